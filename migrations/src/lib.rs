@@ -1,0 +1,14 @@
+//! Tributary's schema, for SQLite and PostgreSQL. A released migration is never edited.
+
+mod m0001_first_schema;
+
+pub use sea_orm_migration::MigratorTrait;
+use sea_orm_migration::prelude::*;
+
+pub struct Migrator;
+
+impl MigratorTrait for Migrator {
+    fn migrations() -> Vec<Box<dyn MigrationTrait>> {
+        vec![Box::new(m0001_first_schema::Migration)]
+    }
+}

@@ -1,0 +1,95 @@
+//! What an answer, or the lack of one, says about a site.
+
+use std::time::Duration;
+
+use protocol::{SiteState, Timestamp};
+
+/// One bad answer does not mark a site down.
+pub const FAILURES_TO_FALL: i32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Up,
+    /// It wants a login, or has opted out.
+    Private,
+    /// It answered, but the answer was cut short: ask again soon.
+    Garbled,
+    /// It asked us to slow down.
+    Throttled,
+    Failed(Fault),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    NoSuchName,
+    DnsFailure,
+    NoConnection,
+    Timeout,
+    Tls,
+    Status(u16),
+    /// It answered 200 with something else than was asked for.
+    WrongContent,
+    /// Its address is one that we may not dial.
+    Forbidden,
+}
+
+impl Fault {
+    /// Whether a fault in our own network could look like this.
+    pub fn could_be_ours(self) -> bool {
+        !matches!(self, Self::Status(_) | Self::WrongContent | Self::Forbidden)
+    }
+
+    pub fn is_dns(self) -> bool {
+        matches!(self, Self::NoSuchName | Self::DnsFailure)
+    }
+
+    /// The same for every site that fails in this way.
+    pub fn label(self) -> String {
+        match self {
+            Self::NoSuchName => "the name does not resolve".into(),
+            Self::DnsFailure => "DNS does not answer".into(),
+            Self::NoConnection => "no connection".into(),
+            Self::Timeout => "timeout".into(),
+            Self::Tls => "TLS failure".into(),
+            Self::Status(code) => format!("HTTP {code}"),
+            Self::WrongContent => "wrong content".into(),
+            Self::Forbidden => "address not allowed".into(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Health {
+    pub state: SiteState,
+    /// Failed checks in a row.
+    pub failures: i32,
+    /// Since when no check has gone well.
+    pub troubled_since: Option<Timestamp>,
+}
+
+impl Health {
+    pub const fn settled(state: SiteState) -> Self {
+        Self { state, failures: 0, troubled_since: None }
+    }
+
+    /// The site falls only if the failure is `trusted` to be its own.
+    pub fn after(self, outcome: Outcome, now: Timestamp, trusted: bool) -> Self {
+        let troubled_since = self.troubled_since.or(Some(now));
+        match outcome {
+            Outcome::Up => Self::settled(SiteState::Up),
+            Outcome::Private => Self::settled(SiteState::Private),
+            Outcome::Garbled | Outcome::Throttled => Self { troubled_since, ..self },
+            Outcome::Failed(fault) => {
+                let failures = self.failures.saturating_add(1);
+                let fallen = if fault.is_dns() { SiteState::Unresolvable } else { SiteState::Down };
+                // A site that opted out stays out of sight, whatever becomes of it.
+                let falls = trusted && failures >= FAILURES_TO_FALL && !self.state.is_withheld();
+                Self { state: if falls { fallen } else { self.state }, failures, troubled_since }
+            }
+        }
+    }
+
+    pub fn troubled_for(self, now: Timestamp) -> Duration {
+        self.troubled_since.map_or(Duration::ZERO, |since| now.since(since))
+    }
+}

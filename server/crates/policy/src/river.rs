@@ -1,0 +1,77 @@
+//! The river's rules: what a reading of a page does to its items.
+
+use protocol::{Host, ItemKind, Timestamp, journal::Burst, page::Page};
+
+use crate::settings::River;
+
+/// A page's latest item.
+#[derive(Clone, Copy, Debug)]
+pub struct Latest<'a> {
+    pub kind: ItemKind,
+    pub forked_from: Option<&'a Host>,
+    pub at: Timestamp,
+}
+
+/// What an item says happened.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub kind: ItemKind,
+    pub forked_from: Option<Host>,
+    pub at: Timestamp,
+    /// Whether it carries on the latest item rather than starting a new one.
+    pub continues: bool,
+    pub burst: Option<Burst>,
+}
+
+/// Where a page stands in the archive, from its sitemap entry alone.
+pub fn archive_time(listed: Option<Timestamp>, first_seen: Timestamp) -> Timestamp {
+    listed.map_or(Timestamp::UNDATED, |date| date.min(first_seen))
+}
+
+impl River {
+    /// A page that was there at first sight, now read. `listed_at` is its `archive_time`.
+    pub fn archived(
+        &self,
+        page: &Page,
+        site: &Host,
+        listed_at: Timestamp,
+        first_seen: Timestamp,
+    ) -> Event {
+        let burst = page.latest_burst(site, self.merge_edits_within, None);
+        let (kind, forked_from) = match &burst {
+            Some(burst) => (burst.kind, burst.forked_from.clone()),
+            None => (ItemKind::Edited, None),
+        };
+        let at = burst.as_ref().map_or(listed_at, |burst| burst.ended_at.min(first_seen));
+        Event { kind, forked_from, at, continues: true, burst }
+    }
+
+    /// A page that is new or has changed since the site was last seen.
+    pub fn changed(
+        &self,
+        page: &Page,
+        site: &Host,
+        latest: Option<Latest<'_>>,
+        now: Timestamp,
+    ) -> Event {
+        // All of a new page is news, back to its creation or its fork.
+        let unseen_after = latest.map_or(Timestamp::UNDATED, |latest| latest.at);
+        let burst = page.latest_burst(site, self.merge_edits_within, Some(unseen_after));
+        let dated =
+            burst.as_ref().map(|burst| (burst.started_at.min(now), burst.ended_at.min(now)));
+        let (started_at, at) = dated.unwrap_or((now, now));
+        let carried_on = latest.filter(|latest| {
+            started_at.since(latest.at) < self.merge_edits_within
+                && latest.at.since(at) < self.merge_edits_within
+        });
+        let (kind, forked_from) = match (&burst, carried_on) {
+            (Some(burst), _) if burst.kind != ItemKind::Edited => {
+                (burst.kind, burst.forked_from.clone())
+            }
+            (_, Some(latest)) => (latest.kind, latest.forked_from.cloned()),
+            _ if latest.is_none() => (ItemKind::Created, None),
+            _ => (ItemKind::Edited, None),
+        };
+        Event { kind, forked_from, at, continues: carried_on.is_some(), burst }
+    }
+}

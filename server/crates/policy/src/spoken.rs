@@ -1,0 +1,20 @@
+//! Spans of time in words.
+
+use std::time::Duration;
+
+use protocol::text::counted;
+
+/// "42 s", "30 minutes", "3 days".
+pub fn span(span: Duration) -> String {
+    let seconds = span.as_secs_f64();
+    let rounded = |unit: f64| (seconds / unit).round() as usize;
+    match span.as_secs() {
+        0 => format!("{} ms", span.as_millis()),
+        1..100 => format!("{} s", rounded(1.0)),
+        100..5400 => counted(rounded(60.0), "minute"),
+        5400..172_800 => counted(rounded(3600.0), "hour"),
+        172_800..5_184_000 => counted(rounded(86_400.0), "day"),
+        5_184_000..63_072_000 => counted(rounded(2_629_800.0), "month"),
+        _ => counted(rounded(31_557_600.0), "year"),
+    }
+}

@@ -1,0 +1,66 @@
+//! Writing feeds and reading lists, in the shapes of Federated Wiki Feeds.
+//!
+//! Every time in them comes from an item, so their bytes change only when their content does.
+
+pub mod hub;
+pub mod opml;
+pub mod river;
+pub mod rss;
+mod xml;
+
+use crate::{Host, SafeHtml, Scheme, Timestamp};
+
+pub const GENERATOR: &str = concat!("Tributary ", env!("CARGO_PKG_VERSION"));
+
+/// A wiki, as feeds describe it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    pub host: Host,
+    pub scheme: Scheme,
+}
+
+impl Source {
+    pub fn home(&self) -> String {
+        format!("{}/", self.host.origin(self.scheme))
+    }
+
+    pub fn description(&self) -> String {
+        format!("Updates from {} fedwiki", self.host)
+    }
+
+    pub fn feed_path(host: &Host) -> String {
+        format!("/{host}/rss.xml")
+    }
+
+    fn feed_url(&self, public_url: &str) -> String {
+        format!("{public_url}{}", Self::feed_path(&self.host))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub source: Source,
+    pub guid: String,
+    pub title: String,
+    pub link: String,
+    pub body: SafeHtml,
+    pub at: Timestamp,
+}
+
+fn newest(entries: &[Entry]) -> Timestamp {
+    entries.iter().map(|entry| entry.at).max().unwrap_or_default()
+}
+
+/// Writes rows as CSV that a spreadsheet will not run.
+pub fn csv<R: IntoIterator<Item = String>>(
+    rows: impl IntoIterator<Item = R>,
+) -> std::io::Result<Vec<u8>> {
+    let defused = |cell: String| {
+        if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell }
+    };
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row.into_iter().map(defused))?;
+    }
+    writer.into_inner().map_err(csv::IntoInnerError::into_error)
+}

@@ -1,0 +1,100 @@
+//! RSS 2.0.
+
+use std::io;
+
+use url::Url;
+
+use super::{Entry, GENERATOR, Source, newest, xml::Xml};
+use crate::Timestamp;
+
+/// How many items one wiki's feed holds.
+pub const SITE_FEED_LENGTH: u64 = 100;
+
+pub enum Subject<'a> {
+    Site(&'a Source),
+    River { title: &'a str, link: &'a str },
+}
+
+pub struct Channel<'a> {
+    pub subject: Subject<'a>,
+    pub public_url: &'a str,
+    /// The feed's own path and query.
+    pub path: &'a str,
+    /// The address at which the rssCloud hub takes pings.
+    pub hub: Option<&'a Url>,
+}
+
+pub fn write(channel: &Channel<'_>, entries: &[Entry]) -> io::Result<Vec<u8>> {
+    let (title, link, description) = match channel.subject {
+        Subject::Site(site) => (site.host.to_string(), site.home(), site.description()),
+        Subject::River { title, link } => {
+            (title.into(), link.into(), format!("{title}: updates from federated wikis"))
+        }
+    };
+    let updated = newest(entries);
+    let root = [
+        ("version", "2.0"),
+        ("xmlns:source", "http://source.scripting.com/"),
+        ("xmlns:atom", "http://www.w3.org/2005/Atom"),
+    ];
+    Xml::document("rss", &root, |xml| {
+        xml.parent("channel", &[], |xml| {
+            xml.text("title", &title)?;
+            xml.text("link", &link)?;
+            xml.text("description", &description)?;
+            xml.text("pubDate", &updated.rfc822())?;
+            xml.text("generator", GENERATOR)?;
+            xml.text("lastBuildDate", &updated.rfc822())?;
+            if let Some(hub) = channel.hub {
+                cloud(xml, hub)?;
+            }
+            if matches!(channel.subject, Subject::Site(_)) {
+                xml.parent("image", &[], |xml| {
+                    xml.text("url", &format!("{link}favicon.png"))?;
+                    xml.text("title", &title)?;
+                    xml.text("link", &link)?;
+                    xml.text("width", "32")?;
+                    xml.text("height", "32")
+                })?;
+            }
+            xml.text("source:localTime", &updated.format("%a, %B %-d, %Y %-I:%M %p UTC"))?;
+            let own_url = format!("{}{}", channel.public_url, channel.path);
+            xml.empty(
+                "atom:link",
+                &[("href", &own_url), ("rel", "self"), ("type", "application/rss+xml")],
+            )?;
+            entries.iter().try_for_each(|entry| item(xml, channel, entry))
+        })
+    })
+}
+
+fn cloud(xml: &mut Xml, hub: &Url) -> io::Result<()> {
+    let registration = hub.join("pleaseNotify").map_err(io::Error::other)?;
+    xml.empty(
+        "cloud",
+        &[
+            ("domain", hub.host_str().unwrap_or_default()),
+            ("port", &hub.port_or_known_default().unwrap_or(80).to_string()),
+            ("path", registration.path()),
+            ("registerProcedure", ""),
+            ("protocol", if hub.scheme() == "https" { "https-post" } else { "http-post" }),
+        ],
+    )
+}
+
+fn item(xml: &mut Xml, channel: &Channel<'_>, entry: &Entry) -> io::Result<()> {
+    xml.parent("item", &[], |xml| {
+        xml.text("title", &entry.title)?;
+        xml.text("description", entry.body.as_str())?;
+        if entry.at != Timestamp::UNDATED {
+            xml.text("pubDate", &entry.at.rfc822())?;
+        }
+        xml.text("link", &entry.link)?;
+        xml.text_with("guid", &[("isPermaLink", "false")], &entry.guid)?;
+        if matches!(channel.subject, Subject::River { .. }) {
+            let feed = entry.source.feed_url(channel.public_url);
+            xml.text_with("source", &[("url", &feed)], entry.source.host.as_str())?;
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,102 @@
+//! Lists of sites as people save them: plain, roster markup, CSV, OPML or JSON, in any usual encoding.
+
+mod opml;
+pub mod original;
+mod table;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::{
+    Host, SiteKind, Timestamp, json,
+    page::Page,
+    roster::{self, Include},
+};
+
+#[derive(Debug, Default, PartialEq)]
+pub struct SiteList {
+    pub sites: Vec<ListedSite>,
+    /// `ROSTER` and `REFERENCES` lines.
+    pub includes: Vec<Include>,
+    pub skipped: Vec<Skipped>,
+    /// Lines of a roster that name a category.
+    pub headings: Vec<Skipped>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct ListedSite {
+    pub host: Host,
+    pub category: Option<String>,
+    /// Known only where the file has a column that tells.
+    pub kind: Option<SiteKind>,
+    pub first_seen: Option<Timestamp>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Skipped {
+    pub line: usize,
+    pub why: String,
+}
+
+impl SiteList {
+    pub fn parse(file: &[u8]) -> Result<Self, String> {
+        if file.starts_with(b"PK\x03\x04")
+            || file.starts_with(b"\xd0\xcf\x11\xe0")
+            || file.starts_with(b"\x1f\x8b")
+        {
+            return Err("it is a workbook or an archive, not text: save or unpack it as CSV".into());
+        }
+        let text = roster::unix_lines(&decode(file));
+        match text.trim_start().chars().next() {
+            Some('<') if !text.trim_start().starts_with("<http") => opml::read(&text),
+            Some('{') => {
+                let page = Page::parse(text.as_bytes()).map_err(|error| error.to_string())?;
+                Ok(table::read(&page.rosters().collect::<Vec<_>>().join("\n")))
+            }
+            Some('[') if text.trim_start()[1..].trim_start().starts_with(['"', ']']) => {
+                let mut names = Vec::new();
+                json::for_each(&text, "a list of hosts", |name| names.extend(name.line(300)))
+                    .map_err(|error| error.to_string())?;
+                Ok(table::read(&names.join("\n")))
+            }
+            _ => Ok(table::read(&text)),
+        }
+    }
+
+    /// The list as roster markup.
+    pub fn markup(&self) -> String {
+        let mut lines = Vec::new();
+        // Markup has no way to end a category, so the sites without one come first.
+        let (loose, filed): (Vec<_>, Vec<_>) =
+            self.sites.iter().partition(|site| site.category.is_none());
+        lines.extend(loose.iter().map(|site| site.host.to_string()));
+        lines.extend(self.includes.iter().map(Include::to_string));
+        for run in filed.chunk_by(|a, b| a.category == b.category) {
+            lines.push(format!("\n{}", run[0].category.as_deref().unwrap_or_default()));
+            lines.extend(run.iter().map(|site| site.host.to_string()));
+        }
+        lines.join("\n").trim().to_owned()
+    }
+
+    fn skip(&mut self, line: usize, why: impl ToString) {
+        self.skipped.push(Skipped { line, why: why.to_string() });
+    }
+}
+
+/// Text in UTF-8, UTF-16 (with or without a byte-order mark) or Windows-1252.
+pub fn decode(file: &[u8]) -> String {
+    let guess = match file {
+        [0, _, ..] => UTF_16BE,
+        [_, 0, ..] => UTF_16LE,
+        _ if str::from_utf8(file).is_ok() => encoding_rs::UTF_8,
+        _ => WINDOWS_1252,
+    };
+    // A byte-order mark overrules the guess.
+    crate::text::printable(&Encoding::decode(guess, file).0).into_owned()
+}
+
+/// The wiki that an address names. An aggregator's feed, `…/WIKI/rss.xml`, names the wiki in its path.
+pub fn named_wiki(address: &str) -> Result<Host, crate::HostError> {
+    let in_feed_path =
+        address.trim().strip_suffix("/rss.xml").and_then(|rest| rest.rsplit('/').next());
+    in_feed_path.and_then(|wiki| Host::parse(wiki).ok()).map_or_else(|| Host::parse(address), Ok)
+}

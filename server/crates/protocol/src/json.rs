@@ -1,0 +1,174 @@
+//! JSON as servers really send it. Values stay unparsed slices until they are needed, so one odd
+//! field costs only itself, and neither depth nor junk is ever built in memory.
+
+use std::{borrow::Cow, fmt};
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{SeqAccess, Visitor},
+};
+use serde_json::value::RawValue;
+
+use crate::{Timestamp, text};
+
+/// Why an answer is not the document that was asked for.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Malformed {
+    #[error("the answer is empty")]
+    Empty,
+    #[error("the JSON is truncated")]
+    Truncated,
+    #[error("the answer is HTML, not JSON (a parked domain?)")]
+    Html,
+    #[error("the answer is not valid JSON: {0}")]
+    Syntax(String),
+    #[error("the JSON is not {0}")]
+    Shape(&'static str),
+    #[error("it has more than {0} entries")]
+    TooLong(usize),
+}
+
+/// The body as text, without a byte-order mark. It is neither empty nor HTML.
+pub(crate) fn body_text(body: &[u8]) -> Result<Cow<'_, str>, Malformed> {
+    let body = body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body).trim_ascii();
+    match body.first() {
+        None => Err(Malformed::Empty),
+        Some(b'<') => Err(Malformed::Html),
+        Some(_) => {
+            Ok(str::from_utf8(body).map_or_else(|_| String::from_utf8_lossy(body), Cow::from))
+        }
+    }
+}
+
+fn explain(error: &serde_json::Error, expected: &'static str) -> Malformed {
+    if error.is_eof() {
+        Malformed::Truncated
+    } else if error.is_data() {
+        Malformed::Shape(expected)
+    } else {
+        Malformed::Syntax(error.to_string())
+    }
+}
+
+/// Reads a document that must be an object.
+pub(crate) fn document<'a, T: Deserialize<'a>>(
+    json: &'a str,
+    expected: &'static str,
+) -> Result<T, Malformed> {
+    // Serde would fill a struct from an array too.
+    if json.starts_with('[') {
+        return Err(Malformed::Shape(expected));
+    }
+    serde_json::from_str(json).map_err(|error| explain(&error, expected))
+}
+
+/// Calls `visit` with each element of an array, one at a time.
+pub(crate) fn for_each<'a>(
+    json: &'a str,
+    expected: &'static str,
+    visit: impl FnMut(Field<'a>),
+) -> Result<(), Malformed> {
+    struct Elements<F>(F);
+
+    impl<'a, F: FnMut(Field<'a>)> Visitor<'a> for Elements<F> {
+        type Value = ();
+
+        fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+            out.write_str("an array")
+        }
+
+        fn visit_seq<A: SeqAccess<'a>>(mut self, mut elements: A) -> Result<(), A::Error> {
+            while let Some(element) = elements.next_element()? {
+                (self.0)(element);
+            }
+            Ok(())
+        }
+    }
+
+    let mut reader = serde_json::Deserializer::from_str(json);
+    reader
+        .deserialize_seq(Elements(visit))
+        .and_then(|()| reader.end())
+        .map_err(|error| explain(&error, expected))
+}
+
+/// A value of any type, or none.
+#[derive(Clone, Copy, Default, Deserialize)]
+pub(crate) struct Field<'a>(#[serde(borrow)] Option<&'a RawValue>);
+
+impl<'a> Field<'a> {
+    pub fn raw(self) -> &'a str {
+        self.0.map_or("", RawValue::get)
+    }
+
+    /// A string, or a number as it was written.
+    pub fn text(self) -> Option<String> {
+        match self.raw().bytes().next()? {
+            b'"' => {
+                // Only as bytes does serde_json accept a lone surrogate, which is then dropped.
+                let bytes = serde_json::Deserializer::from_str(self.raw())
+                    .deserialize_bytes(ValidText)
+                    .ok()?;
+                Some(text::printable(&bytes).into_owned())
+            }
+            b'-' | b'0'..=b'9' => Some(self.raw().to_owned()),
+            _ => None,
+        }
+    }
+
+    /// One line of at most `most` characters, if there is any text.
+    pub fn line(self, most: usize) -> Option<String> {
+        let line = self.text()?.split_whitespace().collect::<Vec<_>>().join(" ");
+        (!line.is_empty()).then(|| text::shorten(&line, most))
+    }
+
+    pub fn date(self) -> Option<Timestamp> {
+        Timestamp::parse(&self.text()?)
+    }
+
+    pub fn integer(self) -> Option<i64> {
+        self.text()?
+            .trim()
+            .parse::<f64>()
+            .ok()
+            .filter(|number| number.is_finite())
+            .map(|number| number as i64)
+    }
+
+    pub fn flag(self) -> Option<bool> {
+        match self.raw().trim_matches('"') {
+            "true" | "1" => Some(true),
+            "false" | "0" => Some(false),
+            _ => None,
+        }
+    }
+
+    pub fn object<T: Deserialize<'a>>(self) -> Option<T> {
+        document(self.raw(), "an object").ok()
+    }
+
+    /// What `read` makes of the first `most` elements. Anything but an array has none.
+    pub fn elements<T>(self, most: usize, mut read: impl FnMut(Field<'a>) -> Option<T>) -> Vec<T> {
+        let mut kept = Vec::new();
+        let _not_an_array = for_each(self.raw(), "an array", |element| {
+            if kept.len() < most {
+                kept.extend(read(element));
+            }
+        });
+        kept
+    }
+}
+
+struct ValidText;
+
+impl Visitor<'_> for ValidText {
+    type Value = String;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+        Ok(bytes.utf8_chunks().map(|chunk| chunk.valid()).collect())
+    }
+}

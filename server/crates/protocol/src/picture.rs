@@ -1,0 +1,47 @@
+//! Pictures that are safe to serve from our own origin.
+
+use base64::Engine;
+
+use crate::{
+    json,
+    page::{RawItem, RawPage},
+};
+
+/// The media type of a raster picture, judged by its bytes. SVG is left out: it can hold scripts.
+pub fn media_type(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
+        [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
+        [b'G', b'I', b'F', b'8', ..] => Some("image/gif"),
+        [0, 0, 1, 0, ..] => Some("image/x-icon"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+        _ => None,
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Source {
+    Inline(Vec<u8>),
+    /// Perhaps relative to the wiki.
+    Address(String),
+}
+
+/// The picture of the image item with this id, in a page's JSON.
+pub fn find(page: &[u8], id: &str) -> Option<Source> {
+    let json = json::body_text(page).ok()?;
+    let story = json::document::<RawPage>(&json, "a wiki page").ok()?.story;
+    let url = story
+        .elements(1, |element| {
+            let item: RawItem = element.object()?;
+            (item.id.line(64).unwrap_or_default() == id && item.r#type.text()? == "image")
+                .then(|| item.url.text())?
+        })
+        .pop()?;
+    match url.strip_prefix("data:") {
+        Some(inline) => {
+            let encoded = inline.split_once(";base64,")?.1.replace(char::is_whitespace, "");
+            base64::engine::general_purpose::STANDARD.decode(encoded).ok().map(Source::Inline)
+        }
+        None => Some(Source::Address(url)),
+    }
+}

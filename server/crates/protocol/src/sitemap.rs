@@ -1,0 +1,82 @@
+//! A wiki's list of its pages, `/system/sitemap.json`.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+
+use crate::{
+    Malformed, Slug, Timestamp,
+    json::{self, Field},
+    page::LONGEST_TITLE,
+    text,
+};
+
+/// The largest public wiki has about 19,000.
+pub const MOST_PAGES: usize = 100_000;
+
+#[derive(Debug, PartialEq)]
+pub enum Sitemap {
+    LoginRequired,
+    Pages {
+        entries: Vec<Entry>,
+        /// How many entries had no usable slug.
+        unusable: usize,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub slug: Slug,
+    pub title: String,
+    pub date: Option<Timestamp>,
+    /// The date as it came, for the item's id.
+    pub date_text: Option<String>,
+    pub synopsis: String,
+    /// Changes when the entry does. It covers more than the date, which may be missing.
+    pub fingerprint: i64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct RawEntry<'a> {
+    slug: Field<'a>,
+    title: Field<'a>,
+    date: Field<'a>,
+    synopsis: Field<'a>,
+}
+
+impl Sitemap {
+    pub fn parse(body: &[u8]) -> Result<Self, Malformed> {
+        let (mut entries, mut slugs) = (Vec::new(), HashSet::new());
+        let (mut unusable, mut wants_login) = (0, false);
+        json::for_each(&json::body_text(body)?, "a sitemap", |element| {
+            wants_login |= element.raw() == "\"Login Required\"";
+            match Entry::read(element) {
+                Some(entry) if entries.len() <= MOST_PAGES && slugs.insert(entry.slug.clone()) => {
+                    entries.push(entry)
+                }
+                Some(_) => {}
+                None => unusable += 1,
+            }
+        })?;
+        match entries.len() {
+            0 if wants_login => Ok(Self::LoginRequired),
+            0 if unusable > 0 => Err(Malformed::Shape("a sitemap")),
+            count if count > MOST_PAGES => Err(Malformed::TooLong(MOST_PAGES)),
+            _ => Ok(Self::Pages { entries, unusable }),
+        }
+    }
+}
+
+impl Entry {
+    fn read(element: Field<'_>) -> Option<Self> {
+        let raw: RawEntry = element.object()?;
+        let slug = Slug::parse(&raw.slug.text()?)?;
+        let title = raw.title.line(LONGEST_TITLE).unwrap_or_else(|| slug.to_string());
+        let date_text = raw.date.line(64);
+        let synopsis = text::shorten(&raw.synopsis.text().unwrap_or_default(), 600);
+        let fingerprint =
+            text::fingerprint([&title, date_text.as_deref().unwrap_or_default(), &synopsis]);
+        Some(Self { slug, title, date: raw.date.date(), date_text, synopsis, fingerprint })
+    }
+}

@@ -1,0 +1,82 @@
+//! A page's name within its wiki, and within the federation.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Host, Scheme, text};
+
+/// Letters, digits, hyphens and underscores, so it is safe in any path.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "sea-orm", derive(sea_orm::DeriveValueType))]
+pub struct Slug(String);
+
+impl Slug {
+    const LONGEST: usize = 255;
+
+    pub fn parse(slug: &str) -> Option<Self> {
+        let allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+        ((1..=Self::LONGEST).contains(&slug.len()) && slug.bytes().all(allowed))
+            .then(|| Self(slug.to_owned()))
+    }
+
+    /// The slug that a wiki gives to a page with this title.
+    pub fn from_title(title: &str) -> Option<Self> {
+        let slug: String = title
+            .chars()
+            .map(|c| if c.is_whitespace() { '-' } else { c.to_ascii_lowercase() })
+            .filter(|c| c.is_ascii_alphanumeric() || *c == '-')
+            .collect();
+        Self::parse(&slug)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Slug {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+/// `HOST/SLUG`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PageName {
+    pub host: Host,
+    pub slug: Slug,
+}
+
+impl PageName {
+    /// Where a reader sees the page, beside its wiki's welcome.
+    pub fn link(&self, scheme: Scheme) -> String {
+        format!("{}/view/welcome-visitors/view/{}", self.host.origin(scheme), self.slug)
+    }
+}
+
+impl FromStr for PageName {
+    type Err = String;
+
+    /// Also takes a page's URL. Of a lineup (`/view/a/other.example/b`) it takes the last page.
+    fn from_str(input: &str) -> Result<Self, String> {
+        let pasted = text::unwrap_pasted(input);
+        let origin = Host::parse(pasted).map_err(|error| error.to_string())?;
+        let path = pasted.split_once("//").map_or(pasted, |(_, rest)| rest);
+        let path = path.split(['?', '#']).next().unwrap_or_default();
+        let mut steps = path.split('/').filter(|step| !step.is_empty()).skip(1).collect::<Vec<_>>();
+        let last = steps.pop().unwrap_or_default().to_ascii_lowercase();
+        let slug = Slug::parse(last.trim_end_matches(".json").trim_end_matches(".html"))
+            .ok_or_else(|| {
+                format!("{:?} names no page: write it as site/page-slug", text::shorten(input, 80))
+            })?;
+        let host = steps.pop().and_then(|step| Host::parse(step).ok()).unwrap_or(origin);
+        Ok(Self { host, slug })
+    }
+}
+
+impl fmt::Display for PageName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.host, self.slug)
+    }
+}

@@ -1,0 +1,41 @@
+//! Plain text, made fit to store and to show.
+
+use std::borrow::Cow;
+
+/// Drops the characters that XML forbids, which include the NUL that PostgreSQL refuses.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let forbidden = |c: char| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    if text.contains(forbidden) { text.replace(forbidden, "").into() } else { text.into() }
+}
+
+/// At most `most` characters and an ellipsis, cut between words where there are any.
+pub fn shorten(text: &str, most: usize) -> String {
+    let Some((end, _)) = text.char_indices().nth(most) else {
+        return text.to_owned();
+    };
+    let kept = &text[..end];
+    let word_end = kept.rfind(char::is_whitespace).filter(|&at| at > end / 2).unwrap_or(end);
+    format!("{}…", kept[..word_end].trim_end())
+}
+
+/// Strips the quotes, brackets, punctuation and invisible characters that come along with a paste.
+pub(crate) fn unwrap_pasted(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{200b}\"'“”‘’<>,;".contains(c))
+}
+
+/// FNV-1a. Fingerprints are stored, so they must not change with the compiler as `DefaultHasher` may.
+pub fn fingerprint<'a>(parts: impl IntoIterator<Item = &'a str>) -> i64 {
+    let bytes = parts.into_iter().flat_map(|part| part.bytes().chain([0xff]));
+    bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    }) as i64
+}
+
+/// "1 site", "4,157 sites".
+pub fn counted(count: usize, noun: &str) -> String {
+    let mut digits = count.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,119 @@
+//! The small closed sets that every layer shares, each value with one spelling everywhere.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{word:?} is not one of: {}", known.join(", "))]
+pub struct UnknownWord {
+    word: String,
+    known: &'static [&'static str],
+}
+
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $word:tt,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[cfg_attr(feature = "sea-orm", derive(sea_orm::DeriveValueType), sea_orm(value_type = "String"))]
+        pub enum $name {
+            $($(#[$note])* #[serde(rename = $word)] $variant,)+
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)+
+                }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                out.write_str(self.as_str())
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = UnknownWord;
+
+            fn from_str(word: &str) -> Result<Self, UnknownWord> {
+                match word {
+                    $($word => Ok(Self::$variant),)+
+                    _ => Err(UnknownWord { word: word.into(), known: &[$($word),+] }),
+                }
+            }
+        }
+    };
+}
+
+words!(Scheme {
+    Http = "http",
+    Https = "https",
+});
+
+impl Scheme {
+    pub fn other(self) -> Self {
+        match self {
+            Self::Http => Self::Https,
+            Self::Https => Self::Http,
+        }
+    }
+}
+
+words!(SiteKind {
+    Wiki = "wiki",
+    Instance = "instance",
+});
+
+words!(SiteState {
+    New = "new",
+    Up = "up",
+    Down = "down",
+    Unresolvable = "unresolvable",
+    /// Wants a login, or has opted out.
+    Private = "private",
+    /// The operator's doing.
+    Blocked = "blocked",
+});
+
+impl SiteState {
+    pub fn is_unreachable(self) -> bool {
+        matches!(self, Self::Down | Self::Unresolvable)
+    }
+
+    /// Whether the site's content is kept from readers.
+    pub fn is_withheld(self) -> bool {
+        matches!(self, Self::Private | Self::Blocked)
+    }
+}
+
+words!(ItemKind {
+    Created = "created",
+    Edited = "edited",
+    Forked = "forked",
+});
+
+words!(
+    /// How a site came to be known.
+    FoundBy {
+        Operator = "operator",
+        Import = "import",
+        Directory = "directory",
+        Peer = "peer",
+        Roster = "roster",
+        Fork = "fork",
+        Reference = "reference",
+        Visitor = "visitor",
+    }
+);
+
+words!(IncidentKind {
+    /// Our own fault. The crawler is paused while one is open.
+    Outage = "outage",
+    MassFailure = "mass_failure",
+    /// The operator's pause.
+    Pause = "pause",
+});

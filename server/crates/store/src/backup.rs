@@ -1,0 +1,118 @@
+//! Backups. Whatever it was taken from, a backup is an SQLite database, so an old one is brought
+//! up to date by the same migrations as any other.
+
+use std::{
+    fs,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use futures::{StreamExt, TryStreamExt};
+use sea_orm::{DatabaseTransaction, EntityName, EntityTrait, IsolationLevel, TransactionTrait};
+
+use crate::{Error, Location, Result, Store, Tx, entities::*, sql::sql};
+
+fn file_error(path: &Path) -> impl Fn(std::io::Error) -> Error {
+    move |error| Error::File { path: path.into(), why: error.to_string() }
+}
+
+/// A database file that is deleted, with its logs, unless it has been renamed.
+struct Scratch(PathBuf);
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        for suffix in ["", "-wal", "-shm"] {
+            let _already_gone = fs::remove_file(format!("{}{suffix}", self.0.display()));
+        }
+    }
+}
+
+impl Store {
+    /// Writes a consistent copy to a new file, while others go on writing.
+    pub async fn backup(&self, path: &Path) -> Result<()> {
+        if path.exists() {
+            return Err(Error::File {
+                path: path.into(),
+                why: "it exists already: choose another name".into(),
+            });
+        }
+        let partial = Scratch(format!("{}.partial-{}", path.display(), std::process::id()).into());
+        let mut options = fs::File::options();
+        // It holds the password's hash.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        options.write(true).create_new(true).open(&partial.0).map_err(file_error(path))?;
+        let copy = Self::open(&Location::Sqlite(partial.0.clone())).await?;
+        let tx = copy.write().await?;
+        self.copy_into(&tx).await?;
+        tx.commit().await?;
+        copy.close().await?;
+        fs::rename(&partial.0, path).map_err(file_error(path))
+    }
+
+    /// Replaces everything with a backup's content, in one transaction.
+    pub async fn restore(&self, path: &Path, overwrite: bool) -> Result<()> {
+        let mut magic = Vec::new();
+        fs::File::open(path)
+            .and_then(|file| file.take(15).read_to_end(&mut magic))
+            .map_err(file_error(path))?;
+        let not_a_backup = |why: &str| Error::File {
+            path: path.into(),
+            why: format!("it is not a Tributary backup: {why}"),
+        };
+        if magic != b"SQLite format 3" {
+            return Err(not_a_backup("it is no SQLite database"));
+        }
+        let mut tx = self.write().await?;
+        let in_use = "SELECT (SELECT count(*) FROM sites) + (SELECT count(*) FROM rosters) + (SELECT count(*) FROM preferences) + (SELECT count(*) FROM blocks)";
+        if !overwrite && sql!(in_use).number(&tx.db).await? > 0 {
+            return Err(Error::NotEmpty);
+        }
+        // The backup itself is never migrated.
+        let scratch = Scratch(std::env::temp_dir().join(format!(
+            "tributary-restore-{}-{}.db",
+            std::process::id(),
+            protocol::Timestamp::now().0
+        )));
+        fs::copy(path, &scratch.0).map_err(file_error(path))?;
+        let source =
+            Self::open(&Location::Sqlite(scratch.0.clone())).await.map_err(
+                |error| match error {
+                    Error::Open { why, .. } => not_a_backup(&why),
+                    other => other,
+                },
+            )?;
+        if sql!("SELECT count(*) FROM counters").number(&source.reader).await? == 0 {
+            return Err(not_a_backup("it holds nothing of Tributary's"));
+        }
+        let former = self.versions().await?;
+        source.copy_into(&tx).await?;
+        source.close().await?;
+        // Running servers must see the versions move forward, or they would keep what they cached.
+        tx.take_seq(former.river as usize).await?;
+        tx.take("lists", former.lists as usize + 1).await?;
+        tx.reset_streams().await?;
+        tx.commit().await
+    }
+
+    async fn copy_into(&self, target: &Tx) -> Result<()> {
+        let isolation = (!self.is_sqlite()).then_some(IsolationLevel::RepeatableRead);
+        let snapshot: DatabaseTransaction = self.reader.begin_with_config(isolation, None).await?;
+        macro_rules! copy {
+            ($($table:ident),+) => {$(
+                sql!(format!("DELETE FROM {}", $table::Entity.table_name())).run(&target.db).await?;
+                let mut batches = Box::pin($table::Entity::find().stream(&snapshot).await?.try_chunks(200));
+                while let Some(batch) = batches.next().await {
+                    target.put(batch.map_err(|failure| failure.1)?).await?;
+                }
+                drop(batches);
+            )+};
+        }
+        // Leases, holds and sign-in tokens belong to the running installation, and are left behind.
+        copy!(
+            counter, site, spell, flag, robots, page, item, mention, figures, roster, farm, block
+        );
+        copy!(ping, alert, incident, casualty, sample, population, job, preference);
+        target.rebuild_search().await
+    }
+}

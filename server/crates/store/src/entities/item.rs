@@ -1,0 +1,43 @@
+use protocol::{Host, ItemKind, SafeHtml, Slug, Timestamp};
+
+entity!(
+    /// A page being created, edited or forked.
+    "items" {
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub id: i64,
+        /// The id that the world sees. It never changes.
+        pub guid: String,
+        pub site_id: i64,
+        pub page_id: i64,
+        pub slug: Slug,
+        pub title: String,
+        pub kind: ItemKind,
+        pub forked_from: Option<Host>,
+        /// Its own time, from the journal.
+        pub at: Timestamp,
+        pub found_at: Timestamp,
+        /// Orders the river: a time in the high bits, and a tie-breaker in the low ones.
+        pub place: i64,
+        /// Of its last change that live readers were told of.
+        pub seq: Option<i64>,
+        /// A bit for each reason not to show it.
+        pub hidden: i32,
+        pub feedable: bool,
+        pub in_feeds: bool,
+        /// When it enters the feeds even without text.
+        pub settle_at: Option<Timestamp>,
+        /// The story item whose picture goes with the text.
+        pub picture: Option<String>,
+        /// The hosts that it forks or newly references, between spaces.
+        pub mentioned: String,
+        pub opening: SafeHtml,
+        /// The paragraph that changed.
+        pub excerpt: Option<SafeHtml>,
+        /// JSON: the burst's `Change`s.
+        pub changes: Option<String>,
+    }
+);
+
+pub const PAGE_GONE: i32 = 1;
+pub const SITE_WITHHELD: i32 = 2;
+pub const BY_OPERATOR: i32 = 4;

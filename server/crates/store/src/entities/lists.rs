@@ -1,0 +1,57 @@
+//! Lists of sites.
+
+pub mod roster {
+    use protocol::Timestamp;
+
+    entity!(
+        /// A local roster, or a wiki's that is being followed.
+        "rosters" {
+            /// A local roster's slug, or the line that includes a wiki's: `ROSTER host/slug`.
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub name: String,
+            pub is_local: bool,
+            pub title: String,
+            pub description: String,
+            /// Tells an edit that it was overtaken.
+            pub revision: i64,
+            pub deleted_at: Option<Timestamp>,
+            pub asked_at: Timestamp,
+            pub tried_at: Timestamp,
+            pub read_at: Option<Timestamp>,
+            /// To be refreshed out of turn.
+            pub stale: bool,
+            pub error: Option<String>,
+            /// The pages that it draws on, each between spaces.
+            pub sources: String,
+            /// One a line.
+            pub problems: String,
+            pub text: String,
+            /// JSON: a wiki roster's `Member`s. A local one's are worked out from its text.
+            pub members: String,
+        }
+    );
+}
+
+pub mod farm {
+    entity!(
+        /// A peer group.
+        "farms" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub name: String,
+            pub domain: String,
+            pub asked_at: protocol::Timestamp,
+            /// Rotates the member that is asked.
+            pub turn: i64,
+            /// JSON: lists of `Peer`s, one for each server that the group is spread over.
+            pub rolls: String,
+        }
+    );
+}
+
+pub mod block {
+    entity!("blocks" {
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub pattern: String,
+        pub from_settings: bool,
+    });
+}

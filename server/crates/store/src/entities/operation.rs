@@ -1,0 +1,120 @@
+//! Incidents, history, outboxes and the operator's own data.
+
+pub mod incident {
+    use protocol::Timestamp;
+
+    entity!("incidents" {
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub id: i64,
+        pub kind: protocol::IncidentKind,
+        pub started_at: Timestamp,
+        pub ended_at: Option<Timestamp>,
+        pub grew_at: Timestamp,
+        pub sites: i64,
+        pub summary: String,
+        /// JSON: a `Factor`.
+        pub factor: Option<String>,
+        /// JSON: the self-check's `Evidence`.
+        pub evidence: Option<String>,
+    });
+}
+
+pub mod casualty {
+    entity!("casualties" {
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub incident_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub host: String,
+    });
+}
+
+pub mod sample {
+    entity!(
+        /// A minute or an hour of crawling: sums, then the last counts of sites.
+        "samples" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub step_ms: i64,
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub at: i64,
+            pub checks: i64,
+            pub errors: i64,
+            pub response_ms: i64,
+            pub edits: i64,
+            pub delay_ms: i64,
+            pub up: Option<i64>,
+            pub down: Option<i64>,
+            pub other: Option<i64>,
+            pub overdue: Option<i64>,
+        }
+    );
+}
+
+pub mod population {
+    entity!(
+        /// How many instances of one release were up.
+        "populations" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub at: i64,
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub software: String,
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub version: String,
+            pub instances: i64,
+            pub users: i64,
+        }
+    );
+}
+
+pub mod ping {
+    entity!(
+        /// A feed that the hub is told about.
+        "pings" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub path: String,
+            /// Of the bytes that the hub last heard of.
+            pub digest: Option<String>,
+            /// When a river's feed was last fetched. A wiki's own feed needs no watcher.
+            pub watched_at: Option<protocol::Timestamp>,
+            pub due_at: Option<protocol::Timestamp>,
+            /// Shows a change that came while a ping was on its way.
+            pub revision: i64,
+            pub attempts: i32,
+            pub error: Option<String>,
+        }
+    );
+}
+
+pub mod alert {
+    entity!(
+        /// JSON that the webhook has not yet taken.
+        "alerts" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub id: i64,
+            pub body: String,
+            pub due_at: protocol::Timestamp,
+            pub attempts: i32,
+            pub error: Option<String>,
+        }
+    );
+}
+
+pub mod preference {
+    entity!("preferences" {
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub name: String,
+        /// JSON.
+        pub value: String,
+    });
+}
+
+pub mod token {
+    entity!(
+        /// The hash of a session's cookie, or of a one-time sign-in link.
+        "tokens" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub digest: String,
+            pub is_session: bool,
+            pub expires_at: protocol::Timestamp,
+        }
+    );
+}

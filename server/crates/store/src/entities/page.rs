@@ -1,0 +1,38 @@
+use protocol::{Host, Slug, Timestamp};
+
+entity!(
+    /// A wiki page, as its sitemap lists it and as it was last read.
+    "pages" {
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub id: i64,
+        pub site_id: i64,
+        pub slug: Slug,
+        pub title: String,
+        /// In the last sitemap.
+        pub listed: bool,
+        /// Unlisted, or listed but missing.
+        pub gone: bool,
+        pub entry_fingerprint: i64,
+        /// As it came.
+        pub entry_date: Option<String>,
+        /// Set while the page waits to be read. The highest goes first.
+        pub read_rank: Option<Timestamp>,
+        pub read_after: Option<Timestamp>,
+        /// Whether the awaited reading is news, rather than part of the archive.
+        pub is_news: bool,
+        pub attempts: i32,
+        pub problem: Option<String>,
+        pub fingerprint: Option<i64>,
+        pub updated_at: Timestamp,
+        /// The site that this copy was forked from.
+        pub origin: Option<Host>,
+        /// Its latest item.
+        pub item_id: Option<i64>,
+        pub search_place: Option<i64>,
+        /// The hosts of its references, between spaces.
+        pub referenced: String,
+        /// Kept until the page is read.
+        pub synopsis: String,
+        pub text: String,
+    }
+);

@@ -1,0 +1,74 @@
+//! Periodic chores. Whichever process claims one first does it.
+
+use std::time::Duration;
+
+use protocol::Timestamp;
+use sea_orm::EntityTrait;
+
+use crate::{Job, Result, Store, entities::job, sql::sql};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Chore {
+    Directory,
+    Peers,
+    Rosters,
+    InstancePeers,
+    Census,
+    Sweep,
+    Heartbeat,
+    SelfCheck,
+    /// No work, but a sign of life from some crawler.
+    Pulse,
+}
+
+impl Chore {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Directory => "directory",
+            Self::Peers => "peers",
+            Self::Rosters => "rosters",
+            Self::InstancePeers => "instance peers",
+            Self::Census => "census",
+            Self::Sweep => "sweep",
+            Self::Heartbeat => "heartbeat",
+            Self::SelfCheck => "self-check",
+            Self::Pulse => "pulse",
+        }
+    }
+}
+
+impl Store {
+    pub async fn job(&self, chore: Chore) -> Result<Option<Job>> {
+        Ok(job::Entity::find_by_id(chore.name()).one(&self.reader).await?)
+    }
+
+    /// Takes the chore if it is due. Unless it is reported on, it falls due again after `again_in`.
+    pub async fn claim_chore(
+        &self,
+        chore: Chore,
+        now: Timestamp,
+        again_in: Duration,
+    ) -> Result<bool> {
+        if self.job(chore).await?.is_some_and(|job| job.due_at > now) {
+            return Ok(false);
+        }
+        let upsert = "INSERT INTO jobs (name, due_at, ran_at, failed) VALUES (?, ?, ?, FALSE) ON CONFLICT (name)
+                      DO UPDATE SET due_at = excluded.due_at, ran_at = excluded.ran_at WHERE jobs.due_at <= excluded.ran_at";
+        Ok(self.change(sql!(upsert, chore.name(), now + again_in, now)).await? > 0)
+    }
+
+    /// Says how a chore went, and perhaps when it is next due.
+    pub async fn report_chore(
+        &self,
+        chore: Chore,
+        outcome: Result<String, String>,
+        due_at: Option<Timestamp>,
+    ) -> Result<()> {
+        let (failed, (Ok(note) | Err(note))) = (outcome.is_err(), outcome);
+        let upsert = "INSERT INTO jobs (name, due_at, failed, note) VALUES (?, ?, ?, ?) ON CONFLICT (name)
+                      DO UPDATE SET failed = excluded.failed, note = excluded.note, due_at = coalesce(?, jobs.due_at)";
+        self.change(sql!(upsert, chore.name(), due_at.unwrap_or_default(), failed, note, due_at))
+            .await
+            .map(drop)
+    }
+}

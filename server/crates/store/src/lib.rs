@@ -1,0 +1,50 @@
+//! Tributary's database: the entities and every query, for SQLite and PostgreSQL alike.
+//!
+//! [`Store`] reads. Every change goes through a [`Tx`], and only one `Tx` is open at a time across
+//! all processes, so sequence numbers are in commit order and a read-then-write is never overtaken.
+
+mod access;
+mod backup;
+mod blocks;
+mod connect;
+pub mod entities;
+mod error;
+mod farms;
+mod history;
+mod incidents;
+mod instances;
+mod items;
+mod jobs;
+mod leases;
+mod live;
+mod outbox;
+mod pages;
+mod readings;
+mod river;
+mod rosters;
+mod search;
+mod site_lists;
+mod sites;
+mod sql;
+mod tx;
+
+pub use access::Preference;
+pub use connect::{Location, Store};
+pub use entities::{
+    Alert, Farm, Figures, Incident, Item, Job, Lease, Page, Ping, Population, Roster, Sample, Site,
+    Spell,
+    site::{Check, Lane},
+};
+pub use error::{Error, Result};
+pub use history::{Activity, Census};
+pub use instances::SoftwareCount;
+pub use jobs::Chore;
+pub use leases::{Demand, Work};
+pub use live::Versions;
+pub use pages::{Listing, SitemapChanges};
+pub use readings::{Digest, Reading};
+pub use river::{Filter, RiverItem, Twin};
+pub use rosters::RosterReading;
+pub use site_lists::{ListedWiki, SiteFilter, SiteOrder};
+pub use sites::{Added, NewSite};
+pub use tx::Tx;

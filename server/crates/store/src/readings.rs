@@ -1,0 +1,174 @@
+//! Storing what a reading of a page found.
+
+use std::time::Duration;
+
+use policy::river::Event;
+use protocol::{FoundBy, Host, SafeHtml, Slug, Timestamp, changes::Change};
+
+use crate::{
+    Activity, Item, NewSite, Page, Result, Site, Tx,
+    entities::{item::PAGE_GONE, mention},
+    items::{TIE_BITS, draft},
+    sql::{containing, sql},
+};
+
+/// All that is kept of a page.
+#[derive(Clone, Debug)]
+pub struct Digest {
+    pub title: Option<String>,
+    /// `None` when the next reading is to count as a change whatever it finds.
+    pub fingerprint: Option<i64>,
+    pub event: Event,
+    pub opening: SafeHtml,
+    pub excerpt: Option<SafeHtml>,
+    pub picture: Option<String>,
+    pub changes: Vec<Change>,
+    pub origin: Option<Host>,
+    pub referenced: Vec<Host>,
+    pub text: String,
+    /// Search terms, between spaces.
+    pub terms: String,
+}
+
+#[derive(Debug)]
+pub struct Reading {
+    pub slug: Slug,
+    /// The page, or a stand-in made from its sitemap entry.
+    pub digest: Option<Box<Digest>>,
+    pub is_missing: bool,
+    pub problem: Option<String>,
+    pub retry_at: Option<Timestamp>,
+}
+
+fn spaced(hosts: &[&Host]) -> String {
+    hosts.iter().map(|host| host.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+impl Tx {
+    pub async fn apply_reading(
+        &mut self,
+        site: &mut Site,
+        reading: &Reading,
+        settle: Duration,
+        now: Timestamp,
+    ) -> Result<Activity> {
+        let find = sql!(
+            "SELECT * FROM pages WHERE site_id = ? AND slug = ?",
+            site.id,
+            reading.slug.clone()
+        );
+        let mut activity = Activity::default();
+        let Some(mut page) = find.row::<Page>(&self.db).await? else { return Ok(activity) };
+        if reading.is_missing != page.gone && (reading.is_missing || reading.digest.is_some()) {
+            page.gone = reading.is_missing;
+            self.set_hidden(site, sql!("page_id = ?", page.id), PAGE_GONE, page.gone, now).await?;
+        }
+        if reading.is_missing {
+            page.fingerprint = None;
+        }
+        if let Some(digest) = &reading.digest {
+            if digest.fingerprint.is_none() || digest.fingerprint != page.fingerprint {
+                activity = self.apply_digest(site, &mut page, digest, now + settle, now).await?;
+            }
+            page.is_news = false;
+        }
+        (page.problem, page.read_after) = (reading.problem.clone(), reading.retry_at);
+        match reading.retry_at {
+            Some(_) => page.attempts = page.attempts.saturating_add(1),
+            None => (page.read_rank, page.synopsis) = (None, String::new()),
+        }
+        self.put([page]).await.map(|()| activity)
+    }
+
+    async fn apply_digest(
+        &mut self,
+        site: &mut Site,
+        page: &mut Page,
+        digest: &Digest,
+        settle_at: Timestamp,
+        now: Timestamp,
+    ) -> Result<Activity> {
+        let event = &digest.event;
+        page.title = digest.title.clone().unwrap_or_else(|| page.title.clone());
+        let latest =
+            sql!("SELECT * FROM items WHERE id = ?", page.item_id).row::<Item>(&self.db).await?;
+        let mut item = match latest.filter(|_| event.continues) {
+            Some(latest) => latest,
+            None => Item {
+                guid: self.unused_guid(site, page).await?,
+                ..draft(self.take("items", 1).await?, site, page, now)
+            },
+        };
+        (item.title, item.kind, item.forked_from, item.at) =
+            (page.title.clone(), event.kind, event.forked_from.clone(), event.at);
+        (item.opening, item.excerpt, item.picture) =
+            (digest.opening.clone(), digest.excerpt.clone(), digest.picture.clone());
+        item.changes = if digest.changes.is_empty() {
+            None
+        } else {
+            Some(serde_json::to_string(&digest.changes)?)
+        };
+
+        let mut activity = Activity::default();
+        if page.is_news {
+            item.feedable = true;
+            self.place_on_top(&mut item, now).await?;
+            item.seq = Some(self.take_seq(1).await?);
+            (activity.edits, activity.delay_ms) =
+                (1, now.since(event.at.max(site.answered_at.unwrap_or(now))).as_millis() as i64);
+            site.edited(event.at.max(site.answered_at.unwrap_or(now)));
+            let source = containing(&format!(" {}/{} ", site.host, page.slug));
+            sql!(r"UPDATE rosters SET stale = TRUE WHERE sources LIKE ? ESCAPE '\'", source)
+                .run(&self.db)
+                .await?;
+        } else if item.seq.is_some() && item.place >> TIE_BITS >= item.found_at.0 {
+            // Readers were shown a stand-in, and now get the page itself.
+            item.seq = Some(self.take_seq(1).await?);
+        } else if item.place >> TIE_BITS != item.at.0 || item.place == 0 {
+            self.place_at_own_times(std::slice::from_mut(&mut item)).await?;
+            if item.at < item.found_at {
+                site.edited(item.at);
+            }
+        }
+        let is_ready = item.in_feeds
+            || !item.opening.as_str().is_empty()
+            || !page.is_news && item.at + settle_at.since(now) <= now;
+        (item.in_feeds, item.settle_at) =
+            (item.feedable && is_ready, (item.feedable && !is_ready).then_some(settle_at));
+        if page.is_news && item.in_feeds {
+            self.feed_changed(site, now).await?;
+        } else {
+            site.river_seq = self.take_seq(1).await?;
+        }
+
+        // A reference is news to its target once, not at every later edit of the page.
+        let has = |list: &str, host: &Host| list.split(' ').any(|listed| listed == host.as_str());
+        let is_fresh = |host: &&Host| !has(&page.referenced, host) || has(&item.mentioned, host);
+        let mut mentioned: Vec<&Host> =
+            digest.referenced.iter().filter(is_fresh).chain(&event.forked_from).collect();
+        mentioned.sort();
+        mentioned.dedup();
+        mentioned.retain(|host| **host != site.host);
+        item.mentioned = spaced(&mentioned);
+        (page.referenced, page.origin) =
+            (spaced(&digest.referenced.iter().collect::<Vec<_>>()), digest.origin.clone());
+        (page.fingerprint, page.updated_at, page.text) =
+            (digest.fingerprint, item.at, digest.text.clone());
+        page.item_id = Some(item.id);
+        self.index(page, item.place, &digest.terms).await?;
+        let item_id = item.id;
+        self.put([item]).await?;
+        self.put(mentioned.iter().map(|host| mention::Model { item_id, host: host.to_string() }))
+            .await?;
+
+        let forks = digest.origin.iter().map(|host| (host, FoundBy::Fork));
+        let named = forks.chain(digest.referenced.iter().map(|host| (host, FoundBy::Reference)));
+        let candidates: Vec<NewSite> = named
+            .map(|(host, how)| NewSite::wiki(host.clone(), how).via(&site.host).as_candidate())
+            .collect();
+        if !candidates.is_empty() {
+            self.add_sites(candidates, now).await?;
+        }
+        Ok(activity)
+    }
+}

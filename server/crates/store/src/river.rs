@@ -1,0 +1,193 @@
+//! Reading the river.
+
+use protocol::{
+    Host, ItemKind, PageName, SafeHtml, Scheme, Slug, Timestamp, changes::Change, search::Query,
+};
+use sea_orm::FromQueryResult;
+
+use crate::{
+    Result, Store,
+    items::TIE_BITS,
+    search::matching,
+    sql::{Sql, sql},
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    /// `None` for all sites.
+    pub sites: Option<Vec<Host>>,
+    pub kind: Option<ItemKind>,
+    pub forked_from: Option<Host>,
+    /// Items that fork or reference this wiki's pages.
+    pub mentions: Option<Host>,
+    pub query: Option<Query>,
+    pub feeds_only: bool,
+}
+
+#[derive(Clone, Debug, FromQueryResult)]
+pub struct RiverItem {
+    pub id: i64,
+    pub guid: String,
+    pub host: Host,
+    pub scheme: Scheme,
+    pub slug: Slug,
+    pub title: String,
+    pub kind: ItemKind,
+    pub forked_from: Option<Host>,
+    pub at: Timestamp,
+    pub place: i64,
+    pub seq: Option<i64>,
+    pub hidden: i32,
+    pub mentioned: String,
+    pub opening: SafeHtml,
+    pub excerpt: Option<SafeHtml>,
+    pub picture: Option<String>,
+    pub has_changes: bool,
+    /// How many wikis have a page with this slug, counted up to a hundred.
+    pub copies: i64,
+    /// Only where it was needed, and only for a page's latest item.
+    pub page_text: Option<String>,
+}
+
+impl RiverItem {
+    pub fn page_name(&self) -> PageName {
+        PageName { host: self.host.clone(), slug: self.slug.clone() }
+    }
+
+    pub fn link(&self) -> String {
+        self.page_name().link(self.scheme)
+    }
+
+    /// When it entered the river, which for a late find is after its own time.
+    pub fn placed_at(&self) -> Timestamp {
+        Timestamp(self.place >> TIE_BITS)
+    }
+
+    pub(crate) fn select(with_copies: bool, with_text: bool) -> Sql {
+        let copies = "(SELECT count(*) FROM (SELECT 1 FROM pages WHERE pages.slug = items.slug AND gone = FALSE LIMIT 100) copies)";
+        let text = "(SELECT text FROM pages WHERE pages.id = items.page_id AND item_id = items.id)";
+        sql!(format!(
+            "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, place, seq, hidden, mentioned,
+                    opening, excerpt, picture, changes IS NOT NULL AS has_changes, {} AS copies, {} AS page_text
+             FROM items CROSS JOIN sites WHERE sites.id = items.site_id",
+            if with_copies { copies } else { "CAST(0 AS BIGINT)" },
+            if with_text { text } else { "CAST(NULL AS TEXT)" },
+        ))
+    }
+}
+
+/// A copy of a page on some wiki.
+#[derive(Clone, Debug, FromQueryResult)]
+pub struct Twin {
+    pub host: Host,
+    pub scheme: Scheme,
+    pub updated_at: Timestamp,
+    pub origin: Option<Host>,
+}
+
+impl Store {
+    /// The newest items below the place `before`.
+    pub async fn river(
+        &self,
+        filter: &Filter,
+        before: Option<i64>,
+        limit: u64,
+    ) -> Result<Vec<RiverItem>> {
+        if filter.query.as_ref().is_some_and(|query| query.terms().is_empty()) {
+            return Ok(Vec::new());
+        }
+        self.river_query(filter, before, limit).rows(&self.reader).await
+    }
+
+    /// The database's plan for a river, so that tests and benchmarks can see that it scans no table.
+    pub async fn river_plan(&self, filter: &Filter, before: Option<i64>) -> Result<Vec<String>> {
+        let query = self.river_query(filter, before, 50);
+        if !self.is_sqlite() {
+            return sql!("EXPLAIN").then(query).column(&self.reader).await;
+        }
+        let steps: Vec<(i64, i64, i64, String)> =
+            sql!("EXPLAIN QUERY PLAN").then(query).tuples(&self.reader).await?;
+        Ok(steps.into_iter().map(|(.., step)| step).collect())
+    }
+
+    /// Picks the items from the narrowest index first, and only then reads their rows.
+    fn river_query(&self, filter: &Filter, before: Option<i64>, limit: u64) -> Sql {
+        let pinned = |index: &str| {
+            if self.is_sqlite() {
+                format!("FROM items INDEXED BY {index} WHERE")
+            } else {
+                "FROM items WHERE".into()
+            }
+        };
+        let (source, order) = match filter {
+            Filter { query: Some(query), .. } => {
+                let hits =
+                    sql!("FROM search CROSS JOIN items WHERE items.place = search.rowid AND");
+                (hits.then(matching(query, self.is_sqlite())).then(sql!("AND")), "search.rowid")
+            }
+            Filter { mentions: Some(_), .. } if self.is_sqlite() => {
+                (sql!("FROM items NOT INDEXED WHERE"), "place")
+            }
+            Filter { forked_from: Some(_), .. } => (sql!(pinned("items_forks")), "place"),
+            Filter { sites: Some(_), .. } => (sql!(pinned("items_of_site")), "place"),
+            Filter { kind: Some(_), .. } => (sql!(pinned("items_of_kind")), "place"),
+            _ => (sql!(pinned("items_river")), "place"),
+        };
+        let sites = filter.sites.clone().map(|hosts| {
+            sql!("AND site_id IN (SELECT id FROM sites WHERE host IN")
+                .then(Sql::list(hosts))
+                .then(sql!(")"))
+        });
+        let picked = sql!("SELECT items.id")
+            .then(source)
+            .then(sql!("hidden = 0"))
+            .then_some(before.map(|place| sql!(format!("AND {order} < ?"), place)))
+            .then_some(sites)
+            .then_some(filter.kind.map(|kind| sql!("AND kind = ?", kind)))
+            .then_some(filter.forked_from.clone().map(|host| sql!("AND forked_from = ?", host)))
+            .then_some(filter.mentions.clone().map(|host| {
+                sql!("AND items.id IN (SELECT item_id FROM mentions WHERE host = ?)", host)
+            }))
+            .then_some(filter.feeds_only.then(|| sql!("AND in_feeds")))
+            .then(sql!(format!("ORDER BY {order} DESC LIMIT {limit}")));
+        let select =
+            RiverItem::select(!filter.feeds_only, filter.query.is_some() && !filter.feeds_only);
+        select.then(sql!("AND items.id IN (")).then(picked).then(sql!(") ORDER BY place DESC"))
+    }
+
+    pub async fn item(&self, id: i64) -> Result<Option<RiverItem>> {
+        RiverItem::select(true, false)
+            .then(sql!("AND hidden = 0 AND items.id = ?", id))
+            .row(&self.reader)
+            .await
+    }
+
+    pub async fn changes(&self, item_id: i64) -> Result<Vec<Change>> {
+        let stored = sql!("SELECT changes FROM items WHERE id = ?", item_id)
+            .column::<Option<String>>(&self.reader)
+            .await?;
+        Ok(stored
+            .into_iter()
+            .flatten()
+            .next()
+            .map(|json| serde_json::from_str(&json))
+            .transpose()?
+            .unwrap_or_default())
+    }
+
+    /// The newest copies of a page, on all wikis.
+    pub async fn twins(&self, slug: &Slug) -> Result<Vec<Twin>> {
+        let query = "SELECT host, scheme, updated_at, origin FROM pages CROSS JOIN sites
+                     WHERE sites.id = site_id AND slug = ? AND gone = FALSE AND state NOT IN ('private', 'blocked')
+                     ORDER BY updated_at DESC LIMIT 100";
+        sql!(query, slug.clone()).rows(&self.reader).await
+    }
+
+    /// The times of a site's items since `since`.
+    pub async fn item_times(&self, site_id: i64, since: Timestamp) -> Result<Vec<Timestamp>> {
+        let query = "SELECT place FROM items WHERE site_id = ? AND hidden = 0 AND place >= ?";
+        let places: Vec<i64> =
+            sql!(query, site_id, since.0 << TIE_BITS).column(&self.reader).await?;
+        Ok(places.into_iter().map(|place| Timestamp(place >> TIE_BITS)).collect())
+    }
+}
