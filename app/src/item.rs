@@ -1,0 +1,59 @@
+//! An item of the river, as the API sends it and as pages show it.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Created,
+    Edited,
+    Forked,
+}
+
+impl Kind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Created => "created",
+            Self::Edited => "edited",
+            Self::Forked => "forked",
+        }
+    }
+}
+
+/// The fields up to `forked_from` are the API's promise. The rest serve the page.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Item {
+    /// Its guid in the feeds.
+    pub id: String,
+    pub site: String,
+    pub slug: String,
+    pub title: String,
+    pub kind: Kind,
+    /// RFC 3339.
+    pub at: String,
+    pub link: String,
+    /// The page's opening, sanitized.
+    pub html: String,
+    pub forked_from: Option<String>,
+
+    /// Names it in `/items/{number}` and `/pictures/{number}`.
+    pub number: i64,
+    /// Orders the river, and is the `before` of what follows it.
+    pub place: i64,
+    /// The sequence number of its last announced change, or 0.
+    pub seq: i64,
+    /// Its own time, or 0 when it is undated.
+    pub at_ms: i64,
+    /// When it entered the river, which for a late find is after its own time.
+    pub placed_ms: i64,
+    /// The page that it was forked from, unless that is on somebody's own machine.
+    pub source_link: Option<String>,
+    /// The paragraph that changed, sanitized.
+    pub excerpt: Option<String>,
+    /// The words around a search's hit, sanitized.
+    pub snippet: Option<String>,
+    pub has_picture: bool,
+    pub has_changes: bool,
+    /// How many other wikis have a page with this slug, counted up to 99.
+    pub twins: i64,
+}
