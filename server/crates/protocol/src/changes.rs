@@ -1,6 +1,9 @@
 //! What a burst of edits did to a story, paragraph by paragraph and word by word.
 
-use std::{collections::HashSet, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 use serde::{Deserialize, Serialize};
 use similar::{ChangeTag, TextDiff};
@@ -62,8 +65,7 @@ impl Page {
                 Edit::Fork | Edit::Nothing => {}
             }
         }
-        let turn_of: std::collections::HashMap<&str, usize> =
-            written.into_iter().zip(0..).collect();
+        let turn_of: HashMap<&str, usize> = written.into_iter().zip(0..).collect();
 
         let (mut list, mut rewritten) = (Vec::new(), Vec::new());
         let mut accounted = HashSet::from([""]);
@@ -77,10 +79,8 @@ impl Page {
                 {
                     rewritten.push((turn, item));
                     list.push(match earlier {
-                        Some(earlier) => {
-                            Change::Changed { before: wording(earlier), after: wording(item) }
-                        }
-                        None => Change::Added { text: wording(item) },
+                        Some(earlier) => rewrite(&wording(earlier), &wording(item)),
+                        None => Change::Added { text: capped(&wording(item)) },
                     });
                 }
                 _ if moved.contains(item.id.as_str()) => {
@@ -93,7 +93,7 @@ impl Page {
             removed.into_iter().filter(|id| accounted.insert(id)).filter_map(|id| before.get(id));
         list.extend(
             gone.filter(|item| item.has_content())
-                .map(|item| Change::Removed { text: wording(item) }),
+                .map(|item| Change::Removed { text: capped(&wording(item)) }),
         );
         if list.len() > MOST_CHANGES {
             let count = list.split_off(MOST_CHANGES).len();
@@ -113,7 +113,25 @@ fn wording(item: &StoryItem) -> String {
         "paragraph" | "markdown" => item.text.clone(),
         kind => format!("({kind}) {}", item.text),
     };
-    text::shorten(text.trim(), LONGEST_PARAGRAPH)
+    text.trim().to_owned()
+}
+
+fn capped(text: &str) -> String {
+    text::shorten(text, LONGEST_PARAGRAPH)
+}
+
+/// Where the cap could cut off the first difference, the start that both share goes instead.
+fn rewrite(before: &str, after: &str) -> Change {
+    const CONTEXT: usize = 200;
+    let shared = before.bytes().zip(after.bytes()).take_while(|(a, b)| a == b).count();
+    if shared < LONGEST_PARAGRAPH / 2 || before.len().max(after.len()) <= LONGEST_PARAGRAPH {
+        return Change::Changed { before: capped(before), after: capped(after) };
+    }
+    let near = before.floor_char_boundary(shared - CONTEXT);
+    let start =
+        before[..near].rfind(' ').filter(|at| near - at < CONTEXT).map_or(near, |at| at + 1);
+    let rest = |text: &str| format!("… {}", capped(&text[start..]));
+    Change::Changed { before: rest(before), after: rest(after) }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -29,12 +29,13 @@ impl Host {
             .strip_prefix('@')
             .and_then(|handle| handle.split_once('@'))
             .map_or(pasted, |(_, host)| host);
+        let pasted = pasted.split(['?', '#']).next().unwrap_or_default();
         let rest = match pasted.split_once("://") {
             Some((scheme, rest)) if scheme.to_ascii_lowercase().parse::<Scheme>().is_ok() => rest,
             Some(_) => return Err(refuse("only http and https are crawled")),
             None => pasted.trim_start_matches("//"),
         };
-        let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+        let authority = rest.split('/').next().unwrap_or_default();
         if authority.is_empty() {
             return Err(refuse("it is empty"));
         }

@@ -40,8 +40,13 @@ pub(crate) fn body_text(body: &[u8]) -> Result<Cow<'_, str>, Malformed> {
     }
 }
 
-fn explain(error: &serde_json::Error, expected: &'static str) -> Malformed {
-    if error.is_eof() {
+fn explain(error: &serde_json::Error, json: &str, expected: &'static str) -> Malformed {
+    // serde_json takes a number that ends in the middle for a wrong one.
+    let ends_in_number = error.is_syntax()
+        && (error.line(), Some(error.column()))
+            == (json.lines().count(), json.lines().last().map(str::len))
+        && json.ends_with(['-', '+', '.', 'e', 'E']);
+    if error.is_eof() || ends_in_number {
         Malformed::Truncated
     } else if error.is_data() {
         Malformed::Shape(expected)
@@ -59,7 +64,7 @@ pub(crate) fn document<'a, T: Deserialize<'a>>(
     if json.starts_with('[') {
         return Err(Malformed::Shape(expected));
     }
-    serde_json::from_str(json).map_err(|error| explain(&error, expected))
+    serde_json::from_str(json).map_err(|error| explain(&error, json, expected))
 }
 
 /// Calls `visit` with each element of an array, one at a time.
@@ -89,7 +94,7 @@ pub(crate) fn for_each<'a>(
     reader
         .deserialize_seq(Elements(visit))
         .and_then(|()| reader.end())
-        .map_err(|error| explain(&error, expected))
+        .map_err(|error| explain(&error, json, expected))
 }
 
 /// A value of any type, or none.

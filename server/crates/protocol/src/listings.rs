@@ -71,6 +71,9 @@ pub fn instance_peers(body: &[u8], mut visit: impl FnMut(Host)) -> Result<usize,
             top.data.raw()
         }
     };
+    if list.is_empty() {
+        return Err(Malformed::Shape(SHAPE));
+    }
     let mut count = 0;
     json::for_each(list, SHAPE, |entry| {
         count += 1;

@@ -62,8 +62,8 @@ impl FromStr for PageName {
     fn from_str(input: &str) -> Result<Self, String> {
         let pasted = text::unwrap_pasted(input);
         let origin = Host::parse(pasted).map_err(|error| error.to_string())?;
-        let path = pasted.split_once("//").map_or(pasted, |(_, rest)| rest);
-        let path = path.split(['?', '#']).next().unwrap_or_default();
+        let address = pasted.split(['?', '#']).next().unwrap_or_default();
+        let path = address.split_once("://").map_or(address, |(_, rest)| rest);
         let mut steps = path.split('/').filter(|step| !step.is_empty()).skip(1).collect::<Vec<_>>();
         let last = steps.pop().unwrap_or_default().to_ascii_lowercase();
         let slug = Slug::parse(last.trim_end_matches(".json").trim_end_matches(".html"))

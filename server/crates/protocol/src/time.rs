@@ -31,6 +31,7 @@ impl Timestamp {
         const SECONDS_BELOW: f64 = 1e11;
         let text = text.trim();
         let millis = match text.parse::<f64>() {
+            Ok(number) if !number.is_finite() => return None,
             Ok(number) if number < SECONDS_BELOW => (number * 1000.0) as i64,
             Ok(number) => number as i64,
             Err(_) => parse_calendar(text)?.timestamp_millis(),

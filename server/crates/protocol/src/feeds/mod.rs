@@ -56,7 +56,9 @@ pub fn csv<R: IntoIterator<Item = String>>(
     rows: impl IntoIterator<Item = R>,
 ) -> std::io::Result<Vec<u8>> {
     let defused = |cell: String| {
-        if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell }
+        let could_run =
+            cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
+        if could_run { format!("'{cell}") } else { cell }
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {

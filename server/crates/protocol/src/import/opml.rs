@@ -1,9 +1,5 @@
 //! OPML, most of which is malformed. Each outline is read by itself, so a broken one costs only itself.
 
-use std::collections::HashMap;
-
-use quick_xml::events::attributes::Attributes;
-
 use super::{ListedSite, SiteList, named_wiki};
 
 pub(super) fn read(text: &str) -> Result<SiteList, String> {
@@ -18,48 +14,50 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
     let mut folders: Vec<Option<String>> = Vec::new();
     let mut line = 1 + text[..starts[0]].matches('\n').count();
     for span in starts.windows(2) {
-        let piece = &text[span[0]..span[1]];
-        let tag = piece.split("</").next().unwrap_or(piece).trim_end().trim_end_matches('>');
-        let attributes = attributes(tag.trim_end_matches('/'));
-        let field = |name: &str| {
-            attributes.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
-        };
-        let label = field("text").or(field("title"));
-        let has_children = !tag.ends_with('/') && !piece.contains("</");
+        let (piece, lower) = (&text[span[0]..span[1]], &lower[span[0]..span[1]]);
+        let ends = ["</outline", "</body", "</opml"].iter().filter_map(|end| lower.find(end));
+        let tag = piece[..ends.min().unwrap_or(piece.len())].trim_end().trim_end_matches('>');
+        let field = |name| attribute(tag, lower, name);
+        let label = field("text").or_else(|| field("title"));
+        let is_open = !tag.ends_with('/');
 
         let feed = field("xmlurl");
-        let ours = feed.filter(|feed| feed.ends_with("/rss.xml"));
-        let address = ours.or(field("htmlurl")).or(feed).or(field("url"));
-        match address.or(label.filter(|_| !has_children)).map(named_wiki) {
+        let ours = feed.clone().filter(|feed| feed.ends_with("/rss.xml"));
+        let address = ours.or_else(|| field("htmlurl")).or(feed).or_else(|| field("url"));
+        let closed = lower.matches("</outline").count();
+        let has_children = is_open && closed == 0;
+        match address.as_deref().or(label.as_deref().filter(|_| !has_children)).map(named_wiki) {
             Some(Ok(host)) => {
                 let category = folders.iter().rev().flatten().next().cloned();
                 list.sites.push(ListedSite { host, category, kind: None, first_seen: None });
             }
+            _ if is_open && address.is_none() => {}
             Some(Err(error)) => list.skip(line, error),
-            None if has_children => {}
             None => list.skip(line, "the outline has no address"),
         }
-        if !tag.ends_with('/') {
+        if is_open {
             let name = label.filter(|_| address.is_none());
             folders.push(name.map(|name| name.split_whitespace().collect::<Vec<_>>().join(" ")));
         }
-        let closed = lower[span[0]..span[1]].matches("</outline").count();
         folders.truncate(folders.len().saturating_sub(closed));
         line += piece.matches('\n').count();
     }
     Ok(list)
 }
 
-fn attributes(tag: &str) -> HashMap<String, String> {
-    let mut attributes = Attributes::html(tag, "<outline".len());
-    let read = attributes.with_checks(false).take(64).flatten();
-    read.map(|found| {
-        (
-            found.key.as_ref().to_ascii_lowercase(),
-            html_escape::decode_html_entities(&found.value).into_owned(),
-        )
-    })
-    .collect()
+/// Looks for the one attribute by name, since a stray quote in another would derail an XML parser.
+fn attribute(tag: &str, lower_case_tag: &str, name: &str) -> Option<String> {
+    let value = lower_case_tag.match_indices(name).find_map(|(at, _)| {
+        let starts_a_word = tag.get(..at)?.ends_with([' ', '\t', '\n', '"', '\'']);
+        tag.get(at + name.len()..)?.trim_start().strip_prefix('=').filter(|_| starts_a_word)
+    })?;
+    let value = value.trim_start();
+    let value = match value.chars().next()? {
+        quote @ ('"' | '\'') => value[1..].split(quote).next()?,
+        _ => value.split_whitespace().next()?.trim_end_matches('/'),
+    };
+    Some(html_escape::decode_html_entities(value).trim().to_owned())
+        .filter(|value| !value.is_empty())
 }
 
 /// Keeps their line ends, so that line numbers stay right.

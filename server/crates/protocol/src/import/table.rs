@@ -31,6 +31,25 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     builder.from_reader(text.as_bytes())
 }
 
+/// Each row, and how many lines stand above it.
+fn rows(table: &str, delimiter: u8) -> Vec<(usize, csv::StringRecord)> {
+    // A quote that never closes would swallow every later row.
+    if table.matches('"').count() % 2 == 1 {
+        let alone = |(index, line)| Some((index, reader(line, delimiter).records().next()?.ok()?));
+        return table.lines().enumerate().filter_map(alone).collect();
+    }
+    let (mut counted_to, mut index) = (0, 0);
+    let numbered = |row: csv::StringRecord| {
+        // The reader's own position stands before any blank lines.
+        let start = row.position().map_or(counted_to, |position| position.byte() as usize);
+        let start = table.len() - table[start..].trim_start_matches('\n').len();
+        index += table[counted_to..start].matches('\n').count();
+        counted_to = start;
+        (index, row)
+    };
+    reader(table, delimiter).records().flatten().map(numbered).collect()
+}
+
 /// The line's cells, by whichever delimiter gives the most.
 fn cells(line: &str) -> (u8, csv::StringRecord) {
     let split = |delimiter| {
@@ -77,13 +96,8 @@ impl Header {
 
     fn read_rows(&self, table: &str, lines_above: usize) -> SiteList {
         let mut list = SiteList::default();
-        let (mut counted_to, mut line) = (0, lines_above + 1);
-        for row in reader(table, self.delimiter).records().flatten().skip(1) {
-            // The reader's own position stands before any blank lines.
-            let start = row.position().map_or(counted_to, |position| position.byte() as usize);
-            let start = table.len() - table[start..].trim_start_matches('\n').len();
-            line += table[counted_to..start].matches('\n').count();
-            counted_to = start;
+        for (index, row) in rows(table, self.delimiter).into_iter().skip(1) {
+            let line = lines_above + index + 1;
             if row.iter().all(str::is_empty) || row[0].starts_with('#') {
                 continue;
             }

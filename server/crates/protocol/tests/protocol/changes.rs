@@ -1,0 +1,119 @@
+//! What a burst changed, by paragraph and by word.
+
+use proptest::prelude::*;
+use protocol::changes::{Change, Fate, word_diff};
+use serde_json::{Value, json};
+
+use crate::{
+    host,
+    journals::{GAP, minute},
+    page,
+    strategies::*,
+};
+
+fn item(id: &str, text: &str) -> Value {
+    json!({"type": "paragraph", "id": id, "text": text})
+}
+
+fn write(id: &str, text: &str, at: i64) -> Value {
+    json!({"type": "edit", "id": id, "item": item(id, text), "date": minute(at)})
+}
+
+fn touch(kind: &str, id: &str, at: i64) -> Value {
+    json!({"type": kind, "id": id, "date": minute(at)})
+}
+
+/// The changes, and the text that was written last.
+fn changes(story: Value, journal: Value) -> (Vec<Change>, Option<String>) {
+    let page = page(json!({"story": story, "journal": journal}));
+    let changes = page.changes(&page.latest_burst(&host("ann.example"), GAP, None).unwrap());
+    (changes.list, changes.last_written.map(|item| item.text.clone()))
+}
+
+#[test]
+fn paragraphs_are_added_changed_moved_and_removed() {
+    let first = [item("a", "Sow"), item("b", "Water"), item("c", "Weed"), item("d", "Wait")];
+    let journal = json!([
+        {"type": "create", "item": {"story": first}, "date": minute(0)},
+        write("e", "Reap", 100), write("a", "Sow late", 101), touch("move", "c", 102),
+        touch("remove", "b", 103), write("a", "Sow early", 104),
+    ]);
+    let story =
+        json!([item("c", "Weed"), item("a", "Sow early"), item("d", "Wait"), item("e", "Reap")]);
+    let expected = vec![
+        Change::Moved { text: "Weed".into() },
+        Change::Changed { before: "Sow".into(), after: "Sow early".into() },
+        Change::Added { text: "Reap".into() },
+        Change::Removed { text: "Water".into() },
+    ];
+    assert_eq!(changes(story, journal), (expected, Some("Sow early".into())));
+}
+
+#[test]
+fn what_was_undone_within_the_burst_is_no_change() {
+    let journal = json!([
+        write("a", "Sow", 0),
+        write("a", "Sew", 100),
+        write("a", "Sow", 101),
+        write("b", "Oops", 102),
+        touch("remove", "b", 103),
+    ]);
+    assert_eq!(changes(json!([item("a", "Sow")]), journal), (vec![], None));
+}
+
+#[test]
+fn a_journal_out_of_order_gives_a_plain_item() {
+    let journal = json!([write("a", "Sow", 9000), write("a", "Reap", 0)]);
+    assert_eq!(changes(json!([item("a", "Reap")]), journal), (vec![], None));
+}
+
+#[test]
+fn a_repeated_id_counts_once() {
+    let story = json!([item("a", "Sow"), item("a", "Sow")]);
+    assert_eq!(changes(story, json!([write("a", "Sow", 0)])).0.len(), 1);
+}
+
+#[test]
+fn a_very_long_burst_is_capped_and_says_by_how_much() {
+    let ids = || (0..100).map(|id| id.to_string());
+    let story = ids().map(|id| item(&id, "Sow")).collect();
+    let (list, _) = changes(story, ids().map(|id| write(&id, "Sow", 0)).collect());
+    assert_eq!(list[40..], [Change::More { count: 60 }]);
+}
+
+#[test]
+fn an_edit_far_into_a_long_paragraph_still_shows() {
+    let long = |end: &str| format!("{}{end}", "word ".repeat(2000));
+    let journal = json!([write("a", &long("frost"), 0), write("a", &long("thaw"), 100)]);
+    let (list, _) = changes(json!([item("a", &long("thaw"))]), journal);
+    let [Change::Changed { before, after }] = &list[..] else { panic!("{list:?}") };
+    assert!(before.ends_with("word frost") && after.ends_with("word thaw"));
+    assert!(after.starts_with("… word") && after.len() < 4000);
+}
+
+#[test]
+fn neighbouring_changed_words_are_one_rewrite() {
+    let runs = word_diff("sow in early spring only", "sow in late autumn only");
+    let expected = [
+        (Fate::Kept, "sow in "),
+        (Fate::Deleted, "early spring"),
+        (Fate::Inserted, "late autumn"),
+        (Fate::Kept, " only"),
+    ];
+    assert_eq!(runs, expected.map(|(fate, run)| (fate, run.to_owned())));
+}
+
+const WORDS: &[&str] = &["sow", "reap", "é", " ", " ", " ", "\n"];
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_word_diff_spells_both_texts(before in text_of(WORDS), after in text_of(WORDS)) {
+        let runs = word_diff(&before, &after);
+        let without = |left_out| -> String {
+            runs.iter().filter(|(fate, _)| *fate != left_out).map(|(_, run)| run.as_str()).collect()
+        };
+        prop_assert_eq!((without(Fate::Inserted), without(Fate::Deleted)), (before, after));
+    }
+}

@@ -1,0 +1,25 @@
+//! The formats, as servers and people really write them.
+#![allow(clippy::unwrap_used)]
+
+mod changes;
+mod feeds;
+mod hosts;
+mod import;
+mod journals;
+mod listings;
+mod markup;
+mod nodeinfo;
+mod original;
+mod pages;
+mod rosters;
+mod search;
+mod sitemaps;
+mod strategies;
+
+fn host(name: &str) -> protocol::Host {
+    name.parse().unwrap()
+}
+
+fn page(json: serde_json::Value) -> protocol::page::Page {
+    protocol::page::Page::parse(json.to_string().as_bytes()).unwrap()
+}

@@ -1,0 +1,116 @@
+//! Pages, with every oddity that real wikis hold.
+
+use std::time::Duration;
+
+use proptest::{collection::vec, prelude::*};
+use protocol::{Malformed, markup, page::Page, picture};
+use serde_json::json;
+
+use crate::{host, page, strategies::*};
+
+#[test]
+fn what_is_no_page_names_its_fault() {
+    let fault = |body: &str| Page::parse(body.as_bytes()).unwrap_err();
+    assert_eq!(fault(""), Malformed::Empty);
+    assert_eq!(fault("<html>"), Malformed::Html);
+    assert_eq!(fault(r#"{"title":"Seeds","story":[{"#), Malformed::Truncated);
+    assert_eq!(fault(r#"{"error":"gone"}"#), Malformed::Shape("a wiki page"));
+    assert_eq!(fault(r#"["Seeds",[],[]]"#), Malformed::Shape("a wiki page"));
+}
+
+#[test]
+fn null_items_and_odd_ids_cost_nothing_else() {
+    let page = page(json!({"title": 1984, "journal": null, "story": [
+        null, "stray", {"id": 7, "type": "paragraph", "text": "one"},
+        {"text": "two"}, {"id": 7, "type": "frame", "text": ["three"]},
+    ]}));
+    let items: Vec<_> = page.story.iter().map(|item| [&item.id, &item.kind, &item.text]).collect();
+    assert_eq!(items, [["7", "paragraph", "one"], ["", "paragraph", "two"], ["7", "frame", ""]]);
+    assert_eq!(page.title.as_deref(), Some("1984"));
+}
+
+#[test]
+fn a_login_stand_in_is_told_from_a_page_about_logins() {
+    assert!(page(json!({"title": "Login Required", "story": []})).wants_login());
+    let written = json!({"title": "Login Required", "journal": [{"type": "create", "date": 1}]});
+    assert!(!page(written).wants_login());
+}
+
+#[test]
+fn the_opening_is_the_first_item_with_something_to_show() {
+    let page = page(json!({"story": [
+        {"type": "factory"}, {"type": "pagefold", "text": "notes"}, {"text": " \n"},
+        {"type": "html", "text": "<script>run()</script><hr>"}, {"text": "At [[Last]]."},
+        {"type": "reference", "site": "Bo.Example.", "title": "Bees", "text": "They dance."},
+        {"type": "roster", "text": "ann.example"},
+    ]}));
+    assert_eq!(page.opening().unwrap().text, "At [[Last]].");
+    assert_eq!(page.plain_text(), "At Last.\nBees – They dance.\nann.example");
+    assert_eq!(page.referenced_sites().collect::<Vec<_>>(), [&host("bo.example")]);
+    assert_eq!(page.rosters().collect::<Vec<_>>(), ["ann.example"]);
+}
+
+#[test]
+fn a_huge_inline_image_is_found_on_demand_and_never_kept() {
+    let url = format!("data:image/png;base64,iVBORw0KGgoA{}", "AAAA".repeat(650_000));
+    let body = json!({"story": [
+        {"type": "image", "id": 1, "url": url, "caption": "A hive"},
+        {"type": "image", "id": "far", "url": "/assets/hive.jpg"},
+        {"type": "video", "id": "film", "url": "/film"},
+    ]});
+    assert!(format!("{:?}", page(body.clone())).len() < 1000);
+    let find = |id| picture::find(body.to_string().as_bytes(), id);
+    let Some(picture::Source::Inline(bytes)) = find("1") else { panic!() };
+    assert_eq!(picture::media_type(&bytes), Some("image/png"));
+    assert_eq!(find("far"), Some(picture::Source::Address("/assets/hive.jpg".into())));
+    assert_eq!(find("film"), None);
+    assert_eq!(picture::media_type(b"<svg onload='run()'/>"), None);
+}
+
+#[test]
+fn a_fingerprint_follows_what_a_reader_could_see() {
+    let fingerprint = |text, date| {
+        page(json!({"story": [{"text": text}], "journal": [{"type": "fork", "date": date}]}))
+            .fingerprint()
+    };
+    assert_eq!(fingerprint("one", 5), fingerprint("one", 5));
+    assert_ne!(fingerprint("one", 5), fingerprint("two", 5));
+    assert_ne!(fingerprint("one", 5), fingerprint("one", 6));
+}
+
+const WORDS: &[&str] = &[
+    "type",
+    "id",
+    "text",
+    "item",
+    "date",
+    "site",
+    "fork",
+    "story",
+    "create",
+    "add",
+    "edit",
+    "remove",
+    "move",
+    "html",
+    "markdown",
+    "reference",
+    "ann.example",
+];
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn any_story_and_journal_make_a_page_that_can_be_stored(
+        story in vec(json_with(WORDS), 0..4),
+        journal in vec(json_with(WORDS), 0..4),
+    ) {
+        let page = page(json!({"title": "Odd", "story": story, "journal": journal}));
+        let burst = page.latest_burst(&host("bo.example"), Duration::from_secs(1800), None);
+        let changes = burst.map(|burst| page.changes(&burst).list).unwrap_or_default();
+        prop_assert!(changes.len() <= page.story.len() + page.journal.len());
+        let opening = page.opening().map(|item| markup::render(item, "http://bo.example/view/odd"));
+        prop_assert!(!(page.plain_text() + opening.unwrap_or_default().as_str()).contains('\0'));
+    }
+}
