@@ -1,1 +1,28 @@
+//! The guarded HTTP client, and the loop: take due work, fetch, ask policy, commit.
 
+mod alerts;
+mod chores;
+mod client;
+mod clock;
+mod commit;
+mod digest;
+mod discovery;
+mod dns;
+mod engine;
+mod fetch_error;
+mod instance;
+mod network;
+mod robots;
+mod rosters;
+mod self_check;
+mod settings;
+mod visit;
+mod wiki;
+
+pub use client::Client;
+pub use clock::Clock;
+pub use engine::{Crawler, Progress};
+pub use fetch_error::FetchError;
+pub use network::Network;
+pub use rosters::RosterError;
+pub use settings::{Alerts, Crawl, Discovery, Rosters, Settings};

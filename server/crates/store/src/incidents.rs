@@ -118,8 +118,9 @@ impl Store {
         let mut tx = self.write().await?;
         for stop in tx.open_incidents().await?.into_iter().filter(|open| kinds.contains(&open.kind))
         {
+            let lasted = now.since(stop.started_at);
             tx.save_incident(Incident { ended_at: Some(now), ..stop }, Some("ended"), now).await?;
-            tx.spread_overdue(now, schedule.wikis.slowest.as_millis() as i64).await?;
+            tx.spread_overdue(now, lasted.min(schedule.wikis.slowest).as_millis() as i64).await?;
             sql!("UPDATE alerts SET due_at = ?", now).run(&tx.db).await?;
             sql!("UPDATE pings SET due_at = ? WHERE attempts > 0", now).run(&tx.db).await?;
             sql!("UPDATE jobs SET due_at = ? WHERE failed", now).run(&tx.db).await?;

@@ -64,7 +64,8 @@ impl Store {
         outcome: Result<String, String>,
         due_at: Option<Timestamp>,
     ) -> Result<()> {
-        let (failed, (Ok(note) | Err(note))) = (outcome.is_err(), outcome);
+        let failed = outcome.is_err();
+        let (Ok(note) | Err(note)) = outcome;
         let upsert = "INSERT INTO jobs (name, due_at, failed, note) VALUES (?, ?, ?, ?) ON CONFLICT (name)
                       DO UPDATE SET failed = excluded.failed, note = excluded.note, due_at = coalesce(?, jobs.due_at)";
         self.change(sql!(upsert, chore.name(), due_at.unwrap_or_default(), failed, note, due_at))

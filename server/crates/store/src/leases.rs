@@ -67,7 +67,12 @@ impl Store {
             .then(is_due(now, due_by))
             .then(free.clone());
         let readings = sql!(format!("EXISTS (SELECT 1 FROM sites WHERE {UNREAD}"), now).then(free);
-        Ok(sql!("SELECT").then(checks).then(sql!("OR")).then(readings).column(&self.reader).await?
+        Ok(sql!("SELECT")
+            .then(checks)
+            .then(sql!("OR"))
+            .then(readings)
+            .column::<bool>(&self.reader)
+            .await?
             == [true])
     }
 

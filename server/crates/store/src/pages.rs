@@ -253,6 +253,21 @@ impl Tx {
         Ok(())
     }
 
+    /// Keeps a site's older pages out of the feeds, those that were crawled before the import too.
+    pub async fn start_feeds_at(
+        &mut self,
+        site: &mut Site,
+        start: Timestamp,
+        now: Timestamp,
+    ) -> Result<()> {
+        site.feeds_from = Some(start);
+        let withdraw = "UPDATE items SET feedable = FALSE, in_feeds = FALSE WHERE site_id = ? AND at < ? AND seq IS NULL";
+        if sql!(withdraw, site.id, start).run(&self.db).await? > 0 {
+            self.feed_changed(site, now).await?;
+        }
+        Ok(())
+    }
+
     /// Takes over the items that subscribers have already seen, and returns how many were new to us.
     pub async fn import_items(
         &mut self,

@@ -21,6 +21,8 @@ pub struct SiteFilter {
     pub open_registrations: Option<bool>,
     /// Leaves out sites that opted out or are blocked.
     pub public_only: bool,
+    /// Leaves out only the instances that opted out.
+    pub without_opted_out: bool,
     pub before_id: Option<i64>,
 }
 
@@ -73,7 +75,30 @@ impl SiteFilter {
             .then_some(equals("version", &self.version))
             .then_some(self.open_registrations.map(|open| sql!("AND open_registrations = ?", open)))
             .then_some(self.public_only.then(|| sql!("AND state NOT IN ('private', 'blocked')")))
+            .then_some(
+                self.without_opted_out
+                    .then(|| sql!("AND NOT (kind = 'instance' AND state = 'private')")),
+            )
             .then_some(self.before_id.map(|id| sql!("AND id < ?", id)))
+    }
+}
+
+impl SiteOrder {
+    fn clause(self, descending: bool) -> String {
+        let direction = if descending { "DESC" } else { "ASC" };
+        let key = match self {
+            SiteOrder::Added => "id",
+            SiteOrder::Host => "host",
+            SiteOrder::State => "state",
+            SiteOrder::Changed => "coalesce(changed_at, 0)",
+            SiteOrder::Interval => "interval_ms",
+            SiteOrder::NextCheck => "next_check_at",
+            SiteOrder::Pages => "pages",
+            SiteOrder::Software => "coalesce(software || ' ' || version, software, '')",
+            SiteOrder::Users => "CASE WHEN doubt IS NULL THEN coalesce(users, -1) ELSE -1 END",
+            SiteOrder::Posts => "CASE WHEN doubt IS NULL THEN coalesce(posts, -1) ELSE -1 END",
+        };
+        format!("ORDER BY {key} {direction}, id")
     }
 }
 
@@ -86,25 +111,49 @@ impl Store {
         skip: u64,
         limit: u64,
     ) -> Result<Vec<Site>> {
-        let direction = if descending { "DESC" } else { "ASC" };
-        let key = match order {
-            SiteOrder::Added => "id",
-            SiteOrder::Host => "host",
-            SiteOrder::State => "state",
-            SiteOrder::Changed => "coalesce(changed_at, 0)",
-            SiteOrder::Interval => "interval_ms",
-            SiteOrder::NextCheck => "next_check_at",
-            SiteOrder::Pages => "pages",
-            SiteOrder::Software => "coalesce(software || ' ' || version, software, '')",
-            SiteOrder::Users => "CASE WHEN doubt IS NULL THEN coalesce(users, -1) ELSE -1 END",
-            SiteOrder::Posts => "CASE WHEN doubt IS NULL THEN coalesce(posts, -1) ELSE -1 END",
-        };
         let paging = sql!(
-            format!("ORDER BY {key} {direction}, id LIMIT ? OFFSET ?"),
+            format!("{} LIMIT ? OFFSET ?", order.clause(descending)),
             limit as i64,
             skip as i64
         );
         sql!("SELECT *").then(filter.conditions()).then(paging).rows(&self.reader).await
+    }
+
+    /// The names of all the sites that match.
+    pub async fn hosts(
+        &self,
+        filter: &SiteFilter,
+        order: SiteOrder,
+        descending: bool,
+    ) -> Result<Vec<Host>> {
+        sql!("SELECT host")
+            .then(filter.conditions())
+            .then(sql!(order.clause(descending)))
+            .column(&self.reader)
+            .await
+    }
+
+    /// Those of a few hundred `hosts` that exist, in the same order.
+    pub async fn sites_in_order(&self, hosts: &[Host]) -> Result<Vec<Site>> {
+        let query = sql!("SELECT * FROM sites WHERE host IN").then(Sql::list(hosts.to_vec()));
+        let mut sites: Vec<Site> = query.rows(&self.reader).await?;
+        sites.sort_by_cached_key(|site| hosts.iter().position(|host| *host == site.host));
+        Ok(sites)
+    }
+
+    /// The commonest versions of one software among the listed instances, dead or alive.
+    pub async fn releases(&self, software: &str, limit: i64) -> Result<Vec<String>> {
+        let filter = SiteFilter {
+            kind: Some(SiteKind::Instance),
+            software: Some(software.into()),
+            public_only: true,
+            ..SiteFilter::default()
+        };
+        let commonest = sql!(
+            "AND version IS NOT NULL GROUP BY version ORDER BY count(*) DESC, version LIMIT ?",
+            limit
+        );
+        sql!("SELECT version").then(filter.conditions()).then(commonest).column(&self.reader).await
     }
 
     pub async fn count_sites(&self, filter: &SiteFilter) -> Result<i64> {

@@ -1,0 +1,32 @@
+//! The time, real or set by a test.
+
+use std::{sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use protocol::Timestamp;
+
+#[derive(Clone, Debug)]
+pub struct Clock(Option<Arc<Mutex<Timestamp>>>);
+
+impl Clock {
+    pub fn system() -> Self {
+        Self(None)
+    }
+
+    /// Stands still until it is advanced.
+    pub fn manual(start: Timestamp) -> Self {
+        Self(Some(Arc::new(Mutex::new(start))))
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.0.as_ref().map_or_else(Timestamp::now, |time| *time.lock())
+    }
+
+    /// Moves a manual clock. The system's takes no notice.
+    pub fn advance(&self, span: Duration) {
+        if let Some(time) = &self.0 {
+            let mut time = time.lock();
+            *time = *time + span;
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! Storing a report: its items, its validators, the site's health and its next check, together.
+
+use std::time::Duration;
+
+use policy::{
+    health::{Health, Outcome},
+    schedule::Facts,
+};
+use protocol::{SiteKind, SiteState, Timestamp, text::counted};
+use store::{Activity, Check, Incident, Site, Tx};
+
+use crate::{
+    Crawler, FetchError,
+    visit::{Checked, Found, Report},
+    wiki::past_dates,
+};
+
+impl Crawler {
+    /// `before` is the site as it stands now, which the operator may have changed during the visit.
+    pub(crate) async fn commit(
+        &self,
+        tx: &mut Tx,
+        before: &Site,
+        report: &Report,
+        incidents: &mut [Incident],
+    ) -> store::Result<Activity> {
+        let (mut site, mut activity, now) = (before.clone(), Activity::default(), self.clock.now());
+        if site.state == SiteState::Blocked {
+            return Ok(activity);
+        }
+        let mut result = String::from("unchanged");
+        if let Some(Ok(checked)) = &report.check {
+            site.scheme = checked.scheme;
+            result = self.apply_findings(tx, &mut site, checked, now).await?.unwrap_or(result);
+        }
+        activity += self.apply_pages(tx, &mut site, report, now).await?;
+        if let Some(check) = &report.check {
+            let took = check.as_ref().map_or(report.took, |checked| checked.took);
+            site.log_check(&Check {
+                at: now,
+                took_ms: took.as_millis() as i64,
+                went_well: check.is_ok(),
+                result: check
+                    .as_ref()
+                    .map_or_else(|error| protocol::text::shorten(&error.message, 80), |_| result),
+            });
+            self.judge(tx, &mut site, check, incidents, now).await?;
+            self.reschedule(&mut site, report, check, now);
+            // Somebody asked for a check while this one was under way.
+            if before.next_check_at != report.site.next_check_at && before.next_check_at <= now {
+                site.check_at(now);
+            }
+            if !site.candidate {
+                let response_ms = if check.is_ok() { took.as_millis() as i64 } else { 0 };
+                activity += Activity {
+                    checks: 1,
+                    errors: check.is_err().into(),
+                    response_ms,
+                    ..Activity::default()
+                };
+            }
+        }
+        let setback = report
+            .check
+            .as_ref()
+            .and_then(|check| check.as_ref().err())
+            .or(report.pages.setback.as_ref());
+        if let Some(throttled) = setback.filter(|error| error.outcome == Outcome::Throttled) {
+            // The siblings share a server, so they ease off too, though not for as long as one host may ask.
+            let wait = throttled.retry_after.unwrap_or(self.settings.schedule.wikis.fastest);
+            tx.hold(
+                &site.domain,
+                false,
+                now + wait.min(self.settings.schedule.wikis.slowest.max(policy::settings::MINUTE)),
+            )
+            .await?;
+        }
+        if let Some(wait) = setback.and_then(|error| error.retry_after) {
+            site.wait_until = Some(now + wait);
+            site.check_at(site.next_check_at);
+            site.read_after = site.read_after.map(|after| after.max(now + wait));
+        }
+        tx.save_site(before, site, now).await.map(|()| activity)
+    }
+
+    /// Returns what changed, in a few words.
+    async fn apply_findings(
+        &self,
+        tx: &mut Tx,
+        site: &mut Site,
+        checked: &Checked,
+        now: Timestamp,
+    ) -> store::Result<Option<String>> {
+        let (etag, last_modified) =
+            (checked.validators.etag.clone(), checked.validators.last_modified.clone());
+        let changed = match &checked.found {
+            Found::Unchanged => {
+                (site.etag, site.last_modified) =
+                    (etag.or(site.etag.take()), last_modified.or(site.last_modified.take()));
+                return Ok(None);
+            }
+            Found::Sitemap { changes, pages, .. } => {
+                (site.etag, site.last_modified, site.pages) = (etag, last_modified, *pages as i64);
+                tx.apply_sitemap(site, changes, now).await?;
+                past_dates(&changes.archive, now).into_iter().for_each(|date| site.edited(date));
+                let verb = if site.first_read_at.is_none() { "listed" } else { "changed" };
+                (changes.count() > 0)
+                    .then(|| format!("{} {verb}", counted(changes.count(), "page")))
+            }
+            Found::NodeInfo { info, document_url } => tx
+                .apply_nodeinfo(site, info, document_url, now)
+                .await?
+                .then(|| "new figures".into()),
+        };
+        site.first_read_at.get_or_insert(now);
+        site.candidate = false;
+        Ok(changed)
+    }
+
+    async fn apply_pages(
+        &self,
+        tx: &mut Tx,
+        site: &mut Site,
+        report: &Report,
+        now: Timestamp,
+    ) -> store::Result<Activity> {
+        let (read, mut activity) = (&report.pages, Activity::default());
+        for reading in &read.readings {
+            activity += tx.apply_reading(site, reading, self.settings.river.settle, now).await?;
+        }
+        if let Some(flag) = read.flag.clone() {
+            site.flag_read_at = Some(now);
+            if let Some(picture) = flag {
+                tx.save_flag(site.id, picture).await?;
+            }
+        }
+        let checked = report.check.as_ref().and_then(|check| check.as_ref().ok());
+        let unusable = match checked.map(|checked| &checked.found) {
+            Some(Found::Sitemap { unusable, .. }) => *unusable,
+            _ if report.check.is_none() => 0,
+            _ => return Ok(activity),
+        };
+        let all_tried = tx.review_pages(site, now).await?;
+        if unusable > 0 && site.page_error.is_none() {
+            site.page_error = Some(format!(
+                "the sitemap has {} without a usable slug",
+                counted(unusable, "page")
+            ));
+        }
+        if let Some(delay) = read.crawl_delay.or(checked.and_then(|checked| checked.crawl_delay)) {
+            site.read_after = site.read_after.map(|after| after.max(now + delay));
+        }
+        if report.check.is_none() {
+            // One ping for a whole first read.
+            if all_tried && !read.readings.is_empty() {
+                tx.feed_changed(site, now).await?;
+            }
+            if let Ok(pause) = Duration::try_from_secs_f64(
+                f64::from(read.requests) / self.settings.crawl.background_rate,
+            ) {
+                tx.hold(&site.domain, true, report.started_at + pause).await?;
+            }
+            // Perhaps the whole site is gone. A check will tell, and until then nothing more is read.
+            if read.setback.as_ref().is_some_and(|error| error.fault().is_some()) {
+                let soon = now + self.settings.schedule.wikis.fastest;
+                site.check_at(site.next_check_at.min(soon));
+                site.read_after = site.read_after.map(|after| after.max(soon));
+            }
+        }
+        Ok(activity)
+    }
+
+    async fn judge(
+        &self,
+        tx: &Tx,
+        site: &mut Site,
+        check: &Result<Checked, FetchError>,
+        incidents: &mut [Incident],
+        now: Timestamp,
+    ) -> store::Result<()> {
+        let outcome = check.as_ref().map_or_else(|error| error.outcome, |_| Outcome::Up);
+        site.check_error = check.as_ref().err().map(|error| error.message.clone());
+        site.fault = check.as_ref().err().and_then(FetchError::fault).map(|fault| fault.label());
+        if let Ok(checked) = check {
+            (site.answered_at, site.response_ms, site.incident_id) =
+                (Some(now), Some(checked.took.as_millis() as i64), None);
+            site.address =
+                checked.address.map(|address| address.to_string()).or(site.address.take());
+        }
+        let before = site.health();
+        let incident =
+            incidents.iter_mut().find(|incident| check.is_err() && incident.explains(site));
+        let after = match site.candidate {
+            true => Health { failures: before.failures + 1, ..before },
+            false => {
+                self.guard.lock().assess(before, site.checked_at, outcome, incident.is_some(), now)
+            }
+        };
+        site.set_health(after);
+        site.checked_at = Some(now);
+        match incident {
+            Some(incident) if before.state == SiteState::Up && after.state.is_unreachable() => {
+                tx.add_casualty(incident, site, now).await
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn reschedule(
+        &self,
+        site: &mut Site,
+        report: &Report,
+        check: &Result<Checked, FetchError>,
+        now: Timestamp,
+    ) {
+        let schedule = &self.settings.schedule;
+        if site.first_read_at.is_some() || site.state != SiteState::New {
+            site.active = site.kind == SiteKind::Wiki && schedule.is_active(site.changed_at, now);
+        }
+        let facts = Facts {
+            backlog: self.census.lock().backlog(site.kind),
+            retry_after: check.as_ref().err().and_then(|error| error.retry_after),
+            crawl_delay: check.as_ref().ok().and_then(|checked| checked.crawl_delay),
+            ..site.facts()
+        };
+        let interval = schedule.interval(&facts, now);
+        // Sites that were added together would otherwise stay in step.
+        let is_first = report.site.first_read_at.is_none() && check.is_ok();
+        let wait = if is_first {
+            interval.scattered(&mut rand::rng())
+        } else {
+            interval.jittered(&mut rand::rng())
+        };
+        site.wait_until =
+            facts.crawl_delay.map(|delay| now + delay.min(policy::schedule::LONGEST_WISH));
+        site.set_interval(&interval);
+        // The promise runs from one check's start to the next one's. A candidate gets one chance.
+        let from = if check.is_ok() { report.started_at } else { now };
+        site.check_at(if site.candidate { Timestamp::NEVER } else { from + wait });
+    }
+}

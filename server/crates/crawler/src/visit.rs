@@ -1,0 +1,132 @@
+//! One leased piece of work, and the report that it brings back.
+
+use std::{net::IpAddr, time::Duration};
+
+use policy::health::{Fault, Outcome};
+use protocol::{Scheme, SiteKind, Timestamp, nodeinfo::NodeInfo};
+use store::{Reading, Site, SitemapChanges, Work};
+
+use crate::{
+    Client, Crawler, FetchError,
+    client::{Answer, Validators},
+};
+
+pub(crate) struct Report {
+    /// As it stood when it was leased.
+    pub site: Site,
+    pub started_at: Timestamp,
+    /// `None` for background work.
+    pub check: Option<Result<Checked, FetchError>>,
+    pub pages: PagesRead,
+    pub took: Duration,
+}
+
+pub(crate) struct Checked {
+    pub scheme: Scheme,
+    pub address: Option<IpAddr>,
+    pub took: Duration,
+    pub crawl_delay: Option<Duration>,
+    pub validators: Validators,
+    pub found: Found,
+}
+
+pub(crate) enum Found {
+    Unchanged,
+    Sitemap { changes: SitemapChanges, pages: usize, unusable: usize },
+    NodeInfo { info: NodeInfo, document_url: String },
+}
+
+#[derive(Default)]
+pub(crate) struct PagesRead {
+    pub readings: Vec<Reading>,
+    /// `Some(None)` when the site has no usable flag.
+    pub flag: Option<Option<Vec<u8>>>,
+    pub requests: u32,
+    pub crawl_delay: Option<Duration>,
+    /// What made us stop early.
+    pub setback: Option<FetchError>,
+}
+
+impl Checked {
+    pub fn new(site: &Site, asked: Scheme, answer: &Answer, found: Found) -> Self {
+        let stayed = protocol::Host::parse(answer.url.as_str()).is_ok_and(|host| host == site.host);
+        Self {
+            scheme: answer.url.scheme().parse().ok().filter(|_| stayed).unwrap_or(asked),
+            address: answer.address,
+            took: answer.took,
+            crawl_delay: answer.crawl_delay,
+            validators: answer.validators.clone(),
+            found,
+        }
+    }
+}
+
+impl Crawler {
+    /// Fails only when our own database does, for which no site is blamed.
+    pub(crate) async fn visit(&self, Work { site, background }: Work) -> store::Result<Report> {
+        let (started_at, started) = (self.clock.now(), std::time::Instant::now());
+        let mut pages = PagesRead::default();
+        let check = match site.kind {
+            _ if background => {
+                self.read_backlog(&site, &mut pages).await?;
+                None
+            }
+            SiteKind::Wiki => Some(self.check_wiki(&site, &mut pages).await?),
+            SiteKind::Instance => Some(self.check_instance(&site).await),
+        };
+        Ok(Report { site, started_at, check, pages, took: started.elapsed() })
+    }
+}
+
+impl Client {
+    /// Asks by the scheme that last worked, and if that looks closed, by the other.
+    pub(crate) async fn get_either_way(
+        &self,
+        site: &Site,
+        path: &str,
+        known: &Validators,
+        limit: usize,
+    ) -> Result<(Scheme, Answer), FetchError> {
+        let ask = async |scheme| {
+            let url = format!("{}{path}", site.host.origin(scheme));
+            self.get_if_changed(&url, known, limit).await.map(|answer| (scheme, answer))
+        };
+        let error = match ask(site.scheme).await {
+            Ok(answered) => return Ok(answered),
+            Err(error) => error,
+        };
+        let worth_a_try = match error.fault() {
+            Some(Fault::NoConnection | Fault::Tls) => true,
+            // These cost more, so they are tried at a site's second failure and then now and again.
+            Some(Fault::Timeout | Fault::Status(400..500)) => {
+                site.failures % 8 == 1 || site.first_read_at.is_none() && site.failures == 0
+            }
+            _ => false,
+        };
+        if !worth_a_try || site.scheme == Scheme::Https && !self.may_use_http(site).await {
+            return Err(error);
+        }
+        match ask(site.scheme.other()).await {
+            Err(second)
+                if second.outcome == Outcome::Private || second.outcome == Outcome::Throttled =>
+            {
+                Err(second)
+            }
+            Err(second)
+                if error.fault() == Some(Fault::NoConnection)
+                    && second.fault().is_some_and(|fault| !fault.could_be_ours()) =>
+            {
+                Err(second)
+            }
+            other => other.map_err(|_| error),
+        }
+    }
+
+    /// Instances are on HTTPS, except on loopback and in allowed private ranges.
+    async fn may_use_http(&self, site: &Site) -> bool {
+        let is_private =
+            |addresses: Vec<IpAddr>| !addresses.into_iter().any(crate::Network::is_public);
+        site.kind == SiteKind::Wiki
+            || self.0.dns.addresses(site.host.name()).await.is_ok_and(is_private)
+    }
+}
