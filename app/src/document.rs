@@ -2,6 +2,8 @@
 
 use leptos::prelude::*;
 
+use crate::clock::Clock;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Section {
     River,
@@ -96,6 +98,7 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
                         view! { <a href="/login">"Sign in"</a> }.into_any()
                     }}
                 </footer>
+                <Clock />
             </body>
         </html>
     }

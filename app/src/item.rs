@@ -57,3 +57,32 @@ pub struct Item {
     /// How many other wikis have a page with this slug, counted up to 99.
     pub twins: i64,
 }
+
+#[cfg(test)]
+impl Item {
+    /// An edit whose place and sequence number are its number.
+    pub(crate) fn example(number: i64, site: &str) -> Self {
+        Self {
+            id: format!("guid-{number}"),
+            site: site.into(),
+            slug: format!("page-{number}"),
+            title: format!("Page {number}"),
+            kind: Kind::Edited,
+            at: String::new(),
+            link: String::new(),
+            html: String::new(),
+            forked_from: None,
+            number,
+            place: number,
+            seq: number,
+            at_ms: 1,
+            placed_ms: 1,
+            source_link: None,
+            excerpt: None,
+            snippet: None,
+            has_picture: false,
+            has_changes: false,
+            twins: 0,
+        }
+    }
+}

@@ -6,7 +6,20 @@ use leptos::prelude::*;
 
 /// An error is a sentence for the reader.
 #[async_trait::async_trait]
-pub trait Source: Send + Sync {}
+pub trait Source: Send + Sync {
+    /// A page of the river that this query string names.
+    async fn stretch(&self, query: &str, before: Option<i64>) -> Result<crate::Stretch, String>;
+
+    /// `None` if the item has left the river.
+    async fn details(&self, number: i64) -> Result<Option<crate::Details>, String>;
+
+    /// What each line of this roster markup comes to.
+    async fn preview_roster(&self, text: &str) -> Result<crate::rosters::Preview, String>;
+
+    /// Sites and rosters whose names hold what was typed.
+    async fn suggest_members(&self, typed: &str)
+    -> Result<Vec<crate::rosters::Suggestion>, String>;
+}
 
 /// The source that the server handed to this request.
 pub fn source() -> Result<Arc<dyn Source>, ServerFnError> {

@@ -1,0 +1,64 @@
+//! The form that searches and filters a river. Its state is the address.
+
+use leptos::prelude::*;
+
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    pub words: String,
+    pub kind: String,
+    pub site: String,
+    pub roster: String,
+    /// The name and title of each roster to choose from.
+    pub rosters: Vec<(String, String)>,
+    /// Filters in force that the form has no field for.
+    pub kept: Vec<(String, String)>,
+    /// Each filter in force, in words, and the address of the river without it.
+    pub in_force: Vec<(String, String)>,
+}
+
+pub(super) fn search_form(search: Search) -> AnyView {
+    let kinds =
+        [("", "Any kind"), ("created", "Created"), ("edited", "Edited"), ("forked", "Forked")];
+    let kinds = options(kinds.map(|(value, words)| (value.into(), words.into())), &search.kind);
+    let any_roster = [(String::new(), "Any roster".into())].into_iter();
+    let rosters = options(any_roster.chain(search.rosters), &search.roster);
+    let kept = search
+        .kept
+        .into_iter()
+        .map(|(name, value)| view! { <input type="hidden" name=name value=value /> });
+    let chips = (!search.in_force.is_empty()).then(|| {
+        let chips = search.in_force.into_iter().map(|(words, without)| {
+            let label = format!("Remove the filter {words}");
+            view! { <li><span>{words}</span><a class="drop" href=without aria-label=label>"×"</a></li> }
+        });
+        view! { <ul class="chips" aria-label="Filters in force">{chips.collect_view()}</ul> }
+    });
+    view! {
+        <form class="search" role="search" action="/">
+            <div class="ask">
+                <input type="search" name="q" value=search.words aria-label="Search" placeholder="Search titles and text" />
+                <button>"Search"</button>
+            </div>
+            <details>
+                <summary>"Filters"</summary>
+                <div class="filters">
+                    <label>"Wiki"<input name="site" value=search.site placeholder="Any wiki" autocapitalize="none" /></label>
+                    <label>"Roster"<select name="roster">{rosters}</select></label>
+                    <label>"Kind"<select name="kind">{kinds}</select></label>
+                    <button>"Apply"</button>
+                </div>
+            </details>
+            {kept.collect_view()}
+        </form>
+        {chips}
+    }
+    .into_any()
+}
+
+fn options(choices: impl IntoIterator<Item = (String, String)>, chosen: &str) -> AnyView {
+    let option = |(value, words): (String, String)| {
+        let selected = value == chosen;
+        view! { <option value=value selected=selected>{words}</option> }
+    };
+    choices.into_iter().map(option).collect_view().into_any()
+}

@@ -1,0 +1,54 @@
+//! `/following?site=…`: the river of a list of wikis that lives in the address.
+
+use app::{Head, Section, reading::FollowingPage};
+use axum::{
+    extract::{RawQuery, State},
+    response::Response,
+};
+use leptos::prelude::{IntoAny, view};
+use protocol::Host;
+
+use super::{banner::feed_links, live_river};
+use crate::{
+    context::Context,
+    operator::Viewer,
+    page::{self, PageError, sentence},
+    scope::RiverQuery,
+    visitor::Visitor,
+};
+
+pub async fn show(
+    State(context): State<Context>,
+    viewer: Viewer,
+    visitor: Visitor,
+    RawQuery(raw): RawQuery,
+) -> Result<Response, PageError> {
+    let (mut query, mut problems) = (RiverQuery::default(), Vec::new());
+    // One wiki that has since gone must not cost a reader the rest of their list.
+    for (name, value) in form_urlencoded::parse(raw.unwrap_or_default().as_bytes()) {
+        match (name.as_ref(), Host::parse(&value)) {
+            ("before", _) => query.before = value.parse().ok(),
+            ("site", Ok(host)) if !query.sites.contains(&host) => {
+                match context.admit(&host, visitor).await {
+                    Ok(_) => query.sites.push(host),
+                    Err(failure) => problems.push(sentence(&failure.message)),
+                }
+            }
+            ("site", Err(error)) => problems.push(sentence(&error.to_string())),
+            _ => {}
+        }
+    }
+    let mut head =
+        Head { title: "Following".into(), section: Section::Following, ..Head::default() };
+    let (mut links, mut river) = (Vec::new(), None);
+    if !query.sites.is_empty() {
+        let scope = context.scope(&query, visitor).await?;
+        head.feeds.push((scope.title.clone(), scope.feed_path.clone()));
+        links = feed_links(&query, &scope);
+        links.push(("Search these wikis".into(), format!("/?{}", query.query_string())));
+        river = Some(live_river(&context, &viewer, &query, &scope).await?);
+    }
+    let sites = query.sites.iter().map(Host::to_string).collect();
+    let body = move || view! { <FollowingPage sites problems links river /> }.into_any();
+    Ok(page::respond(&context, &viewer, head, body).await)
+}
