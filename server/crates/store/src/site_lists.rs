@@ -189,7 +189,7 @@ impl Store {
         let usable = "candidate = FALSE AND state NOT IN ('private', 'blocked') AND coalesce(fault, '') <> 'address not allowed'";
         let reliability =
             "failures > 0, answered_at IS NULL, checked_at IS NOT NULL, answered_at DESC";
-        let shuffle = format!("(id * 7919 + {} * 104729) * (id + {0}) % 10007", round % 100_000);
+        let shuffle = format!("(id * 7919 + {} * 104729) * (id + {0}) % 10007", round % 10_007);
         let ranked = |order: &str, count: usize| {
             let best_of_domain = format!(
                 "SELECT id, row_number() OVER (PARTITION BY domain ORDER BY {order}) AS rank FROM sites WHERE {usable}"

@@ -1,0 +1,137 @@
+//! The pages of outages and incidents.
+
+use app::{
+    Section,
+    operator::{
+        incident::{IncidentPage, incident_list},
+        table::{Cell, Table},
+        widgets::{Badge, Tone, Verdict},
+    },
+};
+use axum::{
+    extract::{Path, Query, State},
+    response::Response,
+};
+use policy::{guard::Probe, spoken::span};
+use protocol::{IncidentKind, Timestamp, text::counted};
+use serde::Deserialize;
+use store::Incident;
+
+use super::{export, session::Onlooker, wide_head, wording};
+use crate::{
+    context::Context,
+    failure::Failure,
+    page::{self, PageError, sentence},
+};
+
+const A_PAGE: usize = 50;
+const SITES_SHOWN: i64 = 120;
+
+#[derive(Deserialize)]
+pub(super) struct Paging {
+    before: Option<i64>,
+}
+
+pub(super) fn table(incidents: &[Incident], now: Timestamp) -> Table {
+    let row = |incident: &Incident| {
+        let lasted = span(incident.ended_at.unwrap_or(now).since(incident.started_at));
+        let state = match incident.ended_at {
+            Some(_) => Badge(Tone::Good, format!("over after {lasted}")),
+            None => Badge(Tone::Bad, format!("open for {lasted}")),
+        };
+        vec![
+            Cell::Link {
+                text: incident.summary.clone(),
+                href: format!("/incidents/{}", incident.id),
+            },
+            Cell::Text(fault(incident).into()),
+            Cell::Time(incident.started_at.0),
+            Cell::Badge(state),
+        ]
+    };
+    Table::new("Incidents", &["What happened", "Fault", "Began", "State"], "There has been none.")
+        .with_rows(incidents.iter().map(row))
+}
+
+fn fault(incident: &Incident) -> &'static str {
+    if incident.kind == IncidentKind::MassFailure { "theirs" } else { "ours" }
+}
+
+pub(super) async fn list(
+    State(context): State<Context>,
+    Onlooker(viewer): Onlooker,
+    Query(paging): Query<Paging>,
+) -> Result<Response, PageError> {
+    let incidents = context.store.incidents(paging.before, A_PAGE as u64).await?;
+    let older = incidents.get(A_PAGE - 1).map(|last| format!("/incidents?before={}", last.id));
+    let now = context.now();
+    let body = move || incident_list(table(&incidents, now), older, now.0);
+    Ok(page::respond(&context, &viewer, wide_head("Incidents", Section::Dashboard), body).await)
+}
+
+pub(super) async fn show(
+    State(context): State<Context>,
+    Onlooker(viewer): Onlooker,
+    Path(id): Path<i64>,
+) -> Result<Response, PageError> {
+    let (incident, now) = (find(&context, id).await?, context.now());
+    let hosts = context.store.casualties(id, SITES_SHOWN).await?;
+    let is_outage = incident.kind == IncidentKind::Outage;
+    let title = format!("{} {id}", if is_outage { "Outage" } else { "Incident" });
+    let began = incident.started_at.format("%Y-%m-%d %H:%M:%S UTC");
+    let (tone, tense, period) = match incident.ended_at {
+        Some(end) => {
+            (Tone::Quiet, "was", format!("and lasted {}", span(end.since(incident.started_at))))
+        }
+        None => (Tone::Bad, "is", "and is not over".into()),
+    };
+    let mut sites_note = format!("{} failed.", counted(incident.sites as usize, "site"));
+    if is_outage {
+        sites_note += " None of this counts against them.";
+    }
+    if incident.sites > SITES_SHOWN {
+        sites_note += &format!(" The first {SITES_SHOWN} are shown.");
+    }
+    let headline = format!("The fault {tense} {}.", fault(&incident));
+    let view = IncidentPage {
+        now: now.0,
+        title: title.clone(),
+        verdict: Verdict::new(tone, headline, sentence(&incident.summary)),
+        period: format!("It began at {began} {period}."),
+        evidence: evidence(&incident),
+        sites_note,
+        sites: hosts.into_iter().map(wording::host).collect(),
+        csv: format!("/incidents/{id}/sites.csv"),
+    };
+    Ok(page::respond(&context, &viewer, wide_head(title, Section::Dashboard), || view.view()).await)
+}
+
+pub(super) async fn csv(
+    State(context): State<Context>,
+    _: Onlooker,
+    Path(id): Path<i64>,
+) -> Result<Response, PageError> {
+    let hosts = context.store.casualties(id, find(&context, id).await?.sites).await?;
+    Ok(export::host_list(&format!("incident-{id}"), hosts)?)
+}
+
+async fn find(context: &Context, id: i64) -> Result<Incident, Failure> {
+    let incident = context.store.incident(id).await?;
+    let incident = incident.filter(|incident| incident.kind != IncidentKind::Pause);
+    incident.ok_or_else(|| Failure::not_found(format!("there is no incident {id}")))
+}
+
+fn evidence(incident: &Incident) -> Table {
+    let seen = incident.evidence().unwrap_or_default();
+    let row = |test: &str, probe: Probe| {
+        let result = match probe.error {
+            Some(error) => Badge(Tone::Bad, error),
+            None => Badge(Tone::Good, "answered".into()),
+        };
+        vec![Cell::Text(probe.target), Cell::Text(test.into()), Cell::Badge(result)]
+    };
+    let rows = [("DNS look-up", seen.dns), ("canary", seen.canaries), ("known site", seen.sites)]
+        .into_iter()
+        .flat_map(|(test, probes)| probes.into_iter().map(move |probe| row(test, probe)));
+    Table::new("Evidence", &["Asked", "Test", "Result"], "No evidence was kept.").with_rows(rows)
+}

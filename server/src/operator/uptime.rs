@@ -1,0 +1,67 @@
+//! A site's uptime. Time when our crawler stood still counts neither for it nor against it.
+
+use protocol::{SiteState, Timestamp};
+use store::Spell;
+
+type Stretch = (Timestamp, Timestamp);
+
+pub(super) struct Record {
+    /// In order of time.
+    spells: Vec<Spell>,
+    /// In order of their starts. A pause by hand may overlap an outage.
+    pauses: Vec<Stretch>,
+}
+
+impl Record {
+    pub fn new(spells: Vec<Spell>, mut pauses: Vec<Stretch>) -> Self {
+        pauses.sort();
+        Self { spells, pauses }
+    }
+
+    /// The share of its watched time that the site was up, if it was watched at all.
+    pub fn share(&self, from: Timestamp, to: Timestamp) -> Option<f64> {
+        let ends = self.spells.iter().skip(1).map(|next| Timestamp(next.since)).chain([to]);
+        let (mut up, mut down) = (0, 0);
+        for (spell, end) in self.spells.iter().zip(ends) {
+            let watched = self.watched(Timestamp(spell.since).max(from), end.min(to));
+            match spell.state {
+                SiteState::Up => up += watched,
+                SiteState::Down | SiteState::Unresolvable => down += watched,
+                SiteState::New | SiteState::Private | SiteState::Blocked => {}
+            }
+        }
+        (up + down > 0).then(|| up as f64 / (up + down) as f64)
+    }
+
+    fn watched(&self, mut from: Timestamp, to: Timestamp) -> u128 {
+        let mut millis = 0;
+        for (start, end) in &self.pauses {
+            millis += to.min(*start).since(from).as_millis();
+            from = from.max(*end);
+        }
+        millis + to.since(from).as_millis()
+    }
+}
+
+/// Rounded down, so that only a spotless record reads 100%.
+pub(super) fn percent(share: f64) -> String {
+    format!("{}%", (share * 10_000.0).floor() / 100.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn our_own_pauses_count_neither_way_even_when_they_overlap() {
+        let spell = |since, state| Spell { site_id: 1, since, state };
+        let spells =
+            vec![spell(100, SiteState::Up), spell(400, SiteState::Down), spell(900, SiteState::Up)];
+        let pauses = vec![(Timestamp(600), Timestamp(1000)), (Timestamp(500), Timestamp(700))];
+        let record = Record::new(spells, pauses);
+        assert_eq!(record.share(Timestamp(0), Timestamp(1000)), Some(0.75));
+        assert_eq!(record.share(Timestamp(500), Timestamp(1000)), None);
+        assert_eq!(record.share(Timestamp(500), Timestamp(1100)), Some(1.0));
+        assert_eq!(record.share(Timestamp(0), Timestamp(100)), None);
+    }
+}
