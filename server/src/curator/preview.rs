@@ -1,0 +1,108 @@
+//! What the editor says of each line of markup. It uses stored data only, so typing dials nobody.
+
+use std::collections::{HashMap, HashSet};
+
+use app::rosters::{MOST_ROWS, Preview, Row, RowKind, members::Health};
+use protocol::{
+    Host,
+    roster::{self, LONGEST_TEXT, Line},
+    text::shorten,
+};
+use store::ListedWiki;
+
+use super::members::{health, known_wikis};
+use crate::{context::Context, failure::Failure, page::sentence};
+
+pub async fn preview(context: &Context, text: &str) -> Result<Preview, Failure> {
+    if text.len() > LONGEST_TEXT {
+        return Ok(Preview { rows: Vec::new(), summary: "Too long to preview".into() });
+    }
+    let (members, problems) = context.expand(text).await?;
+    let mut problems: HashMap<usize, String> = problems.into_iter().collect();
+    let wikis = known_wikis(context, members.iter().map(|member| &member.host)).await?;
+    let (mut rows, mut seen) = (Vec::new(), HashSet::new());
+    let text = roster::unix_lines(text);
+    for (index, source) in text.lines().enumerate() {
+        let row = |kind, label: &str| Row {
+            line: index,
+            kind,
+            label: shorten(label.trim(), 120),
+            host: None,
+            note: String::new(),
+            problem: None,
+        };
+        // Beyond the last row shown there is no need to look includes up.
+        let is_shown = rows.len() < MOST_ROWS;
+        let mut row = match Line::parse(source) {
+            Line::Blank => continue,
+            Line::Category(name) => {
+                Row { note: "category".into(), ..row(RowKind::Category, &name) }
+            }
+            Line::Unusable(why) => Row { problem: Some(why), ..row(RowKind::Unusable, source) },
+            Line::Sites(hosts, problem) => Row {
+                host: hosts.first().map(Host::to_string),
+                note: site_note(&hosts, &wikis, &mut seen).into(),
+                problem,
+                ..row(
+                    RowKind::Sites,
+                    &hosts.iter().map(Host::as_str).collect::<Vec<_>>().join(", "),
+                )
+            },
+            Line::Include(include) if is_shown => {
+                let stored = context.store.wiki_roster(&include).await?;
+                let note = match stored.filter(|stored| stored.read_at.is_some()) {
+                    Some(stored) => {
+                        format!("{}, {}", stored.title, sites(stored.stored_members()?.len()))
+                    }
+                    None => "read once you save".into(),
+                };
+                let host = Some(include.page().host.to_string());
+                Row { host, note, ..row(RowKind::Include, &include.to_string()) }
+            }
+            Line::Local(slug) if is_shown => {
+                let note = context.store.local_roster(&slug).await?.map(|local| local.title);
+                Row { note: note.unwrap_or_default(), ..row(RowKind::Include, source) }
+            }
+            Line::Include(_) | Line::Local(_) => row(RowKind::Include, source),
+        };
+        row.problem = row.problem.or(problems.remove(&(index + 1))).map(|why| sentence(&why));
+        rows.push(row);
+    }
+    Ok(summarise(rows, members.len()))
+}
+
+fn site_note(
+    hosts: &[Host],
+    wikis: &HashMap<Host, ListedWiki>,
+    seen: &mut HashSet<Host>,
+) -> &'static str {
+    let before = seen.len();
+    seen.extend(hosts.iter().cloned());
+    match hosts {
+        _ if seen.len() == before => "already listed",
+        [host] => wikis.get(host).map_or("new here", |wiki| match health(Some(wiki)) {
+            Health::Up => "",
+            Health::Failing(words) | Health::Other(words) => words,
+        }),
+        _ => "",
+    }
+}
+
+fn summarise(mut rows: Vec<Row>, members: usize) -> Preview {
+    let mut summary = sites(members);
+    match rows.iter().filter(|row| row.problem.is_some()).count() {
+        0 => {}
+        1 => summary.push_str(", 1 line with a problem"),
+        count => summary.push_str(&format!(", {count} lines with problems")),
+    }
+    if rows.len() > MOST_ROWS {
+        let rest = rows.split_off(MOST_ROWS);
+        rows.extend(rest.into_iter().filter(|row| row.problem.is_some()).take(MOST_ROWS));
+        summary.push_str(&format!(" (past {MOST_ROWS} lines, only problems are shown)"));
+    }
+    Preview { rows, summary }
+}
+
+pub(super) fn sites(count: usize) -> String {
+    format!("{count} site{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,78 @@
+//! What the editor's picker offers for a few typed letters, or for a pasted URL.
+
+use app::rosters::Suggestion;
+use protocol::{Host, PageName, SiteKind, SiteState, roster::Include};
+use store::{SiteFilter, SiteOrder};
+
+use crate::{context::Context, failure::Failure};
+
+const MOST_SITES: u64 = 8;
+const MOST_ROSTERS: usize = 3;
+const LONGEST: usize = 500;
+
+pub async fn suggestions(context: &Context, typed: &str) -> Result<Vec<Suggestion>, Failure> {
+    let typed = typed.trim().to_lowercase();
+    if typed.is_empty() || typed.len() > LONGEST {
+        return Ok(Vec::new());
+    }
+    let named = Host::parse(&typed).ok();
+    let mut found = sites(context, &typed, named.as_ref()).await?;
+    // A site named in full comes first if it is known. If not, it may be half typed, and comes last.
+    if let Some(host) = named {
+        match found.iter().position(|site| site.line == host.as_str()) {
+            Some(index) => found[..=index].rotate_right(1),
+            None => found.push(site(&host, "as typed".into())),
+        }
+    }
+    found.extend(rosters(context, &typed).await?);
+    if let Ok(page) = typed.parse::<PageName>() {
+        found.retain(|other| other.line != Include::Roster(page.clone()).to_string());
+        found.push(include(&Include::Roster(page.clone()), "the roster on that page".into()));
+        found.push(include(&Include::References(page), "the sites it refers to".into()));
+    }
+    Ok(found)
+}
+
+async fn sites(
+    context: &Context,
+    typed: &str,
+    named: Option<&Host>,
+) -> Result<Vec<Suggestion>, Failure> {
+    let filter = SiteFilter {
+        kind: Some(SiteKind::Wiki),
+        text: Some(named.map_or(typed, Host::as_str).to_owned()),
+        public_only: true,
+        ..SiteFilter::default()
+    };
+    let mut sites = context.store.sites(&filter, SiteOrder::Changed, true, 0, MOST_SITES).await?;
+    sites.sort_by_key(|site| !site.host.as_str().starts_with(typed));
+    let suggestion = |found: store::Site| match (found.state, found.pages) {
+        (SiteState::Up, 1) => site(&found.host, "1 page".into()),
+        (SiteState::Up, pages) => site(&found.host, format!("{pages} pages")),
+        (state, _) => site(&found.host, state.to_string()),
+    };
+    Ok(sites.into_iter().map(suggestion).collect())
+}
+
+async fn rosters(context: &Context, typed: &str) -> Result<Vec<Suggestion>, Failure> {
+    let mut rosters = context.store.rosters(true).await?;
+    rosters.extend(context.store.rosters(false).await?);
+    let matching = rosters.into_iter().filter(|roster| {
+        roster.deleted_at.is_none() && roster.title.to_lowercase().contains(typed)
+    });
+    let suggestion = |roster: store::Roster| match roster.include() {
+        Some(line) => include(&line, roster.title),
+        None => {
+            Suggestion { line: format!("ROSTER {}", roster.name), host: None, note: roster.title }
+        }
+    };
+    Ok(matching.take(MOST_ROSTERS).map(suggestion).collect())
+}
+
+fn site(host: &Host, note: String) -> Suggestion {
+    Suggestion { line: host.to_string(), host: Some(host.to_string()), note }
+}
+
+fn include(include: &Include, note: String) -> Suggestion {
+    Suggestion { line: include.to_string(), host: Some(include.page().host.to_string()), note }
+}
