@@ -3,6 +3,7 @@
 
 use std::{
     fs,
+    hash::{BuildHasher, RandomState},
     io::Read,
     path::{Path, PathBuf},
 };
@@ -69,11 +70,9 @@ impl Store {
             return Err(Error::NotEmpty);
         }
         // The backup itself is never migrated.
-        let scratch = Scratch(std::env::temp_dir().join(format!(
-            "tributary-restore-{}-{}.db",
-            std::process::id(),
-            protocol::Timestamp::now().0
-        )));
+        let unguessable = RandomState::new().hash_one(path);
+        let scratch =
+            Scratch(std::env::temp_dir().join(format!("tributary-restore-{unguessable:x}.db")));
         fs::copy(path, &scratch.0).map_err(file_error(path))?;
         let source =
             Self::open(&Location::Sqlite(scratch.0.clone())).await.map_err(

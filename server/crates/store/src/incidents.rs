@@ -163,6 +163,8 @@ impl Store {
                 )
                 .run(&tx.db)
                 .await?;
+                let began = sql!("SELECT max(since) FROM spells WHERE site_id = ?", site.id);
+                site.state_since = Timestamp(began.number(&tx.db).await?).max(site.added_at);
                 (site.state, site.incident_id) = (site.prior_state, None);
             }
             if !was_down_already {

@@ -1,0 +1,135 @@
+//! Backing up and restoring, within and across the back ends.
+
+use policy::{guard::Evidence, schedule::Schedule, settings::HOUR};
+use store::{Chore, Error, Filter, Preference, SiteFilter, SiteOrder, Store};
+
+use crate::{database::Database, host, instances, minute, river, slug, wikis::digest};
+
+/// Puts a row into every table that a backup holds.
+pub async fn fill(db: &Database) {
+    river::fill(db).await;
+    instances::report(db, "social.example", "social.example", 5, 1).await;
+    db.record_populations(minute(1)).await.unwrap();
+    db.record_census(&db.census(minute(0)).await.unwrap(), minute(1)).await.unwrap();
+    db.create_roster(&slug("friends"), "Friends", "ann.example", minute(1)).await.unwrap();
+    db.apply_block_settings(&["*.spam.example".parse().unwrap()], minute(1)).await.unwrap();
+    db.claim_chore(Chore::Directory, minute(1), HOUR).await.unwrap();
+    db.set_password_hash("hash").await.unwrap();
+    db.change("bo.example", minute(5), |site| {
+        (site.failures, site.checked_at) = (1, Some(minute(5)))
+    })
+    .await;
+    db.start_outage(minute(4), &Evidence::default(), &Schedule::default(), minute(5))
+        .await
+        .unwrap();
+    let (ann, tx) = (db.known("ann.example").await, db.write().await.unwrap());
+    tx.save_flag(ann.id, vec![0, 255]).await.unwrap();
+    tx.save_robots(vec![("http://ann.example".into(), "Disallow:".into(), minute(0))])
+        .await
+        .unwrap();
+    tx.commit().await.unwrap();
+}
+
+/// All that `fill` stored, as the queries give it.
+async fn contents(store: &Store) -> Vec<String> {
+    macro_rules! shown {
+        ($($query:expr),+ $(,)?) => { vec![$(format!("{:?}", $query.await.unwrap())),+] };
+    }
+    let (ann, sites) = (host("ann.example"), SiteFilter::default());
+    let mentions = Filter { mentions: Some(ann.clone()), ..Filter::default() };
+    shown![
+        store.river(&Filter::default(), None, 10),
+        store.river(&mentions, None, 10),
+        store.river(&river::search("creme"), None, 10),
+        store.sites(&sites, SiteOrder::Added, false, 0, 10),
+        store.spells(1),
+        store.figures(5),
+        store.flag(&ann),
+        store.robots("http://ann.example"),
+        store.rosters(true),
+        store.blocks(),
+        store.count_farms(),
+        store.waiting_pings(),
+        store.waiting_alerts(),
+        store.incidents(None, 10),
+        store.casualties(1, 10),
+        store.samples(HOUR, minute(0)),
+        store.populations(None, minute(0)),
+        store.job(Chore::Directory),
+        store.preference::<String>(Preference::PasswordHash),
+    ]
+}
+
+#[tokio::test]
+async fn a_backup_restores_to_the_same_contents_in_every_direction() {
+    for source in [Database::sqlite().await, Database::new().await] {
+        fill(&source).await;
+        let (file, expected) = (source.file("backup.db"), contents(&source).await);
+        assert!(
+            !expected.iter().any(|shown| ["[]", "None", "0"].contains(&shown.as_str())),
+            "{expected:#?}"
+        );
+        source.backup(&file).await.unwrap();
+        for target in [Database::sqlite().await, Database::new().await] {
+            target.restore(&file, false).await.unwrap();
+            assert_eq!(contents(&target).await, expected);
+            target.edit("ann.example", "seeds", digest("Reap", 90)).await;
+            assert_eq!(target.items().await.len(), 4);
+        }
+    }
+}
+
+#[tokio::test]
+async fn nothing_is_overwritten_unasked() {
+    let (source, target) = (Database::new().await, Database::new().await);
+    source.add_wiki("dee.example").await;
+    let file = source.file("backup.db");
+    source.backup(&file).await.unwrap();
+    assert!(source.backup(&file).await.unwrap_err().to_string().contains("exists already"));
+
+    fill(&target).await;
+    let (before, versions) = (contents(&target).await, target.versions().await.unwrap());
+    assert!(matches!(target.restore(&file, false).await, Err(Error::NotEmpty)));
+    assert_eq!(contents(&target).await, before);
+    target.restore(&file, true).await.unwrap();
+    assert_eq!(contents(&target).await, contents(&source).await);
+    assert!(target.versions().await.unwrap().reset > versions.river);
+}
+
+#[tokio::test]
+async fn what_is_no_backup_is_refused_and_destroys_nothing() {
+    let db = Database::new().await;
+    fill(&db).await;
+    db.backup(&db.file("whole.db")).await.unwrap();
+    let whole = std::fs::read(db.file("whole.db")).unwrap();
+    std::fs::write(db.file("cut.db"), &whole[..whole.len() / 2]).unwrap();
+    std::fs::write(db.file("notes.txt"), "ann.example").unwrap();
+    let foreign = format!("sqlite://{}?mode=rwc", db.file("foreign.db").display());
+    crate::database::execute(&foreign, "CREATE TABLE recipes (name TEXT)").await;
+    let before = contents(&db).await;
+    for name in ["cut.db", "notes.txt", "foreign.db"] {
+        let error = db.restore(&db.file(name), true).await.unwrap_err().to_string();
+        assert!(error.contains("not a Tributary backup"), "{error}");
+    }
+    assert_eq!(contents(&db).await, before);
+}
+
+#[tokio::test]
+async fn a_backup_taken_during_writes_is_one_moment() {
+    let (source, target) = (Database::new().await, Database::new().await);
+    source.add_wiki("ann.example").await;
+    let file = source.file("backup.db");
+    let keep_editing = async {
+        for at in (1..).take_while(|_| !file.exists()) {
+            source.edit("ann.example", "seeds", digest(&format!("Row {at}"), at)).await;
+        }
+    };
+    source.edit("ann.example", "seeds", digest("Row 0", 9999)).await;
+    let (backed_up, ()) = tokio::join!(source.backup(&file), keep_editing);
+    backed_up.unwrap();
+    target.restore(&file, false).await.unwrap();
+    let top = target.items().await.remove(0);
+    let found = target.river(&river::search(top.opening.as_str()), None, 10).await.unwrap();
+    assert_eq!(found[0].id, top.id);
+    assert!(top.seq.unwrap() <= target.known("ann.example").await.river_seq);
+}

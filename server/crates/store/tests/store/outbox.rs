@@ -1,0 +1,74 @@
+//! Pings, alerts and periodic chores.
+
+use policy::settings::HOUR;
+use serde_json::json;
+use store::{Chore, Ping};
+
+use crate::{database::Database, minute, wikis::digest};
+
+async fn claim(db: &Database, at: i64) -> Vec<Ping> {
+    db.claim_pings(minute(at), minute(at + 5), 10).await.unwrap()
+}
+
+#[tokio::test]
+async fn a_ping_is_claimed_once_retried_when_due_and_repeated_for_a_change_on_its_way() {
+    let db = Database::new().await;
+    db.add_wiki("ann.example").await;
+    db.edit("ann.example", "seeds", digest("Sow", 1)).await;
+    let ping = claim(&db, 1).await.remove(0);
+    assert_eq!((ping.path.as_str(), claim(&db, 1).await), ("/ann.example/rss.xml", vec![]));
+    db.ping_failed(&ping, "HTTP 503", minute(2)).await.unwrap();
+    assert_eq!(db.waiting_pings().await.unwrap(), (1, Some("HTTP 503".into())));
+
+    let ping = claim(&db, 2).await.remove(0);
+    db.edit("ann.example", "seeds", digest("Reap", 3)).await;
+    db.ping_done(&ping, Some("first"), minute(3)).await.unwrap();
+    let ping = claim(&db, 3).await.remove(0);
+    assert_eq!(ping.digest.as_deref(), Some("first"));
+    db.ping_done(&ping, None, minute(3)).await.unwrap();
+    assert_eq!(db.waiting_pings().await.unwrap(), (0, None));
+}
+
+#[tokio::test]
+async fn a_watched_river_falls_due_with_any_change() {
+    let db = Database::new().await;
+    db.add_wiki("ann.example").await;
+    for _each_fetch in 0..2 {
+        assert!(db.watch_feed("/river.xml?kind=forked", "bytes", minute(0)).await.unwrap());
+    }
+    db.drop_pings().await.unwrap();
+    assert_eq!(claim(&db, 0).await, []);
+    db.edit("ann.example", "seeds", digest("Sow", 1)).await;
+    assert_eq!(claim(&db, 1).await.len(), 2);
+}
+
+#[tokio::test]
+async fn an_alert_is_never_overtaken_by_a_later_one() {
+    let db = Database::new().await;
+    let tx = db.write().await.unwrap();
+    for event in ["started", "ended"] {
+        tx.queue_alert(&json!(event), minute(0)).await.unwrap();
+    }
+    tx.commit().await.unwrap();
+    let claim = async |at| db.claim_alert(minute(at), minute(at + 1)).await.unwrap();
+    db.alert_failed(&claim(0).await.unwrap(), "timeout", minute(5)).await.unwrap();
+    assert_eq!(claim(4).await, None);
+    assert_eq!(db.waiting_alerts().await.unwrap(), (2, Some("timeout".into())));
+    db.alert_done(&claim(5).await.unwrap()).await.unwrap();
+    assert_eq!(claim(5).await.unwrap().body, "\"ended\"");
+}
+
+#[tokio::test]
+async fn one_process_gets_a_chore_and_its_report_can_bring_it_forward() {
+    let db = Database::new().await;
+    let other = db.second_process().await;
+    let (first, second) = tokio::join!(
+        db.claim_chore(Chore::Directory, minute(0), HOUR),
+        other.claim_chore(Chore::Directory, minute(0), HOUR)
+    );
+    assert_ne!(first.unwrap(), second.unwrap());
+    db.report_chore(Chore::Directory, Ok("12 wikis".into()), None).await.unwrap();
+    assert_eq!(db.job(Chore::Directory).await.unwrap().unwrap().due_at, minute(60));
+    db.report_chore(Chore::Directory, Err("timeout".into()), Some(minute(5))).await.unwrap();
+    assert!(db.claim_chore(Chore::Directory, minute(5), HOUR).await.unwrap());
+}

@@ -1,0 +1,75 @@
+//! Local rosters, and followed ones.
+
+use protocol::roster::{Include, Member};
+use store::RosterReading;
+
+use crate::{database::Database, host, minute, slug, wikis::digest};
+
+fn include(page: &str) -> Include {
+    Include::Roster(page.parse().unwrap())
+}
+
+#[tokio::test]
+async fn a_local_roster_gets_a_free_slug_refuses_an_overtaken_edit_and_can_be_undeleted() {
+    let db = Database::new().await;
+    let name = slug("friends");
+    let first = db.create_roster(&name, "Friends", "ann.example", minute(0)).await.unwrap();
+    assert_eq!(db.create_roster(&name, "Friends", "", minute(0)).await.unwrap().name, "friends-2");
+    for (title, is_taken) in [("Pals", true), ("Overtaken", false)] {
+        let updated = db.update_roster(&name, first.revision, title, "bo.example", minute(1)).await;
+        assert_eq!(updated.unwrap().is_some(), is_taken);
+    }
+    assert_eq!(db.listed_wikis().await.unwrap().len(), 2);
+    assert!(db.set_roster_deleted(&name, Some(minute(2))).await.unwrap());
+    assert_eq!(db.local_roster(&name).await.unwrap(), None);
+    assert!(db.set_roster_deleted(&name, None).await.unwrap());
+    assert!(!db.set_roster_deleted(&name, None).await.unwrap());
+    assert_eq!(db.local_roster(&name).await.unwrap().unwrap().title, "Pals");
+}
+
+#[tokio::test]
+async fn a_wiki_roster_is_refreshed_when_its_page_changes_and_keeps_its_last_good_list() {
+    let db = Database::new().await;
+    db.add_wiki("ann.example").await;
+    let friends = include("ann.example/friends");
+    let members = vec![Member { host: host("bo.example"), category: None, via: None }];
+    let sources = vec![friends.page().clone()];
+    let reading = RosterReading { members: members.clone(), sources, ..RosterReading::default() };
+    db.save_wiki_roster(&friends, reading, minute(0)).await.unwrap();
+    assert_eq!(db.known("bo.example").await.found_via.unwrap(), "ann.example/friends");
+    assert_eq!(db.claim_rosters(false, minute(1)).await.unwrap(), []);
+    db.edit("ann.example", "friends", digest("cy.example", 2)).await;
+    assert_eq!(
+        db.claim_rosters(false, minute(2)).await.unwrap()[0].include(),
+        Some(friends.clone())
+    );
+    db.wiki_roster_failed(&friends, "timeout").await.unwrap();
+    let stored = db.wiki_roster(&friends).await.unwrap().unwrap();
+    assert_eq!((stored.stored_members().unwrap(), stored.error), (members, Some("timeout".into())));
+}
+
+#[tokio::test]
+async fn followed_rosters_take_turns_and_are_dropped_unless_asked_for_or_needed() {
+    let db = Database::new().await;
+    let followed = ["asked", "forgotten", "included", "vanity"]
+        .map(|name| include(&format!("ann.example/{name}")));
+    let tx = db.write().await.unwrap();
+    for roster in &followed {
+        assert!(tx.follow_roster(roster, minute(0)).await.unwrap());
+    }
+    tx.commit().await.unwrap();
+    for (turn, roster) in (1..).zip(&followed) {
+        assert_eq!(db.claim_rosters(true, minute(turn)).await.unwrap()[0].name, roster.to_string());
+    }
+    db.create_roster(&slug("mine"), "Mine", "ROSTER ann.example/included", minute(0))
+        .await
+        .unwrap();
+    db.note_roster_asked(&followed[0], minute(20)).await.unwrap();
+    let needed = db.needed_rosters([followed[3].page().clone()].into_iter()).await.unwrap();
+    db.forget_rosters(minute(10), &needed).await.unwrap();
+    assert_eq!(db.wiki_roster(&followed[1]).await.unwrap(), None);
+    assert_eq!(
+        (db.count_wiki_rosters().await.unwrap(), db.rosters(true).await.unwrap().len()),
+        (3, 1)
+    );
+}

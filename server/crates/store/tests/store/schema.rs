@@ -1,0 +1,50 @@
+//! Opening databases: older, newer, and where none can be.
+
+use store::{Error, Location, Store};
+
+use crate::database::Database;
+
+#[tokio::test]
+async fn a_database_from_a_newer_version_is_refused_untouched() {
+    let db = Database::new().await;
+    db.add_wiki("ann.example").await;
+    db.execute("INSERT INTO seaql_migrations VALUES ('m9999_future', 0)").await;
+    (*db).clone().close().await.unwrap();
+    let bytes = || std::fs::read(db.file("tributary.db")).ok();
+    let before = bytes();
+    let refused = Store::open(db.location()).await;
+    assert!(matches!(refused, Err(Error::TooNew(name)) if name == "m9999_future"));
+    assert!(bytes() == before);
+}
+
+#[tokio::test]
+async fn processes_that_start_together_on_an_empty_database_all_succeed() {
+    let db = Database::new().await;
+    let location = if db.is_postgres() {
+        db.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public").await;
+        db.location().clone()
+    } else {
+        Location::Sqlite(db.file("new/empty.db"))
+    };
+    for opened in futures::future::join_all((0..4).map(|_| Store::open(&location))).await {
+        assert_eq!(opened.unwrap().listed_wikis().await.unwrap(), []);
+    }
+}
+
+#[tokio::test]
+async fn a_file_that_is_no_database_is_named_and_left_alone() {
+    let db = Database::sqlite().await;
+    let (path, notes) = (db.file("notes.txt"), "ann.example\n".repeat(100));
+    std::fs::write(&path, &notes).unwrap();
+    let error = Store::open(&Location::Sqlite(path.clone())).await.unwrap_err().to_string();
+    assert!(error.contains("notes.txt") && error.contains("not a database"), "{error}");
+    assert_eq!(std::fs::read_to_string(path).unwrap(), notes);
+}
+
+#[test]
+fn a_location_is_a_path_or_a_url_and_never_shows_its_password() {
+    assert_eq!("sqlite://data/t.db?mode=rwc".parse(), Ok(Location::Sqlite("data/t.db".into())));
+    assert!("mysql://db.example/t".parse::<Location>().is_err());
+    let location: Location = "postgres://user:secret@db.example:5432/t".parse().unwrap();
+    assert_eq!(location.to_string(), "postgres://db.example:5432/t");
+}
