@@ -1,0 +1,27 @@
+-- Fills a database that has only sites with @items items, one a minute, and spreads the sites' next
+-- checks over an hour. The pages are not marked as listed, so an empty sitemap leaves them alone.
+PRAGMA cache_size = -500000;
+PRAGMA synchronous = OFF;
+BEGIN;
+UPDATE sites SET state = 'up', prior_state = 'up', checked_at = @now, answered_at = @now, first_read_at = @now,
+    flag_read_at = @now, interval_ms = 3600000, next_check_at = @now + id * 7919 % 3600 * 1000, response_ms = 5;
+INSERT INTO spells SELECT id, @now, 'up' FROM sites;
+
+CREATE TEMP TABLE made AS
+WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < @items)
+SELECT n, n % @sites + 1 AS site, 'page-' || n AS slug, @now - (@items - n + 1) * 60000 AS at,
+    'The clay is wedged, weighed and left to rest under a damp cloth until it can be thrown. Batch ' || n AS text
+FROM numbers;
+
+INSERT INTO pages (id, site_id, slug, title, listed, gone, entry_fingerprint, is_news, attempts, fingerprint,
+    updated_at, item_id, search_place, referenced, synopsis, text)
+SELECT n, site, slug, slug, FALSE, FALSE, n, FALSE, 0, n, at, n, at << 20, '', '', text FROM made;
+
+INSERT INTO items (id, guid, site_id, page_id, slug, title, kind, at, found_at, place, hidden, feedable,
+    in_feeds, mentioned, opening)
+SELECT n, 'http://site-' || site || '.localhost/' || slug || '.html#' || at, site, n, slug, slug, 'edited', at, at,
+    at << 20, 0, TRUE, TRUE, '', '<p>' || text || '</p>' FROM made;
+
+INSERT INTO search (rowid, terms) SELECT at << 20, 'clay cloth ' || iif(n % 100 = 0, 'kiln', 'wheel') FROM made;
+INSERT INTO counters VALUES ('pages', @items), ('items', @items);
+COMMIT;

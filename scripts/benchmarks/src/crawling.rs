@@ -1,0 +1,114 @@
+//! What a check costs: of many unchanged sites, and of one huge sitemap.
+
+use std::{path::Path, time::Duration};
+
+use anyhow::{Context, Error, Result, ensure};
+use crawler::{Client, Clock, Crawler, Network, Settings};
+use futures::{StreamExt, TryStreamExt, stream};
+use protocol::{FoundBy, Host, Timestamp, sitemap::Sitemap};
+use sandbox::Sandbox;
+use store::{Location, NewSite, Store};
+
+use crate::{
+    install::{Install, output},
+    median_ms, report,
+};
+
+const SITEMAP: &str = "/system/sitemap.json";
+const SITES: usize = 4_000;
+/// As many as the crawler has under way.
+const AT_ONCE: usize = 128;
+
+/// Empty wikis, ten to a domain, known to the store.
+pub async fn empty_wikis(sandbox: &Sandbox, store: &Store, count: usize) -> Result<Vec<Host>> {
+    let name = |number| format!("wiki-{number}.farm-{}", number % (count / 10));
+    let hosts: Vec<Host> = (0..count).map(|number| sandbox.add_wiki(&name(number))).collect();
+    let sites = hosts.iter().map(|host| NewSite::wiki(host.clone(), FoundBy::Import));
+    store.add_sites(sites.collect(), Timestamp::now()).await?;
+    Ok(hosts)
+}
+
+pub async fn checks(binary: &Path) -> Result<()> {
+    let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?);
+    let store = install.store().await?;
+    let hosts = empty_wikis(&sandbox, &store, SITES).await?;
+    let crawl =
+        async || output(install.command(&[], "")?.args(["crawl", "--once"])).await.map(drop);
+    crawl().await?;
+    sandbox.take_requests();
+    crawl().await?;
+    let unchanged = sandbox.take_requests().iter().filter(|got| got.status == Some(304)).count();
+    ensure!(unchanged == SITES, "{unchanged} of {SITES} checks were answered with 304");
+    let ours = median_ms(3, crawl).await?;
+
+    let mut etags = Vec::new();
+    for host in &hosts {
+        etags.push(store.site(host).await?.and_then(|site| site.etag).context("no ETag")?);
+    }
+    // Each site has a name of its own, so the crawler has no connection to use again either.
+    let client = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build()?;
+    let url = format!("http://127.0.0.1:{}{SITEMAP}", sandbox.port());
+    let bare_loop = async || {
+        let requests = hosts.iter().zip(&etags).map(|(host, etag)| {
+            tokio::spawn(
+                client.get(&url).header("host", host.as_str()).header("if-none-match", etag).send(),
+            )
+        });
+        let answers = stream::iter(requests).buffer_unordered(AT_ONCE).map_err(Error::from);
+        let is_unchanged = async |answer: reqwest::Result<reqwest::Response>| {
+            ensure!(answer?.status() == 304, "the baseline got no 304");
+            Ok(())
+        };
+        answers.try_for_each(is_unchanged).await
+    };
+    let bare = median_ms(3, bare_loop).await?;
+    let [ours, bare] = [ours, bare].map(|ms| 1000.0 * SITES as f64 / ms);
+    let rates = format!("{:.2}× a bare reqwest loop: {ours:.0} against {bare:.0}", ours / bare);
+    report("checks of unchanged sites a second", rates, "0.4×");
+    Ok(())
+}
+
+pub async fn sitemap() -> Result<()> {
+    let (sandbox, folder) = (Sandbox::start().await?, tempfile::tempdir()?);
+    let store = Store::open(&Location::Sqlite(folder.path().join("tributary.db"))).await?;
+    let (host, clock) = (sandbox.add_wiki("huge"), Clock::manual(Timestamp::now()));
+    let text = "The clay is wedged, weighed and left to rest under a damp cloth. ".repeat(7);
+    for number in 0..19_000 {
+        let at = clock.now() - Duration::from_secs(3600 * (number + 1));
+        sandbox.edit(&host, &format!("Page {number}"), &text, at);
+    }
+    store.add_sites(vec![NewSite::wiki(host.clone(), FoundBy::Import)], clock.now()).await?;
+    let mut settings = Settings::default();
+    settings.crawl.background_rate = 0.0;
+    let network = Network { loopback_only: true, ..Network::default() };
+    let client =
+        Client::new(&network, &settings, store.clone(), clock.clone()).map_err(Error::msg)?;
+    let crawler = Crawler::new(store, client, settings, clock.clone());
+    crawler.crawl_once(|_| {}).await?;
+
+    let (mut checks, mut parses, mut pages, mut size) = (Vec::new(), Vec::new(), 0, 0);
+    for number in 0..5 {
+        clock.advance(Duration::from_secs(61));
+        sandbox.edit(&host, &format!("Page {number}"), "Changed.", clock.now());
+        let body = sandbox.sitemap(&host);
+        size = body.len();
+        sandbox.take_requests();
+        parses.push(median_ms(1, async || Ok(Sitemap::parse(&body).map(drop)?)).await?);
+        checks.push(median_ms(1, async || Ok(crawler.run_until_idle().await?)).await?);
+        let requests = sandbox.take_requests();
+        pages = pages.max(requests.iter().filter(|got| got.path.starts_with("/page-")).count());
+    }
+    let [check, parse] = [checks, parses].map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2]
+    });
+    report(
+        &format!("a sitemap of 19,000 pages ({:.1} MB), one changed", size as f64 / 1e6),
+        format!(
+            "{:.1}× parsing it: {check:.0} against {parse:.0} ms; {pages} fetched",
+            check / parse
+        ),
+        "3×; one fetched",
+    );
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! A federation of today's size, crawled once for the rows that need it.
+
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, ensure};
+use protocol::{Host, SiteState, Timestamp};
+use sandbox::Sandbox;
+use sea_orm::sqlx;
+
+use crate::{
+    install::{Install, Server, until},
+    report,
+};
+
+const WIKIS: usize = 2_500;
+const PAGES: usize = 60_000;
+
+pub struct Federation {
+    pub sandbox: Sandbox,
+    pub hosts: Vec<Host>,
+    pub install: Install,
+    first_crawl: String,
+}
+
+impl Federation {
+    pub async fn crawl(binary: &Path) -> Result<Self> {
+        let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?);
+        let hosts = sandbox.populate(WIKIS, PAGES, 1, Timestamp::now());
+        let (store, started) = (install.store().await?, Instant::now());
+        let flags = ["--directory-url", &sandbox.directory_url()];
+        let server = install.serve("crawl.background_rate = 0", &flags).await?;
+        let is_read = async || {
+            let census = store.census(Timestamp::UNDATED).await.unwrap_or_default();
+            // One in twenty is dead.
+            census.in_state(SiteState::Up) as usize >= WIKIS * 19 / 20 - 1
+                && store.unread_pages().await.is_ok_and(|unread| unread == 0)
+        };
+        until("the first crawl", Duration::from_secs(1800), is_read).await?;
+        let (took, peak, cpu) = (started.elapsed(), server.peak_mb()?, server.cpu_seconds()?);
+        let count = "SELECT count(*) FROM pages WHERE fingerprint IS NOT NULL";
+        let read: i64 = sqlx::query_scalar(count).fetch_one(&mut install.connect().await?).await?;
+        ensure!(read as usize > PAGES * 99 / 100, "only {read} pages were read");
+        let first_crawl = format!(
+            "{peak:.0} MB at the peak; {read} pages read in {} s, with {cpu:.0} s of CPU; database {} MB",
+            took.as_secs(),
+            store.size_in_bytes().await? / 1_000_000
+        );
+        Ok(Self { sandbox, hosts, install, first_crawl })
+    }
+
+    pub fn report_first_crawl(&self) {
+        report("first crawl: 2,500 wikis, 60,000 pages", self.first_crawl.clone(), "150 MB");
+    }
+
+    pub async fn idle(&self) -> Result<()> {
+        let server = Server::start(self.install.command(&["taskset", "-c", "0"], "")?, &[]).await?;
+        // Until what fell due while no server ran has been checked.
+        tokio::time::sleep(Duration::from_secs(20)).await;
+        let (share, overdue) = server.watch(Duration::from_secs(60)).await?;
+        let peak = server.peak_mb()?;
+        report(
+            "that federation, idle, on one core",
+            format!("{share:.1}% of the core; {peak:.0} MB; {overdue} overdue"),
+            "5%; 512 MB; none",
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,123 @@
+//! How pages, queries and memory grow with the number of sites and items.
+
+use std::{path::Path, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+use protocol::{Host, Timestamp, search::Query};
+use sandbox::Sandbox;
+use sea_orm::sqlx::{self, AssertSqlSafe, Connection};
+use store::{Filter, Store};
+
+use crate::{
+    crawling::empty_wikis,
+    install::{Install, client},
+    median_ms, report,
+};
+
+/// An installation with years of history, written in SQL since crawling it would take an hour.
+struct Archive {
+    install: Install,
+    store: Store,
+    hosts: Vec<Host>,
+    _sandbox: Sandbox,
+}
+
+impl Archive {
+    async fn new(binary: &Path, sites: usize, items: usize) -> Result<Self> {
+        let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?);
+        let store = install.store().await?;
+        let hosts = empty_wikis(&sandbox, &store, sites).await?;
+        let script = include_str!("archive.sql")
+            .replace("@sites", &sites.to_string())
+            .replace("@items", &items.to_string())
+            .replace("@now", &Timestamp::now().0.to_string());
+        let mut database = install.connect().await?;
+        sqlx::raw_sql(AssertSqlSafe(script)).execute(&mut database).await?;
+        database.close().await?;
+        Ok(Self { install, store, hosts, _sandbox: sandbox })
+    }
+
+    /// Returns the time that a page of 50 items takes, and fails if it scans a table.
+    async fn time(&self, view: View, items: usize) -> Result<f64> {
+        let (mut filter, mut before) = (Filter::default(), None);
+        match view {
+            View::First => {}
+            View::Deep => {
+                let middle = self.store.item(items as i64 / 2).await?.context("no such item")?;
+                before = Some(middle.place);
+            }
+            View::Roster => filter.sites = Some(self.hosts[..500].to_vec()),
+            View::Search => filter.query = Some(Query::parse("clay kiln")),
+        }
+        let plan = self.store.river_plan(&filter, before).await?;
+        let scans = |step: &&String| {
+            ["items", "pages", "sites"]
+                .iter()
+                .any(|table| step.starts_with(&format!("SCAN {table}")))
+        };
+        ensure!(plan.iter().find(scans).is_none(), "a table is scanned: {plan:?}");
+        median_ms(101, async || {
+            ensure!(self.store.river(&filter, before, 50).await?.len() == 50, "a short page");
+            Ok(())
+        })
+        .await
+    }
+}
+
+#[derive(Clone, Copy)]
+enum View {
+    First,
+    Deep,
+    Roster,
+    Search,
+}
+
+pub async fn dashboard(binary: &Path) -> Result<()> {
+    let mut times = Vec::new();
+    for sites in [1_000, 100_000] {
+        let archive = Archive::new(binary, sites, 1_000).await?;
+        let (server, client) = (archive.install.serve("", &[]).await?, client()?);
+        let load = async || {
+            client.get(server.url("/dashboard")).send().await?.error_for_status()?.bytes().await?;
+            Ok(())
+        };
+        times.push(median_ms(101, load).await?);
+    }
+    let (small, large) = (times[0], times[1]);
+    let measured = format!("{:.2}×: {large:.1} against {small:.1} ms", large / small);
+    report("the dashboard, 100,000 sites against 1,000", measured, "2×");
+    Ok(())
+}
+
+pub async fn queries(binary: &Path) -> Result<()> {
+    let small = Archive::new(binary, 2_500, 100_000).await?;
+    let large = Archive::new(binary, 2_500, 1_000_000).await?;
+    for (what, view) in [
+        ("the river's first page", View::First),
+        ("a deep page", View::Deep),
+        ("a roster of 500 wikis", View::Roster),
+        ("a search", View::Search),
+    ] {
+        let (small, large) = (small.time(view, 100_000).await?, large.time(view, 1_000_000).await?);
+        let measured = format!("{:.2}×: {large:.2} against {small:.2} ms", large / small);
+        report(&format!("{what}, 1,000,000 items against 100,000"), measured, "1.5×");
+    }
+    Ok(())
+}
+
+pub async fn steady(binary: &Path) -> Result<()> {
+    let archive = Archive::new(binary, 100_000, 1_000_000).await?;
+    let server = archive.install.serve("", &[]).await?;
+    tokio::time::sleep(Duration::from_secs(20)).await;
+    for path in ["/", "/river.json", "/river.opml", "/sites", "/dashboard"] {
+        server.get(path, "gzip").await?;
+    }
+    let (share, overdue) = server.watch(Duration::from_secs(60)).await?;
+    let measured = format!(
+        "{:.0} MB; {overdue} overdue; {share:.0}% of a core; database {} MB",
+        server.peak_mb()?,
+        archive.store.size_in_bytes().await? / 1_000_000
+    );
+    report("100,000 sites and 1,000,000 items, steady", measured, "250 MB; none");
+    Ok(())
+}
