@@ -1,0 +1,156 @@
+//! The settings in force. A flag beats a variable, which beats the file, which beats the default.
+
+mod check;
+mod file;
+pub mod flags;
+mod print;
+mod values;
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use clap::ValueEnum;
+use crawler::{Alerts, Crawl, Discovery, Rosters};
+use ipnet::IpNet;
+use policy::{
+    schedule::Schedule,
+    settings::{Instances, Outage, River, Wikis},
+};
+use protocol::{HostPattern, import::original::VanityHost};
+use serde::Deserialize;
+use store::Location;
+use url::Url;
+
+const DIRECTORY: &str = "http://search.fed.wiki.org:3030/logs/online";
+const HUB: &str = "http://rpc.rsscloud.io:5337/ping";
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    #[serde(deserialize_with = "values::read_listen")]
+    pub listen: SocketAddr,
+    #[serde(deserialize_with = "values::read_public_url")]
+    pub public_url: Option<Url>,
+    #[serde(deserialize_with = "values::read_database")]
+    pub database: Location,
+    pub role: Role,
+    pub log_format: LogFormat,
+    #[serde(deserialize_with = "values::read_endpoint")]
+    pub directory_url: Option<Url>,
+    #[serde(deserialize_with = "values::read_endpoint")]
+    pub rsscloud_url: Option<Url>,
+    /// The operator chose the hub, so it is pinged even if the public URL looks private.
+    #[serde(skip)]
+    pub rsscloud_named: bool,
+    pub loopback_only: bool,
+    #[serde(deserialize_with = "values::read_networks")]
+    pub allow_net: Vec<IpNet>,
+    #[serde(deserialize_with = "values::read_nameserver")]
+    pub nameserver: Option<SocketAddr>,
+    pub token: Option<String>,
+
+    pub service: Service,
+    pub feeds: Feeds,
+    pub schedule: Wikis,
+    pub instances: Instances,
+    pub crawl: Crawl,
+    pub discovery: Discovery,
+    pub rosters: Rosters,
+    pub river: River,
+    pub outage: Outage,
+    pub alerts: Alerts,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            listen: (Ipv4Addr::LOCALHOST, 3000).into(),
+            public_url: None,
+            database: Location::Sqlite("tributary.db".into()),
+            role: Role::All,
+            log_format: LogFormat::Text,
+            directory_url: DIRECTORY.parse().ok(),
+            rsscloud_url: HUB.parse().ok(),
+            rsscloud_named: false,
+            loopback_only: false,
+            allow_net: Vec::new(),
+            nameserver: None,
+            token: None,
+            service: Service::default(),
+            feeds: Feeds::default(),
+            schedule: Wikis::default(),
+            instances: Instances::default(),
+            crawl: Crawl::default(),
+            discovery: Discovery::default(),
+            rosters: Rosters::default(),
+            river: River::default(),
+            outage: Outage::default(),
+            alerts: Alerts::default(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn crawler(&self) -> crawler::Settings {
+        crawler::Settings {
+            schedule: Schedule { wikis: self.schedule.clone(), instances: self.instances.clone() },
+            crawl: self.crawl.clone(),
+            discovery: self.discovery.clone(),
+            rosters: self.rosters.clone(),
+            river: self.river.clone(),
+            outage: self.outage.clone(),
+            alerts: self.alerts.clone(),
+            directory_url: self.directory_url.clone(),
+            vanity: self.feeds.vanity.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    All,
+    Web,
+    Crawler,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Service {
+    pub title: String,
+    pub contact: String,
+    pub public_dashboard: bool,
+    #[serde(deserialize_with = "values::read_networks")]
+    pub trusted_proxies: Vec<IpNet>,
+}
+
+impl Default for Service {
+    fn default() -> Self {
+        Self {
+            title: "Tributary".into(),
+            contact: String::new(),
+            public_dashboard: true,
+            trusted_proxies: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Feeds {
+    pub river_limit: u64,
+    pub blocked: Vec<HostPattern>,
+    pub vanity: Vec<VanityHost>,
+}
+
+impl Default for Feeds {
+    fn default() -> Self {
+        Self { river_limit: 300, blocked: Vec::new(), vanity: Vec::new() }
+    }
+}

@@ -1,0 +1,154 @@
+//! The flags, in the groups that commands accept, each with its variable.
+
+use std::{env, net::SocketAddr, path::PathBuf};
+
+use anyhow::Result;
+use clap::{Args, builder::BoolishValueParser};
+use ipnet::IpNet;
+use store::Location;
+use url::Url;
+
+use super::{
+    LogFormat, Role, Settings,
+    values::{self, Endpoint},
+};
+
+/// Flags that overrule the file.
+pub trait Flags {
+    fn apply(self, settings: &mut Settings);
+}
+
+impl Settings {
+    pub fn resolve(file: Option<PathBuf>, flags: impl Flags) -> Result<Self> {
+        let mut settings = file.map(|path| Self::read(&path)).transpose()?.unwrap_or_default();
+        flags.apply(&mut settings);
+        // The token has no flag, since other users can read a process's arguments.
+        let usable = |token: String| Some(token.trim().to_owned()).filter(|t| !t.is_empty());
+        settings.token =
+            env::var("TRIBUTARY_TOKEN").ok().and_then(usable).or(settings.token.and_then(usable));
+        settings.check()?;
+        Ok(settings)
+    }
+}
+
+fn overrule<T>(setting: &mut T, flag: Option<T>) {
+    if let Some(value) = flag {
+        *setting = value;
+    }
+}
+
+impl<A: Flags, B: Flags> Flags for (A, B) {
+    fn apply(self, settings: &mut Settings) {
+        self.0.apply(settings);
+        self.1.apply(settings);
+    }
+}
+
+impl Flags for Option<LogFormat> {
+    fn apply(self, settings: &mut Settings) {
+        overrule(&mut settings.log_format, self);
+    }
+}
+
+#[derive(Args)]
+pub struct Database {
+    /// A file's path, sqlite://… or postgres://… [default: tributary.db]
+    #[arg(long, env = "TRIBUTARY_DATABASE", hide_env_values = true, value_name = "PATH|URL")]
+    database: Option<Location>,
+}
+
+impl Flags for Database {
+    fn apply(self, settings: &mut Settings) {
+        overrule(&mut settings.database, self.database);
+    }
+}
+
+#[derive(Args)]
+pub struct Web {
+    /// Where to listen [default: 127.0.0.1:3000]
+    #[arg(long, env = "TRIBUTARY_LISTEN", value_name = "ADDR", value_parser = values::listen)]
+    listen: Option<SocketAddr>,
+    /// The base of links in feeds [default: from --listen]
+    #[arg(long, env = "TRIBUTARY_PUBLIC_URL", value_name = "URL", value_parser = values::public_url)]
+    public_url: Option<Url>,
+    /// How many items a river's feeds hold [default: 300]
+    #[arg(long, env = "TRIBUTARY_RIVER_LIMIT", value_name = "ITEMS")]
+    river_limit: Option<u64>,
+}
+
+impl Flags for Web {
+    fn apply(self, settings: &mut Settings) {
+        overrule(&mut settings.listen, self.listen);
+        overrule(&mut settings.public_url, self.public_url.map(Some));
+        overrule(&mut settings.feeds.river_limit, self.river_limit);
+    }
+}
+
+#[derive(Args)]
+pub struct Loopback {
+    /// Dial loopback and nothing else, and ask no name server but one given on loopback
+    #[arg(long, env = "TRIBUTARY_LOOPBACK_ONLY", value_name = "BOOL", hide_possible_values = true)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(value_parser = BoolishValueParser::new())]
+    loopback_only: Option<bool>,
+}
+
+impl Flags for Loopback {
+    fn apply(self, settings: &mut Settings) {
+        overrule(&mut settings.loopback_only, self.loopback_only);
+    }
+}
+
+#[derive(Args)]
+pub struct Crawler {
+    #[command(flatten)]
+    database: Database,
+    #[command(flatten)]
+    web: Web,
+    /// The federation's list of wikis [default: http://search.fed.wiki.org:3030/logs/online]
+    #[arg(long, env = "TRIBUTARY_DIRECTORY_URL", value_name = "URL|none")]
+    #[arg(value_parser = values::endpoint)]
+    directory_url: Option<Endpoint>,
+    /// The rssCloud hub to ping [default: http://rpc.rsscloud.io:5337/ping]
+    #[arg(long, env = "TRIBUTARY_RSSCLOUD_URL", value_name = "URL|none")]
+    #[arg(value_parser = values::endpoint)]
+    rsscloud_url: Option<Endpoint>,
+    #[command(flatten)]
+    loopback: Loopback,
+    /// A private range that may be crawled; repeatable
+    #[arg(long, env = "TRIBUTARY_ALLOW_NET", value_name = "CIDR", value_delimiter = ',')]
+    #[arg(value_parser = values::network)]
+    allow_net: Option<Vec<IpNet>>,
+    /// The name server to ask [default: the system's]
+    #[arg(long, env = "TRIBUTARY_NAMESERVER", value_name = "IP:PORT")]
+    #[arg(value_parser = values::nameserver)]
+    nameserver: Option<SocketAddr>,
+}
+
+impl Flags for Crawler {
+    fn apply(self, settings: &mut Settings) {
+        (self.database, (self.web, self.loopback)).apply(settings);
+        overrule(&mut settings.directory_url, self.directory_url.map(|directory| directory.0));
+        if let Some(Endpoint(hub)) = self.rsscloud_url {
+            (settings.rsscloud_named, settings.rsscloud_url) = (hub.is_some(), hub);
+        }
+        overrule(&mut settings.allow_net, self.allow_net);
+        overrule(&mut settings.nameserver, self.nameserver.map(Some));
+    }
+}
+
+#[derive(Args)]
+pub struct Server {
+    #[command(flatten)]
+    crawler: Crawler,
+    /// Serve pages, crawl, or both [default: all]
+    #[arg(long, env = "TRIBUTARY_ROLE")]
+    role: Option<Role>,
+}
+
+impl Flags for Server {
+    fn apply(self, settings: &mut Settings) {
+        self.crawler.apply(settings);
+        overrule(&mut settings.role, self.role);
+    }
+}

@@ -1,0 +1,166 @@
+//! Writing the settings as commented TOML that reads back, without the secrets.
+
+use std::time::Duration;
+
+use clap::ValueEnum;
+use protocol::import::original::VanityHost;
+use store::Location;
+use toml::{Table, Value};
+use url::Url;
+
+use super::Settings;
+
+/// In the largest unit that holds it a whole number of times.
+pub(super) fn duration(span: Duration) -> String {
+    let units = [("d", 86_400_000), ("h", 3_600_000), ("m", 60_000), ("s", 1_000)];
+    let millis = span.as_millis();
+    let fits = units.into_iter().find(|(_, size)| millis > 0 && millis.is_multiple_of(*size));
+    let (unit, size) = fits.unwrap_or(("ms", 1));
+    format!("{}{unit}", millis / size)
+}
+
+#[derive(Default)]
+struct Sheet(String);
+
+impl Sheet {
+    fn line(&mut self, line: String, note: &str) -> &mut Self {
+        self.0 += &format!("{line:<30}  # {note}\n");
+        self
+    }
+
+    fn table(&mut self, name: &str) -> &mut Self {
+        self.0 += &format!("\n[{name}]\n");
+        self
+    }
+
+    fn key(&mut self, key: &str, value: impl Into<Value>, note: &str) -> &mut Self {
+        self.line(format!("{key} = {}", value.into()), note)
+    }
+
+    fn span(&mut self, key: &str, span: Duration, note: &str) -> &mut Self {
+        self.key(key, duration(span), note)
+    }
+
+    fn list(&mut self, key: &str, values: &[impl ToString], note: &str) -> &mut Self {
+        self.key(key, values.iter().map(ToString::to_string).collect::<Vec<_>>(), note)
+    }
+
+    /// An unset key stands as a comment, with an example.
+    fn maybe(&mut self, key: &str, value: Option<String>, example: &str, note: &str) -> &mut Self {
+        match value {
+            Some(value) => self.key(key, value, note),
+            None => self.key(&format!("# {key}"), example, note),
+        }
+    }
+
+    fn secret(&mut self, key: &str, value: &str, note: &str) -> &mut Self {
+        match value {
+            "" => self.key(key, "", note),
+            _ => self.line(format!("# {key} is set, and not shown"), note),
+        }
+    }
+}
+
+fn word(choice: impl ValueEnum) -> String {
+    choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+fn without_password(mut url: Url) -> String {
+    let _has_no_host = url.set_password(None);
+    let pairs = url.query().unwrap_or_default().split('&');
+    let query = pairs.filter(|pair| !pair.starts_with("password=")).collect::<Vec<_>>().join("&");
+    url.set_query(Some(query.as_str()).filter(|query| !query.is_empty()));
+    url.into()
+}
+
+fn database(location: &Location) -> String {
+    match location {
+        Location::Sqlite(path) => path.display().to_string(),
+        Location::Postgres(url) => {
+            url.parse().map_or_else(|_| location.to_string(), without_password)
+        }
+    }
+}
+
+fn vanity(vanity: &VanityHost) -> Table {
+    let VanityHost { host, path, scheme } = vanity;
+    let fields = [("host", host.as_str()), ("path", path), ("scheme", scheme.as_str())];
+    fields.into_iter().map(|(key, value)| (key.to_owned(), value.into())).collect()
+}
+
+impl Settings {
+    pub fn to_toml(&self) -> String {
+        let mut sheet = Sheet("# Tributary's settings. Passwords, the token and alert URLs are left out.\n# Durations are written 250ms, 10s, 15m, 1h, 7d.\n\n".into());
+        self.print_flags(&mut sheet);
+        self.print_tables(&mut sheet);
+        sheet.0
+    }
+
+    #[rustfmt::skip]
+    fn print_flags(&self, sheet: &mut Sheet) {
+        let endpoint = |url: &Option<Url>| url.clone().map_or("none".into(), without_password);
+        // Written out, the default hub would count as named.
+        let hub = (self.rsscloud_named || self.rsscloud_url.is_none()).then(|| endpoint(&self.rsscloud_url));
+        sheet
+            .key("listen", self.listen.to_string(), "where to listen")
+            .maybe("public_url", self.public_url.clone().map(String::from), "https://river.example", "the base of links in feeds; from `listen` if unset")
+            .key("database", database(&self.database), "a file's path, sqlite://… or postgres://…")
+            .key("role", word(self.role), "all, web or crawler")
+            .key("log_format", word(self.log_format), "text or json")
+            .key("directory_url", endpoint(&self.directory_url), "the federation's list of wikis, or none")
+            .maybe("rsscloud_url", hub, super::HUB, "the hub to ping, or none")
+            .key("loopback_only", self.loopback_only, "dial loopback and nothing else")
+            .list("allow_net", &self.allow_net, "private ranges that may be crawled")
+            .maybe("nameserver", self.nameserver.map(|address| address.to_string()), "127.0.0.1:53", "the system's if unset")
+            .secret("token", self.token.as_deref().unwrap_or_default(), "the API's bearer token");
+    }
+
+    #[rustfmt::skip]
+    fn print_tables(&self, sheet: &mut Sheet) {
+        let Self { service, feeds, schedule, instances, crawl, discovery, rosters, river, outage, alerts, .. } = self;
+        let floors: Table = instances.floors.iter().map(|(software, floor)| (software.clone(), duration(**floor).into())).collect();
+        sheet
+            .table("service")
+            .key("title", service.title.as_str(), "the name on pages and feeds")
+            .key("contact", service.contact.as_str(), "a URL or an address, for the User-Agent; the public URL if empty")
+            .key("public_dashboard", service.public_dashboard, "false shows it to the operator only")
+            .list("trusted_proxies", &service.trusted_proxies, "CIDRs whose X-Forwarded-For is believed")
+            .table("feeds")
+            .key("river_limit", feeds.river_limit as i64, "how many items a river's feeds hold")
+            .list("blocked", &feeds.blocked, "hosts, or *.domain for a domain and all under it")
+            .key("vanity", feeds.vanity.iter().map(vanity).collect::<Vec<_>>(), "{ host, path, scheme }: that host's / serves that path")
+            .table("schedule")
+            .span("fastest", schedule.fastest, "the shortest interval for a wiki")
+            .span("active", schedule.active, "the longest interval for an active wiki")
+            .span("active_for", schedule.active_for, "how long a wiki is active after an edit")
+            .span("slowest", schedule.slowest, "the longest interval for any wiki that is up")
+            .table("instances")
+            .span("fastest", instances.fastest, "the shortest interval for a fediverse instance")
+            .span("slowest", instances.slowest, "the longest for one that is up")
+            .key("discover", instances.discover, "follow instances' peers lists")
+            .key("floors", floors, "the shortest interval, by software")
+            .table("crawl")
+            .span("timeout", crawl.timeout, "for one request")
+            .key("per_domain", crawl.per_domain as i64, "connections at a time to one registrable domain")
+            .key("background_rate", crawl.background_rate, "reads of old pages a second, per domain; 0 for no limit")
+            .key("proxy", crawl.proxy.parse().map(without_password).unwrap_or_default(), "an outbound proxy's URL; the system's is ignored")
+            .table("discovery")
+            .span("directory_every", discovery.directory_every, "how often the directory is merged")
+            .span("peers_every", discovery.peers_every, "how often the next farm is asked for its roll")
+            .table("rosters")
+            .span("refresh_every", rosters.refresh_every, "how often the next wiki roster is read again")
+            .span("forget_after", rosters.forget_after, "when one that nobody asks for is dropped")
+            .table("river")
+            .span("merge_edits_within", river.merge_edits_within, "closer edits to one page are one item")
+            .span("settle", river.settle, "how long a page without text waits before it enters the feeds")
+            .table("outage")
+            .span("window", outage.window, "how far back changes of state are counted")
+            .key("min_changes", outage.min_changes as i64, "fewer when few sites are known")
+            .key("down_share", outage.down_share, "the share of those changes that must be from up to down")
+            .span("recheck_every", outage.recheck_every, "while paused")
+            .list("canaries", &outage.canaries, "URLs that answer whenever our own network works")
+            .table("alerts")
+            .secret("webhook", &alerts.webhook, "a URL that is POSTed JSON when an outage or incident starts and ends")
+            .secret("heartbeat", &alerts.heartbeat, "a URL that is fetched while all is well");
+    }
+}
