@@ -1,0 +1,43 @@
+//! Just enough of a name server (RFC 1035) to resolve the sandbox's sites, or to fall silent.
+
+use tokio::net::UdpSocket;
+
+use super::Shared;
+use crate::{Drill, world::World};
+
+const HEADER_LENGTH: usize = 12;
+const TYPE_A: [u8; 2] = [0, 1];
+const NO_SUCH_NAME: u8 = 3;
+/// The name that was asked for, type A, class IN, not to be cached, 127.0.0.1.
+const LOOPBACK_RECORD: [u8; 16] = [0xc0, 12, 0, 1, 0, 1, 0, 0, 0, 0, 0, 4, 127, 0, 0, 1];
+
+pub(crate) async fn dns(socket: UdpSocket, world: Shared) {
+    let mut query = [0; 512];
+    while let Ok((length, asker)) = socket.recv_from(&mut query).await {
+        let reply = reply(&query[..length], &world.lock());
+        if let Some(reply) = reply {
+            // An asker that has gone needs no answer.
+            socket.send_to(&reply, asker).await.ok();
+        }
+    }
+}
+
+fn reply(query: &[u8], world: &World) -> Option<Vec<u8>> {
+    if world.dns_is_silent || world.drills.is_on(Drill::CutNetwork) {
+        return None;
+    }
+    let (mut labels, mut at) = (Vec::new(), HEADER_LENGTH);
+    while let length @ 1.. = usize::from(*query.get(at)?) {
+        labels.push(String::from_utf8_lossy(query.get(at + 1..=at + length)?).to_lowercase());
+        at += 1 + length;
+    }
+    // The name's last byte is followed by a type and a class, of two bytes each.
+    let question = query.get(HEADER_LENGTH..at + 5)?;
+    let exists = labels.is_empty() || world.has_name(&labels.join("."));
+    let has_address = exists && !labels.is_empty() && query[at + 1..at + 3] == TYPE_A;
+
+    let flags = [0x81, 0x80 | if exists { 0 } else { NO_SUCH_NAME }];
+    let counts = [0, 1, 0, u8::from(has_address), 0, 0, 0, 0];
+    let record = if has_address { &LOOPBACK_RECORD[..] } else { &[] };
+    Some([&query[..2], &flags, &counts, question, record].concat())
+}

@@ -1,0 +1,38 @@
+//! The sandbox's side of the wire: HTTP, TLS and DNS.
+
+mod connection;
+mod dns;
+mod flag;
+mod request;
+pub(crate) mod services;
+mod tls;
+mod view;
+mod wiki_routes;
+
+use std::{io, sync::Arc};
+
+use axum::Router;
+use connection::{Door, Line};
+pub(crate) use dns::dns;
+use parking_lot::Mutex;
+pub(crate) use tls::Authority;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use crate::world::World;
+
+type Shared = Arc<Mutex<World>>;
+
+/// Serves in the background until `stop`.
+pub(crate) fn http(
+    listener: TcpListener,
+    world: Shared,
+    authority: Arc<Authority>,
+    stop: CancellationToken,
+) -> io::Result<()> {
+    let door = Door::new(listener, world.clone(), authority, stop.clone())?;
+    let routes = Router::new().fallback(request::handle).with_state(world);
+    let server = axum::serve(door, routes.into_make_service_with_connect_info::<Line>());
+    tokio::spawn(stop.run_until_cancelled_owned(server.into_future()));
+    Ok(())
+}

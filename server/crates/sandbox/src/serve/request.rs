@@ -1,0 +1,141 @@
+//! One request: find its site, apply that site's behaviour, and write it down.
+
+use std::{convert::Infallible, time::Duration};
+
+use axum::{
+    body::Body,
+    extract::{ConnectInfo, State},
+    http::{HeaderMap, StatusCode, Uri},
+    response::{IntoResponse, Response},
+};
+use bytes::Bytes;
+use futures::stream;
+use protocol::{Host, Scheme};
+use tokio::time::sleep;
+
+use super::{Shared, connection::Line, services, wiki_routes};
+use crate::{
+    Answer, Behaviour, Request,
+    record::{copy_headers, keep},
+    world::World,
+};
+
+const DRIP_EVERY: Duration = Duration::from_millis(20);
+const PARKED: &str = "<!DOCTYPE html><title>For sale</title><h1>This domain is for sale</h1>";
+
+pub(super) struct Asked {
+    pub host: Host,
+    pub scheme: Scheme,
+    pub uri: Uri,
+    pub headers: HeaderMap,
+    pub body: Bytes,
+}
+
+pub(super) async fn handle(
+    State(world): State<Shared>,
+    ConnectInfo(line): ConnectInfo<Line>,
+    uri: Uri,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Response {
+    let Some(host) = headers.get("host").and_then(|host| host.to_str().ok()?.parse().ok()) else {
+        return StatusCode::BAD_REQUEST.into_response();
+    };
+    let scheme = if line.secure { Scheme::Https } else { Scheme::Http };
+    let asked = Asked { host, scheme, uri, headers, body };
+    let open = Open::count(&world, &asked.host);
+    let (behaviour, answer) = {
+        let mut world = world.lock();
+        let behaviour = world.behaviour(&asked.host, asked.uri.path());
+        let answer = answer(&mut world, &asked, &behaviour);
+        let request = Request {
+            host: asked.host.clone(),
+            path: asked.uri.path().to_owned(),
+            secure: line.secure,
+            status: answer.as_ref().map(|answer| answer.status),
+            at_once: open.at_once,
+            headers: copy_headers(&asked.headers),
+        };
+        keep(&mut world.record.requests, request);
+        (behaviour, answer)
+    };
+    match behaviour {
+        Behaviour::Slow(delay) => sleep(delay).await,
+        Behaviour::Hang => line.hang_up.cancelled().await,
+        Behaviour::Drip => return drip(),
+        _ => {}
+    }
+    answer.map_or_else(|| hang_up(&line), respond)
+}
+
+fn answer(world: &mut World, asked: &Asked, behaviour: &Behaviour) -> Option<Answer> {
+    let is_plain = asked.scheme == Scheme::Http;
+    let Asked { host, uri, .. } = asked;
+    Some(match behaviour {
+        Behaviour::Hang | Behaviour::Drip | Behaviour::HangUp => return None,
+        Behaviour::HttpsOnly if is_plain => return None,
+        Behaviour::RedirectsToHttps if is_plain => {
+            Answer::redirect(&format!("https://{host}{uri}"))
+        }
+        Behaviour::Answer(answer) => answer.clone(),
+        Behaviour::Parked => Answer::html(PARKED),
+        Behaviour::LoginOnly => wiki_routes::login_required(uri.path()),
+        _ if world.wikis.contains_key(host) => wiki_routes::answer(world, asked),
+        _ => match world.instances.get(host) {
+            Some(instance) => {
+                let query = uri.query().unwrap_or_default();
+                instance.answer(&host.origin(asked.scheme), uri.path(), query)
+            }
+            None => services::answer(world, asked),
+        },
+    })
+}
+
+fn respond(answer: Answer) -> Response {
+    let mut response = Response::builder().status(answer.status);
+    for (name, value) in answer.headers {
+        response = response.header(name, value);
+    }
+    response.body(answer.body.into()).unwrap_or_else(|error| {
+        (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response()
+    })
+}
+
+/// The response is never written: the connection fails first.
+fn hang_up(line: &Line) -> Response {
+    line.hang_up.cancel();
+    Response::default()
+}
+
+fn drip() -> Response {
+    let spaces = stream::unfold((), |()| async {
+        sleep(DRIP_EVERY).await;
+        Some((Ok::<_, Infallible>(" "), ()))
+    });
+    Body::from_stream(spaces).into_response()
+}
+
+/// Counts a request among its domain's open ones until it is dropped.
+struct Open<'a> {
+    world: &'a Shared,
+    domain: &'a str,
+    at_once: usize,
+}
+
+impl<'a> Open<'a> {
+    fn count(world: &'a Shared, host: &'a Host) -> Self {
+        let domain = host.domain();
+        let mut locked = world.lock();
+        let open = locked.record.open_by_domain.entry(domain.to_owned()).or_default();
+        *open += 1;
+        Self { world, domain, at_once: *open }
+    }
+}
+
+impl Drop for Open<'_> {
+    fn drop(&mut self) {
+        if let Some(open) = self.world.lock().record.open_by_domain.get_mut(self.domain) {
+            *open -= 1;
+        }
+    }
+}

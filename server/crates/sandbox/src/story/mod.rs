@@ -1,0 +1,7 @@
+//! Made-up wikis and instances that read like real ones, and editors who keep working on them.
+
+mod author;
+mod bursts;
+mod instances;
+mod populate;
+mod subject;

@@ -1,0 +1,39 @@
+//! Everything that the sandbox knows, behind one lock.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use protocol::Host;
+
+use crate::{Behaviour, Instance, drill::Drills, record::Record, wiki::Wiki};
+
+#[derive(Default)]
+pub(crate) struct World {
+    pub wikis: BTreeMap<Host, Wiki>,
+    pub instances: BTreeMap<Host, Instance>,
+    pub directory: BTreeSet<Host>,
+    pub site_behaviours: HashMap<Host, Behaviour>,
+    pub path_behaviours: HashMap<(Host, String), Behaviour>,
+    pub drills: Drills,
+    pub dns_is_silent: bool,
+    pub record: Record,
+}
+
+impl World {
+    /// Creates the wiki if need be, as an open farm does.
+    pub fn wiki(&mut self, host: &Host) -> &mut Wiki {
+        self.wikis.entry(host.clone()).or_default()
+    }
+
+    /// A drill overrules what was set for the path, which overrules what was set for the site.
+    pub fn behaviour(&self, host: &Host, path: &str) -> Behaviour {
+        self.drills
+            .behaviour(host, self.instances.get(host))
+            .or_else(|| self.path_behaviours.get(&(host.clone(), path.to_owned())).cloned())
+            .or_else(|| self.site_behaviours.get(host).cloned())
+            .unwrap_or_default()
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        self.wikis.keys().chain(self.instances.keys()).any(|host| host.name() == name)
+    }
+}
