@@ -123,7 +123,7 @@ fn parse_interval(text: &str) -> Option<Duration> {
 }
 
 async fn pin(context: &Context, hosts: &[Host], to: Option<Duration>) -> store::Result<usize> {
-    let (schedule, now) = (context.settings.crawler().schedule, context.now());
+    let (schedule, now) = (context.schedule(), context.now());
     let edit = |site: &mut store::Site| {
         site.pinned_ms = to.map(|interval| interval.as_millis() as i64);
         if site.state != SiteState::Blocked {

@@ -69,7 +69,7 @@ pub(super) async fn submit(
         ..NewSite::new(listed.host, listed.kind.unwrap_or(kind), FoundBy::Import)
     }));
     skipped.extend(list.skipped.iter().map(|line| format!("line {}: {}", line.line, line.why)));
-    let mut tx = context.store.write().await?;
+    let tx = context.store.write().await?;
     for include in &list.includes {
         tx.follow_roster(include, context.now()).await?;
     }

@@ -31,7 +31,7 @@ pub(super) async fn pause(_: SignedIn, context: State<Context>) -> Result<Respon
 }
 
 pub(super) async fn resume(_: SignedIn, context: State<Context>) -> Result<Response, PageError> {
-    let schedule = context.settings.crawler().schedule;
+    let schedule = context.schedule();
     context.store.resume(&[IncidentKind::Pause], &schedule, context.now()).await?;
     done("The pause is over.")
 }

@@ -6,8 +6,8 @@ use protocol::{IncidentKind, SiteState, Timestamp, text::counted};
 use store::{Census, Incident};
 
 use crate::{
+    context::{CrawlerState, Status},
     page::sentence,
-    status::{CrawlerState, Status},
 };
 
 /// `open` are the incidents that have not ended, and `troubles` the chores that are failing.
@@ -28,10 +28,12 @@ pub(super) fn judge(
         (Tone::Bad, "The fault is ours.", detail)
     } else if of_kind(IncidentKind::Pause).next().is_some() {
         (Tone::Warn, "Paused by the operator.", "No site is checked until it is resumed.".into())
+    } else if status.crawler == CrawlerState::Paused {
+        (Tone::Bad, "The fault is ours.", status.notice.clone().unwrap_or_default())
     } else if status.crawler_seen_at.is_none_or(|seen| now.since(seen) > 2 * MINUTE) {
         let detail = "Nothing is checked until a process runs with the role all or crawler.";
         (Tone::Bad, "No crawler is running.", detail.into())
-    } else if matches!(status.crawler, CrawlerState::Verifying) {
+    } else if status.crawler == CrawlerState::Verifying {
         let detail = status.notice.as_deref().unwrap_or("the crawler is testing its own network");
         (Tone::Warn, "Finding out whose fault it is.", sentence(detail))
     } else if !theirs.is_empty() {
