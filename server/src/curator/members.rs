@@ -1,13 +1,13 @@
 //! The members page of a local roster or a wiki's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use app::rosters::members::{Health, Member, Members};
 use axum::{
     extract::{Path, State},
     response::Response,
 };
-use protocol::{Host, SiteState};
+use protocol::{Host, Scheme, SiteState, roster::Include};
 use store::ListedWiki;
 
 use super::heading::{format_path, heading, members_path};
@@ -48,6 +48,7 @@ async fn show(
     let roster = context.roster(&name, visitor).await?;
     let heading = heading(context, viewer, &name, &roster).await?;
     let wikis = known_wikis(context, roster.members.iter().map(|member| &member.host)).await?;
+    let links = include_links(context, &roster.members).await?;
     let sees_sites = viewer.is_operator || operator::dashboard_is_public(context).await;
     let member = |member: protocol::roster::Member| {
         let wiki = wikis.get(&member.host);
@@ -58,10 +59,7 @@ async fn show(
             health: health(wiki),
             has_details: sees_sites && public.is_some(),
             changed_at: public.and_then(|wiki| wiki.changed_at).map(|at| at.0),
-            via: member.via.map(|via| {
-                let path = via.parse().ok().as_ref().map(members_path);
-                (via, path)
-            }),
+            via: member.via.map(|via| (via.clone(), links.get(&via).cloned())),
         }
     };
     let own_host = context.public_url.split("://").last().unwrap_or_default().trim_end_matches('/');
@@ -79,6 +77,28 @@ async fn show(
     let mut head = super::head(format!("Members of {}", roster.row.title));
     head.feeds.push((roster.row.title, format_path(&name, "xml")));
     Ok(page::respond(context, viewer, head, || members.view()).await)
+}
+
+/// Where to see each included roster: its members page if it is followed, or else its wiki page,
+/// which may hold references and no roster.
+async fn include_links(
+    context: &Context,
+    members: &[protocol::roster::Member],
+) -> Result<HashMap<String, String>, Failure> {
+    let names: HashSet<&String> = members.iter().filter_map(|member| member.via.as_ref()).collect();
+    let mut links = HashMap::new();
+    for via in names {
+        let Ok(name) = via.parse() else { continue };
+        let mut link = members_path(&name);
+        if let RosterName::Wiki(page) = name
+            && context.store.wiki_roster(&Include::Roster(page.clone())).await?.is_none()
+        {
+            let site = context.store.site(&page.host).await?;
+            link = page.link(site.map_or(Scheme::Http, |site| site.scheme));
+        }
+        links.insert(via.clone(), link);
+    }
+    Ok(links)
 }
 
 pub(super) async fn known_wikis(
