@@ -1,0 +1,145 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+use protocol::SiteKind;
+
+use crate::{
+    commands::{self, say},
+    logging, service,
+    settings::{
+        LogFormat, Settings,
+        flags::{self, Flags},
+    },
+};
+
+/// A live river of news over every federated wiki.
+#[derive(Parser)]
+#[command(name = "tributary", version, after_help = "To look around first: tributary demo")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    everywhere: Everywhere,
+}
+
+#[derive(clap::Args)]
+struct Everywhere {
+    /// A settings file, such as `tributary config` prints
+    #[arg(long, global = true, env = "TRIBUTARY_CONFIG", value_name = "FILE", display_order = 90)]
+    config: Option<PathBuf>,
+    /// How logs are written. TRIBUTARY_LOG=debug shows more of them [default: text]
+    #[arg(long, global = true, env = "TRIBUTARY_LOG_FORMAT", display_order = 91)]
+    log_format: Option<LogFormat>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the web app and the crawler
+    Serve(flags::Server),
+    /// Serve a simulated federation from a temporary database, with no network
+    Demo {
+        /// Serve these wikis instead, kept as a farm keeps them: HOST/pages/SLUG
+        #[arg(long, env = "TRIBUTARY_SITES", value_name = "DIR")]
+        sites: Option<PathBuf>,
+        #[command(flatten)]
+        web: flags::Web,
+        #[command(flatten)]
+        loopback: flags::Loopback,
+    },
+    /// Add sites, by name or by URL
+    Add {
+        #[arg(required = true, value_name = "HOST")]
+        hosts: Vec<String>,
+        /// They are fediverse instances, not wikis
+        #[arg(long)]
+        instance: bool,
+        #[command(flatten)]
+        database: flags::Database,
+    },
+    /// Import a list of hosts, a roster, CSV, OPML, or the data folder of Federated Wiki Feeds
+    Import {
+        path: PathBuf,
+        /// They are fediverse instances, not wikis
+        #[arg(long)]
+        instance: bool,
+        /// Report what would be done, and change nothing
+        #[arg(long)]
+        dry_run: bool,
+        #[command(flatten)]
+        database: flags::Database,
+    },
+    /// Check every site now, read every page still unread, and exit
+    Crawl {
+        /// Required. To go on crawling, use `serve --role crawler`
+        #[arg(long, required = true)]
+        once: bool,
+        #[command(flatten)]
+        crawler: flags::Crawler,
+    },
+    /// Write a consistent copy of the database to a new file, also while a server runs
+    Backup {
+        file: PathBuf,
+        #[command(flatten)]
+        database: flags::Database,
+    },
+    /// Fill the database, SQLite or PostgreSQL, from a backup
+    Restore {
+        file: PathBuf,
+        /// Replace the data that the database holds
+        #[arg(long)]
+        overwrite: bool,
+        #[command(flatten)]
+        database: flags::Database,
+    },
+    /// Set the operator's password, from a prompt or a line of standard input
+    Password(flags::Database),
+    /// Print the settings in force as commented TOML
+    Config(flags::Server),
+    /// Print a completion script for a shell
+    Completions { shell: Shell },
+}
+
+impl Everywhere {
+    fn start(self, flags: impl Flags) -> Result<Settings> {
+        let settings = Settings::resolve(self.config, (flags, self.log_format))?;
+        logging::start(settings.log_format)?;
+        Ok(settings)
+    }
+}
+
+pub async fn run() -> Result<()> {
+    let Cli { command, everywhere } = Cli::parse();
+    let kind = |instance| if instance { SiteKind::Instance } else { SiteKind::Wiki };
+    match command {
+        Command::Serve(flags) => service::serve(everywhere.start(flags)?).await,
+        Command::Demo { sites, web, loopback } => {
+            service::demo(everywhere.start((web, loopback))?, sites).await
+        }
+        Command::Add { hosts, instance, database } => {
+            commands::add(&everywhere.start(database)?, &hosts, kind(instance)).await
+        }
+        Command::Import { path, instance, dry_run, database } => {
+            commands::import(&everywhere.start(database)?, &path, kind(instance), dry_run).await
+        }
+        Command::Crawl { crawler, once: _ } => {
+            service::crawl_once(everywhere.start(crawler)?).await
+        }
+        Command::Backup { file, database } => {
+            commands::backup(&everywhere.start(database)?, &file).await
+        }
+        Command::Restore { file, overwrite, database } => {
+            commands::restore(&everywhere.start(database)?, &file, overwrite).await
+        }
+        Command::Password(database) => commands::password(&everywhere.start(database)?).await,
+        Command::Config(flags) => say(everywhere.start(flags)?.to_toml()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "tributary", &mut script);
+            say(String::from_utf8_lossy(&script))
+        }
+    }
+}

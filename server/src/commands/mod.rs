@@ -1,0 +1,31 @@
+//! The commands that change or copy the database and exit. All work beside a running server.
+
+mod add;
+mod backup;
+mod import;
+mod password;
+mod report;
+
+pub use add::add;
+pub use backup::{backup, restore};
+pub use import::import;
+pub use password::password;
+use protocol::Timestamp;
+pub use report::say;
+use store::{Store, Tx};
+
+use crate::settings::Settings;
+
+/// Opens a transaction in which the settings' block list holds, even if no server has run yet.
+async fn begin(store: &Store, settings: &Settings, now: Timestamp) -> store::Result<Tx> {
+    let mut tx = store.write().await?;
+    for pattern in &settings.feeds.blocked {
+        tx.block(pattern, true, now).await?;
+    }
+    Ok(tx)
+}
+
+/// Whether opening the database would create a file.
+fn is_missing(database: &store::Location) -> bool {
+    matches!(database, store::Location::Sqlite(path) if !path.exists())
+}
