@@ -1,0 +1,204 @@
+//! Gathering what a feed or a list holds.
+
+use std::collections::HashMap;
+
+use protocol::{
+    Host, Scheme, SiteKind, Slug,
+    feeds::{
+        Entry, Source,
+        opml::{self, Outline, ReadingList},
+        river::River,
+        rss::{self, Channel, SITE_FEED_LENGTH, Subject},
+    },
+    roster::{Line, Member},
+};
+use serde_json::json;
+use store::{Filter, ListedWiki};
+
+use super::{Address, Format};
+use crate::{
+    context::Context, failure::Failure, rosters::RosterName, scope::RiverQuery, visitor::Visitor,
+};
+
+impl Context {
+    /// Without a visitor it goes by what is stored, and fetches nothing.
+    pub(crate) async fn write_feed(
+        &self,
+        address: &Address,
+        visitor: Option<Visitor>,
+    ) -> Result<Vec<u8>, Failure> {
+        match address {
+            Address::Site(host) => self.site_feed(host, visitor).await,
+            Address::AllWikis { active_only } => {
+                Ok(opml::write(&self.all_wikis(*active_only).await?, &self.public_url)?)
+            }
+            Address::River { query, format: Format::Opml } => {
+                Ok(opml::write(&self.reading_list(query, visitor).await?, &self.public_url)?)
+            }
+            Address::River { query, format } => self.river_feed(query, format, visitor).await,
+            Address::RosterPage(slug) => self.roster_page(slug).await,
+        }
+    }
+
+    async fn entries(&self, filter: Filter, limit: u64) -> Result<Vec<Entry>, Failure> {
+        let items = self.store.river(&Filter { feeds_only: true, ..filter }, None, limit).await?;
+        let entry = |item: store::RiverItem| Entry {
+            link: item.link(),
+            source: Source { host: item.host, scheme: item.scheme },
+            guid: item.guid,
+            title: item.title,
+            body: item.opening,
+            at: item.at,
+        };
+        Ok(items.into_iter().map(entry).collect())
+    }
+
+    async fn site_feed(&self, host: &Host, visitor: Option<Visitor>) -> Result<Vec<u8>, Failure> {
+        let site = match visitor {
+            Some(visitor) => self.admit(host, visitor).await?,
+            None => self.known_wiki(host).await?,
+        };
+        let entries = self
+            .entries(
+                Filter { sites: Some(vec![host.clone()]), ..Filter::default() },
+                SITE_FEED_LENGTH,
+            )
+            .await?;
+        let (source, path) =
+            (Source { host: site.host, scheme: site.scheme }, Source::feed_path(host));
+        let hub = self.settings.rsscloud_url.as_ref();
+        Ok(rss::write(
+            &Channel {
+                subject: Subject::Site(&source),
+                public_url: &self.public_url,
+                path: &path,
+                hub,
+            },
+            &entries,
+        )?)
+    }
+
+    async fn river_feed(
+        &self,
+        query: &RiverQuery,
+        format: &Format,
+        visitor: Option<Visitor>,
+    ) -> Result<Vec<u8>, Failure> {
+        let scope = self.scope_for(query, visitor).await?;
+        let entries = self.entries(scope.filter, self.settings.feeds.river_limit).await?;
+        let river = || River::new(&scope.title, &self.public_url, &entries);
+        Ok(match format {
+            Format::Jsonp(callback) => river().jsonp(callback)?,
+            Format::Csv => river().csv()?,
+            Format::Json | Format::Opml => river().json()?,
+            Format::Rss => {
+                let link = format!("{}/?{}", self.public_url, query.query_string());
+                let subject =
+                    Subject::River { title: &scope.title, link: link.trim_end_matches('?') };
+                let hub = self.settings.rsscloud_url.as_ref();
+                rss::write(
+                    &Channel {
+                        subject,
+                        public_url: &self.public_url,
+                        path: &query.river_feed_path(),
+                        hub,
+                    },
+                    &entries,
+                )?
+            }
+        })
+    }
+
+    async fn all_wikis(&self, active_only: bool) -> Result<ReadingList, Failure> {
+        let wikis =
+            self.store.listed_wikis().await?.into_iter().filter(|wiki| wiki.active || !active_only);
+        let outline = |ListedWiki { host, scheme, active, .. }| Outline {
+            source: Source { host, scheme },
+            active: Some(active),
+            category: None,
+        };
+        Ok(ReadingList {
+            title: format!("{} Federated Wiki Feeds", if active_only { "Active" } else { "All" }),
+            description: None,
+            states_length: true,
+            outlines: wikis.map(outline).collect(),
+        })
+    }
+
+    async fn reading_list(
+        &self,
+        query: &RiverQuery,
+        visitor: Option<Visitor>,
+    ) -> Result<ReadingList, Failure> {
+        let scope = self.scope_for(query, visitor).await?;
+        let hosts = scope.filter.sites.unwrap_or_default();
+        let mut list = ReadingList { title: scope.title, ..ReadingList::default() };
+        let mut categories = HashMap::new();
+        if let Some(name) = &query.roster {
+            let roster = self.roster_for(name, None).await?;
+            (list.title, list.description) =
+                (roster.row.title, Some(roster.row.description).filter(|text| !text.is_empty()));
+            // A wiki roster's list stays flat, as its subscribers know it.
+            if roster.row.is_local {
+                categories.extend(
+                    roster
+                        .members
+                        .into_iter()
+                        .filter_map(|Member { host, category, .. }| Some((host, category?))),
+                );
+            }
+        }
+        let known: HashMap<Host, ListedWiki> = self
+            .store
+            .wikis_named(&hosts)
+            .await?
+            .into_iter()
+            .map(|wiki| (wiki.host.clone(), wiki))
+            .collect();
+        let blocks = self.store.blocks().await?;
+        for host in hosts {
+            let wiki = known.get(&host);
+            let is_instance = wiki.is_none()
+                && self
+                    .store
+                    .site(&host)
+                    .await?
+                    .is_some_and(|site| site.kind == SiteKind::Instance);
+            if is_instance
+                || wiki.is_some_and(|wiki| wiki.state.is_withheld())
+                || blocks.iter().any(|block| block.matches(&host))
+            {
+                continue;
+            }
+            list.outlines.push(Outline {
+                active: wiki.filter(|_| query.peers.is_some()).map(|wiki| wiki.active),
+                category: categories.remove(&host),
+                source: Source { scheme: wiki.map_or(Scheme::Http, |wiki| wiki.scheme), host },
+            });
+        }
+        Ok(list)
+    }
+
+    /// In the markup that a wiki's own roster plugin understands: one site a line, and full includes.
+    async fn roster_page(&self, slug: &Slug) -> Result<Vec<u8>, Failure> {
+        let roster = self.roster_for(&RosterName::Local(slug.clone()), None).await?.row;
+        let ours = self.public_url.split_once("://").map_or("", |(_, rest)| rest);
+        let lines = protocol::roster::parse(&roster.text).into_iter().flat_map(|line| match line {
+            Line::Blank => vec![String::new()],
+            Line::Category(name) => vec![name],
+            Line::Sites(hosts, _) => hosts.iter().map(ToString::to_string).collect(),
+            Line::Include(include) => vec![include.to_string()],
+            Line::Local(slug) => vec![format!("ROSTER {ours}/{slug}")],
+            Line::Unusable(_) => Vec::new(),
+        });
+        let about = format!("A roster kept at [{}/rosters/{slug} {ours}].", self.public_url);
+        let story = json!([
+            { "type": "paragraph", "id": "0000000000000001", "text": about },
+            { "type": "roster", "id": "0000000000000002", "text": lines.collect::<Vec<_>>().join("\n") },
+        ]);
+        let journal = json!([{ "type": "create", "item": { "title": roster.title, "story": story }, "date": roster.read_at }]);
+        Ok(serde_json::to_vec(
+            &json!({ "title": roster.title, "story": story, "journal": journal }),
+        )?)
+    }
+}

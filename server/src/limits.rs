@@ -1,0 +1,90 @@
+//! What one client may ask of us.
+
+use std::{collections::HashMap, num::NonZeroU32, sync::Arc};
+
+use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
+use parking_lot::Mutex;
+
+use crate::{failure::Failure, visitor::Visitor};
+
+const STREAMS_A_CLIENT: usize = 100;
+
+pub(crate) struct Limits {
+    requests: DefaultKeyedRateLimiter<Visitor>,
+    errands: DefaultKeyedRateLimiter<Visitor>,
+    all_errands: DefaultDirectRateLimiter,
+    pings: DefaultKeyedRateLimiter<Visitor>,
+    streams: Arc<Mutex<HashMap<Visitor, usize>>>,
+}
+
+fn quota(a_minute: u32, burst: u32) -> Quota {
+    let nonzero = |count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN);
+    Quota::per_minute(nonzero(a_minute)).allow_burst(nonzero(burst))
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            // A feed reader may fetch every wiki's feed in one go.
+            requests: RateLimiter::keyed(quota(3000, 5000)),
+            errands: RateLimiter::keyed(quota(20, 20)),
+            all_errands: RateLimiter::direct(quota(120, 120)),
+            pings: RateLimiter::keyed(quota(60, 30)),
+            streams: Arc::default(),
+        }
+    }
+}
+
+/// Counts as one of a client's streams until it is dropped.
+pub(crate) struct StreamSlot(Arc<Mutex<HashMap<Visitor, usize>>>, Visitor);
+
+impl Limits {
+    /// Loopback is spared: behind a proxy that was not named as trusted, it is everybody.
+    pub fn allow_request(&self, visitor: Visitor) -> Result<(), Failure> {
+        let allowed = visitor.0.is_loopback() || self.requests.check_key(&visitor).is_ok();
+        allowed
+            .then_some(())
+            .ok_or_else(|| Failure::too_many("too many requests: the limit is 50 a second"))
+    }
+
+    /// An errand is a request that makes us dial a host of the visitor's choosing.
+    pub fn allow_errand(&self, visitor: Visitor) -> Result<(), Failure> {
+        let allowed = self.errands.check_key(&visitor).is_ok() && self.all_errands.check().is_ok();
+        allowed.then_some(()).ok_or_else(|| Failure::too_many("too many requests for wikis or rosters that are not known here: try again in a minute"))
+    }
+
+    pub fn allow_ping(&self, visitor: Visitor) -> Result<(), Failure> {
+        self.pings
+            .check_key(&visitor)
+            .map_err(|_| Failure::too_many("too many pings: the limit is one a second"))
+    }
+
+    pub fn open_stream(&self, visitor: Visitor) -> Result<StreamSlot, Failure> {
+        let mut streams = self.streams.lock();
+        let open = streams.entry(visitor).or_default();
+        if *open >= STREAMS_A_CLIENT && !visitor.0.is_loopback() {
+            return Err(Failure::too_many(format!(
+                "too many live streams: the limit is {STREAMS_A_CLIENT} for one address"
+            )));
+        }
+        *open += 1;
+        Ok(StreamSlot(self.streams.clone(), visitor))
+    }
+
+    pub fn open_streams(&self) -> usize {
+        self.streams.lock().values().sum()
+    }
+
+    pub fn forget_idle_clients(&self) {
+        for limiter in [&self.requests, &self.errands, &self.pings] {
+            limiter.retain_recent();
+        }
+        self.streams.lock().retain(|_, open| *open > 0);
+    }
+}
+
+impl Drop for StreamSlot {
+    fn drop(&mut self) {
+        self.0.lock().entry(self.1).and_modify(|open| *open -= 1);
+    }
+}

@@ -1,0 +1,126 @@
+//! Server-sent events.
+
+use reqwest::{Method, Response};
+use serde_json::Value;
+
+use crate::service::{MINUTE, Service};
+
+struct Listener {
+    response: Response,
+    unread: String,
+    last_id: String,
+}
+
+impl Listener {
+    async fn connect(service: &Service, query: &str, last_id: &str) -> Self {
+        let request = service.request(Method::GET, &format!("/api/v1/river/events?{query}"));
+        let response = request
+            .header("last-event-id", last_id)
+            .header("accept-encoding", "gzip")
+            .send()
+            .await
+            .unwrap();
+        assert_eq!(response.headers()["x-accel-buffering"], "no");
+        let mut listener = Self { response, unread: String::new(), last_id: String::new() };
+        assert_eq!(listener.next().await.0, "ready");
+        listener
+    }
+
+    async fn next(&mut self) -> (String, Value) {
+        loop {
+            while !self.unread.contains("\n\n") {
+                self.unread.push_str(
+                    str::from_utf8(&self.response.chunk().await.unwrap().unwrap()).unwrap(),
+                );
+            }
+            let frame: String =
+                self.unread.drain(..self.unread.find("\n\n").unwrap() + 2).collect();
+            let field = |name: &str| frame.lines().find_map(|line| line.strip_prefix(name));
+            if let Some(event) = field("event: ") {
+                self.last_id = field("id: ").unwrap().into();
+                return (event.into(), serde_json::from_str(field("data: ").unwrap()).unwrap());
+            }
+        }
+    }
+
+    async fn next_item(&mut self) -> Value {
+        let (event, item) = self.next().await;
+        assert_eq!(event, "item");
+        item
+    }
+}
+
+#[tokio::test]
+async fn a_first_sight_is_silent_and_then_edits_merge_and_leave_by_id() {
+    let service = Service::start().await;
+    let mut listener = Listener::connect(&service, "", "").await;
+    let hive = service.wiki("hive", &["Wax", "Queens"]).await;
+    service.crawl().await;
+
+    service.sandbox.edit(&hive, "Comb", "First words.", service.now());
+    service.after(MINUTE).await;
+    let created = listener.next_item().await;
+    assert_eq!(created["html"], "First words.");
+
+    service.sandbox.edit(&hive, "Comb", "Better words.", service.now());
+    service.after(MINUTE).await;
+    let merged = listener.next_item().await;
+    assert_eq!((&merged["id"], merged["html"].as_str()), (&created["id"], Some("Better words.")));
+
+    service.sandbox.delete_page(&hive, "Comb");
+    service.after(MINUTE).await;
+    let (event, removed) = listener.next().await;
+    assert_eq!((event.as_str(), &removed["id"]), ("remove", &created["id"]));
+}
+
+#[tokio::test]
+async fn a_stream_resumes_across_a_restart_without_loss_or_repeat() {
+    let service = Service::start().await;
+    let hive = service.wiki("hive", &["Wax"]).await;
+    service.crawl().await;
+    let mut listener = Listener::connect(&service, "", "").await;
+    let mut last_id = String::new();
+    for title in ["Seen", "Missed", "Missed Too"] {
+        service.sandbox.edit(&hive, title, "Text.", service.now());
+        service.after(MINUTE).await;
+        if title == "Seen" {
+            listener.next_item().await;
+            last_id = listener.last_id.clone();
+        }
+    }
+    let service = service.restart().await;
+    let mut listener = Listener::connect(&service, "", &last_id).await;
+    assert_eq!(listener.next_item().await["title"], "Missed");
+    assert_eq!(listener.next_item().await["title"], "Missed Too");
+}
+
+#[tokio::test]
+async fn an_id_that_cannot_be_resumed_from_gets_a_reset() {
+    let service = Service::start().await;
+    let hive = service.wiki("hive", &["Wax"]).await;
+    service.crawl().await;
+    for unknown in ["999999", "not ours"] {
+        assert_eq!(Listener::connect(&service, "", unknown).await.next().await.0, "reset");
+    }
+    let mut listener = Listener::connect(&service, "", "").await;
+    service.context.store.remove_sites(&[hive]).await.unwrap();
+    assert_eq!(listener.next().await.0, "reset");
+}
+
+#[tokio::test]
+async fn a_stream_carries_only_what_its_filters_let_through() {
+    let service = Service::start().await;
+    let (hive, meadow) =
+        (service.wiki("hive", &["Wax"]).await, service.wiki("meadow", &["Clover"]).await);
+    service.crawl().await;
+    let mut listener = Listener::connect(&service, &format!("site={hive}&q=NECTAR"), "").await;
+    for (host, title, text) in [
+        (&meadow, "Vetch", "Rich in nectar."),
+        (&hive, "Frames", "Pine."),
+        (&hive, "Honey", "Dried nectar."),
+    ] {
+        service.sandbox.edit(host, title, text, service.now());
+        service.after(MINUTE).await;
+    }
+    assert_eq!(listener.next_item().await["title"], "Honey");
+}

@@ -1,0 +1,13 @@
+//! The server from outside: over HTTP in this process, and as the real binary.
+#![allow(clippy::unwrap_used)]
+
+mod api;
+mod binary;
+mod cli;
+mod feeds;
+mod import;
+mod live;
+mod pings;
+mod processes;
+mod rosters;
+mod service;

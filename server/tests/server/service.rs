@@ -1,0 +1,170 @@
+//! The whole service in this process, on real HTTP, with a clock that the test moves.
+
+use std::time::Duration;
+
+use crawler::Clock;
+use protocol::{FoundBy, Host, Timestamp};
+use reqwest::{Method, RequestBuilder, Response};
+use sandbox::Sandbox;
+use serde_json::Value;
+use store::NewSite;
+use tokio::task::JoinHandle;
+use tributary::{context::Context, service, settings::Settings};
+
+use crate::binary::Install;
+
+pub const PUBLIC_URL: &str = "https://feeds.example";
+pub const TOKEN: &str = "a token for tests";
+pub const MINUTE: Duration = Duration::from_secs(60);
+pub const HOUR: Duration = Duration::from_secs(3600);
+
+pub struct Service {
+    pub sandbox: Sandbox,
+    pub context: Context,
+    web: JoinHandle<()>,
+    http: reqwest::Client,
+    install: Install,
+}
+
+impl Service {
+    pub async fn start() -> Self {
+        Self::with(|_| {}).await
+    }
+
+    pub async fn with(adjust: impl FnOnce(&mut Settings)) -> Self {
+        let (sandbox, install) = (Sandbox::start().await.unwrap(), Install::new().await);
+        let mut settings = Settings {
+            listen: "127.0.0.1:0".parse().unwrap(),
+            public_url: Some(PUBLIC_URL.parse().unwrap()),
+            database: install.database.parse().unwrap(),
+            directory_url: None,
+            rsscloud_url: Some(sandbox.hub_url().parse().unwrap()),
+            rsscloud_named: true,
+            loopback_only: true,
+            token: Some(TOKEN.into()),
+            ..Settings::default()
+        };
+        settings.crawl.background_rate = 0.0;
+        adjust(&mut settings);
+        Self::launch(settings, Clock::manual(Timestamp(1_800_000_000_000)), sandbox, install).await
+    }
+
+    async fn launch(
+        mut settings: Settings,
+        clock: Clock,
+        sandbox: Sandbox,
+        install: Install,
+    ) -> Self {
+        let listener = service::listen(&mut settings).unwrap();
+        let context = Context::open(settings, clock, None).await.unwrap();
+        let web = tokio::spawn(service::serve_web(context.clone(), Some(listener)));
+        let http = reqwest::Client::builder().no_proxy().no_gzip().tls_certs_only([]);
+        let http =
+            http.redirect(reqwest::redirect::Policy::none()).timeout(MINUTE).build().unwrap();
+        Self { sandbox, context, web, http, install }
+    }
+
+    pub async fn restart(self) -> Self {
+        self.context.stop.cancel();
+        self.web.await.unwrap();
+        let settings =
+            Settings { listen: "127.0.0.1:0".parse().unwrap(), ..self.context.settings.clone() };
+        Self::launch(settings, self.context.clock.clone(), self.sandbox, self.install).await
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.context.now()
+    }
+
+    /// A known wiki with these pages, written an hour apart, the last an hour ago.
+    pub async fn wiki(&self, name: &str, titles: &[&str]) -> Host {
+        let host = self.sandbox.add_wiki(name);
+        for (hours, title) in (1..).zip(titles.iter().rev()) {
+            self.sandbox.edit(
+                &host,
+                title,
+                &format!("Notes on {title}."),
+                self.now() - hours * HOUR,
+            );
+        }
+        self.context
+            .store
+            .add_sites(vec![NewSite::wiki(host.clone(), FoundBy::Operator)], self.now())
+            .await
+            .unwrap();
+        host
+    }
+
+    /// Lets time pass, then does all that fell due.
+    pub async fn after(&self, span: Duration) {
+        self.context.clock.advance(span);
+        self.context.crawler.as_ref().unwrap().run_until_idle().await.unwrap();
+        self.context.send_pings().await.unwrap();
+    }
+
+    pub async fn crawl(&self) {
+        self.after(Duration::ZERO).await;
+    }
+
+    /// For requests that wait on the crawler.
+    pub async fn while_crawling<T>(&self, request: impl Future<Output = T>) -> T {
+        let mut request = std::pin::pin!(request);
+        loop {
+            if let Ok(answer) = tokio::time::timeout(Duration::from_millis(30), &mut request).await
+            {
+                return answer;
+            }
+            self.crawl().await;
+        }
+    }
+
+    pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.http.request(method, format!("http://{}{path}", self.context.settings.listen))
+    }
+
+    pub async fn get(&self, path: &str) -> Response {
+        self.request(Method::GET, path).send().await.unwrap()
+    }
+
+    pub async fn text(&self, path: &str) -> String {
+        let response = self.get(path).await;
+        let (status, text) = (response.status(), response.text().await.unwrap());
+        assert_eq!(status, 200, "{path}: {text}");
+        text
+    }
+
+    pub async fn json(&self, path: &str) -> Value {
+        serde_json::from_str(&self.text(path).await).unwrap()
+    }
+
+    pub async fn as_operator(&self, method: Method, path: &str, body: Value) -> Response {
+        self.request(method, path).bearer_auth(TOKEN).json(&body).send().await.unwrap()
+    }
+
+    pub async fn titles(&self, query: &str) -> Vec<String> {
+        column(&self.json(&format!("/api/v1/river?{query}")).await["items"], "title")
+    }
+
+    pub async fn feed_titles(&self, path: &str) -> Vec<String> {
+        let feed = feed_rs::parser::parse(self.text(path).await.as_bytes()).unwrap();
+        feed.entries.into_iter().map(|entry| entry.title.unwrap().content).collect()
+    }
+
+    /// The hosts that an OPML list names.
+    pub async fn listed(&self, path: &str) -> Vec<String> {
+        let text = self.text(path).await;
+        let document = roxmltree::Document::parse(&text).unwrap();
+        let feeds = document.descendants().filter(|node| node.has_attribute("xmlUrl"));
+        feeds.map(|feed| feed.attribute("text").unwrap().to_owned()).collect()
+    }
+}
+
+pub fn column(rows: &Value, field: &str) -> Vec<String> {
+    rows.as_array().unwrap().iter().map(|row| row[field].as_str().unwrap().to_owned()).collect()
+}
+
+pub async fn assert_refused(response: Response, status: u16, naming: &str) {
+    let (found, body): (_, Value) = (response.status(), response.json().await.unwrap());
+    assert_eq!(found, status, "{body}");
+    assert!(body["error"].as_str().unwrap().contains(naming), "{naming:?} is not in {body}");
+}
