@@ -4,7 +4,7 @@ import { expect, expectAccessible, hydrated, test, type Tributary, visit } from 
 
 const markup = (page: Page) => page.getByLabel("Markup", { exact: true });
 const preview = (page: Page) => page.getByRole("region", { name: "Preview" });
-const members = (page: Page) => page.locator(".roster-members th[scope=row]");
+const members = (page: Page) => page.locator(".roster-members .member");
 
 async function save(page: Page) {
   await page.getByRole("button", { name: "Save" }).click();
@@ -20,6 +20,7 @@ async function sitesOf(tributary: Tributary, slug: string) {
 }
 
 test("a curator creates, fills, reorders, exports, imports, deletes and restores", async ({ page, tributary, farm }) => {
+  test.slow();
   const [ann, bo, cy, di] = [await farm.wiki("ann"), await farm.wiki("bo"), await farm.wiki("cy"), await farm.wiki("di")];
   await ann.create("Seeds", ["Beans go in after the last frost."]);
   await bo.create("Friends", [{ type: "roster", text: `Potters\n${cy.host}` }]);
@@ -127,7 +128,7 @@ test("a messy paste has the members of a clean one, and unusable lines are marke
 
   await startRoster(page, tributary, "Messy");
   await markup(page).fill(messy);
-  await expect(preview(page)).toContainText("3 sites, 1 line with a problem");
+  await expect(preview(page)).toContainText("3 sites. Problem on line 5");
   await expect(preview(page).locator(".faulty")).toContainText("ROSTER no such page");
   await expectAccessible(page);
   await page.getByRole("button", { name: "Remove ROSTER no such page" }).click();

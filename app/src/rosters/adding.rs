@@ -21,12 +21,11 @@ pub fn page(host: String, choices: Vec<Choice>) -> AnyView {
         };
         view! { <li><a href=href>{title}</a>{action}</li> }
     };
-    let lead =
-        if choices.is_empty() { "There is no local roster yet." } else { "Choose a roster." };
     let new = format!("/rosters/new?site={host}");
     view! {
-        <h1>"Add "<Flag host=host.clone() />" "{host.clone()}</h1>
-        <p class="muted">{lead}</p>
+        <h1>"Add to a roster"</h1>
+        <p><Flag host=host.clone() />" "{host.clone()}</p>
+        {choices.is_empty().then(|| view! { <p class="muted">"There is no local roster yet."</p> })}
         <form method="post" action="/rosters/add">
             <input type="hidden" name="site" value=host />
             <ul class="roster-choices">{choices.into_iter().map(choice).collect_view()}</ul>

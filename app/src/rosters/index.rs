@@ -2,7 +2,10 @@
 
 use leptos::prelude::*;
 
-use crate::{Flag, When, site_river, time::counted};
+use crate::{
+    Flag, When, site_river,
+    time::{MINUTE, counted},
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Index {
@@ -43,6 +46,7 @@ pub struct Following {
 pub struct Deleted {
     pub slug: String,
     pub title: String,
+    pub deleted_at: i64,
     pub erased_at: i64,
 }
 
@@ -54,6 +58,11 @@ impl Index {
         } else {
             "The operator has made none yet."
         };
+        // The undo is at the top while it is likely to be wanted, and then out of the way.
+        let (just_deleted, deleted): (Vec<_>, Vec<_>) =
+            self.deleted.into_iter().partition(|roster| now - roster.deleted_at < 5 * MINUTE);
+        let undo =
+            |rosters: Vec<Deleted>| rosters.into_iter().map(|it| it.view(now)).collect_view();
         let (pasted, refusal) = self.refused.unzip();
         view! {
             <header class="roster-bar">
@@ -64,10 +73,10 @@ impl Index {
                 "A roster is a list of wikis with a river and feeds of its own. To keep one without an account, "
                 <a href="/following">"follow some sites"</a>"."
             </p>
-            {self.deleted.into_iter().map(|roster| roster.view(now)).collect_view()}
-            <h2>"Kept here"</h2>
+            {undo(just_deleted)}
+            <h2 class="roster-kind">"Local rosters"</h2>
             {list(self.local, no_local, now)}
-            <h2>"Kept on wikis"</h2>
+            <h2 class="roster-kind">"Rosters on wikis"</h2>
             <form class="roster-paste" action="/rosters">
                 <label for="page">"The URL of a wiki page that holds a roster"</label>
                 <input id="page" name="page" required inputmode="url" autocapitalize="none" placeholder="ann.example.org/view/friends" value=pasted />
@@ -75,6 +84,7 @@ impl Index {
             </form>
             {refusal.map(|why| view! { <p class="notice bad" role="alert">{why}</p> })}
             {list(self.followed, "None is being followed. One is listed here once somebody asks for it.", now)}
+            {(!deleted.is_empty()).then(|| view! { <h2 class="roster-kind">"Deleted"</h2>{undo(deleted)} })}
         }
         .into_any()
     }
@@ -146,7 +156,7 @@ impl Deleted {
     fn view(self, now: i64) -> AnyView {
         let label = format!("Undo deleting {}", self.title);
         view! {
-            <form class="notice warn roster-bar" method="post" action=format!("/rosters/{}/restore", self.slug)>
+            <form class="notice warn roster-undo" method="post" action=format!("/rosters/{}/restore", self.slug)>
                 <span><strong>{self.title}</strong>" is deleted, and will be erased "<When ms=self.erased_at now />"."</span>
                 <button aria-label=label>"Undo"</button>
             </form>

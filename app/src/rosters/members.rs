@@ -24,7 +24,7 @@ pub struct Member {
     /// Whether the viewer may open the site's health page.
     pub has_details: bool,
     pub changed_at: Option<i64>,
-    /// The included roster's name and its members page.
+    /// The included roster's name, and where to see it.
     pub via: Option<(String, Option<String>)>,
 }
 
@@ -39,14 +39,14 @@ pub enum Health {
 impl Members {
     pub fn view(self) -> AnyView {
         let now = self.now;
-        let shows_via = self.members.iter().any(|member| member.via.is_some());
-        let groups = self.members.chunk_by(|one, next| one.category == next.category).map(|group| {
-            let category = group[0].category.clone().map(|name| {
-                view! { <tr><th scope="rowgroup" colspan=if shows_via { "4" } else { "3" }>{name}</th></tr> }
+        let groups =
+            self.members.chunk_by(|one, next| one.category == next.category).map(|group| {
+                let category = group[0].category.clone().map(|name| {
+                    view! { <tr><th scope="rowgroup" colspan="3">{name}</th></tr> }
+                });
+                let rows = group.iter().cloned().map(|member| member.view(now));
+                view! { <tbody>{category}{rows.collect_view()}</tbody> }
             });
-            let rows = group.iter().cloned().map(|member| member.view(shows_via, now));
-            view! { <tbody>{category}{rows.collect_view()}</tbody> }
-        });
         let table = if self.members.is_empty() {
             view! { <p class="empty">"This roster names no site yet."</p> }.into_any()
         } else {
@@ -57,7 +57,6 @@ impl Members {
                             <th scope="col">"Site"</th>
                             <th scope="col">"Health"</th>
                             <th scope="col">"Last change"</th>
-                            {shows_via.then(|| view! { <th scope="col">"Through"</th> })}
                         </tr>
                     </thead>
                     {groups.collect_view()}
@@ -83,7 +82,7 @@ impl Members {
 }
 
 impl Member {
-    fn view(self, shows_via: bool, now: i64) -> AnyView {
+    fn view(self, now: i64) -> AnyView {
         let (class, words) = match self.health {
             Health::Up => ("health up", "up"),
             Health::Failing(words) => ("health failing", words),
@@ -94,16 +93,16 @@ impl Member {
         } else {
             view! { <span class=class>{words}</span> }.into_any()
         };
-        let via = self.via.map(|(name, href)| match href {
-            Some(href) => view! { <a href=href>{name}</a> }.into_any(),
-            None => view! { <span>{name}</span> }.into_any(),
-        });
+        let via =
+            self.via.map(|(name, href)| view! { <small>"through "<a href=href>{name}</a></small> });
         view! {
             <tr>
-                <th scope="row"><a href=site_river(&self.host)><Flag host=self.host.clone() />{self.host.clone()}</a></th>
+                <th scope="row">
+                    <a class="member" href=site_river(&self.host)><Flag host=self.host.clone() />{self.host.clone()}</a>
+                    {via}
+                </th>
                 <td>{health}</td>
                 <td>{self.changed_at.map(|ms| view! { <When ms now /> })}</td>
-                {shows_via.then(|| view! { <td class="via">{via}</td> })}
             </tr>
         }
         .into_any()

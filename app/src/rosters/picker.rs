@@ -105,7 +105,7 @@ pub(super) fn picker(add: impl Fn(&str) -> String + Copy + Send + Sync + 'static
                 autocomplete="off"
                 autocapitalize="none"
                 spellcheck="false"
-                placeholder="Part of a name, or the URL of a site or roster page"
+                placeholder="Part of a name, or a URL"
                 aria-autocomplete="list"
                 aria-controls="suggestions"
                 aria-expanded=move || is_open().to_string()

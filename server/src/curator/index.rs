@@ -59,7 +59,8 @@ async fn list_local(context: &Context, index: &mut Index) -> Result<(), Failure>
     for row in context.store.rosters(true).await? {
         if let Some(deleted_at) = row.deleted_at {
             let erased_at = (deleted_at + context.settings.rosters.forget_after).0;
-            let deleted = Deleted { slug: row.name, title: row.title, erased_at };
+            let deleted =
+                Deleted { slug: row.name, title: row.title, deleted_at: deleted_at.0, erased_at };
             index.deleted.extend(index.is_operator.then_some(deleted));
             continue;
         }

@@ -90,10 +90,14 @@ fn site_note(
 
 fn summarise(mut rows: Vec<Row>, members: usize) -> Preview {
     let mut summary = sites(members);
-    match rows.iter().filter(|row| row.problem.is_some()).count() {
-        0 => {}
-        1 => summary.push_str(", 1 line with a problem"),
-        count => summary.push_str(&format!(", {count} lines with problems")),
+    // The line's number is given, since its row may be scrolled out of sight.
+    let mut faulty = rows.iter().filter(|row| row.problem.is_some()).map(|row| row.line + 1);
+    match (faulty.next(), faulty.count()) {
+        (None, _) => {}
+        (Some(line), 0) => summary.push_str(&format!(". Problem on line {line}")),
+        (Some(line), more) => {
+            summary.push_str(&format!(". Problems on line {line} and {more} more"))
+        }
     }
     if rows.len() > MOST_ROWS {
         let rest = rows.split_off(MOST_ROWS);
