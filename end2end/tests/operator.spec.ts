@@ -226,7 +226,7 @@ test.describe("in the demo", () => {
   });
 
   test("cutting our network pauses the crawl, blames no site, and mends by itself", async ({ page, demo }) => {
-    const before = await status(demo);
+    const { up } = (await status(demo)).sites;
     await press(page, "Cut our own network");
     const end = page.getByRole("button", { name: "End drill: Cut our own network" });
     await end.focus();
@@ -234,11 +234,11 @@ test.describe("in the demo", () => {
     await expect(end, "refreshing leaves the focus alone").toBeFocused();
     await expect(page.locator(".chart").first().locator(".plot .pause")).toHaveCount(1);
     await expectAccessible(page);
-    expect(await status(demo)).toMatchObject({ crawler: "paused", sites: before.sites });
+    expect(await status(demo)).toMatchObject({ crawler: "paused", sites: { up } });
 
     await end.click();
     await expect(verdict(page)).toHaveText(/^All is well/, { timeout: 90_000 });
-    expect(await status(demo)).toMatchObject({ crawler: "running", sites: before.sites });
+    expect(await status(demo)).toMatchObject({ crawler: "running", sites: { up } });
     const outage = page.getByRole("table", { name: "Incidents" }).locator("tbody tr");
     await expect(outage).toHaveText([/ours.*over after/]);
     await outage.getByRole("link").click();

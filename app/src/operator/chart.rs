@@ -58,6 +58,11 @@ impl Chart {
         let lines = self.series.iter().enumerate().rev().map(|(index, series)| {
             view! { <path class=format!("series series-{index}") d=series.path(top) /> }
         });
+        let ends = self.series.iter().enumerate().rev().filter_map(|(index, series)| {
+            let (x, y) = series.end(top)?;
+            let (class, cx, cy) = (format!("end series-{index}"), percent(x), percent(y));
+            Some(view! { <circle class=class cx=cx cy=cy r="1.5" /> })
+        });
         let legend = self.series.iter().enumerate().map(|(index, series)| {
             let (name, latest) = (series.name.clone(), series.latest().map(figure));
             view! {
@@ -71,7 +76,8 @@ impl Chart {
         });
         let (grid, ticks, pauses) =
             (grid.collect_view(), ticks.collect_view(), pauses.collect_view());
-        let (lines, legend) = (lines.collect_view(), legend.collect_view());
+        let (lines, ends, legend) =
+            (lines.collect_view(), ends.collect_view(), legend.collect_view());
         let no_data = values().next().is_none().then(|| {
             view! { <text x="50%" y="40%" text-anchor="middle">"Nothing in this period yet"</text> }
         });
@@ -88,11 +94,12 @@ impl Chart {
         let description = self.description();
         view! {
             <figure class="chart">
-                <figcaption><b>{self.title}</b> " " <span>{self.unit}</span></figcaption>
+                <figcaption><b>{self.title}</b> " " <span>{format!("({})", self.unit)}</span></figcaption>
                 <div class="plot">
                     <svg role="img" aria-label=description>
                         {pauses} {grid} {ticks} {no_data}
                         <svg viewBox="0 0 1000 1000" preserveAspectRatio="none">{lines}</svg>
+                        {ends}
                     </svg>
                 </div>
                 <ul class="legend">{legend} {shading}</ul>
@@ -115,6 +122,12 @@ impl Chart {
 impl Series {
     fn latest(&self) -> Option<f64> {
         self.values.iter().rev().find_map(|value| *value)
+    }
+
+    /// Where the latest value stands, as shares of the width and the height.
+    fn end(&self, top: f64) -> Option<(f64, f64)> {
+        let index = self.values.iter().rposition(Option::is_some)?;
+        Some((index as f64 / (self.values.len().max(2) - 1) as f64, 1.0 - self.latest()? / top))
     }
 
     /// Each run starts with a line of no length, so that a lone value shows as a dot.

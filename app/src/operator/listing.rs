@@ -172,8 +172,8 @@ fn bulk_actions(list: String) -> AnyView {
     ];
     view! {
         <div class="controls bulk" role="group" aria-label="With the selected sites">
-            <label><input type="checkbox" name="all" value=list /> " All that match"</label>
-            <input name="interval" size="6" placeholder="5m" aria-label="Interval to pin" />
+            <label><input type="checkbox" name="all" value=list /> " Select all that match"</label>
+            <input name="interval" size="6" placeholder="every 5m" aria-label="Interval to pin" />
             {button(("pin", "Pin"))}
             {others.into_iter().map(button).collect_view()}
         </div>

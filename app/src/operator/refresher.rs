@@ -55,10 +55,15 @@ fn patch_children(shown: &Node, fresh: &Node) -> Result<(), JsValue> {
             (Some(old), None) => _ = shown.remove_child(&old)?,
             (None, Some(new)) => _ = shown.append_child(&new)?,
             (Some(old), Some(new)) if old.is_equal_node(Some(&new)) => {}
-            (Some(old), Some(new)) if old.node_name() == new.node_name() => patch(&old, &new)?,
+            (Some(old), Some(new)) if can_become(&old, &new) => patch(&old, &new)?,
             (Some(old), Some(new)) => _ = shown.replace_child(&new, &old)?,
         }
     }
+}
+
+/// A patched image would show the old flag beside the new name until it has loaded.
+fn can_become(old: &Node, new: &Node) -> bool {
+    old.node_name() == new.node_name() && old.node_name() != "IMG"
 }
 
 fn patch(old: &Node, new: &Node) -> Result<(), JsValue> {

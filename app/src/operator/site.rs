@@ -121,7 +121,7 @@ impl Controls {
                             name="interval"
                             size="6"
                             required=true
-                            placeholder="5m"
+                            placeholder="every 5m"
                             value=self.pinned
                             aria-label="Interval to pin"
                         />

@@ -119,7 +119,9 @@ pub(super) async fn submit(
 
 fn parse_interval(text: &str) -> Option<Duration> {
     let allowed = Duration::from_secs(1)..=365 * DAY;
-    humantime::parse_duration(text.trim()).ok().filter(|interval| allowed.contains(interval))
+    humantime::parse_duration(text.trim().trim_start_matches("every "))
+        .ok()
+        .filter(|interval| allowed.contains(interval))
 }
 
 async fn pin(context: &Context, hosts: &[Host], to: Option<Duration>) -> store::Result<usize> {

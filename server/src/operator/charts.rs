@@ -14,9 +14,13 @@ use super::period::Axis;
 
 /// More lines than these, and one for the rest, cannot be told apart.
 const MOST_LINES: usize = 5;
+const RIPE_AFTER: Duration = Duration::from_secs(15);
 
 /// The dashboard's charts. `samples` are in order of time.
 pub(super) fn crawling(axis: &Axis, samples: &[Sample]) -> Vec<Chart> {
+    // A sample that has barely begun would make a wild rate.
+    let ripe = samples.partition_point(|sample| Timestamp(sample.at) + RIPE_AFTER <= axis.now);
+    let samples = &samples[..ripe.max(1).min(samples.len())];
     let before = |time: Timestamp| samples.partition_point(|sample| sample.at < time.0);
     let in_step = |(from, to)| {
         if axis.was_paused_throughout(from, to) { &[] } else { &samples[before(from)..before(to)] }
@@ -35,10 +39,8 @@ pub(super) fn crawling(axis: &Axis, samples: &[Sample]) -> Vec<Chart> {
             (below > 0.0).then(|| step.iter().map(above).sum::<i64>() as f64 / below)
         })
     };
-    // The sample under way covers less time, but a few seconds would make a wild rate.
     let minutes = |sample: &Sample| {
-        let covered = axis.now.since(Timestamp(sample.at));
-        covered.clamp(Duration::from_secs(15), axis.period.sample_step()).as_secs_f64() / 60.0
+        axis.now.since(Timestamp(sample.at)).min(axis.period.sample_step()).as_secs_f64() / 60.0
     };
     let states = vec![
         level("up", |sample| sample.up),
@@ -57,37 +59,60 @@ pub(super) fn crawling(axis: &Axis, samples: &[Sample]) -> Vec<Chart> {
         axis.chart("Checks and errors", "a minute", checks),
         axis.chart("Overdue", "sites", vec![level("overdue", |sample| sample.overdue)]),
         axis.chart("Response time", "milliseconds", vec![response]),
+        axis.chart(
+            "Edits found",
+            "a minute",
+            vec![ratio("edits", |sample| sample.edits, &minutes)],
+        ),
         axis.chart("From edit to river", "seconds", vec![delay]),
     ]
 }
 
-/// One line for each of the largest groups. A group that is missing from a count stood at zero,
-/// which makes the cliff, and groups are ranked by their peak so that a dead one stays in view.
+/// Lines of instances and lines of users, one for each of the largest groups. A group that is
+/// missing from a count stood at zero, which makes the cliff.
 pub(super) fn populations(
     axis: &Axis,
     counted_at: &BTreeSet<i64>,
     rows: &[Population],
     name: fn(&Population) -> &str,
-    figure: fn(&Population) -> i64,
-) -> Vec<Series> {
-    let mut groups: BTreeMap<&str, BTreeMap<i64, i64>> = BTreeMap::new();
+) -> [Vec<Series>; 2] {
+    let mut groups: BTreeMap<&str, BTreeMap<i64, &Population>> = BTreeMap::new();
     for row in rows {
-        groups.entry(name(row)).or_default().insert(row.at, figure(row));
+        groups.entry(name(row)).or_default().insert(row.at, row);
     }
+    // One order for both charts, so that a line means the same in each. It goes by a group's
+    // peak, so that a dead one stays in view.
+    let figures: [fn(&Population) -> i64; 2] = [|row| row.instances, |row| row.users];
+    let [most_instances, most_users] =
+        figures.map(|figure| rows.iter().map(figure).fold(1, i64::max));
+    let weight = |row: &&Population| {
+        10_000 * row.instances / most_instances + 5_000 * row.users / most_users
+    };
     let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_by_cached_key(|(_, counts)| Reverse(counts.values().max().copied()));
+    groups.sort_by_cached_key(|(_, counts)| Reverse(counts.values().map(weight).max()));
+
+    let (largest, rest) = groups.split_at(groups.len().min(MOST_LINES));
+    let named =
+        largest.chunks(1).map(|one| (if one[0].0.is_empty() { "unknown" } else { one[0].0 }, one));
+    let lines: Vec<_> = named.chain((!rest.is_empty()).then_some(("all others", rest))).collect();
     let moments: Vec<_> =
         axis.steps().map(|(_, to)| counted_at.range(..to.0).next_back()).collect();
-    let line = |name: &str, groups: &[(&str, BTreeMap<i64, i64>)]| {
-        let total = |at| groups.iter().filter_map(|(_, counts)| counts.get(at)).sum::<i64>() as f64;
-        Series { name: name.into(), values: moments.iter().map(|at| at.map(total)).collect() }
-    };
-    let (largest, rest) = groups.split_at(groups.len().min(MOST_LINES));
-    let named = largest.chunks(1).map(|group| match group[0].0 {
-        "" => line("unknown", group),
-        name => line(name, group),
-    });
-    named.chain((!rest.is_empty()).then(|| line("all others", rest))).collect()
+    figures.map(|figure| {
+        let series = lines.iter().map(|(name, groups)| {
+            let total = |at| {
+                groups
+                    .iter()
+                    .filter_map(|(_, counts)| counts.get(at))
+                    .map(|row| figure(row) as f64)
+                    .fold(0.0, |sum, count| sum + count)
+            };
+            Series {
+                name: name.to_string(),
+                values: moments.iter().map(|at| at.map(total)).collect(),
+            }
+        });
+        series.collect()
+    })
 }
 
 /// One instance's counts. `history` has the newest first.

@@ -65,10 +65,15 @@ async fn load(context: &Context, period: Period, is_operator: bool) -> Result<Da
     let open = store.open_incidents().await?;
     let (chores, failing) = housekeeping::load(context, is_operator).await?;
 
-    let queue = store.queue(ROWS).await?.into_iter().filter(|site| !site.state.is_withheld());
+    let fetching = store.fetching(now).await?;
+    let mut queue = store.queue(ROWS + fetching.len()).await?;
+    queue.retain(|site| {
+        !site.state.is_withheld() && fetching.iter().all(|(host, _)| *host != site.host)
+    });
+    let queue = queue.into_iter().take(ROWS);
     let queue =
         queue.map(|site| vec![wording::name(&site, None, false), wording::next_check(&site, now)]);
-    let fetching = store.fetching(now).await?.into_iter().take(ROWS).map(|(host, background)| {
+    let fetching = fetching.into_iter().take(ROWS).map(|(host, background)| {
         let work = if background { "reading old pages" } else { "checking" };
         vec![wording::host(host), Cell::Text(work.into())]
     });

@@ -114,10 +114,10 @@ async fn overview(
         }
         None => (|row| &row.software, "by software".into()),
     };
-    let lines = |figure| charts::populations(&axis, &counted_at, &rows, name, figure);
+    let [instances, users] = charts::populations(&axis, &counted_at, &rows, name);
     let charts = vec![
-        axis.chart(format!("Instances {grouping}"), "up", lines(|row| row.instances)),
-        axis.chart(format!("Users {grouping}"), "accounts", lines(|row| row.users)),
+        axis.chart(format!("Instances {grouping}"), "up", instances),
+        axis.chart(format!("Users {grouping}"), "accounts", users),
     ];
 
     let tab = |label: &str, name: &str| Tab {
