@@ -1,0 +1,142 @@
+//! Checking and saving a local roster.
+
+use std::collections::HashSet;
+
+use axum::http::StatusCode;
+use futures::future::join_all;
+use protocol::{
+    Host, Slug,
+    roster::{self, LONGEST_TEXT, Line, MOST_MEMBERS, MOST_PAGES},
+    text,
+};
+use store::Roster;
+
+use super::Resolved;
+use crate::{context::Context, failure::Failure};
+
+/// Words of our own under `/rosters/`, and `river`, whose `.json` is taken.
+const RESERVED: [&str; 3] = ["new", "add", "river"];
+
+impl Context {
+    pub async fn create_roster(&self, title: &str, text: &str) -> Result<Resolved, Failure> {
+        let (title, text) = tidy(title, text)?;
+        let row = self.store.create_roster(&slug_for(&title)?, &title, &text, self.now()).await?;
+        self.read_includes(row).await
+    }
+
+    /// With a `revision`, an edit that was overtaken is refused.
+    pub async fn update_roster(
+        &self,
+        slug: &Slug,
+        revision: Option<i64>,
+        title: &str,
+        text: &str,
+    ) -> Result<Resolved, Failure> {
+        let (title, text) = tidy(title, text)?;
+        let current = self
+            .store
+            .local_roster(slug)
+            .await?
+            .ok_or_else(|| Failure::not_found(format!("there is no roster {slug}")))?;
+        let row = self
+            .store
+            .update_roster(slug, revision.unwrap_or(current.revision), &title, &text, self.now())
+            .await?;
+        let overtaken = || {
+            Failure::new(
+                StatusCode::CONFLICT,
+                "the roster was changed elsewhere after this edit began, so it was not saved",
+            )
+        };
+        self.read_includes(row.ok_or_else(overtaken)?).await
+    }
+
+    /// Waits one timeout for the wiki rosters that are new to us. Slower ones join later.
+    async fn read_includes(&self, row: Roster) -> Result<Resolved, Failure> {
+        let mut unread = Vec::new();
+        for include in row.includes() {
+            let is_remote =
+                matches!(self.as_local(Line::Include(include.clone())), Line::Include(_));
+            if is_remote
+                && self
+                    .store
+                    .wiki_roster(&include)
+                    .await?
+                    .is_none_or(|known| known.read_at.is_none())
+            {
+                unread.push(include);
+            }
+        }
+        let reads = unread.iter().map(|include| async move {
+            if let Err(failure) = self.first_read(include, None).await {
+                // Followed all the same, so that it is tried again and its line says what is wrong.
+                let tx = self.store.write().await?;
+                tx.follow_roster(include, self.now()).await?;
+                tx.commit().await?;
+                self.store.wiki_roster_failed(include, &failure.message).await?;
+            }
+            store::Result::Ok(())
+        });
+        let outcomes = tokio::time::timeout(self.settings.crawl.timeout, join_all(reads))
+            .await
+            .unwrap_or_default();
+        outcomes.into_iter().collect::<store::Result<()>>()?;
+        self.resolve_local(row).await
+    }
+}
+
+fn too_big(why: String) -> Failure {
+    Failure::new(StatusCode::PAYLOAD_TOO_LARGE, why)
+}
+
+pub(super) fn check_size(text: &str) -> Result<(), Failure> {
+    let why = || {
+        format!(
+            "the roster is too large: it has {} KB, and the limit is {} KB",
+            text.len().div_ceil(1000),
+            LONGEST_TEXT / 1000
+        )
+    };
+    if text.len() > LONGEST_TEXT { Err(too_big(why())) } else { Ok(()) }
+}
+
+fn tidy(title: &str, markup: &str) -> Result<(String, String), Failure> {
+    let title = text::printable(title).split_whitespace().collect::<Vec<_>>().join(" ");
+    if title.is_empty() || title.chars().count() > 200 {
+        return Err(Failure::bad_request("a roster needs a title, of 200 characters at most"));
+    }
+    let markup = roster::unix_lines(&text::printable(markup));
+    check_size(&markup)?;
+    let lines = roster::parse(&markup);
+    let sites: HashSet<&Host> = lines
+        .iter()
+        .flat_map(|line| if let Line::Sites(hosts, _) = line { hosts.as_slice() } else { &[] })
+        .collect();
+    if sites.len() > MOST_MEMBERS {
+        return Err(too_big(format!(
+            "the roster is too large: it names {} sites, and the limit is {MOST_MEMBERS}",
+            sites.len()
+        )));
+    }
+    if lines.iter().filter(|line| matches!(line, Line::Include(_) | Line::Local(_))).count()
+        > MOST_PAGES
+    {
+        return Err(too_big(format!(
+            "the roster is too large: the limit is {MOST_PAGES} ROSTER and REFERENCES lines"
+        )));
+    }
+    Ok((title, markup))
+}
+
+fn slug_for(title: &str) -> Result<Slug, Failure> {
+    let wiki_slug = Slug::from_title(&text::shorten(title, 60))
+        .map(|slug| slug.to_string())
+        .unwrap_or_default();
+    let words: Vec<&str> = wiki_slug.split('-').filter(|word| !word.is_empty()).collect();
+    let slug = match words.as_slice() {
+        [] => "roster".into(),
+        [word] if RESERVED.contains(word) => format!("{word}-roster"),
+        _ => words.join("-"),
+    };
+    Slug::parse(&slug).ok_or_else(|| Failure::bad_request("the title gives no usable address"))
+}
