@@ -82,6 +82,10 @@ impl Client {
         store: Store,
         clock: Clock,
     ) -> Result<Self, String> {
+        #[allow(
+            deprecated,
+            reason = "ring builds with a C compiler alone, and public pages need no post-quantum secrecy"
+        )]
         let _already_installed = rustls::crypto::ring::default_provider().install_default();
         let proxy = Some(settings.crawl.proxy.as_str())
             .filter(|proxy| !proxy.is_empty())

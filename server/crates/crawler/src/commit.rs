@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use policy::{
     health::{Health, Outcome},
-    schedule::Facts,
+    schedule::{Facts, LONGEST_WISH},
 };
 use protocol::{SiteKind, SiteState, Timestamp, text::counted};
 use store::{Activity, Check, Incident, Site, Tx};
 
 use crate::{
     Crawler, FetchError,
-    visit::{Checked, Found, Report},
+    visit::{Checked, Flag, Found, Report},
     wiki::past_dates,
 };
 
@@ -60,6 +60,7 @@ impl Crawler {
                 };
             }
         }
+        observe_crawl_delay(&mut site, report, now);
         let setback = report
             .check
             .as_ref()
@@ -128,11 +129,15 @@ impl Crawler {
         for reading in &read.readings {
             activity += tx.apply_reading(site, reading, self.settings.river.settle, now).await?;
         }
-        if let Some(flag) = read.flag.clone() {
-            site.flag_read_at = Some(now);
-            if let Some(picture) = flag {
-                tx.save_flag(site.id, picture).await?;
+        match &read.flag {
+            Some(Flag::Found(picture)) => {
+                site.flag_read_at = Some(now);
+                tx.save_flag(site.id, picture.clone()).await?;
             }
+            Some(Flag::Lacking) => site.flag_read_at = Some(now),
+            // As good as long ago: it holds up no page, and is tried again with the next edit.
+            Some(Flag::Unavailable) => site.flag_read_at = Some(Timestamp::UNDATED),
+            None => {}
         }
         let checked = report.check.as_ref().and_then(|check| check.as_ref().ok());
         let unusable = match checked.map(|checked| &checked.found) {
@@ -146,9 +151,6 @@ impl Crawler {
                 "the sitemap has {} without a usable slug",
                 counted(unusable, "page")
             ));
-        }
-        if let Some(delay) = read.crawl_delay.or(checked.and_then(|checked| checked.crawl_delay)) {
-            site.read_after = site.read_after.map(|after| after.max(now + delay));
         }
         if report.check.is_none() {
             // One ping for a whole first read.
@@ -231,11 +233,23 @@ impl Crawler {
         } else {
             interval.jittered(&mut rand::rng())
         };
-        site.wait_until =
-            facts.crawl_delay.map(|delay| now + delay.min(policy::schedule::LONGEST_WISH));
+        site.wait_until = None;
         site.set_interval(&interval);
         // The promise runs from one check's start to the next one's. A candidate gets one chance.
         let from = if check.is_ok() { report.started_at } else { now };
         site.check_at(if site.candidate { Timestamp::NEVER } else { from + wait });
     }
+}
+
+/// Keeps the `Crawl-delay` between any two visits, be they checks or readings.
+fn observe_crawl_delay(site: &mut Site, report: &Report, now: Timestamp) {
+    let checked = report.check.as_ref().and_then(|check| check.as_ref().ok());
+    let delay = report.pages.crawl_delay.or(checked.and_then(|checked| checked.crawl_delay));
+    let Some(delay) = delay.map(|delay| delay.min(LONGEST_WISH)) else { return };
+    let free_at = now + delay;
+    site.wait_until = Some(free_at);
+    site.read_after = site.read_after.map(|after| after.max(free_at));
+    // Checks go first, so under a long delay they would take every turn and no page would be read.
+    let yields = checked.is_some() && site.read_after == Some(free_at);
+    site.check_at(site.next_check_at.max(if yields { free_at + delay } else { free_at }));
 }

@@ -103,7 +103,7 @@ impl Crawler {
         self.store
             .report_chore(
                 Chore::Peers,
-                Ok(note.unwrap_or_else(|| "no member of the group is up".into())),
+                Ok(note.unwrap_or_else(|| "no member of the group can be asked now".into())),
                 None,
             )
             .await

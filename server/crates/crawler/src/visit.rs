@@ -36,11 +36,18 @@ pub(crate) enum Found {
     NodeInfo { info: NodeInfo, document_url: String },
 }
 
+pub(crate) enum Flag {
+    Found(Vec<u8>),
+    /// The site has none that is usable.
+    Lacking,
+    /// It could not be fetched just now.
+    Unavailable,
+}
+
 #[derive(Default)]
 pub(crate) struct PagesRead {
     pub readings: Vec<Reading>,
-    /// `Some(None)` when the site has no usable flag.
-    pub flag: Option<Option<Vec<u8>>>,
+    pub flag: Option<Flag>,
     pub requests: u32,
     pub crawl_delay: Option<Duration>,
     /// What made us stop early.

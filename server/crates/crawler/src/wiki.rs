@@ -16,7 +16,7 @@ use crate::{
     Crawler, FetchError,
     client::{Answer, LARGEST_PAGE, MEGABYTE, Validators},
     digest::Wanted,
-    visit::{Checked, Found, PagesRead},
+    visit::{Checked, Flag, Found, PagesRead},
 };
 
 pub(crate) const SITEMAP: &str = "/system/sitemap.json";
@@ -123,11 +123,16 @@ impl Crawler {
             .get(&format!("{}/favicon.png", site.host.origin(site.scheme)), LARGEST_FLAG)
             .await;
         read.note(&answer);
-        let flag = answer
-            .ok()
-            .and_then(|answer| answer.body)
-            .filter(|bytes| picture::media_type(bytes).is_some());
-        read.flag = Some(flag.map(Vec::from));
+        let is_passing = |error: &FetchError| {
+            is_setback(error) || matches!(error.fault(), Some(Fault::Status(500..)))
+        };
+        read.flag = Some(match answer {
+            Ok(answer) if picture::media_type(answer.bytes()).is_some() => {
+                Flag::Found(answer.bytes().to_vec())
+            }
+            Err(error) if is_passing(&error) => Flag::Unavailable,
+            _ => Flag::Lacking,
+        });
     }
 
     async fn read_pages(
@@ -218,18 +223,19 @@ fn blank(slug: &Slug) -> Reading {
     Reading { slug: slug.clone(), digest: None, is_missing: false, problem: None, retry_at: None }
 }
 
+/// Whether the next request would most likely fare no better.
+fn is_setback(error: &FetchError) -> bool {
+    error.outcome == Outcome::Throttled
+        || error.retry_after.is_some()
+        || error.fault().is_some_and(Fault::could_be_ours)
+}
+
 impl PagesRead {
     fn note(&mut self, answer: &Result<Answer, FetchError>) {
         self.requests += 1;
         match answer {
             Ok(answer) => self.crawl_delay = answer.crawl_delay,
-            Err(error)
-                if error.outcome == Outcome::Throttled
-                    || error.retry_after.is_some()
-                    || error.fault().is_some_and(Fault::could_be_ours) =>
-            {
-                self.setback = Some(error.clone());
-            }
+            Err(error) if is_setback(error) => self.setback = Some(error.clone()),
             Err(_) => {}
         }
     }

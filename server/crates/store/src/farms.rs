@@ -25,15 +25,17 @@ impl Store {
 
     /// Gives the group that has waited longest its turn, and returns its members that are up,
     /// starting with another one each time: not all of them may have the plugin.
+    /// A farm that has asked us to wait has none.
     pub async fn next_farm(&self, now: Timestamp) -> Result<Vec<Site>> {
         let tx = self.write().await?;
         let update = "UPDATE farms SET asked_at = ?, turn = turn + 1 WHERE name = (SELECT name FROM farms ORDER BY asked_at, name LIMIT 1) RETURNING *";
         let farm: Option<Farm> = sql!(update, now).row(&tx.db).await?;
         tx.commit().await?;
         let Some(farm) = farm else { return Ok(Vec::new()) };
-        let members = "SELECT * FROM sites WHERE domain = ? AND farm = ? AND NOT candidate AND kind = 'wiki' AND state = 'up' ORDER BY id LIMIT 1000";
+        let members = "SELECT * FROM sites WHERE domain = ? AND farm = ? AND NOT candidate AND kind = 'wiki' AND state = 'up'
+                       AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?) ORDER BY id LIMIT 1000";
         let mut members: Vec<Site> =
-            sql!(members, farm.domain, farm.name).rows(&self.reader).await?;
+            sql!(members, farm.domain, farm.name, now).rows(&self.reader).await?;
         let first = (farm.turn as usize - 1) % members.len().max(1);
         members.rotate_left(first);
         Ok(members)
