@@ -1,0 +1,19 @@
+//! The real crawler against the sandbox, on a clock that the tests move. The database is SQLite,
+//! or the PostgreSQL server whose URL is in `TRIBUTARY_TEST_POSTGRES`.
+#![allow(clippy::unwrap_used)]
+
+mod database;
+mod discovery;
+mod first_sight;
+mod instance_peers;
+mod instances;
+mod limits;
+mod mass_failures;
+mod odd_answers;
+mod outages;
+mod politeness;
+mod requests;
+mod river;
+mod rosters;
+mod story;
+mod whole_crawl;
