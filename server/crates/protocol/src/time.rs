@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime, SecondsFormat, Utc};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, SecondsFormat, Utc};
 use serde::{Deserialize, Serialize};
 
 /// Milliseconds since 1970.
@@ -70,6 +70,12 @@ fn parse_calendar(text: &str) -> Option<DateTime<Utc>> {
     let zoned = DateTime::parse_from_rfc3339(text).or_else(|_| DateTime::parse_from_rfc2822(text));
     if let Ok(time) = zoned {
         return Some(time.to_utc());
+    }
+    // A month's name, or dots, leave no doubt about the order. Two digits for the year would.
+    let spelled = ["%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y", "%d.%m.%Y"].into_iter();
+    let mut days = spelled.filter_map(|pattern| NaiveDate::parse_from_str(text, pattern).ok());
+    if let Some(day) = days.find(|day| day.year() >= 1000) {
+        return Some(NaiveDateTime::from(day).and_utc());
     }
     let text = text.trim_end_matches(" UTC").replacen('T', " ", 1).replace('/', "-");
     // Year first only: 01/02/2024 is two different days.

@@ -1,0 +1,191 @@
+//! The real binary, in a folder and a database of its own.
+
+use std::{
+    env,
+    fs::{self, File},
+    io::Write,
+    path::PathBuf,
+    process::{ExitStatus, Stdio},
+    time::{Duration, Instant},
+};
+
+use sea_orm::sqlx::{self, AssertSqlSafe, Connection, PgConnection};
+use serde_json::Value;
+use store::{Location, Store};
+use tempfile::TempDir;
+use tokio::process::{Child, Command};
+use url::Url;
+
+/// A process has no clock to advance, so it runs on short intervals.
+pub const FAST: &str = r#"
+schedule = { fastest = "400ms", active = "800ms", slowest = "2s" }
+crawl = { timeout = "3s", background_rate = 0 }
+river = { settle = "200ms" }
+"#;
+
+pub struct Install {
+    folder: TempDir,
+    pub database: String,
+}
+
+pub struct Ran {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+pub fn postgres() -> Option<Url> {
+    env::var("TRIBUTARY_TEST_POSTGRES").ok().map(|url| url.parse().unwrap())
+}
+
+pub async fn administer(postgres: &Url, statement: String) {
+    let mut connection = PgConnection::connect(postgres.as_str()).await.unwrap();
+    sqlx::raw_sql(AssertSqlSafe(statement)).execute(&mut connection).await.unwrap();
+}
+
+pub async fn until(what: &str, mut done: impl AsyncFnMut() -> bool) {
+    let started = Instant::now();
+    while !done().await {
+        assert!(started.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+}
+
+impl Install {
+    /// On PostgreSQL if the tests were given one.
+    pub async fn new() -> Self {
+        let Some(mut url) = postgres() else { return Self::on_sqlite() };
+        let name = format!("install_{:016x}", rand::random::<u64>());
+        administer(&url, format!("CREATE DATABASE {name}")).await;
+        url.set_path(&name);
+        Self { database: url.into(), ..Self::on_sqlite() }
+    }
+
+    pub fn on_sqlite() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("fast.toml"), FAST).unwrap();
+        Self { database: folder.path().join("test.db").display().to_string(), folder }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub async fn store(&self) -> Store {
+        Store::open(&self.database.parse::<Location>().unwrap()).await.unwrap()
+    }
+
+    /// `line` is split at spaces.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tributary"));
+        command.args(line.split(' ')).current_dir(&self.folder).kill_on_drop(true);
+        command.env_clear().envs([
+            ("TRIBUTARY_DATABASE", self.database.as_str()),
+            ("TRIBUTARY_CONFIG", "fast.toml"),
+            ("TRIBUTARY_LOOPBACK_ONLY", "1"),
+            ("TRIBUTARY_DIRECTORY_URL", "none"),
+            ("TRIBUTARY_RSSCLOUD_URL", "none"),
+        ]);
+        command
+    }
+
+    pub async fn run(&self, line: &str) -> Ran {
+        Ran::of(&mut self.command(line), "").await
+    }
+
+    /// Starts `serve` and waits until it says where it listens.
+    pub async fn serve(&self, flags: &str) -> Process {
+        let mut process = self.spawn(format!("serve --listen 127.0.0.1:0 {flags}").trim_end());
+        until("the server to start", async || {
+            assert!(process.child.try_wait().unwrap().is_none(), "{}", process.log());
+            process.port().is_some()
+        })
+        .await;
+        process
+    }
+
+    pub fn spawn(&self, line: &str) -> Process {
+        let log_path = self.path(&format!("log-{}", rand::random::<u32>()));
+        let log = File::create(&log_path).unwrap();
+        let child = self.command(line).stdout(log.try_clone().unwrap()).stderr(log).spawn();
+        Process { child: child.unwrap(), log_path }
+    }
+}
+
+impl Ran {
+    pub async fn of(command: &mut Command, input: &str) -> Self {
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        writer.write_all(input.as_bytes()).unwrap();
+        drop(writer);
+        let child = command.stdin(reader).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let ended = child.unwrap().wait_with_output();
+        let output = tokio::time::timeout(Duration::from_secs(120), ended).await.unwrap().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        Self { code: output.status.code(), out, err }
+    }
+
+    #[track_caller]
+    pub fn succeeds(self) -> String {
+        assert_eq!(self.code, Some(0), "{}{}", self.out, self.err);
+        self.out
+    }
+
+    #[track_caller]
+    pub fn fails_in_one_line(&self, naming: &str) {
+        assert_eq!((self.code, self.err.lines().count()), (Some(1), 1), "{}{}", self.out, self.err);
+        assert!(self.err.contains(naming), "{naming:?} is not in {:?}", self.err);
+    }
+}
+
+pub struct Process {
+    child: Child,
+    log_path: PathBuf,
+}
+
+impl Process {
+    pub fn log(&self) -> String {
+        fs::read_to_string(&self.log_path).unwrap()
+    }
+
+    fn port(&self) -> Option<u16> {
+        let log = self.log();
+        let (_, rest) = log.split_once("http://127.0.0.1:")?;
+        rest.split_once(|c: char| !c.is_ascii_digit())?.0.parse().ok()
+    }
+
+    pub async fn get(&self, path: &str) -> reqwest::Response {
+        #[allow(deprecated, reason = "the crawler's provider; nothing here speaks TLS")]
+        let _already_installed = rustls::crypto::ring::default_provider().install_default();
+        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        client.get(format!("http://127.0.0.1:{}{path}", self.port().unwrap())).send().await.unwrap()
+    }
+
+    pub async fn text(&self, path: &str) -> String {
+        self.get(path).await.error_for_status().unwrap().text().await.unwrap()
+    }
+
+    pub async fn json(&self, path: &str) -> Value {
+        serde_json::from_str(&self.text(path).await).unwrap()
+    }
+
+    /// The newest 500 items.
+    pub async fn river(&self) -> Vec<Value> {
+        self.json("/api/v1/river?limit=500").await["items"].as_array().unwrap().clone()
+    }
+
+    pub async fn kill(mut self) {
+        self.child.kill().await.unwrap();
+    }
+
+    pub async fn signal(mut self, name: &str) -> ExitStatus {
+        let kill = format!("kill -{name} {}", self.child.id().unwrap());
+        assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
+        tokio::time::timeout(Duration::from_secs(20), self.child.wait()).await.unwrap().unwrap()
+    }
+}

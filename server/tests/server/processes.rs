@@ -1,0 +1,212 @@
+//! Starting, stopping and killing the real binary, alone and in company.
+
+use std::{collections::BTreeSet, net::TcpListener, sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use protocol::{Host, Timestamp};
+use rand::{RngExt, SeedableRng, rngs::SmallRng};
+use sandbox::{Behaviour, Sandbox};
+use sea_orm::sqlx::{self, Connection, SqliteConnection};
+use serde_json::Value;
+
+use crate::binary::{Install, Process, administer, postgres, until};
+
+const FIRST_TEXT: &str = "As first written.";
+
+/// Adds wikis with some pages each, slow enough to be caught in mid-crawl.
+async fn federation(install: &Install, wikis: usize, pages: usize) -> (Sandbox, Vec<Host>) {
+    let sandbox = Sandbox::start().await.unwrap();
+    let hosts: Vec<Host> =
+        (0..wikis).map(|wiki| sandbox.add_wiki(&format!("wiki-{wiki}"))).collect();
+    for host in &hosts {
+        sandbox.set_site(host, Behaviour::Slow(Duration::from_millis(40)));
+        for page in 0..pages {
+            sandbox.edit(host, &format!("Page {page}"), FIRST_TEXT, Timestamp::now());
+        }
+    }
+    let names: Vec<&str> = hosts.iter().map(Host::as_str).collect();
+    install.run(&format!("add {}", names.join(" "))).await.succeeds();
+    (sandbox, hosts)
+}
+
+fn saying(items: &[Value], text: &str) -> usize {
+    items.iter().filter(|item| item["html"].as_str().unwrap().contains(text)).count()
+}
+
+async fn shows(server: &Process, text: &str, times: usize) {
+    until(text, async || saying(&server.river().await, text) >= times).await;
+}
+
+fn assert_each_page_once(items: &[Value], pages: usize) {
+    let names: BTreeSet<_> =
+        items.iter().map(|item| format!("{}{}", item["site"], item["slug"])).collect();
+    assert_eq!((items.len(), names.len()), (pages, pages));
+}
+
+#[tokio::test]
+async fn a_busy_port_gets_one_clear_line() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = taken.local_addr().unwrap().to_string();
+    Install::on_sqlite()
+        .run(&format!("serve --listen {address}"))
+        .await
+        .fails_in_one_line(&address);
+}
+
+#[tokio::test]
+async fn a_folder_that_cannot_be_written_gets_one_clear_line() {
+    // Permissions would not stop root, but a file in the folder's place does.
+    let ran = Install::on_sqlite().run("serve --listen 0 --database fast.toml/river.db").await;
+    ran.fails_in_one_line("fast.toml/river.db");
+}
+
+#[tokio::test]
+async fn sigterm_and_ctrl_c_stop_it_cleanly_even_with_a_live_stream_open() {
+    let install = Install::new().await;
+    let _federation = federation(&install, 1, 1).await;
+    for signal in ["TERM", "INT"] {
+        let server = install.serve("").await;
+        shows(&server, FIRST_TEXT, 1).await;
+        let _stream = server.get("/api/v1/river/events").await;
+        assert_eq!(server.signal(signal).await.code(), Some(0));
+    }
+}
+
+#[tokio::test]
+async fn killed_in_mid_crawl_it_loses_no_item_and_shows_none_twice() {
+    let install = Install::new().await;
+    let (sandbox, hosts) = federation(&install, 6, 30).await;
+    let (store, mut ids) = (install.store().await, BTreeSet::new());
+    for round in 0..4 {
+        let server = install.serve("").await;
+        shows(&server, FIRST_TEXT, 1).await;
+        ids.extend(server.river().await.iter().map(|item| item["id"].to_string()));
+        for host in &hosts {
+            sandbox.edit(host, &format!("News {round}"), "Just in.", Timestamp::now());
+        }
+        sandbox.take_requests();
+        let reads_a_page = |request: &sandbox::Request| request.path.starts_with("/news-");
+        until("a page to be asked for", async || sandbox.take_requests().iter().any(reads_a_page))
+            .await;
+        server.kill().await;
+    }
+    let server = install.serve("").await;
+    shows(&server, "Just in.", 6 * 4).await;
+    until("every page to be read", async || store.unread_pages().await.unwrap() == 0).await;
+    let items = server.river().await;
+    assert_each_page_once(&items, 6 * (30 + 4));
+    assert!(ids.is_subset(&items.iter().map(|item| item["id"].to_string()).collect()));
+}
+
+#[tokio::test]
+async fn add_import_and_a_second_server_work_beside_a_running_one() {
+    let (install, sandbox) = (Install::new().await, Sandbox::start().await.unwrap());
+    let servers = [install.serve("").await, install.serve("").await];
+    let (added, imported) = (sandbox.add_wiki("added"), sandbox.add_wiki("imported"));
+    for host in [&added, &imported] {
+        sandbox.edit(host, "Glazes", FIRST_TEXT, Timestamp::now());
+    }
+    install.write("list", imported.as_str());
+    install.run(&format!("add {added}")).await.succeeds();
+    install.run("import list").await.succeeds();
+    for server in &servers {
+        shows(server, FIRST_TEXT, 2).await;
+        assert_each_page_once(&server.river().await, 2);
+        let is_listed = async || server.text("/river.opml").await.contains(imported.as_str());
+        until("the reading list", is_listed).await;
+    }
+}
+
+#[tokio::test]
+async fn a_locked_database_pauses_the_crawl_while_reading_goes_on_and_heals() {
+    let install = Install::on_sqlite();
+    let (sandbox, hosts) = federation(&install, 2, 1).await;
+    let server = install.serve("").await;
+    shows(&server, FIRST_TEXT, 2).await;
+
+    let mut other_program = SqliteConnection::connect(&install.database).await.unwrap();
+    sqlx::raw_sql("BEGIN IMMEDIATE").execute(&mut other_program).await.unwrap();
+    sandbox.edit(&hosts[0], "Meanwhile", "Written during the lock.", Timestamp::now());
+    until("the pause", async || server.json("/api/v1/status").await["crawler"] == "paused").await;
+    assert!(server.log().contains("the database is locked"), "{}", server.log());
+    assert!(server.text("/").await.contains(FIRST_TEXT));
+
+    other_program.close().await.unwrap();
+    shows(&server, "Written during the lock.", 1).await;
+    until("the crawl", async || server.json("/api/v1/status").await["crawler"] == "running").await;
+    assert_eq!(server.json("/api/v1/status").await["sites"]["up"], 2);
+}
+
+async fn listen(server: &Process) -> Arc<Mutex<Vec<u8>>> {
+    let (mut stream, heard) =
+        (server.get("/api/v1/river/events").await, Arc::<Mutex<Vec<u8>>>::default());
+    let writer = heard.clone();
+    tokio::spawn(async move {
+        while let Ok(Some(chunk)) = stream.chunk().await {
+            writer.lock().extend(chunk);
+        }
+    });
+    heard
+}
+
+/// On PostgreSQL the database also goes away for a while.
+#[tokio::test(flavor = "multi_thread")]
+async fn three_crawlers_killed_at_random_and_two_web_processes_lose_and_repeat_nothing() {
+    const WIKIS: usize = 20;
+    let install = Install::new().await;
+    let (sandbox, hosts) = federation(&install, WIKIS, 2).await;
+    install.run("crawl --once").await.succeeds();
+    let webs = [install.serve("--role web").await, install.serve("--role web").await];
+    let streams = [listen(&webs[0]).await, listen(&webs[1]).await];
+    let crawler = || install.spawn("serve --role crawler --listen 127.0.0.1:0");
+    let mut crawlers = vec![crawler(), crawler(), crawler()];
+
+    let mut chance = SmallRng::seed_from_u64(7);
+    for round in 0..5 {
+        let text = format!("Round {round}.");
+        for host in &hosts {
+            sandbox.edit(host, "Diary", &text, Timestamp::now());
+        }
+        shows(&webs[0], &text, chance.random_range(1..WIKIS / 2)).await;
+        crawlers.swap_remove(chance.random_range(0..3)).kill().await;
+        crawlers.push(crawler());
+        if let Some(postgres) = postgres().filter(|_| round == 2) {
+            let name = install.database.parse::<url::Url>().unwrap().path()[1..].to_owned();
+            let allow = |allowed| format!("ALTER DATABASE {name} ALLOW_CONNECTIONS {allowed}");
+            administer(&postgres, allow(false)).await;
+            let cut = format!(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'"
+            );
+            administer(&postgres, cut).await;
+            let has_noticed =
+                async || crawlers.iter().any(|crawler| crawler.log().contains("paused"));
+            until("a crawler to miss the database", has_noticed).await;
+            administer(&postgres, allow(true)).await;
+        }
+    }
+
+    for (web, stream) in webs.iter().zip(&streams) {
+        shows(web, "Round 4.", WIKIS).await;
+        assert_each_page_once(&web.river().await, WIKIS * 3);
+        until("the live stream", async || {
+            let heard = String::from_utf8_lossy(&stream.lock()).into_owned();
+            let last_edits: Vec<_> =
+                heard.lines().filter(|line| line.contains("Round 4.")).collect();
+            hosts.iter().all(|host| last_edits.iter().any(|line| line.contains(host.as_str())))
+        })
+        .await;
+    }
+    let store = install.store().await;
+    for host in &hosts {
+        let site = store.site(host).await.unwrap().unwrap();
+        assert_eq!(store.spells(site.id).await.unwrap().len(), 1, "{host} was blamed");
+    }
+    // Each wiki is a domain of its own. Asking for a roll is no check, and may overlap one.
+    let requests = sandbox.take_requests();
+    let rolls = requests.iter().filter(|request| request.path.ends_with("/roll"));
+    let asked_for_roll: BTreeSet<_> = rolls.map(|request| &request.host).collect();
+    assert!(asked_for_roll.len() < WIKIS / 2);
+    for request in requests.iter().filter(|request| !asked_for_roll.contains(&request.host)) {
+        assert_eq!(request.at_once, 1, "checked by two at a time: {request:?}");
+    }
+}
