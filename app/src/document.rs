@@ -92,6 +92,7 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
                     <a href="/river.xml">"RSS"</a>
                     <a href="/river.opml">"OPML"</a>
                     <a href="/api/v1/river">"API"</a>
+                    <a href="/is-my-wiki-here">"Is my wiki here?"</a>
                     {if frame.is_operator {
                         view! { <form method="post" action="/logout"><button class="quiet">"Sign out"</button></form> }.into_any()
                     } else {

@@ -2,7 +2,10 @@
 
 use app::{ErrorPage, Frame, Head};
 use axum::{
+    Extension,
+    extract::{FromRequestParts, Request, State},
     http::{HeaderValue, StatusCode, header},
+    middleware::Next,
     response::{Html, IntoResponse, Response},
 };
 use leptos::prelude::{AnyView, IntoAny, view};
@@ -71,22 +74,51 @@ impl From<store::Error> for PageError {
 impl IntoResponse for PageError {
     fn into_response(self) -> Response {
         let Failure { status, message } = self.0;
-        let heading = match status {
-            StatusCode::NOT_FOUND | StatusCode::GONE => "Nothing here",
-            StatusCode::UNAUTHORIZED => "This needs the operator",
-            StatusCode::TOO_MANY_REQUESTS => "Try again in a minute",
-            StatusCode::BAD_GATEWAY | StatusCode::GATEWAY_TIMEOUT => "That wiki could not be read",
-            _ if status.is_server_error() => "Something went wrong on our side",
-            _ => "That did not work",
-        };
-        let head = Head { title: heading.into(), ..Head::default() };
-        let needs_sign_in = status == StatusCode::UNAUTHORIZED;
-        let message = sentence(&message);
-        let html = app::render(bare_frame(), head, || {
-            view! { <ErrorPage heading=heading.into() message needs_sign_in /> }.into_any()
-        });
-        (status, Html(html)).into_response()
+        let html = error_page(bare_frame(), status, &message);
+        (status, Extension(Unframed(message)), Html(html)).into_response()
     }
+}
+
+/// The message of an error page that was rendered without knowing the service or its viewer.
+#[derive(Clone)]
+struct Unframed(String);
+
+/// Gives error pages the masthead that the viewer sees everywhere else.
+pub async fn frame_errors(
+    State(context): State<Context>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let cookies = request.headers().get(header::COOKIE).cloned();
+    let (mut answer, body) = next.run(request).await.into_parts();
+    let is_ours = matches!(answer.status.as_u16(), 500 | 503);
+    let Some(Unframed(message)) = answer.extensions.remove().filter(|_| !is_ours) else {
+        return Response::from_parts(answer, body);
+    };
+    let (mut asker, ()) = Request::new(()).into_parts();
+    asker.headers.extend(cookies.map(|cookies| (header::COOKIE, cookies)));
+    let Ok(viewer) = Viewer::from_request_parts(&mut asker, &context).await;
+    let frame = Frame { notice: None, ..frame(&context, &viewer).await };
+    let html = error_page(frame, answer.status, &message);
+    answer.headers.remove(header::CONTENT_ENCODING);
+    answer.headers.remove(header::CONTENT_LENGTH);
+    Response::from_parts(answer, html.into())
+}
+
+fn error_page(frame: Frame, status: StatusCode, message: &str) -> String {
+    let heading = match status {
+        StatusCode::NOT_FOUND | StatusCode::GONE => "Nothing here",
+        StatusCode::UNAUTHORIZED => "This needs the operator",
+        StatusCode::TOO_MANY_REQUESTS => "Try again in a minute",
+        StatusCode::BAD_GATEWAY | StatusCode::GATEWAY_TIMEOUT => "That wiki could not be read",
+        _ if status.is_server_error() => "Something went wrong on our side",
+        _ => "That did not work",
+    };
+    let head = Head { title: heading.into(), ..Head::default() };
+    let (message, needs_sign_in) = (sentence(message), status == StatusCode::UNAUTHORIZED);
+    app::render(frame, head, || {
+        view! { <ErrorPage heading=heading.into() message needs_sign_in /> }.into_any()
+    })
 }
 
 /// Gives a failure's message a capital and a full stop. A host at its start keeps its case.

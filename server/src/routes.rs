@@ -53,6 +53,7 @@ pub fn router(context: Context) -> Router {
     // The outer router is what lets a vanity host's path be rewritten before routing.
     Router::new()
         .fallback_service(routes.with_state(context.clone()))
+        .layer(middleware::from_fn_with_state(context.clone(), crate::page::frame_errors))
         .layer(middleware::from_fn_with_state(context, front_door))
 }
 

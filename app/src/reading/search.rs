@@ -36,7 +36,7 @@ pub(super) fn search_form(search: Search) -> AnyView {
     view! {
         <form class="search" role="search" action="/">
             <div class="ask">
-                <input type="search" name="q" value=search.words aria-label="Search" placeholder="Search titles and text" />
+                <input type="search" name="q" value=search.words aria-label="Search" placeholder="Search pages" />
                 <button>"Search"</button>
             </div>
             <details>

@@ -35,7 +35,7 @@ pub struct Twin {
     pub link: String,
     pub updated_ms: i64,
     pub forked_from: Option<String>,
-    /// "newer", "older", "same age" or "this copy".
+    /// "newer", "older", "same age" or "this copy". An undated one is just a "copy".
     pub standing: String,
 }
 
@@ -71,7 +71,7 @@ pub fn twins_view(details: &Details, now: i64) -> AnyView {
                 <span class="verb">{twin.standing}</span>
                 <p>
                     <a class="site" href=twin.link><Flag host=twin.site.clone() />{twin.site}</a>
-                    <span class="muted">" "<When ms=twin.updated_ms now=now.max(twin.updated_ms) />{source}</span>
+                    <span class="muted">" · "<When ms=twin.updated_ms now=now.max(twin.updated_ms) />{source}</span>
                 </p>
             </li>
         }

@@ -80,7 +80,7 @@ pub fn River(outlook: Outlook, first: Stretch) -> impl IntoView {
         let hidden = shown.len() - heard().count();
         view! {
             {(new > 0).then(|| view! { <span>{format!("{new}{more} new since your last visit")}</span> })}
-            {(hidden > 0).then(|| view! { <a href="/following#muted">{format!("{hidden} muted")}</a> })}
+            {(hidden > 0).then(|| view! { <a href="/following#muted">{format!("{hidden} hidden by muting")}</a> })}
         }
     };
     let newest = before.map(|_| view! { <a href=format!("?{query}")>"← Back to the newest"</a> });

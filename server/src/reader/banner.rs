@@ -1,7 +1,7 @@
 //! What stands above a river: its name, its feeds, and for one wiki its portrait.
 
 use app::reading::{Banner, Wiki};
-use protocol::{Host, SiteState, Timestamp};
+use protocol::{Host, Timestamp};
 
 use crate::{
     context::Context,
@@ -65,17 +65,10 @@ async fn wiki(
     let site = context.admit(host, visitor).await?;
     let times = context.store.item_times(site.id, Timestamp::UNDATED).await?;
     let peers = context.peers(host, visitor).await?;
-    let trouble = match site.state {
-        SiteState::New | SiteState::Up => None,
-        SiteState::Down | SiteState::Unresolvable => Some(format!(
-            "This wiki is not answering ({}). What was read of it earlier is below.",
-            site.last_error().unwrap_or("no reason is known")
-        )),
-        SiteState::Private => {
-            Some("This wiki wants a login or has opted out, so its pages are not shown.".into())
-        }
-        SiteState::Blocked => Some("The operator has blocked this wiki.".into()),
-    };
+    let trouble = site.state.is_unreachable().then(|| {
+        let why = site.last_error().unwrap_or("no reason is known");
+        format!("This wiki is not answering ({why}). What was read of it earlier is below.")
+    });
     Ok(Wiki {
         host: host.to_string(),
         origin: host.origin(site.scheme),

@@ -21,8 +21,9 @@ pub fn emptiness(context: &Context, query: &RiverQuery, status: &Status) -> Empt
             Some(("Go to the newest", address(&query.query_string()))),
         )
     } else if query.q.is_some() {
-        let advice = "A page must hold every word, though case, accents and endings do not matter. \
-                      Try fewer words or filters. A page that matches later will appear here.";
+        let advice = "A page must hold every word, whole, though case, accents and endings such as \
+                      -s and -ing do not matter. Try fewer words or filters. A page that \
+                      matches later will appear here.";
         ("Nothing matches", advice, everything)
     } else if query.mentions.is_some() || query.forked_from.is_some() {
         let advice =

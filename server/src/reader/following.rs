@@ -6,16 +6,21 @@ use axum::{
     response::Response,
 };
 use leptos::prelude::{IntoAny, view};
-use protocol::Host;
+use store::Site;
 
-use super::{banner::feed_links, live_river};
+use super::{banner::feed_links, live_river, site_name};
 use crate::{
     context::Context,
+    failure::Failure,
     operator::Viewer,
     page::{self, PageError, sentence},
     scope::RiverQuery,
     visitor::Visitor,
 };
+
+async fn admit(context: &Context, typed: &str, visitor: Visitor) -> Result<Site, Failure> {
+    context.admit(&site_name::complete(context, typed).await?, visitor).await
+}
 
 pub async fn show(
     State(context): State<Context>,
@@ -26,18 +31,17 @@ pub async fn show(
     let (mut query, mut problems) = (RiverQuery::default(), Vec::new());
     // One wiki that has since gone must not cost a reader the rest of their list.
     for (name, value) in form_urlencoded::parse(raw.unwrap_or_default().as_bytes()) {
-        match (name.as_ref(), Host::parse(&value)) {
-            ("before", _) => query.before = value.parse().ok(),
-            ("site", Ok(host)) if !query.sites.contains(&host) => {
-                match context.admit(&host, visitor).await {
-                    Ok(_) => query.sites.push(host),
-                    Err(failure) => problems.push(sentence(&failure.message)),
-                }
-            }
-            ("site", Err(error)) => problems.push(sentence(&error.to_string())),
+        match name.as_ref() {
+            "before" => query.before = value.parse().ok(),
+            "site" => match admit(&context, &value, visitor).await {
+                Ok(site) => query.sites.push(site.host),
+                Err(failure) => problems.push(sentence(&failure.message)),
+            },
             _ => {}
         }
     }
+    // The stream and the feeds will take the list as a query, and so must accept it.
+    let query = RiverQuery { before: query.before, ..RiverQuery::parse(&query.query_string())? };
     let mut head =
         Head { title: "Following".into(), section: Section::Following, ..Head::default() };
     let (mut links, mut river) = (Vec::new(), None);

@@ -9,7 +9,7 @@ use axum::{
 };
 use leptos::prelude::{IntoAny, view};
 use protocol::{
-    Host, ItemKind, PageName, SafeHtml, Scheme,
+    Host, ItemKind, PageName, SafeHtml, Scheme, Timestamp,
     changes::{Change, Fate, word_diff},
     search::Query,
 };
@@ -79,6 +79,7 @@ pub async fn details(store: &Store, item: &RiverItem) -> store::Result<Details> 
     let twins = twins.into_iter().map(|twin| app::Twin {
         standing: match twin.updated_at.cmp(&own_time) {
             _ if twin.host == item.host => "this copy",
+            _ if twin.updated_at.min(own_time) == Timestamp::UNDATED => "copy",
             Ordering::Greater => "newer",
             Ordering::Equal => "same age",
             Ordering::Less => "older",

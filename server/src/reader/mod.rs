@@ -6,6 +6,7 @@ mod following;
 mod item;
 mod river;
 mod search;
+mod site_name;
 mod source;
 
 use axum::{

@@ -14,7 +14,7 @@ use axum::{
 use leptos::prelude::{AnyView, IntoAny, view};
 use protocol::{Host, PageName, SiteKind};
 
-use super::{banner, emptiness::emptiness, item_view, search::search};
+use super::{banner, emptiness::emptiness, item_view, search::search, site_name};
 use crate::{
     cache::Depends,
     context::Context,
@@ -40,13 +40,21 @@ pub async fn front(
     let raw = raw.unwrap_or_default();
     let census = context.census();
     let has = |kind| census.count(Some(kind), None) > 0;
-    if raw.is_empty() && has(SiteKind::Instance) && !has(SiteKind::Wiki) {
+    // The demo's wikis come from its directory, a moment after its instances.
+    let is_demo = context.sandbox.is_some();
+    if raw.is_empty() && has(SiteKind::Instance) && !has(SiteKind::Wiki) && !is_demo {
         return Ok(Redirect::temporary("/instances").into_response());
     }
     // The search form sends its empty fields too, which would clutter an address worth sharing.
-    let (blank, filled): (Vec<_>, Vec<_>) =
-        form_urlencoded::parse(raw.as_bytes()).partition(|(_, value)| value.trim().is_empty());
-    if !blank.is_empty() {
+    let sent: Vec<(String, String)> = form_urlencoded::parse(raw.as_bytes()).into_owned().collect();
+    let mut filled = Vec::new();
+    for (name, value) in sent.iter().filter(|(_, value)| !value.trim().is_empty()) {
+        filled.push(match name.as_str() {
+            "site" => (name.clone(), site_name::complete(&context, value).await?.to_string()),
+            _ => (name.clone(), value.clone()),
+        });
+    }
+    if filled != sent {
         let tidy = form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish();
         return Ok(Redirect::to(&address(&tidy)).into_response());
     }
@@ -114,7 +122,6 @@ pub async fn show(
     let mut response =
         context.cached(key, Depends::River, "text/html; charset=utf-8", headers, html).await?;
     response.headers_mut().append(header::VARY, HeaderValue::from_static("cookie"));
-    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"));
     Ok(response)
 }
 
@@ -125,8 +132,9 @@ async fn compose(
     query: &RiverQuery,
     scope: &Scope,
 ) -> Result<(Head, impl FnOnce() -> AnyView + Send + use<>), Failure> {
-    let (outlook, first) = live_river(context, viewer, query, scope).await?;
+    // First, since a wiki's banner waits for the first sight of a wiki that is new here.
     let banner = banner::banner(context, viewer, visitor, query, scope).await?;
+    let (outlook, first) = live_river(context, viewer, query, scope).await?;
     let search = search(context, query).await?;
     let head = Head {
         title: if query.query_string().is_empty() { String::new() } else { scope.title.clone() },

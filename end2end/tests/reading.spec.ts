@@ -1,0 +1,146 @@
+// A reader's day: catch up, open a diff, follow a fork, search, mute, follow.
+
+import { expect, expectAccessible, type Farm, hydrated, test, type Tributary, visit } from "../fixtures";
+import { crawl, crawled, DAY, entry, visitLive } from "../fixtures/river";
+
+async function twoWikis(farm: Farm, tributary: Tributary) {
+  const [orchard, kiln] = [await farm.wiki("orchard"), await farm.wiki("kiln")];
+  const story = ["Grafting joins two trees.", "Cut the scion in winter and keep it cold."];
+  const [, paragraph = ""] = await orchard.create("Grafting", story, Date.now() - 3 * DAY);
+  await kiln.create("Glazes", ["A céladon glaze needs iron."], Date.now() - 2 * DAY);
+  await crawl(tributary, orchard, kiln);
+  await crawled(tributary, "joins two trees");
+  await crawled(tributary, "needs iron");
+  return { orchard, kiln, paragraph };
+}
+
+test("a reader catches up, opens a diff and follows a fork", async ({ page, farm, tributary }) => {
+  const { orchard, kiln, paragraph } = await twoWikis(farm, tributary);
+  await visitLive(page, tributary.url);
+  await page.goto("about:blank");
+  await kiln.fork("Grafting", orchard, Date.now() - 1000);
+  await orchard.edit("Grafting", paragraph, "Cut the scion in spring and keep it cold.");
+  await crawled(tributary, "in spring");
+  await crawled(tributary, `"forked_from":"${orchard.host}"`);
+
+  await visitLive(page, tributary.url);
+  await expect(page.getByText("2 new since your last visit")).toBeVisible();
+  await expect(page.locator(".last-visit ~ article")).toHaveCount(2);
+
+  const edit = entry(page, "Grafting").filter({ hasText: "Edited" });
+  await expect(edit.locator(".text")).toHaveText("Cut the scion in spring and keep it cold.");
+  await edit.getByRole("link", { name: "What changed" }).click();
+  await expect(edit.locator("del")).toHaveText("winter");
+  await expect(edit.locator("ins")).toHaveText("spring");
+
+  const fork = entry(page, "Grafting").filter({ hasText: "Forked from" });
+  await fork.getByRole("link", { name: "On 1 other wiki" }).click();
+  await expect(fork.getByRole("listitem").filter({ hasText: "newer" })).toContainText(orchard.host);
+  await expect(fork.getByRole("listitem").filter({ hasText: "this copy" })).toContainText(`forked from ${orchard.host}`);
+  await expectAccessible(page);
+
+  await visit(page, tributary.url + (await edit.getByRole("link", { name: "What changed" }).getAttribute("href")));
+  await expect(page.locator("del")).toHaveText("winter");
+  await expectAccessible(page);
+
+  await visit(page, `${tributary.url}/?site=${orchard.host}`);
+  await expect(page.getByRole("img", { name: /^Activity: 2 items/ })).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "Who forked or referenced it" }).click();
+  await expect(page.locator("article")).toHaveText([/Forked from/]);
+
+  const shed = await farm.wiki("shed");
+  await shed.fork("Grafting", orchard);
+  await crawl(tributary, shed);
+  await expect(page.locator("article")).toHaveText([new RegExp(`Also forked by${kiln.host}`)]);
+});
+
+test("a search ignores case and accents, takes filters and stays live", async ({ page, farm, tributary }) => {
+  const { orchard } = await twoWikis(farm, tributary);
+  await visitLive(page, tributary.url);
+  await page.keyboard.press("/");
+  await page.keyboard.type("CELADON\n");
+  await expect(page).toHaveURL(`${tributary.url}/?q=CELADON`);
+  await expect(page.locator("mark")).toHaveText(["céladon"]);
+  await hydrated(page);
+
+  await orchard.create("Pots", ["A celadon pot for the seedlings."]);
+  await expect(entry(page, "Pots").locator("mark")).toHaveText("celadon");
+
+  await page.getByText("Filters").click();
+  await page.getByRole("textbox", { name: "Wiki" }).fill(orchard.host);
+  await page.getByRole("button", { name: "Apply" }).click();
+  await expect(page.locator("article .headline")).toHaveText(["Pots"]);
+  await expectAccessible(page);
+  const feed = await page.request.get(tributary.url + (await page.getByRole("main").getByRole("link", { name: "RSS" }).getAttribute("href")));
+  expect(await feed.text()).toContain("Pots");
+  expect(await feed.text()).not.toContain("Glazes");
+
+  await page.getByRole("searchbox").fill(`" OR * NEAR(<b> -- %`);
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { name: "Nothing matches" })).toBeVisible();
+});
+
+test("muting, following and one's own wiki are kept in the browser", async ({ page, farm, tributary }) => {
+  const { orchard, kiln } = await twoWikis(farm, tributary);
+  await visitLive(page, tributary.url);
+  await page.getByRole("button", { name: `Mute ${kiln.host}` }).click();
+  await page.getByRole("button", { name: "Undo" }).click();
+  await page.getByRole("button", { name: `Mute ${kiln.host}` }).click();
+  await page.getByRole("button", { name: `Follow ${orchard.host}` }).click();
+  await visitLive(page, tributary.url);
+  await expect(page.locator("article .headline")).toHaveText(["Grafting"]);
+
+  await page.getByRole("link", { name: "Following" }).click();
+  await page.waitForURL(/following\?site=/);
+  await hydrated(page);
+  await page.getByText("Copy as a roster").click();
+  await expect(page.getByLabel("Roster markup")).toHaveValue(orchard.host);
+  await page.getByText("Your own wiki", { exact: true }).click();
+  await page.getByLabel("Your wiki").fill(kiln.pageUrl("Glazes"));
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("link", { name: "Open in my wiki" })).toHaveAttribute(
+    "href",
+    `http://${kiln.host}/view/welcome-visitors/${orchard.host}/grafting`,
+  );
+  await page.getByText("Muted wikis").click();
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: `Unmute ${kiln.host}` }).click();
+  await visitLive(page, tributary.url);
+  await expect(page.locator("article .headline")).toHaveText(["Glazes", "Grafting"]);
+});
+
+test("the river is read by keyboard", async ({ page, context, farm, tributary }) => {
+  await twoWikis(farm, tributary);
+  await context.route("**/view/**", (route) => route.fulfill({ body: "The wiki's page" }));
+  await visitLive(page, tributary.url);
+
+  await page.keyboard.type("jj");
+  await expect(entry(page, "Grafting")).toBeFocused();
+  await page.keyboard.type("kd");
+  await expect(entry(page, "Glazes").locator("ins")).toBeVisible();
+  const opened = context.waitForEvent("page");
+  await page.keyboard.press("o");
+  await expect(await opened).toHaveURL(/\/view\/glazes$/);
+
+  await page.keyboard.press("g");
+  await expect(page.getByRole("navigation")).toBeInViewport();
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog")).toContainText("Next item");
+  await expectAccessible(page);
+});
+
+test("only the operator can hide an item or add its wiki to a roster", async ({ page, farm, tributary }) => {
+  const { kiln } = await twoWikis(farm, tributary);
+  await visitLive(page, tributary.url);
+  await expect(page.getByRole("button", { name: "Hide" })).toHaveCount(0);
+
+  await tributary.signIn(page);
+  await visitLive(page, tributary.url);
+  const add = page.getByRole("link", { name: "Add to roster" }).first();
+  await expect(add).toHaveAttribute("href", `/rosters/add?site=${kiln.host}`);
+  await entry(page, "Glazes").getByRole("button", { name: "Hide" }).click();
+  await visitLive(page, tributary.url);
+  await expect(page.locator("article .headline")).toHaveText(["Grafting"]);
+});
