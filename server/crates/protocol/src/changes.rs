@@ -75,11 +75,11 @@ impl Page {
             let earlier = before.get(item.id.as_str()).filter(|earlier| earlier.has_content());
             match (turn_of.get(item.id.as_str()), earlier) {
                 (Some(turn), earlier)
-                    if earlier.is_none_or(|earlier| earlier.text != item.text) =>
+                    if earlier.is_none_or(|earlier| earlier.text.trim() != item.text.trim()) =>
                 {
                     rewritten.push((turn, item));
                     list.push(match earlier {
-                        Some(earlier) => rewrite(&wording(earlier), &wording(item)),
+                        Some(earlier) => rewrite(earlier, item),
                         None => Change::Added { text: capped(&wording(item)) },
                     });
                 }
@@ -121,8 +121,12 @@ fn capped(text: &str) -> String {
 }
 
 /// Where the cap could cut off the first difference, the start that both share goes instead.
-fn rewrite(before: &str, after: &str) -> Change {
+fn rewrite(earlier: &StoryItem, item: &StoryItem) -> Change {
     const CONTEXT: usize = 200;
+    let words = (wording(earlier), wording(item));
+    // With the same words, the difference is in the markup.
+    let (before, after) =
+        if words.0 == words.1 { (&earlier.text, &item.text) } else { (&words.0, &words.1) };
     let shared = before.bytes().zip(after.bytes()).take_while(|(a, b)| a == b).count();
     if shared < LONGEST_PARAGRAPH / 2 || before.len().max(after.len()) <= LONGEST_PARAGRAPH {
         return Change::Changed { before: capped(before), after: capped(after) };

@@ -68,6 +68,15 @@ fn a_journal_out_of_order_gives_a_plain_item() {
 }
 
 #[test]
+fn an_edit_of_markup_alone_shows_the_markup() {
+    let html = |text| json!({"type": "html", "id": "a", "text": text});
+    let edit = |text, at| json!({"type": "edit", "item": html(text), "date": minute(at)});
+    let (list, _) =
+        changes(json!([html("<b>Sow</b>")]), json!([edit("Sow", 0), edit("<b>Sow</b>", 100)]));
+    assert_eq!(list, [Change::Changed { before: "Sow".into(), after: "<b>Sow</b>".into() }]);
+}
+
+#[test]
 fn a_repeated_id_counts_once() {
     let story = json!([item("a", "Sow"), item("a", "Sow")]);
     assert_eq!(changes(story, json!([write("a", "Sow", 0)])).0.len(), 1);
