@@ -33,7 +33,10 @@ impl Crawler {
                 None,
             )
             .await?;
-        let evidence = self.gather_evidence().await?;
+        let mut evidence = self.gather_evidence().await?;
+        if evidence.needs_a_second_look() {
+            evidence = self.gather_evidence().await?;
+        }
         let (verdict, now) = (evidence.verdict(), self.clock.now());
         let note = match verdict {
             Verdict::Ours => {

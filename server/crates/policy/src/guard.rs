@@ -195,6 +195,12 @@ impl Evidence {
         }
     }
 
+    /// Whether it blames us on so few probes that ordinary flakiness could have failed them all.
+    /// A second self-check then decides.
+    pub fn needs_a_second_look(&self) -> bool {
+        self.verdict() == Verdict::Ours && self.canaries.len() + self.sites.len() < 4
+    }
+
     /// Why the fault is ours, in a few words.
     pub fn cause(&self) -> &'static str {
         if !self.dns.is_empty() && self.dns.iter().all(|probe| probe.error.is_some()) {

@@ -36,14 +36,16 @@ impl Rhythm {
         (0..HOURS).map(root_of_rate).sum::<f64>() / HOURS as f64 / root_of_rate(hour_of(now))
     }
 
-    /// Two hex digits an hour. This is a storage format.
+    /// Four hex digits an hour, in 256ths: a weight rounded to a whole number would never fade.
+    /// This is a storage format.
     pub fn encode(&self) -> String {
-        self.0.iter().map(|weight| format!("{:02x}", weight.round() as u8)).collect()
+        self.0.iter().map(|weight| format!("{:04x}", (weight * 256.0) as u16)).collect()
     }
 
     pub fn decode(stored: &str) -> Self {
-        let weight = |hour: usize| u8::from_str_radix(stored.get(2 * hour..2 * hour + 2)?, 16).ok();
-        Self(std::array::from_fn(|hour| weight(hour).map_or(0.0, f64::from)))
+        let weight =
+            |hour: usize| u16::from_str_radix(stored.get(4 * hour..4 * hour + 4)?, 16).ok();
+        Self(std::array::from_fn(|hour| weight(hour).map_or(0.0, f64::from) / 256.0))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The river's rules: what a reading of a page does to its items.
 
+use std::time::Duration;
+
 use protocol::{Host, ItemKind, Timestamp, journal::Burst, page::Page};
 
 use crate::settings::River;
@@ -54,16 +56,22 @@ impl River {
         latest: Option<Latest<'_>>,
         now: Timestamp,
     ) -> Event {
-        // All of a new page is news, back to its creation or its fork.
-        let unseen_after = latest.map_or(Timestamp::UNDATED, |latest| latest.at);
-        let burst = page.latest_burst(site, self.merge_edits_within, Some(unseen_after));
-        let dated =
-            burst.as_ref().map(|burst| (burst.started_at.min(now), burst.ended_at.min(now)));
+        let gap = self.merge_edits_within;
+        let last_run = page.latest_burst(site, gap, None);
+        let dated = last_run.map(|run| (run.started_at.min(now), run.ended_at.min(now)));
         let (started_at, at) = dated.unwrap_or((now, now));
-        let carried_on = latest.filter(|latest| {
-            started_at.since(latest.at) < self.merge_edits_within
-                && latest.at.since(at) < self.merge_edits_within
-        });
+        let carried_on =
+            latest.filter(|latest| started_at.since(latest.at) < gap && latest.at.since(at) < gap);
+        // All that is unseen is news, and all of a new page, back to its creation or its fork.
+        let seen = latest.map_or(Timestamp::UNDATED, |latest| latest.at);
+        let mut burst = page.latest_burst(site, gap, Some(seen));
+        if carried_on.is_none()
+            && at > seen
+            && burst.as_ref().is_some_and(|burst| burst.started_at <= seen)
+        {
+            // A new item does not tell again what the last one told.
+            burst = page.latest_burst(site, Duration::ZERO, Some(seen));
+        }
         let (kind, forked_from) = match (&burst, carried_on) {
             (Some(burst), _) if burst.kind != ItemKind::Edited => {
                 (burst.kind, burst.forked_from.clone())

@@ -207,10 +207,10 @@ impl Store {
         now: Timestamp,
     ) -> Result<Option<Incident>> {
         let mut tx = self.write().await?;
-        let fallen =
+        let fallen_since =
             "SELECT * FROM sites WHERE candidate = FALSE AND state IN ('down', 'unresolvable')
                       AND prior_state = 'up' AND state_since >= ? AND incident_id IS NULL";
-        let mut fallen: Vec<Site> = sql!(fallen, since).rows(&tx.db).await?;
+        let mut fallen: Vec<Site> = sql!(fallen_since, since).rows(&tx.db).await?;
         if fallen.len() < fewest {
             return Ok(None);
         }
@@ -233,6 +233,10 @@ impl Store {
             tx.new_incident(IncidentKind::MassFailure, String::new(), Some(evidence), now).await?;
         if let Some(factor) = factor {
             incident.factor = Some(serde_json::to_string(factor)?);
+            // The trouble began after their last answer, and others may have fallen to it earlier.
+            let fitting = fallen.iter().filter(|site| incident.explains(site));
+            let last_answer = fitting.filter_map(|site| site.answered_at).max().unwrap_or(since);
+            fallen = sql!(fallen_since, since.min(last_answer)).rows(&tx.db).await?;
             fallen.retain(|site| incident.explains(site));
             let sample = sql!("SELECT * FROM sites WHERE state = 'up' AND failures = 0 AND")
                 .then(sharing(factor))
@@ -283,6 +287,15 @@ impl Store {
 impl Tx {
     pub async fn open_incidents(&self) -> Result<Vec<Incident>> {
         open_incidents(&self.db).await
+    }
+
+    /// Checks some wikis beside one that fell. Left to their hourly checks, a dead farm's wikis
+    /// could fall too far apart to make an incident.
+    pub(crate) async fn probe_neighbours(&self, fallen: &Site, now: Timestamp) -> Result<()> {
+        let update = "UPDATE sites SET next_check_at = ? WHERE id IN (SELECT id FROM sites WHERE domain = ? AND id <> ?
+                      AND kind || '' = 'wiki' AND state || '' = 'up' AND failures = 0 AND pinned_ms IS NULL
+                      AND coalesce(wait_until, 0) <= ? AND next_check_at > ? ORDER BY checked_at LIMIT ?)";
+        sql!(update, now, &fallen.domain, fallen.id, now, now, SAMPLE).run(&self.db).await.map(drop)
     }
 
     pub async fn add_casualty(

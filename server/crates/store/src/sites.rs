@@ -313,6 +313,13 @@ impl Tx {
         {
             self.note_farm(&site).await?;
         }
+        if site.kind == SiteKind::Wiki
+            && before.state == SiteState::Up
+            && site.state.is_unreachable()
+            && site.incident_id.is_none()
+        {
+            self.probe_neighbours(&site, now).await?;
+        }
         // Only what changed, since most checks change little and every index costs.
         let changed = site::Column::iter()
             .map(|column| (column, site.get(column)))

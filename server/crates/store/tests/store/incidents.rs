@@ -77,6 +77,8 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
     for name in &farm[..3] {
         fall(&db, name, 5).await;
     }
+    assert_eq!(db.known(farm[3]).await.next_check_at, minute(5));
+    assert_eq!(db.known("unrelated.example").await.next_check_at, minute(60));
     db.change("unrelated.example", minute(6), |site| site.answered_at = Some(minute(6))).await;
     let evidence = Evidence::default();
     assert_eq!(db.start_mass_failure(minute(4), 4, &evidence, minute(6)).await.unwrap(), None);

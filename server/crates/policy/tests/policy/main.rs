@@ -1,0 +1,14 @@
+//! The schedule, the guard and the river's rules, on a simulated clock.
+#![allow(clippy::unwrap_used)]
+
+mod guard;
+mod mass_failures;
+mod outages;
+mod river;
+mod schedule;
+mod simulation;
+
+use protocol::Timestamp;
+
+/// A midnight.
+const START: Timestamp = Timestamp(1_699_920_000_000);
