@@ -132,6 +132,17 @@ async fn imported_items_keep_their_ids_and_older_pages_stay_out_of_the_feeds() {
 }
 
 #[tokio::test]
+async fn an_import_after_a_crawl_takes_older_pages_out_of_the_feeds() {
+    let db = with_ann().await;
+    db.list(ANN, vec![entry("old", -900)], 0).await;
+    db.read(ANN, reading("old", Some(continuing(digest("Dust", -900)))), 1).await;
+    let (mut site, mut tx) = (db.known(ANN).await, db.write().await.unwrap());
+    tx.start_feeds_at(&mut site, minute(-5), minute(2)).await.unwrap();
+    tx.commit().await.unwrap();
+    assert_eq!((db.items().await.len(), db.titles(feeds()).await.len()), (1, 0));
+}
+
+#[tokio::test]
 async fn a_transaction_that_is_dropped_changes_nothing() {
     let db = with_ann().await;
     let changes = store::Listing::default().compare(vec![entry("seeds", -1)], None);

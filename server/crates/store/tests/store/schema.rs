@@ -1,8 +1,39 @@
 //! Opening databases: older, newer, and where none can be.
 
-use store::{Error, Location, Store};
+use store::{Error, Location, Preference, Store};
 
-use crate::database::Database;
+use crate::{database::Database, minute, river::search, slug, wikis::digest};
+
+/// What `backup::fill` stored under the first schema. It is never rewritten, so that every later
+/// migration is tried on it.
+const FIRST_SCHEMA: &[u8] = include_bytes!("first_schema.sqlite");
+
+#[tokio::test]
+async fn a_database_of_the_first_schema_opens_and_restores_with_all_it_held() {
+    let restored = Database::new().await;
+    for name in ["in-use.db", "backup.db"] {
+        std::fs::write(restored.file(name), FIRST_SCHEMA).unwrap();
+    }
+    let opened = Store::open(&Location::Sqlite(restored.file("in-use.db"))).await.unwrap();
+    restored.restore(&restored.file("backup.db"), false).await.unwrap();
+    for store in [&opened, &restored] {
+        let found = store.river(&search("creme"), None, 10).await.unwrap();
+        assert_eq!(found[0].guid, "http://ann.example/seeds.html#1699920060000");
+        assert_eq!(store.changes(found[0].id).await.unwrap().len(), 1);
+        assert_eq!(store.census(minute(0)).await.unwrap().total(), 4);
+        assert_eq!(
+            store.local_roster(&slug("friends")).await.unwrap().unwrap().text,
+            "ann.example"
+        );
+        assert!(store.open_incidents().await.unwrap()[0].evidence().is_some());
+        assert_eq!(
+            store.preference::<String>(Preference::PasswordHash).await.unwrap().unwrap(),
+            "hash"
+        );
+    }
+    restored.edit("ann.example", "seeds", digest("Reap", 90)).await;
+    assert_eq!(restored.items().await.len(), 4);
+}
 
 #[tokio::test]
 async fn a_database_from_a_newer_version_is_refused_untouched() {
