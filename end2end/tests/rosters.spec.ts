@@ -86,14 +86,14 @@ test("a curator creates, fills, reorders, exports, imports, deletes and restores
 
   await test.step("export and import", async () => {
     const bodies = new Map<string, Buffer>();
-    for (const name of ["RSS", "OPML", "JSON", "river.js", "CSV", "Wiki page"]) {
+    for (const name of ["RSS", "OPML of members", "JSON", "river.js", "CSV of items", "Wiki page"]) {
       const link = page.getByRole("navigation", { name: "Formats" }).getByRole("link", { name, exact: true });
       const response = await page.request.get(`${tributary.url}${await link.getAttribute("href")}`);
       expect(await response.text(), name).toContain(ann.host);
       bodies.set(name, await response.body());
     }
     await startRoster(page, tributary, "Imported");
-    const file = { name: "garden.opml", mimeType: "text/xml", buffer: bodies.get("OPML") ?? Buffer.of() };
+    const file = { name: "garden.opml", mimeType: "text/xml", buffer: bodies.get("OPML of members") ?? Buffer.of() };
     await page.getByLabel("OPML").setInputFiles(file);
     await save(page);
     await expect(members(page)).toHaveText([di.host, bo.host, ann.host, cy.host]);

@@ -142,7 +142,7 @@ impl Following {
     pub(super) fn view(self, now: i64) -> AnyView {
         let read = match self.read_at {
             Some(ms) => view! { "refreshed "<When ms now /> }.into_any(),
-            None => "not read yet".into_any(),
+            None => "never read".into_any(),
         };
         let kept = match self.dropped_at {
             Some(ms) => view! { "dropped "<When ms now />" unless asked for" }.into_any(),

@@ -13,8 +13,13 @@ use crate::{
     rosters::{Resolved, RosterName},
 };
 
-const FORMATS: [(&str, &str); 5] =
-    [("RSS", "xml"), ("OPML", "opml"), ("JSON", "json"), ("river.js", "js"), ("CSV", "csv")];
+const FORMATS: [(&str, &str); 5] = [
+    ("RSS", "xml"),
+    ("JSON", "json"),
+    ("river.js", "js"),
+    ("CSV of items", "csv"),
+    ("OPML of members", "opml"),
+];
 
 fn folder(name: &RosterName) -> String {
     match name {

@@ -35,10 +35,14 @@ pub async fn preview(context: &Context, text: &str) -> Result<Preview, Failure> 
         let is_shown = rows.len() < MOST_ROWS;
         let mut row = match Line::parse(source) {
             Line::Blank => continue,
-            Line::Category(name) => {
-                Row { note: "category".into(), ..row(RowKind::Category, &name) }
+            Line::Category(name) => Row {
+                note: "category".into(),
+                problem: buried_site(source),
+                ..row(RowKind::Category, &name)
+            },
+            Line::Unusable(why) => {
+                Row { problem: buried_site(source).or(Some(why)), ..row(RowKind::Unusable, source) }
             }
-            Line::Unusable(why) => Row { problem: Some(why), ..row(RowKind::Unusable, source) },
             Line::Sites(hosts, problem) => Row {
                 host: hosts.first().map(Host::to_string),
                 note: site_note(&hosts, &wikis, &mut seen).into(),
@@ -84,8 +88,16 @@ fn site_note(
             Health::Up => "",
             Health::Failing(words) | Health::Other(words) => words,
         }),
-        _ => "",
+        _ => "on one line, so they move and go together",
     }
+}
+
+/// Wikis read a line with other words on it as a category, so its site would be lost unnoticed.
+fn buried_site(line: &str) -> Option<String> {
+    let mut words = line.split(|c: char| c.is_whitespace() || "()[]".contains(c));
+    let is_include = ["ROSTER", "REFERENCES"].iter().any(|word| line.trim().starts_with(word));
+    let host = words.find_map(|word| Host::parse(word).ok()).filter(|_| !is_include)?;
+    Some(format!("{host} is not taken from this line: to add it, put it on a line of its own"))
 }
 
 fn summarise(mut rows: Vec<Row>, members: usize) -> Preview {

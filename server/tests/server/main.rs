@@ -7,6 +7,7 @@ mod cli;
 mod feeds;
 mod import;
 mod live;
+mod pages;
 mod pings;
 mod processes;
 mod rosters;
