@@ -50,7 +50,8 @@ pub fn changes_view(details: &Details) -> AnyView {
             Run::Inserted => view! { <ins>{words}</ins> }.into_any(),
             Run::Deleted => view! { <del>{words}</del> }.into_any(),
         });
-        view! { <li><span class="verb">{verb}</span><p>{runs.collect_view()}</p></li> }
+        let class = verb.to_ascii_lowercase();
+        view! { <li class=class><span class="verb">{verb}</span><p>{runs.collect_view()}</p></li> }
     });
     let more = (details.more_changes > 0).then(|| {
         let words = format!("And {}.", counted(details.more_changes, "more paragraph"));
