@@ -55,6 +55,10 @@ async fn sites_are_filtered_sorted_and_paged() {
         assert_eq!(db.sites(&all, order, true, 0, 1).await.unwrap()[0].host, host("bo.example"));
     }
     assert_eq!(db.sites(&all, State, false, 1, 9).await.unwrap()[0].host, host("bo.example"));
+    let backwards = db.hosts(&all, Host, true).await.unwrap();
+    assert_eq!(backwards, [host("bo.example"), host("ann.example")]);
+    assert_eq!(db.sites_in_order(&backwards).await.unwrap()[0].host, backwards[0]);
+    assert_eq!(db.releases("lemmy", 5).await.unwrap(), ["1"]);
     let narrow = SiteFilter {
         kind: Some(SiteKind::Instance),
         state: Some(SiteState::Up),
