@@ -26,11 +26,7 @@ pub struct Tx {
 impl Store {
     pub async fn write(&self) -> Result<Tx> {
         let turn = self.turn.clone().lock_owned().await;
-        let options = TransactionOptions {
-            sqlite_transaction_mode: Some(SqliteTransactionMode::Immediate),
-            ..Default::default()
-        };
-        let db = self.writer.begin_with_options(options).await?;
+        let db = self.begin().await?;
         if !self.is_sqlite() {
             sql!("SELECT pg_advisory_xact_lock(?)", WRITERS_LOCK).run(&db).await?;
         }
@@ -41,6 +37,33 @@ impl Store {
             tells_readers: false,
             _turn: turn,
         })
+    }
+
+    /// SQLite's lock has no queue, so a busy process can keep it from us past our patience. That is
+    /// no fault as long as the other one commits.
+    async fn begin(&self) -> Result<DatabaseTransaction> {
+        loop {
+            let before = self.commits_of_others().await?;
+            let options = TransactionOptions {
+                sqlite_transaction_mode: Some(SqliteTransactionMode::Immediate),
+                ..Default::default()
+            };
+            let error = match self.writer.begin_with_options(options).await {
+                Ok(db) => return Ok(db),
+                Err(error) => error,
+            };
+            if self.commits_of_others().await? == before {
+                return Err(error.into());
+            }
+        }
+    }
+
+    /// A number that changes when another process commits to an SQLite file.
+    async fn commits_of_others(&self) -> Result<i64> {
+        if !self.is_sqlite() {
+            return Ok(0);
+        }
+        sql!("PRAGMA data_version").number(&self.writer).await
     }
 
     /// Runs one statement as a transaction of its own.
