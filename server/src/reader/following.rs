@@ -6,6 +6,7 @@ use axum::{
     response::Response,
 };
 use leptos::prelude::{IntoAny, view};
+use protocol::Host;
 use store::Site;
 
 use super::{banner::feed_links, live_river, site_name};
