@@ -111,6 +111,8 @@ impl Everywhere {
     }
 }
 
+// The runtime starts here, so that the futures are compiled in this library and not again in the binary.
+#[tokio::main]
 pub async fn run() -> Result<()> {
     let Cli { command, everywhere } = Cli::parse();
     let kind = |instance| if instance { SiteKind::Instance } else { SiteKind::Wiki };

@@ -2,9 +2,8 @@
 
 use std::process::ExitCode;
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    match tributary::cli::run().await {
+fn main() -> ExitCode {
+    match tributary::cli::run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("tributary: {}", format!("{error:#}").replace('\n', " "));
