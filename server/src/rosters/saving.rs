@@ -14,8 +14,8 @@ use store::Roster;
 use super::Resolved;
 use crate::{context::Context, failure::Failure};
 
-/// Words of our own under `/rosters/`, and `river`, whose `.json` is taken.
-const RESERVED: [&str; 3] = ["new", "add", "river"];
+/// Words of our own under `/rosters/`, and those whose `.json` is taken.
+const RESERVED: [&str; 4] = ["new", "add", "river", "instances"];
 
 impl Context {
     pub async fn create_roster(&self, title: &str, text: &str) -> Result<Resolved, Failure> {
