@@ -85,7 +85,7 @@ impl Author {
                 if unsaid.is_empty() {
                     return page.remove(page.story.len() - 1, at);
                 }
-                paragraph(self.pick(&unsaid))
+                paragraph(self.pick::<&&str>(&unsaid))
             }
         };
         page.add(item, at);
