@@ -17,6 +17,7 @@ pub mod sitemap;
 mod slug;
 pub mod text;
 mod time;
+mod vanity;
 mod vocabulary;
 
 pub use host::{Host, HostError, HostPattern};
@@ -24,4 +25,5 @@ pub use json::Malformed;
 pub use markup::SafeHtml;
 pub use slug::{PageName, Slug};
 pub use time::Timestamp;
+pub use vanity::VanityHost;
 pub use vocabulary::{FoundBy, IncidentKind, ItemKind, Scheme, SiteKind, SiteState, UnknownWord};

@@ -50,6 +50,7 @@ struct Fields<'a> {
     active_month: Field<'a>,
     local_posts: Field<'a>,
     metadata: Field<'a>,
+    instance: Field<'a>,
     node_name: Field<'a>,
     site: Field<'a>,
     private: Field<'a>,
@@ -110,7 +111,9 @@ impl NodeInfo {
                 .ok_or(Malformed::Shape("NodeInfo: it names no software"))?
                 .to_lowercase(),
             version: software.version.line(80),
-            title: metadata.node_name.line(120).or_else(|| metadata.name.line(120)),
+            title: [fields(top.instance).name, metadata.node_name, metadata.name]
+                .iter()
+                .find_map(|name| name.line(120)),
             open_registrations: top.open_registrations.flag(),
             users: users.total.integer(),
             active_users: users.active_month.integer(),

@@ -1,6 +1,6 @@
 //! The operator's stored choices, sessions and sign-in links.
 
-use protocol::Timestamp;
+use protocol::{Timestamp, VanityHost};
 use sea_orm::{ConnectionTrait, EntityTrait};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -49,6 +49,14 @@ impl Tx {
 }
 
 impl Store {
+    /// Those from the settings, and the imported ones that they do not overrule.
+    pub async fn vanity_hosts(&self, configured: &[VanityHost]) -> Result<Vec<VanityHost>> {
+        let mut imported: Vec<VanityHost> =
+            self.preference(Preference::VanityHosts).await?.unwrap_or_default();
+        imported.retain(|imported| configured.iter().all(|own| own.host != imported.host));
+        Ok([configured, &imported].concat())
+    }
+
     pub async fn preference<T: DeserializeOwned>(&self, which: Preference) -> Result<Option<T>> {
         which.read(&self.reader).await
     }

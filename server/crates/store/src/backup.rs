@@ -1,12 +1,7 @@
 //! Backups. Whatever it was taken from, a backup is an SQLite database, so an old one is brought
 //! up to date by the same migrations as any other.
 
-use std::{
-    fs,
-    hash::{BuildHasher, RandomState},
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::{fs, io::Read, path::Path};
 
 use futures::{StreamExt, TryStreamExt};
 use sea_orm::{DatabaseTransaction, EntityName, EntityTrait, IsolationLevel, TransactionTrait};
@@ -15,17 +10,6 @@ use crate::{Error, Location, Result, Store, Tx, entities::*, sql::sql};
 
 fn file_error(path: &Path) -> impl Fn(std::io::Error) -> Error {
     move |error| Error::File { path: path.into(), why: error.to_string() }
-}
-
-/// A database file that is deleted, with its logs, unless it has been renamed.
-struct Scratch(PathBuf);
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        for suffix in ["", "-wal", "-shm"] {
-            let _already_gone = fs::remove_file(format!("{}{suffix}", self.0.display()));
-        }
-    }
 }
 
 impl Store {
@@ -37,18 +21,22 @@ impl Store {
                 why: "it exists already: choose another name".into(),
             });
         }
-        let partial = Scratch(format!("{}.partial-{}", path.display(), std::process::id()).into());
+        // Beside the backup, so that it can be renamed into place when it is whole.
+        let beside = path.parent().unwrap_or(path);
+        let scratch = tempfile::Builder::new().prefix("tributary-partial-").tempdir_in(beside);
+        let scratch = scratch.map_err(file_error(path))?;
+        let partial = scratch.path().join("backup.db");
         let mut options = fs::File::options();
         // It holds the password's hash.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options.write(true).create_new(true).open(&partial.0).map_err(file_error(path))?;
-        let copy = Self::open(&Location::Sqlite(partial.0.clone())).await?;
+        options.write(true).create_new(true).open(&partial).map_err(file_error(path))?;
+        let copy = Self::open(&Location::Sqlite(partial.clone())).await?;
         let tx = copy.write().await?;
         self.copy_into(&tx).await?;
         tx.commit().await?;
         copy.close().await?;
-        fs::rename(&partial.0, path).map_err(file_error(path))
+        fs::rename(&partial, path).map_err(file_error(path))
     }
 
     /// Replaces everything with a backup's content, in one transaction.
@@ -65,22 +53,20 @@ impl Store {
             return Err(not_a_backup("it is no SQLite database"));
         }
         let mut tx = self.write().await?;
+        // Emptying a large table may take any time.
+        tx.db.limit = None;
         let in_use = "SELECT (SELECT count(*) FROM sites) + (SELECT count(*) FROM rosters) + (SELECT count(*) FROM preferences) + (SELECT count(*) FROM blocks)";
         if !overwrite && sql!(in_use).number(&tx.db).await? > 0 {
             return Err(Error::NotEmpty);
         }
         // The backup itself is never migrated.
-        let unguessable = RandomState::new().hash_one(path);
-        let scratch =
-            Scratch(std::env::temp_dir().join(format!("tributary-restore-{unguessable:x}.db")));
-        fs::copy(path, &scratch.0).map_err(file_error(path))?;
-        let source =
-            Self::open(&Location::Sqlite(scratch.0.clone())).await.map_err(
-                |error| match error {
-                    Error::Open { why, .. } => not_a_backup(&why),
-                    other => other,
-                },
-            )?;
+        let scratch = tempfile::tempdir().map_err(file_error(path))?;
+        let copy = scratch.path().join("backup.db");
+        fs::copy(path, &copy).map_err(file_error(path))?;
+        let source = Self::open(&Location::Sqlite(copy)).await.map_err(|error| match error {
+            Error::Open { why, .. } => not_a_backup(&why),
+            other => other,
+        })?;
         if sql!("SELECT count(*) FROM counters").number(&source.reader).await? == 0 {
             return Err(not_a_backup("it holds nothing of Tributary's"));
         }
@@ -96,7 +82,8 @@ impl Store {
 
     async fn copy_into(&self, target: &Tx) -> Result<()> {
         let isolation = (!self.is_sqlite()).then_some(IsolationLevel::RepeatableRead);
-        let snapshot: DatabaseTransaction = self.reader.begin_with_config(isolation, None).await?;
+        let snapshot: DatabaseTransaction =
+            self.reader.inner.begin_with_config(isolation, None).await?;
         macro_rules! copy {
             ($($table:ident),+) => {$(
                 sql!(format!("DELETE FROM {}", $table::Entity.table_name())).run(&target.db).await?;

@@ -1,10 +1,8 @@
 //! Opening a database and bringing its schema up to date.
 
 use std::{
-    fmt,
     fs::File,
     path::{Path, PathBuf},
-    str::FromStr,
     sync::Arc,
     time::Duration,
 };
@@ -13,69 +11,24 @@ use migrations::{Migrator, MigratorTrait};
 use sea_orm::{
     ConnectionTrait, DatabaseConnection, DbBackend, SqlxPostgresConnector, SqlxSqliteConnector,
     sqlx::{
-        self, ConnectOptions, Connection,
+        self, ConnectOptions, Connection, Executor,
         postgres::{PgConnectOptions, PgPoolOptions},
         sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous},
     },
 };
 use tokio::sync::{Mutex, watch};
 
-use crate::{Error, Result, sql::Sql};
+use crate::{Error, Location, Result, patience::Patient, sql::Sql};
 
 const PATIENCE: Duration = Duration::from_secs(5);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Location {
-    Sqlite(PathBuf),
-    Postgres(String),
-}
-
-impl FromStr for Location {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let path = match text.split_once("://") {
-            Some(("postgres" | "postgresql", _)) => return Ok(Self::Postgres(text.into())),
-            Some(("sqlite", path)) => path.split('?').next().unwrap_or(path),
-            Some((scheme, _)) => {
-                return Err(format!(
-                    "{scheme}:// is no database here: give a file's path, sqlite://… or postgres://…"
-                ));
-            }
-            None => text.strip_prefix("sqlite:").unwrap_or(text),
-        };
-        match path {
-            "" | ":memory:" => Err("the database needs a file's path".into()),
-            path => Ok(Self::Sqlite(path.into())),
-        }
-    }
-}
-
-impl fmt::Display for Location {
-    /// Without the password.
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Sqlite(path) => {
-                std::path::absolute(path).as_deref().unwrap_or(path).display().fmt(out)
-            }
-            Self::Postgres(url) => match url.parse::<PgConnectOptions>() {
-                Ok(to) => write!(
-                    out,
-                    "postgres://{}:{}/{}",
-                    to.get_host(),
-                    to.get_port(),
-                    to.get_database().unwrap_or_default()
-                ),
-                Err(_) => out.write_str("postgres://…"),
-            },
-        }
-    }
-}
+/// A frozen process must not keep the writers' lock for ever.
+const LOCK_LIMITS: &str =
+    "SET lock_timeout = '20s'; SET idle_in_transaction_session_timeout = '60s'";
 
 #[derive(Clone, Debug)]
 pub struct Store {
-    pub(crate) reader: DatabaseConnection,
-    pub(crate) writer: DatabaseConnection,
+    pub(crate) reader: Patient<DatabaseConnection>,
+    pub(crate) writer: Patient<DatabaseConnection>,
     /// Writers of this process queue here, so that a long queue is not taken for a dead database.
     pub(crate) turn: Arc<Mutex<()>>,
     /// Counts this process's commits that changed what readers see.
@@ -98,8 +51,8 @@ impl Store {
             },
         })?;
         let store = Self {
-            reader,
-            writer,
+            reader: Patient::new(reader),
+            writer: Patient::new(writer),
             turn: Arc::default(),
             commits: watch::Sender::new(0),
             location: location.clone(),
@@ -126,7 +79,7 @@ impl Store {
         }
         if applied.len() < known.len() {
             let tx = self.write().await?;
-            Migrator::up(&tx.db, None).await?;
+            Migrator::up(&tx.db.inner, None).await?;
             tx.commit().await?;
         }
         Ok(())
@@ -178,8 +131,8 @@ impl Store {
 
     /// Closing the last connection folds SQLite's log back into the one file.
     pub async fn close(self) -> Result<()> {
-        self.reader.close().await?;
-        Ok(self.writer.close().await?)
+        self.reader.inner.close().await?;
+        Ok(self.writer.inner.close().await?)
     }
 }
 
@@ -216,19 +169,21 @@ async fn sqlite(path: &Path) -> sqlx::Result<Pools> {
 async fn postgres(url: &str) -> sqlx::Result<Pools> {
     let options =
         url.parse::<PgConnectOptions>()?.application_name("tributary").disable_statement_logging();
-    // A frozen process must not keep the writers' lock for ever.
-    let options =
-        options.options([("lock_timeout", "20s"), ("idle_in_transaction_session_timeout", "60s")]);
     // A pool would retry until its timeout and lose the cause.
     options.connect().await?.close().await?;
     let pool = |size| {
         PgPoolOptions::new()
             .max_connections(size)
             .acquire_timeout(PATIENCE)
+            // Not as start-up options, which PgBouncer refuses.
+            .after_connect(|connection, _| {
+                Box::pin(async move { connection.execute(LOCK_LIMITS).await.map(drop) })
+            })
             .connect_lazy_with(options.clone())
     };
     Ok((
         SqlxPostgresConnector::from_sqlx_postgres_pool(pool(8)),
-        SqlxPostgresConnector::from_sqlx_postgres_pool(pool(1)),
+        // One writes at a time. The other takes over if that one falls silent.
+        SqlxPostgresConnector::from_sqlx_postgres_pool(pool(2)),
     ))
 }

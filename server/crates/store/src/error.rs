@@ -30,20 +30,31 @@ impl From<DbErr> for Error {
     }
 }
 
-pub(crate) fn explain(error: &DbErr) -> String {
+impl Error {
+    /// Whether it comes from the database's circumstances, and ends with them. Any other is a bug.
+    pub fn is_passing(&self) -> bool {
+        matches!(self, Self::Database(error) if circumstance(error).is_some())
+    }
+}
+
+fn explain(error: &DbErr) -> String {
+    circumstance(error).map_or_else(|| format!("the database failed: {error}"), String::from)
+}
+
+fn circumstance(error: &DbErr) -> Option<&'static str> {
     let detail = error.to_string();
     let has = |words: &[&str]| words.iter().any(|word| detail.contains(word));
     if has(&["disk is full", "No space left", "could not extend"]) {
-        "the database's disk is full".into()
+        Some("the database's disk is full")
     } else if has(&["database is locked", "lock timeout"]) {
-        "the database is locked by another program".into()
+        Some("the database is locked by another program")
     } else if has(&["disk I/O error"]) {
-        "the database cannot be written (is its disk full?)".into()
-    } else if matches!(error, DbErr::ConnectionAcquire(_))
-        || has(&["Connection refused", "shutting down", "starting up"])
+        Some("the database cannot be written (is its disk full?)")
+    } else if matches!(error, DbErr::ConnectionAcquire(_) | DbErr::Conn(_))
+        || has(&["error communicating", "terminating connection", "the database system is"])
     {
-        "the database does not answer".into()
+        Some("the database does not answer")
     } else {
-        format!("the database failed: {detail}")
+        None
     }
 }

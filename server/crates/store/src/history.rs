@@ -2,13 +2,16 @@
 
 use std::{collections::BTreeMap, ops::AddAssign, time::Duration};
 
-use policy::settings::{DAY, HOUR, MINUTE};
+use policy::settings::{HOUR, MINUTE};
 use protocol::{SiteKind, SiteState, Timestamp};
 
-use crate::{Lane, Result, Sample, Store, Tx, sql::sql};
+use crate::{
+    Lane, Result, Sample, Store, Tx,
+    sql::{Sql, sql},
+};
 
 /// Each figure is kept by the minute for two days, and by the hour for over a year.
-const STEPS: [(Duration, u32); 2] = [(MINUTE, 2), (HOUR, 400)];
+pub(crate) const STEPS: [(Duration, u32); 2] = [(MINUTE, 2), (HOUR, 400)];
 
 /// Sums over some checks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -86,10 +89,9 @@ impl Store {
             *census.counts.entry((kind, state)).or_default() += count;
             census.active += if active && !state.is_withheld() { count } else { 0 };
         }
-        let overdue = sql!(
-            "SELECT lane, count(*) FROM sites WHERE lane IN (0, 1, 2) AND next_check_at < ? GROUP BY lane",
-            late
-        );
+        let overdue = sql!("SELECT lane, count(*) FROM sites WHERE lane IN")
+            .then(Sql::list(Lane::OF_SITES.map(|lane| lane as i32)))
+            .then(sql!("AND next_check_at < ? GROUP BY lane", late));
         for (lane, count) in overdue.tuples::<(i32, i64)>(&self.reader).await? {
             *if lane == Lane::Instances as i32 {
                 &mut census.overdue_instances
@@ -130,37 +132,6 @@ impl Store {
         )
         .rows(&self.reader)
         .await
-    }
-
-    /// Thins out old history, and deletes what has lapsed.
-    pub async fn sweep(&self, forget_after: Duration, now: Timestamp) -> Result<()> {
-        let tx = self.write().await?;
-        let (hour, day) = (HOUR.as_millis() as i64, DAY.as_millis() as i64);
-        let old_samples = STEPS.map(|(step, days)| {
-            sql!(
-                "DELETE FROM samples WHERE step_ms = ? AND at < ?",
-                step.as_millis() as i64,
-                now - days * DAY
-            )
-        });
-        let others = [
-            sql!("DELETE FROM populations WHERE at < ? AND at % ? <> 0", now - 2 * HOUR, hour),
-            sql!("DELETE FROM populations WHERE at < ? AND at NOT IN (SELECT min(at) FROM populations GROUP BY at / ?)", now - 8 * DAY, day),
-            sql!("DELETE FROM figures WHERE at < ? AND EXISTS (SELECT 1 FROM figures later WHERE later.site_id = figures.site_id", now - 8 * DAY)
-                .then(sql!("AND later.at > figures.at AND later.at < figures.at - figures.at % ? + ?", day, day))
-                .then(sql!("AND coalesce(later.version, '') = coalesce(figures.version, ''))")),
-            sql!("DELETE FROM spells WHERE since < ? AND EXISTS (SELECT 1 FROM spells later WHERE later.site_id = spells.site_id", now - 400 * DAY)
-                .then(sql!("AND later.since > spells.since AND later.since < ?)", now - 400 * DAY)),
-            sql!("DELETE FROM sites WHERE candidate = TRUE AND checked_at < ?", now - 2 * forget_after),
-            sql!("DELETE FROM robots WHERE read_at < ?", now - 2 * forget_after),
-            sql!("DELETE FROM pings WHERE watched_at < ?", now - forget_after),
-            sql!("DELETE FROM holds WHERE expires_at < ?", now),
-            sql!("DELETE FROM tokens WHERE expires_at < ?", now),
-        ];
-        for statement in old_samples.into_iter().chain(others) {
-            statement.run(&tx.db).await?;
-        }
-        tx.commit().await
     }
 }
 

@@ -154,7 +154,9 @@ impl Store {
             .map(|site| site.host.to_string())
             .collect();
         for mut site in failed {
-            let was_down_already = site.state.is_unreachable() && site.state_since < since;
+            // One that was unblocked meanwhile has only gone back to being down.
+            let is_old_news = site.state_since < since || site.prior_state == SiteState::Blocked;
+            let was_down_already = site.state.is_unreachable() && is_old_news;
             if site.state.is_unreachable() && !was_down_already {
                 sql!(
                     "DELETE FROM spells WHERE site_id = ? AND since = ?",

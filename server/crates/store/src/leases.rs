@@ -44,7 +44,7 @@ impl Store {
     /// The next sites in line.
     pub async fn queue(&self, length: usize) -> Result<Vec<Site>> {
         let mut next = Vec::new();
-        for lane in [Lane::ActiveWikis, Lane::Wikis, Lane::Instances] {
+        for lane in Lane::OF_SITES {
             let query = "SELECT * FROM sites WHERE lane = ? AND next_check_at < ? ORDER BY next_check_at LIMIT ?";
             next.extend(
                 sql!(query, lane as i32, Timestamp::NEVER, length as i64)
@@ -63,7 +63,9 @@ impl Store {
             "AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?))",
             now
         );
-        let checks = sql!("EXISTS (SELECT 1 FROM sites WHERE lane IN (0, 1, 2, 3) AND")
+        let checks = sql!("EXISTS (SELECT 1 FROM sites WHERE lane IN")
+            .then(Sql::list(Lane::ALL.map(|lane| lane as i32)))
+            .then(sql!("AND"))
             .then(is_due(now, due_by))
             .then(free.clone());
         let readings = sql!(format!("EXISTS (SELECT 1 FROM sites WHERE {UNREAD}"), now).then(free);
@@ -223,5 +225,24 @@ impl Tx {
         let upsert = "INSERT INTO holds VALUES (?, ?, ?) ON CONFLICT (domain, background)
                       DO UPDATE SET expires_at = excluded.expires_at WHERE excluded.expires_at > holds.expires_at";
         sql!(upsert, domain, background, until).run(&self.db).await.map(drop)
+    }
+
+    /// Makes every site due, and every unread page, as far as the sites' wishes allow.
+    pub async fn make_all_due(&self, now: Timestamp) -> Result<u64> {
+        for table in ["pages", "sites"] {
+            sql!(format!("UPDATE {table} SET read_after = ? WHERE read_rank IS NOT NULL"), now)
+                .run(&self.db)
+                .await?;
+        }
+        let due = "UPDATE sites SET next_check_at = ? WHERE next_check_at < ? AND coalesce(wait_until, 0) <= ?";
+        sql!(due, now, Timestamp::NEVER, now).run(&self.db).await
+    }
+
+    /// Spreads the sites that are overdue after a stop or a pause over their intervals, keeping the promise from now on.
+    pub async fn spread_overdue(&self, now: Timestamp, longest_ms: i64) -> Result<()> {
+        // A multiplicative hash of the id is even enough, and the same on both databases.
+        let spread = "UPDATE sites SET next_check_at = ? + (CASE WHEN interval_ms < ? THEN interval_ms ELSE ? END) * (id * 7919 % 1000) / 1100
+                      WHERE next_check_at < ? AND checked_at IS NOT NULL";
+        sql!(spread, now, longest_ms, longest_ms, now).run(&self.db).await.map(drop)
     }
 }

@@ -11,25 +11,31 @@ pub mod entities;
 mod error;
 mod farms;
 mod history;
+mod import;
 mod incidents;
 mod instances;
 mod items;
 mod jobs;
 mod leases;
 mod live;
+mod location;
+mod new_sites;
 mod outbox;
 mod pages;
+mod patience;
 mod readings;
 mod river;
 mod rosters;
 mod search;
+mod site_files;
 mod site_lists;
 mod sites;
 mod sql;
+mod sweep;
 mod tx;
 
 pub use access::Preference;
-pub use connect::{Location, Store};
+pub use connect::Store;
 pub use entities::{
     Alert, Farm, Figures, Incident, Item, Job, Lease, Page, Ping, Population, Roster, Sample, Site,
     Spell,
@@ -41,10 +47,11 @@ pub use instances::SoftwareCount;
 pub use jobs::Chore;
 pub use leases::{Demand, Work};
 pub use live::Versions;
+pub use location::Location;
+pub use new_sites::{Added, NewSite};
 pub use pages::{Listing, SitemapChanges};
 pub use readings::{Digest, Reading};
 pub use river::{Filter, RiverItem, Twin};
 pub use rosters::RosterReading;
 pub use site_lists::{ListedWiki, SiteFilter, SiteOrder};
-pub use sites::{Added, NewSite};
 pub use tx::Tx;

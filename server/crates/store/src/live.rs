@@ -65,7 +65,7 @@ impl Store {
 
     async fn listen(&self) -> sea_orm::sqlx::Result<()> {
         let mut listener =
-            PgListener::connect_with(self.reader.get_postgres_connection_pool()).await?;
+            PgListener::connect_with(self.reader.inner.get_postgres_connection_pool()).await?;
         listener.listen(CHANNEL).await?;
         loop {
             listener.recv().await?;

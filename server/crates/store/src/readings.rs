@@ -158,6 +158,9 @@ impl Tx {
         self.index(page, item.place, &digest.terms).await?;
         let item_id = item.id;
         self.put([item]).await?;
+        if event.continues {
+            sql!("DELETE FROM mentions WHERE item_id = ?", item_id).run(&self.db).await?;
+        }
         self.put(mentioned.iter().map(|host| mention::Model { item_id, host: host.to_string() }))
             .await?;
 

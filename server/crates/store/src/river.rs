@@ -12,6 +12,8 @@ use crate::{
     sql::{Sql, sql},
 };
 
+const MANY_SITES: usize = 100;
+
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     /// `None` for all sites.
@@ -96,22 +98,50 @@ impl Store {
         if filter.query.as_ref().is_some_and(|query| query.terms().is_empty()) {
             return Ok(Vec::new());
         }
-        self.river_query(filter, before, limit).rows(&self.reader).await
+        if let Some(window) = self.window(filter) {
+            let query = self.river_query(filter, before, limit, Some(window));
+            let recent: Vec<RiverItem> = query.rows(&self.reader).await?;
+            if recent.len() as u64 == limit {
+                return Ok(recent);
+            }
+        }
+        self.river_query(filter, before, limit, None).rows(&self.reader).await
+    }
+
+    /// Merging many sites' items costs a seek for each site, and their page is usually found sooner
+    /// among this many of the whole river's next items. PostgreSQL weighs that up by itself.
+    fn window(&self, filter: &Filter) -> Option<usize> {
+        let Filter { sites: Some(sites), query: None, mentions: None, forked_from: None, .. } =
+            filter
+        else {
+            return None;
+        };
+        (self.is_sqlite() && sites.len() >= MANY_SITES).then_some(4 * sites.len())
     }
 
     /// The database's plan for a river, so that tests and benchmarks can see that it scans no table.
     pub async fn river_plan(&self, filter: &Filter, before: Option<i64>) -> Result<Vec<String>> {
-        let query = self.river_query(filter, before, 50);
+        let query = self.river_query(filter, before, 50, None);
         if !self.is_sqlite() {
             return sql!("EXPLAIN").then(query).column(&self.reader).await;
         }
-        let steps: Vec<(i64, i64, i64, String)> =
-            sql!("EXPLAIN QUERY PLAN").then(query).tuples(&self.reader).await?;
+        let first_try =
+            self.window(filter).map(|window| self.river_query(filter, before, 50, Some(window)));
+        let mut steps: Vec<(i64, i64, i64, String)> = Vec::new();
+        for query in first_try.into_iter().chain([query]) {
+            steps.extend(sql!("EXPLAIN QUERY PLAN").then(query).tuples(&self.reader).await?);
+        }
         Ok(steps.into_iter().map(|(.., step)| step).collect())
     }
 
     /// Picks the items from the narrowest index first, and only then reads their rows.
-    fn river_query(&self, filter: &Filter, before: Option<i64>, limit: u64) -> Sql {
+    fn river_query(
+        &self,
+        filter: &Filter,
+        before: Option<i64>,
+        limit: u64,
+        window: Option<usize>,
+    ) -> Sql {
         let pinned = |index: &str| {
             if self.is_sqlite() {
                 format!("FROM items INDEXED BY {index} WHERE")
@@ -120,6 +150,7 @@ impl Store {
             }
         };
         let (source, order) = match filter {
+            _ if window.is_some() => (sql!(pinned("items_river")), "place"),
             Filter { query: Some(query), .. } => {
                 let hits =
                     sql!("FROM search CROSS JOIN items WHERE items.place = search.rowid AND");
@@ -138,10 +169,15 @@ impl Store {
                 .then(Sql::list(hosts))
                 .then(sql!(")"))
         });
+        let window = window.map(|size| {
+            let edge = "AND place > coalesce((SELECT place FROM items WHERE hidden = 0 AND place < ? ORDER BY place DESC LIMIT 1 OFFSET ?), -1)";
+            sql!(edge, before.unwrap_or(i64::MAX), size as i64)
+        });
         let picked = sql!("SELECT items.id")
             .then(source)
             .then(sql!("hidden = 0"))
             .then_some(before.map(|place| sql!(format!("AND {order} < ?"), place)))
+            .then_some(window)
             .then_some(sites)
             .then_some(filter.kind.map(|kind| sql!("AND kind = ?", kind)))
             .then_some(filter.forked_from.clone().map(|host| sql!("AND forked_from = ?", host)))

@@ -83,6 +83,13 @@ impl Store {
             .await
     }
 
+    /// Those that are not deleted.
+    pub async fn local_rosters(&self) -> Result<Vec<Roster>> {
+        let mut rosters = self.rosters(true).await?;
+        rosters.retain(|roster| roster.deleted_at.is_none());
+        Ok(rosters)
+    }
+
     pub async fn count_wiki_rosters(&self) -> Result<i64> {
         sql!("SELECT count(*) FROM rosters WHERE NOT is_local").number(&self.reader).await
     }

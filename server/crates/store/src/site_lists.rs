@@ -1,12 +1,13 @@
 //! Finding and listing sites.
 
+use std::collections::HashMap;
+
 use protocol::{Host, Scheme, SiteKind, SiteState, Timestamp};
 use sea_orm::FromQueryResult;
 
 use crate::{
     Result, Site, Store,
-    sites::BATCH,
-    sql::{Sql, containing, sql},
+    sql::{BATCH, Sql, containing, sql},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -135,9 +136,9 @@ impl Store {
 
     /// Those of a few hundred `hosts` that exist, in the same order.
     pub async fn sites_in_order(&self, hosts: &[Host]) -> Result<Vec<Site>> {
-        let query = sql!("SELECT * FROM sites WHERE host IN").then(Sql::list(hosts.to_vec()));
-        let mut sites: Vec<Site> = query.rows(&self.reader).await?;
-        sites.sort_by_cached_key(|site| hosts.iter().position(|host| *host == site.host));
+        let mut sites = crate::sites::sites_named(&self.reader, hosts).await?;
+        let rank: HashMap<&Host, usize> = hosts.iter().zip(0..).collect();
+        sites.sort_by_key(|site| rank.get(&site.host));
         Ok(sites)
     }
 

@@ -4,6 +4,9 @@ use sea_orm::{ConnectionTrait, DbBackend, FromQueryResult, Statement, TryGetable
 
 use crate::Result;
 
+/// Keeps `IN (…)` lists well under the databases' limits.
+pub(crate) const BATCH: usize = 500;
+
 /// SQL with a `?` for each value, in order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sql {

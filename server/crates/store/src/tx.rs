@@ -7,7 +7,12 @@ use sea_orm::{
 };
 use tokio::sync::{OwnedMutexGuard, watch};
 
-use crate::{Result, Store, live::CHANNEL, sql::sql};
+use crate::{
+    Result, Store,
+    live::CHANNEL,
+    patience::{Patient, within},
+    sql::sql,
+};
 
 /// "tributar" in ASCII.
 const WRITERS_LOCK: i64 = 0x7472_6962_7574_6172;
@@ -16,7 +21,7 @@ const MOST_VALUES: usize = 8_000;
 
 /// Dropped without [`Tx::commit`], it changes nothing.
 pub struct Tx {
-    pub(crate) db: DatabaseTransaction,
+    pub(crate) db: Patient<DatabaseTransaction>,
     pub(crate) is_sqlite: bool,
     commits: watch::Sender<u64>,
     tells_readers: bool,
@@ -26,7 +31,7 @@ pub struct Tx {
 impl Store {
     pub async fn write(&self) -> Result<Tx> {
         let turn = self.turn.clone().lock_owned().await;
-        let db = self.begin().await?;
+        let db = Patient::new(self.begin().await?);
         if !self.is_sqlite() {
             sql!("SELECT pg_advisory_xact_lock(?)", WRITERS_LOCK).run(&db).await?;
         }
@@ -48,7 +53,8 @@ impl Store {
                 sqlite_transaction_mode: Some(SqliteTransactionMode::Immediate),
                 ..Default::default()
             };
-            let error = match self.writer.begin_with_options(options).await {
+            let begun = self.writer.inner.begin_with_options(options);
+            let error = match within(self.writer.limit, begun).await {
                 Ok(db) => return Ok(db),
                 Err(error) => error,
             };
@@ -79,7 +85,7 @@ impl Tx {
         if self.tells_readers && !self.is_sqlite {
             sql!("SELECT pg_notify(?, '')", CHANNEL).run(&self.db).await?;
         }
-        self.db.commit().await?;
+        within(self.db.limit, self.db.inner.commit()).await?;
         if self.tells_readers {
             self.commits.send_modify(|commits| *commits += 1);
         }

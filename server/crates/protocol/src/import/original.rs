@@ -3,11 +3,12 @@
 use std::fmt;
 
 use serde::{
-    Deserialize, Deserializer, Serialize,
+    Deserialize, Deserializer,
     de::{MapAccess, Visitor},
 };
 
 use super::decode;
+pub use crate::VanityHost;
 use crate::{
     Host, Malformed, PageName, Scheme, Slug, Timestamp,
     json::{self, Field},
@@ -126,41 +127,6 @@ pub fn feed(file: &[u8]) -> Result<Option<Feed>, Malformed> {
         items.sort_by_key(|item| item.at);
         Some(Feed { host: feed.title.text()?.parse().ok()?, items })
     })
-}
-
-/// A host whose `/` serves one of our pages. This is a storage format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct VanityHost {
-    pub host: Host,
-    pub path: String,
-    #[serde(default = "plain_http")]
-    pub scheme: Scheme,
-}
-
-fn plain_http() -> Scheme {
-    Scheme::Http
-}
-
-impl VanityHost {
-    /// The wiki roster that the path shows, if it shows one.
-    pub fn roster(&self) -> Option<PageName> {
-        self.path.rsplit_once("/roster.")?.0.trim_start_matches('/').parse().ok()
-    }
-
-    pub fn validate(&self) -> Result<(), String> {
-        let is_path = self.path.len() > 1
-            && self.path.starts_with('/')
-            && self.path.bytes().all(|byte| byte.is_ascii_graphic());
-        if is_path {
-            Ok(())
-        } else {
-            Err(format!(
-                "the path {:?} of {} must look like /a.example/friends/roster.html",
-                self.path, self.host
-            ))
-        }
-    }
 }
 
 /// `cname.json`: an array of `[host, path, scheme?]`.

@@ -1,3 +1,5 @@
+//! An item of the river, and why it may be hidden.
+
 use protocol::{Host, ItemKind, SafeHtml, Slug, Timestamp};
 
 entity!(

@@ -1,3 +1,5 @@
+//! What is kept of a wiki's page.
+
 use protocol::{Host, Slug, Timestamp};
 
 entity!(

@@ -1,3 +1,5 @@
+//! A site, its lane and its recent checks.
+
 use std::time::Duration;
 
 use policy::{
@@ -97,6 +99,8 @@ pub enum Lane {
 
 impl Lane {
     pub const ALL: [Self; 4] = [Self::ActiveWikis, Self::Wikis, Self::Instances, Self::Candidates];
+    /// All but the candidates', which count in no figure.
+    pub(crate) const OF_SITES: [Self; 3] = [Self::ActiveWikis, Self::Wikis, Self::Instances];
 }
 
 /// One line of a site's recent history.

@@ -1,0 +1,53 @@
+//! Where a database is.
+
+use std::{fmt, path::PathBuf, str::FromStr};
+
+use sea_orm::sqlx::postgres::PgConnectOptions;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Location {
+    Sqlite(PathBuf),
+    Postgres(String),
+}
+
+impl FromStr for Location {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let path = match text.split_once("://") {
+            Some(("postgres" | "postgresql", _)) => return Ok(Self::Postgres(text.into())),
+            Some(("sqlite", path)) => path.split('?').next().unwrap_or(path),
+            Some((scheme, _)) => {
+                return Err(format!(
+                    "{scheme}:// is no database here: give a file's path, sqlite://… or postgres://…"
+                ));
+            }
+            None => text.strip_prefix("sqlite:").unwrap_or(text),
+        };
+        match path {
+            "" | ":memory:" => Err("the database needs a file's path".into()),
+            path => Ok(Self::Sqlite(path.into())),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    /// Without the password.
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sqlite(path) => {
+                std::path::absolute(path).as_deref().unwrap_or(path).display().fmt(out)
+            }
+            Self::Postgres(url) => match url.parse::<PgConnectOptions>() {
+                Ok(to) => write!(
+                    out,
+                    "postgres://{}:{}/{}",
+                    to.get_host(),
+                    to.get_port(),
+                    to.get_database().unwrap_or_default()
+                ),
+                Err(_) => out.write_str("postgres://…"),
+            },
+        }
+    }
+}

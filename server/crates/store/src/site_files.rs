@@ -1,0 +1,40 @@
+//! The two files kept of a site: its flag and its robots.txt.
+
+use protocol::{Host, Timestamp};
+use sea_orm::EntityTrait;
+
+use crate::{
+    Result, Store, Tx,
+    entities::{flag, robots},
+    sql::sql,
+};
+
+impl Store {
+    pub async fn flag(&self, host: &Host) -> Result<Option<Vec<u8>>> {
+        let query = "SELECT picture FROM flags JOIN sites ON sites.id = site_id WHERE host = ? AND state NOT IN ('private', 'blocked')";
+        Ok(sql!(query, host.clone()).column(&self.reader).await?.pop())
+    }
+
+    /// A robots.txt and when it was read.
+    pub async fn robots(&self, origin: &str) -> Result<Option<(String, Timestamp)>> {
+        Ok(robots::Entity::find_by_id(origin)
+            .one(&self.reader)
+            .await?
+            .map(|robots| (robots.rules, robots.read_at)))
+    }
+}
+
+impl Tx {
+    pub async fn save_flag(&self, site_id: i64, picture: Vec<u8>) -> Result<()> {
+        self.put([flag::Model { site_id, picture }]).await
+    }
+
+    pub async fn save_robots(&self, files: Vec<(String, String, Timestamp)>) -> Result<()> {
+        self.put(files.into_iter().map(|(origin, rules, read_at)| robots::Model {
+            origin,
+            rules,
+            read_at,
+        }))
+        .await
+    }
+}
