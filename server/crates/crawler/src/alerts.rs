@@ -38,10 +38,7 @@ impl Crawler {
                 .await?
         {
             let outcome = self.client.get_for_operator(&settings.alerts.heartbeat, MEGABYTE).await;
-            // Not the error's text, which may hold the URL's secret.
-            let outcome = outcome.map(|_| "sent".into()).map_err(|error| {
-                error.fault().map_or_else(|| "refused".into(), |fault| fault.label())
-            });
+            let outcome = outcome.map(|_| "sent".into()).map_err(|error| error.message);
             store.report_chore(Chore::Heartbeat, outcome, None).await?;
         }
         Ok(())

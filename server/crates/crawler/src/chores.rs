@@ -33,10 +33,16 @@ impl Duty {
 
 impl Crawler {
     pub(crate) async fn keep_doing(self, duty: Duty) {
+        let mut last_fault = None;
         loop {
-            if let Err(error) = self.do_duty(duty).await {
+            match self.do_duty(duty).await {
+                Ok(()) => last_fault = None,
                 // The main loop meets the same trouble, and reports it once.
-                tracing::debug!(%error, ?duty, "a duty failed");
+                Err(error) if error.is_passing() => tracing::debug!(%error, ?duty, "a duty failed"),
+                Err(error) if last_fault.replace(error.to_string()) != last_fault => {
+                    tracing::error!(%error, ?duty, "a duty failed")
+                }
+                Err(_) => {}
             }
             tokio::time::sleep(2 * self.settings.schedule.wikis.tick()).await;
         }

@@ -10,8 +10,11 @@ use std::{
 
 use bytes::Bytes;
 use parking_lot::Mutex;
-use policy::health::{Fault, Outcome};
-use protocol::{Host, PageName, Scheme, picture};
+use policy::{
+    health::{Fault, Outcome},
+    settings::DAY,
+};
+use protocol::Host;
 use reqwest::{Response, StatusCode, header};
 use store::Store;
 use tokio::{
@@ -23,8 +26,6 @@ use url::Url;
 use crate::{Clock, FetchError, Network, Settings, dns::Dns, robots::Robots};
 
 pub(crate) const MEGABYTE: usize = 1 << 20;
-/// Sizes count after decompression.
-pub(crate) const LARGEST_PAGE: usize = 16 * MEGABYTE;
 const MOST_REDIRECTS: usize = 5;
 /// How many answers of over a megabyte are held at a time.
 const LARGE_AT_ONCE: usize = 4;
@@ -34,11 +35,11 @@ pub struct Client(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
     guarded: reqwest::Client,
-    for_operator: reqwest::Client,
+    pub for_operator: reqwest::Client,
     pub dns: Dns,
     pub robots: Robots,
     pub clock: Clock,
-    is_proxied: bool,
+    pub is_proxied: bool,
     timeout: Duration,
     per_domain: usize,
     domains: Mutex<HashMap<String, Weak<Semaphore>>>,
@@ -68,6 +69,15 @@ impl Answer {
     pub fn bytes(&self) -> &[u8] {
         self.body.as_deref().unwrap_or_default()
     }
+}
+
+/// How many bytes of a body are taken, after decompression.
+#[derive(Clone, Copy)]
+pub(crate) enum Size {
+    /// A longer one is refused.
+    AtMost(usize),
+    /// A longer one is cut off.
+    First(usize),
 }
 
 pub(crate) enum Hop {
@@ -100,12 +110,13 @@ impl Client {
             return Err(format!("crawl.proxy: {}", network.refusal(address)));
         }
         let dns = Dns::new(network, proxy_name.clone(), settings.crawl.timeout)?;
-        let operator_dns = Dns::new(&network.for_operator(), proxy_name, settings.crawl.timeout)?;
+        let operator_dns = Dns::new(&network.for_operator(), proxy_name, settings.crawl.timeout)?
+            .with_search_domains();
         Ok(Self(Arc::new(Shared {
-            guarded: http(dns.clone(), proxy.as_ref())?,
-            for_operator: http(operator_dns, proxy.as_ref())?,
+            guarded: http(dns.clone(), proxy.as_ref(), settings.crawl.timeout)?,
+            for_operator: http(operator_dns, proxy.as_ref(), settings.crawl.timeout)?,
             dns,
-            robots: Robots::new(store, settings.schedule.wikis.slowest.saturating_mul(24)),
+            robots: Robots::new(store, settings.schedule.wikis.slowest.saturating_mul(24).min(DAY)),
             clock,
             is_proxied: proxy.is_some(),
             timeout: settings.crawl.timeout,
@@ -133,7 +144,7 @@ impl Client {
                     format!("its robots.txt forbids {}", url.path()),
                 ));
             }
-            let mut hop = self.hop(url, known, limit).await?;
+            let mut hop = self.hop(url, known, Size::AtMost(limit)).await?;
             if let Hop::Done(answer) = &mut hop {
                 answer.crawl_delay = rules.delay();
             }
@@ -147,7 +158,7 @@ impl Client {
         &self,
         url: Url,
         known: &Validators,
-        limit: usize,
+        size: Size,
     ) -> Result<Hop, FetchError> {
         let host = Host::parse(url.as_str())
             .map_err(|error| FetchError::new(Fault::WrongContent, error.to_string()))?;
@@ -156,7 +167,9 @@ impl Client {
             self.0.dns.addresses(host.name()).await?;
         }
         let _connection = self.connection_to(host.domain()).acquire_owned().await;
-        let mut request = self.0.guarded.get(url);
+        // NodeInfo asks that clients say so.
+        let mut request =
+            self.0.guarded.get(url.clone()).header(header::ACCEPT, "application/json, */*;q=0.8");
         for (name, value) in [
             (header::IF_NONE_MATCH, &known.etag),
             (header::IF_MODIFIED_SINCE, &known.last_modified),
@@ -165,7 +178,7 @@ impl Client {
                 request = request.header(name, value);
             }
         }
-        self.exchange(request, limit).await
+        self.exchange(request, url.path(), size).await
     }
 
     fn connection_to(&self, domain: &str) -> Arc<Semaphore> {
@@ -178,10 +191,12 @@ impl Client {
         })
     }
 
-    async fn exchange(
+    /// Errors call what was asked for `subject`.
+    pub(crate) async fn exchange(
         &self,
         request: reqwest::RequestBuilder,
-        limit: usize,
+        subject: &str,
+        size: Size,
     ) -> Result<Hop, FetchError> {
         let started = Instant::now();
         let response =
@@ -217,9 +232,9 @@ impl Client {
             (StatusCode::NOT_MODIFIED, _) => {}
             (status, Some(target)) if status.is_redirection() => return Ok(Hop::Redirect(target)),
             (status, _) if status.is_success() => {
-                self.read_body(response, &mut answer, started, limit).await?
+                self.read_body(response, &mut answer, started, subject, size).await?
             }
-            _ => return Err(FetchError::from_status(&response, self.0.clock.now())),
+            _ => return Err(FetchError::from_status(&response, subject, self.0.clock.now())),
         }
         Ok(Hop::Done(Box::new(answer)))
     }
@@ -230,7 +245,8 @@ impl Client {
         mut response: Response,
         answer: &mut Answer,
         mut started: Instant,
-        limit: usize,
+        subject: &str,
+        size: Size,
     ) -> Result<(), FetchError> {
         let mut body = Vec::new();
         loop {
@@ -241,12 +257,18 @@ impl Client {
             else {
                 break;
             };
-            if body.len() + chunk.len() > limit {
-                let message =
-                    format!("{} is too large: the limit is {} KB", answer.url.path(), limit / 1024);
-                return Err(FetchError::new(Fault::WrongContent, message));
+            match size {
+                Size::AtMost(limit) if body.len() + chunk.len() > limit => {
+                    let message =
+                        format!("{subject} is too large: the limit is {} KB", limit / 1024);
+                    return Err(FetchError::new(Fault::WrongContent, message));
+                }
+                Size::First(limit) if body.len() + chunk.len() > limit => {
+                    body.extend_from_slice(&chunk[..limit - body.len()]);
+                    break;
+                }
+                _ => body.extend_from_slice(&chunk),
             }
-            body.extend_from_slice(&chunk);
             if body.len() > MEGABYTE && answer._large.is_none() {
                 let queued = Instant::now();
                 answer._large = self.0.large.clone().acquire_owned().await.ok();
@@ -263,94 +285,9 @@ impl Client {
             format!("timed out: no whole answer within {}", policy::spoken::span(self.0.timeout)),
         )
     }
-
-    /// GETs a URL from the settings: the directory, a canary, the heartbeat.
-    pub(crate) async fn get_for_operator(
-        &self,
-        url: &str,
-        limit: usize,
-    ) -> Result<Answer, FetchError> {
-        follow(parse(url)?, |url| async move {
-            self.exchange(self.operator_request(reqwest::Method::GET, url)?, limit).await
-        })
-        .await
-    }
-
-    /// POSTs to a URL from the settings, and returns the answer's body.
-    pub async fn post(
-        &self,
-        url: &str,
-        content_type: &'static str,
-        body: String,
-    ) -> Result<Bytes, FetchError> {
-        let request = self.operator_request(reqwest::Method::POST, parse(url)?)?;
-        match self
-            .exchange(request.header(header::CONTENT_TYPE, content_type).body(body), MEGABYTE)
-            .await
-        {
-            Ok(Hop::Done(answer)) => Ok(answer.body.unwrap_or_default()),
-            Ok(Hop::Redirect(_)) => Err(FetchError::new(
-                Fault::WrongContent,
-                "it redirects: put its final URL in the settings",
-            )),
-            // Without the path, which may be a secret.
-            Err(error) => Err(match error.message.split_once(" answered ") {
-                Some((_, status)) => {
-                    FetchError { message: format!("it answered {status}"), ..error }
-                }
-                None => error,
-            }),
-        }
-    }
-
-    fn operator_request(
-        &self,
-        method: reqwest::Method,
-        url: Url,
-    ) -> Result<reqwest::RequestBuilder, FetchError> {
-        let network = &self.0.dns.network;
-        let host = Host::parse(url.host_str().unwrap_or_default()).ok();
-        let is_refused = match host.as_ref().and_then(Host::ip) {
-            Some(address) => !network.for_operator().permits(address),
-            None => {
-                network.loopback_only
-                    && self.0.is_proxied
-                    && !host.is_some_and(|host| host.is_localhost())
-            }
-        };
-        if is_refused {
-            return Err(FetchError::new(
-                Fault::Forbidden,
-                network.refusal(url.host_str().unwrap_or_default()),
-            ));
-        }
-        Ok(self.0.for_operator.request(method, url))
-    }
-
-    /// The picture of one image item, read afresh from its page.
-    pub async fn picture(
-        &self,
-        page: &PageName,
-        scheme: Scheme,
-        story_item_id: &str,
-    ) -> Option<Bytes> {
-        let answer = self
-            .get(&format!("{}/{}.json", page.host.origin(scheme), page.slug), LARGEST_PAGE)
-            .await
-            .ok()?;
-        let (source, base) = (picture::find(answer.bytes(), story_item_id)?, answer.url.clone());
-        drop(answer);
-        let bytes = match source {
-            picture::Source::Inline(bytes) => bytes.into(),
-            picture::Source::Address(address) => {
-                self.get(base.join(&address).ok()?.as_str(), 4 * MEGABYTE).await.ok()?.body?
-            }
-        };
-        picture::media_type(&bytes).map(|_| bytes)
-    }
 }
 
-fn parse(url: &str) -> Result<Url, FetchError> {
+pub(crate) fn parse(url: &str) -> Result<Url, FetchError> {
     Url::parse(url).map_err(|error| {
         FetchError::new(Fault::WrongContent, format!("{url:?} is not a URL: {error}"))
     })
@@ -369,7 +306,7 @@ pub(crate) async fn follow<F: Future<Output = Result<Hop, FetchError>>>(
     Err(FetchError::new(Fault::WrongContent, format!("more than {MOST_REDIRECTS} redirects")))
 }
 
-fn http(dns: Dns, proxy: Option<&Url>) -> Result<reqwest::Client, String> {
+fn http(dns: Dns, proxy: Option<&Url>, timeout: Duration) -> Result<reqwest::Client, String> {
     let contact = dns.network.contact.replace(|c: char| !c.is_ascii_graphic() && c != ' ', "");
     let roots = dns
         .network
@@ -383,6 +320,8 @@ fn http(dns: Dns, proxy: Option<&Url>) -> Result<reqwest::Client, String> {
             .user_agent(format!("Tributary/{} (+{contact})", env!("CARGO_PKG_VERSION")))
             .redirect(reqwest::redirect::Policy::none())
             .dns_resolver(dns.clone())
+            // It is shared out among a name's addresses, so that a dead first one leaves time for the next.
+            .connect_timeout(timeout.mul_f64(0.9))
             // Checks are seconds or hours apart. Idle connections would only pile up on small servers.
             .pool_max_idle_per_host(0)
             .no_proxy();

@@ -3,7 +3,7 @@
 use protocol::{FoundBy, Host, SiteKind, listings, text::counted};
 use store::{Chore, NewSite, Site};
 
-use crate::{Client, Crawler, FetchError, client::MEGABYTE};
+use crate::{Client, Crawler, FetchError, client::MEGABYTE, off_thread::off_thread};
 
 const LARGEST_LIST: usize = 16 * MEGABYTE;
 /// How many members of a farm are asked in one turn, should the first lack the plugin.
@@ -169,7 +169,7 @@ impl Crawler {
                     break;
                 };
                 let may_go_on = answer.crawl_delay.is_none();
-                let (count, found) = crate::wiki::off_thread(answer.bytes().len(), move || {
+                let (count, found) = off_thread(answer.bytes().len(), move || {
                     let mut found = Vec::new();
                     (
                         listings::instance_peers(answer.bytes(), |host| found.push(host))

@@ -24,6 +24,7 @@ pub(crate) struct Dns {
     /// The proxy's name, which is the operator's choice and so is not checked.
     proxy: Option<String>,
     patience: Duration,
+    has_search_domains: bool,
 }
 
 impl Dns {
@@ -53,7 +54,9 @@ impl Dns {
         // Less than a request's timeout, so that a dead resolver is not taken for a slow site.
         let patience = timeout.mul_f64(0.7);
         let resolver = builder.map(|mut builder| {
-            builder.options_mut().timeout = patience / 2;
+            // Both tries end within our patience, so an unanswered AAAA does not lose a good A.
+            let options = builder.options_mut();
+            (options.attempts, options.timeout) = (1, patience.mul_f64(0.4));
             builder.build().map(Arc::new).map_err(|error| format!("cannot set up DNS: {error}"))
         });
         Ok(Self {
@@ -61,7 +64,13 @@ impl Dns {
             network: Arc::new(network.clone()),
             proxy,
             patience,
+            has_search_domains: false,
         })
+    }
+
+    /// For the operator's own names, such as `hub.default.svc`. A wiki's name must stand alone.
+    pub fn with_search_domains(self) -> Self {
+        Self { has_search_domains: true, ..self }
     }
 
     /// The addresses of `name` that may be dialled.
@@ -101,8 +110,10 @@ impl Dns {
             None => return Err(silent("this machine has no name server")),
         };
         // The final dot keeps the system's search domains out of it.
-        let absolute = if name.contains('.') { format!("{name}.") } else { name.to_owned() };
-        match tokio::time::timeout(self.patience, resolver.lookup_ip(absolute)).await {
+        let is_local =
+            self.has_search_domains || self.proxy.as_deref() == Some(name) || !name.contains('.');
+        let asked = if is_local { name.to_owned() } else { format!("{name}.") };
+        match tokio::time::timeout(self.patience, resolver.lookup_ip(asked)).await {
             Ok(Ok(found)) => Ok(found.iter().collect()),
             Ok(Err(error)) if error.is_nx_domain() || error.is_no_records_found() => {
                 Err(FetchError::new(Fault::NoSuchName, format!("the name {name} does not resolve")))

@@ -1,10 +1,9 @@
-//! The loop. Each turn is one transaction that stores what came back and leases what is due.
+//! The crawl loop: for good, until nothing is due, or once over every site.
 
 use std::{
-    collections::HashMap,
     ops::Deref,
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
@@ -12,21 +11,12 @@ use std::{
 
 use parking_lot::Mutex;
 use policy::guard::Guard;
-use protocol::Timestamp;
-use store::{Activity, Census, Chore, Demand, Incident, Lane, Store};
-use tokio::task::{Id, JoinError, JoinSet};
+use protocol::{Host, Timestamp};
+use store::{Census, Chore, Incident, Store};
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Client, Clock, Settings, chores::Duty, visit::Report};
-
-/// How many visits each lane may have under way. `None` is the reading of old pages.
-const ROOM: [(Option<Lane>, usize); 5] = [
-    (Some(Lane::ActiveWikis), 128),
-    (Some(Lane::Wikis), 128),
-    (Some(Lane::Instances), 96),
-    (Some(Lane::Candidates), 16),
-    (None, 32),
-];
+use crate::{Client, Clock, Settings, chores::Duty, shift::Shift};
 
 #[derive(Clone)]
 pub struct Crawler(Arc<Parts>);
@@ -42,7 +32,8 @@ pub struct Parts {
     pub(crate) is_paused: AtomicBool,
     trouble: Mutex<Option<String>>,
     /// Names this process in its leases.
-    owner: String,
+    pub(crate) owner: String,
+    pub(crate) own_host: OnceLock<Host>,
 }
 
 impl Deref for Crawler {
@@ -73,7 +64,14 @@ impl Crawler {
             is_paused: AtomicBool::new(false),
             trouble: Mutex::default(),
             owner: format!("{}-{:08x}", std::process::id(), rand::random::<u32>()),
+            own_host: OnceLock::new(),
         }))
+    }
+
+    /// Names the host that serves our local rosters, so that they are not fetched as a wiki's.
+    pub fn known_as(self, host: Host) -> Self {
+        self.own_host.get_or_init(|| host);
+        self
     }
 
     /// Why the crawl stands still, while the database cannot be written.
@@ -201,140 +199,15 @@ impl Crawler {
                 self.do_duty(*duty).await?;
             }
             shift.turn(due_by).await?;
-            if shift.in_hand.is_empty() && !std::mem::take(&mut is_first_round) {
+            if shift.is_idle() && !std::mem::take(&mut is_first_round) {
                 return Ok(());
             }
-            while !shift.in_hand.is_empty() {
+            while !shift.is_idle() {
                 shift.wait(self.settings.schedule.wikis.tick()).await;
                 shift.turn(due_by).await?;
                 show(shift.progress);
                 self.do_duty(Duty::Guard).await?;
             }
         }
-    }
-}
-
-/// The visits that one loop has under way.
-struct Shift {
-    crawler: Crawler,
-    visits: JoinSet<store::Result<Report>>,
-    site_of: HashMap<Id, i64>,
-    /// Leased sites, until their reports are stored.
-    in_hand: HashMap<i64, Option<Lane>>,
-    reports: Vec<Report>,
-    /// After a failed commit reports are stored singly, so that a bad one costs only itself.
-    is_wary: bool,
-    renewed_at: Timestamp,
-    progress: Progress,
-}
-
-impl Shift {
-    fn new(crawler: &Crawler) -> Self {
-        Self {
-            crawler: crawler.clone(),
-            visits: JoinSet::new(),
-            site_of: HashMap::new(),
-            in_hand: HashMap::new(),
-            reports: Vec::new(),
-            is_wary: false,
-            renewed_at: Timestamp::UNDATED,
-            progress: Progress::default(),
-        }
-    }
-
-    /// Returns when a visit has ended, or after `longest`.
-    async fn wait(&mut self, longest: Duration) {
-        if self.reports.is_empty() {
-            tokio::select! {
-                Some(ended) = self.visits.join_next_with_id() => self.collect(ended),
-                () = tokio::time::sleep(longest) => {}
-            }
-        }
-        while let Some(ended) = self.visits.try_join_next_with_id() {
-            self.collect(ended);
-        }
-    }
-
-    fn collect(&mut self, ended: Result<(Id, store::Result<Report>), JoinError>) {
-        let site_id =
-            self.site_of.remove(&ended.as_ref().map_or_else(JoinError::id, |(id, _)| *id));
-        match ended {
-            Ok((_, Ok(report))) => return self.reports.push(report),
-            Ok((_, Err(error))) => tracing::debug!(%error, "a visit was dropped"),
-            Err(error) => tracing::error!(%error, site_id, "a visit broke"),
-        }
-        // Its lease runs out, and the site is tried again.
-        self.in_hand.retain(|id, _| Some(*id) != site_id);
-    }
-
-    async fn turn(&mut self, due_by: Timestamp) -> store::Result<()> {
-        let kept = if self.is_wary { self.reports.len().saturating_sub(1) } else { 0 };
-        let reports = self.reports.split_off(kept);
-        let outcome = self.exchange(&reports, due_by).await;
-        if outcome.is_err() && !self.is_wary {
-            self.reports = reports;
-        } else {
-            self.in_hand.retain(|id, _| reports.iter().all(|report| report.site.id != *id));
-        }
-        self.is_wary = (outcome.is_err() || self.is_wary) && !self.reports.is_empty();
-        for work in outcome? {
-            let (crawler, site_id) = (self.crawler.clone(), work.site.id);
-            self.in_hand.insert(site_id, (!work.background).then(|| work.site.lane()));
-            self.site_of
-                .insert(self.visits.spawn(async move { crawler.visit(work).await }).id(), site_id);
-        }
-        Ok(())
-    }
-
-    async fn exchange(
-        &mut self,
-        reports: &[Report],
-        due_by: Timestamp,
-    ) -> store::Result<Vec<store::Work>> {
-        let crawler = &self.crawler;
-        let mut tx = crawler.store.write().await?;
-        let (mut incidents, now) = (tx.open_incidents().await?, crawler.clock.now());
-        let is_paused = crawler.note_pause(&incidents);
-        let mut activity = Activity::default();
-        if !reports.is_empty() {
-            let held = tx
-                .release(&crawler.owner, reports.iter().map(|report| report.site.id).collect())
-                .await?;
-            for report in reports {
-                if let Some(site) = held.iter().find(|site| site.id == report.site.id) {
-                    activity += crawler.commit(&mut tx, site, report, &mut incidents).await?;
-                    self.progress.pages_read += report.pages.readings.len() as u64;
-                }
-            }
-            tx.record_activity(activity, now).await?;
-            tx.save_robots(crawler.client.0.robots.take_unsaved()).await?;
-        }
-        let term = (3 * crawler.settings.crawl.timeout).max(Duration::from_secs(3));
-        if now.since(self.renewed_at) > term / 3 && !self.in_hand.is_empty() {
-            tx.renew(&crawler.owner, self.in_hand.keys().copied().collect(), now + term).await?;
-            self.renewed_at = now;
-        }
-        let is_done = |id: &i64| reports.iter().any(|report| report.site.id == *id);
-        let busy: Vec<Option<Lane>> =
-            self.in_hand.iter().filter(|(id, _)| !is_done(id)).map(|(_, lane)| *lane).collect();
-        let room = ROOM.map(|(lane, most)| {
-            (lane, most.saturating_sub(busy.iter().filter(|taken| **taken == lane).count()))
-        });
-        let demand = Demand {
-            owner: &crawler.owner,
-            now,
-            due_by,
-            expires_at: now + term,
-            per_domain: crawler.settings.crawl.per_domain,
-            checks: room.iter().filter_map(|(lane, room)| Some(((*lane)?, *room))).collect(),
-            background: room.iter().find(|(lane, _)| lane.is_none()).map_or(0, |(_, room)| *room),
-        };
-        let mut work = if is_paused { Vec::new() } else { tx.lease(&demand).await? };
-        // A lease that was cleared or ran out can come back to us while its visit is still under way.
-        work.retain(|work| is_done(&work.site.id) || !self.in_hand.contains_key(&work.site.id));
-        tx.commit().await?;
-        self.progress.sites_checked += activity.checks as u64;
-        self.progress.sites_failed += activity.errors as u64;
-        Ok(work)
     }
 }

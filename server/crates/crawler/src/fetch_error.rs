@@ -32,7 +32,7 @@ impl FetchError {
         Self::meaning(outcome, format!("{what}: {error}"))
     }
 
-    pub(crate) fn from_status(response: &Response, now: Timestamp) -> Self {
+    pub(crate) fn from_status(response: &Response, subject: &str, now: Timestamp) -> Self {
         let status = response.status();
         let outcome = match status {
             StatusCode::TOO_MANY_REQUESTS => Outcome::Throttled,
@@ -45,10 +45,7 @@ impl FetchError {
             Err(_) => Timestamp::parse(wish).map(|time| time.since(now)),
         });
         let retry_after = retry_after.map(|wait| wait.min(policy::schedule::LONGEST_WISH));
-        Self {
-            retry_after,
-            ..Self::meaning(outcome, format!("{} answered HTTP {status}", response.url().path()))
-        }
+        Self { retry_after, ..Self::meaning(outcome, format!("{subject} answered HTTP {status}")) }
     }
 
     pub fn fault(&self) -> Option<Fault> {
@@ -79,6 +76,8 @@ impl From<reqwest::Error> for FetchError {
             .any(|sign| cause.contains(sign));
         if is_tls {
             Self::new(Fault::Tls, format!("TLS failed: {cause}"))
+        } else if error.is_timeout() {
+            Self::new(Fault::Timeout, "timed out: no connection was made")
         } else if error.is_connect() {
             Self::new(Fault::NoConnection, format!("cannot connect: {cause}"))
         } else if error.is_body() || error.is_decode() {

@@ -14,6 +14,8 @@ use crate::{
 };
 
 pub(crate) const WELL_KNOWN: &str = "/.well-known/nodeinfo";
+/// A document's address is indexed, and PostgreSQL refuses a key of over 2,700 bytes.
+const LONGEST_URL: usize = 2000;
 
 /// Unlike a wiki's sitemap, NodeInfo is never caught half written.
 fn malformed(error: &Malformed) -> FetchError {
@@ -38,6 +40,7 @@ impl Crawler {
         if info.opted_out || self.settings_opt_out(site, &checked, &info).await {
             return Err(FetchError::meaning(Outcome::Private, "it has opted out of statistics"));
         }
+        let document_url = protocol::text::shorten(&document_url, LONGEST_URL);
         checked.found = Found::NodeInfo { info, document_url };
         Ok(checked)
     }

@@ -12,10 +12,14 @@ mod engine;
 mod fetch_error;
 mod instance;
 mod network;
+mod off_thread;
+mod operator_urls;
+mod pages;
 mod robots;
 mod rosters;
 mod self_check;
 mod settings;
+mod shift;
 mod visit;
 mod wiki;
 

@@ -12,7 +12,7 @@ use url::Url;
 
 use crate::{
     Client, FetchError,
-    client::{MEGABYTE, Validators, follow},
+    client::{MEGABYTE, Size, Validators, follow},
 };
 
 pub(crate) struct Robots {
@@ -32,9 +32,7 @@ pub(crate) struct Rules {
 
 impl Rules {
     fn new(text: &str, read_at: Timestamp) -> Self {
-        let robot = Some(text)
-            .filter(|text| !text.is_empty())
-            .and_then(|text| Robot::new("Tributary", text.as_bytes()).ok());
+        let robot = Some(text).filter(|text| !text.is_empty()).and_then(read);
         Self { robot: robot.map(Arc::new), size: text.len(), read_at }
     }
 
@@ -46,6 +44,34 @@ impl Rules {
         Duration::try_from_secs_f32(self.robot.as_ref()?.delay?)
             .ok()
             .filter(|delay| !delay.is_zero())
+    }
+}
+
+/// texting_robots gives up a whole file for one pattern that is too big, so those are left out.
+fn read(text: &str) -> Option<Robot> {
+    let robot = |text: &str| Robot::new("Tributary", text.as_bytes()).ok();
+    let lines: Vec<&str> = text.split(['\n', '\r']).map(as_the_rfc_means).collect();
+    robot(&lines.join("\n")).or_else(|| {
+        let usable = lines.into_iter().filter(|line| robot(line).is_some());
+        robot(&usable.collect::<Vec<_>>().join("\n"))
+    })
+}
+
+/// Rewrites the lines that texting_robots reads otherwise than RFC 9309 does.
+fn as_the_rfc_means(line: &str) -> &str {
+    let rule = line.split('#').next().unwrap_or_default();
+    let Some((key, value)) = rule.split_once(':') else { return line };
+    let is = |text: &str, word: &str| {
+        text.trim_matches([' ', '\t', '\u{feff}']).eq_ignore_ascii_case(word)
+    };
+    let product = value.trim().split(['/', ' ']).next().unwrap_or_default();
+    if is(key, "user-agent") && is(product, "tributary") {
+        "User-agent: Tributary"
+    } else if (is(key, "disallow") || is(key, "allow")) && is(value, "") {
+        // An empty rule matches nothing, but still ends its group's list of agents.
+        "Allow: /robots.txt"
+    } else {
+        line
     }
 }
 
@@ -98,14 +124,17 @@ async fn fetch(client: &Client, site: &Url) -> Result<String, FetchError> {
     let mut url = site.clone();
     url.set_path("/robots.txt");
     url.set_query(None);
-    match follow(url, |url| async move { client.hop(url, &Validators::default(), MEGABYTE).await })
-        .await
-    {
+    let hop =
+        |url| async move { client.hop(url, &Validators::default(), Size::First(MEGABYTE)).await };
+    match follow(url, hop).await {
         Ok(answer) => {
             let text = String::from_utf8_lossy(answer.bytes());
+            // Half a rule would match more than the whole.
+            let whole_lines = text.rfind(['\n', '\r']).filter(|_| answer.bytes().len() == MEGABYTE);
+            let text = &text[..whole_lines.unwrap_or(text.len())];
             let lower = text.to_ascii_lowercase();
             let has_rules = lower.contains("disallow") || lower.contains("crawl-delay");
-            Ok(if has_rules { text::printable(&text).into_owned() } else { String::new() })
+            Ok(if has_rules { text::printable(text).into_owned() } else { String::new() })
         }
         Err(error) => match error.outcome {
             Outcome::Private | Outcome::Failed(Fault::Status(300..500) | Fault::WrongContent) => {

@@ -7,15 +7,13 @@ use std::{
 
 use futures::{StreamExt, future::join_all};
 use protocol::{
-    PageName, Scheme,
-    import::original::VanityHost,
-    markup,
+    PageName, Scheme, VanityHost, markup,
     page::Page,
     roster::{self, DEEPEST, Include, Line, MOST_MEMBERS, MOST_PAGES, Member, Members},
 };
-use store::{Chore, Preference, RosterReading, Store};
+use store::{Chore, RosterReading, Store};
 
-use crate::{Client, Crawler, FetchError, client::LARGEST_PAGE};
+use crate::{Client, Crawler, FetchError};
 
 const PAGES_AT_ONCE: usize = 16;
 
@@ -110,10 +108,7 @@ impl Client {
             .await
             .map_err(database)?
             .map_or(Scheme::Http, |site| site.scheme);
-        let ask = async |scheme| {
-            self.get(&format!("{}/{}.json", name.host.origin(scheme), name.slug), LARGEST_PAGE)
-                .await
-        };
+        let ask = |scheme| self.page(&name.host, scheme, &name.slug);
         let answer = match ask(scheme).await {
             Err(error) if error.fault() == Some(policy::health::Fault::NoConnection) => {
                 ask(scheme.other()).await.map_err(|_| error)
@@ -226,11 +221,10 @@ impl Crawler {
         let (store, settings, now) = (&self.store, &self.settings, self.clock.now());
         let mut due = store.claim_rosters(false, now).await?;
         if store.claim_chore(Chore::Rosters, now, settings.rosters.refresh_every).await? {
-            let imported: Vec<VanityHost> =
-                store.preference(Preference::VanityHosts).await?.unwrap_or_default();
-            let vanity: Vec<PageName> =
-                settings.vanity.iter().chain(&imported).filter_map(VanityHost::roster).collect();
-            let needed = store.needed_rosters(vanity.into_iter()).await?;
+            let vanity = store.vanity_hosts(&settings.vanity).await?;
+            let pages: Vec<PageName> = vanity.iter().filter_map(VanityHost::roster).collect();
+            let mut needed = store.needed_rosters(pages.into_iter()).await?;
+            needed.retain(|include| Some(&include.page().host) != self.own_host.get());
             store.forget_rosters(now - settings.rosters.forget_after, &needed).await?;
             let tx = store.write().await?;
             for include in &needed {

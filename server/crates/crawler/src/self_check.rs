@@ -14,7 +14,8 @@ use crate::{
     Crawler, FetchError,
     client::{MEGABYTE, Validators},
     instance::WELL_KNOWN,
-    wiki::{LARGEST_SITEMAP, SITEMAP, off_thread, validators},
+    off_thread::off_thread,
+    wiki::{LARGEST_SITEMAP, SITEMAP, validators},
 };
 
 const WITNESSES: usize = 6;

@@ -6,7 +6,7 @@ use policy::{
     schedule::Schedule,
     settings::{DAY, MINUTE, Outage, River},
 };
-use protocol::import::original::VanityHost;
+use protocol::VanityHost;
 use serde::{Deserialize, Serialize};
 use url::Url;
 

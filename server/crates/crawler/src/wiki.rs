@@ -14,8 +14,9 @@ use store::{Reading, Site};
 
 use crate::{
     Crawler, FetchError,
-    client::{Answer, LARGEST_PAGE, MEGABYTE, Validators},
+    client::{Answer, MEGABYTE, Validators},
     digest::Wanted,
+    off_thread::off_thread,
     visit::{Checked, Flag, Found, PagesRead},
 };
 
@@ -29,22 +30,6 @@ const ATTEMPTS_BEFORE_STAND_IN: i32 = 2;
 
 pub(crate) fn validators(site: &Site) -> Validators {
     Validators { etag: site.etag.clone(), last_modified: site.last_modified.clone() }
-}
-
-/// Keeps a long parse off the threads that serve readers.
-pub(crate) async fn off_thread<T: Send + 'static>(
-    size: usize,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> T {
-    if size < 64 * 1024 {
-        return work();
-    }
-    match tokio::task::spawn_blocking(work).await {
-        Ok(done) => done,
-        Err(stopped) if stopped.is_panic() => std::panic::resume_unwind(stopped.into_panic()),
-        // The runtime is shutting down, and this task with it.
-        Err(_) => std::future::pending().await,
-    }
 }
 
 impl Crawler {
@@ -144,10 +129,7 @@ impl Crawler {
     ) -> store::Result<()> {
         let started = std::time::Instant::now();
         for wanted in wanted {
-            let answer = self
-                .client
-                .get(&format!("{}/{}.json", site.host.origin(scheme), wanted.slug), LARGEST_PAGE)
-                .await;
+            let answer = self.client.page(&site.host, scheme, &wanted.slug).await;
             read.note(&answer);
             read.readings.push(self.reading(site, scheme, wanted, answer).await?);
             if read.setback.is_some()

@@ -113,6 +113,11 @@ impl Sandbox {
         self.world.lock().dns_is_silent = silent;
     }
 
+    /// Leaves questions for IPv6 addresses unanswered, as some routers and name servers do.
+    pub fn drop_ipv6_questions(&self) {
+        self.world.lock().dns_drops_ipv6 = true;
+    }
+
     /// The certificate, in DER, that a client must trust to reach the HTTPS sites.
     pub fn root_certificate(&self) -> Vec<u8> {
         self.authority.root()

@@ -15,6 +15,7 @@ pub(crate) struct World {
     pub path_behaviours: HashMap<(Host, String), Behaviour>,
     pub drills: Drills,
     pub dns_is_silent: bool,
+    pub dns_drops_ipv6: bool,
     pub record: Record,
 }
 

@@ -33,8 +33,12 @@ fn reply(query: &[u8], world: &World) -> Option<Vec<u8>> {
     }
     // The name's last byte is followed by a type and a class, of two bytes each.
     let question = query.get(HEADER_LENGTH..at + 5)?;
+    let wants_ipv4 = query[at + 1..at + 3] == TYPE_A;
+    if world.dns_drops_ipv6 && !wants_ipv4 {
+        return None;
+    }
     let exists = labels.is_empty() || world.has_name(&labels.join("."));
-    let has_address = exists && !labels.is_empty() && query[at + 1..at + 3] == TYPE_A;
+    let has_address = exists && !labels.is_empty() && wants_ipv4;
 
     let flags = [0x81, 0x80 | if exists { 0 } else { NO_SUCH_NAME }];
     let counts = [0, 1, 0, u8::from(has_address), 0, 0, 0, 0];
