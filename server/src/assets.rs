@@ -8,7 +8,7 @@ use axum::{
     response::Response,
 };
 
-use crate::{cache::Prepared, failure::Failure};
+use crate::{failure::Failure, prepared::Prepared};
 
 struct Asset {
     name: &'static str,

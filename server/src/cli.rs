@@ -115,6 +115,8 @@ impl Everywhere {
 #[tokio::main]
 pub async fn run() -> Result<()> {
     let Cli { command, everywhere } = Cli::parse();
+    // Each live stream and each check is an open file, and systems start a process with 1,024 or fewer.
+    let _the_limit_stays = rlimit::increase_nofile_limit(u64::MAX);
     let kind = |instance| if instance { SiteKind::Instance } else { SiteKind::Wiki };
     match command {
         Command::Serve(flags) => service::serve(everywhere.start(flags)?).await,
@@ -128,7 +130,7 @@ pub async fn run() -> Result<()> {
             commands::import(&everywhere.start(database)?, &path, kind(instance), dry_run).await
         }
         Command::Crawl { crawler, once: _ } => {
-            service::crawl_once(everywhere.start(crawler)?).await
+            commands::crawl_once(everywhere.start(crawler)?).await
         }
         Command::Backup { file, database } => {
             commands::backup(&everywhere.start(database)?, &file).await

@@ -5,12 +5,12 @@ use std::{ops::Deref, sync::Arc};
 use crawler::{Client, Clock, Crawler, Network};
 use parking_lot::RwLock;
 use policy::schedule::Schedule;
-use protocol::{IncidentKind, Timestamp, import::original::VanityHost, roster::Include};
+use protocol::{Host, Timestamp, VanityHost, roster::Include};
 use sandbox::Sandbox;
-use serde::Serialize;
-use store::{Census, Chore, Store};
+use store::{Census, Store};
 use tokio_util::sync::CancellationToken;
 
+pub use crate::status::{CrawlerState, Status};
 use crate::{
     cache::Cache,
     failure::Failure,
@@ -38,6 +38,8 @@ pub struct Shared {
     /// `None` in a process that only serves the web.
     pub crawler: Option<Crawler>,
     pub stop: CancellationToken,
+    /// That of `public_url`.
+    pub(crate) own_host: Option<Host>,
     pub(crate) live: Live,
     pub(crate) limits: Limits,
     pub(crate) first_reads: FirstReads,
@@ -52,24 +54,6 @@ impl Deref for Context {
     fn deref(&self) -> &Shared {
         &self.0
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum CrawlerState {
-    Running,
-    Verifying,
-    Paused,
-}
-
-#[derive(Clone, Debug)]
-pub struct Status {
-    pub crawler: CrawlerState,
-    /// Why it is not simply running, in words for readers.
-    pub notice: Option<String>,
-    /// Whether it is paused because our own network or DNS failed.
-    pub outage: bool,
-    pub crawler_seen_at: Option<Timestamp>,
 }
 
 impl Context {
@@ -97,8 +81,14 @@ impl Context {
         };
         let client = Client::new(&network, &settings.crawler(), store.clone(), clock.clone())
             .map_err(anyhow::Error::msg)?;
+        let own_host = Host::parse(&public_url).ok();
         let crawler = (settings.role != Role::Web).then(|| {
-            Crawler::new(store.clone(), client.clone(), settings.crawler(), clock.clone())
+            let crawler =
+                Crawler::new(store.clone(), client.clone(), settings.crawler(), clock.clone());
+            match &own_host {
+                Some(host) => crawler.known_as(host.clone()),
+                None => crawler,
+            }
         });
         let context = Self(Arc::new(Shared {
             live: Live::new(&store, settings.feeds.vanity.clone()).await?,
@@ -106,6 +96,7 @@ impl Context {
             clock,
             settings,
             public_url,
+            own_host,
             client,
             cache: Cache::default(),
             sandbox,
@@ -142,44 +133,6 @@ impl Context {
         if let Ok(census) = self.store.census(self.now() - self.settings.crawler().grace()).await {
             *self.census.write() = Arc::new(census);
         }
-    }
-
-    pub async fn status(&self) -> Result<Status, Failure> {
-        let open = self.store.open_incidents().await?;
-        let is_open = |kind| open.iter().find(|incident| incident.kind == kind);
-        let crawler_seen_at = self.store.job(Chore::Pulse).await?.and_then(|pulse| pulse.ran_at);
-        let doubt = self
-            .store
-            .job(Chore::SelfCheck)
-            .await?
-            .filter(|check| check.failed)
-            .and_then(|check| check.note);
-        let outage = is_open(IncidentKind::Outage);
-        let (crawler, notice) = if let Some(trouble) =
-            self.crawler.as_ref().and_then(Crawler::trouble)
-        {
-            (
-                CrawlerState::Paused,
-                Some(format!(
-                    "The river is paused: {trouble}. It resumes by itself once that is put right."
-                )),
-            )
-        } else if is_open(IncidentKind::Pause).is_some() {
-            (CrawlerState::Paused, Some("The operator has paused the river. Edits made meanwhile will arrive when it resumes.".into()))
-        } else if let Some(outage) = outage {
-            let cause = outage.evidence().unwrap_or_default().cause();
-            (
-                CrawlerState::Paused,
-                Some(format!(
-                    "The river is paused: {cause}. It resumes by itself, and no edit will be missed."
-                )),
-            )
-        } else if doubt.is_some() {
-            (CrawlerState::Verifying, doubt)
-        } else {
-            (CrawlerState::Running, None)
-        };
-        Ok(Status { crawler, notice, outage: outage.is_some(), crawler_seen_at })
     }
 
     /// The wiki rosters that are never dropped, since a vanity host or a local roster needs them.

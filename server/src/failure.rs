@@ -41,8 +41,12 @@ impl Failure {
 
 impl From<store::Error> for Failure {
     fn from(error: store::Error) -> Self {
-        tracing::debug!(%error, "a request met database trouble");
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, error)
+        if error.is_passing() {
+            tracing::debug!(%error, "a request met database trouble");
+            return Self::new(StatusCode::SERVICE_UNAVAILABLE, error);
+        }
+        tracing::error!(%error, "a request failed");
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "the database failed: see the server's log")
     }
 }
 

@@ -50,7 +50,7 @@ impl Limits {
     /// An errand is a request that makes us dial a host of the visitor's choosing.
     pub fn allow_errand(&self, visitor: Visitor) -> Result<(), Failure> {
         let allowed = self.errands.check_key(&visitor).is_ok() && self.all_errands.check().is_ok();
-        allowed.then_some(()).ok_or_else(|| Failure::too_many("too many requests for wikis or rosters that are not known here: try again in a minute"))
+        allowed.then_some(()).ok_or_else(|| Failure::too_many("too many requests for wikis or rosters that are not known here: the limit is 20 a minute, and 120 for everybody together"))
     }
 
     pub fn allow_ping(&self, visitor: Visitor) -> Result<(), Failure> {

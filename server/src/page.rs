@@ -3,9 +3,8 @@
 use app::{ErrorPage, Frame, Head};
 use axum::{
     Extension,
-    extract::{FromRequestParts, Request, State},
+    extract::{FromRequestParts, Request},
     http::{HeaderValue, StatusCode, header},
-    middleware::Next,
     response::{Html, IntoResponse, Response},
 };
 use leptos::prelude::{AnyView, IntoAny, view};
@@ -83,22 +82,21 @@ impl IntoResponse for PageError {
 #[derive(Clone)]
 struct Unframed(String);
 
-/// Gives error pages the masthead that the viewer sees everywhere else.
-pub async fn frame_errors(
-    State(context): State<Context>,
-    request: Request,
-    next: Next,
+/// Gives an error page the masthead that the viewer sees everywhere else.
+pub async fn frame_error(
+    context: &Context,
+    cookies: Option<HeaderValue>,
+    response: Response,
 ) -> Response {
-    let cookies = request.headers().get(header::COOKIE).cloned();
-    let (mut answer, body) = next.run(request).await.into_parts();
+    let (mut answer, body) = response.into_parts();
     let is_ours = matches!(answer.status.as_u16(), 500 | 503);
     let Some(Unframed(message)) = answer.extensions.remove().filter(|_| !is_ours) else {
         return Response::from_parts(answer, body);
     };
     let (mut asker, ()) = Request::new(()).into_parts();
     asker.headers.extend(cookies.map(|cookies| (header::COOKIE, cookies)));
-    let Ok(viewer) = Viewer::from_request_parts(&mut asker, &context).await;
-    let frame = Frame { notice: None, ..frame(&context, &viewer).await };
+    let Ok(viewer) = Viewer::from_request_parts(&mut asker, context).await;
+    let frame = Frame { notice: None, ..frame(context, &viewer).await };
     let html = error_page(frame, answer.status, &message);
     answer.headers.remove(header::CONTENT_ENCODING);
     answer.headers.remove(header::CONTENT_LENGTH);

@@ -1,6 +1,6 @@
 //! Flags and pictures, served by us so that a reader's browser asks no third party.
 
-use std::{sync::Arc, time::Duration};
+use std::time::{Duration, Instant};
 
 use axum::{
     extract::{Path, State},
@@ -10,7 +10,7 @@ use axum::{
 use bytes::Bytes;
 use protocol::{Host, picture, text};
 
-use crate::{cache::Prepared, context::Context, failure::Failure};
+use crate::{context::Context, failure::Failure, prepared::Prepared};
 
 const SVG: &str = "image/svg+xml";
 /// Shown where a picture cannot be had, since a browser's broken-image sign would be worse.
@@ -28,9 +28,18 @@ impl Default for Pictures {
             moka::future::Cache::builder()
                 .weigher(weigh)
                 .max_capacity(24 << 20)
-                .time_to_live(Duration::from_secs(3600))
+                .expire_after(Lifetime)
                 .build(),
         )
+    }
+}
+
+struct Lifetime;
+
+impl<K> moka::Expiry<K, Option<Bytes>> for Lifetime {
+    fn expire_after_create(&self, _: &K, picture: &Option<Bytes>, _: Instant) -> Option<Duration> {
+        // The wiki may only have had a bad minute.
+        Some(Duration::from_secs(if picture.is_some() { 3600 } else { 300 }))
     }
 }
 
@@ -73,7 +82,7 @@ pub(crate) async fn of_item(
     Path(id): Path<i64>,
     request: HeaderMap,
 ) -> Result<Response, Failure> {
-    let item = context.store.item(id).await?.map(Arc::new);
+    let item = context.store.item(id).await?;
     let Some((story_item, item)) = item.and_then(|item| Some((item.picture.clone()?, item))) else {
         return Err(Failure::not_found("no item with a picture has this number"));
     };

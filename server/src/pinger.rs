@@ -10,13 +10,15 @@ use store::Ping;
 use url::Url;
 
 use crate::{
-    cache::digest,
     context::Context,
     feeds::{Address, Format},
+    prepared::digest,
     scope::RiverQuery,
 };
 
 const AT_ONCE: i64 = 4;
+/// A path is a key in the outbox, and PostgreSQL refuses one of over 2,700 bytes.
+pub(crate) const LONGEST_PATH: usize = 2000;
 
 /// The rivers whose feeds were fetched within the hour. There is no end of filters, so a river is
 /// pinged only while somebody reads its feed, as a hub does for each subscriber.
@@ -51,17 +53,23 @@ impl Context {
         self.settings.rsscloud_url.as_ref().filter(|_| self.settings.rsscloud_named || is_reachable)
     }
 
-    pub(crate) async fn keep_watching(&self, query: &RiverQuery) {
+    /// A hub knows a feed by the address that its subscriber gave: the one `asked` for, or the one
+    /// that the feed gives as its own.
+    pub(crate) async fn keep_watching(&self, query: &RiverQuery, asked: &str) {
         if self.hub_to_ping().is_none() {
             return;
         }
-        let path = query.river_feed_path();
-        let watch = async {
-            let address = Address::River { query: Box::new(query.clone()), format: Format::Rss };
-            let bytes = self.write_feed(&address, None).await.ok()?;
-            self.store.watch_feed(&path, &digest(&bytes), self.now()).await.ok().map(drop)
-        };
-        self.watched.0.optionally_get_with_by_ref(&path, watch).await;
+        for path in
+            [&query.river_feed_path(), asked].into_iter().filter(|path| path.len() <= LONGEST_PATH)
+        {
+            let watch = async {
+                let address =
+                    Address::River { query: Box::new(query.clone()), format: Format::Rss };
+                let bytes = self.write_feed(&address, None).await.ok()?;
+                self.store.watch_feed(path, &digest(&bytes), self.now()).await.ok().map(drop)
+            };
+            self.watched.0.optionally_get_with_by_ref(path, watch).await;
+        }
     }
 
     /// Sends the pings that are due. It stops at a failure, since the rest would meet the same.

@@ -1,30 +1,34 @@
 //! Every route, and what happens to a request before it is routed.
 
+use std::time::Duration;
+
 use axum::{
     Router,
-    extract::{Request, State},
+    body::HttpBody,
+    extract::Request,
     handler::Handler,
     http::{HeaderName, HeaderValue, Method, StatusCode, Uri, header},
-    middleware::{self, Next},
     response::{IntoResponse, Redirect, Response},
     routing::get,
 };
 use protocol::Host;
+use tower::ServiceExt;
 use tower_http::{
     compression::CompressionLayer,
     cors::{Any, CorsLayer},
 };
 
 use crate::{
-    api, assets, context::Context, curator, feeds, operator, pictures, reader, settings::Role,
-    visitor::Visitor,
+    api, assets, context::Context, curator, failure::Failure, feeds, operator, page, pictures,
+    reader, settings::Role, visitor::Visitor,
 };
 
 /// No page has an inline script or style, so there is no nonce and anonymous pages can be cached.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' data:; \
                       connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+const TIME_FOR_BODY: Duration = Duration::from_secs(300);
 
-pub fn router(context: Context) -> Router {
+fn router(context: Context) -> Router {
     let open_to_all = CorsLayer::new()
         .allow_origin(Any)
         .allow_methods([Method::GET, Method::HEAD])
@@ -50,33 +54,57 @@ pub fn router(context: Context) -> Router {
             .route("/debug", get(async || Redirect::temporary("/sites")))
             .fallback(feeds::fallback.layer(open_to_all))
     };
-    // The outer router is what lets a vanity host's path be rewritten before routing.
-    Router::new()
-        .fallback_service(routes.with_state(context.clone()))
-        .layer(middleware::from_fn_with_state(context.clone(), crate::page::frame_errors))
-        .layer(middleware::from_fn_with_state(context, front_door))
+    routes.with_state(context)
 }
 
 fn moved(to: &str) -> Response {
     (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, to)]).into_response()
 }
 
-async fn front_door(State(context): State<Context>, mut request: Request, next: Next) -> Response {
-    let visitor = Visitor::identify(
-        request.headers(),
-        request.extensions(),
-        &context.settings.service.trusted_proxies,
-    );
-    let refusal = context.limits.allow_request(visitor).err().map(IntoResponse::into_response);
-    let mut response = match refusal.or_else(|| apply_vanity(&context, &mut request)) {
-        Some(response) => response,
-        None => next.run(request).await,
-    };
-    let headers = response.headers_mut();
-    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
-    response
+/// Stands before the router rather than in its layers: a vanity host's path must be rewritten
+/// before routing, and each layer costs every request several allocations.
+#[derive(Clone)]
+pub(crate) struct FrontDoor {
+    context: Context,
+    router: Router,
+}
+
+impl FrontDoor {
+    pub fn new(context: Context) -> Self {
+        Self { router: router(context.clone()), context }
+    }
+
+    pub async fn answer(&self, mut request: Request) -> Response {
+        let context = &self.context;
+        let proxies = &context.settings.service.trusted_proxies;
+        let visitor = Visitor::identify(request.headers(), request.extensions(), proxies);
+        let refusal = context.limits.allow_request(visitor).err().map(IntoResponse::into_response);
+        let mut response = match refusal.or_else(|| apply_vanity(context, &mut request)) {
+            Some(response) => response,
+            None if request.body().is_end_stream() => self.route(request).await,
+            None => {
+                let routed = tokio::time::timeout(TIME_FOR_BODY, Box::pin(self.route(request)));
+                let why = "the request took too long to arrive: the limit is five minutes";
+                routed.await.unwrap_or_else(|_| {
+                    Failure::new(StatusCode::REQUEST_TIMEOUT, why).into_response()
+                })
+            }
+        };
+        let headers = response.headers_mut();
+        headers.insert(header::CONTENT_SECURITY_POLICY, const { HeaderValue::from_static(POLICY) });
+        headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+        headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
+        response
+    }
+
+    async fn route(&self, request: Request) -> Response {
+        let cookies = request.headers().get(header::COOKIE).cloned();
+        let Ok(response) = self.router.clone().oneshot(request).await;
+        if !response.status().is_client_error() && !response.status().is_server_error() {
+            return response;
+        }
+        Box::pin(page::frame_error(&self.context, cookies, response)).await
+    }
 }
 
 /// A vanity host's `/` serves its path, and that path on any other host moves there.

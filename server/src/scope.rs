@@ -1,6 +1,6 @@
 //! Which part of the river is asked for. Pages, feeds, the API and live streams share one query string.
 
-use std::{fmt::Display, str::FromStr};
+use std::{collections::HashSet, fmt::Display, str::FromStr};
 
 use axum::{extract::FromRequestParts, http::request::Parts};
 use protocol::{Host, ItemKind, feeds::Source, listings::Peer, search::Query, text};
@@ -153,6 +153,7 @@ impl Context {
         titles.extend(query.kind.map(|kind| format!("Pages {kind}")));
         let filter = Filter {
             sites: lists.into_iter().reduce(|kept, other| {
+                let other: HashSet<Host> = other.into_iter().collect();
                 kept.into_iter().filter(|host| other.contains(host)).collect()
             }),
             kind: query.kind,

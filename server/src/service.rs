@@ -1,26 +1,21 @@
-//! Running: `serve`, `demo` and `crawl --once`.
+//! Running: `serve` and `demo`.
 
-use std::{
-    io::{ErrorKind, IsTerminal},
-    net::SocketAddr,
-    path::PathBuf,
-    time::Duration,
-};
+use std::{io::ErrorKind, path::PathBuf, time::Duration};
 
-use anyhow::{Context as _, Result, anyhow, bail};
-use axum::serve::ListenerExt;
+use anyhow::{Context as _, Result, anyhow};
 use crawler::Clock;
-use indicatif::ProgressBar;
-use protocol::{SiteKind, text::counted};
 use tokio::{
     net::{TcpListener, TcpSocket},
     task::JoinSet,
 };
 
+pub use crate::commands::crawl_once;
 use crate::{
-    assets,
-    context::{Context, CrawlerState, local_url},
-    demo, operator, routes,
+    connections,
+    context::Context,
+    demo,
+    greeting::introduce,
+    routes::FrontDoor,
     settings::{Role, Settings},
 };
 
@@ -101,12 +96,7 @@ async fn run_until_signal(context: Context, listener: Option<TcpListener>) -> Re
 pub async fn serve_web(context: Context, listener: Option<TcpListener>) {
     let serving = async {
         let Some(listener) = listener else { return context.stop.cancelled().await };
-        let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
-        let app =
-            routes::router(context.clone()).into_make_service_with_connect_info::<SocketAddr>();
-        let _never_fails = axum::serve(listener, app)
-            .with_graceful_shutdown(context.stop.clone().cancelled_owned())
-            .await;
+        connections::serve(listener, FrontDoor::new(context.clone()), &context.stop).await;
     };
     let farewell = async {
         context.stop.cancelled().await;
@@ -158,84 +148,4 @@ fn stop_signal() -> Result<impl Future<Output = ()>> {
 #[cfg(not(unix))]
 fn stop_signal() -> Result<impl Future<Output = ()>> {
     Ok(async { _ = tokio::signal::ctrl_c().await })
-}
-
-async fn introduce(context: &Context, is_listening: bool) -> Result<()> {
-    let (settings, census) = (&context.settings, context.census());
-    let mut lines = Vec::new();
-    if is_listening {
-        lines.push(format!("Listening on {}", local_url(settings.listen)));
-    }
-    let lifetime = if context.sandbox.is_some() { " (deleted on exit)" } else { "" };
-    lines.push(format!("Data in {}{lifetime}", context.store.location()));
-    let count = |kind, noun| counted(census.count(Some(kind), None) as usize, noun);
-    let mut known = count(SiteKind::Wiki, "known wiki");
-    if census.count(Some(SiteKind::Instance), None) > 0 {
-        known = format!("{known} and {}", count(SiteKind::Instance, "instance"));
-    }
-    lines.push(match &settings.directory_url {
-        _ if settings.role == Role::Web => {
-            "Not crawling: that is left to a process with --role crawler".into()
-        }
-        _ if context.sandbox.is_some() => {
-            "Crawling a simulated federation on loopback: nothing leaves this machine".into()
-        }
-        Some(directory) => format!("Crawling {known}, and those in the directory at {directory}"),
-        None if census.total() == 0 => {
-            "Nothing to crawl yet: add a wiki with `tributary add HOST`".into()
-        }
-        None => format!("Crawling {known}"),
-    });
-    if settings.role != Role::Crawler {
-        lines.extend(operator::sign_in_link(context).await?.map(|link| format!("Sign in: {link}")));
-        if assets::SCRIPT.is_none() {
-            eprintln!(
-                "WARNING: this build has no WASM, so pages are not live. Run `rustup target add wasm32-unknown-unknown` and build again."
-            );
-        }
-    }
-    // A closed pipe is no reason to stop serving.
-    let _unread = std::io::Write::write_all(
-        &mut std::io::stdout(),
-        format!("{}\n", lines.join("\n")).as_bytes(),
-    );
-    Ok(())
-}
-
-pub async fn crawl_once(settings: Settings) -> Result<()> {
-    let context =
-        Context::open(Settings { role: Role::Crawler, ..settings }, Clock::system(), None).await?;
-    let crawler = context.crawler.clone().context("this process has no crawler")?;
-    let bar =
-        if std::io::stderr().is_terminal() { ProgressBar::new(0) } else { ProgressBar::hidden() };
-    bar.set_style(indicatif::ProgressStyle::with_template("{wide_bar} {msg}")?);
-    let crawl = crawler.crawl_once(|progress| {
-        bar.set_position(progress.sites_checked + progress.pages_read);
-        bar.set_message(format!("{} sites, {} pages", progress.sites_checked, progress.pages_read));
-    });
-    let estimate = async {
-        loop {
-            context.refresh_census().await;
-            let unread = context.store.unread_pages().await.unwrap_or(0).unsigned_abs();
-            bar.set_length((bar.position() + unread).max(context.census().total().unsigned_abs()));
-            tokio::time::sleep(Duration::from_secs(1)).await;
-        }
-    };
-    let progress = tokio::select! {
-        progress = crawl => progress?,
-        never = estimate => never,
-    };
-    bar.finish_and_clear();
-    context.send_pings().await?;
-    let (sites, pages) = (
-        counted(progress.sites_checked as usize, "site"),
-        counted(progress.pages_read as usize, "page"),
-    );
-    println!("Checked {sites} ({} with an error) and read {pages}.", progress.sites_failed);
-    let status = context.status().await?;
-    context.store.clone().close().await?;
-    match status.notice {
-        Some(notice) if status.crawler == CrawlerState::Paused => bail!("{notice}"),
-        _ => Ok(()),
-    }
 }

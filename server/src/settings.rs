@@ -15,7 +15,7 @@ use policy::{
     schedule::Schedule,
     settings::{Instances, Outage, River, Wikis},
 };
-use protocol::{HostPattern, import::original::VanityHost};
+use protocol::{HostPattern, VanityHost};
 use serde::Deserialize;
 use store::Location;
 use url::Url;

@@ -40,6 +40,10 @@ impl Visitor {
         {
             address = earlier.to_canonical();
         }
+        Self::at(address)
+    }
+
+    pub(crate) fn at(address: IpAddr) -> Self {
         Self(match address {
             IpAddr::V6(v6) if !v6.is_loopback() => IpAddr::V6((v6.to_bits() >> 64 << 64).into()),
             other => other,

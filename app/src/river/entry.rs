@@ -143,7 +143,9 @@ pub fn text(item: &Item) -> AnyView {
         (None, None) => ("text", &item.html),
     };
     let picture = item.has_picture.then(|| {
-        view! { <img class="picture" loading="lazy" src=format!("/pictures/{}", item.number) alt="" /> }
+        // An edit that merges into the item may change its picture, and always changes its place.
+        let address = format!("/pictures/{}?v={}", item.number, item.place);
+        view! { <img class="picture" loading="lazy" src=address alt="" /> }
     });
     view! { {picture}<div class=class dir="auto" inner_html=html.clone()></div> }.into_any()
 }

@@ -17,7 +17,9 @@ use axum::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{cache::Prepared, context::Context, failure::Failure, live::stream, scope::parameter};
+use crate::{
+    context::Context, failure::Failure, live::stream, prepared::Prepared, scope::parameter,
+};
 
 const DEFAULT_LIMIT: u64 = 50;
 const LARGEST_LIMIT: u64 = 500;

@@ -30,6 +30,8 @@ pub(super) async fn receive(
         Some(site) if site.kind == SiteKind::Instance => {
             return Err(Failure::bad_request(format!("{host} is not a wiki")));
         }
+        // The operator has fixed its interval.
+        Some(site) if site.pinned_ms.is_some() => {}
         Some(site) => {
             // However many ping, a wiki is not asked much faster than the schedule's fastest.
             let rested_at = site

@@ -41,8 +41,7 @@ async fn find(context: &Context, slug: &str) -> Result<(Slug, Resolved), Failure
 
 pub(super) async fn list(State(context): State<Context>, uri: Uri, request: HeaderMap) -> Answer {
     let last: Option<String> = parameter(uri.query().unwrap_or_default(), "before")?;
-    let rows =
-        context.store.rosters(true).await?.into_iter().filter(|row| row.deleted_at.is_none());
+    let rows = context.store.local_rosters().await?.into_iter();
     let mut slugs: Vec<String> =
         rows.map(|row| row.name).filter(|slug| Some(slug) > last.as_ref()).collect();
     slugs.sort();

@@ -2,12 +2,14 @@
 
 mod add;
 mod backup;
+mod crawl;
 mod import;
 mod password;
 mod report;
 
 pub use add::add;
 pub use backup::{backup, restore};
+pub use crawl::crawl_once;
 pub use import::import;
 pub use password::password;
 use protocol::Timestamp;

@@ -39,10 +39,9 @@ pub(super) async fn choose(
     Query(addition): Query<Addition>,
 ) -> Result<Response, PageError> {
     let host = addition.host()?;
-    let rosters = context.store.rosters(true).await?;
+    let rosters = context.store.local_rosters().await?;
     let choices = rosters
         .into_iter()
-        .filter(|row| row.deleted_at.is_none())
         .map(|row| Choice { has_site: lists(&row.text, &host), slug: row.name, title: row.title })
         .collect();
     let head = super::head(format!("Add {host} to a roster"));

@@ -112,7 +112,8 @@ async fn save(
         }
         None => context.create_roster(&draft.title, &draft.text).await?,
     };
-    let notice = format!("Saved, with {}.{skipped}", super::preview::sites(saved.members.len()));
+    let notice =
+        format!("Saved, with {}.{skipped}", protocol::text::counted(saved.members.len(), "site"));
     Ok(redirect_with_notice(format!("/rosters/{}/members", saved.row.name), notice))
 }
 

@@ -6,6 +6,7 @@ use app::rosters::{MOST_ROWS, Preview, Row, RowKind, members::Health};
 use protocol::{
     Host,
     roster::{self, LONGEST_TEXT, Line},
+    text::counted,
     text::shorten,
 };
 use store::ListedWiki;
@@ -56,7 +57,11 @@ pub async fn preview(context: &Context, text: &str) -> Result<Preview, Failure> 
                 let stored = context.store.wiki_roster(&include).await?;
                 let note = match stored.filter(|stored| stored.read_at.is_some()) {
                     Some(stored) => {
-                        format!("{}, {}", stored.title, sites(stored.stored_members()?.len()))
+                        format!(
+                            "{}, {}",
+                            stored.title,
+                            counted(stored.stored_members()?.len(), "site")
+                        )
                     }
                     None => "read once you save".into(),
                 };
@@ -101,7 +106,7 @@ fn buried_site(line: &str) -> Option<String> {
 }
 
 fn summarise(mut rows: Vec<Row>, members: usize) -> Preview {
-    let mut summary = sites(members);
+    let mut summary = counted(members, "site");
     // The line's number is given, since its row may be scrolled out of sight.
     let mut faulty = rows.iter().filter(|row| row.problem.is_some()).map(|row| row.line + 1);
     match (faulty.next(), faulty.count()) {
@@ -117,8 +122,4 @@ fn summarise(mut rows: Vec<Row>, members: usize) -> Preview {
         summary.push_str(&format!(" (past {MOST_ROWS} lines, only problems are shown)"));
     }
     Preview { rows, summary }
-}
-
-pub(super) fn sites(count: usize) -> String {
-    format!("{count} site{}", if count == 1 { "" } else { "s" })
 }

@@ -1,7 +1,7 @@
 //! What the editor's picker offers for a few typed letters, or for a pasted URL.
 
 use app::rosters::Suggestion;
-use protocol::{Host, PageName, SiteKind, SiteState, roster::Include};
+use protocol::{Host, PageName, SiteKind, SiteState, roster::Include, text::counted};
 use store::{SiteFilter, SiteOrder};
 
 use crate::{context::Context, failure::Failure};
@@ -47,18 +47,22 @@ async fn sites(
     let mut sites = context.store.sites(&filter, SiteOrder::Changed, true, 0, MOST_SITES).await?;
     sites.sort_by_key(|site| !site.host.as_str().starts_with(typed));
     let suggestion = |found: store::Site| match (found.state, found.pages) {
-        (SiteState::Up, 1) => site(&found.host, "1 page".into()),
-        (SiteState::Up, pages) => site(&found.host, format!("{pages} pages")),
+        (SiteState::Up, pages) => site(&found.host, counted(pages as usize, "page")),
         (state, _) => site(&found.host, state.to_string()),
     };
     Ok(sites.into_iter().map(suggestion).collect())
 }
 
 async fn rosters(context: &Context, typed: &str) -> Result<Vec<Suggestion>, Failure> {
-    let mut rosters = context.store.rosters(true).await?;
+    let mut rosters = context.store.local_rosters().await?;
     rosters.extend(context.store.rosters(false).await?);
-    let matching = rosters.into_iter().filter(|roster| {
-        roster.deleted_at.is_none() && roster.title.to_lowercase().contains(typed)
+    rosters.retain(|roster| roster.title.to_lowercase().contains(typed));
+    let holder = |roster: &store::Roster| Some(roster.include()?.page().host.clone());
+    let holders: Vec<Host> = rosters.iter().filter_map(holder).collect();
+    let mut withheld = context.store.wikis_named(&holders).await?;
+    withheld.retain(|wiki| wiki.state.is_withheld());
+    rosters.retain(|roster| {
+        holder(roster).is_none_or(|host| withheld.iter().all(|wiki| wiki.host != host))
     });
     let suggestion = |roster: store::Roster| match roster.include() {
         Some(line) => include(&line, roster.title),
@@ -66,7 +70,7 @@ async fn rosters(context: &Context, typed: &str) -> Result<Vec<Suggestion>, Fail
             Suggestion { line: format!("ROSTER {}", roster.name), host: None, note: roster.title }
         }
     };
-    Ok(matching.take(MOST_ROSTERS).map(suggestion).collect())
+    Ok(rosters.into_iter().take(MOST_ROSTERS).map(suggestion).collect())
 }
 
 fn site(host: &Host, note: String) -> Suggestion {

@@ -1,5 +1,6 @@
 //! What a feed's path asks for.
 
+use percent_encoding::percent_decode_str;
 use protocol::{Host, Slug, feeds::river::Callback};
 
 use crate::{
@@ -47,7 +48,7 @@ impl Address {
             _ => return Ok(None),
         };
         let host = |step: &str| {
-            Host::parse(&step.replace("%3A", ":").replace("%3a", ":")).map_err(Failure::bad_request)
+            Host::parse(&percent_decode_str(step).decode_utf8_lossy()).map_err(Failure::bad_request)
         };
         let slug = |step: &str| {
             Slug::parse(&step.to_ascii_lowercase())

@@ -35,14 +35,15 @@ pub(crate) async fn fallback(
         )
             .into_response();
     }
-    let (key, (parts, _)) = (path_and_query.to_owned(), request.into_parts());
-    serve(&context, &address, key, visitor, &parts.headers).await.into_response()
+    let (parts, _) = request.into_parts();
+    let asked = parts.uri.path_and_query().map_or("/", |both| both.as_str());
+    serve(&context, &address, asked, visitor, &parts.headers).await.into_response()
 }
 
 async fn serve(
     context: &Context,
     address: &Address,
-    key: String,
+    asked: &str,
     visitor: Visitor,
     headers: &header::HeaderMap,
 ) -> Result<Response, Failure> {
@@ -60,9 +61,10 @@ async fn serve(
         Box::pin(context.roster(name, visitor)).await?;
     }
     let build = async { Box::pin(context.write_feed(address, Some(visitor))).await };
-    let response = context.cached(key, depends, address.content_type(), headers, build).await?;
+    let response =
+        context.cached(asked.into(), depends, address.content_type(), headers, build).await?;
     if let Address::River { format: Format::Rss, query } = address {
-        Box::pin(context.keep_watching(query)).await;
+        Box::pin(context.keep_watching(query, asked)).await;
     }
     Ok(response)
 }

@@ -1,6 +1,6 @@
 //! Gathering what a feed or a list holds.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use protocol::{
     Host, Scheme, SiteKind, Slug,
@@ -17,7 +17,8 @@ use store::{Filter, ListedWiki};
 
 use super::{Address, Format};
 use crate::{
-    context::Context, failure::Failure, rosters::RosterName, scope::RiverQuery, visitor::Visitor,
+    context::Context, failure::Failure, pinger::LONGEST_PATH, rosters::RosterName,
+    scope::RiverQuery, visitor::Visitor,
 };
 
 impl Context {
@@ -95,14 +96,11 @@ impl Context {
                 let link = format!("{}/?{}", self.public_url, query.query_string());
                 let subject =
                     Subject::River { title: &scope.title, link: link.trim_end_matches('?') };
-                let hub = self.settings.rsscloud_url.as_ref();
+                let path = query.river_feed_path();
+                let hub =
+                    self.settings.rsscloud_url.as_ref().filter(|_| path.len() <= LONGEST_PATH);
                 rss::write(
-                    &Channel {
-                        subject,
-                        public_url: &self.public_url,
-                        path: &query.river_feed_path(),
-                        hub,
-                    },
+                    &Channel { subject, public_url: &self.public_url, path: &path, hub },
                     &entries,
                 )?
             }
@@ -155,16 +153,17 @@ impl Context {
             .into_iter()
             .map(|wiki| (wiki.host.clone(), wiki))
             .collect();
+        let strangers: Vec<Host> =
+            hosts.iter().filter(|host| !known.contains_key(host)).cloned().collect();
+        let strangers = self.store.sites_in_order(&strangers).await?.into_iter();
+        let instances: HashSet<Host> = strangers
+            .filter(|site| site.kind == SiteKind::Instance)
+            .map(|site| site.host)
+            .collect();
         let blocks = self.store.blocks().await?;
         for host in hosts {
             let wiki = known.get(&host);
-            let is_instance = wiki.is_none()
-                && self
-                    .store
-                    .site(&host)
-                    .await?
-                    .is_some_and(|site| site.kind == SiteKind::Instance);
-            if is_instance
+            if instances.contains(&host)
                 || wiki.is_some_and(|wiki| wiki.state.is_withheld())
                 || blocks.iter().any(|block| block.matches(&host))
             {

@@ -14,8 +14,8 @@ use std::{
 
 use bytes::Bytes;
 use parking_lot::RwLock;
-use protocol::{Host, import::original::VanityHost};
-use store::{Preference, RiverItem, Store, Versions};
+use protocol::{Host, VanityHost};
+use store::{RiverItem, Store, Versions};
 use tokio::sync::{Mutex, watch};
 
 use crate::cache::{Depends, Stamp};
@@ -60,22 +60,10 @@ impl Event {
     }
 }
 
-async fn vanity_hosts(
-    store: &Store,
-    configured: &[VanityHost],
-) -> store::Result<Arc<[VanityHost]>> {
-    let imported: Vec<VanityHost> =
-        store.preference(Preference::VanityHosts).await?.unwrap_or_default();
-    let not_overruled = imported
-        .into_iter()
-        .filter(|imported| configured.iter().all(|own| own.host != imported.host));
-    Ok(configured.iter().cloned().chain(not_overruled).collect())
-}
-
 impl Live {
     pub async fn new(store: &Store, configured_vanity: Vec<VanityHost>) -> store::Result<Self> {
         let versions = store.versions().await?;
-        let vanity = vanity_hosts(store, &configured_vanity).await?;
+        let vanity = store.vanity_hosts(&configured_vanity).await?.into();
         Ok(Self {
             state: RwLock::new(State {
                 versions,
@@ -138,7 +126,7 @@ impl Live {
         let vanity = if current.lists == known.lists {
             None
         } else {
-            Some(vanity_hosts(store, &self.configured_vanity).await?)
+            Some(store.vanity_hosts(&self.configured_vanity).await?.into())
         };
 
         let mut state = self.state.write();

@@ -31,6 +31,7 @@ const MOST_REPLAYED: usize = 2000;
 struct Stream {
     context: Context,
     query: RiverQuery,
+    /// Its sites are sorted.
     filter: Filter,
     versions: watch::Receiver<Versions>,
     /// What the reader has been brought up to.
@@ -60,7 +61,7 @@ pub(crate) async fn events(
     let versions = context.live.versions.subscribe();
     let current = *versions.borrow();
     let stream = Stream {
-        filter: context.scope(&query, visitor).await?.filter,
+        filter: sorted(context.scope(&query, visitor).await?.filter),
         seen: Versions { river: after.unwrap_or(current.river), ..current },
         quiet_from: parameter::<String>(&raw, "quiet")?.map(|_| Instant::now()),
         has_quiet_change: false,
@@ -82,6 +83,13 @@ pub(crate) async fn events(
         [(header::CONTENT_TYPE, "text/event-stream"), (header::CACHE_CONTROL, "no-store")];
     // Without this, nginx holds events back until its buffer is full.
     Ok((headers, [("x-accel-buffering", "no")], Body::from_stream(body)).into_response())
+}
+
+fn sorted(mut filter: Filter) -> Filter {
+    if let Some(sites) = &mut filter.sites {
+        sites.sort();
+    }
+    filter
 }
 
 /// `data` is compact JSON, which has no line ends.
@@ -112,7 +120,8 @@ impl Stream {
                 changed = self.versions.changed() => changed.ok()?,
                 () = tokio::time::sleep_until(quiet_due.unwrap_or(keep_alive)) => {
                     if quiet_due.is_none() {
-                        return Some(Bytes::from_static(b": keep-alive\n\n"));
+                        // With its id, or a reader whose filter lets nothing through would fall ever further behind.
+                        return Some(format!(": keep-alive\nid: {}\n\n", self.seen.river).into());
                     }
                 }
                 () = self.context.stop.cancelled() => return None,
@@ -125,7 +134,7 @@ impl Stream {
         if current.lists != self.seen.lists
             && (self.query.roster.is_some() || self.query.peers.is_some())
         {
-            self.filter = self.context.scope_for(&self.query, None).await?.filter;
+            self.filter = sorted(self.context.scope_for(&self.query, None).await?.filter);
         }
         let is_resumable = (current.reset..=current.river).contains(&self.seen.river);
         let events = match events {
@@ -157,15 +166,16 @@ impl Stream {
 
     fn frame_for(&self, event: &Event) -> Option<Bytes> {
         let (item, filter) = (&event.item, &self.filter);
-        let fits = filter.sites.as_ref().is_none_or(|sites| sites.contains(&item.host))
-            && filter.kind.is_none_or(|kind| kind == item.kind)
-            && filter
-                .forked_from
-                .as_ref()
-                .is_none_or(|host| item.forked_from.as_ref() == Some(host))
-            && filter.mentions.as_ref().is_none_or(|host| {
-                item.mentioned.split(' ').any(|mentioned| mentioned == host.as_str())
-            });
+        let fits =
+            filter.sites.as_ref().is_none_or(|sites| sites.binary_search(&item.host).is_ok())
+                && filter.kind.is_none_or(|kind| kind == item.kind)
+                && filter
+                    .forked_from
+                    .as_ref()
+                    .is_none_or(|host| item.forked_from.as_ref() == Some(host))
+                && filter.mentions.as_ref().is_none_or(|host| {
+                    item.mentioned.split(' ').any(|mentioned| mentioned == host.as_str())
+                });
         match &filter.query {
             _ if !fits => None,
             Some(query) if item.hidden == 0 => {

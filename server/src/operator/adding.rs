@@ -4,7 +4,11 @@ use axum::{
     extract::{Multipart, State, multipart::MultipartError},
     response::Response,
 };
-use protocol::{FoundBy, Host, SiteKind, import::SiteList, text::counted};
+use protocol::{
+    FoundBy, SiteKind,
+    import::{SiteList, named_wiki},
+    text::counted,
+};
 use store::{Added, NewSite};
 
 use super::{redirect_with_notice, session::SignedIn};
@@ -23,7 +27,7 @@ pub async fn add_sites(
 }
 
 fn named(name: &str, kind: SiteKind) -> Result<NewSite, String> {
-    let host = Host::parse(name).map_err(|error| error.to_string())?;
+    let host = named_wiki(name).map_err(|error| error.to_string())?;
     Ok(NewSite::new(host, kind, FoundBy::Operator))
 }
 
@@ -39,7 +43,14 @@ pub(super) async fn submit(
     State(context): State<Context>,
     mut form: Multipart,
 ) -> Result<Response, PageError> {
-    let unreadable = |error: MultipartError| Failure::new(error.status(), error.body_text());
+    let unreadable = |error: MultipartError| {
+        let why = format!(
+            "the form cannot be read (the limit is {} MB): {}",
+            LARGEST_LIST >> 20,
+            error.body_text()
+        );
+        Failure::new(error.status(), why)
+    };
     let (mut kind, mut names, mut list) = (SiteKind::Wiki, String::new(), SiteList::default());
     while let Some(field) = form.next_field().await.map_err(unreadable)? {
         match field.name() {
@@ -64,10 +75,7 @@ pub(super) async fn submit(
             Err(why) => skipped.push(why),
         }
     }
-    sites.extend(list.sites.into_iter().map(|listed| NewSite {
-        first_seen: listed.first_seen,
-        ..NewSite::new(listed.host, listed.kind.unwrap_or(kind), FoundBy::Import)
-    }));
+    sites.extend(list.sites.into_iter().map(|listed| NewSite::imported(listed, kind)));
     skipped.extend(list.skipped.iter().map(|line| format!("line {}: {}", line.line, line.why)));
     let tx = context.store.write().await?;
     for include in &list.includes {

@@ -1,10 +1,6 @@
 //! Slows down whoever guesses at the password.
 
-use std::{
-    collections::HashMap,
-    net::{IpAddr, Ipv6Addr},
-    sync::Arc,
-};
+use std::{collections::HashMap, sync::Arc};
 
 use axum::http::StatusCode;
 use parking_lot::Mutex;
@@ -13,7 +9,7 @@ use protocol::Timestamp;
 use tokio::sync::Mutex as Turn;
 
 use super::password;
-use crate::failure::Failure;
+use crate::{failure::Failure, visitor::Visitor};
 
 /// After these, an address has one guess a minute.
 const FREE_GUESSES: u32 = 5;
@@ -21,7 +17,7 @@ const FREE_GUESSES: u32 = 5;
 #[derive(Default)]
 pub(super) struct Guesses {
     /// When each address's wrong guesses will all be forgiven.
-    debts: Mutex<HashMap<IpAddr, Timestamp>>,
+    debts: Mutex<HashMap<Visitor, Timestamp>>,
     /// Hashing takes 19 MB and a core, so a crowd of guessers waits in line.
     turn: Arc<Turn<()>>,
 }
@@ -29,7 +25,7 @@ pub(super) struct Guesses {
 impl Guesses {
     pub async fn check(
         &self,
-        from: IpAddr,
+        from: Visitor,
         password: String,
         hash: String,
         now: Timestamp,
@@ -47,27 +43,19 @@ impl Guesses {
         if !is_right.await.unwrap_or(false) {
             return Err(Failure::new(StatusCode::UNAUTHORIZED, "that is not the password"));
         }
-        self.debts.lock().remove(&subscriber(from));
+        self.debts.lock().remove(&from);
         Ok(())
     }
 
-    fn charge(&self, from: IpAddr, now: Timestamp) -> bool {
+    fn charge(&self, from: Visitor, now: Timestamp) -> bool {
         let mut debts = self.debts.lock();
         debts.retain(|_, forgiven_at| *forgiven_at > now);
-        let forgiven_at = debts.entry(subscriber(from)).or_insert(now);
+        let forgiven_at = debts.entry(from).or_insert(now);
         let may_guess = *forgiven_at + MINUTE <= now + FREE_GUESSES * MINUTE;
         if may_guess {
             *forgiven_at = *forgiven_at + MINUTE;
         }
         may_guess
-    }
-}
-
-/// One IPv6 subscriber has a whole /64.
-fn subscriber(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        address => address,
     }
 }
 
@@ -78,9 +66,9 @@ mod tests {
     #[test]
     fn a_subscriber_has_five_guesses_and_then_one_a_minute() {
         let (guesses, now) = (Guesses::default(), Timestamp(1_000_000));
-        let from = |last: u16| IpAddr::from([0x2001, 0xdb8, 0, 0, 0, 0, 0, last]);
+        let from = |last: u16| Visitor::at([0x2001, 0xdb8, 0, 0, 0, 0, 0, last].into());
         assert_eq!((0..20).filter(|n| guesses.charge(from(*n), now)).count(), 5);
         assert_eq!((0..20).filter(|n| guesses.charge(from(*n), now + MINUTE)).count(), 1);
-        assert!(guesses.charge(IpAddr::from([192, 0, 2, 1]), now + MINUTE));
+        assert!(guesses.charge(Visitor::at([192, 0, 2, 1].into()), now + MINUTE));
     }
 }

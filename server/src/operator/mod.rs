@@ -5,6 +5,7 @@ mod adding;
 mod blocks;
 mod charts;
 mod controls;
+mod cookies;
 mod dashboard;
 mod export;
 mod guesses;

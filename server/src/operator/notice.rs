@@ -1,11 +1,13 @@
 //! One line for the page that a form leads to, carried there by a cookie.
 
-use axum::{
-    http::{HeaderValue, header::SET_COOKIE},
-    response::{IntoResponse, Redirect, Response},
-};
+use std::time::Duration;
+
+use axum::response::{IntoResponse, Redirect, Response};
 use axum_extra::extract::CookieJar;
+use policy::settings::MINUTE;
 use protocol::text::shorten;
+
+use super::cookies;
 
 const COOKIE: &str = "tributary_notice";
 /// In hex, at four bytes a character, this still fits a cookie.
@@ -13,7 +15,7 @@ const LONGEST: usize = 480;
 
 pub fn redirect_with_notice(to: impl AsRef<str>, text: impl AsRef<str>) -> Response {
     let mut response = Redirect::to(to.as_ref()).into_response();
-    set(&mut response, &hex::encode(shorten(text.as_ref(), LONGEST)), 60);
+    cookies::set(&mut response, (COOKIE, hex::encode(shorten(text.as_ref(), LONGEST))), MINUTE);
     response
 }
 
@@ -23,12 +25,5 @@ pub(super) fn read(cookies: &CookieJar) -> Option<String> {
 }
 
 pub(super) fn clear(response: &mut Response) {
-    set(response, "", 0);
-}
-
-fn set(response: &mut Response, value: &str, seconds: u32) {
-    let cookie = format!("{COOKIE}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax");
-    if let Ok(cookie) = HeaderValue::try_from(cookie) {
-        response.headers_mut().append(SET_COOKIE, cookie);
-    }
+    cookies::set(response, COOKIE, Duration::ZERO);
 }

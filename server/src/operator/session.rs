@@ -1,19 +1,19 @@
 //! Who is asking: sessions, the bearer token, and the refusal of cross-site requests.
 
-use std::convert::Infallible;
+use std::{convert::Infallible, time::Duration};
 
 use axum::{
     extract::FromRequestParts,
-    http::{HeaderMap, HeaderValue, StatusCode, header, request::Parts},
+    http::{HeaderMap, StatusCode, header, request::Parts},
     response::Response,
 };
-use axum_extra::extract::CookieJar;
+use axum_extra::extract::{CookieJar, cookie::Cookie};
 use policy::settings::DAY;
 use sha2::{Digest, Sha256};
 use store::Preference;
 use subtle::ConstantTimeEq;
 
-use super::notice;
+use super::{cookies, notice};
 use crate::{context::Context, failure::Failure, page::PageError};
 
 const COOKIE: &str = "tributary_session";
@@ -111,7 +111,7 @@ pub async fn sign_in_link(context: &Context) -> Result<Option<String>, Failure> 
     }
     let secret = new_secret();
     context.store.add_token(&digest(&secret), false, context.now() + DAY).await?;
-    Ok(Some(format!("{}/login?token={secret}", context.public_url.trim_end_matches('/'))))
+    Ok(Some(format!("{}/login?token={secret}", context.public_url)))
 }
 
 /// Uses a sign-in link up, and returns whether it was good.
@@ -123,7 +123,7 @@ pub(super) async fn spend_link(context: &Context, secret: &str) -> Result<bool, 
 pub(super) async fn start(context: &Context, response: Response) -> Result<Response, Failure> {
     let (secret, lifetime) = (new_secret(), SESSION_DAYS * DAY);
     context.store.add_token(&digest(&secret), true, context.now() + lifetime).await?;
-    Ok(with_cookie(context, response, &secret, lifetime.as_secs()))
+    Ok(with_cookie(context, response, secret, lifetime))
 }
 
 pub(super) async fn end(
@@ -134,7 +134,7 @@ pub(super) async fn end(
     if let Some(digest) = session_digest(request) {
         context.store.spend_token(&digest, true, context.now()).await?;
     }
-    Ok(with_cookie(context, response, "", 0))
+    Ok(with_cookie(context, response, String::new(), Duration::ZERO))
 }
 
 /// `SameSite` alone would trust a wiki on a sibling subdomain. A request with neither header
@@ -145,7 +145,7 @@ pub(super) fn require_same_origin(context: &Context, headers: &HeaderMap) -> Res
         (Some(site), _) => matches!(site, "same-origin" | "none"),
         (None, Some(origin)) => {
             origin.split_once("://").is_some_and(|(_, host)| Some(host) == text("host"))
-                || origin == context.public_url.trim_end_matches('/')
+                || origin == context.public_url
         }
         (None, None) => true,
     };
@@ -153,13 +153,14 @@ pub(super) fn require_same_origin(context: &Context, headers: &HeaderMap) -> Res
     is_ours.then_some(()).ok_or_else(|| Failure::new(StatusCode::UNAUTHORIZED, why))
 }
 
-fn with_cookie(context: &Context, mut response: Response, secret: &str, seconds: u64) -> Response {
-    let secure = if context.public_url.starts_with("https:") { "; Secure" } else { "" };
-    let cookie =
-        format!("{COOKIE}={secret}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}");
-    if let Ok(cookie) = HeaderValue::try_from(cookie) {
-        response.headers_mut().append(header::SET_COOKIE, cookie);
-    }
+fn with_cookie(
+    context: &Context,
+    mut response: Response,
+    secret: String,
+    lifetime: Duration,
+) -> Response {
+    let cookie = Cookie::build((COOKIE, secret)).secure(context.public_url.starts_with("https:"));
+    cookies::set(&mut response, cookie, lifetime);
     response
 }
 

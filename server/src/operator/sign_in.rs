@@ -66,7 +66,7 @@ pub(super) async fn submit(
 ) -> Result<Response, PageError> {
     session::require_same_origin(&context, &headers)?;
     let checked = match stored_hash(&context).await? {
-        Some(hash) => guesses.check(visitor.0, form.password, hash, context.now()).await,
+        Some(hash) => guesses.check(visitor, form.password, hash, context.now()).await,
         None => Err(Failure::new(StatusCode::UNAUTHORIZED, "no password is set")),
     };
     if let Err(refusal) = checked {
@@ -102,7 +102,7 @@ pub(super) async fn set_password(
     let old_hash = stored_hash(&context).await?;
     let new_hash = async {
         if let Some(hash) = old_hash {
-            guesses.check(visitor.0, form.current, hash, context.now()).await?;
+            guesses.check(visitor, form.current, hash, context.now()).await?;
         }
         let hashed = tokio::task::spawn_blocking(move || hash_password(&form.password)).await;
         hashed.unwrap_or_else(|error| Err(error.to_string())).map_err(Failure::bad_request)

@@ -6,13 +6,9 @@ use super::river::address;
 use crate::{context::Context, failure::Failure, scope::RiverQuery};
 
 pub async fn search(context: &Context, query: &RiverQuery) -> Result<Search, Failure> {
-    let local = context.store.rosters(true).await?;
+    let local = context.store.local_rosters().await?;
     let mut search = Search {
-        rosters: local
-            .into_iter()
-            .filter(|roster| roster.deleted_at.is_none())
-            .map(|roster| (roster.name, roster.title))
-            .collect(),
+        rosters: local.into_iter().map(|roster| (roster.name, roster.title)).collect(),
         ..Search::default()
     };
     let filters: Vec<(String, String)> =

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use protocol::{
     Host, Slug,
-    roster::{self, DEEPEST, Include, Line, MOST_MEMBERS, Member, Members},
+    roster::{self, DEEPEST, Include, Line, MOST_MEMBERS, MOST_PAGES, Member, Members},
 };
 use store::Roster;
 
@@ -20,6 +20,8 @@ struct Expansion<'a> {
     problems: Vec<Problem>,
     /// The local rosters taken in so far, which is what ends a loop.
     seen: HashSet<Slug>,
+    /// How many rosters have been looked up. Anybody can ask for a preview.
+    looked_up: usize,
 }
 
 /// The line of the outermost roster that led here, and the roster that it names.
@@ -48,7 +50,13 @@ impl Expansion<'_> {
                 }
                 Line::Unusable(why) => (Vec::new(), Some(why)),
                 Line::Sites(hosts, problem) => (hosts, problem),
+                Line::Local(slug) if self.seen.contains(&slug) => continue,
+                Line::Local(_) | Line::Include(_) if self.looked_up >= MOST_PAGES => (
+                    Vec::new(),
+                    Some(format!("it is left out: a roster draws on {MOST_PAGES} others at most")),
+                ),
                 Line::Local(slug) => {
+                    self.looked_up += 1;
                     let outermost = Origin { line: number, roster: slug.as_str(), depth: 0 };
                     (
                         Vec::new(),
@@ -56,6 +64,7 @@ impl Expansion<'_> {
                     )
                 }
                 Line::Include(include) => {
+                    self.looked_up += 1;
                     via.get_or_insert_with(|| include.page().to_string());
                     self.stored_hosts(&include).await?
                 }
@@ -85,10 +94,9 @@ impl Expansion<'_> {
         let Some(inner) = self.context.store.local_roster(slug).await? else {
             return Ok(Some(format!("there is no local roster {slug}")));
         };
-        if self.seen.insert(slug.clone()) {
-            let deeper = Origin { depth: origin.depth + 1, ..origin };
-            Box::pin(self.take_in(&inner.text, category.clone(), Some(deeper))).await?;
-        }
+        self.seen.insert(slug.clone());
+        let deeper = Origin { depth: origin.depth + 1, ..origin };
+        Box::pin(self.take_in(&inner.text, category.clone(), Some(deeper))).await?;
         Ok(None)
     }
 
@@ -134,6 +142,7 @@ impl Context {
             members: Members::default(),
             problems: Vec::new(),
             seen: own.into_iter().collect(),
+            looked_up: 0,
         };
         expansion.take_in(text, None, None).await?;
         Ok((expansion.members.into_list(), expansion.problems))
@@ -142,9 +151,7 @@ impl Context {
     /// `ROSTER our.host/slug`, as a wiki would write it, names a local roster too.
     pub(super) fn as_local(&self, line: Line) -> Line {
         match line {
-            Line::Include(Include::Roster(page))
-                if Host::parse(&self.public_url).is_ok_and(|ours| ours == page.host) =>
-            {
+            Line::Include(Include::Roster(page)) if self.own_host.as_ref() == Some(&page.host) => {
                 Line::Local(page.slug)
             }
             other => other,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::ValueEnum;
-use protocol::import::original::VanityHost;
+use protocol::VanityHost;
 use store::Location;
 use toml::{Table, Value};
 use url::Url;
@@ -121,7 +121,7 @@ impl Settings {
         let floors: Table = instances.floors.iter().map(|(software, floor)| (software.clone(), duration(**floor).into())).collect();
         sheet
             .table("service")
-            .key("title", service.title.as_str(), "the name on pages and feeds")
+            .key("title", service.title.as_str(), "the name on pages")
             .key("contact", service.contact.as_str(), "a URL or an address, for the User-Agent; the public URL if empty")
             .key("public_dashboard", service.public_dashboard, "false shows it to the operator only")
             .list("trusted_proxies", &service.trusted_proxies, "CIDRs whose X-Forwarded-For is believed")

@@ -4,8 +4,8 @@ use std::{collections::HashMap, fs::File, io::Read, path::Path};
 
 use anyhow::{Error, Result, bail, ensure};
 use protocol::{
-    FoundBy, SiteKind, Timestamp,
-    import::{ListedSite, SiteList, Skipped},
+    SiteKind, Timestamp,
+    import::{SiteList, Skipped},
 };
 use store::{NewSite, Tx};
 
@@ -40,10 +40,7 @@ pub(super) async fn store(
 ) -> store::Result<Report> {
     let first_seen: HashMap<_, _> =
         list.sites.iter().filter_map(|site| Some((site.host.clone(), site.first_seen?))).collect();
-    let new = |site: ListedSite| NewSite {
-        first_seen: site.first_seen,
-        ..NewSite::new(site.host, site.kind.unwrap_or(kind), FoundBy::Import)
-    };
+    let new = |site| NewSite::imported(site, kind);
     let sites = tx.add_sites(list.sites.into_iter().map(new).collect(), now).await?;
 
     // The file may have known a site for longer than we have.

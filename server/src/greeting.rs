@@ -1,0 +1,50 @@
+//! What a server says when it starts.
+
+use anyhow::Result;
+use protocol::{SiteKind, text::counted};
+
+use crate::{
+    assets,
+    commands::say,
+    context::{Context, local_url},
+    operator,
+    settings::Role,
+};
+
+pub(crate) async fn introduce(context: &Context, is_listening: bool) -> Result<()> {
+    let (settings, census) = (&context.settings, context.census());
+    let mut lines = Vec::new();
+    if is_listening {
+        lines.push(format!("Listening on {}", local_url(settings.listen)));
+    }
+    let lifetime = if context.sandbox.is_some() { " (deleted on exit)" } else { "" };
+    lines.push(format!("Data in {}{lifetime}", context.store.location()));
+    let count = |kind, noun| counted(census.count(Some(kind), None) as usize, noun);
+    let mut known = count(SiteKind::Wiki, "known wiki");
+    if census.count(Some(SiteKind::Instance), None) > 0 {
+        known = format!("{known} and {}", count(SiteKind::Instance, "instance"));
+    }
+    lines.push(match &settings.directory_url {
+        _ if settings.role == Role::Web => {
+            "Not crawling: that is left to a process with --role crawler".into()
+        }
+        _ if context.sandbox.is_some() => {
+            "Crawling a simulated federation on loopback: nothing leaves this machine".into()
+        }
+        Some(directory) => format!("Crawling {known}, and those in the directory at {directory}"),
+        None if census.total() == 0 => {
+            "Nothing to crawl yet: add a wiki with `tributary add HOST`".into()
+        }
+        None => format!("Crawling {known}"),
+    });
+    if settings.role != Role::Crawler {
+        lines.extend(operator::sign_in_link(context).await?.map(|link| format!("Sign in: {link}")));
+        if assets::SCRIPT.is_none() {
+            eprintln!(
+                "WARNING: this build has no WASM, so pages are not live. Run `rustup target add wasm32-unknown-unknown` and build again."
+            );
+        }
+    }
+    let _no_reason_to_stop_serving = say(lines.join("\n"));
+    Ok(())
+}
