@@ -43,7 +43,10 @@ test("a reader catches up, opens a diff and follows a fork", async ({ page, farm
   await expect(page.locator("del")).toHaveText("winter");
   await expectAccessible(page);
 
-  await visit(page, `${tributary.url}/?site=${orchard.host}`);
+  await visit(page, tributary.url);
+  await page.locator(".dateline").getByRole("link", { name: orchard.host, exact: true }).first().click();
+  await page.waitForURL(/site=/);
+  await expect(page.locator("article")).toHaveText([/Edited/, /Created/]);
   await expect(page.getByRole("img", { name: /^Activity: 2 items/ })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: "Who forked or referenced it" }).click();

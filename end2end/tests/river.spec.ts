@@ -3,6 +3,7 @@
 import { createServer } from "node:http";
 
 import { expect, expectAccessible, test, visit, type Wiki } from "../fixtures";
+import { behindNginx } from "../fixtures/nginx";
 import { freePort } from "../fixtures/process";
 import { crawl, crawled, DAY, entry, setHidden, visitLive } from "../fixtures/river";
 
@@ -97,6 +98,26 @@ test("a hidden tab holds no stream, counts news in its title, and catches up", a
   await setHidden(page, false);
   await expect(entry(page, "Frost")).toHaveCount(1);
   await expect(page.getByText("1 new since your last visit")).toBeVisible();
+});
+
+test("the seventh tab loads and goes live", async ({ context, tributary }) => {
+  for (let tabs = 0; tabs < 7; tabs++) {
+    for (const behind of context.pages()) await setHidden(behind, true);
+    await visitLive(await context.newPage(), tributary.url);
+  }
+  expect(context.pages()).toHaveLength(7);
+});
+
+test("behind nginx with its default settings, news arrives at once", async ({ page, farm, tributary }) => {
+  const wiki = await farm.wiki("diary");
+  await writeNotes(wiki, 1);
+  await crawl(tributary, wiki);
+  await behindNginx(tributary.url, async (url) => {
+    await visitLive(page, url);
+    await wiki.create("Frost", ["The pond froze."]);
+    await expect(entry(page, "Frost")).toHaveCount(1);
+    await page.close();
+  });
 });
 
 test("a restart is shown, heals by itself and loses no item", async ({ page, farm, tributary, allowConsoleError }) => {

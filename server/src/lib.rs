@@ -24,6 +24,8 @@ mod page;
 mod pictures;
 mod pinger;
 mod prepared;
+#[cfg(test)]
+mod properties;
 mod reader;
 pub mod rosters;
 mod routes;

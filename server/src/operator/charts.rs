@@ -130,3 +130,35 @@ pub(super) fn figures(axis: &Axis, history: &[Figures]) -> Vec<Chart> {
         axis.chart("Posts", "local posts", vec![line("posts", |it| it.posts)]),
     ]
 }
+
+#[cfg(test)]
+mod tests {
+    use policy::settings::{HOUR, MINUTE};
+
+    use super::{super::period::Period, *};
+
+    #[test]
+    fn ten_minutes_without_our_network_are_a_gap_in_every_line() {
+        let start = Timestamp(1_699_920_000_000);
+        let pauses = vec![(start + 20 * MINUTE, start + 30 * MINUTE)];
+        let axis = Axis { period: Period::Hour, start, now: start + HOUR, pauses };
+        let sample = |minute: u32| Sample {
+            step_ms: 60_000,
+            at: (start + minute * MINUTE).0,
+            checks: 5,
+            errors: 0,
+            response_ms: 50,
+            edits: 1,
+            delay_ms: 900,
+            up: Some(5),
+            down: Some(0),
+            other: Some(0),
+            overdue: Some(0),
+        };
+        let samples: Vec<Sample> = (0..60).map(sample).collect();
+        for line in crawling(&axis, &samples).iter().flat_map(|chart| &chart.series) {
+            let gap: Vec<usize> = (0..60).filter(|minute| line.values[*minute].is_none()).collect();
+            assert_eq!(gap, Vec::from_iter(20..30), "{}", line.name);
+        }
+    }
+}

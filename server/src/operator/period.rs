@@ -70,7 +70,7 @@ pub(super) struct Axis {
     pub period: Period,
     pub start: Timestamp,
     pub now: Timestamp,
-    pauses: Vec<(Timestamp, Timestamp)>,
+    pub pauses: Vec<(Timestamp, Timestamp)>,
 }
 
 pub(super) fn extent(pause: &Incident, now: Timestamp) -> (Timestamp, Timestamp) {

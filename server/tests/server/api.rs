@@ -186,3 +186,24 @@ async fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_ping_does_not_overrule_the_operators_pin() {
+    let service = Service::start().await;
+    let hive = service.wiki("hive", &["Wax"]).await;
+    let (store, pin) =
+        (&service.context.store, |site: &mut store::Site| site.pinned_ms = Some(86_400_000));
+    store.edit_sites(std::slice::from_ref(&hive), service.now(), pin).await.unwrap();
+    service.crawl().await;
+    let pinned = store.site(&hive).await.unwrap().unwrap().next_check_at;
+    service.request(Method::POST, &format!("/ping?url={hive}")).send().await.unwrap();
+    assert_eq!(store.site(&hive).await.unwrap().unwrap().next_check_at, pinned);
+}
+
+#[tokio::test]
+async fn a_feeds_address_adds_the_wiki_and_not_the_aggregator() {
+    let service = Service::start().await;
+    let pasted = json!({ "hosts": ["http://feeds.localhost/hive.localhost/rss.xml"] });
+    service.as_operator(Method::POST, "/api/v1/sites", pasted).await;
+    assert_eq!(column(&service.json("/api/v1/sites").await["sites"], "host"), ["hive.localhost"]);
+}

@@ -82,7 +82,9 @@ impl Install {
 
     /// `line` is split at spaces.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tributary"));
+        let mut command = Command::new("/bin/sh");
+        // A write past `Process::limit_files` must fail, as on a full disk, rather than kill.
+        command.args(["-c", r#"trap '' XFSZ; exec "$0" "$@""#, env!("CARGO_BIN_EXE_tributary")]);
         command.args(line.split(' ')).current_dir(&self.folder).kill_on_drop(true);
         command.env_clear().envs([
             ("TRIBUTARY_DATABASE", self.database.as_str()),
@@ -177,6 +179,14 @@ impl Process {
     /// The newest 500 items.
     pub async fn river(&self) -> Vec<Value> {
         self.json("/api/v1/river?limit=500").await["items"].as_array().unwrap().clone()
+    }
+
+    /// From now on it can write to no file past this many bytes.
+    #[cfg(target_os = "linux")]
+    pub fn limit_files(&self, bytes: u64) {
+        let id = self.child.id().unwrap().try_into().unwrap();
+        rlimit::prlimit(id, rlimit::Resource::FSIZE, Some((bytes, rlimit::INFINITY)), None)
+            .unwrap();
     }
 
     pub async fn kill(mut self) {

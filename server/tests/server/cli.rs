@@ -1,7 +1,6 @@
 //! The command line and the settings, through the real binary.
 
-use protocol::{SiteKind, Timestamp};
-use sandbox::Sandbox;
+use protocol::SiteKind;
 use store::Preference;
 use toml::Table;
 
@@ -144,30 +143,6 @@ async fn a_password_comes_from_standard_input_and_is_stored_as_a_hash() {
     Ran::of(&mut install.command("password"), "long enough\n").await.succeeds();
     let hash = install.store().await.preference::<String>(Preference::PasswordHash).await;
     assert!(hash.unwrap().unwrap().starts_with("$argon2id$"));
-}
-
-#[tokio::test]
-async fn a_backup_of_a_running_server_restores_to_the_same_feeds_and_overwrites_nothing_unasked() {
-    let (sandbox, from, to) =
-        (Sandbox::start().await.unwrap(), Install::on_sqlite(), Install::new().await);
-    from.run("backup copy").await.fails_in_one_line("there is no database");
-    let host = sandbox.add_wiki("kiln");
-    sandbox.edit(&host, "Glazes", "Ash and clay.", Timestamp::now());
-    from.run(&format!("add {host}")).await.succeeds();
-    from.run("crawl --once").await.succeeds();
-    let original = from.serve("").await;
-    from.run("backup copy").await.succeeds();
-    from.run("backup copy").await.fails_in_one_line("exists already");
-
-    to.write("copy", std::fs::read(from.path("copy")).unwrap());
-    to.run("add other.localhost").await.succeeds();
-    to.run("restore fast.toml --overwrite").await.fails_in_one_line("not a Tributary backup");
-    to.run("restore copy").await.fails_in_one_line("--overwrite");
-    to.run("restore copy --overwrite").await.succeeds();
-    let restored = to.serve("--role web").await;
-    assert_eq!(restored.river().await, original.river().await);
-    assert!(restored.text(&format!("/{host}/rss.xml")).await.contains("Ash and clay."));
-    assert!(!restored.text("/river.opml").await.contains("other.localhost"));
 }
 
 #[tokio::test]

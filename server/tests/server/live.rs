@@ -124,3 +124,24 @@ async fn a_stream_carries_only_what_its_filters_let_through() {
     }
     assert_eq!(listener.next_item().await["title"], "Honey");
 }
+
+#[tokio::test]
+async fn a_stream_with_nothing_to_say_is_kept_alive_and_its_id_keeps_up() {
+    let service = Service::start().await;
+    let hive = service.wiki("hive", &["Wax"]).await;
+    service.crawl().await;
+    let mut forks = Listener::connect(&service, "kind=forked", "").await;
+    let mut all = Listener::connect(&service, "", "").await;
+    assert_eq!(all.response.headers().get("content-encoding"), None);
+    service.sandbox.edit(&hive, "Comb", "Drawn out.", service.now());
+    service.after(MINUTE).await;
+    all.next_item().await;
+
+    tokio::time::pause();
+    tokio::time::advance(MINUTE / 4).await;
+    tokio::time::resume();
+    let newest = service.context.store.versions().await.unwrap().river;
+    while forks.response.chunk().await.unwrap().unwrap()
+        != format!(": keep-alive\nid: {newest}\n\n")
+    {}
+}

@@ -2,10 +2,12 @@
 #![allow(clippy::unwrap_used)]
 
 mod api;
+mod backups;
 mod binary;
 mod cli;
 mod feeds;
 mod import;
+mod limits;
 mod live;
 mod pages;
 mod pings;

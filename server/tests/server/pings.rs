@@ -78,3 +78,19 @@ async fn a_hub_that_was_not_named_is_pinged_only_if_it_could_reach_us() {
         assert_eq!(service.await.context.hub_to_ping().is_some(), is_pinged, "{public_url}");
     }
 }
+
+#[tokio::test]
+async fn a_feed_is_pinged_under_the_address_that_its_reader_used() {
+    let service = Service::start().await;
+    let hive = service.wiki("hive", &["Wax"]).await;
+    service.crawl().await;
+    service.text("/river.xml?q=comb&kind=created").await;
+    service.sandbox.edit(&hive, "Comb", "Drawn out.", service.now());
+    service.after(MINUTE).await;
+    for query in ["q=comb&kind=created", "kind=created&q=comb"] {
+        assert!(service.sandbox.pings().contains(&format!("{PUBLIC_URL}/river.xml?{query}")));
+    }
+
+    let sites: String = (0..200).map(|site| format!("site=w{site}.localhost&")).collect();
+    assert!(!service.text(&format!("/river.xml?{sites}")).await.contains("<cloud"));
+}

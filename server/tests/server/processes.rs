@@ -137,6 +137,32 @@ async fn a_locked_database_pauses_the_crawl_while_reading_goes_on_and_heals() {
     assert_eq!(server.json("/api/v1/status").await["sites"]["up"], 2);
 }
 
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_full_disk_pauses_the_crawl_while_reading_goes_on_and_corrupts_nothing() {
+    let install = Install::on_sqlite();
+    let (sandbox, hosts) = federation(&install, 2, 1).await;
+    install.run("crawl --once").await.succeeds();
+    let server = install.serve("").await;
+
+    // Room for its log, but not for the database.
+    server.limit_files(4096);
+    sandbox.edit(&hosts[0], "Meanwhile", "Written while it was full.", Timestamp::now());
+    until("the pause", async || server.json("/api/v1/status").await["crawler"] == "paused").await;
+    assert!(server.log().contains("disk full"), "{}", server.log());
+    assert!(server.text(&format!("/{}/rss.xml", hosts[1])).await.contains(FIRST_TEXT));
+
+    server.limit_files(rlimit::INFINITY);
+    shows(&server, "Written while it was full.", 1).await;
+    until("the crawl", async || server.json("/api/v1/status").await["crawler"] == "running").await;
+    assert_each_page_once(&server.river().await, 3);
+    assert_eq!(server.json("/api/v1/status").await["sites"]["up"], 2);
+    let mut database = SqliteConnection::connect(&install.database).await.unwrap();
+    let verdict: String =
+        sqlx::query_scalar("PRAGMA integrity_check").fetch_one(&mut database).await.unwrap();
+    assert_eq!(verdict, "ok");
+}
+
 async fn listen(server: &Process) -> Arc<Mutex<Vec<u8>>> {
     let (mut stream, heard) =
         (server.get("/api/v1/river/events").await, Arc::<Mutex<Vec<u8>>>::default());

@@ -129,3 +129,13 @@ async fn a_roster_past_the_limit_is_refused_with_the_reason() {
         .await;
     assert_refused(answer, 413, "the limit is 5000").await;
 }
+
+#[tokio::test]
+async fn our_own_roster_named_as_a_wiki_would_name_it_is_not_followed_as_a_wikis() {
+    let service =
+        Service::with(|settings| settings.public_url = "http://river.test".parse().ok()).await;
+    let roster = json!({ "title": "Outer", "text": "ROSTER river.test/inner" });
+    service.as_operator(Method::POST, "/api/v1/rosters", roster).await;
+    service.after(MINUTE).await;
+    assert_eq!(service.context.store.count_wiki_rosters().await.unwrap(), 0);
+}

@@ -177,3 +177,22 @@ async fn an_instance_waits_a_quarter_of_an_hour_at_least_wordpress_an_hour_and_a
     story.after(30 * DAY).await;
     assert!(story.site(&town).await.next_check_at > story.now() + 6 * HOUR);
 }
+
+#[tokio::test]
+async fn json_is_asked_for_and_a_document_at_a_very_long_address_is_stored() {
+    let story = Story::begin().await;
+    let host = story.mastodon("town").await;
+    // Random, or PostgreSQL would compress it to fit its index.
+    let noise: String = (0..400).map(|_| format!("{:016x}", rand::random::<u64>())).collect();
+    story.serve(
+        &host,
+        WELL_KNOWN,
+        json!({"links": [link("2.0", &host, &format!("{DOCUMENT}?{noise}"))]}),
+    );
+    story.crawl().await;
+
+    assert_eq!(story.site(&host).await.state, SiteState::Up);
+    for request in story.sandbox.take_requests() {
+        assert!(request.header("accept").unwrap().starts_with("application/json"));
+    }
+}

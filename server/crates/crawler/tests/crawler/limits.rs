@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crawler::Network;
 use protocol::{PageName, Scheme};
-use sandbox::{Answer, Behaviour};
+use sandbox::{Answer, Behaviour, Instance};
 use serde_json::json;
 
 use crate::story::*;
@@ -35,6 +35,41 @@ async fn a_page_larger_than_any_real_one_so_far_is_read() {
 
     assert_eq!(story.search("heavy").await, ["Big"]);
     assert_eq!(story.error(&wiki).await, "");
+}
+
+#[tokio::test]
+async fn an_answer_past_its_size_is_refused_by_name_and_costs_only_itself() {
+    let story = Story::begin().await;
+    let padded = |bytes: usize| Answer::json(vec![b' '; bytes + 1]).gzipped();
+    let wiki = story.wiki("orchard").await;
+    story.edit(&wiki, "Huge", "Its synopsis.");
+    story.sandbox.set_path(&wiki, "/huge.json", padded(16 << 20));
+    let flag = [&b"\x89PNG"[..], &[0; 100 << 10]].concat();
+    story.sandbox.set_path(&wiki, "/favicon.png", Answer::ok("image/png", flag));
+    let instance = story.instance("town", Instance::running("mastodon", "4.3.2")).await;
+    story.sandbox.set_path(&instance, "/nodeinfo/2.0", padded(1 << 20));
+    story.crawl().await;
+
+    assert_says(&story.error(&wiki).await, "/huge.json is too large: the limit is 16384 KB");
+    assert_says(&story.error(&instance).await, "too large: the limit is 1024 KB");
+    assert_eq!(story.store.flag(&wiki).await.unwrap(), None);
+    assert_eq!(story.titles().await, ["Huge", "Welcome"]);
+}
+
+#[tokio::test]
+async fn five_redirects_are_followed_and_six_are_not() {
+    let story = Story::begin().await;
+    for (redirects, error) in [(5, ""), (6, "more than 5 redirects")] {
+        let wiki = story.wiki(&format!("wiki{redirects}")).await;
+        let mut path = SITEMAP.to_owned();
+        for hop in 0..redirects {
+            story.sandbox.set_path(&wiki, &path, Answer::redirect(&format!("/{hop}")));
+            path = format!("/{hop}");
+        }
+        story.sandbox.set_path(&wiki, &path, Answer::json(story.sandbox.sitemap(&wiki)));
+        story.crawl().await;
+        assert_eq!(story.error(&wiki).await, error);
+    }
 }
 
 #[tokio::test]

@@ -14,6 +14,7 @@ mod outages;
 mod politeness;
 mod requests;
 mod river;
+mod robots;
 mod rosters;
 mod story;
 mod whole_crawl;

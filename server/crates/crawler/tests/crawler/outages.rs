@@ -199,3 +199,22 @@ async fn the_heartbeat_is_sent_only_while_all_is_well() {
     story.pass(3 * MINUTE, MINUTE).await;
     assert!(story.asked_of(&monitor).is_empty());
 }
+
+#[tokio::test]
+async fn a_failing_canary_does_not_give_its_path_away() {
+    let story = Story::with(|settings, sandbox| {
+        settings.outage.canaries = vec![format!("http://{}/secret-key", sandbox.host("canary"))];
+        sandbox.set_site(&sandbox.host("canary"), sandbox::Answer::status(500));
+    })
+    .await;
+    let wikis = story.wikis("wiki#", 5).await;
+    story.pass(2 * MINUTE, MINUTE).await;
+    wikis.iter().for_each(|wiki| story.sandbox.set_site(wiki, sandbox::Behaviour::HangUp));
+    story.pass(5 * MINUTE, MINUTE).await;
+
+    let evidence = story.incidents().await[0].evidence().unwrap();
+    assert_eq!(
+        evidence.canaries[0].error.as_deref(),
+        Some("it answered HTTP 500 Internal Server Error")
+    );
+}

@@ -123,3 +123,15 @@ async fn a_wiki_that_speaks_only_https_is_found_there() {
     assert!(story.top().await.guid.starts_with("https://"));
     assert_eq!(story.feed().await, ["Welcome"]);
 }
+
+#[tokio::test]
+async fn a_name_server_that_ignores_ipv6_does_not_cost_a_wiki_its_ipv4_address() {
+    let story = Story::with(|settings, _| settings.crawl.timeout = 10 * SECOND).await;
+    story.sandbox.drop_ipv6_questions();
+    let wiki = story.unknown_wiki("orchard.test");
+    story.sandbox.set_path(&wiki, SITEMAP, Answer::json("[]"));
+    story.sandbox.set_path(&wiki, "/favicon.png", Answer::status(404));
+    story.add(std::slice::from_ref(&wiki), protocol::SiteKind::Wiki).await;
+    story.crawl().await;
+    assert_eq!(story.site(&wiki).await.state, SiteState::Up, "{}", story.error(&wiki).await);
+}

@@ -52,8 +52,19 @@ async fn a_chain_of_includes_is_cut_off() {
     let chain: Vec<_> = (0..40).map(link).collect();
     story.follow(&chain[0]).await;
 
-    assert!(story.asked_of(&home).len() < 30);
+    assert_eq!(story.asked_of(&home).iter().filter(|path| path.ends_with(".json")).count(), 1 + 8);
     assert_says(&story.store.wiki_roster(&chain[0]).await.unwrap().unwrap().problems, "nest");
+}
+
+#[tokio::test]
+async fn a_roster_draws_on_two_hundred_pages_at_most() {
+    let story = Story::begin().await;
+    let home = story.unknown_wiki("home");
+    let includes: String = (0..300).map(|page| format!("ROSTER {home}/r{page}\n")).collect();
+    story.follow(&story.write_roster(&home, "all", &includes)).await;
+
+    let asked = story.asked_of(&home);
+    assert_eq!(asked.iter().filter(|path| path.ends_with(".json")).count(), 200);
 }
 
 #[tokio::test]

@@ -118,6 +118,12 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
+    fn a_rhythm_is_stored_whole_and_any_text_is_some_rhythm(stored in "[0-9a-f]{96}", junk in ".{0,120}") {
+        prop_assert_eq!(Rhythm::decode(&stored).encode(), stored);
+        prop_assert_eq!(Rhythm::decode(&junk).encode().len(), 96);
+    }
+
+    #[test]
     fn the_minute_and_the_hour_hold_for_every_healthy_wiki_whatever_its_history(
         pauses in vec(prop_oneof![0..7200_u64, 0..14 * 86_400_u64, 0..900 * 86_400_u64], 0..40),
         response_ms in 0..60_000_u64,

@@ -1,6 +1,7 @@
 //! The formats, as servers and people really write them.
 #![allow(clippy::unwrap_used)]
 
+mod any_input;
 mod changes;
 mod feeds;
 mod hosts;
@@ -15,6 +16,7 @@ mod rosters;
 mod search;
 mod sitemaps;
 mod strategies;
+mod times;
 
 fn host(name: &str) -> protocol::Host {
     name.parse().unwrap()

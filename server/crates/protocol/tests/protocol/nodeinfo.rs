@@ -130,3 +130,8 @@ proptest! {
         prop_assert!(!read.title.unwrap_or_default().contains(['\0', '\n']));
     }
 }
+
+#[test]
+fn schema_2_2_names_the_instance_outside_the_metadata() {
+    assert_eq!(info(json!({"instance": {"name": "Town"}})).title.as_deref(), Some("Town"));
+}

@@ -114,3 +114,11 @@ proptest! {
         prop_assert!(!(page.plain_text() + opening.unwrap_or_default().as_str()).contains('\0'));
     }
 }
+
+#[test]
+fn a_page_past_the_limits_is_read_as_far_as_they_go() {
+    let story = vec![serde_json::json!({"type": "paragraph", "text": "Again."}); 10_001];
+    let journal = vec![serde_json::json!({"type": "edit"}); 100_001];
+    let page = crate::page(serde_json::json!({"story": story, "journal": journal}));
+    assert_eq!((page.story.len(), page.journal.len()), (10_000, 100_000));
+}

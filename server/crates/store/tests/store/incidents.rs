@@ -106,3 +106,17 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
     db.end_mass_failures(minute(0), minute(10)).await.unwrap();
     assert_eq!(db.open_incidents().await.unwrap(), []);
 }
+
+#[tokio::test]
+async fn an_outage_does_not_block_a_site_again_that_was_just_unblocked() {
+    let db = Database::new().await;
+    db.add_wiki("dead.example").await;
+    fall(&db, "dead.example", 1).await;
+    db.apply_block_settings(&["dead.example".parse().unwrap()], minute(2)).await.unwrap();
+    db.apply_block_settings(&[], minute(11)).await.unwrap();
+    fall(&db, "dead.example", 11).await;
+    db.start_outage(minute(10), &Evidence::default(), &Schedule::default(), minute(12))
+        .await
+        .unwrap();
+    assert_eq!(db.known("dead.example").await.state, SiteState::Down);
+}

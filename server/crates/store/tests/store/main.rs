@@ -13,6 +13,7 @@ mod pages;
 mod river;
 mod rosters;
 mod schema;
+mod silence;
 mod sites;
 mod wikis;
 

@@ -60,6 +60,39 @@ async fn filters_combine_and_page_back_to_the_beginning() {
 }
 
 #[tokio::test]
+async fn a_large_roster_pages_back_whole_through_a_long_silence() {
+    let db = Database::new().await;
+    let pages =
+        |minutes: Vec<i64>| minutes.iter().map(|at| entry(&format!("p{}", -at), *at)).collect();
+    for name in ["ann.example", "loud.example"] {
+        db.add_wiki(name).await;
+    }
+    db.list("ann.example", pages(vec![-1, -2, -3, -900, -901]), 0).await;
+    db.list("loud.example", pages((-600..-3).collect()), 0).await;
+    let strangers = (0..100).map(|number| host(&format!("w{number}.example")));
+    let roster = Filter {
+        sites: Some(strangers.chain([host("ann.example")]).collect()),
+        ..Filter::default()
+    };
+
+    let (mut titles, mut before) = (Vec::new(), None);
+    while let page @ [.., last] = db.river(&roster, before, 2).await.unwrap().as_slice() {
+        titles.extend(page.iter().map(|item| item.title.clone()));
+        before = Some(last.place);
+    }
+    assert_eq!(titles, ["p1", "p2", "p3", "p900", "p901"]);
+}
+
+#[tokio::test]
+async fn a_reference_that_is_taken_back_within_the_same_item_is_no_mention() {
+    let db = Database::new().await;
+    fill(&db).await;
+    db.edit("cy.example", "links", continuing(digest("See nothing", 4))).await;
+    let mentions = Filter { mentions: Some(host("ann.example")), ..Filter::default() };
+    assert_eq!(authors(&db, mentions).await, "bo");
+}
+
+#[tokio::test]
 async fn any_query_is_safe_and_finds_only_what_a_page_says_now() {
     let db = Database::new().await;
     fill(&db).await;

@@ -1,0 +1,111 @@
+//! `backup` and `restore`, through the real binary.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use protocol::{Slug, Timestamp};
+use sandbox::Sandbox;
+use store::Preference;
+
+use crate::binary::{Install, Process, Ran, until};
+
+#[tokio::test]
+async fn a_backup_of_a_running_server_restores_to_the_same_feeds_and_overwrites_nothing_unasked() {
+    let (sandbox, from, to) =
+        (Sandbox::start().await.unwrap(), Install::on_sqlite(), Install::new().await);
+    from.run("backup copy").await.fails_in_one_line("there is no database");
+    let host = sandbox.add_wiki("kiln");
+    sandbox.edit(&host, "Glazes", "Ash and clay.", Timestamp::now());
+    from.run(&format!("add {host}")).await.succeeds();
+    from.run("crawl --once").await.succeeds();
+    let original = from.serve("").await;
+    from.run("backup copy").await.succeeds();
+    from.run("backup copy").await.fails_in_one_line("exists already");
+
+    to.write("copy", std::fs::read(from.path("copy")).unwrap());
+    to.run("add other.localhost").await.succeeds();
+    to.run("restore fast.toml --overwrite").await.fails_in_one_line("not a Tributary backup");
+    to.run("restore copy").await.fails_in_one_line("--overwrite");
+    to.run("restore copy --overwrite").await.succeeds();
+    let restored = to.serve("--role web").await;
+    assert_eq!(restored.river().await, original.river().await);
+    assert!(restored.text(&format!("/{host}/rss.xml")).await.contains("Ash and clay."));
+    assert!(!restored.text("/river.opml").await.contains("other.localhost"));
+}
+
+async fn items(server: &Process) -> BTreeSet<String> {
+    let items = server.river().await.into_iter();
+    items.map(|item| format!("{} {} {}", item["id"], item["at"], item["html"])).collect()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_backup_taken_while_edits_pour_in_is_whole_on_either_back_end() {
+    const SERVE: &str = "--public-url https://river.example";
+    let (sandbox, from) = (Sandbox::start().await.unwrap(), Install::new().await);
+    let (quiet, busy) =
+        (sandbox.add_wiki("quiet"), ["a", "b", "c"].map(|name| sandbox.add_wiki(name)));
+    for host in busy.iter().chain([&quiet]) {
+        sandbox.edit(host, "Glazes", "Ash and clay.", Timestamp::now());
+        from.run(&format!("add {host}")).await.succeeds();
+    }
+    from.run("crawl --once").await.succeeds();
+    Ran::of(&mut from.command("password"), "a password for tests\n").await.succeeds();
+    let (store, slug) = (from.store().await, Slug::parse("calm").unwrap());
+    store
+        .create_roster(&slug, "Calm", &format!("Potters\n{quiet}"), Timestamp::now())
+        .await
+        .unwrap();
+    let mut tx = store.write().await.unwrap();
+    tx.block(&"*.spam.localhost".parse().unwrap(), false, Timestamp::now()).await.unwrap();
+    tx.commit().await.unwrap();
+
+    let original = from.serve(SERVE).await;
+    let editing = async {
+        for page in 0..150 {
+            busy.iter().for_each(|host| {
+                sandbox.edit(host, &format!("Pot {page}"), "Fired.", Timestamp::now())
+            });
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    };
+    let backing_up = async {
+        until("the edits to arrive", async || original.river().await.len() > 10).await;
+        let before = items(&original).await;
+        from.run("backup copy").await.succeeds();
+        before
+    };
+    let ((), before) = tokio::join!(editing, backing_up);
+    until("the last edit", async || original.river().await.len() == 4 + 3 * 150).await;
+    let in_the_end = items(&original).await;
+
+    for to in [Install::on_sqlite(), Install::new().await] {
+        to.write("copy", std::fs::read(from.path("copy")).unwrap());
+        to.run("restore copy").await.succeeds();
+        let restored = to.serve(&format!("{SERVE} --role web")).await;
+        let kept = items(&restored).await;
+        assert!(before.is_subset(&kept) && kept.is_subset(&in_the_end));
+        let feed = format!("/{quiet}/rss.xml");
+        for path in [
+            &feed,
+            "/river.opml",
+            "/rosters/calm/roster.xml",
+            "/rosters/calm/roster.opml",
+            "/api/v1/rosters",
+        ] {
+            assert_eq!(restored.text(path).await, original.text(path).await, "{path}");
+        }
+        assert_eq!(
+            restored.json("/api/v1/river?q=ash").await,
+            original.json("/api/v1/river?q=ash").await
+        );
+        let copy = to.store().await;
+        assert_eq!(copy.blocks().await.unwrap(), store.blocks().await.unwrap());
+        let hash = copy.preference::<String>(Preference::PasswordHash).await.unwrap();
+        assert!(
+            hash.is_some() && hash == store.preference(Preference::PasswordHash).await.unwrap()
+        );
+
+        // What came after the snapshot is found again, once and under the same ids.
+        to.run("crawl --once").await.succeeds();
+        until("the rest", async || items(&restored).await == in_the_end).await;
+    }
+}
