@@ -1,6 +1,7 @@
 //! Tributary's schema, for SQLite and PostgreSQL. A released migration is never edited.
 
 mod m0001_first_schema;
+mod m0002_errands;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -9,6 +10,6 @@ pub struct Migrator;
 
 impl MigratorTrait for Migrator {
     fn migrations() -> Vec<Box<dyn MigrationTrait>> {
-        vec![Box::new(m0001_first_schema::Migration)]
+        vec![Box::new(m0001_first_schema::Migration), Box::new(m0002_errands::Migration)]
     }
 }

@@ -1,15 +1,9 @@
 //! The only way out. Every request to a site passes the address check, its robots.txt, the limit
 //! on connections to its domain, and the limits on time, size and redirects.
 
-use std::{
-    collections::HashMap,
-    net::IpAddr,
-    sync::{Arc, Weak},
-    time::Duration,
-};
+use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use bytes::Bytes;
-use parking_lot::Mutex;
 use policy::{
     health::{Fault, Outcome},
     settings::DAY,
@@ -23,7 +17,9 @@ use tokio::{
 };
 use url::Url;
 
-use crate::{Clock, FetchError, Network, Settings, dns::Dns, robots::Robots};
+use crate::{
+    Clock, FetchError, Network, Settings, dns::Dns, domains::DomainPermits, robots::Robots,
+};
 
 pub(crate) const MEGABYTE: usize = 1 << 20;
 const MOST_REDIRECTS: usize = 5;
@@ -40,9 +36,10 @@ pub(crate) struct Shared {
     pub robots: Robots,
     pub clock: Clock,
     pub is_proxied: bool,
-    timeout: Duration,
-    per_domain: usize,
-    domains: Mutex<HashMap<String, Weak<Semaphore>>>,
+    pub store: Store,
+    pub timeout: Duration,
+    pub connections: DomainPermits,
+    pub errands: DomainPermits,
     large: Arc<Semaphore>,
 }
 
@@ -116,12 +113,16 @@ impl Client {
             guarded: http(dns.clone(), proxy.as_ref(), settings.crawl.timeout)?,
             for_operator: http(operator_dns, proxy.as_ref(), settings.crawl.timeout)?,
             dns,
-            robots: Robots::new(store, settings.schedule.wikis.slowest.saturating_mul(24).min(DAY)),
+            robots: Robots::new(
+                store.clone(),
+                settings.schedule.wikis.slowest.saturating_mul(24).min(DAY),
+            ),
             clock,
             is_proxied: proxy.is_some(),
             timeout: settings.crawl.timeout,
-            per_domain: settings.crawl.per_domain.max(1),
-            domains: Mutex::default(),
+            store,
+            connections: DomainPermits::new(settings.crawl.per_domain),
+            errands: DomainPermits::new(settings.crawl.per_domain),
             large: Arc::new(Semaphore::new(LARGE_AT_ONCE)),
         })))
     }
@@ -166,7 +167,7 @@ impl Client {
         if host.ip().is_some() || self.0.is_proxied {
             self.0.dns.addresses(host.name()).await?;
         }
-        let _connection = self.connection_to(host.domain()).acquire_owned().await;
+        let _connection = self.0.connections.of(host.domain()).acquire_owned().await;
         // NodeInfo asks that clients say so.
         let mut request =
             self.0.guarded.get(url.clone()).header(header::ACCEPT, "application/json, */*;q=0.8");
@@ -179,16 +180,6 @@ impl Client {
             }
         }
         self.exchange(request, url.path(), size).await
-    }
-
-    fn connection_to(&self, domain: &str) -> Arc<Semaphore> {
-        let mut domains = self.0.domains.lock();
-        domains.get(domain).and_then(Weak::upgrade).unwrap_or_else(|| {
-            domains.retain(|_, connections| connections.strong_count() > 0);
-            let connections = Arc::new(Semaphore::new(self.0.per_domain));
-            domains.insert(domain.into(), Arc::downgrade(&connections));
-            connections
-        })
     }
 
     /// Errors call what was asked for `subject`.

@@ -15,9 +15,8 @@ const MOST_PEERTUBE_PAGES: usize = 30;
 
 impl Client {
     pub async fn roll(&self, site: &Site) -> Result<Vec<listings::Peer>, FetchError> {
-        let answer = self
-            .get(&format!("{}/plugin/present/roll", site.host.origin(site.scheme)), MEGABYTE)
-            .await?;
+        let url = format!("{}/plugin/present/roll", site.host.origin(site.scheme));
+        let answer = self.on_errand(&site.host, self.get(&url, MEGABYTE)).await?;
         listings::roll(answer.bytes(), &site.host)
             .map_err(|error| FetchError::malformed("the roll", &error))
     }
@@ -161,13 +160,9 @@ impl Crawler {
                 } else {
                     String::new()
                 };
-                let Ok(answer) = self
-                    .client
-                    .get(&format!("{}{path}{paging}", site.host.origin(site.scheme)), LARGEST_LIST)
-                    .await
-                else {
-                    break;
-                };
+                let url = format!("{}{path}{paging}", site.host.origin(site.scheme));
+                let asking = self.client.get(&url, LARGEST_LIST);
+                let Ok(answer) = self.client.on_errand(&site.host, asking).await else { break };
                 let may_go_on = answer.crawl_delay.is_none();
                 let (count, found) = off_thread(answer.bytes().len(), move || {
                     let mut found = Vec::new();

@@ -28,13 +28,16 @@ impl Client {
         scheme: Scheme,
         story_item_id: &str,
     ) -> Option<Bytes> {
-        let answer = self.page(&page.host, scheme, &page.slug).await.ok()?;
+        let answer =
+            self.on_errand(&page.host, self.page(&page.host, scheme, &page.slug)).await.ok()?;
         let (source, base) = (picture::find(answer.bytes(), story_item_id)?, answer.url.clone());
         drop(answer);
         let bytes = match source {
             picture::Source::Inline(bytes) => bytes.into(),
             picture::Source::Address(address) => {
-                self.get(base.join(&address).ok()?.as_str(), LARGEST_PICTURE).await.ok()?.body?
+                let url = base.join(&address).ok()?;
+                let host = Host::parse(url.as_str()).ok()?;
+                self.on_errand(&host, self.get(url.as_str(), LARGEST_PICTURE)).await.ok()?.body?
             }
         };
         picture::media_type(&bytes).map(|_| bytes)

@@ -108,7 +108,7 @@ impl Client {
             .await
             .map_err(database)?
             .map_or(Scheme::Http, |site| site.scheme);
-        let ask = |scheme| self.page(&name.host, scheme, &name.slug);
+        let ask = |scheme| self.on_errand(&name.host, self.page(&name.host, scheme, &name.slug));
         let answer = match ask(scheme).await {
             Err(error) if error.fault() == Some(policy::health::Fault::NoConnection) => {
                 ask(scheme.other()).await.map_err(|_| error)

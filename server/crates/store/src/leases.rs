@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 
 use protocol::{Host, Timestamp};
-use sea_orm::{ConnectionTrait, EntityTrait};
+use sea_orm::ConnectionTrait;
 
 use crate::{
     Lane, Lease, Result, Site, Store, Tx,
-    entities::lease,
     sql::{Sql, sql},
 };
 
@@ -101,8 +100,9 @@ struct Load {
 impl Load {
     async fn read(db: &impl ConnectionTrait, now: Timestamp) -> Result<Self> {
         let mut load = Self::default();
-        for lease in lease::Entity::find().all(db).await? {
-            load.add(lease.domain, lease.background);
+        let taken = "SELECT domain, background FROM leases UNION ALL SELECT domain, FALSE FROM errands WHERE expires_at > ?";
+        for (domain, background) in sql!(taken, now).tuples(db).await? {
+            load.add(domain, background);
         }
         let holds = sql!("SELECT domain, background FROM holds WHERE expires_at > ?", now);
         for (domain, background) in holds.tuples::<(String, bool)>(db).await? {

@@ -8,6 +8,7 @@ mod backup;
 mod blocks;
 mod connect;
 pub mod entities;
+mod errands;
 mod error;
 mod farms;
 mod history;

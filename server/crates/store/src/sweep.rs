@@ -31,6 +31,7 @@ impl Store {
             sql!("DELETE FROM robots WHERE read_at < ?", now - 2 * forget_after),
             sql!("DELETE FROM pings WHERE watched_at < ?", now - forget_after),
             sql!("DELETE FROM holds WHERE expires_at < ?", now),
+            sql!("DELETE FROM errands WHERE expires_at < ?", now),
             sql!("DELETE FROM tokens WHERE expires_at < ?", now),
         ];
         for statement in old_samples.into_iter().chain(others) {

@@ -64,6 +64,10 @@ impl Story {
         process(&self.database, &self.network, &self.settings, &self.clock).await.2
     }
 
+    pub async fn second_client(&self) -> Client {
+        process(&self.database, &self.network, &self.settings, &self.clock).await.1
+    }
+
     pub fn now(&self) -> Timestamp {
         self.clock.now()
     }
