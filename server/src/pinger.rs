@@ -1,6 +1,6 @@
 //! Telling the rssCloud hub of each feed whose bytes changed.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use axum::http::StatusCode;
 use crawler::Network;
@@ -35,6 +35,14 @@ impl Default for Watched {
     }
 }
 
+/// Not with a cache-buster, say, whose every value would take a watched feed's room.
+fn is_mere_spelling(asked: &str, query: &RiverQuery) -> bool {
+    let (known, given) = (query.query_string(), asked.split_once('?').unwrap_or_default().1);
+    let known: HashSet<_> =
+        form_urlencoded::parse(known.as_bytes()).map(|(name, _)| name).collect();
+    form_urlencoded::parse(given.as_bytes()).all(|(name, _)| known.contains(&name))
+}
+
 impl Context {
     /// The hub, if it was named or could reach us.
     pub fn hub_to_ping(&self) -> Option<&Url> {
@@ -59,9 +67,9 @@ impl Context {
         if self.hub_to_ping().is_none() {
             return;
         }
-        for path in
-            [&query.river_feed_path(), asked].into_iter().filter(|path| path.len() <= LONGEST_PATH)
-        {
+        let own = query.river_feed_path();
+        let respelled = (asked != own && is_mere_spelling(asked, query)).then_some(asked);
+        for path in respelled.into_iter().chain([&*own]).filter(|path| path.len() <= LONGEST_PATH) {
             let watch = async {
                 let address =
                     Address::River { query: Box::new(query.clone()), format: Format::Rss };

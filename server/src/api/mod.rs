@@ -65,7 +65,7 @@ fn body<T: DeserializeOwned>(bytes: Result<Bytes, BytesRejection>) -> Result<T, 
     let bytes = bytes.map_err(|rejection| {
         Failure::new(
             rejection.status(),
-            format!("the body cannot be read (the limit is 2 MB): {rejection}"),
+            format!("the body cannot be read (the limits are 2 MB and five minutes): {rejection}"),
         )
     })?;
     serde_json::from_str(&protocol::import::decode(&bytes)).map_err(|error| {

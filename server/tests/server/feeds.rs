@@ -60,7 +60,9 @@ async fn a_feed_holds_still_until_its_content_changes() {
     service.crawl().await;
     let path = format!("/{hive}/rss.xml");
     let first = service.get(&path).await;
-    assert_eq!(first.headers()["access-control-allow-origin"], "*");
+    for answer in [&first, &service.get("/river.json").await] {
+        assert_eq!(answer.headers()["access-control-allow-origin"], "*");
+    }
     let etag = first.headers()["etag"].clone();
 
     service.sandbox.edit(&meadow, "Vetch", "Purple.", service.now());

@@ -85,11 +85,13 @@ async fn a_feed_is_pinged_under_the_address_that_its_reader_used() {
     let hive = service.wiki("hive", &["Wax"]).await;
     service.crawl().await;
     service.text("/river.xml?q=comb&kind=created").await;
+    service.text("/river.xml?_=1700000000").await;
     service.sandbox.edit(&hive, "Comb", "Drawn out.", service.now());
     service.after(MINUTE).await;
     for query in ["q=comb&kind=created", "kind=created&q=comb"] {
         assert!(service.sandbox.pings().contains(&format!("{PUBLIC_URL}/river.xml?{query}")));
     }
+    assert!(service.sandbox.pings().iter().all(|ping| !ping.contains("_=")));
 
     let sites: String = (0..200).map(|site| format!("site=w{site}.localhost&")).collect();
     assert!(!service.text(&format!("/river.xml?{sites}")).await.contains("<cloud"));

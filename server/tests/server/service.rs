@@ -55,6 +55,8 @@ impl Service {
         sandbox: Sandbox,
         install: Install,
     ) -> Self {
+        // Both ends of every connection are in this process.
+        rlimit::increase_nofile_limit(u64::MAX).unwrap();
         let listener = service::listen(&mut settings).unwrap();
         let context = Context::open(settings, clock, None).await.unwrap();
         let web = tokio::spawn(service::serve_web(context.clone(), Some(listener)));

@@ -315,6 +315,10 @@ fn http(dns: Dns, proxy: Option<&Url>, timeout: Duration) -> Result<reqwest::Cli
             .connect_timeout(timeout.mul_f64(0.9))
             // Checks are seconds or hours apart. Idle connections would only pile up on small servers.
             .pool_max_idle_per_host(0)
+            // No connection outlives its request, so these would only cost system calls.
+            .tcp_keepalive(None)
+            .tcp_keepalive_interval(None)
+            .tcp_keepalive_retries(None)
             .no_proxy();
         proxy.iter().try_fold(builder, |builder, proxy| {
             reqwest::Proxy::all(proxy.as_str()).map(|proxy| builder.proxy(proxy))

@@ -4,48 +4,67 @@ use std::time::Duration;
 
 use protocol::Host;
 use store::Store;
+use tokio::{runtime::Handle, time::timeout};
 
 use crate::Client;
 
 const GLANCE: Duration = Duration::from_millis(25);
 
-/// A place in a domain's queue.
-struct Errand(Option<(Store, i64)>);
+/// A place in a domain's queue. It is given up when dropped, since a reader who leaves a page
+/// drops the requests for its pictures.
+struct Errand {
+    store: Store,
+    id: i64,
+    has_ended: bool,
+}
 
 impl Errand {
     async fn end(mut self) {
-        if let Some((store, id)) = self.0.take() {
-            let _lapses_anyway = store.end_errand(id).await;
-        }
+        self.has_ended = true;
+        let _lapses_anyway = self.store.end_errand(self.id).await;
     }
 }
 
 impl Drop for Errand {
-    /// A reader who leaves the page drops the request for its pictures.
     fn drop(&mut self) {
-        if let (Some(errand), Ok(runtime)) = (self.0.take(), tokio::runtime::Handle::try_current())
-        {
-            runtime.spawn(async move { errand.0.end_errand(errand.1).await });
+        if let Some(runtime) = Handle::try_current().ok().filter(|_| !self.has_ended) {
+            let (store, id) = (self.store.clone(), self.id);
+            runtime.spawn(async move { store.end_errand(id).await });
         }
     }
 }
 
 impl Client {
     /// Does `work` once the host's domain has a connection to spare, counting every process's.
-    /// While the database is away, only this process's count.
+    /// While the database cannot be written, only this process's count.
     pub(crate) async fn on_errand<T>(&self, host: &Host, work: impl Future<Output = T>) -> T {
         let (shared, domain) = (&self.0, host.domain());
-        // The rest wait here, where they hold up no check.
         let _in_line = shared.errands.of(domain).acquire_owned().await;
-        let expires_at = shared.clock.now() + 6 * shared.timeout;
-        let Ok(id) = shared.store.queue_errand(domain, expires_at).await else { return work.await };
-        let errand = Errand(Some((shared.store.clone(), id)));
-        let ahead = || shared.store.ahead_of_errand(id, domain, shared.clock.now());
-        while ahead().await.is_ok_and(|ahead| ahead >= shared.connections.each) {
-            tokio::time::sleep(GLANCE).await;
-        }
+        let (store, name) = (shared.store.clone(), domain.to_owned());
+        let (expires_at, patience) = (shared.clock.now() + 3 * shared.timeout, shared.timeout / 5);
+        // A task of its own, so that a commit is never cut off from its guard.
+        let queueing = tokio::spawn(async move {
+            let queued = store.queue_errand(&name, expires_at).await;
+            queued.map(|id| Errand { store, id, has_ended: false })
+        });
+        let Ok(Ok(Ok(errand))) = timeout(patience, queueing).await else { return work.await };
+        let has_turn = || {
+            shared.store.errand_has_turn(
+                errand.id,
+                domain,
+                shared.connections.each,
+                shared.clock.now(),
+            )
+        };
+        let waiting = async {
+            while has_turn().await.is_ok_and(|has_turn| !has_turn) {
+                tokio::time::sleep(GLANCE).await;
+            }
+        };
+        // By then, what is ahead of it belongs to a dead process, and it must go before it lapses.
+        let _or_waited_enough = timeout(2 * shared.timeout, waiting).await;
         let done = work.await;
-        errand.end().await;
+        let _ends_later = timeout(patience, tokio::spawn(errand.end())).await;
         done
     }
 }

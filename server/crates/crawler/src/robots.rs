@@ -13,7 +13,11 @@ use url::Url;
 use crate::{
     Client, FetchError,
     client::{MEGABYTE, Size, Validators, follow},
+    off_thread::off_thread,
 };
+
+/// Changes nothing, but like any rule it ends its group's list of agents.
+const NO_RULE: &str = "Allow: /robots.txt";
 
 pub(crate) struct Robots {
     /// By origin. Most sites have no rules, and cost only their name.
@@ -31,9 +35,10 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    fn new(text: &str, read_at: Timestamp) -> Self {
-        let robot = Some(text).filter(|text| !text.is_empty()).and_then(read);
-        Self { robot: robot.map(Arc::new), size: text.len(), read_at }
+    async fn new(text: String, read_at: Timestamp) -> Self {
+        let size = text.len();
+        let robot = if size == 0 { None } else { off_thread(size, move || read(&text)).await };
+        Self { robot: robot.map(Arc::new), size, read_at }
     }
 
     pub fn allows(&self, url: &Url) -> bool {
@@ -50,10 +55,12 @@ impl Rules {
 /// texting_robots gives up a whole file for one pattern that is too big, so those are left out.
 fn read(text: &str) -> Option<Robot> {
     let robot = |text: &str| Robot::new("Tributary", text.as_bytes()).ok();
-    let lines: Vec<&str> = text.split(['\n', '\r']).map(as_the_rfc_means).collect();
+    let mut lines: Vec<&str> = text.split(['\n', '\r']).map(as_the_rfc_means).collect();
     robot(&lines.join("\n")).or_else(|| {
-        let usable = lines.into_iter().filter(|line| robot(line).is_some());
-        robot(&usable.collect::<Vec<_>>().join("\n"))
+        for line in lines.iter_mut().filter(|line| line.contains('$') && robot(line).is_none()) {
+            *line = NO_RULE;
+        }
+        robot(&lines.join("\n"))
     })
 }
 
@@ -68,8 +75,7 @@ fn as_the_rfc_means(line: &str) -> &str {
     if is(key, "user-agent") && is(product, "tributary") {
         "User-agent: Tributary"
     } else if (is(key, "disallow") || is(key, "allow")) && is(value, "") {
-        // An empty rule matches nothing, but still ends its group's list of agents.
-        "Allow: /robots.txt"
+        NO_RULE
     } else {
         line
     }
@@ -99,14 +105,24 @@ impl Robots {
             if let Some((text, read_at)) =
                 stored.filter(|(_, read_at)| now.since(*read_at) < self.good_for)
             {
-                return Ok(Rules::new(&text, read_at));
+                return Ok(Rules::new(text, read_at).await);
             }
             let text = fetch(client, url).await?;
-            let rules = Rules::new(&text, now);
+            let rules = Rules::new(text.clone(), now).await;
             self.unsaved.lock().insert(origin.clone(), (text, now));
             Ok(rules)
         });
         self.known.try_get_with_by_ref(&origin, read).await.map_err(Arc::unwrap_or_clone)
+    }
+
+    /// Recalls in one query the stored files that these origins' visits would each ask for.
+    pub async fn recall(&self, mut origins: Vec<String>) {
+        origins.retain(|origin| !self.known.contains_key(origin));
+        let stored = self.store.robots_of(&origins).await.unwrap_or_default();
+        // A long one is left to its own visit, where parsing it holds up no other.
+        for (origin, text, read_at) in stored.into_iter().filter(|(_, text, _)| text.len() < 1000) {
+            self.known.insert(origin, Rules::new(text, read_at).await).await;
+        }
     }
 
     /// The files read since the last call, for the next commit.

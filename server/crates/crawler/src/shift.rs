@@ -84,7 +84,11 @@ impl Shift {
             self.in_hand.retain(|id, _| reports.iter().all(|report| report.site.id != *id));
         }
         self.is_wary = (outcome.is_err() || self.is_wary) && !self.reports.is_empty();
-        for work in outcome? {
+        let leased = outcome?;
+        let origins: Vec<String> =
+            leased.iter().map(|work| work.site.host.origin(work.site.scheme)).collect();
+        self.crawler.client.0.robots.recall(origins).await;
+        for work in leased {
             let (crawler, site_id) = (self.crawler.clone(), work.site.id);
             self.in_hand.insert(site_id, (!work.background).then(|| work.site.lane()));
             self.site_of

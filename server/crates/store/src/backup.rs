@@ -73,6 +73,8 @@ impl Store {
         let former = self.versions().await?;
         source.copy_into(&tx).await?;
         source.close().await?;
+        // Their numbers came from the counters that were just replaced.
+        sql!("DELETE FROM errands").run(&tx.db).await?;
         // Running servers must see the versions move forward, or they would keep what they cached.
         tx.take_seq(former.river as usize).await?;
         tx.take("lists", former.lists as usize + 1).await?;

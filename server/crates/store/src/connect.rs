@@ -179,6 +179,13 @@ async fn postgres(url: &str) -> sqlx::Result<Pools> {
             .after_connect(|connection, _| {
                 Box::pin(async move { connection.execute(LOCK_LIMITS).await.map(drop) })
             })
+            // sqlx would wait for ever on a silent one, and keep its place in the pool meanwhile.
+            .after_release(|connection, _| {
+                Box::pin(async move {
+                    let answered = tokio::time::timeout(PATIENCE, connection.ping()).await;
+                    answered.map_err(|_| sqlx::Error::PoolTimedOut)?.map(|()| true)
+                })
+            })
             .connect_lazy_with(options.clone())
     };
     Ok((

@@ -5,6 +5,11 @@ use protocol::Timestamp;
 
 use crate::{Result, Store, sql::sql};
 
+/// How many of a domain's connections errands may take, so that its checks go on beside them.
+pub(crate) fn share(per_domain: usize) -> usize {
+    per_domain.saturating_sub(1).max(1)
+}
+
 impl Store {
     /// Returns the errand's number. It lapses at `expires_at`, should its process die.
     pub async fn queue_errand(&self, domain: &str, expires_at: Timestamp) -> Result<i64> {
@@ -14,20 +19,28 @@ impl Store {
         tx.commit().await.map(|()| id)
     }
 
-    /// How many of the domain's connections are leased, or go to earlier errands.
-    pub async fn ahead_of_errand(&self, id: i64, domain: &str, now: Timestamp) -> Result<usize> {
+    /// Whether the domain's leases and earlier errands leave it a connection.
+    pub async fn errand_has_turn(
+        &self,
+        id: i64,
+        domain: &str,
+        per_domain: usize,
+        now: Timestamp,
+    ) -> Result<bool> {
         let leases = sql!(
-            "SELECT (SELECT count(*) FROM leases WHERE domain = ? AND expires_at > ?)",
+            "SELECT (SELECT count(*) FROM leases WHERE domain = ? AND expires_at > ?),",
             domain,
             now
         );
         let errands = sql!(
-            "+ (SELECT count(*) FROM errands WHERE domain = ? AND expires_at > ? AND id < ?)",
+            "(SELECT count(*) FROM errands WHERE domain = ? AND expires_at > ? AND id < ?)",
             domain,
             now,
             id
         );
-        Ok(leases.then(errands).number(&self.reader).await? as usize)
+        let (leases, earlier): (i64, i64) =
+            leases.then(errands).tuples(&self.reader).await?.pop().unwrap_or_default();
+        Ok(((leases + earlier) as usize) < per_domain && (earlier as usize) < share(per_domain))
     }
 
     pub async fn end_errand(&self, id: i64) -> Result<()> {

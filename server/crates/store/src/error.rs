@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sea_orm::DbErr;
+use sea_orm::{DbErr, RuntimeErr};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -48,9 +48,11 @@ fn circumstance(error: &DbErr) -> Option<&'static str> {
         Some("the database's disk is full")
     } else if has(&["database is locked", "lock timeout"]) {
         Some("the database is locked by another program")
+    } else if has(&["read-only transaction", "readonly database"]) {
+        Some("the database is read-only")
     } else if has(&["disk I/O error"]) {
         Some("the database cannot be written (is its disk full?)")
-    } else if matches!(error, DbErr::ConnectionAcquire(_) | DbErr::Conn(_))
+    } else if matches!(error, DbErr::ConnectionAcquire(_) | DbErr::Conn(RuntimeErr::Internal(_)))
         || has(&["error communicating", "terminating connection", "the database system is"])
     {
         Some("the database does not answer")

@@ -6,7 +6,7 @@ use protocol::{Host, Timestamp};
 use sea_orm::ConnectionTrait;
 
 use crate::{
-    Lane, Lease, Result, Site, Store, Tx,
+    Lane, Lease, Result, Site, Store, Tx, errands,
     sql::{Sql, sql},
 };
 
@@ -98,11 +98,17 @@ struct Load {
 }
 
 impl Load {
-    async fn read(db: &impl ConnectionTrait, now: Timestamp) -> Result<Self> {
+    async fn read(db: &impl ConnectionTrait, per_domain: usize, now: Timestamp) -> Result<Self> {
         let mut load = Self::default();
-        let taken = "SELECT domain, background FROM leases UNION ALL SELECT domain, FALSE FROM errands WHERE expires_at > ?";
-        for (domain, background) in sql!(taken, now).tuples(db).await? {
+        for (domain, background) in sql!("SELECT domain, background FROM leases").tuples(db).await?
+        {
             load.add(domain, background);
+        }
+        let waiting =
+            sql!("SELECT domain, count(*) FROM errands WHERE expires_at > ? GROUP BY domain", now);
+        for (domain, count) in waiting.tuples::<(String, i64)>(db).await? {
+            *load.connections.entry(domain).or_default() +=
+                errands::share(per_domain).min(count as usize);
         }
         let holds = sql!("SELECT domain, background FROM holds WHERE expires_at > ?", now);
         for (domain, background) in holds.tuples::<(String, bool)>(db).await? {
@@ -138,7 +144,7 @@ impl Load {
 impl Tx {
     pub async fn lease(&self, demand: &Demand<'_>) -> Result<Vec<Work>> {
         sql!("DELETE FROM leases WHERE expires_at <= ?", demand.now).run(&self.db).await?;
-        let mut load = Load::read(&self.db, demand.now).await?;
+        let mut load = Load::read(&self.db, demand.per_domain, demand.now).await?;
         let checks = demand.checks.iter().map(|(lane, room)| {
             (
                 sql!("lane = ? AND", *lane as i32).then(is_due(demand.now, demand.due_by)),

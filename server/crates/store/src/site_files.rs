@@ -6,7 +6,7 @@ use sea_orm::EntityTrait;
 use crate::{
     Result, Store, Tx,
     entities::{flag, robots},
-    sql::sql,
+    sql::{BATCH, Sql, sql},
 };
 
 impl Store {
@@ -21,6 +21,16 @@ impl Store {
             .one(&self.reader)
             .await?
             .map(|robots| (robots.rules, robots.read_at)))
+    }
+
+    /// Those that are stored, each with its origin.
+    pub async fn robots_of(&self, origins: &[String]) -> Result<Vec<(String, String, Timestamp)>> {
+        let mut files = Vec::new();
+        for batch in origins.chunks(BATCH) {
+            let query = sql!("SELECT origin, rules, read_at FROM robots WHERE origin IN");
+            files.extend(query.then(Sql::list(batch)).tuples(&self.reader).await?);
+        }
+        Ok(files)
     }
 }
 

@@ -18,6 +18,13 @@ async fn a_refusal_holds_whatever_else_the_file_says() {
         (format!("User-agent: *\nDisallow: /\n{filler}"), forbids),
         ("User-agent: Tributary\nDisallow:\n\nUser-agent: *\nDisallow: /".into(), allows),
         ("User-agent: TributaryBot\nDisallow: /".into(), allows),
+        (
+            format!(
+                "User-agent: *\nDisallow: /{}$\nUser-agent: Bad\nDisallow: /",
+                "a*".repeat(2000)
+            ),
+            allows,
+        ),
         // The first megabyte ends after the slash.
         (format!("User-agent: *\n#{}\nDisallow: /diary", "-".repeat((1 << 20) - 27)), allows),
     ];

@@ -42,14 +42,20 @@ async fn a_write_that_gets_no_answer_is_given_up_and_the_next_one_goes_through()
     let cut = Arc::new(Notify::new());
     let store = Store::open(&relayed(url, cut.clone()).await).await.unwrap();
 
-    let tx = store.write().await.unwrap();
-    cut.notify_waiters();
-    tokio::time::pause();
-    let error = tx.release_all("nobody").await.unwrap_err();
-    tokio::time::resume();
-    drop(tx);
-    assert!(error.is_passing() && error.to_string() == "the database does not answer", "{error}");
-
+    // More often than the pool has connections.
+    for _ in 0..3 {
+        let tx = store.write().await.unwrap();
+        cut.notify_waiters();
+        tokio::time::pause();
+        let error = tx.release_all("nobody").await.unwrap_err();
+        drop(tx);
+        tokio::time::sleep(policy::settings::MINUTE).await;
+        tokio::time::resume();
+        assert!(
+            error.is_passing() && error.to_string() == "the database does not answer",
+            "{error}"
+        );
+    }
     store.pause_by_hand(minute(1)).await.unwrap();
     assert_eq!(db.open_incidents().await.unwrap().len(), 1);
 }
