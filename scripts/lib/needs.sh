@@ -18,6 +18,11 @@ need() { has "$1" || lacks "$2" "$3" "$4"; }
 
 need_compiler() { need cc build-essential gcc -; }
 
+need_browser() {
+    need npm npm nodejs-npm node
+    [[ ${CHROMIUM-} ]] || has chromium-browser || has google-chrome || need chromium chromium chromium chromium
+}
+
 install_missing() {
     [[ ${debian[*]-} ]] || return 0
     if [[ $EUID == 0 ]] && has apt-get; then

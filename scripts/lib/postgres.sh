@@ -48,6 +48,13 @@ start_postgres() {
     die "PostgreSQL did not start: $(tail -n 3 "$postgres_dir/log")"
 }
 
+# crash_postgres SECONDS: stops it without warning, and starts it again that much later.
+crash_postgres() {
+    as_postgres_owner "$postgres_bin/pg_ctl" stop -s -m immediate -D "$postgres_dir/data"
+    sleep "$1"
+    as_postgres_owner "$postgres_bin/pg_ctl" restart -s -w -D "$postgres_dir/data" -l "$postgres_dir/log"
+}
+
 stop_postgres() {
     [[ ${postgres_dir-} ]] || return 0
     as_postgres_owner "$postgres_bin/pg_ctl" stop -s -m immediate -D "$postgres_dir/data" || true

@@ -9,7 +9,9 @@ INSERT INTO spells SELECT id, @now, 'up' FROM sites;
 
 CREATE TEMP TABLE made AS
 WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < @items)
-SELECT n, n % @sites + 1 AS site, 'page-' || n AS slug, @now - (@items - n + 1) * 60000 AS at,
+-- The last fifth of the sites have none of the newest 10,000 items.
+SELECT n, n % iif(n > @items - 10000, @sites * 4 / 5, @sites) + 1 AS site,
+    'page-' || n AS slug, @now - (@items - n + 1) * 60000 AS at,
     'The clay is wedged, weighed and left to rest under a damp cloth until it can be thrown. Batch ' || n AS text
 FROM numbers;
 

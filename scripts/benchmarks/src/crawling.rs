@@ -14,7 +14,7 @@ use crate::{
     median_ms, report,
 };
 
-const SITEMAP: &str = "/system/sitemap.json";
+pub const SITEMAP: &str = "/system/sitemap.json";
 const SITES: usize = 4_000;
 /// As many as the crawler has under way.
 const AT_ONCE: usize = 128;
@@ -22,7 +22,15 @@ const AT_ONCE: usize = 128;
 /// Empty wikis, ten to a domain, known to the store.
 pub async fn empty_wikis(sandbox: &Sandbox, store: &Store, count: usize) -> Result<Vec<Host>> {
     let name = |number| format!("wiki-{number}.farm-{}", number % (count / 10));
-    let hosts: Vec<Host> = (0..count).map(|number| sandbox.add_wiki(&name(number))).collect();
+    add_wikis(sandbox, store, (0..count).map(name)).await
+}
+
+pub async fn add_wikis(
+    sandbox: &Sandbox,
+    store: &Store,
+    names: impl Iterator<Item = String>,
+) -> Result<Vec<Host>> {
+    let hosts: Vec<Host> = names.map(|name| sandbox.add_wiki(&name)).collect();
     let sites = hosts.iter().map(|host| NewSite::wiki(host.clone(), FoundBy::Import));
     store.add_sites(sites.collect(), Timestamp::now()).await?;
     Ok(hosts)

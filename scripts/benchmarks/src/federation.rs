@@ -11,7 +11,7 @@ use sandbox::Sandbox;
 use sea_orm::sqlx;
 
 use crate::{
-    install::{Install, Server, until},
+    install::{CAPPED, Install, Server, until},
     report,
 };
 
@@ -56,15 +56,16 @@ impl Federation {
     }
 
     pub async fn idle(&self) -> Result<()> {
-        let server = Server::start(self.install.command(&["taskset", "-c", "0"], "")?, &[]).await?;
+        let launcher = [CAPPED, &["taskset", "-c", "0"]].concat();
+        let server = Server::start(self.install.command(&launcher, "")?, &[]).await?;
         // Until what fell due while no server ran has been checked.
         tokio::time::sleep(Duration::from_secs(20)).await;
         let (share, overdue) = server.watch(Duration::from_secs(60)).await?;
         let peak = server.peak_mb()?;
         report(
-            "that federation, idle, on one core",
+            "that federation, idle, on one core, capped at 512 MB",
             format!("{share:.1}% of the core; {peak:.0} MB; {overdue} overdue"),
-            "5%; 512 MB; none",
+            "5%; none",
         );
         Ok(())
     }

@@ -15,9 +15,13 @@ use store::{Location, Store};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
+/// A launcher under which an allocation past 512 MB fails.
+pub const CAPPED: &[&str] = &["prlimit", "--data=512000000"];
+
 pub struct Install {
     binary: PathBuf,
     pub folder: TempDir,
+    postgres: Option<String>,
 }
 
 pub struct Server {
@@ -51,7 +55,15 @@ pub async fn output(command: &mut Command) -> Result<String> {
 
 impl Install {
     pub fn new(binary: &Path) -> Result<Self> {
-        Ok(Self { binary: std::path::absolute(binary)?, folder: tempfile::tempdir()? })
+        Ok(Self {
+            binary: std::path::absolute(binary)?,
+            folder: tempfile::tempdir()?,
+            postgres: None,
+        })
+    }
+
+    pub fn on_postgres(self, url: String) -> Self {
+        Self { postgres: Some(url), ..self }
     }
 
     pub fn database(&self) -> PathBuf {
@@ -59,7 +71,8 @@ impl Install {
     }
 
     pub async fn store(&self) -> Result<Store> {
-        Ok(Store::open(&Location::Sqlite(self.database())).await?)
+        let postgres = self.postgres.clone().map(Location::Postgres);
+        Ok(Store::open(&postgres.unwrap_or(Location::Sqlite(self.database()))).await?)
     }
 
     /// For what the store has no query for.
@@ -78,6 +91,7 @@ impl Install {
             ("TRIBUTARY_DIRECTORY_URL", "none"),
             ("TRIBUTARY_RSSCLOUD_URL", "none"),
         ]);
+        command.envs(self.postgres.iter().map(|url| ("TRIBUTARY_DATABASE", url)));
         Ok(command)
     }
 
@@ -94,6 +108,10 @@ impl Server {
         let is_up = async || server.get("/healthz", "identity").await.is_ok();
         until("the server", Duration::from_secs(60), is_up).await?;
         Ok(server)
+    }
+
+    pub async fn kill(mut self) -> Result<()> {
+        Ok(self.process.kill().await?)
     }
 
     pub fn url(&self, path: &str) -> String {

@@ -2,6 +2,8 @@
 
 mod crawling;
 mod federation;
+mod fleet;
+mod hostile;
 mod install;
 mod scale;
 mod serving;
@@ -35,6 +37,8 @@ enum Row {
     Streams,
     Queries,
     Steady,
+    Hostile,
+    Fleet,
 }
 
 fn report(what: &str, measured: String, target: &str) {
@@ -75,6 +79,8 @@ async fn main() -> ExitCode {
                 Row::Streams => streams::measure(&binary).await,
                 Row::Queries => scale::queries(&binary).await,
                 Row::Steady => scale::steady(&binary).await,
+                Row::Hostile => hostile::measure(&binary).await,
+                Row::Fleet => fleet::drill(&binary).await,
             }
         };
         if let Err(error) = measured.await {

@@ -47,6 +47,7 @@ impl Archive {
                 before = Some(middle.place);
             }
             View::Roster => filter.sites = Some(self.hosts[..500].to_vec()),
+            View::QuietRoster => filter.sites = Some(self.hosts[self.hosts.len() - 500..].to_vec()),
             View::Search => filter.query = Some(Query::parse("clay kiln")),
         }
         let plan = self.store.river_plan(&filter, before).await?;
@@ -69,6 +70,7 @@ enum View {
     First,
     Deep,
     Roster,
+    QuietRoster,
     Search,
 }
 
@@ -96,6 +98,7 @@ pub async fn queries(binary: &Path) -> Result<()> {
         ("the river's first page", View::First),
         ("a deep page", View::Deep),
         ("a roster of 500 wikis", View::Roster),
+        ("a roster of 500 wikis that have fallen quiet", View::QuietRoster),
         ("a search", View::Search),
     ] {
         let (small, large) = (small.time(view, 100_000).await?, large.time(view, 1_000_000).await?);
