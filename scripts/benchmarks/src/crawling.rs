@@ -10,8 +10,9 @@ use sandbox::Sandbox;
 use store::{Location, NewSite, Store};
 
 use crate::{
+    compare_ms,
     install::{Install, output},
-    median_ms, report,
+    median, report, time_ms,
 };
 
 pub const SITEMAP: &str = "/system/sitemap.json";
@@ -47,7 +48,6 @@ pub async fn checks(binary: &Path) -> Result<()> {
     crawl().await?;
     let unchanged = sandbox.take_requests().iter().filter(|got| got.status == Some(304)).count();
     ensure!(unchanged == SITES, "{unchanged} of {SITES} checks were answered with 304");
-    let ours = median_ms(3, crawl).await?;
 
     let mut etags = Vec::new();
     for host in &hosts {
@@ -69,8 +69,7 @@ pub async fn checks(binary: &Path) -> Result<()> {
         };
         answers.try_for_each(is_unchanged).await
     };
-    let bare = median_ms(3, bare_loop).await?;
-    let [ours, bare] = [ours, bare].map(|ms| 1000.0 * SITES as f64 / ms);
+    let [ours, bare] = compare_ms(9, crawl, bare_loop).await?.map(|ms| 1000.0 * SITES as f64 / ms);
     let rates = format!("{:.2}× a bare reqwest loop: {ours:.0} against {bare:.0}", ours / bare);
     report("checks of unchanged sites a second", rates, "0.4×");
     Ok(())
@@ -101,15 +100,12 @@ pub async fn sitemap() -> Result<()> {
         let body = sandbox.sitemap(&host);
         size = body.len();
         sandbox.take_requests();
-        parses.push(median_ms(1, async || Ok(Sitemap::parse(&body).map(drop)?)).await?);
-        checks.push(median_ms(1, async || Ok(crawler.run_until_idle().await?)).await?);
+        parses.push(time_ms(async { Ok(Sitemap::parse(&body).map(drop)?) }).await?);
+        checks.push(time_ms(async { Ok(crawler.run_until_idle().await?) }).await?);
         let requests = sandbox.take_requests();
         pages = pages.max(requests.iter().filter(|got| got.path.starts_with("/page-")).count());
     }
-    let [check, parse] = [checks, parses].map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
-    });
+    let [check, parse] = [checks, parses].map(median);
     report(
         &format!("a sitemap of 19,000 pages ({:.1} MB), one changed", size as f64 / 1e6),
         format!(

@@ -45,16 +45,28 @@ fn report(what: &str, measured: String, target: &str) {
     println!("| {what} | {measured} | {target} |");
 }
 
-/// The middle time of `runs`, in milliseconds.
-async fn median_ms(runs: usize, mut run: impl AsyncFnMut() -> Result<()>) -> Result<f64> {
-    let mut times = Vec::new();
-    for _ in 0..runs {
-        let started = std::time::Instant::now();
-        run().await?;
-        times.push(started.elapsed());
+async fn time_ms(run: impl Future<Output = Result<()>>) -> Result<f64> {
+    let started = std::time::Instant::now();
+    run.await.map(|()| started.elapsed().as_secs_f64() * 1000.0)
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+/// The middle times of two jobs, in milliseconds. They take turns, since a machine's speed drifts.
+async fn compare_ms(
+    turns: usize,
+    one: impl AsyncFn() -> Result<()>,
+    other: impl AsyncFn() -> Result<()>,
+) -> Result<[f64; 2]> {
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..turns {
+        times[0].push(time_ms(one()).await?);
+        times[1].push(time_ms(other()).await?);
     }
-    times.sort();
-    Ok(times[runs / 2].as_secs_f64() * 1000.0)
+    Ok(times.map(median))
 }
 
 #[tokio::main]

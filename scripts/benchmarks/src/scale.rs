@@ -9,9 +9,10 @@ use sea_orm::sqlx::{self, AssertSqlSafe, Connection};
 use store::{Filter, Store};
 
 use crate::{
+    compare_ms,
     crawling::empty_wikis,
-    install::{Install, client},
-    median_ms, report,
+    install::{Install, Server, client},
+    report,
 };
 
 /// An installation with years of history, written in SQL since crawling it would take an hour.
@@ -37,8 +38,8 @@ impl Archive {
         Ok(Self { install, store, hosts, _sandbox: sandbox })
     }
 
-    /// Returns the time that a page of 50 items takes, and fails if it scans a table.
-    async fn time(&self, view: View, items: usize) -> Result<f64> {
+    /// Returns a job that reads a page of 50 items, and fails if that scans a table.
+    async fn reading(&self, view: View, items: usize) -> Result<impl AsyncFn() -> Result<()>> {
         let (mut filter, mut before) = (Filter::default(), None);
         match view {
             View::First => {}
@@ -57,11 +58,10 @@ impl Archive {
                 .any(|table| step.starts_with(&format!("SCAN {table}")))
         };
         ensure!(plan.iter().find(scans).is_none(), "a table is scanned: {plan:?}");
-        median_ms(101, async || {
+        Ok(async move || {
             ensure!(self.store.river(&filter, before, 50).await?.len() == 50, "a short page");
             Ok(())
         })
-        .await
     }
 }
 
@@ -75,17 +75,15 @@ enum View {
 }
 
 pub async fn dashboard(binary: &Path) -> Result<()> {
-    let mut times = Vec::new();
-    for sites in [1_000, 100_000] {
-        let archive = Archive::new(binary, sites, 1_000).await?;
-        let (server, client) = (archive.install.serve("", &[]).await?, client()?);
-        let load = async || {
-            client.get(server.url("/dashboard")).send().await?.error_for_status()?.bytes().await?;
-            Ok(())
-        };
-        times.push(median_ms(101, load).await?);
-    }
-    let (small, large) = (times[0], times[1]);
+    let (small, large) =
+        (Archive::new(binary, 1_000, 1_000).await?, Archive::new(binary, 100_000, 1_000).await?);
+    let (small, large) = (small.install.serve("", &[]).await?, large.install.serve("", &[]).await?);
+    let client = client()?;
+    let load = async |server: &Server| {
+        client.get(server.url("/dashboard")).send().await?.error_for_status()?.bytes().await?;
+        Ok(())
+    };
+    let [small, large] = compare_ms(101, || load(&small), || load(&large)).await?;
     let measured = format!("{:.2}×: {large:.1} against {small:.1} ms", large / small);
     report("the dashboard, 100,000 sites against 1,000", measured, "2×");
     Ok(())
@@ -101,7 +99,9 @@ pub async fn queries(binary: &Path) -> Result<()> {
         ("a roster of 500 wikis that have fallen quiet", View::QuietRoster),
         ("a search", View::Search),
     ] {
-        let (small, large) = (small.time(view, 100_000).await?, large.time(view, 1_000_000).await?);
+        let (small, large) =
+            (small.reading(view, 100_000).await?, large.reading(view, 1_000_000).await?);
+        let [small, large] = compare_ms(301, small, large).await?;
         let measured = format!("{:.2}×: {large:.2} against {small:.2} ms", large / small);
         report(&format!("{what}, 1,000,000 items against 100,000"), measured, "1.5×");
     }

@@ -16,17 +16,43 @@ use crate::{
 };
 
 impl Crawler {
-    /// `before` is the site as it stands now, which the operator may have changed during the visit.
+    /// `held` are the sites as they stand now, which the operator may have changed during the visits.
+    /// A report on any other is stale.
     pub(crate) async fn commit(
+        &self,
+        tx: &mut Tx,
+        held: &[Site],
+        reports: &[Report],
+        incidents: &mut [Incident],
+    ) -> store::Result<Activity> {
+        let (mut activity, mut uneventful) = (Activity::default(), Vec::new());
+        for report in reports {
+            let Some(before) = held.iter().find(|site| site.id == report.site.id) else { continue };
+            let (site, more) = self.take_in(tx, before, report, incidents).await?;
+            activity += more;
+            // Nothing that the other reports do depends on these, so they can be saved together.
+            if matches!(report.check, Some(Ok(Checked { found: Found::Unchanged, .. })))
+                && site.state == before.state
+            {
+                uneventful.push((before, site));
+            } else {
+                tx.save_site(before, site, self.clock.now()).await?;
+            }
+        }
+        tx.save_sites(uneventful, self.clock.now()).await.map(|()| activity)
+    }
+
+    /// Returns the site as it is to be saved.
+    async fn take_in(
         &self,
         tx: &mut Tx,
         before: &Site,
         report: &Report,
         incidents: &mut [Incident],
-    ) -> store::Result<Activity> {
+    ) -> store::Result<(Site, Activity)> {
         let (mut site, mut activity, now) = (before.clone(), Activity::default(), self.clock.now());
         if site.state == SiteState::Blocked {
-            return Ok(activity);
+            return Ok((site, activity));
         }
         let mut result = String::from("unchanged");
         if let Some(Ok(checked)) = &report.check {
@@ -81,7 +107,7 @@ impl Crawler {
             site.check_at(site.next_check_at);
             site.read_after = site.read_after.map(|after| after.max(now + wait));
         }
-        tx.save_site(before, site, now).await.map(|()| activity)
+        Ok((site, activity))
     }
 
     /// Returns what changed, in a few words.

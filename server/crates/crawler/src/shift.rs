@@ -5,7 +5,10 @@ use std::{collections::HashMap, time::Duration};
 
 use protocol::Timestamp;
 use store::{Activity, Demand, Lane};
-use tokio::task::{Id, JoinError, JoinSet};
+use tokio::{
+    task::{Id, JoinError, JoinSet},
+    time::{Instant, timeout_at},
+};
 
 use crate::{Crawler, Progress, visit::Report};
 
@@ -17,6 +20,10 @@ const ROOM: [(Option<Lane>, usize); 5] = [
     (Some(Lane::Candidates), 16),
     (None, 32),
 ];
+
+/// A turn costs a dozen statements however few reports it stores, so it waits this long for
+/// half the visits to end.
+const GATHER: Duration = Duration::from_millis(10);
 
 pub(crate) struct Shift {
     crawler: Crawler,
@@ -56,6 +63,12 @@ impl Shift {
                 Some(ended) = self.visits.join_next_with_id() => self.collect(ended),
                 () = tokio::time::sleep(longest) => {}
             }
+        }
+        let gathered_by = Instant::now() + GATHER;
+        while self.reports.len() < self.visits.len()
+            && let Ok(Some(ended)) = timeout_at(gathered_by, self.visits.join_next_with_id()).await
+        {
+            self.collect(ended);
         }
         while let Some(ended) = self.visits.try_join_next_with_id() {
             self.collect(ended);
@@ -111,12 +124,7 @@ impl Shift {
             let held = tx
                 .release(&crawler.owner, reports.iter().map(|report| report.site.id).collect())
                 .await?;
-            for report in reports {
-                if let Some(site) = held.iter().find(|site| site.id == report.site.id) {
-                    activity += crawler.commit(&mut tx, site, report, &mut incidents).await?;
-                    self.progress.pages_read += report.pages.readings.len() as u64;
-                }
-            }
+            activity = crawler.commit(&mut tx, &held, reports, &mut incidents).await?;
             tx.record_activity(activity, now).await?;
             tx.save_robots(crawler.client.0.robots.take_unsaved()).await?;
         }
@@ -144,6 +152,8 @@ impl Shift {
         // A lease that was cleared or ran out can come back to us while its visit is still under way.
         work.retain(|work| is_done(&work.site.id) || !self.in_hand.contains_key(&work.site.id));
         tx.commit().await?;
+        self.progress.pages_read +=
+            reports.iter().map(|report| report.pages.readings.len() as u64).sum::<u64>();
         self.progress.sites_checked += activity.checks as u64;
         self.progress.sites_failed += activity.errors as u64;
         Ok(work)

@@ -159,7 +159,9 @@ async fn sqlite(path: &Path) -> sqlx::Result<Pools> {
             .test_before_acquire(false)
     };
     let writer = pool(1).connect_with(options.clone().pragma("cache_size", "-16000")).await?;
-    let reader = pool(4).connect_with(options.pragma("query_only", "ON")).await?;
+    let reader = pool(4)
+        .connect_with(options.pragma("query_only", "ON").pragma("cache_size", "-4000"))
+        .await?;
     Ok((
         SqlxSqliteConnector::from_sqlx_sqlite_pool(reader),
         SqlxSqliteConnector::from_sqlx_sqlite_pool(writer),

@@ -1,7 +1,9 @@
 //! Changing and removing sites.
 
+use std::collections::HashMap;
+
 use protocol::{Host, SiteKind, SiteState, Timestamp};
-use sea_orm::{ConnectionTrait, IdenStatic, Iterable, ModelTrait};
+use sea_orm::{ConnectionTrait, IdenStatic, Iterable, ModelTrait, Value};
 
 use crate::{
     Result, Site, Spell, Store, Tx,
@@ -79,7 +81,48 @@ impl Tx {
     }
 
     /// Stores what changed in a site, with all that follows from the change.
-    pub async fn save_site(&mut self, before: &Site, mut site: Site, now: Timestamp) -> Result<()> {
+    pub async fn save_site(&mut self, before: &Site, site: Site, now: Timestamp) -> Result<()> {
+        self.save_sites(vec![(before, site)], now).await
+    }
+
+    /// As [`Tx::save_site`], with one statement for the sites whose changes are to the same columns.
+    pub async fn save_sites(&mut self, sites: Vec<(&Site, Site)>, now: Timestamp) -> Result<()> {
+        let mut alike: HashMap<Vec<&str>, Vec<Sql>> = HashMap::new();
+        for (before, mut site) in sites {
+            self.follow_up(before, &mut site, now).await?;
+            // Only what changed, since most checks change little and every index costs.
+            let (columns, values): (Vec<&str>, Vec<Value>) = site::Column::iter()
+                .map(|column| (column, site.get(column)))
+                .filter(|(column, value)| before.get(*column) != *value)
+                .map(|(column, value)| (column.as_str(), value))
+                .unzip();
+            if !columns.is_empty() {
+                alike
+                    .entry(columns)
+                    .or_default()
+                    .push(Sql::list([site.id.into()].into_iter().chain(values)));
+            }
+        }
+        for (columns, rows) in alike {
+            let assignments: Vec<String> = columns
+                .iter()
+                .zip(2..)
+                .map(|(column, at)| format!("{column} = changed.column{at}"))
+                .collect();
+            for batch in rows.chunks(BATCH) {
+                sql!(format!("UPDATE sites SET {} FROM (VALUES", assignments.join(", ")))
+                    .then_some(
+                        batch.iter().cloned().reduce(|all, row| all.then(sql!(",")).then(row)),
+                    )
+                    .then(sql!(") AS changed WHERE id = changed.column1"))
+                    .run(&self.db)
+                    .await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn follow_up(&mut self, before: &Site, site: &mut Site, now: Timestamp) -> Result<()> {
         site.lane = site.lane() as i32;
         if site.state != before.state && !site.candidate {
             (site.prior_state, site.state_since) = (before.state, now);
@@ -87,41 +130,28 @@ impl Tx {
         }
         if site.state.is_withheld() != before.state.is_withheld() {
             let (items, hide) = (sql!("site_id = ?", site.id), site.state.is_withheld());
-            self.set_hidden(&mut site, items, SITE_WITHHELD, hide, now).await?;
+            self.set_hidden(site, items, SITE_WITHHELD, hide, now).await?;
         }
         if site.scheme != before.scheme && before.pages > 0 {
-            self.feed_changed(&mut site, now).await?;
+            self.feed_changed(site, now).await?;
         }
         let listing =
             |site: &Site| (site.candidate, site.active, site.scheme, site.state.is_withheld());
-        if listing(&site) != listing(before) && !site.candidate {
+        if listing(site) != listing(before) && !site.candidate {
             self.lists_changed().await?;
         }
         if site.kind == SiteKind::Wiki
             && site.state == SiteState::Up
             && before.state != SiteState::Up
         {
-            self.note_farm(&site).await?;
+            self.note_farm(site).await?;
         }
         if site.kind == SiteKind::Wiki
             && before.state == SiteState::Up
             && site.state.is_unreachable()
             && site.incident_id.is_none()
         {
-            self.probe_neighbours(&site, now).await?;
-        }
-        // Only what changed, since most checks change little and every index costs.
-        let changed = site::Column::iter()
-            .map(|column| (column, site.get(column)))
-            .filter(|(column, value)| before.get(*column) != *value);
-        let assignments =
-            changed.map(|(column, value)| sql!(format!("{} = ?", column.as_str()), value));
-        if let Some(assignments) = assignments.reduce(|all, next| all.then(sql!(",")).then(next)) {
-            sql!("UPDATE sites SET")
-                .then(assignments)
-                .then(sql!("WHERE id = ?", site.id))
-                .run(&self.db)
-                .await?;
+            self.probe_neighbours(site, now).await?;
         }
         Ok(())
     }
