@@ -163,6 +163,32 @@ async fn a_full_disk_pauses_the_crawl_while_reading_goes_on_and_corrupts_nothing
     assert_eq!(verdict, "ok");
 }
 
+/// As on PostgreSQL, where a full disk still takes small changes.
+#[tokio::test]
+async fn a_disk_with_no_room_for_an_item_keeps_the_crawl_paused_until_there_is() {
+    let install = Install::on_sqlite();
+    let (sandbox, hosts) = federation(&install, 1, 1).await;
+    install.run("crawl --once").await.succeeds();
+    let mut database = SqliteConnection::connect(&install.database).await.unwrap();
+    let fill = "CREATE TRIGGER no_room BEFORE INSERT ON items BEGIN SELECT RAISE(ABORT, 'disk is full'); END";
+    sqlx::raw_sql(fill).execute(&mut database).await.unwrap();
+    sandbox.edit(&hosts[0], "Meanwhile", "Written while it was full.", Timestamp::now());
+    let server = install.serve("").await;
+
+    until("the pause", async || server.log().contains("disk is full")).await;
+    let mut pulses = BTreeSet::new();
+    until("some signs of life", async || {
+        let status = server.json("/api/v1/status").await;
+        assert_eq!(status["crawler"], "paused");
+        pulses.insert(status["crawler_seen_at"].to_string());
+        pulses.len() > 3
+    })
+    .await;
+
+    sqlx::raw_sql("DROP TRIGGER no_room").execute(&mut database).await.unwrap();
+    shows(&server, "Written while it was full.", 1).await;
+}
+
 async fn listen(server: &Process) -> Arc<Mutex<Vec<u8>>> {
     let (mut stream, heard) =
         (server.get("/api/v1/river/events").await, Arc::<Mutex<Vec<u8>>>::default());

@@ -91,12 +91,14 @@ impl Shift {
         let kept = if self.is_wary { self.reports.len().saturating_sub(1) } else { 0 };
         let reports = self.reports.split_off(kept);
         let outcome = self.exchange(&reports, due_by).await;
-        if outcome.is_err() && !self.is_wary {
-            self.reports = reports;
-        } else {
+        // With a full disk, say, no report is to blame, and a turn without them would prove nothing.
+        let is_suspect = outcome.as_ref().is_err_and(|error| !error.is_passing());
+        if outcome.is_ok() || is_suspect && self.is_wary {
             self.in_hand.retain(|id, _| reports.iter().all(|report| report.site.id != *id));
+        } else {
+            self.reports.extend(reports);
         }
-        self.is_wary = (outcome.is_err() || self.is_wary) && !self.reports.is_empty();
+        self.is_wary = (is_suspect || self.is_wary) && !self.reports.is_empty();
         let leased = outcome?;
         let origins: Vec<String> =
             leased.iter().map(|work| work.site.host.origin(work.site.scheme)).collect();
