@@ -47,12 +47,13 @@ impl Host {
             _ => refuse("it is neither a domain name nor an IP address"),
         })?;
         let name = url.host_str().unwrap_or_default().trim_end_matches('.');
+        let port = url.port().filter(|port| *port != 443);
         match url.host() {
             Some(url::Host::Domain(_)) if !is_domain_name(name) => {
                 return Err(refuse("a name is made of letters, digits, hyphens and single dots"));
             }
             Some(url::Host::Domain(_))
-                if !name.contains('.') && name != "localhost" && url.port().is_none() =>
+                if !name.contains('.') && name != "localhost" && port.is_none() =>
             {
                 return Err(refuse("it needs a dot, as in wiki.example.org"));
             }
@@ -62,9 +63,9 @@ impl Host {
             }
             _ => {}
         }
-        Ok(Self(match url.port() {
+        Ok(Self(match port {
             Some(0) => return Err(refuse("its port is 0")),
-            None | Some(443) => name.to_owned(),
+            None => name.to_owned(),
             Some(port) => format!("{name}:{port}"),
         }))
     }

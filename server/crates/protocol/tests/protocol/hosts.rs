@@ -141,6 +141,11 @@ const PIECES: &[&str] = &[
     "localhost",
 ];
 
+#[test]
+fn the_port_of_https_is_dropped_and_so_cannot_stand_in_for_a_dot() {
+    assert!(Host::parse("wiki:443").unwrap_err().to_string().contains("needs a dot"));
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
