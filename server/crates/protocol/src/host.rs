@@ -52,6 +52,13 @@ impl Host {
             Some(url::Host::Domain(_)) if !is_domain_name(name) => {
                 return Err(refuse("a name is made of letters, digits, hyphens and single dots"));
             }
+            // Without its final dots, "a.80.." would be read as a broken address.
+            Some(url::Host::Domain(dotted))
+                if dotted != name
+                    && !matches!(url::Host::parse(name), Ok(url::Host::Domain(_))) =>
+            {
+                return Err(refuse("it is neither a domain name nor an IP address"));
+            }
             Some(url::Host::Domain(_))
                 if !name.contains('.') && name != "localhost" && port.is_none() =>
             {

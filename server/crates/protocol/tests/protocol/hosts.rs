@@ -142,7 +142,8 @@ const PIECES: &[&str] = &[
 ];
 
 #[test]
-fn the_port_of_https_is_dropped_and_so_cannot_stand_in_for_a_dot() {
+fn what_is_dropped_from_a_name_cannot_make_it_valid() {
+    assert!(Host::parse("a.80..").is_err());
     assert!(Host::parse("wiki:443").unwrap_err().to_string().contains("needs a dot"));
 }
 
