@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use protocol::SiteKind;
 
 use crate::{
-    commands::{self, say},
+    commands::{self, on_database, say},
     logging, service,
     settings::{
         LogFormat, Settings,
@@ -124,13 +124,16 @@ pub async fn run() -> Result<()> {
             service::demo(everywhere.start((web, loopback))?, sites).await
         }
         Command::Add { hosts, instance, database } => {
-            commands::add(&everywhere.start(database)?, &hosts, kind(instance)).await
+            let add = async |settings| commands::add(&settings, &hosts, kind(instance)).await;
+            on_database(everywhere.start(database)?, add).await
         }
         Command::Import { path, instance, dry_run, database } => {
-            commands::import(&everywhere.start(database)?, &path, kind(instance), dry_run).await
+            let import =
+                async |settings| commands::import(&settings, &path, kind(instance), dry_run).await;
+            on_database(everywhere.start(database)?, import).await
         }
         Command::Crawl { crawler, once: _ } => {
-            commands::crawl_once(everywhere.start(crawler)?).await
+            on_database(everywhere.start(crawler)?, commands::crawl_once).await
         }
         Command::Backup { file, database } => {
             commands::backup(&everywhere.start(database)?, &file).await
@@ -138,7 +141,10 @@ pub async fn run() -> Result<()> {
         Command::Restore { file, overwrite, database } => {
             commands::restore(&everywhere.start(database)?, &file, overwrite).await
         }
-        Command::Password(database) => commands::password(&everywhere.start(database)?).await,
+        Command::Password(database) => {
+            let password = async |settings| commands::password(&settings).await;
+            on_database(everywhere.start(database)?, password).await
+        }
         Command::Config(flags) => say(everywhere.start(flags)?.to_toml()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -29,9 +29,7 @@ pub(crate) async fn stage(
     let sandbox = Sandbox::start().await.context("cannot start the simulated federation")?;
     let (mut editors, mut instances) = (JoinSet::new(), Vec::new());
     if let Some(sites) = sites {
-        let wikis = sandbox
-            .load_folder(sites)
-            .with_context(|| format!("cannot read {}", sites.display()))?;
+        let wikis = sandbox.load_folder(sites)?;
         ensure!(
             !wikis.is_empty(),
             "{} holds no wikis: each is a folder HOST/pages with a file for each page",

@@ -3,7 +3,7 @@
 use std::{fs::File, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use store::Store;
+use store::{Location, Store};
 
 use super::{is_missing, say};
 use crate::settings::Settings;
@@ -20,9 +20,13 @@ pub async fn backup(settings: &Settings, file: &Path) -> Result<()> {
 
 pub async fn restore(settings: &Settings, file: &Path, overwrite: bool) -> Result<()> {
     File::open(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let is_new = is_missing(&settings.database);
     let store = Store::open(&settings.database).await?;
     let restored = store.restore(file, overwrite).await;
     store.close().await?;
+    if let (Err(_), true, Location::Sqlite(path)) = (&restored, is_new, &settings.database) {
+        let _only_untidy = std::fs::remove_file(path);
+    }
     restored?;
     say(format!("Restored {} into {}", file.display(), settings.database))
 }

@@ -27,6 +27,20 @@ async fn begin(store: &Store, settings: &Settings, now: Timestamp) -> store::Res
     Ok(tx)
 }
 
+/// Runs a command, and says so if it began a database: that may be a mistyped path.
+pub async fn on_database(
+    settings: Settings,
+    command: impl AsyncFnOnce(Settings) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let database = settings.database.clone();
+    let was_missing = is_missing(&database);
+    command(settings).await?;
+    if was_missing && !is_missing(&database) {
+        eprintln!("There was no database at {database}, so a new one was made.");
+    }
+    Ok(())
+}
+
 /// Whether opening the database would create a file.
 fn is_missing(database: &store::Location) -> bool {
     matches!(database, store::Location::Sqlite(path) if !path.exists())

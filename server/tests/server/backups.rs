@@ -109,3 +109,20 @@ async fn a_backup_taken_while_edits_pour_in_is_whole_on_either_back_end() {
         until("the rest", async || items(&restored).await == in_the_end).await;
     }
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_new_database_is_announced_and_private_and_a_failed_restore_leaves_none() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let install = Install::on_sqlite();
+    install.run("restore fast.toml").await.fails_in_one_line("not a Tributary backup");
+    assert!(!install.path("test.db").exists());
+    assert!(install.run("crawl --once").await.err.contains("a new one was made"));
+    assert_eq!(install.run("add kiln.localhost").await.err, "");
+    install.run("backup copy").await.succeeds();
+    install.run("import copy").await.fails_in_one_line("restore");
+    for name in ["test.db", "copy"] {
+        assert_eq!(install.path(name).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+}

@@ -24,13 +24,9 @@ impl Store {
         // Beside the backup, so that it can be renamed into place when it is whole.
         let beside = path.parent().unwrap_or(path);
         let scratch = tempfile::Builder::new().prefix("tributary-partial-").tempdir_in(beside);
-        let scratch = scratch.map_err(file_error(path))?;
+        // Only the kind, since the rest names the folder that was not made.
+        let scratch = scratch.map_err(|error| file_error(path)(error.kind().into()))?;
         let partial = scratch.path().join("backup.db");
-        let mut options = fs::File::options();
-        // It holds the password's hash.
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options.write(true).create_new(true).open(&partial).map_err(file_error(path))?;
         let copy = Self::open(&Location::Sqlite(partial.clone())).await?;
         let tx = copy.write().await?;
         self.copy_into(&tx).await?;

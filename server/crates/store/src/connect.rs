@@ -143,8 +143,12 @@ async fn sqlite(path: &Path) -> sqlx::Result<Pools> {
         std::fs::create_dir_all(folder)?;
     }
     if !path.exists() {
+        let mut options = File::options();
+        // It will hold the password's hash.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         // SQLite would say only "unable to open database file".
-        File::options().append(true).create(true).open(path)?;
+        options.append(true).create(true).open(path)?;
     }
     let options = SqliteConnectOptions::new()
         .filename(path)

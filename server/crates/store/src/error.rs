@@ -38,7 +38,17 @@ impl Error {
 }
 
 fn explain(error: &DbErr) -> String {
-    circumstance(error).map_or_else(|| format!("the database failed: {error}"), String::from)
+    let refusal = match error {
+        DbErr::Conn(RuntimeErr::SqlxError(cause))
+        | DbErr::Exec(RuntimeErr::SqlxError(cause))
+        | DbErr::Query(RuntimeErr::SqlxError(cause)) => {
+            cause.as_database_error().map(|refusal| refusal.message().to_owned())
+        }
+        _ => None,
+    };
+    let failure =
+        || format!("the database failed: {}", refusal.unwrap_or_else(|| error.to_string()));
+    circumstance(error).map_or_else(failure, String::from)
 }
 
 fn circumstance(error: &DbErr) -> Option<&'static str> {

@@ -103,9 +103,10 @@ impl Store {
             .await?
             > 0;
         // The hour's first count stands for the hour once the minutes have been swept.
-        for at in
-            [Some(now.floor(MINUTE)), (!has_hour).then(|| now.floor(HOUR))].into_iter().flatten()
-        {
+        // Not in the very first hour, whose chart would begin before the first count.
+        let earlier = sql!("SELECT max(at) FROM populations WHERE at < ?", now.floor(HOUR));
+        let hour = (!has_hour && earlier.number(&tx.db).await? > 0).then(|| now.floor(HOUR));
+        for at in [Some(now.floor(MINUTE)), hour].into_iter().flatten() {
             sql!("DELETE FROM populations WHERE at = ?", at).run(&tx.db).await?;
             let count = format!(
                 "INSERT INTO populations SELECT CAST(? AS BIGINT), software, coalesce(version, ''), {COUNTED} GROUP BY 2, 3"

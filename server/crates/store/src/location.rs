@@ -26,6 +26,9 @@ impl FromStr for Location {
         };
         match path {
             "" | ":memory:" => Err("the database needs a file's path".into()),
+            path if path.starts_with("postgres:") || path.starts_with("postgresql:") => {
+                Err("a PostgreSQL URL has two slashes: postgres://USER@HOST/DATABASE".into())
+            }
             path => Ok(Self::Sqlite(path.into())),
         }
     }

@@ -4,12 +4,15 @@ mod opml;
 pub mod original;
 mod table;
 
+use std::borrow::Cow;
+
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::{
     Host, SiteKind, Timestamp, json,
     page::Page,
     roster::{self, Include},
+    text::printable,
 };
 
 #[derive(Debug, Default, PartialEq)]
@@ -44,6 +47,12 @@ impl SiteList {
             || file.starts_with(b"\x1f\x8b")
         {
             return Err("it is a workbook or an archive, not text: save or unpack it as CSV".into());
+        }
+        if file.starts_with(b"SQLite format 3\0") {
+            return Err("it is a database, not a list: a backup is read with `restore`".into());
+        }
+        if is_binary(file) {
+            return Err("it is not text: give a list, a roster, CSV or OPML".into());
         }
         let text = roster::unix_lines(&decode(file));
         match text.trim_start().chars().next() {
@@ -84,6 +93,18 @@ impl SiteList {
 
 /// Text in UTF-8, UTF-16 (with or without a byte-order mark) or Windows-1252.
 pub fn decode(file: &[u8]) -> String {
+    printable(&characters(file)).into_owned()
+}
+
+/// Text may hold a stray control character, but of compressed bytes one in nine is one.
+fn is_binary(file: &[u8]) -> bool {
+    let text = characters(file);
+    let text = text.trim_end_matches('\0');
+    let controls = text.len() - printable(text).len();
+    controls > 8 && controls * 25 > text.len()
+}
+
+fn characters(file: &[u8]) -> Cow<'_, str> {
     let guess = match file {
         [0, _, ..] => UTF_16BE,
         [_, 0, ..] => UTF_16LE,
@@ -91,7 +112,7 @@ pub fn decode(file: &[u8]) -> String {
         _ => WINDOWS_1252,
     };
     // A byte-order mark overrules the guess.
-    crate::text::printable(&Encoding::decode(guess, file).0).into_owned()
+    Encoding::decode(guess, file).0
 }
 
 /// The wiki that an address names. An aggregator's feed, `…/WIKI/rss.xml`, names the wiki in its path.

@@ -142,6 +142,15 @@ const PIECES: &[&str] = &[
     "/rss.xml", "host", "added", ",", ";", "\t", "\n", "\n", "\r\n", "#", " ", "é", "İ",
 ];
 
+#[test]
+fn a_binary_file_is_refused_though_some_of_its_bytes_spell_a_name() {
+    let noise: Vec<u8> = (1..=255).cycle().take(2000).collect();
+    for (start, why) in [(&b"SQLite format 3\0"[..], "restore"), (b"\x89PNG", "not text")] {
+        let file = [start, &noise, b"\nann.example\n"].concat();
+        assert!(SiteList::parse(&file).unwrap_err().contains(why));
+    }
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

@@ -54,13 +54,15 @@ async fn instances_that_die_show_as_a_drop_and_old_counts_are_thinned() {
     for name in ["ann.example", "bo.example"] {
         report(&db, name, name, 5, 0).await;
     }
-    db.record_populations(minute(1)).await.unwrap();
-    db.change("bo.example", minute(2), |site| site.state = SiteState::Down).await;
-    db.record_populations(minute(60)).await.unwrap();
+    db.record_populations(minute(45)).await.unwrap();
+    assert_eq!(db.populations(None, minute(0)).await.unwrap()[0].at, minute(45).0);
+    db.record_populations(minute(61)).await.unwrap();
+    db.change("bo.example", minute(62), |site| site.state = SiteState::Down).await;
+    db.record_populations(minute(120)).await.unwrap();
     let counts = async |software| -> Vec<_> {
         db.populations(software, minute(0)).await.unwrap().iter().map(|row| row.instances).collect()
     };
-    assert_eq!(counts(Some("lemmy")).await, [2, 2, 1]);
+    assert_eq!(counts(Some("lemmy")).await, [2, 2, 2, 1]);
     db.sweep(14 * DAY, minute(0) + DAY).await.unwrap();
     assert_eq!(counts(None).await, [2, 1]);
     db.sweep(14 * DAY, minute(0) + 9 * DAY).await.unwrap();
