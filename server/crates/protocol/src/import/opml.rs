@@ -12,6 +12,8 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
         lower.match_indices("<outline").map(|(at, _)| at).chain([text.len()]).collect();
     let mut list = SiteList::default();
     let mut folders: Vec<Option<String>> = Vec::new();
+    // How many outlines enclose the one that is commented out, while inside it.
+    let mut comment_depth: Option<usize> = None;
     let mut line = 1 + text[..starts[0]].matches('\n').count();
     for span in starts.windows(2) {
         let (piece, lower) = (&text[span[0]..span[1]], &lower[span[0]..span[1]]);
@@ -26,7 +28,21 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
         let address = ours.or_else(|| field("htmlurl")).or(feed).or_else(|| field("url"));
         let closed = lower.matches("</outline").count();
         let has_children = is_open && closed == 0;
+        let says = |name, word| field(name).is_some_and(|value| value.eq_ignore_ascii_case(word));
+        comment_depth =
+            comment_depth
+                .filter(|depth| *depth < folders.len())
+                .or(says("iscomment", "true").then_some(folders.len()));
+        let is_include = says("type", "include")
+            || says("type", "link") && field("url").is_some_and(|url| url.ends_with(".opml"));
         match address.as_deref().or(label.as_deref().filter(|_| !has_children)).map(named_wiki) {
+            Some(Ok(host)) if comment_depth.is_some() => {
+                list.skip(line, format!("{host} is commented out"));
+            }
+            _ if comment_depth.is_some() => {}
+            _ if is_include => {
+                list.skip(line, "it includes another OPML file: import that one too")
+            }
             Some(Ok(host)) => {
                 let category = folders.iter().rev().flatten().next().cloned();
                 list.sites.push(ListedSite { host, category, kind: None, first_seen: None });

@@ -115,6 +115,22 @@ fn opml_folders_become_categories() {
 }
 
 #[test]
+fn opml_comments_and_includes_are_named_and_not_taken_for_wikis() {
+    let list = read(
+        r#"<opml><body><outline text="Old" isComment="true">
+             <outline text="Older"><outline url="cy.example"/></outline>
+             <outline url="di.example"/>
+           </outline><outline type="link" isComment="false" url="http://ann.example/"/>
+           <outline isComment="true" url="ed.example"/>
+           <outline type="INCLUDE" url="http://lists.example/wikis"/>
+           <outline type="link" url="http://lists.example/wikis.opml"/>
+           <outline url="bo.example:3000"/></body></opml>"#,
+    );
+    assert_eq!((hosts(&list), skipped_lines(&list)), (BOTH.into(), vec![2, 3, 5, 6, 7]));
+    assert_eq!(list.skipped[0].why, "cy.example is commented out");
+}
+
+#[test]
 fn a_table_of_instances_keeps_first_seen_dates_and_doubts_unclear_ones() {
     let list = read(
         "Hostname,Software,First seen\nann.example,mastodon,2023-11-14\nbo.example:3000,lemmy,01/02/24",
@@ -138,7 +154,7 @@ fn a_workbook_or_a_web_page_is_refused_with_advice() {
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
-    "<outline", " text=", " xmlUrl=", "/>", ">", "</outline>", "<!--", "-->", "\"", "'", "ann.example",
+    "<outline", " text=", " xmlUrl=", " isComment=true", "/>", ">", "</outline>", "<!--", "-->", "\"", "'", "ann.example",
     "/rss.xml", "host", "added", ",", ";", "\t", "\n", "\n", "\r\n", "#", " ", "é", "İ",
 ];
 
