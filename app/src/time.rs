@@ -58,7 +58,9 @@ pub(crate) fn relative(ms: i64, now: i64) -> String {
         _ if span < 730 * DAY => (730 * HOUR, "month"),
         _ => (365 * DAY, "year"),
     };
-    let amount = counted((span / unit).max(1) as usize, name);
+    // What is set for 14 days from now should not read "in 13 days" a moment later.
+    let rounding = if ms <= now { 0 } else { unit / 2 };
+    let amount = counted(((span + rounding) / unit).max(1) as usize, name);
     if ms <= now { format!("{amount} ago") } else { format!("in {amount}") }
 }
 
@@ -88,6 +90,7 @@ mod tests {
         assert_eq!(relative(now - HOUR, now), "1 hour ago");
         assert_eq!(relative(now - 400 * DAY, now), "13 months ago");
         assert_eq!(relative(now + 20 * SECOND, now), "in 20 seconds");
+        assert_eq!(relative(now + 14 * DAY - SECOND, now), "in 14 days");
         assert_eq!(date(now), "Friday 25 December 2026");
     }
 }
