@@ -75,23 +75,32 @@ pub mod bookmark {
     const RIVERS_KEPT: usize = 20;
 
     pub fn read(query: &str) -> Option<i64> {
-        let stored = browser::recall("seen");
+        find(&browser::recall("seen"), query)
+    }
+
+    pub fn write(query: &str, place: i64) {
+        browser::remember("seen", &with_mark(&browser::recall("seen"), query, place));
+    }
+
+    pub(super) fn find(stored: &str, query: &str) -> Option<i64> {
         let mut marks = stored.lines().filter_map(|line| line.split_once(' '));
         marks.find(|(_, river)| *river == query)?.0.parse().ok()
     }
 
-    pub fn write(query: &str, place: i64) {
-        let (stored, mark) = (browser::recall("seen"), format!("{place} {query}"));
+    pub(super) fn with_mark(stored: &str, query: &str, place: i64) -> String {
+        let mark = format!("{place} {query}");
         let others =
             stored.lines().filter(|line| line.split_once(' ').is_some_and(|(_, of)| of != query));
         let marks: Vec<&str> =
             [mark.as_str()].into_iter().chain(others).take(RIVERS_KEPT).collect();
-        browser::remember("seen", &marks.join("\n"));
+        marks.join("\n")
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+
     use super::*;
 
     #[test]
@@ -100,5 +109,32 @@ mod tests {
         assert_eq!(origin("https://a.example:8/view/b").unwrap(), "https://a.example:8");
         assert_eq!(origin("javascript://a.example"), None);
         assert_eq!(origin("my wiki"), None);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn an_own_wiki_is_a_bare_web_origin_whatever_was_pasted(
+            pasted in "( |https?://|HTTP://|javascript:|data://)?[aB1é.:]{0,6}[/?#@\\\\\"< ]?.{0,4}",
+        ) {
+            if let Some(found) = origin(&pasted) {
+                let host = found.strip_prefix("http://").or(found.strip_prefix("https://"));
+                prop_assert!(host.is_some_and(|host| !host.contains(['/', '?', '#', '@', '\\', '"', '<', ' '])));
+                prop_assert_eq!(origin(&found), Some(found));
+            }
+        }
+
+        #[test]
+        fn the_twenty_rivers_read_last_keep_their_latest_marks(visits in vec(("(q=[a-z]{1,2})?", any::<i64>()), 0..60)) {
+            let mark = |stored: String, (river, place): &(String, i64)| bookmark::with_mark(&stored, river, *place);
+            let stored = visits.iter().fold(String::new(), mark);
+            let mut later = std::collections::HashSet::new();
+            for (river, place) in visits.iter().rev() {
+                if later.insert(river) {
+                    prop_assert_eq!(bookmark::find(&stored, river), (later.len() <= 20).then_some(*place));
+                }
+            }
+        }
     }
 }

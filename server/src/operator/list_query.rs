@@ -205,3 +205,47 @@ impl ListQuery {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    const NAME: &str = "q|kind|state|active|software|registrations|sort|page";
+    const VALUE: &str = "up|wiki|yes|open|-?host|2|[a &=?#%+/:é\"]{0,8}";
+
+    fn query() -> impl Strategy<Value = ListQuery> {
+        ("/sites|/instances", vec((NAME, VALUE), 0..5)).prop_map(|(path, fields)| {
+            let query =
+                form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+            ListQuery::parse(&format!("{path}?{query}"))
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_link_changes_one_field_and_goes_back_to_the_first_page(query in query(), name in NAME, value in VALUE) {
+            let linked = ListQuery::parse(&query.link(&[(&name, &value)]));
+            prop_assert_eq!(linked.list, query.list);
+            for field in NAME.split('|') {
+                let expected = match field {
+                    _ if field == name => Some(value.trim()).filter(|value| !value.is_empty()),
+                    "page" => None,
+                    _ => query.get(field),
+                };
+                prop_assert_eq!(linked.get(field), expected);
+            }
+        }
+
+        #[test]
+        fn any_query_is_the_clients_mistake_or_hides_who_opted_out(query in query()) {
+            match query.order().and_then(|_| query.filter(false)) {
+                Ok(filter) => prop_assert!(filter.without_opted_out),
+                Err(failure) => prop_assert_eq!(failure.status, 400),
+            }
+        }
+    }
+}

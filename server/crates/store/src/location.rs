@@ -42,15 +42,21 @@ impl fmt::Display for Location {
                 std::path::absolute(path).as_deref().unwrap_or(path).display().fmt(out)
             }
             Self::Postgres(url) => match url.parse::<PgConnectOptions>() {
-                Ok(to) => write!(
+                Ok(to) if !may_have_torn_password(url) => write!(
                     out,
                     "postgres://{}:{}/{}",
                     to.get_host(),
                     to.get_port(),
                     to.get_database().unwrap_or_default()
                 ),
-                Err(_) => out.write_str("postgres://…"),
+                _ => out.write_str("postgres://…"),
             },
         }
     }
+}
+
+/// An unescaped `/`, `?` or `#` in a password makes its parts read as the port and the database.
+fn may_have_torn_password(url: &str) -> bool {
+    let after_scheme = url.split_once("://").map_or(url, |(_, rest)| rest);
+    after_scheme.rsplit_once('@').is_some_and(|(before, _)| before.contains(['/', '?', '#']))
 }

@@ -8,6 +8,7 @@ mod history;
 mod incidents;
 mod instances;
 mod leases;
+mod location;
 mod outbox;
 mod pages;
 mod river;

@@ -71,12 +71,3 @@ async fn a_file_that_is_no_database_is_named_and_left_alone() {
     assert!(error.contains("notes.txt") && error.contains("not a database"), "{error}");
     assert_eq!(std::fs::read_to_string(path).unwrap(), notes);
 }
-
-#[test]
-fn a_location_is_a_path_or_a_url_and_never_shows_its_password() {
-    assert_eq!("sqlite://data/t.db?mode=rwc".parse(), Ok(Location::Sqlite("data/t.db".into())));
-    assert!("mysql://db.example/t".parse::<Location>().is_err());
-    assert!("postgres:/db.example/t".parse::<Location>().is_err());
-    let location: Location = "postgres://user:secret@db.example:5432/t".parse().unwrap();
-    assert_eq!(location.to_string(), "postgres://db.example:5432/t");
-}
