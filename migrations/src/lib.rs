@@ -2,6 +2,7 @@
 
 mod m0001_first_schema;
 mod m0002_errands;
+mod m0003_farms_and_aliases;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -10,6 +11,10 @@ pub struct Migrator;
 
 impl MigratorTrait for Migrator {
     fn migrations() -> Vec<Box<dyn MigrationTrait>> {
-        vec![Box::new(m0001_first_schema::Migration), Box::new(m0002_errands::Migration)]
+        vec![
+            Box::new(m0001_first_schema::Migration),
+            Box::new(m0002_errands::Migration),
+            Box::new(m0003_farms_and_aliases::Migration),
+        ]
     }
 }

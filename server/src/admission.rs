@@ -13,12 +13,57 @@ use crate::{
     visitor::Visitor,
 };
 
-/// How long a new wiki's first feed waits for its newest pages to be read.
-const FIRST_PAGES: Duration = Duration::from_secs(3);
-
 impl Context {
-    /// A wiki that readers may see. An unknown one is tried first.
+    /// A wiki that readers may see, which for an alias is its home. An unknown one is tried first.
     pub async fn admit(&self, host: &Host, visitor: Visitor) -> Result<Site, Failure> {
+        let site = self.admit_name(host, visitor).await?;
+        match site.home() {
+            Some(home) => self.admit_name(home, visitor).await,
+            None => Ok(site),
+        }
+    }
+
+    /// As [`Context::admit`], but it also waits a while for the newest pages, since a feed has only
+    /// those that were read.
+    pub(crate) async fn admit_with_pages(
+        &self,
+        host: &Host,
+        visitor: Visitor,
+    ) -> Result<Site, Failure> {
+        let (site, longest) = (self.admit(host, visitor).await?, self.settings.crawl.timeout);
+        let deadline = self.now() + longest;
+        let is_coming = |site: &Site| {
+            site.state == SiteState::Up
+                && site.failures == 0
+                && site.read_after.is_some_and(|after| after < deadline)
+        };
+        if is_coming(&site)
+            && self.store.lacks_first_pages(site.id).await?
+            && self.status().await?.crawler != CrawlerState::Paused
+        {
+            self.put_first(&site.host).await;
+            self.wait_for(&site.host, longest, |site| {
+                site.awaited_until.is_some() && is_coming(site)
+            })
+            .await?;
+        }
+        Ok(site)
+    }
+
+    /// Has the crawler serve this wiki before the rest of its farm.
+    async fn put_first(&self, host: &Host) {
+        let (now, until) = (self.now(), self.now() + self.longest_wait());
+        let awaited = |site: &mut Site| site.awaited_until = Some(until);
+        let _or_it_waits_its_turn =
+            self.store.edit_sites(std::slice::from_ref(host), now, awaited).await;
+    }
+
+    /// A first check may try both schemes.
+    fn longest_wait(&self) -> Duration {
+        2 * self.settings.crawl.timeout + Duration::from_secs(2)
+    }
+
+    async fn admit_name(&self, host: &Host, visitor: Visitor) -> Result<Site, Failure> {
         let mut site = self.store.site(host).await?;
         let retry_after = self.settings.schedule.active;
         let is_worth_a_try = |site: &Site| {
@@ -45,20 +90,19 @@ impl Context {
                     format!("{host} has not been tried yet. {notice}"),
                 ));
             }
-            self.wait_for(
-                host,
-                2 * self.settings.crawl.timeout + Duration::from_secs(2),
-                is_untried,
-            )
-            .await?;
-            site = self.wait_for(host, FIRST_PAGES, |site| site.read_rank.is_some()).await?;
+            self.put_first(host).await;
+            site = self.wait_for(host, self.longest_wait(), is_untried).await?;
         }
         verdict(host, site)
     }
 
     /// As [`Context::admit`], but nothing is tried or waited for.
     pub(crate) async fn known_wiki(&self, host: &Host) -> Result<Site, Failure> {
-        verdict(host, self.store.site(host).await?)
+        let site = verdict(host, self.store.site(host).await?)?;
+        match site.home() {
+            Some(home) => verdict(home, self.store.site(home).await?),
+            None => Ok(site),
+        }
     }
 
     pub(crate) async fn queue_candidate(

@@ -11,7 +11,7 @@ use tokio::task::JoinSet;
 
 use crate::{
     context::Context,
-    settings::{Role, Settings},
+    settings::{Endpoint, Role, Settings},
 };
 
 const WIKIS: usize = 48;
@@ -44,7 +44,7 @@ pub(crate) async fn stage(
     quicken(&mut settings);
     (settings.role, settings.loopback_only, settings.nameserver) = (Role::All, true, None);
     settings.database = Location::Sqlite(folder.join("demo.db"));
-    settings.directory_url = Some(sandbox.directory_url().parse()?);
+    settings.directories = vec![Endpoint(Some(sandbox.directory_url().parse()?))];
     (settings.rsscloud_url, settings.rsscloud_named) = (Some(sandbox.hub_url().parse()?), true);
     settings.outage.canaries = vec![sandbox.canary_url()];
     settings.alerts.webhook = sandbox.webhook_url();

@@ -24,18 +24,20 @@ pub(crate) async fn introduce(context: &Context, is_listening: bool) -> Result<(
     if census.count(Some(SiteKind::Instance), None) > 0 {
         known = format!("{known} and {}", count(SiteKind::Instance, "instance"));
     }
-    lines.push(match &settings.directory_url {
+    let directories: Vec<String> =
+        settings.directory_urls().map(|url| crawler::directory_name(url, true)).collect();
+    lines.push(match directories.as_slice() {
         _ if settings.role == Role::Web => {
             "Not crawling: that is left to a process with --role crawler".into()
         }
         _ if context.sandbox.is_some() => {
             "Crawling a simulated federation on loopback: nothing leaves this machine".into()
         }
-        Some(directory) => format!("Crawling {known}, and those in the directory at {directory}"),
-        None if census.total() == 0 => {
+        [] if census.total() == 0 => {
             "Nothing to crawl yet: add a wiki with `tributary add HOST`".into()
         }
-        None => format!("Crawling {known}"),
+        [] => format!("Crawling {known}"),
+        names => format!("Crawling {known}, and those listed at {}", names.join(", ")),
     });
     if settings.role != Role::Crawler {
         lines.extend(operator::sign_in_link(context).await?.map(|link| format!("Sign in: {link}")));

@@ -4,10 +4,25 @@ use std::{collections::HashMap, num::NonZeroU32, sync::Arc};
 
 use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
 use parking_lot::Mutex;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::{failure::Failure, visitor::Visitor};
 
 const STREAMS_A_CLIENT: usize = 100;
+
+/// The open files that the crawler and the database may need at once.
+const OWN_FILES: u64 = 1024;
+
+/// How many connections clients may have in all: what the limit on open files leaves them.
+pub(crate) fn most_connections() -> usize {
+    // Asking for no more tells the limit, on every system that has one.
+    let files = rlimit::increase_nofile_limit(0)
+        .ok()
+        .filter(|files| *files > 0)
+        .unwrap_or(u64::MAX)
+        .min(1 << 24);
+    (files - OWN_FILES.min(files * 2 / 3)) as usize
+}
 
 pub(crate) struct Limits {
     requests: DefaultKeyedRateLimiter<Visitor>,
@@ -15,6 +30,8 @@ pub(crate) struct Limits {
     all_errands: DefaultDirectRateLimiter,
     pings: DefaultKeyedRateLimiter<Visitor>,
     streams: Arc<Mutex<HashMap<Visitor, usize>>>,
+    /// Fewer than the connections, since a stream never gives its place up.
+    stream_places: Arc<Semaphore>,
 }
 
 fn quota(a_minute: u32, burst: u32) -> Quota {
@@ -31,12 +48,17 @@ impl Default for Limits {
             all_errands: RateLimiter::direct(quota(120, 120)),
             pings: RateLimiter::keyed(quota(60, 30)),
             streams: Arc::default(),
+            stream_places: Arc::new(Semaphore::new(most_connections() * 7 / 8)),
         }
     }
 }
 
 /// Counts as one of a client's streams until it is dropped.
-pub(crate) struct StreamSlot(Arc<Mutex<HashMap<Visitor, usize>>>, Visitor);
+pub(crate) struct StreamSlot {
+    streams: Arc<Mutex<HashMap<Visitor, usize>>>,
+    visitor: Visitor,
+    _place: OwnedSemaphorePermit,
+}
 
 impl Limits {
     /// Loopback is spared: behind a proxy that was not named as trusted, it is everybody.
@@ -67,8 +89,11 @@ impl Limits {
                 "too many live streams: the limit is {STREAMS_A_CLIENT} for one address"
             )));
         }
+        let place = self.stream_places.clone().try_acquire_owned().map_err(|_| {
+            Failure::too_many("too many live streams: this server's open files allow no more")
+        })?;
         *open += 1;
-        Ok(StreamSlot(self.streams.clone(), visitor))
+        Ok(StreamSlot { streams: self.streams.clone(), visitor, _place: place })
     }
 
     pub fn open_streams(&self) -> usize {
@@ -85,6 +110,6 @@ impl Limits {
 
 impl Drop for StreamSlot {
     fn drop(&mut self) {
-        self.0.lock().entry(self.1).and_modify(|open| *open -= 1);
+        self.streams.lock().entry(self.visitor).and_modify(|open| *open -= 1);
     }
 }

@@ -151,7 +151,7 @@ impl Context {
         titles.extend(query.mentions.iter().map(|host| format!("Forks and references of {host}")));
         titles.extend(query.q.iter().map(|typed| format!("Search for “{typed}”")));
         titles.extend(query.kind.map(|kind| format!("Pages {kind}")));
-        let filter = Filter {
+        let mut filter = Filter {
             sites: lists.into_iter().reduce(|kept, other| {
                 let other: HashSet<Host> = other.into_iter().collect();
                 kept.into_iter().filter(|host| other.contains(host)).collect()
@@ -160,8 +160,9 @@ impl Context {
             forked_from: query.forked_from.clone(),
             mentions: query.mentions.clone(),
             query: query.q.as_deref().map(Query::parse),
-            feeds_only: false,
+            ..Filter::default()
         };
+        filter.aliases = self.store.aliases(&filter.names()).await?;
         let title =
             if titles.is_empty() { "Federated Wiki River".into() } else { titles.join(" · ") };
         Ok(Scope { title, filter, feed_path: query.feed_path() })
@@ -177,6 +178,7 @@ impl Context {
             Some(visitor) => self.admit(host, visitor).await?,
             None => self.known_wiki(host).await?,
         };
+        let host = &site.host;
         let mut roll = self.store.peers(host).await?;
         if roll.is_none() && visitor.is_some() {
             // Its farm's turn may be hours away.

@@ -15,7 +15,6 @@ use crate::{
     context::Context,
     demo,
     greeting::introduce,
-    routes::FrontDoor,
     settings::{Role, Settings},
 };
 
@@ -96,7 +95,7 @@ async fn run_until_signal(context: Context, listener: Option<TcpListener>) -> Re
 pub async fn serve_web(context: Context, listener: Option<TcpListener>) {
     let serving = async {
         let Some(listener) = listener else { return context.stop.cancelled().await };
-        connections::serve(listener, FrontDoor::new(context.clone()), &context.stop).await;
+        connections::serve(listener, &context).await;
     };
     let farewell = async {
         context.stop.cancelled().await;

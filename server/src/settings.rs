@@ -15,12 +15,20 @@ use policy::{
     schedule::Schedule,
     settings::{Instances, Outage, River, Wikis},
 };
-use protocol::{HostPattern, VanityHost};
+use protocol::{Host, HostPattern, VanityHost};
 use serde::Deserialize;
 use store::Location;
 use url::Url;
+pub use values::Endpoint;
 
-const DIRECTORY: &str = "http://search.fed.wiki.org:3030/logs/online";
+/// The federation's search service: behind its proxy, directly, and at its former address.
+const DIRECTORIES: [&str; 3] = [
+    "https://query.search.federatedwiki.org/logs/online",
+    "http://search.federatedwiki.org:3030/logs/online",
+    "http://search.fed.wiki.org:3030/logs/online",
+];
+/// The wikis that the wiki server's default pages name.
+const STARTERS: [&str; 3] = ["fed.wiki.org", "sites.fed.wiki.org", "sandbox.fed.wiki.org"];
 const HUB: &str = "http://rpc.rsscloud.io:5337/ping";
 
 #[derive(Clone, Debug, Deserialize)]
@@ -34,8 +42,8 @@ pub struct Settings {
     pub database: Location,
     pub role: Role,
     pub log_format: LogFormat,
-    #[serde(deserialize_with = "values::read_endpoint")]
-    pub directory_url: Option<Url>,
+    #[serde(rename = "directory_url", deserialize_with = "values::read_directories")]
+    pub directories: Vec<Endpoint>,
     #[serde(deserialize_with = "values::read_endpoint")]
     pub rsscloud_url: Option<Url>,
     /// The operator chose the hub, so it is pinged even if the public URL looks private.
@@ -68,7 +76,7 @@ impl Default for Settings {
             database: Location::Sqlite("tributary.db".into()),
             role: Role::All,
             log_format: LogFormat::Text,
-            directory_url: DIRECTORY.parse().ok(),
+            directories: DIRECTORIES.map(|url| Endpoint(url.parse().ok())).into(),
             rsscloud_url: HUB.parse().ok(),
             rsscloud_named: false,
             loopback_only: false,
@@ -90,6 +98,17 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn directory_urls(&self) -> impl Iterator<Item = &Url> {
+        self.directories.iter().filter_map(|directory| directory.0.as_ref())
+    }
+
+    /// An operator who chose the directories, or loopback, did not ask for the federation.
+    fn starters(&self) -> Vec<Host> {
+        let is_default = self.directory_urls().map(Url::as_str).eq(DIRECTORIES);
+        let starters = STARTERS.iter().filter(|_| is_default && !self.loopback_only);
+        starters.filter_map(|host| host.parse().ok()).collect()
+    }
+
     pub fn crawler(&self) -> crawler::Settings {
         crawler::Settings {
             schedule: Schedule { wikis: self.schedule.clone(), instances: self.instances.clone() },
@@ -99,7 +118,8 @@ impl Settings {
             river: self.river.clone(),
             outage: self.outage.clone(),
             alerts: self.alerts.clone(),
-            directory_url: self.directory_url.clone(),
+            directories: self.directory_urls().cloned().collect(),
+            starters: self.starters(),
             vanity: self.feeds.vanity.clone(),
         }
     }
@@ -152,5 +172,25 @@ pub struct Feeds {
 impl Default for Feeds {
     fn default() -> Self {
         Self { river_limit: 300, blocked: Vec::new(), vanity: Vec::new() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn starters_come_only_with_the_default_directories_and_never_on_loopback() {
+        let starters = |file: &str| toml::from_str::<Settings>(file).unwrap().crawler().starters;
+        assert_eq!(starters("")[0].as_str(), "fed.wiki.org");
+        assert_eq!(starters(&Settings::default().to_toml()).len(), 3);
+        for file in [
+            "loopback_only = true",
+            "directory_url = 'none'",
+            "directory_url = []",
+            "directory_url = 'http://search.fed.wiki.org:3030/logs/online'",
+        ] {
+            assert_eq!(starters(file), [], "{file}");
+        }
     }
 }

@@ -1,11 +1,16 @@
 //! Whether the crawl runs and, if not, what readers are told.
 
+use std::{collections::BTreeMap, time::Duration};
+
 use crawler::Crawler;
-use protocol::{IncidentKind, Timestamp};
+use protocol::{IncidentKind, Timestamp, TroubleKind};
 use serde::Serialize;
-use store::Chore;
+use store::{Chore, Trouble};
 
 use crate::{context::Context, failure::Failure};
+
+/// With no pulse for this long, no crawler is running.
+pub(crate) const LONGEST_SILENCE: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -23,13 +28,29 @@ pub struct Status {
     /// Whether it is paused because our own network or DNS failed.
     pub outage: bool,
     pub crawler_seen_at: Option<Timestamp>,
+    /// Of our own machine, in words for the operator.
+    pub troubles: BTreeMap<TroubleKind, Trouble>,
 }
 
 impl Context {
     pub async fn status(&self) -> Result<Status, Failure> {
+        let troubles = self.client.troubles().current().await;
+        if troubles.contains_key(&TroubleKind::Database) {
+            // Nothing more is asked of it, since any answer may fail.
+            let notice =
+                "The river is paused: its database is damaged, and the operator has to mend it.";
+            let crawler_seen_at = self.store.last_pulse().await.unwrap_or_default();
+            return Ok(Status {
+                crawler: CrawlerState::Paused,
+                notice: Some(notice.into()),
+                outage: false,
+                crawler_seen_at,
+                troubles,
+            });
+        }
         let open = self.store.open_incidents().await?;
         let is_open = |kind| open.iter().find(|incident| incident.kind == kind);
-        let crawler_seen_at = self.store.job(Chore::Pulse).await?.and_then(|pulse| pulse.ran_at);
+        let crawler_seen_at = self.store.last_pulse().await?;
         let doubt = self
             .store
             .job(Chore::SelfCheck)
@@ -54,6 +75,12 @@ impl Context {
             (None, Some(_)) => CrawlerState::Verifying,
             (None, None) => CrawlerState::Running,
         };
-        Ok(Status { crawler, notice: pause.or(doubt), outage: outage.is_some(), crawler_seen_at })
+        Ok(Status {
+            crawler,
+            notice: pause.or(doubt),
+            outage: outage.is_some(),
+            crawler_seen_at,
+            troubles,
+        })
     }
 }

@@ -3,7 +3,7 @@
 PRAGMA cache_size = -500000;
 PRAGMA synchronous = OFF;
 BEGIN;
-UPDATE sites SET state = 'up', prior_state = 'up', checked_at = @now, answered_at = @now, first_read_at = @now,
+UPDATE sites SET lane = 1, state = 'up', prior_state = 'up', checked_at = @now, answered_at = @now, first_read_at = @now,
     flag_read_at = @now, interval_ms = 3600000, next_check_at = @now + id * 7919 % 3600 * 1000, response_ms = 5;
 INSERT INTO spells SELECT id, @now, 'up' FROM sites;
 

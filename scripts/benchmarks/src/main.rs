@@ -5,6 +5,7 @@ mod federation;
 mod fleet;
 mod hostile;
 mod install;
+mod lopsided;
 mod scale;
 mod serving;
 mod streams;
@@ -38,6 +39,7 @@ enum Row {
     Queries,
     Steady,
     Hostile,
+    Lopsided,
     Fleet,
 }
 
@@ -92,6 +94,7 @@ async fn main() -> ExitCode {
                 Row::Queries => scale::queries(&binary).await,
                 Row::Steady => scale::steady(&binary).await,
                 Row::Hostile => hostile::measure(&binary).await,
+                Row::Lopsided => lopsided::drill(&binary).await,
                 Row::Fleet => fleet::drill(&binary).await,
             }
         };

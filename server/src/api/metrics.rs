@@ -3,7 +3,7 @@
 
 use axum::{extract::State, http::header, response::IntoResponse};
 use policy::settings::MINUTE;
-use protocol::{SiteKind, SiteState};
+use protocol::{SiteKind, SiteState, TroubleKind};
 use store::Sample;
 
 use super::Answer;
@@ -85,6 +85,11 @@ pub(super) async fn report(State(context): State<Context>) -> Answer {
         )
     });
     let mut text = gauge("sites", "Sites by kind and state.", sites);
+    let troubles = TroubleKind::ALL.iter().map(|kind| {
+        (format!("{{kind=\"{kind}\"}}"), f64::from(status.troubles.contains_key(kind)))
+    });
+    text +=
+        &gauge("trouble", "1 while our own machine has, or lately had, this trouble.", troubles);
     text.extend(plain.map(|(name, help, value)| gauge(name, help, [(String::new(), value)])));
     Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text).into_response())
 }

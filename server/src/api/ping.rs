@@ -23,7 +23,13 @@ pub(super) async fn receive(
         Failure::bad_request("send the form field url, with the address of the wiki that changed")
     })?;
     let host = named_wiki(&url).map_err(Failure::bad_request)?;
-    match context.store.site(&host).await?.filter(|site| !site.candidate) {
+    let site = match context.store.site(&host).await?.filter(|site| !site.candidate) {
+        Some(alias) if alias.state != SiteState::Blocked => {
+            Some(context.store.home_of(alias).await?)
+        }
+        site => site,
+    };
+    match site {
         Some(site) if site.state == SiteState::Blocked => {
             return Err(Failure::new(StatusCode::FORBIDDEN, format!("{host} is blocked here")));
         }

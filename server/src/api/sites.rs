@@ -41,12 +41,15 @@ pub fn site_json(site: &Site) -> Value {
         "first_seen_at": site.added_at.rfc3339(),
         "found_by": site.found_by,
         "found_via": site.found_via,
+        "alias_of": site.alias_of.as_ref().filter(|_| is_told),
+        "state_since": site.state_since.rfc3339(),
+        "response_ms": site.response_ms,
     });
     if site.kind == SiteKind::Instance && is_told {
         (value["title"], value["open_registrations"]) =
             (json!(site.title), json!(site.open_registrations));
         (value["users"], value["posts"]) = (json!(site.users), json!(site.posts));
-        (value["doubt"], value["alias_of"]) = (json!(site.doubt), json!(site.alias_of));
+        value["doubt"] = json!(site.doubt);
     }
     value
 }

@@ -8,7 +8,7 @@ use axum::{
 };
 use protocol::{SiteState, Timestamp};
 use serde_json::json;
-use store::Incident;
+use store::{Incident, Trouble};
 
 use super::{Answer, json, limit, next_page};
 use crate::{context::Context, failure::Failure, scope::parameter};
@@ -28,8 +28,10 @@ pub(super) async fn status(State(context): State<Context>, request: HeaderMap) -
     let sites: BTreeMap<_, _> =
         SiteState::ALL.iter().map(|state| (state.as_str(), census.in_state(*state))).collect();
     let seen_at = status.crawler_seen_at.map(Timestamp::rfc3339);
+    let trouble = |trouble: &Trouble| json!({ "kind": trouble.kind, "since": trouble.noted_at.rfc3339(), "message": trouble.message });
+    let troubles: Vec<_> = status.troubles.values().map(trouble).collect();
     json(
-        &json!({ "crawler": status.crawler, "sites": sites, "overdue": census.overdue(), "notice": status.notice, "crawler_seen_at": seen_at }),
+        &json!({ "crawler": status.crawler, "sites": sites, "overdue": census.overdue(), "notice": status.notice, "crawler_seen_at": seen_at, "troubles": troubles }),
         &request,
     )
 }

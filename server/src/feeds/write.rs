@@ -56,15 +56,13 @@ impl Context {
 
     async fn site_feed(&self, host: &Host, visitor: Option<Visitor>) -> Result<Vec<u8>, Failure> {
         let site = match visitor {
-            Some(visitor) => self.admit(host, visitor).await?,
+            Some(visitor) => self.admit_with_pages(host, visitor).await?,
             None => self.known_wiki(host).await?,
         };
-        let entries = self
-            .entries(
-                Filter { sites: Some(vec![host.clone()]), ..Filter::default() },
-                SITE_FEED_LENGTH,
-            )
-            .await?;
+        let (sites, aliases) =
+            (vec![host.clone()], self.store.aliases(std::slice::from_ref(host)).await?);
+        let filter = Filter { sites: Some(sites), aliases, ..Filter::default() };
+        let entries = self.entries(filter, SITE_FEED_LENGTH).await?;
         let (source, path) =
             (Source { host: site.host, scheme: site.scheme }, Source::feed_path(host));
         let hub = self.settings.rsscloud_url.as_ref();
@@ -129,7 +127,13 @@ impl Context {
         visitor: Option<Visitor>,
     ) -> Result<ReadingList, Failure> {
         let scope = self.scope_for(query, visitor).await?;
-        let hosts = scope.filter.sites.unwrap_or_default();
+        let mut hosts = scope.filter.sites.unwrap_or_default();
+        // A wiki that is listed under two names would be subscribed to twice.
+        for alias in &scope.filter.aliases {
+            if hosts.contains(&alias.home) {
+                hosts.retain(|host| *host != alias.name);
+            }
+        }
         let mut list = ReadingList { title: scope.title, ..ReadingList::default() };
         let mut categories = HashMap::new();
         if let Some(name) = &query.roster {

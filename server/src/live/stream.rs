@@ -31,7 +31,7 @@ const MOST_REPLAYED: usize = 2000;
 struct Stream {
     context: Context,
     query: RiverQuery,
-    /// Its sites are sorted.
+    /// Its sites are those that are shown, sorted.
     filter: Filter,
     versions: watch::Receiver<Versions>,
     /// What the reader has been brought up to.
@@ -86,6 +86,7 @@ pub(crate) async fn events(
 }
 
 fn sorted(mut filter: Filter) -> Filter {
+    filter.sites = filter.sites_shown();
     if let Some(sites) = &mut filter.sites {
         sites.sort();
     }
@@ -131,9 +132,10 @@ impl Stream {
 
     async fn pending(&mut self) -> Result<Vec<Bytes>, Failure> {
         let (current, events) = self.context.live.since(self.seen.river);
-        if current.lists != self.seen.lists
-            && (self.query.roster.is_some() || self.query.peers.is_some())
-        {
+        // Lists of sites change, and so do the names that a wiki goes by.
+        let Filter { sites, forked_from, mentions, .. } = &self.filter;
+        let names_sites = sites.is_some() || forked_from.is_some() || mentions.is_some();
+        if current.lists != self.seen.lists && names_sites {
             self.filter = sorted(self.context.scope_for(&self.query, None).await?.filter);
         }
         let is_resumable = (current.reset..=current.river).contains(&self.seen.river);
@@ -169,12 +171,16 @@ impl Stream {
         let fits =
             filter.sites.as_ref().is_none_or(|sites| sites.binary_search(&item.host).is_ok())
                 && filter.kind.is_none_or(|kind| kind == item.kind)
-                && filter
-                    .forked_from
-                    .as_ref()
-                    .is_none_or(|host| item.forked_from.as_ref() == Some(host))
+                && filter.forked_from.as_ref().is_none_or(|host| {
+                    item.forked_from
+                        .as_ref()
+                        .is_some_and(|source| filter.names_of(host).contains(source))
+                })
                 && filter.mentions.as_ref().is_none_or(|host| {
-                    item.mentioned.split(' ').any(|mentioned| mentioned == host.as_str())
+                    let names = filter.names_of(host);
+                    item.mentioned
+                        .split(' ')
+                        .any(|mentioned| names.iter().any(|name| name.as_str() == mentioned))
                 });
         match &filter.query {
             _ if !fits => None,

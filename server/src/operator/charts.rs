@@ -95,8 +95,12 @@ pub(super) fn populations(
     let named =
         largest.chunks(1).map(|one| (if one[0].0.is_empty() { "unknown" } else { one[0].0 }, one));
     let lines: Vec<_> = named.chain((!rest.is_empty()).then_some(("all others", rest))).collect();
-    let moments: Vec<_> =
-        axis.steps().map(|(_, to)| counted_at.range(..to.0).next_back()).collect();
+    let moments: Vec<_> = axis
+        .steps()
+        .map(|(from, to)| {
+            counted_at.range(..to.0).next_back().filter(|_| !axis.was_paused_throughout(from, to))
+        })
+        .collect();
     figures.map(|figure| {
         let series = lines.iter().map(|(name, groups)| {
             let total = |at| {
@@ -118,9 +122,9 @@ pub(super) fn populations(
 /// One instance's counts. `history` has the newest first.
 pub(super) fn figures(axis: &Axis, history: &[Figures]) -> Vec<Chart> {
     let line = |name: &str, figure: fn(&Figures) -> Option<i64>| {
-        let value = |(_, to): (_, Timestamp)| {
+        let value = |(from, to): (_, Timestamp)| {
             let count = figure(history.iter().find(|figures| figures.at < to.0)?)?;
-            (count >= 0).then_some(count as f64)
+            (count >= 0 && !axis.was_paused_throughout(from, to)).then_some(count as f64)
         };
         Series { name: name.into(), values: axis.steps().map(value).collect() }
     };
@@ -160,5 +164,31 @@ mod tests {
             let gap: Vec<usize> = (0..60).filter(|minute| line.values[*minute].is_none()).collect();
             assert_eq!(gap, Vec::from_iter(20..30), "{}", line.name);
         }
+    }
+
+    #[test]
+    fn the_lines_of_instances_are_not_drawn_through_a_gap() {
+        let start = Timestamp(1_699_920_000_000);
+        let pauses = vec![(start + 20 * MINUTE, start + 30 * MINUTE)];
+        let axis = Axis { period: Period::Hour, start, now: start + HOUR, pauses };
+        let (software, version, count) = (String::from("mastodon"), String::new(), Some(9));
+        let row = Population { at: start.0, software, version, instances: 3, users: 9 };
+        let own = Figures {
+            site_id: 1,
+            at: start.0,
+            software: None,
+            version: None,
+            title: None,
+            open_registrations: None,
+            users: count,
+            active_users: count,
+            posts: count,
+        };
+        let totals = populations(&axis, &[start.0].into(), &[row], |row| &row.software);
+        let own = figures(&axis, &[own]).into_iter().flat_map(|chart| chart.series);
+        let gaps: Vec<Vec<usize>> = (totals.into_iter().flatten().chain(own))
+            .map(|line| (0..60).filter(|minute| line.values[*minute].is_none()).collect())
+            .collect();
+        assert_eq!(gaps, vec![Vec::from_iter(20..30); 5]);
     }
 }

@@ -16,17 +16,15 @@ pub(super) async fn load(
     is_operator: bool,
 ) -> store::Result<(Table, Vec<&'static str>)> {
     let (store, settings) = (&context.store, &context.settings);
-    let (mut rows, mut failing) = (Vec::new(), Vec::new());
+    let (mut rows, mut failing) = directories(context, is_operator).await?;
     let mut add = |name: &'static str, badge: Badge, note: Option<String>, last: Cell| {
         failing.extend((badge.0 == Tone::Bad).then_some(name));
-        rows.push(vec![Cell::Text(name.into()), Cell::Badge(badge), Cell::text(note), last]);
+        rows.push(row(name, badge, note, last));
     };
-    let badge = |tone, word: &str| Badge(tone, word.into());
 
     let has_instances = context.census().count(Some(SiteKind::Instance), None) > 0;
     let rosters = store.count_wiki_rosters().await? as usize;
     for (name, chore, is_on) in [
-        ("Directory", Chore::Directory, settings.directory_url.is_some()),
         ("Peers of wikis", Chore::Peers, true),
         ("Active rosters", Chore::Rosters, true),
         ("Peers of instances", Chore::InstancePeers, has_instances && settings.instances.discover),
@@ -37,7 +35,7 @@ pub(super) async fn load(
             _ if !is_on => badge(Tone::Quiet, "off"),
             None => badge(Tone::Quiet, "not run yet"),
             // These ask one site at a time, and some are always down.
-            Some(job) if job.failed && !matches!(chore, Chore::Directory | Chore::Heartbeat) => {
+            Some(job) if job.failed && chore != Chore::Heartbeat => {
                 badge(Tone::Warn, "last try failed")
             }
             Some(job) if job.failed => badge(Tone::Bad, "failing"),
@@ -71,4 +69,44 @@ pub(super) async fn load(
     }
     let table = Table::new("Housekeeping", &["Chore", "State", "Note", "Last run"], "");
     Ok((table.with_rows(rows), failing))
+}
+
+/// A row for each. They fail only all together, since any one of them will do.
+async fn directories(
+    context: &Context,
+    is_operator: bool,
+) -> store::Result<(Vec<Vec<Cell>>, Vec<&'static str>)> {
+    let mut jobs = Vec::new();
+    for url in context.settings.directory_urls() {
+        let job = context.store.job(Chore::directory(url.as_str())).await?;
+        jobs.push((
+            crawler::directory_name(url, is_operator),
+            job.filter(|job| job.note.is_some()),
+        ));
+    }
+    if jobs.is_empty() {
+        let off = row("Directory", badge(Tone::Quiet, "off"), None, Cell::Blank);
+        return Ok((vec![off], Vec::new()));
+    }
+    let all_fail = jobs.iter().all(|(_, job)| job.as_ref().is_some_and(|job| job.failed));
+    let rows = jobs.into_iter().map(|(name, job)| {
+        let state = match &job {
+            None => badge(Tone::Quiet, "not run yet"),
+            Some(job) if job.failed => {
+                badge(if all_fail { Tone::Bad } else { Tone::Warn }, "failing")
+            }
+            Some(_) => badge(Tone::Good, "fine"),
+        };
+        let (note, ran_at) = job.map_or((None, None), |job| (job.note, job.ran_at));
+        row(&format!("Directory at {name}"), state, note, wording::time(ran_at))
+    });
+    Ok((rows.collect(), all_fail.then_some("Directory").into_iter().collect()))
+}
+
+fn row(name: &str, state: Badge, note: Option<String>, last_run: Cell) -> Vec<Cell> {
+    vec![Cell::Text(name.into()), Cell::Badge(state), Cell::text(note), last_run]
+}
+
+fn badge(tone: Tone, word: &str) -> Badge {
+    Badge(tone, word.into())
 }

@@ -117,7 +117,7 @@ pub(super) async fn csv(
 
 async fn find(context: &Context, id: i64) -> Result<Incident, Failure> {
     let incident = context.store.incident(id).await?;
-    let incident = incident.filter(|incident| incident.kind != IncidentKind::Pause);
+    let incident = incident.filter(Incident::is_reported);
     incident.ok_or_else(|| Failure::not_found(format!("there is no incident {id}")))
 }
 

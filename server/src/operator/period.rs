@@ -9,7 +9,9 @@ use app::operator::{
 use policy::settings::{DAY, HOUR, MINUTE};
 use protocol::Timestamp;
 use serde::Deserialize;
-use store::{Incident, Store};
+use store::Store;
+
+use crate::status::LONGEST_SILENCE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -73,15 +75,23 @@ pub(super) struct Axis {
     pub pauses: Vec<(Timestamp, Timestamp)>,
 }
 
-pub(super) fn extent(pause: &Incident, now: Timestamp) -> (Timestamp, Timestamp) {
-    (pause.started_at, pause.ended_at.unwrap_or(now))
+/// When no crawler was at work: paused, in an outage or switched off, which it may still be.
+pub(super) async fn gaps(
+    store: &Store,
+    since: Timestamp,
+    now: Timestamp,
+) -> store::Result<Vec<(Timestamp, Timestamp)>> {
+    let pauses = store.pauses(since).await?.into_iter();
+    let off_since = store.last_pulse().await?.filter(|pulse| now.since(*pulse) > LONGEST_SILENCE);
+    let pauses = pauses.map(|pause| (pause.started_at, pause.ended_at.unwrap_or(now)));
+    Ok(pauses.chain(off_since.map(|since| (since, now))).collect())
 }
 
 impl Axis {
     pub async fn load(store: &Store, period: Period, now: Timestamp) -> store::Result<Self> {
         let (length, step) = period.length_and_step();
         let start = now.floor(step) - length;
-        let pauses = store.pauses(start).await?.iter().map(|pause| extent(pause, now)).collect();
+        let pauses = gaps(store, start, now).await?;
         Ok(Self { period, start, now, pauses })
     }
 

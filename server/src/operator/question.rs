@@ -121,6 +121,17 @@ async fn answer(context: &Context, host: Host) -> store::Result<Answer> {
             let detail = "It was tried, and gave no sitemap with pages at /system/sitemap.json.";
             (Tone::Bad, "No.", format!("{detail}{cause}"))
         }
+        Some(Site { alias_of: Some(home), .. }) => {
+            links = vec![
+                ("Its river", app::site_river(home.as_str())),
+                ("Its feed", wording::feed(&home)),
+            ];
+            (
+                Tone::Good,
+                "Yes, under another name.",
+                format!("It is the same wiki as {home}, and is read there."),
+            )
+        }
         Some(site) if !site.candidate => {
             if site.pages > 0 {
                 links = vec![

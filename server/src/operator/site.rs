@@ -69,8 +69,7 @@ async fn find(
 
 async fn respond(context: &Context, viewer: &Viewer, site: Site) -> Result<Response, PageError> {
     let (store, now, host) = (&context.store, context.now(), &site.host);
-    let pauses = store.pauses(now - DAYS_SHOWN * DAY).await?;
-    let pauses = pauses.iter().map(|pause| period::extent(pause, now)).collect();
+    let pauses = period::gaps(store, now - DAYS_SHOWN * DAY, now).await?;
     let record = Record::new(store.spells(site.id).await?, pauses);
     let uptime = |(label, days): (_, u32)| {
         let value = record.share(now - days * DAY, now).map_or("–".into(), percent);
@@ -104,6 +103,12 @@ async fn respond(context: &Context, viewer: &Viewer, site: Site) -> Result<Respo
         view.links.extend(
             viewer.is_operator.then(|| ("Add to roster", format!("/rosters/add?site={host}"))),
         );
+        let aliases = store.aliases(std::slice::from_ref(host)).await?.into_iter();
+        view.facts.extend(
+            aliases
+                .filter(|alias| alias.home == *host)
+                .map(|alias| ("Also known as", wording::host(alias.name))),
+        );
         head.feeds.push((host.to_string(), wording::feed(host)));
     }
     if viewer.is_operator || dashboard_is_public(context).await {
@@ -135,9 +140,13 @@ fn verdict(site: &Site, now: Timestamp) -> Verdict {
 
 fn facts(site: &Site, now: Timestamp) -> Vec<(&'static str, Cell)> {
     let mut facts = match site.kind {
-        SiteKind::Wiki => {
-            vec![("Pages", Cell::Number(site.pages)), ("Last edit", wording::time(site.changed_at))]
-        }
+        SiteKind::Wiki => match site.home() {
+            Some(home) => vec![("Alias of", wording::host(home))],
+            None => vec![
+                ("Pages", Cell::Number(site.pages)),
+                ("Last edit", wording::time(site.changed_at)),
+            ],
+        },
         SiteKind::Instance => vec![
             ("Title", Cell::text(site.title.as_ref())),
             ("Software", wording::release(site.software.as_deref(), site.version.as_deref())),

@@ -29,13 +29,15 @@ pub(super) async fn list(
     }
     let row = |site: &Site| {
         let pinned = if site.pinned_ms.is_some() { ", pinned" } else { "" };
+        let alias = site.home().map(|home| format!("an alias of {home}"));
+        let is_wiki = site.kind == SiteKind::Wiki && alias.is_none();
         vec![
-            wording::name(site, site.last_error(), viewer.is_operator),
+            wording::name(site, site.last_error().or(alias.as_deref()), viewer.is_operator),
             wording::state(site),
             Cell::text(wording::interval(site).map(|interval| interval + pinned)),
             wording::next_check(site, now),
             wording::time(site.changed_at),
-            if site.kind == SiteKind::Wiki { Cell::Number(site.pages) } else { Cell::Blank },
+            if is_wiki { Cell::Number(site.pages) } else { Cell::Blank },
         ]
     };
     let empty = if census.total() == 0 {

@@ -90,6 +90,8 @@ pub(super) fn how_found(site: &Site) -> String {
         FoundBy::Fork => "named in a fork",
         FoundBy::Reference => "named in a reference",
         FoundBy::Visitor => "asked for by a visitor",
+        FoundBy::Starter => "a starter, since no directory answered",
+        FoundBy::Redirect => "by a redirect",
     };
     site.found_via.as_ref().map_or(how.into(), |via| format!("{how}, from {via}"))
 }

@@ -63,6 +63,7 @@ async fn wiki(
     links: Vec<(String, String)>,
 ) -> Result<Wiki, Failure> {
     let site = context.admit(host, visitor).await?;
+    let host = &site.host;
     let times = context.store.item_times(site.id, Timestamp::UNDATED).await?;
     let peers = context.peers(host, visitor).await?;
     let trouble = site.state.is_unreachable().then(|| {

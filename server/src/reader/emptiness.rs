@@ -36,8 +36,8 @@ pub fn emptiness(context: &Context, query: &RiverQuery, status: &Status) -> Empt
         let advice = "This server cannot reach any wiki. Check its connection and its DNS: \
                       crawling resumes by itself. With no network, “tributary demo” still works.";
         ("No network", advice, None)
-    } else if wikis(None) == 0 && context.settings.directory_url.is_some() {
-        let advice = "The federation’s directory has not answered yet. If this lasts, check the \
+    } else if wikis(None) == 0 && context.settings.directory_urls().next().is_some() {
+        let advice = "No directory of the federation has answered yet. If this lasts, check the \
                       server’s network, or add a wiki with “tributary add wiki.example.org”.";
         ("Looking for wikis", advice, Some(("Add a wiki", "/sites".to_owned())))
     } else if wikis(None) == 0 {

@@ -7,7 +7,6 @@ use axum::{
 };
 use leptos::prelude::{IntoAny, view};
 use protocol::Host;
-use store::Site;
 
 use super::{banner::feed_links, live_river, site_name};
 use crate::{
@@ -19,8 +18,10 @@ use crate::{
     visitor::Visitor,
 };
 
-async fn admit(context: &Context, typed: &str, visitor: Visitor) -> Result<Site, Failure> {
-    context.admit(&site_name::complete(context, typed).await?, visitor).await
+/// The name stays as the reader has it, since an alias is what their browser would unfollow.
+async fn admit(context: &Context, typed: &str, visitor: Visitor) -> Result<Host, Failure> {
+    let host = site_name::complete(context, typed).await?;
+    context.admit(&host, visitor).await.map(|_| host)
 }
 
 pub async fn show(
@@ -35,7 +36,7 @@ pub async fn show(
         match name.as_ref() {
             "before" => query.before = value.parse().ok(),
             "site" => match admit(&context, &value, visitor).await {
-                Ok(site) => query.sites.push(site.host),
+                Ok(host) => query.sites.push(host),
                 Err(failure) => problems.push(sentence(&failure.message)),
             },
             _ => {}

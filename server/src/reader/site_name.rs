@@ -18,7 +18,9 @@ pub async fn complete(context: &Context, typed: &str) -> Result<Host, Failure> {
         public_only: true,
         ..SiteFilter::default()
     };
-    let found = context.store.sites(&filter, SiteOrder::Changed, true, 0, MOST_OFFERED).await?;
+    let mut found = context.store.sites(&filter, SiteOrder::Changed, true, 0, MOST_OFFERED).await?;
+    let hosts: Vec<Host> = found.iter().map(|site| site.host.clone()).collect();
+    found.retain(|site| site.home().is_none_or(|home| !hosts.contains(home)));
     let names: Vec<&str> = found.iter().map(|site| site.host.as_str()).collect();
     match found.as_slice() {
         [only] => Ok(only.host.clone()),

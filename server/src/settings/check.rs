@@ -91,6 +91,10 @@ impl Settings {
     }
 
     fn check_addresses(&self) -> Result<()> {
+        ensure!(
+            [0, self.directories.len()].contains(&self.directory_urls().count()),
+            "directory_url (--directory-url) is both none and a URL"
+        );
         let alerts = [
             ("alerts.webhook", &self.alerts.webhook),
             ("alerts.heartbeat", &self.alerts.heartbeat),

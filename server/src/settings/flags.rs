@@ -13,6 +13,9 @@ use super::{
     values::{self, Endpoint},
 };
 
+/// One flag's worth. Under its own name, clap would take it for a list of flags.
+type Endpoints = Vec<Endpoint>;
+
 /// Flags that overrule the file.
 pub trait Flags {
     fn apply(self, settings: &mut Settings);
@@ -105,10 +108,10 @@ pub struct Crawler {
     database: Database,
     #[command(flatten)]
     web: Web,
-    /// The federation's list of wikis [default: http://search.fed.wiki.org:3030/logs/online]
+    /// The federation's list of wikis; repeatable [default: its three known addresses]
     #[arg(long, env = "TRIBUTARY_DIRECTORY_URL", value_name = "URL|none")]
-    #[arg(value_parser = values::endpoint)]
-    directory_url: Option<Endpoint>,
+    #[arg(value_parser = values::endpoints)]
+    directory_url: Vec<Endpoints>,
     /// The rssCloud hub to ping [default: http://rpc.rsscloud.io:5337/ping]
     #[arg(long, env = "TRIBUTARY_RSSCLOUD_URL", value_name = "URL|none")]
     #[arg(value_parser = values::endpoint)]
@@ -128,7 +131,9 @@ pub struct Crawler {
 impl Flags for Crawler {
     fn apply(self, settings: &mut Settings) {
         (self.database, (self.web, self.loopback)).apply(settings);
-        overrule(&mut settings.directory_url, self.directory_url.map(|directory| directory.0));
+        if !self.directory_url.is_empty() {
+            settings.directories = self.directory_url.concat();
+        }
         if let Some(Endpoint(hub)) = self.rsscloud_url {
             (settings.rsscloud_named, settings.rsscloud_url) = (hub.is_some(), hub);
         }

@@ -101,13 +101,18 @@ impl Settings {
         let endpoint = |url: &Option<Url>| url.clone().map_or("none".into(), without_password);
         // Written out, the default hub would count as named.
         let hub = (self.rsscloud_named || self.rsscloud_url.is_none()).then(|| endpoint(&self.rsscloud_url));
+        let directories: Value = match self.directories.as_slice() {
+            [] => "none".into(),
+            [one] => endpoint(&one.0).into(),
+            several => several.iter().map(|one| endpoint(&one.0)).collect::<Vec<_>>().into(),
+        };
         sheet
             .key("listen", self.listen.to_string(), "where to listen")
             .maybe("public_url", self.public_url.clone().map(String::from), "https://river.example", "the base of links in feeds; from `listen` if unset")
             .key("database", database(&self.database), "a file's path, sqlite://… or postgres://…")
             .key("role", word(self.role), "all, web or crawler")
             .key("log_format", word(self.log_format), "text or json")
-            .key("directory_url", endpoint(&self.directory_url), "the federation's list of wikis, or none")
+            .key("directory_url", directories, "the federation's lists of wikis: a URL, several, or none")
             .maybe("rsscloud_url", hub, super::HUB, "the hub to ping, or none")
             .key("loopback_only", self.loopback_only, "dial loopback and nothing else")
             .list("allow_net", &self.allow_net, "private ranges that may be crawled")

@@ -18,6 +18,17 @@ pub fn endpoint(text: &str) -> Result<Endpoint, String> {
     web_url(text).map(|url| Endpoint(Some(url))).map_err(|why| format!("{why}, or none"))
 }
 
+/// Several, as a variable must give them: between spaces or commas. A URL may hold a comma too.
+pub fn endpoints(text: &str) -> Result<Vec<Endpoint>, String> {
+    let spaced = text.replace(", ", " ").replace(",http", " http");
+    spaced
+        .trim()
+        .split(' ')
+        .filter(|url| !url.is_empty() || spaced.trim().is_empty())
+        .map(endpoint)
+        .collect()
+}
+
 pub fn web_url(text: &str) -> Result<Url, String> {
     Url::parse(text)
         .ok()
@@ -78,6 +89,20 @@ pub fn read_database<'de, D: Deserializer<'de>>(from: D) -> Result<Location, D::
 
 pub fn read_endpoint<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Url>, D::Error> {
     read(from, endpoint).map(|endpoint| endpoint.0)
+}
+
+pub fn read_directories<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Endpoint>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "write a URL, a list of URLs, or none")]
+    enum Urls {
+        One(String),
+        Several(Vec<String>),
+    }
+    let urls = match Urls::deserialize(from)? {
+        Urls::One(url) => vec![url],
+        Urls::Several(urls) => urls,
+    };
+    urls.iter().map(|url| endpoint(url).map_err(Error::custom)).collect()
 }
 
 pub fn read_nameserver<'de, D: Deserializer<'de>>(from: D) -> Result<Option<SocketAddr>, D::Error> {

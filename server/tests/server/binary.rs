@@ -26,6 +26,8 @@ river = { settle = "200ms" }
 pub struct Install {
     folder: TempDir,
     pub database: String,
+    /// The hard limit on its processes' open files.
+    pub most_files: Option<u32>,
 }
 
 pub struct Ran {
@@ -64,7 +66,11 @@ impl Install {
     pub fn on_sqlite() -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("fast.toml"), FAST).unwrap();
-        Self { database: folder.path().join("test.db").display().to_string(), folder }
+        Self {
+            database: folder.path().join("test.db").display().to_string(),
+            folder,
+            most_files: None,
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -84,7 +90,12 @@ impl Install {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new("/bin/sh");
         // A write past `Process::limit_files` must fail, as on a full disk, rather than kill.
-        command.args(["-c", r#"trap '' XFSZ; exec "$0" "$@""#, env!("CARGO_BIN_EXE_tributary")]);
+        let limit = self.most_files.map(|files| format!("ulimit -n {files};")).unwrap_or_default();
+        command.args([
+            "-c",
+            &format!(r#"{limit} trap '' XFSZ; exec "$0" "$@""#),
+            env!("CARGO_BIN_EXE_tributary"),
+        ]);
         command.args(line.split(' ')).current_dir(&self.folder).kill_on_drop(true);
         command.env_clear().envs([
             ("TRIBUTARY_DATABASE", self.database.as_str()),
@@ -109,6 +120,12 @@ impl Install {
         })
         .await;
         process
+    }
+
+    /// Its commands run at the default settings.
+    pub fn at_defaults(self) -> Self {
+        self.write("fast.toml", "");
+        self
     }
 
     pub fn spawn(&self, line: &str) -> Process {
@@ -155,7 +172,7 @@ impl Process {
         fs::read_to_string(&self.log_path).unwrap()
     }
 
-    fn port(&self) -> Option<u16> {
+    pub fn port(&self) -> Option<u16> {
         let log = self.log();
         let (_, rest) = log.split_once("http://127.0.0.1:")?;
         rest.split_once(|c: char| !c.is_ascii_digit())?.0.parse().ok()
@@ -187,6 +204,13 @@ impl Process {
         let id = self.child.id().unwrap().try_into().unwrap();
         rlimit::prlimit(id, rlimit::Resource::FSIZE, Some((bytes, rlimit::INFINITY)), None)
             .unwrap();
+    }
+
+    /// From now on it can have this many files open, and up to its hard limit later.
+    #[cfg(target_os = "linux")]
+    pub fn limit_open_files(&self, files: u64, hard: u64) {
+        let id = self.child.id().unwrap().try_into().unwrap();
+        rlimit::prlimit(id, rlimit::Resource::NOFILE, Some((files, hard)), None).unwrap();
     }
 
     pub async fn kill(mut self) {

@@ -5,14 +5,14 @@ use serde_json::Value;
 
 use crate::service::{MINUTE, Service};
 
-struct Listener {
+pub struct Listener {
     response: Response,
     unread: String,
     last_id: String,
 }
 
 impl Listener {
-    async fn connect(service: &Service, query: &str, last_id: &str) -> Self {
+    pub async fn connect(service: &Service, query: &str, last_id: &str) -> Self {
         let request = service.request(Method::GET, &format!("/api/v1/river/events?{query}"));
         let response = request
             .header("last-event-id", last_id)
@@ -43,7 +43,7 @@ impl Listener {
         }
     }
 
-    async fn next_item(&mut self) -> Value {
+    pub async fn next_item(&mut self) -> Value {
         let (event, item) = self.next().await;
         assert_eq!(event, "item");
         item

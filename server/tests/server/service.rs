@@ -32,12 +32,16 @@ impl Service {
     }
 
     pub async fn with(adjust: impl FnOnce(&mut Settings)) -> Self {
-        let (sandbox, install) = (Sandbox::start().await.unwrap(), Install::new().await);
+        Self::on(Install::new().await, |settings, _| adjust(settings)).await
+    }
+
+    pub async fn on(install: Install, adjust: impl FnOnce(&mut Settings, &Sandbox)) -> Self {
+        let sandbox = Sandbox::start().await.unwrap();
         let mut settings = Settings {
             listen: "127.0.0.1:0".parse().unwrap(),
             public_url: Some(PUBLIC_URL.parse().unwrap()),
             database: install.database.parse().unwrap(),
-            directory_url: None,
+            directories: Vec::new(),
             rsscloud_url: Some(sandbox.hub_url().parse().unwrap()),
             rsscloud_named: true,
             loopback_only: true,
@@ -45,7 +49,7 @@ impl Service {
             ..Settings::default()
         };
         settings.crawl.background_rate = 0.0;
-        adjust(&mut settings);
+        adjust(&mut settings, &sandbox);
         Self::launch(settings, Clock::manual(Timestamp(1_800_000_000_000)), sandbox, install).await
     }
 
@@ -152,6 +156,10 @@ impl Service {
         feed.entries.into_iter().map(|entry| entry.title.unwrap().content).collect()
     }
 
+    pub async fn feed_guids(&self, path: &str) -> Vec<String> {
+        guids(&self.text(path).await)
+    }
+
     /// The hosts that an OPML list names.
     pub async fn listed(&self, path: &str) -> Vec<String> {
         let text = self.text(path).await;
@@ -159,6 +167,15 @@ impl Service {
         let feeds = document.descendants().filter(|node| node.has_attribute("xmlUrl"));
         feeds.map(|feed| feed.attribute("text").unwrap().to_owned()).collect()
     }
+}
+
+pub fn guids(feed: &str) -> Vec<String> {
+    feed_rs::parser::parse(feed.as_bytes())
+        .unwrap()
+        .entries
+        .into_iter()
+        .map(|entry| entry.id)
+        .collect()
 }
 
 pub fn column(rows: &Value, field: &str) -> Vec<String> {

@@ -6,29 +6,37 @@ use policy::settings::{DAY, MINUTE};
 use protocol::SiteKind;
 use store::Chore;
 
-use crate::Crawler;
+use crate::{Crawler, timekeeping::TimeOff};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Duty {
+    Time(TimeOff),
     Upkeep,
     Guard,
+    Farms,
     Directory,
     Peers,
     InstancePeers,
     Rosters,
     Alerts,
+    Verify,
 }
 
 impl Duty {
-    pub const ALL: [Self; 7] = [
-        Self::Upkeep,
-        Self::Guard,
-        Self::Directory,
-        Self::Peers,
-        Self::InstancePeers,
-        Self::Rosters,
-        Self::Alerts,
-    ];
+    pub const fn all(time_off: TimeOff) -> [Self; 10] {
+        [
+            Self::Time(time_off),
+            Self::Upkeep,
+            Self::Guard,
+            Self::Farms,
+            Self::Directory,
+            Self::Peers,
+            Self::InstancePeers,
+            Self::Rosters,
+            Self::Alerts,
+            Self::Verify,
+        ]
+    }
 }
 
 impl Crawler {
@@ -37,6 +45,7 @@ impl Crawler {
         loop {
             match self.do_duty(duty).await {
                 Ok(()) => last_fault = None,
+                Err(error) if self.note_damage(&error).await => {}
                 // The main loop meets the same trouble, and reports it once.
                 Err(error) if error.is_passing() => tracing::debug!(%error, ?duty, "a duty failed"),
                 Err(error) if last_fault.replace(error.to_string()) != last_fault => {
@@ -50,11 +59,14 @@ impl Crawler {
 
     pub(crate) async fn do_duty(&self, duty: Duty) -> store::Result<()> {
         match duty {
+            Duty::Time(time_off) => self.keep_time(time_off).await,
+            Duty::Verify => self.verify_database().await,
             Duty::Upkeep => self.keep_up().await,
             Duty::Guard => self.stand_guard().await,
             Duty::Alerts => self.send_alerts().await,
             _ if self.is_paused.load(Ordering::Relaxed) => Ok(()),
-            Duty::Directory => self.merge_directory().await,
+            Duty::Farms => self.watch_farms().await,
+            Duty::Directory => self.merge_directories().await,
             Duty::Peers => self.ask_next_farm().await,
             Duty::InstancePeers => self.read_next_peers_list().await,
             Duty::Rosters => self.refresh_rosters().await,
@@ -71,7 +83,7 @@ impl Crawler {
         let census = store.census(now - settings.grace()).await?;
         self.guard.lock().set_site_count(census.total() as usize);
         (*self.census.lock(), *self.counted_at.lock()) = (census.clone(), Some(now));
-        store.claim_chore(Chore::Pulse, now, settings.pulse() / 2).await?;
+        *self.backlogs.lock() = store.backlogs(now - settings.grace()).await?;
         store.end_mass_failures(now - 7 * DAY, now).await?;
         if census.total() > 0
             && store

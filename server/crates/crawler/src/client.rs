@@ -9,22 +9,25 @@ use policy::{
     settings::DAY,
 };
 use protocol::Host;
-use reqwest::{Response, StatusCode, header};
+use reqwest::{StatusCode, header};
 use store::Store;
 use tokio::{
-    sync::{OwnedSemaphorePermit, Semaphore},
-    time::{Instant, timeout, timeout_at},
+    sync::OwnedSemaphorePermit,
+    time::{Instant, timeout},
 };
 use url::Url;
 
 use crate::{
-    Clock, FetchError, Network, Settings, dns::Dns, domains::DomainPermits, robots::Robots,
+    Clock, FetchError, Network, Settings, Troubles,
+    body::{Bodies, Size},
+    dns::Dns,
+    domains::DomainPermits,
+    robots::Robots,
+    slot::unless_in_the_way,
 };
 
 pub(crate) const MEGABYTE: usize = 1 << 20;
-const MOST_REDIRECTS: usize = 5;
-/// How many answers of over a megabyte are held at a time.
-const LARGE_AT_ONCE: usize = 4;
+pub(crate) const MOST_REDIRECTS: usize = 5;
 
 #[derive(Clone)]
 pub struct Client(pub(crate) Arc<Shared>);
@@ -40,7 +43,8 @@ pub(crate) struct Shared {
     pub timeout: Duration,
     pub connections: DomainPermits,
     pub errands: DomainPermits,
-    large: Arc<Semaphore>,
+    bodies: Bodies,
+    troubles: Troubles,
 }
 
 /// Sent back exactly as they came: some servers compare them as text.
@@ -53,6 +57,8 @@ pub(crate) struct Validators {
 pub(crate) struct Answer {
     /// Where it came from, after redirects.
     pub url: Url,
+    /// Whether every redirect to another host was permanent.
+    pub is_final: bool,
     /// `None` for "not modified".
     pub body: Option<Bytes>,
     pub validators: Validators,
@@ -68,18 +74,9 @@ impl Answer {
     }
 }
 
-/// How many bytes of a body are taken, after decompression.
-#[derive(Clone, Copy)]
-pub(crate) enum Size {
-    /// A longer one is refused.
-    AtMost(usize),
-    /// A longer one is cut off.
-    First(usize),
-}
-
 pub(crate) enum Hop {
     Done(Box<Answer>),
-    Redirect(Url),
+    Redirect { target: Url, is_permanent: bool },
 }
 
 impl Client {
@@ -117,14 +114,19 @@ impl Client {
                 store.clone(),
                 settings.schedule.wikis.slowest.saturating_mul(24).min(DAY),
             ),
+            troubles: Troubles::new(store.clone(), clock.clone()),
             clock,
             is_proxied: proxy.is_some(),
             timeout: settings.crawl.timeout,
             store,
             connections: DomainPermits::new(settings.crawl.per_domain),
             errands: DomainPermits::new(settings.crawl.per_domain),
-            large: Arc::new(Semaphore::new(LARGE_AT_ONCE)),
+            bodies: Bodies::new(settings.crawl.timeout),
         })))
+    }
+
+    pub fn troubles(&self) -> &Troubles {
+        &self.0.troubles
     }
 
     pub(crate) async fn get(&self, url: &str, limit: usize) -> Result<Answer, FetchError> {
@@ -137,21 +139,28 @@ impl Client {
         known: &Validators,
         limit: usize,
     ) -> Result<Answer, FetchError> {
-        follow(parse(url)?, |url| async move {
-            let rules = self.0.robots.rules_for(self, &url).await?;
-            if !rules.allows(&url) {
-                return Err(FetchError::meaning(
-                    Outcome::Private,
-                    format!("its robots.txt forbids {}", url.path()),
-                ));
-            }
-            let mut hop = self.hop(url, known, Size::AtMost(limit)).await?;
-            if let Hop::Done(answer) = &mut hop {
-                answer.crawl_delay = rules.delay();
-            }
-            Ok(hop)
-        })
-        .await
+        follow(parse(url)?, |url| self.allowed_hop(url, known, limit)).await
+    }
+
+    /// One request, if robots.txt allows it.
+    pub(crate) async fn allowed_hop(
+        &self,
+        url: Url,
+        known: &Validators,
+        limit: usize,
+    ) -> Result<Hop, FetchError> {
+        let rules = self.0.robots.rules_for(self, &url).await?;
+        if !rules.allows(&url) {
+            return Err(FetchError::meaning(
+                Outcome::Private,
+                format!("its robots.txt forbids {}", url.path()),
+            ));
+        }
+        let mut hop = self.hop(url, known, Size::AtMost(limit)).await?;
+        if let Hop::Done(answer) = &mut hop {
+            answer.crawl_delay = rules.delay();
+        }
+        Ok(hop)
     }
 
     /// One guarded request, without a look at robots.txt.
@@ -179,7 +188,7 @@ impl Client {
                 request = request.header(name, value);
             }
         }
-        self.exchange(request, url.path(), size).await
+        unless_in_the_way(self.exchange(request, url.path(), size)).await
     }
 
     /// Errors call what was asked for `subject`.
@@ -190,8 +199,9 @@ impl Client {
         size: Size,
     ) -> Result<Hop, FetchError> {
         let started = Instant::now();
-        let response =
-            timeout(self.0.timeout, request.send()).await.map_err(|_| self.timed_out())??;
+        let response = timeout(self.0.timeout, request.send())
+            .await
+            .map_err(|_| FetchError::timed_out(self.0.timeout))??;
         let text = |name| {
             response
                 .headers()
@@ -203,6 +213,7 @@ impl Client {
         };
         let mut answer = Answer {
             url: response.url().clone(),
+            is_final: true,
             body: None,
             validators: Validators {
                 etag: text(header::ETAG),
@@ -221,60 +232,20 @@ impl Client {
             text(header::LOCATION).and_then(|location| answer.url.join(&location).ok()),
         ) {
             (StatusCode::NOT_MODIFIED, _) => {}
-            (status, Some(target)) if status.is_redirection() => return Ok(Hop::Redirect(target)),
+            (status, Some(target)) if status.is_redirection() => {
+                let is_permanent = matches!(
+                    status,
+                    StatusCode::MOVED_PERMANENTLY | StatusCode::PERMANENT_REDIRECT
+                );
+                return Ok(Hop::Redirect { target, is_permanent });
+            }
             (status, _) if status.is_success() => {
-                self.read_body(response, &mut answer, started, subject, size).await?
+                let (body, place) = self.0.bodies.read(response, started, subject, size).await?;
+                (answer.body, answer._large) = (Some(body), place);
             }
             _ => return Err(FetchError::from_status(&response, subject, self.0.clock.now())),
         }
         Ok(Hop::Done(Box::new(answer)))
-    }
-
-    /// Each megabyte earns one more timeout, so a big sitemap gets through and a drip does not.
-    async fn read_body(
-        &self,
-        mut response: Response,
-        answer: &mut Answer,
-        mut started: Instant,
-        subject: &str,
-        size: Size,
-    ) -> Result<(), FetchError> {
-        let mut body = Vec::new();
-        loop {
-            let deadline =
-                started + self.0.timeout.mul_f64(1.0 + body.len() as f64 / MEGABYTE as f64);
-            let Some(chunk) =
-                timeout_at(deadline, response.chunk()).await.map_err(|_| self.timed_out())??
-            else {
-                break;
-            };
-            match size {
-                Size::AtMost(limit) if body.len() + chunk.len() > limit => {
-                    let message =
-                        format!("{subject} is too large: the limit is {} KB", limit / 1024);
-                    return Err(FetchError::new(Fault::WrongContent, message));
-                }
-                Size::First(limit) if body.len() + chunk.len() > limit => {
-                    body.extend_from_slice(&chunk[..limit - body.len()]);
-                    break;
-                }
-                _ => body.extend_from_slice(&chunk),
-            }
-            if body.len() > MEGABYTE && answer._large.is_none() {
-                let queued = Instant::now();
-                answer._large = self.0.large.clone().acquire_owned().await.ok();
-                started += queued.elapsed();
-            }
-        }
-        answer.body = Some(body.into());
-        Ok(())
-    }
-
-    fn timed_out(&self) -> FetchError {
-        FetchError::new(
-            Fault::Timeout,
-            format!("timed out: no whole answer within {}", policy::spoken::span(self.0.timeout)),
-        )
     }
 }
 
@@ -288,10 +259,14 @@ pub(crate) async fn follow<F: Future<Output = Result<Hop, FetchError>>>(
     mut url: Url,
     hop: impl Fn(Url) -> F,
 ) -> Result<Answer, FetchError> {
+    let mut is_final = true;
     for _ in 0..=MOST_REDIRECTS {
-        match hop(url).await? {
-            Hop::Done(answer) => return Ok(*answer),
-            Hop::Redirect(target) => url = target,
+        match hop(url.clone()).await? {
+            Hop::Done(answer) => return Ok(Answer { is_final, ..*answer }),
+            Hop::Redirect { target, is_permanent } => {
+                is_final &= is_permanent || target.authority() == url.authority();
+                url = target;
+            }
         }
     }
     Err(FetchError::new(Fault::WrongContent, format!("more than {MOST_REDIRECTS} redirects")))

@@ -24,9 +24,13 @@ impl Clock {
 
     /// Moves a manual clock. The system's takes no notice.
     pub fn advance(&self, span: Duration) {
+        self.set(self.now() + span);
+    }
+
+    /// As [`Clock::advance`], in either direction.
+    pub fn set(&self, to: Timestamp) {
         if let Some(time) = &self.0 {
-            let mut time = time.lock();
-            *time = *time + span;
+            *time.lock() = to;
         }
     }
 }

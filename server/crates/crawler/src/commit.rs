@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use policy::{
     health::{Health, Outcome},
-    schedule::{Facts, LONGEST_WISH},
+    schedule::{Facts, LONGEST_WISH, Reason},
 };
 use protocol::{SiteKind, SiteState, Timestamp, text::counted};
 use store::{Activity, Check, Incident, Site, Tx};
@@ -39,7 +39,8 @@ impl Crawler {
                 tx.save_site(before, site, self.clock.now()).await?;
             }
         }
-        tx.save_sites(uneventful, self.clock.now()).await.map(|()| activity)
+        tx.save_sites(uneventful, self.clock.now()).await?;
+        self.tell_others(tx, held, reports).await.map(|()| activity)
     }
 
     /// Returns the site as it is to be saved.
@@ -52,6 +53,12 @@ impl Crawler {
     ) -> store::Result<(Site, Activity)> {
         let (mut site, mut activity, now) = (before.clone(), Activity::default(), self.clock.now());
         if site.state == SiteState::Blocked {
+            return Ok((site, activity));
+        }
+        if let Some(Err(error)) = &report.check
+            && error.outcome.is_ours()
+        {
+            self.put_off(&mut site, error.outcome, now);
             return Ok((site, activity));
         }
         let mut result = String::from("unchanged");
@@ -71,7 +78,7 @@ impl Crawler {
                     .map_or_else(|error| protocol::text::shorten(&error.message, 80), |_| result),
             });
             self.judge(tx, &mut site, check, incidents, now).await?;
-            self.reschedule(&mut site, report, check, now);
+            self.reschedule(&mut site, report, check, incidents, now);
             // Somebody asked for a check while this one was under way.
             if before.next_check_at != report.site.next_check_at && before.next_check_at <= now {
                 site.check_at(now);
@@ -87,20 +94,11 @@ impl Crawler {
             }
         }
         observe_crawl_delay(&mut site, report, now);
-        let setback = report
-            .check
-            .as_ref()
-            .and_then(|check| check.as_ref().err())
-            .or(report.pages.setback.as_ref());
-        if let Some(throttled) = setback.filter(|error| error.outcome == Outcome::Throttled) {
-            // The siblings share a server, so they ease off too, though not for as long as one host may ask.
-            let wait = throttled.retry_after.unwrap_or(self.settings.schedule.wikis.fastest);
-            tx.hold(
-                &site.domain,
-                false,
-                now + wait.min(self.settings.schedule.wikis.slowest.max(policy::settings::MINUTE)),
-            )
-            .await?;
+        let setback = report.setback();
+        if setback.is_some_and(|error| error.outcome == Outcome::Throttled) {
+            site.throttled_at = Some(now);
+        } else if report.checked().is_some() {
+            site.throttled_at = None;
         }
         if let Some(wait) = setback.and_then(|error| error.retry_after) {
             site.wait_until = Some(now + wait);
@@ -108,6 +106,16 @@ impl Crawler {
             site.read_after = site.read_after.map(|after| after.max(now + wait));
         }
         Ok((site, activity))
+    }
+
+    /// A check that we broke off, or could not make, says nothing about the site.
+    fn put_off(&self, site: &mut Site, outcome: Outcome, now: Timestamp) {
+        if outcome == Outcome::GaveWay && !site.gave_way {
+            site.gave_way = true;
+            site.add_reason(Reason::GaveWay);
+        } else {
+            site.check_at(now + self.settings.schedule.wikis.fastest);
+        }
     }
 
     /// Returns what changed, in a few words.
@@ -134,6 +142,11 @@ impl Crawler {
                 (changes.count() > 0)
                     .then(|| format!("{} {verb}", counted(changes.count(), "page")))
             }
+            Found::Alias((home, _)) => {
+                (site.etag, site.last_modified) = (etag, last_modified);
+                Some(format!("another name of {home}"))
+            }
+            Found::NoAliasAnyMore => Some("a wiki of its own again".into()),
             Found::NodeInfo { info, document_url } => tx
                 .apply_nodeinfo(site, info, document_url, now)
                 .await?
@@ -165,8 +178,7 @@ impl Crawler {
             Some(Flag::Unavailable) => site.flag_read_at = Some(Timestamp::UNDATED),
             None => {}
         }
-        let checked = report.check.as_ref().and_then(|check| check.as_ref().ok());
-        let unusable = match checked.map(|checked| &checked.found) {
+        let unusable = match report.checked().map(|checked| &checked.found) {
             Some(Found::Sitemap { unusable, .. }) => *unusable,
             _ if report.check.is_none() => 0,
             _ => return Ok(activity),
@@ -189,9 +201,11 @@ impl Crawler {
                 tx.hold(&site.domain, true, report.started_at + pause).await?;
             }
             // Perhaps the whole site is gone. A check will tell, and until then nothing more is read.
+            let soon = now + self.settings.schedule.wikis.fastest;
             if read.setback.as_ref().is_some_and(|error| error.fault().is_some()) {
-                let soon = now + self.settings.schedule.wikis.fastest;
                 site.check_at(site.next_check_at.min(soon));
+            }
+            if read.setback.is_some() {
                 site.read_after = site.read_after.map(|after| after.max(soon));
             }
         }
@@ -225,10 +239,10 @@ impl Crawler {
             }
         };
         site.set_health(after);
-        site.checked_at = Some(now);
+        (site.checked_at, site.gave_way) = (Some(now), false);
         match incident {
             Some(incident) if before.state == SiteState::Up && after.state.is_unreachable() => {
-                tx.add_casualty(incident, site, now).await
+                tx.add_casualties(incident, std::slice::from_mut(site), now).await
             }
             _ => Ok(()),
         }
@@ -239,22 +253,33 @@ impl Crawler {
         site: &mut Site,
         report: &Report,
         check: &Result<Checked, FetchError>,
+        incidents: &[Incident],
         now: Timestamp,
     ) {
         let schedule = &self.settings.schedule;
+        let is_alias = match check {
+            Ok(checked) => matches!(checked.found, Found::Alias(_)),
+            Err(_) => site.home().is_some(),
+        };
         if site.first_read_at.is_some() || site.state != SiteState::New {
-            site.active = site.kind == SiteKind::Wiki && schedule.is_active(site.changed_at, now);
+            site.active = site.kind == SiteKind::Wiki
+                && !is_alias
+                && schedule.is_active(site.changed_at, now);
         }
         let facts = Facts {
-            backlog: self.census.lock().backlog(site.kind),
+            is_alias,
+            is_sampled: incidents
+                .iter()
+                .any(|open| Some(open.id) == site.incident_id && open.is_sampled()),
+            backlog: self.backlogs.lock().get(&site.domain).copied().unwrap_or(0.0),
             retry_after: check.as_ref().err().and_then(|error| error.retry_after),
             crawl_delay: check.as_ref().ok().and_then(|checked| checked.crawl_delay),
             ..site.facts()
         };
         let interval = schedule.interval(&facts, now);
-        // Sites that were added together would otherwise stay in step.
-        let is_first = report.site.first_read_at.is_none() && check.is_ok();
-        let wait = if is_first {
+        // Sites that were added together, or came back together, would otherwise stay in step.
+        let is_first = report.site.first_read_at.is_none() || report.site.state.is_unreachable();
+        let wait = if is_first && check.is_ok() {
             interval.scattered(&mut rand::rng())
         } else {
             interval.jittered(&mut rand::rng())
@@ -269,7 +294,7 @@ impl Crawler {
 
 /// Keeps the `Crawl-delay` between any two visits, be they checks or readings.
 fn observe_crawl_delay(site: &mut Site, report: &Report, now: Timestamp) {
-    let checked = report.check.as_ref().and_then(|check| check.as_ref().ok());
+    let checked = report.checked();
     let delay = report.pages.crawl_delay.or(checked.and_then(|checked| checked.crawl_delay));
     let Some(delay) = delay.map(|delay| delay.min(LONGEST_WISH)) else { return };
     let free_at = now + delay;

@@ -25,24 +25,44 @@ pub(crate) struct Wanted {
     synopsis: String,
     date: Option<Timestamp>,
     is_news: bool,
+    kept_its_date: bool,
+    was_read: bool,
+    has_stand_in: bool,
 }
 
 impl Wanted {
-    pub fn news(entry: &Entry) -> Self {
+    pub fn news(entry: &Entry, stored: Option<&store::Page>) -> Self {
         let Entry { slug, title, synopsis, date, .. } = entry.clone();
-        Self { slug, attempts: 0, title, synopsis, date, is_news: true }
+        Self {
+            slug,
+            attempts: 0,
+            title,
+            synopsis,
+            date,
+            is_news: true,
+            kept_its_date: stored.is_some_and(|page| page.keeps_its_date(entry)),
+            was_read: stored.is_some_and(|page| page.fingerprint.is_some()),
+            has_stand_in: false,
+        }
     }
 
     pub fn stored(page: store::Page) -> Self {
-        let date = page.entry_date.as_deref().and_then(Timestamp::parse);
         Self {
-            slug: page.slug,
+            date: page.entry_date.as_deref().and_then(Timestamp::parse),
             attempts: page.attempts,
+            is_news: page.is_news,
+            kept_its_date: page.is_news && page.kept_its_date,
+            was_read: page.fingerprint.is_some(),
+            has_stand_in: !page.is_news && page.search_place.is_some(),
+            slug: page.slug,
             title: page.title,
             synopsis: page.synopsis,
-            date,
-            is_news: page.is_news,
         }
+    }
+
+    /// Whether readers would otherwise have nothing of this change.
+    pub fn needs_a_stand_in(&self) -> bool {
+        !self.kept_its_date && !self.has_stand_in
     }
 
     /// Without a `page`, the sitemap's entry stands in for it.
@@ -62,8 +82,19 @@ impl Wanted {
         };
         let mut fingerprint = page.map(Page::fingerprint);
         let page = page.unwrap_or(&stand_in);
-        let mut event = match latest {
-            Some(item) if !self.is_news => {
+        let told = latest.map(|item| Latest {
+            kind: item.kind,
+            forked_from: item.forked_from.as_ref(),
+            at: item.at,
+        });
+        let rewrite = latest.zip(told).filter(|_| self.kept_its_date).and_then(|(item, told)| {
+            let unread_since = (!self.was_read && item.seq.is_none()).then_some(item.found_at);
+            rules.rewritten(page, host, told, unread_since, now)
+        });
+        let is_rewrite = rewrite.is_some();
+        let mut event = match (rewrite, latest) {
+            (Some(event), _) => event,
+            (_, Some(item)) if !self.is_news => {
                 let mut event = rules.archived(page, host, item.at, item.found_at);
                 let edited_since = |at: Timestamp| {
                     at > item.found_at && at <= now + MINUTE && Some(at) != self.date
@@ -74,17 +105,12 @@ impl Wanted {
                 }
                 event
             }
-            _ => {
-                let latest = latest.map(|item| Latest {
-                    kind: item.kind,
-                    forked_from: item.forked_from.as_ref(),
-                    at: item.at,
-                });
-                rules.changed(page, host, latest, now)
-            }
+            _ => rules.changed(page, host, told, now),
         };
         if self.is_news && event.burst.is_none() {
-            event.at = self.date.map_or(now, |date| date.min(now));
+            if !is_rewrite {
+                event.at = self.date.map_or(now, |date| date.min(now));
+            }
             // Without a journal, the sitemap's date is the only sign of a change that leaves the text alone.
             fingerprint =
                 fingerprint.map(|fingerprint| fingerprint ^ self.date.unwrap_or_default().0);
@@ -117,6 +143,7 @@ impl Wanted {
             referenced,
             text,
             event,
+            is_rewrite,
         }
     }
 }

@@ -1,11 +1,11 @@
-//! Finding sites: the directory, farms' rolls, instances' peers lists.
+//! Finding sites: farms' rolls and instances' peers lists.
 
 use protocol::{FoundBy, Host, SiteKind, listings, text::counted};
 use store::{Chore, NewSite, Site};
 
 use crate::{Client, Crawler, FetchError, client::MEGABYTE, off_thread::off_thread};
 
-const LARGEST_LIST: usize = 16 * MEGABYTE;
+pub(crate) const LARGEST_LIST: usize = 16 * MEGABYTE;
 /// How many members of a farm are asked in one turn, should the first lack the plugin.
 const MEMBERS_A_TURN: usize = 3;
 /// Small, so that the crawl's own commits get their turn in between.
@@ -23,53 +23,6 @@ impl Client {
 }
 
 impl Crawler {
-    pub(crate) async fn merge_directory(&self) -> store::Result<()> {
-        let Some(url) = &self.settings.directory_url else { return Ok(()) };
-        let (every, now) = (self.settings.discovery.directory_every, self.clock.now());
-        // Claimed for a short while only, so that a failure or a kill is made up for soon.
-        if !self
-            .store
-            .claim_chore(Chore::Directory, now, every.min(self.settings.schedule.wikis.active))
-            .await?
-        {
-            return Ok(());
-        }
-        let hosts = match self
-            .client
-            .get_for_operator(url.as_str(), LARGEST_LIST)
-            .await
-            .map(|answer| listings::directory(answer.bytes()))
-        {
-            Ok(hosts) if !hosts.is_empty() => hosts,
-            failure => {
-                let why =
-                    failure.err().map_or_else(|| "it lists no wikis".into(), |error| error.message);
-                if self.store.job(Chore::Directory).await?.is_none_or(|job| !job.failed) {
-                    tracing::warn!(
-                        "the directory at {url} cannot be read: {why}. It is tried again by itself"
-                    );
-                }
-                return self.store.report_chore(Chore::Directory, Err(why), None).await;
-            }
-        };
-        let listed = counted(hosts.len(), "wiki");
-        let added = self
-            .store
-            .add_sites(
-                hosts.into_iter().map(|host| NewSite::wiki(host, FoundBy::Directory)).collect(),
-                now,
-            )
-            .await?;
-        *self.counted_at.lock() = None;
-        self.store
-            .report_chore(
-                Chore::Directory,
-                Ok(format!("{listed} listed, {} new", added.added.len())),
-                Some(now + every),
-            )
-            .await
-    }
-
     pub(crate) async fn ask_next_farm(&self) -> store::Result<()> {
         let now = self.clock.now();
         let is_due = self.store.job(Chore::Peers).await?.is_none_or(|job| job.due_at <= now)

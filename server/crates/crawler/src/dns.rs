@@ -9,7 +9,7 @@ use std::{
 use hickory_resolver::{
     TokioResolver,
     config::{NameServerConfig, ResolverConfig},
-    net::runtime::TokioRuntimeProvider,
+    net::{NetError, runtime::TokioRuntimeProvider},
 };
 use policy::health::Fault;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
@@ -117,6 +117,10 @@ impl Dns {
             Ok(Ok(found)) => Ok(found.iter().collect()),
             Ok(Err(error)) if error.is_nx_domain() || error.is_no_records_found() => {
                 Err(FetchError::new(Fault::NoSuchName, format!("the name {name} does not resolve")))
+            }
+            Ok(Err(NetError::Io(error))) => {
+                Err(FetchError::for_lack_of_files(&error)
+                    .unwrap_or_else(|| silent(&error.to_string())))
             }
             Ok(Err(error)) => Err(silent(&error.to_string())),
             Err(_) => Err(silent("it timed out")),

@@ -1,6 +1,7 @@
 //! The crawl loop: for good, until nothing is due, or once over every site.
 
 use std::{
+    collections::{HashMap, HashSet},
     ops::Deref,
     sync::{
         Arc, OnceLock,
@@ -11,12 +12,17 @@ use std::{
 
 use parking_lot::Mutex;
 use policy::guard::Guard;
-use protocol::{Host, Timestamp};
+use protocol::{Host, Timestamp, TroubleKind};
 use store::{Census, Chore, Incident, Store};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Client, Clock, Settings, chores::Duty, shift::Shift};
+use crate::{
+    Client, Clock, Settings,
+    chores::Duty,
+    shift::Shift,
+    timekeeping::{Look, TimeOff},
+};
 
 #[derive(Clone)]
 pub struct Crawler(Arc<Parts>);
@@ -29,6 +35,15 @@ pub struct Parts {
     pub(crate) guard: Mutex<Guard>,
     pub(crate) census: Mutex<Census>,
     pub(crate) counted_at: Mutex<Option<Timestamp>>,
+    /// The share of each domain's sites that are overdue, where any are.
+    pub(crate) backlogs: Mutex<HashMap<String, f64>>,
+    /// Domains where a wiki that was up has just failed.
+    pub(crate) doubted_farms: Mutex<HashSet<String>>,
+    /// When a self-check last failed to show that a farm's silence was its own.
+    pub(crate) farms_verified_at: Mutex<Option<Timestamp>>,
+    pub(crate) last_look: Mutex<Option<Look>>,
+    /// When the database is next read through for damage.
+    pub(crate) verify_at: Mutex<Option<Timestamp>>,
     pub(crate) is_paused: AtomicBool,
     trouble: Mutex<Option<String>>,
     /// Names this process in its leases.
@@ -61,6 +76,11 @@ impl Crawler {
             clock,
             census: Mutex::default(),
             counted_at: Mutex::default(),
+            backlogs: Mutex::default(),
+            doubted_farms: Mutex::default(),
+            farms_verified_at: Mutex::default(),
+            last_look: Mutex::default(),
+            verify_at: Mutex::default(),
             is_paused: AtomicBool::new(false),
             trouble: Mutex::default(),
             owner: format!("{}-{:08x}", std::process::id(), rand::random::<u32>()),
@@ -84,13 +104,13 @@ impl Crawler {
         let mut shift = Shift::new(self);
         stop.run_until_cancelled(async {
             let _enlisted = loop {
-                match self.start().await {
+                match self.start(TimeOff::Reported).await {
                     Ok(enlisted) => break enlisted,
                     Err(error) => self.suffer(&error).await,
                 }
             };
             let mut duties = JoinSet::new();
-            for duty in Duty::ALL {
+            for duty in Duty::all(TimeOff::Reported) {
                 duties.spawn(self.clone().keep_doing(duty));
             }
             loop {
@@ -117,25 +137,9 @@ impl Crawler {
         }
     }
 
-    async fn start(&self) -> store::Result<Option<std::fs::File>> {
+    async fn start(&self, time_off: TimeOff) -> store::Result<Option<std::fs::File>> {
         let (enlisted, now) = (self.store.enlist_crawler().await?, self.clock.now());
-        let stopped_for = self
-            .store
-            .job(Chore::Pulse)
-            .await?
-            .and_then(|pulse| pulse.ran_at)
-            .map(|ran_at| now.since(ran_at));
-        if let Some(stopped_for) =
-            stopped_for.filter(|stopped_for| *stopped_for > 3 * self.settings.pulse())
-        {
-            let tx = self.store.write().await?;
-            tx.spread_overdue(
-                now,
-                stopped_for.min(self.settings.schedule.wikis.slowest).as_millis() as i64,
-            )
-            .await?;
-            tx.commit().await?;
-        }
+        self.keep_time(time_off).await?;
         self.store
             .report_chore(Chore::SelfCheck, Ok("none since the start".into()), Some(now))
             .await?;
@@ -145,21 +149,32 @@ impl Crawler {
 
     async fn suffer(&self, error: &store::Error) {
         let message = error.to_string();
-        if self.trouble.lock().replace(message.clone()).is_none() {
+        if !self.note_damage(error).await && self.trouble.lock().replace(message.clone()).is_none()
+        {
             tracing::warn!("the crawl is paused: {message}. It resumes by itself");
         }
         tokio::time::sleep(4 * self.settings.schedule.wikis.tick()).await;
     }
 
     pub(crate) fn note_pause(&self, open: &[Incident]) -> bool {
-        let is_paused = open.iter().any(Incident::pauses_the_crawl);
+        let is_paused = open.iter().any(Incident::pauses_the_crawl)
+            || self.client.troubles().has(TroubleKind::Database);
         self.is_paused.store(is_paused, Ordering::Relaxed);
         is_paused
     }
 
     /// Does every chore, check and reading that is due at the clock's time.
     pub async fn run_until_idle(&self) -> store::Result<()> {
-        self.work_off(&mut Shift::new(self), self.clock.now(), &Duty::ALL, &mut |_| {}).await
+        let duties = Duty::all(TimeOff::Ignored);
+        self.work_off(&mut Shift::new(self), self.clock.now(), &duties, &mut |_| {}).await
+    }
+
+    /// One round of the duties that watch over the sites' health, to go with [`Shift::step`].
+    pub async fn keep_watch(&self) -> store::Result<()> {
+        for duty in [Duty::Time(TimeOff::Ignored), Duty::Upkeep, Duty::Guard, Duty::Farms] {
+            self.do_duty(duty).await?;
+        }
+        Ok(())
     }
 
     /// Checks every site now and reads every unread page, unless the crawl is or gets paused.
@@ -167,12 +182,13 @@ impl Crawler {
         &self,
         mut show: impl FnMut(Progress) + Send,
     ) -> store::Result<Progress> {
-        let (_enlisted, started_at) = (self.start().await?, self.clock.now());
+        let (_enlisted, started_at) = (self.start(TimeOff::Expected).await?, self.clock.now());
         let tx = self.store.write().await?;
         tx.make_all_due(started_at).await?;
         tx.commit().await?;
         let mut shift = Shift::new(self);
-        let duties = [Duty::Guard, Duty::Directory, Duty::Rosters, Duty::Upkeep, Duty::Alerts];
+        let duties =
+            [Duty::Guard, Duty::Farms, Duty::Directory, Duty::Rosters, Duty::Upkeep, Duty::Alerts];
         loop {
             self.work_off(&mut shift, started_at, &duties, &mut show).await?;
             // What is left waits for its domain's pace, or is in another crawler's hands.
@@ -207,6 +223,7 @@ impl Crawler {
                 shift.turn(due_by).await?;
                 show(shift.progress);
                 self.do_duty(Duty::Guard).await?;
+                self.keep_time(TimeOff::Ignored).await?;
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Why a fetch gave nothing useful.
 
-use std::{error::Error, time::Duration};
+use std::{error::Error, io, time::Duration};
 
 use policy::health::{Fault, Outcome};
 use protocol::{Malformed, Timestamp, text};
@@ -22,6 +22,21 @@ impl FetchError {
     pub(crate) fn meaning(outcome: Outcome, message: impl AsRef<str>) -> Self {
         let message = text::shorten(&text::printable(message.as_ref()).replace('\n', " "), 300);
         Self { outcome, message, retry_after: None }
+    }
+
+    pub(crate) fn timed_out(timeout: Duration) -> Self {
+        Self::new(
+            Fault::Timeout,
+            format!("timed out: no whole answer within {}", policy::spoken::span(timeout)),
+        )
+    }
+
+    /// If that is what `error` says.
+    pub(crate) fn for_lack_of_files(error: &io::Error) -> Option<Self> {
+        let message = "our open files are used up, so sites cannot be checked. None is blamed. \
+                       Raise the limit (`ulimit -n`, or LimitNOFILE in systemd)";
+        matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE))
+            .then(|| Self::meaning(Outcome::NotAsked, message))
     }
 
     pub(crate) fn malformed(what: &str, error: &Malformed) -> Self {
@@ -52,6 +67,14 @@ impl FetchError {
         if let Outcome::Failed(fault) = self.outcome { Some(fault) } else { None }
     }
 
+    /// Whether the next request would most likely fare no better.
+    pub(crate) fn is_setback(&self) -> bool {
+        self.outcome == Outcome::Throttled
+            || self.outcome.is_ours()
+            || self.retry_after.is_some()
+            || self.fault().is_some_and(Fault::could_be_ours)
+    }
+
     /// Whether the server said that there is no such thing.
     pub fn is_missing(&self) -> bool {
         matches!(self.fault(), Some(Fault::Status(404 | 410)))
@@ -65,6 +88,11 @@ impl From<reqwest::Error> for FetchError {
         };
         if let Some(ours) = causes().find_map(|cause| cause.downcast_ref::<Self>()) {
             return ours.clone();
+        }
+        if let Some(ours) =
+            causes().find_map(|cause| Self::for_lack_of_files(cause.downcast_ref()?))
+        {
+            return ours;
         }
         // Not the outer error's text, which holds the URL: a webhook's is a secret.
         let cause = causes()

@@ -9,7 +9,8 @@ use url::Url;
 
 use crate::{
     Client, FetchError,
-    client::{Answer, Hop, MEGABYTE, Size, follow, parse},
+    body::Size,
+    client::{Answer, Hop, MEGABYTE, follow, parse},
 };
 
 const UNNAMED: &str = "it";
@@ -39,7 +40,7 @@ impl Client {
         let request = request.header(header::CONTENT_TYPE, content_type).body(body);
         match self.exchange(request, UNNAMED, Size::AtMost(MEGABYTE)).await? {
             Hop::Done(answer) => Ok(answer.body.unwrap_or_default()),
-            Hop::Redirect(_) => Err(FetchError::new(
+            Hop::Redirect { .. } => Err(FetchError::new(
                 Fault::WrongContent,
                 "it redirects: put its final URL in the settings",
             )),

@@ -8,7 +8,7 @@ use crate::{
     client::{Answer, MEGABYTE},
 };
 
-const LARGEST_PAGE: usize = 16 * MEGABYTE;
+pub(crate) const LARGEST_PAGE: usize = 16 * MEGABYTE;
 const LARGEST_PICTURE: usize = 4 * MEGABYTE;
 
 impl Client {

@@ -12,7 +12,8 @@ use url::Url;
 
 use crate::{
     Client, FetchError,
-    client::{MEGABYTE, Size, Validators, follow},
+    body::Size,
+    client::{MEGABYTE, Validators, follow},
     off_thread::off_thread,
 };
 

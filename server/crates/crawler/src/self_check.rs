@@ -102,7 +102,7 @@ impl Crawler {
         Ok(())
     }
 
-    async fn gather_evidence(&self) -> store::Result<Evidence> {
+    pub(crate) async fn gather_evidence(&self) -> store::Result<Evidence> {
         let mut witnesses =
             self.store.witnesses(WITNESSES, i64::from(rand::random::<u16>())).await?;
         witnesses.retain(|site| site.wait_until.is_none_or(|until| until <= self.clock.now()));

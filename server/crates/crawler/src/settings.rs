@@ -6,7 +6,7 @@ use policy::{
     schedule::Schedule,
     settings::{DAY, MINUTE, Outage, River},
 };
-use protocol::VanityHost;
+use protocol::{Host, VanityHost};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -19,15 +19,16 @@ pub struct Settings {
     pub river: River,
     pub outage: Outage,
     pub alerts: Alerts,
-    pub directory_url: Option<Url>,
+    pub directories: Vec<Url>,
+    /// Wikis to start from, when no directory answers and no site is known.
+    pub starters: Vec<Host>,
     pub vanity: Vec<VanityHost>,
 }
 
 impl Settings {
     /// The wait after `attempts` failures to fetch or send something.
     pub fn retry_delay(&self, attempts: i32) -> Duration {
-        let wikis = &self.schedule.wikis;
-        wikis.fastest.saturating_mul(1 << attempts.clamp(0, 20)).min(wikis.slowest)
+        policy::pages::back_off(attempts, &self.schedule.wikis)
     }
 
     /// How late a check may be before it counts as overdue.

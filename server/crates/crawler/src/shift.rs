@@ -3,19 +3,24 @@
 
 use std::{collections::HashMap, time::Duration};
 
+use policy::slots::stalled_after;
 use protocol::Timestamp;
-use store::{Activity, Demand, Lane};
+use store::{Activity, Demand, Lane, Leased, Work};
 use tokio::{
+    sync::watch,
     task::{Id, JoinError, JoinSet},
     time::{Instant, timeout_at},
 };
 
-use crate::{Crawler, Progress, visit::Report};
+use crate::{Crawler, Progress, slot::Slot, visit::Report};
 
 /// How many visits each lane may have under way. `None` is the reading of old pages.
-const ROOM: [(Option<Lane>, usize); 5] = [
+const ROOM: [(Option<Lane>, usize); 8] = [
+    (Some(Lane::Awaited), 32),
     (Some(Lane::ActiveWikis), 128),
     (Some(Lane::Wikis), 128),
+    (Some(Lane::New), 128),
+    (Some(Lane::Failing), 64),
     (Some(Lane::Instances), 96),
     (Some(Lane::Candidates), 16),
     (None, 32),
@@ -25,17 +30,26 @@ const ROOM: [(Option<Lane>, usize); 5] = [
 /// half the visits to end.
 const GATHER: Duration = Duration::from_millis(10);
 
-pub(crate) struct Shift {
+/// A leased site, until its report is stored.
+struct InHand {
+    lane: Option<Lane>,
+    domain: String,
+    /// Tells its visit that the slot is wanted.
+    is_pressed: watch::Sender<bool>,
+}
+
+pub struct Shift {
     crawler: Crawler,
     visits: JoinSet<store::Result<Report>>,
     site_of: HashMap<Id, i64>,
-    /// Leased sites, until their reports are stored.
-    in_hand: HashMap<i64, Option<Lane>>,
+    in_hand: HashMap<i64, InHand>,
     reports: Vec<Report>,
     /// After a failed commit reports are stored singly, so that a bad one costs only itself.
     is_wary: bool,
+    /// What a visit found wrong with the database.
+    damage: Option<store::Error>,
     renewed_at: Timestamp,
-    pub progress: Progress,
+    pub(crate) progress: Progress,
 }
 
 impl Shift {
@@ -47,17 +61,30 @@ impl Shift {
             in_hand: HashMap::new(),
             reports: Vec::new(),
             is_wary: false,
+            damage: None,
             renewed_at: Timestamp::UNDATED,
             progress: Progress::default(),
         }
     }
 
-    pub fn is_idle(&self) -> bool {
+    /// One turn that waits for no visit, for a simulation that moves the clock between turns.
+    pub async fn step(&mut self) -> store::Result<()> {
+        self.collect_ended();
+        self.turn(Timestamp::NEVER).await
+    }
+
+    /// The domain of each visit that has not ended.
+    pub fn under_way(&mut self) -> Vec<&str> {
+        self.collect_ended();
+        self.site_of.values().filter_map(|id| Some(self.in_hand.get(id)?.domain.as_str())).collect()
+    }
+
+    pub(crate) fn is_idle(&self) -> bool {
         self.in_hand.is_empty()
     }
 
     /// Returns when a visit has ended, or after `longest`.
-    pub async fn wait(&mut self, longest: Duration) {
+    pub(crate) async fn wait(&mut self, longest: Duration) {
         if self.reports.is_empty() {
             tokio::select! {
                 Some(ended) = self.visits.join_next_with_id() => self.collect(ended),
@@ -70,6 +97,10 @@ impl Shift {
         {
             self.collect(ended);
         }
+        self.collect_ended();
+    }
+
+    fn collect_ended(&mut self) {
         while let Some(ended) = self.visits.try_join_next_with_id() {
             self.collect(ended);
         }
@@ -80,14 +111,21 @@ impl Shift {
             self.site_of.remove(&ended.as_ref().map_or_else(JoinError::id, |(id, _)| *id));
         match ended {
             Ok((_, Ok(report))) => return self.reports.push(report),
-            Ok((_, Err(error))) => tracing::debug!(%error, "a visit was dropped"),
+            Ok((_, Err(error))) if error.is_passing() => {
+                tracing::debug!(%error, "a visit was dropped")
+            }
+            Ok((_, Err(error @ store::Error::Damaged(_)))) => self.damage = Some(error),
+            Ok((_, Err(error))) => tracing::error!(%error, site_id, "a visit was dropped"),
             Err(error) => tracing::error!(%error, site_id, "a visit broke"),
         }
         // Its lease runs out, and the site is tried again.
         self.in_hand.retain(|id, _| Some(*id) != site_id);
     }
 
-    pub async fn turn(&mut self, due_by: Timestamp) -> store::Result<()> {
+    pub(crate) async fn turn(&mut self, due_by: Timestamp) -> store::Result<()> {
+        if let Some(damage) = self.damage.take() {
+            return Err(damage);
+        }
         let kept = if self.is_wary { self.reports.len().saturating_sub(1) } else { 0 };
         let reports = self.reports.split_off(kept);
         let outcome = self.exchange(&reports, due_by).await;
@@ -99,24 +137,33 @@ impl Shift {
             self.reports.extend(reports);
         }
         self.is_wary = (is_suspect || self.is_wary) && !self.reports.is_empty();
-        let leased = outcome?;
-        let origins: Vec<String> =
-            leased.iter().map(|work| work.site.host.origin(work.site.scheme)).collect();
-        self.crawler.client.0.robots.recall(origins).await;
-        for work in leased {
-            let (crawler, site_id) = (self.crawler.clone(), work.site.id);
-            self.in_hand.insert(site_id, (!work.background).then(|| work.site.lane()));
-            self.site_of
-                .insert(self.visits.spawn(async move { crawler.visit(work).await }).id(), site_id);
+        let Leased { work, pressed } = outcome?;
+        for visit in self.in_hand.values() {
+            // These have had their warning, or have somebody waiting, and hold only their share.
+            let may_give_way = !matches!(visit.lane, Some(Lane::Failing | Lane::Awaited));
+            let is_pressed = may_give_way && pressed.contains(&visit.domain);
+            visit
+                .is_pressed
+                .send_if_modified(|was| std::mem::replace(was, is_pressed) != is_pressed);
         }
+        let origins = work.iter().map(|work| work.site.host.origin(work.site.scheme)).collect();
+        self.crawler.client.0.robots.recall(origins).await;
+        work.into_iter().for_each(|work| self.begin(work));
         Ok(())
     }
 
-    async fn exchange(
-        &mut self,
-        reports: &[Report],
-        due_by: Timestamp,
-    ) -> store::Result<Vec<store::Work>> {
+    fn begin(&mut self, work: Work) {
+        let (crawler, site) = (self.crawler.clone(), &work.site);
+        let (is_pressed, listener) = watch::channel(false);
+        let stalled_after = stalled_after(crawler.settings.crawl.timeout, site.response_time());
+        let (site_id, lane) = (site.id, (!work.background).then(|| site.lane()));
+        self.in_hand.insert(site_id, InHand { lane, domain: site.domain.clone(), is_pressed });
+        let slot = Slot { stalled_after, is_pressed: listener };
+        let visit = self.visits.spawn(slot.hold(async move { crawler.visit(work).await }));
+        self.site_of.insert(visit.id(), site_id);
+    }
+
+    async fn exchange(&mut self, reports: &[Report], due_by: Timestamp) -> store::Result<Leased> {
         let crawler = &self.crawler;
         let mut tx = crawler.store.write().await?;
         let (mut incidents, now) = (tx.open_incidents().await?, crawler.clock.now());
@@ -131,13 +178,18 @@ impl Shift {
             tx.save_robots(crawler.client.0.robots.take_unsaved()).await?;
         }
         let term = (3 * crawler.settings.crawl.timeout).max(Duration::from_secs(3));
-        if now.since(self.renewed_at) > term / 3 && !self.in_hand.is_empty() {
+        let is_fresh = (self.renewed_at..=self.renewed_at + term / 3).contains(&now);
+        if !is_fresh && !self.in_hand.is_empty() {
             tx.renew(&crawler.owner, self.in_hand.keys().copied().collect(), now + term).await?;
             self.renewed_at = now;
         }
         let is_done = |id: &i64| reports.iter().any(|report| report.site.id == *id);
-        let busy: Vec<Option<Lane>> =
-            self.in_hand.iter().filter(|(id, _)| !is_done(id)).map(|(_, lane)| *lane).collect();
+        let busy: Vec<Option<Lane>> = self
+            .in_hand
+            .iter()
+            .filter(|(id, _)| !is_done(id))
+            .map(|(_, visit)| visit.lane)
+            .collect();
         let room = ROOM.map(|(lane, most)| {
             (lane, most.saturating_sub(busy.iter().filter(|taken| **taken == lane).count()))
         });
@@ -147,17 +199,21 @@ impl Shift {
             due_by,
             expires_at: now + term,
             per_domain: crawler.settings.crawl.per_domain,
+            wikis: &crawler.settings.schedule.wikis,
             checks: room.iter().filter_map(|(lane, room)| Some(((*lane)?, *room))).collect(),
             background: room.iter().find(|(lane, _)| lane.is_none()).map_or(0, |(_, room)| *room),
         };
-        let mut work = if is_paused { Vec::new() } else { tx.lease(&demand).await? };
+        let mut leased = if is_paused { Leased::default() } else { tx.lease(&demand).await? };
         // A lease that was cleared or ran out can come back to us while its visit is still under way.
-        work.retain(|work| is_done(&work.site.id) || !self.in_hand.contains_key(&work.site.id));
+        leased
+            .work
+            .retain(|work| is_done(&work.site.id) || !self.in_hand.contains_key(&work.site.id));
         tx.commit().await?;
+        crawler.note_setbacks(reports).await;
         self.progress.pages_read +=
             reports.iter().map(|report| report.pages.readings.len() as u64).sum::<u64>();
         self.progress.sites_checked += activity.checks as u64;
         self.progress.sites_failed += activity.errors as u64;
-        Ok(work)
+        Ok(leased)
     }
 }

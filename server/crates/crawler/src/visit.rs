@@ -8,6 +8,7 @@ use store::{Reading, Site, SitemapChanges, Work};
 
 use crate::{
     Client, Crawler, FetchError,
+    aliases::Home,
     client::{Answer, Validators},
 };
 
@@ -33,6 +34,8 @@ pub(crate) struct Checked {
 pub(crate) enum Found {
     Unchanged,
     Sitemap { changes: SitemapChanges, pages: usize, unusable: usize },
+    Alias(Home),
+    NoAliasAnyMore,
     NodeInfo { info: NodeInfo, document_url: String },
 }
 
@@ -54,6 +57,17 @@ pub(crate) struct PagesRead {
     pub setback: Option<FetchError>,
 }
 
+impl Report {
+    pub fn checked(&self) -> Option<&Checked> {
+        self.check.as_ref()?.as_ref().ok()
+    }
+
+    /// What ended the check, or the reading of pages.
+    pub fn setback(&self) -> Option<&FetchError> {
+        self.check.as_ref().and_then(|check| check.as_ref().err()).or(self.pages.setback.as_ref())
+    }
+}
+
 impl Checked {
     pub fn new(site: &Site, asked: Scheme, answer: &Answer, found: Found) -> Self {
         let stayed = protocol::Host::parse(answer.url.as_str()).is_ok_and(|host| host == site.host);
@@ -71,7 +85,7 @@ impl Checked {
 impl Crawler {
     /// Fails only when our own database does, for which no site is blamed.
     pub(crate) async fn visit(&self, Work { site, background }: Work) -> store::Result<Report> {
-        let (started_at, started) = (self.clock.now(), std::time::Instant::now());
+        let (started_at, started) = (self.clock.now(), tokio::time::Instant::now());
         let mut pages = PagesRead::default();
         let check = match site.kind {
             _ if background => {
@@ -115,7 +129,10 @@ impl Client {
         }
         match ask(site.scheme.other()).await {
             Err(second)
-                if second.outcome == Outcome::Private || second.outcome == Outcome::Throttled =>
+                if matches!(
+                    second.outcome,
+                    Outcome::Private | Outcome::Throttled | Outcome::NotAsked
+                ) =>
             {
                 Err(second)
             }

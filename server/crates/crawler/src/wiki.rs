@@ -1,32 +1,26 @@
-//! Checking a wiki's sitemap, and reading its pages.
+//! Checking a wiki's sitemap.
 
 use policy::{
     health::{Fault, Outcome},
     settings::DAY,
 };
 use protocol::{
-    Scheme, Slug, Timestamp,
-    page::Page,
-    picture,
+    Malformed, Timestamp,
     sitemap::{Entry, Sitemap},
 };
-use store::{Reading, Site};
+use store::Site;
+use url::Url;
 
 use crate::{
     Crawler, FetchError,
-    client::{Answer, MEGABYTE, Validators},
-    digest::Wanted,
+    aliases::moved_to,
+    client::{MEGABYTE, Validators},
     off_thread::off_thread,
-    visit::{Checked, Flag, Found, PagesRead},
+    visit::{Checked, Found, PagesRead},
 };
 
 pub(crate) const SITEMAP: &str = "/system/sitemap.json";
 pub(crate) const LARGEST_SITEMAP: usize = 32 * MEGABYTE;
-const LARGEST_FLAG: usize = 100 * 1024;
-/// More changed pages than this wait for the background, at the head of its queue.
-const PAGES_A_VISIT: usize = 20;
-/// After this many failed readings, a page is shown as its sitemap has it.
-const ATTEMPTS_BEFORE_STAND_IN: i32 = 2;
 
 pub(crate) fn validators(site: &Site) -> Validators {
     Validators { etag: site.etag.clone(), last_modified: site.last_modified.clone() }
@@ -38,189 +32,91 @@ impl Crawler {
         site: &Site,
         read: &mut PagesRead,
     ) -> store::Result<Result<Checked, FetchError>> {
+        let known = self.validators_to_send(site).await?;
         let (scheme, answer) = match self
             .client
-            .get_either_way(site, SITEMAP, &validators(site), LARGEST_SITEMAP)
+            .get_either_way(site, SITEMAP, &known, LARGEST_SITEMAP)
             .await
         {
             Ok(answered) => answered,
+            Err(error) if error.fault() == Some(Fault::Status(403)) => {
+                return Ok(Err(FetchError { outcome: Outcome::Failed(Fault::Refused), ..error }));
+            }
             Err(error) => return Ok(Err(error)),
         };
         let mut checked = Checked::new(site, scheme, &answer, Found::Unchanged);
-        let Some(body) = answer.body.clone() else { return Ok(Ok(checked)) };
-        let (parsed, listing) = tokio::join!(
-            off_thread(body.len(), move || Sitemap::parse(&body)),
-            self.store.listing(site.id)
-        );
-        drop(answer);
-        let (entries, unusable) = match parsed {
-            Ok(Sitemap::Pages { entries, .. }) if entries.is_empty() && site.candidate => {
-                return Ok(Err(FetchError::new(Fault::WrongContent, "its sitemap lists no pages")));
-            }
-            Ok(Sitemap::Pages { entries, unusable }) => (entries, unusable),
-            Ok(Sitemap::LoginRequired) => {
-                return Ok(Err(FetchError::meaning(Outcome::Private, "the wiki wants a login")));
-            }
-            Err(error) => return Ok(Err(FetchError::malformed("the sitemap", &error))),
-        };
-        let pages = entries.len();
-        let quiet_before = site.first_read_at.map(|first| site.answered_at.unwrap_or(first) - DAY);
-        let changes = listing?.compare(entries, quiet_before);
-        if checked.crawl_delay.is_none() {
-            let news = changes.news.iter().take(PAGES_A_VISIT).rev().map(Wanted::news).collect();
-            self.read_pages(site, checked.scheme, news, read).await?;
-            // Oldest first, so that the newest ends up on top.
-            read.readings
-                .sort_by_key(|reading| reading.digest.as_ref().map(|digest| digest.event.at));
-            let flag_is_old =
-                site.flag_read_at.is_some_and(|read_at| self.clock.now().since(read_at) > 30 * DAY);
-            if flag_is_old && !read.readings.is_empty() {
-                self.read_flag(site, read).await;
+        let (moved_to, mut whole) = (moved_to(site, &answer), None);
+        if let Some(body) = answer.body.clone() {
+            let (parsed, listing) = tokio::join!(
+                off_thread(body.len(), move || Sitemap::parse(&body)),
+                self.store.listing(site.id)
+            );
+            match entries_of(parsed, site, &answer.url) {
+                Ok(listed) => whole = Some((listed, listing?)),
+                Err(error) => return Ok(Err(error)),
             }
         }
-        checked.found = Found::Sitemap { changes, pages, unusable };
+        drop(answer);
+        let entries = whole.as_ref().map(|((entries, _), _)| entries.as_slice());
+        checked.found =
+            match (Box::pin(self.home_of(site, checked.scheme, moved_to, entries)).await?, whole) {
+                (Err(error), _) => return Ok(Err(error)),
+                (Ok(Some(home)), _) => Found::Alias(home),
+                (Ok(None), _) if site.home().is_some() => Found::NoAliasAnyMore,
+                (Ok(None), None) => Found::Unchanged,
+                (Ok(None), Some(((entries, unusable), listing))) => {
+                    let pages = entries.len();
+                    let quiet_before =
+                        site.first_read_at.map(|first| site.answered_at.unwrap_or(first) - DAY);
+                    let changes = listing.compare(entries, quiet_before);
+                    if checked.crawl_delay.is_none() {
+                        self.read_news(site, checked.scheme, &changes.news, read).await?;
+                    }
+                    Found::Sitemap { changes, pages, unusable }
+                }
+            };
         Ok(Ok(checked))
     }
 
-    pub(crate) async fn read_backlog(
-        &self,
-        site: &Site,
-        read: &mut PagesRead,
-    ) -> store::Result<()> {
-        let is_paced = self.settings.crawl.background_rate > 0.0;
-        if site.flag_read_at.is_none() {
-            self.read_flag(site, read).await;
-            if is_paced || read.crawl_delay.is_some() {
-                return Ok(());
-            }
-        }
-        let unread = self
-            .store
-            .unread(site.id, self.clock.now(), if is_paced { 1 } else { PAGES_A_VISIT })
-            .await?;
-        self.read_pages(site, site.scheme, unread.into_iter().map(Wanted::stored).collect(), read)
-            .await
-    }
-
-    async fn read_flag(&self, site: &Site, read: &mut PagesRead) {
-        let answer = self
-            .client
-            .get(&format!("{}/favicon.png", site.host.origin(site.scheme)), LARGEST_FLAG)
-            .await;
-        read.note(&answer);
-        let is_passing = |error: &FetchError| {
-            is_setback(error) || matches!(error.fault(), Some(Fault::Status(500..)))
+    /// An alias that stands still while its home is edited is no longer one, and a 304 would hide that.
+    async fn validators_to_send(&self, site: &Site) -> store::Result<Validators> {
+        let home = match site.home() {
+            Some(home) => self.store.site(home).await?,
+            None => None,
         };
-        read.flag = Some(match answer {
-            Ok(answer) if picture::media_type(answer.bytes()).is_some() => {
-                Flag::Found(answer.bytes().to_vec())
-            }
-            Err(error) if is_passing(&error) => Flag::Unavailable,
-            _ => Flag::Lacking,
-        });
+        let is_behind = home.is_some_and(|home| home.changed_at >= site.answered_at);
+        Ok(if is_behind { Validators::default() } else { validators(site) })
     }
+}
 
-    async fn read_pages(
-        &self,
-        site: &Site,
-        scheme: Scheme,
-        wanted: Vec<Wanted>,
-        read: &mut PagesRead,
-    ) -> store::Result<()> {
-        let started = std::time::Instant::now();
-        for wanted in wanted {
-            let answer = self.client.page(&site.host, scheme, &wanted.slug).await;
-            read.note(&answer);
-            read.readings.push(self.reading(site, scheme, wanted, answer).await?);
-            if read.setback.is_some()
-                || read.crawl_delay.is_some()
-                || started.elapsed() > self.settings.crawl.timeout / 4
-            {
-                break;
-            }
+/// A sitemap's entries, and how many more were unusable. `url` is where it came from.
+fn entries_of(
+    parsed: Result<Sitemap, Malformed>,
+    site: &Site,
+    url: &Url,
+) -> Result<(Vec<Entry>, usize), FetchError> {
+    match parsed {
+        Ok(Sitemap::Pages { entries, .. }) if entries.is_empty() && site.candidate => {
+            Err(FetchError::new(Fault::WrongContent, "its sitemap lists no pages"))
         }
-        Ok(())
-    }
-
-    async fn reading(
-        &self,
-        site: &Site,
-        scheme: Scheme,
-        wanted: Wanted,
-        answer: Result<Answer, FetchError>,
-    ) -> store::Result<Reading> {
-        let latest = self.store.latest_item(site.id, &wanted.slug).await?;
-        let (rules, host, now) = (self.settings.river.clone(), site.host.clone(), self.clock.now());
-        let wait = self
-            .settings
-            .retry_delay(wanted.attempts)
-            .saturating_mul(if wanted.attempts > 12 { 24 } else { 1 });
-        Ok(off_thread(answer.as_ref().map_or(0, |answer| answer.bytes().len()), move || {
-            let page = answer.and_then(|answer| match Page::parse(answer.bytes()) {
-                Ok(page) if page.wants_login() => {
-                    Err(FetchError::meaning(Outcome::Private, "it wants a login"))
-                }
-                Ok(page) => Ok(page),
-                Err(error) => Err(FetchError::malformed("it cannot be read", &error)),
-            });
-            let digest = |page: Option<&Page>| {
-                Some(Box::new(wanted.digest(page, &host, scheme, latest.as_ref(), &rules, now)))
-            };
-            let nothing = blank(&wanted.slug);
-            let error = match page {
-                Ok(page) => return Reading { digest: digest(Some(&page)), ..nothing },
-                Err(error) => error,
-            };
-            let problem = Some(error.message.clone());
-            let retry_at: Option<Timestamp> =
-                Some(now + wait.max(error.retry_after.unwrap_or_default()));
-            let has_waited = wanted.attempts == ATTEMPTS_BEFORE_STAND_IN;
-            match error.outcome {
-                _ if error.is_missing() => Reading {
-                    is_missing: true,
-                    problem: Some("it is listed but missing (HTTP 404)".into()),
-                    ..nothing
-                },
-                Outcome::Private => Reading { is_missing: true, problem, retry_at, ..nothing },
-                Outcome::Failed(Fault::WrongContent) => {
-                    Reading { digest: digest(None), problem, ..nothing }
-                }
-                // A page caught while it was being written is whole by now. This one stays broken until it changes.
-                Outcome::Garbled if wanted.attempts >= ATTEMPTS_BEFORE_STAND_IN => {
-                    Reading { digest: digest(None), problem, ..nothing }
-                }
-                _ => Reading {
-                    digest: has_waited.then(|| digest(None)).flatten(),
-                    problem,
-                    retry_at,
-                    ..nothing
-                },
-            }
-        })
-        .await)
-    }
-}
-
-fn blank(slug: &Slug) -> Reading {
-    Reading { slug: slug.clone(), digest: None, is_missing: false, problem: None, retry_at: None }
-}
-
-/// Whether the next request would most likely fare no better.
-fn is_setback(error: &FetchError) -> bool {
-    error.outcome == Outcome::Throttled
-        || error.retry_after.is_some()
-        || error.fault().is_some_and(Fault::could_be_ours)
-}
-
-impl PagesRead {
-    fn note(&mut self, answer: &Result<Answer, FetchError>) {
-        self.requests += 1;
-        match answer {
-            Ok(answer) => self.crawl_delay = answer.crawl_delay,
-            Err(error) if is_setback(error) => self.setback = Some(error.clone()),
-            Err(_) => {}
+        Ok(Sitemap::Pages { entries, unusable }) => Ok((entries, unusable)),
+        Ok(Sitemap::LoginRequired) => {
+            Err(FetchError::meaning(Outcome::Private, "the wiki wants a login"))
         }
+        Err(Malformed::Html) if is_sign_in_page(url, site) => {
+            Err(FetchError::new(Fault::Refused, "it redirects to a page that wants a login"))
+        }
+        Err(error) => Err(FetchError::malformed("the sitemap", &error)),
     }
+}
+
+/// Only its address tells a sign-in page from a domain seller's.
+fn is_sign_in_page(url: &Url, site: &Site) -> bool {
+    const WORDS: [&str; 9] =
+        ["login", "signin", "sign", "auth", "oauth", "oauth2", "authorize", "sso", "saml"];
+    let host = url.host_str().filter(|host| *host != site.host.name()).unwrap_or_default();
+    let address = format!("{host}{}", url.path()).to_ascii_lowercase();
+    address.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| WORDS.contains(&word))
 }
 
 /// The believable dates of a sitemap's entries, the oldest first.

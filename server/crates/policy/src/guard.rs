@@ -80,15 +80,19 @@ impl Guard {
             Outcome::Failed(fault) if fault.is_dns() => {
                 self.cleared_at.is_some() && self.cleared_at >= before.troubled_since
             }
+            // A captive portal refuses too. Where a self-check cannot tell, privacy wins.
+            Outcome::Failed(Fault::Refused) => {
+                self.verified_at.is_some() && self.verified_at >= before.troubled_since
+            }
             Outcome::Failed(fault) if fault.could_be_ours() => {
                 self.answered_at.is_some() && self.answered_at >= checked_before
             }
             _ => true,
         };
         let after = before.after(outcome, now, trusted);
-        self.withholding |= !trusted
-            && after.failures >= FAILURES_TO_FALL
-            && matches!(after.state, SiteState::New | SiteState::Up);
+        let has_a_fall_to_come = matches!(after.state, SiteState::New | SiteState::Up)
+            || outcome == Outcome::Failed(Fault::Refused) && !after.state.is_withheld();
+        self.withholding |= !trusted && after.failures >= FAILURES_TO_FALL && has_a_fall_to_come;
         self.checks += 1;
         match outcome {
             Outcome::Failed(Fault::Forbidden) => return after,
@@ -183,10 +187,12 @@ pub struct Probe {
 impl Evidence {
     pub fn verdict(&self) -> Verdict {
         let any_answered = |probes: &[Probe]| probes.iter().any(|probe| probe.error.is_none());
+        // With no site left to ask, no verdict is in doubt.
+        let is_empty = self.canaries.is_empty() && self.sites.is_empty();
         // One domain's silence may be its own name servers'.
         if self.dns.len() >= 2 && !any_answered(&self.dns) {
             Verdict::Ours
-        } else if any_answered(&self.canaries) || any_answered(&self.sites) {
+        } else if any_answered(&self.canaries) || any_answered(&self.sites) || is_empty {
             Verdict::Theirs
         } else if !self.canaries.is_empty() || self.sites.len() >= 2 {
             Verdict::Ours

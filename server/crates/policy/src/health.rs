@@ -16,6 +16,10 @@ pub enum Outcome {
     Garbled,
     /// It asked us to slow down.
     Throttled,
+    /// We broke the request off, for a sibling that could not wait.
+    GaveWay,
+    /// Our own machine could not make the request.
+    NotAsked,
     Failed(Fault),
 }
 
@@ -31,12 +35,21 @@ pub enum Fault {
     WrongContent,
     /// Its address is one that we may not dial.
     Forbidden,
+    /// A proxy turns us away from its sitemap, with a 403 or a sign-in page.
+    Refused,
+}
+
+impl Outcome {
+    /// Whether it was our own doing, and says nothing about the site.
+    pub fn is_ours(self) -> bool {
+        matches!(self, Self::GaveWay | Self::NotAsked)
+    }
 }
 
 impl Fault {
     /// Whether a fault in our own network could look like this.
     pub fn could_be_ours(self) -> bool {
-        !matches!(self, Self::Status(_) | Self::WrongContent | Self::Forbidden)
+        !matches!(self, Self::Status(_) | Self::WrongContent | Self::Forbidden | Self::Refused)
     }
 
     pub fn is_dns(self) -> bool {
@@ -54,6 +67,7 @@ impl Fault {
             Self::Status(code) => format!("HTTP {code}"),
             Self::WrongContent => "wrong content".into(),
             Self::Forbidden => "address not allowed".into(),
+            Self::Refused => "access refused".into(),
         }
     }
 }
@@ -79,9 +93,14 @@ impl Health {
             Outcome::Up => Self::settled(SiteState::Up),
             Outcome::Private => Self::settled(SiteState::Private),
             Outcome::Garbled | Outcome::Throttled => Self { troubled_since, ..self },
+            Outcome::GaveWay | Outcome::NotAsked => self,
             Outcome::Failed(fault) => {
                 let failures = self.failures.saturating_add(1);
-                let fallen = if fault.is_dns() { SiteState::Unresolvable } else { SiteState::Down };
+                let fallen = match fault {
+                    Fault::Refused => SiteState::Private,
+                    _ if fault.is_dns() => SiteState::Unresolvable,
+                    _ => SiteState::Down,
+                };
                 // A site that opted out stays out of sight, whatever becomes of it.
                 let falls = trusted && failures >= FAILURES_TO_FALL && !self.state.is_withheld();
                 Self { state: if falls { fallen } else { self.state }, failures, troubled_since }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use protocol::{Host, ItemKind, Timestamp, journal::Burst, page::Page};
 
-use crate::settings::River;
+use crate::settings::{MINUTE, River};
 
 /// A page's latest item.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +46,34 @@ impl River {
         };
         let at = burst.as_ref().map_or(listed_at, |burst| burst.ended_at.min(first_seen));
         Event { kind, forked_from, at, continues: true, burst }
+    }
+
+    /// A page whose sitemap entry changed, but not its date. Unless its journal has grown too, as
+    /// by a fork, its text was only rewritten on the server, and its latest item stands.
+    /// `unread_since` is when the item was found, if the page has never been read.
+    pub fn rewritten(
+        &self,
+        page: &Page,
+        site: &Host,
+        latest: Latest<'_>,
+        unread_since: Option<Timestamp>,
+        now: Timestamp,
+    ) -> Option<Event> {
+        let burst = page.latest_burst(site, self.merge_edits_within, None);
+        let is_unseen = |at: Timestamp| {
+            // A date centuries ahead was stored as the time it was first seen.
+            at <= now + MINUTE && unread_since.map_or(at != latest.at, |since| at > since)
+        };
+        if burst.as_ref().is_some_and(|burst| is_unseen(burst.ended_at)) {
+            return None;
+        }
+        Some(match unread_since {
+            Some(first_seen) => self.archived(page, site, latest.at, first_seen),
+            None => {
+                let Latest { kind, forked_from, at } = latest;
+                Event { kind, forked_from: forked_from.cloned(), at, continues: true, burst }
+            }
+        })
     }
 
     /// A page that is new or has changed since the site was last seen.

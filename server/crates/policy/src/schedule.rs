@@ -19,6 +19,8 @@ use crate::{
 const SLOW_ANSWER_FACTOR: u32 = 20;
 /// Jitter only shortens, and always by enough for the crawl loop to notice that a site is due.
 pub(crate) const JITTER: std::ops::Range<f64> = 0.9..0.99;
+/// An active wiki falls due by this share of its promise, which leaves it time to wait for a slot.
+const LATEST_DUE: f64 = 0.91;
 /// A longer `Retry-After` or `Crawl-delay` is taken for a mistake.
 pub const LONGEST_WISH: Duration = Duration::from_secs(7 * DAY.as_secs());
 
@@ -32,7 +34,12 @@ pub struct Facts<'a> {
     pub rhythm: Rhythm,
     pub software: Option<&'a str>,
     pub response_time: Duration,
-    /// The share of sites of this kind that are overdue.
+    /// When a wiki was first read.
+    pub first_read_at: Option<Timestamp>,
+    pub is_alias: bool,
+    /// Whether its farm is down, and a sample is asked for all its wikis.
+    pub is_sampled: bool,
+    /// The share of its domain's sites that are overdue.
     pub backlog: f64,
     pub pinned: Option<Duration>,
     pub retry_after: Option<Duration>,
@@ -48,6 +55,9 @@ impl Facts<'_> {
             rhythm: Rhythm::default(),
             software: None,
             response_time: Duration::ZERO,
+            first_read_at: None,
+            is_alias: false,
+            is_sampled: false,
             backlog: 0.0,
             pinned: None,
             retry_after: None,
@@ -60,6 +70,12 @@ impl Facts<'_> {
 pub enum Reason {
     Edited(Duration),
     NeverEdited,
+    Newcomer(Duration),
+    Alias,
+    Sampled,
+    FarmReturned,
+    FarmWaits(Duration),
+    GaveWay,
     Unchanged(Duration),
     UsualHour,
     UnusualHour,
@@ -83,11 +99,13 @@ pub struct Interval {
     pub reasons: Vec<Reason>,
     /// Jitter does not go below this.
     floor: Duration,
+    /// Nor above this.
+    ceiling: Duration,
 }
 
 impl Interval {
     fn new(length: Duration, reason: Reason) -> Self {
-        Self { length, reasons: vec![reason], floor: Duration::ZERO }
+        Self { length, reasons: vec![reason], floor: Duration::ZERO, ceiling: Duration::MAX }
     }
 
     fn lengthen(&mut self, length: Duration, reason: Reason) {
@@ -104,12 +122,12 @@ impl Interval {
 
     /// The wait itself: a little shorter, so that sites drift apart.
     pub fn jittered(&self, rng: &mut impl Rng) -> Duration {
-        self.length.mul_f64(rng.random_range(JITTER)).max(self.floor)
+        self.length.mul_f64(rng.random_range(JITTER)).min(self.ceiling).max(self.floor)
     }
 
     /// A wait anywhere in the interval, for sites that would otherwise all fall due together.
     pub fn scattered(&self, rng: &mut impl Rng) -> Duration {
-        self.length.mul_f64(rng.random_range(0.1..0.99)).max(self.floor)
+        self.length.mul_f64(rng.random_range(0.1..LATEST_DUE)).max(self.floor)
     }
 }
 
@@ -139,8 +157,19 @@ impl Schedule {
         };
         let troubled_for = facts.health.troubled_for(now);
         match facts.health.state {
-            SiteState::Down => interval
-                .lengthen((troubled_for / 4).min(longest_back_off), Reason::Down(troubled_for)),
+            SiteState::Down | SiteState::Unresolvable if facts.is_sampled => {
+                interval = Interval::new(self.wikis.slowest, Reason::Sampled)
+            }
+            SiteState::Down => {
+                let (back_off, reason) =
+                    ((troubled_for / 4).min(longest_back_off), Reason::Down(troubled_for));
+                // However long a wiki has slept, a short fall is not to cost it an hour of uptime.
+                if facts.kind == SiteKind::Wiki && facts.changed_at.is_some() && !facts.is_alias {
+                    interval = Interval::new(back_off.max(self.wikis.active), reason);
+                } else {
+                    interval.lengthen(back_off, reason);
+                }
+            }
             SiteState::Unresolvable => interval.reasons.push(Reason::Unresolvable),
             SiteState::Private | SiteState::Blocked => interval.reasons.push(Reason::Private),
             SiteState::New | SiteState::Up if facts.health.troubled_since.is_some() => {
@@ -177,8 +206,11 @@ impl Schedule {
     /// Edits come in bursts, so the best interval grows with the square root of the time since the last.
     fn for_wiki(&self, facts: &Facts<'_>, now: Timestamp) -> Interval {
         let Wikis { fastest, active, slowest, .. } = self.wikis;
+        if facts.is_alias {
+            return Interval::new(slowest, Reason::Alias);
+        }
         let Some(age) = facts.changed_at.map(|changed_at| now.since(changed_at)) else {
-            return Interval::new(slowest, Reason::NeverEdited);
+            return self.for_unwritten_wiki(facts, now);
         };
         let root = Duration::from_secs_f64(age.as_secs_f64().sqrt());
         let (mut interval, promise, promised) = if self.is_active(facts.changed_at, now) {
@@ -205,7 +237,25 @@ impl Schedule {
             promise,
             promised,
         );
-        interval
+        Interval {
+            ceiling: if promise == active { active.mul_f64(LATEST_DUE) } else { promise },
+            ..interval
+        }
+    }
+
+    /// A wiki is made in order to be written in, mostly on the same day.
+    fn for_unwritten_wiki(&self, facts: &Facts<'_>, now: Timestamp) -> Interval {
+        let Wikis { active, active_for, slowest, .. } = self.wikis;
+        match facts.first_read_at.map(|first| now.since(first)) {
+            Some(known_for) if known_for < active_for => {
+                let days = known_for.div_duration_f64(active_for / 7).floor();
+                Interval::new(
+                    active.mul_f64(1.0 + days * days).min(slowest),
+                    Reason::Newcomer(known_for),
+                )
+            }
+            _ => Interval::new(slowest, Reason::NeverEdited),
+        }
     }
 
     fn for_instance(&self, facts: &Facts<'_>, now: Timestamp) -> Interval {
@@ -250,12 +300,29 @@ impl fmt::Display for Reason {
             Self::Edited(age) if age.as_secs() < 10 => write!(out, "edited just now"),
             Self::Edited(age) => write!(out, "edited {} ago", span(age)),
             Self::NeverEdited => write!(out, "no dated edit is known"),
+            Self::Newcomer(known_for) if known_for.as_secs() < 10 => write!(out, "it is new here"),
+            Self::Newcomer(known_for) => {
+                write!(out, "it has been here for only {}", span(known_for))
+            }
+            Self::Alias => {
+                write!(out, "it is an alias, and is only asked whether that still holds")
+            }
+            Self::Sampled => {
+                write!(out, "its farm is down, and one wiki at a time is asked for all")
+            }
+            Self::FarmReturned => write!(out, "its farm answers again"),
+            Self::FarmWaits(wait) => {
+                write!(out, "several wikis of its farm asked us to wait {}", span(wait))
+            }
+            Self::GaveWay => {
+                write!(out, "its last check was slow, and gave way to its farm’s others")
+            }
             Self::Unchanged(age) if age.as_secs() < 10 => write!(out, "its figures are new"),
             Self::Unchanged(age) => write!(out, "its figures last changed {} ago", span(age)),
             Self::UsualHour => write!(out, "it is often edited at this hour"),
             Self::UnusualHour => write!(out, "it is seldom edited at this hour"),
             Self::SlowAnswer(time) => write!(out, "it took {} to answer", span(time)),
-            Self::Backlog(share) => write!(out, "{:.0}% of sites are overdue", share * 100.0),
+            Self::Backlog(share) => write!(out, "{:.0}% of its farm is overdue", share * 100.0),
             Self::ActivePromise(most) => write!(out, "an active wiki waits {} at most", span(most)),
             Self::Promise(most) => write!(out, "a site that is up waits {} at most", span(most)),
             Self::SoftwareFloor(least) => {

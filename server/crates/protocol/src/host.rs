@@ -120,6 +120,15 @@ impl Host {
         self.0.split_once('.').map_or(&self.0, |(_, parent)| parent)
     }
 
+    /// `X` for `www.X`. A farm serves both as one wiki.
+    pub fn without_www(&self) -> Option<Self> {
+        Self::parse(self.0.strip_prefix("www.")?).ok()
+    }
+
+    pub fn with_www(&self) -> Option<Self> {
+        Self::parse(&format!("www.{self}")).ok()
+    }
+
     /// This host, with `other`'s port if it has none of its own.
     pub fn inheriting_port(self, other: &Self) -> Self {
         match (self.port(), other.port()) {

@@ -26,4 +26,6 @@ pub use markup::SafeHtml;
 pub use slug::{PageName, Slug};
 pub use time::Timestamp;
 pub use vanity::VanityHost;
-pub use vocabulary::{FoundBy, IncidentKind, ItemKind, Scheme, SiteKind, SiteState, UnknownWord};
+pub use vocabulary::{
+    FoundBy, IncidentKind, ItemKind, Scheme, SiteKind, SiteState, TroubleKind, UnknownWord,
+};

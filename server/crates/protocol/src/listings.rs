@@ -9,11 +9,40 @@ use crate::{
 
 const MOST_PEERS_IN_A_ROLL: usize = 5_000;
 
-/// Lines of `PAGES<TAB>HOST`.
-pub fn directory(body: &[u8]) -> Vec<Host> {
-    let text = String::from_utf8_lossy(body);
-    let lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', '<']));
-    lines.filter_map(|line| line.split_whitespace().last()?.parse().ok()).collect()
+#[derive(Debug, Default, PartialEq)]
+pub struct Directory {
+    pub hosts: Vec<Host>,
+    /// Whether the last line has no end. Its host, the last of `hosts` or none, may be half a name.
+    pub ends_in_mid_line: bool,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum NoDirectory {
+    #[error("its answer is empty")]
+    Empty,
+    #[error("its answer is a web page, not a list of wikis")]
+    Html,
+    #[error("its answer lists no wikis")]
+    NoWikis,
+}
+
+/// Lines of `PAGES<TAB>HOST`, or of a host alone.
+pub fn directory(body: &[u8]) -> Result<Directory, NoDirectory> {
+    let text = json::body_text(body).map_err(|error| match error {
+        Malformed::Html => NoDirectory::Html,
+        _ => NoDirectory::Empty,
+    })?;
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let host = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [host] => host.parse().ok(),
+        [pages, host] if pages.parse::<u64>().is_ok() => host.parse().ok(),
+        _ => None,
+    };
+    let hosts: Vec<Host> = lines.filter_map(host).collect();
+    if hosts.is_empty() {
+        return Err(NoDirectory::NoWikis);
+    }
+    Ok(Directory { hosts, ends_in_mid_line: !body.ends_with(b"\n") })
 }
 
 /// A wiki on a farm, and how many pages it has. This is a storage format.

@@ -68,6 +68,13 @@ impl Sitemap {
     }
 }
 
+/// The same for two sitemaps with the same entries, in any order.
+pub fn fingerprint(entries: &[Entry]) -> i64 {
+    let of_entry =
+        |entry: &Entry| text::fingerprint([entry.slug.as_str(), &entry.fingerprint.to_string()]);
+    entries.iter().map(of_entry).fold(0, i64::wrapping_add)
+}
+
 impl Entry {
     fn read(element: Field<'_>) -> Option<Self> {
         let raw: RawEntry = element.object()?;

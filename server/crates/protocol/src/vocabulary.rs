@@ -107,6 +107,8 @@ words!(
         Fork = "fork",
         Reference = "reference",
         Visitor = "visitor",
+        Starter = "starter",
+        Redirect = "redirect",
     }
 );
 
@@ -116,4 +118,16 @@ words!(IncidentKind {
     MassFailure = "mass_failure",
     /// The operator's pause.
     Pause = "pause",
+    /// A time when no crawler ran.
+    Off = "off",
 });
+
+words!(
+    /// What can be wrong with our own machine, besides its network.
+    TroubleKind {
+        Clock = "clock",
+        Files = "files",
+        Off = "off",
+        Database = "database",
+    }
+);

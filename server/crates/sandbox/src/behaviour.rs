@@ -1,6 +1,6 @@
 //! The ways in which a site, or one path of it, can be made to misbehave.
 
-use std::{io::Write, time::Duration};
+use std::{io::Write, ops::Range, time::Duration};
 
 use bytes::Bytes;
 use flate2::{Compression, write::GzEncoder};
@@ -18,12 +18,18 @@ pub enum Behaviour {
     Hang,
     /// Answers 200, then sends a space every few milliseconds, for ever.
     Drip,
+    /// Answers as usual, but spreads the body over this long.
+    Trickle(Duration),
     /// Drops the connection unanswered.
     HangUp,
     Answer(Answer),
     LoginOnly,
     /// Answers everything with a domain seller's HTML.
     Parked,
+    /// Answers every path with a 301 to the same path there.
+    MovedTo(Host),
+    /// Answers as that wiki does, as a farm serves `www.X`.
+    SameAs(Host),
     /// Speaks TLS on the same port, and drops plain requests.
     HttpsOnly,
     /// Speaks TLS on the same port, and redirects plain requests there.
@@ -107,6 +113,11 @@ impl Sandbox {
     /// Overrules [`Self::set_site`] for one path, given without its query.
     pub fn set_path(&self, host: &Host, path: &str, behaviour: impl Into<Behaviour>) {
         self.world.lock().path_behaviours.insert((host.clone(), path.to_owned()), behaviour.into());
+    }
+
+    /// From now on every answer takes a time in this range, besides what its behaviour adds.
+    pub fn set_latency(&self, latency: Range<Duration>) {
+        self.world.lock().latency = Some(latency);
     }
 
     pub fn reset_path(&self, host: &Host, path: &str) {

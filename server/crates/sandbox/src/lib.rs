@@ -28,6 +28,7 @@ use parking_lot::Mutex;
 use protocol::Host;
 pub use record::Request;
 use serve::{Authority, services};
+pub use story::lopsided::{Lopsided, Shape};
 use tokio::net::{TcpListener, UdpSocket};
 use tokio_util::sync::{CancellationToken, DropGuard};
 use world::World;

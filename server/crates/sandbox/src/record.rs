@@ -5,6 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use axum::http::HeaderMap;
 use protocol::Host;
 use serde_json::Value;
+use tokio::time::Instant;
 
 use crate::Sandbox;
 
@@ -16,6 +17,7 @@ pub struct Request {
     pub host: Host,
     pub path: String,
     pub secure: bool,
+    pub at: Instant,
     /// `None` if it was not to be answered.
     pub status: Option<u16>,
     /// How many requests to this registrable domain were open when it came, itself included.
@@ -55,6 +57,11 @@ impl Sandbox {
     /// The requests that came since the last call, oldest first.
     pub fn take_requests(&self) -> Vec<Request> {
         self.world.lock().record.requests.drain(..).collect()
+    }
+
+    /// How many requests are being kept waiting, by registrable domain.
+    pub fn open_requests(&self) -> HashMap<String, usize> {
+        self.world.lock().record.open_by_domain.clone()
     }
 
     /// The feed addresses that the hub has accepted, oldest first.

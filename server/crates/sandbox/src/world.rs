@@ -1,6 +1,10 @@
 //! Everything that the sandbox knows, behind one lock.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    ops::Range,
+    time::Duration,
+};
 
 use protocol::Host;
 
@@ -14,6 +18,9 @@ pub(crate) struct World {
     pub site_behaviours: HashMap<Host, Behaviour>,
     pub path_behaviours: HashMap<(Host, String), Behaviour>,
     pub drills: Drills,
+    pub latency: Option<Range<Duration>>,
+    /// Names that resolve, though no site is left behind them.
+    pub empty_names: HashSet<String>,
     pub dns_is_silent: bool,
     pub dns_drops_ipv6: bool,
     pub record: Record,
@@ -35,6 +42,7 @@ impl World {
     }
 
     pub fn has_name(&self, name: &str) -> bool {
-        self.wikis.keys().chain(self.instances.keys()).any(|host| host.name() == name)
+        self.empty_names.contains(name)
+            || self.wikis.keys().chain(self.instances.keys()).any(|host| host.name() == name)
     }
 }

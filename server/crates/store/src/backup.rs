@@ -92,7 +92,7 @@ impl Store {
                 drop(batches);
             )+};
         }
-        // Leases, errands, holds and sign-in tokens belong to the running installation, and are left behind.
+        // Leases, errands, holds, troubles and sign-in tokens belong to the running installation, and are left behind.
         copy!(
             counter, site, spell, flag, robots, page, item, mention, figures, roster, farm, block
         );

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sea_orm::{DbErr, RuntimeErr};
+use sea_orm::{DbErr, RuntimeErr, sqlx::error::DatabaseError};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -10,6 +10,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("{}", explain(.0))]
     Database(DbErr),
+    #[error(
+        "the database is damaged ({0}). Stop Tributary, run `tributary backup FILE`, and restore that \
+         into a new database, which rebuilds every index. If that fails, restore your last backup there"
+    )]
+    Damaged(String),
     #[error("cannot open the database at {location}: {why}")]
     Open { location: String, why: String },
     #[error(
@@ -26,7 +31,26 @@ pub enum Error {
 
 impl From<DbErr> for Error {
     fn from(error: DbErr) -> Self {
-        Self::Database(error)
+        match refusal(&error)
+            .filter(|refusal| refusal.code().is_some_and(|code| means_damage(&code)))
+        {
+            Some(refusal) => Self::Damaged(refusal.message().into()),
+            None => Self::Database(error),
+        }
+    }
+}
+
+/// PostgreSQL's `data_corrupted` and `index_corrupted`, and SQLite's `CORRUPT` with its extensions.
+fn means_damage(code: &str) -> bool {
+    matches!(code, "XX001" | "XX002" | "11" | "267" | "523" | "779")
+}
+
+fn refusal(error: &DbErr) -> Option<&dyn DatabaseError> {
+    match error {
+        DbErr::Conn(RuntimeErr::SqlxError(cause))
+        | DbErr::Exec(RuntimeErr::SqlxError(cause))
+        | DbErr::Query(RuntimeErr::SqlxError(cause)) => cause.as_database_error(),
+        _ => None,
     }
 }
 
@@ -38,14 +62,7 @@ impl Error {
 }
 
 fn explain(error: &DbErr) -> String {
-    let refusal = match error {
-        DbErr::Conn(RuntimeErr::SqlxError(cause))
-        | DbErr::Exec(RuntimeErr::SqlxError(cause))
-        | DbErr::Query(RuntimeErr::SqlxError(cause)) => {
-            cause.as_database_error().map(|refusal| refusal.message().to_owned())
-        }
-        _ => None,
-    };
+    let refusal = refusal(error).map(|refusal| refusal.message().to_owned());
     let failure =
         || format!("the database failed: {}", refusal.unwrap_or_else(|| error.to_string()));
     circumstance(error).map_or_else(failure, String::from)

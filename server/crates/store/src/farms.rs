@@ -32,7 +32,7 @@ impl Store {
         let farm: Option<Farm> = sql!(update, now).row(&tx.db).await?;
         tx.commit().await?;
         let Some(farm) = farm else { return Ok(Vec::new()) };
-        let members = "SELECT * FROM sites WHERE domain = ? AND farm = ? AND NOT candidate AND kind = 'wiki' AND state = 'up'
+        let members = "SELECT * FROM sites WHERE domain = ? AND farm = ? AND NOT candidate AND kind = 'wiki' AND state = 'up' AND alias_of IS NULL
                        AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?) ORDER BY id LIMIT 1000";
         let mut members: Vec<Site> =
             sql!(members, farm.domain, farm.name, now).rows(&self.reader).await?;

@@ -67,17 +67,10 @@ impl Census {
     pub fn overdue(&self) -> i64 {
         self.overdue_wikis + self.overdue_instances
     }
-
-    /// The share of this kind's sites that are overdue.
-    pub fn backlog(&self, kind: SiteKind) -> f64 {
-        let overdue =
-            if kind == SiteKind::Wiki { self.overdue_wikis } else { self.overdue_instances };
-        overdue as f64 / self.count(Some(kind), None).max(1) as f64
-    }
 }
 
 impl Store {
-    /// A site counts as overdue if it was due before `late`.
+    /// A site counts as overdue if it was due before `late`. One that is failing was promised nothing.
     pub async fn census(&self, late: Timestamp) -> Result<Census> {
         let mut census = Census::default();
         let groups = sql!(
@@ -90,7 +83,7 @@ impl Store {
             census.active += if active && !state.is_withheld() { count } else { 0 };
         }
         let overdue = sql!("SELECT lane, count(*) FROM sites WHERE lane IN")
-            .then(Sql::list(Lane::OF_SITES.map(|lane| lane as i32)))
+            .then(Sql::list(Lane::PROMISED.into_iter().chain([Lane::New]).map(|lane| lane as i32)))
             .then(sql!("AND next_check_at < ? GROUP BY lane", late));
         for (lane, count) in overdue.tuples::<(i32, i64)>(&self.reader).await? {
             *if lane == Lane::Instances as i32 {

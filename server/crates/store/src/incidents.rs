@@ -31,6 +31,11 @@ impl Incident {
         self.ended_at.is_none() && self.kind != IncidentKind::MassFailure
     }
 
+    /// A pause by hand and a time switched off are gaps in the charts, and no news.
+    pub fn is_reported(&self) -> bool {
+        matches!(self.kind, IncidentKind::Outage | IncidentKind::MassFailure)
+    }
+
     /// Whether this open mass failure accounts for the site's.
     pub fn explains(&self, site: &Site) -> bool {
         self.ended_at.is_none()
@@ -77,8 +82,7 @@ impl Store {
 
     /// Outages and mass failures, the newest first.
     pub async fn incidents(&self, before: Option<i64>, limit: u64) -> Result<Vec<Incident>> {
-        let query =
-            "SELECT * FROM incidents WHERE kind <> 'pause' AND id < ? ORDER BY id DESC LIMIT ?";
+        let query = "SELECT * FROM incidents WHERE kind IN ('outage', 'mass_failure') AND id < ? ORDER BY id DESC LIMIT ?";
         sql!(query, before.unwrap_or(i64::MAX), limit as i64).rows(&self.reader).await
     }
 
@@ -183,6 +187,7 @@ impl Store {
             site.recent_checks.clear();
             kept.iter().rev().for_each(|check| site.log_check(check));
             site.check_at(now);
+            site.lane = site.lane() as i32;
             tx.put([site]).await?;
         }
         let summary = format!(
@@ -246,12 +251,9 @@ impl Store {
             let sample = sample.rows(&tx.db).await?;
             tx.edit_sites(sample, now, |site| site.check_at(now)).await?;
         }
-        tx.put([incident.clone()]).await?;
-        for before in fallen {
-            let mut site = before.clone();
-            tx.add_casualty(&mut incident, &mut site, now).await?;
-            tx.save_site(&before, site, now).await?;
-        }
+        let mut after = fallen.clone();
+        tx.add_casualties(&mut incident, &mut after, now).await?;
+        tx.save_sites(fallen.iter().zip(after).collect(), now).await?;
         tx.save_incident(incident.clone(), Some("started"), now).await?;
         tx.commit().await.map(|()| Some(incident))
     }
@@ -274,6 +276,12 @@ impl Store {
             if let Some(open) =
                 tx.open_incidents().await?.into_iter().find(|current| current.id == open.id)
             {
+                // No sample is asked for the stragglers from now on.
+                let stragglers = "UPDATE sites SET next_check_at = ? WHERE incident_id = ? AND state <> 'blocked'
+                                  AND next_check_at > ? AND coalesce(wait_until, 0) <= ? AND pinned_ms IS NULL";
+                if open.is_sampled() {
+                    sql!(stragglers, now, open.id, now, now).run(&tx.db).await?;
+                }
                 sql!("UPDATE sites SET incident_id = NULL WHERE incident_id = ?", open.id)
                     .run(&tx.db)
                     .await?;
@@ -291,35 +299,27 @@ impl Tx {
         open_incidents(&self.db).await
     }
 
-    /// Checks some wikis beside one that fell. Left to their hourly checks, a dead farm's wikis
-    /// could fall too far apart to make an incident.
-    pub(crate) async fn probe_neighbours(&self, fallen: &Site, now: Timestamp) -> Result<()> {
-        let update = "UPDATE sites SET next_check_at = ? WHERE id IN (SELECT id FROM sites WHERE domain = ? AND id <> ?
-                      AND kind || '' = 'wiki' AND state || '' = 'up' AND failures = 0 AND pinned_ms IS NULL
-                      AND coalesce(wait_until, 0) <= ? AND next_check_at > ? ORDER BY checked_at LIMIT ?)";
-        sql!(update, now, &fallen.domain, fallen.id, now, now, SAMPLE).run(&self.db).await.map(drop)
-    }
-
-    pub async fn add_casualty(
+    /// The caller saves the sites.
+    pub async fn add_casualties(
         &self,
         incident: &mut Incident,
-        site: &mut Site,
+        sites: &mut [Site],
         now: Timestamp,
     ) -> Result<()> {
-        debug_assert!(site.state != SiteState::Up);
-        site.incident_id = Some(incident.id);
-        let insert = sql!(
-            "INSERT INTO casualties VALUES (?, ?) ON CONFLICT DO NOTHING",
-            incident.id,
-            site.host.clone()
-        );
-        incident.sites += insert.run(&self.db).await? as i64;
+        let incident_id = incident.id;
+        self.put([incident.clone()]).await?;
+        sites.iter_mut().for_each(|site| site.incident_id = Some(incident_id));
+        let casualty = |site: &Site| casualty::Model { incident_id, host: site.host.to_string() };
+        self.put(sites.iter().map(casualty).collect::<Vec<_>>()).await?;
+        incident.sites = sql!("SELECT count(*) FROM casualties WHERE incident_id = ?", incident_id)
+            .number(&self.db)
+            .await?;
         (incident.summary, incident.grew_at) =
             (incident::summary(incident.factor().as_ref(), incident.sites as usize), now);
         self.put([incident.clone()]).await
     }
 
-    async fn new_incident(
+    pub(crate) async fn new_incident(
         &self,
         kind: IncidentKind,
         summary: String,
@@ -341,13 +341,13 @@ impl Tx {
         })
     }
 
-    async fn save_incident(
+    pub(crate) async fn save_incident(
         &mut self,
         incident: Incident,
         event: Option<&str>,
         now: Timestamp,
     ) -> Result<()> {
-        if let Some(event) = event.filter(|_| incident.kind != IncidentKind::Pause) {
+        if let Some(event) = event.filter(|_| incident.is_reported()) {
             let mut body = incident.json();
             // Chat services show `text`.
             (body["event"], body["text"]) =

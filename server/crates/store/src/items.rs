@@ -47,6 +47,7 @@ pub(crate) fn draft(id: i64, site: &Site, page: &Page, now: Timestamp) -> Item {
         opening: SafeHtml::default(),
         excerpt: None,
         changes: None,
+        same_as: None,
     }
 }
 
@@ -66,7 +67,7 @@ impl Store {
     /// The number and title of each of a site's items that the operator has hidden.
     pub async fn hidden_items(&self, site_id: i64) -> Result<Vec<(i64, String)>> {
         sql!(
-            "SELECT id, title FROM items WHERE site_id = ? AND hidden >= ? LIMIT 100",
+            "SELECT id, title FROM items WHERE site_id = ? AND hidden & ? <> 0 LIMIT 100",
             site_id,
             BY_OPERATOR
         )

@@ -9,7 +9,8 @@ use crate::{Job, Result, Store, entities::job, sql::sql};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Chore {
-    Directory,
+    /// One directory, by its URL's fingerprint, since the URL may hold a secret.
+    Directory(i64),
     Peers,
     Rosters,
     InstancePeers,
@@ -17,14 +18,20 @@ pub enum Chore {
     Sweep,
     Heartbeat,
     SelfCheck,
+    /// Asking one wiki of each farm that is down.
+    Samples,
     /// No work, but a sign of life from some crawler.
     Pulse,
 }
 
 impl Chore {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Directory => "directory",
+    pub fn directory(url: &str) -> Self {
+        Self::Directory(protocol::text::fingerprint([url]))
+    }
+
+    pub(crate) fn name(self) -> String {
+        let name = match self {
+            Self::Directory(fingerprint) => return format!("directory {fingerprint:x}"),
             Self::Peers => "peers",
             Self::Rosters => "rosters",
             Self::InstancePeers => "instance peers",
@@ -32,8 +39,10 @@ impl Chore {
             Self::Sweep => "sweep",
             Self::Heartbeat => "heartbeat",
             Self::SelfCheck => "self-check",
+            Self::Samples => "samples",
             Self::Pulse => "pulse",
-        }
+        };
+        name.into()
     }
 }
 
@@ -55,6 +64,12 @@ impl Store {
         let upsert = "INSERT INTO jobs (name, due_at, ran_at, failed) VALUES (?, ?, ?, FALSE) ON CONFLICT (name)
                       DO UPDATE SET due_at = excluded.due_at, ran_at = excluded.ran_at WHERE jobs.due_at <= excluded.ran_at";
         Ok(self.change(sql!(upsert, chore.name(), now + again_in, now)).await? > 0)
+    }
+
+    pub async fn set_tally(&self, chore: Chore, tally: i64) -> Result<()> {
+        self.change(sql!("UPDATE jobs SET tally = ? WHERE name = ?", tally, chore.name()))
+            .await
+            .map(drop)
     }
 
     /// Says how a chore went, and perhaps when it is next due.

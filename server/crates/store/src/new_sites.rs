@@ -13,6 +13,8 @@ use crate::{
 const MOST_CANDIDATES_A_DOMAIN: i64 = 20;
 /// How many instances peers lists may bring in under one domain, should they all answer.
 const MOST_DISCOVERED_A_DOMAIN: i64 = 200;
+/// How many sites one wiki can bring in, by its roll, its forks and its references.
+const MOST_NAMED_BY_A_WIKI: i64 = 5_000;
 
 #[derive(Clone, Debug)]
 pub struct NewSite {
@@ -83,6 +85,9 @@ impl NewSite {
             reasons: "not checked yet".into(),
             pinned_ms: None,
             wait_until: None,
+            gave_way: false,
+            throttled_at: None,
+            awaited_until: None,
             failures: 0,
             troubled_since: None,
             checked_at: None,
@@ -127,7 +132,7 @@ pub struct Added {
     pub added: Vec<Host>,
     pub known: Vec<Host>,
     pub blocked: Vec<Host>,
-    /// Candidates past their domain's cap.
+    /// Those past their domain's cap, or that of the wiki that named them.
     pub crowded_out: usize,
 }
 
@@ -145,7 +150,7 @@ impl Tx {
         let mut report = Added::default();
         let mut named = HashSet::new();
         sites.retain(|site| named.insert(site.host.clone()));
-        let blocks = self.blocks().await?;
+        let (blocks, mut named_by) = (self.blocks().await?, HashMap::new());
         for batch in sites.chunks(BATCH) {
             let lookup = sql!("SELECT host, candidate FROM sites WHERE host IN")
                 .then(Sql::list(batch.iter().map(|new| new.host.clone())));
@@ -156,6 +161,12 @@ impl Tx {
             for new in batch {
                 if blocks.iter().any(|block| block.matches(&new.host)) {
                     report.blocked.push(new.host.clone());
+                    continue;
+                }
+                if !existing.contains_key(&new.host)
+                    && !self.may_name_one_more(new, &mut named_by).await?
+                {
+                    report.crowded_out += 1;
                     continue;
                 }
                 match existing.get(&new.host) {
@@ -193,6 +204,30 @@ impl Tx {
             }
         }
         Ok(report)
+    }
+
+    /// `counts` are of the sites that each wiki has named so far.
+    async fn may_name_one_more(
+        &self,
+        new: &NewSite,
+        counts: &mut HashMap<String, i64>,
+    ) -> Result<bool> {
+        let is_by_a_wiki = new.kind == SiteKind::Wiki
+            && matches!(
+                new.found_by,
+                FoundBy::Peer | FoundBy::Fork | FoundBy::Reference | FoundBy::Redirect
+            );
+        let Some(wiki) = new.found_via.as_ref().filter(|_| is_by_a_wiki) else { return Ok(true) };
+        let count = match counts.get(wiki) {
+            Some(count) => *count,
+            None => {
+                sql!("SELECT count(*) FROM sites WHERE found_via = ?", wiki)
+                    .number(&self.db)
+                    .await?
+            }
+        };
+        counts.insert(wiki.clone(), count + 1);
+        Ok(count < MOST_NAMED_BY_A_WIKI)
     }
 
     async fn room_for_candidates(&self, batch: &[NewSite]) -> Result<HashMap<String, i64>> {

@@ -1,6 +1,6 @@
 //! Pings and alerts that wait to be sent. Each is stored with the change that caused it.
 
-use protocol::{Timestamp, feeds::Source};
+use protocol::{Host, Timestamp, feeds::Source};
 
 use crate::{Alert, Ping, Result, Site, Store, Tx, sql::sql};
 
@@ -8,12 +8,15 @@ use crate::{Alert, Ping, Result, Site, Store, Tx, sql::sql};
 const MOST_WATCHED: i64 = 200;
 
 impl Tx {
-    /// Notes that a wiki's feed may have changed. The sender checks that its bytes did.
+    /// Notes that a wiki's feed may have changed, under each of its names. The sender checks that its bytes did.
     pub async fn feed_changed(&mut self, site: &mut Site, now: Timestamp) -> Result<()> {
         site.river_seq = self.take_seq(1).await?;
         let upsert = "INSERT INTO pings (path, due_at, revision, attempts) VALUES (?, ?, 1, 0) ON CONFLICT (path)
                       DO UPDATE SET due_at = coalesce(pings.due_at, excluded.due_at), revision = pings.revision + 1";
-        sql!(upsert, Source::feed_path(&site.host), now).run(&self.db).await?;
+        let aliases = sql!("SELECT host FROM sites WHERE alias_of = ?", site.host.clone());
+        for name in aliases.column::<Host>(&self.db).await?.iter().chain([&site.host]) {
+            sql!(upsert, Source::feed_path(name), now).run(&self.db).await?;
+        }
         self.rivers_changed(now).await
     }
 

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use policy::river::archive_time;
+use policy::{pages::FIRST_PAGES, river::archive_time};
 use protocol::{PageName, Slug, Timestamp, markup, page::StoryItem, sitemap::Entry, text::counted};
+use sea_orm::ConnectionTrait;
 
 use crate::{
     Item, Page, Result, Site, Store, Tx,
@@ -43,13 +44,13 @@ impl Listing {
         let (mut changes, mut unknown) = (SitemapChanges::default(), Vec::new());
         for entry in entries {
             match stored.remove(entry.slug.as_str()) {
-                _ if quiet_before.is_none() => changes.archive.push(entry),
-                None => unknown.push(entry),
-                Some((fingerprint, _)) if fingerprint != Some(entry.fingerprint) => {
-                    changes.news.push(entry)
+                Some((same, true)) if same == Some(entry.fingerprint) => {}
+                Some((same, false)) if same == Some(entry.fingerprint) => {
+                    changes.returned.push(entry.slug)
                 }
-                Some((_, false)) => changes.returned.push(entry.slug),
-                Some((_, true)) => {}
+                _ if quiet_before.is_none() => changes.archive.push(entry),
+                Some(_) => changes.news.push(entry),
+                None => unknown.push(entry),
             }
         }
         let is_flood = unknown.len() > Self::FLOOD;
@@ -96,10 +97,27 @@ impl Store {
         sql!(query, site_id, now, most as i64).rows(&self.reader).await
     }
 
+    pub async fn page(&self, site_id: i64, slug: &Slug) -> Result<Option<Page>> {
+        sql!("SELECT * FROM pages WHERE site_id = ? AND slug = ?", site_id, slug.clone())
+            .row(&self.reader)
+            .await
+    }
+
+    /// Whether a wiki's newest pages, which its feed begins with, have not all been tried.
+    pub async fn lacks_first_pages(&self, site_id: i64) -> Result<bool> {
+        lacks_first_pages(&self.reader, site_id).await
+    }
+
     pub async fn latest_item(&self, site_id: i64, slug: &Slug) -> Result<Option<Item>> {
         let query = "SELECT items.* FROM pages JOIN items ON items.id = item_id WHERE pages.site_id = ? AND pages.slug = ?";
         sql!(query, site_id, slug.clone()).row(&self.reader).await
     }
+}
+
+async fn lacks_first_pages(db: &impl ConnectionTrait, site_id: i64) -> Result<bool> {
+    let query = "SELECT count(*) FROM (SELECT page_id FROM items WHERE site_id = ? AND hidden = 0 ORDER BY place DESC LIMIT ?) newest
+                 JOIN pages ON pages.id = page_id WHERE read_rank IS NOT NULL AND attempts = 0 AND NOT is_news";
+    Ok(sql!(query, site_id, FIRST_PAGES as i64).number(db).await? > 0)
 }
 
 fn unread_page(id: i64, site: &Site, slug: &Slug) -> Page {
@@ -115,6 +133,7 @@ fn unread_page(id: i64, site: &Site, slug: &Slug) -> Page {
         read_rank: None,
         read_after: None,
         is_news: false,
+        kept_its_date: false,
         attempts: 0,
         problem: None,
         fingerprint: None,
@@ -174,7 +193,7 @@ impl Tx {
                 .await?;
             }
         }
-        Ok(())
+        if changes.removed.is_empty() { Ok(()) } else { self.forget_unlisted(site).await }
     }
 
     /// The entries' pages, made if need be, and marked to be read. The caller stores them.
@@ -187,6 +206,7 @@ impl Tx {
         let mut pages =
             self.pages_or_new(site, entries.iter().map(|entry| &entry.slug).collect()).await?;
         for (page, entry) in pages.iter_mut().zip(entries) {
+            page.kept_its_date = page.keeps_its_date(entry);
             (page.title, page.synopsis) = (entry.title.clone(), entry.synopsis.clone());
             (page.entry_fingerprint, page.entry_date) =
                 (entry.fingerprint, entry.date_text.clone());
@@ -215,6 +235,12 @@ impl Tx {
     /// Enters pages at their own dates, straight from the sitemap, and tells no live reader.
     async fn archive(&mut self, site: &mut Site, entries: &[Entry], now: Timestamp) -> Result<()> {
         let mut pages = self.pages_awaiting(site, entries, now).await?;
+        let back: Vec<i64> = pages.iter().filter(|page| page.gone).map(|page| page.id).collect();
+        if !back.is_empty() {
+            pages.iter_mut().for_each(|page| page.gone = false);
+            self.set_hidden(site, sql!("page_id IN").then(Sql::list(back)), PAGE_GONE, false, now)
+                .await?;
+        }
         let imported = sql!("SELECT id, guid FROM items WHERE id IN")
             .then(Sql::list(pages.iter().filter_map(|page| page.item_id)));
         let imported: HashMap<i64, String> = imported.tuples(&self.db).await?.into_iter().collect();
@@ -269,6 +295,9 @@ impl Tx {
                 .await?;
         }
         (site.read_rank, site.read_after) = next.pop().unwrap_or_default();
+        if site.awaited_until.is_some() && !lacks_first_pages(&self.db, site.id).await? {
+            site.awaited_until = None;
+        }
 
         let problems = "SELECT slug, problem, count(*) OVER () FROM pages WHERE site_id = ? AND problem IS NOT NULL ORDER BY id LIMIT 1";
         let first: Option<(String, String, i64)> =

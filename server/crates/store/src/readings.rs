@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use policy::river::Event;
+use policy::{pages::ATTEMPTS_BEFORE_STAND_IN, river::Event};
 use protocol::{FoundBy, Host, SafeHtml, Slug, Timestamp, changes::Change};
 
 use crate::{
     Activity, Item, NewSite, Page, Result, Site, Tx,
     entities::{item::PAGE_GONE, mention},
     items::{TIE_BITS, draft},
-    sql::{containing, sql},
+    sql::sql,
 };
 
 /// All that is kept of a page.
@@ -19,6 +19,8 @@ pub struct Digest {
     /// `None` when the next reading is to count as a change whatever it finds.
     pub fingerprint: Option<i64>,
     pub event: Event,
+    /// The text was rewritten with no new date or action, which is no news.
+    pub is_rewrite: bool,
     pub opening: SafeHtml,
     pub excerpt: Option<SafeHtml>,
     pub picture: Option<String>,
@@ -67,6 +69,7 @@ impl Tx {
             page.fingerprint = None;
         }
         if let Some(digest) = &reading.digest {
+            page.is_news &= !digest.is_rewrite;
             if digest.fingerprint.is_none() || digest.fingerprint != page.fingerprint {
                 activity = self.apply_digest(site, &mut page, digest, now + settle, now).await?;
             }
@@ -74,7 +77,13 @@ impl Tx {
         }
         (page.problem, page.read_after) = (reading.problem.clone(), reading.retry_at);
         match reading.retry_at {
-            Some(_) => page.attempts = page.attempts.saturating_add(1),
+            Some(_) => {
+                page.attempts = page.attempts.saturating_add(1);
+                // One that keeps failing goes behind the pages that were never tried.
+                if page.attempts > ATTEMPTS_BEFORE_STAND_IN {
+                    page.read_rank = Some(Timestamp::UNDATED);
+                }
+            }
             None => (page.read_rank, page.synopsis) = (None, String::new()),
         }
         self.put([page]).await.map(|()| activity)
@@ -117,10 +126,8 @@ impl Tx {
             (activity.edits, activity.delay_ms) =
                 (1, now.since(event.at.max(site.answered_at.unwrap_or(now))).as_millis() as i64);
             site.edited(event.at.max(site.answered_at.unwrap_or(now)));
-            let source = containing(&format!(" {}/{} ", site.host, page.slug));
-            sql!(r"UPDATE rosters SET stale = TRUE WHERE sources LIKE ? ESCAPE '\'", source)
-                .run(&self.db)
-                .await?;
+        } else if digest.is_rewrite && page.fingerprint.is_some() {
+            // It keeps its place, and live readers are not told.
         } else if item.seq.is_some() && item.place >> TIE_BITS >= item.found_at.0 {
             // Readers were shown a stand-in, and now get the page itself.
             item.seq = Some(self.take_seq(1).await?);
@@ -130,12 +137,15 @@ impl Tx {
                 site.edited(item.at);
             }
         }
+        if page.is_news || digest.is_rewrite {
+            self.outdate_rosters(site, &page.slug).await?;
+        }
         let is_ready = item.in_feeds
             || !item.opening.as_str().is_empty()
             || !page.is_news && item.at + settle_at.since(now) <= now;
         (item.in_feeds, item.settle_at) =
             (item.feedable && is_ready, (item.feedable && !is_ready).then_some(settle_at));
-        if page.is_news && item.in_feeds {
+        if (page.is_news || digest.is_rewrite) && item.in_feeds {
             self.feed_changed(site, now).await?;
         } else {
             site.river_seq = self.take_seq(1).await?;

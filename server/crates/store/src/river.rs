@@ -6,7 +6,7 @@ use protocol::{
 use sea_orm::FromQueryResult;
 
 use crate::{
-    Result, Store,
+    Alias, Result, Store,
     items::TIE_BITS,
     search::matching,
     sql::{Sql, sql},
@@ -24,6 +24,35 @@ pub struct Filter {
     pub mentions: Option<Host>,
     pub query: Option<Query>,
     pub feeds_only: bool,
+    /// Of the wikis that are named above.
+    pub aliases: Vec<Alias>,
+}
+
+impl Filter {
+    pub fn names(&self) -> Vec<Host> {
+        self.sites
+            .iter()
+            .flatten()
+            .chain(&self.forked_from)
+            .chain(&self.mentions)
+            .cloned()
+            .collect()
+    }
+
+    /// The sites whose items pass. An alias stands for its home too, but not the other way round.
+    pub fn sites_shown(&self) -> Option<Vec<Host>> {
+        let named = self.sites.as_ref()?;
+        let homes = self.aliases.iter().filter(|alias| named.contains(&alias.name));
+        Some(named.iter().chain(homes.map(|alias| &alias.home)).cloned().collect())
+    }
+
+    /// Every name of a wiki, since journals and references use them all.
+    pub fn names_of(&self, host: &Host) -> Vec<Host> {
+        let home =
+            self.aliases.iter().find(|alias| alias.name == *host).map_or(host, |alias| &alias.home);
+        let aliases = self.aliases.iter().filter(|alias| alias.home == *home);
+        aliases.map(|alias| &alias.name).chain([home]).cloned().collect()
+    }
 }
 
 #[derive(Clone, Debug, FromQueryResult)]
@@ -90,6 +119,19 @@ pub struct Twin {
 impl Store {
     /// The newest items below the place `before`.
     pub async fn river(
+        &self,
+        filter: &Filter,
+        before: Option<i64>,
+        limit: u64,
+    ) -> Result<Vec<RiverItem>> {
+        let mut items = self.newest(filter, before, limit).await?;
+        if let Some(names) = filter.sites.as_ref().filter(|_| !filter.aliases.is_empty()) {
+            self.use_guids_of(names, &mut items).await?;
+        }
+        Ok(items)
+    }
+
+    async fn newest(
         &self,
         filter: &Filter,
         before: Option<i64>,
@@ -164,7 +206,7 @@ impl Store {
             Filter { kind: Some(_), .. } => (sql!(pinned("items_of_kind")), "place"),
             _ => (sql!(pinned("items_river")), "place"),
         };
-        let sites = filter.sites.clone().map(|hosts| {
+        let sites = filter.sites_shown().map(|hosts| {
             sql!("AND site_id IN (SELECT id FROM sites WHERE host IN")
                 .then(Sql::list(hosts))
                 .then(sql!(")"))
@@ -180,9 +222,16 @@ impl Store {
             .then_some(window)
             .then_some(sites)
             .then_some(filter.kind.map(|kind| sql!("AND kind = ?", kind)))
-            .then_some(filter.forked_from.clone().map(|host| sql!("AND forked_from = ?", host)))
-            .then_some(filter.mentions.clone().map(|host| {
-                sql!("AND items.id IN (SELECT item_id FROM mentions WHERE host = ?)", host)
+            .then_some(
+                filter
+                    .forked_from
+                    .as_ref()
+                    .map(|host| sql!("AND forked_from IN").then(Sql::list(filter.names_of(host)))),
+            )
+            .then_some(filter.mentions.as_ref().map(|host| {
+                sql!("AND items.id IN (SELECT item_id FROM mentions WHERE host IN")
+                    .then(Sql::list(filter.names_of(host)))
+                    .then(sql!(")"))
             }))
             .then_some(filter.feeds_only.then(|| sql!("AND in_feeds")))
             .then(sql!(format!("ORDER BY {order} DESC LIMIT {limit}")));
@@ -191,9 +240,10 @@ impl Store {
         select.then(sql!("AND items.id IN (")).then(picked).then(sql!(") ORDER BY place DESC"))
     }
 
+    /// An alias's item leads to the one that tells the same.
     pub async fn item(&self, id: i64) -> Result<Option<RiverItem>> {
         RiverItem::select(true, false)
-            .then(sql!("AND hidden = 0 AND items.id = ?", id))
+            .then(sql!("AND hidden = 0 AND items.id = (SELECT coalesce(same_as, id) FROM items WHERE id = ?)", id))
             .row(&self.reader)
             .await
     }

@@ -7,7 +7,7 @@ use protocol::{
 use sea_orm::EntityTrait;
 
 use crate::{
-    NewSite, Result, Roster, Store, Tx,
+    NewSite, Result, Roster, Site, Store, Tx,
     entities::roster::Entity,
     sql::{Sql, sql},
 };
@@ -278,6 +278,13 @@ impl Tx {
             .await?;
         }
         Ok(is_new)
+    }
+
+    /// Has the wiki rosters that draw on a page, under any of its wiki's names, read again.
+    pub(crate) async fn outdate_rosters(&self, site: &Site, slug: &Slug) -> Result<()> {
+        let update = "UPDATE rosters SET stale = TRUE WHERE EXISTS
+                      (SELECT 1 FROM sites WHERE (id = ? OR alias_of = ?) AND sources LIKE '% ' || host || '/' || ? || ' %')";
+        sql!(update, site.id, site.host.clone(), slug.clone()).run(&self.db).await.map(drop)
     }
 
     async fn write_local(

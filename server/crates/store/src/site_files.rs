@@ -11,7 +11,8 @@ use crate::{
 
 impl Store {
     pub async fn flag(&self, host: &Host) -> Result<Option<Vec<u8>>> {
-        let query = "SELECT picture FROM flags JOIN sites ON sites.id = site_id WHERE host = ? AND state NOT IN ('private', 'blocked')";
+        let query = "SELECT picture FROM flags JOIN sites ON sites.id = site_id WHERE state NOT IN ('private', 'blocked')
+                     AND host = (SELECT coalesce(alias_of, host) FROM sites WHERE host = ? AND state NOT IN ('private', 'blocked'))";
         Ok(sql!(query, host.clone()).column(&self.reader).await?.pop())
     }
 

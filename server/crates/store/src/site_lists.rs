@@ -51,7 +51,7 @@ pub struct ListedWiki {
     pub changed_at: Option<Timestamp>,
 }
 
-const LISTED_WIKIS: &str = "SELECT host, scheme, active, state, changed_at FROM sites WHERE candidate = FALSE AND kind = 'wiki'";
+const LISTED_WIKIS: &str = "SELECT host, scheme, active, state, changed_at FROM sites WHERE candidate = FALSE AND kind = 'wiki' AND alias_of IS NULL";
 
 impl SiteFilter {
     fn conditions(&self) -> Sql {
@@ -168,12 +168,15 @@ impl Store {
             .await
     }
 
-    /// Those of `hosts` that are known wikis, in any state and no order.
+    /// Those of `hosts` that are known wikis, in any state and no order. An alias fares as its home.
     pub async fn wikis_named(&self, hosts: &[Host]) -> Result<Vec<ListedWiki>> {
         let mut wikis = Vec::new();
         for batch in hosts.chunks(BATCH) {
             // Written so that SQLite cannot use the index on `candidate` and `kind`, which would read every site.
-            let query = "SELECT host, scheme, active, state, changed_at FROM sites WHERE NOT candidate AND kind || '' = 'wiki' AND host IN";
+            let query = "SELECT named.host, named.scheme, home.active, home.changed_at,
+                                CASE WHEN named.state IN ('private', 'blocked') THEN named.state ELSE home.state END AS state
+                         FROM sites AS named CROSS JOIN sites AS home WHERE home.host = coalesce(named.alias_of, named.host)
+                         AND NOT named.candidate AND named.kind || '' = 'wiki' AND named.host IN";
             wikis.extend(
                 sql!(query)
                     .then(Sql::list(batch.to_vec()))

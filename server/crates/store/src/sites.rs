@@ -40,11 +40,18 @@ impl Store {
         tx.commit().await.map(|()| count)
     }
 
-    /// Erases the sites with all their pages and items.
+    /// Erases the sites with all their pages and items, and their aliases.
     pub async fn remove_sites(&self, hosts: &[Host]) -> Result<usize> {
         let mut tx = self.write().await?;
         let sites = tx.sites_named(hosts).await?;
+        let mut aliases = Vec::new();
         for site in &sites {
+            aliases.extend(tx.aliases_of(&site.host).await?);
+            if site.home().is_some() {
+                tx.take_back_guids(site).await?;
+            }
+        }
+        for site in sites.iter().chain(&aliases) {
             sql!("DELETE FROM search WHERE rowid IN (SELECT search_place FROM pages WHERE site_id = ?)", site.id).run(&tx.db).await?;
             sql!("DELETE FROM sites WHERE id = ?", site.id).run(&tx.db).await?;
         }
@@ -72,12 +79,13 @@ impl Tx {
         now: Timestamp,
         mut edit: impl FnMut(&mut Site),
     ) -> Result<()> {
-        for before in sites {
+        let edited = sites.iter().map(|before| {
             let mut site = before.clone();
             edit(&mut site);
-            self.save_site(&before, site, now).await?;
-        }
-        Ok(())
+            (before, site)
+        });
+        let edited = edited.collect();
+        self.save_sites(edited, now).await
     }
 
     /// Stores what changed in a site, with all that follows from the change.
@@ -104,20 +112,7 @@ impl Tx {
             }
         }
         for (columns, rows) in alike {
-            let assignments: Vec<String> = columns
-                .iter()
-                .zip(2..)
-                .map(|(column, at)| format!("{column} = changed.column{at}"))
-                .collect();
-            for batch in rows.chunks(BATCH) {
-                sql!(format!("UPDATE sites SET {} FROM (VALUES", assignments.join(", ")))
-                    .then_some(
-                        batch.iter().cloned().reduce(|all, row| all.then(sql!(",")).then(row)),
-                    )
-                    .then(sql!(") AS changed WHERE id = changed.column1"))
-                    .run(&self.db)
-                    .await?;
-            }
+            self.update_each("sites", &columns, &rows).await?;
         }
         Ok(())
     }
@@ -131,12 +126,20 @@ impl Tx {
         if site.state.is_withheld() != before.state.is_withheld() {
             let (items, hide) = (sql!("site_id = ?", site.id), site.state.is_withheld());
             self.set_hidden(site, items, SITE_WITHHELD, hide, now).await?;
+            self.withhold_with_home(site, now).await?;
         }
         if site.scheme != before.scheme && before.pages > 0 {
             self.feed_changed(site, now).await?;
         }
-        let listing =
-            |site: &Site| (site.candidate, site.active, site.scheme, site.state.is_withheld());
+        let listing = |site: &Site| {
+            (
+                site.candidate,
+                site.active,
+                site.scheme,
+                site.state.is_withheld(),
+                site.home().cloned(),
+            )
+        };
         if listing(site) != listing(before) && !site.candidate {
             self.lists_changed().await?;
         }
@@ -146,12 +149,9 @@ impl Tx {
         {
             self.note_farm(site).await?;
         }
-        if site.kind == SiteKind::Wiki
-            && before.state == SiteState::Up
-            && site.state.is_unreachable()
-            && site.incident_id.is_none()
-        {
-            self.probe_neighbours(site, now).await?;
+        if site.river_seq != before.river_seq {
+            let aliases = "UPDATE sites SET river_seq = ? WHERE alias_of = ?";
+            sql!(aliases, site.river_seq, site.host.clone()).run(&self.db).await?;
         }
         Ok(())
     }

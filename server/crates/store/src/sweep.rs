@@ -2,15 +2,32 @@
 
 use std::time::Duration;
 
-use policy::settings::{DAY, HOUR};
+use policy::{
+    pages::{MOST_EARLIER_ITEMS, MOST_UNLISTED, MOST_UNLISTED_UNREAD},
+    settings::{DAY, HOUR},
+};
 use protocol::Timestamp;
 
-use crate::{Result, Store, history::STEPS, sql::sql};
+use crate::{
+    Result, Site, Store, Tx,
+    history::STEPS,
+    sql::{BATCH, Sql, sql},
+};
 
 impl Store {
     /// Thins out old history, and deletes what has lapsed.
     pub async fn sweep(&self, forget_after: Duration, now: Timestamp) -> Result<()> {
+        let prolific = sql!(
+            "SELECT site_id FROM items GROUP BY site_id HAVING count(*) > ?",
+            MOST_EARLIER_ITEMS
+        );
+        let prolific: Vec<i64> = prolific.column(&self.reader).await?;
         let tx = self.write().await?;
+        for site_id in prolific {
+            let oldest = "DELETE FROM items WHERE id IN (SELECT items.id FROM items JOIN pages ON pages.id = page_id
+                          WHERE items.site_id = ? AND item_id <> items.id ORDER BY place DESC LIMIT ? OFFSET ?)";
+            sql!(oldest, site_id, i64::MAX, MOST_EARLIER_ITEMS).run(&tx.db).await?;
+        }
         let (hour, day) = (HOUR.as_millis() as i64, DAY.as_millis() as i64);
         let old_samples = STEPS.map(|(step, days)| {
             sql!(
@@ -30,6 +47,7 @@ impl Store {
             sql!("DELETE FROM sites WHERE candidate = TRUE AND checked_at < ?", now - 2 * forget_after),
             sql!("DELETE FROM robots WHERE read_at < ?", now - 2 * forget_after),
             sql!("DELETE FROM pings WHERE watched_at < ?", now - forget_after),
+            sql!("DELETE FROM incidents WHERE kind = 'off' AND ended_at < ?", now - 400 * DAY),
             sql!("DELETE FROM holds WHERE expires_at < ?", now),
             sql!("DELETE FROM errands WHERE expires_at < ?", now),
             sql!("DELETE FROM tokens WHERE expires_at < ?", now),
@@ -38,5 +56,29 @@ impl Store {
             statement.run(&tx.db).await?;
         }
         tx.commit().await
+    }
+}
+
+impl Tx {
+    /// Erases the oldest of the pages that have left a wiki's sitemap, past the number that is kept.
+    pub(crate) async fn forget_unlisted(&self, site: &Site) -> Result<()> {
+        for (which, kept) in
+            [("AND search_place IS NULL", MOST_UNLISTED_UNREAD), ("", MOST_UNLISTED)]
+        {
+            let surplus = format!(
+                "SELECT id FROM pages WHERE site_id = ? AND listed = FALSE {which} ORDER BY id DESC LIMIT ? OFFSET ?"
+            );
+            let surplus: Vec<i64> = sql!(surplus, site.id, i64::MAX, kept).column(&self.db).await?;
+            for batch in surplus.chunks(BATCH) {
+                let these = sql!("FROM pages WHERE id IN").then(Sql::list(batch.to_vec()));
+                sql!("DELETE FROM search WHERE rowid IN (SELECT search_place")
+                    .then(these.clone())
+                    .then(sql!(")"))
+                    .run(&self.db)
+                    .await?;
+                sql!("DELETE").then(these).run(&self.db).await?;
+            }
+        }
+        Ok(())
     }
 }

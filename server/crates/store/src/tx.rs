@@ -11,7 +11,7 @@ use crate::{
     Result, Store,
     live::CHANNEL,
     patience::{Patient, within},
-    sql::sql,
+    sql::{BATCH, Sql, sql},
 };
 
 /// "tributar" in ASCII.
@@ -73,7 +73,7 @@ impl Store {
     }
 
     /// Runs one statement as a transaction of its own.
-    pub(crate) async fn change(&self, statement: crate::sql::Sql) -> Result<u64> {
+    pub(crate) async fn change(&self, statement: Sql) -> Result<u64> {
         let tx = self.write().await?;
         let changed = statement.run(&tx.db).await?;
         tx.commit().await.map(|()| changed)
@@ -110,6 +110,25 @@ impl Tx {
     pub(crate) async fn lists_changed(&mut self) -> Result<()> {
         self.tells_readers = true;
         self.take("lists", 1).await.map(drop)
+    }
+
+    /// Gives many rows values of their own. Each of `rows` is a list of an id and then the values.
+    pub(crate) async fn update_each(
+        &self,
+        table: &str,
+        columns: &[&str],
+        rows: &[Sql],
+    ) -> Result<()> {
+        let assign = |(column, at)| format!("{column} = changed.column{at}");
+        let assignments: Vec<String> = columns.iter().zip(2..).map(assign).collect();
+        for batch in rows.chunks(BATCH) {
+            sql!(format!("UPDATE {table} SET {} FROM (VALUES", assignments.join(", ")))
+                .then_some(batch.iter().cloned().reduce(|all, row| all.then(sql!(",")).then(row)))
+                .then(sql!(") AS changed WHERE id = changed.column1"))
+                .run(&self.db)
+                .await?;
+        }
+        Ok(())
     }
 
     /// Inserts rows, or overwrites those with the same key.

@@ -1,6 +1,6 @@
 //! A fresh database for each test.
 
-use sea_orm::ConnectionTrait;
+use sea_orm::{ConnectionTrait, Statement};
 use store::Location;
 use tempfile::TempDir;
 use url::Url;
@@ -25,6 +25,20 @@ impl Database {
         url.set_path(&name);
         let location = Location::Postgres(url.into());
         Self { location, postgres: Some((server, name)), _folder: folder }
+    }
+
+    /// How many rows a table has.
+    pub async fn count(&self, table: &str) -> i64 {
+        let connection = sea_orm::Database::connect(match &self.location {
+            Location::Sqlite(path) => format!("sqlite://{}", path.display()),
+            Location::Postgres(url) => url.clone(),
+        });
+        let connection = connection.await.unwrap();
+        let query = Statement::from_string(
+            connection.get_database_backend(),
+            format!("SELECT count(*) FROM {table}"),
+        );
+        connection.query_one_raw(query).await.unwrap().unwrap().try_get_by_index(0).unwrap()
     }
 }
 

@@ -1,48 +1,12 @@
-//! Finding wikis through the directory, farms' rolls, forks and references.
+//! Finding wikis through farms' rolls, forks and references.
 
 use protocol::{FoundBy, SiteState};
-use sandbox::{Answer, Behaviour};
+use sandbox::Answer;
 use serde_json::json;
 
 use crate::story::*;
 
 const ROLL: &str = "/plugin/present/roll";
-
-async fn with_directory() -> Story {
-    Story::with(|settings, sandbox| settings.directory_url = sandbox.directory_url().parse().ok())
-        .await
-}
-
-#[tokio::test]
-async fn a_new_install_fills_itself_from_the_directory_and_merges_it_daily() {
-    let story = with_directory().await;
-    let (first, second) = (story.unknown_wiki("first"), story.unknown_wiki("second"));
-    story.sandbox.list_in_directory(&first);
-    story.crawl().await;
-    assert_eq!(story.site(&first).await.found_by, FoundBy::Directory);
-    assert_eq!(story.titles().await, ["Welcome"]);
-
-    story.sandbox.list_in_directory(&second);
-    story.pass(23 * HOUR, HOUR).await;
-    assert!(!story.knows(&second).await);
-    story.after(HOUR).await;
-    assert_eq!(story.site(&second).await.state, SiteState::Up);
-    assert_eq!(story.asked_of(&story.sandbox.host("directory")).len(), 2);
-}
-
-#[tokio::test]
-async fn a_directory_that_fails_is_tried_again_within_a_minute() {
-    let story = with_directory().await;
-    let (wiki, directory) = (story.unknown_wiki("first"), story.sandbox.host("directory"));
-    story.sandbox.list_in_directory(&wiki);
-    story.sandbox.set_site(&directory, Behaviour::Parked);
-    story.crawl().await;
-    assert!(story.store.job(store::Chore::Directory).await.unwrap().unwrap().failed);
-
-    story.sandbox.set_site(&directory, Behaviour::Normal);
-    story.after(MINUTE).await;
-    assert!(story.knows(&wiki).await);
-}
 
 #[tokio::test]
 async fn one_peer_group_is_asked_each_minute_in_turn() {

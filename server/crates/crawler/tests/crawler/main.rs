@@ -2,8 +2,11 @@
 //! or the PostgreSQL server whose URL is in `TRIBUTARY_TEST_POSTGRES`.
 #![allow(clippy::unwrap_used)]
 
+mod aliases;
 mod database;
+mod directories;
 mod discovery;
+mod farms;
 mod first_sight;
 mod instance_peers;
 mod instances;
@@ -11,10 +14,14 @@ mod limits;
 mod mass_failures;
 mod odd_answers;
 mod outages;
+mod own_troubles;
+mod pages;
 mod politeness;
+mod real_shape;
 mod requests;
 mod river;
 mod robots;
 mod rosters;
+mod simulation;
 mod story;
 mod whole_crawl;

@@ -82,7 +82,7 @@ async fn dates_in_seconds_in_text_centuries_ahead_or_missing_all_find_their_plac
 }
 
 #[tokio::test]
-async fn a_listed_page_that_is_missing_is_named_once_and_the_others_go_on() {
+async fn a_listed_page_that_is_missing_is_named_and_tried_again_while_the_others_go_on() {
     let story = Story::begin().await;
     let wiki = story.wiki("orchard").await;
     story.sandbox.edit(&wiki, "Ghost", "Gone.", START - HOUR);
@@ -95,7 +95,7 @@ async fn a_listed_page_that_is_missing_is_named_once_and_the_others_go_on() {
     assert_eq!(story.site(&wiki).await.state, SiteState::Up);
     assert_says(&story.error(&wiki).await, "ghost: it is listed but missing");
     assert_eq!(story.titles().await, ["Seeds", "Welcome"]);
-    assert_eq!(story.asked_of(&wiki), [SITEMAP, "/seeds.json"]);
+    assert_eq!(story.asked_of(&wiki), [SITEMAP, "/seeds.json", "/ghost.json"]);
 }
 
 #[tokio::test]
@@ -120,7 +120,8 @@ async fn odd_pages_never_cost_the_rest_of_their_wiki() {
     assert!(opening.as_str().contains("Kept") && !opening.as_str().contains("script"));
     assert_eq!(story.site(&wiki).await.state, SiteState::Up);
     assert_says(&story.error(&wiki).await, "cannot be read");
-    assert_eq!(story.store.unread_pages().await.unwrap(), 0);
+    story.pass(25 * DAY, DAY).await;
+    assert_eq!((story.store.unread_pages().await.unwrap(), story.river().await.len()), (0, 5));
 }
 
 #[tokio::test]
@@ -161,4 +162,38 @@ async fn a_farm_that_hangs_delays_no_other_domain() {
     };
     let ((), still_hanging) = tokio::join!(story.crawler.run(stop.clone()), watch);
     assert_eq!(still_hanging, 4);
+}
+
+#[tokio::test]
+async fn a_wiki_behind_a_proxys_login_is_private_at_the_fourth_refusal_and_returns_whole() {
+    for redirects in [false, true] {
+        let story = Story::at_defaults().await;
+        let (wiki, gate) = (story.wiki("orchard").await, story.sandbox.host("gate"));
+        story.wiki("other").await;
+        story.read_all().await;
+        let guids = story.guids().await;
+        story.sandbox.set_site(&gate, Answer::html("<h1>Who are you?</h1>"));
+        let sign_in = Answer::redirect(&format!("http://{gate}/oauth2/sign_in")).with_status(302);
+        story.sandbox.set_site(&wiki, if redirects { sign_in } else { Answer::status(403) });
+        for state in [SiteState::Up, SiteState::Up, SiteState::Up, SiteState::Private] {
+            assert_eq!(story.next_check(&wiki).await.state, state);
+        }
+        assert!(story.river().await.iter().all(|item| item.host != wiki));
+
+        story.sandbox.set_site(&wiki, Behaviour::Normal);
+        assert_eq!(story.next_check(&wiki).await.state, SiteState::Up);
+        assert_eq!(story.guids().await, guids);
+    }
+}
+
+#[tokio::test]
+async fn a_portal_of_our_own_that_refuses_every_wiki_makes_none_private() {
+    let story = Story::at_defaults().await;
+    let wikis = story.wikis("wiki#", 8).await;
+    story.crawl().await;
+    wikis.iter().for_each(|wiki| story.sandbox.set_site(wiki, Answer::status(403)));
+    story.pass(5 * MINUTE, 5 * SECOND).await;
+
+    assert!(story.is_paused().await);
+    assert_eq!(story.count_in(SiteState::Up).await, 8);
 }

@@ -26,23 +26,6 @@ async fn a_site_that_keeps_answering_429_is_waited_for_and_is_neither_down_nor_d
 }
 
 #[tokio::test]
-async fn when_one_subdomain_answers_429_its_siblings_ease_off_but_other_domains_do_not() {
-    let story = Story::begin().await;
-    let (farm, other) = (story.wikis("wiki#.farm", 3).await, story.crawled_wiki("other").await);
-    story.sandbox.set_site(&farm[0], Answer::retry_after(429, 10 * MINUTE));
-    story.after(MINUTE).await;
-    story.sandbox.take_requests();
-    story.pass(8 * MINUTE, MINUTE).await;
-
-    let requests = story.sandbox.take_requests();
-    assert!(requests.len() >= 8);
-    assert_eq!(requests.iter().find(|request| request.host != other).map(|r| &r.path), None);
-
-    story.after(3 * MINUTE).await;
-    assert_eq!(story.asked_of(&farm[1]), [SITEMAP]);
-}
-
-#[tokio::test]
 async fn when_one_site_answers_503_it_is_waited_for_and_its_siblings_go_on() {
     let story = Story::begin().await;
     let farm = story.wikis("wiki#.farm", 3).await;

@@ -22,12 +22,17 @@ pub struct Story {
     pub crawler: Crawler,
     settings: Settings,
     network: Network,
-    database: Database,
+    pub database: Database,
 }
 
 impl Story {
     pub async fn begin() -> Self {
         Self::with(|_, _| {}).await
+    }
+
+    /// With nothing quickened.
+    pub async fn at_defaults() -> Self {
+        Self::with(|settings, _| *settings = Settings::default()).await
     }
 
     pub async fn with(adjust: impl FnOnce(&mut Settings, &Sandbox)) -> Self {
@@ -131,6 +136,14 @@ impl Story {
         }
     }
 
+    /// Lets time pass until every page that can be read has been, at the settings' pace.
+    pub async fn read_all(&self) {
+        self.crawl().await;
+        while self.store.has_due_work(self.now(), self.now()).await.unwrap() {
+            self.after(SECOND / 2).await;
+        }
+    }
+
     /// Jumps to the site's next check.
     pub async fn next_check(&self, host: &Host) -> Site {
         self.after(self.site(host).await.next_check_at.since(self.now())).await;
@@ -184,7 +197,7 @@ impl Story {
         titles(items)
     }
 
-    async fn items(&self, filter: Filter) -> Vec<RiverItem> {
+    pub async fn items(&self, filter: Filter) -> Vec<RiverItem> {
         self.store.river(&filter, None, 10_000).await.unwrap()
     }
 

@@ -11,7 +11,7 @@ const PAGES: usize = 300;
 
 async fn federation() -> Story {
     let story = Story::with(|settings, sandbox| {
-        settings.directory_url = sandbox.directory_url().parse().ok();
+        settings.directories = vec![sandbox.directory_url().parse().unwrap()];
     })
     .await;
     for (index, wiki) in story.sandbox.populate(30, PAGES, 7, START).iter().enumerate() {

@@ -58,7 +58,7 @@ proptest! {
     #[test]
     fn listings_of_any_shape_give_only_clean_hosts(document in json_with(KEYS)) {
         let body = document.to_string().into_bytes();
-        let mut found = listings::directory(&body);
+        let mut found = listings::directory(&body).unwrap_or_default().hosts;
         let _may_be_no_list = listings::instance_peers(&body, |host| found.push(host));
         prop_assert!(found.iter().all(is_clean));
         if let Ok(WellKnown::Links(links)) = WellKnown::parse(&body) {

@@ -3,7 +3,7 @@
 use proptest::{collection::vec, prelude::*};
 use protocol::{
     Malformed,
-    listings::{self, Peer},
+    listings::{self, Directory, Peer},
 };
 use serde_json::{Value, json};
 
@@ -18,11 +18,13 @@ fn peers(list: Value) -> Vec<String> {
 
 #[test]
 fn the_directory_skips_comments_and_junk() {
-    let hosts = listings::directory(
-        b"# from bo.example\n12\tAnn.Example\r\n7\n\n0\tcy.example:3000\n3\t\xff\n",
-    );
-    assert_eq!(hosts, [host("ann.example"), host("cy.example:3000")]);
-    assert_eq!(listings::directory(b"<html>\n<p>Buy it at parking.example\n"), []);
+    let body = b"# from bo.example\n12\tAnn.Example\r\n7\n\n0\tcy.example:3000\n3\t\xff\nsee dee.example\n";
+    let hosts = vec![host("ann.example"), host("cy.example:3000")];
+    assert_eq!(listings::directory(body), Ok(Directory { hosts, ends_in_mid_line: false }));
+    assert!(listings::directory(b"12\tann.example\n3\tbo.exa").unwrap().ends_in_mid_line);
+    for junk in ["<html>\n<p>Buy it at\nparking.example\n", "", "Back soon: see status.example\n"] {
+        assert!(listings::directory(junk.as_bytes()).is_err(), "{junk}");
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use axum::{
 use bytes::Bytes;
 use futures::stream;
 use protocol::{Host, Scheme};
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
 use super::{Shared, connection::Line, services, wiki_routes};
 use crate::{
@@ -23,6 +23,7 @@ use crate::{
 const DRIP_EVERY: Duration = Duration::from_millis(20);
 const PARKED: &str = "<!DOCTYPE html><title>For sale</title><h1>This domain is for sale</h1>";
 
+#[derive(Clone)]
 pub(super) struct Asked {
     pub host: Host,
     pub scheme: Scheme,
@@ -44,7 +45,7 @@ pub(super) async fn handle(
     let scheme = if line.secure { Scheme::Https } else { Scheme::Http };
     let asked = Asked { host, scheme, uri, headers, body };
     let open = Open::count(&world, &asked.host);
-    let (behaviour, answer) = {
+    let (behaviour, answer, latency) = {
         let mut world = world.lock();
         let behaviour = world.behaviour(&asked.host, asked.uri.path());
         let answer = answer(&mut world, &asked, &behaviour);
@@ -52,17 +53,24 @@ pub(super) async fn handle(
             host: asked.host.clone(),
             path: asked.uri.path().to_owned(),
             secure: line.secure,
+            at: Instant::now(),
             status: answer.as_ref().map(|answer| answer.status),
             at_once: open.at_once,
             headers: copy_headers(&asked.headers),
         };
         keep(&mut world.record.requests, request);
-        (behaviour, answer)
+        (behaviour, answer, world.latency.clone())
     };
+    if let Some(latency) = latency {
+        sleep(rand::random_range(latency)).await;
+    }
     match behaviour {
         Behaviour::Slow(delay) => sleep(delay).await,
         Behaviour::Hang => line.hang_up.cancelled().await,
         Behaviour::Drip => return drip(),
+        Behaviour::Trickle(span) => {
+            return answer.map_or_else(|| hang_up(&line), |answer| trickle(answer, span, open));
+        }
         _ => {}
     }
     answer.map_or_else(|| hang_up(&line), respond)
@@ -78,6 +86,11 @@ fn answer(world: &mut World, asked: &Asked, behaviour: &Behaviour) -> Option<Ans
             Answer::redirect(&format!("https://{host}{uri}"))
         }
         Behaviour::Answer(answer) => answer.clone(),
+        Behaviour::MovedTo(home) => Answer::redirect(&format!("http://{home}{}", uri.path())),
+        Behaviour::SameAs(home) => {
+            let behaviour = world.behaviour(home, uri.path());
+            return answer(world, &Asked { host: home.clone(), ..asked.clone() }, &behaviour);
+        }
         Behaviour::Parked => Answer::html(PARKED),
         Behaviour::LoginOnly => wiki_routes::login_required(uri.path()),
         _ if world.wikis.contains_key(host) => wiki_routes::answer(world, asked),
@@ -115,26 +128,43 @@ fn drip() -> Response {
     Body::from_stream(spaces).into_response()
 }
 
+/// In ten parts, the first of them at once.
+fn trickle(answer: Answer, span: Duration, open: Open) -> Response {
+    let part_size = answer.body.len().div_ceil(10);
+    let parts = stream::unfold(
+        (answer.body.clone(), Duration::ZERO, open),
+        move |(mut rest, pause, open)| async move {
+            if rest.is_empty() {
+                return None;
+            }
+            sleep(pause).await;
+            let part = rest.split_to(part_size.min(rest.len()));
+            Some((Ok::<_, Infallible>(part), (rest, span / 9, open)))
+        },
+    );
+    respond(answer).map(|_| Body::from_stream(parts))
+}
+
 /// Counts a request among its domain's open ones until it is dropped.
-struct Open<'a> {
-    world: &'a Shared,
-    domain: &'a str,
+struct Open {
+    world: Shared,
+    domain: String,
     at_once: usize,
 }
 
-impl<'a> Open<'a> {
-    fn count(world: &'a Shared, host: &'a Host) -> Self {
-        let domain = host.domain();
+impl Open {
+    fn count(world: &Shared, host: &Host) -> Self {
+        let domain = host.domain().to_owned();
         let mut locked = world.lock();
-        let open = locked.record.open_by_domain.entry(domain.to_owned()).or_default();
+        let open = locked.record.open_by_domain.entry(domain.clone()).or_default();
         *open += 1;
-        Self { world, domain, at_once: *open }
+        Self { world: world.clone(), domain, at_once: *open }
     }
 }
 
-impl Drop for Open<'_> {
+impl Drop for Open {
     fn drop(&mut self) {
-        if let Some(open) = self.world.lock().record.open_by_domain.get_mut(self.domain) {
+        if let Some(open) = self.world.lock().record.open_by_domain.get_mut(&self.domain) {
             *open -= 1;
         }
     }

@@ -3,5 +3,6 @@
 mod author;
 mod bursts;
 mod instances;
+pub(crate) mod lopsided;
 mod populate;
 mod subject;

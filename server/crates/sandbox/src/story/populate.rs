@@ -24,8 +24,8 @@ const SLOW_ANSWER: Duration = Duration::from_millis(600);
 const LIVELY: usize = 8;
 
 const MINUTE: f64 = 60.0;
-const DAY: f64 = 86_400.0;
-const YEAR: f64 = 365.0 * DAY;
+pub(super) const DAY: f64 = 86_400.0;
+pub(super) const YEAR: f64 = 365.0 * DAY;
 
 /// A wiki that answers, while it is being written.
 struct Draft {
@@ -108,7 +108,7 @@ impl Draft {
 }
 
 /// Spread evenly over the orders of magnitude, as the ages of real pages are.
-fn between(author: &mut Author, least: f64, most: f64) -> f64 {
+pub(super) fn between(author: &mut Author, least: f64, most: f64) -> f64 {
     author.chance.random_range(least.ln()..most.ln()).exp()
 }
 

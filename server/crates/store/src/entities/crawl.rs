@@ -85,6 +85,8 @@ pub mod job {
             pub ran_at: Option<protocol::Timestamp>,
             pub failed: bool,
             pub note: Option<String>,
+            /// How many wikis a directory is expected to list.
+            pub tally: i64,
         }
     );
 }

@@ -10,6 +10,7 @@ entity!(
         /// The id that the world sees. It never changes.
         pub guid: String,
         pub site_id: i64,
+        /// An alias's items hang on the pages of its home, and so leave with them.
         pub page_id: i64,
         pub slug: Slug,
         pub title: String,
@@ -37,9 +38,13 @@ entity!(
         pub excerpt: Option<SafeHtml>,
         /// JSON: the burst's `Change`s.
         pub changes: Option<String>,
+        /// For an alias's item: the one that tells of the same edits under the wiki's own name.
+        pub same_as: Option<i64>,
     }
 );
 
 pub const PAGE_GONE: i32 = 1;
 pub const SITE_WITHHELD: i32 = 2;
 pub const BY_OPERATOR: i32 = 4;
+pub const TOLD_TWICE: i32 = 8;
+pub const HOME_WITHHELD: i32 = 16;

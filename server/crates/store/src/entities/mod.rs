@@ -42,3 +42,4 @@ pub type Roster = roster::Model;
 pub type Sample = sample::Model;
 pub type Site = site::Model;
 pub type Spell = spell::Model;
+pub type Trouble = trouble::Model;

@@ -19,6 +19,20 @@ pub mod incident {
     });
 }
 
+pub mod trouble {
+    entity!(
+        /// Something wrong with our own machine, for every process's status to show.
+        "troubles" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub kind: String,
+            /// What is wrong, and what to do.
+            pub message: String,
+            pub noted_at: protocol::Timestamp,
+            pub expires_at: protocol::Timestamp,
+        }
+    );
+}
+
 pub mod casualty {
     entity!("casualties" {
         #[sea_orm(primary_key, auto_increment = false)]

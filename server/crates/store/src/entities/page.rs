@@ -1,6 +1,6 @@
 //! What is kept of a wiki's page.
 
-use protocol::{Host, Slug, Timestamp};
+use protocol::{Host, Slug, Timestamp, sitemap::Entry};
 
 entity!(
     /// A wiki page, as its sitemap lists it and as it was last read.
@@ -22,6 +22,8 @@ entity!(
         pub read_after: Option<Timestamp>,
         /// Whether the awaited reading is news, rather than part of the archive.
         pub is_news: bool,
+        /// Its entry changed but not its date, so the reading is news only if its journal has grown.
+        pub kept_its_date: bool,
         pub attempts: i32,
         pub problem: Option<String>,
         pub fingerprint: Option<i64>,
@@ -38,3 +40,11 @@ entity!(
         pub text: String,
     }
 );
+
+impl Model {
+    /// What `kept_its_date` is to be, now that the sitemap has this changed entry.
+    pub fn keeps_its_date(&self, entry: &Entry) -> bool {
+        let awaits_a_new_date = self.is_news && !self.kept_its_date;
+        self.item_id.is_some() && self.entry_date == entry.date_text && !awaits_a_new_date
+    }
+}

@@ -6,7 +6,8 @@ use policy::{
     Rhythm,
     health::Health,
     incident::Traits,
-    schedule::{Facts, Interval},
+    schedule::{Facts, Interval, Reason},
+    slots::Lane,
 };
 use protocol::{FoundBy, Host, Scheme, SiteKind, SiteState, Timestamp};
 
@@ -41,6 +42,12 @@ entity!(
         pub pinned_ms: Option<i64>,
         /// The site's own wish, which not even "check now" overrules.
         pub wait_until: Option<Timestamp>,
+        /// Its last check stalled and was broken off. The next gets all its time, among the failing.
+        pub gave_way: bool,
+        /// When it answered 429, unless it has answered well since.
+        pub throttled_at: Option<Timestamp>,
+        /// A visitor waits for its first check and its newest pages, until this time at most.
+        pub awaited_until: Option<Timestamp>,
 
         pub failures: i32,
         pub troubled_since: Option<Timestamp>,
@@ -82,26 +89,11 @@ entity!(
         /// Why its counts are left out of the totals.
         pub doubt: Option<String>,
         pub document_url: Option<String>,
-        /// The instance whose NodeInfo this one merely points to.
+        /// The wiki that this is another name of, or the instance whose NodeInfo it merely points to.
         pub alias_of: Option<Host>,
         pub peers_read_at: Option<Timestamp>,
     }
 );
-
-/// The queues of due sites, the most urgent first. A backlog in one never delays those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Lane {
-    ActiveWikis = 0,
-    Wikis = 1,
-    Instances = 2,
-    Candidates = 3,
-}
-
-impl Lane {
-    pub const ALL: [Self; 4] = [Self::ActiveWikis, Self::Wikis, Self::Instances, Self::Candidates];
-    /// All but the candidates', which count in no figure.
-    pub(crate) const OF_SITES: [Self; 3] = [Self::ActiveWikis, Self::Wikis, Self::Instances];
-}
 
 /// One line of a site's recent history.
 #[derive(Clone, Debug, PartialEq)]
@@ -117,13 +109,34 @@ impl Model {
 
     pub fn lane(&self) -> Lane {
         match self.kind {
-            // Somebody is waiting for this one.
-            _ if self.candidate && self.found_by == FoundBy::Visitor => Lane::Wikis,
+            _ if self.gave_way => Lane::Failing,
+            _ if self.candidate && self.found_by == FoundBy::Visitor => Lane::Awaited,
             _ if self.candidate => Lane::Candidates,
             SiteKind::Instance => Lane::Instances,
+            SiteKind::Wiki if self.failures > 0 => Lane::Failing,
+            SiteKind::Wiki if self.checked_at.is_none() => {
+                if self.awaited_until.is_some() {
+                    Lane::Awaited
+                } else {
+                    Lane::New
+                }
+            }
             SiteKind::Wiki if self.active => Lane::ActiveWikis,
             SiteKind::Wiki => Lane::Wikis,
         }
+    }
+
+    pub fn is_awaited(&self, now: Timestamp) -> bool {
+        self.awaited_until.is_some_and(|until| until > now)
+    }
+
+    /// The wiki that this one is an alias of.
+    pub fn home(&self) -> Option<&Host> {
+        self.alias_of.as_ref().filter(|_| self.kind == SiteKind::Wiki)
+    }
+
+    pub fn response_time(&self) -> Duration {
+        Duration::from_millis(self.response_ms.unwrap_or(0).unsigned_abs())
     }
 
     pub fn health(&self) -> Health {
@@ -140,13 +153,14 @@ impl Model {
     }
 
     pub fn facts(&self) -> Facts<'_> {
-        let span = |ms: i64| Duration::from_millis(ms.unsigned_abs());
         Facts {
             health: self.health(),
             rhythm: Rhythm::decode(&self.rhythm),
             software: self.software.as_deref(),
-            response_time: self.response_ms.map(span).unwrap_or_default(),
-            pinned: self.pinned_ms.map(span),
+            response_time: self.response_time(),
+            first_read_at: self.first_read_at,
+            is_alias: self.home().is_some(),
+            pinned: self.pinned_ms.map(|ms| Duration::from_millis(ms.unsigned_abs())),
             ..Facts::healthy(self.kind, self.changed_at)
         }
     }
@@ -165,6 +179,11 @@ impl Model {
         self.interval_ms = interval.length.as_millis() as i64;
         self.reasons =
             interval.reasons.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
+    }
+
+    /// Adds to the reasons for its interval, until its next check replaces them.
+    pub fn add_reason(&mut self, reason: Reason) {
+        self.reasons = format!("{}\n{reason}", self.reasons).trim_start().into();
     }
 
     /// Sets the next check, as far as the site's wishes and a block allow.

@@ -13,7 +13,7 @@ pub async fn fill(db: &Database) {
     db.record_census(&db.census(minute(0)).await.unwrap(), minute(1)).await.unwrap();
     db.create_roster(&slug("friends"), "Friends", "ann.example", minute(1)).await.unwrap();
     db.apply_block_settings(&["*.spam.example".parse().unwrap()], minute(1)).await.unwrap();
-    db.claim_chore(Chore::Directory, minute(1), HOUR).await.unwrap();
+    db.claim_chore(Chore::Peers, minute(1), HOUR).await.unwrap();
     db.set_password_hash("hash").await.unwrap();
     db.change("bo.example", minute(5), |site| {
         (site.failures, site.checked_at) = (1, Some(minute(5)))
@@ -55,7 +55,7 @@ async fn contents(store: &Store) -> Vec<String> {
         store.casualties(1, 10),
         store.samples(HOUR, minute(0)),
         store.populations(None, minute(0)),
-        store.job(Chore::Directory),
+        store.job(Chore::Peers),
         store.preference::<String>(Preference::PasswordHash),
     ]
 }

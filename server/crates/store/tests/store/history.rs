@@ -1,7 +1,7 @@
 //! Figures over time.
 
 use policy::settings::{DAY, HOUR, MINUTE};
-use protocol::{FoundBy, SiteKind};
+use protocol::FoundBy;
 use store::{Activity, NewSite};
 
 use crate::{database::Database, host, minute};
@@ -16,7 +16,8 @@ async fn activity_adds_up_by_the_minute_and_the_hour_and_only_the_hours_last() {
     })
     .await;
     let census = db.census(minute(1)).await.unwrap();
-    assert_eq!((census.total(), census.active, census.backlog(SiteKind::Wiki)), (2, 1, 0.5));
+    assert_eq!((census.total(), census.active, census.overdue()), (2, 1, 1));
+    assert_eq!(db.backlogs(minute(1)).await.unwrap(), [("ann.example".into(), 1.0)].into());
     db.record_census(&census, minute(1)).await.unwrap();
     let tx = db.write().await.unwrap();
     for at in [1, 1, 2] {

@@ -77,8 +77,6 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
     for name in &farm[..3] {
         fall(&db, name, 5).await;
     }
-    assert_eq!(db.known(farm[3]).await.next_check_at, minute(5));
-    assert_eq!(db.known("unrelated.example").await.next_check_at, minute(60));
     db.change("unrelated.example", minute(6), |site| site.answered_at = Some(minute(6))).await;
     let evidence = Evidence::default();
     assert_eq!(db.start_mass_failure(minute(4), 4, &evidence, minute(6)).await.unwrap(), None);
@@ -86,11 +84,12 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
         db.start_mass_failure(minute(4), 3, &evidence, minute(6)).await.unwrap().unwrap();
     assert_eq!(incident.factor(), Some(Factor::Farm("farm.example".into())));
     assert_eq!(db.known(farm[3]).await.next_check_at, minute(6));
+    assert_eq!(db.known("unrelated.example").await.next_check_at, minute(60));
 
     fall(&db, farm[3], 7).await;
     let (mut late, tx) = (db.known(farm[3]).await, db.write().await.unwrap());
     assert!(incident.explains(&late));
-    tx.add_casualty(&mut incident, &mut late, minute(7)).await.unwrap();
+    tx.add_casualties(&mut incident, std::slice::from_mut(&mut late), minute(7)).await.unwrap();
     tx.commit().await.unwrap();
     assert_eq!(db.casualties(incident.id, 10).await.unwrap(), farm);
     assert_eq!(

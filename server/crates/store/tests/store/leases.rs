@@ -16,10 +16,11 @@ async fn add(db: &Database, names: impl Iterator<Item = String>, at: i64) {
 async fn lease(store: &Store, owner: &str, at: i64) -> Vec<(i64, bool)> {
     let (now, expires_at) = (minute(at), minute(at + 1));
     let checks = Lane::ALL.map(|lane| (lane, 10)).to_vec();
+    let wikis = &Default::default();
     let demand =
-        Demand { owner, now, due_by: now, expires_at, per_domain: 4, checks, background: 5 };
+        Demand { owner, now, due_by: now, expires_at, per_domain: 4, wikis, checks, background: 5 };
     let tx = store.write().await.unwrap();
-    let work = tx.lease(&demand).await.unwrap();
+    let work = tx.lease(&demand).await.unwrap().work;
     tx.commit().await.unwrap();
     work.into_iter().map(|work| (work.site.id, work.background)).collect()
 }

@@ -63,12 +63,12 @@ async fn one_process_gets_a_chore_and_its_report_can_bring_it_forward() {
     let db = Database::new().await;
     let other = db.second_process().await;
     let (first, second) = tokio::join!(
-        db.claim_chore(Chore::Directory, minute(0), HOUR),
-        other.claim_chore(Chore::Directory, minute(0), HOUR)
+        db.claim_chore(Chore::Peers, minute(0), HOUR),
+        other.claim_chore(Chore::Peers, minute(0), HOUR)
     );
     assert_ne!(first.unwrap(), second.unwrap());
-    db.report_chore(Chore::Directory, Ok("12 wikis".into()), None).await.unwrap();
-    assert_eq!(db.job(Chore::Directory).await.unwrap().unwrap().due_at, minute(60));
-    db.report_chore(Chore::Directory, Err("timeout".into()), Some(minute(5))).await.unwrap();
-    assert!(db.claim_chore(Chore::Directory, minute(5), HOUR).await.unwrap());
+    db.report_chore(Chore::Peers, Ok("12 wikis".into()), None).await.unwrap();
+    assert_eq!(db.job(Chore::Peers).await.unwrap().unwrap().due_at, minute(60));
+    db.report_chore(Chore::Peers, Err("timeout".into()), Some(minute(5))).await.unwrap();
+    assert!(db.claim_chore(Chore::Peers, minute(5), HOUR).await.unwrap());
 }

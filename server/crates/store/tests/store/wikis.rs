@@ -33,6 +33,7 @@ pub fn digest(text: &str, at: i64) -> Digest {
         title: None,
         fingerprint: Some(at),
         event,
+        is_rewrite: false,
         opening: markup::render(&StoryItem::paragraph(text), ""),
         excerpt: None,
         picture: None,

@@ -1,0 +1,43 @@
+//! One wiki under two names: which of their items are the same, and whose guid the river keeps.
+
+use protocol::Timestamp;
+
+use crate::settings::River;
+
+/// Each costs a ping with every edit, and anybody can redirect to a wiki.
+pub const MOST_ALIASES: i64 = 20;
+
+/// An item of one page, as it was stored under one of the names.
+#[derive(Clone, Copy, Debug)]
+pub struct Told<'a> {
+    pub guid: &'a str,
+    pub at: Timestamp,
+    /// Whether a feed or a live reader has had it.
+    pub is_published: bool,
+    /// The page's sitemap entry, if this is its latest item.
+    pub entry: Option<i64>,
+}
+
+impl Told<'_> {
+    fn date(&self) -> &str {
+        self.guid.rsplit_once('#').map_or("", |(_, date)| date)
+    }
+
+    /// The one among the home's items that tells of the same edits. The two names are checked at
+    /// different moments, so their guids may have different dates of one sitting.
+    pub fn same_among(&self, home: &[Told<'_>], river: &River) -> Option<usize> {
+        let apart = |other: &Told<'_>| self.at.since(other.at).max(other.at.since(self.at));
+        let is_exact = |other: &Told<'_>| {
+            self.date() == other.date() || self.entry.is_some() && self.entry == other.entry
+        };
+        let near = home.iter().enumerate();
+        near.filter(|(_, other)| is_exact(other) || apart(other) < river.merge_edits_within)
+            .min_by_key(|(_, other)| (!is_exact(other), apart(other)))
+            .map(|(index, _)| index)
+    }
+
+    /// A guid that readers have had under the home's name is never replaced.
+    pub fn lends_guid_to(&self, home: &Told<'_>) -> bool {
+        self.is_published && !home.is_published
+    }
+}

@@ -1,0 +1,142 @@
+//! Databases that a release made open whole in this one. The fixtures are never rewritten, so every
+//! later migration is tried on them.
+//!
+//! Each folder of `released/` was made by that commit's binary. It crawled the pages of `wikis.json`
+//! through `crawl.proxy`, with `www.orchard.farm` the same as `orchard.farm`, `old-kiln` redirecting to
+//! `kiln`, and the page `ghost` missing. `pears` had its last edit between two crawls. The PostgreSQL
+//! database is as `pg_dump --inserts` wrote it, and the answers are those that the binary then served.
+
+use std::{fs, path::PathBuf};
+
+use protocol::Host;
+use sandbox::{Answer, Behaviour};
+use serde_json::Value;
+
+use crate::{
+    binary::{Install, administer, postgres},
+    service::{HOUR, Service, column, guids},
+};
+
+const RELEASES: [&str; 1] = ["8b9c339"];
+
+fn fixture(release: &str, name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests/server/released", release, name].iter().collect()
+}
+
+fn json(release: &str, name: &str) -> serde_json::Map<String, Value> {
+    serde_json::from_slice(&fs::read(fixture(release, name)).unwrap()).unwrap()
+}
+
+/// The service on that release's database, and what the release answered from it.
+async fn upgraded(release: &str) -> (Service, serde_json::Map<String, Value>) {
+    let install = Install::new().await;
+    let answers = if postgres().is_some() {
+        let dump = fs::read_to_string(fixture(release, "postgres.sql")).unwrap();
+        administer(&install.database.parse().unwrap(), dump).await;
+        json(release, "postgres-answers.json")
+    } else {
+        fs::copy(fixture(release, "sqlite.db"), &install.database).unwrap();
+        json(release, "sqlite-answers.json")
+    };
+    (serve(install).await, answers)
+}
+
+async fn serve(install: Install) -> Service {
+    Service::on(install, |settings, sandbox| {
+        settings.rsscloud_url = None;
+        settings.feeds.blocked = vec!["*.spam.localhost".parse().unwrap()];
+        settings.crawl.proxy = format!("http://127.0.0.1:{}", sandbox.port());
+    })
+    .await
+}
+
+/// Later releases may add fields, and plan a check for another time.
+fn assert_holds(now: &Value, then: &Value, place: &str) {
+    match (now, then) {
+        (Value::Object(now), Value::Object(then)) => {
+            for (name, then) in then.iter().filter(|(name, _)| *name != "next_check_at") {
+                assert_holds(&now[name], then, &format!("{place}.{name}"));
+            }
+        }
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            now.iter().zip(then).for_each(|(now, then)| assert_holds(now, then, place));
+        }
+        _ => assert_eq!(now, then, "{place}"),
+    }
+}
+
+async fn assert_answers(service: &Service, answers: &serde_json::Map<String, Value>) {
+    for (path, then) in answers {
+        let now = if then.is_string() {
+            service.text(path).await.into()
+        } else {
+            service.json(path).await
+        };
+        assert_holds(&now, then, path);
+    }
+}
+
+#[tokio::test]
+async fn a_released_database_answers_as_it_did() {
+    for release in RELEASES {
+        let (service, answers) = upgraded(release).await;
+        assert_answers(&service, &answers).await;
+        let store = &service.context.store;
+        assert!(
+            store.preference::<String>(store::Preference::PasswordHash).await.unwrap().is_some()
+        );
+        assert_eq!(
+            service.get("/flags/kiln.localhost").await.headers()["content-type"],
+            "image/png"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_released_database_restores_as_a_backup() {
+    for release in RELEASES {
+        let install = Install::new().await;
+        install.store().await.restore(&fixture(release, "sqlite.db"), false).await.unwrap();
+        assert_answers(&serve(install).await, &json(release, "sqlite-answers.json")).await;
+    }
+}
+
+#[tokio::test]
+async fn the_wikis_that_8b9c339_stored_twice_are_joined_and_no_feed_gets_another_guid() {
+    let (service, answers) = upgraded("8b9c339").await;
+    let host = |name: &str| name.parse::<Host>().unwrap();
+    for (name, pages) in json("8b9c339", "wikis.json") {
+        for (slug, page) in pages.as_object().unwrap() {
+            service.sandbox.put_page(&host(&name), slug, page.to_string());
+        }
+    }
+    let (orchard, kiln) = (host("orchard.farm.localhost"), host("kiln.localhost"));
+    service
+        .sandbox
+        .set_site(&host("www.orchard.farm.localhost"), Behaviour::SameAs(orchard.clone()));
+    service.sandbox.set_site(&host("old-kiln.localhost"), Behaviour::MovedTo(kiln.clone()));
+    service.sandbox.set_path(&orchard, "/ghost.json", Answer::status(404));
+    service.crawl().await;
+
+    let mut once = column(&answers["/api/v1/river"]["items"], "id");
+    once.retain(|guid| !guid.contains("//www.") && !guid.contains("//old-"));
+    assert_eq!(column(&service.json("/api/v1/river").await["items"], "id"), once);
+    assert_eq!(service.json("/api/v1/sites/old-kiln.localhost").await["alias_of"], kiln.as_str());
+    let sorted = |mut guids: Vec<String>| {
+        guids.sort();
+        guids
+    };
+    for (path, then) in
+        answers.iter().filter(|(path, _)| path.ends_with(".xml") && *path != "/river.xml")
+    {
+        assert_eq!(
+            sorted(service.feed_guids(path).await),
+            sorted(guids(then.as_str().unwrap())),
+            "{path}"
+        );
+    }
+
+    service.sandbox.reset_path(&orchard, "/ghost.json");
+    service.after(HOUR).await;
+    assert_eq!(service.titles("q=missing").await, ["Ghost"]);
+}
