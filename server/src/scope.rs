@@ -151,18 +151,20 @@ impl Context {
         titles.extend(query.mentions.iter().map(|host| format!("Forks and references of {host}")));
         titles.extend(query.q.iter().map(|typed| format!("Search for “{typed}”")));
         titles.extend(query.kind.map(|kind| format!("Pages {kind}")));
+        let named = lists.iter().flatten().chain(&query.forked_from).chain(&query.mentions);
         let mut filter = Filter {
-            sites: lists.into_iter().reduce(|kept, other| {
-                let other: HashSet<Host> = other.into_iter().collect();
-                kept.into_iter().filter(|host| other.contains(host)).collect()
-            }),
+            aliases: self.store.aliases(&named.cloned().collect::<Vec<_>>()).await?,
             kind: query.kind,
             forked_from: query.forked_from.clone(),
             mentions: query.mentions.clone(),
             query: query.q.as_deref().map(Query::parse),
             ..Filter::default()
         };
-        filter.aliases = self.store.aliases(&filter.names()).await?;
+        filter.sites = lists.into_iter().reduce(|mut kept, other| {
+            let other: HashSet<&Host> = other.iter().map(|host| filter.home_of(host)).collect();
+            kept.retain(|host| other.contains(filter.home_of(host)));
+            kept
+        });
         let title =
             if titles.is_empty() { "Federated Wiki River".into() } else { titles.join(" · ") };
         Ok(Scope { title, filter, feed_path: query.feed_path() })

@@ -132,10 +132,8 @@ impl Stream {
 
     async fn pending(&mut self) -> Result<Vec<Bytes>, Failure> {
         let (current, events) = self.context.live.since(self.seen.river);
-        // Lists of sites change, and so do the names that a wiki goes by.
-        let Filter { sites, forked_from, mentions, .. } = &self.filter;
-        let names_sites = sites.is_some() || forked_from.is_some() || mentions.is_some();
-        if current.lists != self.seen.lists && names_sites {
+        let has_list = self.query.roster.is_some() || self.query.peers.is_some();
+        if has_list && current.lists != self.seen.lists || current.aliases != self.seen.aliases {
             self.filter = sorted(self.context.scope_for(&self.query, None).await?.filter);
         }
         let is_resumable = (current.reset..=current.river).contains(&self.seen.river);

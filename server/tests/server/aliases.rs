@@ -40,6 +40,7 @@ async fn a_moved_wikis_feed_follows_rosters_streams_and_pings_go_on_under_its_ol
         assert_eq!(service.feed_titles(path).await, ["Comb", "Wax"], "{path}");
         assert_eq!(service.feed_guids(path).await[1], guid, "{path}");
     }
+    assert_eq!(service.titles(&format!("roster=before&site={new}")).await, ["Comb", "Wax"]);
     assert!(service.text(&format!("/following?site={old}")).await.contains("Six sides."));
     for (list, name) in [
         ("/river.opml", &new),

@@ -68,8 +68,10 @@ impl Crawler {
                     .await
             }
             Found::NoAliasAnyMore => tx.separate(&site.host, now).await,
-            Found::Sitemap { .. } if site.first_read_at.is_none() => {
-                tx.fold_aliases(&site.host, rules, now).await?;
+            _ if site.first_read_at.is_none() || site.state != SiteState::Up => {
+                if site.first_read_at.is_none() {
+                    tx.fold_aliases(&site.host, rules, now).await?;
+                }
                 tx.compare_www(&site.host, now + self.settings.schedule.wikis.fastest, now).await
             }
             _ => Ok(()),

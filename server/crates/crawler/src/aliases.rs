@@ -31,8 +31,12 @@ fn host_of(url: &Url) -> Option<Host> {
 
 /// Where a sitemap has moved to for good, if that is another wiki's.
 pub(crate) fn moved_to(site: &Site, answer: &Answer) -> Option<Home> {
-    let host = host_of(&answer.url).filter(|host| *host != site.host)?;
-    let scheme = answer.url.scheme().parse().ok()?;
+    // If its home has moved on, the home's own check takes it along.
+    let past_home =
+        answer.via.iter().find(|url| host_of(url).is_some_and(|host| site.home() == Some(&host)));
+    let url = past_home.unwrap_or(&answer.url);
+    let (host, scheme) =
+        (host_of(url).filter(|host| *host != site.host)?, url.scheme().parse().ok()?);
     (answer.is_final && answer.url.path() == SITEMAP).then_some((host, scheme))
 }
 
@@ -48,9 +52,7 @@ impl Crawler {
         if let Some(target) = moved_to {
             let is_known = site.home() == Some(&target.0);
             match if is_known { Ok(true) } else { self.pages_have_moved(site, scheme).await } {
-                Ok(true) => {
-                    return Ok(self.may_join(site, &target.0).await?.map(|()| Some(target)));
-                }
+                Ok(true) => return self.join_if_allowed(site, target).await,
                 Ok(false) => {}
                 Err(error) => return Ok(Err(error)),
             }
@@ -59,7 +61,7 @@ impl Crawler {
         let is_usable = |bare: &Site| {
             bare.kind == SiteKind::Wiki
                 && !bare.candidate
-                && matches!(bare.state, SiteState::New | SiteState::Up)
+                && (site.home().is_some() || matches!(bare.state, SiteState::New | SiteState::Up))
                 && bare.home() != Some(&site.host)
         };
         Ok(match self.store.site(&bare).await?.filter(is_usable) {
@@ -91,21 +93,21 @@ impl Crawler {
         Ok(false)
     }
 
-    async fn may_join(&self, site: &Site, target: &Host) -> store::Result<Result<(), FetchError>> {
-        let aliases = self.store.aliases(std::slice::from_ref(target)).await?;
+    /// Past a wiki's number of names, the site is read through its redirect as a wiki of its own.
+    async fn join_if_allowed(
+        &self,
+        site: &Site,
+        home: Home,
+    ) -> store::Result<Result<Option<Home>, FetchError>> {
+        let target = &home.0;
+        let is_instance = |known: Site| known.kind == SiteKind::Instance;
         let why = if self.store.blocks().await?.iter().any(|block| block.matches(target)) {
             "is blocked here"
-        } else if self
-            .store
-            .site(target)
-            .await?
-            .is_some_and(|known| known.kind == SiteKind::Instance)
-        {
+        } else if self.store.site(target).await?.is_some_and(is_instance) {
             "is known here as a fediverse instance"
-        } else if site.home().is_none() && aliases.len() as i64 >= MOST_ALIASES {
-            "has too many names already"
         } else {
-            return Ok(Ok(()));
+            let aliases = self.store.aliases(std::slice::from_ref(target)).await?;
+            return Ok(Ok((site.home().is_some() || aliases.len() < MOST_ALIASES).then_some(home)));
         };
         Ok(Err(FetchError::new(
             Fault::WrongContent,
@@ -122,7 +124,8 @@ impl Crawler {
         entries: Option<&[Entry]>,
     ) -> Result<bool, FetchError> {
         let as_before = www.home() == Some(bare.home().unwrap_or(&bare.host));
-        let may_ask = bare.wait_until.is_none_or(|until| until <= self.clock.now());
+        let may_ask = bare.state != SiteState::Blocked
+            && bare.wait_until.is_none_or(|until| until <= self.clock.now());
         // Two empty wikis have nothing in common yet.
         let Some(entries) = entries.filter(|entries| may_ask && (as_before || !entries.is_empty()))
         else {
@@ -144,11 +147,15 @@ impl Crawler {
             {
                 Err(error)
             }
-            Err(_) => Ok(as_before),
+            // A name that has fallen for good must not take down the one that lives.
+            Err(_) => {
+                let down_for = bare.health().troubled_for(self.clock.now());
+                Ok(as_before && down_for < self.settings.schedule.wikis.slowest)
+            }
         }
     }
 
-    /// `None` if it wants a login, or only leads back to the `other` name.
+    /// `None` if it wants a login, or has moved to the `other` name.
     async fn sitemap_fingerprint(
         &self,
         host: &Host,
@@ -157,7 +164,7 @@ impl Crawler {
     ) -> Result<Option<i64>, FetchError> {
         let answer =
             self.client.get(&format!("{}{SITEMAP}", host.origin(scheme)), LARGEST_SITEMAP).await?;
-        if host_of(&answer.url).as_ref() == Some(other) {
+        if answer.is_final && host_of(&answer.url).as_ref() == Some(other) {
             return Ok(None);
         }
         off_thread(answer.bytes().len(), move || match Sitemap::parse(answer.bytes()) {

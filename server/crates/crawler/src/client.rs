@@ -59,6 +59,8 @@ pub(crate) struct Answer {
     pub url: Url,
     /// Whether every redirect to another host was permanent.
     pub is_final: bool,
+    /// The addresses that redirected, in order.
+    pub via: Vec<Url>,
     /// `None` for "not modified".
     pub body: Option<Bytes>,
     pub validators: Validators,
@@ -214,6 +216,7 @@ impl Client {
         let mut answer = Answer {
             url: response.url().clone(),
             is_final: true,
+            via: Vec::new(),
             body: None,
             validators: Validators {
                 etag: text(header::ETAG),
@@ -259,13 +262,13 @@ pub(crate) async fn follow<F: Future<Output = Result<Hop, FetchError>>>(
     mut url: Url,
     hop: impl Fn(Url) -> F,
 ) -> Result<Answer, FetchError> {
-    let mut is_final = true;
+    let (mut is_final, mut via) = (true, Vec::new());
     for _ in 0..=MOST_REDIRECTS {
         match hop(url.clone()).await? {
-            Hop::Done(answer) => return Ok(Answer { is_final, ..*answer }),
+            Hop::Done(answer) => return Ok(Answer { is_final, via, ..*answer }),
             Hop::Redirect { target, is_permanent } => {
                 is_final &= is_permanent || target.authority() == url.authority();
-                url = target;
+                via.push(std::mem::replace(&mut url, target));
             }
         }
     }

@@ -12,7 +12,7 @@ use store::{Activity, Check, Incident, Site, Tx};
 use crate::{
     Crawler, FetchError,
     visit::{Checked, Flag, Found, Report},
-    wiki::past_dates,
+    wiki::{past_dates, validators},
 };
 
 impl Crawler {
@@ -65,6 +65,10 @@ impl Crawler {
         if let Some(Ok(checked)) = &report.check {
             site.scheme = checked.scheme;
             result = self.apply_findings(tx, &mut site, checked, now).await?.unwrap_or(result);
+            // They were dropped during this check, so that the next one gets the whole sitemap.
+            if validators(before) != validators(&report.site) {
+                (site.etag, site.last_modified) = (None, None);
+            }
         }
         activity += self.apply_pages(tx, &mut site, report, now).await?;
         if let Some(check) = &report.check {

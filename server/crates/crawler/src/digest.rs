@@ -92,6 +92,7 @@ impl Wanted {
             rules.rewritten(page, host, told, unread_since, now)
         });
         let is_rewrite = rewrite.is_some();
+        let mut shown = page;
         let mut event = match (rewrite, latest) {
             (Some(event), _) => event,
             (_, Some(item)) if !self.is_news => {
@@ -100,8 +101,10 @@ impl Wanted {
                     at > item.found_at && at <= now + MINUTE && Some(at) != self.date
                 };
                 if event.burst.as_ref().is_some_and(|burst| edited_since(burst.ended_at)) {
-                    // It was edited after first sight. That is news, and the sitemap will bring it.
-                    (event.at, fingerprint) = (item.at, None);
+                    // It was edited after first sight. That is news, and the sitemap will bring it,
+                    // so the old item goes on saying what the sitemap said then.
+                    (shown, fingerprint) = (&stand_in, None);
+                    event = rules.archived(shown, host, item.at, item.found_at);
                 }
                 event
             }
@@ -119,7 +122,7 @@ impl Wanted {
         let link = PageName { host: host.clone(), slug: self.slug.clone() }.link(scheme);
         let changes =
             event.burst.as_ref().map_or_else(Changes::default, |burst| page.changes(burst));
-        let opening = page.opening();
+        let opening = shown.opening();
         let changed = changes
             .last_written
             .filter(|changed| event.kind != ItemKind::Created && Some(*changed) != opening);

@@ -78,13 +78,14 @@ impl Crawler {
         Ok(Ok(checked))
     }
 
-    /// An alias that stands still while its home is edited is no longer one, and a 304 would hide that.
+    /// An alias that stands still while its home is edited, or outlives it, is no longer one. A 304 would hide that.
     async fn validators_to_send(&self, site: &Site) -> store::Result<Validators> {
         let home = match site.home() {
             Some(home) => self.store.site(home).await?,
             None => None,
         };
-        let is_behind = home.is_some_and(|home| home.changed_at >= site.answered_at);
+        let is_behind = home
+            .is_some_and(|home| home.changed_at >= site.answered_at || home.state.is_unreachable());
         Ok(if is_behind { Validators::default() } else { validators(site) })
     }
 }

@@ -5,7 +5,7 @@ use protocol::Timestamp;
 use crate::settings::River;
 
 /// Each costs a ping with every edit, and anybody can redirect to a wiki.
-pub const MOST_ALIASES: i64 = 20;
+pub const MOST_ALIASES: usize = 20;
 
 /// An item of one page, as it was stored under one of the names.
 #[derive(Clone, Copy, Debug)]

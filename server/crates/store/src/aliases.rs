@@ -116,6 +116,10 @@ impl Tx {
     ) -> Result<()> {
         let target_name = target.host.clone();
         self.add_sites(vec![target], now).await?;
+        // What an import keeps out of the old feed stays out of it.
+        let imported = "UPDATE sites SET feeds_from = (SELECT feeds_from FROM sites WHERE host = ?)
+                        WHERE host = ? AND first_read_at IS NULL AND feeds_from IS NULL";
+        sql!(imported, name.clone(), target_name.clone()).run(&self.db).await?;
         let Some(target) = self.site(&target_name).await? else { return Ok(()) };
         let home = match target.home() {
             Some(home) if home != name => home.clone(),
@@ -163,12 +167,8 @@ impl Tx {
         };
         let mut home = before.clone();
         for alias in &aliases {
-            let is_unfolded =
-                sql!("SELECT count(*) FROM pages WHERE site_id = ? AND listed", alias.id);
-            if is_unfolded.number(&self.db).await? > 0 {
-                self.match_items(alias, &mut home, rules, now).await?;
-                self.hand_over_pages(alias, &mut home, now).await?;
-            }
+            self.match_items(alias, &mut home, rules, now).await?;
+            self.hand_over_pages(alias, &mut home, now).await?;
         }
         self.withhold_with_home(&mut home, now).await?;
         self.feed_changed(&mut home, now).await?;
@@ -247,11 +247,13 @@ impl Tx {
         home: &mut Site,
         now: Timestamp,
     ) -> Result<()> {
-        let lacking = sql!(
-            "AND NOT EXISTS (SELECT 1 FROM pages WHERE pages.site_id = ? AND pages.slug = items.slug AND NOT gone)",
-            home.id
-        );
-        self.set_hidden(home, on_pages_of(alias).then(lacking), PAGE_GONE, true, now).await?;
+        for (test, is_gone) in [("NOT EXISTS", true), ("EXISTS", false)] {
+            let at_home = format!(
+                "AND {test} (SELECT 1 FROM pages WHERE pages.site_id = ? AND pages.slug = items.slug AND NOT gone)"
+            );
+            let items = on_pages_of(alias).then(sql!(at_home, home.id));
+            self.set_hidden(home, items, PAGE_GONE, is_gone, now).await?;
+        }
         self.hang_on_pages_of(home, on_pages_of(alias)).await?;
         sql!(
             "DELETE FROM search WHERE rowid IN (SELECT search_place FROM pages WHERE site_id = ?)",
@@ -282,9 +284,23 @@ impl Tx {
         Ok(())
     }
 
-    /// Takes back the guids that an alias has lent.
-    pub(crate) async fn take_back_guids(&self, alias: &Site) -> Result<()> {
+    /// Takes back the guids that an alias has lent, and the operator's hiding that went with them.
+    pub(crate) async fn take_back_guids(&mut self, alias: &Site, now: Timestamp) -> Result<()> {
         let own = containing(&format!("://{}/", alias.host));
+        if let Some(before) = self.sites_named(alias.alias_of.as_slice()).await?.pop() {
+            let moderated = r"guid LIKE ? ESCAPE '\' AND id IN (SELECT same_as FROM items WHERE site_id = ? AND hidden & ? <> 0)";
+            let mut home = before.clone();
+            self.set_hidden(
+                &mut home,
+                sql!(moderated, &own, alias.id, BY_OPERATOR),
+                BY_OPERATOR,
+                false,
+                now,
+            )
+            .await?;
+            self.feed_changed(&mut home, now).await?;
+            self.save_site(&before, home, now).await?;
+        }
         let query = r"SELECT mine.id, mine.guid, other.id AS other_id, other.guid AS other_guid FROM items AS mine JOIN items AS other ON other.page_id = mine.page_id
                       WHERE mine.site_id = ? AND other.site_id <> mine.site_id AND mine.same_as IN (other.id, other.same_as)
                       AND mine.guid NOT LIKE ? ESCAPE '\' AND other.guid LIKE ? ESCAPE '\'";
@@ -298,10 +314,11 @@ impl Tx {
 
     /// Makes an alias a wiki again. Its next check, which is due at once, is as a first sight.
     pub async fn separate(&mut self, name: &Host, now: Timestamp) -> Result<()> {
-        let Some(before) = self.site(name).await? else { return Ok(()) };
-        let Some(home) = before.home() else { return Ok(()) };
+        let Some(before) = self.site(name).await?.filter(|site| site.home().is_some()) else {
+            return Ok(());
+        };
         let (mut site, own) = (before.clone(), sql!("site_id = ?", before.id));
-        self.take_back_guids(&before).await?;
+        self.take_back_guids(&before, now).await?;
         self.hang_on_pages_of(&before, own.clone()).await?;
         let unlisted =
             sql!("page_id IN (SELECT id FROM pages WHERE site_id = ? AND gone)", site.id);
@@ -309,11 +326,6 @@ impl Tx {
         sql!("UPDATE items SET same_as = NULL WHERE").then(own.clone()).run(&self.db).await?;
         for reason in [TOLD_TWICE, HOME_WITHHELD] {
             self.set_hidden(&mut site, own.clone(), reason, false, now).await?;
-        }
-        if let Some(before) = self.site(home).await? {
-            let mut home = before.clone();
-            self.feed_changed(&mut home, now).await?;
-            self.save_site(&before, home, now).await?;
         }
         (site.alias_of, site.first_read_at, site.etag, site.last_modified) =
             (None, None, None, None);
@@ -334,7 +346,7 @@ impl Tx {
         sql!(private, now, home.host.clone(), now).run(&self.db).await.map(drop)
     }
 
-    /// `X` has just been read for the first time, so a known `www.X` is compared with it. X's pages
+    /// `X` has just come up, so a known `www.X` is compared with it. X's pages
     /// wait until `read_after`, so that the feeds do not get them a second time meanwhile.
     pub async fn compare_www(
         &mut self,

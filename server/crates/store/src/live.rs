@@ -16,6 +16,7 @@ pub struct Versions {
     /// The last sequence number.
     pub river: i64,
     pub lists: i64,
+    pub aliases: i64,
     /// A stream cannot resume from before this sequence number, since items were erased.
     pub reset: i64,
 }
@@ -27,7 +28,12 @@ impl Store {
         let value = |wanted: &str| {
             counters.iter().find(|(name, _)| name == wanted).map_or(0, |(_, value)| *value)
         };
-        Ok(Versions { river: value("river"), lists: value("lists"), reset: value("reset") })
+        Ok(Versions {
+            river: value("river"),
+            lists: value("lists"),
+            aliases: value("aliases"),
+            reset: value("reset"),
+        })
     }
 
     /// The items that came, changed or left with a sequence number in `after + 1..=until`, in order.

@@ -29,14 +29,8 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub fn names(&self) -> Vec<Host> {
-        self.sites
-            .iter()
-            .flatten()
-            .chain(&self.forked_from)
-            .chain(&self.mentions)
-            .cloned()
-            .collect()
+    pub fn home_of<'a>(&'a self, host: &'a Host) -> &'a Host {
+        self.aliases.iter().find(|alias| alias.name == *host).map_or(host, |alias| &alias.home)
     }
 
     /// The sites whose items pass. An alias stands for its home too, but not the other way round.
@@ -48,8 +42,7 @@ impl Filter {
 
     /// Every name of a wiki, since journals and references use them all.
     pub fn names_of(&self, host: &Host) -> Vec<Host> {
-        let home =
-            self.aliases.iter().find(|alias| alias.name == *host).map_or(host, |alias| &alias.home);
+        let home = self.home_of(host);
         let aliases = self.aliases.iter().filter(|alias| alias.home == *home);
         aliases.map(|alias| &alias.name).chain([home]).cloned().collect()
     }

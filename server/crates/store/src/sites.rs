@@ -48,7 +48,7 @@ impl Store {
         for site in &sites {
             aliases.extend(tx.aliases_of(&site.host).await?);
             if site.home().is_some() {
-                tx.take_back_guids(site).await?;
+                tx.take_back_guids(site, Timestamp::UNDATED).await?;
             }
         }
         for site in sites.iter().chain(&aliases) {
@@ -148,6 +148,10 @@ impl Tx {
             && before.state != SiteState::Up
         {
             self.note_farm(site).await?;
+        }
+        let leads_to = |site: &Site| site.home().filter(|_| !site.state.is_withheld()).cloned();
+        if leads_to(site) != leads_to(before) {
+            self.take("aliases", 1).await?;
         }
         if site.river_seq != before.river_seq {
             let aliases = "UPDATE sites SET river_seq = ? WHERE alias_of = ?";

@@ -9,6 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use policy::settings::River;
 use protocol::{
     FoundBy, Host, HostPattern, Malformed, Timestamp,
     import::original::{self, ActiveRoster, FeedItem, VanityHost},
@@ -94,7 +95,7 @@ impl DataFolder {
         (1..).zip(entries).filter_map(usable).collect()
     }
 
-    pub async fn store(self, tx: &mut Tx, now: Timestamp) -> store::Result<Report> {
+    pub async fn store(self, tx: &mut Tx, rules: &River, now: Timestamp) -> store::Result<Report> {
         let (mut blocks, mut rosters, mut items, mut all_items) = (0, 0, 0, 0);
         for pattern in &self.blocks {
             blocks += usize::from(tx.block(pattern, false, now).await?);
@@ -111,6 +112,9 @@ impl DataFolder {
             items += tx.import_items(&mut site, seen, now).await?;
             all_items += seen.len();
             tx.save_site(&before, site, now).await?;
+            if let Some(home) = before.home() {
+                tx.fold_aliases(home, rules, now).await?;
+            }
         }
         for roster in &self.rosters {
             let asked_at = roster.asked_at.map_or(now, |asked_at| asked_at.min(now));

@@ -41,7 +41,7 @@ pub async fn import(settings: &Settings, path: &Path, kind: SiteKind, dry_run: b
     let mut tx = begin(&store, settings, now).await?;
     let report = match source {
         Source::List(sites) => list::store(sites, kind, &mut tx, now).await?,
-        Source::DataFolder(folder) => folder.store(&mut tx, now).await?,
+        Source::DataFolder(folder) => folder.store(&mut tx, &settings.river, now).await?,
     };
     if dry_run {
         drop(tx);

@@ -37,6 +37,16 @@ impl Story {
         self.read_all().await;
     }
 
+    /// Before anything else falls due.
+    async fn check_now(&self, wiki: &Host) {
+        let now = self.now();
+        self.store
+            .edit_sites(std::slice::from_ref(wiki), now, |site| site.check_at(now))
+            .await
+            .unwrap();
+        self.crawl().await;
+    }
+
     async fn an_hour_later(&self) {
         self.after(HOUR).await;
         self.pass(20 * SECOND, 10 * SECOND).await;
@@ -229,6 +239,8 @@ async fn a_wiki_that_moves_twice_is_still_one_and_is_withheld_under_every_name()
     story.sandbox.set_site(&second, Behaviour::SameAs(third.clone()));
     for (from, to) in [(&first, &second), (&second, &third)] {
         story.sandbox.set_site(from, Behaviour::MovedTo(to.clone()));
+        story.check_now(&first).await;
+        assert_eq!(story.guids().await, guids);
         story.an_hour_later().await;
     }
     assert_eq!(story.alias_of(&first).await, Some(third.clone()));
@@ -265,4 +277,97 @@ async fn an_item_that_the_operator_hid_stays_hidden_after_a_move_and_a_blocked_w
         std::slice::from_ref(&front)
     );
     assert_says(&story.error(&front).await, "which is blocked here");
+}
+
+#[tokio::test]
+async fn an_alias_that_is_pointed_at_another_copy_keeps_its_guids_and_its_history() {
+    let story = Story::at_defaults().await;
+    let disk = story.unknown_wiki("disk");
+    let old = story.second_name("old", &disk).await;
+    story.read_all().await;
+    story.write_history(&disk).await;
+    let guids = story.guids().await;
+    for name in ["first", "second"] {
+        let home = story.sandbox.host(name);
+        story.sandbox.set_site(&home, Behaviour::SameAs(disk.clone()));
+        story.sandbox.set_site(&old, Behaviour::MovedTo(home.clone()));
+        story.an_hour_later().await;
+        assert_eq!(
+            (story.alias_of(&old).await, story.guids_under(&old).await),
+            (Some(home), guids.clone())
+        );
+    }
+}
+
+#[tokio::test]
+async fn www_stays_an_alias_through_an_outage_and_a_block_but_outlives_a_name_that_has_died() {
+    let story = Story::at_defaults().await;
+    let disk = story.unknown_wiki("disk");
+    let (bare, www) =
+        (story.second_name("orchard", &disk).await, story.second_name("www.orchard", &disk).await);
+    story.read_all().await;
+    let fall = async || {
+        story.sandbox.set_site(&bare, Answer::status(502));
+        while story.next_check(&bare).await.state == SiteState::Up {}
+    };
+    fall().await;
+    story.sandbox.set_site(&bare, Behaviour::SameAs(disk.clone()));
+    story.check_now(&www).await;
+    assert_eq!(story.alias_of(&www).await, Some(bare.clone()));
+
+    story.store.apply_block_settings(&[bare.as_str().parse().unwrap()], story.now()).await.unwrap();
+    story.edit(&disk, "Seeds", "Beans.");
+    story.sandbox.take_requests();
+    story.an_hour_later().await;
+    assert!(story.river().await.is_empty() && story.asked_of(&bare).is_empty());
+
+    story.store.apply_block_settings(&[], story.now()).await.unwrap();
+    story.crawl().await;
+    fall().await;
+    story.an_hour_later().await;
+    assert_eq!(story.alias_of(&www).await, None);
+    story.sandbox.set_site(&bare, Behaviour::SameAs(disk.clone()));
+    story.an_hour_later().await;
+    assert_eq!((story.alias_of(&www).await, story.river().await.len()), (Some(bare.clone()), 2));
+}
+
+#[tokio::test]
+async fn a_bare_name_that_sends_visitors_to_its_www_for_now_is_one_wiki_with_it() {
+    let story = Story::at_defaults().await;
+    let (bare, www) = (story.wiki("orchard").await, story.wiki("www.orchard").await);
+    story.sandbox.set_site(&bare, Behaviour::MovedTo(www.clone()));
+    let for_now = Answer::redirect(&format!("http://{www}{SITEMAP}")).with_status(302);
+    story.sandbox.set_path(&bare, SITEMAP, for_now);
+    story.an_hour_later().await;
+    assert_eq!((story.alias_of(&www).await, story.river().await.len()), (Some(bare), 1));
+}
+
+#[tokio::test]
+async fn the_hiding_of_a_copy_leaves_the_wiki_when_the_copy_stops_redirecting_to_it() {
+    let story = Story::at_defaults().await;
+    let (copy, wiki) = (story.wiki("copy").await, story.unknown_wiki("orchard"));
+    story.read_all().await;
+    story.store.hide_item(story.top().await.id, true, story.now()).await.unwrap();
+    for behaviour in [Behaviour::MovedTo(wiki.clone()), Behaviour::Normal] {
+        story.sandbox.set_site(&copy, behaviour);
+        story.an_hour_later().await;
+    }
+    assert_eq!(story.river().await.into_iter().map(|item| item.host).collect::<Vec<_>>(), [wiki]);
+}
+
+#[tokio::test]
+async fn an_imported_feed_that_has_moved_gets_none_of_the_older_pages() {
+    let story = Story::at_defaults().await;
+    let (old, new) = (story.wiki("old").await, story.unknown_wiki("new"));
+    story.sandbox.edit(&new, "Attic", "Dusty.", START - 900 * DAY);
+    story.sandbox.set_site(&old, Behaviour::MovedTo(new));
+    story
+        .store
+        .edit_sites(std::slice::from_ref(&old), START, |site| {
+            site.feeds_from = Some(START - 7 * DAY)
+        })
+        .await
+        .unwrap();
+    story.read_all().await;
+    assert_eq!((story.guids_under(&old).await.len(), story.river().await.len()), (1, 2));
 }

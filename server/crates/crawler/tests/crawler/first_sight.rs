@@ -79,7 +79,10 @@ async fn a_page_edited_while_it_waits_to_be_read_is_still_news() {
     story.after(MINUTE).await;
 
     assert_eq!(story.announced().await, ["Welcome"]);
-    assert_eq!(story.top().await.at, START + SECOND);
+    let river = story.river().await;
+    assert_eq!(river[0].at, START + SECOND);
+    assert_says(river[0].opening.as_str(), "New words.");
+    assert_says(river[1].opening.as_str(), "Come in.");
 }
 
 #[tokio::test]
