@@ -4,25 +4,8 @@
 
 #![recursion_limit = "256"]
 
-mod browser;
-mod clock;
-mod document;
-mod flag;
-mod following;
-mod item;
-pub mod operator;
-mod preferences;
+pub mod data;
+mod islands;
 #[cfg(feature = "ssr")]
-pub mod reading;
-mod river;
-pub mod rosters;
-mod shortcuts;
-mod source;
-mod time;
-
-pub use document::{ErrorPage, Frame, Head, Section, render};
-pub use flag::{Flag, site_river};
-pub use item::{Item, Kind};
-pub use river::{Change, Details, Emptiness, Outlook, Run, Stretch, Twin};
-pub use source::{Source, source};
-pub use time::When;
+pub mod pages;
+pub mod ui;

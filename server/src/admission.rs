@@ -110,7 +110,7 @@ impl Context {
         host: &Host,
         visitor: Visitor,
     ) -> Result<(), Failure> {
-        self.limits.allow_errand(visitor)?;
+        self.limits.allow_lookup(visitor)?;
         let now = self.now();
         let added = self
             .store

@@ -2,15 +2,15 @@
 
 use std::{ops::Deref, sync::Arc};
 
-use crawler::{Client, Clock, Crawler, Network};
+use crawler::Crawler;
+use fetch::{Client, Network};
 use parking_lot::RwLock;
 use policy::schedule::Schedule;
-use protocol::{Host, Timestamp, VanityHost, roster::Include};
+use protocol::{Clock, Host, Timestamp, VanityHost, roster::Include};
 use sandbox::Sandbox;
 use store::{Census, Store};
 use tokio_util::sync::CancellationToken;
 
-pub use crate::status::{CrawlerState, Status};
 use crate::{
     cache::Cache,
     failure::Failure,
@@ -21,6 +21,8 @@ use crate::{
     rosters::FirstReads,
     settings::{Role, Settings},
 };
+
+pub use crate::status::{CrawlerState, Status};
 
 #[derive(Clone)]
 pub struct Context(Arc<Shared>);

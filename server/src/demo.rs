@@ -3,8 +3,7 @@
 use std::{path::Path, time::Duration};
 
 use anyhow::{Context as _, Result, ensure};
-use crawler::Clock;
-use protocol::{FoundBy, SiteKind, Timestamp};
+use protocol::{Clock, FoundBy, SiteKind, Timestamp};
 use sandbox::Sandbox;
 use store::{Location, NewSite};
 use tokio::task::JoinSet;

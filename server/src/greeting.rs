@@ -25,7 +25,7 @@ pub(crate) async fn introduce(context: &Context, is_listening: bool) -> Result<(
         known = format!("{known} and {}", count(SiteKind::Instance, "instance"));
     }
     let directories: Vec<String> =
-        settings.directory_urls().map(|url| crawler::directory_name(url, true)).collect();
+        settings.directory_urls().map(|url| policy::settings::directory_name(url, true)).collect();
     lines.push(match directories.as_slice() {
         _ if settings.role == Role::Web => {
             "Not crawling: that is left to a process with --role crawler".into()

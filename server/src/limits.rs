@@ -26,8 +26,8 @@ pub(crate) fn most_connections() -> usize {
 
 pub(crate) struct Limits {
     requests: DefaultKeyedRateLimiter<Visitor>,
-    errands: DefaultKeyedRateLimiter<Visitor>,
-    all_errands: DefaultDirectRateLimiter,
+    lookups: DefaultKeyedRateLimiter<Visitor>,
+    all_lookups: DefaultDirectRateLimiter,
     pings: DefaultKeyedRateLimiter<Visitor>,
     streams: Arc<Mutex<HashMap<Visitor, usize>>>,
     /// Fewer than the connections, since a stream never gives its place up.
@@ -44,8 +44,8 @@ impl Default for Limits {
         Self {
             // A feed reader may fetch every wiki's feed in one go.
             requests: RateLimiter::keyed(quota(3000, 5000)),
-            errands: RateLimiter::keyed(quota(20, 20)),
-            all_errands: RateLimiter::direct(quota(120, 120)),
+            lookups: RateLimiter::keyed(quota(20, 20)),
+            all_lookups: RateLimiter::direct(quota(120, 120)),
             pings: RateLimiter::keyed(quota(60, 30)),
             streams: Arc::default(),
             stream_places: Arc::new(Semaphore::new(most_connections() * 7 / 8)),
@@ -69,9 +69,9 @@ impl Limits {
             .ok_or_else(|| Failure::too_many("too many requests: the limit is 50 a second"))
     }
 
-    /// An errand is a request that makes us dial a host of the visitor's choosing.
-    pub fn allow_errand(&self, visitor: Visitor) -> Result<(), Failure> {
-        let allowed = self.errands.check_key(&visitor).is_ok() && self.all_errands.check().is_ok();
+    /// A lookup is a request that makes us dial a host of the visitor's choosing.
+    pub fn allow_lookup(&self, visitor: Visitor) -> Result<(), Failure> {
+        let allowed = self.lookups.check_key(&visitor).is_ok() && self.all_lookups.check().is_ok();
         allowed.then_some(()).ok_or_else(|| Failure::too_many("too many requests for wikis or rosters that are not known here: the limit is 20 a minute, and 120 for everybody together"))
     }
 
@@ -101,7 +101,7 @@ impl Limits {
     }
 
     pub fn forget_idle_clients(&self) {
-        for limiter in [&self.requests, &self.errands, &self.pings] {
+        for limiter in [&self.requests, &self.lookups, &self.pings] {
             limiter.retain_recent();
         }
         self.streams.lock().retain(|_, open| *open > 0);

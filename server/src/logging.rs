@@ -11,7 +11,8 @@ use tracing_subscriber::EnvFilter;
 use crate::settings::LogFormat;
 
 /// Libraries warn of every wiki's bad HTML, DNS and TLS. The site's own page tells of those.
-const QUIET: &str = "error,tributary=warn,crawler=warn,store=warn,rustls_platform_verifier=off";
+const QUIET: &str =
+    "error,tributary=warn,crawler=warn,fetch=warn,store=warn,rustls_platform_verifier=off";
 
 pub fn start(format: LogFormat) -> Result<()> {
     let wanted = env::var("TRIBUTARY_LOG").or_else(|_| env::var("RUST_LOG")).unwrap_or_default();

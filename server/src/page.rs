@@ -1,6 +1,6 @@
 //! Answering with an HTML page, or with an error as one.
 
-use app::{ErrorPage, Frame, Head};
+use app::pages::document::{ErrorPage, Frame, Head};
 use axum::{
     Extension,
     extract::{FromRequestParts, Request},
@@ -23,7 +23,8 @@ pub async fn respond(
     head: Head,
     body: impl FnOnce() -> AnyView + Send,
 ) -> Response {
-    let mut response = Html(app::render(frame(context, viewer).await, head, body)).into_response();
+    let mut response = Html(app::pages::document::render(frame(context, viewer).await, head, body))
+        .into_response();
     // A page depends on who is signed in, so no shared cache may keep it.
     response
         .headers_mut()
@@ -114,7 +115,7 @@ fn error_page(frame: Frame, status: StatusCode, message: &str) -> String {
     };
     let head = Head { title: heading.into(), ..Head::default() };
     let (message, needs_sign_in) = (sentence(message), status == StatusCode::UNAUTHORIZED);
-    app::render(frame, head, || {
+    app::pages::document::render(frame, head, || {
         view! { <ErrorPage heading=heading.into() message needs_sign_in /> }.into_any()
     })
 }

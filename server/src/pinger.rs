@@ -3,7 +3,7 @@
 use std::{collections::HashSet, time::Duration};
 
 use axum::http::StatusCode;
-use crawler::Network;
+use fetch::Network;
 use futures::future::join_all;
 use protocol::{Host, feeds::hub};
 use store::Ping;

@@ -3,13 +3,12 @@
 use std::{io::ErrorKind, path::PathBuf, time::Duration};
 
 use anyhow::{Context as _, Result, anyhow};
-use crawler::Clock;
+use protocol::Clock;
 use tokio::{
     net::{TcpListener, TcpSocket},
     task::JoinSet,
 };
 
-pub use crate::commands::crawl_once;
 use crate::{
     connections,
     context::Context,
@@ -17,6 +16,8 @@ use crate::{
     greeting::introduce,
     settings::{Role, Settings},
 };
+
+pub use crate::commands::crawl_once;
 
 /// How long requests under way get to finish.
 const FAREWELL: Duration = Duration::from_secs(3);

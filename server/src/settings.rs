@@ -9,16 +9,16 @@ mod values;
 use std::net::{Ipv4Addr, SocketAddr};
 
 use clap::ValueEnum;
-use crawler::{Alerts, Crawl, Discovery, Rosters};
 use ipnet::IpNet;
 use policy::{
     schedule::Schedule,
-    settings::{Instances, Outage, River, Wikis},
+    settings::{Alerts, Crawl, Discovery, Instances, Outage, River, Rosters, Wikis},
 };
 use protocol::{Host, HostPattern, VanityHost};
 use serde::Deserialize;
 use store::Location;
 use url::Url;
+
 pub use values::Endpoint;
 
 /// The federation's search service: behind its proxy, directly, and at its former address.
@@ -109,8 +109,8 @@ impl Settings {
         starters.filter_map(|host| host.parse().ok()).collect()
     }
 
-    pub fn crawler(&self) -> crawler::Settings {
-        crawler::Settings {
+    pub fn crawler(&self) -> policy::schedule::Crawling {
+        policy::schedule::Crawling {
             schedule: Schedule { wikis: self.schedule.clone(), instances: self.instances.clone() },
             crawl: self.crawl.clone(),
             discovery: self.discovery.clone(),

@@ -2,10 +2,9 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use crawler::Crawler;
 use protocol::{IncidentKind, Timestamp, TroubleKind};
 use serde::Serialize;
-use store::{Chore, Trouble};
+use store::{JobName, Trouble};
 
 use crate::{context::Context, failure::Failure};
 
@@ -53,12 +52,12 @@ impl Context {
         let crawler_seen_at = self.store.last_pulse().await?;
         let doubt = self
             .store
-            .job(Chore::SelfCheck)
+            .job(JobName::SelfCheck)
             .await?
             .filter(|check| check.failed)
             .and_then(|check| check.note);
         let outage = is_open(IncidentKind::Outage);
-        let pause = if let Some(trouble) = self.crawler.as_ref().and_then(Crawler::trouble) {
+        let pause = if let Some(trouble) = self.client.troubles().stoppage() {
             Some(format!(
                 "The river is paused: {trouble}. It resumes by itself once that is put right."
             ))

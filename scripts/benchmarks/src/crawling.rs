@@ -3,9 +3,11 @@
 use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Error, Result, ensure};
-use crawler::{Client, Clock, Crawler, Network, Settings};
+use crawler::Crawler;
+use fetch::{Client, Network};
 use futures::{StreamExt, TryStreamExt, stream};
-use protocol::{FoundBy, Host, Timestamp, sitemap::Sitemap};
+use policy::schedule::Crawling;
+use protocol::{Clock, FoundBy, Host, Timestamp, sitemap::Sitemap};
 use sandbox::Sandbox;
 use store::{Location, NewSite, Store};
 
@@ -85,7 +87,7 @@ pub async fn sitemap() -> Result<()> {
         sandbox.edit(&host, &format!("Page {number}"), &text, at);
     }
     store.add_sites(vec![NewSite::wiki(host.clone(), FoundBy::Import)], clock.now()).await?;
-    let mut settings = Settings::default();
+    let mut settings = Crawling::default();
     settings.crawl.background_rate = 0.0;
     let network = Network { loopback_only: true, ..Network::default() };
     let client =

@@ -3,9 +3,8 @@
 use std::{io::IsTerminal, time::Duration};
 
 use anyhow::{Context as _, Result, bail};
-use crawler::Clock;
 use indicatif::ProgressBar;
-use protocol::text::counted;
+use protocol::{Clock, text::counted};
 
 use super::say;
 use crate::{

@@ -1,6 +1,6 @@
 //! "Add to roster", from any site or item.
 
-use app::rosters::adding::{self, Choice};
+use app::pages::rosters::adding::{self, Choice};
 use axum::{
     Form,
     extract::{Query, State},

@@ -1,6 +1,6 @@
 //! Making and editing local rosters. A refused form always comes back with its text.
 
-use app::{Head, rosters::form::Form};
+use app::pages::{document::Head, rosters::form::Form};
 use axum::{
     extract::{Multipart, Path, State},
     http::StatusCode,

@@ -1,6 +1,6 @@
 //! A roster's addresses, and the heading that its pages share.
 
-use app::rosters::{
+use app::pages::rosters::{
     heading::{Heading, Origin},
     index::Following,
 };

@@ -1,6 +1,6 @@
 //! `/rosters`: every roster, and the way from a pasted URL to a wiki roster's river.
 
-use app::rosters::index::{Deleted, Entry, Index};
+use app::pages::rosters::index::{Deleted, Entry, Index};
 use axum::{
     extract::{Query, State},
     http::StatusCode,

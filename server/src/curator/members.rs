@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use app::rosters::members::{Health, Member, Members};
+use app::pages::rosters::members::{Health, Member, Members};
 use axum::{
     extract::{Path, State},
     response::Response,

@@ -11,7 +11,7 @@ mod river;
 mod submission;
 mod suggestions;
 
-use app::{Head, Section};
+use app::pages::document::{Head, Section};
 use axum::{
     Router,
     extract::DefaultBodyLimit,
@@ -19,11 +19,11 @@ use axum::{
 };
 use protocol::Slug;
 
+use crate::{context::Context, failure::Failure};
+
 pub use heading::heading;
 pub use preview::preview;
 pub use suggestions::suggestions;
-
-use crate::{context::Context, failure::Failure};
 
 pub fn routes() -> Router<Context> {
     let roomy = DefaultBodyLimit::max(submission::LARGEST_MB << 20);

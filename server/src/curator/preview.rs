@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use app::rosters::{MOST_ROWS, Preview, Row, RowKind, members::Health};
+use app::{
+    data::rosters::{MOST_ROWS, Preview, Row, RowKind},
+    pages::rosters::members::Health,
+};
 use protocol::{
     Host,
     roster::{self, LONGEST_TEXT, Line},
-    text::counted,
-    text::shorten,
+    text::{counted, shorten},
 };
 use store::ListedWiki;
 

@@ -1,6 +1,6 @@
 //! What the editor's picker offers for a few typed letters, or for a pasted URL.
 
-use app::rosters::Suggestion;
+use app::data::rosters::Suggestion;
 use protocol::{Host, PageName, SiteKind, SiteState, roster::Include, text::counted};
 use store::{SiteFilter, SiteOrder};
 

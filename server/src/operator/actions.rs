@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use app::operator::moderation::confirm_removal;
+use app::pages::sites::moderation::confirm_removal;
 use axum::{
     extract::{Path, State},
     http::{HeaderMap, Uri, header::REFERER},

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use app::operator::moderation::block_list;
+use app::pages::sites::moderation::block_list;
 use axum::{Form, extract::State, response::Response};
 use protocol::{Host, HostPattern, text::counted};
 use serde::Deserialize;

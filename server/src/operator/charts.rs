@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use app::operator::chart::{Chart, Series};
+use app::ui::chart::{Chart, Series};
 use protocol::Timestamp;
 use store::{Figures, Population, Sample};
 

@@ -1,9 +1,11 @@
 //! Loads the dashboard. No query here grows with the number of sites.
 
 use app::{
-    Section,
-    operator::{
-        dashboard::{Dashboard, Drill},
+    pages::{
+        dashboard::overview::{Dashboard, Drill},
+        document::Section,
+    },
+    ui::{
         table::{Cell, Table},
         widgets::{Stat, grouped},
     },
@@ -63,7 +65,7 @@ async fn load(context: &Context, period: Period, is_operator: bool) -> Result<Da
     let axis = Axis::load(store, period, now).await?;
     let samples = store.samples(period.sample_step(), axis.start).await?;
     let open = store.open_incidents().await?;
-    let (chores, failing) = housekeeping::load(context, is_operator).await?;
+    let (jobs, failing) = housekeeping::load(context, is_operator).await?;
 
     let fetching = store.fetching(now).await?;
     let mut queue = store.queue(ROWS + fetching.len()).await?;
@@ -97,7 +99,7 @@ async fn load(context: &Context, period: Period, is_operator: bool) -> Result<Da
         incidents: incidents::table(&store.incidents(None, ROWS as u64).await?, now),
         fetching,
         queue,
-        chores,
+        jobs,
         is_operator,
         is_paused: open.iter().any(|incident| incident.kind == IncidentKind::Pause),
         is_public: dashboard_is_public(context).await,

@@ -1,6 +1,6 @@
 //! The dashboard's first line: is all well and, if not, whose fault is it?
 
-use app::operator::widgets::{Tone, Verdict, grouped};
+use app::ui::widgets::{Tone, Verdict, grouped};
 use protocol::{IncidentKind, SiteState, Timestamp, TroubleKind, text::counted};
 use store::{Census, Incident};
 
@@ -10,7 +10,7 @@ use crate::{
     status::LONGEST_SILENCE,
 };
 
-/// `open` are the incidents that have not ended, and `snags` the chores that are failing.
+/// `open` are the incidents that have not ended, and `snags` the jobs that are failing.
 pub(super) fn judge(
     status: &Status,
     open: &[Incident],

@@ -1,11 +1,11 @@
-//! The state of the crawler's chores and outboxes.
+//! The state of the crawler's jobs and outboxes.
 
-use app::operator::{
+use app::ui::{
     table::{Cell, Table},
     widgets::{Badge, Tone, grouped},
 };
 use protocol::{SiteKind, text::counted};
-use store::Chore;
+use store::JobName;
 
 use super::wording;
 use crate::context::Context;
@@ -24,31 +24,35 @@ pub(super) async fn load(
 
     let has_instances = context.census().count(Some(SiteKind::Instance), None) > 0;
     let rosters = store.count_wiki_rosters().await? as usize;
-    for (name, chore, is_on) in [
-        ("Peers of wikis", Chore::Peers, true),
-        ("Active rosters", Chore::Rosters, true),
-        ("Peers of instances", Chore::InstancePeers, has_instances && settings.instances.discover),
-        ("Heartbeat", Chore::Heartbeat, !settings.alerts.heartbeat.is_empty()),
+    for (name, job_name, is_on) in [
+        ("Peers of wikis", JobName::Peers, true),
+        ("Active rosters", JobName::Rosters, true),
+        (
+            "Peers of instances",
+            JobName::InstancePeers,
+            has_instances && settings.instances.discover,
+        ),
+        ("Heartbeat", JobName::Heartbeat, !settings.alerts.heartbeat.is_empty()),
     ] {
-        let job = store.job(chore).await?.filter(|_| is_on);
+        let job = store.job(job_name).await?.filter(|_| is_on);
         let state = match &job {
             _ if !is_on => badge(Tone::Quiet, "off"),
             None => badge(Tone::Quiet, "not run yet"),
             // These ask one site at a time, and some are always down.
-            Some(job) if job.failed && chore != Chore::Heartbeat => {
+            Some(job) if job.failed && job_name != JobName::Heartbeat => {
                 badge(Tone::Warn, "last try failed")
             }
             Some(job) if job.failed => badge(Tone::Bad, "failing"),
             Some(_) => badge(Tone::Good, "fine"),
         };
         let (note, ran_at) = job.map_or((None, None), |job| (job.note, job.ran_at));
-        let note = match chore {
-            Chore::Rosters => {
+        let note = match job_name {
+            JobName::Rosters => {
                 let followed = format!("{} followed", counted(rosters, "wiki roster"));
                 Some(note.map_or(followed.clone(), |note| format!("{followed}; {note}")))
             }
             // The addresses of a heartbeat and of a webhook are secrets, and errors may quote them.
-            Chore::Heartbeat if !is_operator => None,
+            JobName::Heartbeat if !is_operator => None,
             _ => note,
         };
         add(name, state, note, wording::time(ran_at));
@@ -67,7 +71,7 @@ pub(super) async fn load(
         let note = format!("{} waiting{}", grouped(waiting), why.unwrap_or_default());
         add(name, state, is_on.then_some(note), Cell::Blank);
     }
-    let table = Table::new("Housekeeping", &["Chore", "State", "Note", "Last run"], "");
+    let table = Table::new("Housekeeping", &["Job", "State", "Note", "Last run"], "");
     Ok((table.with_rows(rows), failing))
 }
 
@@ -78,9 +82,9 @@ async fn directories(
 ) -> store::Result<(Vec<Vec<Cell>>, Vec<&'static str>)> {
     let mut jobs = Vec::new();
     for url in context.settings.directory_urls() {
-        let job = context.store.job(Chore::directory(url.as_str())).await?;
+        let job = context.store.job(JobName::directory(url.as_str())).await?;
         jobs.push((
-            crawler::directory_name(url, is_operator),
+            policy::settings::directory_name(url, is_operator),
             job.filter(|job| job.note.is_some()),
         ));
     }

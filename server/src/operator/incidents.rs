@@ -1,9 +1,11 @@
 //! The pages of outages and incidents.
 
 use app::{
-    Section,
-    operator::{
-        incident::{IncidentPage, incident_list},
+    pages::{
+        dashboard::incident::{IncidentPage, incident_list},
+        document::Section,
+    },
+    ui::{
         table::{Cell, Table},
         widgets::{Badge, Tone, Verdict},
     },
@@ -12,7 +14,7 @@ use axum::{
     extract::{Path, Query, State},
     response::Response,
 };
-use policy::{guard::Probe, spoken::span};
+use policy::{outage::guard::Probe, spoken::span};
 use protocol::{IncidentKind, Timestamp, text::counted};
 use serde::Deserialize;
 use store::Incident;

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use app::{
-    Section,
-    operator::{
-        listing::Overview,
+    pages::{document::Section, sites::listing::Overview},
+    ui::{
         table::{Cell, Table},
         widgets::{Stat, Tab, grouped},
     },

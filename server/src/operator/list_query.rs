@@ -2,10 +2,9 @@
 
 use std::{collections::BTreeMap, convert::Infallible, fmt::Display, str::FromStr};
 
-use app::operator::{
-    listing::{Listing, Select},
-    table::Table,
-    widgets::grouped,
+use app::{
+    pages::sites::listing::{Listing, Select},
+    ui::{table::Table, widgets::grouped},
 };
 use axum::{extract::FromRequestParts, http::request::Parts};
 use protocol::{SiteKind, text::counted};

@@ -27,19 +27,19 @@ mod wording;
 
 use std::sync::Arc;
 
-use app::{Head, Section};
+use app::pages::document::{Head, Section};
 use axum::{
     Extension, Router,
     extract::DefaultBodyLimit,
     routing::{get, post},
 };
 
+use crate::context::Context;
+
 pub use adding::add_sites;
 pub use notice::redirect_with_notice;
 pub use password::hash_password;
 pub use session::{Operator, SignedIn, Viewer, dashboard_is_public, sign_in_link};
-
-use crate::context::Context;
 
 pub fn routes() -> Router<Context> {
     Router::new()

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use app::operator::{
+use app::ui::{
     chart::{Chart, Series},
     widgets::Tab,
 };

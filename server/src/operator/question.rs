@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use app::operator::{
-    question::{Answer, question},
-    widgets::{Tone, Verdict},
+use app::{
+    pages::sites::question::{Answer, question},
+    ui::widgets::{Tone, Verdict},
 };
 use axum::{
     Form,
@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// How long "try it now" waits for a known wiki's check, and how often it looks.
-const PATIENCE: Duration = Duration::from_secs(5);
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
 const GLANCE: Duration = Duration::from_millis(100);
 
 #[derive(Deserialize)]
@@ -75,12 +75,12 @@ async fn check_again(context: &Context, site: Site) -> store::Result<&'static st
         let hosts = [site.host.clone()];
         context.store.edit_sites(&hosts, now, |site| site.check_at(soonest)).await?;
     }
-    for _ in 0..PATIENCE.div_duration_f64(GLANCE) as u32 {
+    for _ in 0..LONGEST_WAIT.div_duration_f64(GLANCE) as u32 {
         match context.store.site(&site.host).await? {
             Some(latest) if latest.checked_at != site.checked_at => {
                 return Ok("It was just tried.");
             }
-            Some(latest) if latest.next_check_at <= now + PATIENCE => {
+            Some(latest) if latest.next_check_at <= now + LONGEST_WAIT => {
                 tokio::time::sleep(GLANCE).await
             }
             _ => break,
@@ -123,7 +123,7 @@ async fn answer(context: &Context, host: Host) -> store::Result<Answer> {
         }
         Some(Site { alias_of: Some(home), .. }) => {
             links = vec![
-                ("Its river", app::site_river(home.as_str())),
+                ("Its river", app::ui::flag::site_river(home.as_str())),
                 ("Its feed", wording::feed(&home)),
             ];
             (
@@ -135,7 +135,7 @@ async fn answer(context: &Context, host: Host) -> store::Result<Answer> {
         Some(site) if !site.candidate => {
             if site.pages > 0 {
                 links = vec![
-                    ("Its river", app::site_river(host.as_str())),
+                    ("Its river", app::ui::flag::site_river(host.as_str())),
                     ("Its feed", wording::feed(&host)),
                 ];
             }

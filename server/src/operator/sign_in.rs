@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use app::operator::access;
+use app::pages::account;
 use axum::{
     Extension, Form,
     extract::{Query, State},
@@ -125,7 +125,7 @@ async fn sign_in_page(
     refusal: Option<Failure>,
 ) -> Result<Response, PageError> {
     let (has_password, (status, why)) = (stored_hash(context).await?.is_some(), explain(refusal));
-    let body = move || access::sign_in(has_password, why);
+    let body = move || account::sign_in(has_password, why);
     Ok((status, page::respond(context, viewer, narrow_head("Sign in"), body).await).into_response())
 }
 
@@ -135,7 +135,7 @@ async fn password_page(
     refusal: Option<Failure>,
 ) -> Result<Response, PageError> {
     let (has_password, (status, why)) = (stored_hash(context).await?.is_some(), explain(refusal));
-    let body = move || access::choose_password(has_password, password::SHORTEST, why);
+    let body = move || account::choose_password(has_password, password::SHORTEST, why);
     let page = page::respond(context, viewer, narrow_head("Password"), body).await;
     Ok((status, page).into_response())
 }

@@ -1,9 +1,11 @@
 //! One site's page, for a wiki or an instance.
 
 use app::{
-    Section,
-    operator::{
-        site::{Controls, SitePage},
+    pages::{
+        document::Section,
+        sites::site::{Controls, SitePage},
+    },
+    ui::{
         table::{Cell, Table},
         widgets::{Badge, Stat, Tone, Verdict},
     },
@@ -70,7 +72,7 @@ async fn find(
 async fn respond(context: &Context, viewer: &Viewer, site: Site) -> Result<Response, PageError> {
     let (store, now, host) = (&context.store, context.now(), &site.host);
     let pauses = period::gaps(store, now - DAYS_SHOWN * DAY, now).await?;
-    let record = Record::new(store.spells(site.id).await?, pauses);
+    let record = Record::new(store.state_changes(site.id).await?, pauses);
     let uptime = |(label, days): (_, u32)| {
         let value = record.share(now - days * DAY, now).map_or("–".into(), percent);
         Stat { label, value, href: None }
@@ -98,8 +100,10 @@ async fn respond(context: &Context, viewer: &Viewer, site: Site) -> Result<Respo
         view.tables.push(changes(&history));
         head.section = Section::Instances;
     } else if !site.state.is_withheld() {
-        view.links
-            .extend([("River", app::site_river(host.as_str())), ("Feed", wording::feed(host))]);
+        view.links.extend([
+            ("River", app::ui::flag::site_river(host.as_str())),
+            ("Feed", wording::feed(host)),
+        ]);
         view.links.extend(
             viewer.is_operator.then(|| ("Add to roster", format!("/rosters/add?site={host}"))),
         );

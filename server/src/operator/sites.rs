@@ -1,8 +1,8 @@
 //! The list of sites.
 
 use app::{
-    Section,
-    operator::table::{Cell, Table},
+    pages::document::Section,
+    ui::table::{Cell, Table},
 };
 use axum::{extract::State, response::Response};
 use protocol::{SiteKind, SiteState};

@@ -1,30 +1,30 @@
 //! A site's uptime. Time when our crawler stood still counts neither for it nor against it.
 
 use protocol::{SiteState, Timestamp};
-use store::Spell;
+use store::StateChange;
 
 type Stretch = (Timestamp, Timestamp);
 
 pub(super) struct Record {
     /// In order of time.
-    spells: Vec<Spell>,
+    state_changes: Vec<StateChange>,
     /// In order of their starts. A pause by hand may overlap an outage.
     pauses: Vec<Stretch>,
 }
 
 impl Record {
-    pub fn new(spells: Vec<Spell>, mut pauses: Vec<Stretch>) -> Self {
+    pub fn new(state_changes: Vec<StateChange>, mut pauses: Vec<Stretch>) -> Self {
         pauses.sort();
-        Self { spells, pauses }
+        Self { state_changes, pauses }
     }
 
     /// The share of its watched time that the site was up, if it was watched at all.
     pub fn share(&self, from: Timestamp, to: Timestamp) -> Option<f64> {
-        let ends = self.spells.iter().skip(1).map(|next| Timestamp(next.since)).chain([to]);
+        let ends = self.state_changes.iter().skip(1).map(|next| Timestamp(next.since)).chain([to]);
         let (mut up, mut down) = (0, 0);
-        for (spell, end) in self.spells.iter().zip(ends) {
-            let watched = self.watched(Timestamp(spell.since).max(from), end.min(to));
-            match spell.state {
+        for (state_change, end) in self.state_changes.iter().zip(ends) {
+            let watched = self.watched(Timestamp(state_change.since).max(from), end.min(to));
+            match state_change.state {
                 SiteState::Up => up += watched,
                 SiteState::Down | SiteState::Unresolvable => down += watched,
                 SiteState::New | SiteState::Private | SiteState::Blocked => {}
@@ -54,11 +54,14 @@ mod tests {
 
     #[test]
     fn our_own_pauses_count_neither_way_even_when_they_overlap() {
-        let spell = |since, state| Spell { site_id: 1, since, state };
-        let spells =
-            vec![spell(100, SiteState::Up), spell(400, SiteState::Down), spell(900, SiteState::Up)];
+        let state_change = |since, state| StateChange { site_id: 1, since, state };
+        let state_changes = vec![
+            state_change(100, SiteState::Up),
+            state_change(400, SiteState::Down),
+            state_change(900, SiteState::Up),
+        ];
         let pauses = vec![(Timestamp(600), Timestamp(1000)), (Timestamp(500), Timestamp(700))];
-        let record = Record::new(spells, pauses);
+        let record = Record::new(state_changes, pauses);
         assert_eq!(record.share(Timestamp(0), Timestamp(1000)), Some(0.75));
         assert_eq!(record.share(Timestamp(500), Timestamp(1000)), None);
         assert_eq!(record.share(Timestamp(500), Timestamp(1100)), Some(1.0));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use app::operator::{
+use app::ui::{
     table::Cell,
     widgets::{Badge, Tone},
 };

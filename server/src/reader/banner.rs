@@ -1,6 +1,6 @@
 //! What stands above a river: its name, its feeds, and for one wiki its portrait.
 
-use app::reading::{Banner, Wiki};
+use app::pages::river::{Banner, Wiki};
 use protocol::{Host, Timestamp};
 
 use crate::{

@@ -1,6 +1,6 @@
 //! Why a river has nothing in it, and what to do next.
 
-use app::Emptiness;
+use app::data::river::Emptiness;
 use protocol::{SiteKind, SiteState};
 
 use super::river::address;

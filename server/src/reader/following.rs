@@ -1,6 +1,9 @@
 //! `/following?site=…`: the river of a list of wikis that lives in the address.
 
-use app::{Head, Section, reading::FollowingPage};
+use app::pages::{
+    document::{Head, Section},
+    river::FollowingPage,
+};
 use axum::{
     extract::{RawQuery, State},
     response::Response,

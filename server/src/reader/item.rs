@@ -2,7 +2,16 @@
 
 use std::{cmp::Ordering, net::IpAddr};
 
-use app::{Details, Head, Kind, Run, Section, reading::ItemPage};
+use app::{
+    data::{
+        details::{Details, Run},
+        item::Kind,
+    },
+    pages::{
+        document::{Head, Section},
+        river::ItemPage,
+    },
+};
 use axum::{
     extract::{Path, State},
     response::Response,
@@ -22,10 +31,10 @@ use crate::{
     page::{self, PageError},
 };
 
-pub fn item_view(item: &RiverItem, query: Option<&Query>) -> app::Item {
+pub fn item_view(item: &RiverItem, query: Option<&Query>) -> app::data::item::Item {
     let source = item.forked_from.clone().filter(is_open_to_readers);
     let snippet = query.zip(item.page_text.as_ref()).and_then(|(query, text)| query.snippet(text));
-    app::Item {
+    app::data::item::Item {
         id: item.guid.clone(),
         site: item.host.to_string(),
         slug: item.slug.to_string(),
@@ -76,7 +85,7 @@ pub async fn details(store: &Store, item: &RiverItem) -> store::Result<Details> 
     let twins = store.twins(&item.slug).await?;
     let own_time =
         twins.iter().find(|twin| twin.host == item.host).map_or(item.at, |own| own.updated_at);
-    let twins = twins.into_iter().map(|twin| app::Twin {
+    let twins = twins.into_iter().map(|twin| app::data::details::Twin {
         standing: match twin.updated_at.cmp(&own_time) {
             _ if twin.host == item.host => "this copy",
             _ if twin.updated_at.min(own_time) == Timestamp::UNDATED => "copy",
@@ -95,7 +104,7 @@ pub async fn details(store: &Store, item: &RiverItem) -> store::Result<Details> 
     Ok(Details { changes, more_changes, twins: twins.collect() })
 }
 
-fn change_view(change: Change) -> Option<app::Change> {
+fn change_view(change: Change) -> Option<app::data::details::Change> {
     let run = |fate| match fate {
         Fate::Kept => Run::Kept,
         Fate::Inserted => Run::Inserted,
@@ -111,7 +120,7 @@ fn change_view(change: Change) -> Option<app::Change> {
         }
         Change::More { .. } => return None,
     };
-    Some(app::Change { verb: verb.into(), runs })
+    Some(app::data::details::Change { verb: verb.into(), runs })
 }
 
 pub async fn show(

@@ -3,8 +3,11 @@
 use std::time::Duration;
 
 use app::{
-    Head, Outlook, Section, Stretch,
-    reading::{ReadingRoster, RiverPage},
+    data::river::{Outlook, Stretch},
+    pages::{
+        document::{Head, Section},
+        river::{ReadingRoster, RiverPage},
+    },
 };
 use axum::{
     extract::{Path, RawQuery, State},
@@ -28,7 +31,7 @@ use crate::{
 
 const PAGE_LENGTH: usize = 50;
 /// How long a visitor looks at nothing before a roster's progress is shown.
-const PATIENCE: Duration = Duration::from_millis(1500);
+const LONGEST_WAIT: Duration = Duration::from_millis(1500);
 
 pub async fn front(
     State(context): State<Context>,
@@ -101,7 +104,7 @@ pub async fn show(
 ) -> Result<Response, PageError> {
     let scope = match &query.roster {
         Some(RosterName::Wiki(name)) => {
-            match tokio::time::timeout(PATIENCE, context.scope(&query, visitor)).await {
+            match tokio::time::timeout(LONGEST_WAIT, context.scope(&query, visitor)).await {
                 Ok(scope) => scope?,
                 Err(_) => return Ok(progress(context, viewer, name).await),
             }
@@ -117,7 +120,8 @@ pub async fn show(
     let key = format!("page {minute} {sites} {:?} {}", query.before, query.query_string());
     let html = async {
         let (head, body) = compose(context, viewer, visitor, &query, &scope).await?;
-        Ok(app::render(page::frame(context, viewer).await, head, body).into_bytes())
+        Ok(app::pages::document::render(page::frame(context, viewer).await, head, body)
+            .into_bytes())
     };
     let mut response =
         context.cached(key, Depends::River, "text/html; charset=utf-8", headers, html).await?;

@@ -1,6 +1,6 @@
 //! Filling the search form from a river's filters.
 
-use app::reading::Search;
+use app::pages::river::Search;
 
 use super::river::address;
 use crate::{context::Context, failure::Failure, scope::RiverQuery};

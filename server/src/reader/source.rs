@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use app::{Details, Source, Stretch};
+use app::data::{details::Details, river::Stretch, source::Source};
 use axum::{
     extract::{Request, State},
     response::IntoResponse,
@@ -29,11 +29,14 @@ struct Caller {
 
 #[async_trait::async_trait]
 impl Source for Caller {
-    async fn preview_roster(&self, text: &str) -> Result<app::rosters::Preview, String> {
+    async fn preview_roster(&self, text: &str) -> Result<app::data::rosters::Preview, String> {
         crate::curator::preview(&self.context, text).await.map_err(|failure| failure.message)
     }
 
-    async fn suggest_members(&self, typed: &str) -> Result<Vec<app::rosters::Suggestion>, String> {
+    async fn suggest_members(
+        &self,
+        typed: &str,
+    ) -> Result<Vec<app::data::rosters::Suggestion>, String> {
         crate::curator::suggestions(&self.context, typed).await.map_err(|failure| failure.message)
     }
 

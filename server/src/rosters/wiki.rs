@@ -10,7 +10,7 @@ use std::{
 };
 
 use axum::http::StatusCode;
-use crawler::RosterError;
+use fetch::RosterError;
 use futures::future::{BoxFuture, FutureExt, Shared};
 use parking_lot::Mutex;
 use protocol::{Host, PageName, SiteState, roster::Include};
@@ -97,7 +97,7 @@ impl Context {
             match reads.get(include) {
                 Some((read, _)) => read.clone(),
                 None => {
-                    visitor.map_or(Ok(()), |visitor| self.limits.allow_errand(visitor))?;
+                    visitor.map_or(Ok(()), |visitor| self.limits.allow_lookup(visitor))?;
                     let (context, key, progress) =
                         (self.clone(), include.clone(), Arc::new(AtomicUsize::new(0)));
                     let pages = progress.clone();

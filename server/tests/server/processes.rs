@@ -251,7 +251,7 @@ async fn three_crawlers_killed_at_random_and_two_web_processes_lose_and_repeat_n
     let store = install.store().await;
     for host in &hosts {
         let site = store.site(host).await.unwrap().unwrap();
-        assert_eq!(store.spells(site.id).await.unwrap().len(), 1, "{host} was blamed");
+        assert_eq!(store.state_changes(site.id).await.unwrap().len(), 1, "{host} was blamed");
     }
     // Each wiki is a domain of its own. Asking for a roll is no check, and may overlap one.
     let requests = sandbox.take_requests();

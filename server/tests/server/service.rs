@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use crawler::Clock;
-use protocol::{FoundBy, Host, Timestamp};
+use protocol::{Clock, FoundBy, Host, Timestamp};
 use reqwest::{Method, RequestBuilder, Response};
 use sandbox::Sandbox;
 use serde_json::Value;

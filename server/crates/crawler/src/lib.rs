@@ -1,46 +1,10 @@
-//! The guarded HTTP client, and the loop: take due work, fetch, ask policy, commit.
+//! The crawl: take due work, fetch, ask policy, commit.
 
-mod aftermath;
-mod alerts;
-mod aliases;
-mod body;
-mod chores;
-mod client;
-mod clock;
-mod commit;
-mod digest;
-mod directories;
-mod discovery;
-mod dns;
-mod domains;
-mod engine;
-mod errands;
-mod farms;
-mod fetch_error;
-mod instance;
-mod network;
-mod off_thread;
-mod operator_urls;
-mod pages;
-mod readings;
-mod robots;
-mod rosters;
-mod self_check;
-mod settings;
-mod shift;
-mod slot;
-mod timekeeping;
-mod troubles;
+mod jobs;
+mod parts;
+mod run;
+mod scheduler;
 mod visit;
-mod wiki;
 
-pub use client::Client;
-pub use clock::Clock;
-pub use directories::directory_name;
-pub use engine::{Crawler, Progress};
-pub use fetch_error::FetchError;
-pub use network::Network;
-pub use rosters::RosterError;
-pub use settings::{Alerts, Crawl, Discovery, Rosters, Settings};
-pub use shift::Shift;
-pub use troubles::Troubles;
+pub use parts::Crawler;
+pub use scheduler::{Progress, Scheduler};

@@ -2,9 +2,9 @@
 
 use std::{env, error::Error, fs, path::Path};
 
-use policy::{
+use policy::schedule::{
+    Schedule,
     replay::{Strategy, Tally},
-    schedule::Schedule,
 };
 use protocol::{Timestamp, journal::Edit, page::Page};
 use rand::{SeedableRng, rngs::SmallRng};

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 pub const MINUTE: Duration = Duration::from_secs(60);
 pub const HOUR: Duration = Duration::from_secs(3600);
@@ -33,6 +34,11 @@ impl Default for Wikis {
 }
 
 impl Wikis {
+    /// The wait after `attempts` failures to fetch or send something.
+    pub fn back_off(&self, attempts: i32) -> Duration {
+        self.fastest.saturating_mul(1 << attempts.clamp(0, 20)).min(self.slowest)
+    }
+
     /// How often loops look for work. Jitter leaves room for it within the promise.
     pub fn tick(&self) -> Duration {
         (self.fastest / 40).clamp(Duration::from_millis(10), Duration::from_millis(250))
@@ -98,4 +104,68 @@ impl Default for Outage {
             canaries: Vec::new(),
         }
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Crawl {
+    #[serde(with = "humantime_serde")]
+    pub timeout: Duration,
+    pub per_domain: usize,
+    pub background_rate: f64,
+    pub proxy: String,
+}
+
+impl Default for Crawl {
+    fn default() -> Self {
+        Self {
+            timeout: Duration::from_secs(10),
+            per_domain: 4,
+            background_rate: 2.0,
+            proxy: String::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Discovery {
+    #[serde(with = "humantime_serde")]
+    pub directory_every: Duration,
+    #[serde(with = "humantime_serde")]
+    pub peers_every: Duration,
+}
+
+impl Default for Discovery {
+    fn default() -> Self {
+        Self { directory_every: DAY, peers_every: MINUTE }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rosters {
+    #[serde(with = "humantime_serde")]
+    pub refresh_every: Duration,
+    #[serde(with = "humantime_serde")]
+    pub forget_after: Duration,
+}
+
+impl Default for Rosters {
+    fn default() -> Self {
+        Self { refresh_every: MINUTE, forget_after: 14 * DAY }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Alerts {
+    pub webhook: String,
+    pub heartbeat: String,
+}
+
+/// Never with a password or a query. The path may be a secret too, so only the operator gets it.
+pub fn directory_name(url: &Url, with_path: bool) -> String {
+    let end = if with_path { url::Position::AfterPath } else { url::Position::AfterPort };
+    url[url::Position::BeforeHost..end].to_owned()
 }

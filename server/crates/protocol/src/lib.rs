@@ -1,6 +1,7 @@
 //! The formats that Tributary reads and writes. No I/O: bytes in, values out, and back.
 
 pub mod changes;
+mod clock;
 pub mod feeds;
 mod host;
 pub mod import;
@@ -20,6 +21,7 @@ mod time;
 mod vanity;
 mod vocabulary;
 
+pub use clock::Clock;
 pub use host::{Host, HostError, HostPattern};
 pub use json::Malformed;
 pub use markup::SafeHtml;

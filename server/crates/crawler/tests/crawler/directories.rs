@@ -1,10 +1,10 @@
 //! The directories, and the starters for when none answers.
 
-use crawler::Settings;
+use policy::schedule::Crawling;
 use protocol::{FoundBy, SiteState};
 use sandbox::{Answer, Behaviour, Sandbox};
 use serde_json::json;
-use store::Chore;
+use store::JobName;
 use tokio_util::sync::CancellationToken;
 
 use crate::story::*;
@@ -17,10 +17,10 @@ fn url(sandbox: &Sandbox, name: &str) -> String {
 async fn with_directories(names: &[&str]) -> Story {
     Story::with(|settings, sandbox| {
         let directories = names.iter().map(|name| url(sandbox, name).parse().unwrap()).collect();
-        *settings = Settings {
+        *settings = Crawling {
             directories,
             starters: vec![sandbox.host("seed.farm")],
-            ..Settings::default()
+            ..Crawling::default()
         };
     })
     .await
@@ -30,7 +30,7 @@ impl Story {
     async fn result_of(&self, directory: &str) -> Result<String, String> {
         let job = self
             .store
-            .job(Chore::directory(&url(&self.sandbox, directory)))
+            .job(JobName::directory(&url(&self.sandbox, directory)))
             .await
             .unwrap()
             .unwrap();

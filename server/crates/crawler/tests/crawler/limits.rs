@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crawler::Network;
+use fetch::Network;
 use protocol::{PageName, Scheme};
 use sandbox::{Answer, Behaviour, Instance};
 use serde_json::json;

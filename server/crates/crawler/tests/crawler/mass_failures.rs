@@ -2,7 +2,7 @@
 
 use protocol::{IncidentKind, SiteKind, SiteState};
 use sandbox::{Behaviour, DOOMED_RELEASE, Drill};
-use store::Chore;
+use store::JobName;
 
 use crate::story::*;
 
@@ -43,7 +43,7 @@ async fn with_every_site_on_one_dead_farm_only_a_canary_can_tell_whose_fault_it_
 
         assert!(!story.is_paused().await);
         assert_eq!(story.count_in(SiteState::Down).await, down);
-        let self_check = story.store.job(Chore::SelfCheck).await.unwrap().unwrap();
+        let self_check = story.store.job(JobName::SelfCheck).await.unwrap().unwrap();
         assert_eq!(format!("{self_check:?}").contains("canary"), !has_canary);
     }
 }

@@ -14,8 +14,11 @@ impl Story {
             let site = self.site(wiki).await;
             assert_eq!((site.state, site.failures, site.last_error()), (SiteState::Up, 0, None));
             assert!(site.interval_ms <= 60_000, "{wiki}: {}", site.reasons);
-            let spells = self.store.spells(site.id).await.unwrap();
-            assert!(spells.iter().all(|spell| spell.state == SiteState::Up), "{spells:?}");
+            let state_changes = self.store.state_changes(site.id).await.unwrap();
+            assert!(
+                state_changes.iter().all(|state_change| state_change.state == SiteState::Up),
+                "{state_changes:?}"
+            );
         }
     }
 

@@ -48,9 +48,10 @@ async fn when_a_clock_that_was_two_hours_fast_is_put_right_the_crawl_goes_on() {
         story.pass(MINUTE, 10 * SECOND).await;
         assert_eq!((story.announced().await.len(), story.count_in(SiteState::Up).await), (2, 2));
         assert!(story.store.last_pulse().await.unwrap() <= Some(story.now()));
-        let spells = story.store.spells(story.site(&newcomer).await.id).await.unwrap();
+        let state_changes =
+            story.store.state_changes(story.site(&newcomer).await.id).await.unwrap();
         assert!(
-            matches!(&spells[..], [up] if up.state == SiteState::Up && up.since <= story.now().0)
+            matches!(&state_changes[..], [up] if up.state == SiteState::Up && up.since <= story.now().0)
         );
         story.after(2 * HOUR).await;
         assert_eq!(story.trouble(TroubleKind::Clock).await, None);

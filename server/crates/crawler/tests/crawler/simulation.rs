@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crawler::Shift;
+use crawler::Scheduler;
 use protocol::Host;
 use sandbox::Request;
 use tokio::task::JoinHandle;
@@ -18,7 +18,7 @@ const STEP: Duration = Duration::from_millis(250);
 
 pub struct Simulation<'a> {
     story: &'a Story,
-    shift: Shift,
+    scheduler: Scheduler,
     /// A self-check waits for answers, so it runs beside the turns.
     watch: Option<JoinHandle<()>>,
     pub requests: Vec<Request>,
@@ -34,7 +34,7 @@ impl<'a> Simulation<'a> {
         story.sandbox.take_requests();
         Self {
             story,
-            shift: Shift::new(&story.crawler),
+            scheduler: Scheduler::new(&story.crawler),
             watch: None,
             requests: Vec::new(),
             _holds_time_still: sender,
@@ -54,7 +54,7 @@ impl<'a> Simulation<'a> {
             // What answers at once takes no time, so a slot can be used several times in a step.
             for _ in 0..4 {
                 self.settle().await;
-                self.shift.step().await.unwrap();
+                self.scheduler.step().await.unwrap();
                 if !self.settle().await {
                     break;
                 }
@@ -79,11 +79,11 @@ impl<'a> Simulation<'a> {
 
     /// Until every visit has ended, or waits for the sandbox. Returns whether any ended.
     async fn settle(&mut self) -> bool {
-        let (started, at_first) = (Instant::now(), self.shift.under_way().len());
+        let (started, at_first) = (Instant::now(), self.scheduler.under_way().len());
         for round in 0.. {
             tokio::task::yield_now().await;
             let mut visits = HashMap::<&str, usize>::new();
-            self.shift
+            self.scheduler
                 .under_way()
                 .into_iter()
                 .for_each(|domain| *visits.entry(domain).or_default() += 1);

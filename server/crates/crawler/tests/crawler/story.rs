@@ -2,13 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use crawler::{Client, Clock, Crawler, Network, Settings};
-pub use policy::settings::{DAY, HOUR, MINUTE};
-use protocol::{FoundBy, Host, SiteKind, SiteState, Timestamp, search::Query};
+use crawler::Crawler;
+use fetch::{Client, Network};
+use policy::schedule::Crawling;
+use protocol::{Clock, FoundBy, Host, SiteKind, SiteState, Timestamp, search::Query};
 use sandbox::{Instance, Sandbox};
 use store::{Filter, Incident, NewSite, RiverItem, Site, Store};
 
 use crate::database::Database;
+
+pub use policy::settings::{DAY, HOUR, MINUTE};
 
 pub const SECOND: Duration = Duration::from_secs(1);
 pub const SITEMAP: &str = "/system/sitemap.json";
@@ -20,7 +23,7 @@ pub struct Story {
     pub clock: Clock,
     pub client: Client,
     pub crawler: Crawler,
-    settings: Settings,
+    settings: Crawling,
     network: Network,
     pub database: Database,
 }
@@ -32,12 +35,12 @@ impl Story {
 
     /// With nothing quickened.
     pub async fn at_defaults() -> Self {
-        Self::with(|settings, _| *settings = Settings::default()).await
+        Self::with(|settings, _| *settings = Crawling::default()).await
     }
 
-    pub async fn with(adjust: impl FnOnce(&mut Settings, &Sandbox)) -> Self {
+    pub async fn with(adjust: impl FnOnce(&mut Crawling, &Sandbox)) -> Self {
         let sandbox = Sandbox::start().await.unwrap();
-        let mut settings = Settings::default();
+        let mut settings = Crawling::default();
         settings.crawl.background_rate = 0.0;
         // Real time, and so generous enough for a busy machine.
         settings.crawl.timeout = MINUTE;
@@ -220,7 +223,7 @@ impl Story {
 async fn process(
     database: &Database,
     network: &Network,
-    settings: &Settings,
+    settings: &Crawling,
     clock: &Clock,
 ) -> (Store, Client, Crawler) {
     let store = Store::open(&database.location).await.unwrap();

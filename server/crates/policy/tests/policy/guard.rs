@@ -1,9 +1,11 @@
 //! Single answers, and what a self-check proves.
 
 use policy::{
-    guard::{Evidence, Guard, Probe, Verdict},
     health::{Fault, Health, Outcome},
-    incident::{self, Factor, Traits},
+    outage::{
+        guard::{Evidence, Guard, Probe, Verdict},
+        incident::{self, Factor, Traits},
+    },
     settings::{MINUTE, Outage},
 };
 use protocol::SiteState;

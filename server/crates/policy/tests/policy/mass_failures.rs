@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use policy::{
-    guard::Verdict,
     health::Fault,
+    outage::guard::Verdict,
     settings::{DAY, HOUR},
 };
 

@@ -1,8 +1,8 @@
 //! When the fault is ours, and when there is no fault to speak of.
 
 use policy::{
-    guard::Verdict,
     health::{Fault, Health},
+    outage::guard::Verdict,
     settings::{DAY, HOUR, MINUTE},
 };
 use protocol::SiteState;

@@ -1,7 +1,7 @@
 //! What a reading of a page does to its items.
 
 use policy::{
-    river::{Event, Latest, archive_time},
+    river::events::{Event, Latest, archive_time},
     settings::{DAY, River},
 };
 use protocol::{

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use policy::{
-    Rhythm,
     health::{Fault, Health, Outcome},
-    replay::{Strategy, Tally},
-    schedule::{Facts, Reason, Schedule},
+    schedule::{
+        Facts, Reason, Rhythm, Schedule,
+        replay::{Strategy, Tally},
+    },
     settings::{DAY, HOUR, MINUTE},
 };
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};

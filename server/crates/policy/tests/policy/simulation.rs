@@ -3,9 +3,11 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use policy::{
-    guard::{Evidence, Guard, Probe, Suspicion, Verdict},
     health::{Fault, Health, Outcome},
-    incident::{self, Factor, Traits},
+    outage::{
+        guard::{Evidence, Guard, Probe, Suspicion, Verdict},
+        incident::{self, Factor, Traits},
+    },
     schedule::{Facts, Schedule},
     settings::Outage,
 };

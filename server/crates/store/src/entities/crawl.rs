@@ -14,9 +14,9 @@ pub mod lease {
     );
 }
 
-pub mod spell {
+pub mod state_change {
     entity!(
-        /// The start of a site's stay in one state.
+        /// A site's entering a state.
         "spells" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub site_id: i64,
@@ -77,7 +77,7 @@ pub mod figures {
 
 pub mod job {
     entity!(
-        /// A periodic chore, done by whichever process claims it.
+        /// A periodic job, done by whichever process claims it.
         "jobs" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub name: String,

@@ -41,5 +41,5 @@ pub type Population = population::Model;
 pub type Roster = roster::Model;
 pub type Sample = sample::Model;
 pub type Site = site::Model;
-pub type Spell = spell::Model;
+pub type StateChange = state_change::Model;
 pub type Trouble = trouble::Model;

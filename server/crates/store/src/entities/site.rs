@@ -3,11 +3,9 @@
 use std::time::Duration;
 
 use policy::{
-    Rhythm,
     health::Health,
-    incident::Traits,
-    schedule::{Facts, Interval, Reason},
-    slots::Lane,
+    outage::incident::Traits,
+    schedule::{Facts, Interval, Reason, Rhythm, slots::Lane},
 };
 use protocol::{FoundBy, Host, Scheme, SiteKind, SiteState, Timestamp};
 

@@ -1,9 +1,9 @@
 //! Backing up and restoring, within and across the back ends.
 
-use policy::{guard::Evidence, schedule::Schedule, settings::HOUR};
-use store::{Chore, Error, Filter, Preference, SiteFilter, SiteOrder, Store};
+use policy::{outage::guard::Evidence, schedule::Schedule, settings::HOUR};
+use store::{Error, Filter, JobName, Preference, SiteFilter, SiteOrder, Store};
 
-use crate::{database::Database, host, instances, minute, river, slug, wikis::digest};
+use crate::{database::Database, host, instances, minute, river, slug, wikis::summary};
 
 /// Puts a row into every table that a backup holds.
 pub async fn fill(db: &Database) {
@@ -13,7 +13,7 @@ pub async fn fill(db: &Database) {
     db.record_census(&db.census(minute(0)).await.unwrap(), minute(1)).await.unwrap();
     db.create_roster(&slug("friends"), "Friends", "ann.example", minute(1)).await.unwrap();
     db.apply_block_settings(&["*.spam.example".parse().unwrap()], minute(1)).await.unwrap();
-    db.claim_chore(Chore::Peers, minute(1), HOUR).await.unwrap();
+    db.claim_job(JobName::Peers, minute(1), HOUR).await.unwrap();
     db.set_password_hash("hash").await.unwrap();
     db.change("bo.example", minute(5), |site| {
         (site.failures, site.checked_at) = (1, Some(minute(5)))
@@ -42,7 +42,7 @@ async fn contents(store: &Store) -> Vec<String> {
         store.river(&mentions, None, 10),
         store.river(&river::search("creme"), None, 10),
         store.sites(&sites, SiteOrder::Added, false, 0, 10),
-        store.spells(1),
+        store.state_changes(1),
         store.figures(5),
         store.flag(&ann),
         store.robots("http://ann.example"),
@@ -55,7 +55,7 @@ async fn contents(store: &Store) -> Vec<String> {
         store.casualties(1, 10),
         store.samples(HOUR, minute(0)),
         store.populations(None, minute(0)),
-        store.job(Chore::Peers),
+        store.job(JobName::Peers),
         store.preference::<String>(Preference::PasswordHash),
     ]
 }
@@ -73,7 +73,7 @@ async fn a_backup_restores_to_the_same_contents_in_every_direction() {
         for target in [Database::sqlite().await, Database::new().await] {
             target.restore(&file, false).await.unwrap();
             assert_eq!(contents(&target).await, expected);
-            target.edit("ann.example", "seeds", digest("Reap", 90)).await;
+            target.edit("ann.example", "seeds", summary("Reap", 90)).await;
             assert_eq!(target.items().await.len(), 4);
         }
     }
@@ -121,10 +121,10 @@ async fn a_backup_taken_during_writes_is_one_moment() {
     let file = source.file("backup.db");
     let keep_editing = async {
         for at in (1..).take_while(|_| !file.exists()) {
-            source.edit("ann.example", "seeds", digest(&format!("Row {at}"), at)).await;
+            source.edit("ann.example", "seeds", summary(&format!("Row {at}"), at)).await;
         }
     };
-    source.edit("ann.example", "seeds", digest("Row 0", 9999)).await;
+    source.edit("ann.example", "seeds", summary("Row 0", 9999)).await;
     let (backed_up, ()) = tokio::join!(source.backup(&file), keep_editing);
     backed_up.unwrap();
     target.restore(&file, false).await.unwrap();

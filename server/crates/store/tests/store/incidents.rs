@@ -1,6 +1,9 @@
 //! Outages, pauses and mass failures.
 
-use policy::{guard::Evidence, incident::Factor, schedule::Schedule};
+use policy::{
+    outage::{guard::Evidence, incident::Factor},
+    schedule::Schedule,
+};
 use protocol::{IncidentKind, SiteState};
 use store::Check;
 
@@ -38,7 +41,7 @@ async fn an_outage_undoes_the_windows_verdicts_but_not_older_ones() {
     let after = db.known("ann.example").await;
     assert_eq!((after.health(), after.state_since), (ann.health(), ann.state_since));
     assert_eq!((after.checks().count(), after.next_check_at), (0, minute(12)));
-    assert_eq!(db.spells(ann.id).await.unwrap().len(), 1);
+    assert_eq!(db.state_changes(ann.id).await.unwrap().len(), 1);
     assert_eq!(db.known("dead.example").await.state, SiteState::Down);
     let open = db.second_process().await.open_incidents().await.unwrap();
     assert!(open.len() == 1 && open[0].pauses_the_crawl() && open[0].evidence().is_some());

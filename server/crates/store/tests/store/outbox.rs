@@ -1,10 +1,10 @@
-//! Pings, alerts and periodic chores.
+//! Pings, alerts and periodic jobs.
 
 use policy::settings::HOUR;
 use serde_json::json;
-use store::{Chore, Ping};
+use store::{JobName, Ping};
 
-use crate::{database::Database, minute, wikis::digest};
+use crate::{database::Database, minute, wikis::summary};
 
 async fn claim(db: &Database, at: i64) -> Vec<Ping> {
     db.claim_pings(minute(at), minute(at + 5), 10).await.unwrap()
@@ -14,14 +14,14 @@ async fn claim(db: &Database, at: i64) -> Vec<Ping> {
 async fn a_ping_is_claimed_once_retried_when_due_and_repeated_for_a_change_on_its_way() {
     let db = Database::new().await;
     db.add_wiki("ann.example").await;
-    db.edit("ann.example", "seeds", digest("Sow", 1)).await;
+    db.edit("ann.example", "seeds", summary("Sow", 1)).await;
     let ping = claim(&db, 1).await.remove(0);
     assert_eq!((ping.path.as_str(), claim(&db, 1).await), ("/ann.example/rss.xml", vec![]));
     db.ping_failed(&ping, "HTTP 503", minute(2)).await.unwrap();
     assert_eq!(db.waiting_pings().await.unwrap(), (1, Some("HTTP 503".into())));
 
     let ping = claim(&db, 2).await.remove(0);
-    db.edit("ann.example", "seeds", digest("Reap", 3)).await;
+    db.edit("ann.example", "seeds", summary("Reap", 3)).await;
     db.ping_done(&ping, Some("first"), minute(3)).await.unwrap();
     let ping = claim(&db, 3).await.remove(0);
     assert_eq!(ping.digest.as_deref(), Some("first"));
@@ -38,7 +38,7 @@ async fn a_watched_river_falls_due_with_any_change() {
     }
     db.drop_pings().await.unwrap();
     assert_eq!(claim(&db, 0).await, []);
-    db.edit("ann.example", "seeds", digest("Sow", 1)).await;
+    db.edit("ann.example", "seeds", summary("Sow", 1)).await;
     assert_eq!(claim(&db, 1).await.len(), 2);
 }
 
@@ -63,12 +63,12 @@ async fn one_process_gets_a_chore_and_its_report_can_bring_it_forward() {
     let db = Database::new().await;
     let other = db.second_process().await;
     let (first, second) = tokio::join!(
-        db.claim_chore(Chore::Peers, minute(0), HOUR),
-        other.claim_chore(Chore::Peers, minute(0), HOUR)
+        db.claim_job(JobName::Peers, minute(0), HOUR),
+        other.claim_job(JobName::Peers, minute(0), HOUR)
     );
     assert_ne!(first.unwrap(), second.unwrap());
-    db.report_chore(Chore::Peers, Ok("12 wikis".into()), None).await.unwrap();
-    assert_eq!(db.job(Chore::Peers).await.unwrap().unwrap().due_at, minute(60));
-    db.report_chore(Chore::Peers, Err("timeout".into()), Some(minute(5))).await.unwrap();
-    assert!(db.claim_chore(Chore::Peers, minute(5), HOUR).await.unwrap());
+    db.report_job(JobName::Peers, Ok("12 wikis".into()), None).await.unwrap();
+    assert_eq!(db.job(JobName::Peers).await.unwrap().unwrap().due_at, minute(60));
+    db.report_job(JobName::Peers, Err("timeout".into()), Some(minute(5))).await.unwrap();
+    assert!(db.claim_job(JobName::Peers, minute(5), HOUR).await.unwrap());
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use protocol::{ItemKind, changes::Change, search::Query};
-use store::{Digest, Filter};
+use store::{Filter, Summary};
 
 use crate::{database::Database, host, minute, slug, wikis::*};
 
@@ -16,10 +16,10 @@ pub async fn fill(db: &Database) {
     for name in ["ann.example", "bo.example", "cy.example"] {
         db.add_wiki(name).await;
     }
-    db.edit("ann.example", "seeds", digest("Sowing crème 東京", 1)).await;
-    db.edit("bo.example", "seeds", fork_of("ann.example", digest("Sowing late", 2))).await;
+    db.edit("ann.example", "seeds", summary("Sowing crème 東京", 1)).await;
+    db.edit("bo.example", "seeds", fork_of("ann.example", summary("Sowing late", 2))).await;
     let referenced = vec![host("ann.example"), host("stranger.example")];
-    db.edit("cy.example", "links", Digest { referenced, ..digest("See also", 3) }).await;
+    db.edit("cy.example", "links", Summary { referenced, ..summary("See also", 3) }).await;
 }
 
 async fn authors(db: &Database, filter: Filter) -> String {
@@ -87,7 +87,7 @@ async fn a_large_roster_pages_back_whole_through_a_long_silence() {
 async fn a_reference_that_is_taken_back_within_the_same_item_is_no_mention() {
     let db = Database::new().await;
     fill(&db).await;
-    db.edit("cy.example", "links", continuing(digest("See nothing", 4))).await;
+    db.edit("cy.example", "links", continuing(summary("See nothing", 4))).await;
     let mentions = Filter { mentions: Some(host("ann.example")), ..Filter::default() };
     assert_eq!(authors(&db, mentions).await, "bo");
 }
@@ -102,7 +102,7 @@ async fn any_query_is_safe_and_finds_only_what_a_page_says_now() {
     for typed in ["", "'\"", "creme OR late", "NEAR(a b)", "\0"] {
         assert_eq!(authors(&db, search(typed)).await, "", "{typed}");
     }
-    db.edit("ann.example", "seeds", digest("Reaping", 90)).await;
+    db.edit("ann.example", "seeds", summary("Reaping", 90)).await;
     db.list("bo.example", vec![], 91).await;
     assert_eq!(authors(&db, search("sow")).await, "");
     let found = db.river(&search("reap"), None, 10).await.unwrap();

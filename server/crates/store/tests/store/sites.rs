@@ -3,7 +3,7 @@
 use protocol::{FoundBy, Host, SiteKind, SiteState, listings::Peer};
 use store::{NewSite, SiteFilter, SiteOrder};
 
-use crate::{database::Database, host, minute, wikis::digest};
+use crate::{database::Database, host, minute, wikis::summary};
 
 fn wiki(name: &str) -> NewSite {
     NewSite::wiki(host(name), FoundBy::Directory)
@@ -80,7 +80,7 @@ async fn a_block_hides_a_domain_and_lifting_it_brings_all_back() {
     let db = Database::new().await;
     let site = db.add_wiki("ann.spam.example").await;
     db.add_wiki("nospam.example").await;
-    db.edit("ann.spam.example", "seeds", digest("Sow", 1)).await;
+    db.edit("ann.spam.example", "seeds", summary("Sow", 1)).await;
     let tx = db.write().await.unwrap();
     tx.save_flag(site.id, vec![0, 255]).await.unwrap();
     tx.commit().await.unwrap();
@@ -102,8 +102,13 @@ async fn a_block_hides_a_domain_and_lifting_it_brings_all_back() {
         (db.items().await.len(), db.flag(&site.host).await.unwrap()),
         (1, Some(vec![0, 255]))
     );
-    let states: Vec<_> =
-        db.spells(site.id).await.unwrap().iter().map(|spell| spell.state).collect();
+    let states: Vec<_> = db
+        .state_changes(site.id)
+        .await
+        .unwrap()
+        .iter()
+        .map(|state_change| state_change.state)
+        .collect();
     assert_eq!(states, [SiteState::Up, SiteState::Blocked, SiteState::Up]);
 }
 

@@ -1,11 +1,11 @@
 //! Stores what a crawler would have found.
 
-use policy::{river::Event, settings::MINUTE};
+use policy::{river::events::Event, settings::MINUTE};
 use protocol::{
     FoundBy, ItemKind, SiteState, Timestamp, changes::Change, markup, page::StoryItem, search,
     sitemap::Entry,
 };
-use store::{Digest, Filter, NewSite, Reading, RiverItem, Site};
+use store::{Filter, NewSite, Reading, RiverItem, Site, Summary};
 
 use crate::{database::Database, host, minute, slug};
 
@@ -21,7 +21,7 @@ pub fn entry(name: &str, at: i64) -> Entry {
 }
 
 /// A page that says `text`, and starts a new item.
-pub fn digest(text: &str, at: i64) -> Digest {
+pub fn summary(text: &str, at: i64) -> Summary {
     let event = Event {
         kind: ItemKind::Edited,
         forked_from: None,
@@ -29,7 +29,7 @@ pub fn digest(text: &str, at: i64) -> Digest {
         continues: false,
         burst: None,
     };
-    Digest {
+    Summary {
         title: None,
         fingerprint: Some(at),
         event,
@@ -45,20 +45,20 @@ pub fn digest(text: &str, at: i64) -> Digest {
     }
 }
 
-pub fn continuing(mut digest: Digest) -> Digest {
-    digest.event.continues = true;
-    digest
+pub fn continuing(mut summary: Summary) -> Summary {
+    summary.event.continues = true;
+    summary
 }
 
-pub fn fork_of(source: &str, mut digest: Digest) -> Digest {
-    (digest.event.kind, digest.event.forked_from) = (ItemKind::Forked, Some(host(source)));
-    Digest { origin: Some(host(source)), ..digest }
+pub fn fork_of(source: &str, mut summary: Summary) -> Summary {
+    (summary.event.kind, summary.event.forked_from) = (ItemKind::Forked, Some(host(source)));
+    Summary { origin: Some(host(source)), ..summary }
 }
 
-pub fn reading(name: &str, digest: Option<Digest>) -> Reading {
+pub fn reading(name: &str, summary: Option<Summary>) -> Reading {
     Reading {
         slug: slug(name),
-        digest: digest.map(Box::new),
+        summary: summary.map(Box::new),
         is_missing: false,
         problem: None,
         retry_at: None,
@@ -113,10 +113,10 @@ impl Database {
     }
 
     /// A live edit of a wiki whose only page this is.
-    pub async fn edit(&self, name: &str, page: &str, digest: Digest) {
-        let at = (digest.event.at.0 - minute(0).0) / 60_000;
+    pub async fn edit(&self, name: &str, page: &str, summary: Summary) {
+        let at = (summary.event.at.0 - minute(0).0) / 60_000;
         self.list(name, vec![entry(page, at)], at).await;
-        self.read(name, reading(page, Some(digest)), at).await;
+        self.read(name, reading(page, Some(summary)), at).await;
     }
 
     pub async fn items(&self) -> Vec<RiverItem> {

@@ -1,0 +1,32 @@
+//! How islands reach data: server functions call this trait, and the server implements it.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::{
+    details::Details,
+    river::Stretch,
+    rosters::{Preview, Suggestion},
+};
+
+/// An error is a sentence for the reader.
+#[async_trait::async_trait]
+pub trait Source: Send + Sync {
+    /// A page of the river that this query string names.
+    async fn stretch(&self, query: &str, before: Option<i64>) -> Result<Stretch, String>;
+
+    /// `None` if the item has left the river.
+    async fn details(&self, number: i64) -> Result<Option<Details>, String>;
+
+    /// What each line of this roster markup comes to.
+    async fn preview_roster(&self, text: &str) -> Result<Preview, String>;
+
+    /// Sites and rosters whose names hold what was typed.
+    async fn suggest_members(&self, typed: &str) -> Result<Vec<Suggestion>, String>;
+}
+
+/// The source that the server handed to this request.
+pub fn source() -> Result<Arc<dyn Source>, ServerFnError> {
+    use_context().ok_or_else(|| ServerFnError::new("the server handed over no source of data"))
+}

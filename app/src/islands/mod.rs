@@ -1,0 +1,10 @@
+//! The interactive parts. Only these reach the WASM.
+
+pub mod browser;
+pub mod clock;
+pub mod following;
+pub mod preferences;
+pub mod refresher;
+pub mod river;
+pub mod rosters;
+pub mod shortcuts;

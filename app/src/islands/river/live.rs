@@ -1,0 +1,217 @@
+//! Keeping a river current without moving anything under the reader's eyes.
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+    time::Duration,
+};
+
+use leptos::{prelude::*, task::spawn_local};
+
+use super::{
+    fetch_stretch,
+    list::List,
+    stream::{News, Stream},
+};
+use crate::{
+    data::river::Emptiness,
+    islands::{browser, preferences::bookmark},
+};
+
+/// Scrolled less than this many pixels, the reader is at the top.
+const TOP: f64 = 80.0;
+/// A burst of events is drawn once.
+const GATHER: Duration = Duration::from_millis(80);
+/// A hidden tab holds no connection, and asks this often for the count in its title.
+const GLANCE_EVERY: Duration = Duration::from_secs(60);
+const LONGEST_RETRY_SECONDS: u64 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Connection {
+    Closed,
+    Live,
+    Lost,
+}
+
+/// What the live side changes and the view shows.
+#[derive(Clone, Copy)]
+pub struct Signals {
+    pub list: RwSignal<List>,
+    pub connection: RwSignal<Connection>,
+    /// Whether news is being kept back, so that the reader should be offered it.
+    pub is_holding: RwSignal<bool>,
+    pub last_visit: RwSignal<Option<i64>>,
+    pub notice: RwSignal<Option<String>>,
+    pub emptiness: RwSignal<Emptiness>,
+}
+
+pub struct Live {
+    signals: Signals,
+    query: String,
+    seq: Cell<i64>,
+    stream: RefCell<Option<Stream>>,
+    failures: Cell<u32>,
+    is_gathering: Cell<bool>,
+    is_refreshing: Cell<bool>,
+    /// The archive has changed since the list was read.
+    is_stale: Cell<bool>,
+    /// The list has missed changes that the stream cannot replay.
+    is_void: Cell<bool>,
+}
+
+impl Live {
+    pub fn start(signals: Signals, query: String, seq: i64) {
+        signals.last_visit.set(bookmark::read(&query));
+        let live = Rc::new(Self {
+            signals,
+            query,
+            seq: seq.into(),
+            stream: None.into(),
+            failures: 0.into(),
+            is_gathering: false.into(),
+            is_refreshing: false.into(),
+            is_stale: false.into(),
+            is_void: false.into(),
+        });
+        let handler = |act: fn(&Rc<Self>)| {
+            let live = live.clone();
+            move || act(&live)
+        };
+        browser::on("visibilitychange", handler(Self::follow_visibility));
+        browser::on("online", handler(Self::connect));
+        browser::on("offline", handler(Self::lose));
+        browser::on("scroll", handler(Self::settle_soon));
+        set_interval(handler(Self::glance), GLANCE_EVERY);
+        live.connect();
+        live.settle();
+    }
+
+    /// A browser has six connections to a host, so only a visible tab takes one.
+    fn follow_visibility(self: &Rc<Self>) {
+        if !browser::is_visible() {
+            self.stream.take();
+            return self.signals.connection.set(Connection::Closed);
+        }
+        if is_at_top() {
+            self.signals.last_visit.set(bookmark::read(&self.query));
+        }
+        self.connect();
+        self.settle();
+    }
+
+    fn connect(self: &Rc<Self>) {
+        if browser::is_visible() && self.stream.borrow().is_none() {
+            let live = self.clone();
+            let hear = move |news, seq| live.hear(news, seq);
+            self.stream.replace(Stream::open(&self.query, self.seq.get(), hear));
+        }
+    }
+
+    /// The browser's own retry gives up for good at a proxy's 502, so this one is used instead.
+    fn lose(self: &Rc<Self>) {
+        self.stream.take();
+        self.signals.connection.set(Connection::Lost);
+        let failures = self.failures.replace(self.failures.get() + 1);
+        let pause = Duration::from_secs(2_u64.saturating_pow(failures).min(LONGEST_RETRY_SECONDS));
+        let live = self.clone();
+        set_timeout(move || live.connect(), pause.mul_f64(0.5 + js_sys::Math::random() / 2.0));
+    }
+
+    fn hear(self: &Rc<Self>, news: News, seq: Option<i64>) {
+        self.seq.set(seq.unwrap_or(self.seq.get()));
+        match news {
+            News::Item(item) => self.signals.list.update(|list| list.arrive(*item)),
+            News::Remove(id) => self.signals.list.update(|list| list.remove(&id)),
+            News::Ready => {
+                self.failures.set(0);
+                self.signals.connection.set(Connection::Live);
+                // Changes to the archive are not replayed.
+                self.refresh();
+            }
+            News::Archive => self.refresh(),
+            News::Reset => {
+                self.is_void.set(true);
+                self.refresh();
+            }
+            News::Lost => self.lose(),
+        }
+        self.settle_soon();
+    }
+
+    fn settle_soon(self: &Rc<Self>) {
+        if !self.is_gathering.replace(true) {
+            let live = self.clone();
+            set_timeout(move || live.settle(), GATHER);
+        }
+    }
+
+    /// Lets waiting items in if the reader is at the top.
+    fn settle(self: &Rc<Self>) {
+        self.is_gathering.set(false);
+        let Signals { list, is_holding, .. } = self.signals;
+        let is_free = browser::is_visible() && is_at_top();
+        is_holding.set(!is_free);
+        if !is_free {
+            return;
+        }
+        if list.with_untracked(|list| list.news(&[]) > 0) {
+            list.update(List::release);
+        }
+        if let Some(newest) = list.with_untracked(|list| Some(list.shown.first()?.place)) {
+            bookmark::write(&self.query, newest);
+        }
+        if self.is_stale.get() && self.may_restart() {
+            self.refresh();
+        }
+    }
+
+    fn may_restart(&self) -> bool {
+        let is_paged = self.signals.list.with_untracked(|list| list.is_paged);
+        is_at_top() && (self.is_void.get() || !is_paged)
+    }
+
+    fn glance(self: &Rc<Self>) {
+        if !browser::is_visible() {
+            self.refresh();
+        }
+    }
+
+    /// Reads the first page again, one request at a time.
+    fn refresh(self: &Rc<Self>) {
+        self.is_stale.set(true);
+        if self.is_refreshing.replace(true) {
+            return;
+        }
+        self.is_stale.set(false);
+        let live = self.clone();
+        spawn_local(async move {
+            let answer = fetch_stretch(live.query.clone(), None).await;
+            live.is_refreshing.set(false);
+            // If the server is gone the stream says so, and refreshes when it is back.
+            let Ok(stretch) = answer else { return };
+            let Signals { list, notice, emptiness, .. } = live.signals;
+            notice.set(stretch.notice);
+            emptiness.set(stretch.emptiness);
+            if browser::is_visible() && live.may_restart() {
+                let seq = if live.is_void.take() { i64::MAX } else { stretch.seq };
+                list.update(|list| list.restart(stretch.items, stretch.next, seq));
+                if seq == i64::MAX {
+                    live.stream.take();
+                    live.seq.set(stretch.seq);
+                    live.connect();
+                }
+            } else {
+                live.is_stale.set(true);
+                let news = stretch.items.into_iter().filter(|item| item.seq > live.seq.get());
+                list.update(|list| news.for_each(|item| list.arrive(item)));
+            }
+            live.settle_soon();
+        });
+    }
+}
+
+/// Someone who has opened or selected something is reading it, wherever it is.
+fn is_at_top() -> bool {
+    let is_reading = browser::first(".river :is(.panel, details[open], .entry:focus)").is_some();
+    !is_reading && window().scroll_y().is_ok_and(|scrolled| scrolled < TOP)
+}

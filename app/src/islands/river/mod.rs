@@ -1,0 +1,36 @@
+//! The live river: one island that shows a list of items and keeps it current.
+
+mod details;
+mod entry;
+mod list;
+mod live;
+mod rows;
+mod site_tools;
+mod stream;
+mod view;
+
+use leptos::{prelude::*, server_fn::codec::GetUrl};
+
+use crate::data::{details::Details, river::Stretch, source::source};
+
+#[cfg(feature = "ssr")]
+pub(crate) use details::{changes_view, twins_view};
+#[cfg(feature = "ssr")]
+pub(crate) use entry::{byline, text};
+#[cfg(feature = "ssr")]
+pub(crate) use site_tools::SiteTools;
+#[cfg(feature = "ssr")]
+pub(crate) use view::River;
+
+#[server(prefix = "/fn", endpoint = "river", input = GetUrl)]
+async fn fetch_stretch(
+    #[server(default)] query: String,
+    before: Option<i64>,
+) -> Result<Stretch, ServerFnError> {
+    source()?.stretch(&query, before).await.map_err(ServerFnError::new)
+}
+
+#[server(prefix = "/fn", endpoint = "details", input = GetUrl)]
+async fn fetch_details(number: i64) -> Result<Option<Details>, ServerFnError> {
+    source()?.details(number).await.map_err(ServerFnError::new)
+}

@@ -1,0 +1,166 @@
+//! Setting a list of items as a newspaper would: days, headings, folds.
+
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
+
+use crate::{
+    data::item::{Item, Kind},
+    ui::time::{DAY, date},
+};
+
+/// A longer run from one wiki is folded, all but its first few.
+const LONGEST_RUN: usize = 6;
+const SHOWN_OF_FOLDED: usize = 3;
+/// Forks of one page this close together are one story.
+const FORKS_MERGE_WITHIN: i64 = 7 * DAY;
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub struct Entry {
+    pub item: Arc<Item>,
+    /// Earlier forks of the same page, by other wikis.
+    pub other_forks: Vec<Arc<Item>>,
+}
+
+/// Rows are flat rather than nested, so that a new one leaves the others' elements alone.
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum Row {
+    Day(String),
+    LastVisit,
+    /// Told apart from the site's other headings by the oldest item under it.
+    Heading {
+        site: String,
+        oldest: i64,
+    },
+    Entry(Entry),
+    Fold(Vec<Entry>),
+}
+
+impl Row {
+    pub fn key(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+pub struct Layout<'a> {
+    pub muted: &'a [String],
+    /// The newest place that the reader had seen before this visit.
+    pub last_visit: Option<i64>,
+    pub headings: bool,
+    pub folds: bool,
+    /// Shifts a moment into the time zone by which days are divided.
+    pub local: fn(i64) -> i64,
+}
+
+impl Layout<'_> {
+    pub fn rows(&self, items: &[Arc<Item>]) -> Vec<Row> {
+        let day = |entry: &Entry| {
+            let ms = entry.item.placed_ms;
+            (ms > 0).then(|| (self.local)(ms).div_euclid(DAY))
+        };
+        let is_new = |entry: &Entry| self.last_visit.is_some_and(|seen| entry.item.place > seen);
+        let entries = self.entries(items);
+        let runs = entries.chunk_by(|a, b| {
+            a.item.site == b.item.site && day(a) == day(b) && is_new(a) == is_new(b)
+        });
+        let (mut rows, mut above) = (Vec::new(), None::<&Entry>);
+        for run in runs {
+            let (first, last) = (&run[0], &run[run.len() - 1]);
+            if above.is_some_and(is_new) && !is_new(first) {
+                rows.push(Row::LastVisit);
+            }
+            if above.map(day) != Some(day(first)) {
+                rows.push(Row::Day(day(first).map_or("Undated".into(), |day| date(day * DAY))));
+            }
+            if self.headings {
+                rows.push(Row::Heading { site: first.item.site.clone(), oldest: last.item.number });
+            }
+            let is_long = self.folds && run.len() > LONGEST_RUN;
+            let (open, folded) = run.split_at(if is_long { SHOWN_OF_FOLDED } else { run.len() });
+            rows.extend(open.iter().cloned().map(Row::Entry));
+            rows.extend(is_long.then(|| Row::Fold(folded.to_vec())));
+            above = Some(last);
+        }
+        rows
+    }
+
+    fn entries(&self, items: &[Arc<Item>]) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = Vec::new();
+        for item in items.iter().filter(|item| !self.muted.contains(&item.site)) {
+            let tells_the_same = |entry: &&mut Entry| {
+                (item.kind, entry.item.kind) == (Kind::Forked, Kind::Forked)
+                    && entry.item.slug == item.slug
+                    && entry.item.site != item.site
+                    && entry.item.placed_ms - item.placed_ms < FORKS_MERGE_WITHIN
+            };
+            match entries.iter_mut().find(tells_the_same) {
+                Some(entry) => entry.other_forks.push(item.clone()),
+                None => entries.push(Entry { item: item.clone(), other_forks: Vec::new() }),
+            }
+        }
+        entries
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PLAIN: Layout =
+        Layout { muted: &[], last_visit: None, headings: true, folds: true, local: |ms| ms };
+
+    fn outline(layout: &Layout, items: impl IntoIterator<Item = Item>) -> String {
+        let items: Vec<_> = items.into_iter().map(Arc::new).collect();
+        let words = layout.rows(&items).into_iter().map(|row| match row {
+            Row::Day(day) => format!("[{day}]"),
+            Row::LastVisit => "—".into(),
+            Row::Heading { site, .. } => format!("{site}:"),
+            Row::Entry(entry) => {
+                format!("{}{}", entry.item.number, "+".repeat(entry.other_forks.len()))
+            }
+            Row::Fold(entries) => format!("({} more)", entries.len()),
+        });
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    fn undated(number: i64, site: &str) -> Item {
+        Item { placed_ms: 0, ..Item::example(number, site) }
+    }
+
+    #[test]
+    fn fifty_in_a_row_fold_into_three_and_47_more() {
+        let items = (1..=50).rev().map(|number| undated(number, "a"));
+        assert_eq!(outline(&PLAIN, items), "[Undated] a: 50 49 48 (47 more)");
+    }
+
+    #[test]
+    fn a_page_forked_by_many_is_one_entry() {
+        let fork = |number, site| Item {
+            kind: Kind::Forked,
+            slug: "tides".into(),
+            ..undated(number, site)
+        };
+        let items = [fork(4, "a"), undated(3, "b"), fork(2, "c"), fork(1, "d")];
+        assert_eq!(outline(&PLAIN, items), "[Undated] a: 4++ b: 3");
+    }
+
+    #[test]
+    fn the_last_visit_divides_a_run_and_a_muted_wiki_does_not() {
+        let layout = Layout { muted: &["b".into()], last_visit: Some(1), ..PLAIN };
+        let items = [undated(4, "a"), undated(3, "b"), undated(2, "a"), undated(1, "a")];
+        assert_eq!(outline(&layout, items), "[Undated] a: 4 2 — a: 1");
+    }
+
+    #[test]
+    fn days_are_divided_at_the_readers_midnight() {
+        let items = [2, 1].map(|n| Item { placed_ms: DAY + n * 10, ..Item::example(n, "a") });
+        assert_eq!(outline(&PLAIN, items.clone()), "[Friday 2 January 1970] a: 2 1");
+        assert_eq!(
+            outline(&Layout { local: |ms| ms - 15, ..PLAIN }, items),
+            "[Friday 2 January 1970] a: 2 [Thursday 1 January 1970] a: 1"
+        );
+    }
+}

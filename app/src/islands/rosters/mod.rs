@@ -1,0 +1,5 @@
+//! The roster editor.
+
+pub mod editor;
+mod picker;
+mod preview;

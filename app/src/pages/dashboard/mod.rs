@@ -1,0 +1,4 @@
+//! How the crawl is doing.
+
+pub mod incident;
+pub mod overview;

@@ -1,0 +1,132 @@
+//! The dashboard: one line of health, then charts, then tables.
+
+use leptos::prelude::*;
+
+use crate::{
+    islands::refresher::Refresher,
+    ui::{
+        chart::{Chart, charts},
+        table::Table,
+        widgets::{Stat, Tab, Verdict, post_button, stats, tabs},
+    },
+};
+
+/// The part that keeps itself fresh.
+#[derive(Clone, Debug)]
+pub struct Dashboard {
+    pub now: i64,
+    pub health: Verdict,
+    pub stats: Vec<Stat>,
+    pub ranges: Vec<Tab>,
+    pub charts: Vec<Chart>,
+    pub incidents: Table,
+    pub fetching: Table,
+    pub queue: Table,
+    pub jobs: Table,
+    pub is_operator: bool,
+    pub is_paused: bool,
+    pub is_public: bool,
+    /// Only the demo has any.
+    pub drills: Vec<Drill>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Drill {
+    pub name: String,
+    pub label: String,
+    pub is_on: bool,
+}
+
+impl Dashboard {
+    /// `source` answers with [`Dashboard::fragment`].
+    pub fn page(self, source: String) -> AnyView {
+        let is_operator = self.is_operator;
+        view! {
+            <div class="ops">
+                <header class="ops-head">
+                    <h1>"Dashboard"</h1>
+                    <nav aria-label="Operator">
+                        <a href="/sites">"All sites"</a>
+                        <a href="/is-my-wiki-here">"Is my wiki here?"</a>
+                        {is_operator.then(|| view! { <a href="/password">"Password"</a> })}
+                    </nav>
+                </header>
+                <Refresher target="live".to_owned() source=source />
+                <div id="live">{self.fragment()}</div>
+            </div>
+        }
+        .into_any()
+    }
+
+    pub fn fragment(self) -> AnyView {
+        let (now, controls, drills) = (self.now, self.controls(), self.drills());
+        view! {
+            {self.health.view()}
+            {stats(self.stats)}
+            {controls}
+            {drills}
+            <section>
+                <header class="ops-head"><h2>"History"</h2> {tabs("Period", self.ranges)}</header>
+                {charts(self.charts)}
+            </section>
+            <section><h2>"Outages and incidents"</h2> {self.incidents.view(now)}</section>
+            <section><h2>"Housekeeping"</h2> {self.jobs.view(now)}</section>
+            <div class="side-by-side">
+                <section><h2>"Next in the queue"</h2> {self.queue.view(now)}</section>
+                <section><h2>"Being fetched"</h2> {self.fetching.view(now)}</section>
+            </div>
+        }
+        .into_any()
+    }
+
+    fn controls(&self) -> AnyView {
+        if !self.is_operator {
+            return ().into_any();
+        }
+        let crawler = if self.is_paused {
+            post_button("/dashboard/resume", "Resume the crawler", vec![])
+        } else {
+            post_button("/dashboard/pause", "Pause the crawler", vec![])
+        };
+        let label = if self.is_public { "Hide from the public" } else { "Show to the public" };
+        let public = vec![("public", (!self.is_public).to_string())];
+        view! {
+            <div class="controls">
+                {crawler}
+                {post_button("/dashboard/test-webhook", "Test the webhook", vec![])}
+                {post_button("/dashboard/visibility", label, public)}
+            </div>
+        }
+        .into_any()
+    }
+
+    fn drills(&self) -> AnyView {
+        if self.drills.is_empty() {
+            return ().into_any();
+        }
+        let button = |drill: &Drill| {
+            let label = if drill.is_on {
+                format!("End drill: {}", drill.label)
+            } else {
+                drill.label.clone()
+            };
+            let fields = vec![("name", drill.name.clone()), ("on", (!drill.is_on).to_string())];
+            let class = drill.is_on.then_some("running");
+            view! { <div class=class>{post_button("/dashboard/drill", label, fields)}</div> }
+        };
+        let body = if self.is_operator {
+            view! { <div class="controls">{self.drills.iter().map(button).collect_view()}</div> }
+                .into_any()
+        } else {
+            view! { <p>"Open the sign-in link that the demo printed to run one."</p> }.into_any()
+        };
+        view! {
+            <section class="drills">
+                <h2>"Drills"</h2>
+                <p class="aside">"Break the simulated federation, and watch the line above."</p>
+                {body}
+            </section>
+        }
+        .into_any()
+    }
+}

@@ -1,0 +1,144 @@
+//! The document around every page: its head, masthead and foot.
+
+use leptos::prelude::*;
+
+use crate::islands::clock::Clock;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Section {
+    River,
+    Following,
+    Rosters,
+    Sites,
+    Dashboard,
+    Instances,
+    #[default]
+    None,
+}
+
+/// What a page says of itself.
+#[derive(Clone, Debug, Default)]
+pub struct Head {
+    /// Empty on the front page, which goes by the service's name.
+    pub title: String,
+    pub section: Section,
+    /// The title and address of each RSS feed.
+    pub feeds: Vec<(String, String)>,
+    /// For tables and charts, rather than one column of text.
+    pub wide: bool,
+}
+
+/// What is the same on every page that one viewer sees.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    pub service: String,
+    pub stylesheet: &'static str,
+    pub icon: &'static str,
+    pub script: Option<&'static str>,
+    pub is_demo: bool,
+    pub is_operator: bool,
+    pub shows_dashboard: bool,
+    pub shows_instances: bool,
+    /// The outcome of the viewer's last action.
+    pub notice: Option<String>,
+}
+
+/// A whole HTML document.
+pub fn render(frame: Frame, head: Head, body: impl FnOnce() -> AnyView) -> String {
+    let owner = Owner::new_root(None);
+    let html = owner.with(|| document(frame, head, body()).to_html());
+    owner.unset();
+    format!("<!DOCTYPE html>{html}")
+}
+
+fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
+    let title = match head.title.as_str() {
+        "" => frame.service.clone(),
+        title => format!("{title} · {}", frame.service),
+    };
+    let feeds = head.feeds.into_iter().map(|(title, href)| {
+        view! { <link rel="alternate" type="application/rss+xml" title=title href=href /> }
+    });
+    let masthead = masthead(&frame, head.section);
+    let simulation = frame.is_demo.then(|| {
+        view! {
+            <aside class="simulation" aria-label="Demo">
+                <strong>"This is a simulation."</strong>
+                " Its wikis run on this machine, and the crawler reads them as it would real ones."
+            </aside>
+        }
+    });
+    view! {
+        <html lang="en">
+            <head>
+                <meta charset="utf-8" />
+                <meta name="viewport" content="width=device-width, initial-scale=1" />
+                <meta name="color-scheme" content="light dark" />
+                <title>{title}</title>
+                <link rel="stylesheet" href=frame.stylesheet />
+                <link rel="icon" type="image/svg+xml" href=frame.icon />
+                {feeds.collect_view()}
+                {frame.script.map(|src| view! { <script type="module" src=src></script> })}
+            </head>
+            <body class=if head.wide { "wide" } else { "column" }>
+                <a class="skip" href="#content">"Skip to the content"</a>
+                {simulation}
+                {masthead}
+                <main id="content">
+                    {frame.notice.map(|text| view! { <p class="notice" role="status">{text}</p> })}
+                    {body}
+                </main>
+                <footer class="colophon">
+                    <a href="/river.xml">"RSS"</a>
+                    <a href="/river.opml">"OPML"</a>
+                    <a href="/api/v1/river">"API"</a>
+                    <a href="/is-my-wiki-here">"Is my wiki here?"</a>
+                    {if frame.is_operator {
+                        view! { <form method="post" action="/logout"><button class="quiet">"Sign out"</button></form> }.into_any()
+                    } else {
+                        view! { <a href="/login">"Sign in"</a> }.into_any()
+                    }}
+                </footer>
+                <Clock />
+            </body>
+        </html>
+    }
+    .into_any()
+}
+
+fn masthead(frame: &Frame, current: Section) -> AnyView {
+    let sections = [
+        (Section::River, "/", "River", true),
+        (Section::Following, "/following", "Following", true),
+        (Section::Rosters, "/rosters", "Rosters", true),
+        (Section::Sites, "/sites", "Sites", frame.shows_dashboard),
+        (Section::Instances, "/instances", "Instances", frame.shows_instances),
+        (Section::Dashboard, "/dashboard", "Dashboard", frame.shows_dashboard),
+    ];
+    let links =
+        sections.into_iter().filter(|(.., shown)| *shown).map(|(section, href, name, _)| {
+            view! { <a href=href aria-current=(section == current).then_some("page")>{name}</a> }
+        });
+    view! {
+        <header class="masthead">
+            <a class="nameplate" href="/">{frame.service.clone()}</a>
+            <nav aria-label="Sections">{links.collect_view()}</nav>
+        </header>
+    }
+    .into_any()
+}
+
+/// Says what went wrong and where to go from here.
+#[component]
+pub fn ErrorPage(heading: String, message: String, needs_sign_in: bool) -> impl IntoView {
+    view! {
+        <div class="empty">
+            <h1>{heading}</h1>
+            <p>{message}</p>
+            <p class="actions">
+                {needs_sign_in.then(|| view! { <a class="button primary" href="/login">"Sign in"</a> })}
+                <a class="button" href="/">"Go to the river"</a>
+            </p>
+        </div>
+    }
+}

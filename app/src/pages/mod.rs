@@ -1,0 +1,8 @@
+//! Whole pages, which exist only on the server. The routes have the same names.
+
+pub mod account;
+pub mod dashboard;
+pub mod document;
+pub mod river;
+pub mod rosters;
+pub mod sites;

@@ -1,0 +1,30 @@
+//! One item on a page of its own, with everything that it opens to.
+
+use leptos::prelude::*;
+
+use crate::{
+    data::{details::Details, item::Item},
+    islands::river::{byline, changes_view, text, twins_view},
+    ui::flag::{Flag, site_river},
+};
+
+#[component]
+pub fn ItemPage(item: Item, details: Details, now: i64) -> impl IntoView {
+    // The changed paragraph is in the diff below, so the page's opening stands here.
+    let opening = Item { excerpt: None, ..item.clone() };
+    view! {
+        <article class="entry alone">
+            <p class="dateline">
+                <a class="site" href=site_river(&item.site)><Flag host=item.site.clone() />{item.site.clone()}</a>
+            </p>
+            <h1 class="headline"><a href=item.link.clone() dir="auto">{item.title.clone()}</a></h1>
+            {byline(&item, now)}
+            {text(&opening)}
+            <h2>"What changed"</h2>
+            {changes_view(&details)}
+            <h2>"On other wikis"</h2>
+            {twins_view(&details, now)}
+        </article>
+    }
+    .into_any()
+}

@@ -1,0 +1,113 @@
+//! A roster's members, with their health and the roster through which each came.
+
+use leptos::prelude::*;
+
+use super::heading::{Heading, Tab};
+use crate::ui::{
+    flag::{Flag, site_river},
+    time::When,
+};
+
+#[derive(Clone, Debug)]
+pub struct Members {
+    pub heading: Heading,
+    pub members: Vec<Member>,
+    pub problems: Vec<String>,
+    /// The line with which a wiki, or another roster, includes this one.
+    pub include_line: String,
+    pub markup: String,
+    pub now: i64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub host: String,
+    pub category: Option<String>,
+    pub health: Health,
+    /// Whether the viewer may open the site's health page.
+    pub has_details: bool,
+    pub changed_at: Option<i64>,
+    /// The included roster's name, and where to see it.
+    pub via: Option<(String, Option<String>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Health {
+    Up,
+    Failing(&'static str),
+    /// Neither well nor ill: unchecked, private or blocked.
+    Other(&'static str),
+}
+
+impl Members {
+    pub fn view(self) -> AnyView {
+        let now = self.now;
+        let groups =
+            self.members.chunk_by(|one, next| one.category == next.category).map(|group| {
+                let category = group[0].category.clone().map(|name| {
+                    view! { <tr><th scope="rowgroup" colspan="3">{name}</th></tr> }
+                });
+                let rows = group.iter().cloned().map(|member| member.view(now));
+                view! { <tbody>{category}{rows.collect_view()}</tbody> }
+            });
+        let table = if self.members.is_empty() {
+            view! { <p class="empty">"This roster names no site yet."</p> }.into_any()
+        } else {
+            view! {
+                <table class="roster-members">
+                    <thead>
+                        <tr>
+                            <th scope="col">"Site"</th>
+                            <th scope="col">"Health"</th>
+                            <th scope="col">"Last change"</th>
+                        </tr>
+                    </thead>
+                    {groups.collect_view()}
+                </table>
+            }
+            .into_any()
+        };
+        let problems = (!self.problems.is_empty()).then(|| {
+            let items = self.problems.into_iter().map(|why| view! { <li>{why}</li> });
+            view! { <div class="notice warn roster-problems"><strong>"Not everything could be used"</strong><ul>{items.collect_view()}</ul></div> }
+        });
+        view! {
+            {self.heading.view(Tab::Members)}
+            {problems}
+            {table}
+            <h2>"Use it in your wiki"</h2>
+            <p class="muted">"Put this line in a roster item, and it keeps up with this list."</p>
+            <pre class="roster-line">{self.include_line}</pre>
+            <details><summary>"Its markup"</summary><pre>{self.markup}</pre></details>
+        }
+        .into_any()
+    }
+}
+
+impl Member {
+    fn view(self, now: i64) -> AnyView {
+        let (class, words) = match self.health {
+            Health::Up => ("health up", "up"),
+            Health::Failing(words) => ("health failing", words),
+            Health::Other(words) => ("health", words),
+        };
+        let health = if self.has_details {
+            view! { <a class=class href=format!("/sites/{}", self.host)>{words}</a> }.into_any()
+        } else {
+            view! { <span class=class>{words}</span> }.into_any()
+        };
+        let via =
+            self.via.map(|(name, href)| view! { <small>"through "<a href=href>{name}</a></small> });
+        view! {
+            <tr>
+                <th scope="row">
+                    <a class="member" href=site_river(&self.host)><Flag host=self.host.clone() />{self.host.clone()}</a>
+                    {via}
+                </th>
+                <td>{health}</td>
+                <td>{self.changed_at.map(|ms| view! { <When ms now /> })}</td>
+            </tr>
+        }
+        .into_any()
+    }
+}

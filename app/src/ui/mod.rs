@@ -1,0 +1,12 @@
+//! The small parts that pages and islands share.
+
+#[cfg(feature = "ssr")]
+pub mod chart;
+pub mod flag;
+#[cfg(feature = "ssr")]
+pub mod link_row;
+#[cfg(feature = "ssr")]
+pub mod table;
+pub mod time;
+#[cfg(feature = "ssr")]
+pub mod widgets;

@@ -1,0 +1,131 @@
+//! Finding sites: farms' rolls and instances' peers lists.
+
+use fetch::{MEGABYTE, off_thread};
+use protocol::{FoundBy, Host, SiteKind, listings, text::counted};
+use store::{JobName, NewSite, Site};
+
+use crate::parts::Crawler;
+
+pub(crate) const LARGEST_LIST: usize = 16 * MEGABYTE;
+/// How many members of a farm are asked in one turn, should the first lack the plugin.
+const MEMBERS_A_TURN: usize = 3;
+/// Small, so that the crawl's own commits get their turn in between.
+const PEERS_A_COMMIT: usize = 500;
+const PEERTUBE_PAGE: usize = 100;
+const MOST_PEERTUBE_PAGES: usize = 30;
+
+impl Crawler {
+    pub(crate) async fn ask_next_farm(&self) -> store::Result<()> {
+        let now = self.clock.now();
+        let is_due = self.store.job(JobName::Peers).await?.is_none_or(|job| job.due_at <= now)
+            && self.store.count_farms().await? > 0;
+        if !is_due
+            || !self
+                .store
+                .claim_job(JobName::Peers, now, self.settings.discovery.peers_every)
+                .await?
+        {
+            return Ok(());
+        }
+        let members = self.store.next_farm(now).await?;
+        let mut note = members.first().map(|site| format!("{} has no roll", site.farm));
+        for site in members
+            .iter()
+            .filter(|site| site.wait_until.is_none_or(|until| until <= now))
+            .take(MEMBERS_A_TURN)
+        {
+            if let Ok(roll) = self.client.roll(site).await {
+                let peers = counted(roll.len(), "peer");
+                note = Some(format!(
+                    "{} has {peers}, {} new",
+                    site.farm,
+                    self.store.save_roll(site, roll, self.clock.now()).await?
+                ));
+                break;
+            }
+        }
+        self.store
+            .report_job(
+                JobName::Peers,
+                Ok(note.unwrap_or_else(|| "no member of the group can be asked now".into())),
+                None,
+            )
+            .await
+    }
+
+    /// One instance a turn, and each at most once a week.
+    pub(crate) async fn read_next_peers_list(&self) -> store::Result<()> {
+        let (instances, now) = (&self.settings.schedule.instances, self.clock.now());
+        let has_instances =
+            self.census.lock().count(Some(SiteKind::Instance), Some(protocol::SiteState::Up)) > 0;
+        if !(instances.discover
+            && has_instances
+            && self.store.claim_job(JobName::InstancePeers, now, instances.fastest / 3).await?)
+        {
+            return Ok(());
+        }
+        let Some(site) =
+            self.store.claim_peers_list(now - instances.slowest.saturating_mul(7), now).await?
+        else {
+            return Ok(());
+        };
+        let hosts = self.peers_of(&site).await;
+        let mut added = 0;
+        for batch in hosts.chunks(PEERS_A_COMMIT) {
+            let candidate = |host: &Host| {
+                NewSite::new(host.clone(), SiteKind::Instance, FoundBy::Peer)
+                    .via(&site.host)
+                    .as_candidate()
+            };
+            added += self
+                .store
+                .add_sites(batch.iter().map(candidate).collect(), self.clock.now())
+                .await?
+                .added
+                .len();
+        }
+        let note = format!("{} lists {}, {added} new", site.host, counted(hosts.len(), "peer"));
+        self.store.report_job(JobName::InstancePeers, Ok(note), None).await
+    }
+
+    /// A closed list is no fault, and simply has no hosts.
+    async fn peers_of(&self, site: &Site) -> Vec<Host> {
+        let (paths, pages): (&[&str], _) = match site.software.as_deref() {
+            Some("lemmy") => (&["/api/v3/federated_instances"], 1),
+            Some("peertube") => {
+                (&["/api/v1/server/followers", "/api/v1/server/following"], MOST_PEERTUBE_PAGES)
+            }
+            _ => (&["/api/v1/instance/peers"], 1),
+        };
+        let mut hosts = Vec::new();
+        for path in paths {
+            for page in 0..pages {
+                let paging = if pages > 1 {
+                    format!("?start={}&count={PEERTUBE_PAGE}", page * PEERTUBE_PAGE)
+                } else {
+                    String::new()
+                };
+                let url = format!("{}{path}{paging}", site.host.origin(site.scheme));
+                let asking = self.client.get(&url, LARGEST_LIST);
+                let Ok(answer) = self.client.with_reservation(&site.host, asking).await else {
+                    break;
+                };
+                let may_go_on = answer.crawl_delay.is_none();
+                let (count, found) = off_thread(answer.bytes().len(), move || {
+                    let mut found = Vec::new();
+                    (
+                        listings::instance_peers(answer.bytes(), |host| found.push(host))
+                            .unwrap_or(0),
+                        found,
+                    )
+                })
+                .await;
+                hosts.extend(found);
+                if count < PEERTUBE_PAGE || !may_go_on {
+                    break;
+                }
+            }
+        }
+        hosts
+    }
+}

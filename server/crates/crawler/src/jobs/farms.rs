@@ -1,0 +1,49 @@
+//! Watching farms: asking a sample of one that has fallen silent, and of one that is down.
+
+use policy::outage::{farm::Finding, guard::Verdict};
+use store::{FarmSilence, Incident, JobName};
+
+use crate::parts::Crawler;
+
+impl Crawler {
+    pub(crate) async fn watch_farms(&self) -> store::Result<()> {
+        let (store, settings) = (&self.store, &self.settings);
+        let doubted = std::mem::take(&mut *self.doubted_farms.lock());
+        for domain in doubted {
+            let farm = store.farm_silence(&domain, self.clock.now()).await?;
+            let fewest = self.guard.lock().threshold();
+            match farm.silence.finding(fewest, &settings.schedule) {
+                Finding::Nothing => {}
+                Finding::AskSample => store.ask_sample(&domain, self.clock.now()).await?,
+                Finding::Down => self.verify_farm(&farm).await?,
+            }
+        }
+        let (mut down, now) = (store.open_incidents().await?, self.clock.now());
+        down.retain(Incident::is_sampled);
+        if !down.is_empty()
+            && store.claim_job(JobName::Samples, now, settings.outage.recheck_every).await?
+        {
+            store.sample_farms(&down, &settings.outage, &settings.schedule, now).await?;
+        }
+        Ok(())
+    }
+
+    /// Should the fault be ours, the guard comes to the same verdict and pauses the crawl.
+    async fn verify_farm(&self, farm: &FarmSilence) -> store::Result<()> {
+        let in_vain_at = *self.farms_verified_at.lock();
+        if in_vain_at
+            .is_some_and(|at| self.clock.now().since(at) < self.settings.outage.recheck_every)
+        {
+            return Ok(());
+        }
+        let (evidence, now) = (self.gather_evidence().await?, self.clock.now());
+        if evidence.verdict() != Verdict::Theirs {
+            *self.farms_verified_at.lock() = Some(now);
+        } else if let Some(incident) =
+            self.store.take_farm_down(farm, &evidence, &self.settings.schedule, now).await?
+        {
+            tracing::warn!("{}", incident.summary);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,43 @@
+//! Keeping the followed wiki rosters fresh.
+
+use std::sync::atomic::AtomicUsize;
+
+use futures::future::join_all;
+use protocol::{PageName, VanityHost, roster::Include};
+use store::JobName;
+
+use crate::parts::Crawler;
+
+impl Crawler {
+    pub(crate) async fn refresh_rosters(&self) -> store::Result<()> {
+        let (store, settings, now) = (&self.store, &self.settings, self.clock.now());
+        let mut due = store.claim_rosters(false, now).await?;
+        if store.claim_job(JobName::Rosters, now, settings.rosters.refresh_every).await? {
+            let vanity = store.vanity_hosts(&settings.vanity).await?;
+            let pages: Vec<PageName> = vanity.iter().filter_map(VanityHost::roster).collect();
+            let mut needed = store.needed_rosters(pages.into_iter()).await?;
+            needed.retain(|include| Some(&include.page().host) != self.own_host.get());
+            store.forget_rosters(now - settings.rosters.forget_after, &needed).await?;
+            let tx = store.write().await?;
+            for include in &needed {
+                tx.follow_roster(include, now).await?;
+            }
+            tx.commit().await?;
+            if due.is_empty() {
+                due = store.claim_rosters(true, now).await?;
+            }
+        }
+        let includes: Vec<Include> = due.iter().filter_map(store::Roster::include).collect();
+        join_all(includes.iter().map(|include| self.refresh_roster(include)))
+            .await
+            .into_iter()
+            .collect()
+    }
+
+    async fn refresh_roster(&self, include: &Include) -> store::Result<()> {
+        match self.client.read_roster(&self.store, include, &AtomicUsize::new(0)).await {
+            Ok(reading) => self.store.save_wiki_roster(include, reading, self.clock.now()).await,
+            Err(error) => self.store.wiki_roster_failed(include, &error.to_string()).await,
+        }
+    }
+}

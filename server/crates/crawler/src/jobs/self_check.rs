@@ -1,0 +1,176 @@
+//! The outage guard's hands: probing, pausing and resuming.
+
+use std::sync::atomic::Ordering;
+
+use fetch::{FetchError, LARGEST_SITEMAP, MEGABYTE, SITEMAP, Validators, off_thread};
+use futures::{FutureExt, StreamExt, future::join_all, stream::FuturesUnordered};
+use policy::{
+    health::{Fault, Outcome},
+    outage::guard::{Evidence, Probe, Suspicion, Verdict},
+};
+use protocol::{IncidentKind, Malformed, SiteKind, nodeinfo::WellKnown, sitemap::Sitemap};
+use store::{JobName, Site};
+
+use crate::{
+    parts::Crawler,
+    visit::{instance::WELL_KNOWN, wiki::validators},
+};
+
+const WITNESSES: usize = 6;
+
+impl Crawler {
+    pub(crate) async fn stand_guard(&self) -> store::Result<()> {
+        let now = self.clock.now();
+        if self.is_paused.load(Ordering::Relaxed) {
+            return self.recheck().await;
+        }
+        let Some(suspicion) = self.guard.lock().suspicion(now) else { return Ok(()) };
+        self.store
+            .report_job(
+                JobName::SelfCheck,
+                Err("Several checks have failed, so our own network is being tested.".into()),
+                None,
+            )
+            .await?;
+        let mut evidence = self.gather_evidence().await?;
+        if evidence.needs_a_second_look() {
+            evidence = self.gather_evidence().await?;
+        }
+        let (verdict, now) = (evidence.verdict(), self.clock.now());
+        let note = match verdict {
+            Verdict::Ours => {
+                self.store
+                    .start_outage(suspicion.since, &evidence, &self.settings.schedule, now)
+                    .await?;
+                self.is_paused.store(true, Ordering::Relaxed);
+                tracing::warn!(
+                    "the crawl is paused: {}. No site is marked down, and it resumes by itself",
+                    evidence.cause()
+                );
+                Ok(format!("The fault is ours: {}.", evidence.cause()))
+            }
+            Verdict::Theirs => {
+                let fewest = (self.guard.lock().threshold() as f64
+                    * self.settings.outage.down_share)
+                    .ceil() as usize;
+                if suspicion.mass_failure
+                    && let Some(incident) = self
+                        .store
+                        .start_mass_failure(suspicion.since, fewest, &evidence, now)
+                        .await?
+                {
+                    tracing::warn!("{}", incident.summary);
+                }
+                Ok("Our network works.".into())
+            }
+            Verdict::CannotTell => Err(
+                "No site answers, but all are on one domain, so the fault may be theirs or ours. \
+                None is marked down. A canary in [outage] would settle it."
+                    .into(),
+            ),
+        };
+        self.guard.lock().verified(suspicion, verdict, now);
+        self.store
+            .report_job(JobName::SelfCheck, note, Some(now + self.settings.outage.recheck_every))
+            .await
+    }
+
+    /// While we are the ones who are down.
+    async fn recheck(&self) -> store::Result<()> {
+        let is_outage =
+            self.store.open_incidents().await?.iter().any(|open| open.kind == IncidentKind::Outage);
+        if !is_outage
+            || !self
+                .store
+                .claim_job(JobName::SelfCheck, self.clock.now(), self.settings.outage.recheck_every)
+                .await?
+        {
+            return Ok(());
+        }
+        let (verdict, now) = (self.gather_evidence().await?.verdict(), self.clock.now());
+        if verdict != Verdict::Ours {
+            self.guard.lock().verified(Suspicion { since: now, mass_failure: true }, verdict, now);
+            self.store.resume(&[IncidentKind::Outage], &self.settings.schedule, now).await?;
+            self.store
+                .report_job(JobName::SelfCheck, Ok("Our network works again.".into()), None)
+                .await?;
+            self.note_pause(&self.store.open_incidents().await?);
+            tracing::warn!("our network works again: the crawl goes on");
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn gather_evidence(&self) -> store::Result<Evidence> {
+        let mut witnesses =
+            self.store.witnesses(WITNESSES, i64::from(rand::random::<u16>())).await?;
+        witnesses.retain(|site| site.wait_until.is_none_or(|until| until <= self.clock.now()));
+        let dns = self.client.dns();
+        dns.forget();
+        let names = witnesses
+            .iter()
+            .map(|site| &site.host)
+            .filter(|host| !host.is_localhost() && host.ip().is_none());
+        let look_ups = join_all(names.map(|host| async move {
+            let error = dns
+                .addresses(host.name())
+                .await
+                .err()
+                .filter(|error| error.fault() == Some(Fault::DnsFailure));
+            probe(host.name(), error)
+        }));
+        let mut evidence = Evidence { dns: look_ups.await, ..Evidence::default() };
+
+        let mut probes = FuturesUnordered::new();
+        for url in &self.settings.outage.canaries {
+            // Its host only: the dashboard is public, and the URL may hold a secret.
+            let name = protocol::Host::parse(url)
+                .map_or_else(|_| "a canary".into(), |host| host.to_string());
+            probes.push(
+                async move {
+                    (true, probe(&name, self.client.get_for_operator(url, MEGABYTE).await.err()))
+                }
+                .boxed(),
+            );
+        }
+        for site in &witnesses {
+            probes.push(async move { (false, probe(site.host.as_str(), self.ask_witness(site).await.err())) }.boxed());
+        }
+        // One answer settles it, so a site that hangs is not waited for.
+        while let Some((is_canary, probe)) = probes.next().await {
+            let answered = probe.error.is_none();
+            if is_canary { &mut evidence.canaries } else { &mut evidence.sites }.push(probe);
+            if answered {
+                break;
+            }
+        }
+        Ok(evidence)
+    }
+
+    /// A captive portal answers too, so only the real document counts.
+    async fn ask_witness(&self, site: &Site) -> Result<(), FetchError> {
+        let (path, known) = match site.kind {
+            SiteKind::Wiki => (SITEMAP, validators(site)),
+            SiteKind::Instance => (WELL_KNOWN, Validators::default()),
+        };
+        let answer = match self.client.get_either_way(site, path, &known, LARGEST_SITEMAP).await {
+            Err(error) if error.outcome == Outcome::Throttled => return Ok(()),
+            other => other?.1,
+        };
+        let (Some(body), kind) = (answer.body, site.kind) else { return Ok(()) };
+        let parse = move || {
+            if kind == SiteKind::Wiki {
+                Sitemap::parse(&body).map(drop)
+            } else {
+                WellKnown::parse(&body).map(drop)
+            }
+        };
+        match off_thread(usize::MAX, parse).await {
+            Ok(()) | Err(Malformed::Truncated) => Ok(()),
+            Err(error) => Err(FetchError::malformed(path, &error)),
+        }
+    }
+}
+
+fn probe(target: &str, error: Option<FetchError>) -> Probe {
+    Probe { target: target.into(), error: error.map(|error| error.message) }
+}

@@ -1,0 +1,80 @@
+//! The pulse by which a crawler shows that it lives, and what a break in it means: time off, or a
+//! clock that was set back.
+
+use policy::{outage::guard::Guard, spoken::span};
+use protocol::{Timestamp, TroubleKind};
+use store::JobName;
+
+use crate::parts::{Crawler, Look};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TimeOff {
+    /// A caller that runs the crawler now and then, on a clock of its own, has none.
+    Ignored,
+    /// As between two runs of `crawl --once`.
+    Expected,
+    Reported,
+}
+
+impl Crawler {
+    pub(crate) async fn keep_time(&self, time_off: TimeOff) -> store::Result<()> {
+        let (now, last, beat) = (self.clock.now(), *self.last_look.lock(), self.settings.pulse());
+        if last.is_some_and(|last| (last.at..last.at + beat / 2).contains(&now)) {
+            return Ok(());
+        }
+        let (pulse, tolerance) = (self.store.last_pulse().await?, 3 * beat);
+        let went_back = last.is_some_and(|last| last.at.since(now) > tolerance);
+        if went_back {
+            *self.guard.lock() = Guard::new(self.settings.outage.clone());
+            (*self.counted_at.lock(), *self.verify_at.lock(), *self.farms_verified_at.lock()) =
+                (None, None, None);
+        }
+        let same_pulse = last.filter(|last| last.pulse == pulse && !went_back);
+        let pulse_seen_at = same_pulse.map_or(now, |last| last.pulse_seen_at);
+        // A pulse that goes on beating ahead of us is another machine's, and not ours to turn back.
+        let is_ours = last.is_none() || went_back || now.since(pulse_seen_at) > tolerance;
+        match pulse {
+            Some(pulse) if pulse.since(now) > tolerance && is_ours => self.turn_back(now).await?,
+            Some(pulse) if now.since(pulse) > tolerance && time_off != TimeOff::Ignored => {
+                let is_news =
+                    self.store.record_time_off(pulse, &self.settings.schedule, now).await?;
+                if is_news && time_off == TimeOff::Reported {
+                    self.report_time_off(pulse, now, last.is_some()).await;
+                }
+            }
+            _ => {}
+        }
+        self.store.claim_job(JobName::Pulse, now, beat / 2).await?;
+        *self.last_look.lock() = Some(Look { at: now, pulse, pulse_seen_at });
+        Ok(())
+    }
+
+    async fn turn_back(&self, now: Timestamp) -> store::Result<()> {
+        if let Some(by) = self.store.turn_back(now).await? {
+            let message = format!(
+                "the clock was set back by {}. The schedule was set back with it, and the crawl goes on. \
+                 Keep the machine's clock right, as NTP does",
+                span(by)
+            );
+            self.client.troubles().end(TroubleKind::Off).await?;
+            self.client.troubles().note(TroubleKind::Clock, message).await;
+        }
+        Ok(())
+    }
+
+    async fn report_time_off(&self, since: Timestamp, now: Timestamp, was_running: bool) {
+        let (cause, advice) = match was_running {
+            true => (
+                "the machine slept, its clock jumped ahead, or the database was away",
+                "its clock and its log",
+            ),
+            false => ("Tributary was switched off", "what restarts it"),
+        };
+        let message = format!(
+            "nothing was checked for {}: {cause}. That time counts neither for nor against any site. \
+             If it was not planned, look at {advice}",
+            span(now.since(since))
+        );
+        self.client.troubles().note(TroubleKind::Off, message).await;
+    }
+}

@@ -1,0 +1,42 @@
+//! Counting the sites, ending incidents and sweeping.
+
+use policy::settings::{DAY, MINUTE};
+use protocol::SiteKind;
+use store::JobName;
+
+use crate::parts::Crawler;
+
+impl Crawler {
+    pub(crate) async fn keep_up(&self) -> store::Result<()> {
+        let (store, settings, now) = (&self.store, &self.settings, self.clock.now());
+        store.settle_items(now).await?;
+        let is_fresh = self.counted_at.lock().is_some_and(|at| now.since(at) < settings.pulse());
+        if is_fresh && self.census.lock().total() > 0 {
+            return Ok(());
+        }
+        let census = store.census(now - settings.grace()).await?;
+        self.guard.lock().set_site_count(census.total() as usize);
+        (*self.census.lock(), *self.counted_at.lock()) = (census.clone(), Some(now));
+        *self.backlogs.lock() = store.backlogs(now - settings.grace()).await?;
+        store.end_mass_failures(now - 7 * DAY, now).await?;
+        if census.total() > 0
+            && store
+                .claim_job(
+                    JobName::Census,
+                    now,
+                    (settings.schedule.wikis.active / 2).min(MINUTE / 2),
+                )
+                .await?
+        {
+            store.record_census(&census, now).await?;
+            if census.count(Some(SiteKind::Instance), None) > 0 {
+                store.record_populations(now).await?;
+            }
+        }
+        if store.claim_job(JobName::Sweep, now, settings.schedule.wikis.slowest.max(MINUTE)).await?
+        {
+            store.sweep(settings.rosters.forget_after.max(7 * DAY), now).await?;
+        }
+        Ok(())
+    }
+}

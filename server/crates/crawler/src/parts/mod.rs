@@ -1,0 +1,94 @@
+//! What a crawler's scheduler, visits and jobs share.
+
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Deref,
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use fetch::Client;
+use parking_lot::Mutex;
+use policy::{outage::guard::Guard, schedule::Crawling};
+use protocol::{Clock, Host, Timestamp, TroubleKind};
+use store::{Census, Incident, Store};
+
+#[derive(Clone)]
+pub struct Crawler(Arc<Parts>);
+
+pub struct Parts {
+    pub(crate) store: Store,
+    pub(crate) client: Client,
+    pub(crate) settings: Crawling,
+    pub(crate) clock: Clock,
+    pub(crate) guard: Mutex<Guard>,
+    pub(crate) census: Mutex<Census>,
+    pub(crate) counted_at: Mutex<Option<Timestamp>>,
+    /// The share of each domain's sites that are overdue, where any are.
+    pub(crate) backlogs: Mutex<HashMap<String, f64>>,
+    /// Domains where a wiki that was up has just failed.
+    pub(crate) doubted_farms: Mutex<HashSet<String>>,
+    /// When a self-check last failed to show that a farm's silence was its own.
+    pub(crate) farms_verified_at: Mutex<Option<Timestamp>>,
+    pub(crate) last_look: Mutex<Option<Look>>,
+    /// When the database is next read through for damage.
+    pub(crate) verify_at: Mutex<Option<Timestamp>>,
+    pub(crate) is_paused: AtomicBool,
+    /// Names this process in its leases.
+    pub(crate) owner: String,
+    pub(crate) own_host: OnceLock<Host>,
+}
+
+impl Deref for Crawler {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}
+
+impl Crawler {
+    pub fn new(store: Store, client: Client, settings: Crawling, clock: Clock) -> Self {
+        Self(Arc::new(Parts {
+            guard: Mutex::new(Guard::new(settings.outage.clone())),
+            store,
+            client,
+            settings,
+            clock,
+            census: Mutex::default(),
+            counted_at: Mutex::default(),
+            backlogs: Mutex::default(),
+            doubted_farms: Mutex::default(),
+            farms_verified_at: Mutex::default(),
+            last_look: Mutex::default(),
+            verify_at: Mutex::default(),
+            is_paused: AtomicBool::new(false),
+            owner: format!("{}-{:08x}", std::process::id(), rand::random::<u32>()),
+            own_host: OnceLock::new(),
+        }))
+    }
+
+    /// Names the host that serves our local rosters, so that they are not fetched as a wiki's.
+    pub fn known_as(self, host: Host) -> Self {
+        self.own_host.get_or_init(|| host);
+        self
+    }
+
+    pub(crate) fn note_pause(&self, open: &[Incident]) -> bool {
+        let is_paused = open.iter().any(Incident::pauses_the_crawl)
+            || self.client.troubles().has(TroubleKind::Database);
+        self.is_paused.store(is_paused, Ordering::Relaxed);
+        is_paused
+    }
+}
+
+/// What the last look at the clock saw.
+#[derive(Clone, Copy)]
+pub(crate) struct Look {
+    pub at: Timestamp,
+    pub pulse: Option<Timestamp>,
+    /// Since when the pulse has been that one.
+    pub pulse_seen_at: Timestamp,
+}

@@ -1,0 +1,93 @@
+//! What one site's report means for others: its aliases, and the rest of its farm.
+
+use std::collections::HashSet;
+
+use policy::{health::Outcome, outage::farm};
+use protocol::{SiteKind, SiteState, Timestamp, TroubleKind};
+use store::{NewSite, Site, Tx};
+
+use super::report::{Found, Report};
+use crate::parts::Crawler;
+
+impl Crawler {
+    /// After the reports' own sites are saved, since this changes sites behind their backs.
+    /// `held` are those as they stood before.
+    pub(crate) async fn tell_others(
+        &self,
+        tx: &mut Tx,
+        held: &[Site],
+        reports: &[Report],
+    ) -> store::Result<()> {
+        let (schedule, now) = (&self.settings.schedule, self.clock.now());
+        let (mut returned, mut throttled) = (HashSet::new(), HashSet::new());
+        let eased_until = now + farm::easing(schedule);
+        for report in reports {
+            let before = held
+                .iter()
+                .find(|site| site.id == report.site.id && site.state != SiteState::Blocked);
+            let Some(before) = before else { continue };
+            if let Some(checked) = report.checked().filter(|_| before.kind == SiteKind::Wiki) {
+                self.settle_names(tx, before, &checked.found, now).await?;
+                if before.state.is_unreachable() && returned.insert(&before.domain) {
+                    tx.retry_farm(before, schedule, now).await?;
+                }
+            }
+            if report.setback().is_some_and(|error| error.outcome == Outcome::Throttled) {
+                throttled.insert(&before.domain);
+                // Once, or a wiki that never stops saying so would set its farm's pace.
+                if before.throttled_at.is_none() {
+                    tx.hold(&before.domain, false, eased_until).await?;
+                }
+            }
+        }
+        for domain in throttled {
+            tx.weigh_wishes(domain, self.settings.outage.window, schedule, now).await?;
+        }
+        // A check that was under way when its farm was held has just been given a time of its own.
+        for (domain, until) in tx.holds(eased_until).await? {
+            if held.iter().any(|site| site.domain == domain) {
+                tx.explain_hold(&domain, until, now).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn settle_names(
+        &self,
+        tx: &mut Tx,
+        site: &Site,
+        found: &Found,
+        now: Timestamp,
+    ) -> store::Result<()> {
+        let rules = &self.settings.river;
+        match found {
+            Found::Alias((home, scheme)) => {
+                tx.join(&site.host, NewSite::home_for(site, home.clone(), *scheme), rules, now)
+                    .await
+            }
+            Found::NoAliasAnyMore => tx.separate(&site.host, now).await,
+            _ if site.first_read_at.is_none() || site.state != SiteState::Up => {
+                if site.first_read_at.is_none() {
+                    tx.fold_aliases(&site.host, rules, now).await?;
+                }
+                tx.compare_www(&site.host, now + self.settings.schedule.wikis.fastest, now).await
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Once the reports are committed.
+    pub(crate) async fn note_setbacks(&self, reports: &[Report]) {
+        for report in reports {
+            let (site, Some(error)) = (&report.site, report.setback()) else { continue };
+            if error.outcome == Outcome::NotAsked {
+                self.client.troubles().note(TroubleKind::Files, error.message.clone()).await;
+            } else if error.fault().is_some()
+                && site.kind == SiteKind::Wiki
+                && site.state == SiteState::Up
+            {
+                self.doubted_farms.lock().insert(site.domain.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Finding out whether a wiki is another's alias: by a permanent redirect, or as `www.X` beside `X`.
+
+use fetch::{
+    Answer, FetchError, Hop, LARGEST_PAGE, LARGEST_SITEMAP, MOST_REDIRECTS, SITEMAP, Validators,
+    off_thread, parse,
+};
+use policy::{
+    health::{Fault, Outcome},
+    river::alias::MOST_ALIASES,
+};
+use protocol::{
+    Host, Scheme, SiteKind, SiteState,
+    sitemap::{self, Entry, Sitemap},
+};
+use store::Site;
+use url::Url;
+
+use super::report::Home;
+use crate::parts::Crawler;
+
+/// Every wiki has this page.
+const FRONT_PAGE: &str = "/welcome-visitors.json";
+
+fn host_of(url: &Url) -> Option<Host> {
+    Host::parse(url.as_str()).ok()
+}
+
+/// Where a sitemap has moved to for good, if that is another wiki's.
+pub(crate) fn moved_to(site: &Site, answer: &Answer) -> Option<Home> {
+    // If its home has moved on, the home's own check takes it along.
+    let past_home =
+        answer.via.iter().find(|url| host_of(url).is_some_and(|host| site.home() == Some(&host)));
+    let url = past_home.unwrap_or(&answer.url);
+    let (host, scheme) =
+        (host_of(url).filter(|host| *host != site.host)?, url.scheme().parse().ok()?);
+    (answer.is_final && answer.url.path() == SITEMAP).then_some((host, scheme))
+}
+
+impl Crawler {
+    /// `entries` are those of the site's sitemap, unless that is unchanged.
+    pub(crate) async fn home_of(
+        &self,
+        site: &Site,
+        scheme: Scheme,
+        moved_to: Option<Home>,
+        entries: Option<&[Entry]>,
+    ) -> store::Result<Result<Option<Home>, FetchError>> {
+        if let Some(target) = moved_to {
+            let is_known = site.home() == Some(&target.0);
+            match if is_known { Ok(true) } else { self.pages_have_moved(site, scheme).await } {
+                Ok(true) => return self.join_if_allowed(site, target).await,
+                Ok(false) => {}
+                Err(error) => return Ok(Err(error)),
+            }
+        }
+        let Some(bare) = site.host.without_www() else { return Ok(Ok(None)) };
+        let is_usable = |bare: &Site| {
+            bare.kind == SiteKind::Wiki
+                && !bare.candidate
+                && (site.home().is_some() || matches!(bare.state, SiteState::New | SiteState::Up))
+                && bare.home() != Some(&site.host)
+        };
+        Ok(match self.store.site(&bare).await?.filter(is_usable) {
+            Some(bare) => {
+                let is_same = self.has_same_pages(site, scheme, &bare, entries).await;
+                is_same.map(|is_same| is_same.then_some((bare.host, bare.scheme)))
+            }
+            None => Ok(None),
+        })
+    }
+
+    /// A sitemap alone may be served from elsewhere.
+    async fn pages_have_moved(&self, site: &Site, scheme: Scheme) -> Result<bool, FetchError> {
+        let mut url = parse(&format!("{}{FRONT_PAGE}", site.host.origin(scheme)))?;
+        for _ in 0..MOST_REDIRECTS {
+            match self.client.allowed_hop(url, &Validators::default(), LARGEST_PAGE).await {
+                Ok(Hop::Redirect { target, .. })
+                    if host_of(&target).as_ref() == Some(&site.host) =>
+                {
+                    url = target
+                }
+                Ok(Hop::Redirect { target, is_permanent }) => {
+                    return Ok(is_permanent && target.path() == FRONT_PAGE);
+                }
+                Err(error) if error.is_setback() => return Err(error),
+                _ => break,
+            }
+        }
+        Ok(false)
+    }
+
+    /// Past a wiki's number of names, the site is read through its redirect as a wiki of its own.
+    async fn join_if_allowed(
+        &self,
+        site: &Site,
+        home: Home,
+    ) -> store::Result<Result<Option<Home>, FetchError>> {
+        let target = &home.0;
+        let is_instance = |known: Site| known.kind == SiteKind::Instance;
+        let why = if self.store.blocks().await?.iter().any(|block| block.matches(target)) {
+            "is blocked here"
+        } else if self.store.site(target).await?.is_some_and(is_instance) {
+            "is known here as a fediverse instance"
+        } else {
+            let aliases = self.store.aliases(std::slice::from_ref(target)).await?;
+            return Ok(Ok((site.home().is_some() || aliases.len() < MOST_ALIASES).then_some(home)));
+        };
+        Ok(Err(FetchError::new(
+            Fault::WrongContent,
+            format!("it has moved to {target}, which {why}"),
+        )))
+    }
+
+    /// Where that cannot be told just now, the answer is what it was.
+    async fn has_same_pages(
+        &self,
+        www: &Site,
+        scheme: Scheme,
+        bare: &Site,
+        entries: Option<&[Entry]>,
+    ) -> Result<bool, FetchError> {
+        let as_before = www.home() == Some(bare.home().unwrap_or(&bare.host));
+        let may_ask = bare.state != SiteState::Blocked
+            && bare.wait_until.is_none_or(|until| until <= self.clock.now());
+        // Two empty wikis have nothing in common yet.
+        let Some(entries) = entries.filter(|entries| may_ask && (as_before || !entries.is_empty()))
+        else {
+            return Ok(as_before);
+        };
+        let own = Some(sitemap::fingerprint(entries));
+        match self.sitemap_fingerprint(&bare.host, bare.scheme, &www.host).await {
+            Ok(other) if other == own => Ok(true),
+            // The sitemaps were fetched one after the other, and an edit may have come between them.
+            Ok(Some(_))
+                if self.sitemap_fingerprint(&www.host, scheme, &bare.host).await? != own =>
+            {
+                Err(FetchError::meaning(Outcome::Garbled, "its sitemap changed while it was read"))
+            }
+            Ok(_) => Ok(false),
+            Err(error)
+                if error.outcome.is_ours()
+                    || error.outcome == Outcome::Garbled && bare.troubled_since.is_none() =>
+            {
+                Err(error)
+            }
+            // A name that has fallen for good must not take down the one that lives.
+            Err(_) => {
+                let down_for = bare.health().troubled_for(self.clock.now());
+                Ok(as_before && down_for < self.settings.schedule.wikis.slowest)
+            }
+        }
+    }
+
+    /// `None` if it wants a login, or has moved to the `other` name.
+    async fn sitemap_fingerprint(
+        &self,
+        host: &Host,
+        scheme: Scheme,
+        other: &Host,
+    ) -> Result<Option<i64>, FetchError> {
+        let answer =
+            self.client.get(&format!("{}{SITEMAP}", host.origin(scheme)), LARGEST_SITEMAP).await?;
+        if answer.is_final && host_of(&answer.url).as_ref() == Some(other) {
+            return Ok(None);
+        }
+        off_thread(answer.bytes().len(), move || match Sitemap::parse(answer.bytes()) {
+            Ok(Sitemap::Pages { entries, .. }) => Ok(Some(sitemap::fingerprint(&entries))),
+            Ok(Sitemap::LoginRequired) => Ok(None),
+            Err(error) => Err(FetchError::malformed(SITEMAP, &error)),
+        })
+        .await
+    }
+}

@@ -1,0 +1,99 @@
+//! One leased piece of work, and the report that it brings back.
+
+use std::{net::IpAddr, time::Duration};
+
+use fetch::{Answer, FetchError, Validators};
+use protocol::{Host, Scheme, SiteKind, Timestamp, nodeinfo::NodeInfo};
+use store::{Reading, Site, SitemapChanges, Work};
+
+use crate::parts::Crawler;
+
+/// The wiki that another turns out to be, and the scheme that reaches it.
+pub(crate) type Home = (Host, Scheme);
+
+pub(crate) struct Report {
+    /// As it stood when it was leased.
+    pub site: Site,
+    pub started_at: Timestamp,
+    /// `None` for background work.
+    pub check: Option<Result<Checked, FetchError>>,
+    pub pages: PagesRead,
+    pub took: Duration,
+}
+
+pub(crate) struct Checked {
+    pub scheme: Scheme,
+    pub address: Option<IpAddr>,
+    pub took: Duration,
+    pub crawl_delay: Option<Duration>,
+    pub validators: Validators,
+    pub found: Found,
+}
+
+pub(crate) enum Found {
+    Unchanged,
+    Sitemap { changes: SitemapChanges, pages: usize, unusable: usize },
+    Alias(Home),
+    NoAliasAnyMore,
+    NodeInfo { info: NodeInfo, document_url: String },
+}
+
+pub(crate) enum Flag {
+    Found(Vec<u8>),
+    /// The site has none that is usable.
+    Lacking,
+    /// It could not be fetched just now.
+    Unavailable,
+}
+
+#[derive(Default)]
+pub(crate) struct PagesRead {
+    pub readings: Vec<Reading>,
+    pub flag: Option<Flag>,
+    pub requests: u32,
+    pub crawl_delay: Option<Duration>,
+    /// What made us stop early.
+    pub setback: Option<FetchError>,
+}
+
+impl Report {
+    pub fn checked(&self) -> Option<&Checked> {
+        self.check.as_ref()?.as_ref().ok()
+    }
+
+    /// What ended the check, or the reading of pages.
+    pub fn setback(&self) -> Option<&FetchError> {
+        self.check.as_ref().and_then(|check| check.as_ref().err()).or(self.pages.setback.as_ref())
+    }
+}
+
+impl Checked {
+    pub fn new(site: &Site, asked: Scheme, answer: &Answer, found: Found) -> Self {
+        let stayed = protocol::Host::parse(answer.url.as_str()).is_ok_and(|host| host == site.host);
+        Self {
+            scheme: answer.url.scheme().parse().ok().filter(|_| stayed).unwrap_or(asked),
+            address: answer.address,
+            took: answer.took,
+            crawl_delay: answer.crawl_delay,
+            validators: answer.validators.clone(),
+            found,
+        }
+    }
+}
+
+impl Crawler {
+    /// Fails only when our own database does, for which no site is blamed.
+    pub(crate) async fn visit(&self, Work { site, background }: Work) -> store::Result<Report> {
+        let (started_at, started) = (self.clock.now(), tokio::time::Instant::now());
+        let mut pages = PagesRead::default();
+        let check = match site.kind {
+            _ if background => {
+                self.read_backlog(&site, &mut pages).await?;
+                None
+            }
+            SiteKind::Wiki => Some(self.check_wiki(&site, &mut pages).await?),
+            SiteKind::Instance => Some(self.check_instance(&site).await),
+        };
+        Ok(Report { site, started_at, check, pages, took: started.elapsed() })
+    }
+}

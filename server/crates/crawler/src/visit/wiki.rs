@@ -1,0 +1,129 @@
+//! Checking a wiki's sitemap.
+
+use fetch::{FetchError, LARGEST_SITEMAP, SITEMAP, Validators, off_thread};
+use policy::{
+    health::{Fault, Outcome},
+    settings::DAY,
+};
+use protocol::{
+    Malformed, Timestamp,
+    sitemap::{Entry, Sitemap},
+};
+use store::Site;
+use url::Url;
+
+use super::{
+    aliases::moved_to,
+    report::{Checked, Found, PagesRead},
+};
+use crate::parts::Crawler;
+
+pub(crate) fn validators(site: &Site) -> Validators {
+    Validators { etag: site.etag.clone(), last_modified: site.last_modified.clone() }
+}
+
+impl Crawler {
+    pub(crate) async fn check_wiki(
+        &self,
+        site: &Site,
+        read: &mut PagesRead,
+    ) -> store::Result<Result<Checked, FetchError>> {
+        let known = self.validators_to_send(site).await?;
+        let (scheme, answer) = match self
+            .client
+            .get_either_way(site, SITEMAP, &known, LARGEST_SITEMAP)
+            .await
+        {
+            Ok(answered) => answered,
+            Err(error) if error.fault() == Some(Fault::Status(403)) => {
+                return Ok(Err(FetchError { outcome: Outcome::Failed(Fault::Refused), ..error }));
+            }
+            Err(error) => return Ok(Err(error)),
+        };
+        let mut checked = Checked::new(site, scheme, &answer, Found::Unchanged);
+        let (moved_to, mut whole) = (moved_to(site, &answer), None);
+        if let Some(body) = answer.body.clone() {
+            let (parsed, listing) = tokio::join!(
+                off_thread(body.len(), move || Sitemap::parse(&body)),
+                self.store.listing(site.id)
+            );
+            match entries_of(parsed, site, &answer.url) {
+                Ok(listed) => whole = Some((listed, listing?)),
+                Err(error) => return Ok(Err(error)),
+            }
+        }
+        drop(answer);
+        let entries = whole.as_ref().map(|((entries, _), _)| entries.as_slice());
+        checked.found =
+            match (Box::pin(self.home_of(site, checked.scheme, moved_to, entries)).await?, whole) {
+                (Err(error), _) => return Ok(Err(error)),
+                (Ok(Some(home)), _) => Found::Alias(home),
+                (Ok(None), _) if site.home().is_some() => Found::NoAliasAnyMore,
+                (Ok(None), None) => Found::Unchanged,
+                (Ok(None), Some(((entries, unusable), listing))) => {
+                    let pages = entries.len();
+                    let quiet_before =
+                        site.first_read_at.map(|first| site.answered_at.unwrap_or(first) - DAY);
+                    let changes = listing.compare(entries, quiet_before);
+                    if checked.crawl_delay.is_none() {
+                        self.read_news(site, checked.scheme, &changes.news, read).await?;
+                    }
+                    Found::Sitemap { changes, pages, unusable }
+                }
+            };
+        Ok(Ok(checked))
+    }
+
+    /// An alias that stands still while its home is edited, or outlives it, is no longer one. A 304 would hide that.
+    async fn validators_to_send(&self, site: &Site) -> store::Result<Validators> {
+        let home = match site.home() {
+            Some(home) => self.store.site(home).await?,
+            None => None,
+        };
+        let is_behind = home
+            .is_some_and(|home| home.changed_at >= site.answered_at || home.state.is_unreachable());
+        Ok(if is_behind { Validators::default() } else { validators(site) })
+    }
+}
+
+/// A sitemap's entries, and how many more were unusable. `url` is where it came from.
+fn entries_of(
+    parsed: Result<Sitemap, Malformed>,
+    site: &Site,
+    url: &Url,
+) -> Result<(Vec<Entry>, usize), FetchError> {
+    match parsed {
+        Ok(Sitemap::Pages { entries, .. }) if entries.is_empty() && site.candidate => {
+            Err(FetchError::new(Fault::WrongContent, "its sitemap lists no pages"))
+        }
+        Ok(Sitemap::Pages { entries, unusable }) => Ok((entries, unusable)),
+        Ok(Sitemap::LoginRequired) => {
+            Err(FetchError::meaning(Outcome::Private, "the wiki wants a login"))
+        }
+        Err(Malformed::Html) if is_sign_in_page(url, site) => {
+            Err(FetchError::new(Fault::Refused, "it redirects to a page that wants a login"))
+        }
+        Err(error) => Err(FetchError::malformed("the sitemap", &error)),
+    }
+}
+
+/// Only its address tells a sign-in page from a domain seller's.
+fn is_sign_in_page(url: &Url, site: &Site) -> bool {
+    const WORDS: [&str; 9] =
+        ["login", "signin", "sign", "auth", "oauth", "oauth2", "authorize", "sso", "saml"];
+    let host = url.host_str().filter(|host| *host != site.host.name()).unwrap_or_default();
+    let address = format!("{host}{}", url.path()).to_ascii_lowercase();
+    address.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| WORDS.contains(&word))
+}
+
+/// The believable dates of a sitemap's entries, the oldest first.
+pub(crate) fn past_dates(entries: &[Entry], now: Timestamp) -> Vec<Timestamp> {
+    let mut dates: Vec<Timestamp> = entries
+        .iter()
+        .filter_map(|entry| entry.date)
+        .filter(|date| *date <= now + DAY)
+        .map(|date| date.min(now))
+        .collect();
+    dates.sort();
+    dates
+}

@@ -1,0 +1,129 @@
+//! Taking in an answer's body. A large one waits on disk until it is whole, so that however slowly
+//! it comes it holds neither memory nor anybody's turn.
+
+use std::{io, sync::Arc, time::Duration};
+
+use bytes::Bytes;
+use policy::health::{Fault, Outcome};
+use reqwest::Response;
+use tokio::{
+    fs::File,
+    io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt},
+    sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit},
+    time::{Instant, timeout_at},
+};
+
+use crate::{answer::MEGABYTE, error::FetchError};
+
+/// How many whole answers of over a megabyte are in memory at a time.
+const LARGE_AT_ONCE: usize = 4;
+const MEGABYTES_ON_DISK: usize = 1024;
+
+/// How many bytes of a body are taken, after decompression.
+#[derive(Clone, Copy)]
+pub(crate) enum Size {
+    /// A longer one is refused.
+    AtMost(usize),
+    /// A longer one is cut off.
+    First(usize),
+}
+
+pub(crate) struct Bodies {
+    timeout: Duration,
+    in_memory: Arc<Semaphore>,
+    on_disk: Semaphore,
+}
+
+struct Spool<'a> {
+    file: File,
+    room: Vec<SemaphorePermit<'a>>,
+}
+
+fn cannot_spool(error: io::Error) -> FetchError {
+    FetchError::for_lack_of_files(&error).unwrap_or_else(|| {
+        let advice = "Make room in the temporary folder, or name another in TMPDIR";
+        FetchError::meaning(
+            Outcome::NotAsked,
+            format!("a large answer cannot be kept on disk: {error}. {advice}"),
+        )
+    })
+}
+
+impl Bodies {
+    pub fn new(timeout: Duration) -> Self {
+        Self {
+            timeout,
+            in_memory: Arc::new(Semaphore::new(LARGE_AT_ONCE)),
+            on_disk: Semaphore::new(MEGABYTES_ON_DISK),
+        }
+    }
+
+    /// Each megabyte earns one more timeout, so a big sitemap gets through and a drip does not.
+    /// A large body comes with its place in memory.
+    pub async fn read(
+        &self,
+        mut response: Response,
+        mut started: Instant,
+        subject: &str,
+        size: Size,
+    ) -> Result<(Bytes, Option<OwnedSemaphorePermit>), FetchError> {
+        let (mut buffer, mut spool, mut length) = (Vec::new(), None, 0);
+        loop {
+            let deadline = started + self.timeout.mul_f64(1.0 + length as f64 / MEGABYTE as f64);
+            let next = timeout_at(deadline, response.chunk()).await;
+            let Some(chunk) = next.map_err(|_| FetchError::timed_out(self.timeout))?? else {
+                break;
+            };
+            match size {
+                Size::AtMost(limit) if length + chunk.len() > limit => {
+                    let message =
+                        format!("{subject} is too large: the limit is {} KB", limit / 1024);
+                    return Err(FetchError::new(Fault::WrongContent, message));
+                }
+                Size::First(limit) if length + chunk.len() > limit => {
+                    buffer.extend_from_slice(&chunk[..limit - length]);
+                    break;
+                }
+                _ => buffer.extend_from_slice(&chunk),
+            }
+            length += chunk.len();
+            if buffer.len() > MEGABYTE {
+                let writing = Instant::now();
+                spool = Some(self.spill(spool, &buffer).await?);
+                buffer.clear();
+                // A slow disk is not the site's fault.
+                started += writing.elapsed();
+            }
+        }
+        let Some(Spool { mut file, room: _until_it_is_read }) = spool else {
+            return Ok((buffer.into(), None));
+        };
+        let place = self.in_memory.clone().acquire_owned().await.ok();
+        let mut whole = Vec::with_capacity(length);
+        file.rewind().await.map_err(cannot_spool)?;
+        file.read_to_end(&mut whole).await.map_err(cannot_spool)?;
+        whole.extend(buffer);
+        Ok((whole.into(), place))
+    }
+
+    async fn spill<'a>(
+        &'a self,
+        spool: Option<Spool<'a>>,
+        bytes: &[u8],
+    ) -> Result<Spool<'a>, FetchError> {
+        let mut spool = match spool {
+            Some(spool) => spool,
+            None => {
+                Spool { file: tempfile::tempfile().map_err(cannot_spool)?.into(), room: Vec::new() }
+            }
+        };
+        // To wait for room while holding some could last for ever.
+        let room = self.on_disk.try_acquire_many((bytes.len() / MEGABYTE) as u32);
+        spool.room.push(room.map_err(|_| {
+            FetchError::meaning(Outcome::GaveWay, "too many large answers are under way")
+        })?);
+        spool.file.write_all(bytes).await.map_err(cannot_spool)?;
+        spool.file.flush().await.map_err(cannot_spool)?;
+        Ok(spool)
+    }
+}

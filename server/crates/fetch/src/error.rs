@@ -1,0 +1,117 @@
+//! Why a fetch gave nothing useful.
+
+use std::{error::Error, io, time::Duration};
+
+use policy::health::{Fault, Outcome};
+use protocol::{Malformed, Timestamp, text};
+use reqwest::{Response, StatusCode, header::RETRY_AFTER};
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct FetchError {
+    pub outcome: Outcome,
+    pub message: String,
+    pub retry_after: Option<Duration>,
+}
+
+impl FetchError {
+    pub fn new(fault: Fault, message: impl AsRef<str>) -> Self {
+        Self::meaning(Outcome::Failed(fault), message)
+    }
+
+    pub fn meaning(outcome: Outcome, message: impl AsRef<str>) -> Self {
+        let message = text::shorten(&text::printable(message.as_ref()).replace('\n', " "), 300);
+        Self { outcome, message, retry_after: None }
+    }
+
+    pub(crate) fn timed_out(timeout: Duration) -> Self {
+        Self::new(
+            Fault::Timeout,
+            format!("timed out: no whole answer within {}", policy::spoken::span(timeout)),
+        )
+    }
+
+    /// If that is what `error` says.
+    pub(crate) fn for_lack_of_files(error: &io::Error) -> Option<Self> {
+        let message = "our open files are used up, so sites cannot be checked. None is blamed. \
+                       Raise the limit (`ulimit -n`, or LimitNOFILE in systemd)";
+        matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE))
+            .then(|| Self::meaning(Outcome::NotAsked, message))
+    }
+
+    pub fn malformed(what: &str, error: &Malformed) -> Self {
+        let outcome = match error {
+            Malformed::Truncated | Malformed::Empty => Outcome::Garbled,
+            _ => Outcome::Failed(Fault::WrongContent),
+        };
+        Self::meaning(outcome, format!("{what}: {error}"))
+    }
+
+    pub(crate) fn from_status(response: &Response, subject: &str, now: Timestamp) -> Self {
+        let status = response.status();
+        let outcome = match status {
+            StatusCode::TOO_MANY_REQUESTS => Outcome::Throttled,
+            StatusCode::UNAUTHORIZED => Outcome::Private,
+            _ => Outcome::Failed(Fault::Status(status.as_u16())),
+        };
+        let wish = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
+        let retry_after = wish.and_then(|wish| match wish.trim().parse() {
+            Ok(seconds) => Some(Duration::from_secs(seconds)),
+            Err(_) => Timestamp::parse(wish).map(|time| time.since(now)),
+        });
+        let retry_after = retry_after.map(|wait| wait.min(policy::schedule::LONGEST_WISH));
+        Self { retry_after, ..Self::meaning(outcome, format!("{subject} answered HTTP {status}")) }
+    }
+
+    pub fn fault(&self) -> Option<Fault> {
+        if let Outcome::Failed(fault) = self.outcome { Some(fault) } else { None }
+    }
+
+    /// Whether the next request would most likely fare no better.
+    pub fn is_setback(&self) -> bool {
+        self.outcome == Outcome::Throttled
+            || self.outcome.is_ours()
+            || self.retry_after.is_some()
+            || self.fault().is_some_and(Fault::could_be_ours)
+    }
+
+    /// Whether the server said that there is no such thing.
+    pub fn is_missing(&self) -> bool {
+        matches!(self.fault(), Some(Fault::Status(404 | 410)))
+    }
+}
+
+impl From<reqwest::Error> for FetchError {
+    fn from(error: reqwest::Error) -> Self {
+        let causes = || {
+            std::iter::successors(Some(&error as &(dyn Error + 'static)), |cause| (*cause).source())
+        };
+        if let Some(ours) = causes().find_map(|cause| cause.downcast_ref::<Self>()) {
+            return ours.clone();
+        }
+        if let Some(ours) =
+            causes().find_map(|cause| Self::for_lack_of_files(cause.downcast_ref()?))
+        {
+            return ours;
+        }
+        // Not the outer error's text, which holds the URL: a webhook's is a secret.
+        let cause = causes()
+            .skip(1)
+            .last()
+            .map_or_else(|| "the request failed".into(), ToString::to_string);
+        let is_tls = ["certificate", "corrupt message", "fatal alert", "peer is incompatible"]
+            .iter()
+            .any(|sign| cause.contains(sign));
+        if is_tls {
+            Self::new(Fault::Tls, format!("TLS failed: {cause}"))
+        } else if error.is_timeout() {
+            Self::new(Fault::Timeout, "timed out: no connection was made")
+        } else if error.is_connect() {
+            Self::new(Fault::NoConnection, format!("cannot connect: {cause}"))
+        } else if error.is_body() || error.is_decode() {
+            Self::meaning(Outcome::Garbled, format!("the answer is truncated: {cause}"))
+        } else {
+            Self::new(Fault::NoConnection, format!("the connection failed: {cause}"))
+        }
+    }
+}

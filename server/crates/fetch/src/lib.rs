@@ -1,0 +1,27 @@
+//! The only way out: an HTTP client that checks addresses, obeys sites' wishes and bounds answers.
+
+mod answer;
+mod body;
+mod client;
+mod dns;
+mod domains;
+mod error;
+mod network;
+mod off_thread;
+mod operator_urls;
+mod pages;
+mod reservation;
+mod robots;
+mod rolls;
+mod rosters;
+mod schemes;
+mod slot;
+
+pub use answer::{Answer, Hop, MEGABYTE, MOST_REDIRECTS, Validators, parse};
+pub use client::Client;
+pub use error::FetchError;
+pub use network::Network;
+pub use off_thread::off_thread;
+pub use pages::{LARGEST_PAGE, LARGEST_SITEMAP, SITEMAP};
+pub use rosters::RosterError;
+pub use slot::Slot;

@@ -1,0 +1,164 @@
+//! robots.txt, read once a day for each origin and kept across restarts.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use moka::future::Cache;
+use parking_lot::Mutex;
+use policy::health::{Fault, Outcome};
+use protocol::{Timestamp, text};
+use store::Store;
+use texting_robots::Robot;
+use url::Url;
+
+use crate::{
+    answer::{MEGABYTE, Validators, follow},
+    body::Size,
+    client::Client,
+    error::FetchError,
+    off_thread::off_thread,
+};
+
+/// Changes nothing, but like any rule it ends its group's list of agents.
+const NO_RULE: &str = "Allow: /robots.txt";
+
+pub struct Robots {
+    /// By origin. Most sites have no rules, and cost only their name.
+    known: Cache<String, Rules>,
+    unsaved: Mutex<HashMap<String, (String, Timestamp)>>,
+    store: Store,
+    good_for: Duration,
+}
+
+#[derive(Clone)]
+pub(crate) struct Rules {
+    robot: Option<Arc<Robot>>,
+    size: usize,
+    read_at: Timestamp,
+}
+
+impl Rules {
+    async fn new(text: String, read_at: Timestamp) -> Self {
+        let size = text.len();
+        let robot = if size == 0 { None } else { off_thread(size, move || read(&text)).await };
+        Self { robot: robot.map(Arc::new), size, read_at }
+    }
+
+    pub fn allows(&self, url: &Url) -> bool {
+        self.robot.as_ref().is_none_or(|robot| robot.allowed(url.as_str()))
+    }
+
+    pub fn delay(&self) -> Option<Duration> {
+        Duration::try_from_secs_f32(self.robot.as_ref()?.delay?)
+            .ok()
+            .filter(|delay| !delay.is_zero())
+    }
+}
+
+/// texting_robots gives up a whole file for one pattern that is too big, so those are left out.
+fn read(text: &str) -> Option<Robot> {
+    let robot = |text: &str| Robot::new("Tributary", text.as_bytes()).ok();
+    let mut lines: Vec<&str> = text.split(['\n', '\r']).map(as_the_rfc_means).collect();
+    robot(&lines.join("\n")).or_else(|| {
+        for line in lines.iter_mut().filter(|line| line.contains('$') && robot(line).is_none()) {
+            *line = NO_RULE;
+        }
+        robot(&lines.join("\n"))
+    })
+}
+
+/// Rewrites the lines that texting_robots reads otherwise than RFC 9309 does.
+fn as_the_rfc_means(line: &str) -> &str {
+    let rule = line.split('#').next().unwrap_or_default();
+    let Some((key, value)) = rule.split_once(':') else { return line };
+    let is = |text: &str, word: &str| {
+        text.trim_matches([' ', '\t', '\u{feff}']).eq_ignore_ascii_case(word)
+    };
+    let product = value.trim().split(['/', ' ']).next().unwrap_or_default();
+    if is(key, "user-agent") && is(product, "tributary") {
+        "User-agent: Tributary"
+    } else if (is(key, "disallow") || is(key, "allow")) && is(value, "") {
+        NO_RULE
+    } else {
+        line
+    }
+}
+
+impl Robots {
+    pub fn new(store: Store, good_for: Duration) -> Self {
+        let weigh = |_: &String, rules: &Rules| (400 + 8 * rules.size) as u32;
+        Self {
+            known: Cache::builder().weigher(weigh).max_capacity(16 * MEGABYTE as u64).build(),
+            unsaved: Mutex::default(),
+            store,
+            good_for,
+        }
+    }
+
+    pub(crate) async fn rules_for(&self, client: &Client, url: &Url) -> Result<Rules, FetchError> {
+        let (origin, now) = (url.origin().ascii_serialization(), client.0.clock.now());
+        match self.known.get(&origin).await {
+            Some(rules) if now.since(rules.read_at) < self.good_for => return Ok(rules),
+            Some(_) => self.known.invalidate(&origin).await,
+            None => {}
+        }
+        let read = Box::pin(async {
+            // A database that is away is no reason to blame the site.
+            let stored = self.store.robots(&origin).await.ok().flatten();
+            if let Some((text, read_at)) =
+                stored.filter(|(_, read_at)| now.since(*read_at) < self.good_for)
+            {
+                return Ok(Rules::new(text, read_at).await);
+            }
+            let text = fetch(client, url).await?;
+            let rules = Rules::new(text.clone(), now).await;
+            self.unsaved.lock().insert(origin.clone(), (text, now));
+            Ok(rules)
+        });
+        self.known.try_get_with_by_ref(&origin, read).await.map_err(Arc::unwrap_or_clone)
+    }
+
+    /// Recalls in one query the stored files that these origins' visits would each ask for.
+    pub async fn recall(&self, mut origins: Vec<String>) {
+        origins.retain(|origin| !self.known.contains_key(origin));
+        let stored = self.store.robots_of(&origins).await.unwrap_or_default();
+        // A long one is left to its own visit, where parsing it holds up no other.
+        for (origin, text, read_at) in stored.into_iter().filter(|(_, text, _)| text.len() < 1000) {
+            self.known.insert(origin, Rules::new(text, read_at).await).await;
+        }
+    }
+
+    /// The files read since the last call, for the next commit.
+    pub fn take_unsaved(&self) -> Vec<(String, String, Timestamp)> {
+        self.unsaved
+            .lock()
+            .drain()
+            .map(|(origin, (text, read_at))| (origin, text, read_at))
+            .collect()
+    }
+}
+
+/// As RFC 9309 has it: a 4xx means no rules, and a server error means stay away for now.
+async fn fetch(client: &Client, site: &Url) -> Result<String, FetchError> {
+    let mut url = site.clone();
+    url.set_path("/robots.txt");
+    url.set_query(None);
+    let hop =
+        |url| async move { client.hop(url, &Validators::default(), Size::First(MEGABYTE)).await };
+    match follow(url, hop).await {
+        Ok(answer) => {
+            let text = String::from_utf8_lossy(answer.bytes());
+            // Half a rule would match more than the whole.
+            let whole_lines = text.rfind(['\n', '\r']).filter(|_| answer.bytes().len() == MEGABYTE);
+            let text = &text[..whole_lines.unwrap_or(text.len())];
+            let lower = text.to_ascii_lowercase();
+            let has_rules = lower.contains("disallow") || lower.contains("crawl-delay");
+            Ok(if has_rules { text::printable(text).into_owned() } else { String::new() })
+        }
+        Err(error) => match error.outcome {
+            Outcome::Private | Outcome::Failed(Fault::Status(300..500) | Fault::WrongContent) => {
+                Ok(String::new())
+            }
+            _ => Err(error),
+        },
+    }
+}

@@ -1,0 +1,218 @@
+//! Reading a wiki's roster with all that it includes, and keeping the active ones fresh.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use futures::StreamExt;
+use protocol::{
+    PageName, Scheme, markup,
+    page::Page,
+    roster::{self, DEEPEST, Include, Line, MOST_MEMBERS, MOST_PAGES, Member, Members},
+};
+use store::{RosterReading, Store};
+
+use crate::{client::Client, error::FetchError};
+
+const PAGES_AT_ONCE: usize = 16;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum RosterError {
+    #[error("there is no page {0}")]
+    NoPage(PageName),
+    #[error("the page {0} holds no roster")]
+    NoRoster(PageName),
+    #[error("{} is blocked", .0.host)]
+    Blocked(PageName),
+    #[error("{0} cannot be read: {1}")]
+    Unreadable(PageName, FetchError),
+    #[error("{0}")]
+    Database(String),
+}
+
+/// What one page gives to a roster.
+#[derive(Default)]
+struct Part {
+    title: String,
+    description: String,
+    text: String,
+    lines: Vec<Line>,
+}
+
+type Parts = HashMap<Include, Result<Part, RosterError>>;
+
+impl Client {
+    /// Follows includes a level at a time, in parallel. `progress` counts the pages read.
+    pub async fn read_roster(
+        &self,
+        store: &Store,
+        root: &Include,
+        progress: &AtomicUsize,
+    ) -> Result<RosterReading, RosterError> {
+        let (mut parts, mut level) = (Parts::new(), vec![root.clone()]);
+        let mut queued: HashSet<Include> = level.iter().cloned().collect();
+        for _ in 0..=DEEPEST {
+            let fetches = level.into_iter().map(|include| async move {
+                let part = self.read_part(store, &include).await;
+                progress.fetch_add(1, Ordering::Relaxed);
+                (include, part)
+            });
+            let read: Vec<_> = futures::stream::iter(fetches.collect::<Vec<_>>())
+                .buffered(PAGES_AT_ONCE)
+                .collect()
+                .await;
+            let lines =
+                read.iter().filter_map(|(_, part)| part.as_ref().ok()).flat_map(|part| &part.lines);
+            let included = lines.filter_map(|line| {
+                if let Line::Include(include) = line { Some(include.clone()) } else { None }
+            });
+            level = included
+                .filter(|include| queued.len() < MOST_PAGES && queued.insert(include.clone()))
+                .collect();
+            parts.extend(read);
+        }
+        let top = match parts.get(root) {
+            Some(Ok(top)) => top,
+            Some(Err(error)) => return Err(error.clone()),
+            None => return Err(RosterError::NoPage(root.page().clone())),
+        };
+        let former = store
+            .wiki_roster(root)
+            .await
+            .and_then(|row| row.map(|row| row.stored_members()).transpose());
+        let mut walk =
+            Walk { former: former.ok().flatten().unwrap_or_default(), ..Walk::over(&parts) };
+        walk.take_in(root, None, None);
+        if walk.members.overflowed {
+            walk.problems.push(format!("only the first {MOST_MEMBERS} sites are taken"));
+        }
+        Ok(RosterReading {
+            title: top.title.clone(),
+            description: top.description.clone(),
+            text: top.text.clone(),
+            members: walk.members.into_list(),
+            sources: parts.keys().map(|include| include.page().clone()).collect(),
+            problems: walk.problems,
+        })
+    }
+
+    async fn read_part(&self, store: &Store, include: &Include) -> Result<Part, RosterError> {
+        let name = include.page();
+        let database = |error: store::Error| RosterError::Database(error.to_string());
+        if store.blocks().await.map_err(database)?.iter().any(|block| block.matches(&name.host)) {
+            return Err(RosterError::Blocked(name.clone()));
+        }
+        let scheme = store
+            .site(&name.host)
+            .await
+            .map_err(database)?
+            .map_or(Scheme::Http, |site| site.scheme);
+        let ask =
+            |scheme| self.with_reservation(&name.host, self.page(&name.host, scheme, &name.slug));
+        let answer = match ask(scheme).await {
+            Err(error) if error.fault() == Some(policy::health::Fault::NoConnection) => {
+                ask(scheme.other()).await.map_err(|_| error)
+            }
+            other => other,
+        };
+        let page = answer.and_then(|answer| {
+            Page::parse(answer.bytes()).map_err(|error| FetchError::malformed("the page", &error))
+        });
+        let page = page.map_err(|error| {
+            if error.is_missing() {
+                RosterError::NoPage(name.clone())
+            } else {
+                RosterError::Unreadable(name.clone(), error)
+            }
+        })?;
+        let text = match include {
+            Include::Roster(_) if page.rosters().next().is_none() => {
+                return Err(RosterError::NoRoster(name.clone()));
+            }
+            Include::Roster(_) => page.rosters().collect::<Vec<_>>().join("\n\n"),
+            Include::References(_) => {
+                page.referenced_sites().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+            }
+        };
+        let text = protocol::text::shorten(&text, roster::LONGEST_TEXT);
+        let opening = page.opening().filter(|item| item.kind != "roster").map(markup::plain_text);
+        let title = page.title.unwrap_or_else(|| name.slug.to_string());
+        Ok(Part {
+            description: opening
+                .map_or_else(|| title.clone(), |text| protocol::text::shorten(&text, 560)),
+            title,
+            lines: roster::parse(&text),
+            text,
+        })
+    }
+}
+
+/// Lays the pages that were read out in the order of their lines.
+struct Walk<'a> {
+    parts: &'a Parts,
+    former: Vec<Member>,
+    seen: HashSet<&'a Include>,
+    members: Members,
+    problems: Vec<String>,
+}
+
+impl<'a> Walk<'a> {
+    fn over(parts: &'a Parts) -> Self {
+        Self {
+            parts,
+            former: Vec::new(),
+            seen: HashSet::new(),
+            members: Members::default(),
+            problems: Vec::new(),
+        }
+    }
+
+    fn take_in(
+        &mut self,
+        include: &'a Include,
+        mut category: Option<&'a String>,
+        via: Option<&str>,
+    ) {
+        if !self.seen.insert(include) {
+            return;
+        }
+        let part = match self.parts.get(include) {
+            Some(Ok(part)) => part,
+            Some(Err(error)) => {
+                if matches!(error, RosterError::Unreadable(..) | RosterError::Database(_)) {
+                    // A bad minute at an included wiki does not cost the roster its members from there.
+                    self.former.iter().filter(|member| member.via.as_deref() == via).for_each(|member| self.members.push(member.clone()));
+                }
+                return self.complain(error.to_string());
+            }
+            None => return self.complain(format!("{include} is not followed: rosters nest {DEEPEST} deep and draw on {MOST_PAGES} pages at most")),
+        };
+        for line in &part.lines {
+            match line {
+                Line::Category(name) => category = Some(name),
+                Line::Sites(hosts, _) => {
+                    for host in hosts {
+                        self.members.push(Member {
+                            host: host.clone(),
+                            category: category.cloned(),
+                            via: via.map(str::to_owned),
+                        });
+                    }
+                }
+                Line::Include(inner) => {
+                    self.take_in(inner, category, Some(via.unwrap_or(&inner.page().to_string())))
+                }
+                Line::Local(slug) => self.complain(format!("ROSTER {slug} names no site")),
+                Line::Unusable(why) => self.complain(why.clone()),
+                Line::Blank => {}
+            }
+        }
+    }
+
+    fn complain(&mut self, problem: String) {
+        if self.problems.len() < 50 {
+            self.problems.push(problem);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Finding the scheme by which a site answers.
+
+use std::net::IpAddr;
+
+use policy::health::{Fault, Outcome};
+use protocol::{Scheme, SiteKind};
+use store::Site;
+
+use crate::{
+    answer::{Answer, Validators},
+    client::Client,
+    error::FetchError,
+};
+
+impl Client {
+    /// Asks by the scheme that last worked, and if that looks closed, by the other.
+    pub async fn get_either_way(
+        &self,
+        site: &Site,
+        path: &str,
+        known: &Validators,
+        limit: usize,
+    ) -> Result<(Scheme, Answer), FetchError> {
+        let ask = async |scheme| {
+            let url = format!("{}{path}", site.host.origin(scheme));
+            self.get_if_changed(&url, known, limit).await.map(|answer| (scheme, answer))
+        };
+        let error = match ask(site.scheme).await {
+            Ok(answered) => return Ok(answered),
+            Err(error) => error,
+        };
+        let worth_a_try = match error.fault() {
+            Some(Fault::NoConnection | Fault::Tls) => true,
+            // These cost more, so they are tried at a site's second failure and then now and again.
+            Some(Fault::Timeout | Fault::Status(400..500)) => {
+                site.failures % 8 == 1 || site.first_read_at.is_none() && site.failures == 0
+            }
+            _ => false,
+        };
+        if !worth_a_try || site.scheme == Scheme::Https && !self.may_use_http(site).await {
+            return Err(error);
+        }
+        match ask(site.scheme.other()).await {
+            Err(second)
+                if matches!(
+                    second.outcome,
+                    Outcome::Private | Outcome::Throttled | Outcome::NotAsked
+                ) =>
+            {
+                Err(second)
+            }
+            Err(second)
+                if error.fault() == Some(Fault::NoConnection)
+                    && second.fault().is_some_and(|fault| !fault.could_be_ours()) =>
+            {
+                Err(second)
+            }
+            other => other.map_err(|_| error),
+        }
+    }
+
+    /// Instances are on HTTPS, except on loopback and in allowed private ranges.
+    async fn may_use_http(&self, site: &Site) -> bool {
+        let is_private =
+            |addresses: Vec<IpAddr>| !addresses.into_iter().any(crate::network::Network::is_public);
+        site.kind == SiteKind::Wiki
+            || self.0.dns.addresses(site.host.name()).await.is_ok_and(is_private)
+    }
+}

@@ -1,0 +1,42 @@
+//! A visit's hold on one of its domain's slots. A request that stalls gives it up to a check that
+//! cannot wait, so that a few hung wikis do not cost their siblings their promise.
+
+use std::time::Duration;
+
+use policy::health::Outcome;
+use tokio::sync::watch;
+
+use crate::error::FetchError;
+
+tokio::task_local! {
+    static SLOT: Slot;
+}
+
+#[derive(Clone)]
+pub struct Slot {
+    pub stalled_after: Duration,
+    /// Whether the slot is wanted.
+    pub is_pressed: watch::Receiver<bool>,
+}
+
+impl Slot {
+    /// Every request that `visit` makes is then one in this slot.
+    pub async fn hold<T>(self, visit: impl Future<Output = T>) -> T {
+        SLOT.scope(self, visit).await
+    }
+}
+
+pub(crate) async fn unless_in_the_way<T>(
+    request: impl Future<Output = Result<T, FetchError>>,
+) -> Result<T, FetchError> {
+    let Ok(mut slot) = SLOT.try_with(Slot::clone) else { return request.await };
+    let is_in_the_way = async {
+        tokio::time::sleep(slot.stalled_after).await;
+        slot.is_pressed.wait_for(|is_pressed| *is_pressed).await.is_ok()
+    };
+    tokio::select! {
+        biased;
+        answered = request => answered,
+        true = is_in_the_way => Err(FetchError::meaning(Outcome::GaveWay, "it was slow, and gave way")),
+    }
+}

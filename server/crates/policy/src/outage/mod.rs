@@ -1,0 +1,5 @@
+//! Whose fault a failure is: ours, a farm's or a release's.
+
+pub mod farm;
+pub mod guard;
+pub mod incident;

@@ -1,0 +1,5 @@
+//! What a sitemap and a page's reading do to the river.
+
+pub mod alias;
+pub mod events;
+pub mod pages;

@@ -1,0 +1,346 @@
+//! How long to wait before a site's next check, and why.
+//!
+//! Where rules disagree the earlier wins: the site's own wishes, the operator's pin, backing off
+//! from a site that is down, the promise, adaptation. So they are applied in the reverse order.
+
+use std::{fmt, time::Duration};
+
+use protocol::{SiteKind, SiteState, Timestamp};
+use rand::{Rng, RngExt};
+
+use super::rhythm::Rhythm;
+use crate::{
+    health::{FAILURES_TO_FALL, Health},
+    settings::{DAY, Instances, Wikis},
+    spoken::span,
+};
+
+/// No site is kept busy with us for more than this share of its time.
+const SLOW_ANSWER_FACTOR: u32 = 20;
+/// Jitter only shortens, and always by enough for the crawl loop to notice that a site is due.
+pub(crate) const JITTER: std::ops::Range<f64> = 0.9..0.99;
+/// An active wiki falls due by this share of its promise, which leaves it time to wait for a slot.
+const LATEST_DUE: f64 = 0.91;
+/// A longer `Retry-After` or `Crawl-delay` is taken for a mistake.
+pub const LONGEST_WISH: Duration = Duration::from_secs(7 * DAY.as_secs());
+
+/// All that an interval depends on.
+#[derive(Clone, Copy, Debug)]
+pub struct Facts<'a> {
+    pub kind: SiteKind,
+    pub health: Health,
+    /// A wiki's last edit, or the last change in an instance's figures.
+    pub changed_at: Option<Timestamp>,
+    pub rhythm: Rhythm,
+    pub software: Option<&'a str>,
+    pub response_time: Duration,
+    /// When a wiki was first read.
+    pub first_read_at: Option<Timestamp>,
+    pub is_alias: bool,
+    /// Whether its farm is down, and a sample is asked for all its wikis.
+    pub is_sampled: bool,
+    /// The share of its domain's sites that are overdue.
+    pub backlog: f64,
+    pub pinned: Option<Duration>,
+    pub retry_after: Option<Duration>,
+    pub crawl_delay: Option<Duration>,
+}
+
+impl Facts<'_> {
+    pub fn healthy(kind: SiteKind, changed_at: Option<Timestamp>) -> Self {
+        Self {
+            kind,
+            health: Health::settled(SiteState::Up),
+            changed_at,
+            rhythm: Rhythm::default(),
+            software: None,
+            response_time: Duration::ZERO,
+            first_read_at: None,
+            is_alias: false,
+            is_sampled: false,
+            backlog: 0.0,
+            pinned: None,
+            retry_after: None,
+            crawl_delay: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reason {
+    Edited(Duration),
+    NeverEdited,
+    Newcomer(Duration),
+    Alias,
+    Sampled,
+    FarmReturned,
+    FarmWaits(Duration),
+    GaveWay,
+    Unchanged(Duration),
+    UsualHour,
+    UnusualHour,
+    SlowAnswer(Duration),
+    Backlog(f64),
+    ActivePromise(Duration),
+    Promise(Duration),
+    SoftwareFloor(Duration),
+    Retry,
+    Down(Duration),
+    Unresolvable,
+    Private,
+    Pinned,
+    RetryAfter(Duration),
+    CrawlDelay(Duration),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Interval {
+    pub length: Duration,
+    pub reasons: Vec<Reason>,
+    /// Jitter does not go below this.
+    floor: Duration,
+    /// Nor above this.
+    ceiling: Duration,
+}
+
+impl Interval {
+    fn new(length: Duration, reason: Reason) -> Self {
+        Self { length, reasons: vec![reason], floor: Duration::ZERO, ceiling: Duration::MAX }
+    }
+
+    fn lengthen(&mut self, length: Duration, reason: Reason) {
+        if length > self.length {
+            self.length = length;
+            self.reasons.push(reason);
+        }
+    }
+
+    fn never_below(&mut self, floor: Duration, reason: Reason) {
+        self.floor = self.floor.max(floor);
+        self.lengthen(floor, reason);
+    }
+
+    /// The wait itself: a little shorter, so that sites drift apart.
+    pub fn jittered(&self, rng: &mut impl Rng) -> Duration {
+        self.length.mul_f64(rng.random_range(JITTER)).min(self.ceiling).max(self.floor)
+    }
+
+    /// A wait anywhere in the interval, for sites that would otherwise all fall due together.
+    pub fn scattered(&self, rng: &mut impl Rng) -> Duration {
+        self.length.mul_f64(rng.random_range(0.1..LATEST_DUE)).max(self.floor)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Schedule {
+    pub wikis: Wikis,
+    pub instances: Instances,
+}
+
+impl Schedule {
+    pub fn is_active(&self, changed_at: Option<Timestamp>, now: Timestamp) -> bool {
+        changed_at.is_some_and(|changed_at| now.since(changed_at) < self.wikis.active_for)
+    }
+
+    pub fn interval(&self, facts: &Facts<'_>, now: Timestamp) -> Interval {
+        let (mut interval, fastest, longest_back_off) = match facts.kind {
+            SiteKind::Wiki => (
+                self.for_wiki(facts, now),
+                self.wikis.fastest,
+                self.wikis.slowest.saturating_mul(24),
+            ),
+            SiteKind::Instance => (
+                self.for_instance(facts, now),
+                self.instances.fastest,
+                self.instances.slowest.saturating_mul(7),
+            ),
+        };
+        let troubled_for = facts.health.troubled_for(now);
+        match facts.health.state {
+            SiteState::Down | SiteState::Unresolvable if facts.is_sampled => {
+                interval = Interval::new(self.wikis.slowest, Reason::Sampled)
+            }
+            SiteState::Down => {
+                let (back_off, reason) =
+                    ((troubled_for / 4).min(longest_back_off), Reason::Down(troubled_for));
+                // However long a wiki has slept, a short fall is not to cost it an hour of uptime.
+                if facts.kind == SiteKind::Wiki && facts.changed_at.is_some() && !facts.is_alias {
+                    interval = Interval::new(back_off.max(self.wikis.active), reason);
+                } else {
+                    interval.lengthen(back_off, reason);
+                }
+            }
+            SiteState::Unresolvable => interval.reasons.push(Reason::Unresolvable),
+            SiteState::Private | SiteState::Blocked => interval.reasons.push(Reason::Private),
+            SiteState::New | SiteState::Up if facts.health.troubled_since.is_some() => {
+                let verdict_is_near = (1..FAILURES_TO_FALL).contains(&facts.health.failures);
+                let retry = if verdict_is_near { fastest } else { (troubled_for / 2).max(fastest) };
+                if retry <= interval.length {
+                    interval = Interval::new(retry, Reason::Retry);
+                }
+            }
+            SiteState::New | SiteState::Up => {}
+        }
+        if facts.kind == SiteKind::Instance {
+            interval.floor = fastest;
+            let is_ours = |name: &&String| {
+                facts.software.is_some_and(|software| software.eq_ignore_ascii_case(name))
+            };
+            if let Some(name) = self.instances.floors.keys().find(is_ours) {
+                let floor = *self.instances.floors[name];
+                interval.never_below(floor, Reason::SoftwareFloor(floor));
+            }
+        }
+        if let Some(pinned) = facts.pinned {
+            interval = Interval::new(pinned, Reason::Pinned);
+        }
+        if let Some(delay) = facts.crawl_delay.map(|delay| delay.min(LONGEST_WISH)) {
+            interval.never_below(delay, Reason::CrawlDelay(delay));
+        }
+        if let Some(wait) = facts.retry_after.map(|wait| wait.min(LONGEST_WISH)) {
+            interval.never_below(wait, Reason::RetryAfter(wait));
+        }
+        interval
+    }
+
+    /// Edits come in bursts, so the best interval grows with the square root of the time since the last.
+    fn for_wiki(&self, facts: &Facts<'_>, now: Timestamp) -> Interval {
+        let Wikis { fastest, active, slowest, .. } = self.wikis;
+        if facts.is_alias {
+            return Interval::new(slowest, Reason::Alias);
+        }
+        let Some(age) = facts.changed_at.map(|changed_at| now.since(changed_at)) else {
+            return self.for_unwritten_wiki(facts, now);
+        };
+        let root = Duration::from_secs_f64(age.as_secs_f64().sqrt());
+        let (mut interval, promise, promised) = if self.is_active(facts.changed_at, now) {
+            (
+                Interval::new(root.max(fastest), Reason::Edited(age)),
+                active,
+                Reason::ActivePromise(active),
+            )
+        } else {
+            let stretch = facts.rhythm.stretch(now);
+            let mut interval =
+                Interval::new(root.mul_f64(0.8 * stretch).max(active), Reason::Edited(age));
+            match stretch {
+                ..0.85 => interval.reasons.push(Reason::UsualHour),
+                1.15.. => interval.reasons.push(Reason::UnusualHour),
+                _ => {}
+            }
+            (interval, slowest, Reason::Promise(slowest))
+        };
+        adapt(
+            &mut interval,
+            facts,
+            facts.response_time.saturating_mul(SLOW_ANSWER_FACTOR),
+            promise,
+            promised,
+        );
+        Interval {
+            ceiling: if promise == active { active.mul_f64(LATEST_DUE) } else { promise },
+            ..interval
+        }
+    }
+
+    /// A wiki is made in order to be written in, mostly on the same day.
+    fn for_unwritten_wiki(&self, facts: &Facts<'_>, now: Timestamp) -> Interval {
+        let Wikis { active, active_for, slowest, .. } = self.wikis;
+        match facts.first_read_at.map(|first| now.since(first)) {
+            Some(known_for) if known_for < active_for => {
+                let days = known_for.div_duration_f64(active_for / 7).floor();
+                Interval::new(
+                    active.mul_f64(1.0 + days * days).min(slowest),
+                    Reason::Newcomer(known_for),
+                )
+            }
+            _ => Interval::new(slowest, Reason::NeverEdited),
+        }
+    }
+
+    fn for_instance(&self, facts: &Facts<'_>, now: Timestamp) -> Interval {
+        let Instances { fastest, slowest, .. } = self.instances;
+        let age = now.since(facts.changed_at.unwrap_or(now));
+        let length = Duration::from_secs_f64((age.as_secs_f64() * fastest.as_secs_f64()).sqrt())
+            .max(fastest);
+        let mut interval = Interval::new(length, Reason::Unchanged(age));
+        let for_slow_answer =
+            length.mul_f64((facts.response_time.as_secs_f64() / 2.0).clamp(1.0, 4.0));
+        adapt(&mut interval, facts, for_slow_answer, slowest, Reason::Promise(slowest));
+        interval
+    }
+}
+
+/// Eases off for a slow site and for a backlog, but only within the promise.
+fn adapt(
+    interval: &mut Interval,
+    facts: &Facts<'_>,
+    for_slow_answer: Duration,
+    promise: Duration,
+    promised: Reason,
+) {
+    if interval.length < promise {
+        interval.lengthen(for_slow_answer, Reason::SlowAnswer(facts.response_time));
+        if facts.backlog >= 0.05 {
+            interval.lengthen(
+                interval.length.mul_f64(1.0 + 3.0 * facts.backlog.min(1.0)),
+                Reason::Backlog(facts.backlog),
+            );
+        }
+    }
+    if interval.length > promise {
+        interval.length = promise;
+        interval.reasons.push(promised);
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Edited(age) if age.as_secs() < 10 => write!(out, "edited just now"),
+            Self::Edited(age) => write!(out, "edited {} ago", span(age)),
+            Self::NeverEdited => write!(out, "no dated edit is known"),
+            Self::Newcomer(known_for) if known_for.as_secs() < 10 => write!(out, "it is new here"),
+            Self::Newcomer(known_for) => {
+                write!(out, "it has been here for only {}", span(known_for))
+            }
+            Self::Alias => {
+                write!(out, "it is an alias, and is only asked whether that still holds")
+            }
+            Self::Sampled => {
+                write!(out, "its farm is down, and one wiki at a time is asked for all")
+            }
+            Self::FarmReturned => write!(out, "its farm answers again"),
+            Self::FarmWaits(wait) => {
+                write!(out, "several wikis of its farm asked us to wait {}", span(wait))
+            }
+            Self::GaveWay => {
+                write!(out, "its last check was slow, and gave way to its farm’s others")
+            }
+            Self::Unchanged(age) if age.as_secs() < 10 => write!(out, "its figures are new"),
+            Self::Unchanged(age) => write!(out, "its figures last changed {} ago", span(age)),
+            Self::UsualHour => write!(out, "it is often edited at this hour"),
+            Self::UnusualHour => write!(out, "it is seldom edited at this hour"),
+            Self::SlowAnswer(time) => write!(out, "it took {} to answer", span(time)),
+            Self::Backlog(share) => write!(out, "{:.0}% of its farm is overdue", share * 100.0),
+            Self::ActivePromise(most) => write!(out, "an active wiki waits {} at most", span(most)),
+            Self::Promise(most) => write!(out, "a site that is up waits {} at most", span(most)),
+            Self::SoftwareFloor(least) => {
+                write!(out, "its software is left alone for {} at least", span(least))
+            }
+            Self::Retry => write!(out, "the last check went wrong, so it is asked again soon"),
+            Self::Down(time) => write!(out, "down for {}", span(time)),
+            Self::Unresolvable => {
+                write!(out, "its name does not resolve, and asking DNS costs it nothing")
+            }
+            Self::Private => {
+                write!(out, "it is private, and is only asked whether that still holds")
+            }
+            Self::Pinned => write!(out, "pinned by the operator"),
+            Self::RetryAfter(wait) => write!(out, "it asked us to wait {}", span(wait)),
+            Self::CrawlDelay(wait) => {
+                write!(out, "its robots.txt asks for {} between requests", span(wait))
+            }
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Connections, transactions and errors: what every query stands on.
+
+mod connect;
+mod error;
+mod integrity;
+mod location;
+pub(crate) mod sql;
+mod timeout;
+pub(crate) mod tx;
+
+pub use connect::Store;
+pub use error::{Error, Result};
+pub use location::Location;
+pub use tx::Tx;

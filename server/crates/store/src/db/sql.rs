@@ -1,0 +1,111 @@
+//! Hand-written SQL for what the query builder makes obscure. Values are always bound.
+
+use sea_orm::{ConnectionTrait, DbBackend, FromQueryResult, Statement, TryGetable, Value};
+
+use super::error::Result;
+
+/// Keeps `IN (…)` lists well under the databases' limits.
+pub(crate) const BATCH: usize = 500;
+
+/// SQL with a `?` for each value, in order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sql {
+    text: String,
+    values: Vec<Value>,
+}
+
+/// `sql!("… WHERE id = ?", id)`
+macro_rules! sql {
+    ($text:expr $(, $value:expr)* $(,)?) => {
+        $crate::db::sql::Sql::new($text)$(.bind($value))*
+    };
+}
+pub(crate) use sql;
+
+impl Sql {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), values: Vec::new() }
+    }
+
+    pub fn bind(mut self, value: impl Into<Value>) -> Self {
+        self.values.push(value.into());
+        self
+    }
+
+    pub fn then(mut self, more: Self) -> Self {
+        self.text.push(' ');
+        self.text.push_str(&more.text);
+        self.values.extend(more.values);
+        self
+    }
+
+    pub fn then_some(self, more: Option<Self>) -> Self {
+        more.into_iter().fold(self, Self::then)
+    }
+
+    /// `(?, ?, …)`, for `IN`. An empty list matches nothing.
+    pub fn list<V: Into<Value>>(values: impl IntoIterator<Item = V>) -> Self {
+        let values: Vec<Value> = values.into_iter().map(Into::into).collect();
+        let marks =
+            if values.is_empty() { "NULL".into() } else { vec!["?"; values.len()].join(",") };
+        Self { text: format!("({marks})"), values }
+    }
+
+    fn statement(self, db: &impl ConnectionTrait) -> Statement {
+        let backend = db.get_database_backend();
+        let text = match backend {
+            DbBackend::Postgres => {
+                let numbered = |(index, piece)| {
+                    if index == 0 { String::from(piece) } else { format!("${index}{piece}") }
+                };
+                self.text.split('?').enumerate().map(numbered).collect()
+            }
+            _ => self.text,
+        };
+        Statement::from_sql_and_values(backend, text, self.values)
+    }
+
+    /// Returns how many rows were changed.
+    pub async fn run(self, db: &impl ConnectionTrait) -> Result<u64> {
+        Ok(db.execute_raw(self.statement(db)).await?.rows_affected())
+    }
+
+    pub async fn rows<T: FromQueryResult>(self, db: &impl ConnectionTrait) -> Result<Vec<T>> {
+        Ok(T::find_by_statement(self.statement(db)).all(db).await?)
+    }
+
+    pub async fn row<T: FromQueryResult>(self, db: &impl ConnectionTrait) -> Result<Option<T>> {
+        Ok(self.rows(db).await?.pop())
+    }
+
+    pub async fn tuples<T: sea_orm::TryGetableMany>(
+        self,
+        db: &impl ConnectionTrait,
+    ) -> Result<Vec<T>> {
+        let rows = db.query_all_raw(self.statement(db)).await?;
+        Ok(rows
+            .iter()
+            .map(sea_orm::QueryResult::try_get_many_by_index)
+            .collect::<Result<_, _>>()?)
+    }
+
+    pub async fn column<T: TryGetable>(self, db: &impl ConnectionTrait) -> Result<Vec<T>> {
+        self.tuples(db).await
+    }
+
+    /// The one number that the query gives, or 0 for none.
+    pub async fn number(self, db: &impl ConnectionTrait) -> Result<i64> {
+        Ok(self.column::<Option<i64>>(db).await?.pop().flatten().unwrap_or(0))
+    }
+}
+
+/// A `LIKE … ESCAPE '\'` pattern for text that contains `text`.
+pub(crate) fn containing(text: &str) -> String {
+    format!(
+        "%{}%",
+        protocol::text::printable(text)
+            .replace('\\', "\\\\")
+            .replace('%', "\\%")
+            .replace('_', "\\_")
+    )
+}

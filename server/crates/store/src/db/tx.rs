@@ -1,0 +1,170 @@
+//! The one open write transaction.
+
+use sea_orm::{
+    DatabaseTransaction, EntityTrait, IdenStatic, IntoActiveModel, Iterable, ModelTrait,
+    PrimaryKeyToColumn, SqliteTransactionMode, TransactionOptions, TransactionTrait,
+    sea_query::OnConflict,
+};
+use tokio::sync::{OwnedMutexGuard, watch};
+
+use super::{
+    connect::Store,
+    error::Result,
+    sql::{BATCH, Sql, sql},
+    timeout::{Timed, within},
+};
+
+/// On which PostgreSQL tells other processes of a commit.
+pub(crate) const CHANNEL: &str = "tributary";
+/// "tributar" in ASCII.
+const WRITERS_LOCK: i64 = 0x7472_6962_7574_6172;
+/// Both databases bind some 32,000 values at most.
+const MOST_VALUES: usize = 8_000;
+
+/// Dropped without [`Tx::commit`], it changes nothing.
+pub struct Tx {
+    pub(crate) db: Timed<DatabaseTransaction>,
+    pub(crate) is_sqlite: bool,
+    commits: watch::Sender<u64>,
+    tells_readers: bool,
+    _turn: OwnedMutexGuard<()>,
+}
+
+impl Store {
+    pub async fn write(&self) -> Result<Tx> {
+        let turn = self.turn.clone().lock_owned().await;
+        let db = Timed::new(self.begin().await?);
+        if !self.is_sqlite() {
+            sql!("SELECT pg_advisory_xact_lock(?)", WRITERS_LOCK).run(&db).await?;
+        }
+        Ok(Tx {
+            db,
+            is_sqlite: self.is_sqlite(),
+            commits: self.commits.clone(),
+            tells_readers: false,
+            _turn: turn,
+        })
+    }
+
+    /// SQLite's lock has no queue, so a busy process can keep it from us past our timeout. That is
+    /// no fault as long as the other one commits.
+    async fn begin(&self) -> Result<DatabaseTransaction> {
+        loop {
+            let before = self.commits_of_others().await?;
+            let options = TransactionOptions {
+                sqlite_transaction_mode: Some(SqliteTransactionMode::Immediate),
+                ..Default::default()
+            };
+            let begun = self.writer.inner.begin_with_options(options);
+            let error = match within(self.writer.limit, begun).await {
+                Ok(db) => return Ok(db),
+                Err(error) => error,
+            };
+            if self.commits_of_others().await? == before {
+                return Err(error.into());
+            }
+        }
+    }
+
+    /// A number that changes when another process commits to an SQLite file.
+    async fn commits_of_others(&self) -> Result<i64> {
+        if !self.is_sqlite() {
+            return Ok(0);
+        }
+        sql!("PRAGMA data_version").number(&self.writer).await
+    }
+
+    /// Runs one statement as a transaction of its own.
+    pub(crate) async fn change(&self, statement: Sql) -> Result<u64> {
+        let tx = self.write().await?;
+        let changed = statement.run(&tx.db).await?;
+        tx.commit().await.map(|()| changed)
+    }
+}
+
+impl Tx {
+    pub async fn commit(self) -> Result<()> {
+        if self.tells_readers && !self.is_sqlite {
+            sql!("SELECT pg_notify(?, '')", CHANNEL).run(&self.db).await?;
+        }
+        within(self.db.limit, self.db.inner.commit()).await?;
+        if self.tells_readers {
+            self.commits.send_modify(|commits| *commits += 1);
+        }
+        Ok(())
+    }
+
+    /// Takes `count` numbers from a counter and returns the first. Row ids come from here too, so
+    /// that none is ever reused and a copy of the tables needs no sequences set.
+    pub(crate) async fn take(&self, counter: &str, count: usize) -> Result<i64> {
+        let count = count as i64;
+        let upsert = "INSERT INTO counters VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = counters.value + excluded.value RETURNING value";
+        Ok(sql!(upsert, counter, count).number(&self.db).await? - count + 1)
+    }
+
+    /// Takes `count` sequence numbers for changes to the river and returns the first.
+    pub(crate) async fn take_seq(&mut self, count: usize) -> Result<i64> {
+        self.tells_readers = true;
+        self.take("river", count).await
+    }
+
+    /// Notes that a list of sites or a roster changed.
+    pub(crate) async fn lists_changed(&mut self) -> Result<()> {
+        self.tells_readers = true;
+        self.take("lists", 1).await.map(drop)
+    }
+
+    /// Gives many rows values of their own. Each of `rows` is a list of an id and then the values.
+    pub(crate) async fn update_each(
+        &self,
+        table: &str,
+        columns: &[&str],
+        rows: &[Sql],
+    ) -> Result<()> {
+        let assign = |(column, at)| format!("{column} = changed.column{at}");
+        let assignments: Vec<String> = columns.iter().zip(2..).map(assign).collect();
+        for batch in rows.chunks(BATCH) {
+            sql!(format!("UPDATE {table} SET {} FROM (VALUES", assignments.join(", ")))
+                .then_some(batch.iter().cloned().reduce(|all, row| all.then(sql!(",")).then(row)))
+                .then(sql!(") AS changed WHERE id = changed.column1"))
+                .run(&self.db)
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Inserts rows, or overwrites those with the same key.
+    pub(crate) async fn put<M, A>(&self, rows: impl IntoIterator<Item = M>) -> Result<()>
+    where
+        M: ModelTrait<Entity: EntityTrait<Model = M, ActiveModel = A>> + IntoActiveModel<A>,
+        A: sea_orm::ActiveModelTrait<Entity = M::Entity> + Send,
+    {
+        let keys: Vec<_> = <M::Entity as EntityTrait>::PrimaryKey::iter()
+            .map(PrimaryKeyToColumn::into_column)
+            .collect();
+        let columns = <M::Entity as EntityTrait>::Column::iter();
+        let others: Vec<_> = columns
+            .filter(|column| keys.iter().all(|key| key.as_str() != column.as_str()))
+            .collect();
+        let batch_size = MOST_VALUES / (keys.len() + others.len());
+        let mut on_conflict = OnConflict::columns(keys);
+        if others.is_empty() {
+            on_conflict.do_nothing()
+        } else {
+            on_conflict.update_columns(others)
+        };
+        let mut rows = rows
+            .into_iter()
+            .map(IntoActiveModel::into_active_model)
+            .collect::<Vec<_>>()
+            .into_iter();
+        while rows.len() > 0 {
+            let batch: Vec<A> = rows.by_ref().take(batch_size).collect();
+            M::Entity::insert_many(batch)
+                .on_conflict(on_conflict.clone())
+                .exec_without_returning(&self.db)
+                .await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! The operator's stored choices, sessions and sign-in links.
+
+use protocol::{Timestamp, VanityHost};
+use sea_orm::{ConnectionTrait, EntityTrait};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    db::{Result, Store, Tx, sql::sql},
+    entities::preference,
+};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Preference {
+    PasswordHash,
+    PublicDashboard,
+    /// Those that came with an import. More may stand in the settings.
+    VanityHosts,
+}
+
+impl Preference {
+    fn name(self) -> &'static str {
+        match self {
+            Self::PasswordHash => "password hash",
+            Self::PublicDashboard => "public dashboard",
+            Self::VanityHosts => "vanity hosts",
+        }
+    }
+
+    async fn read<T: DeserializeOwned>(self, db: &impl ConnectionTrait) -> Result<Option<T>> {
+        let stored = preference::Entity::find_by_id(self.name()).one(db).await?;
+        Ok(stored.map(|stored| serde_json::from_str(&stored.value)).transpose()?)
+    }
+}
+
+impl Tx {
+    pub async fn preference<T: DeserializeOwned>(&self, which: Preference) -> Result<Option<T>> {
+        which.read(&self.db).await
+    }
+
+    pub async fn set_preference(
+        &mut self,
+        which: Preference,
+        value: &(impl Serialize + Sync),
+    ) -> Result<()> {
+        self.put([preference::Model {
+            name: which.name().into(),
+            value: serde_json::to_string(value)?,
+        }])
+        .await?;
+        self.lists_changed().await
+    }
+}
+
+impl Store {
+    /// Those from the settings, and the imported ones that they do not overrule.
+    pub async fn vanity_hosts(&self, configured: &[VanityHost]) -> Result<Vec<VanityHost>> {
+        let mut imported: Vec<VanityHost> =
+            self.preference(Preference::VanityHosts).await?.unwrap_or_default();
+        imported.retain(|imported| configured.iter().all(|own| own.host != imported.host));
+        Ok([configured, &imported].concat())
+    }
+
+    pub async fn preference<T: DeserializeOwned>(&self, which: Preference) -> Result<Option<T>> {
+        which.read(&self.reader).await
+    }
+
+    /// Also signs everybody out and voids every sign-in link.
+    pub async fn set_password_hash(&self, hash: &str) -> Result<()> {
+        let mut tx = self.write().await?;
+        tx.set_preference(Preference::PasswordHash, &hash).await?;
+        sql!("DELETE FROM tokens").run(&tx.db).await?;
+        tx.commit().await
+    }
+
+    pub async fn add_token(
+        &self,
+        digest: &str,
+        is_session: bool,
+        expires_at: Timestamp,
+    ) -> Result<()> {
+        self.change(sql!("INSERT INTO tokens VALUES (?, ?, ?)", digest, is_session, expires_at))
+            .await
+            .map(drop)
+    }
+
+    pub async fn has_session(&self, digest: &str, now: Timestamp) -> Result<bool> {
+        Ok(sql!(
+            "SELECT count(*) FROM tokens WHERE digest = ? AND is_session AND expires_at > ?",
+            digest,
+            now
+        )
+        .number(&self.reader)
+        .await?
+            > 0)
+    }
+
+    /// Uses a token up. Returns whether it was good.
+    pub async fn spend_token(
+        &self,
+        digest: &str,
+        is_session: bool,
+        now: Timestamp,
+    ) -> Result<bool> {
+        Ok(self
+            .change(sql!(
+                "DELETE FROM tokens WHERE digest = ? AND is_session = ? AND expires_at > ?",
+                digest,
+                is_session,
+                now
+            ))
+            .await?
+            > 0)
+    }
+}

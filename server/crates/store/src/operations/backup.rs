@@ -1,0 +1,116 @@
+//! Backups. Whatever it was taken from, a backup is an SQLite database, so an old one is brought
+//! up to date by the same migrations as any other.
+
+use std::{fs, io::Read, path::Path};
+
+use futures::{StreamExt, TryStreamExt};
+use sea_orm::{DatabaseTransaction, EntityName, EntityTrait, IsolationLevel, TransactionTrait};
+
+use crate::{
+    db::{Error, Location, Result, Store, Tx, sql::sql},
+    entities::*,
+};
+
+fn file_error(path: &Path) -> impl Fn(std::io::Error) -> Error {
+    move |error| Error::File { path: path.into(), why: error.to_string() }
+}
+
+impl Store {
+    /// Writes a consistent copy to a new file, while others go on writing.
+    pub async fn backup(&self, path: &Path) -> Result<()> {
+        if path.exists() {
+            return Err(Error::File {
+                path: path.into(),
+                why: "it exists already: choose another name".into(),
+            });
+        }
+        // Beside the backup, so that it can be renamed into place when it is whole.
+        let beside = path.parent().unwrap_or(path);
+        let scratch = tempfile::Builder::new().prefix("tributary-partial-").tempdir_in(beside);
+        // Only the kind, since the rest names the folder that was not made.
+        let scratch = scratch.map_err(|error| file_error(path)(error.kind().into()))?;
+        let partial = scratch.path().join("backup.db");
+        let copy = Self::open(&Location::Sqlite(partial.clone())).await?;
+        let tx = copy.write().await?;
+        self.copy_into(&tx).await?;
+        tx.commit().await?;
+        copy.close().await?;
+        fs::rename(&partial, path).map_err(file_error(path))
+    }
+
+    /// Replaces everything with a backup's content, in one transaction.
+    pub async fn restore(&self, path: &Path, overwrite: bool) -> Result<()> {
+        let mut magic = Vec::new();
+        fs::File::open(path)
+            .and_then(|file| file.take(15).read_to_end(&mut magic))
+            .map_err(file_error(path))?;
+        let not_a_backup = |why: &str| Error::File {
+            path: path.into(),
+            why: format!("it is not a Tributary backup: {why}"),
+        };
+        if magic != b"SQLite format 3" {
+            return Err(not_a_backup("it is no SQLite database"));
+        }
+        let mut tx = self.write().await?;
+        // Emptying a large table may take any time.
+        tx.db.limit = None;
+        let in_use = "SELECT (SELECT count(*) FROM sites) + (SELECT count(*) FROM rosters) + (SELECT count(*) FROM preferences) + (SELECT count(*) FROM blocks)";
+        if !overwrite && sql!(in_use).number(&tx.db).await? > 0 {
+            return Err(Error::NotEmpty);
+        }
+        // The backup itself is never migrated.
+        let scratch = tempfile::tempdir().map_err(file_error(path))?;
+        let copy = scratch.path().join("backup.db");
+        fs::copy(path, &copy).map_err(file_error(path))?;
+        let source = Self::open(&Location::Sqlite(copy)).await.map_err(|error| match error {
+            Error::Open { why, .. } => not_a_backup(&why),
+            other => other,
+        })?;
+        if sql!("SELECT count(*) FROM counters").number(&source.reader).await? == 0 {
+            return Err(not_a_backup("it holds nothing of Tributary's"));
+        }
+        let former = self.versions().await?;
+        source.copy_into(&tx).await?;
+        source.close().await?;
+        // Their numbers came from the counters that were just replaced.
+        sql!("DELETE FROM errands").run(&tx.db).await?;
+        // Running servers must see the versions move forward, or they would keep what they cached.
+        tx.take_seq(former.river as usize).await?;
+        tx.take("lists", former.lists as usize + 1).await?;
+        tx.reset_streams().await?;
+        tx.commit().await
+    }
+
+    async fn copy_into(&self, target: &Tx) -> Result<()> {
+        let isolation = (!self.is_sqlite()).then_some(IsolationLevel::RepeatableRead);
+        let snapshot: DatabaseTransaction =
+            self.reader.inner.begin_with_config(isolation, None).await?;
+        macro_rules! copy {
+            ($($table:ident),+) => {$(
+                sql!(format!("DELETE FROM {}", $table::Entity.table_name())).run(&target.db).await?;
+                let mut batches = Box::pin($table::Entity::find().stream(&snapshot).await?.try_chunks(200));
+                while let Some(batch) = batches.next().await {
+                    target.put(batch.map_err(|failure| failure.1)?).await?;
+                }
+                drop(batches);
+            )+};
+        }
+        // Leases, reservations, holds, troubles and sign-in tokens belong to the running installation, and are left behind.
+        copy!(
+            counter,
+            site,
+            state_change,
+            flag,
+            robots,
+            page,
+            item,
+            mention,
+            figures,
+            roster,
+            farm,
+            block
+        );
+        copy!(ping, alert, incident, casualty, sample, population, job, preference);
+        target.rebuild_search().await
+    }
+}

@@ -1,0 +1,120 @@
+//! Mending the stored times when the crawler was off, or its clock was wrong.
+
+use std::time::Duration;
+
+use policy::schedule::Schedule;
+use protocol::{IncidentKind, Timestamp};
+
+use crate::{
+    db::{Result, Store, sql::sql},
+    entities::Incident,
+    queue::jobs::JobName,
+};
+
+/// Times to come. They keep their distance from now.
+const PLANS: [(&str, &[&str]); 9] = [
+    ("sites", &["next_check_at", "wait_until", "awaited_until", "read_after"]),
+    ("pages", &["read_after"]),
+    ("items", &["settle_at"]),
+    ("jobs", &["due_at"]),
+    ("holds", &["expires_at"]),
+    ("errands", &["expires_at"]),
+    ("pings", &["due_at"]),
+    ("alerts", &["due_at"]),
+    ("troubles", &["expires_at"]),
+];
+/// Times past. None may lie ahead.
+const RECORDS: [(&str, &[&str]); 7] = [
+    (
+        "sites",
+        &["added_at", "state_since", "troubled_since", "checked_at", "answered_at", "throttled_at"],
+    ),
+    ("sites", &["first_read_at", "changed_at", "flag_read_at", "peers_read_at"]),
+    ("jobs", &["ran_at"]),
+    ("incidents", &["started_at", "ended_at", "grew_at"]),
+    ("robots", &["read_at"]),
+    ("rosters", &["tried_at", "read_at"]),
+    ("farms", &["asked_at"]),
+];
+
+impl Store {
+    /// When a crawler last showed that it lives.
+    pub async fn last_pulse(&self) -> Result<Option<Timestamp>> {
+        Ok(self.job(JobName::Pulse).await?.and_then(|pulse| pulse.ran_at))
+    }
+
+    /// Records that no crawler has run since the `pulse`, and spreads the sites that fell due.
+    /// Returns false if another process has done so.
+    pub async fn record_time_off(
+        &self,
+        pulse: Timestamp,
+        schedule: &Schedule,
+        now: Timestamp,
+    ) -> Result<bool> {
+        let mut tx = self.write().await?;
+        if sql!(
+            "UPDATE jobs SET ran_at = ? WHERE name = ? AND ran_at = ?",
+            now,
+            JobName::Pulse.name(),
+            pulse
+        )
+        .run(&tx.db)
+        .await?
+            == 0
+        {
+            return Ok(false);
+        }
+        let gap = tx.new_incident(IncidentKind::Off, "No crawler ran".into(), None, pulse).await?;
+        tx.save_incident(Incident { ended_at: Some(now), ..gap }, None, now).await?;
+        tx.spread_overdue(now, now.since(pulse).min(schedule.wikis.slowest).as_millis() as i64)
+            .await?;
+        tx.commit().await.map(|()| true)
+    }
+
+    /// Brings back what was stored by a clock that was ahead. Returns by how much, unless another
+    /// process has done so.
+    pub async fn turn_back(&self, now: Timestamp) -> Result<Option<Duration>> {
+        let mut tx = self.write().await?;
+        let pulse = sql!("SELECT ran_at FROM jobs WHERE name = ?", JobName::Pulse.name())
+            .number(&tx.db)
+            .await?;
+        let by = pulse - now.0;
+        if by <= 0 {
+            return Ok(None);
+        }
+        let wrong = [
+            // Without their leases, the checks under way are dropped with their wrong times.
+            sql!("DELETE FROM leases"),
+            // The clock's jump ahead looked like time off.
+            sql!("DELETE FROM incidents WHERE kind = 'off' AND ended_at > ?", now),
+            sql!("DELETE FROM samples WHERE at > ?", now),
+            sql!("DELETE FROM populations WHERE at > ?", now),
+            sql!("DELETE FROM spells WHERE since >= ?", now),
+            sql!(
+                "INSERT INTO spells SELECT id, CAST(? AS BIGINT), state FROM sites WHERE state_since >= ? AND state <> 'new'",
+                now,
+                now
+            ),
+        ];
+        for statement in wrong {
+            statement.run(&tx.db).await?;
+        }
+        for (table, columns) in PLANS {
+            for column in columns {
+                let update = format!(
+                    "UPDATE {table} SET {column} = CASE WHEN {column} > ? THEN {column} - ? ELSE ? END WHERE {column} > ? AND {column} < ?"
+                );
+                sql!(update, pulse, by, now, now, Timestamp::NEVER).run(&tx.db).await?;
+            }
+        }
+        for (table, columns) in RECORDS {
+            for column in columns {
+                sql!(format!("UPDATE {table} SET {column} = ? WHERE {column} > ?"), now, now)
+                    .run(&tx.db)
+                    .await?;
+            }
+        }
+        tx.lists_changed().await?;
+        tx.commit().await.map(|()| Some(Timestamp(pulse).since(now)))
+    }
+}

@@ -1,0 +1,9 @@
+//! What the operator watches and keeps: incidents, history, access and backups.
+
+pub(crate) mod access;
+pub(crate) mod backup;
+pub(crate) mod clock;
+pub(crate) mod history;
+pub(crate) mod incidents;
+pub(crate) mod sweep;
+pub(crate) mod troubles;

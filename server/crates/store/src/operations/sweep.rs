@@ -1,0 +1,57 @@
+//! Keeping the database from growing with anything but edits.
+
+use std::time::Duration;
+
+use policy::{
+    river::pages::MOST_EARLIER_ITEMS,
+    settings::{DAY, HOUR},
+};
+use protocol::Timestamp;
+
+use super::history::STEPS;
+use crate::db::{Result, Store, sql::sql};
+
+impl Store {
+    /// Thins out old history, and deletes what has lapsed.
+    pub async fn sweep(&self, forget_after: Duration, now: Timestamp) -> Result<()> {
+        let prolific = sql!(
+            "SELECT site_id FROM items GROUP BY site_id HAVING count(*) > ?",
+            MOST_EARLIER_ITEMS
+        );
+        let prolific: Vec<i64> = prolific.column(&self.reader).await?;
+        let tx = self.write().await?;
+        for site_id in prolific {
+            let oldest = "DELETE FROM items WHERE id IN (SELECT items.id FROM items JOIN pages ON pages.id = page_id
+                          WHERE items.site_id = ? AND item_id <> items.id ORDER BY place DESC LIMIT ? OFFSET ?)";
+            sql!(oldest, site_id, i64::MAX, MOST_EARLIER_ITEMS).run(&tx.db).await?;
+        }
+        let (hour, day) = (HOUR.as_millis() as i64, DAY.as_millis() as i64);
+        let old_samples = STEPS.map(|(step, days)| {
+            sql!(
+                "DELETE FROM samples WHERE step_ms = ? AND at < ?",
+                step.as_millis() as i64,
+                now - days * DAY
+            )
+        });
+        let others = [
+            sql!("DELETE FROM populations WHERE at < ? AND at % ? <> 0", now - 2 * HOUR, hour),
+            sql!("DELETE FROM populations WHERE at < ? AND at NOT IN (SELECT min(at) FROM populations GROUP BY at / ?)", now - 8 * DAY, day),
+            sql!("DELETE FROM figures WHERE at < ? AND EXISTS (SELECT 1 FROM figures later WHERE later.site_id = figures.site_id", now - 8 * DAY)
+                .then(sql!("AND later.at > figures.at AND later.at < figures.at - figures.at % ? + ?", day, day))
+                .then(sql!("AND coalesce(later.version, '') = coalesce(figures.version, ''))")),
+            sql!("DELETE FROM spells WHERE since < ? AND EXISTS (SELECT 1 FROM spells later WHERE later.site_id = spells.site_id", now - 400 * DAY)
+                .then(sql!("AND later.since > spells.since AND later.since < ?)", now - 400 * DAY)),
+            sql!("DELETE FROM sites WHERE candidate = TRUE AND checked_at < ?", now - 2 * forget_after),
+            sql!("DELETE FROM robots WHERE read_at < ?", now - 2 * forget_after),
+            sql!("DELETE FROM pings WHERE watched_at < ?", now - forget_after),
+            sql!("DELETE FROM incidents WHERE kind = 'off' AND ended_at < ?", now - 400 * DAY),
+            sql!("DELETE FROM holds WHERE expires_at < ?", now),
+            sql!("DELETE FROM errands WHERE expires_at < ?", now),
+            sql!("DELETE FROM tokens WHERE expires_at < ?", now),
+        ];
+        for statement in old_samples.into_iter().chain(others) {
+            statement.run(&tx.db).await?;
+        }
+        tx.commit().await
+    }
+}

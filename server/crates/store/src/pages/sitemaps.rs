@@ -1,0 +1,316 @@
+//! Keeping a wiki's pages in step with its sitemap.
+
+use std::collections::HashMap;
+
+use policy::river::{events::archive_time, pages::FIRST_PAGES};
+use protocol::{PageName, Slug, Timestamp, markup, page::StoryItem, sitemap::Entry, text::counted};
+use sea_orm::ConnectionTrait;
+
+use crate::{
+    db::{
+        Result, Store, Tx,
+        sql::{BATCH, Sql, sql},
+    },
+    entities::{Item, Page, Site, item::PAGE_GONE},
+    river::items::{draft, guid},
+};
+
+/// A wiki's stored sitemap, in one string: 19,000 rows would cost more than parsing the sitemap does.
+#[derive(Debug, Default)]
+pub struct Listing(String);
+
+/// How a sitemap differs from the stored one.
+#[derive(Debug, Default)]
+pub struct SitemapChanges {
+    /// Entries that join the archive at their own dates.
+    pub archive: Vec<Entry>,
+    /// Entries that are new or changed, the newest first.
+    pub news: Vec<Entry>,
+    pub returned: Vec<Slug>,
+    pub removed: Vec<Slug>,
+}
+
+impl Listing {
+    /// More new pages than this at once are a wiki being moved or restored, not written.
+    const FLOOD: usize = 50;
+
+    /// `quiet_before` is `None` at first sight, when nothing is news.
+    pub fn compare(&self, entries: Vec<Entry>, quiet_before: Option<Timestamp>) -> SitemapChanges {
+        let mut fields = self.0.split(' ');
+        let mut stored = HashMap::with_capacity(entries.len());
+        while let (Some(slug), Some(fingerprint), Some(listed)) =
+            (fields.next(), fields.next(), fields.next())
+        {
+            stored.insert(slug, (fingerprint.parse::<i64>().ok(), listed == "1"));
+        }
+        let (mut changes, mut unknown) = (SitemapChanges::default(), Vec::new());
+        for entry in entries {
+            match stored.remove(entry.slug.as_str()) {
+                Some((same, true)) if same == Some(entry.fingerprint) => {}
+                Some((same, false)) if same == Some(entry.fingerprint) => {
+                    changes.returned.push(entry.slug)
+                }
+                _ if quiet_before.is_none() => changes.archive.push(entry),
+                Some(_) => changes.news.push(entry),
+                None => unknown.push(entry),
+            }
+        }
+        let is_flood = unknown.len() > Self::FLOOD;
+        for entry in unknown {
+            if is_flood && entry.date < quiet_before {
+                &mut changes.archive
+            } else {
+                &mut changes.news
+            }
+            .push(entry);
+        }
+        changes.news.sort_by_key(|entry| std::cmp::Reverse(entry.date));
+        changes.removed = stored
+            .into_iter()
+            .filter(|(_, (_, listed))| *listed)
+            .filter_map(|(slug, _)| Slug::parse(slug))
+            .collect();
+        changes
+    }
+}
+
+impl SitemapChanges {
+    pub fn count(&self) -> usize {
+        self.archive.len() + self.news.len() + self.returned.len() + self.removed.len()
+    }
+}
+
+impl Store {
+    pub async fn listing(&self, site_id: i64) -> Result<Listing> {
+        let query = "SELECT string_agg(slug || ' ' || entry_fingerprint || CASE WHEN listed THEN ' 1' ELSE ' 0' END, ' ') FROM pages WHERE site_id = ?";
+        Ok(Listing(
+            sql!(query, site_id)
+                .column::<Option<String>>(&self.reader)
+                .await?
+                .pop()
+                .flatten()
+                .unwrap_or_default(),
+        ))
+    }
+
+    /// The pages that wait to be read, the most urgent first.
+    pub async fn unread(&self, site_id: i64, now: Timestamp, most: usize) -> Result<Vec<Page>> {
+        let query = "SELECT * FROM pages WHERE site_id = ? AND read_rank IS NOT NULL AND read_after <= ? ORDER BY read_rank DESC LIMIT ?";
+        sql!(query, site_id, now, most as i64).rows(&self.reader).await
+    }
+
+    pub async fn page(&self, site_id: i64, slug: &Slug) -> Result<Option<Page>> {
+        sql!("SELECT * FROM pages WHERE site_id = ? AND slug = ?", site_id, slug.clone())
+            .row(&self.reader)
+            .await
+    }
+
+    /// Whether a wiki's newest pages, which its feed begins with, have not all been tried.
+    pub async fn lacks_first_pages(&self, site_id: i64) -> Result<bool> {
+        lacks_first_pages(&self.reader, site_id).await
+    }
+
+    pub async fn latest_item(&self, site_id: i64, slug: &Slug) -> Result<Option<Item>> {
+        let query = "SELECT items.* FROM pages JOIN items ON items.id = item_id WHERE pages.site_id = ? AND pages.slug = ?";
+        sql!(query, site_id, slug.clone()).row(&self.reader).await
+    }
+}
+
+async fn lacks_first_pages(db: &impl ConnectionTrait, site_id: i64) -> Result<bool> {
+    let query = "SELECT count(*) FROM (SELECT page_id FROM items WHERE site_id = ? AND hidden = 0 ORDER BY place DESC LIMIT ?) newest
+                 JOIN pages ON pages.id = page_id WHERE read_rank IS NOT NULL AND attempts = 0 AND NOT is_news";
+    Ok(sql!(query, site_id, FIRST_PAGES as i64).number(db).await? > 0)
+}
+
+fn unread_page(id: i64, site: &Site, slug: &Slug) -> Page {
+    Page {
+        id,
+        site_id: site.id,
+        slug: slug.clone(),
+        title: String::new(),
+        listed: true,
+        gone: false,
+        entry_fingerprint: 0,
+        entry_date: None,
+        read_rank: None,
+        read_after: None,
+        is_news: false,
+        kept_its_date: false,
+        attempts: 0,
+        problem: None,
+        fingerprint: None,
+        updated_at: Timestamp::UNDATED,
+        origin: None,
+        item_id: None,
+        search_place: None,
+        referenced: String::new(),
+        synopsis: String::new(),
+        text: String::new(),
+    }
+}
+
+impl Tx {
+    pub async fn apply_sitemap(
+        &mut self,
+        site: &mut Site,
+        changes: &SitemapChanges,
+        now: Timestamp,
+    ) -> Result<()> {
+        for batch in changes.archive.chunks(BATCH) {
+            self.archive(site, batch, now).await?;
+        }
+        for batch in changes.news.chunks(BATCH) {
+            let mut pages = self.pages_awaiting(site, batch, now).await?;
+            for page in &mut pages {
+                (page.is_news, page.read_rank) = (true, Some(now));
+            }
+            self.put(pages).await?;
+        }
+        for (slugs, listed) in [(&changes.returned, true), (&changes.removed, false)] {
+            for batch in slugs.chunks(BATCH) {
+                let these = sql!("FROM pages WHERE site_id = ? AND slug IN", site.id)
+                    .then(Sql::list(batch.to_vec()));
+                let ids: Vec<i64> = sql!("SELECT id").then(these).column(&self.db).await?;
+                // A page that was missing or unread when it left is read on its return.
+                let update = match listed {
+                    true => sql!(
+                        "UPDATE pages SET listed = TRUE, gone = FALSE, read_after = ?,",
+                        now
+                    )
+                    .then(sql!(
+                        "read_rank = CASE WHEN fingerprint IS NULL OR is_news THEN updated_at END"
+                    )),
+                    false => sql!(
+                        "UPDATE pages SET listed = FALSE, gone = TRUE, read_rank = NULL, problem = NULL"
+                    ),
+                };
+                update.then(sql!("WHERE id IN")).then(Sql::list(ids.clone())).run(&self.db).await?;
+                self.set_hidden(
+                    site,
+                    sql!("page_id IN").then(Sql::list(ids)),
+                    PAGE_GONE,
+                    !listed,
+                    now,
+                )
+                .await?;
+            }
+        }
+        if changes.removed.is_empty() { Ok(()) } else { self.forget_unlisted(site).await }
+    }
+
+    /// The entries' pages, made if need be, and marked to be read. The caller stores them.
+    async fn pages_awaiting(
+        &self,
+        site: &Site,
+        entries: &[Entry],
+        now: Timestamp,
+    ) -> Result<Vec<Page>> {
+        let mut pages =
+            self.pages_or_new(site, entries.iter().map(|entry| &entry.slug).collect()).await?;
+        for (page, entry) in pages.iter_mut().zip(entries) {
+            page.kept_its_date = page.keeps_its_date(entry);
+            (page.title, page.synopsis) = (entry.title.clone(), entry.synopsis.clone());
+            (page.entry_fingerprint, page.entry_date) =
+                (entry.fingerprint, entry.date_text.clone());
+            (page.listed, page.attempts, page.read_after) = (true, 0, Some(now));
+        }
+        Ok(pages)
+    }
+
+    pub(crate) async fn pages_or_new(&self, site: &Site, slugs: Vec<&Slug>) -> Result<Vec<Page>> {
+        let query = sql!("SELECT * FROM pages WHERE site_id = ? AND slug IN", site.id)
+            .then(Sql::list(slugs.iter().copied().cloned()));
+        let mut stored: HashMap<Slug, Page> = query
+            .rows::<Page>(&self.db)
+            .await?
+            .into_iter()
+            .map(|page| (page.slug.clone(), page))
+            .collect();
+        let first_id = self.take("pages", slugs.len()).await?;
+        Ok(slugs
+            .into_iter()
+            .zip(first_id..)
+            .map(|(slug, id)| stored.remove(slug).unwrap_or_else(|| unread_page(id, site, slug)))
+            .collect())
+    }
+
+    /// Enters pages at their own dates, straight from the sitemap, and tells no live reader.
+    async fn archive(&mut self, site: &mut Site, entries: &[Entry], now: Timestamp) -> Result<()> {
+        let mut pages = self.pages_awaiting(site, entries, now).await?;
+        let back: Vec<i64> = pages.iter().filter(|page| page.gone).map(|page| page.id).collect();
+        if !back.is_empty() {
+            pages.iter_mut().for_each(|page| page.gone = false);
+            self.set_hidden(site, sql!("page_id IN").then(Sql::list(back)), PAGE_GONE, false, now)
+                .await?;
+        }
+        let imported = sql!("SELECT id, guid FROM items WHERE id IN")
+            .then(Sql::list(pages.iter().filter_map(|page| page.item_id)));
+        let imported: HashMap<i64, String> = imported.tuples(&self.db).await?.into_iter().collect();
+        let mut items = Vec::new();
+        for ((page, entry), id) in
+            pages.iter_mut().zip(entries).zip(self.take("items", entries.len()).await?..)
+        {
+            let at = archive_time(entry.date, now);
+            (page.read_rank, page.updated_at) = (Some(at), at);
+            let mut guid = guid(site, page);
+            if let Some(known) = page.item_id.and_then(|id| imported.get(&id)) {
+                if entry.date.is_none()
+                    || known.rsplit_once('#').map(|(_, date)| date) == entry.date_text.as_deref()
+                {
+                    continue;
+                }
+                guid = self.unused_guid(site, page).await?;
+            }
+            let link =
+                PageName { host: site.host.clone(), slug: page.slug.clone() }.link(site.scheme);
+            let opening = markup::render(&StoryItem::paragraph(&entry.synopsis), &link);
+            let feedable = site
+                .feeds_from
+                .is_none_or(|start| entry.date.is_some_and(|date| date >= start && date <= now));
+            items.push(Item { guid, at, opening, feedable, ..draft(id, site, page, now) });
+            page.item_id = Some(id);
+        }
+        self.put(pages).await?;
+        self.place_at_own_times(&mut items).await?;
+        self.put(items).await?;
+        site.river_seq = self.take_seq(1).await?;
+        Ok(())
+    }
+
+    /// Sums up on the site what its pages wait for and what is wrong with them.
+    /// Returns whether every page has been tried at least once.
+    pub async fn review_pages(&self, site: &mut Site, now: Timestamp) -> Result<bool> {
+        let unread = "FROM pages WHERE site_id = ? AND read_rank IS NOT NULL";
+        let next_due = sql!(
+            format!(
+                "SELECT read_rank, read_after {unread} AND read_after <= ? ORDER BY read_rank DESC LIMIT 1"
+            ),
+            site.id,
+            now
+        );
+        let mut next: Vec<(Option<Timestamp>, Option<Timestamp>)> =
+            next_due.tuples(&self.db).await?;
+        let all_tried = next.is_empty();
+        if all_tried {
+            next = sql!(format!("SELECT max(read_rank), min(read_after) {unread}"), site.id)
+                .tuples(&self.db)
+                .await?;
+        }
+        (site.read_rank, site.read_after) = next.pop().unwrap_or_default();
+        if site.awaited_until.is_some() && !lacks_first_pages(&self.db, site.id).await? {
+            site.awaited_until = None;
+        }
+
+        let problems = "SELECT slug, problem, count(*) OVER () FROM pages WHERE site_id = ? AND problem IS NOT NULL ORDER BY id LIMIT 1";
+        let first: Option<(String, String, i64)> =
+            sql!(problems, site.id).tuples(&self.db).await?.pop();
+        site.page_error = first.map(|(slug, problem, count)| match count {
+            1 => format!("page {slug}: {problem}"),
+            _ => format!(
+                "page {slug}: {problem} (and {} with trouble)",
+                counted(count as usize - 1, "more page")
+            ),
+        });
+        Ok(all_tried)
+    }
+}

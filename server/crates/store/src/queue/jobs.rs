@@ -1,0 +1,93 @@
+//! Periodic jobs. Whichever process claims one first does it.
+
+use std::time::Duration;
+
+use protocol::Timestamp;
+use sea_orm::EntityTrait;
+
+use crate::{
+    db::{Result, Store, sql::sql},
+    entities::{Job, job},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JobName {
+    /// One directory, by its URL's fingerprint, since the URL may hold a secret.
+    Directory(i64),
+    Peers,
+    Rosters,
+    InstancePeers,
+    Census,
+    Sweep,
+    Heartbeat,
+    SelfCheck,
+    /// Asking one wiki of each farm that is down.
+    Samples,
+    /// No work, but a sign of life from some crawler.
+    Pulse,
+}
+
+impl JobName {
+    pub fn directory(url: &str) -> Self {
+        Self::Directory(protocol::text::fingerprint([url]))
+    }
+
+    pub(crate) fn name(self) -> String {
+        let name = match self {
+            Self::Directory(fingerprint) => return format!("directory {fingerprint:x}"),
+            Self::Peers => "peers",
+            Self::Rosters => "rosters",
+            Self::InstancePeers => "instance peers",
+            Self::Census => "census",
+            Self::Sweep => "sweep",
+            Self::Heartbeat => "heartbeat",
+            Self::SelfCheck => "self-check",
+            Self::Samples => "samples",
+            Self::Pulse => "pulse",
+        };
+        name.into()
+    }
+}
+
+impl Store {
+    pub async fn job(&self, job_name: JobName) -> Result<Option<Job>> {
+        Ok(job::Entity::find_by_id(job_name.name()).one(&self.reader).await?)
+    }
+
+    /// Takes the job if it is due. Unless it is reported on, it falls due again after `again_in`.
+    pub async fn claim_job(
+        &self,
+        job_name: JobName,
+        now: Timestamp,
+        again_in: Duration,
+    ) -> Result<bool> {
+        if self.job(job_name).await?.is_some_and(|job| job.due_at > now) {
+            return Ok(false);
+        }
+        let upsert = "INSERT INTO jobs (name, due_at, ran_at, failed) VALUES (?, ?, ?, FALSE) ON CONFLICT (name)
+                      DO UPDATE SET due_at = excluded.due_at, ran_at = excluded.ran_at WHERE jobs.due_at <= excluded.ran_at";
+        Ok(self.change(sql!(upsert, job_name.name(), now + again_in, now)).await? > 0)
+    }
+
+    pub async fn set_tally(&self, job_name: JobName, tally: i64) -> Result<()> {
+        self.change(sql!("UPDATE jobs SET tally = ? WHERE name = ?", tally, job_name.name()))
+            .await
+            .map(drop)
+    }
+
+    /// Says how a job went, and perhaps when it is next due.
+    pub async fn report_job(
+        &self,
+        job_name: JobName,
+        outcome: Result<String, String>,
+        due_at: Option<Timestamp>,
+    ) -> Result<()> {
+        let failed = outcome.is_err();
+        let (Ok(note) | Err(note)) = outcome;
+        let upsert = "INSERT INTO jobs (name, due_at, failed, note) VALUES (?, ?, ?, ?) ON CONFLICT (name)
+                      DO UPDATE SET failed = excluded.failed, note = excluded.note, due_at = coalesce(?, jobs.due_at)";
+        self.change(sql!(upsert, job_name.name(), due_at.unwrap_or_default(), failed, note, due_at))
+            .await
+            .map(drop)
+    }
+}

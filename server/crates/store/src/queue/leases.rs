@@ -1,0 +1,62 @@
+//! A lease is one connection to a domain, so politeness holds across processes.
+
+use protocol::{Host, Timestamp};
+
+use crate::{
+    db::{
+        Result, Store, Tx,
+        sql::{Sql, sql},
+    },
+    entities::Site,
+};
+
+impl Store {
+    /// The sites being fetched now, and whether in the background.
+    pub async fn fetching(&self, now: Timestamp) -> Result<Vec<(Host, bool)>> {
+        let query = "SELECT host, background FROM leases CROSS JOIN sites WHERE sites.id = site_id AND expires_at > ? ORDER BY host";
+        sql!(query, now).tuples(&self.reader).await
+    }
+}
+
+impl Tx {
+    pub(crate) async fn sites_by_id(&self, ids: Vec<i64>) -> Result<Vec<Site>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        sql!("SELECT * FROM sites WHERE id IN").then(Sql::list(ids)).rows(&self.db).await
+    }
+
+    /// Ends leases, and returns those sites, as they now stand, whose lease `owner` still held.
+    /// The result of any other is stale and must be dropped.
+    pub async fn release(&self, owner: &str, site_ids: Vec<i64>) -> Result<Vec<Site>> {
+        let delete = sql!("DELETE FROM leases WHERE owner = ? AND site_id IN", owner)
+            .then(Sql::list(site_ids));
+        self.sites_by_id(delete.then(sql!("RETURNING site_id")).column(&self.db).await?).await
+    }
+
+    pub async fn release_all(&self, owner: &str) -> Result<()> {
+        sql!("DELETE FROM leases WHERE owner = ?", owner).run(&self.db).await.map(drop)
+    }
+
+    /// Extends the leases of the work that `owner` still has in hand.
+    pub async fn renew(
+        &self,
+        owner: &str,
+        site_ids: Vec<i64>,
+        expires_at: Timestamp,
+    ) -> Result<()> {
+        let update = sql!(
+            "UPDATE leases SET expires_at = ? WHERE owner = ? AND site_id IN",
+            expires_at,
+            owner
+        );
+        update.then(Sql::list(site_ids)).run(&self.db).await.map(drop)
+    }
+
+    /// Keeps all work, or only `background` work, off a domain for a while.
+    pub async fn hold(&self, domain: &str, background: bool, until: Timestamp) -> Result<()> {
+        let upsert = "INSERT INTO holds VALUES (?, ?, ?) ON CONFLICT (domain, background)
+                      DO UPDATE SET expires_at = excluded.expires_at WHERE excluded.expires_at > holds.expires_at";
+        sql!(upsert, domain, background, until).run(&self.db).await.map(drop)
+    }
+}

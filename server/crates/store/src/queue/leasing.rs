@@ -1,0 +1,276 @@
+//! Taking due work: what waits for each domain's slots, and handing them out by policy's ranks.
+
+use std::collections::{HashMap, HashSet};
+
+use policy::schedule::slots::{self, Claim, Lane};
+use protocol::Timestamp;
+
+use super::load::{Demand, Domain, Load};
+use crate::{
+    db::{
+        Result, Store, Tx,
+        sql::{Sql, sql},
+    },
+    entities::Site,
+};
+
+#[derive(Debug)]
+pub struct Work {
+    pub site: Site,
+    /// Reading old pages, rather than checking for new ones.
+    pub background: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Leased {
+    pub work: Vec<Work>,
+    /// The domains that have no slot left for something that cannot wait.
+    pub pressed: HashSet<String>,
+}
+
+const UNREAD: &str =
+    "read_rank IS NOT NULL AND read_after <= ? AND failures = 0 AND state || '' = 'up'";
+const NOT_LEASED: &str = "AND id NOT IN (SELECT site_id FROM leases)";
+
+impl Store {
+    /// The next sites in line.
+    pub async fn queue(&self, length: usize) -> Result<Vec<Site>> {
+        let mut next = Vec::new();
+        for lane in Lane::ALL.into_iter().filter(|lane| *lane != Lane::Candidates) {
+            let query = "SELECT * FROM sites WHERE lane = ? AND next_check_at < ? AND NOT candidate ORDER BY next_check_at LIMIT ?";
+            next.extend(
+                sql!(query, lane as i32, Timestamp::NEVER, length as i64)
+                    .rows::<Site>(&self.reader)
+                    .await?,
+            );
+        }
+        next.sort_by_key(|site| site.next_check_at);
+        next.truncate(length);
+        Ok(next)
+    }
+
+    /// Whether any check or reading is due on a domain that has not asked us to wait.
+    pub async fn has_due_work(&self, now: Timestamp, due_by: Timestamp) -> Result<bool> {
+        let free = sql!(
+            "AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?))",
+            now
+        );
+        let checks = sql!("EXISTS (SELECT 1 FROM sites WHERE lane IN")
+            .then(Sql::list(Lane::ALL.map(|lane| lane as i32)))
+            .then(sql!("AND"))
+            .then(is_due(now, due_by))
+            .then(free.clone());
+        let readings = sql!(format!("EXISTS (SELECT 1 FROM sites WHERE {UNREAD}"), now).then(free);
+        Ok(sql!("SELECT")
+            .then(checks)
+            .then(sql!("OR"))
+            .then(readings)
+            .column::<bool>(&self.reader)
+            .await?
+            == [true])
+    }
+
+    pub async fn unread_pages(&self) -> Result<i64> {
+        sql!("SELECT count(*) FROM pages WHERE read_rank IS NOT NULL").number(&self.reader).await
+    }
+}
+
+fn is_due(now: Timestamp, due_by: Timestamp) -> Sql {
+    let due = sql!("next_check_at <= ?", now);
+    due.then_some(
+        (due_by < now).then(|| sql!("AND (next_check_at <= ? OR checked_at IS NULL)", due_by)),
+    )
+}
+
+fn outside<'a>(domains: impl Iterator<Item = &'a String>) -> Option<Sql> {
+    let domains: Vec<&String> = domains.collect();
+    (!domains.is_empty()).then(|| sql!("AND domain NOT IN").then(Sql::list(domains)))
+}
+
+impl Tx {
+    /// What a visitor waits for goes first, then the checks, then the reading of old pages.
+    pub async fn lease(&self, demand: &Demand<'_>) -> Result<Leased> {
+        sql!("DELETE FROM leases WHERE expires_at <= ?", demand.now).run(&self.db).await?;
+        let mut load = Load::read(&self.db, demand).await?;
+        let awaited = self.lease_awaited_readings(&mut load).await?;
+        let mut background = self.store_leases(&mut load).await?;
+        self.lease_checks(&mut load).await?;
+        background.extend(self.store_leases(&mut load).await?);
+        let mut room = demand.background;
+        while room > 0 {
+            let is_last = self.lease_readings(&mut load, &mut room).await?;
+            background.extend(self.store_leases(&mut load).await?);
+            if is_last {
+                break;
+            }
+        }
+        let sites = self.sites_by_id(background.keys().copied().collect()).await?;
+        let work = sites.into_iter().map(|site| Work { background: background[&site.id], site });
+        Ok(Leased { work: work.collect(), pressed: self.pressed(&load, awaited).await? })
+    }
+
+    /// Returns their sites, and whether each is a reading.
+    async fn store_leases(&self, load: &mut Load<'_>) -> Result<HashMap<i64, bool>> {
+        let leased = load.granted.iter().map(|lease| (lease.site_id, lease.background)).collect();
+        self.put(std::mem::take(&mut load.granted)).await.map(|()| leased)
+    }
+
+    /// Returns the domains where one is left waiting.
+    async fn lease_awaited_readings(&self, load: &mut Load<'_>) -> Result<Vec<String>> {
+        let (now, mut left) = (load.demand.now, Vec::new());
+        let query = format!(
+            "SELECT id, domain FROM sites WHERE id IN (SELECT id FROM sites WHERE awaited_until > ?)
+             AND {UNREAD} AND next_check_at > ? {NOT_LEASED} ORDER BY awaited_until DESC LIMIT 200"
+        );
+        for (site_id, domain) in
+            sql!(query, now, now, now).tuples::<(i64, String)>(&self.db).await?
+        {
+            if load.can_read(&domain, true) {
+                load.grant(site_id, domain, None);
+            } else {
+                left.push(domain);
+            }
+        }
+        Ok(left)
+    }
+
+    async fn lease_checks(&self, load: &mut Load<'_>) -> Result<()> {
+        let mut room: HashMap<Lane, usize> = load.demand.checks.iter().copied().collect();
+        let (mut order, mut claims) = (Vec::new(), HashMap::<String, Vec<_>>::new());
+        for lane in self.lanes_with_due_sites(load.demand.now).await? {
+            for (site_id, domain, claim) in
+                self.claims(load, lane, *room.entry(lane).or_default()).await?
+            {
+                claims
+                    .entry(domain)
+                    .or_insert_with_key(|domain| {
+                        order.push(domain.clone());
+                        Vec::new()
+                    })
+                    .push((site_id, claim));
+            }
+        }
+        for domain in order {
+            load.share_out(&domain, claims.remove(&domain).unwrap_or_default(), &mut room);
+        }
+        Ok(())
+    }
+
+    /// Most turns find most lanes empty.
+    async fn lanes_with_due_sites(&self, now: Timestamp) -> Result<Vec<Lane>> {
+        let lanes = Lane::ALL.map(|lane| format!("({})", lane as i32)).join(",");
+        let query = format!(
+            "SELECT column1 FROM (VALUES {lanes}) AS lanes
+             WHERE (SELECT min(next_check_at) FROM sites WHERE lane = column1) <= ?"
+        );
+        Ok(sql!(query, now).column(&self.db).await?.into_iter().map(Lane::from_number).collect())
+    }
+
+    /// Enough of a lane's due sites to fill its `room`, if their domains allow.
+    async fn claims(
+        &self,
+        load: &Load<'_>,
+        lane: Lane,
+        room: usize,
+    ) -> Result<Vec<(i64, String, Claim)>> {
+        let Demand { now, due_by, per_domain, .. } = *load.demand;
+        // Only this lane reads the sites' rows. The others are served by the index.
+        let failures = if lane == Lane::Failing { "failures" } else { "0" };
+        // Whatever its interval, an active wiki's promise runs from its last check.
+        let order = if lane == Lane::ActiveWikis { "checked_at" } else { "next_check_at" };
+        let (mut claims, mut seen, mut usable) = (Vec::new(), HashSet::new(), 0);
+        let mut counts = HashMap::<String, usize>::new();
+        let (share, batch_size) = (lane.share(per_domain), 2 * room + 8);
+        // One big farm can fill a whole batch. It is then left out of the next.
+        while usable < room {
+            let full = load.domains.keys().filter(|name| !load.can_check(name, lane));
+            let covered = counts.iter().filter(|(_, count)| **count >= share).map(|(name, _)| name);
+            let query = format!(
+                "SELECT id, domain, checked_at, next_check_at, {failures} FROM sites WHERE lane = ? AND"
+            );
+            let batch = sql!(query, lane as i32)
+                .then(is_due(now, due_by))
+                .then(sql!(NOT_LEASED))
+                .then_some(outside(full.chain(covered)))
+                .then(sql!(format!("ORDER BY {order} LIMIT ?"), batch_size as i64));
+            let found: Vec<(i64, String, Option<Timestamp>, Timestamp, i32)> =
+                batch.tuples(&self.db).await?;
+            let is_last = found.len() < batch_size;
+            for (id, domain, checked_at, due_at, failures) in
+                found.into_iter().filter(|row| seen.insert(row.0))
+            {
+                let count = counts.entry(domain.clone()).or_default();
+                (usable, *count) = (usable + usize::from(*count < share), *count + 1);
+                let since_last_check = now.since(checked_at.unwrap_or(due_at));
+                claims.push((
+                    id,
+                    domain,
+                    Claim { lane, since_last_check, since_due: now.since(due_at), failures },
+                ));
+            }
+            if is_last {
+                break;
+            }
+        }
+        Ok(claims)
+    }
+
+    /// One batch. Returns whether it was the last.
+    async fn lease_readings(&self, load: &mut Load<'_>, room: &mut usize) -> Result<bool> {
+        let batch_size = 2 * *room + 8;
+        let batch = sql!(
+            format!("SELECT id, domain FROM sites WHERE {UNREAD} {NOT_LEASED}"),
+            load.demand.now
+        )
+        .then_some(outside(load.domains.keys().filter(|name| !load.can_read(name, false))))
+        .then(sql!("ORDER BY read_rank DESC LIMIT ?", batch_size as i64));
+        let found: Vec<(i64, String)> = batch.tuples(&self.db).await?;
+        let is_last = found.len() < batch_size;
+        for (site_id, domain) in found {
+            if *room > 0 && load.can_read(&domain, false) {
+                *room -= 1;
+                load.grant(site_id, domain, None);
+            }
+        }
+        Ok(is_last)
+    }
+
+    async fn pressed(&self, load: &Load<'_>, awaited: Vec<String>) -> Result<HashSet<String>> {
+        let Demand { now, per_domain, wikis, .. } = *load.demand;
+        let is_full = |domain: &Domain| domain.slots.are_full(per_domain) && !domain.is_held;
+        let mut pressing = awaited;
+        if load.domains.values().any(is_full) {
+            let query = format!(
+                "SELECT DISTINCT domain FROM sites WHERE lane IN (?, ?) AND next_check_at <= ?
+                 AND (lane = ? OR checked_at <= ?) {NOT_LEASED}"
+            );
+            let (active, awaited) = (Lane::ActiveWikis as i32, Lane::Awaited as i32);
+            let query =
+                sql!(query, active, awaited, now, awaited, now - slots::pressing_after(wikis));
+            pressing.extend(query.column::<String>(&self.db).await?);
+        }
+        Ok(pressing
+            .into_iter()
+            .filter(|name| load.domains.get(name).is_some_and(is_full))
+            .collect())
+    }
+
+    /// Makes every site due, and every unread page, as far as the sites' wishes allow.
+    pub async fn make_all_due(&self, now: Timestamp) -> Result<u64> {
+        for table in ["pages", "sites"] {
+            sql!(format!("UPDATE {table} SET read_after = ? WHERE read_rank IS NOT NULL"), now)
+                .run(&self.db)
+                .await?;
+        }
+        let due = "UPDATE sites SET next_check_at = ? WHERE next_check_at < ? AND coalesce(wait_until, 0) <= ?";
+        sql!(due, now, Timestamp::NEVER, now).run(&self.db).await
+    }
+
+    /// Spreads the sites that are overdue after a stop or a pause over their intervals, keeping the promise from now on.
+    pub async fn spread_overdue(&self, now: Timestamp, longest_ms: i64) -> Result<()> {
+        // A multiplicative hash of the id is even enough, and the same on both databases.
+        let spread = "UPDATE sites SET next_check_at = ? + (CASE WHEN interval_ms < ? THEN interval_ms ELSE ? END) * (id * 7919 % 1000) / 1100
+                      WHERE next_check_at < ? AND checked_at IS NOT NULL";
+        sql!(spread, now, longest_ms, longest_ms, now).run(&self.db).await.map(drop)
+    }
+}

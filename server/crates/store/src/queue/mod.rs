@@ -1,0 +1,8 @@
+//! Work that waits: checks, jobs, pings and alerts.
+
+pub(crate) mod jobs;
+pub(crate) mod leases;
+pub(crate) mod leasing;
+pub(crate) mod load;
+pub(crate) mod outbox;
+pub(crate) mod reservations;

@@ -1,0 +1,49 @@
+//! The queue for a connection to a domain outside any check. A crawler counts those that wait as
+//! taken, so a busy farm's checks cannot keep them waiting.
+
+use protocol::Timestamp;
+
+use crate::db::{Result, Store, sql::sql};
+
+/// How many of a domain's connections reservations may take, so that its checks go on beside them.
+pub(crate) fn share(per_domain: usize) -> usize {
+    per_domain.saturating_sub(1).max(1)
+}
+
+impl Store {
+    /// Returns the reservation's number. It lapses at `expires_at`, should its process die.
+    pub async fn reserve_slot(&self, domain: &str, expires_at: Timestamp) -> Result<i64> {
+        let tx = self.write().await?;
+        let id = tx.take("errands", 1).await?;
+        sql!("INSERT INTO errands VALUES (?, ?, ?)", id, domain, expires_at).run(&tx.db).await?;
+        tx.commit().await.map(|()| id)
+    }
+
+    /// Whether the domain's leases and earlier reservations leave it a connection.
+    pub async fn reservation_has_turn(
+        &self,
+        id: i64,
+        domain: &str,
+        per_domain: usize,
+        now: Timestamp,
+    ) -> Result<bool> {
+        let leases = sql!(
+            "SELECT (SELECT count(*) FROM leases WHERE domain = ? AND expires_at > ?),",
+            domain,
+            now
+        );
+        let reservations = sql!(
+            "(SELECT count(*) FROM errands WHERE domain = ? AND expires_at > ? AND id < ?)",
+            domain,
+            now,
+            id
+        );
+        let (leases, earlier): (i64, i64) =
+            leases.then(reservations).tuples(&self.reader).await?.pop().unwrap_or_default();
+        Ok(((leases + earlier) as usize) < per_domain && (earlier as usize) < share(per_domain))
+    }
+
+    pub async fn end_reservation(&self, id: i64) -> Result<()> {
+        self.change(sql!("DELETE FROM errands WHERE id = ?", id)).await.map(drop)
+    }
+}

@@ -1,0 +1,87 @@
+//! Learning what changed, in this process or another.
+
+use std::time::Duration;
+
+use protocol::Host;
+use sea_orm::sqlx::postgres::PgListener;
+use tokio::sync::watch;
+
+use super::query::RiverItem;
+use crate::db::{Result, Store, Tx, sql::sql, tx::CHANNEL};
+
+/// Each grows with every change to what it names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Versions {
+    /// The last sequence number.
+    pub river: i64,
+    pub lists: i64,
+    pub aliases: i64,
+    /// A stream cannot resume from before this sequence number, since items were erased.
+    pub reset: i64,
+}
+
+impl Store {
+    pub async fn versions(&self) -> Result<Versions> {
+        let counters: Vec<(String, i64)> =
+            sql!("SELECT name, value FROM counters").tuples(&self.reader).await?;
+        let value = |wanted: &str| {
+            counters.iter().find(|(name, _)| name == wanted).map_or(0, |(_, value)| *value)
+        };
+        Ok(Versions {
+            river: value("river"),
+            lists: value("lists"),
+            aliases: value("aliases"),
+            reset: value("reset"),
+        })
+    }
+
+    /// The items that came, changed or left with a sequence number in `after + 1..=until`, in order.
+    pub async fn announced(&self, after: i64, until: i64, limit: usize) -> Result<Vec<RiverItem>> {
+        let range =
+            sql!("AND seq > ? AND seq <= ? ORDER BY seq LIMIT ?", after, until, limit as i64);
+        RiverItem::select(true, true).then(range).rows(&self.reader).await
+    }
+
+    /// The sites whose items changed after this sequence number, each with its own last.
+    pub async fn sites_changed(&self, after: i64) -> Result<Vec<(Host, i64)>> {
+        sql!("SELECT host, river_seq FROM sites WHERE river_seq > ?", after)
+            .tuples(&self.reader)
+            .await
+    }
+
+    /// Moves with each commit that readers should know of: this process's at once, and on
+    /// PostgreSQL those of others too while [`Store::relay_notifications`] runs.
+    pub fn commits(&self) -> watch::Receiver<u64> {
+        self.commits.subscribe()
+    }
+
+    /// Never returns. A notification lost with the connection is made up for by polling.
+    pub async fn relay_notifications(&self) {
+        if self.is_sqlite() {
+            return std::future::pending().await;
+        }
+        loop {
+            if let Err(error) = self.listen().await {
+                tracing::debug!(%error, "listening to the database again in a second");
+            }
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+    }
+
+    async fn listen(&self) -> sea_orm::sqlx::Result<()> {
+        let mut listener =
+            PgListener::connect_with(self.reader.inner.get_postgres_connection_pool()).await?;
+        listener.listen(CHANNEL).await?;
+        loop {
+            listener.recv().await?;
+            self.commits.send_modify(|commits| *commits += 1);
+        }
+    }
+}
+
+impl Tx {
+    pub(crate) async fn reset_streams(&mut self) -> Result<()> {
+        let value = self.take_seq(1).await?;
+        self.put([crate::entities::counter::Model { name: "reset".into(), value }]).await
+    }
+}

@@ -1,0 +1,294 @@
+//! Reading the river.
+
+use std::collections::{HashMap, HashSet};
+
+use protocol::{
+    Host, ItemKind, PageName, SafeHtml, Scheme, Slug, Timestamp, changes::Change, search::Query,
+};
+use sea_orm::FromQueryResult;
+
+use super::{items::TIE_BITS, search::matching};
+use crate::{
+    db::{
+        Result, Store,
+        sql::{BATCH, Sql, sql},
+    },
+    sites::aliases::Alias,
+};
+
+const MANY_SITES: usize = 100;
+
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    /// `None` for all sites.
+    pub sites: Option<Vec<Host>>,
+    pub kind: Option<ItemKind>,
+    pub forked_from: Option<Host>,
+    /// Items that fork or reference this wiki's pages.
+    pub mentions: Option<Host>,
+    pub query: Option<Query>,
+    pub feeds_only: bool,
+    /// Of the wikis that are named above.
+    pub aliases: Vec<Alias>,
+}
+
+impl Filter {
+    pub fn home_of<'a>(&'a self, host: &'a Host) -> &'a Host {
+        self.aliases.iter().find(|alias| alias.name == *host).map_or(host, |alias| &alias.home)
+    }
+
+    /// The sites whose items pass. An alias stands for its home too, but not the other way round.
+    pub fn sites_shown(&self) -> Option<Vec<Host>> {
+        let named = self.sites.as_ref()?;
+        let homes = self.aliases.iter().filter(|alias| named.contains(&alias.name));
+        Some(named.iter().chain(homes.map(|alias| &alias.home)).cloned().collect())
+    }
+
+    /// Every name of a wiki, since journals and references use them all.
+    pub fn names_of(&self, host: &Host) -> Vec<Host> {
+        let home = self.home_of(host);
+        let aliases = self.aliases.iter().filter(|alias| alias.home == *home);
+        aliases.map(|alias| &alias.name).chain([home]).cloned().collect()
+    }
+}
+
+#[derive(Clone, Debug, FromQueryResult)]
+pub struct RiverItem {
+    pub id: i64,
+    pub guid: String,
+    pub host: Host,
+    pub scheme: Scheme,
+    pub slug: Slug,
+    pub title: String,
+    pub kind: ItemKind,
+    pub forked_from: Option<Host>,
+    pub at: Timestamp,
+    pub place: i64,
+    pub seq: Option<i64>,
+    pub hidden: i32,
+    pub mentioned: String,
+    pub opening: SafeHtml,
+    pub excerpt: Option<SafeHtml>,
+    pub picture: Option<String>,
+    pub has_changes: bool,
+    /// How many wikis have a page with this slug, counted up to a hundred.
+    pub copies: i64,
+    /// Only where it was needed, and only for a page's latest item.
+    pub page_text: Option<String>,
+}
+
+impl RiverItem {
+    pub fn page_name(&self) -> PageName {
+        PageName { host: self.host.clone(), slug: self.slug.clone() }
+    }
+
+    pub fn link(&self) -> String {
+        self.page_name().link(self.scheme)
+    }
+
+    /// When it entered the river, which for a late find is after its own time.
+    pub fn placed_at(&self) -> Timestamp {
+        Timestamp(self.place >> TIE_BITS)
+    }
+
+    pub(crate) fn select(with_copies: bool, with_text: bool) -> Sql {
+        let copies = "(SELECT count(*) FROM (SELECT 1 FROM pages WHERE pages.slug = items.slug AND gone = FALSE LIMIT 100) copies)";
+        let text = "(SELECT text FROM pages WHERE pages.id = items.page_id AND item_id = items.id)";
+        sql!(format!(
+            "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, place, seq, hidden, mentioned,
+                    opening, excerpt, picture, changes IS NOT NULL AS has_changes, {} AS copies, {} AS page_text
+             FROM items CROSS JOIN sites WHERE sites.id = items.site_id",
+            if with_copies { copies } else { "CAST(0 AS BIGINT)" },
+            if with_text { text } else { "CAST(NULL AS TEXT)" },
+        ))
+    }
+}
+
+/// A copy of a page on some wiki.
+#[derive(Clone, Debug, FromQueryResult)]
+pub struct Twin {
+    pub host: Host,
+    pub scheme: Scheme,
+    pub updated_at: Timestamp,
+    pub origin: Option<Host>,
+}
+
+impl Store {
+    /// The newest items below the place `before`.
+    pub async fn river(
+        &self,
+        filter: &Filter,
+        before: Option<i64>,
+        limit: u64,
+    ) -> Result<Vec<RiverItem>> {
+        let mut items = self.newest(filter, before, limit).await?;
+        if let Some(names) = filter.sites.as_ref().filter(|_| !filter.aliases.is_empty()) {
+            self.use_guids_of(names, &mut items).await?;
+        }
+        Ok(items)
+    }
+
+    /// Gives items the guids that they had under these names, where they had any.
+    async fn use_guids_of(&self, names: &[Host], items: &mut [RiverItem]) -> Result<()> {
+        let names: HashSet<&str> = names.iter().map(Host::as_str).collect();
+        let is_named = |guid: &str| guid.split('/').nth(2).is_some_and(|host| names.contains(host));
+        for batch in items.chunks_mut(BATCH) {
+            let query = sql!("SELECT same_as, guid FROM items WHERE same_as IN")
+                .then(Sql::list(batch.iter().map(|item| item.id)));
+            let others: Vec<(i64, String)> =
+                query.then(sql!("ORDER BY id")).tuples(&self.reader).await?;
+            let mut others: HashMap<i64, String> =
+                others.into_iter().filter(|(_, guid)| is_named(guid)).collect();
+            for item in batch.iter_mut().filter(|item| !is_named(&item.guid)) {
+                item.guid = others.remove(&item.id).unwrap_or_else(|| item.guid.clone());
+            }
+        }
+        Ok(())
+    }
+
+    async fn newest(
+        &self,
+        filter: &Filter,
+        before: Option<i64>,
+        limit: u64,
+    ) -> Result<Vec<RiverItem>> {
+        if filter.query.as_ref().is_some_and(|query| query.terms().is_empty()) {
+            return Ok(Vec::new());
+        }
+        if let Some(window) = self.window(filter) {
+            let query = self.river_query(filter, before, limit, Some(window));
+            let recent: Vec<RiverItem> = query.rows(&self.reader).await?;
+            if recent.len() as u64 == limit {
+                return Ok(recent);
+            }
+        }
+        self.river_query(filter, before, limit, None).rows(&self.reader).await
+    }
+
+    /// Merging many sites' items costs a seek for each site, and their page is usually found sooner
+    /// among this many of the whole river's next items. PostgreSQL weighs that up by itself.
+    fn window(&self, filter: &Filter) -> Option<usize> {
+        let Filter { sites: Some(sites), query: None, mentions: None, forked_from: None, .. } =
+            filter
+        else {
+            return None;
+        };
+        (self.is_sqlite() && sites.len() >= MANY_SITES).then_some(4 * sites.len())
+    }
+
+    /// The database's plan for a river, so that tests and benchmarks can see that it scans no table.
+    pub async fn river_plan(&self, filter: &Filter, before: Option<i64>) -> Result<Vec<String>> {
+        let query = self.river_query(filter, before, 50, None);
+        if !self.is_sqlite() {
+            return sql!("EXPLAIN").then(query).column(&self.reader).await;
+        }
+        let first_try =
+            self.window(filter).map(|window| self.river_query(filter, before, 50, Some(window)));
+        let mut steps: Vec<(i64, i64, i64, String)> = Vec::new();
+        for query in first_try.into_iter().chain([query]) {
+            steps.extend(sql!("EXPLAIN QUERY PLAN").then(query).tuples(&self.reader).await?);
+        }
+        Ok(steps.into_iter().map(|(.., step)| step).collect())
+    }
+
+    /// Picks the items from the narrowest index first, and only then reads their rows.
+    fn river_query(
+        &self,
+        filter: &Filter,
+        before: Option<i64>,
+        limit: u64,
+        window: Option<usize>,
+    ) -> Sql {
+        let pinned = |index: &str| {
+            if self.is_sqlite() {
+                format!("FROM items INDEXED BY {index} WHERE")
+            } else {
+                "FROM items WHERE".into()
+            }
+        };
+        let (source, order) = match filter {
+            _ if window.is_some() => (sql!(pinned("items_river")), "place"),
+            Filter { query: Some(query), .. } => {
+                let hits =
+                    sql!("FROM search CROSS JOIN items WHERE items.place = search.rowid AND");
+                (hits.then(matching(query, self.is_sqlite())).then(sql!("AND")), "search.rowid")
+            }
+            Filter { mentions: Some(_), .. } if self.is_sqlite() => {
+                (sql!("FROM items NOT INDEXED WHERE"), "place")
+            }
+            Filter { forked_from: Some(_), .. } => (sql!(pinned("items_forks")), "place"),
+            Filter { sites: Some(_), .. } => (sql!(pinned("items_of_site")), "place"),
+            Filter { kind: Some(_), .. } => (sql!(pinned("items_of_kind")), "place"),
+            _ => (sql!(pinned("items_river")), "place"),
+        };
+        let sites = filter.sites_shown().map(|hosts| {
+            sql!("AND site_id IN (SELECT id FROM sites WHERE host IN")
+                .then(Sql::list(hosts))
+                .then(sql!(")"))
+        });
+        let window = window.map(|size| {
+            let edge = "AND place > coalesce((SELECT place FROM items WHERE hidden = 0 AND place < ? ORDER BY place DESC LIMIT 1 OFFSET ?), -1)";
+            sql!(edge, before.unwrap_or(i64::MAX), size as i64)
+        });
+        let picked = sql!("SELECT items.id")
+            .then(source)
+            .then(sql!("hidden = 0"))
+            .then_some(before.map(|place| sql!(format!("AND {order} < ?"), place)))
+            .then_some(window)
+            .then_some(sites)
+            .then_some(filter.kind.map(|kind| sql!("AND kind = ?", kind)))
+            .then_some(
+                filter
+                    .forked_from
+                    .as_ref()
+                    .map(|host| sql!("AND forked_from IN").then(Sql::list(filter.names_of(host)))),
+            )
+            .then_some(filter.mentions.as_ref().map(|host| {
+                sql!("AND items.id IN (SELECT item_id FROM mentions WHERE host IN")
+                    .then(Sql::list(filter.names_of(host)))
+                    .then(sql!(")"))
+            }))
+            .then_some(filter.feeds_only.then(|| sql!("AND in_feeds")))
+            .then(sql!(format!("ORDER BY {order} DESC LIMIT {limit}")));
+        let select =
+            RiverItem::select(!filter.feeds_only, filter.query.is_some() && !filter.feeds_only);
+        select.then(sql!("AND items.id IN (")).then(picked).then(sql!(") ORDER BY place DESC"))
+    }
+
+    /// An alias's item leads to the one that tells the same.
+    pub async fn item(&self, id: i64) -> Result<Option<RiverItem>> {
+        RiverItem::select(true, false)
+            .then(sql!("AND hidden = 0 AND items.id = (SELECT coalesce(same_as, id) FROM items WHERE id = ?)", id))
+            .row(&self.reader)
+            .await
+    }
+
+    pub async fn changes(&self, item_id: i64) -> Result<Vec<Change>> {
+        let stored = sql!("SELECT changes FROM items WHERE id = ?", item_id)
+            .column::<Option<String>>(&self.reader)
+            .await?;
+        Ok(stored
+            .into_iter()
+            .flatten()
+            .next()
+            .map(|json| serde_json::from_str(&json))
+            .transpose()?
+            .unwrap_or_default())
+    }
+
+    /// The newest copies of a page, on all wikis.
+    pub async fn twins(&self, slug: &Slug) -> Result<Vec<Twin>> {
+        let query = "SELECT host, scheme, updated_at, origin FROM pages CROSS JOIN sites
+                     WHERE sites.id = site_id AND slug = ? AND gone = FALSE AND state NOT IN ('private', 'blocked')
+                     ORDER BY updated_at DESC LIMIT 100";
+        sql!(query, slug.clone()).rows(&self.reader).await
+    }
+
+    /// The times of a site's items since `since`.
+    pub async fn item_times(&self, site_id: i64, since: Timestamp) -> Result<Vec<Timestamp>> {
+        let query = "SELECT place FROM items WHERE site_id = ? AND hidden = 0 AND place >= ?";
+        let places: Vec<i64> =
+            sql!(query, site_id, since.0 << TIE_BITS).column(&self.reader).await?;
+        Ok(places.into_iter().map(|place| Timestamp(place >> TIE_BITS)).collect())
+    }
+}

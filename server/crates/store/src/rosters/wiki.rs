@@ -1,0 +1,169 @@
+//! Following wiki rosters: storing each reading, and choosing the next.
+
+use protocol::{
+    PageName, Slug, Timestamp,
+    roster::{Include, Member},
+};
+use sea_orm::EntityTrait;
+
+use crate::{
+    db::{
+        Result, Store, Tx,
+        sql::{Sql, sql},
+    },
+    entities::{Roster, Site, roster::Entity},
+};
+
+/// A wiki roster with its includes followed.
+#[derive(Clone, Debug, Default)]
+pub struct RosterReading {
+    pub title: String,
+    pub description: String,
+    /// The markup of the page's own rosters.
+    pub text: String,
+    pub members: Vec<Member>,
+    pub sources: Vec<PageName>,
+    pub problems: Vec<String>,
+}
+
+impl Store {
+    pub async fn note_roster_asked(&self, include: &Include, now: Timestamp) -> Result<()> {
+        self.change(sql!(
+            "UPDATE rosters SET asked_at = ? WHERE name = ?",
+            now,
+            include.to_string()
+        ))
+        .await
+        .map(drop)
+    }
+
+    /// Takes the wiki rosters whose pages changed, and on its `turn` the one that has waited longest.
+    pub async fn claim_rosters(&self, turn: bool, now: Timestamp) -> Result<Vec<Roster>> {
+        let stale = "SELECT name FROM rosters WHERE stale LIMIT 8";
+        let due = if turn {
+            "SELECT name FROM rosters WHERE NOT is_local ORDER BY tried_at, name LIMIT 1"
+        } else {
+            stale
+        };
+        if sql!(due).column::<String>(&self.reader).await?.is_empty() {
+            return Ok(Vec::new());
+        }
+        let tx = self.write().await?;
+        let claimed = sql!(
+            format!(
+                "UPDATE rosters SET stale = FALSE, tried_at = ? WHERE name IN ({due}) RETURNING *"
+            ),
+            now
+        )
+        .rows(&tx.db)
+        .await?;
+        tx.commit().await.map(|()| claimed)
+    }
+
+    /// Stores a wiki roster's members, follows it from now on, and adds the members as sites.
+    pub async fn save_wiki_roster(
+        &self,
+        include: &Include,
+        reading: RosterReading,
+        now: Timestamp,
+    ) -> Result<()> {
+        let mut tx = self.write().await?;
+        let name = include.to_string();
+        let before = Entity::find_by_id(&name)
+            .one(&tx.db)
+            .await?
+            .unwrap_or_else(|| Roster { stale: false, ..Roster::blank(name, false, now) });
+        let roster = Roster {
+            title: reading.title,
+            description: reading.description,
+            text: reading.text,
+            members: serde_json::to_string(&reading.members)?,
+            sources: reading
+                .sources
+                .iter()
+                .flat_map(|page| [" ".into(), page.to_string(), " ".into()])
+                .collect(),
+            problems: reading.problems.join("\n"),
+            tried_at: now,
+            read_at: Some(now),
+            error: None,
+            ..before.clone()
+        };
+        let shown = |roster: &Roster| {
+            (
+                roster.title.clone(),
+                roster.description.clone(),
+                roster.members.clone(),
+                roster.read_at.is_some(),
+            )
+        };
+        if shown(&roster) != shown(&before) {
+            tx.rosters_changed(now).await?;
+        }
+        tx.put([roster]).await?;
+        tx.add_members(
+            reading.members.into_iter().map(|member| member.host),
+            &include.page().to_string(),
+            now,
+        )
+        .await?;
+        tx.commit().await
+    }
+
+    /// The last good list stays.
+    pub async fn wiki_roster_failed(&self, include: &Include, error: &str) -> Result<()> {
+        self.change(sql!("UPDATE rosters SET error = ? WHERE name = ?", error, include.to_string()))
+            .await
+            .map(drop)
+    }
+
+    /// The wiki rosters that a local roster or one of `vanity` pages needs.
+    pub async fn needed_rosters(
+        &self,
+        vanity: impl Iterator<Item = PageName>,
+    ) -> Result<Vec<Include>> {
+        let mut needed: Vec<Include> = vanity.map(Include::Roster).collect();
+        needed.extend(self.rosters(true).await?.iter().flat_map(Roster::includes));
+        Ok(needed)
+    }
+
+    /// Drops the wiki rosters that nobody asked for since `cutoff`, and local ones deleted before it.
+    pub async fn forget_rosters(&self, cutoff: Timestamp, needed: &[Include]) -> Result<()> {
+        let mut tx = self.write().await?;
+        let spared = Sql::list(needed.iter().map(Include::to_string).chain([String::new()]));
+        let delete = sql!(
+            "DELETE FROM rosters WHERE deleted_at < ? OR NOT is_local AND asked_at < ? AND name NOT IN",
+            cutoff,
+            cutoff
+        );
+        if delete.then(spared).run(&tx.db).await? > 0 {
+            tx.lists_changed().await?;
+        }
+        tx.commit().await
+    }
+}
+
+impl Tx {
+    /// Follows a wiki roster, which a crawler then reads. Returns whether it is new.
+    pub async fn follow_roster(&self, include: &Include, asked_at: Timestamp) -> Result<bool> {
+        let name = include.to_string();
+        let is_new = Entity::find_by_id(&name).one(&self.db).await?.is_none();
+        if is_new {
+            let sources = format!(" {} ", include.page());
+            self.put([Roster {
+                title: include.page().slug.to_string(),
+                sources,
+                ..Roster::blank(name, false, asked_at)
+            }])
+            .await?;
+        }
+        Ok(is_new)
+    }
+
+    /// Has the wiki rosters that draw on a page, under any of its wiki's names, read again.
+    pub(crate) async fn outdate_rosters(&self, site: &Site, slug: &Slug) -> Result<()> {
+        let update = "UPDATE rosters SET stale = TRUE WHERE EXISTS
+                      (SELECT 1 FROM sites WHERE (id = ? OR alias_of = ?) AND sources LIKE '% ' || host || '/' || ? || ' %')";
+        sql!(update, site.id, site.host.clone(), slug.clone()).run(&self.db).await.map(drop)
+    }
+}

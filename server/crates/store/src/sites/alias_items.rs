@@ -1,0 +1,204 @@
+//! Matching an alias's items with its home's. Those told twice are hidden, and kept for their guids.
+
+use std::collections::HashMap;
+
+use policy::{river::alias::Told, settings::River};
+use protocol::{Host, Slug, Timestamp};
+use sea_orm::{FromQueryResult, Value};
+
+use crate::{
+    db::{
+        Result, Tx,
+        sql::{BATCH, Sql, containing, sql},
+    },
+    entities::{
+        Site,
+        item::{BY_OPERATOR, PAGE_GONE, TOLD_TWICE},
+    },
+};
+
+#[derive(FromQueryResult)]
+struct Stored {
+    id: i64,
+    slug: Slug,
+    guid: String,
+    at: Timestamp,
+    hidden: i32,
+    in_feeds: bool,
+    seq: Option<i64>,
+    entry: Option<i64>,
+}
+
+impl Stored {
+    fn told(&self) -> Told<'_> {
+        let is_published = self.in_feeds || self.seq.is_some();
+        Told { guid: &self.guid, at: self.at, is_published, entry: self.entry }
+    }
+}
+
+fn pair(id: i64, value: impl Into<Value>) -> Sql {
+    Sql::list([id.into(), value.into()])
+}
+
+fn on_pages_of(site: &Site) -> Sql {
+    sql!("page_id IN (SELECT id FROM pages WHERE site_id = ?)", site.id)
+}
+
+impl Tx {
+    /// Once a wiki's sitemap has been read, its aliases' items are matched with its own.
+    pub async fn fold_aliases(&mut self, home: &Host, rules: &River, now: Timestamp) -> Result<()> {
+        let aliases = self.aliases_of(home).await?;
+        if aliases.is_empty() {
+            return Ok(());
+        }
+        let Some(before) = self.site(home).await?.filter(|home| home.first_read_at.is_some())
+        else {
+            return Ok(());
+        };
+        let mut home = before.clone();
+        for alias in &aliases {
+            self.match_items(alias, &mut home, rules, now).await?;
+            self.hand_over_pages(alias, &mut home, now).await?;
+        }
+        self.withhold_with_home(&mut home, now).await?;
+        self.feed_changed(&mut home, now).await?;
+        self.save_site(&before, home, now).await
+    }
+
+    async fn stored_items(&self, which: Sql) -> Result<Vec<Stored>> {
+        let query = "SELECT items.id, items.slug, guid, at, hidden, in_feeds, seq, CASE WHEN item_id = items.id THEN entry_fingerprint END AS entry
+                     FROM items JOIN pages ON pages.id = page_id WHERE same_as IS NULL AND";
+        sql!(query).then(which).then(sql!("ORDER BY at DESC")).rows(&self.db).await
+    }
+
+    async fn match_items(
+        &mut self,
+        alias: &Site,
+        home: &mut Site,
+        rules: &River,
+        now: Timestamp,
+    ) -> Result<()> {
+        let mut homes_by_slug = HashMap::<Slug, Vec<Stored>>::new();
+        for item in self.stored_items(sql!("items.site_id = ?", home.id)).await? {
+            homes_by_slug.entry(item.slug.clone()).or_default().push(item);
+        }
+        let own = self.stored_items(sql!("pages.site_id = ?", alias.id)).await?;
+        let (mut matches, mut loans) = (Vec::new(), HashMap::new());
+        for item in &own {
+            let homes = homes_by_slug.get(&item.slug).map_or(&[][..], Vec::as_slice);
+            let told: Vec<Told<'_>> = homes.iter().map(Stored::told).collect();
+            let Some(same) = item.told().same_among(&told, rules) else { continue };
+            matches.push(pair(item.id, homes[same].id));
+            if item.told().lends_guid_to(&told[same]) {
+                loans.entry(homes[same].id).or_insert((item, &homes[same]));
+            }
+        }
+        self.update_each("items", &["same_as"], &matches).await?;
+        let swaps = loans
+            .values()
+            .map(|(item, same)| [(item.id, item.guid.clone()), (same.id, same.guid.clone())]);
+        self.swap_guids(swaps.collect()).await?;
+        // The item stays in the feeds, or out of sight, while its page is read under the new name.
+        let in_feeds: Vec<Sql> =
+            loans.values().map(|(item, same)| pair(same.id, item.in_feeds)).collect();
+        self.update_each("items", &["in_feeds"], &in_feeds).await?;
+        let moderated: Vec<i64> = loans
+            .iter()
+            .filter(|(_, (item, _))| item.hidden & BY_OPERATOR != 0)
+            .map(|(id, _)| *id)
+            .collect();
+        for batch in moderated.chunks(BATCH) {
+            self.set_hidden(
+                home,
+                sql!("id IN").then(Sql::list(batch.to_vec())),
+                BY_OPERATOR,
+                true,
+                now,
+            )
+            .await?;
+        }
+        // An alias's own aliases were matched with items that have just been matched in turn.
+        let onward = "UPDATE items SET same_as = coalesce((SELECT same_as FROM items AS next WHERE next.id = items.same_as), same_as) WHERE same_as IS NOT NULL AND";
+        sql!(onward).then(on_pages_of(alias)).run(&self.db).await?;
+        self.set_hidden(
+            home,
+            sql!("same_as IS NOT NULL AND").then(on_pages_of(alias)),
+            TOLD_TWICE,
+            true,
+            now,
+        )
+        .await
+    }
+
+    /// What is left of the alias's items is history, shown for as long as the home has the page.
+    async fn hand_over_pages(
+        &mut self,
+        alias: &Site,
+        home: &mut Site,
+        now: Timestamp,
+    ) -> Result<()> {
+        for (test, is_gone) in [("NOT EXISTS", true), ("EXISTS", false)] {
+            let at_home = format!(
+                "AND {test} (SELECT 1 FROM pages WHERE pages.site_id = ? AND pages.slug = items.slug AND NOT gone)"
+            );
+            let items = on_pages_of(alias).then(sql!(at_home, home.id));
+            self.set_hidden(home, items, PAGE_GONE, is_gone, now).await?;
+        }
+        self.hang_on_pages_of(home, on_pages_of(alias)).await?;
+        sql!(
+            "DELETE FROM search WHERE rowid IN (SELECT search_place FROM pages WHERE site_id = ?)",
+            alias.id
+        )
+        .run(&self.db)
+        .await?;
+        let retire = "UPDATE pages SET listed = FALSE, gone = TRUE, is_news = FALSE, read_rank = NULL, problem = NULL,
+                      fingerprint = NULL, search_place = NULL, text = '' WHERE site_id = ?";
+        sql!(retire, alias.id).run(&self.db).await.map(drop)
+    }
+
+    pub(crate) async fn hang_on_pages_of(&self, site: &Site, items: Sql) -> Result<()> {
+        let update = "UPDATE items SET page_id = coalesce((SELECT id FROM pages WHERE pages.site_id = ? AND pages.slug = items.slug), page_id) WHERE";
+        sql!(update, site.id).then(items).run(&self.db).await.map(drop)
+    }
+
+    async fn swap_guids(&self, swaps: Vec<[(i64, String); 2]>) -> Result<()> {
+        // Guids are unique at every moment, so one of each two steps aside first.
+        let aside: Vec<Sql> =
+            swaps.iter().map(|[(one, _), _]| pair(*one, format!("#{one}"))).collect();
+        let there: Vec<Sql> =
+            swaps.iter().map(|[(_, guid), (other, _)]| pair(*other, guid)).collect();
+        let back: Vec<Sql> = swaps.iter().map(|[(one, _), (_, guid)]| pair(*one, guid)).collect();
+        for step in [aside, there, back] {
+            self.update_each("items", &["guid"], &step).await?;
+        }
+        Ok(())
+    }
+
+    /// Takes back the guids that an alias has lent, and the operator's hiding that went with them.
+    pub(crate) async fn take_back_guids(&mut self, alias: &Site, now: Timestamp) -> Result<()> {
+        let own = containing(&format!("://{}/", alias.host));
+        if let Some(before) = self.sites_named(alias.alias_of.as_slice()).await?.pop() {
+            let moderated = r"guid LIKE ? ESCAPE '\' AND id IN (SELECT same_as FROM items WHERE site_id = ? AND hidden & ? <> 0)";
+            let mut home = before.clone();
+            self.set_hidden(
+                &mut home,
+                sql!(moderated, &own, alias.id, BY_OPERATOR),
+                BY_OPERATOR,
+                false,
+                now,
+            )
+            .await?;
+            self.feed_changed(&mut home, now).await?;
+            self.save_site(&before, home, now).await?;
+        }
+        let query = r"SELECT mine.id, mine.guid, other.id AS other_id, other.guid AS other_guid FROM items AS mine JOIN items AS other ON other.page_id = mine.page_id
+                      WHERE mine.site_id = ? AND other.site_id <> mine.site_id AND mine.same_as IN (other.id, other.same_as)
+                      AND mine.guid NOT LIKE ? ESCAPE '\' AND other.guid LIKE ? ESCAPE '\'";
+        let lent: Vec<(i64, String, i64, String)> =
+            sql!(query, alias.id, &own, &own).tuples(&self.db).await?;
+        self.swap_guids(
+            lent.into_iter().map(|(id, guid, other, its)| [(id, guid), (other, its)]).collect(),
+        )
+        .await
+    }
+}

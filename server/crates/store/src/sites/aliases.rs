@@ -1,0 +1,180 @@
+//! One wiki under several names. Its *home* is the name that it is read under.
+//!
+//! An alias gives its home no content, so nobody takes a wiki over by redirecting to it.
+
+use std::collections::HashSet;
+
+use policy::settings::River;
+use protocol::{FoundBy, Host, Timestamp};
+use sea_orm::FromQueryResult;
+
+use super::adding::NewSite;
+use crate::{
+    db::{Result, Store, Tx, sql::sql},
+    entities::{
+        Site,
+        item::{HOME_WITHHELD, PAGE_GONE, TOLD_TWICE},
+    },
+};
+
+const WIKI_ALIASES: &str = "FROM sites WHERE kind || '' = 'wiki' AND alias_of";
+
+#[derive(Clone, Debug, PartialEq, Eq, FromQueryResult)]
+pub struct Alias {
+    pub name: Host,
+    pub home: Host,
+}
+
+impl Store {
+    /// The aliases of the wikis that go by any of these names. One that is withheld leads nowhere.
+    pub async fn aliases(&self, names: &[Host]) -> Result<Vec<Alias>> {
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        // There are few, and a roster has thousands of names.
+        let query = format!(
+            "SELECT host AS name, alias_of AS home {WIKI_ALIASES} IS NOT NULL AND state NOT IN ('private', 'blocked')"
+        );
+        let mut aliases: Vec<Alias> = sql!(query).rows(&self.reader).await?;
+        if !aliases.is_empty() {
+            let mut homes: HashSet<Host> = names.iter().cloned().collect();
+            let named = aliases.iter().filter(|alias| homes.contains(&alias.name));
+            homes.extend(named.map(|alias| alias.home.clone()).collect::<Vec<_>>());
+            aliases.retain(|alias| homes.contains(&alias.home));
+        }
+        Ok(aliases)
+    }
+
+    /// The site that this one's pages are read under: its home, or itself.
+    pub async fn home_of(&self, site: Site) -> Result<Site> {
+        match site.home() {
+            Some(home) => Ok(self.site(home).await?.unwrap_or(site)),
+            None => Ok(site),
+        }
+    }
+}
+
+impl Tx {
+    pub async fn site(&self, host: &Host) -> Result<Option<Site>> {
+        Ok(self.sites_named(std::slice::from_ref(host)).await?.pop())
+    }
+
+    pub(crate) async fn aliases_of(&self, home: &Host) -> Result<Vec<Site>> {
+        sql!(format!("SELECT * {WIKI_ALIASES} = ?"), home.clone()).rows(&self.db).await
+    }
+
+    /// Makes `name` an alias of the wiki at `target`, which is added if need be.
+    pub async fn join(
+        &mut self,
+        name: &Host,
+        target: NewSite,
+        rules: &River,
+        now: Timestamp,
+    ) -> Result<()> {
+        let target_name = target.host.clone();
+        self.add_sites(vec![target], now).await?;
+        // What an import keeps out of the old feed stays out of it.
+        let imported = "UPDATE sites SET feeds_from = (SELECT feeds_from FROM sites WHERE host = ?)
+                        WHERE host = ? AND first_read_at IS NULL AND feeds_from IS NULL";
+        sql!(imported, name.clone(), target_name.clone()).run(&self.db).await?;
+        let Some(target) = self.site(&target_name).await? else { return Ok(()) };
+        let home = match target.home() {
+            Some(home) if home != name => home.clone(),
+            Some(_) => self.separate(&target_name, now).await.map(|()| target_name)?,
+            None => target_name,
+        };
+        if self
+            .site(name)
+            .await?
+            .is_some_and(|site| site.home().is_some_and(|former| *former != home))
+        {
+            self.separate(name, now).await?;
+        }
+        let Some(before) = self.site(name).await?.filter(|site| site.home().is_none()) else {
+            return Ok(());
+        };
+        sql!(
+            "UPDATE sites SET alias_of = ? WHERE alias_of = ? AND kind = 'wiki'",
+            home.clone(),
+            name.clone()
+        )
+        .run(&self.db)
+        .await?;
+        let alias = Site {
+            alias_of: Some(home.clone()),
+            active: false,
+            read_rank: None,
+            read_after: None,
+            page_error: None,
+            ..before.clone()
+        };
+        self.save_site(&before, alias, now).await?;
+        self.fold_aliases(&home, rules, now).await
+    }
+
+    /// Makes an alias a wiki again. Its next check, which is due at once, is as a first sight.
+    pub async fn separate(&mut self, name: &Host, now: Timestamp) -> Result<()> {
+        let Some(before) = self.site(name).await?.filter(|site| site.home().is_some()) else {
+            return Ok(());
+        };
+        let (mut site, own) = (before.clone(), sql!("site_id = ?", before.id));
+        self.take_back_guids(&before, now).await?;
+        self.hang_on_pages_of(&before, own.clone()).await?;
+        let unlisted =
+            sql!("page_id IN (SELECT id FROM pages WHERE site_id = ? AND gone)", site.id);
+        self.set_hidden(&mut site, unlisted, PAGE_GONE, true, now).await?;
+        sql!("UPDATE items SET same_as = NULL WHERE").then(own.clone()).run(&self.db).await?;
+        for reason in [TOLD_TWICE, HOME_WITHHELD] {
+            self.set_hidden(&mut site, own.clone(), reason, false, now).await?;
+        }
+        (site.alias_of, site.first_read_at, site.etag, site.last_modified) =
+            (None, None, None, None);
+        site.check_at(now);
+        self.save_site(&before, site, now).await
+    }
+
+    /// The history under a wiki's aliases is withheld when the wiki is.
+    pub(crate) async fn withhold_with_home(
+        &mut self,
+        home: &mut Site,
+        now: Timestamp,
+    ) -> Result<()> {
+        let items = sql!(format!("site_id IN (SELECT id {WIKI_ALIASES} = ?)"), home.host.clone());
+        self.set_hidden(home, items, HOME_WITHHELD, home.state.is_withheld(), now).await?;
+        // They took their home's login for their own.
+        let private = "UPDATE sites SET next_check_at = ? WHERE alias_of = ? AND state = 'private' AND coalesce(wait_until, 0) <= ?";
+        sql!(private, now, home.host.clone(), now).run(&self.db).await.map(drop)
+    }
+
+    /// `X` has just come up, so a known `www.X` is compared with it. X's pages
+    /// wait until `read_after`, so that the feeds do not get them a second time meanwhile.
+    pub async fn compare_www(
+        &mut self,
+        host: &Host,
+        read_after: Timestamp,
+        now: Timestamp,
+    ) -> Result<()> {
+        let mut www = self.sites_named(host.with_www().as_slice()).await?;
+        www.retain(|www| www.home().is_none() && www.first_read_at.is_some() && www.pages > 0);
+        if !www.is_empty() {
+            let update = "UPDATE sites SET read_after = ? WHERE host = ? AND read_after < ?";
+            sql!(update, read_after, host.clone(), read_after).run(&self.db).await?;
+        }
+        let compare = |www: &mut Site| {
+            (www.etag, www.last_modified) = (None, None);
+            www.check_at(now);
+        };
+        self.edit_sites(www, now, compare).await
+    }
+}
+
+impl NewSite {
+    /// The wiki that `alias` has turned out to be.
+    pub fn home_for(alias: &Site, home: Host, scheme: protocol::Scheme) -> Self {
+        Self {
+            scheme,
+            active: alias.active,
+            ..Self::wiki(home, FoundBy::Redirect).via(&alias.host)
+        }
+    }
+}

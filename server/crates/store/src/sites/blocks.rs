@@ -1,0 +1,92 @@
+//! The block list.
+
+use protocol::{HostPattern, SiteState, Timestamp};
+use sea_orm::{ConnectionTrait, EntityTrait};
+
+use crate::{
+    db::{Result, Store, Tx, sql::sql},
+    entities::{Site, block},
+};
+
+async fn patterns(db: &impl ConnectionTrait) -> Result<Vec<HostPattern>> {
+    let stored: Vec<String> =
+        sql!("SELECT pattern FROM blocks ORDER BY pattern").column(db).await?;
+    Ok(stored.iter().filter_map(|pattern| pattern.parse().ok()).collect())
+}
+
+impl Store {
+    pub async fn blocks(&self) -> Result<Vec<HostPattern>> {
+        patterns(&self.reader).await
+    }
+
+    /// Makes the blocks that come from the settings file these. The operator's others stay.
+    pub async fn apply_block_settings(&self, wanted: &[HostPattern], now: Timestamp) -> Result<()> {
+        let mut tx = self.write().await?;
+        for stored in block::Entity::find()
+            .all(&tx.db)
+            .await?
+            .into_iter()
+            .filter(|stored| stored.from_settings)
+        {
+            if let Some(dropped) =
+                stored.pattern.parse().ok().filter(|pattern| !wanted.contains(pattern))
+            {
+                tx.unblock(&dropped, now).await?;
+            }
+        }
+        for pattern in wanted {
+            tx.block(pattern, true, now).await?;
+        }
+        tx.commit().await
+    }
+}
+
+impl Tx {
+    pub async fn blocks(&self) -> Result<Vec<HostPattern>> {
+        patterns(&self.db).await
+    }
+
+    /// Returns whether the pattern is new.
+    pub async fn block(
+        &mut self,
+        pattern: &HostPattern,
+        from_settings: bool,
+        now: Timestamp,
+    ) -> Result<bool> {
+        let insert = sql!(
+            "INSERT INTO blocks VALUES (?, ?) ON CONFLICT DO NOTHING",
+            pattern.to_string(),
+            from_settings
+        );
+        let is_new = insert.run(&self.db).await? > 0;
+        if is_new {
+            self.enforce_blocks(pattern, now).await?;
+        }
+        Ok(is_new)
+    }
+
+    pub async fn unblock(&mut self, pattern: &HostPattern, now: Timestamp) -> Result<()> {
+        sql!("DELETE FROM blocks WHERE pattern = ?", pattern.to_string()).run(&self.db).await?;
+        self.enforce_blocks(pattern, now).await
+    }
+
+    async fn enforce_blocks(&mut self, changed: &HostPattern, now: Timestamp) -> Result<()> {
+        let blocks = self.blocks().await?;
+        let alike = sql!(
+            r"SELECT * FROM sites WHERE host LIKE ? ESCAPE '\'",
+            crate::db::sql::containing(changed.host().name())
+        );
+        let sites: Vec<Site> = alike.rows(&self.db).await?;
+        self.lists_changed().await?;
+        self.edit_sites(sites, now, |site| {
+            let is_blocked = blocks.iter().any(|block| block.matches(&site.host));
+            if is_blocked != (site.state == SiteState::Blocked) {
+                site.state = if is_blocked { SiteState::Blocked } else { site.prior_state };
+                site.reasons =
+                    if is_blocked { "blocked by the operator" } else { "just unblocked" }.into();
+                site.check_at(now);
+            }
+        })
+        .await
+    }
+}

@@ -1,0 +1,164 @@
+//! Changing and removing sites.
+
+use std::collections::HashMap;
+
+use protocol::{Host, SiteKind, SiteState, Timestamp};
+use sea_orm::{ConnectionTrait, IdenStatic, Iterable, ModelTrait, Value};
+
+use crate::{
+    db::{
+        Result, Store, Tx,
+        sql::{BATCH, Sql, sql},
+    },
+    entities::{Site, StateChange, item::SITE_WITHHELD, site},
+};
+
+pub(crate) async fn sites_named(db: &impl ConnectionTrait, hosts: &[Host]) -> Result<Vec<Site>> {
+    let mut sites = Vec::new();
+    for batch in hosts.chunks(BATCH) {
+        let query = sql!("SELECT * FROM sites WHERE host IN").then(Sql::list(batch.to_vec()));
+        sites.extend(query.rows::<Site>(db).await?);
+    }
+    Ok(sites)
+}
+
+impl Store {
+    /// Candidates too.
+    pub async fn site(&self, host: &Host) -> Result<Option<Site>> {
+        sql!("SELECT * FROM sites WHERE host = ?", host.clone()).row(&self.reader).await
+    }
+
+    /// Applies `edit` to each of these sites that exists, and returns how many did.
+    pub async fn edit_sites(
+        &self,
+        hosts: &[Host],
+        now: Timestamp,
+        edit: impl FnMut(&mut Site),
+    ) -> Result<usize> {
+        let mut tx = self.write().await?;
+        let sites = tx.sites_named(hosts).await?;
+        let count = sites.len();
+        tx.edit_sites(sites, now, edit).await?;
+        tx.commit().await.map(|()| count)
+    }
+
+    /// Erases the sites with all their pages and items, and their aliases.
+    pub async fn remove_sites(&self, hosts: &[Host]) -> Result<usize> {
+        let mut tx = self.write().await?;
+        let sites = tx.sites_named(hosts).await?;
+        let mut aliases = Vec::new();
+        for site in &sites {
+            aliases.extend(tx.aliases_of(&site.host).await?);
+            if site.home().is_some() {
+                tx.take_back_guids(site, Timestamp::UNDATED).await?;
+            }
+        }
+        for site in sites.iter().chain(&aliases) {
+            sql!("DELETE FROM search WHERE rowid IN (SELECT search_place FROM pages WHERE site_id = ?)", site.id).run(&tx.db).await?;
+            sql!("DELETE FROM sites WHERE id = ?", site.id).run(&tx.db).await?;
+        }
+        tx.reset_streams().await?;
+        tx.rivers_changed(Timestamp::UNDATED).await?;
+        tx.lists_changed().await?;
+        tx.commit().await.map(|()| sites.len())
+    }
+
+    pub async fn state_changes(&self, site_id: i64) -> Result<Vec<StateChange>> {
+        sql!("SELECT * FROM spells WHERE site_id = ? ORDER BY since", site_id)
+            .rows(&self.reader)
+            .await
+    }
+}
+
+impl Tx {
+    pub async fn sites_named(&self, hosts: &[Host]) -> Result<Vec<Site>> {
+        sites_named(&self.db, hosts).await
+    }
+
+    pub async fn edit_sites(
+        &mut self,
+        sites: Vec<Site>,
+        now: Timestamp,
+        mut edit: impl FnMut(&mut Site),
+    ) -> Result<()> {
+        let edited = sites.iter().map(|before| {
+            let mut site = before.clone();
+            edit(&mut site);
+            (before, site)
+        });
+        let edited = edited.collect();
+        self.save_sites(edited, now).await
+    }
+
+    /// Stores what changed in a site, with all that follows from the change.
+    pub async fn save_site(&mut self, before: &Site, site: Site, now: Timestamp) -> Result<()> {
+        self.save_sites(vec![(before, site)], now).await
+    }
+
+    /// As [`Tx::save_site`], with one statement for the sites whose changes are to the same columns.
+    pub async fn save_sites(&mut self, sites: Vec<(&Site, Site)>, now: Timestamp) -> Result<()> {
+        let mut alike: HashMap<Vec<&str>, Vec<Sql>> = HashMap::new();
+        for (before, mut site) in sites {
+            self.follow_up(before, &mut site, now).await?;
+            // Only what changed, since most checks change little and every index costs.
+            let (columns, values): (Vec<&str>, Vec<Value>) = site::Column::iter()
+                .map(|column| (column, site.get(column)))
+                .filter(|(column, value)| before.get(*column) != *value)
+                .map(|(column, value)| (column.as_str(), value))
+                .unzip();
+            if !columns.is_empty() {
+                alike
+                    .entry(columns)
+                    .or_default()
+                    .push(Sql::list([site.id.into()].into_iter().chain(values)));
+            }
+        }
+        for (columns, rows) in alike {
+            self.update_each("sites", &columns, &rows).await?;
+        }
+        Ok(())
+    }
+
+    async fn follow_up(&mut self, before: &Site, site: &mut Site, now: Timestamp) -> Result<()> {
+        site.lane = site.lane() as i32;
+        if site.state != before.state && !site.candidate {
+            (site.prior_state, site.state_since) = (before.state, now);
+            self.put([StateChange { site_id: site.id, since: now.0, state: site.state }]).await?;
+        }
+        if site.state.is_withheld() != before.state.is_withheld() {
+            let (items, hide) = (sql!("site_id = ?", site.id), site.state.is_withheld());
+            self.set_hidden(site, items, SITE_WITHHELD, hide, now).await?;
+            self.withhold_with_home(site, now).await?;
+        }
+        if site.scheme != before.scheme && before.pages > 0 {
+            self.feed_changed(site, now).await?;
+        }
+        let listing = |site: &Site| {
+            (
+                site.candidate,
+                site.active,
+                site.scheme,
+                site.state.is_withheld(),
+                site.home().cloned(),
+            )
+        };
+        if listing(site) != listing(before) && !site.candidate {
+            self.lists_changed().await?;
+        }
+        if site.kind == SiteKind::Wiki
+            && site.state == SiteState::Up
+            && before.state != SiteState::Up
+        {
+            self.note_farm(site).await?;
+        }
+        let leads_to = |site: &Site| site.home().filter(|_| !site.state.is_withheld()).cloned();
+        if leads_to(site) != leads_to(before) {
+            self.take("aliases", 1).await?;
+        }
+        if site.river_seq != before.river_seq {
+            let aliases = "UPDATE sites SET river_seq = ? WHERE alias_of = ?";
+            sql!(aliases, site.river_seq, site.host.clone()).run(&self.db).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! The two files kept of a site: its flag and its robots.txt.
+
+use protocol::{Host, Timestamp};
+use sea_orm::EntityTrait;
+
+use crate::{
+    db::{
+        Result, Store, Tx,
+        sql::{BATCH, Sql, sql},
+    },
+    entities::{flag, robots},
+};
+
+impl Store {
+    pub async fn flag(&self, host: &Host) -> Result<Option<Vec<u8>>> {
+        let query = "SELECT picture FROM flags JOIN sites ON sites.id = site_id WHERE state NOT IN ('private', 'blocked')
+                     AND host = (SELECT coalesce(alias_of, host) FROM sites WHERE host = ? AND state NOT IN ('private', 'blocked'))";
+        Ok(sql!(query, host.clone()).column(&self.reader).await?.pop())
+    }
+
+    /// A robots.txt and when it was read.
+    pub async fn robots(&self, origin: &str) -> Result<Option<(String, Timestamp)>> {
+        Ok(robots::Entity::find_by_id(origin)
+            .one(&self.reader)
+            .await?
+            .map(|robots| (robots.rules, robots.read_at)))
+    }
+
+    /// Those that are stored, each with its origin.
+    pub async fn robots_of(&self, origins: &[String]) -> Result<Vec<(String, String, Timestamp)>> {
+        let mut files = Vec::new();
+        for batch in origins.chunks(BATCH) {
+            let query = sql!("SELECT origin, rules, read_at FROM robots WHERE origin IN");
+            files.extend(query.then(Sql::list(batch)).tuples(&self.reader).await?);
+        }
+        Ok(files)
+    }
+}
+
+impl Tx {
+    pub async fn save_flag(&self, site_id: i64, picture: Vec<u8>) -> Result<()> {
+        self.put([flag::Model { site_id, picture }]).await
+    }
+
+    pub async fn save_robots(&self, files: Vec<(String, String, Timestamp)>) -> Result<()> {
+        self.put(files.into_iter().map(|(origin, rules, read_at)| robots::Model {
+            origin,
+            rules,
+            read_at,
+        }))
+        .await
+    }
+}

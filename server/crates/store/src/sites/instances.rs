@@ -1,0 +1,157 @@
+//! What fediverse instances say of themselves, and the totals of it.
+
+use policy::settings::{HOUR, MINUTE};
+use protocol::{Host, Timestamp, nodeinfo::NodeInfo};
+use sea_orm::FromQueryResult;
+
+use crate::{
+    db::{Result, Store, Tx, sql::sql},
+    entities::{Figures, Population, Site},
+};
+
+/// An alias is not an instance of its own, and doubted counts are left out.
+const COUNTED: &str = "count(*) AS instances, CAST(coalesce(sum(CASE WHEN doubt IS NULL THEN users END), 0) AS BIGINT) AS users
+    FROM sites WHERE candidate = FALSE AND kind = 'instance' AND state = 'up' AND alias_of IS NULL AND software IS NOT NULL";
+
+#[derive(Clone, Debug, PartialEq, FromQueryResult)]
+pub struct SoftwareCount {
+    pub name: String,
+    pub instances: i64,
+    pub users: i64,
+}
+
+impl Site {
+    fn figures(&self, at: Timestamp) -> Figures {
+        Figures {
+            site_id: self.id,
+            at: at.0,
+            software: self.software.clone(),
+            version: self.version.clone(),
+            title: self.title.clone(),
+            open_registrations: self.open_registrations,
+            users: self.users,
+            active_users: self.active_users,
+            posts: self.posts,
+        }
+    }
+}
+
+impl Tx {
+    /// Takes in the NodeInfo found at `document_url`. Returns whether anything changed.
+    pub async fn apply_nodeinfo(
+        &self,
+        site: &mut Site,
+        info: &NodeInfo,
+        document_url: &str,
+        now: Timestamp,
+    ) -> Result<bool> {
+        let before = site.figures(now);
+        (site.software, site.version, site.title) =
+            (Some(info.software.clone()), info.version.clone(), info.title.clone());
+        (site.users, site.active_users, site.posts) = (info.users, info.active_users, info.posts);
+        (site.open_registrations, site.doubt) =
+            (info.open_registrations, info.absurdity().map(str::to_owned));
+        site.document_url = Some(document_url.into());
+
+        // Of all that point to one document, its own host counts, or else the first that was found.
+        let others =
+            "SELECT id, host FROM sites WHERE document_url = ? AND id <> ? AND state || '' = 'up'";
+        let mut sharers: Vec<(i64, Host)> =
+            sql!(others, document_url, site.id).tuples(&self.db).await?;
+        let is_shared = !sharers.is_empty();
+        sharers.push((site.id, site.host.clone()));
+        let home = Host::parse(document_url).ok();
+        let owner = sharers
+            .into_iter()
+            .min_by_key(|(id, host)| (Some(host) != home.as_ref(), *id))
+            .map(|(_, host)| host);
+        site.alias_of = owner.clone().filter(|owner| *owner != site.host);
+        if is_shared {
+            let update =
+                "UPDATE sites SET alias_of = nullif(?, host) WHERE document_url = ? AND id <> ?";
+            sql!(update, owner, document_url, site.id).run(&self.db).await?;
+        }
+
+        let changed = site.figures(now) != before;
+        if changed {
+            site.changed_at = Some(now);
+            self.put([site.figures(now)]).await?;
+        }
+        Ok(changed)
+    }
+}
+
+impl Store {
+    /// The newest first.
+    pub async fn figures(&self, site_id: i64) -> Result<Vec<Figures>> {
+        sql!("SELECT * FROM figures WHERE site_id = ? ORDER BY at DESC LIMIT 1000", site_id)
+            .rows(&self.reader)
+            .await
+    }
+
+    /// The instances that are up, by software, or by version within one `software`. The largest first.
+    pub async fn software_counts(&self, software: Option<&str>) -> Result<Vec<SoftwareCount>> {
+        let name = if software.is_some() { "coalesce(version, '')" } else { "software" };
+        sql!(format!("SELECT {name} AS name, {COUNTED}"))
+            .then_some(software.map(|software| sql!("AND software = ?", software)))
+            .then(sql!("GROUP BY 1 ORDER BY instances DESC, name"))
+            .rows(&self.reader)
+            .await
+    }
+
+    pub async fn record_populations(&self, now: Timestamp) -> Result<()> {
+        let tx = self.write().await?;
+        let has_hour = sql!("SELECT count(*) FROM populations WHERE at = ?", now.floor(HOUR))
+            .number(&tx.db)
+            .await?
+            > 0;
+        // The hour's first count stands for the hour once the minutes have been swept.
+        // Not in the very first hour, whose chart would begin before the first count.
+        let earlier = sql!("SELECT max(at) FROM populations WHERE at < ?", now.floor(HOUR));
+        let hour = (!has_hour && earlier.number(&tx.db).await? > 0).then(|| now.floor(HOUR));
+        for at in [Some(now.floor(MINUTE)), hour].into_iter().flatten() {
+            sql!("DELETE FROM populations WHERE at = ?", at).run(&tx.db).await?;
+            let count = format!(
+                "INSERT INTO populations SELECT CAST(? AS BIGINT), software, coalesce(version, ''), {COUNTED} GROUP BY 2, 3"
+            );
+            sql!(count, at).run(&tx.db).await?;
+        }
+        tx.commit().await
+    }
+
+    /// Counts since `since`, by software, or by version within one `software`.
+    pub async fn populations(
+        &self,
+        software: Option<&str>,
+        since: Timestamp,
+    ) -> Result<Vec<Population>> {
+        let version = if software.is_some() { "version" } else { "CAST('' AS TEXT)" };
+        let sums =
+            "CAST(sum(instances) AS BIGINT) AS instances, CAST(sum(users) AS BIGINT) AS users";
+        sql!(
+            format!(
+                "SELECT at, software, {version} AS version, {sums} FROM populations WHERE at >= ?"
+            ),
+            since
+        )
+        .then_some(software.map(|software| sql!("AND software = ?", software)))
+        .then(sql!("GROUP BY 1, 2, 3 ORDER BY 1"))
+        .rows(&self.reader)
+        .await
+    }
+
+    /// Takes an instance whose peers list was not read since `cutoff`, the biggest first.
+    pub async fn claim_peers_list(
+        &self,
+        cutoff: Timestamp,
+        now: Timestamp,
+    ) -> Result<Option<Site>> {
+        let next = "SELECT * FROM sites WHERE candidate = FALSE AND kind = 'instance' AND state = 'up' AND alias_of IS NULL AND failures = 0
+                    AND software <> 'wordpress' AND coalesce(peers_read_at, 0) < ? ORDER BY coalesce(peers_read_at, 0), coalesce(users, 0) DESC LIMIT 1";
+        let Some(site) = sql!(next, cutoff).row::<Site>(&self.reader).await? else {
+            return Ok(None);
+        };
+        self.change(sql!("UPDATE sites SET peers_read_at = ? WHERE id = ?", now, site.id)).await?;
+        Ok(Some(site))
+    }
+}

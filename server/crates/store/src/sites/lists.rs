@@ -1,0 +1,217 @@
+//! Finding and listing sites.
+
+use std::collections::HashMap;
+
+use protocol::{Host, Scheme, SiteKind, SiteState, Timestamp};
+use sea_orm::FromQueryResult;
+
+use crate::{
+    db::{
+        Result, Store,
+        sql::{BATCH, Sql, containing, sql},
+    },
+    entities::Site,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct SiteFilter {
+    pub kind: Option<SiteKind>,
+    pub state: Option<SiteState>,
+    /// Part of a host or a title.
+    pub text: Option<String>,
+    pub active: Option<bool>,
+    pub software: Option<String>,
+    pub version: Option<String>,
+    pub open_registrations: Option<bool>,
+    /// Leaves out sites that opted out or are blocked.
+    pub public_only: bool,
+    /// Leaves out only the instances that opted out.
+    pub without_opted_out: bool,
+    pub before_id: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SiteOrder {
+    Added,
+    Host,
+    State,
+    Changed,
+    Interval,
+    NextCheck,
+    Pages,
+    Software,
+    Users,
+    Posts,
+}
+
+/// The little that lists need to know of a wiki.
+#[derive(Clone, Debug, PartialEq, FromQueryResult)]
+pub struct ListedWiki {
+    pub host: Host,
+    pub scheme: Scheme,
+    pub active: bool,
+    pub state: SiteState,
+    pub changed_at: Option<Timestamp>,
+}
+
+const LISTED_WIKIS: &str = "SELECT host, scheme, active, state, changed_at FROM sites WHERE candidate = FALSE AND kind = 'wiki' AND alias_of IS NULL";
+
+impl SiteFilter {
+    fn conditions(&self) -> Sql {
+        let text = self.text.as_ref().map(|text| containing(&text.trim().to_lowercase()));
+        let equals = |column: &str, value: &Option<String>| {
+            value.as_ref().map(|value| {
+                sql!(format!("AND {column} = ?"), protocol::text::printable(value).into_owned())
+            })
+        };
+        sql!("FROM sites WHERE candidate = FALSE")
+            .then_some(self.kind.map(|kind| sql!("AND kind = ?", kind)))
+            .then_some(self.state.map(|state| sql!("AND state = ?", state)))
+            .then_some(text.map(|text| {
+                sql!(
+                    r"AND (host LIKE ? ESCAPE '\' OR lower(title) LIKE ? ESCAPE '\')",
+                    &text,
+                    &text
+                )
+            }))
+            .then_some(self.active.map(|active| sql!("AND active = ?", active)))
+            .then_some(equals("software", &self.software))
+            .then_some(equals("version", &self.version))
+            .then_some(self.open_registrations.map(|open| sql!("AND open_registrations = ?", open)))
+            .then_some(self.public_only.then(|| sql!("AND state NOT IN ('private', 'blocked')")))
+            .then_some(
+                self.without_opted_out
+                    .then(|| sql!("AND NOT (kind = 'instance' AND state = 'private')")),
+            )
+            .then_some(self.before_id.map(|id| sql!("AND id < ?", id)))
+    }
+}
+
+impl SiteOrder {
+    fn clause(self, descending: bool) -> String {
+        let direction = if descending { "DESC" } else { "ASC" };
+        let key = match self {
+            SiteOrder::Added => "id",
+            SiteOrder::Host => "host",
+            SiteOrder::State => "state",
+            SiteOrder::Changed => "coalesce(changed_at, 0)",
+            SiteOrder::Interval => "interval_ms",
+            SiteOrder::NextCheck => "next_check_at",
+            SiteOrder::Pages => "pages",
+            SiteOrder::Software => "coalesce(software || ' ' || version, software, '')",
+            SiteOrder::Users => "CASE WHEN doubt IS NULL THEN coalesce(users, -1) ELSE -1 END",
+            SiteOrder::Posts => "CASE WHEN doubt IS NULL THEN coalesce(posts, -1) ELSE -1 END",
+        };
+        format!("ORDER BY {key} {direction}, id")
+    }
+}
+
+impl Store {
+    pub async fn sites(
+        &self,
+        filter: &SiteFilter,
+        order: SiteOrder,
+        descending: bool,
+        skip: u64,
+        limit: u64,
+    ) -> Result<Vec<Site>> {
+        let paging = sql!(
+            format!("{} LIMIT ? OFFSET ?", order.clause(descending)),
+            limit as i64,
+            skip as i64
+        );
+        sql!("SELECT *").then(filter.conditions()).then(paging).rows(&self.reader).await
+    }
+
+    /// The names of all the sites that match.
+    pub async fn hosts(
+        &self,
+        filter: &SiteFilter,
+        order: SiteOrder,
+        descending: bool,
+    ) -> Result<Vec<Host>> {
+        sql!("SELECT host")
+            .then(filter.conditions())
+            .then(sql!(order.clause(descending)))
+            .column(&self.reader)
+            .await
+    }
+
+    /// Those of a few hundred `hosts` that exist, in the same order.
+    pub async fn sites_in_order(&self, hosts: &[Host]) -> Result<Vec<Site>> {
+        let mut sites = super::changing::sites_named(&self.reader, hosts).await?;
+        let rank: HashMap<&Host, usize> = hosts.iter().zip(0..).collect();
+        sites.sort_by_key(|site| rank.get(&site.host));
+        Ok(sites)
+    }
+
+    /// The commonest versions of one software among the listed instances, dead or alive.
+    pub async fn releases(&self, software: &str, limit: i64) -> Result<Vec<String>> {
+        let filter = SiteFilter {
+            kind: Some(SiteKind::Instance),
+            software: Some(software.into()),
+            public_only: true,
+            ..SiteFilter::default()
+        };
+        let commonest = sql!(
+            "AND version IS NOT NULL GROUP BY version ORDER BY count(*) DESC, version LIMIT ?",
+            limit
+        );
+        sql!("SELECT version").then(filter.conditions()).then(commonest).column(&self.reader).await
+    }
+
+    pub async fn count_sites(&self, filter: &SiteFilter) -> Result<i64> {
+        sql!("SELECT count(*)").then(filter.conditions()).number(&self.reader).await
+    }
+
+    /// Every wiki that may be shown, in the order they were found.
+    pub async fn listed_wikis(&self) -> Result<Vec<ListedWiki>> {
+        sql!(format!("{LISTED_WIKIS} AND state NOT IN ('private', 'blocked') ORDER BY id"))
+            .rows(&self.reader)
+            .await
+    }
+
+    /// Those of `hosts` that are known wikis, in any state and no order. An alias fares as its home.
+    pub async fn wikis_named(&self, hosts: &[Host]) -> Result<Vec<ListedWiki>> {
+        let mut wikis = Vec::new();
+        for batch in hosts.chunks(BATCH) {
+            // Written so that SQLite cannot use the index on `candidate` and `kind`, which would read every site.
+            let query = "SELECT named.host, named.scheme, home.active, home.changed_at,
+                                CASE WHEN named.state IN ('private', 'blocked') THEN named.state ELSE home.state END AS state
+                         FROM sites AS named CROSS JOIN sites AS home WHERE home.host = coalesce(named.alias_of, named.host)
+                         AND NOT named.candidate AND named.kind || '' = 'wiki' AND named.host IN";
+            wikis.extend(
+                sql!(query)
+                    .then(Sql::list(batch.to_vec()))
+                    .rows::<ListedWiki>(&self.reader)
+                    .await?,
+            );
+        }
+        Ok(wikis)
+    }
+
+    /// Sites for a self-check, each on another domain: reliable ones first, or on later `rounds`
+    /// any at all, so that a few dead ones cannot hold a pause for ever.
+    pub async fn witnesses(&self, count: usize, round: i64) -> Result<Vec<Site>> {
+        let usable = "candidate = FALSE AND state NOT IN ('private', 'blocked') AND coalesce(fault, '') <> 'address not allowed'";
+        let reliability =
+            "failures > 0, answered_at IS NULL, checked_at IS NOT NULL, answered_at DESC";
+        let shuffle = format!("(id * 7919 + {} * 104729) * (id + {0}) % 10007", round % 10_007);
+        let ranked = |order: &str, count: usize| {
+            let best_of_domain = format!(
+                "SELECT id, row_number() OVER (PARTITION BY domain ORDER BY {order}) AS rank FROM sites WHERE {usable}"
+            );
+            sql!(format!(
+                "SELECT * FROM sites WHERE id IN (SELECT id FROM ({best_of_domain}) ranked WHERE rank = 1) ORDER BY {order} LIMIT {count}"
+            ))
+        };
+        let mut sites: Vec<Site> =
+            ranked(reliability, count.div_ceil(2)).rows(&self.reader).await?;
+        for site in ranked(&shuffle, count).rows::<Site>(&self.reader).await? {
+            if sites.len() < count && sites.iter().all(|taken| taken.domain != site.domain) {
+                sites.push(site);
+            }
+        }
+        Ok(sites)
+    }
+}

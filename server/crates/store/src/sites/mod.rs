@@ -1,0 +1,12 @@
+//! Sites: adding, changing and listing them, with their aliases, farms and blocks.
+
+pub(crate) mod adding;
+pub(crate) mod alias_items;
+pub(crate) mod aliases;
+pub(crate) mod blocks;
+pub(crate) mod changing;
+pub(crate) mod farms;
+pub(crate) mod files;
+pub(crate) mod instances;
+pub(crate) mod lists;
+pub(crate) mod rolls;

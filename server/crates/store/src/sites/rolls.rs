@@ -1,0 +1,110 @@
+//! Peer groups and their rolls.
+
+use protocol::{FoundBy, Host, Timestamp, listings::Peer};
+use sea_orm::EntityTrait;
+
+use super::adding::NewSite;
+use crate::{
+    db::{Result, Store, Tx, sql::sql},
+    entities::{Farm, Site, farm},
+};
+
+impl Farm {
+    pub fn roll_with(&self, host: &Host) -> Result<Option<Vec<Peer>>> {
+        let rolls: Vec<Vec<Peer>> = serde_json::from_str(&self.rolls)?;
+        Ok(rolls.into_iter().find(|roll| roll.iter().any(|peer| peer.host == *host)))
+    }
+}
+
+impl Store {
+    /// The roll that this wiki is on, if one is known.
+    pub async fn peers(&self, host: &Host) -> Result<Option<Vec<Peer>>> {
+        let farm = farm::Entity::find_by_id(host.farm()).one(&self.reader).await?;
+        Ok(farm.map(|farm| farm.roll_with(host)).transpose()?.flatten())
+    }
+
+    pub async fn count_farms(&self) -> Result<i64> {
+        sql!("SELECT count(*) FROM farms").number(&self.reader).await
+    }
+
+    /// Gives the group that has waited longest its turn, and returns its members that are up,
+    /// starting with another one each time: not all of them may have the plugin.
+    /// A farm that has asked us to wait has none.
+    pub async fn next_farm(&self, now: Timestamp) -> Result<Vec<Site>> {
+        let tx = self.write().await?;
+        let update = "UPDATE farms SET asked_at = ?, turn = turn + 1 WHERE name = (SELECT name FROM farms ORDER BY asked_at, name LIMIT 1) RETURNING *";
+        let farm: Option<Farm> = sql!(update, now).row(&tx.db).await?;
+        tx.commit().await?;
+        let Some(farm) = farm else { return Ok(Vec::new()) };
+        let members = "SELECT * FROM sites WHERE domain = ? AND farm = ? AND NOT candidate AND kind = 'wiki' AND state = 'up' AND alias_of IS NULL
+                       AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?) ORDER BY id LIMIT 1000";
+        let mut members: Vec<Site> =
+            sql!(members, farm.domain, farm.name, now).rows(&self.reader).await?;
+        let first = (farm.turn as usize - 1) % members.len().max(1);
+        members.rotate_left(first);
+        Ok(members)
+    }
+
+    /// Stores the roll that `asked` gave. Unseen peers are added, and those whose page count
+    /// changed fall due. Returns how many were added.
+    pub async fn save_roll(
+        &self,
+        asked: &Site,
+        mut roll: Vec<Peer>,
+        now: Timestamp,
+    ) -> Result<usize> {
+        if roll.iter().all(|peer| peer.host != asked.host) {
+            roll.push(Peer { host: asked.host.clone(), pages: asked.pages });
+        }
+        let mut tx = self.write().await?;
+        tx.note_farm(asked).await?;
+        let Some(mut farm) = farm::Entity::find_by_id(&asked.farm).one(&tx.db).await? else {
+            return Ok(0);
+        };
+        let mut rolls: Vec<Vec<Peer>> = serde_json::from_str(&farm.rolls)?;
+        let former = farm.roll_with(&asked.host)?.unwrap_or_default();
+        let recounted = roll.iter().filter(|peer| {
+            former.iter().any(|was| was.host == peer.host && was.pages != peer.pages)
+        });
+        let recounted =
+            tx.sites_named(&recounted.map(|peer| peer.host.clone()).collect::<Vec<_>>()).await?;
+        tx.edit_sites(recounted, now, |site| site.check_at(now)).await?;
+
+        let unseen = roll.iter().map(|peer| {
+            // A roll speaks for its own domain. Hosts elsewhere have to prove themselves.
+            let candidate = peer.host.domain() != asked.domain
+                && !(peer.host.is_localhost() && asked.host.is_localhost());
+            NewSite {
+                active: true,
+                candidate,
+                scheme: asked.scheme,
+                ..NewSite::wiki(peer.host.clone(), FoundBy::Peer).via(&asked.host)
+            }
+        });
+        let added = tx.add_sites(unseen.collect(), now).await?.added.len();
+        if !former.iter().map(|peer| &peer.host).eq(roll.iter().map(|peer| &peer.host)) {
+            tx.lists_changed().await?;
+            tx.rivers_changed(now).await?;
+        }
+        rolls.retain(|other| {
+            other.iter().all(|peer| roll.iter().all(|fresh| fresh.host != peer.host))
+        });
+        rolls.push(roll);
+        farm.rolls = serde_json::to_string(&rolls)?;
+        tx.put([farm]).await?;
+        tx.commit().await.map(|()| added)
+    }
+}
+
+impl Tx {
+    pub(crate) async fn note_farm(&self, site: &Site) -> Result<()> {
+        sql!(
+            "INSERT INTO farms VALUES (?, ?, 0, 0, '[]') ON CONFLICT DO NOTHING",
+            &site.farm,
+            &site.domain
+        )
+        .run(&self.db)
+        .await
+        .map(drop)
+    }
+}
