@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use axum::http::StatusCode;
+use policy::site::Site;
 use protocol::{FoundBy, Host, SiteKind, SiteState};
-use store::{NewSite, Site};
+use store::NewSite;
 use tokio::time::Instant;
 
 use crate::{
@@ -33,9 +34,9 @@ impl Context {
         let (site, longest) = (self.admit(host, visitor).await?, self.settings.crawl.timeout);
         let deadline = self.now() + longest;
         let is_coming = |site: &Site| {
-            site.state == SiteState::Up
-                && site.failures == 0
-                && site.read_after.is_some_and(|after| after < deadline)
+            site.health.state == SiteState::Up
+                && site.health.failures == 0
+                && site.schedule.read_after.is_some_and(|after| after < deadline)
         };
         if is_coming(&site)
             && self.store.lacks_first_pages(site.id).await?
@@ -43,7 +44,7 @@ impl Context {
         {
             self.put_first(&site.host).await;
             self.wait_for(&site.host, longest, |site| {
-                site.awaited_until.is_some() && is_coming(site)
+                site.schedule.awaited_until.is_some() && is_coming(site)
             })
             .await?;
         }
@@ -53,7 +54,7 @@ impl Context {
     /// Has the crawler serve this wiki before the rest of its farm.
     async fn put_first(&self, host: &Host) {
         let (now, until) = (self.now(), self.now() + self.longest_wait());
-        let awaited = |site: &mut Site| site.awaited_until = Some(until);
+        let awaited = |site: &mut Site| site.schedule.awaited_until = Some(until);
         let _or_it_waits_its_turn =
             self.store.edit_sites(std::slice::from_ref(host), now, awaited).await;
     }
@@ -67,8 +68,10 @@ impl Context {
         let mut site = self.store.site(host).await?;
         let retry_after = self.settings.schedule.active;
         let is_worth_a_try = |site: &Site| {
-            let is_fresh = site.checked_at.is_some_and(|at| self.now().since(at) < retry_after);
-            let is_queued = site.found_by == FoundBy::Visitor && site.next_check_at <= self.now();
+            let is_fresh =
+                site.health.checked_at.is_some_and(|at| self.now().since(at) < retry_after);
+            let is_queued =
+                site.found_by == FoundBy::Visitor && site.schedule.next_check_at <= self.now();
             site.candidate && site.kind == SiteKind::Wiki && !is_fresh && !is_queued
         };
         if site.as_ref().is_none_or(is_worth_a_try) {
@@ -76,11 +79,12 @@ impl Context {
             site = self.store.site(host).await?;
         }
         let is_untried = |site: &Site| {
-            site.state == SiteState::New
-                && (site.checked_at.is_none() || site.candidate && site.next_check_at <= self.now())
+            site.health.state == SiteState::New
+                && (site.health.checked_at.is_none()
+                    || site.candidate && site.schedule.next_check_at <= self.now())
         };
         if site.as_ref().is_some_and(|site| site.kind == SiteKind::Wiki && is_untried(site))
-            && site.as_ref().is_some_and(|site| site.feeds_from.is_none())
+            && site.as_ref().is_some_and(|site| site.facts.wiki.feeds_from.is_none())
         {
             if let (CrawlerState::Paused, Some(notice)) =
                 self.status().await.map(|status| (status.crawler, status.notice))?
@@ -128,7 +132,7 @@ impl Context {
         if !added.known.is_empty() {
             let ask_again = |site: &mut Site| {
                 if site.candidate {
-                    site.found_by = FoundBy::Visitor;
+                    site.identity.found_by = FoundBy::Visitor;
                     site.check_at(now);
                 }
             };
@@ -166,8 +170,8 @@ fn verdict(host: &Host, site: Option<Site>) -> Result<Site, Failure> {
     let Some(site) = site else {
         return Err(Failure::not_found(format!("{host} is not known here")));
     };
-    let cause = site.check_error.as_deref();
-    match site.state {
+    let cause = site.health.check_error.as_deref();
+    match site.health.state {
         SiteState::Blocked => Err(blocked(host)),
         _ if site.kind == SiteKind::Instance => {
             Err(Failure::not_found(format!("{host} is a fediverse instance, not a wiki")))
@@ -177,7 +181,7 @@ fn verdict(host: &Host, site: Option<Site>) -> Result<Site, Failure> {
             format!("{host} is private: {}", cause.unwrap_or("it has opted out")),
         )),
         // Whatever became of the wiki, its history is kept.
-        _ if site.first_read_at.is_some() || site.river_seq > 0 => Ok(site),
+        _ if site.facts.first_read_at.is_some() || site.facts.wiki.river_seq > 0 => Ok(site),
         _ => match cause {
             Some(cause) if site.candidate => {
                 Err(Failure::not_found(format!("{host} is not a wiki that can be read: {cause}")))
@@ -186,7 +190,7 @@ fn verdict(host: &Host, site: Option<Site>) -> Result<Site, Failure> {
                 StatusCode::BAD_GATEWAY,
                 format!("{host} cannot be read: {cause}"),
             )),
-            None if site.feeds_from.is_some() => Ok(site),
+            None if site.facts.wiki.feeds_from.is_some() => Ok(site),
             None => Err(Failure::new(
                 StatusCode::GATEWAY_TIMEOUT,
                 format!("{host} is waiting for its first check: try again shortly"),

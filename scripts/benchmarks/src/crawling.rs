@@ -53,7 +53,7 @@ pub async fn checks(binary: &Path) -> Result<()> {
 
     let mut etags = Vec::new();
     for host in &hosts {
-        etags.push(store.site(host).await?.and_then(|site| site.etag).context("no ETag")?);
+        etags.push(store.site(host).await?.and_then(|site| site.facts.etag).context("no ETag")?);
     }
     // Each site has a name of its own, so the crawler has no connection to use again either.
     let client = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build()?;

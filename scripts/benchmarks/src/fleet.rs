@@ -170,9 +170,14 @@ impl Overlaps {
 
 async fn ensure_nobody_was_blamed(store: &Store, hosts: &[Host]) -> Result<()> {
     for site in store.sites_in_order(hosts).await? {
-        let has_failed = site.checks().any(|check| !check.went_well);
+        let has_failed = site.health.checks().any(|check| !check.went_well);
         let was_always_up = store.state_changes(site.id).await?.len() == 1;
-        ensure!(was_always_up && !has_failed, "{} was blamed: {}", site.host, site.recent_checks);
+        ensure!(
+            was_always_up && !has_failed,
+            "{} was blamed: {}",
+            site.host,
+            site.health.recent_checks
+        );
     }
     let incidents = store.incidents(None, 10).await?;
     ensure!(incidents.is_empty(), "there were incidents: {incidents:?}");

@@ -43,7 +43,7 @@ pub async fn measure(binary: &Path) -> Result<()> {
     let server = Server::start(install.command(CAPPED, &settings)?, &[]).await?;
     for (host, refusal) in &expected {
         let error =
-            async || store.site(host).await.ok().flatten().and_then(|site| site.check_error);
+            async || store.site(host).await.ok().flatten().and_then(|site| site.health.check_error);
         until("a refusal", std::time::Duration::from_secs(120), async || error().await.is_some())
             .await?;
         let error = error().await.context("the error has gone")?;

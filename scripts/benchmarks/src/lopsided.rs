@@ -78,12 +78,14 @@ impl Watch<'_> {
         let others: Vec<Host> =
             living.iter().filter(|host| host.domain() != big_farm).cloned().collect();
         for site in self.store.sites_in_order(&others).await? {
-            let Some(checked_at) = site.checked_at.filter(|_| site.state == SiteState::Up) else {
+            let Some(checked_at) =
+                site.health.checked_at.filter(|_| site.health.state == SiteState::Up)
+            else {
                 continue;
             };
-            let own = Schedule::default().interval(&site.facts(), checked_at).length;
-            if own.as_millis() as i64 != site.interval_ms {
-                self.stretched.insert(site.host);
+            let own = Schedule::default().interval(&site.inputs(), checked_at).length;
+            if own.as_millis() as i64 != site.schedule.interval_ms {
+                self.stretched.insert(site.identity.host);
             }
         }
         Ok(())

@@ -7,10 +7,11 @@ use axum::{
     http::{HeaderMap, StatusCode, Uri},
     response::IntoResponse,
 };
+use policy::site::Site;
 use protocol::{Host, SiteKind, SiteState, Timestamp};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use store::{Site, SiteFilter, SiteOrder};
+use store::{SiteFilter, SiteOrder};
 
 use super::{Answer, body, json, limit, next_page};
 use crate::{
@@ -21,35 +22,38 @@ use crate::{
 };
 
 pub fn site_json(site: &Site) -> Value {
-    let is_told = !site.state.is_withheld();
+    let is_told = !site.health.state.is_withheld();
     let software = site
+        .facts
+        .instance
         .software
         .as_ref()
         .filter(|_| is_told)
-        .map(|name| json!({ "name": name, "version": site.version }));
+        .map(|name| json!({ "name": name, "version": site.facts.instance.version }));
     let mut value = json!({
         "host": site.host,
         "kind": site.kind,
-        "state": site.state,
-        "active": site.active,
-        "interval_seconds": if site.interval_ms % 1000 == 0 { json!(site.interval_ms / 1000) } else { json!(site.interval_ms as f64 / 1000.0) },
-        "reasons": site.reasons.lines().collect::<Vec<_>>(),
-        "next_check_at": (site.next_check_at < Timestamp::NEVER).then(|| site.next_check_at.rfc3339()),
-        "last_error": site.last_error(),
+        "state": site.health.state,
+        "active": site.schedule.active,
+        "interval_seconds": if site.schedule.interval_ms % 1000 == 0 { json!(site.schedule.interval_ms / 1000) } else { json!(site.schedule.interval_ms as f64 / 1000.0) },
+        "reasons": site.schedule.reasons.lines().collect::<Vec<_>>(),
+        "next_check_at": (site.schedule.next_check_at < Timestamp::NEVER).then(|| site.schedule.next_check_at.rfc3339()),
+        "last_error": site.health.last_error(),
         "software": software,
-        "checked_at": site.checked_at.map(Timestamp::rfc3339),
+        "checked_at": site.health.checked_at.map(Timestamp::rfc3339),
         "first_seen_at": site.added_at.rfc3339(),
         "found_by": site.found_by,
         "found_via": site.found_via,
-        "alias_of": site.alias_of.as_ref().filter(|_| is_told),
-        "state_since": site.state_since.rfc3339(),
-        "response_ms": site.response_ms,
+        "alias_of": site.facts.alias_of.as_ref().filter(|_| is_told),
+        "state_since": site.health.state_since.rfc3339(),
+        "response_ms": site.health.response_ms,
     });
     if site.kind == SiteKind::Instance && is_told {
         (value["title"], value["open_registrations"]) =
-            (json!(site.title), json!(site.open_registrations));
-        (value["users"], value["posts"]) = (json!(site.users), json!(site.posts));
-        value["doubt"] = json!(site.doubt);
+            (json!(site.facts.instance.title), json!(site.facts.instance.open_registrations));
+        (value["users"], value["posts"]) =
+            (json!(site.facts.instance.users), json!(site.facts.instance.posts));
+        value["doubt"] = json!(site.facts.instance.doubt);
     }
     value
 }
@@ -108,12 +112,12 @@ pub(super) async fn check(
     Path(host): Path<String>,
 ) -> Answer {
     let (site, now) = (find(&context, &host).await?, context.now());
-    if site.state == SiteState::Blocked {
+    if site.health.state == SiteState::Blocked {
         return Err(Failure::new(
             StatusCode::CONFLICT,
             format!("{} is blocked: unblock it first", site.host),
         ));
     }
-    context.store.edit_sites(&[site.host], now, |site| site.check_at(now)).await?;
+    context.store.edit_sites(&[site.identity.host], now, |site| site.check_at(now)).await?;
     Ok(Json(site_json(&find(&context, &host).await?)).into_response())
 }

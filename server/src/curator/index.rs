@@ -80,7 +80,7 @@ async fn list_followed(context: &Context, index: &mut Index) -> Result<(), Failu
     for row in context.store.rosters(false).await? {
         let Some(include) = row.include() else { continue };
         let holder = context.store.site(&include.page().host).await?;
-        if holder.is_some_and(|site| site.state.is_withheld()) {
+        if holder.is_some_and(|site| site.health.state.is_withheld()) {
             continue;
         }
         let name = match &include {

@@ -46,7 +46,8 @@ async fn sites(
     };
     let mut sites = context.store.sites(&filter, SiteOrder::Changed, true, 0, MOST_SITES).await?;
     sites.sort_by_key(|site| !site.host.as_str().starts_with(typed));
-    let suggestion = |found: store::Site| match (found.state, found.pages) {
+    let suggestion = |found: policy::site::Site| match (found.health.state, found.facts.wiki.pages)
+    {
         (SiteState::Up, pages) => site(&found.host, counted(pages as usize, "page")),
         (state, _) => site(&found.host, state.to_string()),
     };

@@ -63,8 +63,10 @@ impl Context {
             (vec![host.clone()], self.store.aliases(std::slice::from_ref(host)).await?);
         let filter = Filter { sites: Some(sites), aliases, ..Filter::default() };
         let entries = self.entries(filter, SITE_FEED_LENGTH).await?;
-        let (source, path) =
-            (Source { host: site.host, scheme: site.scheme }, Source::feed_path(host));
+        let (source, path) = (
+            Source { host: site.identity.host, scheme: site.identity.scheme },
+            Source::feed_path(host),
+        );
         let hub = self.settings.rsscloud_url.as_ref();
         Ok(rss::write(
             &Channel {
@@ -162,7 +164,7 @@ impl Context {
         let strangers = self.store.sites_in_order(&strangers).await?.into_iter();
         let instances: HashSet<Host> = strangers
             .filter(|site| site.kind == SiteKind::Instance)
-            .map(|site| site.host)
+            .map(|site| site.identity.host)
             .collect();
         let blocks = self.store.blocks().await?;
         for host in hosts {

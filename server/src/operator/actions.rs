@@ -72,7 +72,7 @@ pub(super) async fn submit(
             let mut waiting = 0;
             let count = store.edit_sites(&hosts, now, |site| {
                 site.check_at(now);
-                waiting += usize::from(site.next_check_at > now);
+                waiting += usize::from(site.schedule.next_check_at > now);
             });
             match (count.await? - waiting, waiting) {
                 (due, 0) => format!("{} will be checked now.", sites(due)),
@@ -126,12 +126,14 @@ fn parse_interval(text: &str) -> Option<Duration> {
 
 async fn pin(context: &Context, hosts: &[Host], to: Option<Duration>) -> store::Result<usize> {
     let (schedule, now) = (context.schedule(), context.now());
-    let edit = |site: &mut store::Site| {
-        site.pinned_ms = to.map(|interval| interval.as_millis() as i64);
-        if site.state != SiteState::Blocked {
-            let interval = schedule.interval(&site.facts(), now);
-            site.set_interval(&interval);
-            site.check_at(site.checked_at.map_or(now, |last| now.max(last + interval.length)));
+    let edit = |site: &mut policy::site::Site| {
+        site.schedule.pinned_ms = to.map(|interval| interval.as_millis() as i64);
+        if site.health.state != SiteState::Blocked {
+            let interval = schedule.interval(&site.inputs(), now);
+            site.schedule.set_interval(&interval);
+            site.check_at(
+                site.health.checked_at.map_or(now, |last| now.max(last + interval.length)),
+            );
         }
     };
     context.store.edit_sites(hosts, now, edit).await

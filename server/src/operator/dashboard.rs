@@ -70,7 +70,7 @@ async fn load(context: &Context, period: Period, is_operator: bool) -> Result<Da
     let fetching = store.fetching(now).await?;
     let mut queue = store.queue(ROWS + fetching.len()).await?;
     queue.retain(|site| {
-        !site.state.is_withheld() && fetching.iter().all(|(host, _)| *host != site.host)
+        !site.health.state.is_withheld() && fetching.iter().all(|(host, _)| *host != site.host)
     });
     let queue = queue.into_iter().take(ROWS);
     let queue =

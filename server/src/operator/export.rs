@@ -9,9 +9,9 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures::{Stream, StreamExt, TryStreamExt, stream};
+use policy::site::Site;
 use protocol::{Timestamp, feeds::csv};
 use serde_json::{Map, Value, json};
-use store::Site;
 
 use super::{list_query::ListQuery, session::Onlooker};
 use crate::{context::Context, failure::Failure};
@@ -23,33 +23,33 @@ type Column = (&'static str, fn(&Site) -> Value);
 const SITE_COLUMNS: &[Column] = &[
     ("host", |site| json!(site.host)),
     ("kind", |site| json!(site.kind)),
-    ("state", |site| json!(site.state)),
-    ("active", |site| json!(site.active)),
-    ("pages", |site| json!(site.pages)),
-    ("interval_seconds", |site| json!(site.interval_ms / 1000)),
-    ("reasons", |site| json!(site.reasons.replace('\n', "; "))),
-    ("next_check_at", |site| time(Some(site.next_check_at))),
-    ("changed_at", |site| time(site.changed_at)),
+    ("state", |site| json!(site.health.state)),
+    ("active", |site| json!(site.schedule.active)),
+    ("pages", |site| json!(site.facts.wiki.pages)),
+    ("interval_seconds", |site| json!(site.schedule.interval_ms / 1000)),
+    ("reasons", |site| json!(site.schedule.reasons.replace('\n', "; "))),
+    ("next_check_at", |site| time(Some(site.schedule.next_check_at))),
+    ("changed_at", |site| time(site.facts.changed_at)),
     ("first_seen", |site| time(Some(site.added_at))),
     ("found_by", |site| json!(site.found_by)),
-    ("last_error", |site| json!(site.last_error())),
+    ("last_error", |site| json!(site.health.last_error())),
 ];
 
 const INSTANCE_COLUMNS: &[Column] = &[
     ("host", |site| json!(site.host)),
     ("kind", |site| json!(site.kind)),
-    ("state", |site| json!(site.state)),
-    ("title", |site| json!(site.title)),
-    ("software", |site| json!(site.software)),
-    ("version", |site| json!(site.version)),
-    ("open_registrations", |site| json!(site.open_registrations)),
-    ("users", |site| json!(site.users)),
-    ("active_users", |site| json!(site.active_users)),
-    ("posts", |site| json!(site.posts)),
-    ("doubt", |site| json!(site.doubt)),
-    ("alias_of", |site| json!(site.alias_of)),
+    ("state", |site| json!(site.health.state)),
+    ("title", |site| json!(site.facts.instance.title)),
+    ("software", |site| json!(site.facts.instance.software)),
+    ("version", |site| json!(site.facts.instance.version)),
+    ("open_registrations", |site| json!(site.facts.instance.open_registrations)),
+    ("users", |site| json!(site.facts.instance.users)),
+    ("active_users", |site| json!(site.facts.instance.active_users)),
+    ("posts", |site| json!(site.facts.instance.posts)),
+    ("doubt", |site| json!(site.facts.instance.doubt)),
+    ("alias_of", |site| json!(site.facts.alias_of)),
     ("first_seen", |site| time(Some(site.added_at))),
-    ("answered_at", |site| time(site.answered_at)),
+    ("answered_at", |site| time(site.health.answered_at)),
 ];
 
 fn time(time: Option<Timestamp>) -> Value {

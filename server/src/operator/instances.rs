@@ -13,9 +13,10 @@ use axum::{
     extract::{Query, State},
     response::Response,
 };
+use policy::site::Site;
 use protocol::{SiteKind, SiteState};
 use serde::Deserialize;
-use store::{Population, Site, SoftwareCount};
+use store::{Population, SoftwareCount};
 
 use super::{
     Viewer, charts,
@@ -74,14 +75,22 @@ pub(super) async fn list(
 
 fn table(sites: &[Site], has_any: bool, is_operator: bool) -> Table {
     let row = |site: &Site| {
-        let alias = site.alias_of.as_ref().map(|home| format!("an alias of {home}, counted there"));
+        let alias =
+            site.facts.alias_of.as_ref().map(|home| format!("an alias of {home}, counted there"));
         vec![
-            wording::name(site, alias.as_deref().or(site.title.as_deref()), is_operator),
+            wording::name(
+                site,
+                alias.as_deref().or(site.facts.instance.title.as_deref()),
+                is_operator,
+            ),
             wording::state(site),
-            wording::release(site.software.as_deref(), site.version.as_deref()),
-            wording::count(site, site.users),
-            wording::count(site, site.posts),
-            wording::registrations(site.open_registrations),
+            wording::release(
+                site.facts.instance.software.as_deref(),
+                site.facts.instance.version.as_deref(),
+            ),
+            wording::count(site, site.facts.instance.users),
+            wording::count(site, site.facts.instance.posts),
+            wording::registrations(site.facts.instance.open_registrations),
             Cell::Time(site.added_at.0),
         ]
     };

@@ -7,8 +7,9 @@ use app::{
     ui::{table::Table, widgets::grouped},
 };
 use axum::{extract::FromRequestParts, http::request::Parts};
+use policy::site::Site;
 use protocol::{SiteKind, text::counted};
-use store::{Site, SiteFilter, SiteOrder};
+use store::{SiteFilter, SiteOrder};
 
 use crate::{context::Context, failure::Failure};
 

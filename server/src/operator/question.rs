@@ -11,9 +11,9 @@ use axum::{
     extract::{Query, State},
     response::Response,
 };
+use policy::site::{Facts, Site};
 use protocol::{Host, SiteKind, SiteState, text::counted};
 use serde::Deserialize;
-use store::Site;
 
 use super::{Viewer, narrow_head, redirect_with_notice, wording};
 use crate::{
@@ -70,17 +70,17 @@ pub(super) async fn try_it(
 /// However often it is asked for, a wiki is checked no more than the fastest schedule would.
 async fn check_again(context: &Context, site: Site) -> store::Result<&'static str> {
     let (now, rest) = (context.now(), context.settings.schedule.fastest);
-    let soonest = site.checked_at.map_or(now, |last| now.max(last + rest));
-    if soonest < site.next_check_at && site.pinned_ms.is_none() {
+    let soonest = site.health.checked_at.map_or(now, |last| now.max(last + rest));
+    if soonest < site.schedule.next_check_at && site.schedule.pinned_ms.is_none() {
         let hosts = [site.host.clone()];
         context.store.edit_sites(&hosts, now, |site| site.check_at(soonest)).await?;
     }
     for _ in 0..LONGEST_WAIT.div_duration_f64(GLANCE) as u32 {
         match context.store.site(&site.host).await? {
-            Some(latest) if latest.checked_at != site.checked_at => {
+            Some(latest) if latest.health.checked_at != site.health.checked_at => {
                 return Ok("It was just tried.");
             }
-            Some(latest) if latest.next_check_at <= now + LONGEST_WAIT => {
+            Some(latest) if latest.schedule.next_check_at <= now + LONGEST_WAIT => {
                 tokio::time::sleep(GLANCE).await
             }
             _ => break,
@@ -101,8 +101,10 @@ async fn answer(context: &Context, host: Host) -> store::Result<Answer> {
         return last_word(Tone::Bad, "No.", "The operator of this service has blocked it.");
     }
     let site = context.store.site(&host).await?;
-    let cause =
-        site.as_ref().and_then(Site::last_error).map(|error| format!(" Last error: {error}."));
+    let cause = site
+        .as_ref()
+        .and_then(|site| site.health.last_error())
+        .map(|error| format!(" Last error: {error}."));
     let cause = cause.unwrap_or_default();
     let mut links = Vec::new();
     let (tone, headline, detail) = match site {
@@ -113,15 +115,15 @@ async fn answer(context: &Context, host: Host) -> store::Result<Answer> {
                 "It is known as a fediverse instance, not a wiki.",
             );
         }
-        Some(site) if site.state == SiteState::Private => {
+        Some(site) if site.health.state == SiteState::Private => {
             let detail = "It wants a login, or its robots.txt keeps us out, so it is not shown.";
             (Tone::Warn, "No, it is private.", format!("{detail}{cause}"))
         }
-        Some(site) if site.candidate && site.checked_at.is_some() => {
+        Some(site) if site.candidate && site.health.checked_at.is_some() => {
             let detail = "It was tried, and gave no sitemap with pages at /system/sitemap.json.";
             (Tone::Bad, "No.", format!("{detail}{cause}"))
         }
-        Some(Site { alias_of: Some(home), .. }) => {
+        Some(Site { facts: Facts { alias_of: Some(home), .. }, .. }) => {
             links = vec![
                 ("Its river", app::ui::flag::site_river(home.as_str())),
                 ("Its feed", wording::feed(&home)),
@@ -133,16 +135,16 @@ async fn answer(context: &Context, host: Host) -> store::Result<Answer> {
             )
         }
         Some(site) if !site.candidate => {
-            if site.pages > 0 {
+            if site.facts.wiki.pages > 0 {
                 links = vec![
                     ("Its river", app::ui::flag::site_river(host.as_str())),
                     ("Its feed", wording::feed(&host)),
                 ];
             }
             let schedule = wording::interval_with_reasons(&site);
-            match site.state {
+            match site.health.state {
                 SiteState::Up => {
-                    let pages = counted(site.pages as usize, "page");
+                    let pages = counted(site.facts.wiki.pages as usize, "page");
                     (
                         Tone::Good,
                         "Yes.",

@@ -14,9 +14,9 @@ use axum::{
     extract::{Path, State},
     response::Response,
 };
-use policy::{settings::DAY, spoken::span};
+use policy::{settings::DAY, site::Site, spoken::span};
 use protocol::{Host, SiteKind, SiteState, Timestamp};
-use store::{Figures, Site};
+use store::Figures;
 
 use super::{
     Viewer, charts, dashboard_is_public,
@@ -62,8 +62,9 @@ async fn find(
     let site = context.store.site(&host).await?;
     let site = site.filter(|site| !site.candidate && kind.is_none_or(|kind| kind == site.kind));
     let site = site.ok_or_else(|| Failure::not_found(format!("{host} is not among the sites")))?;
-    if site.kind == SiteKind::Instance && site.state.is_withheld() && !viewer.is_operator {
-        let why = if site.state == SiteState::Private { "has opted out" } else { "is blocked" };
+    if site.kind == SiteKind::Instance && site.health.state.is_withheld() && !viewer.is_operator {
+        let why =
+            if site.health.state == SiteState::Private { "has opted out" } else { "is blocked" };
         return Err(Failure::not_found(format!("{host} {why}, so it is not listed")));
     }
     Ok(site)
@@ -99,7 +100,7 @@ async fn respond(context: &Context, viewer: &Viewer, site: Site) -> Result<Respo
         view.charts = charts::figures(&Axis::load(store, Period::Month, now).await?, &history);
         view.tables.push(changes(&history));
         head.section = Section::Instances;
-    } else if !site.state.is_withheld() {
+    } else if !site.health.state.is_withheld() {
         view.links.extend([
             ("River", app::ui::flag::site_river(host.as_str())),
             ("Feed", wording::feed(host)),
@@ -119,11 +120,12 @@ async fn respond(context: &Context, viewer: &Viewer, site: Site) -> Result<Respo
         view.tables.push(checks(&site));
     }
     if viewer.is_operator {
-        let pinned = site.pinned_ms.map(|ms| std::time::Duration::from_millis(ms.unsigned_abs()));
+        let pinned =
+            site.schedule.pinned_ms.map(|ms| std::time::Duration::from_millis(ms.unsigned_abs()));
         view.controls = Some(Controls {
             domain: site.domain.clone(),
             pinned: pinned.map(|pinned| humantime::format_duration(pinned).to_string()),
-            is_blocked: site.state == SiteState::Blocked,
+            is_blocked: site.health.state == SiteState::Blocked,
             hidden_items: store.hidden_items(site.id).await?,
         });
     }
@@ -131,15 +133,15 @@ async fn respond(context: &Context, viewer: &Viewer, site: Site) -> Result<Respo
 }
 
 fn verdict(site: &Site, now: Timestamp) -> Verdict {
-    let lasted = span(now.since(site.state_since).max(std::time::Duration::from_secs(1)));
-    let headline = match site.state {
-        SiteState::New if site.checked_at.is_none() => "New.".into(),
+    let lasted = span(now.since(site.health.state_since).max(std::time::Duration::from_secs(1)));
+    let headline = match site.health.state {
+        SiteState::New if site.health.checked_at.is_none() => "New.".into(),
         SiteState::New => "New, with no good answer yet.".into(),
         state => sentence(&format!("{state} for {lasted}")),
     };
     let checked = if wording::interval(site).is_some() { "checked " } else { "" };
     let detail = sentence(&format!("{checked}{}", wording::interval_with_reasons(site)));
-    Verdict::new(wording::tone(site.state), headline, detail)
+    Verdict::new(wording::tone(site.health.state), headline, detail)
 }
 
 fn facts(site: &Site, now: Timestamp) -> Vec<(&'static str, Cell)> {
@@ -147,29 +149,35 @@ fn facts(site: &Site, now: Timestamp) -> Vec<(&'static str, Cell)> {
         SiteKind::Wiki => match site.home() {
             Some(home) => vec![("Alias of", wording::host(home))],
             None => vec![
-                ("Pages", Cell::Number(site.pages)),
-                ("Last edit", wording::time(site.changed_at)),
+                ("Pages", Cell::Number(site.facts.wiki.pages)),
+                ("Last edit", wording::time(site.facts.changed_at)),
             ],
         },
         SiteKind::Instance => vec![
-            ("Title", Cell::text(site.title.as_ref())),
-            ("Software", wording::release(site.software.as_deref(), site.version.as_deref())),
-            ("Registrations", wording::registrations(site.open_registrations)),
-            ("Users", wording::count(site, site.users)),
-            ("Active this month", wording::count(site, site.active_users)),
-            ("Posts", wording::count(site, site.posts)),
-            ("Left out of totals", Cell::text(site.doubt.as_ref())),
-            ("Alias of", Cell::text(site.alias_of.as_ref().map(Host::as_str))),
+            ("Title", Cell::text(site.facts.instance.title.as_ref())),
+            (
+                "Software",
+                wording::release(
+                    site.facts.instance.software.as_deref(),
+                    site.facts.instance.version.as_deref(),
+                ),
+            ),
+            ("Registrations", wording::registrations(site.facts.instance.open_registrations)),
+            ("Users", wording::count(site, site.facts.instance.users)),
+            ("Active this month", wording::count(site, site.facts.instance.active_users)),
+            ("Posts", wording::count(site, site.facts.instance.posts)),
+            ("Left out of totals", Cell::text(site.facts.instance.doubt.as_ref())),
+            ("Alias of", Cell::text(site.facts.alias_of.as_ref().map(Host::as_str))),
         ],
     };
-    let incident = site.incident_id.map_or(Cell::Blank, |id| Cell::Link {
+    let incident = site.health.incident_id.map_or(Cell::Blank, |id| Cell::Link {
         text: format!("incident {id}"),
         href: format!("/incidents/{id}"),
     });
     facts.extend([
-        ("Last check", wording::time(site.checked_at)),
+        ("Last check", wording::time(site.health.checked_at)),
         ("Next check", wording::next_check(site, now)),
-        ("Last error", Cell::text(site.last_error())),
+        ("Last error", Cell::text(site.health.last_error())),
         ("Part of", incident),
         ("Found", Cell::Text(wording::how_found(site))),
         ("First seen", Cell::Time(site.added_at.0)),
@@ -192,7 +200,7 @@ fn day(record: &Record, start: Timestamp, now: Timestamp) -> (Tone, String) {
 }
 
 fn checks(site: &Site) -> Table {
-    let rows = site.checks().map(|check| {
+    let rows = site.health.checks().map(|check| {
         let tone = if check.went_well { Tone::Good } else { Tone::Bad };
         let when = check.at.format("%-d %b, %H:%M:%S UTC");
         let took = Cell::Text(wording::millis(check.took_ms));

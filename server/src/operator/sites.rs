@@ -5,8 +5,8 @@ use app::{
     ui::table::{Cell, Table},
 };
 use axum::{extract::State, response::Response};
+use policy::site::Site;
 use protocol::{SiteKind, SiteState};
-use store::Site;
 
 use super::{list_query::ListQuery, session::Onlooker, wide_head, wording};
 use crate::{
@@ -28,16 +28,16 @@ pub(super) async fn list(
         filters.push(query.select("kind", "Kind", SiteKind::ALL));
     }
     let row = |site: &Site| {
-        let pinned = if site.pinned_ms.is_some() { ", pinned" } else { "" };
+        let pinned = if site.schedule.pinned_ms.is_some() { ", pinned" } else { "" };
         let alias = site.home().map(|home| format!("an alias of {home}"));
         let is_wiki = site.kind == SiteKind::Wiki && alias.is_none();
         vec![
-            wording::name(site, site.last_error().or(alias.as_deref()), viewer.is_operator),
+            wording::name(site, site.health.last_error().or(alias.as_deref()), viewer.is_operator),
             wording::state(site),
             Cell::text(wording::interval(site).map(|interval| interval + pinned)),
             wording::next_check(site, now),
-            wording::time(site.changed_at),
-            if is_wiki { Cell::Number(site.pages) } else { Cell::Blank },
+            wording::time(site.facts.changed_at),
+            if is_wiki { Cell::Number(site.facts.wiki.pages) } else { Cell::Blank },
         ]
     };
     let empty = if census.total() == 0 {

@@ -6,9 +6,8 @@ use app::ui::{
     table::Cell,
     widgets::{Badge, Tone},
 };
-use policy::spoken::span;
+use policy::{site::Site, spoken::span};
 use protocol::{FoundBy, Host, SiteKind, SiteState, Timestamp};
-use store::Site;
 
 pub(super) fn tone(state: SiteState) -> Tone {
     match state {
@@ -19,8 +18,8 @@ pub(super) fn tone(state: SiteState) -> Tone {
 }
 
 pub(super) fn state(site: &Site) -> Cell {
-    Cell::Badge(match site.state {
-        SiteState::Up if site.failures > 0 => Badge(Tone::Warn, "up, failing".into()),
+    Cell::Badge(match site.health.state {
+        SiteState::Up if site.health.failures > 0 => Badge(Tone::Warn, "up, failing".into()),
         state => Badge(tone(state), state.to_string()),
     })
 }
@@ -45,18 +44,18 @@ pub(super) fn millis(ms: i64) -> String {
 
 /// "every 42 s", for a site that has an interval.
 pub(super) fn interval(site: &Site) -> Option<String> {
-    (site.interval_ms > 0 && site.state != SiteState::Blocked)
-        .then(|| format!("every {}", millis(site.interval_ms)))
+    (site.schedule.interval_ms > 0 && site.health.state != SiteState::Blocked)
+        .then(|| format!("every {}", millis(site.schedule.interval_ms)))
 }
 
 /// "every 42 s: edited 30 minutes ago".
 pub(super) fn interval_with_reasons(site: &Site) -> String {
-    let reasons = site.reasons.replace('\n', "; ");
+    let reasons = site.schedule.reasons.replace('\n', "; ");
     interval(site).map_or(reasons.clone(), |interval| format!("{interval}: {reasons}"))
 }
 
 pub(super) fn next_check(site: &Site, now: Timestamp) -> Cell {
-    match site.next_check_at {
+    match site.schedule.next_check_at {
         Timestamp::NEVER => Cell::Blank,
         at if at > now => Cell::Time(at.0),
         at if now.since(at).as_secs() < 10 => Cell::Text("now".into()),
@@ -69,7 +68,10 @@ pub(super) fn time(time: Option<Timestamp>) -> Cell {
 }
 
 pub(super) fn count(site: &Site, count: Option<i64>) -> Cell {
-    count.map_or(Cell::Blank, if site.doubt.is_some() { Cell::Doubted } else { Cell::Number })
+    count.map_or(
+        Cell::Blank,
+        if site.facts.instance.doubt.is_some() { Cell::Doubted } else { Cell::Number },
+    )
 }
 
 pub(super) fn registrations(open: Option<bool>) -> Cell {

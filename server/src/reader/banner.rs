@@ -66,15 +66,15 @@ async fn wiki(
     let host = &site.host;
     let times = context.store.item_times(site.id, Timestamp::UNDATED).await?;
     let peers = context.peers(host, visitor).await?;
-    let trouble = site.state.is_unreachable().then(|| {
-        let why = site.last_error().unwrap_or("no reason is known");
+    let trouble = site.health.state.is_unreachable().then(|| {
+        let why = site.health.last_error().unwrap_or("no reason is known");
         format!("This wiki is not answering ({why}). What was read of it earlier is below.")
     });
     Ok(Wiki {
         host: host.to_string(),
         origin: host.origin(site.scheme),
-        pages: site.pages.try_into().unwrap_or_default(),
-        changed_ms: site.changed_at.map(|time| time.0),
+        pages: site.facts.wiki.pages.try_into().unwrap_or_default(),
+        changed_ms: site.facts.changed_at.map(|time| time.0),
         trouble,
         item_times: times.into_iter().map(|time| time.0).collect(),
         peers: peers.iter().filter(|peer| *peer != host).map(Host::to_string).collect(),

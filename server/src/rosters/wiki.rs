@@ -13,8 +13,8 @@ use axum::http::StatusCode;
 use fetch::RosterError;
 use futures::future::{BoxFuture, FutureExt, Shared};
 use parking_lot::Mutex;
+use policy::site::Site;
 use protocol::{Host, PageName, SiteState, roster::Include};
-use store::Site;
 
 use super::Resolved;
 use crate::{context::Context, failure::Failure, visitor::Visitor};
@@ -58,7 +58,12 @@ impl Context {
         page: &PageName,
         visitor: Option<Visitor>,
     ) -> Result<Option<Resolved>, Failure> {
-        if self.store.site(&page.host).await?.is_some_and(|site| site.state == SiteState::Blocked) {
+        if self
+            .store
+            .site(&page.host)
+            .await?
+            .is_some_and(|site| site.health.state == SiteState::Blocked)
+        {
             return Err(RosterError::Blocked(page.clone()).into());
         }
         let include = Include::Roster(page.clone());
@@ -144,7 +149,7 @@ impl Context {
     /// At most once an hour for a wiki. Without the plugin it stays its own only peer.
     pub(crate) async fn ask_for_roll(&self, site: &Site) {
         let ask = async {
-            if site.state == SiteState::Up
+            if site.health.state == SiteState::Up
                 && let Ok(roll) = self.client.roll(site).await
             {
                 let _asked_again_in_its_turn = self.store.save_roll(site, roll, self.now()).await;

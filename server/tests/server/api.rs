@@ -191,13 +191,14 @@ async fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
 async fn a_ping_does_not_overrule_the_operators_pin() {
     let service = Service::start().await;
     let hive = service.wiki("hive", &["Wax"]).await;
-    let (store, pin) =
-        (&service.context.store, |site: &mut store::Site| site.pinned_ms = Some(86_400_000));
+    let (store, pin) = (&service.context.store, |site: &mut policy::site::Site| {
+        site.schedule.pinned_ms = Some(86_400_000)
+    });
     store.edit_sites(std::slice::from_ref(&hive), service.now(), pin).await.unwrap();
     service.crawl().await;
-    let pinned = store.site(&hive).await.unwrap().unwrap().next_check_at;
+    let pinned = store.site(&hive).await.unwrap().unwrap().schedule.next_check_at;
     service.request(Method::POST, &format!("/ping?url={hive}")).send().await.unwrap();
-    assert_eq!(store.site(&hive).await.unwrap().unwrap().next_check_at, pinned);
+    assert_eq!(store.site(&hive).await.unwrap().unwrap().schedule.next_check_at, pinned);
 }
 
 #[tokio::test]

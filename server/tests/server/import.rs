@@ -81,7 +81,7 @@ async fn a_later_import_does_not_move_the_start_of_the_feeds() {
         install.run("import old").await.succeeds();
     }
     let site = install.store().await.site(&host).await.unwrap().unwrap();
-    assert_eq!(site.feeds_from, Some(now - 6 * DAY));
+    assert_eq!(site.facts.wiki.feeds_from, Some(now - 6 * DAY));
 }
 
 #[tokio::test]

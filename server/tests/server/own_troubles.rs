@@ -43,10 +43,10 @@ async fn trouble(server: &Process, kind: &str) -> Option<String> {
 async fn assert_nobody_was_blamed(install: &Install, hosts: &[Host]) {
     for site in install.store().await.sites_in_order(hosts).await.unwrap() {
         assert!(
-            site.checks().all(|check| check.went_well),
+            site.health.checks().all(|check| check.went_well),
             "{}: {}",
             site.host,
-            site.recent_checks
+            site.health.recent_checks
         );
     }
 }

@@ -27,8 +27,10 @@ async fn a_feed_asked_for_during_its_farms_first_read_has_the_newest_pages() {
     }
     let (context, store) = (&service.context, &service.context.store);
     let visit = async {
-        until("the first check", async || store.site(listed).await.unwrap().unwrap().pages > 0)
-            .await;
+        until("the first check", async || {
+            store.site(listed).await.unwrap().unwrap().facts.wiki.pages > 0
+        })
+        .await;
         for wiki in [unchecked, listed] {
             let titles = service.feed_titles(&format!("/{wiki}/rss.xml")).await;
             assert!(
@@ -36,7 +38,7 @@ async fn a_feed_asked_for_during_its_farms_first_read_has_the_newest_pages() {
                 "{titles:?}"
             );
         }
-        assert_eq!(store.site(&farm[298]).await.unwrap().unwrap().checked_at, None);
+        assert_eq!(store.site(&farm[298]).await.unwrap().unwrap().health.checked_at, None);
         context.stop.cancel();
     };
     tokio::join!(context.crawler.as_ref().unwrap().run(context.stop.clone()), visit);

@@ -4,9 +4,9 @@
 use std::{collections::HashMap, time::Duration};
 
 use fetch::Slot;
-use policy::schedule::slots::stalled_after;
+use policy::schedule::slots::{Lane, stalled_after};
 use protocol::Timestamp;
-use store::{Activity, Demand, Lane, Leased, Work};
+use store::{Activity, Demand, Leased, Work};
 use tokio::{
     sync::watch,
     task::{Id, JoinError, JoinSet},
@@ -163,7 +163,8 @@ impl Scheduler {
     fn begin(&mut self, work: Work) {
         let (crawler, site) = (self.crawler.clone(), &work.site);
         let (is_pressed, listener) = watch::channel(false);
-        let stalled_after = stalled_after(crawler.settings.crawl.timeout, site.response_time());
+        let stalled_after =
+            stalled_after(crawler.settings.crawl.timeout, site.health.response_time());
         let (site_id, lane) = (site.id, (!work.background).then(|| site.lane()));
         self.in_hand.insert(site_id, InHand { lane, domain: site.domain.clone(), is_pressed });
         let slot = Slot { stalled_after, is_pressed: listener };

@@ -1,7 +1,7 @@
 //! Asking a wiki for its farm's roll.
 
+use policy::site::Site;
 use protocol::listings;
-use store::Site;
 
 use crate::{answer::MEGABYTE, client::Client, error::FetchError};
 

@@ -2,9 +2,11 @@
 
 use std::net::IpAddr;
 
-use policy::health::{Fault, Outcome};
+use policy::{
+    health::{Fault, Outcome},
+    site::Site,
+};
 use protocol::{Scheme, SiteKind};
-use store::Site;
 
 use crate::{
     answer::{Answer, Validators},
@@ -33,7 +35,8 @@ impl Client {
             Some(Fault::NoConnection | Fault::Tls) => true,
             // These cost more, so they are tried at a site's second failure and then now and again.
             Some(Fault::Timeout | Fault::Status(400..500)) => {
-                site.failures % 8 == 1 || site.first_read_at.is_none() && site.failures == 0
+                site.health.failures % 8 == 1
+                    || site.facts.first_read_at.is_none() && site.health.failures == 0
             }
             _ => false,
         };

@@ -73,7 +73,7 @@ impl Fault {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Health {
+pub struct Condition {
     pub state: SiteState,
     /// Failed checks in a row.
     pub failures: i32,
@@ -81,7 +81,7 @@ pub struct Health {
     pub troubled_since: Option<Timestamp>,
 }
 
-impl Health {
+impl Condition {
     pub const fn settled(state: SiteState) -> Self {
         Self { state, failures: 0, troubled_since: None }
     }

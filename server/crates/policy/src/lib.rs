@@ -7,4 +7,5 @@ pub mod outage;
 pub mod river;
 pub mod schedule;
 pub mod settings;
+pub mod site;
 pub mod spoken;

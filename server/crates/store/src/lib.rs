@@ -14,15 +14,14 @@ mod sites;
 
 pub use db::{Error, Location, Result, Store, Tx};
 pub use entities::{
-    Alert, Farm, Figures, Incident, Item, Job, Lease, Page, Ping, Population, Roster, Sample, Site,
-    StateChange, Trouble, site::Check,
+    Alert, Farm, Figures, Incident, Item, Job, Lease, Page, Ping, Population, Roster, Sample,
+    StateChange, Trouble,
 };
 pub use operations::access::Preference;
 pub use operations::history::{Activity, Census};
 pub use operations::troubles::Troubles;
 pub use pages::readings::{Reading, Summary};
 pub use pages::sitemaps::{Listing, SitemapChanges};
-pub use policy::schedule::slots::Lane;
 pub use queue::jobs::JobName;
 pub use queue::leasing::{Leased, Work};
 pub use queue::load::Demand;

@@ -105,7 +105,7 @@ impl DataFolder {
             let seen = self.items.get(&before.host).map_or(&[][..], Vec::as_slice);
             let mut site = before.clone();
             // The original keeps a week of items, so a later run would see a later start.
-            if site.feeds_from.is_none() {
+            if site.facts.wiki.feeds_from.is_none() {
                 let oldest = seen.iter().filter_map(|item| item.at).fold(now, Timestamp::min);
                 tx.start_feeds_at(&mut site, oldest, now).await?;
             }

@@ -46,8 +46,10 @@ pub(super) async fn store(
     // The file may have known a site for longer than we have.
     let dated = sites.known.iter().filter(|host| first_seen.contains_key(host));
     let dated = tx.sites_named(&dated.cloned().collect::<Vec<_>>()).await?;
-    tx.edit_sites(dated, now, |site| site.added_at = site.added_at.min(first_seen[&site.host]))
-        .await?;
+    tx.edit_sites(dated, now, |site| {
+        site.identity.added_at = site.added_at.min(first_seen[&site.host])
+    })
+    .await?;
 
     let mut followed = 0;
     for include in &list.includes {

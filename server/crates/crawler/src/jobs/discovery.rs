@@ -1,8 +1,9 @@
 //! Finding sites: farms' rolls and instances' peers lists.
 
 use fetch::{MEGABYTE, off_thread};
+use policy::site::Site;
 use protocol::{FoundBy, Host, SiteKind, listings, text::counted};
-use store::{JobName, NewSite, Site};
+use store::{JobName, NewSite};
 
 use crate::parts::Crawler;
 
@@ -31,7 +32,7 @@ impl Crawler {
         let mut note = members.first().map(|site| format!("{} has no roll", site.farm));
         for site in members
             .iter()
-            .filter(|site| site.wait_until.is_none_or(|until| until <= now))
+            .filter(|site| site.schedule.wait_until.is_none_or(|until| until <= now))
             .take(MEMBERS_A_TURN)
         {
             if let Ok(roll) = self.client.roll(site).await {
@@ -90,7 +91,7 @@ impl Crawler {
 
     /// A closed list is no fault, and simply has no hosts.
     async fn peers_of(&self, site: &Site) -> Vec<Host> {
-        let (paths, pages): (&[&str], _) = match site.software.as_deref() {
+        let (paths, pages): (&[&str], _) = match site.facts.instance.software.as_deref() {
             Some("lemmy") => (&["/api/v3/federated_instances"], 1),
             Some("peertube") => {
                 (&["/api/v1/server/followers", "/api/v1/server/following"], MOST_PEERTUBE_PAGES)

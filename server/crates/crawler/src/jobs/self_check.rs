@@ -7,9 +7,10 @@ use futures::{FutureExt, StreamExt, future::join_all, stream::FuturesUnordered};
 use policy::{
     health::{Fault, Outcome},
     outage::guard::{Evidence, Probe, Suspicion, Verdict},
+    site::Site,
 };
 use protocol::{IncidentKind, Malformed, SiteKind, nodeinfo::WellKnown, sitemap::Sitemap};
-use store::{JobName, Site};
+use store::JobName;
 
 use crate::{
     parts::Crawler,
@@ -103,7 +104,8 @@ impl Crawler {
     pub(crate) async fn gather_evidence(&self) -> store::Result<Evidence> {
         let mut witnesses =
             self.store.witnesses(WITNESSES, i64::from(rand::random::<u16>())).await?;
-        witnesses.retain(|site| site.wait_until.is_none_or(|until| until <= self.clock.now()));
+        witnesses
+            .retain(|site| site.schedule.wait_until.is_none_or(|until| until <= self.clock.now()));
         let dns = self.client.dns();
         dns.forget();
         let names = witnesses

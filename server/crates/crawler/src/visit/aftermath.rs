@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use policy::{health::Outcome, outage::farm};
+use policy::{health::Outcome, outage::farm, site::Site};
 use protocol::{SiteKind, SiteState, Timestamp, TroubleKind};
-use store::{NewSite, Site, Tx};
+use store::{NewSite, Tx};
 
 use super::report::{Found, Report};
 use crate::parts::Crawler;
@@ -24,18 +24,18 @@ impl Crawler {
         for report in reports {
             let before = held
                 .iter()
-                .find(|site| site.id == report.site.id && site.state != SiteState::Blocked);
+                .find(|site| site.id == report.site.id && site.health.state != SiteState::Blocked);
             let Some(before) = before else { continue };
             if let Some(checked) = report.checked().filter(|_| before.kind == SiteKind::Wiki) {
                 self.settle_names(tx, before, &checked.found, now).await?;
-                if before.state.is_unreachable() && returned.insert(&before.domain) {
+                if before.health.state.is_unreachable() && returned.insert(&before.domain) {
                     tx.retry_farm(before, schedule, now).await?;
                 }
             }
             if report.setback().is_some_and(|error| error.outcome == Outcome::Throttled) {
                 throttled.insert(&before.domain);
                 // Once, or a wiki that never stops saying so would set its farm's pace.
-                if before.throttled_at.is_none() {
+                if before.schedule.throttled_at.is_none() {
                     tx.hold(&before.domain, false, eased_until).await?;
                 }
             }
@@ -66,8 +66,8 @@ impl Crawler {
                     .await
             }
             Found::NoAliasAnyMore => tx.separate(&site.host, now).await,
-            _ if site.first_read_at.is_none() || site.state != SiteState::Up => {
-                if site.first_read_at.is_none() {
+            _ if site.facts.first_read_at.is_none() || site.health.state != SiteState::Up => {
+                if site.facts.first_read_at.is_none() {
                     tx.fold_aliases(&site.host, rules, now).await?;
                 }
                 tx.compare_www(&site.host, now + self.settings.schedule.wikis.fastest, now).await
@@ -84,7 +84,7 @@ impl Crawler {
                 self.client.troubles().note(TroubleKind::Files, error.message.clone()).await;
             } else if error.fault().is_some()
                 && site.kind == SiteKind::Wiki
-                && site.state == SiteState::Up
+                && site.health.state == SiteState::Up
             {
                 self.doubted_farms.lock().insert(site.domain.clone());
             }

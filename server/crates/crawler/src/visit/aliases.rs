@@ -7,12 +7,12 @@ use fetch::{
 use policy::{
     health::{Fault, Outcome},
     river::alias::MOST_ALIASES,
+    site::Site,
 };
 use protocol::{
     Host, Scheme, SiteKind, SiteState,
     sitemap::{self, Entry, Sitemap},
 };
-use store::Site;
 use url::Url;
 
 use super::report::Home;
@@ -57,13 +57,14 @@ impl Crawler {
         let is_usable = |bare: &Site| {
             bare.kind == SiteKind::Wiki
                 && !bare.candidate
-                && (site.home().is_some() || matches!(bare.state, SiteState::New | SiteState::Up))
+                && (site.home().is_some()
+                    || matches!(bare.health.state, SiteState::New | SiteState::Up))
                 && bare.home() != Some(&site.host)
         };
         Ok(match self.store.site(&bare).await?.filter(is_usable) {
             Some(bare) => {
                 let is_same = self.has_same_pages(site, scheme, &bare, entries).await;
-                is_same.map(|is_same| is_same.then_some((bare.host, bare.scheme)))
+                is_same.map(|is_same| is_same.then_some((bare.identity.host, bare.identity.scheme)))
             }
             None => Ok(None),
         })
@@ -120,8 +121,8 @@ impl Crawler {
         entries: Option<&[Entry]>,
     ) -> Result<bool, FetchError> {
         let as_before = www.home() == Some(bare.home().unwrap_or(&bare.host));
-        let may_ask = bare.state != SiteState::Blocked
-            && bare.wait_until.is_none_or(|until| until <= self.clock.now());
+        let may_ask = bare.health.state != SiteState::Blocked
+            && bare.schedule.wait_until.is_none_or(|until| until <= self.clock.now());
         // Two empty wikis have nothing in common yet.
         let Some(entries) = entries.filter(|entries| may_ask && (as_before || !entries.is_empty()))
         else {
@@ -139,13 +140,14 @@ impl Crawler {
             Ok(_) => Ok(false),
             Err(error)
                 if error.outcome.is_ours()
-                    || error.outcome == Outcome::Garbled && bare.troubled_since.is_none() =>
+                    || error.outcome == Outcome::Garbled
+                        && bare.health.troubled_since.is_none() =>
             {
                 Err(error)
             }
             // A name that has fallen for good must not take down the one that lives.
             Err(_) => {
-                let down_for = bare.health().troubled_for(self.clock.now());
+                let down_for = bare.health.condition().troubled_for(self.clock.now());
                 Ok(as_before && down_for < self.settings.schedule.wikis.slowest)
             }
         }

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use fetch::FetchError;
 use policy::{
-    health::{Health, Outcome},
-    schedule::{Facts, LONGEST_WISH, Reason},
+    health::{Condition, Outcome},
+    schedule::{Inputs, LONGEST_WISH, Reason},
+    site::{Check, Site},
 };
 use protocol::{SiteKind, SiteState, Timestamp, text::counted};
-use store::{Activity, Check, Incident, Site, Tx};
+use store::{Activity, Incident, Tx};
 
 use super::{
     report::{Checked, Flag, Found, Report},
@@ -33,7 +34,7 @@ impl Crawler {
             activity += more;
             // Nothing that the other reports do depends on these, so they can be saved together.
             if matches!(report.check, Some(Ok(Checked { found: Found::Unchanged, .. })))
-                && site.state == before.state
+                && site.health.state == before.health.state
             {
                 uneventful.push((before, site));
             } else {
@@ -53,7 +54,7 @@ impl Crawler {
         incidents: &mut [Incident],
     ) -> store::Result<(Site, Activity)> {
         let (mut site, mut activity, now) = (before.clone(), Activity::default(), self.clock.now());
-        if site.state == SiteState::Blocked {
+        if site.health.state == SiteState::Blocked {
             return Ok((site, activity));
         }
         if let Some(Err(error)) = &report.check
@@ -64,17 +65,17 @@ impl Crawler {
         }
         let mut result = String::from("unchanged");
         if let Some(Ok(checked)) = &report.check {
-            site.scheme = checked.scheme;
+            site.identity.scheme = checked.scheme;
             result = self.apply_findings(tx, &mut site, checked, now).await?.unwrap_or(result);
             // They were dropped during this check, so that the next one gets the whole sitemap.
             if validators(before) != validators(&report.site) {
-                (site.etag, site.last_modified) = (None, None);
+                (site.facts.etag, site.facts.last_modified) = (None, None);
             }
         }
         activity += self.apply_pages(tx, &mut site, report, now).await?;
         if let Some(check) = &report.check {
             let took = check.as_ref().map_or(report.took, |checked| checked.took);
-            site.log_check(&Check {
+            site.health.log_check(&Check {
                 at: now,
                 took_ms: took.as_millis() as i64,
                 went_well: check.is_ok(),
@@ -85,7 +86,9 @@ impl Crawler {
             self.judge(tx, &mut site, check, incidents, now).await?;
             self.reschedule(&mut site, report, check, incidents, now);
             // Somebody asked for a check while this one was under way.
-            if before.next_check_at != report.site.next_check_at && before.next_check_at <= now {
+            if before.schedule.next_check_at != report.site.schedule.next_check_at
+                && before.schedule.next_check_at <= now
+            {
                 site.check_at(now);
             }
             if !site.candidate {
@@ -101,23 +104,23 @@ impl Crawler {
         observe_crawl_delay(&mut site, report, now);
         let setback = report.setback();
         if setback.is_some_and(|error| error.outcome == Outcome::Throttled) {
-            site.throttled_at = Some(now);
+            site.schedule.throttled_at = Some(now);
         } else if report.checked().is_some() {
-            site.throttled_at = None;
+            site.schedule.throttled_at = None;
         }
         if let Some(wait) = setback.and_then(|error| error.retry_after) {
-            site.wait_until = Some(now + wait);
-            site.check_at(site.next_check_at);
-            site.read_after = site.read_after.map(|after| after.max(now + wait));
+            site.schedule.wait_until = Some(now + wait);
+            site.check_at(site.schedule.next_check_at);
+            site.schedule.read_after = site.schedule.read_after.map(|after| after.max(now + wait));
         }
         Ok((site, activity))
     }
 
     /// A check that we broke off, or could not make, says nothing about the site.
     fn put_off(&self, site: &mut Site, outcome: Outcome, now: Timestamp) {
-        if outcome == Outcome::GaveWay && !site.gave_way {
-            site.gave_way = true;
-            site.add_reason(Reason::GaveWay);
+        if outcome == Outcome::GaveWay && !site.schedule.gave_way {
+            site.schedule.gave_way = true;
+            site.schedule.add_reason(Reason::GaveWay);
         } else {
             site.check_at(now + self.settings.schedule.wikis.fastest);
         }
@@ -135,20 +138,25 @@ impl Crawler {
             (checked.validators.etag.clone(), checked.validators.last_modified.clone());
         let changed = match &checked.found {
             Found::Unchanged => {
-                (site.etag, site.last_modified) =
-                    (etag.or(site.etag.take()), last_modified.or(site.last_modified.take()));
+                (site.facts.etag, site.facts.last_modified) = (
+                    etag.or(site.facts.etag.take()),
+                    last_modified.or(site.facts.last_modified.take()),
+                );
                 return Ok(None);
             }
             Found::Sitemap { changes, pages, .. } => {
-                (site.etag, site.last_modified, site.pages) = (etag, last_modified, *pages as i64);
+                (site.facts.etag, site.facts.last_modified, site.facts.wiki.pages) =
+                    (etag, last_modified, *pages as i64);
                 tx.apply_sitemap(site, changes, now).await?;
-                past_dates(&changes.archive, now).into_iter().for_each(|date| site.edited(date));
-                let verb = if site.first_read_at.is_none() { "listed" } else { "changed" };
+                past_dates(&changes.archive, now)
+                    .into_iter()
+                    .for_each(|date| site.facts.edited(date));
+                let verb = if site.facts.first_read_at.is_none() { "listed" } else { "changed" };
                 (changes.count() > 0)
                     .then(|| format!("{} {verb}", counted(changes.count(), "page")))
             }
             Found::Alias((home, _)) => {
-                (site.etag, site.last_modified) = (etag, last_modified);
+                (site.facts.etag, site.facts.last_modified) = (etag, last_modified);
                 Some(format!("another name of {home}"))
             }
             Found::NoAliasAnyMore => Some("a wiki of its own again".into()),
@@ -157,8 +165,8 @@ impl Crawler {
                 .await?
                 .then(|| "new figures".into()),
         };
-        site.first_read_at.get_or_insert(now);
-        site.candidate = false;
+        site.facts.first_read_at.get_or_insert(now);
+        site.identity.candidate = false;
         Ok(changed)
     }
 
@@ -175,12 +183,12 @@ impl Crawler {
         }
         match &read.flag {
             Some(Flag::Found(picture)) => {
-                site.flag_read_at = Some(now);
+                site.schedule.flag_read_at = Some(now);
                 tx.save_flag(site.id, picture.clone()).await?;
             }
-            Some(Flag::Lacking) => site.flag_read_at = Some(now),
+            Some(Flag::Lacking) => site.schedule.flag_read_at = Some(now),
             // As good as long ago: it holds up no page, and is tried again with the next edit.
-            Some(Flag::Unavailable) => site.flag_read_at = Some(Timestamp::UNDATED),
+            Some(Flag::Unavailable) => site.schedule.flag_read_at = Some(Timestamp::UNDATED),
             None => {}
         }
         let unusable = match report.checked().map(|checked| &checked.found) {
@@ -189,8 +197,8 @@ impl Crawler {
             _ => return Ok(activity),
         };
         let all_tried = tx.review_pages(site, now).await?;
-        if unusable > 0 && site.page_error.is_none() {
-            site.page_error = Some(format!(
+        if unusable > 0 && site.health.page_error.is_none() {
+            site.health.page_error = Some(format!(
                 "the sitemap has {} without a usable slug",
                 counted(unusable, "page")
             ));
@@ -208,10 +216,10 @@ impl Crawler {
             // Perhaps the whole site is gone. A check will tell, and until then nothing more is read.
             let soon = now + self.settings.schedule.wikis.fastest;
             if read.setback.as_ref().is_some_and(|error| error.fault().is_some()) {
-                site.check_at(site.next_check_at.min(soon));
+                site.check_at(site.schedule.next_check_at.min(soon));
             }
             if read.setback.is_some() {
-                site.read_after = site.read_after.map(|after| after.max(soon));
+                site.schedule.read_after = site.schedule.read_after.map(|after| after.max(soon));
             }
         }
         Ok(activity)
@@ -226,25 +234,30 @@ impl Crawler {
         now: Timestamp,
     ) -> store::Result<()> {
         let outcome = check.as_ref().map_or_else(|error| error.outcome, |_| Outcome::Up);
-        site.check_error = check.as_ref().err().map(|error| error.message.clone());
-        site.fault = check.as_ref().err().and_then(FetchError::fault).map(|fault| fault.label());
+        site.health.check_error = check.as_ref().err().map(|error| error.message.clone());
+        site.health.fault =
+            check.as_ref().err().and_then(FetchError::fault).map(|fault| fault.label());
         if let Ok(checked) = check {
-            (site.answered_at, site.response_ms, site.incident_id) =
+            (site.health.answered_at, site.health.response_ms, site.health.incident_id) =
                 (Some(now), Some(checked.took.as_millis() as i64), None);
-            site.address =
-                checked.address.map(|address| address.to_string()).or(site.address.take());
+            site.health.address =
+                checked.address.map(|address| address.to_string()).or(site.health.address.take());
         }
-        let before = site.health();
+        let before = site.health.condition();
         let incident =
             incidents.iter_mut().find(|incident| check.is_err() && incident.explains(site));
         let after = match site.candidate {
-            true => Health { failures: before.failures + 1, ..before },
-            false => {
-                self.guard.lock().assess(before, site.checked_at, outcome, incident.is_some(), now)
-            }
+            true => Condition { failures: before.failures + 1, ..before },
+            false => self.guard.lock().assess(
+                before,
+                site.health.checked_at,
+                outcome,
+                incident.is_some(),
+                now,
+            ),
         };
-        site.set_health(after);
-        (site.checked_at, site.gave_way) = (Some(now), false);
+        site.health.set_condition(after);
+        (site.health.checked_at, site.schedule.gave_way) = (Some(now), false);
         match incident {
             Some(incident) if before.state == SiteState::Up && after.state.is_unreachable() => {
                 tx.add_casualties(incident, std::slice::from_mut(site), now).await
@@ -266,31 +279,32 @@ impl Crawler {
             Ok(checked) => matches!(checked.found, Found::Alias(_)),
             Err(_) => site.home().is_some(),
         };
-        if site.first_read_at.is_some() || site.state != SiteState::New {
-            site.active = site.kind == SiteKind::Wiki
+        if site.facts.first_read_at.is_some() || site.health.state != SiteState::New {
+            site.schedule.active = site.kind == SiteKind::Wiki
                 && !is_alias
-                && schedule.is_active(site.changed_at, now);
+                && schedule.is_active(site.facts.changed_at, now);
         }
-        let facts = Facts {
+        let facts = Inputs {
             is_alias,
             is_sampled: incidents
                 .iter()
-                .any(|open| Some(open.id) == site.incident_id && open.is_sampled()),
+                .any(|open| Some(open.id) == site.health.incident_id && open.is_sampled()),
             backlog: self.backlogs.lock().get(&site.domain).copied().unwrap_or(0.0),
             retry_after: check.as_ref().err().and_then(|error| error.retry_after),
             crawl_delay: check.as_ref().ok().and_then(|checked| checked.crawl_delay),
-            ..site.facts()
+            ..site.inputs()
         };
         let interval = schedule.interval(&facts, now);
         // Sites that were added together, or came back together, would otherwise stay in step.
-        let is_first = report.site.first_read_at.is_none() || report.site.state.is_unreachable();
+        let is_first =
+            report.site.facts.first_read_at.is_none() || report.site.health.state.is_unreachable();
         let wait = if is_first && check.is_ok() {
             interval.scattered(&mut rand::rng())
         } else {
             interval.jittered(&mut rand::rng())
         };
-        site.wait_until = None;
-        site.set_interval(&interval);
+        site.schedule.wait_until = None;
+        site.schedule.set_interval(&interval);
         // The promise runs from one check's start to the next one's. A candidate gets one chance.
         let from = if check.is_ok() { report.started_at } else { now };
         site.check_at(if site.candidate { Timestamp::NEVER } else { from + wait });
@@ -303,9 +317,9 @@ fn observe_crawl_delay(site: &mut Site, report: &Report, now: Timestamp) {
     let delay = report.pages.crawl_delay.or(checked.and_then(|checked| checked.crawl_delay));
     let Some(delay) = delay.map(|delay| delay.min(LONGEST_WISH)) else { return };
     let free_at = now + delay;
-    site.wait_until = Some(free_at);
-    site.read_after = site.read_after.map(|after| after.max(free_at));
+    site.schedule.wait_until = Some(free_at);
+    site.schedule.read_after = site.schedule.read_after.map(|after| after.max(free_at));
     // Checks go first, so under a long delay they would take every turn and no page would be read.
-    let yields = checked.is_some() && site.read_after == Some(free_at);
-    site.check_at(site.next_check_at.max(if yields { free_at + delay } else { free_at }));
+    let yields = checked.is_some() && site.schedule.read_after == Some(free_at);
+    site.check_at(site.schedule.next_check_at.max(if yields { free_at + delay } else { free_at }));
 }

@@ -1,12 +1,14 @@
 //! Checking a fediverse instance.
 
 use fetch::{FetchError, MEGABYTE, Validators};
-use policy::health::{Fault, Outcome};
+use policy::{
+    health::{Fault, Outcome},
+    site::Site,
+};
 use protocol::{
     Malformed, SiteState,
     nodeinfo::{self, NodeInfo, WellKnown},
 };
-use store::Site;
 
 use super::report::{Checked, Found};
 use crate::parts::Crawler;
@@ -75,7 +77,7 @@ impl Crawler {
         {
             Ok(answer) => nodeinfo::settings_opt_out(answer.bytes()),
             // A hiccup does not opt an instance back in.
-            Err(error) => site.state == SiteState::Private && !error.is_missing(),
+            Err(error) => site.health.state == SiteState::Private && !error.is_missing(),
         }
     }
 }

@@ -5,9 +5,10 @@ use policy::{
     health::{Fault, Outcome},
     river::pages::{ATTEMPTS_BEFORE_STAND_IN, retry_after},
     settings::DAY,
+    site::Site,
 };
 use protocol::{Scheme, page::Page, picture, sitemap::Entry};
-use store::{Reading, Site};
+use store::Reading;
 use tokio::time::Instant;
 
 use super::{
@@ -37,8 +38,10 @@ impl Crawler {
         // Oldest first, so that the newest ends up on top.
         read.readings
             .sort_by_key(|reading| reading.summary.as_ref().map(|summary| summary.event.at));
-        let flag_is_old =
-            site.flag_read_at.is_none_or(|read_at| self.clock.now().since(read_at) > 30 * DAY);
+        let flag_is_old = site
+            .schedule
+            .flag_read_at
+            .is_none_or(|read_at| self.clock.now().since(read_at) > 30 * DAY);
         if flag_is_old && !read.readings.is_empty() && read.setback.is_none() {
             self.read_flag(site, read).await;
         }
@@ -51,8 +54,8 @@ impl Crawler {
         read: &mut PagesRead,
     ) -> store::Result<()> {
         let now = self.clock.now();
-        let is_paced = self.settings.crawl.background_rate > 0.0 && !site.is_awaited(now);
-        if site.flag_read_at.is_none() {
+        let is_paced = self.settings.crawl.background_rate > 0.0 && !site.schedule.is_awaited(now);
+        if site.schedule.flag_read_at.is_none() {
             self.read_flag(site, read).await;
             if is_paced || read.crawl_delay.is_some() {
                 return Ok(());
@@ -71,7 +74,7 @@ impl Crawler {
             .await;
         read.note(&answer);
         // A new wiki gets its flag from its owner's browser, and not always before its first page.
-        let is_new = site.first_read_at.is_none_or(|first| {
+        let is_new = site.facts.first_read_at.is_none_or(|first| {
             self.clock.now().since(first) < self.settings.schedule.wikis.active_for
         });
         let is_passing = |error: &FetchError| {

@@ -3,8 +3,9 @@
 use std::{net::IpAddr, time::Duration};
 
 use fetch::{Answer, FetchError, Validators};
+use policy::site::Site;
 use protocol::{Host, Scheme, SiteKind, Timestamp, nodeinfo::NodeInfo};
-use store::{Reading, Site, SitemapChanges, Work};
+use store::{Reading, SitemapChanges, Work};
 
 use crate::parts::Crawler;
 

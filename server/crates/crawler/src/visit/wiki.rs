@@ -4,12 +4,12 @@ use fetch::{FetchError, LARGEST_SITEMAP, SITEMAP, Validators, off_thread};
 use policy::{
     health::{Fault, Outcome},
     settings::DAY,
+    site::Site,
 };
 use protocol::{
     Malformed, Timestamp,
     sitemap::{Entry, Sitemap},
 };
-use store::Site;
 use url::Url;
 
 use super::{
@@ -19,7 +19,7 @@ use super::{
 use crate::parts::Crawler;
 
 pub(crate) fn validators(site: &Site) -> Validators {
-    Validators { etag: site.etag.clone(), last_modified: site.last_modified.clone() }
+    Validators { etag: site.facts.etag.clone(), last_modified: site.facts.last_modified.clone() }
 }
 
 impl Crawler {
@@ -62,8 +62,10 @@ impl Crawler {
                 (Ok(None), None) => Found::Unchanged,
                 (Ok(None), Some(((entries, unusable), listing))) => {
                     let pages = entries.len();
-                    let quiet_before =
-                        site.first_read_at.map(|first| site.answered_at.unwrap_or(first) - DAY);
+                    let quiet_before = site
+                        .facts
+                        .first_read_at
+                        .map(|first| site.health.answered_at.unwrap_or(first) - DAY);
                     let changes = listing.compare(entries, quiet_before);
                     if checked.crawl_delay.is_none() {
                         self.read_news(site, checked.scheme, &changes.news, read).await?;
@@ -80,8 +82,9 @@ impl Crawler {
             Some(home) => self.store.site(home).await?,
             None => None,
         };
-        let is_behind = home
-            .is_some_and(|home| home.changed_at >= site.answered_at || home.state.is_unreachable());
+        let is_behind = home.is_some_and(|home| {
+            home.facts.changed_at >= site.health.answered_at || home.health.state.is_unreachable()
+        });
         Ok(if is_behind { Validators::default() } else { validators(site) })
     }
 }

@@ -16,7 +16,7 @@ impl Story {
     }
 
     async fn alias_of(&self, name: &Host) -> Option<Host> {
-        self.site(name).await.alias_of
+        self.site(name).await.facts.alias_of
     }
 
     /// `name` shows the pages of `wiki`, and is known.
@@ -84,7 +84,7 @@ async fn a_wiki_that_moves_keeps_its_guids_its_history_and_its_old_feed() {
     story.an_hour_later().await;
     assert_eq!(story.titles().await, ["Compost", "Seeds", "Seeds", "Welcome"]);
     assert_eq!(story.guids_under(&old).await[1..], guids);
-    assert_eq!(story.site(&old).await.interval_ms, 3_600_000);
+    assert_eq!(story.site(&old).await.schedule.interval_ms, 3_600_000);
 
     story.sandbox.delete_page(&new, "Seeds");
     story.next_check(&new).await;
@@ -148,7 +148,7 @@ async fn www_with_other_pages_a_passing_redirect_and_a_moved_sitemap_alone_make_
     story.an_hour_later().await;
     for name in [bare, www, visiting, partly] {
         let site = story.site(&name).await;
-        assert_eq!((site.alias_of, site.state), (None, SiteState::Up), "{name}");
+        assert_eq!((site.facts.alias_of, site.health.state), (None, SiteState::Up), "{name}");
     }
 }
 
@@ -170,7 +170,10 @@ async fn redirecting_to_a_wiki_gives_no_hold_on_its_items_its_guids_or_its_state
     story.store.remove_sites(std::slice::from_ref(&thief)).await.unwrap();
 
     let after = story.site(&victim).await;
-    assert_eq!((after.id, after.alias_of, after.state), (before.id, None, SiteState::Up));
+    assert_eq!(
+        (after.id, after.facts.alias_of, after.health.state),
+        (before.id, None, SiteState::Up)
+    );
     assert_eq!((story.guids().await, story.guids_under(&victim).await), (guids.clone(), guids));
     assert_says(story.top().await.opening.as_str(), "Come in.");
 }
@@ -308,7 +311,7 @@ async fn www_stays_an_alias_through_an_outage_and_a_block_but_outlives_a_name_th
     story.read_all().await;
     let fall = async || {
         story.sandbox.set_site(&bare, Answer::status(502));
-        while story.next_check(&bare).await.state == SiteState::Up {}
+        while story.next_check(&bare).await.health.state == SiteState::Up {}
     };
     fall().await;
     story.sandbox.set_site(&bare, Behaviour::SameAs(disk.clone()));
@@ -364,7 +367,7 @@ async fn an_imported_feed_that_has_moved_gets_none_of_the_older_pages() {
     story
         .store
         .edit_sites(std::slice::from_ref(&old), START, |site| {
-            site.feeds_from = Some(START - 7 * DAY)
+            site.facts.wiki.feeds_from = Some(START - 7 * DAY)
         })
         .await
         .unwrap();

@@ -51,7 +51,7 @@ async fn a_new_install_fills_itself_from_the_directory_and_merges_it_daily() {
     story.pass(23 * HOUR, HOUR).await;
     assert!(!story.knows(&second).await);
     story.after(HOUR).await;
-    assert_eq!(story.site(&second).await.state, SiteState::Up);
+    assert_eq!(story.site(&second).await.health.state, SiteState::Up);
     assert_eq!(story.asked_of(&story.sandbox.host("directory")).len(), 2);
 }
 
@@ -139,7 +139,7 @@ async fn when_no_directory_answers_the_crawl_grows_from_a_starter_by_rolls_forks
         (cited, FoundBy::Reference),
     ] {
         let site = story.site(&wiki).await;
-        assert_eq!((site.found_by, site.state), (how, SiteState::Up));
+        assert_eq!((site.found_by, site.health.state), (how, SiteState::Up));
     }
 }
 

@@ -32,12 +32,12 @@ async fn a_new_peer_inherits_the_port_and_is_active_until_its_sitemap_proves_sta
     story.sandbox.set_path(&stale, SITEMAP, Answer::json("[{"));
     story.after(MINUTE).await;
     let site = story.site(&stale).await;
-    assert_eq!((site.found_by, site.found_via), (FoundBy::Peer, Some(known.to_string())));
-    assert!(site.active);
+    assert_eq!((site.found_by, site.identity.found_via), (FoundBy::Peer, Some(known.to_string())));
+    assert!(site.schedule.active);
 
     story.sandbox.reset_path(&stale, SITEMAP);
-    assert!(!story.next_check(&stale).await.active);
-    assert!(story.site(&lively).await.active);
+    assert!(!story.next_check(&stale).await.schedule.active);
+    assert!(story.site(&lively).await.schedule.active);
 }
 
 #[tokio::test]
@@ -82,7 +82,7 @@ async fn hosts_in_forks_and_references_become_sites_only_if_they_have_pages() {
 
     for (host, how) in [(&source, FoundBy::Fork), (&cited, FoundBy::Reference)] {
         let site = story.site(host).await;
-        assert_eq!((site.found_by, site.candidate, site.state), (how, false, SiteState::Up));
+        assert_eq!((site.found_by, site.candidate, site.health.state), (how, false, SiteState::Up));
     }
     assert_eq!(story.store.census(story.now()).await.unwrap().total(), 3);
     story.sandbox.take_requests();

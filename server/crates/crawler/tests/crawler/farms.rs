@@ -56,7 +56,7 @@ async fn when_thirty_of_a_farms_fifty_active_wikis_hang_the_other_twenty_keep_th
             "{wiki}: {:?}",
             simulation.longest_gap(wiki)
         );
-        assert_eq!(story.site(wiki).await.failures, 0);
+        assert_eq!(story.site(wiki).await.health.failures, 0);
     }
     assert_eq!(simulation.most_at_once(), 4);
     assert_eq!(story.store.census(story.now() - 20 * SECOND).await.unwrap().overdue(), 0);
@@ -77,13 +77,14 @@ async fn a_farm_that_hangs_whole_is_one_incident_within_minutes_and_other_domain
         "700 sites on the farm big.localhost stopped answering"
     );
     assert_eq!(story.count_in(SiteState::Down).await, 700);
-    assert_says(&story.site(&farm[699]).await.reasons, "its farm is down");
+    assert_says(&story.site(&farm[699]).await.schedule.reasons, "its farm is down");
     for wiki in &others {
         assert!(simulation.longest_gap(wiki) <= MINUTE);
     }
     let just_edited = story.site(&others[0]).await;
     assert!(
-        just_edited.interval_ms < 15_000 && !just_edited.reasons.contains("overdue"),
+        just_edited.schedule.interval_ms < 15_000
+            && !just_edited.schedule.reasons.contains("overdue"),
         "{just_edited:?}"
     );
 
@@ -124,10 +125,10 @@ async fn a_sleeping_wiki_that_falls_alone_is_asked_again_within_a_minute() {
     let story = Story::at_defaults().await;
     let wiki = story.farm(1, 0).await.remove(0);
     story.sandbox.set_site(&wiki, Answer::status(502));
-    while story.next_check(&wiki).await.state == SiteState::Up {}
+    while story.next_check(&wiki).await.health.state == SiteState::Up {}
     story.sandbox.set_site(&wiki, Behaviour::Normal);
     story.after(MINUTE).await;
-    assert_eq!(story.site(&wiki).await.state, SiteState::Up);
+    assert_eq!(story.site(&wiki).await.health.state, SiteState::Up);
 }
 
 #[tokio::test]
@@ -142,14 +143,14 @@ async fn among_hundreds_of_wikis_just_edited_a_newcomer_gets_its_turn_and_only_t
     simulation.pass(45 * SECOND).await;
 
     let newcomer = story.wiki("newcomer.big").await;
-    let is_read = async || story.site(&newcomer).await.state == SiteState::Up;
+    let is_read = async || story.site(&newcomer).await.health.state == SiteState::Up;
     assert!(simulation.until(5 * SECOND, is_read).await);
     let mut reasons = String::new();
     for wiki in edited {
-        reasons += &story.site(wiki).await.reasons;
+        reasons += &story.site(wiki).await.schedule.reasons;
     }
     assert_says(&reasons, "of its farm is overdue");
-    assert!(!story.site(&other).await.reasons.contains("overdue"));
+    assert!(!story.site(&other).await.schedule.reasons.contains("overdue"));
     simulation.pass(70 * SECOND).await;
     for wiki in unedited {
         assert!(simulation.longest_gap(wiki) <= MINUTE, "{:?}", simulation.longest_gap(wiki));
@@ -187,7 +188,7 @@ async fn when_several_wikis_answer_429_their_farm_waits_and_each_says_why() {
     assert!(requests.len() >= 25 && requests.iter().all(|request| request.host == other));
     for sibling in &farm[3..] {
         assert_says(
-            &story.site(sibling).await.reasons,
+            &story.site(sibling).await.schedule.reasons,
             "several wikis of its farm asked us to wait",
         );
     }
@@ -215,11 +216,13 @@ async fn large_sitemaps_that_come_slowly_hold_up_neither_another_large_one_nor_t
 
     let quick = story.wiki("quick").await;
     story.sandbox.put_page(&quick, "large", padded(2));
-    assert!(simulation.until(2 * SECOND, async || story.site(&quick).await.pages == 2).await);
-    assert_eq!(story.site(&lone[0]).await.state, SiteState::New);
+    assert!(
+        simulation.until(2 * SECOND, async || story.site(&quick).await.facts.wiki.pages == 2).await
+    );
+    assert_eq!(story.site(&lone[0]).await.health.state, SiteState::New);
     let all_are_read = async || {
         let sites = story.store.sites_in_order(&[slow, &lone].concat()).await.unwrap();
-        sites.iter().all(|site| site.pages == 2 && site.failures == 0)
+        sites.iter().all(|site| site.facts.wiki.pages == 2 && site.health.failures == 0)
     };
     assert!(simulation.until(5 * MINUTE, all_are_read).await);
     for sibling in siblings {
@@ -252,5 +255,5 @@ async fn a_new_empty_wiki_is_watched_closely_at_first_and_gets_its_flag_with_its
     story.after(MINUTE).await;
     assert!(story.store.flag(&wiki).await.unwrap().is_some());
     story.after(8 * DAY).await;
-    assert_eq!(story.site(&idle).await.interval_ms, 3_600_000);
+    assert_eq!(story.site(&idle).await.schedule.interval_ms, 3_600_000);
 }

@@ -21,7 +21,11 @@ async fn mastodons_lemmys_and_peertubes_lists_bring_in_the_peers_that_answer() {
         story.pass(2 * MINUTE, MINUTE).await;
 
         let site = story.site(&living).await;
-        assert_eq!((site.found_by, site.state), (FoundBy::Peer, SiteState::Up), "{software}");
+        assert_eq!(
+            (site.found_by, site.health.state),
+            (FoundBy::Peer, SiteState::Up),
+            "{software}"
+        );
         assert_eq!(story.store.census(story.now()).await.unwrap().total(), 2);
     }
 }
@@ -49,6 +53,6 @@ async fn a_closed_list_is_no_fault_and_is_asked_for_rarely() {
     story.pass(5 * DAY, 12 * HOUR).await;
 
     let site = story.site(&host).await;
-    assert_eq!((site.state, site.last_error()), (SiteState::Up, None));
+    assert_eq!((site.health.state, site.health.last_error()), (SiteState::Up, None));
     assert_eq!(story.asked_of(&host).iter().filter(|asked| *asked == path).count(), 1);
 }

@@ -36,8 +36,11 @@ async fn an_instance_is_described_stays_out_of_the_river_and_has_only_its_change
     story.sandbox.set_site(&host, Behaviour::HttpsOnly);
     story.crawl().await;
     let site = story.next_check(&host).await;
-    assert_eq!((site.title.as_deref(), site.version.as_deref()), (Some("Town"), Some("4.3.2")));
-    assert_eq!((site.users, site.posts), (Some(12), Some(340)));
+    assert_eq!(
+        (site.facts.instance.title.as_deref(), site.facts.instance.version.as_deref()),
+        (Some("Town"), Some("4.3.2"))
+    );
+    assert_eq!((site.facts.instance.users, site.facts.instance.posts), (Some(12), Some(340)));
     assert_eq!(story.store.figures(site.id).await.unwrap().len(), 1);
 
     story.sandbox.add_instance("town", Instance { users: 13, ..town });
@@ -73,7 +76,11 @@ async fn every_real_form_of_the_well_known_document_leads_to_the_figures() {
 
     for host in &hosts {
         let site = story.site(host).await;
-        assert_eq!((site.software.as_deref(), site.users), (Some("mastodon"), Some(12)), "{host}");
+        assert_eq!(
+            (site.facts.instance.software.as_deref(), site.facts.instance.users),
+            (Some("mastodon"), Some(12)),
+            "{host}"
+        );
     }
 }
 
@@ -84,7 +91,10 @@ async fn missing_counts_are_no_fault() {
     for usage in [json!({}), json!({"users": []}), json!({"users": {"total": null}})] {
         story.serve(&host, DOCUMENT, json!({"software": {"name": "Pleroma"}, "usage": usage}));
         let site = story.next_check(&host).await;
-        assert_eq!((site.state, site.users, site.last_error()), (SiteState::Up, None, None));
+        assert_eq!(
+            (site.health.state, site.facts.instance.users, site.health.last_error()),
+            (SiteState::Up, None, None)
+        );
     }
 }
 
@@ -98,8 +108,8 @@ async fn a_document_on_another_host_counts_but_an_alias_does_not_count_twice() {
     story.serve(&blog, WELL_KNOWN, json!({"links": [link("2.0", &api, DOCUMENT)]}));
     story.crawl().await;
 
-    assert_eq!(story.site(&alias).await.alias_of, Some(home));
-    assert_eq!(story.site(&blog).await.software.as_deref(), Some("wordpress"));
+    assert_eq!(story.site(&alias).await.facts.alias_of, Some(home));
+    assert_eq!(story.site(&blog).await.facts.instance.software.as_deref(), Some("wordpress"));
     assert_eq!(story.total_users().await, 24);
 }
 
@@ -111,7 +121,7 @@ async fn an_instance_whose_robots_txt_forbids_us_is_private_and_is_asked_for_not
     story.sandbox.set_path(&host, "/robots.txt", Answer::text(rules));
     story.pass(3 * DAY, 12 * HOUR).await;
 
-    assert_eq!(story.site(&host).await.state, SiteState::Private);
+    assert_eq!(story.site(&host).await.health.state, SiteState::Private);
     let asked = story.asked_of(&host);
     assert!(asked.len() <= 3 && asked.iter().all(|path| path == "/robots.txt"), "{asked:?}");
 }
@@ -143,11 +153,11 @@ async fn a_malformed_document_costs_one_check_and_the_last_good_figures_stay() {
     {
         story.sandbox.set_path(&host, DOCUMENT, Answer::json(body));
         let site = story.next_check(&host).await;
-        assert_eq!((site.state, site.users), (SiteState::Up, Some(12)));
-        assert_says(site.last_error().unwrap(), cause);
+        assert_eq!((site.health.state, site.facts.instance.users), (SiteState::Up, Some(12)));
+        assert_says(site.health.last_error().unwrap(), cause);
 
         story.sandbox.reset_path(&host, DOCUMENT);
-        assert_eq!(story.next_check(&host).await.last_error(), None);
+        assert_eq!(story.next_check(&host).await.health.last_error(), None);
     }
 }
 
@@ -159,7 +169,7 @@ async fn absurd_counts_are_flagged_and_left_out_of_the_totals() {
     for (software, users) in claims {
         let host =
             story.instance(software, Instance { users, ..Instance::running(software, "1") }).await;
-        assert!(story.next_check(&host).await.doubt.is_some(), "{software}");
+        assert!(story.next_check(&host).await.facts.instance.doubt.is_some(), "{software}");
     }
     assert_eq!(story.total_users().await, 12);
 }
@@ -171,11 +181,11 @@ async fn an_instance_waits_a_quarter_of_an_hour_at_least_wordpress_an_hour_and_a
     let town = story.mastodon("town").await;
     let blog = story.instance("blog", Instance::running("wordpress", "6.7.1")).await;
     story.crawl().await;
-    assert_eq!(story.site(&town).await.next_check_at, START + 15 * MINUTE);
-    assert_eq!(story.site(&blog).await.next_check_at, START + HOUR);
+    assert_eq!(story.site(&town).await.schedule.next_check_at, START + 15 * MINUTE);
+    assert_eq!(story.site(&blog).await.schedule.next_check_at, START + HOUR);
 
     story.after(30 * DAY).await;
-    assert!(story.site(&town).await.next_check_at > story.now() + 6 * HOUR);
+    assert!(story.site(&town).await.schedule.next_check_at > story.now() + 6 * HOUR);
 }
 
 #[tokio::test]
@@ -191,7 +201,7 @@ async fn json_is_asked_for_and_a_document_at_a_very_long_address_is_stored() {
     );
     story.crawl().await;
 
-    assert_eq!(story.site(&host).await.state, SiteState::Up);
+    assert_eq!(story.site(&host).await.health.state, SiteState::Up);
     for request in story.sandbox.take_requests() {
         assert!(request.header("accept").unwrap().starts_with("application/json"));
     }

@@ -14,15 +14,15 @@ async fn a_truncated_sitemap_is_asked_for_again_soon_and_is_neither_down_nor_emp
     story.edit(&wiki, "Seeds", "Beans.");
     story.sandbox.set_path(&wiki, SITEMAP, Answer::json(story.sandbox.sitemap(&wiki).slice(..70)));
     let site = story.next_check(&wiki).await;
-    assert!(site.next_check_at <= story.now() + 10 * SECOND);
+    assert!(site.schedule.next_check_at <= story.now() + 10 * SECOND);
     for _ in 0..4 {
-        assert_eq!(story.next_check(&wiki).await.state, SiteState::Up);
+        assert_eq!(story.next_check(&wiki).await.health.state, SiteState::Up);
     }
     assert_says(&story.error(&wiki).await, "truncated");
     assert_eq!(story.titles().await, ["Welcome"]);
 
     story.sandbox.reset_path(&wiki, SITEMAP);
-    assert_eq!(story.next_check(&wiki).await.last_error(), None);
+    assert_eq!(story.next_check(&wiki).await.health.last_error(), None);
     assert_eq!(story.titles().await, ["Seeds", "Welcome"]);
 }
 
@@ -33,7 +33,7 @@ async fn a_parked_domain_goes_down_at_the_third_try_and_keeps_its_items() {
     story.sandbox.set_site(&parked, Behaviour::Parked);
     story.edit(&other, "Seeds", "Beans.");
     for state in [SiteState::Up, SiteState::Up, SiteState::Down] {
-        assert_eq!(story.next_check(&parked).await.state, state);
+        assert_eq!(story.next_check(&parked).await.health.state, state);
     }
     story.after(MINUTE).await;
 
@@ -92,7 +92,7 @@ async fn a_listed_page_that_is_missing_is_named_and_tried_again_while_the_others
     story.sandbox.take_requests();
     story.after(MINUTE).await;
 
-    assert_eq!(story.site(&wiki).await.state, SiteState::Up);
+    assert_eq!(story.site(&wiki).await.health.state, SiteState::Up);
     assert_says(&story.error(&wiki).await, "ghost: it is listed but missing");
     assert_eq!(story.titles().await, ["Seeds", "Welcome"]);
     assert_eq!(story.asked_of(&wiki), [SITEMAP, "/seeds.json", "/ghost.json"]);
@@ -118,7 +118,7 @@ async fn odd_pages_never_cost_the_rest_of_their_wiki() {
     assert_eq!(river.len(), 5);
     let opening = &river.iter().find(|item| item.slug.as_str() == "---").unwrap().opening;
     assert!(opening.as_str().contains("Kept") && !opening.as_str().contains("script"));
-    assert_eq!(story.site(&wiki).await.state, SiteState::Up);
+    assert_eq!(story.site(&wiki).await.health.state, SiteState::Up);
     assert_says(&story.error(&wiki).await, "cannot be read");
     story.pass(25 * DAY, DAY).await;
     assert_eq!((story.store.unread_pages().await.unwrap(), story.river().await.len()), (0, 5));
@@ -176,12 +176,12 @@ async fn a_wiki_behind_a_proxys_login_is_private_at_the_fourth_refusal_and_retur
         let sign_in = Answer::redirect(&format!("http://{gate}/oauth2/sign_in")).with_status(302);
         story.sandbox.set_site(&wiki, if redirects { sign_in } else { Answer::status(403) });
         for state in [SiteState::Up, SiteState::Up, SiteState::Up, SiteState::Private] {
-            assert_eq!(story.next_check(&wiki).await.state, state);
+            assert_eq!(story.next_check(&wiki).await.health.state, state);
         }
         assert!(story.river().await.iter().all(|item| item.host != wiki));
 
         story.sandbox.set_site(&wiki, Behaviour::Normal);
-        assert_eq!(story.next_check(&wiki).await.state, SiteState::Up);
+        assert_eq!(story.next_check(&wiki).await.health.state, SiteState::Up);
         assert_eq!(story.guids().await, guids);
     }
 }

@@ -12,8 +12,11 @@ impl Story {
     async fn assert_unharmed(&self, wikis: &[Host]) {
         for wiki in wikis {
             let site = self.site(wiki).await;
-            assert_eq!((site.state, site.failures, site.last_error()), (SiteState::Up, 0, None));
-            assert!(site.interval_ms <= 60_000, "{wiki}: {}", site.reasons);
+            assert_eq!(
+                (site.health.state, site.health.failures, site.health.last_error()),
+                (SiteState::Up, 0, None)
+            );
+            assert!(site.schedule.interval_ms <= 60_000, "{wiki}: {}", site.schedule.reasons);
             let state_changes = self.store.state_changes(site.id).await.unwrap();
             assert!(
                 state_changes.iter().all(|state_change| state_change.state == SiteState::Up),

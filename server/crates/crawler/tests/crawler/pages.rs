@@ -73,7 +73,7 @@ async fn a_find_and_replace_over_400_old_pages_updates_their_text_and_leaves_the
     let order = async || -> Vec<_> {
         story.river().await.into_iter().map(|item| (item.guid, item.place, item.at)).collect()
     };
-    let (before, edited_at) = (order().await, story.site(&wiki).await.changed_at);
+    let (before, edited_at) = (order().await, story.site(&wiki).await.facts.changed_at);
 
     story.write_walls(&wiki, 400, "Clay.");
     story.clock.advance(HOUR);
@@ -82,7 +82,7 @@ async fn a_find_and_replace_over_400_old_pages_updates_their_text_and_leaves_the
     assert_eq!(story.announced().await, ["Today"]);
     assert_eq!((story.search("clay").await.len(), story.search("lime").await.len()), (400, 0));
     assert_says(story.river().await[401].opening.as_str(), "Clay.");
-    assert_eq!(story.site(&wiki).await.changed_at, edited_at);
+    assert_eq!(story.site(&wiki).await.facts.changed_at, edited_at);
 }
 
 #[tokio::test]

@@ -14,7 +14,7 @@ async fn a_site_that_keeps_answering_429_is_waited_for_and_is_neither_down_nor_d
     let wiki = story.crawled_wiki("orchard").await;
     story.sandbox.set_site(&wiki, Answer::retry_after(429, 10 * MINUTE));
     for _ in 0..5 {
-        assert_eq!(story.next_check(&wiki).await.state, SiteState::Up);
+        assert_eq!(story.next_check(&wiki).await.health.state, SiteState::Up);
         story.sandbox.take_requests();
         story.pass(9 * MINUTE, 3 * MINUTE).await;
         assert!(story.sandbox.take_requests().is_empty());
@@ -45,8 +45,12 @@ async fn a_sites_wish_outranks_the_operators_pin_and_check_now() {
     let story = Story::begin().await;
     let wiki = story.crawled_wiki("orchard").await;
     let hosts = std::slice::from_ref(&wiki);
-    story.store.edit_sites(hosts, START, |site| site.pinned_ms = Some(5_000)).await.unwrap();
-    assert_eq!(story.next_check(&wiki).await.interval_ms, 5_000);
+    story
+        .store
+        .edit_sites(hosts, START, |site| site.schedule.pinned_ms = Some(5_000))
+        .await
+        .unwrap();
+    assert_eq!(story.next_check(&wiki).await.schedule.interval_ms, 5_000);
 
     let until = (story.now() + HOUR).rfc822();
     story.sandbox.set_site(&wiki, Answer::status(503).header("retry-after", &until));
@@ -103,7 +107,7 @@ async fn a_wiki_whose_robots_txt_forbids_us_is_asked_for_nothing_else_until_it_r
     );
     story.pass(3 * HOUR, HOUR).await;
     assert_eq!(story.asked_of(&wiki), ["/robots.txt"]);
-    assert_eq!(story.site(&wiki).await.state, SiteState::Private);
+    assert_eq!(story.site(&wiki).await.health.state, SiteState::Private);
     assert_says(&story.error(&wiki).await, "robots.txt");
 
     story.sandbox.reset_path(&wiki, "/robots.txt");

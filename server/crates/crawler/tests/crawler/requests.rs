@@ -72,13 +72,16 @@ async fn an_active_wiki_is_due_within_the_minute_and_a_sleeping_one_within_the_h
     story.sandbox.edit(&asleep, "Welcome", "Long ago.", START - 900 * DAY);
     story.crawl().await;
     let wait = |due: Timestamp| due.since(story.now());
-    assert!(wait(story.next_check(&active).await.next_check_at) <= MINUTE);
-    assert!((50 * MINUTE..=HOUR).contains(&wait(story.next_check(&asleep).await.next_check_at)));
+    assert!(wait(story.next_check(&active).await.schedule.next_check_at) <= MINUTE);
+    assert!(
+        (50 * MINUTE..=HOUR)
+            .contains(&wait(story.next_check(&asleep).await.schedule.next_check_at))
+    );
 
     story.edit(&asleep, "Awake", "Back again.");
     let site = story.next_check(&asleep).await;
-    assert!(site.active && wait(site.next_check_at) <= MINUTE);
-    assert_says(&site.reasons, "edited");
+    assert!(site.schedule.active && wait(site.schedule.next_check_at) <= MINUTE);
+    assert_says(&site.schedule.reasons, "edited");
 }
 
 #[tokio::test]
@@ -91,11 +94,14 @@ async fn a_down_site_is_asked_ever_more_rarely_and_never_given_up() {
     let early = story.site(&wiki).await;
     story.after(30 * DAY).await;
     let late = story.site(&wiki).await;
-    assert_eq!(late.state, SiteState::Down);
-    assert!(late.interval_ms > early.interval_ms && early.interval_ms > 60_000);
+    assert_eq!(late.health.state, SiteState::Down);
+    assert!(
+        late.schedule.interval_ms > early.schedule.interval_ms
+            && early.schedule.interval_ms > 60_000
+    );
 
     story.sandbox.set_site(&wiki, Behaviour::Normal);
-    assert_eq!(story.next_check(&wiki).await.state, SiteState::Up);
+    assert_eq!(story.next_check(&wiki).await.health.state, SiteState::Up);
 }
 
 #[tokio::test]
@@ -108,8 +114,8 @@ async fn a_name_that_does_not_resolve_is_not_backed_off() {
     story.after(30 * DAY).await;
 
     let site = story.site(&lapsed).await;
-    assert_eq!(site.state, SiteState::Unresolvable);
-    assert!(site.next_check_at <= story.now() + HOUR);
+    assert_eq!(site.health.state, SiteState::Unresolvable);
+    assert!(site.schedule.next_check_at <= story.now() + HOUR);
     assert!(story.incidents().await.is_empty());
 }
 
@@ -133,5 +139,5 @@ async fn a_name_server_that_ignores_ipv6_does_not_cost_a_wiki_its_ipv4_address()
     story.sandbox.set_path(&wiki, "/favicon.png", Answer::status(404));
     story.add(std::slice::from_ref(&wiki), protocol::SiteKind::Wiki).await;
     story.crawl().await;
-    assert_eq!(story.site(&wiki).await.state, SiteState::Up, "{}", story.error(&wiki).await);
+    assert_eq!(story.site(&wiki).await.health.state, SiteState::Up, "{}", story.error(&wiki).await);
 }

@@ -184,13 +184,13 @@ async fn a_wiki_that_turns_login_only_is_hidden_until_it_opens_again() {
     let wiki = story.crawled_wiki("orchard").await;
     let guids = story.guids().await;
     story.sandbox.set_site(&wiki, Behaviour::LoginOnly);
-    assert_eq!(story.next_check(&wiki).await.state, SiteState::Private);
+    assert_eq!(story.next_check(&wiki).await.health.state, SiteState::Private);
     assert_says(&story.error(&wiki).await, "login");
     assert!(story.river().await.is_empty() && story.feed().await.is_empty());
     assert!(story.search("welcome").await.is_empty());
 
     story.sandbox.set_site(&wiki, Behaviour::Normal);
-    assert_eq!(story.next_check(&wiki).await.state, SiteState::Up);
+    assert_eq!(story.next_check(&wiki).await.health.state, SiteState::Up);
     assert_eq!(story.guids().await, guids);
 }
 

@@ -32,7 +32,7 @@ async fn a_refusal_holds_whatever_else_the_file_says() {
         let wiki = story.wiki(&format!("wiki{number}")).await;
         story.sandbox.set_path(&wiki, "/robots.txt", Answer::text(rules));
         story.crawl().await;
-        assert_eq!(story.site(&wiki).await.state, state, "case {number}");
+        assert_eq!(story.site(&wiki).await.health.state, state, "case {number}");
     }
 }
 
@@ -42,5 +42,5 @@ async fn it_is_read_again_after_a_day_even_on_a_slower_schedule() {
     let wiki = story.crawled_wiki("orchard").await;
     story.sandbox.set_path(&wiki, "/robots.txt", Answer::text("User-agent: *\nDisallow: /"));
     story.after(25 * HOUR).await;
-    assert_eq!(story.site(&wiki).await.state, SiteState::Private);
+    assert_eq!(story.site(&wiki).await.health.state, SiteState::Private);
 }

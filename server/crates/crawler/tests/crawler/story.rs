@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use crawler::Crawler;
 use fetch::{Client, Network};
-use policy::schedule::Crawling;
+use policy::{schedule::Crawling, site::Site};
 use protocol::{Clock, FoundBy, Host, SiteKind, SiteState, Timestamp, search::Query};
 use sandbox::{Instance, Sandbox};
-use store::{Filter, Incident, NewSite, RiverItem, Site, Store};
+use store::{Filter, Incident, NewSite, RiverItem, Store};
 
 use crate::database::Database;
 
@@ -149,7 +149,7 @@ impl Story {
 
     /// Jumps to the site's next check.
     pub async fn next_check(&self, host: &Host) -> Site {
-        self.after(self.site(host).await.next_check_at.since(self.now())).await;
+        self.after(self.site(host).await.schedule.next_check_at.since(self.now())).await;
         self.site(host).await
     }
 
@@ -166,7 +166,7 @@ impl Story {
     }
 
     pub async fn error(&self, host: &Host) -> String {
-        self.site(host).await.last_error().unwrap_or_default().to_owned()
+        self.site(host).await.health.last_error().unwrap_or_default().to_owned()
     }
 
     pub async fn river(&self) -> Vec<RiverItem> {

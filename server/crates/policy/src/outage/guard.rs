@@ -6,7 +6,7 @@ use protocol::{SiteState, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    health::{FAILURES_TO_FALL, Fault, Health, Outcome},
+    health::{Condition, FAILURES_TO_FALL, Fault, Outcome},
     settings::Outage,
 };
 
@@ -69,12 +69,12 @@ impl Guard {
     /// Judges one check. A fall that `is_explained` by an open incident raises no new suspicion.
     pub fn assess(
         &mut self,
-        before: Health,
+        before: Condition,
         checked_before: Option<Timestamp>,
         outcome: Outcome,
         is_explained: bool,
         now: Timestamp,
-    ) -> Health {
+    ) -> Condition {
         let trusted = match outcome {
             // Cached names and open connections outlive our resolver, so other answers prove nothing.
             Outcome::Failed(fault) if fault.is_dns() => {

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use protocol::text::counted;
 use serde::{Deserialize, Serialize};
 
+use crate::site::Site;
+
 /// In order of preference where two explain a failure equally well. This is a storage format.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -26,7 +28,17 @@ pub struct Traits<'a> {
     pub error: Option<&'a str>,
 }
 
-impl Traits<'_> {
+impl<'a> Traits<'a> {
+    pub fn of(site: &'a Site) -> Self {
+        Self {
+            domain: &site.domain,
+            address: site.health.address.as_deref(),
+            software: site.facts.instance.software.as_deref(),
+            version: site.facts.instance.version.as_deref(),
+            error: site.health.fault.as_deref(),
+        }
+    }
+
     pub fn factors(&self) -> Vec<Factor> {
         let release = self.software.zip(self.version);
         let factors = [

@@ -10,7 +10,7 @@ use rand::{Rng, RngExt};
 
 use super::rhythm::Rhythm;
 use crate::{
-    health::{FAILURES_TO_FALL, Health},
+    health::{Condition, FAILURES_TO_FALL},
     settings::{DAY, Instances, Wikis},
     spoken::span,
 };
@@ -26,9 +26,9 @@ pub const LONGEST_WISH: Duration = Duration::from_secs(7 * DAY.as_secs());
 
 /// All that an interval depends on.
 #[derive(Clone, Copy, Debug)]
-pub struct Facts<'a> {
+pub struct Inputs<'a> {
     pub kind: SiteKind,
-    pub health: Health,
+    pub condition: Condition,
     /// A wiki's last edit, or the last change in an instance's figures.
     pub changed_at: Option<Timestamp>,
     pub rhythm: Rhythm,
@@ -46,11 +46,11 @@ pub struct Facts<'a> {
     pub crawl_delay: Option<Duration>,
 }
 
-impl Facts<'_> {
+impl Inputs<'_> {
     pub fn healthy(kind: SiteKind, changed_at: Option<Timestamp>) -> Self {
         Self {
             kind,
-            health: Health::settled(SiteState::Up),
+            condition: Condition::settled(SiteState::Up),
             changed_at,
             rhythm: Rhythm::default(),
             software: None,
@@ -68,6 +68,7 @@ impl Facts<'_> {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reason {
+    Untried,
     Edited(Duration),
     NeverEdited,
     Newcomer(Duration),
@@ -142,29 +143,30 @@ impl Schedule {
         changed_at.is_some_and(|changed_at| now.since(changed_at) < self.wikis.active_for)
     }
 
-    pub fn interval(&self, facts: &Facts<'_>, now: Timestamp) -> Interval {
-        let (mut interval, fastest, longest_back_off) = match facts.kind {
+    pub fn interval(&self, inputs: &Inputs<'_>, now: Timestamp) -> Interval {
+        let (mut interval, fastest, longest_back_off) = match inputs.kind {
             SiteKind::Wiki => (
-                self.for_wiki(facts, now),
+                self.for_wiki(inputs, now),
                 self.wikis.fastest,
                 self.wikis.slowest.saturating_mul(24),
             ),
             SiteKind::Instance => (
-                self.for_instance(facts, now),
+                self.for_instance(inputs, now),
                 self.instances.fastest,
                 self.instances.slowest.saturating_mul(7),
             ),
         };
-        let troubled_for = facts.health.troubled_for(now);
-        match facts.health.state {
-            SiteState::Down | SiteState::Unresolvable if facts.is_sampled => {
+        let troubled_for = inputs.condition.troubled_for(now);
+        match inputs.condition.state {
+            SiteState::Down | SiteState::Unresolvable if inputs.is_sampled => {
                 interval = Interval::new(self.wikis.slowest, Reason::Sampled)
             }
             SiteState::Down => {
                 let (back_off, reason) =
                     ((troubled_for / 4).min(longest_back_off), Reason::Down(troubled_for));
                 // However long a wiki has slept, a short fall is not to cost it an hour of uptime.
-                if facts.kind == SiteKind::Wiki && facts.changed_at.is_some() && !facts.is_alias {
+                if inputs.kind == SiteKind::Wiki && inputs.changed_at.is_some() && !inputs.is_alias
+                {
                     interval = Interval::new(back_off.max(self.wikis.active), reason);
                 } else {
                     interval.lengthen(back_off, reason);
@@ -172,8 +174,8 @@ impl Schedule {
             }
             SiteState::Unresolvable => interval.reasons.push(Reason::Unresolvable),
             SiteState::Private | SiteState::Blocked => interval.reasons.push(Reason::Private),
-            SiteState::New | SiteState::Up if facts.health.troubled_since.is_some() => {
-                let verdict_is_near = (1..FAILURES_TO_FALL).contains(&facts.health.failures);
+            SiteState::New | SiteState::Up if inputs.condition.troubled_since.is_some() => {
+                let verdict_is_near = (1..FAILURES_TO_FALL).contains(&inputs.condition.failures);
                 let retry = if verdict_is_near { fastest } else { (troubled_for / 2).max(fastest) };
                 if retry <= interval.length {
                     interval = Interval::new(retry, Reason::Retry);
@@ -181,46 +183,46 @@ impl Schedule {
             }
             SiteState::New | SiteState::Up => {}
         }
-        if facts.kind == SiteKind::Instance {
+        if inputs.kind == SiteKind::Instance {
             interval.floor = fastest;
             let is_ours = |name: &&String| {
-                facts.software.is_some_and(|software| software.eq_ignore_ascii_case(name))
+                inputs.software.is_some_and(|software| software.eq_ignore_ascii_case(name))
             };
             if let Some(name) = self.instances.floors.keys().find(is_ours) {
                 let floor = *self.instances.floors[name];
                 interval.never_below(floor, Reason::SoftwareFloor(floor));
             }
         }
-        if let Some(pinned) = facts.pinned {
+        if let Some(pinned) = inputs.pinned {
             interval = Interval::new(pinned, Reason::Pinned);
         }
-        if let Some(delay) = facts.crawl_delay.map(|delay| delay.min(LONGEST_WISH)) {
+        if let Some(delay) = inputs.crawl_delay.map(|delay| delay.min(LONGEST_WISH)) {
             interval.never_below(delay, Reason::CrawlDelay(delay));
         }
-        if let Some(wait) = facts.retry_after.map(|wait| wait.min(LONGEST_WISH)) {
+        if let Some(wait) = inputs.retry_after.map(|wait| wait.min(LONGEST_WISH)) {
             interval.never_below(wait, Reason::RetryAfter(wait));
         }
         interval
     }
 
     /// Edits come in bursts, so the best interval grows with the square root of the time since the last.
-    fn for_wiki(&self, facts: &Facts<'_>, now: Timestamp) -> Interval {
+    fn for_wiki(&self, inputs: &Inputs<'_>, now: Timestamp) -> Interval {
         let Wikis { fastest, active, slowest, .. } = self.wikis;
-        if facts.is_alias {
+        if inputs.is_alias {
             return Interval::new(slowest, Reason::Alias);
         }
-        let Some(age) = facts.changed_at.map(|changed_at| now.since(changed_at)) else {
-            return self.for_unwritten_wiki(facts, now);
+        let Some(age) = inputs.changed_at.map(|changed_at| now.since(changed_at)) else {
+            return self.for_unwritten_wiki(inputs, now);
         };
         let root = Duration::from_secs_f64(age.as_secs_f64().sqrt());
-        let (mut interval, promise, promised) = if self.is_active(facts.changed_at, now) {
+        let (mut interval, promise, promised) = if self.is_active(inputs.changed_at, now) {
             (
                 Interval::new(root.max(fastest), Reason::Edited(age)),
                 active,
                 Reason::ActivePromise(active),
             )
         } else {
-            let stretch = facts.rhythm.stretch(now);
+            let stretch = inputs.rhythm.stretch(now);
             let mut interval =
                 Interval::new(root.mul_f64(0.8 * stretch).max(active), Reason::Edited(age));
             match stretch {
@@ -232,8 +234,8 @@ impl Schedule {
         };
         adapt(
             &mut interval,
-            facts,
-            facts.response_time.saturating_mul(SLOW_ANSWER_FACTOR),
+            inputs,
+            inputs.response_time.saturating_mul(SLOW_ANSWER_FACTOR),
             promise,
             promised,
         );
@@ -244,9 +246,9 @@ impl Schedule {
     }
 
     /// A wiki is made in order to be written in, mostly on the same day.
-    fn for_unwritten_wiki(&self, facts: &Facts<'_>, now: Timestamp) -> Interval {
+    fn for_unwritten_wiki(&self, inputs: &Inputs<'_>, now: Timestamp) -> Interval {
         let Wikis { active, active_for, slowest, .. } = self.wikis;
-        match facts.first_read_at.map(|first| now.since(first)) {
+        match inputs.first_read_at.map(|first| now.since(first)) {
             Some(known_for) if known_for < active_for => {
                 let days = known_for.div_duration_f64(active_for / 7).floor();
                 Interval::new(
@@ -258,15 +260,15 @@ impl Schedule {
         }
     }
 
-    fn for_instance(&self, facts: &Facts<'_>, now: Timestamp) -> Interval {
+    fn for_instance(&self, inputs: &Inputs<'_>, now: Timestamp) -> Interval {
         let Instances { fastest, slowest, .. } = self.instances;
-        let age = now.since(facts.changed_at.unwrap_or(now));
+        let age = now.since(inputs.changed_at.unwrap_or(now));
         let length = Duration::from_secs_f64((age.as_secs_f64() * fastest.as_secs_f64()).sqrt())
             .max(fastest);
         let mut interval = Interval::new(length, Reason::Unchanged(age));
         let for_slow_answer =
-            length.mul_f64((facts.response_time.as_secs_f64() / 2.0).clamp(1.0, 4.0));
-        adapt(&mut interval, facts, for_slow_answer, slowest, Reason::Promise(slowest));
+            length.mul_f64((inputs.response_time.as_secs_f64() / 2.0).clamp(1.0, 4.0));
+        adapt(&mut interval, inputs, for_slow_answer, slowest, Reason::Promise(slowest));
         interval
     }
 }
@@ -274,17 +276,17 @@ impl Schedule {
 /// Eases off for a slow site and for a backlog, but only within the promise.
 fn adapt(
     interval: &mut Interval,
-    facts: &Facts<'_>,
+    inputs: &Inputs<'_>,
     for_slow_answer: Duration,
     promise: Duration,
     promised: Reason,
 ) {
     if interval.length < promise {
-        interval.lengthen(for_slow_answer, Reason::SlowAnswer(facts.response_time));
-        if facts.backlog >= 0.05 {
+        interval.lengthen(for_slow_answer, Reason::SlowAnswer(inputs.response_time));
+        if inputs.backlog >= 0.05 {
             interval.lengthen(
-                interval.length.mul_f64(1.0 + 3.0 * facts.backlog.min(1.0)),
-                Reason::Backlog(facts.backlog),
+                interval.length.mul_f64(1.0 + 3.0 * inputs.backlog.min(1.0)),
+                Reason::Backlog(inputs.backlog),
             );
         }
     }
@@ -297,6 +299,7 @@ fn adapt(
 impl fmt::Display for Reason {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
+            Self::Untried => write!(out, "not checked yet"),
             Self::Edited(age) if age.as_secs() < 10 => write!(out, "edited just now"),
             Self::Edited(age) => write!(out, "edited {} ago", span(age)),
             Self::NeverEdited => write!(out, "no dated edit is known"),

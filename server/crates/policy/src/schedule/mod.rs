@@ -7,5 +7,5 @@ mod rhythm;
 pub mod slots;
 
 pub use crawling::Crawling;
-pub use interval::{Facts, Interval, LONGEST_WISH, Reason, Schedule};
+pub use interval::{Inputs, Interval, LONGEST_WISH, Reason, Schedule};
 pub use rhythm::Rhythm;

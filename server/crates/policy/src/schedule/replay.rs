@@ -5,7 +5,7 @@ use std::time::Duration;
 use protocol::{SiteKind, Timestamp};
 use rand::{Rng, RngExt};
 
-use super::interval::{Facts, Schedule};
+use super::interval::{Inputs, Schedule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
@@ -38,28 +38,28 @@ impl Tally {
         rng: &mut impl Rng,
     ) {
         let Some(&(mut now)) = edits.first() else { return };
-        let mut facts = Facts::healthy(SiteKind::Wiki, None);
+        let mut inputs = Inputs::healthy(SiteKind::Wiki, None);
         let mut unseen = edits.iter().copied().peekable();
         while unseen.peek().is_some() {
             self.requests += 1;
-            let previous = facts.changed_at;
+            let previous = inputs.changed_at;
             while let Some(edit) = unseen.next_if(|edit| *edit <= now) {
                 self.edits += 1;
                 self.total_delay += now.since(edit);
-                facts.changed_at = Some(edit);
+                inputs.changed_at = Some(edit);
             }
-            if let (Strategy::Adaptive, Some(edit)) = (strategy, facts.changed_at) {
-                facts.rhythm.record(edit, previous);
+            if let (Strategy::Adaptive, Some(edit)) = (strategy, inputs.changed_at) {
+                inputs.rhythm.record(edit, previous);
             }
             let wait = match strategy {
                 Strategy::Fixed => {
-                    let is_active = schedule.is_active(facts.changed_at, now);
+                    let is_active = schedule.is_active(inputs.changed_at, now);
                     let length =
                         if is_active { schedule.wikis.active } else { schedule.wikis.slowest };
                     length.mul_f64(rng.random_range(super::interval::JITTER))
                 }
                 Strategy::SquareRoot | Strategy::Adaptive => {
-                    schedule.interval(&facts, now).jittered(rng)
+                    schedule.interval(&inputs, now).jittered(rng)
                 }
             };
             now = now + wait;

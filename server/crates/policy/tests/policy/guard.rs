@@ -1,7 +1,7 @@
 //! Single answers, and what a self-check proves.
 
 use policy::{
-    health::{Fault, Health, Outcome},
+    health::{Condition, Fault, Outcome},
     outage::{
         guard::{Evidence, Guard, Probe, Verdict},
         incident::{self, Factor, Traits},
@@ -12,9 +12,9 @@ use protocol::SiteState;
 
 use crate::START;
 
-const UP: Health = Health::settled(SiteState::Up);
+const UP: Condition = Condition::settled(SiteState::Up);
 
-fn after(health: Health, outcome: Outcome, times: usize) -> SiteState {
+fn after(health: Condition, outcome: Outcome, times: usize) -> SiteState {
     (0..times).fold(health, |health, _| health.after(outcome, START, true)).state
 }
 
@@ -26,7 +26,7 @@ fn a_site_falls_at_its_third_failure_and_never_for_a_cut_answer_or_a_429() {
     assert_eq!(after(UP, Outcome::Garbled, 50), SiteState::Up);
     assert_eq!(after(UP, Outcome::Throttled, 50), SiteState::Up);
     assert_eq!(
-        after(Health::settled(SiteState::Private), Outcome::Failed(Fault::Tls), 9),
+        after(Condition::settled(SiteState::Private), Outcome::Failed(Fault::Tls), 9),
         SiteState::Private
     );
 }
@@ -45,12 +45,12 @@ fn answers_from_cached_names_do_not_vouch_for_our_resolver() {
 
 #[test]
 fn falls_amid_as_many_recoveries_raise_no_suspicion() {
-    let ailing = Health { failures: 2, troubled_since: Some(START), ..UP };
+    let ailing = Condition { failures: 2, troubled_since: Some(START), ..UP };
     let suspects = |recoveries| {
         let mut guard = Guard::new(Outage::default());
         guard.set_site_count(5000);
         for _ in 0..recoveries {
-            guard.assess(Health::settled(SiteState::Down), None, Outcome::Up, false, START);
+            guard.assess(Condition::settled(SiteState::Down), None, Outcome::Up, false, START);
         }
         for _ in 0..10 {
             guard.assess(ailing, None, Outcome::Failed(Fault::Status(503)), false, START);

@@ -1,7 +1,7 @@
 //! When the fault is ours, and when there is no fault to speak of.
 
 use policy::{
-    health::{Fault, Health},
+    health::{Condition, Fault},
     outage::guard::Verdict,
     settings::{DAY, HOUR, MINUTE},
 };
@@ -25,7 +25,7 @@ fn survives_an_outage(mut world: Simulation, fault: Fault) {
     assert!(world.is_paused, "{fault:?}");
     assert_eq!(world.outages[0].contains("DNS"), fault == Fault::DnsFailure);
     for site in &mut world.sites {
-        assert_eq!(site.health, Health::settled(SiteState::Up), "{fault:?}");
+        assert_eq!(site.health, Condition::settled(SiteState::Up), "{fault:?}");
         assert!(site.interval <= HOUR);
         site.edited_at = world.now - 30 * DAY;
     }
@@ -58,7 +58,7 @@ fn started_with_no_network_it_says_so_and_marks_nothing_down() {
         world.our_fault = Some(Fault::DnsFailure);
         world.run(DAY);
         assert_eq!(world.outages, ["our DNS does not answer"]);
-        assert!(world.sites.iter().all(|site| site.health == Health::settled(SiteState::New)));
+        assert!(world.sites.iter().all(|site| site.health == Condition::settled(SiteState::New)));
     }
 }
 

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use policy::{
-    health::{Fault, Health, Outcome},
+    health::{Condition, Fault, Outcome},
     schedule::{
-        Facts, Reason, Rhythm, Schedule,
+        Inputs, Reason, Rhythm, Schedule,
         replay::{Strategy, Tally},
     },
     settings::{DAY, HOUR, MINUTE},
@@ -16,20 +16,20 @@ use rand::{SeedableRng, rngs::SmallRng};
 
 use crate::START;
 
-fn wiki(edited_ago: Duration) -> Facts<'static> {
-    Facts::healthy(SiteKind::Wiki, Some(START - edited_ago))
+fn wiki(edited_ago: Duration) -> Inputs<'static> {
+    Inputs::healthy(SiteKind::Wiki, Some(START - edited_ago))
 }
 
-fn instance(changed_ago: Duration) -> Facts<'static> {
-    Facts::healthy(SiteKind::Instance, Some(START - changed_ago))
+fn instance(changed_ago: Duration) -> Inputs<'static> {
+    Inputs::healthy(SiteKind::Instance, Some(START - changed_ago))
 }
 
-fn failing(state: SiteState, lasting: Duration) -> Health {
-    Health { state, failures: 9, troubled_since: Some(START - lasting) }
+fn failing(state: SiteState, lasting: Duration) -> Condition {
+    Condition { state, failures: 9, troubled_since: Some(START - lasting) }
 }
 
-fn seconds(facts: Facts<'_>) -> u64 {
-    Schedule::default().interval(&facts, START).length.as_secs()
+fn seconds(inputs: Inputs<'_>) -> u64 {
+    Schedule::default().interval(&inputs, START).length.as_secs()
 }
 
 #[test]
@@ -42,16 +42,17 @@ fn the_interval_grows_with_the_square_root_of_the_time_since_the_last_edit() {
 
 #[test]
 fn a_slow_answer_and_a_backlog_lengthen_it_within_the_promise() {
-    assert_eq!(seconds(Facts { response_time: Duration::from_secs(2), ..wiki(MINUTE) }), 40);
-    assert_eq!(seconds(Facts { backlog: 0.5, ..wiki(MINUTE) }), 25);
-    assert_eq!(seconds(Facts { backlog: 1.0, ..wiki(30 * MINUTE) }), 60);
+    assert_eq!(seconds(Inputs { response_time: Duration::from_secs(2), ..wiki(MINUTE) }), 40);
+    assert_eq!(seconds(Inputs { backlog: 0.5, ..wiki(MINUTE) }), 25);
+    assert_eq!(seconds(Inputs { backlog: 1.0, ..wiki(30 * MINUTE) }), 60);
 }
 
 #[test]
 fn one_failure_is_retried_soon_a_down_site_ever_more_rarely_and_an_unresolvable_one_as_ever() {
-    let health = Health::settled(SiteState::Up).after(Outcome::Failed(Fault::Timeout), START, true);
-    assert_eq!(seconds(Facts { health, ..wiki(900 * DAY) }), 10);
-    let after = |state, span| seconds(Facts { health: failing(state, span), ..wiki(DAY) });
+    let health =
+        Condition::settled(SiteState::Up).after(Outcome::Failed(Fault::Timeout), START, true);
+    assert_eq!(seconds(Inputs { condition: health, ..wiki(900 * DAY) }), 10);
+    let after = |state, span| seconds(Inputs { condition: failing(state, span), ..wiki(DAY) });
     assert_eq!(
         [MINUTE, HOUR, 900 * DAY].map(|span| after(SiteState::Down, span)),
         [60, 900, 86_400]
@@ -61,11 +62,12 @@ fn one_failure_is_retried_soon_a_down_site_ever_more_rarely_and_an_unresolvable_
 
 #[test]
 fn the_sites_wish_beats_the_pin_which_beats_backing_off() {
-    let pinned = Facts { health: failing(SiteState::Down, DAY), pinned: Some(MINUTE), ..wiki(DAY) };
+    let pinned =
+        Inputs { condition: failing(SiteState::Down, DAY), pinned: Some(MINUTE), ..wiki(DAY) };
     assert_eq!(seconds(pinned), 60);
-    assert_eq!(seconds(Facts { crawl_delay: Some(5 * MINUTE), ..pinned }), 300);
+    assert_eq!(seconds(Inputs { crawl_delay: Some(5 * MINUTE), ..pinned }), 300);
     let interval =
-        Schedule::default().interval(&Facts { retry_after: Some(HOUR), ..pinned }, START);
+        Schedule::default().interval(&Inputs { retry_after: Some(HOUR), ..pinned }, START);
     assert_eq!(interval.reasons, [Reason::Pinned, Reason::RetryAfter(HOUR)]);
     assert_eq!(interval.jittered(&mut SmallRng::seed_from_u64(1)), HOUR);
 }
@@ -76,8 +78,8 @@ fn an_instance_waits_from_fifteen_minutes_to_a_day_and_wordpress_an_hour_at_leas
         [Duration::ZERO, DAY, 900 * DAY].map(|age| seconds(instance(age))),
         [900, 8818, 86_400]
     );
-    assert_eq!(seconds(Facts { software: Some("WordPress"), ..instance(MINUTE) }), 3600);
-    assert_eq!(seconds(Facts { response_time: Duration::from_secs(4), ..instance(MINUTE) }), 1800);
+    assert_eq!(seconds(Inputs { software: Some("WordPress"), ..instance(MINUTE) }), 3600);
+    assert_eq!(seconds(Inputs { response_time: Duration::from_secs(4), ..instance(MINUTE) }), 1800);
 }
 
 #[test]
@@ -132,16 +134,16 @@ proptest! {
         last in prop::sample::select(&[Outcome::Up, Outcome::Garbled][..]),
         seed: u64,
     ) {
-        let mut facts = Facts::healthy(SiteKind::Wiki, None);
+        let mut inputs = Inputs::healthy(SiteKind::Wiki, None);
         let mut now = START;
         for pause in pauses {
-            facts.rhythm.record(now, facts.changed_at);
-            (facts.changed_at, now) = (Some(now), now + Duration::from_secs(pause));
+            inputs.rhythm.record(now, inputs.changed_at);
+            (inputs.changed_at, now) = (Some(now), now + Duration::from_secs(pause));
         }
-        (facts.response_time, facts.backlog) = (Duration::from_millis(response_ms), backlog);
-        facts.health = facts.health.after(last, START, true);
-        let is_active = facts.changed_at.is_some_and(|edited| now.since(edited) < 7 * DAY);
-        let interval = Schedule::default().interval(&facts, now);
+        (inputs.response_time, inputs.backlog) = (Duration::from_millis(response_ms), backlog);
+        inputs.condition = inputs.condition.after(last, START, true);
+        let is_active = inputs.changed_at.is_some_and(|edited| now.since(edited) < 7 * DAY);
+        let interval = Schedule::default().interval(&inputs, now);
         let promise = if is_active { MINUTE } else { HOUR };
         prop_assert!(interval.length <= promise);
         prop_assert!(interval.length >= Duration::from_secs(10) && !interval.reasons.is_empty());

@@ -3,12 +3,12 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use policy::{
-    health::{Fault, Health, Outcome},
+    health::{Condition, Fault, Outcome},
     outage::{
         guard::{Evidence, Guard, Probe, Suspicion, Verdict},
         incident::{self, Factor, Traits},
     },
-    schedule::{Facts, Schedule},
+    schedule::{Inputs, Schedule},
     settings::Outage,
 };
 use protocol::{SiteKind, SiteState, Timestamp};
@@ -27,7 +27,7 @@ pub struct Site {
     /// When it was really last edited, and the last edit that the crawler has seen.
     pub edited_at: Timestamp,
     pub seen_edit: Option<Timestamp>,
-    pub health: Health,
+    pub health: Condition,
     pub checked_at: Option<Timestamp>,
     pub interval: Duration,
     /// The most by which a check came later than its interval promised.
@@ -47,7 +47,7 @@ impl Site {
             fault: None,
             edited_at: START - edited_ago,
             seen_edit: None,
-            health: Health::settled(SiteState::New),
+            health: Condition::settled(SiteState::New),
             checked_at: None,
             interval: Duration::ZERO,
             lateness: Duration::ZERO,
@@ -70,10 +70,10 @@ impl Site {
         }
     }
 
-    fn facts(&self) -> Facts<'_> {
+    fn inputs(&self) -> Inputs<'_> {
         let kind = if self.release.is_some() { SiteKind::Instance } else { SiteKind::Wiki };
         let software = self.release.map(|(software, _)| software);
-        Facts { health: self.health, software, ..Facts::healthy(kind, self.seen_edit) }
+        Inputs { condition: self.health, software, ..Inputs::healthy(kind, self.seen_edit) }
     }
 }
 
@@ -176,7 +176,7 @@ impl Simulation {
         }
         let promised = site.checked_at.replace(now).unwrap_or(now) + site.interval;
         site.lateness = site.lateness.max(now.since(promised));
-        let interval = schedule.interval(&site.facts(), now);
+        let interval = schedule.interval(&site.inputs(), now);
         site.interval = interval.length;
         let wait = if is_first {
             interval.scattered(&mut self.rng)
@@ -256,8 +256,9 @@ impl Simulation {
         for site in self.sites.iter_mut().filter(|site| site.checked_at >= Some(since)) {
             let undone = site.fell.take_if(|(_, at)| *at >= since);
             if site.fell.is_none() {
-                site.health = Health::settled(undone.map_or(site.health.state, |(state, _)| state));
-                site.interval = schedule.interval(&site.facts(), self.now).length;
+                site.health =
+                    Condition::settled(undone.map_or(site.health.state, |(state, _)| state));
+                site.interval = schedule.interval(&site.inputs(), self.now).length;
             }
         }
     }

@@ -1,8 +1,10 @@
 //! Hand-written SQL for what the query builder makes obscure. Values are always bound.
 
+use policy::site::Site;
 use sea_orm::{ConnectionTrait, DbBackend, FromQueryResult, Statement, TryGetable, Value};
 
 use super::error::Result;
+use crate::entities::site;
 
 /// Keeps `IN (…)` lists well under the databases' limits.
 pub(crate) const BATCH: usize = 500;
@@ -76,6 +78,10 @@ impl Sql {
 
     pub async fn row<T: FromQueryResult>(self, db: &impl ConnectionTrait) -> Result<Option<T>> {
         Ok(self.rows(db).await?.pop())
+    }
+
+    pub async fn sites(self, db: &impl ConnectionTrait) -> Result<Vec<Site>> {
+        Ok(self.rows::<site::Model>(db).await?.into_iter().map(Site::from).collect())
     }
 
     pub async fn tuples<T: sea_orm::TryGetableMany>(

@@ -40,6 +40,5 @@ pub type Ping = ping::Model;
 pub type Population = population::Model;
 pub type Roster = roster::Model;
 pub type Sample = sample::Model;
-pub type Site = site::Model;
 pub type StateChange = state_change::Model;
 pub type Trouble = trouble::Model;

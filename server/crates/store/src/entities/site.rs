@@ -1,16 +1,10 @@
-//! A site, its lane and its recent checks.
+//! A site as one row.
 
-use std::time::Duration;
-
-use policy::{
-    health::Health,
-    outage::incident::Traits,
-    schedule::{Facts, Interval, Reason, Rhythm, slots::Lane},
-};
+use policy::site::{Facts, Health, Identity, InstanceFacts, Site, SiteSchedule, WikiFacts};
 use protocol::{FoundBy, Host, Scheme, SiteKind, SiteState, Timestamp};
 
 entity!(
-    /// A wiki or an instance, with its schedule and its health.
+    /// The columns are explained on [`Site`].
     "sites" {
         #[sea_orm(primary_key, auto_increment = false)]
         pub id: i64,
@@ -18,33 +12,25 @@ entity!(
         pub kind: SiteKind,
         pub domain: String,
         pub farm: String,
-        /// The one that last worked.
         pub scheme: Scheme,
-        /// Named somewhere but not yet seen to be real. It counts in no list and no figure.
         pub candidate: bool,
         pub found_by: FoundBy,
         pub found_via: Option<String>,
         pub added_at: Timestamp,
 
         pub state: SiteState,
-        /// What `state` goes back to, should the last verdict prove our fault.
         pub prior_state: SiteState,
         pub state_since: Timestamp,
         pub active: bool,
-        /// A [`Lane`], derived on every save.
+        /// Derived on every save, for the index of due sites.
         pub lane: i32,
         pub next_check_at: Timestamp,
         pub interval_ms: i64,
-        /// One a line.
         pub reasons: String,
         pub pinned_ms: Option<i64>,
-        /// The site's own wish, which not even "check now" overrules.
         pub wait_until: Option<Timestamp>,
-        /// Its last check stalled and was broken off. The next gets all its time, among the failing.
         pub gave_way: bool,
-        /// When it answered 429, unless it has answered well since.
         pub throttled_at: Option<Timestamp>,
-        /// A visitor waits for its first check and its newest pages, until this time at most.
         pub awaited_until: Option<Timestamp>,
 
         pub failures: i32,
@@ -53,28 +39,22 @@ entity!(
         pub answered_at: Option<Timestamp>,
         pub check_error: Option<String>,
         pub page_error: Option<String>,
-        /// The kind of `check_error`, the same for all sites that fail alike.
         pub fault: Option<String>,
         pub address: Option<String>,
         pub response_ms: Option<i64>,
-        /// [`Check`]s, the newest first, one a line.
         pub recent_checks: String,
         pub incident_id: Option<i64>,
 
         pub etag: Option<String>,
         pub last_modified: Option<String>,
-        /// When its first sitemap or NodeInfo was read.
         pub first_read_at: Option<Timestamp>,
         pub changed_at: Option<Timestamp>,
         pub rhythm: String,
         pub pages: i64,
-        /// The rank of its most urgent unread page, and the earliest time to read one.
         pub read_rank: Option<Timestamp>,
         pub read_after: Option<Timestamp>,
         pub flag_read_at: Option<Timestamp>,
-        /// For an imported wiki: older pages stay out of the feeds.
         pub feeds_from: Option<Timestamp>,
-        /// The sequence number of the last change to its items.
         pub river_seq: i64,
 
         pub software: Option<String>,
@@ -84,147 +64,48 @@ entity!(
         pub users: Option<i64>,
         pub active_users: Option<i64>,
         pub posts: Option<i64>,
-        /// Why its counts are left out of the totals.
         pub doubt: Option<String>,
         pub document_url: Option<String>,
-        /// The wiki that this is another name of, or the instance whose NodeInfo it merely points to.
         pub alias_of: Option<Host>,
         pub peers_read_at: Option<Timestamp>,
     }
 );
 
-/// One line of a site's recent history.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Check {
-    pub at: Timestamp,
-    pub took_ms: i64,
-    pub went_well: bool,
-    pub result: String,
+/// Names each column once, under the part that it belongs to, for both directions.
+macro_rules! parts {
+    ($($part:ident: $type:ident { $($column:ident)+ $(; $($inner:ident)+)? })+ => $($whole:ident)+) => {
+        impl From<Model> for Site {
+            fn from(row: Model) -> Self {
+                $(let $part = $type { $($column: row.$column,)+ $($($inner,)+)? };)+
+                Self { $($whole),+ }
+            }
+        }
+
+        impl From<&Site> for Model {
+            #[allow(clippy::clone_on_copy, reason = "some columns are text")]
+            fn from(site: &Site) -> Self {
+                let Site { $($whole),+ } = site;
+                $($($(let $inner = &$part.$inner;)+)?)+
+                Self { $($($column: $part.$column.clone(),)+)+ lane: site.lane() as i32 }
+            }
+        }
+    };
 }
 
-impl Model {
-    const CHECKS_KEPT: usize = 10;
-
-    pub fn lane(&self) -> Lane {
-        match self.kind {
-            _ if self.gave_way => Lane::Failing,
-            _ if self.candidate && self.found_by == FoundBy::Visitor => Lane::Awaited,
-            _ if self.candidate => Lane::Candidates,
-            SiteKind::Instance => Lane::Instances,
-            SiteKind::Wiki if self.failures > 0 => Lane::Failing,
-            SiteKind::Wiki if self.checked_at.is_none() => {
-                if self.awaited_until.is_some() {
-                    Lane::Awaited
-                } else {
-                    Lane::New
-                }
-            }
-            SiteKind::Wiki if self.active => Lane::ActiveWikis,
-            SiteKind::Wiki => Lane::Wikis,
-        }
+parts! {
+    identity: Identity { id host kind domain farm scheme candidate found_by found_via added_at }
+    schedule: SiteSchedule {
+        active next_check_at interval_ms reasons pinned_ms wait_until gave_way throttled_at
+        awaited_until read_rank read_after flag_read_at peers_read_at
     }
-
-    pub fn is_awaited(&self, now: Timestamp) -> bool {
-        self.awaited_until.is_some_and(|until| until > now)
+    health: Health {
+        state prior_state state_since failures troubled_since checked_at answered_at check_error
+        page_error fault address response_ms recent_checks incident_id
     }
-
-    /// The wiki that this one is an alias of.
-    pub fn home(&self) -> Option<&Host> {
-        self.alias_of.as_ref().filter(|_| self.kind == SiteKind::Wiki)
+    wiki: WikiFacts { rhythm pages feeds_from river_seq }
+    instance: InstanceFacts {
+        software version title open_registrations users active_users posts doubt document_url
     }
-
-    pub fn response_time(&self) -> Duration {
-        Duration::from_millis(self.response_ms.unwrap_or(0).unsigned_abs())
-    }
-
-    pub fn health(&self) -> Health {
-        Health { state: self.state, failures: self.failures, troubled_since: self.troubled_since }
-    }
-
-    pub fn set_health(&mut self, health: Health) {
-        (self.state, self.failures, self.troubled_since) =
-            (health.state, health.failures, health.troubled_since);
-    }
-
-    pub fn last_error(&self) -> Option<&str> {
-        self.check_error.as_deref().or(self.page_error.as_deref())
-    }
-
-    pub fn facts(&self) -> Facts<'_> {
-        Facts {
-            health: self.health(),
-            rhythm: Rhythm::decode(&self.rhythm),
-            software: self.software.as_deref(),
-            response_time: self.response_time(),
-            first_read_at: self.first_read_at,
-            is_alias: self.home().is_some(),
-            pinned: self.pinned_ms.map(|ms| Duration::from_millis(ms.unsigned_abs())),
-            ..Facts::healthy(self.kind, self.changed_at)
-        }
-    }
-
-    pub fn traits(&self) -> Traits<'_> {
-        Traits {
-            domain: &self.domain,
-            address: self.address.as_deref(),
-            software: self.software.as_deref(),
-            version: self.version.as_deref(),
-            error: self.fault.as_deref(),
-        }
-    }
-
-    pub fn set_interval(&mut self, interval: &Interval) {
-        self.interval_ms = interval.length.as_millis() as i64;
-        self.reasons =
-            interval.reasons.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
-    }
-
-    /// Adds to the reasons for its interval, until its next check replaces them.
-    pub fn add_reason(&mut self, reason: Reason) {
-        self.reasons = format!("{}\n{reason}", self.reasons).trim_start().into();
-    }
-
-    /// Sets the next check, as far as the site's wishes and a block allow.
-    pub fn check_at(&mut self, time: Timestamp) {
-        let blocked = self.state == SiteState::Blocked;
-        self.next_check_at =
-            if blocked { Timestamp::NEVER } else { time.max(self.wait_until.unwrap_or(time)) };
-    }
-
-    /// Notes an edit, for the schedule.
-    pub fn edited(&mut self, at: Timestamp) {
-        if Some(at) > self.changed_at {
-            let mut rhythm = Rhythm::decode(&self.rhythm);
-            rhythm.record(at, self.changed_at);
-            (self.rhythm, self.changed_at) = (rhythm.encode(), Some(at));
-        }
-    }
-
-    pub fn checks(&self) -> impl Iterator<Item = Check> {
-        self.recent_checks.lines().filter_map(|line| {
-            let mut fields = line.splitn(4, ' ');
-            Some(Check {
-                at: Timestamp(fields.next()?.parse().ok()?),
-                took_ms: fields.next()?.parse().ok()?,
-                went_well: fields.next()? == "+",
-                result: fields.next()?.to_owned(),
-            })
-        })
-    }
-
-    pub fn log_check(&mut self, check: &Check) {
-        let line = format!(
-            "{} {} {} {}",
-            check.at.0,
-            check.took_ms,
-            if check.went_well { '+' } else { '-' },
-            check.result
-        );
-        let lines: Vec<&str> = [line.as_str()]
-            .into_iter()
-            .chain(self.recent_checks.lines())
-            .take(Self::CHECKS_KEPT)
-            .collect();
-        self.recent_checks = lines.join("\n");
-    }
+    facts: Facts { etag last_modified first_read_at changed_at alias_of; wiki instance }
+    => identity schedule health facts
 }

@@ -3,9 +3,10 @@
 use policy::{
     outage::{
         guard::Evidence,
-        incident::{self, Factor},
+        incident::{self, Factor, Traits},
     },
     schedule::Schedule,
+    site::Site,
 };
 use protocol::{IncidentKind, SiteState, Timestamp, text::counted};
 use sea_orm::{ConnectionTrait, EntityTrait};
@@ -16,7 +17,7 @@ use crate::{
         Result, Store, Tx,
         sql::{Sql, sql},
     },
-    entities::{Incident, Site, casualty, incident::Entity},
+    entities::{Incident, casualty, incident::Entity},
 };
 
 /// How many sites of a failing group are probed at once, to see how far the failure goes.
@@ -43,7 +44,7 @@ impl Incident {
     /// Whether this open mass failure accounts for the site's.
     pub fn explains(&self, site: &Site) -> bool {
         self.ended_at.is_none()
-            && self.factor().is_some_and(|factor| site.traits().factors().contains(&factor))
+            && self.factor().is_some_and(|factor| Traits::of(site).factors().contains(&factor))
     }
 
     /// As the API and the webhook give it.
@@ -154,7 +155,7 @@ impl Store {
             "SELECT * FROM sites WHERE failures > 0 AND checked_at >= ? AND state <> 'blocked'",
             since
         )
-        .rows(&tx.db)
+        .sites(&tx.db)
         .await?;
         let hosts: Vec<String> = failed
             .iter()
@@ -163,36 +164,37 @@ impl Store {
             .collect();
         for mut site in failed {
             // One that was unblocked meanwhile has only gone back to being down.
-            let is_old_news = site.state_since < since || site.prior_state == SiteState::Blocked;
-            let was_down_already = site.state.is_unreachable() && is_old_news;
-            if site.state.is_unreachable() && !was_down_already {
+            let is_old_news =
+                site.health.state_since < since || site.health.prior_state == SiteState::Blocked;
+            let was_down_already = site.health.state.is_unreachable() && is_old_news;
+            if site.health.state.is_unreachable() && !was_down_already {
                 sql!(
                     "DELETE FROM spells WHERE site_id = ? AND since = ?",
                     site.id,
-                    site.state_since
+                    site.health.state_since
                 )
                 .run(&tx.db)
                 .await?;
                 let began = sql!("SELECT max(since) FROM spells WHERE site_id = ?", site.id);
-                site.state_since = Timestamp(began.number(&tx.db).await?).max(site.added_at);
-                (site.state, site.incident_id) = (site.prior_state, None);
+                site.health.state_since = Timestamp(began.number(&tx.db).await?).max(site.added_at);
+                (site.health.state, site.health.incident_id) = (site.health.prior_state, None);
             }
             if !was_down_already {
-                site.set_health(policy::health::Health::settled(site.state));
-                (site.check_error, site.fault, site.response_ms) = (None, None, None);
-                site.set_interval(&schedule.interval(&site.facts(), now));
-                if site.first_read_at.is_none() {
-                    (site.checked_at, site.interval_ms, site.reasons) =
+                site.health.set_condition(policy::health::Condition::settled(site.health.state));
+                (site.health.check_error, site.health.fault, site.health.response_ms) =
+                    (None, None, None);
+                site.schedule.set_interval(&schedule.interval(&site.inputs(), now));
+                if site.facts.first_read_at.is_none() {
+                    (site.health.checked_at, site.schedule.interval_ms, site.schedule.reasons) =
                         (None, 0, "not checked yet".into());
                 }
             }
             let kept: Vec<_> =
-                site.checks().filter(|check| check.went_well || check.at < since).collect();
-            site.recent_checks.clear();
-            kept.iter().rev().for_each(|check| site.log_check(check));
+                site.health.checks().filter(|check| check.went_well || check.at < since).collect();
+            site.health.recent_checks.clear();
+            kept.iter().rev().for_each(|check| site.health.log_check(check));
             site.check_at(now);
-            site.lane = site.lane() as i32;
-            tx.put([site]).await?;
+            tx.put([crate::entities::site::Model::from(&site)]).await?;
         }
         let summary = format!(
             "Paused: {}. Failures of {} were undone",
@@ -221,13 +223,13 @@ impl Store {
         let fallen_since =
             "SELECT * FROM sites WHERE candidate = FALSE AND state IN ('down', 'unresolvable')
                       AND prior_state = 'up' AND state_since >= ? AND incident_id IS NULL";
-        let mut fallen: Vec<Site> = sql!(fallen_since, since).rows(&tx.db).await?;
+        let mut fallen: Vec<Site> = sql!(fallen_since, since).sites(&tx.db).await?;
         if fallen.len() < fewest {
             return Ok(None);
         }
-        let mut suspects = incident::suspects(fallen.iter().map(Site::traits));
+        let mut suspects = incident::suspects(fallen.iter().map(Traits::of));
         let mut troubles: Vec<Timestamp> =
-            fallen.iter().filter_map(|site| site.troubled_since).collect();
+            fallen.iter().filter_map(|site| site.health.troubled_since).collect();
         troubles.sort();
         // The median, since one site may have been ailing on its own long before.
         let began = troubles.get(troubles.len() / 2).copied().unwrap_or(since);
@@ -246,13 +248,14 @@ impl Store {
             incident.factor = Some(serde_json::to_string(factor)?);
             // The trouble began after their last answer, and others may have fallen to it earlier.
             let fitting = fallen.iter().filter(|site| incident.explains(site));
-            let last_answer = fitting.filter_map(|site| site.answered_at).max().unwrap_or(since);
-            fallen = sql!(fallen_since, since.min(last_answer)).rows(&tx.db).await?;
+            let last_answer =
+                fitting.filter_map(|site| site.health.answered_at).max().unwrap_or(since);
+            fallen = sql!(fallen_since, since.min(last_answer)).sites(&tx.db).await?;
             fallen.retain(|site| incident.explains(site));
             let sample = sql!("SELECT * FROM sites WHERE state = 'up' AND failures = 0 AND")
                 .then(sharing(factor))
                 .then(sql!("LIMIT ?", SAMPLE));
-            let sample = sample.rows(&tx.db).await?;
+            let sample = sample.sites(&tx.db).await?;
             tx.edit_sites(sample, now, |site| site.check_at(now)).await?;
         }
         let mut after = fallen.clone();
@@ -312,7 +315,7 @@ impl Tx {
     ) -> Result<()> {
         let incident_id = incident.id;
         self.put([incident.clone()]).await?;
-        sites.iter_mut().for_each(|site| site.incident_id = Some(incident_id));
+        sites.iter_mut().for_each(|site| site.health.incident_id = Some(incident_id));
         let casualty = |site: &Site| casualty::Model { incident_id, host: site.host.to_string() };
         self.put(sites.iter().map(casualty).collect::<Vec<_>>()).await?;
         incident.sites = sql!("SELECT count(*) FROM casualties WHERE incident_id = ?", incident_id)

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use policy::river::{events::Event, pages::ATTEMPTS_BEFORE_STAND_IN};
+use policy::{
+    river::{events::Event, pages::ATTEMPTS_BEFORE_STAND_IN},
+    site::Site,
+};
 use protocol::{FoundBy, Host, SafeHtml, Slug, Timestamp, changes::Change};
 
 use crate::{
     db::{Result, Tx, sql::sql},
-    entities::{Item, Page, Site, item::PAGE_GONE, mention},
+    entities::{Item, Page, item::PAGE_GONE, mention},
     operations::history::Activity,
     river::items::{TIE_BITS, draft},
     sites::adding::NewSite,
@@ -124,9 +127,11 @@ impl Tx {
             item.feedable = true;
             self.place_on_top(&mut item, now).await?;
             item.seq = Some(self.take_seq(1).await?);
-            (activity.edits, activity.delay_ms) =
-                (1, now.since(event.at.max(site.answered_at.unwrap_or(now))).as_millis() as i64);
-            site.edited(event.at.max(site.answered_at.unwrap_or(now)));
+            (activity.edits, activity.delay_ms) = (
+                1,
+                now.since(event.at.max(site.health.answered_at.unwrap_or(now))).as_millis() as i64,
+            );
+            site.facts.edited(event.at.max(site.health.answered_at.unwrap_or(now)));
         } else if summary.is_rewrite && page.fingerprint.is_some() {
             // It keeps its place, and live readers are not told.
         } else if item.seq.is_some() && item.place >> TIE_BITS >= item.found_at.0 {
@@ -135,7 +140,7 @@ impl Tx {
         } else if item.place >> TIE_BITS != item.at.0 || item.place == 0 {
             self.place_at_own_times(std::slice::from_mut(&mut item)).await?;
             if item.at < item.found_at {
-                site.edited(item.at);
+                site.facts.edited(item.at);
             }
         }
         if page.is_news || summary.is_rewrite {
@@ -149,7 +154,7 @@ impl Tx {
         if (page.is_news || summary.is_rewrite) && item.in_feeds {
             self.feed_changed(site, now).await?;
         } else {
-            site.river_seq = self.take_seq(1).await?;
+            site.facts.wiki.river_seq = self.take_seq(1).await?;
         }
 
         // A reference is news to its target once, not at every later edit of the page.

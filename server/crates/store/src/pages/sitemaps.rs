@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use policy::river::{events::archive_time, pages::FIRST_PAGES};
+use policy::{
+    river::{events::archive_time, pages::FIRST_PAGES},
+    site::Site,
+};
 use protocol::{PageName, Slug, Timestamp, markup, page::StoryItem, sitemap::Entry, text::counted};
 use sea_orm::ConnectionTrait;
 
@@ -11,7 +14,7 @@ use crate::{
         Result, Store, Tx,
         sql::{BATCH, Sql, sql},
     },
-    entities::{Item, Page, Site, item::PAGE_GONE},
+    entities::{Item, Page, item::PAGE_GONE},
     river::items::{draft, guid},
 };
 
@@ -264,16 +267,17 @@ impl Tx {
             let link =
                 PageName { host: site.host.clone(), slug: page.slug.clone() }.link(site.scheme);
             let opening = markup::render(&StoryItem::paragraph(&entry.synopsis), &link);
-            let feedable = site
-                .feeds_from
-                .is_none_or(|start| entry.date.is_some_and(|date| date >= start && date <= now));
+            let feedable =
+                site.facts.wiki.feeds_from.is_none_or(|start| {
+                    entry.date.is_some_and(|date| date >= start && date <= now)
+                });
             items.push(Item { guid, at, opening, feedable, ..draft(id, site, page, now) });
             page.item_id = Some(id);
         }
         self.put(pages).await?;
         self.place_at_own_times(&mut items).await?;
         self.put(items).await?;
-        site.river_seq = self.take_seq(1).await?;
+        site.facts.wiki.river_seq = self.take_seq(1).await?;
         Ok(())
     }
 
@@ -296,15 +300,15 @@ impl Tx {
                 .tuples(&self.db)
                 .await?;
         }
-        (site.read_rank, site.read_after) = next.pop().unwrap_or_default();
-        if site.awaited_until.is_some() && !lacks_first_pages(&self.db, site.id).await? {
-            site.awaited_until = None;
+        (site.schedule.read_rank, site.schedule.read_after) = next.pop().unwrap_or_default();
+        if site.schedule.awaited_until.is_some() && !lacks_first_pages(&self.db, site.id).await? {
+            site.schedule.awaited_until = None;
         }
 
         let problems = "SELECT slug, problem, count(*) OVER () FROM pages WHERE site_id = ? AND problem IS NOT NULL ORDER BY id LIMIT 1";
         let first: Option<(String, String, i64)> =
             sql!(problems, site.id).tuples(&self.db).await?.pop();
-        site.page_error = first.map(|(slug, problem, count)| match count {
+        site.health.page_error = first.map(|(slug, problem, count)| match count {
             1 => format!("page {slug}: {problem}"),
             _ => format!(
                 "page {slug}: {problem} (and {} with trouble)",

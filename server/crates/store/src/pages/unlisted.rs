@@ -1,13 +1,13 @@
 //! Bounding the pages that have left a wiki's sitemap.
 
-use policy::river::pages::{MOST_UNLISTED, MOST_UNLISTED_UNREAD};
+use policy::{
+    river::pages::{MOST_UNLISTED, MOST_UNLISTED_UNREAD},
+    site::Site,
+};
 
-use crate::{
-    db::{
-        Result, Tx,
-        sql::{BATCH, Sql, sql},
-    },
-    entities::Site,
+use crate::db::{
+    Result, Tx,
+    sql::{BATCH, Sql, sql},
 };
 
 impl Tx {

@@ -1,13 +1,11 @@
 //! A lease is one connection to a domain, so politeness holds across processes.
 
+use policy::site::Site;
 use protocol::{Host, Timestamp};
 
-use crate::{
-    db::{
-        Result, Store, Tx,
-        sql::{Sql, sql},
-    },
-    entities::Site,
+use crate::db::{
+    Result, Store, Tx,
+    sql::{Sql, sql},
 };
 
 impl Store {
@@ -23,7 +21,7 @@ impl Tx {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
-        sql!("SELECT * FROM sites WHERE id IN").then(Sql::list(ids)).rows(&self.db).await
+        sql!("SELECT * FROM sites WHERE id IN").then(Sql::list(ids)).sites(&self.db).await
     }
 
     /// Ends leases, and returns those sites, as they now stand, whose lease `owner` still held.

@@ -2,16 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use policy::schedule::slots::{self, Claim, Lane};
+use policy::{
+    schedule::slots::{self, Claim, Lane},
+    site::Site,
+};
 use protocol::Timestamp;
 
 use super::load::{Demand, Domain, Load};
-use crate::{
-    db::{
-        Result, Store, Tx,
-        sql::{Sql, sql},
-    },
-    entities::Site,
+use crate::db::{
+    Result, Store, Tx,
+    sql::{Sql, sql},
 };
 
 #[derive(Debug)]
@@ -40,11 +40,11 @@ impl Store {
             let query = "SELECT * FROM sites WHERE lane = ? AND next_check_at < ? AND NOT candidate ORDER BY next_check_at LIMIT ?";
             next.extend(
                 sql!(query, lane as i32, Timestamp::NEVER, length as i64)
-                    .rows::<Site>(&self.reader)
+                    .sites(&self.reader)
                     .await?,
             );
         }
-        next.sort_by_key(|site| site.next_check_at);
+        next.sort_by_key(|site| site.schedule.next_check_at);
         next.truncate(length);
         Ok(next)
     }

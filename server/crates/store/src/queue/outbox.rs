@@ -1,10 +1,11 @@
 //! Pings and alerts that wait to be sent. Each is stored with the change that caused it.
 
+use policy::site::Site;
 use protocol::{Host, Timestamp, feeds::Source};
 
 use crate::{
     db::{Result, Store, Tx, sql::sql},
-    entities::{Alert, Ping, Site},
+    entities::{Alert, Ping},
 };
 
 /// Every watched river is rendered again after each change, so their number is capped.
@@ -13,7 +14,7 @@ const MOST_WATCHED: i64 = 200;
 impl Tx {
     /// Notes that a wiki's feed may have changed, under each of its names. The sender checks that its bytes did.
     pub async fn feed_changed(&mut self, site: &mut Site, now: Timestamp) -> Result<()> {
-        site.river_seq = self.take_seq(1).await?;
+        site.facts.wiki.river_seq = self.take_seq(1).await?;
         let upsert = "INSERT INTO pings (path, due_at, revision, attempts) VALUES (?, ?, 1, 0) ON CONFLICT (path)
                       DO UPDATE SET due_at = coalesce(pings.due_at, excluded.due_at), revision = pings.revision + 1";
         let aliases = sql!("SELECT host FROM sites WHERE alias_of = ?", site.host.clone());

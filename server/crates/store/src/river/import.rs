@@ -1,12 +1,12 @@
 //! Taking over a wiki's feed from Federated Wiki Feeds.
 
-use policy::river::events::archive_time;
+use policy::{river::events::archive_time, site::Site};
 use protocol::{PageName, Timestamp, import::original::FeedItem, markup};
 
 use super::items::draft;
 use crate::{
     db::{Result, Tx, sql::sql},
-    entities::{Item, Site},
+    entities::Item,
 };
 
 impl Tx {
@@ -17,7 +17,7 @@ impl Tx {
         start: Timestamp,
         now: Timestamp,
     ) -> Result<()> {
-        site.feeds_from = Some(start);
+        site.facts.wiki.feeds_from = Some(start);
         let withdraw = "UPDATE items SET feedable = FALSE, in_feeds = FALSE WHERE site_id = ? AND at < ? AND seq IS NULL";
         if sql!(withdraw, site.id, start).run(&self.db).await? > 0 {
             self.feed_changed(site, now).await?;
@@ -70,7 +70,7 @@ impl Tx {
             self.put([page]).await?;
             self.place_at_own_times(&mut item).await?;
             self.put(item).await?;
-            site.river_seq = self.take_seq(1).await?;
+            site.facts.wiki.river_seq = self.take_seq(1).await?;
             count += 1;
         }
         Ok(count)

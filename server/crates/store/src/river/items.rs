@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use policy::site::Site;
 use protocol::{ItemKind, SafeHtml, Timestamp};
 
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
         sql::{Sql, sql},
     },
     entities::{
-        Item, Page, Site,
+        Item, Page,
         item::{BY_OPERATOR, PAGE_GONE, SITE_WITHHELD},
     },
 };
@@ -42,7 +43,7 @@ pub(crate) fn draft(id: i64, site: &Site, page: &Page, now: Timestamp) -> Item {
         found_at: now,
         place: 0,
         seq: None,
-        hidden: if site.state.is_withheld() { SITE_WITHHELD } else { 0 }
+        hidden: if site.health.state.is_withheld() { SITE_WITHHELD } else { 0 }
             | if page.gone { PAGE_GONE } else { 0 },
         feedable: true,
         in_feeds: false,
@@ -62,7 +63,7 @@ impl Store {
         let mut tx = self.write().await?;
         let owner =
             sql!("SELECT * FROM sites WHERE id = (SELECT site_id FROM items WHERE id = ?)", id);
-        let Some(before) = owner.row::<Site>(&tx.db).await? else { return Ok(false) };
+        let Some(before) = owner.sites(&tx.db).await?.pop() else { return Ok(false) };
         let mut site = before.clone();
         tx.set_hidden(&mut site, sql!("id = ?", id), BY_OPERATOR, hide, now).await?;
         tx.save_site(&before, site, now).await?;
@@ -86,11 +87,11 @@ impl Store {
             "SELECT * FROM sites WHERE id IN (SELECT site_id FROM items WHERE settle_at <= ?)",
             now
         );
-        if owners.clone().rows::<Site>(&self.reader).await?.is_empty() {
+        if owners.clone().sites(&self.reader).await?.is_empty() {
             return Ok(());
         }
         let mut tx = self.write().await?;
-        for before in owners.rows::<Site>(&tx.db).await? {
+        for before in owners.sites(&tx.db).await? {
             let mut site = before.clone();
             tx.feed_changed(&mut site, now).await?;
             tx.save_site(&before, site, now).await?;

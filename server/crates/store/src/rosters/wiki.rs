@@ -1,5 +1,6 @@
 //! Following wiki rosters: storing each reading, and choosing the next.
 
+use policy::site::Site;
 use protocol::{
     PageName, Slug, Timestamp,
     roster::{Include, Member},
@@ -11,7 +12,7 @@ use crate::{
         Result, Store, Tx,
         sql::{Sql, sql},
     },
-    entities::{Roster, Site, roster::Entity},
+    entities::{Roster, roster::Entity},
 };
 
 /// A wiki roster with its includes followed.

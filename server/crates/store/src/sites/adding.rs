@@ -2,14 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use protocol::{FoundBy, Host, Scheme, SiteKind, SiteState, Timestamp, import::ListedSite};
+use policy::site::{Identity, Site};
+use protocol::{FoundBy, Host, Scheme, SiteKind, Timestamp, import::ListedSite};
 
 use crate::{
     db::{
         Result, Store, Tx,
         sql::{BATCH, Sql, sql},
     },
-    entities::Site,
+    entities::site,
 };
 
 /// How many candidates of one registrable domain may wait, or lie dead, at a time.
@@ -66,8 +67,8 @@ impl NewSite {
         Self { candidate: true, ..self }
     }
 
-    fn into_site(self, id: i64, now: Timestamp) -> Site {
-        let mut site = Site {
+    fn into_row(self, id: i64, now: Timestamp) -> site::Model {
+        let identity = Identity {
             id,
             domain: self.host.domain().into(),
             farm: self.host.farm().into(),
@@ -78,55 +79,10 @@ impl NewSite {
             found_by: self.found_by,
             found_via: self.found_via,
             added_at: self.first_seen.map_or(now, |seen| seen.min(now)),
-            state: SiteState::New,
-            prior_state: SiteState::New,
-            state_since: now,
-            active: self.active,
-            lane: 0,
-            next_check_at: now,
-            interval_ms: 0,
-            reasons: "not checked yet".into(),
-            pinned_ms: None,
-            wait_until: None,
-            gave_way: false,
-            throttled_at: None,
-            awaited_until: None,
-            failures: 0,
-            troubled_since: None,
-            checked_at: None,
-            answered_at: None,
-            check_error: None,
-            page_error: None,
-            fault: None,
-            address: None,
-            response_ms: None,
-            recent_checks: String::new(),
-            incident_id: None,
-            etag: None,
-            last_modified: None,
-            first_read_at: None,
-            changed_at: None,
-            rhythm: String::new(),
-            pages: 0,
-            read_rank: None,
-            read_after: None,
-            flag_read_at: None,
-            feeds_from: None,
-            river_seq: 0,
-            software: None,
-            version: None,
-            title: None,
-            open_registrations: None,
-            users: None,
-            active_users: None,
-            posts: None,
-            doubt: None,
-            document_url: None,
-            alias_of: None,
-            peers_read_at: None,
         };
-        site.lane = site.lane() as i32;
-        site
+        let mut site = Site::new(identity, now);
+        site.schedule.active = self.active;
+        (&site).into()
     }
 }
 
@@ -202,7 +158,7 @@ impl Tx {
             }
             if !fresh.is_empty() {
                 let first_id = self.take("sites", fresh.len()).await?;
-                self.put(fresh.into_iter().zip(first_id..).map(|(new, id)| new.into_site(id, now)))
+                self.put(fresh.into_iter().zip(first_id..).map(|(new, id)| new.into_row(id, now)))
                     .await?;
             }
         }

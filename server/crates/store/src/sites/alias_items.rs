@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use policy::{river::alias::Told, settings::River};
+use policy::{river::alias::Told, settings::River, site::Site};
 use protocol::{Host, Slug, Timestamp};
 use sea_orm::{FromQueryResult, Value};
 
@@ -11,10 +11,7 @@ use crate::{
         Result, Tx,
         sql::{BATCH, Sql, containing, sql},
     },
-    entities::{
-        Site,
-        item::{BY_OPERATOR, PAGE_GONE, TOLD_TWICE},
-    },
+    entities::item::{BY_OPERATOR, PAGE_GONE, TOLD_TWICE},
 };
 
 #[derive(FromQueryResult)]
@@ -51,7 +48,7 @@ impl Tx {
         if aliases.is_empty() {
             return Ok(());
         }
-        let Some(before) = self.site(home).await?.filter(|home| home.first_read_at.is_some())
+        let Some(before) = self.site(home).await?.filter(|home| home.facts.first_read_at.is_some())
         else {
             return Ok(());
         };
@@ -177,7 +174,7 @@ impl Tx {
     /// Takes back the guids that an alias has lent, and the operator's hiding that went with them.
     pub(crate) async fn take_back_guids(&mut self, alias: &Site, now: Timestamp) -> Result<()> {
         let own = containing(&format!("://{}/", alias.host));
-        if let Some(before) = self.sites_named(alias.alias_of.as_slice()).await?.pop() {
+        if let Some(before) = self.sites_named(alias.facts.alias_of.as_slice()).await?.pop() {
             let moderated = r"guid LIKE ? ESCAPE '\' AND id IN (SELECT same_as FROM items WHERE site_id = ? AND hidden & ? <> 0)";
             let mut home = before.clone();
             self.set_hidden(

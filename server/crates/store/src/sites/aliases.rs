@@ -4,17 +4,14 @@
 
 use std::collections::HashSet;
 
-use policy::settings::River;
+use policy::{settings::River, site::Site};
 use protocol::{FoundBy, Host, Timestamp};
 use sea_orm::FromQueryResult;
 
 use super::adding::NewSite;
 use crate::{
     db::{Result, Store, Tx, sql::sql},
-    entities::{
-        Site,
-        item::{HOME_WITHHELD, PAGE_GONE, TOLD_TWICE},
-    },
+    entities::item::{HOME_WITHHELD, PAGE_GONE, TOLD_TWICE},
 };
 
 const WIKI_ALIASES: &str = "FROM sites WHERE kind || '' = 'wiki' AND alias_of";
@@ -60,7 +57,7 @@ impl Tx {
     }
 
     pub(crate) async fn aliases_of(&self, home: &Host) -> Result<Vec<Site>> {
-        sql!(format!("SELECT * {WIKI_ALIASES} = ?"), home.clone()).rows(&self.db).await
+        sql!(format!("SELECT * {WIKI_ALIASES} = ?"), home.clone()).sites(&self.db).await
     }
 
     /// Makes `name` an alias of the wiki at `target`, which is added if need be.
@@ -100,14 +97,10 @@ impl Tx {
         )
         .run(&self.db)
         .await?;
-        let alias = Site {
-            alias_of: Some(home.clone()),
-            active: false,
-            read_rank: None,
-            read_after: None,
-            page_error: None,
-            ..before.clone()
-        };
+        let mut alias = before.clone();
+        (alias.facts.alias_of, alias.health.page_error) = (Some(home.clone()), None);
+        (alias.schedule.active, alias.schedule.read_rank, alias.schedule.read_after) =
+            (false, None, None);
         self.save_site(&before, alias, now).await?;
         self.fold_aliases(&home, rules, now).await
     }
@@ -127,8 +120,12 @@ impl Tx {
         for reason in [TOLD_TWICE, HOME_WITHHELD] {
             self.set_hidden(&mut site, own.clone(), reason, false, now).await?;
         }
-        (site.alias_of, site.first_read_at, site.etag, site.last_modified) =
-            (None, None, None, None);
+        (
+            site.facts.alias_of,
+            site.facts.first_read_at,
+            site.facts.etag,
+            site.facts.last_modified,
+        ) = (None, None, None, None);
         site.check_at(now);
         self.save_site(&before, site, now).await
     }
@@ -140,7 +137,7 @@ impl Tx {
         now: Timestamp,
     ) -> Result<()> {
         let items = sql!(format!("site_id IN (SELECT id {WIKI_ALIASES} = ?)"), home.host.clone());
-        self.set_hidden(home, items, HOME_WITHHELD, home.state.is_withheld(), now).await?;
+        self.set_hidden(home, items, HOME_WITHHELD, home.health.state.is_withheld(), now).await?;
         // They took their home's login for their own.
         let private = "UPDATE sites SET next_check_at = ? WHERE alias_of = ? AND state = 'private' AND coalesce(wait_until, 0) <= ?";
         sql!(private, now, home.host.clone(), now).run(&self.db).await.map(drop)
@@ -155,13 +152,15 @@ impl Tx {
         now: Timestamp,
     ) -> Result<()> {
         let mut www = self.sites_named(host.with_www().as_slice()).await?;
-        www.retain(|www| www.home().is_none() && www.first_read_at.is_some() && www.pages > 0);
+        www.retain(|www| {
+            www.home().is_none() && www.facts.first_read_at.is_some() && www.facts.wiki.pages > 0
+        });
         if !www.is_empty() {
             let update = "UPDATE sites SET read_after = ? WHERE host = ? AND read_after < ?";
             sql!(update, read_after, host.clone(), read_after).run(&self.db).await?;
         }
         let compare = |www: &mut Site| {
-            (www.etag, www.last_modified) = (None, None);
+            (www.facts.etag, www.facts.last_modified) = (None, None);
             www.check_at(now);
         };
         self.edit_sites(www, now, compare).await
@@ -173,7 +172,7 @@ impl NewSite {
     pub fn home_for(alias: &Site, home: Host, scheme: protocol::Scheme) -> Self {
         Self {
             scheme,
-            active: alias.active,
+            active: alias.schedule.active,
             ..Self::wiki(home, FoundBy::Redirect).via(&alias.host)
         }
     }

@@ -1,11 +1,12 @@
 //! The block list.
 
+use policy::site::Site;
 use protocol::{HostPattern, SiteState, Timestamp};
 use sea_orm::{ConnectionTrait, EntityTrait};
 
 use crate::{
     db::{Result, Store, Tx, sql::sql},
-    entities::{Site, block},
+    entities::block,
 };
 
 async fn patterns(db: &impl ConnectionTrait) -> Result<Vec<HostPattern>> {
@@ -76,13 +77,14 @@ impl Tx {
             r"SELECT * FROM sites WHERE host LIKE ? ESCAPE '\'",
             crate::db::sql::containing(changed.host().name())
         );
-        let sites: Vec<Site> = alike.rows(&self.db).await?;
+        let sites: Vec<Site> = alike.sites(&self.db).await?;
         self.lists_changed().await?;
         self.edit_sites(sites, now, |site| {
             let is_blocked = blocks.iter().any(|block| block.matches(&site.host));
-            if is_blocked != (site.state == SiteState::Blocked) {
-                site.state = if is_blocked { SiteState::Blocked } else { site.prior_state };
-                site.reasons =
+            if is_blocked != (site.health.state == SiteState::Blocked) {
+                site.health.state =
+                    if is_blocked { SiteState::Blocked } else { site.health.prior_state };
+                site.schedule.reasons =
                     if is_blocked { "blocked by the operator" } else { "just unblocked" }.into();
                 site.check_at(now);
             }

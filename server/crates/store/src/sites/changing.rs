@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use policy::site::Site;
 use protocol::{Host, SiteKind, SiteState, Timestamp};
 use sea_orm::{ConnectionTrait, IdenStatic, Iterable, ModelTrait, Value};
 
@@ -10,14 +11,14 @@ use crate::{
         Result, Store, Tx,
         sql::{BATCH, Sql, sql},
     },
-    entities::{Site, StateChange, item::SITE_WITHHELD, site},
+    entities::{StateChange, item::SITE_WITHHELD, site},
 };
 
 pub(crate) async fn sites_named(db: &impl ConnectionTrait, hosts: &[Host]) -> Result<Vec<Site>> {
     let mut sites = Vec::new();
     for batch in hosts.chunks(BATCH) {
         let query = sql!("SELECT * FROM sites WHERE host IN").then(Sql::list(batch.to_vec()));
-        sites.extend(query.rows::<Site>(db).await?);
+        sites.extend(query.sites(db).await?);
     }
     Ok(sites)
 }
@@ -25,7 +26,10 @@ pub(crate) async fn sites_named(db: &impl ConnectionTrait, hosts: &[Host]) -> Re
 impl Store {
     /// Candidates too.
     pub async fn site(&self, host: &Host) -> Result<Option<Site>> {
-        sql!("SELECT * FROM sites WHERE host = ?", host.clone()).row(&self.reader).await
+        Ok(sql!("SELECT * FROM sites WHERE host = ?", host.clone())
+            .sites(&self.reader)
+            .await?
+            .pop())
     }
 
     /// Applies `edit` to each of these sites that exists, and returns how many did.
@@ -100,6 +104,7 @@ impl Tx {
         let mut alike: HashMap<Vec<&str>, Vec<Sql>> = HashMap::new();
         for (before, mut site) in sites {
             self.follow_up(before, &mut site, now).await?;
+            let (before, site) = (site::Model::from(before), site::Model::from(&site));
             // Only what changed, since most checks change little and every index costs.
             let (columns, values): (Vec<&str>, Vec<Value>) = site::Column::iter()
                 .map(|column| (column, site.get(column)))
@@ -120,25 +125,25 @@ impl Tx {
     }
 
     async fn follow_up(&mut self, before: &Site, site: &mut Site, now: Timestamp) -> Result<()> {
-        site.lane = site.lane() as i32;
-        if site.state != before.state && !site.candidate {
-            (site.prior_state, site.state_since) = (before.state, now);
-            self.put([StateChange { site_id: site.id, since: now.0, state: site.state }]).await?;
+        if site.health.state != before.health.state && !site.candidate {
+            (site.health.prior_state, site.health.state_since) = (before.health.state, now);
+            self.put([StateChange { site_id: site.id, since: now.0, state: site.health.state }])
+                .await?;
         }
-        if site.state.is_withheld() != before.state.is_withheld() {
-            let (items, hide) = (sql!("site_id = ?", site.id), site.state.is_withheld());
+        if site.health.state.is_withheld() != before.health.state.is_withheld() {
+            let (items, hide) = (sql!("site_id = ?", site.id), site.health.state.is_withheld());
             self.set_hidden(site, items, SITE_WITHHELD, hide, now).await?;
             self.withhold_with_home(site, now).await?;
         }
-        if site.scheme != before.scheme && before.pages > 0 {
+        if site.scheme != before.scheme && before.facts.wiki.pages > 0 {
             self.feed_changed(site, now).await?;
         }
         let listing = |site: &Site| {
             (
                 site.candidate,
-                site.active,
+                site.schedule.active,
                 site.scheme,
-                site.state.is_withheld(),
+                site.health.state.is_withheld(),
                 site.home().cloned(),
             )
         };
@@ -146,18 +151,19 @@ impl Tx {
             self.lists_changed().await?;
         }
         if site.kind == SiteKind::Wiki
-            && site.state == SiteState::Up
-            && before.state != SiteState::Up
+            && site.health.state == SiteState::Up
+            && before.health.state != SiteState::Up
         {
             self.note_farm(site).await?;
         }
-        let leads_to = |site: &Site| site.home().filter(|_| !site.state.is_withheld()).cloned();
+        let leads_to =
+            |site: &Site| site.home().filter(|_| !site.health.state.is_withheld()).cloned();
         if leads_to(site) != leads_to(before) {
             self.take("aliases", 1).await?;
         }
-        if site.river_seq != before.river_seq {
+        if site.facts.wiki.river_seq != before.facts.wiki.river_seq {
             let aliases = "UPDATE sites SET river_seq = ? WHERE alias_of = ?";
-            sql!(aliases, site.river_seq, site.host.clone()).run(&self.db).await?;
+            sql!(aliases, site.facts.wiki.river_seq, site.host.clone()).run(&self.db).await?;
         }
         Ok(())
     }

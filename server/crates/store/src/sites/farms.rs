@@ -3,14 +3,15 @@
 use std::{collections::HashMap, time::Duration};
 
 use policy::{
-    health::{Fault, Health},
+    health::{Condition, Fault},
     outage::{
         farm::{self, SAMPLE, Silence, Wish},
         guard::Evidence,
         incident::Factor,
     },
-    schedule::{Facts, Reason, Schedule, slots::Lane},
+    schedule::{Inputs, Reason, Schedule, slots::Lane},
     settings::{DAY, Outage},
+    site::Site,
 };
 use protocol::{IncidentKind, SiteState, Timestamp, text::counted};
 use sea_orm::ConnectionTrait;
@@ -20,7 +21,7 @@ use crate::{
         Result, Store, Tx,
         sql::{Sql, sql},
     },
-    entities::{Incident, Site},
+    entities::Incident,
 };
 
 /// Written so that SQLite takes the index on `domain`.
@@ -104,18 +105,18 @@ impl Store {
         let mut tx = self.write().await?;
         let wikis = sql!(format!("SELECT * {WIKIS_OF_DOMAIN} AND"), &farm.domain);
         let failed: Vec<Site> =
-            wikis.clone().then(failed_since(farm.last_answer)).rows(&tx.db).await?;
+            wikis.clone().then(failed_since(farm.last_answer)).sites(&tx.db).await?;
         let has_answered = last_answer(&tx.db, &farm.domain).await? > farm.last_answer;
         let Some(example) = failed.first().filter(|_| !has_answered).cloned() else {
             return Ok(None);
         };
-        let mut fallen: Vec<Site> = wikis.then(sql!("state = 'up'")).rows(&tx.db).await?;
-        fallen.retain(|site| failed.iter().any(|failed| failed.address == site.address));
-        fallen.extend(
-            failed
-                .into_iter()
-                .filter(|site| site.state != SiteState::Up && site.incident_id.is_none()),
-        );
+        let mut fallen: Vec<Site> = wikis.then(sql!("state = 'up'")).sites(&tx.db).await?;
+        fallen.retain(|site| {
+            failed.iter().any(|failed| failed.health.address == site.health.address)
+        });
+        fallen.extend(failed.into_iter().filter(|site| {
+            site.health.state != SiteState::Up && site.health.incident_id.is_none()
+        }));
 
         let factor = Factor::Farm(farm.domain.clone());
         let open = tx
@@ -134,21 +135,23 @@ impl Store {
         };
         let is_dns = [Fault::NoSuchName, Fault::DnsFailure]
             .map(|fault| Some(fault.label()))
-            .contains(&example.fault);
+            .contains(&example.health.fault);
         let state = if is_dns { SiteState::Unresolvable } else { SiteState::Down };
         let asked = counted(farm.silence.failed, "wiki");
         let fall = |before: &Site| {
             let mut site = before.clone();
-            site.set_health(Health {
+            site.health.set_condition(Condition {
                 state,
-                troubled_since: site.troubled_since.or(Some(now)),
-                ..site.health()
+                troubled_since: site.health.troubled_since.or(Some(now)),
+                ..site.health.condition()
             });
-            site.check_error
+            site.health
+                .check_error
                 .get_or_insert_with(|| format!("its farm is down: {asked} of it failed in a row"));
-            (site.fault, site.gave_way) = (site.fault.or(example.fault.clone()), false);
-            let interval = schedule.interval(&Facts { is_sampled: true, ..site.facts() }, now);
-            site.set_interval(&interval);
+            (site.health.fault, site.schedule.gave_way) =
+                (site.health.fault.or(example.health.fault.clone()), false);
+            let interval = schedule.interval(&Inputs { is_sampled: true, ..site.inputs() }, now);
+            site.schedule.set_interval(&interval);
             site.check_at(now + interval.length);
             site
         };
@@ -199,21 +202,21 @@ impl Tx {
     ) -> Result<()> {
         // Each of a returning farm's wikis leads here, and is not to set the dead ones off anew.
         let rest = schedule.wikis.active / 2;
-        let Some(lately) = risen.answered_at.map(|answered_at| answered_at - DAY) else {
+        let Some(lately) = risen.health.answered_at.map(|answered_at| answered_at - DAY) else {
             return Ok(());
         };
         let query = format!(
             "SELECT * {WIKIS_OF_DOMAIN} AND state IN ('down', 'unresolvable') AND pinned_ms IS NULL
              AND (answered_at >= ? OR incident_id = ?) AND (failures > 0 OR next_check_at > ?)"
         );
-        let down = sql!(query, &risen.domain, lately, risen.incident_id, now + rest)
-            .rows(&self.db)
+        let down = sql!(query, &risen.domain, lately, risen.health.incident_id, now + rest)
+            .sites(&self.db)
             .await?;
         self.edit_sites(down, now, |site| {
-            (site.failures, site.gave_way, site.reasons) =
+            (site.health.failures, site.schedule.gave_way, site.schedule.reasons) =
                 (0, false, Reason::FarmReturned.to_string());
-            let rested_at = site.checked_at.map_or(now, |checked_at| checked_at + rest);
-            site.check_at(rested_at.max(now).min(site.next_check_at));
+            let rested_at = site.health.checked_at.map_or(now, |checked_at| checked_at + rest);
+            site.check_at(rested_at.max(now).min(site.schedule.next_check_at));
         })
         .await
     }
@@ -265,13 +268,13 @@ impl Tx {
         now: Timestamp,
     ) -> Result<()> {
         let query = "SELECT * FROM sites WHERE domain = ? AND NOT candidate AND state <> 'blocked' AND coalesce(wait_until, 0) < ?";
-        let waiting = sql!(query, domain, until).rows(&self.db).await?;
+        let waiting = sql!(query, domain, until).sites(&self.db).await?;
         self.edit_sites(waiting, now, |site| {
-            if site.wait_until.is_none_or(|former| former <= now) {
-                site.add_reason(Reason::FarmWaits(until.since(now)));
+            if site.schedule.wait_until.is_none_or(|former| former <= now) {
+                site.schedule.add_reason(Reason::FarmWaits(until.since(now)));
             }
-            site.wait_until = Some(until);
-            site.check_at(site.next_check_at);
+            site.schedule.wait_until = Some(until);
+            site.check_at(site.schedule.next_check_at);
         })
         .await
     }

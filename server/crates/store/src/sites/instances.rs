@@ -1,12 +1,15 @@
 //! What fediverse instances say of themselves, and the totals of it.
 
-use policy::settings::{HOUR, MINUTE};
+use policy::{
+    settings::{HOUR, MINUTE},
+    site::Site,
+};
 use protocol::{Host, Timestamp, nodeinfo::NodeInfo};
 use sea_orm::FromQueryResult;
 
 use crate::{
     db::{Result, Store, Tx, sql::sql},
-    entities::{Figures, Population, Site},
+    entities::{Figures, Population},
 };
 
 /// An alias is not an instance of its own, and doubted counts are left out.
@@ -20,18 +23,18 @@ pub struct SoftwareCount {
     pub users: i64,
 }
 
-impl Site {
-    fn figures(&self, at: Timestamp) -> Figures {
-        Figures {
-            site_id: self.id,
+impl Figures {
+    fn of(site: &Site, at: Timestamp) -> Self {
+        Self {
+            site_id: site.id,
             at: at.0,
-            software: self.software.clone(),
-            version: self.version.clone(),
-            title: self.title.clone(),
-            open_registrations: self.open_registrations,
-            users: self.users,
-            active_users: self.active_users,
-            posts: self.posts,
+            software: site.facts.instance.software.clone(),
+            version: site.facts.instance.version.clone(),
+            title: site.facts.instance.title.clone(),
+            open_registrations: site.facts.instance.open_registrations,
+            users: site.facts.instance.users,
+            active_users: site.facts.instance.active_users,
+            posts: site.facts.instance.posts,
         }
     }
 }
@@ -45,13 +48,14 @@ impl Tx {
         document_url: &str,
         now: Timestamp,
     ) -> Result<bool> {
-        let before = site.figures(now);
-        (site.software, site.version, site.title) =
+        let before = Figures::of(site, now);
+        (site.facts.instance.software, site.facts.instance.version, site.facts.instance.title) =
             (Some(info.software.clone()), info.version.clone(), info.title.clone());
-        (site.users, site.active_users, site.posts) = (info.users, info.active_users, info.posts);
-        (site.open_registrations, site.doubt) =
+        (site.facts.instance.users, site.facts.instance.active_users, site.facts.instance.posts) =
+            (info.users, info.active_users, info.posts);
+        (site.facts.instance.open_registrations, site.facts.instance.doubt) =
             (info.open_registrations, info.absurdity().map(str::to_owned));
-        site.document_url = Some(document_url.into());
+        site.facts.instance.document_url = Some(document_url.into());
 
         // Of all that point to one document, its own host counts, or else the first that was found.
         let others =
@@ -65,17 +69,17 @@ impl Tx {
             .into_iter()
             .min_by_key(|(id, host)| (Some(host) != home.as_ref(), *id))
             .map(|(_, host)| host);
-        site.alias_of = owner.clone().filter(|owner| *owner != site.host);
+        site.facts.alias_of = owner.clone().filter(|owner| *owner != site.host);
         if is_shared {
             let update =
                 "UPDATE sites SET alias_of = nullif(?, host) WHERE document_url = ? AND id <> ?";
             sql!(update, owner, document_url, site.id).run(&self.db).await?;
         }
 
-        let changed = site.figures(now) != before;
+        let changed = Figures::of(site, now) != before;
         if changed {
-            site.changed_at = Some(now);
-            self.put([site.figures(now)]).await?;
+            site.facts.changed_at = Some(now);
+            self.put([Figures::of(site, now)]).await?;
         }
         Ok(changed)
     }
@@ -148,7 +152,7 @@ impl Store {
     ) -> Result<Option<Site>> {
         let next = "SELECT * FROM sites WHERE candidate = FALSE AND kind = 'instance' AND state = 'up' AND alias_of IS NULL AND failures = 0
                     AND software <> 'wordpress' AND coalesce(peers_read_at, 0) < ? ORDER BY coalesce(peers_read_at, 0), coalesce(users, 0) DESC LIMIT 1";
-        let Some(site) = sql!(next, cutoff).row::<Site>(&self.reader).await? else {
+        let Some(site) = sql!(next, cutoff).sites(&self.reader).await?.pop() else {
             return Ok(None);
         };
         self.change(sql!("UPDATE sites SET peers_read_at = ? WHERE id = ?", now, site.id)).await?;

@@ -2,15 +2,13 @@
 
 use std::collections::HashMap;
 
+use policy::site::Site;
 use protocol::{Host, Scheme, SiteKind, SiteState, Timestamp};
 use sea_orm::FromQueryResult;
 
-use crate::{
-    db::{
-        Result, Store,
-        sql::{BATCH, Sql, containing, sql},
-    },
-    entities::Site,
+use crate::db::{
+    Result, Store,
+    sql::{BATCH, Sql, containing, sql},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -120,7 +118,7 @@ impl Store {
             limit as i64,
             skip as i64
         );
-        sql!("SELECT *").then(filter.conditions()).then(paging).rows(&self.reader).await
+        sql!("SELECT *").then(filter.conditions()).then(paging).sites(&self.reader).await
     }
 
     /// The names of all the sites that match.
@@ -206,8 +204,8 @@ impl Store {
             ))
         };
         let mut sites: Vec<Site> =
-            ranked(reliability, count.div_ceil(2)).rows(&self.reader).await?;
-        for site in ranked(&shuffle, count).rows::<Site>(&self.reader).await? {
+            ranked(reliability, count.div_ceil(2)).sites(&self.reader).await?;
+        for site in ranked(&shuffle, count).sites(&self.reader).await? {
             if sites.len() < count && sites.iter().all(|taken| taken.domain != site.domain) {
                 sites.push(site);
             }

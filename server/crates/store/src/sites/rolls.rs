@@ -1,12 +1,13 @@
 //! Peer groups and their rolls.
 
+use policy::site::Site;
 use protocol::{FoundBy, Host, Timestamp, listings::Peer};
 use sea_orm::EntityTrait;
 
 use super::adding::NewSite;
 use crate::{
     db::{Result, Store, Tx, sql::sql},
-    entities::{Farm, Site, farm},
+    entities::{Farm, farm},
 };
 
 impl Farm {
@@ -39,7 +40,7 @@ impl Store {
         let members = "SELECT * FROM sites WHERE domain = ? AND farm = ? AND NOT candidate AND kind = 'wiki' AND state = 'up' AND alias_of IS NULL
                        AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?) ORDER BY id LIMIT 1000";
         let mut members: Vec<Site> =
-            sql!(members, farm.domain, farm.name, now).rows(&self.reader).await?;
+            sql!(members, farm.domain, farm.name, now).sites(&self.reader).await?;
         let first = (farm.turn as usize - 1) % members.len().max(1);
         members.rotate_left(first);
         Ok(members)
@@ -54,7 +55,7 @@ impl Store {
         now: Timestamp,
     ) -> Result<usize> {
         if roll.iter().all(|peer| peer.host != asked.host) {
-            roll.push(Peer { host: asked.host.clone(), pages: asked.pages });
+            roll.push(Peer { host: asked.host.clone(), pages: asked.facts.wiki.pages });
         }
         let mut tx = self.write().await?;
         tx.note_farm(asked).await?;

@@ -16,7 +16,7 @@ pub async fn fill(db: &Database) {
     db.claim_job(JobName::Peers, minute(1), HOUR).await.unwrap();
     db.set_password_hash("hash").await.unwrap();
     db.change("bo.example", minute(5), |site| {
-        (site.failures, site.checked_at) = (1, Some(minute(5)))
+        (site.health.failures, site.health.checked_at) = (1, Some(minute(5)))
     })
     .await;
     db.start_outage(minute(4), &Evidence::default(), &Schedule::default(), minute(5))
@@ -131,5 +131,5 @@ async fn a_backup_taken_during_writes_is_one_moment() {
     let top = target.items().await.remove(0);
     let found = target.river(&river::search(top.opening.as_str()), None, 10).await.unwrap();
     assert_eq!(found[0].id, top.id);
-    assert!(top.seq.unwrap() <= target.known("ann.example").await.river_seq);
+    assert!(top.seq.unwrap() <= target.known("ann.example").await.facts.wiki.river_seq);
 }

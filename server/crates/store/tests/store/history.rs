@@ -12,7 +12,7 @@ async fn activity_adds_up_by_the_minute_and_the_hour_and_only_the_hours_last() {
     db.add_wiki("ann.example").await;
     db.add_wiki("bo.example").await;
     db.change("bo.example", minute(0), |site| {
-        (site.active, site.next_check_at) = (true, minute(9))
+        (site.schedule.active, site.schedule.next_check_at) = (true, minute(9))
     })
     .await;
     let census = db.census(minute(1)).await.unwrap();

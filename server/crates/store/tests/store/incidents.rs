@@ -3,18 +3,19 @@
 use policy::{
     outage::{guard::Evidence, incident::Factor},
     schedule::Schedule,
+    site::Check,
 };
 use protocol::{IncidentKind, SiteState};
-use store::Check;
 
 use crate::{database::Database, minute};
 
 async fn fall(db: &Database, name: &str, at: i64) {
     db.change(name, minute(at), |site| {
-        (site.state, site.failures, site.fault) = (SiteState::Down, 3, Some("timeout".into()));
-        (site.checked_at, site.troubled_since) =
-            (Some(minute(at)), site.troubled_since.or(Some(minute(at))));
-        site.log_check(&Check {
+        (site.health.state, site.health.failures, site.health.fault) =
+            (SiteState::Down, 3, Some("timeout".into()));
+        (site.health.checked_at, site.health.troubled_since) =
+            (Some(minute(at)), site.health.troubled_since.or(Some(minute(at))));
+        site.health.log_check(&Check {
             at: minute(at),
             took_ms: 9,
             went_well: false,
@@ -39,15 +40,20 @@ async fn an_outage_undoes_the_windows_verdicts_but_not_older_ones() {
             .unwrap();
     }
     let after = db.known("ann.example").await;
-    assert_eq!((after.health(), after.state_since), (ann.health(), ann.state_since));
-    assert_eq!((after.checks().count(), after.next_check_at), (0, minute(12)));
+    assert_eq!(
+        (after.health.condition(), after.health.state_since),
+        (ann.health.condition(), ann.health.state_since)
+    );
+    assert_eq!((after.health.checks().count(), after.schedule.next_check_at), (0, minute(12)));
     assert_eq!(db.state_changes(ann.id).await.unwrap().len(), 1);
-    assert_eq!(db.known("dead.example").await.state, SiteState::Down);
+    assert_eq!(db.known("dead.example").await.health.state, SiteState::Down);
     let open = db.second_process().await.open_incidents().await.unwrap();
     assert!(open.len() == 1 && open[0].pauses_the_crawl() && open[0].evidence().is_some());
 
     db.resume(&[IncidentKind::Outage], &Schedule::default(), minute(20)).await.unwrap();
-    assert!((minute(20)..minute(80)).contains(&db.known("ann.example").await.next_check_at));
+    assert!(
+        (minute(20)..minute(80)).contains(&db.known("ann.example").await.schedule.next_check_at)
+    );
     assert_eq!(db.incident(open[0].id).await.unwrap().unwrap().ended_at, Some(minute(20)));
     assert_eq!(db.waiting_alerts().await.unwrap().0, 2);
 }
@@ -71,8 +77,9 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
     for name in farm.iter().chain(&["unrelated.example"]) {
         db.add_wiki(name).await;
         db.change(name, minute(0), |site| {
-            (site.software, site.version) = (Some("wiki".into()), Some("1".into()));
-            (site.address, site.next_check_at) =
+            (site.facts.instance.software, site.facts.instance.version) =
+                (Some("wiki".into()), Some("1".into()));
+            (site.health.address, site.schedule.next_check_at) =
                 (Some(format!("address of {}", site.domain)), minute(60));
         })
         .await;
@@ -80,14 +87,15 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
     for name in &farm[..3] {
         fall(&db, name, 5).await;
     }
-    db.change("unrelated.example", minute(6), |site| site.answered_at = Some(minute(6))).await;
+    db.change("unrelated.example", minute(6), |site| site.health.answered_at = Some(minute(6)))
+        .await;
     let evidence = Evidence::default();
     assert_eq!(db.start_mass_failure(minute(4), 4, &evidence, minute(6)).await.unwrap(), None);
     let mut incident =
         db.start_mass_failure(minute(4), 3, &evidence, minute(6)).await.unwrap().unwrap();
     assert_eq!(incident.factor(), Some(Factor::Farm("farm.example".into())));
-    assert_eq!(db.known(farm[3]).await.next_check_at, minute(6));
-    assert_eq!(db.known("unrelated.example").await.next_check_at, minute(60));
+    assert_eq!(db.known(farm[3]).await.schedule.next_check_at, minute(6));
+    assert_eq!(db.known("unrelated.example").await.schedule.next_check_at, minute(60));
 
     fall(&db, farm[3], 7).await;
     let (mut late, tx) = (db.known(farm[3]).await, db.write().await.unwrap());
@@ -103,7 +111,7 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
     db.end_mass_failures(minute(0), minute(8)).await.unwrap();
     assert_eq!(db.open_incidents().await.unwrap().len(), 1);
     for name in farm {
-        db.change(name, minute(9), |site| site.state = SiteState::Up).await;
+        db.change(name, minute(9), |site| site.health.state = SiteState::Up).await;
     }
     db.end_mass_failures(minute(0), minute(10)).await.unwrap();
     assert_eq!(db.open_incidents().await.unwrap(), []);
@@ -120,5 +128,5 @@ async fn an_outage_does_not_block_a_site_again_that_was_just_unblocked() {
     db.start_outage(minute(10), &Evidence::default(), &Schedule::default(), minute(12))
         .await
         .unwrap();
-    assert_eq!(db.known("dead.example").await.state, SiteState::Down);
+    assert_eq!(db.known("dead.example").await.health.state, SiteState::Down);
 }

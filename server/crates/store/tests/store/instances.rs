@@ -41,7 +41,7 @@ async fn neither_an_alias_nor_an_absurd_count_reaches_the_totals() {
     report(&db, "alias.example", "ann.example", 5, 1).await;
     report(&db, "ann.example", "ann.example", 5, 1).await;
     report(&db, "boast.example", "boast.example", i64::MAX, 1).await;
-    assert_eq!(db.known("alias.example").await.alias_of, Some(host("ann.example")));
+    assert_eq!(db.known("alias.example").await.facts.alias_of, Some(host("ann.example")));
     for (software, name) in [(None, "lemmy"), (Some("lemmy"), "1.0")] {
         let count = db.software_counts(software).await.unwrap().remove(0);
         assert_eq!((count.name.as_str(), count.instances, count.users), (name, 2, 5));
@@ -57,7 +57,7 @@ async fn instances_that_die_show_as_a_drop_and_old_counts_are_thinned() {
     db.record_populations(minute(45)).await.unwrap();
     assert_eq!(db.populations(None, minute(0)).await.unwrap()[0].at, minute(45).0);
     db.record_populations(minute(61)).await.unwrap();
-    db.change("bo.example", minute(62), |site| site.state = SiteState::Down).await;
+    db.change("bo.example", minute(62), |site| site.health.state = SiteState::Down).await;
     db.record_populations(minute(120)).await.unwrap();
     let counts = async |software| -> Vec<_> {
         db.populations(software, minute(0)).await.unwrap().iter().map(|row| row.instances).collect()
@@ -76,6 +76,6 @@ async fn peers_lists_are_read_rarely_and_the_biggest_first() {
     report(&db, "big.example", "big.example", 500, 0).await;
     for expected in [Some(host("big.example")), Some(host("small.example")), None] {
         let claimed = db.claim_peers_list(minute(0), minute(1)).await.unwrap();
-        assert_eq!(claimed.map(|site| site.host), expected);
+        assert_eq!(claimed.map(|site| site.identity.host), expected);
     }
 }

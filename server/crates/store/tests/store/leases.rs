@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use policy::schedule::slots::Lane;
 use protocol::{FoundBy, Timestamp};
-use store::{Demand, Lane, NewSite, Store};
+use store::{Demand, NewSite, Store};
 
 use crate::{database::Database, host, minute, wikis::entry};
 
@@ -95,7 +96,7 @@ async fn making_all_due_respects_a_sites_wish() {
     for (name, wait_until) in [("ann.example", Some(minute(30))), ("bo.example", None)] {
         db.add_wiki(name).await;
         db.change(name, minute(0), |site| {
-            (site.wait_until, site.next_check_at) = (wait_until, minute(60))
+            (site.schedule.wait_until, site.schedule.next_check_at) = (wait_until, minute(60))
         })
         .await;
     }
@@ -103,7 +104,7 @@ async fn making_all_due_respects_a_sites_wish() {
     assert_eq!(tx.make_all_due(minute(1)).await.unwrap(), 1);
     tx.commit().await.unwrap();
     let queue: Vec<Timestamp> =
-        db.queue(5).await.unwrap().iter().map(|site| site.next_check_at).collect();
+        db.queue(5).await.unwrap().iter().map(|site| site.schedule.next_check_at).collect();
     assert_eq!(queue, [minute(1), minute(60)]);
 }
 

@@ -82,10 +82,10 @@ async fn a_wiki_that_empties_or_turns_private_comes_back_with_the_same_ids_and_n
     assert!(db.items().await.is_empty());
     assert_ne!(db.announced(seen, gone, 10).await.unwrap()[0].hidden, 0);
 
-    db.change(ANN, minute(3), |site| site.state = SiteState::Private).await;
+    db.change(ANN, minute(3), |site| site.health.state = SiteState::Private).await;
     db.list(ANN, vec![entry("seeds", 1)], 4).await;
     assert!(db.items().await.is_empty());
-    db.change(ANN, minute(5), |site| site.state = SiteState::Up).await;
+    db.change(ANN, minute(5), |site| site.health.state = SiteState::Up).await;
     let back = db.items().await.remove(0);
     assert_eq!((back.guid, back.place), (item.guid, item.place));
     assert!(db.announced(gone, i64::MAX, 10).await.unwrap().is_empty());
@@ -100,8 +100,11 @@ async fn pages_with_trouble_are_named_on_the_site_and_tried_again() {
     db.read(ANN, Reading { is_missing: true, ..troubled("lost", "HTTP 404") }, 1).await;
     db.read(ANN, Reading { retry_at: Some(minute(9)), ..troubled("torn", "truncated") }, 1).await;
     let site = db.known(ANN).await;
-    assert_eq!(site.last_error(), Some("page lost: HTTP 404 (and 1 more page with trouble)"));
-    assert_eq!(site.read_after, Some(minute(9)));
+    assert_eq!(
+        site.health.last_error(),
+        Some("page lost: HTTP 404 (and 1 more page with trouble)")
+    );
+    assert_eq!(site.schedule.read_after, Some(minute(9)));
     assert_eq!(db.titles(Filter::default()).await, ["torn"]);
 }
 
@@ -122,7 +125,7 @@ async fn imported_items_keep_their_ids_and_older_pages_stay_out_of_the_feeds() {
         assert_eq!(tx.import_items(&mut site, &seen, minute(0)).await.unwrap(), expected);
         tx.commit().await.unwrap();
     }
-    db.change(ANN, minute(0), |site| site.feeds_from = Some(minute(-5))).await;
+    db.change(ANN, minute(0), |site| site.facts.wiki.feeds_from = Some(minute(-5))).await;
     db.list(ANN, vec![entry("seeds", -5), entry("old", -900)], 0).await;
     db.read(ANN, reading("seeds", Some(continuing(summary("Sow", -5)))), 1).await;
     db.read(ANN, reading("old", Some(continuing(summary("Dust", -900)))), 1).await;

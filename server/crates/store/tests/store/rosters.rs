@@ -36,7 +36,7 @@ async fn a_wiki_roster_is_refreshed_when_its_page_changes_and_keeps_its_last_goo
     let sources = vec![friends.page().clone()];
     let reading = RosterReading { members: members.clone(), sources, ..RosterReading::default() };
     db.save_wiki_roster(&friends, reading, minute(0)).await.unwrap();
-    assert_eq!(db.known("bo.example").await.found_via.unwrap(), "ann.example/friends");
+    assert_eq!(db.known("bo.example").await.identity.found_via.unwrap(), "ann.example/friends");
     assert_eq!(db.claim_rosters(false, minute(1)).await.unwrap(), []);
     db.edit("ann.example", "friends", summary("cy.example", 2)).await;
     assert_eq!(

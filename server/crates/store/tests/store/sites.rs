@@ -43,11 +43,16 @@ async fn sites_are_filtered_sorted_and_paged() {
     db.add_wiki("ann.example").await;
     db.add_up(NewSite::new(host("bo.example"), SiteKind::Instance, FoundBy::Import)).await;
     db.change("bo.example", minute(0), |site| {
-        (site.title, site.software, site.version) =
+        (site.facts.instance.title, site.facts.instance.software, site.facts.instance.version) =
             (Some("100% Bees".into()), Some("lemmy".into()), Some("1".into()));
-        (site.open_registrations, site.users, site.posts, site.pages) =
-            (Some(true), Some(5), Some(5), 5);
-        (site.changed_at, site.interval_ms, site.next_check_at) = (Some(minute(0)), 5, minute(5));
+        (
+            site.facts.instance.open_registrations,
+            site.facts.instance.users,
+            site.facts.instance.posts,
+            site.facts.wiki.pages,
+        ) = (Some(true), Some(5), Some(5), 5);
+        (site.facts.changed_at, site.schedule.interval_ms, site.schedule.next_check_at) =
+            (Some(minute(0)), 5, minute(5));
     })
     .await;
     let all = SiteFilter::default();
@@ -120,11 +125,14 @@ async fn a_roll_adds_unseen_peers_and_a_changed_count_makes_a_wiki_due() {
         ["bo.farm.example", "far.example"].map(|name| Peer { host: host(name), pages }).to_vec()
     };
     assert_eq!(db.save_roll(&ann, roll(1), minute(1)).await.unwrap(), 2);
-    assert!(db.known("bo.farm.example").await.active && db.known("far.example").await.candidate);
+    assert!(
+        db.known("bo.farm.example").await.schedule.active
+            && db.known("far.example").await.candidate
+    );
     assert_eq!(db.peers(&ann.host).await.unwrap().unwrap().len(), 3);
     db.change("bo.farm.example", minute(1), |site| site.check_at(minute(60))).await;
     assert_eq!(db.save_roll(&ann, roll(2), minute(2)).await.unwrap(), 0);
-    assert_eq!(db.known("bo.farm.example").await.next_check_at, minute(2));
+    assert_eq!(db.known("bo.farm.example").await.schedule.next_check_at, minute(2));
 }
 
 #[tokio::test]
@@ -148,7 +156,7 @@ async fn witnesses_are_on_different_domains_and_rotate_through_all_sites() {
     for round in (0..40).chain([99_999, minute(0).0]) {
         let witnesses = db.witnesses(2, round).await.unwrap();
         assert_ne!(witnesses[0].domain, witnesses[1].domain);
-        called.extend(witnesses.into_iter().map(|site| site.domain));
+        called.extend(witnesses.into_iter().map(|site| site.identity.domain));
     }
     assert_eq!(called.len(), 6);
 }

@@ -1,11 +1,11 @@
 //! Stores what a crawler would have found.
 
-use policy::{river::events::Event, settings::MINUTE};
+use policy::{river::events::Event, settings::MINUTE, site::Site};
 use protocol::{
     FoundBy, ItemKind, SiteState, Timestamp, changes::Change, markup, page::StoryItem, search,
     sitemap::Entry,
 };
-use store::{Filter, NewSite, Reading, RiverItem, Site, Summary};
+use store::{Filter, NewSite, Reading, RiverItem, Summary};
 
 use crate::{database::Database, host, minute, slug};
 
@@ -80,8 +80,12 @@ impl Database {
         self.add_sites(vec![new], minute(0)).await.unwrap();
         let now = Some(minute(0));
         self.change(&name, minute(0), |site| {
-            (site.state, site.checked_at, site.answered_at, site.first_read_at) =
-                (SiteState::Up, now, now, now);
+            (
+                site.health.state,
+                site.health.checked_at,
+                site.health.answered_at,
+                site.facts.first_read_at,
+            ) = (SiteState::Up, now, now, now);
         })
         .await;
         self.known(&name).await

@@ -1,0 +1,55 @@
+//! What was read of a wiki or an instance.
+
+use protocol::{Host, Timestamp};
+
+use crate::schedule::Rhythm;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Facts {
+    pub etag: Option<String>,
+    pub last_modified: Option<String>,
+    /// When its first sitemap or NodeInfo was read.
+    pub first_read_at: Option<Timestamp>,
+    pub changed_at: Option<Timestamp>,
+    /// The wiki that this is another name of, or the instance whose NodeInfo it merely points to.
+    pub alias_of: Option<Host>,
+    pub wiki: WikiFacts,
+    pub instance: InstanceFacts,
+}
+
+/// Empty for an instance.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WikiFacts {
+    pub rhythm: String,
+    pub pages: i64,
+    /// For an imported wiki: older pages stay out of the feeds.
+    pub feeds_from: Option<Timestamp>,
+    /// The sequence number of the last change to its items.
+    pub river_seq: i64,
+}
+
+/// Empty for a wiki.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct InstanceFacts {
+    pub software: Option<String>,
+    pub version: Option<String>,
+    pub title: Option<String>,
+    pub open_registrations: Option<bool>,
+    pub users: Option<i64>,
+    pub active_users: Option<i64>,
+    pub posts: Option<i64>,
+    /// Why its counts are left out of the totals.
+    pub doubt: Option<String>,
+    pub document_url: Option<String>,
+}
+
+impl Facts {
+    /// Notes an edit, for the schedule.
+    pub fn edited(&mut self, at: Timestamp) {
+        if Some(at) > self.changed_at {
+            let mut rhythm = Rhythm::decode(&self.wiki.rhythm);
+            rhythm.record(at, self.changed_at);
+            (self.wiki.rhythm, self.changed_at) = (rhythm.encode(), Some(at));
+        }
+    }
+}

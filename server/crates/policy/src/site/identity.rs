@@ -1,0 +1,19 @@
+//! What a site is called, and how it came to be known.
+
+use protocol::{FoundBy, Host, Scheme, SiteKind, Timestamp};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Identity {
+    pub id: i64,
+    pub host: Host,
+    pub kind: SiteKind,
+    pub domain: String,
+    pub farm: String,
+    /// The one that last worked.
+    pub scheme: Scheme,
+    /// Named somewhere but not yet seen to be real. It counts in no list and no figure.
+    pub candidate: bool,
+    pub found_by: FoundBy,
+    pub found_via: Option<String>,
+    pub added_at: Timestamp,
+}

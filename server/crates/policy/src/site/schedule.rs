@@ -1,0 +1,51 @@
+//! When a site is next asked for something, and why.
+
+use std::time::Duration;
+
+use protocol::Timestamp;
+
+use crate::schedule::{Interval, Reason};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SiteSchedule {
+    pub active: bool,
+    pub next_check_at: Timestamp,
+    pub interval_ms: i64,
+    /// One a line.
+    pub reasons: String,
+    pub pinned_ms: Option<i64>,
+    /// The site's own wish, which not even "check now" overrules.
+    pub wait_until: Option<Timestamp>,
+    /// Its last check stalled and was broken off. The next gets all its time, among the failing.
+    pub gave_way: bool,
+    /// When it answered 429, unless it has answered well since.
+    pub throttled_at: Option<Timestamp>,
+    /// A visitor waits for its first check and its newest pages, until this time at most.
+    pub awaited_until: Option<Timestamp>,
+    /// The rank of its most urgent unread page, and the earliest time to read one.
+    pub read_rank: Option<Timestamp>,
+    pub read_after: Option<Timestamp>,
+    pub flag_read_at: Option<Timestamp>,
+    pub peers_read_at: Option<Timestamp>,
+}
+
+impl SiteSchedule {
+    pub fn is_awaited(&self, now: Timestamp) -> bool {
+        self.awaited_until.is_some_and(|until| until > now)
+    }
+
+    pub fn set_interval(&mut self, interval: &Interval) {
+        self.interval_ms = interval.length.as_millis() as i64;
+        self.reasons =
+            interval.reasons.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
+    }
+
+    /// Adds to the reasons for its interval, until its next check replaces them.
+    pub fn add_reason(&mut self, reason: Reason) {
+        self.reasons = format!("{}\n{reason}", self.reasons).trim_start().into();
+    }
+
+    pub fn pinned(&self) -> Option<Duration> {
+        self.pinned_ms.map(|ms| Duration::from_millis(ms.unsigned_abs()))
+    }
+}
