@@ -28,6 +28,16 @@ pub struct Head {
     pub wide: bool,
 }
 
+impl Head {
+    pub fn new(title: impl Into<String>, section: Section) -> Self {
+        Self { title: title.into(), section, ..Self::default() }
+    }
+
+    pub fn wide(title: impl Into<String>, section: Section) -> Self {
+        Self { wide: true, ..Self::new(title, section) }
+    }
+}
+
 /// What is the same on every page that one viewer sees.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {

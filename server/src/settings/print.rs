@@ -129,6 +129,7 @@ impl Settings {
             .key("title", service.title.as_str(), "the name on pages")
             .key("contact", service.contact.as_str(), "a URL or an address, for the User-Agent; the public URL if empty")
             .key("public_dashboard", service.public_dashboard, "false shows it to the operator only")
+            .key("public_api", service.public_api, "false keeps the API's lists of sites and incidents for the operator")
             .list("trusted_proxies", &service.trusted_proxies, "CIDRs whose X-Forwarded-For is believed")
             .table("feeds")
             .key("river_limit", feeds.river_limit as i64, "how many items a river's feeds hold")

@@ -154,7 +154,7 @@ async fn metrics_count_sites_by_state() {
     let service = Service::start().await;
     service.wiki("hive", &["Wax"]).await;
     service.crawl().await;
-    service.context.refresh_census().await;
+    service.process.services.status.refresh_census().await;
     let metrics = service.text("/metrics").await;
     for line in [
         "tributary_sites{kind=\"wiki\",state=\"up\"} 1",
@@ -191,7 +191,7 @@ async fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
 async fn a_ping_does_not_overrule_the_operators_pin() {
     let service = Service::start().await;
     let hive = service.wiki("hive", &["Wax"]).await;
-    let (store, pin) = (&service.context.store, |site: &mut policy::site::Site| {
+    let (store, pin) = (&service.process.store, |site: &mut policy::site::Site| {
         site.schedule.pinned_ms = Some(86_400_000)
     });
     store.edit_sites(std::slice::from_ref(&hive), service.now(), pin).await.unwrap();

@@ -179,7 +179,7 @@ async fn a_blocked_domain_has_no_feed_and_is_in_no_list() {
     assert_eq!(service.feed_titles(&format!("/{spam}/rss.xml")).await, ["Offers"]);
 
     service
-        .context
+        .process
         .store
         .apply_block_settings(&["*.spam.localhost".parse().unwrap()], service.now())
         .await

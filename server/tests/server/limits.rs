@@ -80,7 +80,7 @@ async fn a_request_that_never_ends_is_hung_up_on() {
         ),
     ];
     for (request, seconds, last_words) in never_ending {
-        let mut slow = TcpStream::connect(service.context.settings.listen).await.unwrap();
+        let mut slow = TcpStream::connect(service.process.settings.listen).await.unwrap();
         slow.write_all(request.as_bytes()).await.unwrap();
         // Once a later request is answered, this one is being waited for.
         service.text("/healthz").await;
@@ -114,7 +114,9 @@ async fn an_upload_past_its_limit_is_refused_with_the_limit() {
 async fn a_roster_looks_up_only_so_many_others_and_only_so_deep() {
     let service = Service::start().await;
     let text: String = (0..10_000).map(|page| format!("ROSTER r{page}\n")).collect();
-    let (_, problems) = service.context.expand(&text).await.unwrap();
+    let services = &service.process.services;
+    let viewer = services.account.anonymous(::service::Visitor([127, 0, 0, 1].into()));
+    let (_, problems) = services.rosters.expand(viewer, &text).await.unwrap();
     assert!(problems[199].1.contains("no local roster") && problems[200].1.contains("200 others"));
 
     let save = |title: String, text: String| {

@@ -103,7 +103,7 @@ async fn an_id_that_cannot_be_resumed_from_gets_a_reset() {
         assert_eq!(Listener::connect(&service, "", unknown).await.next().await.0, "reset");
     }
     let mut listener = Listener::connect(&service, "", "").await;
-    service.context.store.remove_sites(&[hive]).await.unwrap();
+    service.process.store.remove_sites(&[hive]).await.unwrap();
     assert_eq!(listener.next().await.0, "reset");
 }
 
@@ -140,7 +140,7 @@ async fn a_stream_with_nothing_to_say_is_kept_alive_and_its_id_keeps_up() {
     tokio::time::pause();
     tokio::time::advance(MINUTE / 4).await;
     tokio::time::resume();
-    let newest = service.context.store.versions().await.unwrap().river;
+    let newest = service.process.store.versions().await.unwrap().river;
     while forks.response.chunk().await.unwrap().unwrap()
         != format!(": keep-alive\nid: {newest}\n\n")
     {}

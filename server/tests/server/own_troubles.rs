@@ -161,9 +161,9 @@ async fn time_switched_off_counts_neither_for_nor_against_a_site() {
         async || service.text(&format!("/sites/{hive}")).await.contains(">75%<");
     assert!(shows_three_quarters().await);
 
-    service.context.clock.advance(5 * HOUR);
+    service.process.clock.advance(5 * HOUR);
     assert!(shows_three_quarters().await, "while it is off");
-    let (context, stop) = (&service.context, tokio_util::sync::CancellationToken::new());
+    let (process, stop) = (&service.process, tokio_util::sync::CancellationToken::new());
     let watch = async {
         until("the trouble", async || {
             service.json("/api/v1/status").await["troubles"][0]["kind"] == "off"
@@ -171,6 +171,6 @@ async fn time_switched_off_counts_neither_for_nor_against_a_site() {
         .await;
         stop.cancel();
     };
-    tokio::join!(context.crawler.as_ref().unwrap().run(stop.clone()), watch);
+    tokio::join!(process.crawler.as_ref().unwrap().run(stop.clone()), watch);
     assert!(shows_three_quarters().await, "afterwards");
 }

@@ -36,7 +36,7 @@ async fn a_ping_outlives_a_hub_outage_a_refusal_and_a_restart() {
     service.sandbox.set_site(&hub, Answer::text(r#"<result success="false" msg="Busy"/>"#));
     service.after(MINUTE).await;
     assert_eq!(
-        service.context.store.waiting_pings().await.unwrap(),
+        service.process.store.waiting_pings().await.unwrap(),
         (1, Some("the hub refused: Busy".into()))
     );
 
@@ -75,7 +75,7 @@ async fn a_hub_that_was_not_named_is_pinged_only_if_it_could_reach_us() {
             (settings.rsscloud_named, settings.loopback_only) = (false, false);
             settings.public_url = Some(public_url.parse().unwrap());
         });
-        assert_eq!(service.await.context.hub_to_ping().is_some(), is_pinged, "{public_url}");
+        assert_eq!(service.await.process.settings.pings_the_hub(), is_pinged, "{public_url}");
     }
 }
 

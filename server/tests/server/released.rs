@@ -81,7 +81,7 @@ async fn a_released_database_answers_as_it_did() {
     for release in RELEASES {
         let (service, answers) = upgraded(release).await;
         assert_answers(&service, &answers).await;
-        let store = &service.context.store;
+        let store = &service.process.store;
         assert!(
             store.preference::<String>(store::Preference::PasswordHash).await.unwrap().is_some()
         );

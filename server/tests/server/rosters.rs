@@ -53,7 +53,7 @@ async fn a_missing_page_or_one_without_a_roster_is_refused_and_not_followed() {
         .await;
     assert_refused(service.get(&format!("/{hive}/wax/roster.json")).await, 404, "holds no roster")
         .await;
-    assert_eq!(service.context.store.count_wiki_rosters().await.unwrap(), 0);
+    assert_eq!(service.process.store.count_wiki_rosters().await.unwrap(), 0);
 }
 
 #[tokio::test]
@@ -64,10 +64,10 @@ async fn asking_for_a_ready_answer_still_keeps_a_roster_active() {
     for _ in 0..3 {
         service.text(&format!("/{hive}/friends/roster.opml")).await;
         service.after(240 * HOUR).await;
-        assert_eq!(service.context.store.count_wiki_rosters().await.unwrap(), 1);
+        assert_eq!(service.process.store.count_wiki_rosters().await.unwrap(), 1);
     }
     service.after(120 * HOUR).await;
-    assert_eq!(service.context.store.count_wiki_rosters().await.unwrap(), 0);
+    assert_eq!(service.process.store.count_wiki_rosters().await.unwrap(), 0);
 }
 
 #[tokio::test]
@@ -137,5 +137,5 @@ async fn our_own_roster_named_as_a_wiki_would_name_it_is_not_followed_as_a_wikis
     let roster = json!({ "title": "Outer", "text": "ROSTER river.test/inner" });
     service.as_operator(Method::POST, "/api/v1/rosters", roster).await;
     service.after(MINUTE).await;
-    assert_eq!(service.context.store.count_wiki_rosters().await.unwrap(), 0);
+    assert_eq!(service.process.store.count_wiki_rosters().await.unwrap(), 0);
 }

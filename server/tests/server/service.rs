@@ -8,7 +8,10 @@ use sandbox::Sandbox;
 use serde_json::Value;
 use store::NewSite;
 use tokio::task::JoinHandle;
-use tributary::{context::Context, service, settings::Settings};
+use tributary::{
+    cli::{process::Process, serve},
+    settings::Settings,
+};
 
 use crate::binary::Install;
 
@@ -19,7 +22,7 @@ pub const HOUR: Duration = Duration::from_secs(3600);
 
 pub struct Service {
     pub sandbox: Sandbox,
-    pub context: Context,
+    pub process: Process,
     web: JoinHandle<()>,
     http: reqwest::Client,
     install: Install,
@@ -60,25 +63,25 @@ impl Service {
     ) -> Self {
         // Both ends of every connection are in this process.
         rlimit::increase_nofile_limit(u64::MAX).unwrap();
-        let listener = service::listen(&mut settings).unwrap();
-        let context = Context::open(settings, clock, None).await.unwrap();
-        let web = tokio::spawn(service::serve_web(context.clone(), Some(listener)));
+        let listener = serve::listen(&mut settings).unwrap();
+        let process = Process::open(settings, clock, None).await.unwrap();
+        let web = tokio::spawn(serve::serve_web(process.clone(), Some(listener)));
         let http = reqwest::Client::builder().no_proxy().no_gzip().tls_certs_only([]);
         let http =
             http.redirect(reqwest::redirect::Policy::none()).timeout(MINUTE).build().unwrap();
-        Self { sandbox, context, web, http, install }
+        Self { sandbox, process, web, http, install }
     }
 
     pub async fn restart(self) -> Self {
-        self.context.stop.cancel();
+        self.process.stop.cancel();
         self.web.await.unwrap();
         let settings =
-            Settings { listen: "127.0.0.1:0".parse().unwrap(), ..self.context.settings.clone() };
-        Self::launch(settings, self.context.clock.clone(), self.sandbox, self.install).await
+            Settings { listen: "127.0.0.1:0".parse().unwrap(), ..self.process.settings.clone() };
+        Self::launch(settings, self.process.clock.clone(), self.sandbox, self.install).await
     }
 
     pub fn now(&self) -> Timestamp {
-        self.context.now()
+        self.process.clock.now()
     }
 
     /// A known wiki with these pages, written an hour apart, the last an hour ago.
@@ -92,7 +95,7 @@ impl Service {
                 self.now() - hours * HOUR,
             );
         }
-        self.context
+        self.process
             .store
             .add_sites(vec![NewSite::wiki(host.clone(), FoundBy::Operator)], self.now())
             .await
@@ -102,9 +105,9 @@ impl Service {
 
     /// Lets time pass, then does all that fell due.
     pub async fn after(&self, span: Duration) {
-        self.context.clock.advance(span);
-        self.context.crawler.as_ref().unwrap().run_until_idle().await.unwrap();
-        self.context.send_pings().await.unwrap();
+        self.process.clock.advance(span);
+        self.process.crawler.as_ref().unwrap().run_until_idle().await.unwrap();
+        self.process.services.hub.send_pings().await.unwrap();
     }
 
     pub async fn crawl(&self) {
@@ -124,7 +127,7 @@ impl Service {
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        self.http.request(method, format!("http://{}{path}", self.context.settings.listen))
+        self.http.request(method, format!("http://{}{path}", self.process.settings.listen))
     }
 
     pub async fn get(&self, path: &str) -> Response {

@@ -25,7 +25,7 @@ async fn a_feed_asked_for_during_its_farms_first_read_has_the_newest_pages() {
             service.sandbox.edit(wiki, &format!("Box {age}"), "Dusty.", service.now() - age * HOUR);
         }
     }
-    let (context, store) = (&service.context, &service.context.store);
+    let (process, store) = (&service.process, &service.process.store);
     let visit = async {
         until("the first check", async || {
             store.site(listed).await.unwrap().unwrap().facts.wiki.pages > 0
@@ -39,7 +39,7 @@ async fn a_feed_asked_for_during_its_farms_first_read_has_the_newest_pages() {
             );
         }
         assert_eq!(store.site(&farm[298]).await.unwrap().unwrap().health.checked_at, None);
-        context.stop.cancel();
+        process.stop.cancel();
     };
-    tokio::join!(context.crawler.as_ref().unwrap().run(context.stop.clone()), visit);
+    tokio::join!(process.crawler.as_ref().unwrap().run(process.stop.clone()), visit);
 }

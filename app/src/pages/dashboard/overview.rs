@@ -26,6 +26,7 @@ pub struct Dashboard {
     pub is_operator: bool,
     pub is_paused: bool,
     pub is_public: bool,
+    pub api_is_public: bool,
     /// Only the demo has any.
     pub drills: Vec<Drill>,
 }
@@ -90,12 +91,20 @@ impl Dashboard {
         };
         let label = if self.is_public { "Hide from the public" } else { "Show to the public" };
         let public = vec![("public", (!self.is_public).to_string())];
+        let api_label =
+            if self.api_is_public { "Close the API’s lists" } else { "Open the API’s lists" };
+        let api = vec![("public_api", (!self.api_is_public).to_string())];
+        let still_open = (!self.is_public && self.api_is_public).then(|| {
+            view! { <p class="aside">"This dashboard is hidden, but the API still lists every site and incident to anyone."</p> }
+        });
         view! {
             <div class="controls">
                 {crawler}
                 {post_button("/dashboard/test-webhook", "Test the webhook", vec![])}
                 {post_button("/dashboard/visibility", label, public)}
+                {post_button("/dashboard/visibility", api_label, api)}
             </div>
+            {still_open}
         }
         .into_any()
     }

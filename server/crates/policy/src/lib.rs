@@ -5,6 +5,7 @@
 pub mod health;
 pub mod outage;
 pub mod river;
+pub mod rules;
 pub mod schedule;
 pub mod settings;
 pub mod site;

@@ -5,11 +5,11 @@ mod health;
 mod identity;
 mod schedule;
 
-use std::ops::Deref;
+use std::{ops::Deref, time::Duration};
 
 use protocol::{FoundBy, Host, SiteKind, SiteState, Timestamp};
 
-use crate::schedule::{Inputs, Reason, Rhythm, slots::Lane};
+use crate::schedule::{Inputs, Reason, Rhythm, Schedule, slots::Lane};
 
 pub use facts::{Facts, InstanceFacts, WikiFacts};
 pub use health::{Check, Health};
@@ -75,6 +75,18 @@ impl Site {
             is_alias: self.home().is_some(),
             pinned: self.schedule.pinned(),
             ..Inputs::healthy(self.kind, self.facts.changed_at)
+        }
+    }
+
+    /// Fixes its interval, or with `None` gives it back to the schedule.
+    pub fn pin(&mut self, to: Option<Duration>, schedule: &Schedule, now: Timestamp) {
+        self.schedule.pinned_ms = to.map(|interval| interval.as_millis() as i64);
+        if self.health.state != SiteState::Blocked {
+            let interval = schedule.interval(&self.inputs(), now);
+            self.schedule.set_interval(&interval);
+            self.check_at(
+                self.health.checked_at.map_or(now, |last| now.max(last + interval.length)),
+            );
         }
     }
 

@@ -122,7 +122,7 @@ impl<'a> River<'a> {
 }
 
 /// The name of a JavaScript function, and nothing more.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Callback(String);
 
 impl Default for Callback {

@@ -13,6 +13,7 @@ use crate::{
 pub enum Preference {
     PasswordHash,
     PublicDashboard,
+    PublicApi,
     /// Those that came with an import. More may stand in the settings.
     VanityHosts,
 }
@@ -22,6 +23,7 @@ impl Preference {
         match self {
             Self::PasswordHash => "password hash",
             Self::PublicDashboard => "public dashboard",
+            Self::PublicApi => "public api",
             Self::VanityHosts => "vanity hosts",
         }
     }

@@ -5,6 +5,7 @@ use policy::{
         guard::Evidence,
         incident::{self, Factor, Traits},
     },
+    rules::visibility::Unnamed,
     schedule::Schedule,
     site::Site,
 };
@@ -18,6 +19,7 @@ use crate::{
         sql::{Sql, sql},
     },
     entities::{Incident, casualty, incident::Entity},
+    sites::lists::named_despite,
 };
 
 /// How many sites of a failing group are probed at once, to see how far the failure goes.
@@ -96,14 +98,20 @@ impl Store {
         sql!("SELECT * FROM incidents WHERE kind <> 'mass_failure' AND (ended_at IS NULL OR ended_at > ?)", since).rows(&self.reader).await
     }
 
-    pub async fn casualties(&self, incident_id: i64, limit: i64) -> Result<Vec<String>> {
-        sql!(
-            "SELECT host FROM casualties WHERE incident_id = ? ORDER BY host LIMIT ?",
-            incident_id,
-            limit
-        )
-        .column(&self.reader)
-        .await
+    pub async fn casualties(
+        &self,
+        incident_id: i64,
+        unnamed: Unnamed,
+        limit: i64,
+    ) -> Result<Vec<String>> {
+        let is_named = named_despite(unnamed).map(|named| {
+            sql!("AND NOT EXISTS (SELECT 1 FROM sites WHERE sites.host = casualties.host AND NOT (TRUE").then(named).then(sql!("))"))
+        });
+        sql!("SELECT host FROM casualties WHERE incident_id = ?", incident_id)
+            .then_some(is_named)
+            .then(sql!("ORDER BY host LIMIT ?", limit))
+            .column(&self.reader)
+            .await
     }
 
     pub async fn pause_by_hand(&self, now: Timestamp) -> Result<()> {

@@ -9,9 +9,10 @@ use crate::db::{
 };
 
 impl Store {
-    /// The sites being fetched now, and whether in the background.
+    /// The sites that may be shown and are being fetched now, and whether in the background.
     pub async fn fetching(&self, now: Timestamp) -> Result<Vec<(Host, bool)>> {
-        let query = "SELECT host, background FROM leases CROSS JOIN sites WHERE sites.id = site_id AND expires_at > ? ORDER BY host";
+        let query = "SELECT host, background FROM leases CROSS JOIN sites WHERE sites.id = site_id AND expires_at > ?
+                     AND NOT candidate AND state NOT IN ('private', 'blocked') ORDER BY host";
         sql!(query, now).tuples(&self.reader).await
     }
 }

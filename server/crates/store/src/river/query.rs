@@ -92,7 +92,8 @@ impl RiverItem {
     }
 
     pub(crate) fn select(with_copies: bool, with_text: bool) -> Sql {
-        let copies = "(SELECT count(*) FROM (SELECT 1 FROM pages WHERE pages.slug = items.slug AND gone = FALSE LIMIT 100) copies)";
+        let copies = "(SELECT count(*) FROM (SELECT 1 FROM pages WHERE pages.slug = items.slug AND gone = FALSE
+                      AND site_id NOT IN (SELECT id FROM sites WHERE candidate = FALSE AND kind = 'wiki' AND state IN ('private', 'blocked')) LIMIT 100) copies)";
         let text = "(SELECT text FROM pages WHERE pages.id = items.page_id AND item_id = items.id)";
         sql!(format!(
             "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, place, seq, hidden, mentioned,

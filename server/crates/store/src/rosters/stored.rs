@@ -37,6 +37,13 @@ impl Roster {
         Ok(serde_json::from_str(&self.members)?)
     }
 
+    /// Whether one of its own lines names the site.
+    pub fn lists(&self, host: &Host) -> bool {
+        roster::parse(&self.text)
+            .iter()
+            .any(|line| matches!(line, Line::Sites(hosts, _) if hosts.contains(host)))
+    }
+
     /// What a wiki roster follows.
     pub fn include(&self) -> Option<Include> {
         match Line::parse(&self.name) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use policy::site::Site;
+use policy::{rules::visibility::Unnamed, site::Site};
 use protocol::{Host, Scheme, SiteKind, SiteState, Timestamp};
 use sea_orm::FromQueryResult;
 
@@ -21,10 +21,7 @@ pub struct SiteFilter {
     pub software: Option<String>,
     pub version: Option<String>,
     pub open_registrations: Option<bool>,
-    /// Leaves out sites that opted out or are blocked.
-    pub public_only: bool,
-    /// Leaves out only the instances that opted out.
-    pub without_opted_out: bool,
+    pub unnamed: Unnamed,
     pub before_id: Option<i64>,
 }
 
@@ -54,6 +51,16 @@ pub struct ListedWiki {
 
 const LISTED_WIKIS: &str = "SELECT host, scheme, active, state, changed_at FROM sites WHERE candidate = FALSE AND kind = 'wiki' AND alias_of IS NULL";
 
+pub(crate) fn named_despite(unnamed: Unnamed) -> Option<Sql> {
+    match unnamed {
+        Unnamed::None => None,
+        Unnamed::WithheldInstances => {
+            Some(sql!("AND NOT (kind = 'instance' AND state IN ('private', 'blocked'))"))
+        }
+        Unnamed::Withheld => Some(sql!("AND state NOT IN ('private', 'blocked')")),
+    }
+}
+
 impl SiteFilter {
     fn conditions(&self) -> Sql {
         let text = self.text.as_ref().map(|text| containing(&text.trim().to_lowercase()));
@@ -76,11 +83,7 @@ impl SiteFilter {
             .then_some(equals("software", &self.software))
             .then_some(equals("version", &self.version))
             .then_some(self.open_registrations.map(|open| sql!("AND open_registrations = ?", open)))
-            .then_some(self.public_only.then(|| sql!("AND state NOT IN ('private', 'blocked')")))
-            .then_some(
-                self.without_opted_out
-                    .then(|| sql!("AND NOT (kind = 'instance' AND state = 'private')")),
-            )
+            .then_some(named_despite(self.unnamed))
             .then_some(self.before_id.map(|id| sql!("AND id < ?", id)))
     }
 }
@@ -135,6 +138,26 @@ impl Store {
             .await
     }
 
+    /// The same, in an eighth of the memory.
+    pub async fn site_ids(
+        &self,
+        filter: &SiteFilter,
+        order: SiteOrder,
+        descending: bool,
+    ) -> Result<Vec<i64>> {
+        let query = sql!("SELECT id").then(filter.conditions());
+        query.then(sql!(order.clause(descending))).column(&self.reader).await
+    }
+
+    /// Those of a few hundred sites that exist, in the same order.
+    pub async fn sites_numbered(&self, ids: &[i64]) -> Result<Vec<Site>> {
+        let query = sql!("SELECT * FROM sites WHERE id IN").then(Sql::list(ids.to_vec()));
+        let mut sites = query.sites(&self.reader).await?;
+        let rank: HashMap<i64, usize> = ids.iter().copied().zip(0..).collect();
+        sites.sort_by_key(|site| rank.get(&site.id));
+        Ok(sites)
+    }
+
     /// Those of a few hundred `hosts` that exist, in the same order.
     pub async fn sites_in_order(&self, hosts: &[Host]) -> Result<Vec<Site>> {
         let mut sites = super::changing::sites_named(&self.reader, hosts).await?;
@@ -148,7 +171,6 @@ impl Store {
         let filter = SiteFilter {
             kind: Some(SiteKind::Instance),
             software: Some(software.into()),
-            public_only: true,
             ..SiteFilter::default()
         };
         let commonest = sql!(

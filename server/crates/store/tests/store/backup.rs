@@ -1,6 +1,8 @@
 //! Backing up and restoring, within and across the back ends.
 
-use policy::{outage::guard::Evidence, schedule::Schedule, settings::HOUR};
+use policy::{
+    outage::guard::Evidence, rules::visibility::Unnamed, schedule::Schedule, settings::HOUR,
+};
 use store::{Error, Filter, JobName, Preference, SiteFilter, SiteOrder, Store};
 
 use crate::{database::Database, host, instances, minute, river, slug, wikis::summary};
@@ -52,7 +54,7 @@ async fn contents(store: &Store) -> Vec<String> {
         store.waiting_pings(),
         store.waiting_alerts(),
         store.incidents(None, 10),
-        store.casualties(1, 10),
+        store.casualties(1, Unnamed::None, 10),
         store.samples(HOUR, minute(0)),
         store.populations(None, minute(0)),
         store.job(JobName::Peers),

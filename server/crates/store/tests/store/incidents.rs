@@ -2,6 +2,7 @@
 
 use policy::{
     outage::{guard::Evidence, incident::Factor},
+    rules::visibility::Unnamed,
     schedule::Schedule,
     site::Check,
 };
@@ -102,7 +103,7 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
     assert!(incident.explains(&late));
     tx.add_casualties(&mut incident, std::slice::from_mut(&mut late), minute(7)).await.unwrap();
     tx.commit().await.unwrap();
-    assert_eq!(db.casualties(incident.id, 10).await.unwrap(), farm);
+    assert_eq!(db.casualties(incident.id, Unnamed::None, 10).await.unwrap(), farm);
     assert_eq!(
         db.incidents(None, 10).await.unwrap()[0].summary,
         "4 sites on the farm farm.example stopped answering"

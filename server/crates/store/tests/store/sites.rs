@@ -1,5 +1,6 @@
 //! Adding, listing and blocking sites, and their farms.
 
+use policy::rules::visibility::Unnamed;
 use protocol::{FoundBy, Host, SiteKind, SiteState, listings::Peer};
 use store::{NewSite, SiteFilter, SiteOrder};
 
@@ -72,8 +73,7 @@ async fn sites_are_filtered_sorted_and_paged() {
         software: Some("lemmy".into()),
         version: Some("1".into()),
         open_registrations: Some(true),
-        public_only: true,
-        without_opted_out: true,
+        unnamed: Unnamed::Withheld,
         before_id: Some(99),
     };
     assert_eq!(db.count_sites(&narrow).await.unwrap(), 1);

@@ -1,0 +1,4 @@
+//! The rules that every route and every fetch must keep, each in its one home.
+
+pub mod politeness;
+pub mod visibility;

@@ -1,0 +1,94 @@
+//! Who may see what of a site.
+//!
+//! What a private or blocked site has written is withheld from everybody, the operator too. The store
+//! hides those items as the state changes, and [`shows_content`] decides for all else that it wrote.
+
+use protocol::{SiteKind, SiteState};
+
+use crate::site::{Facts, Site};
+
+/// What the operator has left open to the public.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Openness {
+    pub dashboard: bool,
+    pub api: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    Operator,
+    Public(Openness),
+}
+
+/// Where a site is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// Rivers, rosters and what a form suggests.
+    Reading,
+    /// With the list of sites, their pages and the incidents.
+    Dashboard,
+    InstanceList,
+    InstancePage,
+    /// The API's lists of sites and of incidents.
+    ApiList,
+    /// The API's answer about one name.
+    ApiSite,
+}
+
+/// The sites that a place does not even name. No place names a candidate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unnamed {
+    None,
+    /// An instance that opts out asks not to be listed. A private wiki's owner needs to see why it is missing.
+    WithheldInstances,
+    #[default]
+    Withheld,
+}
+
+pub fn shows_content(state: SiteState) -> bool {
+    !state.is_withheld()
+}
+
+impl Audience {
+    pub fn may_enter(self, place: Place) -> bool {
+        match (self, place) {
+            (Self::Public(open), Place::Dashboard) => open.dashboard,
+            (Self::Public(open), Place::ApiList) => open.api,
+            _ => true,
+        }
+    }
+
+    pub fn unnamed(self, place: Place) -> Unnamed {
+        match (self, place) {
+            (_, Place::Reading | Place::InstanceList) => Unnamed::Withheld,
+            // Scripts follow a site into every state.
+            (Self::Operator, _) | (_, Place::ApiList | Place::ApiSite) => Unnamed::None,
+            (Self::Public(_), Place::Dashboard | Place::InstancePage) => Unnamed::WithheldInstances,
+        }
+    }
+
+    /// The site as this audience gets it in this place, if at all.
+    pub fn view(self, place: Place, site: Site) -> Option<Site> {
+        let is_unnamed = match self.unnamed(place) {
+            Unnamed::None => false,
+            Unnamed::WithheldInstances => {
+                site.kind == SiteKind::Instance && site.health.state.is_withheld()
+            }
+            Unnamed::Withheld => site.health.state.is_withheld(),
+        };
+        (self.may_enter(place) && !site.candidate && !is_unnamed).then(|| self.redact(place, site))
+    }
+
+    /// Leaves of a withheld site its name, its schedule and its state, with the cause.
+    pub fn redact(self, place: Place, mut site: Site) -> Site {
+        let is_on_a_page = !matches!(place, Place::ApiList | Place::ApiSite);
+        if !(shows_content(site.health.state) || self == Self::Operator && is_on_a_page) {
+            site.facts = Facts::default();
+            (site.health.page_error, site.health.recent_checks) = (None, String::new());
+            // The earlier reasons tell when it was last edited.
+            let last_reason = site.schedule.reasons.lines().last().unwrap_or_default().into();
+            (site.schedule.reasons, site.schedule.active) = (last_reason, false);
+        }
+        site
+    }
+}

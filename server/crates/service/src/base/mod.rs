@@ -1,0 +1,46 @@
+//! What every part of the service stands on.
+
+mod error;
+mod limits;
+mod settings;
+mod viewer;
+
+use fetch::Client;
+use policy::schedule::Crawling;
+use protocol::{Clock, Timestamp};
+use store::Store;
+use tokio_util::sync::CancellationToken;
+
+pub use error::{Error, ErrorKind, Result};
+pub use limits::Limits;
+pub(crate) use limits::StreamSlot;
+pub use settings::Settings;
+pub use viewer::{Operator, Viewer, Visitor};
+
+/// The store and the client stay in this crate, so no route can go round its rules.
+pub struct Base {
+    pub(crate) store: Store,
+    pub(crate) client: Client,
+    clock: Clock,
+    pub crawling: Crawling,
+    pub settings: Settings,
+    pub limits: Limits,
+    pub stop: CancellationToken,
+}
+
+impl Base {
+    pub fn new(
+        store: Store,
+        client: Client,
+        clock: Clock,
+        crawling: Crawling,
+        settings: Settings,
+    ) -> Self {
+        let limits = Limits::new(settings.most_streams);
+        Self { store, client, clock, crawling, settings, limits, stop: CancellationToken::new() }
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.clock.now()
+    }
+}

@@ -1,0 +1,65 @@
+//! Who is asking. Every call that reads a site's data takes a [`Viewer`], and every change an [`Operator`].
+
+use std::net::IpAddr;
+
+use policy::rules::visibility::{Audience, Place};
+
+use super::error::{Error, ErrorKind, Result};
+
+/// The client's address. An IPv6 client is known by its /64, within which it can pick any address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Visitor(pub IpAddr);
+
+impl Visitor {
+    pub fn at(address: IpAddr) -> Self {
+        Self(match address {
+            IpAddr::V6(v6) if !v6.is_loopback() => IpAddr::V6((v6.to_bits() >> 64 << 64).into()),
+            other => other,
+        })
+    }
+}
+
+/// Only [`Account`](crate::account::Account) makes one.
+#[derive(Clone, Copy, Debug)]
+pub struct Viewer {
+    pub(crate) audience: Audience,
+    pub(crate) visitor: Visitor,
+}
+
+/// Proof that whoever asks may change things.
+#[derive(Clone, Copy, Debug)]
+pub struct Operator(Viewer);
+
+impl Viewer {
+    pub fn is_operator(self) -> bool {
+        self.audience == Audience::Operator
+    }
+
+    pub fn may_enter(self, place: Place) -> bool {
+        self.audience.may_enter(place)
+    }
+
+    pub fn enter(self, place: Place) -> Result<()> {
+        let why = match place {
+            _ if self.may_enter(place) => return Ok(()),
+            Place::ApiList => {
+                "the operator keeps this list private: sign in, or send the bearer token"
+            }
+            _ => "the operator keeps this page private: sign in to see it",
+        };
+        Err(Error::new(ErrorKind::NeedsOperator, why))
+    }
+
+    pub fn operator(self) -> Result<Operator> {
+        let why = "only the operator may do this: sign in, or send the bearer token";
+        self.is_operator()
+            .then_some(Operator(self))
+            .ok_or_else(|| Error::new(ErrorKind::NeedsOperator, why))
+    }
+}
+
+impl Operator {
+    pub fn viewer(self) -> Viewer {
+        self.0
+    }
+}

@@ -1,0 +1,161 @@
+//! What a feed's path asks for.
+
+use percent_encoding::percent_decode_str;
+use protocol::{Host, Slug, feeds::river::Callback};
+
+use crate::{
+    base::{Error, Result},
+    live::Depends,
+    river::{RiverQuery, parameter},
+    rosters::RosterName,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    Rss,
+    Json,
+    Jsonp(Callback),
+    Csv,
+    /// The list of sites rather than their items.
+    Opml,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Address {
+    /// One wiki's RSS.
+    Site(Host),
+    AllWikis {
+        active_only: bool,
+    },
+    River {
+        query: Box<RiverQuery>,
+        format: Format,
+    },
+    /// A local roster as a wiki page's JSON.
+    RosterPage(Slug),
+}
+
+impl Address {
+    /// `None` if the path is no feed's.
+    pub fn parse(path_and_query: &str) -> Result<Option<Self>> {
+        let (path, raw_query) = path_and_query.split_once('?').unwrap_or((path_and_query, ""));
+        let Some((path, extension)) = path.rsplit_once('.') else { return Ok(None) };
+        let format = match extension {
+            "xml" | "rss" => Format::Rss,
+            "json" => Format::Json,
+            "js" => Format::Jsonp(parameter(raw_query, "callback")?.unwrap_or_default()),
+            "csv" => Format::Csv,
+            "opml" => Format::Opml,
+            _ => return Ok(None),
+        };
+        let host = |step: &str| {
+            Host::parse(&percent_decode_str(step).decode_utf8_lossy()).map_err(Error::invalid)
+        };
+        let slug = |step: &str| {
+            Slug::parse(&step.to_ascii_lowercase())
+                .ok_or_else(|| Error::invalid(format!("{step:?} is not a page's slug")))
+        };
+        let filters = || RiverQuery::parse(raw_query);
+        let query = match (path.split('/').skip(1).collect::<Vec<_>>().as_slice(), &format) {
+            ([site, "rss"], Format::Rss) => return Ok(Some(Self::Site(host(site)?))),
+            (["activefeeds"], Format::Opml) => {
+                return Ok(Some(Self::AllWikis { active_only: true }));
+            }
+            (["river"], _) => filters()?,
+            ([site, "peers"], _) => RiverQuery { peers: Some(host(site)?), ..filters()? },
+            (["rosters", name, "roster"], _) => {
+                RiverQuery { roster: Some(RosterName::Local(slug(name)?)), ..filters()? }
+            }
+            ([site, page, "roster"], _) => {
+                let page = protocol::PageName { host: host(site)?, slug: slug(page)? };
+                RiverQuery { roster: Some(RosterName::Wiki(page)), ..filters()? }
+            }
+            ([name], Format::Json) => return Ok(Slug::parse(name).map(Self::RosterPage)),
+            _ => return Ok(None),
+        };
+        let names_sites =
+            query.roster.is_some() || query.peers.is_some() || !query.sites.is_empty();
+        Ok(Some(match format {
+            Format::Opml if !names_sites => Self::AllWikis { active_only: false },
+            format => Self::River { query: Box::new(RiverQuery { before: None, ..query }), format },
+        }))
+    }
+
+    pub fn depends(&self) -> Depends {
+        match self {
+            Self::Site(host) => Depends::Site(host.clone()),
+            Self::AllWikis { .. }
+            | Self::RosterPage(_)
+            | Self::River { format: Format::Opml, .. } => Depends::Lists,
+            Self::River { .. } => Depends::River,
+        }
+    }
+
+    pub fn content_type(&self) -> &'static str {
+        let format = match self {
+            Self::Site(_) => &Format::Rss,
+            Self::AllWikis { .. } => &Format::Opml,
+            Self::RosterPage(_) => &Format::Json,
+            Self::River { format, .. } => format,
+        };
+        match format {
+            Format::Rss => "application/rss+xml; charset=utf-8",
+            Format::Json => "application/json; charset=utf-8",
+            Format::Jsonp(_) => "application/javascript; charset=utf-8",
+            Format::Csv => "text/csv; charset=utf-8",
+            Format::Opml => "text/xml; charset=utf-8",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+
+    use super::*;
+
+    fn query() -> impl Strategy<Value = String> {
+        let host = || {
+            select(
+                &[
+                    "ann.example",
+                    "Bo.Example:3000",
+                    "http://cy.example/view/a",
+                    "[::1]:8080",
+                    "é.example",
+                ][..],
+            )
+        };
+        let pair = prop_oneof![
+            (
+                select(&["site", "peers", "forked_from", "mentions"][..]),
+                host().prop_map(String::from)
+            ),
+            (Just("roster"), "bees|ann\\.example/friends"),
+            (Just("kind"), "created|edited|forked|"),
+            (Just("q"), "[a-c &=?#%+./é\"]{0,12}"),
+        ];
+        vec(pair, 0..4).prop_map(|pairs| {
+            form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish()
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_rivers_own_address_and_its_feeds_name_the_same_river(typed in query()) {
+            let query = RiverQuery::parse(&typed)?;
+            prop_assert_eq!(&RiverQuery::parse(&query.query_string())?, &query);
+            let feed = Address::parse(&query.river_feed_path())?;
+            prop_assert_eq!(feed, Some(Address::River { query: query.into(), format: Format::Rss }));
+        }
+
+        #[test]
+        fn any_path_is_a_feed_or_none_or_the_clients_mistake(
+            path in "(/(river|rosters|roster|rss|peers|ann\\.example|%3A|%ff|\\.\\.|.{0,3})){0,4}\\.(xml|js|json|opml|x)(\\?.{0,9})?",
+        ) {
+            prop_assert!(Address::parse(&path).err().is_none_or(|error| error.kind == crate::ErrorKind::Invalid));
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! What Tributary does for whoever asks, with typed errors. It knows no HTTP and no HTML.
+
+pub mod account;
+mod base;
+pub mod dashboard;
+pub mod feeds;
+pub mod live;
+pub mod river;
+pub mod rosters;
+mod services;
+pub mod sites;
+pub mod status;
+
+pub use base::{Base, Error, ErrorKind, Operator, Result, Settings, Viewer, Visitor};
+pub use services::Services;

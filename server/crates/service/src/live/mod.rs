@@ -1,0 +1,214 @@
+//! This process's view of what has changed. One reader of the database feeds every stream and
+//! the cache, and streams pull at their own pace, so a stalled one slows no other.
+
+use std::{
+    collections::{HashMap, HashSet, VecDeque},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use bytes::Bytes;
+use parking_lot::RwLock;
+use policy::rules::visibility::Openness;
+use protocol::{Host, VanityHost};
+use store::{Preference, RiverItem, Versions};
+use tokio::sync::{Mutex, watch};
+
+use crate::base::Base;
+
+/// A stream that is further behind than this reads the database for itself.
+const EVENTS_KEPT: usize = 512;
+
+/// What an answer shows. Each also depends on the lists of sites and rosters.
+#[derive(Clone, Debug)]
+pub enum Depends {
+    River,
+    Site(Host),
+    Lists,
+}
+
+/// Both numbers grow when what an answer depends on changes.
+pub type Stamp = (i64, i64);
+
+pub struct Live {
+    base: Arc<Base>,
+    state: RwLock<State>,
+    versions: watch::Sender<Versions>,
+    commits: watch::Receiver<u64>,
+    commits_seen: AtomicU64,
+    catching_up: Mutex<()>,
+}
+
+struct State {
+    versions: Versions,
+    /// The sites that changed since this process started.
+    site_versions: HashMap<Host, i64>,
+    recent: VecDeque<Arc<Event>>,
+    /// `recent` holds every event after this sequence number.
+    complete_after: i64,
+    choices: Choices,
+}
+
+/// What the operator has chosen, and every request needs.
+#[derive(Clone)]
+struct Choices {
+    vanity: Arc<[VanityHost]>,
+    openness: Openness,
+}
+
+impl Choices {
+    /// A choice made in the browser beats the setting.
+    async fn read(Base { store, settings, crawling, .. }: &Base) -> store::Result<Self> {
+        let Openness { dashboard, api } = settings.openness;
+        let openness = Openness {
+            dashboard: store.preference(Preference::PublicDashboard).await?.unwrap_or(dashboard),
+            api: store.preference(Preference::PublicApi).await?.unwrap_or(api),
+        };
+        Ok(Self { vanity: store.vanity_hosts(&crawling.vanity).await?.into(), openness })
+    }
+}
+
+/// An item that came, changed or left.
+pub struct Event {
+    pub item: RiverItem,
+    /// Worked out once, for all the streams that need them.
+    pub frame: OnceLock<Bytes>,
+    pub(crate) terms: OnceLock<HashSet<String>>,
+}
+
+impl Event {
+    pub fn new(item: RiverItem) -> Arc<Self> {
+        Arc::new(Self { item, frame: OnceLock::new(), terms: OnceLock::new() })
+    }
+
+    pub fn seq(&self) -> i64 {
+        self.item.seq.unwrap_or_default()
+    }
+}
+
+impl Live {
+    pub(crate) async fn new(base: Arc<Base>) -> store::Result<Self> {
+        let versions = base.store.versions().await?;
+        let choices = Choices::read(&base).await?;
+        Ok(Self {
+            state: RwLock::new(State {
+                versions,
+                site_versions: HashMap::new(),
+                recent: VecDeque::new(),
+                complete_after: versions.river,
+                choices,
+            }),
+            versions: watch::Sender::new(versions),
+            commits: base.store.commits(),
+            commits_seen: AtomicU64::new(0),
+            catching_up: Mutex::new(()),
+            base,
+        })
+    }
+
+    /// Never returns. It polls too, since SQLite cannot tell of another process's commits.
+    pub async fn follow(&self) {
+        tokio::join!(self.poll(), self.base.store.relay_notifications());
+    }
+
+    async fn poll(&self) {
+        let (mut commits, poll_every) =
+            (self.commits.clone(), self.base.crawling.schedule.wikis.tick());
+        loop {
+            let _polling_anyway = tokio::time::timeout(poll_every, commits.changed()).await;
+            self.catch_up().await;
+            // A busy crawler commits far more often than anybody could read.
+            tokio::time::sleep(poll_every / 10).await;
+        }
+    }
+
+    /// So that nobody is served an answer older than a change they have just made or seen.
+    pub async fn catch_up_with_own_commits(&self) {
+        let commits = *self.commits.borrow();
+        if self.commits_seen.load(Ordering::Acquire) < commits {
+            let _one_at_a_time = self.catching_up.lock().await;
+            if self.commits_seen.load(Ordering::Acquire) < commits {
+                Box::pin(self.read_changes()).await;
+            }
+        }
+    }
+
+    pub async fn catch_up(&self) {
+        let _one_at_a_time = self.catching_up.lock().await;
+        self.read_changes().await;
+    }
+
+    async fn read_changes(&self) {
+        let commits = *self.commits.borrow();
+        if let Err(error) = self.try_read_changes().await {
+            tracing::debug!(%error, "changes will be read at the next poll");
+        }
+        self.commits_seen.store(commits, Ordering::Release);
+    }
+
+    async fn try_read_changes(&self) -> store::Result<()> {
+        let known = self.state.read().versions;
+        let current = self.base.store.versions().await?;
+        if current == known {
+            return Ok(());
+        }
+        let items = self.base.store.announced(known.river, current.river, EVENTS_KEPT + 1).await?;
+        let sites = self.base.store.sites_changed(known.river).await?;
+        let choices = if current.lists == known.lists {
+            None
+        } else {
+            Some(Choices::read(&self.base).await?)
+        };
+
+        let mut state = self.state.write();
+        state.versions = current;
+        state.site_versions.extend(sites);
+        state.choices = choices.unwrap_or_else(|| state.choices.clone());
+        if items.len() > EVENTS_KEPT {
+            (state.recent, state.complete_after) = (VecDeque::new(), current.river);
+        } else {
+            state.recent.extend(items.into_iter().map(Event::new));
+        }
+        while state.recent.len() > EVENTS_KEPT {
+            state.complete_after =
+                state.recent.pop_front().map_or(current.river, |oldest| oldest.seq());
+        }
+        drop(state);
+        self.versions.send_replace(current);
+        Ok(())
+    }
+
+    pub fn stamp(&self, depends: &Depends) -> Stamp {
+        let state = self.state.read();
+        let river = match depends {
+            Depends::River => state.versions.river,
+            Depends::Site(host) => state.site_versions.get(host).copied().unwrap_or(0),
+            Depends::Lists => 0,
+        };
+        (river, state.versions.lists)
+    }
+
+    pub fn vanity_hosts(&self) -> Arc<[VanityHost]> {
+        self.state.read().choices.vanity.clone()
+    }
+
+    pub fn openness(&self) -> Openness {
+        self.state.read().choices.openness
+    }
+
+    pub(crate) fn versions(&self) -> watch::Receiver<Versions> {
+        self.versions.subscribe()
+    }
+
+    /// The versions now, and the events after `seq` if all of them are still in memory.
+    pub(crate) fn since(&self, seq: i64) -> (Versions, Option<Vec<Arc<Event>>>) {
+        let state = self.state.read();
+        let first = state.recent.partition_point(|event| event.seq() <= seq);
+        (
+            state.versions,
+            (seq >= state.complete_after).then(|| state.recent.range(first..).cloned().collect()),
+        )
+    }
+}

@@ -1,0 +1,119 @@
+//! The river: its filters, its items and its live streams. The store leaves out what is hidden.
+
+mod pictures;
+mod query;
+mod scope;
+mod subscription;
+
+use std::{collections::HashSet, sync::Arc};
+
+use fetch::off_thread;
+use policy::{rules::visibility::shows_content, settings::HOUR, site::Site};
+use protocol::{Host, SafeHtml, Timestamp, changes::Change};
+use store::{RiverItem, Twin};
+
+use crate::{
+    base::{Base, Result, Viewer},
+    live::Live,
+    rosters::Rosters,
+    sites::Admission,
+};
+
+pub use pictures::Pictures;
+pub use query::{RiverQuery, parameter, parameters};
+pub use scope::Scope;
+pub use subscription::{News, Subscription};
+
+/// One page of a river.
+pub struct Items {
+    /// Each with the words that a search found in it.
+    pub items: Vec<(RiverItem, Option<SafeHtml>)>,
+    /// The `before` of the next page.
+    pub next: Option<i64>,
+    /// Where a live stream takes over.
+    pub seq: i64,
+}
+
+/// An item with what it opens to.
+pub struct Opened {
+    pub item: RiverItem,
+    pub changes: Vec<Change>,
+    pub copies: Vec<Twin>,
+}
+
+/// What stands above one wiki's river.
+pub struct Portrait {
+    pub site: Site,
+    pub item_times: Vec<Timestamp>,
+    pub peers: Vec<Host>,
+}
+
+pub struct Rivers {
+    base: Arc<Base>,
+    live: Arc<Live>,
+    admission: Arc<Admission>,
+    rosters: Arc<Rosters>,
+    /// A wiki is asked for its roll out of turn at most once an hour.
+    asked_for_roll: moka::future::Cache<Host, ()>,
+}
+
+impl Rivers {
+    pub(crate) fn new(
+        base: Arc<Base>,
+        live: Arc<Live>,
+        admission: Arc<Admission>,
+        rosters: Arc<Rosters>,
+    ) -> Self {
+        let asked_for_roll =
+            moka::future::Cache::builder().time_to_live(HOUR).max_capacity(10_000).build();
+        Self { base, live, admission, rosters, asked_for_roll }
+    }
+
+    pub async fn items(
+        &self,
+        _: Viewer,
+        scope: &Scope,
+        before: Option<i64>,
+        limit: u64,
+    ) -> Result<Items> {
+        // Read first, so that a change made meanwhile comes twice rather than never.
+        let seq = self.base.store.versions().await?.river;
+        let mut items = self.base.store.river(&scope.filter, before, limit + 1).await?;
+        let has_more = items.len() as u64 > limit;
+        items.truncate(limit as usize);
+        let next = items.last().filter(|_| has_more).map(|item| item.place);
+        let query = scope.filter.query.clone();
+        let text_size =
+            items.iter().filter_map(|item| item.page_text.as_ref()).map(String::len).sum();
+        let with_snippet = move |mut item: RiverItem| {
+            let snippet = item.page_text.take().and_then(|text| query.as_ref()?.snippet(&text));
+            (item, snippet)
+        };
+        let items =
+            off_thread(text_size, move || items.into_iter().map(with_snippet).collect()).await;
+        Ok(Items { items, next, seq })
+    }
+
+    /// `None` if it has left the river.
+    pub async fn open(&self, _: Viewer, id: i64) -> Result<Option<Opened>> {
+        let store = &self.base.store;
+        let Some(item) = store.item(id).await? else { return Ok(None) };
+        let (changes, copies) = (store.changes(item.id).await?, store.twins(&item.slug).await?);
+        Ok(Some(Opened { item, changes, copies }))
+    }
+
+    /// By what is stored. [`Rivers::prepare_wiki`] fetches the rest.
+    pub async fn portrait(&self, _: Viewer, host: &Host) -> Result<Portrait> {
+        let (store, site) = (&self.base.store, self.admission.known_wiki(host).await?);
+        let mut peers = self.peers(&site.host).await?;
+        let wikis = store.wikis_named(&peers).await?.into_iter();
+        let shown: HashSet<Host> =
+            wikis.filter(|wiki| shows_content(wiki.state)).map(|wiki| wiki.host).collect();
+        peers.retain(|peer| *peer != site.host && shown.contains(peer));
+        Ok(Portrait {
+            item_times: store.item_times(site.id, Timestamp::UNDATED).await?,
+            peers,
+            site,
+        })
+    }
+}

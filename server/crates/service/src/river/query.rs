@@ -1,0 +1,102 @@
+//! Which part of the river is asked for. Pages, feeds, the API and live streams share one query string.
+
+use std::{fmt::Display, str::FromStr};
+
+use protocol::{Host, ItemKind, feeds::Source, text};
+
+use crate::{
+    base::{Error, Result},
+    rosters::RosterName,
+};
+
+const MOST_SITES: usize = 500;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct RiverQuery {
+    pub sites: Vec<Host>,
+    pub roster: Option<RosterName>,
+    pub peers: Option<Host>,
+    pub kind: Option<ItemKind>,
+    pub forked_from: Option<Host>,
+    pub mentions: Option<Host>,
+    pub q: Option<String>,
+    pub before: Option<i64>,
+}
+
+/// The values of one parameter. An empty one, as a form sends it, is none.
+pub fn parameters<T: FromStr<Err: Display>>(query: &str, name: &str) -> Result<Vec<T>> {
+    let given = form_urlencoded::parse(query.as_bytes())
+        .filter(|(key, value)| key == name && !value.trim().is_empty());
+    given
+        .map(|(_, value)| {
+            value.trim().parse().map_err(|error| Error::invalid(format!("{name}: {error}")))
+        })
+        .collect()
+}
+
+pub fn parameter<T: FromStr<Err: Display>>(query: &str, name: &str) -> Result<Option<T>> {
+    Ok(parameters(query, name)?.pop())
+}
+
+impl RiverQuery {
+    pub fn parse(query: &str) -> Result<Self> {
+        let mut sites: Vec<Host> = parameters(query, "site")?;
+        sites.sort();
+        sites.dedup();
+        if sites.len() > MOST_SITES {
+            return Err(Error::invalid(format!(
+                "site: at most {MOST_SITES} can be named; a roster takes more"
+            )));
+        }
+        Ok(Self {
+            sites,
+            roster: parameter(query, "roster")?,
+            peers: parameter(query, "peers")?,
+            kind: parameter(query, "kind")?,
+            forked_from: parameter(query, "forked_from")?,
+            mentions: parameter(query, "mentions")?,
+            q: parameter::<String>(query, "q")?
+                .map(|typed| text::printable(&typed).chars().take(300).collect()),
+            before: parameter(query, "before")?,
+        })
+    }
+
+    /// Without `before`, and without the question mark.
+    pub fn query_string(&self) -> String {
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        query.extend_pairs(self.sites.iter().map(|site| ("site", site.as_str())));
+        let others = [
+            ("roster", self.roster.as_ref().map(ToString::to_string)),
+            ("peers", self.peers.as_ref().map(ToString::to_string)),
+            ("kind", self.kind.map(|kind| kind.to_string())),
+            ("forked_from", self.forked_from.as_ref().map(ToString::to_string)),
+            ("mentions", self.mentions.as_ref().map(ToString::to_string)),
+            ("q", self.q.clone()),
+        ];
+        query
+            .extend_pairs(others.into_iter().filter_map(|(name, value)| Some((name, value?))))
+            .finish()
+    }
+
+    /// The wiki, if one wiki is all that it names.
+    pub fn only_site(&self) -> Option<&Host> {
+        self.sites.first().filter(|_| !self.query_string().contains('&'))
+    }
+
+    pub(super) fn feed_path(&self) -> String {
+        self.only_site().map_or_else(|| self.river_feed_path(), Source::feed_path)
+    }
+
+    /// The one spelling of this river's RSS address, under which the hub knows it.
+    pub fn river_feed_path(&self) -> String {
+        let query = self.query_string();
+        match (&self.roster, &self.peers) {
+            _ if query.is_empty() => "/river.xml".into(),
+            _ if query.contains('&') => format!("/river.xml?{query}"),
+            (Some(RosterName::Local(slug)), _) => format!("/rosters/{slug}/roster.xml"),
+            (Some(RosterName::Wiki(page)), _) => format!("/{page}/roster.xml"),
+            (_, Some(host)) => format!("/{host}/peers.xml"),
+            _ => format!("/river.xml?{query}"),
+        }
+    }
+}

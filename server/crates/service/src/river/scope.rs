@@ -1,0 +1,102 @@
+//! From a query to the filter that the store takes.
+
+use std::collections::HashSet;
+
+use protocol::{Host, SiteState, listings::Peer, search::Query, text};
+use store::Filter;
+
+use super::{Rivers, query::RiverQuery};
+use crate::{
+    base::{Result, Viewer},
+    rosters::RosterName,
+};
+
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub title: String,
+    pub(crate) filter: Filter,
+    /// Of its RSS.
+    pub feed_path: String,
+}
+
+impl Rivers {
+    /// Fetches what the query names and we lack: a wiki's roster, a wiki, its farm's roll.
+    pub async fn prepare(&self, viewer: Viewer, query: &RiverQuery) -> Result<()> {
+        if let Some(RosterName::Wiki(page)) = &query.roster {
+            self.rosters.ask_for(viewer, page).await?;
+        }
+        match &query.peers {
+            Some(host) => self.prepare_wiki(viewer, host).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Admits a wiki, and asks for its roll, whose turn may be hours away.
+    pub async fn prepare_wiki(&self, viewer: Viewer, host: &Host) -> Result<()> {
+        let (base, site) = (&self.base, self.admission.admit(viewer, host).await?);
+        if site.health.state == SiteState::Up && base.store.peers(&site.host).await?.is_none() {
+            let ask = async {
+                if let Ok(roll) = base.client.roll(&site).await {
+                    let _asked_again_in_its_turn =
+                        base.store.save_roll(&site, roll, base.now()).await;
+                }
+            };
+            self.asked_for_roll.get_with_by_ref(&site.host, Box::pin(ask)).await;
+        }
+        Ok(())
+    }
+
+    /// By what is stored. [`Rivers::prepare`] fetches the rest.
+    pub async fn scope(&self, _: Viewer, query: &RiverQuery) -> Result<Scope> {
+        self.stored_scope(query).await
+    }
+
+    pub(crate) async fn stored_scope(&self, query: &RiverQuery) -> Result<Scope> {
+        let mut lists: Vec<(String, Vec<Host>)> = Vec::new();
+        if let Some(name) = &query.roster {
+            let roster = self.rosters.as_stored(name).await?;
+            let title =
+                if roster.row.is_local { roster.row.title } else { format!("Roster from {name}") };
+            lists.push((title, roster.members.into_iter().map(|member| member.host).collect()));
+        }
+        if let Some(host) = &query.peers {
+            lists.push((
+                format!("Peers of {host}"),
+                self.peers(&self.admission.known_wiki(host).await?.host).await?,
+            ));
+        }
+        match query.sites.as_slice() {
+            [] => {}
+            [site] => lists.push((site.to_string(), vec![site.clone()])),
+            sites => lists.push((text::counted(sites.len(), "wiki"), sites.to_vec())),
+        }
+        let (mut titles, lists): (Vec<String>, Vec<Vec<Host>>) = lists.into_iter().unzip();
+        titles.extend(query.forked_from.iter().map(|host| format!("Forks of {host}")));
+        titles.extend(query.mentions.iter().map(|host| format!("Forks and references of {host}")));
+        titles.extend(query.q.iter().map(|typed| format!("Search for “{typed}”")));
+        titles.extend(query.kind.map(|kind| format!("Pages {kind}")));
+        let named = lists.iter().flatten().chain(&query.forked_from).chain(&query.mentions);
+        let mut filter = Filter {
+            aliases: self.base.store.aliases(&named.cloned().collect::<Vec<_>>()).await?,
+            kind: query.kind,
+            forked_from: query.forked_from.clone(),
+            mentions: query.mentions.clone(),
+            query: query.q.as_deref().map(Query::parse),
+            ..Filter::default()
+        };
+        filter.sites = lists.into_iter().reduce(|mut kept, other| {
+            let other: HashSet<&Host> = other.iter().map(|host| filter.home_of(host)).collect();
+            kept.retain(|host| other.contains(filter.home_of(host)));
+            kept
+        });
+        let title =
+            if titles.is_empty() { "Federated Wiki River".into() } else { titles.join(" · ") };
+        Ok(Scope { title, filter, feed_path: query.feed_path() })
+    }
+
+    /// The wikis beside this one on its farm, itself included. Without the plugin it is its own only peer.
+    pub(super) async fn peers(&self, host: &Host) -> Result<Vec<Host>> {
+        let hosts = |roll: Vec<Peer>| roll.into_iter().map(|peer| peer.host).collect();
+        Ok(self.base.store.peers(host).await?.map_or_else(|| vec![host.clone()], hosts))
+    }
+}

@@ -1,0 +1,176 @@
+//! One reader's live stream.
+
+use std::{sync::Arc, time::Duration};
+
+use protocol::search::{self, Query};
+use store::{Filter, Versions};
+use tokio::{sync::watch, time::Instant};
+
+use super::{Rivers, query::RiverQuery};
+use crate::{
+    base::{Result, StreamSlot, Viewer},
+    live::Event,
+};
+
+const KEEP_ALIVE: Duration = Duration::from_secs(15);
+const QUIET_EVERY: Duration = Duration::from_secs(1);
+/// A reader who missed more than this is told to start afresh.
+const MOST_REPLAYED: usize = 2000;
+
+/// What a reader is told. A number is that of the last change that they have been brought up to.
+pub enum News {
+    Item(Arc<Event>),
+    /// They missed too much, and must start afresh.
+    Reset(i64),
+    /// Something changed that is no news.
+    Archive(i64),
+    Nothing(i64),
+}
+
+pub struct Subscription {
+    rivers: Arc<Rivers>,
+    query: RiverQuery,
+    /// Its sites are those that are shown, sorted.
+    filter: Filter,
+    versions: watch::Receiver<Versions>,
+    /// What the reader has been brought up to.
+    seen: Versions,
+    /// `Some` if the reader wants to hear of changes that are no news: when it may next be told.
+    quiet_from: Option<Instant>,
+    has_quiet_change: bool,
+    _slot: StreamSlot,
+}
+
+impl Rivers {
+    /// Begins with the changes `after` this one, or with the next.
+    pub async fn subscribe(
+        self: Arc<Self>,
+        viewer: Viewer,
+        query: RiverQuery,
+        after: Option<i64>,
+        wants_quiet: bool,
+    ) -> Result<Subscription> {
+        let (slot, versions) = (self.base.limits.open_stream(viewer)?, self.live.versions());
+        self.live.catch_up_with_own_commits().await;
+        if after > Some(versions.borrow().river) {
+            self.live.catch_up().await;
+        }
+        let current = *versions.borrow();
+        self.prepare(viewer, &query).await?;
+        Ok(Subscription {
+            filter: sorted(self.stored_scope(&query).await?.filter),
+            seen: Versions { river: after.unwrap_or(current.river), ..current },
+            quiet_from: wants_quiet.then(Instant::now),
+            has_quiet_change: false,
+            rivers: self,
+            query,
+            versions,
+            _slot: slot,
+        })
+    }
+}
+
+fn sorted(mut filter: Filter) -> Filter {
+    filter.sites = filter.sites_shown();
+    if let Some(sites) = &mut filter.sites {
+        sites.sort();
+    }
+    filter
+}
+
+impl Subscription {
+    pub fn seq(&self) -> i64 {
+        self.seen.river
+    }
+
+    pub fn search(&self) -> Option<&Query> {
+        self.filter.query.as_ref()
+    }
+
+    /// `None` ends the stream. The reader then connects again with its last id, and misses nothing.
+    pub async fn next(&mut self) -> Option<Vec<News>> {
+        let keep_alive = Instant::now() + KEEP_ALIVE;
+        loop {
+            self.versions.mark_unchanged();
+            let news = Box::pin(self.pending()).await.ok()?;
+            if !news.is_empty() {
+                return Some(news);
+            }
+            let quiet_due = self.quiet_from.filter(|_| self.has_quiet_change);
+            tokio::select! {
+                changed = self.versions.changed() => changed.ok()?,
+                () = tokio::time::sleep_until(quiet_due.unwrap_or(keep_alive)) => {
+                    if quiet_due.is_none() {
+                        // With its id, or a reader whose filter lets nothing through would fall ever further behind.
+                        return Some(vec![News::Nothing(self.seen.river)]);
+                    }
+                }
+                () = self.rivers.base.stop.cancelled() => return None,
+            }
+        }
+    }
+
+    async fn pending(&mut self) -> Result<Vec<News>> {
+        let (current, events) = self.rivers.live.since(self.seen.river);
+        let has_list = self.query.roster.is_some() || self.query.peers.is_some();
+        if has_list && current.lists != self.seen.lists || current.aliases != self.seen.aliases {
+            self.filter = sorted(self.rivers.stored_scope(&self.query).await?.filter);
+        }
+        let is_resumable = (current.reset..=current.river).contains(&self.seen.river);
+        let events = match events {
+            _ if !is_resumable => None,
+            Some(events) => Some(events),
+            None => {
+                let missed = self
+                    .rivers
+                    .base
+                    .store
+                    .announced(self.seen.river, current.river, MOST_REPLAYED + 1)
+                    .await?;
+                (missed.len() <= MOST_REPLAYED)
+                    .then(|| missed.into_iter().map(Event::new).collect())
+            }
+        };
+        let seen = std::mem::replace(&mut self.seen, current);
+        let Some(events) = events else { return Ok(vec![News::Reset(current.river)]) };
+        let mut news: Vec<News> = events
+            .iter()
+            .filter(|event| self.lets_through(event))
+            .cloned()
+            .map(News::Item)
+            .collect();
+        // An announcement takes two sequence numbers: the item's and its site's.
+        self.has_quiet_change |=
+            current.lists != seen.lists || current.river - seen.river > 2 * events.len() as i64;
+        if self.has_quiet_change && self.quiet_from.is_some_and(|from| from <= Instant::now()) {
+            news.push(News::Archive(current.river));
+            (self.has_quiet_change, self.quiet_from) = (false, Some(Instant::now() + QUIET_EVERY));
+        }
+        Ok(news)
+    }
+
+    fn lets_through(&self, event: &Event) -> bool {
+        let (item, filter) = (&event.item, &self.filter);
+        let fits =
+            filter.sites.as_ref().is_none_or(|sites| sites.binary_search(&item.host).is_ok())
+                && filter.kind.is_none_or(|kind| kind == item.kind)
+                && filter.forked_from.as_ref().is_none_or(|host| {
+                    item.forked_from
+                        .as_ref()
+                        .is_some_and(|source| filter.names_of(host).contains(source))
+                })
+                && filter.mentions.as_ref().is_none_or(|host| {
+                    let names = filter.names_of(host);
+                    item.mentioned
+                        .split(' ')
+                        .any(|mentioned| names.iter().any(|name| name.as_str() == mentioned))
+                });
+        let terms = || {
+            let text = item.page_text.as_ref();
+            text.map(|text| search::terms(&format!("{} {text}", item.title))).unwrap_or_default()
+        };
+        let is_found =
+            |query: &Query| item.hidden != 0 || query.matches(event.terms.get_or_init(terms));
+        fits && filter.query.as_ref().is_none_or(is_found)
+    }
+}

@@ -1,0 +1,158 @@
+//! Rosters that wikis keep, fetched when a visitor first asks for them.
+
+use std::{
+    collections::{HashMap, HashSet},
+    io,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::Duration,
+};
+
+use fetch::RosterError;
+use moka::future::Cache;
+use parking_lot::Mutex;
+use policy::rules::visibility::shows_content;
+use protocol::{Host, PageName, roster::Include};
+use store::{ListedWiki, Roster};
+
+use super::{Resolved, Rosters};
+use crate::base::{Base, Error, ErrorKind, Result, Viewer};
+
+/// How many wiki rosters visitors can have followed at a time.
+const MOST_FOLLOWED: i64 = 2000;
+
+/// So that a hundred simultaneous requests cause one fetch.
+pub(super) struct FirstReads {
+    /// Kept a moment, for requests that looked in the database just before the commit.
+    outcomes: Cache<Include, Result<()>>,
+    /// How many pages each read that is under way has fetched.
+    progress: Mutex<HashMap<Include, Arc<AtomicUsize>>>,
+}
+
+impl FirstReads {
+    pub fn new(kept_for: Duration) -> Self {
+        Self {
+            outcomes: Cache::builder().time_to_live(kept_for).build(),
+            progress: Mutex::default(),
+        }
+    }
+}
+
+impl From<RosterError> for Error {
+    fn from(error: RosterError) -> Self {
+        let kind = match error {
+            RosterError::NoPage(_) | RosterError::NoRoster(_) => ErrorKind::NotFound,
+            RosterError::Blocked(_) => ErrorKind::Withheld,
+            RosterError::Unreadable(..) => ErrorKind::Unreadable,
+            RosterError::Database(_) => ErrorKind::Unavailable,
+        };
+        Self::new(kind, error)
+    }
+}
+
+impl Rosters {
+    /// Why nothing of this page may be shown, if its wiki is private or blocked.
+    pub(super) async fn withheld(&self, page: &PageName) -> Result<Option<Error>> {
+        let wiki = self.base.store.wikis_named(std::slice::from_ref(&page.host)).await?.pop();
+        let refusal = |wiki: ListedWiki| {
+            Error::new(ErrorKind::Withheld, format!("{} is {}", page.host, wiki.state))
+        };
+        Ok(wiki.filter(|wiki| !shows_content(wiki.state)).map(refusal))
+    }
+
+    /// A wiki roster as it is stored, perhaps still unread.
+    pub async fn followed(&self, _: Viewer, include: &Include) -> Result<Option<Roster>> {
+        match self.withheld(include.page()).await? {
+            Some(_) => Ok(None),
+            None => Ok(self.base.store.wiki_roster(include).await?),
+        }
+    }
+
+    pub async fn all_followed(&self, _: Viewer) -> Result<Vec<(Include, Roster)>> {
+        let rows = self.base.store.rosters(false).await?.into_iter();
+        let mut followed: Vec<_> = rows.filter_map(|row| Some((row.include()?, row))).collect();
+        let holders: Vec<Host> =
+            followed.iter().map(|(include, _)| include.page().host.clone()).collect();
+        let wikis = self.base.store.wikis_named(&holders).await?.into_iter();
+        let withheld: HashSet<Host> =
+            wikis.filter(|wiki| !shows_content(wiki.state)).map(|wiki| wiki.host).collect();
+        followed.retain(|(include, _)| !withheld.contains(&include.page().host));
+        Ok(followed)
+    }
+
+    async fn read_row(&self, page: &PageName) -> Result<Option<Roster>> {
+        if let Some(refusal) = self.withheld(page).await? {
+            return Err(refusal);
+        }
+        let row = self.base.store.wiki_roster(&Include::Roster(page.clone())).await?;
+        Ok(row.filter(|row| row.read_at.is_some()))
+    }
+
+    pub(super) async fn resolve_wiki(&self, page: &PageName) -> Result<Option<Resolved>> {
+        let Some(row) = self.read_row(page).await? else { return Ok(None) };
+        let problems = row.problems.lines().map(str::to_owned).collect();
+        Ok(Some(Resolved { members: row.stored_members()?, problems, row }))
+    }
+
+    /// Fetches a roster that is new to us, and keeps a known one from being dropped.
+    pub async fn ask_for(&self, viewer: Viewer, page: &PageName) -> Result<()> {
+        let (include, now) = (Include::Roster(page.clone()), self.base.now());
+        let Some(row) = self.read_row(page).await? else {
+            return self.first_read(&include, Some(viewer)).await;
+        };
+        if now.since(row.asked_at) > self.base.crawling.rosters.forget_after / 1000 {
+            // A database that cannot be written can still serve the list.
+            let _noted_next_time = self.base.store.note_roster_asked(&include, now).await;
+        }
+        Ok(())
+    }
+
+    /// How many pages a first read that is under way has fetched.
+    pub fn progress(&self, page: &PageName) -> usize {
+        let reads = self.first_reads.progress.lock();
+        reads.get(&Include::Roster(page.clone())).map_or(0, |pages| pages.load(Ordering::Relaxed))
+    }
+
+    /// `visitor` is `None` for the operator, whom no limit holds.
+    pub(super) async fn first_read(
+        &self,
+        include: &Include,
+        visitor: Option<Viewer>,
+    ) -> Result<()> {
+        let (base, reads, include) = (self.base.clone(), self.first_reads.clone(), include.clone());
+        // A task of its own, so that it goes on even if the request that began it is dropped.
+        let task = tokio::spawn(async move {
+            let read = async {
+                visitor.map_or(Ok(()), |visitor| base.limits.allow_lookup(visitor))?;
+                let pages = reads.progress.lock().entry(include.clone()).or_default().clone();
+                let outcome = read_and_follow(&base, &include, visitor.is_some(), &pages).await;
+                reads.progress.lock().remove(&include);
+                Ok(outcome)
+            };
+            reads
+                .outcomes
+                .try_get_with_by_ref(&include, Box::pin(read))
+                .await
+                .map_err(Arc::<Error>::unwrap_or_clone)?
+        });
+        task.await.map_err(io::Error::other)?
+    }
+}
+
+async fn read_and_follow(
+    base: &Base,
+    include: &Include,
+    is_capped: bool,
+    progress: &AtomicUsize,
+) -> Result<()> {
+    if is_capped && base.store.count_wiki_rosters().await? >= MOST_FOLLOWED {
+        return Err(Error::new(
+            ErrorKind::Unavailable,
+            format!("{MOST_FOLLOWED} wiki rosters are followed already, which is the limit"),
+        ));
+    }
+    let reading = base.client.read_roster(&base.store, include, progress).await?;
+    Ok(base.store.save_wiki_roster(include, reading, base.now()).await?)
+}

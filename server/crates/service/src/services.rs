@@ -1,0 +1,63 @@
+//! Every component, each wired to those that it needs.
+
+use std::sync::Arc;
+
+use crate::{
+    account::Account,
+    base::Base,
+    dashboard::Dashboard,
+    feeds::{Feeds, Hub},
+    live::Live,
+    river::{Pictures, Rivers},
+    rosters::Rosters,
+    sites::{Admission, Blocks, Moderation, Sites},
+    status::Status,
+};
+
+pub struct Services {
+    pub base: Arc<Base>,
+    pub live: Arc<Live>,
+    pub status: Arc<Status>,
+    pub account: Arc<Account>,
+    pub sites: Arc<Sites>,
+    pub admission: Arc<Admission>,
+    pub moderation: Arc<Moderation>,
+    pub blocks: Arc<Blocks>,
+    pub rosters: Arc<Rosters>,
+    pub rivers: Arc<Rivers>,
+    pub pictures: Arc<Pictures>,
+    pub feeds: Arc<Feeds>,
+    pub hub: Arc<Hub>,
+    pub dashboard: Arc<Dashboard>,
+}
+
+impl Services {
+    pub async fn new(base: Base) -> store::Result<Self> {
+        let base = Arc::new(base);
+        let live = Arc::new(Live::new(base.clone()).await?);
+        let status = Arc::new(Status::new(base.clone()));
+        status.refresh_census().await;
+        let admission = Arc::new(Admission::new(base.clone(), status.clone()));
+        let rosters = Arc::new(Rosters::new(base.clone(), live.clone()));
+        let rivers =
+            Arc::new(Rivers::new(base.clone(), live.clone(), admission.clone(), rosters.clone()));
+        let feeds =
+            Arc::new(Feeds::new(base.clone(), admission.clone(), rosters.clone(), rivers.clone()));
+        Ok(Self {
+            account: Account::new(base.clone(), live.clone()).into(),
+            sites: Sites::new(base.clone()).into(),
+            moderation: Moderation::new(base.clone(), status.clone()).into(),
+            blocks: Blocks::new(base.clone(), status.clone()).into(),
+            pictures: Pictures::new(base.clone()).into(),
+            hub: Hub::new(base.clone(), feeds.clone()).into(),
+            dashboard: Dashboard::new(base.clone()).into(),
+            base,
+            live,
+            status,
+            admission,
+            rosters,
+            rivers,
+            feeds,
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! The block list.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use protocol::{Host, HostPattern};
+use store::Tx;
+
+use crate::{
+    base::{Base, Error, Operator, Result},
+    status::Status,
+};
+
+/// Each block is matched against every site, while the crawler waits to write.
+const MOST_AT_ONCE: usize = 500;
+
+pub struct Unblocked {
+    pub lifted: usize,
+    /// The blocks that still cover some of the hosts.
+    pub staying: Vec<String>,
+}
+
+pub struct Blocks {
+    base: Arc<Base>,
+    status: Arc<Status>,
+}
+
+impl Blocks {
+    pub(crate) fn new(base: Arc<Base>, status: Arc<Status>) -> Self {
+        Self { base, status }
+    }
+
+    /// Each with whether it comes from the settings.
+    pub async fn list(&self, _: Operator) -> Result<Vec<(String, bool)>> {
+        let entry = |pattern: &HostPattern| (pattern.to_string(), self.is_from_settings(pattern));
+        Ok(self.base.store.blocks().await?.iter().map(entry).collect())
+    }
+
+    pub async fn block(&self, _: Operator, patterns: BTreeSet<String>) -> Result<Vec<HostPattern>> {
+        if patterns.len() > MOST_AT_ONCE {
+            let why =
+                format!("at most {MOST_AT_ONCE} sites are blocked at once: block their domain");
+            return Err(Error::invalid(why));
+        }
+        let parse = |pattern: &String| pattern.parse().map_err(Error::invalid);
+        let patterns: Vec<HostPattern> = patterns.iter().map(parse).collect::<Result<_>>()?;
+        let mut tx = self.base.store.write().await?;
+        for pattern in &patterns {
+            tx.block(pattern, false, self.base.now()).await?;
+        }
+        self.commit(tx).await.map(|()| patterns)
+    }
+
+    pub async fn unblock(&self, _: Operator, pattern: &HostPattern) -> Result<()> {
+        let mut tx = self.base.store.write().await?;
+        tx.unblock(pattern, self.base.now()).await?;
+        self.commit(tx).await
+    }
+
+    /// Lifts the blocks of just these hosts. A wider one stays.
+    pub async fn unblock_hosts(&self, _: Operator, hosts: &[Host]) -> Result<Unblocked> {
+        let mut tx = self.base.store.write().await?;
+        let (mut lifted, mut staying) = (0, Vec::new());
+        for pattern in tx.blocks().await? {
+            let is_exact =
+                pattern.to_string() == pattern.host().as_str() && hosts.contains(pattern.host());
+            if is_exact && !self.is_from_settings(&pattern) {
+                tx.unblock(&pattern, self.base.now()).await?;
+                lifted += 1;
+            } else if hosts.iter().any(|host| pattern.matches(host)) {
+                staying.push(pattern.to_string());
+            }
+        }
+        self.commit(tx).await.map(|()| Unblocked { lifted, staying })
+    }
+
+    async fn commit(&self, tx: Tx) -> Result<()> {
+        tx.commit().await?;
+        self.status.refresh_census().await;
+        Ok(())
+    }
+
+    fn is_from_settings(&self, pattern: &HostPattern) -> bool {
+        self.base.settings.blocked.contains(pattern)
+    }
+}

@@ -1,0 +1,212 @@
+//! Finding and listing sites, as far as a viewer may see them.
+
+use std::{collections::HashMap, sync::Arc};
+
+use futures::{Stream, StreamExt, stream};
+use policy::{
+    rules::visibility::{Place, shows_content},
+    site::Site,
+};
+use protocol::{Host, SiteKind, SiteState, Timestamp};
+use store::{Figures, ListedWiki, Population, SiteFilter, SiteOrder, SoftwareCount, StateChange};
+
+use crate::base::{Base, Error, Result, Viewer};
+
+const EXPORT_BATCH: usize = 500;
+const MOST_OFFERED: u64 = 5;
+
+/// Which sites are asked for, and in what order.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    pub place: Place,
+    pub filter: SiteFilter,
+    pub order: SiteOrder,
+    pub descending: bool,
+}
+
+impl Selection {
+    /// The wikis with this in their names, the last edited first.
+    pub fn wikis_like(text: &str) -> Self {
+        let filter = SiteFilter {
+            kind: Some(SiteKind::Wiki),
+            text: Some(text.into()),
+            ..SiteFilter::default()
+        };
+        Self { place: Place::Reading, filter, order: SiteOrder::Changed, descending: true }
+    }
+
+    pub(crate) fn filter_for(&self, viewer: Viewer) -> Result<SiteFilter> {
+        viewer.enter(self.place)?;
+        Ok(SiteFilter { unnamed: viewer.audience.unnamed(self.place), ..self.filter.clone() })
+    }
+}
+
+/// One page of a list.
+pub struct Listing {
+    pub sites: Vec<Site>,
+    pub total: u64,
+    /// Counted from 1, and never past the last.
+    pub page: u64,
+}
+
+/// A site with its past.
+pub struct Profile {
+    pub site: Site,
+    pub state_changes: Vec<StateChange>,
+    /// An instance's, the newest first.
+    pub figures: Vec<Figures>,
+    pub other_names: Vec<Host>,
+    /// The number and title of each. Only the operator gets them.
+    pub hidden_items: Vec<(i64, String)>,
+}
+
+pub struct Sites {
+    base: Arc<Base>,
+}
+
+impl Sites {
+    pub(crate) fn new(base: Arc<Base>) -> Self {
+        Self { base }
+    }
+
+    pub async fn find(&self, viewer: Viewer, place: Place, host: &Host) -> Result<Site> {
+        viewer.enter(place)?;
+        let site = self.base.store.site(host).await?.filter(|site| !site.candidate);
+        let site =
+            site.filter(|site| place != Place::InstancePage || site.kind == SiteKind::Instance);
+        let unknown = if place == Place::ApiSite { "known here" } else { "among the sites" };
+        let site = site.ok_or_else(|| Error::not_found(format!("{host} is not {unknown}")))?;
+        let why =
+            if site.health.state == SiteState::Private { "has opted out" } else { "is blocked" };
+        let seen = viewer.audience.view(place, site);
+        seen.ok_or_else(|| Error::not_found(format!("{host} {why}, so it is not listed")))
+    }
+
+    pub async fn profile(&self, viewer: Viewer, place: Place, host: &Host) -> Result<Profile> {
+        let (store, site) = (&self.base.store, self.find(viewer, place, host).await?);
+        let mut aliases = store.aliases(std::slice::from_ref(host)).await?;
+        aliases.retain(|alias| alias.home == *host && shows_content(site.health.state));
+        Ok(Profile {
+            state_changes: store.state_changes(site.id).await?,
+            figures: store.figures(site.id).await?,
+            other_names: aliases.into_iter().map(|alias| alias.name).collect(),
+            hidden_items: match viewer.is_operator() {
+                true => store.hidden_items(site.id).await?,
+                false => Vec::new(),
+            },
+            site,
+        })
+    }
+
+    pub async fn first(
+        &self,
+        viewer: Viewer,
+        selection: &Selection,
+        limit: u64,
+    ) -> Result<Vec<Site>> {
+        self.range(viewer, selection, 0, limit).await
+    }
+
+    pub async fn page(
+        &self,
+        viewer: Viewer,
+        selection: &Selection,
+        page: u64,
+        length: u64,
+    ) -> Result<Listing> {
+        let total =
+            self.base.store.count_sites(&selection.filter_for(viewer)?).await?.unsigned_abs();
+        let page = page.clamp(1, total.div_ceil(length).max(1));
+        let sites = self.range(viewer, selection, (page - 1) * length, length).await?;
+        Ok(Listing { sites, total, page })
+    }
+
+    async fn range(
+        &self,
+        viewer: Viewer,
+        selection: &Selection,
+        skip: u64,
+        limit: u64,
+    ) -> Result<Vec<Site>> {
+        let Selection { place, order, descending, .. } = *selection;
+        let sites = self
+            .base
+            .store
+            .sites(&selection.filter_for(viewer)?, order, descending, skip, limit)
+            .await?;
+        Ok(seen_by(viewer, place, sites))
+    }
+
+    /// In batches. The order is fixed first, so that a site checked meanwhile is neither missed nor repeated.
+    pub async fn export(
+        &self,
+        viewer: Viewer,
+        selection: &Selection,
+    ) -> Result<impl Stream<Item = Result<Vec<Site>>> + use<>> {
+        let Selection { place, order, descending, .. } = *selection;
+        let base = self.base.clone();
+        let ids = base.store.site_ids(&selection.filter_for(viewer)?, order, descending).await?;
+        Ok(stream::iter(ids).chunks(EXPORT_BATCH).then(move |ids| {
+            let base = base.clone();
+            async move { Ok(seen_by(viewer, place, base.store.sites_numbered(&ids).await?)) }
+        }))
+    }
+
+    /// Those of `hosts` that are known wikis. Of one that is withheld, only its state is told.
+    pub async fn wikis(&self, _: Viewer, hosts: &[Host]) -> Result<HashMap<Host, ListedWiki>> {
+        let seen = |wiki: ListedWiki| match shows_content(wiki.state) {
+            true => wiki,
+            false => ListedWiki { active: false, changed_at: None, ..wiki },
+        };
+        let wikis = self.base.store.wikis_named(hosts).await?;
+        Ok(wikis.into_iter().map(|wiki| (wiki.host.clone(), seen(wiki))).collect())
+    }
+
+    pub async fn flag(&self, _: Viewer, host: &Host) -> Result<Option<Vec<u8>>> {
+        Ok(self.base.store.flag(host).await?)
+    }
+
+    /// Of the instances that are up, the largest first.
+    pub async fn software_counts(&self, _: Viewer) -> Result<Vec<SoftwareCount>> {
+        Ok(self.base.store.software_counts(None).await?)
+    }
+
+    pub async fn releases(&self, _: Viewer, software: &str, limit: i64) -> Result<Vec<String>> {
+        Ok(self.base.store.releases(software, limit).await?)
+    }
+
+    /// Counts of instances by software, or by version within one `software`.
+    pub async fn populations(
+        &self,
+        _: Viewer,
+        software: Option<&str>,
+        since: Timestamp,
+    ) -> Result<Vec<Population>> {
+        Ok(self.base.store.populations(software, since).await?)
+    }
+
+    /// A full name, or the one known wiki whose name holds what was typed.
+    pub async fn complete(&self, viewer: Viewer, typed: &str) -> Result<Host> {
+        if let Ok(host) = Host::parse(typed) {
+            return Ok(host);
+        }
+        let mut found = self.first(viewer, &Selection::wikis_like(typed), MOST_OFFERED).await?;
+        let hosts: Vec<Host> = found.iter().map(|site| site.host.clone()).collect();
+        found.retain(|site| site.home().is_none_or(|home| !hosts.contains(home)));
+        let names: Vec<&str> = found.iter().map(|site| site.host.as_str()).collect();
+        match found.as_slice() {
+            [only] => Ok(only.host.clone()),
+            [] => Err(Error::invalid(format!(
+                "no wiki known here has {typed:?} in its name: give a full name, as in wiki.example.org"
+            ))),
+            _ => Err(Error::invalid(format!(
+                "several wikis have {typed:?} in their names, such as {}: give one in full",
+                names.join(", ")
+            ))),
+        }
+    }
+}
+
+fn seen_by(viewer: Viewer, place: Place, sites: Vec<Site>) -> Vec<Site> {
+    sites.into_iter().filter_map(|site| viewer.audience.view(place, site)).collect()
+}

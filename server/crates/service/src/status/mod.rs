@@ -1,0 +1,119 @@
+//! Whether the crawl runs and, if not, what readers are told; and how many sites there are.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use parking_lot::RwLock;
+use protocol::{IncidentKind, Timestamp, TroubleKind};
+use serde::Serialize;
+use store::{Census, JobName, Trouble};
+
+use crate::base::{Base, Result};
+
+/// With no pulse for this long, no crawler is running.
+pub const LONGEST_SILENCE: Duration = Duration::from_secs(120);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CrawlerState {
+    Running,
+    Verifying,
+    Paused,
+}
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub crawler: CrawlerState,
+    /// Why it is not simply running, in words for readers.
+    pub notice: Option<String>,
+    /// Whether it is paused because our own network or DNS failed.
+    pub outage: bool,
+    pub crawler_seen_at: Option<Timestamp>,
+    /// Of our own machine, in words for the operator.
+    pub troubles: BTreeMap<TroubleKind, Trouble>,
+}
+
+pub struct Status {
+    base: Arc<Base>,
+    census: RwLock<Arc<Census>>,
+}
+
+impl Status {
+    pub(crate) fn new(base: Arc<Base>) -> Self {
+        Self { base, census: RwLock::default() }
+    }
+
+    /// A few seconds old at most, and free to ask for.
+    pub fn census(&self) -> Arc<Census> {
+        self.census.read().clone()
+    }
+
+    /// While the database is away, the last census stands.
+    pub async fn refresh_census(&self) {
+        if let Ok(census) =
+            self.base.store.census(self.base.now() - self.base.crawling.grace()).await
+        {
+            *self.census.write() = Arc::new(census);
+        }
+    }
+
+    /// Fails unless the database answers.
+    pub async fn probe(&self) -> Result<()> {
+        Ok(self.base.store.versions().await.map(drop)?)
+    }
+
+    pub async fn note_trouble(&self, kind: TroubleKind, message: String) {
+        self.base.client.troubles().note(kind, message).await;
+    }
+
+    pub async fn report(&self) -> Result<Report> {
+        let troubles = self.base.client.troubles().current().await;
+        if troubles.contains_key(&TroubleKind::Database) {
+            // Nothing more is asked of it, since any answer may fail.
+            let notice =
+                "The river is paused: its database is damaged, and the operator has to mend it.";
+            let crawler_seen_at = self.base.store.last_pulse().await.unwrap_or_default();
+            return Ok(Report {
+                crawler: CrawlerState::Paused,
+                notice: Some(notice.into()),
+                outage: false,
+                crawler_seen_at,
+                troubles,
+            });
+        }
+        let open = self.base.store.open_incidents().await?;
+        let is_open = |kind| open.iter().find(|incident| incident.kind == kind);
+        let crawler_seen_at = self.base.store.last_pulse().await?;
+        let doubt = self
+            .base
+            .store
+            .job(JobName::SelfCheck)
+            .await?
+            .filter(|check| check.failed)
+            .and_then(|check| check.note);
+        let outage = is_open(IncidentKind::Outage);
+        let pause = if let Some(trouble) = self.base.client.troubles().stoppage() {
+            Some(format!(
+                "The river is paused: {trouble}. It resumes by itself once that is put right."
+            ))
+        } else if is_open(IncidentKind::Pause).is_some() {
+            Some("The operator has paused the river. Edits made meanwhile will arrive when it resumes.".into())
+        } else {
+            outage.map(|outage| {
+                let cause = outage.evidence().unwrap_or_default().cause();
+                format!("The river is paused: {cause}. It resumes by itself, and no edit will be missed.")
+            })
+        };
+        let crawler = match (&pause, &doubt) {
+            (Some(_), _) => CrawlerState::Paused,
+            (None, Some(_)) => CrawlerState::Verifying,
+            (None, None) => CrawlerState::Running,
+        };
+        Ok(Report {
+            crawler,
+            notice: pause.or(doubt),
+            outage: outage.is_some(),
+            crawler_seen_at,
+            troubles,
+        })
+    }
+}

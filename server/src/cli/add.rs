@@ -1,0 +1,35 @@
+//! `tributary add`.
+
+use anyhow::{Result, bail, ensure};
+use protocol::{FoundBy, SiteKind, Timestamp, import::named_wiki};
+use store::{NewSite, Store};
+
+use super::{
+    database::begin,
+    report::{Report, say},
+};
+use crate::settings::Settings;
+
+/// Adds the hosts that it can, and fails if there were others.
+pub async fn add(settings: &Settings, pasted: &[String], kind: SiteKind) -> Result<()> {
+    let (mut sites, mut refused) = (Vec::new(), Vec::new());
+    for text in pasted {
+        match named_wiki(text) {
+            Ok(host) => sites.push(NewSite::new(host, kind, FoundBy::Operator)),
+            Err(error) => refused.push(error.to_string()),
+        }
+    }
+    if sites.is_empty() {
+        bail!(refused.join("; "));
+    }
+    let (store, now) = (Store::open(&settings.database).await?, Timestamp::now());
+    let mut tx = begin(&store, settings, now).await?;
+    let mut sites = tx.add_sites(sites, now).await?;
+    tx.commit().await?;
+    store.close().await?;
+
+    refused.extend(sites.blocked.drain(..).map(|host| format!("{host} is on the block list")));
+    say(Report { sites, ..Report::default() })?;
+    ensure!(refused.is_empty(), refused.join("; "));
+    Ok(())
+}

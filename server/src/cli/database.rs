@@ -1,0 +1,34 @@
+//! Opening the database for a command. All of them work beside a running server.
+
+use protocol::Timestamp;
+use store::{Store, Tx};
+
+use crate::settings::Settings;
+
+/// Opens a transaction in which the settings' block list holds, even if no server has run yet.
+pub async fn begin(store: &Store, settings: &Settings, now: Timestamp) -> store::Result<Tx> {
+    let mut tx = store.write().await?;
+    for pattern in &settings.feeds.blocked {
+        tx.block(pattern, true, now).await?;
+    }
+    Ok(tx)
+}
+
+/// Runs a command, and says so if it began a database: that may be a mistyped path.
+pub async fn on_database(
+    settings: Settings,
+    command: impl AsyncFnOnce(Settings) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let database = settings.database.clone();
+    let was_missing = is_missing(&database);
+    command(settings).await?;
+    if was_missing && !is_missing(&database) {
+        eprintln!("There was no database at {database}, so a new one was made.");
+    }
+    Ok(())
+}
+
+/// Whether opening the database would create a file.
+pub fn is_missing(database: &store::Location) -> bool {
+    matches!(database, store::Location::Sqlite(path) if !path.exists())
+}

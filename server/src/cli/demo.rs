@@ -1,0 +1,81 @@
+//! The demo's simulated federation, and the quicker settings that let a visitor watch it work.
+
+use std::{path::Path, time::Duration};
+
+use anyhow::{Context as _, Result, ensure};
+use protocol::{Clock, FoundBy, SiteKind, Timestamp};
+use sandbox::Sandbox;
+use store::{Location, NewSite};
+use tokio::task::JoinSet;
+
+use super::process::Process;
+use crate::settings::{Endpoint, Role, Settings};
+
+const WIKIS: usize = 48;
+const PAGES: usize = 600;
+const INSTANCES: usize = 80;
+const SEED: u64 = 2011;
+const EDIT_EVERY: Duration = Duration::from_secs(3);
+
+/// The simulated authors write for as long as the returned tasks are kept.
+pub(crate) async fn stage(
+    mut settings: Settings,
+    sites: Option<&Path>,
+    folder: &Path,
+) -> Result<(Process, JoinSet<()>)> {
+    let sandbox = Sandbox::start().await.context("cannot start the simulated federation")?;
+    let (mut editors, mut instances) = (JoinSet::new(), Vec::new());
+    if let Some(sites) = sites {
+        let wikis = sandbox.load_folder(sites)?;
+        ensure!(
+            !wikis.is_empty(),
+            "{} holds no wikis: each is a folder HOST/pages with a file for each page",
+            sites.display()
+        );
+    } else {
+        sandbox.populate(WIKIS, PAGES, SEED, Timestamp::now());
+        instances = sandbox.populate_instances(INSTANCES, SEED);
+        let sandbox = sandbox.clone();
+        editors.spawn(async move { _ = sandbox.keep_editing(EDIT_EVERY).await });
+    }
+    quicken(&mut settings);
+    (settings.role, settings.loopback_only, settings.nameserver) = (Role::All, true, None);
+    settings.database = Location::Sqlite(folder.join("demo.db"));
+    settings.directories = vec![Endpoint(Some(sandbox.directory_url().parse()?))];
+    (settings.rsscloud_url, settings.rsscloud_named) = (Some(sandbox.hub_url().parse()?), true);
+    settings.outage.canaries = vec![sandbox.canary_url()];
+    settings.alerts.webhook = sandbox.webhook_url();
+    settings.crawl.proxy.clear();
+
+    let process = Process::open(settings, Clock::system(), Some(sandbox)).await?;
+    let instances = instances
+        .into_iter()
+        .map(|host| NewSite::new(host, SiteKind::Instance, FoundBy::Operator))
+        .collect();
+    process.store.add_sites(instances, process.clock.now()).await?;
+    process.services.status.refresh_census().await;
+    Ok((process, editors))
+}
+
+/// Only the tables that a settings file has left alone.
+fn quicken(settings: &mut Settings) {
+    let (usual, seconds) = (Settings::default(), Duration::from_secs);
+    if settings.schedule == usual.schedule {
+        (settings.schedule.fastest, settings.schedule.active, settings.schedule.slowest) =
+            (seconds(2), seconds(6), seconds(30));
+    }
+    if settings.instances == usual.instances {
+        (settings.instances.fastest, settings.instances.slowest) = (seconds(4), seconds(15));
+        settings.instances.floors.values_mut().for_each(|floor| **floor = seconds(6));
+    }
+    if settings.crawl == usual.crawl {
+        (settings.crawl.timeout, settings.crawl.background_rate) = (seconds(5), 0.0);
+    }
+    if settings.outage == usual.outage {
+        (settings.outage.recheck_every, settings.outage.window, settings.outage.min_changes) =
+            (seconds(3), seconds(45), 5);
+    }
+    if settings.discovery == usual.discovery {
+        settings.discovery.peers_every = seconds(10);
+    }
+}

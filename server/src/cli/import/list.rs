@@ -1,0 +1,65 @@
+//! Importing a list of sites: plain, roster markup, CSV or OPML.
+
+use std::{collections::HashMap, fs::File, io::Read, path::Path};
+
+use anyhow::{Error, Result, bail, ensure};
+use protocol::{
+    SiteKind, Timestamp,
+    import::{SiteList, Skipped},
+};
+use store::{NewSite, Tx};
+
+use crate::cli::report::Report;
+
+const LARGEST_MB: u64 = 256;
+
+pub(super) fn read(path: &Path) -> Result<SiteList> {
+    let mut file = Vec::new();
+    let size = File::open(path)?.take(LARGEST_MB << 20).read_to_end(&mut file)?;
+    ensure!((size as u64) < LARGEST_MB << 20, "it is over {LARGEST_MB} MB: split it");
+    let list = SiteList::parse(&file).map_err(Error::msg)?;
+    if list.sites.is_empty() && list.includes.is_empty() {
+        match list.skipped.first().or(list.headings.first()) {
+            Some(first) => bail!("it names no site ({})", numbered(first)),
+            None => bail!("it names no site"),
+        }
+    }
+    Ok(list)
+}
+
+fn numbered(Skipped { line, why }: &Skipped) -> String {
+    format!("line {line}: {why}")
+}
+
+/// `kind` is for the sites of which the file does not tell.
+pub(super) async fn store(
+    list: SiteList,
+    kind: SiteKind,
+    tx: &mut Tx,
+    now: Timestamp,
+) -> store::Result<Report> {
+    let first_seen: HashMap<_, _> =
+        list.sites.iter().filter_map(|site| Some((site.host.clone(), site.first_seen?))).collect();
+    let new = |site| NewSite::imported(site, kind);
+    let sites = tx.add_sites(list.sites.into_iter().map(new).collect(), now).await?;
+
+    // The file may have known a site for longer than we have.
+    let dated = sites.known.iter().filter(|host| first_seen.contains_key(host));
+    let dated = tx.sites_named(&dated.cloned().collect::<Vec<_>>()).await?;
+    tx.edit_sites(dated, now, |site| {
+        site.identity.added_at = site.added_at.min(first_seen[&site.host])
+    })
+    .await?;
+
+    let mut followed = 0;
+    for include in &list.includes {
+        followed += usize::from(tx.follow_roster(include, now).await?);
+    }
+    Ok(Report {
+        sites,
+        extras: vec![("wiki roster", followed, list.includes.len())],
+        skipped: list.skipped.iter().map(numbered).collect(),
+        headings: list.headings.iter().map(numbered).collect(),
+        ..Report::default()
+    })
+}

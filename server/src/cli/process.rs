@@ -1,0 +1,99 @@
+//! Putting one process together: its database, its crawler and the state of its routes.
+
+use std::sync::Arc;
+
+use crawler::Crawler;
+use fetch::{Client, Network};
+use policy::rules::visibility::Openness;
+use protocol::{Clock, Host};
+use sandbox::Sandbox;
+use service::{Base, Services};
+use store::Store;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    http::{cache::Cache, connections::most_connections, reception::Reception},
+    settings::{Role, Settings},
+    state::{AppState, Components},
+};
+
+#[derive(Clone)]
+pub struct Process {
+    pub settings: Settings,
+    pub store: Store,
+    pub clock: Clock,
+    /// `None` in a process that only serves the web.
+    pub crawler: Option<Crawler>,
+    pub services: Arc<Services>,
+    /// Only in the demo.
+    pub sandbox: Option<Sandbox>,
+    pub stop: CancellationToken,
+}
+
+impl Process {
+    /// Opens the database. `settings.listen` must be the address that is really bound.
+    pub async fn open(
+        settings: Settings,
+        clock: Clock,
+        sandbox: Option<Sandbox>,
+    ) -> anyhow::Result<Self> {
+        let (public_url, crawling) = (settings.public_address(), settings.crawling());
+        let store = Store::open(&settings.database).await?;
+        store.apply_block_settings(&settings.feeds.blocked, clock.now()).await?;
+        let network = Network {
+            loopback_only: settings.loopback_only,
+            allow: settings.allow_net.clone(),
+            nameserver: settings.nameserver,
+            contact: Some(&settings.service.contact)
+                .filter(|contact| !contact.is_empty())
+                .unwrap_or(&public_url)
+                .clone(),
+            extra_root: None,
+        };
+        let client = Client::new(&network, &crawling, store.clone(), clock.clone())
+            .map_err(anyhow::Error::msg)?;
+        let own_host = Host::parse(&public_url).ok();
+        let crawler = (settings.role != Role::Web).then(|| {
+            let crawler =
+                Crawler::new(store.clone(), client.clone(), crawling.clone(), clock.clone());
+            match &own_host {
+                Some(host) => crawler.known_as(host.clone()),
+                None => crawler,
+            }
+        });
+        let for_service = service::Settings {
+            public_url,
+            own_host,
+            token: settings.token.clone(),
+            openness: Openness {
+                dashboard: settings.service.public_dashboard,
+                api: settings.service.public_api,
+            },
+            river_limit: settings.feeds.river_limit,
+            blocked: settings.feeds.blocked.clone(),
+            hub: settings.rsscloud_url.clone(),
+            pings_the_hub: settings.pings_the_hub(),
+            // Fewer than the connections, since a stream never gives its place up.
+            most_streams: most_connections() * 7 / 8,
+        };
+        let base = Base::new(store.clone(), client, clock.clone(), crawling, for_service);
+        let (stop, services) = (base.stop.clone(), Services::new(base).await?.into());
+        Ok(Self { settings, store, clock, crawler, services, sandbox, stop })
+    }
+
+    pub fn state(&self) -> AppState {
+        let (services, service) = (self.services.clone(), &self.settings.service);
+        let reception = Reception {
+            services: services.clone(),
+            title: service.title.clone(),
+            trusted_proxies: service.trusted_proxies.clone(),
+            is_demo: self.sandbox.is_some(),
+        };
+        AppState(Arc::new(Components {
+            cache: Cache::new(services.live.clone()).into(),
+            reception: reception.into(),
+            sandbox: self.sandbox.clone(),
+            services,
+        }))
+    }
+}

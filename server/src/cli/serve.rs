@@ -1,0 +1,148 @@
+//! Running: `serve` and `demo`.
+
+use std::{io::ErrorKind, path::PathBuf, time::Duration};
+
+use anyhow::{Context as _, Result, anyhow};
+use protocol::Clock;
+use tokio::{
+    net::{TcpListener, TcpSocket},
+    task::JoinSet,
+};
+
+use super::{demo, greeting::introduce, process::Process};
+use crate::{
+    http::connections,
+    routes::front_door::FrontDoor,
+    settings::{Role, Settings},
+};
+
+/// How long requests under way get to finish.
+const FAREWELL: Duration = Duration::from_secs(3);
+
+pub async fn serve(mut settings: Settings) -> Result<()> {
+    let listener = match listen(&mut settings) {
+        // Several crawlers on one machine need no port each.
+        Err(error) if settings.role == Role::Crawler => {
+            eprintln!("Crawling without /healthz and /metrics: {error}");
+            None
+        }
+        bound => Some(bound?),
+    };
+    run_until_signal(Process::open(settings, Clock::system(), None).await?, listener).await
+}
+
+pub async fn demo(mut settings: Settings, sites: Option<PathBuf>) -> Result<()> {
+    let listener = listen(&mut settings)?;
+    let folder = tempfile::Builder::new()
+        .prefix("tributary-demo-")
+        .tempdir()
+        .context("cannot make a temporary folder")?;
+    let (process, _editors) = demo::stage(settings, sites.as_deref(), folder.path()).await?;
+    run_until_signal(process, Some(listener)).await
+}
+
+/// Binds `settings.listen`, and writes back the port that was really given.
+pub fn listen(settings: &mut Settings) -> Result<TcpListener> {
+    let address = settings.listen;
+    let bind = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        // After a restart, every open river connects again at once.
+        socket.listen(4096)
+    };
+    let listener = bind().map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => anyhow!(
+            "cannot listen on {address}: the port is already in use. Choose another with --listen"
+        ),
+        _ => anyhow!("cannot listen on {address}: {error}"),
+    })?;
+    settings.listen = listener.local_addr()?;
+    Ok(listener)
+}
+
+async fn run_until_signal(process: Process, listener: Option<TcpListener>) -> Result<()> {
+    let signal = stop_signal()?;
+    introduce(&process, listener.is_some()).await?;
+    let stop = process.stop.clone();
+    tokio::spawn(async move {
+        signal.await;
+        stop.cancel();
+    });
+    let mut tasks = JoinSet::new();
+    if let Some(crawler) = process.crawler.clone() {
+        let (stop, process) = (process.stop.clone(), process.clone());
+        tasks.spawn(async move { crawler.run(stop).await });
+        tasks.spawn(
+            async move { _ = process.stop.run_until_cancelled(keep_pinging(&process)).await },
+        );
+    }
+    tasks.spawn(serve_web(process.clone(), listener));
+    // Should one part die, the rest stops too, and the supervisor starts it all afresh.
+    let mut outcome = Ok(());
+    while let Some(ended) = tasks.join_next().await {
+        process.stop.cancel();
+        outcome = outcome.and(ended);
+    }
+    let _left_to_the_next_start =
+        tokio::time::timeout(FAREWELL, process.store.clone().close()).await;
+    Ok(outcome?)
+}
+
+/// Serves requests and follows the database until `process.stop`. It does not crawl.
+pub async fn serve_web(process: Process, listener: Option<TcpListener>) {
+    let serving = async {
+        let Some(listener) = listener else { return process.stop.cancelled().await };
+        let door = FrontDoor::new(process.state(), process.settings.role);
+        connections::serve(listener, door, &process.services.status, &process.stop).await;
+    };
+    let farewell = async {
+        process.stop.cancelled().await;
+        tokio::time::sleep(FAREWELL).await;
+    };
+    tokio::select! {
+        () = serving => {}
+        () = farewell => {}
+        () = process.services.live.follow() => {}
+        () = keep_house(&process) => {}
+    }
+}
+
+async fn keep_house(process: &Process) {
+    loop {
+        // Counting takes longer the more there is to count.
+        tokio::time::sleep(Duration::from_secs(
+            1 + process.services.status.census().total().unsigned_abs() / 25_000,
+        ))
+        .await;
+        process.services.status.refresh_census().await;
+        process.services.base.limits.forget_idle_clients();
+    }
+}
+
+async fn keep_pinging(process: &Process) {
+    loop {
+        tokio::time::sleep(4 * process.settings.schedule.tick()).await;
+        if let Err(error) = process.services.hub.send_pings().await {
+            tracing::debug!(%error, "the pings stay in the outbox");
+        }
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> Result<impl Future<Output = ()>> {
+    Ok(async { _ = tokio::signal::ctrl_c().await })
+}

@@ -1,0 +1,132 @@
+//! Accepting connections. `axum::serve` would wait for ever on a client that never ends its request,
+//! and let clients take every open file.
+
+use std::{
+    convert::Infallible,
+    net::SocketAddr,
+    pin::pin,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use axum::{body::Body, extract::ConnectInfo, response::Response, serve::Listener};
+use futures::FutureExt;
+use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use protocol::TroubleKind;
+use service::status::Status;
+use tokio::{
+    net::{TcpListener, TcpStream},
+    sync::{OwnedSemaphorePermit, Semaphore},
+    time::{Instant, sleep_until},
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+/// An idle connection ends after this too, so it is longer than the minute that nginx keeps one.
+const TIME_FOR_HEADERS: Duration = Duration::from_secs(75);
+/// The same, while others wait for a place.
+const TIME_IN_A_CROWD: Duration = Duration::from_secs(1);
+
+/// The open files that the crawler and the database may need at once.
+const OWN_FILES: u64 = 1024;
+
+/// What answers the requests. Each connection has a clone.
+pub trait Door: Clone + Send + Sync + 'static {
+    fn answer(&self, request: Request<Body>) -> impl Future<Output = Response> + Send;
+}
+
+/// Serves until `stop`, and then until the requests under way are answered.
+pub(crate) async fn serve(
+    mut listener: TcpListener,
+    door: impl Door,
+    status: &Arc<Status>,
+    stop: &CancellationToken,
+) {
+    let connections = TaskTracker::new();
+    let (places, mut leave) = (Arc::new(Semaphore::new(most_connections())), stop.child_token());
+    let accepting = async {
+        loop {
+            let (stream, peer) = Listener::accept(&mut listener).await;
+            let place = match places.clone().try_acquire_owned() {
+                Ok(place) => Some(place),
+                Err(_) => make_room(&places, &mut leave, status, stop).await,
+            };
+            // A token each, since a shared one is a lock that every request would take.
+            connections.spawn(converse(stream, peer, door.clone(), leave.child_token(), place));
+        }
+    };
+    stop.run_until_cancelled(accepting).await;
+    drop(listener);
+    connections.close();
+    connections.wait().await;
+}
+
+/// Asks every connection to leave once it is idle, and waits for a place.
+async fn make_room(
+    places: &Arc<Semaphore>,
+    leave: &mut CancellationToken,
+    status: &Arc<Status>,
+    stop: &CancellationToken,
+) -> Option<OwnedSemaphorePermit> {
+    std::mem::replace(leave, stop.child_token()).cancel();
+    let message = format!(
+        "clients hold all {} connections that our open files allow them, so idle ones are closed. \
+         The crawler keeps files of its own. Raise the limit (`ulimit -n`, or LimitNOFILE in systemd)",
+        most_connections()
+    );
+    let status = status.clone();
+    tokio::spawn(async move { status.note_trouble(TroubleKind::Files, message).await });
+    places.clone().acquire_owned().await.ok()
+}
+
+async fn converse(
+    stream: TcpStream,
+    peer: SocketAddr,
+    door: impl Door,
+    leave: CancellationToken,
+    _place: Option<OwnedSemaphorePermit>,
+) {
+    let (accepted_at, has_asked) = (Instant::now(), AtomicBool::new(false));
+    let _only_slower_without = stream.set_nodelay(true);
+    let service = service_fn(|mut request: Request<Incoming>| {
+        has_asked.store(true, Ordering::Relaxed);
+        request.extensions_mut().insert(ConnectInfo(peer));
+        // Boxed, or an open stream would keep the room for it.
+        Box::pin(door.answer(request.map(Body::new)).map(Ok::<_, Infallible>))
+    });
+    let mut connection = pin!(
+        http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(TIME_FOR_HEADERS)
+            .serve_connection(TokioIo::new(stream), service)
+    );
+    let told_to_leave = async {
+        leave.cancelled().await;
+        if !has_asked.load(Ordering::Relaxed) {
+            Box::pin(sleep_until(accepted_at + TIME_IN_A_CROWD)).await;
+        }
+    };
+    tokio::select! {
+        biased;
+        _the_client_has_gone = connection.as_mut() => return,
+        () = told_to_leave => {}
+    }
+    if has_asked.load(Ordering::Relaxed) {
+        connection.as_mut().graceful_shutdown();
+        let _the_client_has_gone = connection.await;
+    }
+}
+
+/// How many connections clients may have in all: what the limit on open files leaves them.
+pub(crate) fn most_connections() -> usize {
+    // Asking for no more tells the limit, on every system that has one.
+    let files = rlimit::increase_nofile_limit(0)
+        .ok()
+        .filter(|files| *files > 0)
+        .unwrap_or(u64::MAX)
+        .min(1 << 24);
+    (files - OWN_FILES.min(files * 2 / 3)) as usize
+}

@@ -1,0 +1,32 @@
+//! Our two cookies: the session, and one line for the page that a form leads to.
+
+use std::time::Duration;
+
+use axum::{
+    http::{HeaderValue, header::SET_COOKIE},
+    response::{IntoResponse, Redirect, Response},
+};
+use axum_extra::extract::cookie::{Cookie, SameSite};
+use policy::settings::MINUTE;
+use protocol::text::shorten;
+
+pub const SESSION: &str = "tributary_session";
+pub const NOTICE: &str = "tributary_notice";
+/// Percent-encoded, at nine bytes for most characters of any script, this still fits a cookie.
+const LONGEST_NOTICE: usize = 420;
+
+pub fn redirect_with_notice(to: impl AsRef<str>, text: impl AsRef<str>) -> Response {
+    let mut response = Redirect::to(to.as_ref()).into_response();
+    set(&mut response, (NOTICE, shorten(text.as_ref(), LONGEST_NOTICE)), MINUTE);
+    response
+}
+
+/// Scripts cannot read it, and other sites' forms do not send it. A lifetime of zero deletes it.
+pub fn set(response: &mut Response, cookie: impl Into<Cookie<'static>>, lifetime: Duration) {
+    let cookie = Cookie::build(cookie).path("/").http_only(true).same_site(SameSite::Lax);
+    let cookie = cookie.max_age(lifetime.try_into().unwrap_or_default());
+    response.headers_mut().extend(
+        HeaderValue::try_from(cookie.build().encoded().to_string())
+            .map(|value| (SET_COOKIE, value)),
+    );
+}

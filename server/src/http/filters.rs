@@ -1,0 +1,17 @@
+//! A river's filters, from a request's query string.
+
+use axum::{extract::FromRequestParts, http::request::Parts};
+use service::river::RiverQuery;
+
+use super::failure::Failure;
+
+/// Bad ones are refused with JSON.
+pub struct Filters(pub RiverQuery);
+
+impl<S: Sync> FromRequestParts<S> for Filters {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        Ok(Self(RiverQuery::parse(parts.uri.query().unwrap_or_default())?))
+    }
+}

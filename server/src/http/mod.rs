@@ -1,0 +1,15 @@
+//! Listening, knowing who asks, caching, and answering with pages or errors.
+
+pub mod assets;
+pub mod cache;
+pub mod connections;
+pub mod cookies;
+pub mod cors;
+pub mod download;
+pub mod failure;
+pub mod filters;
+pub mod page;
+pub mod prepared;
+pub mod reception;
+pub mod routes;
+pub mod vanity;

@@ -1,0 +1,117 @@
+//! Answering with an HTML page.
+
+use std::{convert::Infallible, sync::Arc, time::Duration};
+
+use app::pages::document::{self, ErrorPage, Frame, Head};
+use axum::{
+    extract::{FromRef, FromRequestParts},
+    http::{StatusCode, header, request::Parts},
+    response::{Html, IntoResponse, Response},
+};
+use axum_extra::extract::CookieJar;
+use leptos::prelude::{AnyView, IntoAny, view};
+use policy::rules::visibility::Place;
+use protocol::{SiteKind, Timestamp};
+use service::Viewer;
+
+use super::{
+    assets, cookies,
+    failure::{Failure, PageError, sentence},
+    reception::{Anyone, Reception},
+};
+
+/// The page that is being asked for: who reads it, and what stands around its body.
+pub struct Page {
+    pub viewer: Viewer,
+    pub now: Timestamp,
+    frame: Frame,
+}
+
+/// A page of the dashboard or its lists, which the operator may have hidden.
+pub struct DashboardPage(pub Page);
+
+impl Page {
+    pub fn new(reception: &Reception, viewer: Viewer, notice: Option<String>) -> Self {
+        let services = &reception.services;
+        let frame = Frame {
+            service: reception.title.clone(),
+            stylesheet: assets::STYLESHEET,
+            icon: assets::ICON,
+            script: assets::SCRIPT,
+            is_demo: reception.is_demo,
+            is_operator: viewer.is_operator(),
+            shows_dashboard: viewer.may_enter(Place::Dashboard),
+            shows_instances: services.status.census().count(Some(SiteKind::Instance), None) > 0,
+            notice,
+        };
+        Self { viewer, now: services.base.now(), frame }
+    }
+
+    pub fn is_demo(&self) -> bool {
+        self.frame.is_demo
+    }
+
+    /// Whether it is the same for every visitor.
+    pub fn is_shared(&self) -> bool {
+        !self.frame.is_operator && self.frame.notice.is_none()
+    }
+
+    pub fn html(&self, head: Head, body: impl FnOnce() -> AnyView) -> String {
+        document::render(self.frame.clone(), head, body)
+    }
+
+    pub fn respond(&self, head: Head, body: impl FnOnce() -> AnyView) -> Response {
+        // A page depends on who is signed in, so no shared cache may keep it.
+        let mut response =
+            ([(header::CACHE_CONTROL, "private, no-cache")], Html(self.html(head, body)))
+                .into_response();
+        if self.frame.notice.is_some() {
+            cookies::set(&mut response, cookies::NOTICE, Duration::ZERO);
+        }
+        response
+    }
+
+    pub fn error(&self, Failure { status, message }: Failure) -> Response {
+        let heading = match status {
+            StatusCode::NOT_FOUND | StatusCode::GONE => "Nothing here",
+            StatusCode::UNAUTHORIZED => "This needs the operator",
+            StatusCode::TOO_MANY_REQUESTS => "Try again in a minute",
+            StatusCode::BAD_GATEWAY | StatusCode::GATEWAY_TIMEOUT => "That wiki could not be read",
+            _ if status.is_server_error() => "Something went wrong on our side",
+            _ => "That did not work",
+        };
+        let head = Head { title: heading.into(), ..Head::default() };
+        let (message, needs_sign_in) = (sentence(&message), status == StatusCode::UNAUTHORIZED);
+        let body =
+            || view! { <ErrorPage heading=heading.into() message needs_sign_in /> }.into_any();
+        (status, Html(self.html(head, body))).into_response()
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Page
+where
+    Arc<Reception>: FromRef<S>,
+{
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Infallible> {
+        let Anyone(viewer) = Anyone::from_request_parts(parts, state).await?;
+        let notice = CookieJar::from_headers(&parts.headers)
+            .get(cookies::NOTICE)
+            .map(|cookie| cookie.value().to_owned());
+        Ok(Self::new(&Arc::from_ref(state), viewer, notice.filter(|text| !text.is_empty())))
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for DashboardPage
+where
+    Arc<Reception>: FromRef<S>,
+{
+    type Rejection = PageError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, PageError> {
+        let Ok(page) = Page::from_request_parts(parts, state).await;
+        page.viewer.enter(Place::Dashboard)?;
+        Ok(Self(page))
+    }
+}

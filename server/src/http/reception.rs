@@ -1,0 +1,193 @@
+//! Finding out who is asking, and the extractors by which a handler gets its viewer.
+
+use std::{
+    convert::Infallible,
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    sync::Arc,
+};
+
+use axum::{
+    extract::{ConnectInfo, FromRef, FromRequestParts},
+    http::{Extensions, HeaderMap, StatusCode, request::Parts},
+};
+use axum_extra::extract::CookieJar;
+use headers::{Authorization, HeaderMapExt, authorization::Bearer};
+use ipnet::IpNet;
+use service::{Operator, Services, Viewer, Visitor, account::Credentials};
+
+use super::{
+    cookies,
+    failure::{Failure, PageError},
+};
+
+pub struct Reception {
+    pub services: Arc<Services>,
+    pub title: String,
+    pub trusted_proxies: Vec<IpNet>,
+    pub is_demo: bool,
+}
+
+/// Whoever asks, signed in or not.
+pub struct Anyone(pub Viewer);
+
+/// Whoever asks, for an answer that is the same for all.
+pub struct Anonymous(pub Viewer);
+
+/// The operator, in a call that is refused with JSON.
+pub struct AsOperator(pub Operator);
+
+/// The operator, in a form that is refused with a page.
+pub struct SignedIn(pub Operator);
+
+impl Reception {
+    pub fn visitor(&self, headers: &HeaderMap, extensions: &Extensions) -> Visitor {
+        identify(headers, extensions, &self.trusted_proxies)
+    }
+
+    /// While the database is away, a session counts for nothing.
+    pub async fn viewer(&self, headers: &HeaderMap, visitor: Visitor) -> Viewer {
+        let checked = self.check_credentials(headers, visitor).await;
+        checked.unwrap_or_else(|_| self.services.account.anonymous(visitor))
+    }
+
+    async fn check_credentials(
+        &self,
+        headers: &HeaderMap,
+        visitor: Visitor,
+    ) -> service::Result<Viewer> {
+        let (bearer, session) = (headers.typed_get::<Authorization<Bearer>>(), session(headers));
+        let token = bearer.as_ref().map(|bearer| bearer.token().trim());
+        self.services
+            .account
+            .viewer(Credentials { visitor, token, session: session.as_deref() })
+            .await
+    }
+
+    async fn operator(&self, parts: &Parts) -> Result<Operator, Failure> {
+        let (account, headers) = (&self.services.account, &parts.headers);
+        let operator = self
+            .check_credentials(headers, self.visitor(headers, &parts.extensions))
+            .await?
+            .operator()?;
+        // Another site's page can make a browser send the cookie, but not the token.
+        let bearer = headers.typed_get::<Authorization<Bearer>>();
+        if !parts.method.is_safe()
+            && !bearer.is_some_and(|bearer| account.is_the_token(bearer.token().trim()))
+        {
+            self.require_same_origin(headers)?;
+        }
+        Ok(operator)
+    }
+
+    /// `SameSite` alone would trust a wiki on a sibling subdomain. A request with neither header
+    /// comes from no browser, and so carries no cookie by accident.
+    pub fn require_same_origin(&self, headers: &HeaderMap) -> Result<(), Failure> {
+        let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+        let is_ours = match (text("sec-fetch-site"), text("origin")) {
+            (Some(site), _) => matches!(site, "same-origin" | "none"),
+            (None, Some(origin)) => {
+                origin.split_once("://").is_some_and(|(_, host)| Some(host) == text("host"))
+                    || origin == self.services.base.settings.public_url
+            }
+            (None, None) => true,
+        };
+        let why = "this request came from another site's page, so it was refused";
+        is_ours.then_some(()).ok_or_else(|| Failure::new(StatusCode::UNAUTHORIZED, why))
+    }
+}
+
+pub fn session(headers: &HeaderMap) -> Option<String> {
+    CookieJar::from_headers(headers).get(cookies::SESSION).map(|cookie| cookie.value().to_owned())
+}
+
+/// `X-Forwarded-For` is read from its end, and believed only as far as trusted proxies wrote it.
+fn identify(headers: &HeaderMap, extensions: &Extensions, trusted: &[IpNet]) -> Visitor {
+    let peer = extensions
+        .get::<ConnectInfo<SocketAddr>>()
+        .map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip());
+    let lists = headers
+        .get_all("x-forwarded-for")
+        .into_iter()
+        .rev()
+        .map(|list| list.to_str().unwrap_or_default());
+    let mut hops = lists.flat_map(|list| list.rsplit(',')).map(|hop| hop.trim().parse::<IpAddr>());
+    let mut address = peer.to_canonical();
+    while trusted.iter().any(|proxy| proxy.contains(&address))
+        && let Some(Ok(earlier)) = hops.next()
+    {
+        address = earlier.to_canonical();
+    }
+    Visitor::at(address)
+}
+
+impl<S: Sync> FromRequestParts<S> for Anyone
+where
+    Arc<Reception>: FromRef<S>,
+{
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Infallible> {
+        let reception = Arc::<Reception>::from_ref(state);
+        let visitor = reception.visitor(&parts.headers, &parts.extensions);
+        Ok(Self(reception.viewer(&parts.headers, visitor).await))
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Anonymous
+where
+    Arc<Reception>: FromRef<S>,
+{
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Infallible> {
+        let reception = Arc::<Reception>::from_ref(state);
+        Ok(Self(
+            reception
+                .services
+                .account
+                .anonymous(reception.visitor(&parts.headers, &parts.extensions)),
+        ))
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for AsOperator
+where
+    Arc<Reception>: FromRef<S>,
+{
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        Arc::<Reception>::from_ref(state).operator(parts).await.map(Self)
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for SignedIn
+where
+    Arc<Reception>: FromRef<S>,
+{
+    type Rejection = PageError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, PageError> {
+        Ok(Self(Arc::<Reception>::from_ref(state).operator(parts).await?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn nothing_that_a_client_writes_before_its_proxys_entry_changes_who_it_is(forged in "[0-9a-f.:, ]{0,30}", last: u8) {
+            let mut extensions = Extensions::new();
+            extensions.insert(ConnectInfo(SocketAddr::from(([127, 0, 0, 1], 80))));
+            let chain = HeaderMap::from_iter([("x-forwarded-for".parse()?, format!("{forged}, 192.0.2.{last}").parse()?)]);
+            prop_assert_eq!(identify(&chain, &extensions, &["127.0.0.1/32".parse()?]), Visitor([192, 0, 2, last].into()));
+            prop_assert_eq!(identify(&chain, &extensions, &[]), Visitor([127, 0, 0, 1].into()));
+        }
+    }
+}

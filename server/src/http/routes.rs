@@ -1,0 +1,50 @@
+//! A router that knows its own routes, so that a test can insist on trying each.
+
+use axum::{
+    Router,
+    handler::Handler,
+    http::Method,
+    routing::{MethodFilter, on},
+};
+
+pub struct Routes<S> {
+    pub router: Router<S>,
+    pub list: Vec<(Method, &'static str)>,
+}
+
+impl<S: Clone + Send + Sync + 'static> Default for Routes<S> {
+    fn default() -> Self {
+        Self { router: Router::new(), list: Vec::new() }
+    }
+}
+
+impl<S: Clone + Send + Sync + 'static> Routes<S> {
+    pub fn get<T: 'static>(self, path: &'static str, handler: impl Handler<T, S>) -> Self {
+        self.on(Method::GET, path, handler)
+    }
+
+    pub fn post<T: 'static>(self, path: &'static str, handler: impl Handler<T, S>) -> Self {
+        self.on(Method::POST, path, handler)
+    }
+
+    pub fn on<T: 'static>(
+        mut self,
+        method: Method,
+        path: &'static str,
+        handler: impl Handler<T, S>,
+    ) -> Self {
+        let filter = MethodFilter::try_from(method.clone()).unwrap_or(MethodFilter::GET);
+        self.list.push((method, path));
+        Self { router: self.router.route(path, on(filter, handler)), ..self }
+    }
+
+    pub fn merge(mut self, other: Self) -> Self {
+        self.list.extend(other.list);
+        Self { router: self.router.merge(other.router), ..self }
+    }
+
+    /// For layers and fallbacks.
+    pub fn with(self, change: impl FnOnce(Router<S>) -> Router<S>) -> Self {
+        Self { router: change(self.router), ..self }
+    }
+}

@@ -1,0 +1,156 @@
+//! Signing in by link or password, signing out, and setting the password.
+
+use std::{sync::Arc, time::Duration};
+
+use app::pages::{
+    self,
+    document::{Head, Section},
+};
+use axum::{
+    Form,
+    extract::{Query, State},
+    http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Redirect, Response},
+};
+use axum_extra::extract::cookie::Cookie;
+use serde::Deserialize;
+use service::account::{Account, SESSION_LIFETIME, SHORTEST_PASSWORD};
+
+use crate::{
+    http::{
+        cookies::{self, redirect_with_notice},
+        failure::{Failure, PageError, sentence},
+        page::Page,
+        reception::{Reception, SignedIn, session},
+        routes::Routes,
+    },
+    state::AppState,
+};
+
+pub fn routes() -> Routes<AppState> {
+    Routes::default()
+        .get("/login", show)
+        .post("/login", sign_in)
+        .post("/logout", sign_out)
+        .get("/password", show_password)
+        .post("/password", set_password)
+}
+
+#[derive(Deserialize)]
+struct Link {
+    token: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Passwords {
+    password: String,
+    current: String,
+}
+
+async fn show(
+    State(reception): State<Arc<Reception>>,
+    page: Page,
+    Query(link): Query<Link>,
+) -> Result<Response, PageError> {
+    let account = &reception.services.account;
+    let refusal = match link.token {
+        Some(token) => match account.sign_in_by_link(&token).await {
+            Ok(session) => {
+                return Ok(begin(&reception, session, "/password", "You are signed in."));
+            }
+            Err(refusal) => Some(refusal),
+        },
+        None => None,
+    };
+    if page.viewer.is_operator() {
+        return Ok(Redirect::to("/dashboard").into_response());
+    }
+    sign_in_page(account, &page, refusal).await
+}
+
+async fn sign_in(
+    State(reception): State<Arc<Reception>>,
+    page: Page,
+    headers: HeaderMap,
+    Form(form): Form<Passwords>,
+) -> Result<Response, PageError> {
+    reception.require_same_origin(&headers)?;
+    let account = &reception.services.account;
+    match account.sign_in(page.viewer, form.password).await {
+        Ok(session) => Ok(begin(&reception, session, "/dashboard", "You are signed in.")),
+        Err(refusal) => sign_in_page(account, &page, Some(refusal)).await,
+    }
+}
+
+async fn sign_out(
+    State(reception): State<Arc<Reception>>,
+    headers: HeaderMap,
+) -> Result<Response, PageError> {
+    reception.require_same_origin(&headers)?;
+    if let Some(session) = session(&headers) {
+        reception.services.account.sign_out(&session).await?;
+    }
+    let mut response = redirect_with_notice("/", "You are signed out.");
+    cookies::set(&mut response, cookies::SESSION, Duration::ZERO);
+    Ok(response)
+}
+
+async fn show_password(
+    _: SignedIn,
+    State(account): State<Arc<Account>>,
+    page: Page,
+) -> Result<Response, PageError> {
+    password_page(&account, &page, None).await
+}
+
+async fn set_password(
+    SignedIn(operator): SignedIn,
+    State(reception): State<Arc<Reception>>,
+    page: Page,
+    Form(form): Form<Passwords>,
+) -> Result<Response, PageError> {
+    let account = &reception.services.account;
+    match account.set_password(operator, form.current, form.password).await {
+        Ok(session) => Ok(begin(&reception, session, "/dashboard", "The password is set.")),
+        Err(refusal) => password_page(account, &page, Some(refusal)).await,
+    }
+}
+
+/// Gives the browser its session.
+fn begin(reception: &Reception, session: String, to: &str, notice: &str) -> Response {
+    let mut response = redirect_with_notice(to, notice);
+    let is_https = reception.services.base.settings.public_url.starts_with("https:");
+    cookies::set(
+        &mut response,
+        Cookie::build((cookies::SESSION, session)).secure(is_https),
+        SESSION_LIFETIME,
+    );
+    response
+}
+
+async fn sign_in_page(
+    account: &Account,
+    page: &Page,
+    refusal: Option<service::Error>,
+) -> Result<Response, PageError> {
+    let (has_password, (status, why)) = (account.has_password().await?, explain(refusal));
+    let body = move || pages::account::sign_in(has_password, why);
+    Ok((status, page.respond(Head::new("Sign in", Section::None), body)).into_response())
+}
+
+async fn password_page(
+    account: &Account,
+    page: &Page,
+    refusal: Option<service::Error>,
+) -> Result<Response, PageError> {
+    let (has_password, (status, why)) = (account.has_password().await?, explain(refusal));
+    let body = move || pages::account::choose_password(has_password, SHORTEST_PASSWORD, why);
+    Ok((status, page.respond(Head::new("Password", Section::None), body)).into_response())
+}
+
+fn explain(refusal: Option<service::Error>) -> (StatusCode, Option<String>) {
+    refusal
+        .map(Failure::from)
+        .map_or((StatusCode::OK, None), |why| (why.status, Some(sentence(&why.message))))
+}

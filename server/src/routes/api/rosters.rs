@@ -1,0 +1,102 @@
+//! `/api/v1/rosters`.
+
+use std::sync::Arc;
+
+use axum::{
+    Json,
+    body::Bytes,
+    extract::{Path, State, rejection::BytesRejection},
+    http::{HeaderMap, StatusCode, Uri},
+    response::IntoResponse,
+};
+use protocol::Slug;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use service::{
+    Viewer,
+    river::parameter,
+    rosters::{Resolved, RosterName, Rosters, local_slug},
+};
+
+use super::wire::{Answer, body, json, limit, next_page};
+use crate::http::reception::{Anyone, AsOperator};
+
+#[derive(Deserialize)]
+struct Draft {
+    title: Option<String>,
+    text: Option<String>,
+    /// If given, an edit that was overtaken is refused.
+    revision: Option<i64>,
+}
+
+fn roster_json(Resolved { row, members, problems }: Resolved) -> Value {
+    let sites: Vec<_> = members.into_iter().map(|member| member.host).collect();
+    json!({ "slug": row.name, "title": row.title, "text": row.text, "sites": sites, "revision": row.revision, "problems": problems })
+}
+
+async fn find(rosters: &Rosters, viewer: Viewer, slug: &str) -> service::Result<(Slug, Resolved)> {
+    let slug = local_slug(slug)?;
+    Ok((slug.clone(), rosters.stored(viewer, &RosterName::Local(slug)).await?))
+}
+
+pub(super) async fn list(
+    State(rosters): State<Arc<Rosters>>,
+    Anyone(viewer): Anyone,
+    uri: Uri,
+    request: HeaderMap,
+) -> Answer {
+    let last: Option<String> = parameter(uri.query().unwrap_or_default(), "before")?;
+    let rows = rosters.all_local(viewer).await?.into_iter();
+    let mut slugs: Vec<String> =
+        rows.map(|row| row.name).filter(|slug| Some(slug) > last.as_ref()).collect();
+    slugs.sort();
+    let next = next_page(&mut slugs, limit(&uri)?, String::clone);
+    let mut found = Vec::new();
+    for slug in slugs {
+        found.push(roster_json(find(&rosters, viewer, &slug).await?.1));
+    }
+    json(&json!({ "rosters": found, "next": next }), &request)
+}
+
+pub(super) async fn show(
+    State(rosters): State<Arc<Rosters>>,
+    Anyone(viewer): Anyone,
+    Path(slug): Path<String>,
+    request: HeaderMap,
+) -> Answer {
+    json(&roster_json(find(&rosters, viewer, &slug).await?.1), &request)
+}
+
+pub(super) async fn create(
+    State(rosters): State<Arc<Rosters>>,
+    AsOperator(operator): AsOperator,
+    bytes: Result<Bytes, BytesRejection>,
+) -> Answer {
+    let Draft { title, text, .. } = body(bytes)?;
+    let roster =
+        rosters.create(operator, &title.unwrap_or_default(), &text.unwrap_or_default()).await?;
+    Ok((StatusCode::CREATED, Json(roster_json(roster))).into_response())
+}
+
+pub(super) async fn update(
+    State(rosters): State<Arc<Rosters>>,
+    AsOperator(operator): AsOperator,
+    Path(slug): Path<String>,
+    bytes: Result<Bytes, BytesRejection>,
+) -> Answer {
+    let (Draft { title, text, revision }, (slug, current)) =
+        (body(bytes)?, find(&rosters, operator.viewer(), &slug).await?);
+    let (title, text) = (title.unwrap_or(current.row.title), text.unwrap_or(current.row.text));
+    Ok(Json(roster_json(rosters.update(operator, &slug, revision, &title, &text).await?))
+        .into_response())
+}
+
+pub(super) async fn delete(
+    State(rosters): State<Arc<Rosters>>,
+    AsOperator(operator): AsOperator,
+    Path(slug): Path<String>,
+) -> Answer {
+    let (slug, roster) = find(&rosters, operator.viewer(), &slug).await?;
+    rosters.delete(operator, &slug).await?;
+    Ok(Json(roster_json(roster)).into_response())
+}

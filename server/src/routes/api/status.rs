@@ -1,0 +1,54 @@
+//! How the service is doing.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use axum::{
+    extract::State,
+    http::{HeaderMap, Uri},
+};
+use policy::rules::visibility::Place;
+use protocol::{SiteState, Timestamp};
+use serde_json::json;
+use service::{dashboard::Dashboard, river::parameter, status::Status};
+use store::{Incident, Trouble};
+
+use super::wire::{Answer, json, limit, next_page};
+use crate::http::{failure::Failure, reception::Anyone};
+
+pub(super) async fn health(State(status): State<Arc<Status>>) -> Result<&'static str, Failure> {
+    status.probe().await?;
+    Ok("ok\n")
+}
+
+pub(super) async fn status(State(crawl): State<Arc<Status>>, request: HeaderMap) -> Answer {
+    let status = crawl.report().await?;
+    // Counting a large install is left to the background.
+    if crawl.census().total() < 10_000 {
+        crawl.refresh_census().await;
+    }
+    let census = crawl.census();
+    let sites: BTreeMap<_, _> =
+        SiteState::ALL.iter().map(|state| (state.as_str(), census.in_state(*state))).collect();
+    let seen_at = status.crawler_seen_at.map(Timestamp::rfc3339);
+    let trouble = |trouble: &Trouble| json!({ "kind": trouble.kind, "since": trouble.noted_at.rfc3339(), "message": trouble.message });
+    let troubles: Vec<_> = status.troubles.values().map(trouble).collect();
+    json(
+        &json!({ "crawler": status.crawler, "sites": sites, "overdue": census.overdue(), "notice": status.notice, "crawler_seen_at": seen_at, "troubles": troubles }),
+        &request,
+    )
+}
+
+pub(super) async fn incidents(
+    State(dashboard): State<Arc<Dashboard>>,
+    Anyone(viewer): Anyone,
+    uri: Uri,
+    request: HeaderMap,
+) -> Answer {
+    let (before, limit) = (parameter(uri.query().unwrap_or_default(), "before")?, limit(&uri)?);
+    let mut incidents = dashboard.incidents(viewer, Place::ApiList, before, limit + 1).await?;
+    let next = next_page(&mut incidents, limit, |incident| incident.id.to_string());
+    json(
+        &json!({ "incidents": incidents.iter().map(Incident::json).collect::<Vec<_>>(), "next": next }),
+        &request,
+    )
+}

@@ -1,0 +1,57 @@
+//! What all calls share: JSON in and out, and paging.
+
+use axum::{
+    extract::rejection::BytesRejection,
+    http::{HeaderMap, Uri},
+    response::Response,
+};
+use bytes::Bytes;
+use serde::{Serialize, de::DeserializeOwned};
+use service::river::parameter;
+
+use crate::http::{failure::Failure, prepared::Prepared};
+
+const DEFAULT_LIMIT: u64 = 50;
+const LARGEST_LIMIT: u64 = 500;
+
+pub(super) type Answer = Result<Response, Failure>;
+
+/// With an ETag, and a 304 where it fits.
+pub(super) fn json(value: &impl Serialize, request: &HeaderMap) -> Answer {
+    Ok(Prepared::new(serde_json::to_vec(value)?.into()).respond("application/json", request))
+}
+
+/// Whatever its content type: `curl -d` sends a form's.
+pub(super) fn body<T: DeserializeOwned>(
+    bytes: Result<Bytes, BytesRejection>,
+) -> Result<T, Failure> {
+    let bytes = bytes.map_err(|rejection| {
+        Failure::new(
+            rejection.status(),
+            format!("the body cannot be read (the limits are 2 MB and five minutes): {rejection}"),
+        )
+    })?;
+    serde_json::from_str(&protocol::import::decode(&bytes)).map_err(|error| {
+        Failure::bad_request(format!("the body is not the JSON expected: {error}"))
+    })
+}
+
+pub(super) fn limit(uri: &Uri) -> Result<u64, Failure> {
+    match parameter(uri.query().unwrap_or_default(), "limit")? {
+        Some(0) => {
+            Err(Failure::bad_request(format!("limit: give a number from 1 to {LARGEST_LIMIT}")))
+        }
+        limit => Ok(limit.unwrap_or(DEFAULT_LIMIT).min(LARGEST_LIMIT)),
+    }
+}
+
+/// Cuts rows that were read with one to spare down to `limit`, and returns the next page's `before`.
+pub(super) fn next_page<T>(
+    rows: &mut Vec<T>,
+    limit: u64,
+    cursor: impl Fn(&T) -> String,
+) -> Option<String> {
+    let has_more = rows.len() as u64 > limit;
+    rows.truncate(limit as usize);
+    rows.last().filter(|_| has_more).map(cursor)
+}

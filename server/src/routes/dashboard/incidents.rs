@@ -1,0 +1,141 @@
+//! The pages of outages and incidents.
+
+use std::sync::Arc;
+
+use app::{
+    pages::{
+        dashboard::incident::{IncidentPage, incident_list},
+        document::{Head, Section},
+    },
+    ui::{
+        table::{Cell, Table},
+        widgets::{Badge, Tone, Verdict},
+    },
+};
+use axum::{
+    extract::{Path, Query, State},
+    response::Response,
+};
+use policy::{outage::guard::Probe, rules::visibility::Place, spoken::span};
+use protocol::{IncidentKind, Timestamp, text::counted};
+use serde::Deserialize;
+use service::dashboard::Dashboard;
+use store::Incident;
+
+use crate::{
+    http::{
+        download::csv_download,
+        failure::{PageError, sentence},
+        page::DashboardPage,
+    },
+    views::site as wording,
+};
+
+const A_PAGE: usize = 50;
+const SITES_SHOWN: i64 = 120;
+
+#[derive(Deserialize)]
+pub(super) struct Paging {
+    before: Option<i64>,
+}
+
+pub(super) fn table(incidents: &[Incident], now: Timestamp) -> Table {
+    let row = |incident: &Incident| {
+        let lasted = span(incident.ended_at.unwrap_or(now).since(incident.started_at));
+        let state = match incident.ended_at {
+            Some(_) => Badge(Tone::Good, format!("over after {lasted}")),
+            None => Badge(Tone::Bad, format!("open for {lasted}")),
+        };
+        vec![
+            Cell::Link {
+                text: incident.summary.clone(),
+                href: format!("/incidents/{}", incident.id),
+            },
+            Cell::Text(fault(incident).into()),
+            Cell::Time(incident.started_at.0),
+            Cell::Badge(state),
+        ]
+    };
+    Table::new("Incidents", &["What happened", "Fault", "Began", "State"], "There has been none.")
+        .with_rows(incidents.iter().map(row))
+}
+
+fn fault(incident: &Incident) -> &'static str {
+    if incident.kind == IncidentKind::MassFailure { "theirs" } else { "ours" }
+}
+
+pub(super) async fn list(
+    State(dashboard): State<Arc<Dashboard>>,
+    DashboardPage(page): DashboardPage,
+    Query(paging): Query<Paging>,
+) -> Result<Response, PageError> {
+    let incidents =
+        dashboard.incidents(page.viewer, Place::Dashboard, paging.before, A_PAGE as u64).await?;
+    let older = incidents.get(A_PAGE - 1).map(|last| format!("/incidents?before={}", last.id));
+    let now = page.now;
+    let body = move || incident_list(table(&incidents, now), older, now.0);
+    Ok(page.respond(Head::wide("Incidents", Section::Dashboard), body))
+}
+
+pub(super) async fn show(
+    State(dashboard): State<Arc<Dashboard>>,
+    DashboardPage(page): DashboardPage,
+    Path(id): Path<i64>,
+) -> Result<Response, PageError> {
+    let ((incident, hosts), now) =
+        (dashboard.incident(page.viewer, id, SITES_SHOWN).await?, page.now);
+    let is_outage = incident.kind == IncidentKind::Outage;
+    let title = format!("{} {id}", if is_outage { "Outage" } else { "Incident" });
+    let began = incident.started_at.format("%Y-%m-%d %H:%M:%S UTC");
+    let (tone, tense, period) = match incident.ended_at {
+        Some(end) => {
+            (Tone::Quiet, "was", format!("and lasted {}", span(end.since(incident.started_at))))
+        }
+        None => (Tone::Bad, "is", "and is not over".into()),
+    };
+    let mut sites_note = format!("{} failed.", counted(incident.sites as usize, "site"));
+    if is_outage {
+        sites_note += " None of this counts against them.";
+    }
+    if incident.sites > SITES_SHOWN {
+        sites_note += &format!(" The first {SITES_SHOWN} are shown.");
+    }
+    let headline = format!("The fault {tense} {}.", fault(&incident));
+    let view = IncidentPage {
+        now: now.0,
+        title: title.clone(),
+        verdict: Verdict::new(tone, headline, sentence(&incident.summary)),
+        period: format!("It began at {began} {period}."),
+        evidence: evidence(&incident),
+        sites_note,
+        sites: hosts.into_iter().map(wording::host).collect(),
+        csv: format!("/incidents/{id}/sites.csv"),
+    };
+    Ok(page.respond(Head::wide(title, Section::Dashboard), || view.view()))
+}
+
+pub(super) async fn csv(
+    State(dashboard): State<Arc<Dashboard>>,
+    DashboardPage(page): DashboardPage,
+    Path(id): Path<i64>,
+) -> Result<Response, PageError> {
+    let (_, hosts) = dashboard.incident(page.viewer, id, i64::MAX).await?;
+    let file =
+        protocol::feeds::csv(["host".to_owned()].into_iter().chain(hosts).map(|host| [host]))?;
+    Ok(csv_download(&format!("incident-{id}"), file.into()))
+}
+
+fn evidence(incident: &Incident) -> Table {
+    let seen = incident.evidence().unwrap_or_default();
+    let row = |test: &str, probe: Probe| {
+        let result = match probe.error {
+            Some(error) => Badge(Tone::Bad, error),
+            None => Badge(Tone::Good, "answered".into()),
+        };
+        vec![Cell::Text(probe.target), Cell::Text(test.into()), Cell::Badge(result)]
+    };
+    let rows = [("DNS look-up", seen.dns), ("canary", seen.canaries), ("known site", seen.sites)]
+        .into_iter()
+        .flat_map(|(test, probes)| probes.into_iter().map(move |probe| row(test, probe)));
+    Table::new("Evidence", &["Asked", "Test", "Result"], "No evidence was kept.").with_rows(rows)
+}

@@ -1,0 +1,140 @@
+//! Loads the dashboard.
+
+use std::sync::Arc;
+
+use app::{
+    pages::{
+        dashboard::overview::{Dashboard, Drill},
+        document::{Head, Section},
+    },
+    ui::{
+        table::{Cell, Table},
+        widgets::{Stat, grouped},
+    },
+};
+use axum::{
+    extract::{Query, State},
+    http::header::CACHE_CONTROL,
+    response::{Html, IntoResponse, Response},
+};
+use leptos::prelude::RenderHtml;
+use policy::rules::visibility::Place;
+use protocol::{IncidentKind, SiteState};
+use sandbox::Sandbox;
+use serde::Deserialize;
+use service::{Services, dashboard::Overview};
+use store::Census;
+
+use super::{health, housekeeping, incidents};
+use crate::{
+    http::{
+        failure::{Failure, PageError},
+        page::{DashboardPage, Page},
+    },
+    views::{
+        charts,
+        period::{Axis, Period},
+        site as wording,
+    },
+};
+
+const ROWS: usize = 8;
+
+#[derive(Deserialize)]
+pub(super) struct Choice {
+    period: Option<Period>,
+}
+
+pub(super) async fn show(
+    State(services): State<Arc<Services>>,
+    State(sandbox): State<Option<Sandbox>>,
+    DashboardPage(page): DashboardPage,
+    Query(choice): Query<Choice>,
+) -> Result<Response, PageError> {
+    let period = choice.period.unwrap_or(Period::Hour);
+    let dashboard = load(&services, sandbox, &page, period).await?;
+    let body = move || dashboard.page(format!("/dashboard/live?period={}", period.name()));
+    Ok(page.respond(Head::wide("Dashboard", Section::Dashboard), body))
+}
+
+pub(super) async fn fragment(
+    State(services): State<Arc<Services>>,
+    State(sandbox): State<Option<Sandbox>>,
+    DashboardPage(page): DashboardPage,
+    Query(choice): Query<Choice>,
+) -> Result<Response, Failure> {
+    let dashboard = load(&services, sandbox, &page, choice.period.unwrap_or(Period::Hour)).await?;
+    Ok(([(CACHE_CONTROL, "no-store")], Html(dashboard.fragment().to_html())).into_response())
+}
+
+async fn load(
+    services: &Services,
+    sandbox: Option<Sandbox>,
+    page: &Page,
+    period: Period,
+) -> service::Result<Dashboard> {
+    let (viewer, now, census) = (page.viewer, page.now, services.status.census());
+    let axis = Axis::load(&services.dashboard, period, now).await?;
+    let overview =
+        services.dashboard.overview(viewer, period.sample_step(), axis.start, ROWS).await?;
+    let (jobs, failing) = housekeeping::load(services, viewer, &overview).await?;
+    let Overview { samples, open_incidents: open, fetching, queue, database_bytes, .. } = overview;
+    let incidents =
+        services.dashboard.incidents(viewer, Place::Dashboard, None, ROWS as u64).await?;
+    let queue = queue
+        .into_iter()
+        .map(|site| vec![wording::name(&site, None, false), wording::next_check(&site, now)]);
+    let fetching = fetching.into_iter().map(|(host, background)| {
+        let work = if background { "reading old pages" } else { "checking" };
+        vec![wording::host(host), Cell::Text(work.into())]
+    });
+    let drills = sandbox.iter().flat_map(|sandbox| {
+        sandbox::Drill::ALL.iter().map(|drill| Drill {
+            name: drill.name().into(),
+            label: drill.label().into(),
+            is_on: sandbox.drill_is_on(*drill),
+        })
+    });
+    let drills = drills.collect();
+    let queue = Table::new("Queue", &["Site", "Due"], "No site is waiting.").with_rows(queue);
+    let fetching = Table::new("Being fetched", &["Site", "Work"], "Nothing at this moment.")
+        .with_rows(fetching);
+    Ok(Dashboard {
+        now: now.0,
+        health: health::judge(&services.status.report().await?, &open, &census, &failing, now),
+        stats: stats(&census, database_bytes),
+        ranges: period.tabs(|period| format!("/dashboard?period={}", period.name())),
+        charts: charts::crawling(&axis, &samples),
+        incidents: incidents::table(&incidents, now),
+        fetching,
+        queue,
+        jobs,
+        is_operator: viewer.is_operator(),
+        is_paused: open.iter().any(|incident| incident.kind == IncidentKind::Pause),
+        is_public: services.live.openness().dashboard,
+        api_is_public: services.live.openness().api,
+        drills,
+    })
+}
+
+fn stats(census: &Census, database_bytes: i64) -> Vec<Stat> {
+    let stat = |label, count, query: &str| Stat {
+        label,
+        value: grouped(count),
+        href: Some(format!("/sites?{query}")),
+    };
+    let in_state = |label, state| stat(label, census.in_state(state), &format!("state={state}"));
+    let size = match database_bytes as f64 {
+        bytes @ 1e9.. => format!("{:.1} GB", bytes / 1e9),
+        bytes => format!("{:.1} MB", bytes / 1e6),
+    };
+    vec![
+        in_state("Up", SiteState::Up),
+        stat("Active wikis", census.active, "kind=wiki&active=yes"),
+        in_state("Down", SiteState::Down),
+        in_state("Unresolvable", SiteState::Unresolvable),
+        in_state("New", SiteState::New),
+        stat("Overdue", census.overdue(), "sort=next"),
+        Stat { label: "Database", value: size, href: None },
+    ]
+}

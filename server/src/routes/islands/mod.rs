@@ -1,0 +1,68 @@
+//! The server's side of the islands' server functions. They only read.
+
+use std::sync::Arc;
+
+use app::data::{
+    details::Details,
+    river::Stretch,
+    rosters::{Preview, Suggestion},
+    source::Source,
+};
+use axum::{
+    extract::{Request, State},
+    response::IntoResponse,
+};
+use leptos::{prelude::provide_context, server_fn::axum::server_fn_paths};
+use service::{Services, Viewer, river::RiverQuery};
+
+use crate::{
+    http::{reception::Anyone, routes::Routes},
+    state::AppState,
+    views::{item::details, river::stretch, roster_preview::preview, suggestions::suggestions},
+};
+
+pub fn routes() -> Routes<AppState> {
+    server_fn_paths()
+        .fold(Routes::default(), |routes, (path, method)| routes.on(method, path, call))
+}
+
+async fn call(
+    State(services): State<Arc<Services>>,
+    Anyone(viewer): Anyone,
+    request: Request,
+) -> impl IntoResponse {
+    let source: Arc<dyn Source> = Arc::new(Caller { services, viewer });
+    leptos_axum::handle_server_fns_with_context(move || provide_context(source.clone()), request)
+        .await
+}
+
+struct Caller {
+    services: Arc<Services>,
+    viewer: Viewer,
+}
+
+#[async_trait::async_trait]
+impl Source for Caller {
+    async fn preview_roster(&self, text: &str) -> Result<Preview, String> {
+        preview(&self.services, self.viewer, text).await.map_err(|error| error.message)
+    }
+
+    async fn suggest_members(&self, typed: &str) -> Result<Vec<Suggestion>, String> {
+        suggestions(&self.services, self.viewer, typed).await.map_err(|error| error.message)
+    }
+
+    async fn stretch(&self, query: &str, before: Option<i64>) -> Result<Stretch, String> {
+        let (rivers, viewer) = (&self.services.rivers, self.viewer);
+        let read = async {
+            let query = RiverQuery { before, ..RiverQuery::parse(query)? };
+            rivers.prepare(viewer, &query).await?;
+            stretch(&self.services, viewer, &query, &rivers.scope(viewer, &query).await?).await
+        };
+        read.await.map_err(|error| error.message)
+    }
+
+    async fn details(&self, number: i64) -> Result<Option<Details>, String> {
+        let opened = self.services.rivers.open(self.viewer, number).await;
+        Ok(opened.map_err(|error| error.message)?.map(details))
+    }
+}

@@ -1,0 +1,69 @@
+//! Flags and pictures, served by us so that a reader's browser asks no third party.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{Path, State},
+    http::{HeaderMap, HeaderValue, header},
+    response::Response,
+};
+use bytes::Bytes;
+use protocol::{Host, picture, text};
+use service::{river::Pictures, sites::Sites};
+
+use crate::{
+    http::{failure::Failure, prepared::Prepared, reception::Anonymous, routes::Routes},
+    state::AppState,
+};
+
+pub fn routes() -> Routes<AppState> {
+    Routes::default().get("/flags/{host}", flag).get("/pictures/{id}", of_item)
+}
+
+const SVG: &str = "image/svg+xml";
+/// Shown where a picture cannot be had, since a browser's broken-image sign would be worse.
+const NO_PICTURE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>"#;
+
+fn respond(
+    picture: Option<Bytes>,
+    stand_in: impl FnOnce() -> String,
+    request: &HeaderMap,
+) -> Response {
+    let real = picture
+        .and_then(|bytes| Some((picture::media_type(&bytes)?, bytes, "public, max-age=86400")));
+    let (media_type, bytes, freshness) =
+        real.unwrap_or_else(|| (SVG, stand_in().into(), "public, max-age=300"));
+    let mut response = Prepared::new(bytes).respond(media_type, request);
+    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static(freshness));
+    response
+}
+
+async fn flag(
+    State(sites): State<Arc<Sites>>,
+    Anonymous(viewer): Anonymous,
+    Path(host): Path<String>,
+    request: HeaderMap,
+) -> Result<Response, Failure> {
+    let host = Host::parse(&host).map_err(Failure::bad_request)?;
+    let stored = sites.flag(viewer, &host).await.ok().flatten();
+    Ok(respond(stored.map(Bytes::from), || derived_flag(&host), &request))
+}
+
+/// A gradient, as wikis make for themselves.
+fn derived_flag(host: &Host) -> String {
+    let seed = text::fingerprint([host.as_str()]).unsigned_abs() >> 8;
+    let (hue, turn, angle) = (seed % 360, 40 + seed / 360 % 100, seed / 36_000 % 360);
+    format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><linearGradient id="g" gradientTransform="rotate({angle} .5 .5)"><stop stop-color="hsl({hue},70%,68%)"/><stop offset="1" stop-color="hsl({},65%,38%)"/></linearGradient><rect width="32" height="32" fill="url(#g)"/></svg>"##,
+        (hue + turn) % 360
+    )
+}
+
+async fn of_item(
+    State(pictures): State<Arc<Pictures>>,
+    Anonymous(viewer): Anonymous,
+    Path(id): Path<i64>,
+    request: HeaderMap,
+) -> Result<Response, Failure> {
+    Ok(respond(pictures.of_item(viewer, id).await?, || NO_PICTURE.into(), &request))
+}

@@ -1,0 +1,55 @@
+//! What the routes are handed: components, and no behaviour. A handler takes the parts that it needs.
+
+use std::sync::Arc;
+
+use axum::extract::FromRef;
+use sandbox::Sandbox;
+use service::{
+    Services,
+    account::Account,
+    dashboard::Dashboard,
+    river::{Pictures, Rivers},
+    rosters::Rosters,
+    sites::{Admission, Blocks, Moderation, Sites},
+    status::Status,
+};
+
+use crate::http::{cache::Cache, reception::Reception};
+
+#[derive(Clone)]
+pub struct AppState(pub Arc<Components>);
+
+pub struct Components {
+    pub services: Arc<Services>,
+    pub reception: Arc<Reception>,
+    pub cache: Arc<Cache>,
+    /// Only in the demo.
+    pub sandbox: Option<Sandbox>,
+}
+
+macro_rules! parts {
+    ($($part:ty = $($path:ident).+;)+) => {$(
+        impl FromRef<AppState> for $part {
+            fn from_ref(state: &AppState) -> Self {
+                state.0.$($path).+.clone()
+            }
+        }
+    )+};
+}
+
+parts! {
+    Arc<Services> = services;
+    Arc<Reception> = reception;
+    Arc<Cache> = cache;
+    Option<Sandbox> = sandbox;
+    Arc<Status> = services.status;
+    Arc<Account> = services.account;
+    Arc<Sites> = services.sites;
+    Arc<Admission> = services.admission;
+    Arc<Moderation> = services.moderation;
+    Arc<Blocks> = services.blocks;
+    Arc<Rosters> = services.rosters;
+    Arc<Rivers> = services.rivers;
+    Arc<Pictures> = services.pictures;
+    Arc<Dashboard> = services.dashboard;
+}

@@ -1,0 +1,10 @@
+//! What more than one folder of routes makes of the service's answers: the types that `app` shows.
+
+pub mod charts;
+pub mod item;
+pub mod period;
+pub mod river;
+pub mod roster;
+pub mod roster_preview;
+pub mod site;
+pub mod suggestions;

@@ -1,0 +1,94 @@
+//! One page of a river as its island takes it.
+
+use app::data::river::{Emptiness, Stretch};
+use protocol::{SiteKind, SiteState};
+use service::{
+    Services, Viewer,
+    river::{Items, RiverQuery, Scope},
+    status::Report,
+};
+
+use super::item::item_view;
+
+const PAGE_LENGTH: u64 = 50;
+
+pub fn address(query_string: &str) -> String {
+    if query_string.is_empty() { "/".into() } else { format!("/?{query_string}") }
+}
+
+pub async fn stretch(
+    services: &Services,
+    viewer: Viewer,
+    query: &RiverQuery,
+    scope: &Scope,
+) -> service::Result<Stretch> {
+    let Items { items, next, seq } =
+        services.rivers.items(viewer, scope, query.before, PAGE_LENGTH).await?;
+    let status = services.status.report().await?;
+    Ok(Stretch {
+        items: items.into_iter().map(|(item, snippet)| item_view(&item, snippet)).collect(),
+        next,
+        seq,
+        emptiness: emptiness(services, query, &status),
+        notice: status.notice,
+    })
+}
+
+/// Why a river has nothing in it, and what to do next.
+fn emptiness(services: &Services, query: &RiverQuery, status: &Report) -> Emptiness {
+    let census = services.status.census();
+    let wikis = |state| census.count(Some(SiteKind::Wiki), state);
+    let everything = Some(("See the whole river", "/".to_owned()));
+    let sites = Some(("See the sites", "/sites".to_owned()));
+    let (heading, advice, step) = if query.before.is_some() {
+        (
+            "Nothing older",
+            "The river begins after this point.",
+            Some(("Go to the newest", address(&query.query_string()))),
+        )
+    } else if query.q.is_some() {
+        let advice = "A page must hold every word, whole, though case, accents and endings such as \
+                      -s and -ing do not matter. Try fewer words or filters. A page that \
+                      matches later will appear here.";
+        ("Nothing matches", advice, everything)
+    } else if query.mentions.is_some() || query.forked_from.is_some() {
+        let advice =
+            "No wiki known here has taken up these pages yet. The feed will say when one does.";
+        ("No forks or references yet", advice, everything)
+    } else if !query.query_string().is_empty() {
+        let advice = "No page that has been read fits these filters. New ones will appear here as they are found.";
+        ("Nothing here yet", advice, everything)
+    } else if status.outage {
+        let advice = "This server cannot reach any wiki. Check its connection and its DNS: \
+                      crawling resumes by itself. With no network, “tributary demo” still works.";
+        ("No network", advice, None)
+    } else if wikis(None) == 0 && !services.base.crawling.directories.is_empty() {
+        let advice = "No directory of the federation has answered yet. If this lasts, check the \
+                      server’s network, or add a wiki with “tributary add wiki.example.org”.";
+        ("Looking for wikis", advice, Some(("Add a wiki", "/sites".to_owned())))
+    } else if wikis(None) == 0 {
+        let advice = "There is nothing to crawl, and the directory is switched off. \
+                      Add a wiki here, or with “tributary add wiki.example.org”.";
+        ("No wikis yet", advice, Some(("Add a wiki", "/sites".to_owned())))
+    } else if wikis(Some(SiteState::New)) > 0 {
+        (
+            "Still crawling",
+            "The wikis are being read for the first time. Their pages will appear here as they come.",
+            sites,
+        )
+    } else if wikis(Some(SiteState::Up)) == 0 {
+        (
+            "No wiki can be read",
+            "Every known wiki is down, private or blocked. The list of sites says why.",
+            sites,
+        )
+    } else {
+        (
+            "No pages yet",
+            "The wikis answer, but list no pages. The first one written will appear here.",
+            sites,
+        )
+    };
+    let step = step.map(|(words, href)| (words.into(), href));
+    Emptiness { heading: heading.into(), advice: advice.into(), step }
+}
