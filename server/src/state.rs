@@ -14,7 +14,7 @@ use service::{
     status::Status,
 };
 
-use crate::http::{cache::Cache, reception::Reception};
+use crate::http::{assets::Files, cache::Cache, reception::Reception};
 
 #[derive(Clone)]
 pub struct AppState(pub Arc<Components>);
@@ -23,6 +23,7 @@ pub struct Components {
     pub services: Arc<Services>,
     pub reception: Arc<Reception>,
     pub cache: Arc<Cache>,
+    pub files: Arc<Files>,
     /// Only in the demo.
     pub sandbox: Option<Sandbox>,
 }
@@ -41,6 +42,7 @@ parts! {
     Arc<Services> = services;
     Arc<Reception> = reception;
     Arc<Cache> = cache;
+    Arc<Files> = files;
     Option<Sandbox> = sandbox;
     Arc<Status> = services.status;
     Arc<Account> = services.account;

@@ -1,6 +1,7 @@
 //! Whole pages, which exist only on the server. The routes have the same names.
 
 pub mod account;
+pub mod assets;
 pub mod dashboard;
 pub mod document;
 pub mod river;

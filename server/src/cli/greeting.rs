@@ -1,12 +1,17 @@
 //! What a server says when it starts.
 
 use anyhow::Result;
+use app::pages::assets::Assets;
 use protocol::{SiteKind, text::counted};
 
 use super::{process::Process, report::say};
-use crate::{http::assets, settings::Role};
+use crate::settings::Role;
 
-pub(crate) async fn introduce(process: &Process, is_listening: bool) -> Result<()> {
+pub(crate) async fn introduce(
+    process: &Process,
+    is_listening: bool,
+    assets: &Assets,
+) -> Result<()> {
     let (settings, census) = (&process.settings, process.services.status.census());
     let mut lines = Vec::new();
     if is_listening {
@@ -38,7 +43,7 @@ pub(crate) async fn introduce(process: &Process, is_listening: bool) -> Result<(
         lines.extend(
             process.services.account.sign_in_link().await?.map(|link| format!("Sign in: {link}")),
         );
-        if assets::SCRIPT.is_none() {
+        if assets.script.is_none() {
             eprintln!(
                 "WARNING: this build has no WASM, so pages are not live. Run `rustup target add wasm32-unknown-unknown` and build again."
             );

@@ -15,12 +15,13 @@ pub mod serve;
 
 use std::path::PathBuf;
 
+use self::{database::on_database, report::say};
 use anyhow::Result;
+use app::pages::assets::Assets;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use protocol::SiteKind;
 
-use self::{database::on_database, report::say};
 use crate::settings::{
     LogFormat, Settings,
     flags::{self, Flags},
@@ -123,15 +124,15 @@ impl Everywhere {
 
 // The runtime starts here, so that the futures are compiled in this library and not again in the binary.
 #[tokio::main]
-pub async fn run() -> Result<()> {
+pub async fn run(assets: &'static Assets) -> Result<()> {
     let Cli { command, everywhere } = Cli::parse();
     // Each live stream and each check is an open file, and systems start a process with 1,024 or fewer.
     let _the_limit_stays = rlimit::increase_nofile_limit(u64::MAX);
     let kind = |instance| if instance { SiteKind::Instance } else { SiteKind::Wiki };
     match command {
-        Command::Serve(flags) => serve::serve(everywhere.start(flags)?).await,
+        Command::Serve(flags) => serve::serve(everywhere.start(flags)?, assets).await,
         Command::Demo { sites, web, loopback } => {
-            serve::demo(everywhere.start((web, loopback))?, sites).await
+            serve::demo(everywhere.start((web, loopback))?, sites, assets).await
         }
         Command::Add { hosts, instance, database } => {
             let add = async |settings| add::add(&settings, &hosts, kind(instance)).await;

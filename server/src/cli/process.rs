@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use app::pages::assets::Assets;
 use crawler::Crawler;
 use fetch::{Client, Network};
 use policy::rules::visibility::Openness;
@@ -12,7 +13,7 @@ use store::Store;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    http::{cache::Cache, connections::most_connections, reception::Reception},
+    http::{assets::Files, cache::Cache, connections::most_connections, reception::Reception},
     settings::{Role, Settings},
     state::{AppState, Components},
 };
@@ -81,16 +82,18 @@ impl Process {
         Ok(Self { settings, store, clock, crawler, services, sandbox, stop })
     }
 
-    pub fn state(&self) -> AppState {
+    pub fn state(&self, assets: &'static Assets) -> AppState {
         let (services, service) = (self.services.clone(), &self.settings.service);
         let reception = Reception {
             services: services.clone(),
             title: service.title.clone(),
+            assets,
             trusted_proxies: service.trusted_proxies.clone(),
             is_demo: self.sandbox.is_some(),
         };
         AppState(Arc::new(Components {
             cache: Cache::new(services.live.clone()).into(),
+            files: Files::new(assets).into(),
             reception: reception.into(),
             sandbox: self.sandbox.clone(),
             services,

@@ -3,6 +3,7 @@
 use std::{io::ErrorKind, path::PathBuf, time::Duration};
 
 use anyhow::{Context as _, Result, anyhow};
+use app::pages::assets::Assets;
 use protocol::Clock;
 use tokio::{
     net::{TcpListener, TcpSocket},
@@ -19,7 +20,7 @@ use crate::{
 /// How long requests under way get to finish.
 const FAREWELL: Duration = Duration::from_secs(3);
 
-pub async fn serve(mut settings: Settings) -> Result<()> {
+pub async fn serve(mut settings: Settings, assets: &'static Assets) -> Result<()> {
     let listener = match listen(&mut settings) {
         // Several crawlers on one machine need no port each.
         Err(error) if settings.role == Role::Crawler => {
@@ -28,17 +29,21 @@ pub async fn serve(mut settings: Settings) -> Result<()> {
         }
         bound => Some(bound?),
     };
-    run_until_signal(Process::open(settings, Clock::system(), None).await?, listener).await
+    run_until_signal(Process::open(settings, Clock::system(), None).await?, listener, assets).await
 }
 
-pub async fn demo(mut settings: Settings, sites: Option<PathBuf>) -> Result<()> {
+pub async fn demo(
+    mut settings: Settings,
+    sites: Option<PathBuf>,
+    assets: &'static Assets,
+) -> Result<()> {
     let listener = listen(&mut settings)?;
     let folder = tempfile::Builder::new()
         .prefix("tributary-demo-")
         .tempdir()
         .context("cannot make a temporary folder")?;
     let (process, _editors) = demo::stage(settings, sites.as_deref(), folder.path()).await?;
-    run_until_signal(process, Some(listener)).await
+    run_until_signal(process, Some(listener), assets).await
 }
 
 /// Binds `settings.listen`, and writes back the port that was really given.
@@ -61,9 +66,13 @@ pub fn listen(settings: &mut Settings) -> Result<TcpListener> {
     Ok(listener)
 }
 
-async fn run_until_signal(process: Process, listener: Option<TcpListener>) -> Result<()> {
+async fn run_until_signal(
+    process: Process,
+    listener: Option<TcpListener>,
+    assets: &'static Assets,
+) -> Result<()> {
     let signal = stop_signal()?;
-    introduce(&process, listener.is_some()).await?;
+    introduce(&process, listener.is_some(), assets).await?;
     let stop = process.stop.clone();
     tokio::spawn(async move {
         signal.await;
@@ -77,7 +86,7 @@ async fn run_until_signal(process: Process, listener: Option<TcpListener>) -> Re
             async move { _ = process.stop.run_until_cancelled(keep_pinging(&process)).await },
         );
     }
-    tasks.spawn(serve_web(process.clone(), listener));
+    tasks.spawn(serve_web(process.clone(), listener, assets));
     // Should one part die, the rest stops too, and the supervisor starts it all afresh.
     let mut outcome = Ok(());
     while let Some(ended) = tasks.join_next().await {
@@ -90,10 +99,10 @@ async fn run_until_signal(process: Process, listener: Option<TcpListener>) -> Re
 }
 
 /// Serves requests and follows the database until `process.stop`. It does not crawl.
-pub async fn serve_web(process: Process, listener: Option<TcpListener>) {
+pub async fn serve_web(process: Process, listener: Option<TcpListener>, assets: &'static Assets) {
     let serving = async {
         let Some(listener) = listener else { return process.stop.cancelled().await };
-        let door = FrontDoor::new(process.state(), process.settings.role);
+        let door = FrontDoor::new(process.state(assets), process.settings.role);
         connections::serve(listener, door, &process.services.status, &process.stop).await;
     };
     let farewell = async {

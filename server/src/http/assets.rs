@@ -1,43 +1,39 @@
-//! The stylesheet, scripts and WASM, built into the binary under names that hold their hashes.
+//! Serving the stylesheet, scripts and WASM that are built into the binary.
 
-use std::sync::LazyLock;
+use std::{collections::HashMap, sync::Arc};
 
+use app::pages::assets::Assets;
 use axum::{
-    extract::Path,
+    extract::{Path, State},
     http::{HeaderMap, HeaderValue, header},
     response::Response,
 };
 
 use super::{failure::Failure, prepared::Prepared};
 
-struct Asset {
-    name: &'static str,
-    content_type: &'static str,
-    plain: &'static [u8],
-    gzip: &'static [u8],
-    brotli: &'static [u8],
+pub struct Files(HashMap<&'static str, (&'static str, Prepared)>);
+
+impl Files {
+    pub fn new(assets: &Assets) -> Self {
+        let prepared = assets.files.iter().map(|file| {
+            (
+                file.name,
+                (file.content_type, Prepared::precompressed(file.plain, file.gzip, file.brotli)),
+            )
+        });
+        Self(prepared.collect())
+    }
 }
 
-include!(concat!(env!("OUT_DIR"), "/assets.rs"));
-
-static PREPARED: LazyLock<Vec<Prepared>> = LazyLock::new(|| {
-    ASSETS
-        .iter()
-        .map(|asset| Prepared::precompressed(asset.plain, asset.gzip, asset.brotli))
-        .collect()
-});
-
-pub(crate) async fn serve(
+pub async fn serve(
+    State(files): State<Arc<Files>>,
     Path(name): Path<String>,
     request: HeaderMap,
 ) -> Result<Response, Failure> {
-    let found = ASSETS.iter().zip(PREPARED.iter()).find(|(asset, _)| asset.name == name);
-    let (asset, prepared) = found
-        .ok_or_else(|| Failure::not_found("this version has no such file: reload the page"))?;
-    let mut response = prepared.respond(asset.content_type, &request);
-    response.headers_mut().insert(
-        header::CACHE_CONTROL,
-        HeaderValue::from_static("public, max-age=31536000, immutable"),
-    );
+    let unknown = || Failure::not_found("this version has no such file: reload the page");
+    let (content_type, prepared) = files.0.get(name.as_str()).ok_or_else(unknown)?;
+    let mut response = prepared.respond(content_type, &request);
+    let for_ever = HeaderValue::from_static("public, max-age=31536000, immutable");
+    response.headers_mut().insert(header::CACHE_CONTROL, for_ever);
     Ok(response)
 }

@@ -15,7 +15,7 @@ use protocol::{SiteKind, Timestamp};
 use service::Viewer;
 
 use super::{
-    assets, cookies,
+    cookies,
     failure::{Failure, PageError, sentence},
     reception::{Anyone, Reception},
 };
@@ -35,9 +35,9 @@ impl Page {
         let services = &reception.services;
         let frame = Frame {
             service: reception.title.clone(),
-            stylesheet: assets::STYLESHEET,
-            icon: assets::ICON,
-            script: assets::SCRIPT,
+            stylesheet: reception.assets.stylesheet,
+            icon: reception.assets.icon,
+            script: reception.assets.script,
             is_demo: reception.is_demo,
             is_operator: viewer.is_operator(),
             shows_dashboard: viewer.may_enter(Place::Dashboard),

@@ -6,6 +6,7 @@ use std::{
     sync::Arc,
 };
 
+use app::pages::assets::Assets;
 use axum::{
     extract::{ConnectInfo, FromRef, FromRequestParts},
     http::{Extensions, HeaderMap, StatusCode, request::Parts},
@@ -23,6 +24,7 @@ use super::{
 pub struct Reception {
     pub services: Arc<Services>,
     pub title: String,
+    pub assets: &'static Assets,
     pub trusted_proxies: Vec<IpNet>,
     pub is_demo: bool,
 }

@@ -11,7 +11,10 @@ mod river;
 mod rosters;
 mod sites;
 
+use std::sync::Arc;
+
 use axum::{
+    extract::State,
     handler::Handler,
     http::{StatusCode, header},
     response::{IntoResponse, Redirect},
@@ -19,7 +22,7 @@ use axum::{
 use tower_http::compression::CompressionLayer;
 
 use crate::{
-    http::{assets, cors::open_to_all, routes::Routes},
+    http::{assets, cors::open_to_all, reception::Reception, routes::Routes},
     settings::Role,
     state::AppState,
 };
@@ -42,7 +45,9 @@ pub fn routes(role: Role) -> Routes<AppState> {
         .merge(api.with(|router| router.layer(open_to_all())))
         .merge(pictures::routes())
         .get("/assets/{name}", assets::serve)
-        .get("/favicon.ico", async || Redirect::temporary(assets::ICON))
+        .get("/favicon.ico", async |State(reception): State<Arc<Reception>>| {
+            Redirect::temporary(reception.assets.icon)
+        })
         .get("/allfeeds.opml", async || {
             (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, "/river.opml")]).into_response()
         })

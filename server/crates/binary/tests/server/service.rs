@@ -65,7 +65,7 @@ impl Service {
         rlimit::increase_nofile_limit(u64::MAX).unwrap();
         let listener = serve::listen(&mut settings).unwrap();
         let process = Process::open(settings, clock, None).await.unwrap();
-        let web = tokio::spawn(serve::serve_web(process.clone(), Some(listener)));
+        let web = tokio::spawn(serve::serve_web(process.clone(), Some(listener), &assets::ASSETS));
         let http = reqwest::Client::builder().no_proxy().no_gzip().tls_certs_only([]);
         let http =
             http.redirect(reqwest::redirect::Policy::none()).timeout(MINUTE).build().unwrap();

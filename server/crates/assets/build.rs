@@ -5,11 +5,12 @@ use std::{env, fmt::Write as _, fs, io::Write as _, path::Path, path::PathBuf, p
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
+const ROOT: &str = "../../..";
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 fn main() -> Result<()> {
-    for input in ["../app", "../frontend", "../style", "../Cargo.lock"] {
-        println!("cargo::rerun-if-changed={input}");
+    for input in ["app", "frontend", "style", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={ROOT}/{input}");
     }
     println!("cargo::rerun-if-env-changed=TRIBUTARY_SKIP_WASM");
 
@@ -19,7 +20,8 @@ fn main() -> Result<()> {
         table: String::new(),
     };
     let stylesheet = pack.add("style", "css", "text/css; charset=utf-8", &stylesheet()?)?;
-    let icon = pack.add("icon", "svg", "image/svg+xml", &fs::read("../style/icon.svg")?)?;
+    let icon =
+        pack.add("icon", "svg", "image/svg+xml", &fs::read(format!("{ROOT}/style/icon.svg"))?)?;
     let scripts = if env::var_os("TRIBUTARY_SKIP_WASM").is_some() {
         None
     } else if has_wasm_target()? {
@@ -34,8 +36,8 @@ fn main() -> Result<()> {
         None
     };
     let source = format!(
-        "pub const STYLESHEET: &str = {stylesheet:?};\npub const ICON: &str = {icon:?};\n\
-         pub const SCRIPT: Option<&str> = {scripts:?};\nstatic ASSETS: &[Asset] = &[{}];",
+        "pub static ASSETS: Assets = \
+         Assets {{ stylesheet: {stylesheet:?}, icon: {icon:?}, script: {scripts:?}, files: &[{}] }};",
         pack.table
     );
     Ok(fs::write(pack.out.join("assets.rs"), source)?)
@@ -44,7 +46,7 @@ fn main() -> Result<()> {
 /// The files of `style/`, joined in the order of their names.
 fn stylesheet() -> Result<Vec<u8>> {
     let mut paths = Vec::new();
-    for entry in fs::read_dir("../style")? {
+    for entry in fs::read_dir(format!("{ROOT}/style"))? {
         paths.push(entry?.path());
     }
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "css"));
@@ -84,7 +86,7 @@ fn front_end(pack: &mut Pack) -> Result<String> {
     let wasm =
         pack.add("app", "wasm", "application/wasm", &fs::read(bound.join("frontend_bg.wasm"))?)?;
     let glue = pack.add("app", "js", script, &fs::read(bound.join("frontend.js"))?)?;
-    let boot = fs::read_to_string("../frontend/boot.js")?
+    let boot = fs::read_to_string(format!("{ROOT}/frontend/boot.js"))?
         .replace("./frontend_bg.wasm", &wasm)
         .replace("./frontend.js", &glue);
     pack.add("boot", "js", script, boot.as_bytes())
@@ -107,17 +109,19 @@ impl Pack {
     ) -> Result<String> {
         let name = format!("{stem}.{}.{extension}", hex::encode(&Sha256::digest(bytes)[..6]));
         let path = self.out.join(format!("{stem}.{extension}")).display().to_string();
-        let (gzip_level, brotli_level) = if self.release { (9, 11) } else { (1, 1) };
-
-        let mut gzip =
-            flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(gzip_level));
-        gzip.write_all(bytes)?;
-        let mut brotli = brotli::CompressorWriter::new(Vec::new(), 4096, brotli_level, 22);
-        brotli.write_all(bytes)?;
         let (gzip_path, brotli_path) = (format!("{path}.gz"), format!("{path}.br"));
-        fs::write(&path, bytes)?;
-        fs::write(&gzip_path, gzip.finish()?)?;
-        fs::write(&brotli_path, brotli.into_inner())?;
+        // Compressing the WASM takes longer than all else after a change of style.
+        if fs::read(&path).ok().as_deref() != Some(bytes) {
+            let (gzip_level, brotli_level) = if self.release { (9, 11) } else { (1, 1) };
+            let mut gzip =
+                flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(gzip_level));
+            gzip.write_all(bytes)?;
+            let mut brotli = brotli::CompressorWriter::new(Vec::new(), 4096, brotli_level, 22);
+            brotli.write_all(bytes)?;
+            fs::write(&gzip_path, gzip.finish()?)?;
+            fs::write(&brotli_path, brotli.into_inner())?;
+            fs::write(&path, bytes)?;
+        }
         write!(
             self.table,
             "Asset {{ name: {name:?}, content_type: {content_type:?}, plain: include_bytes!({path:?}), \
