@@ -17,8 +17,7 @@ export default defineConfig({
   timeout: 240_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
-  // A test that passes only the second time is reported as flaky.
-  retries: process.env.CI ? 1 : 0,
+  retries: 0,
   reporter: "list",
   use: {
     actionTimeout: 30_000,

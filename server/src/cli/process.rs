@@ -40,7 +40,10 @@ impl Process {
     ) -> anyhow::Result<Self> {
         let (public_url, crawling) = (settings.public_address(), settings.crawling());
         let store = Store::open(&settings.database).await?;
-        store.apply_block_settings(&settings.feeds.blocked, clock.now()).await?;
+        // A process without a file may stand beside a server that has one, whose blocks must stay.
+        if settings.has_file || settings.role == Role::All {
+            store.apply_block_settings(&settings.feeds.blocked, clock.now()).await?;
+        }
         let network = Network {
             loopback_only: settings.loopback_only,
             allow: settings.allow_net.clone(),

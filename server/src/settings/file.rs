@@ -18,6 +18,7 @@ impl Settings {
 
     fn parse(text: &str) -> Result<Self, toml::de::Error> {
         let mut settings: Self = toml::from_str(text)?;
+        settings.has_file = true;
         settings.rsscloud_named = settings.rsscloud_url.is_some()
             && text.parse::<toml::Table>()?.contains_key("rsscloud_url");
         // NodeInfo's software names are lower case.

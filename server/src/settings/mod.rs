@@ -50,6 +50,9 @@ pub struct Settings {
     /// The operator chose the hub, so it is pinged even if the public URL looks private.
     #[serde(skip)]
     pub rsscloud_named: bool,
+    /// Whether a settings file was read.
+    #[serde(skip)]
+    pub has_file: bool,
     pub loopback_only: bool,
     #[serde(deserialize_with = "values::read_networks")]
     pub allow_net: Vec<IpNet>,
@@ -80,6 +83,7 @@ impl Default for Settings {
             directories: DIRECTORIES.map(|url| Endpoint(url.parse().ok())).into(),
             rsscloud_url: HUB.parse().ok(),
             rsscloud_named: false,
+            has_file: false,
             loopback_only: false,
             allow_net: Vec::new(),
             nameserver: None,

@@ -85,7 +85,8 @@ impl Dns {
             found.iter().copied().filter(|address| network.permits(*address)).collect();
         match found.first() {
             Some(address) if permitted.is_empty() => {
-                Err(FetchError::new(Fault::Forbidden, network.refusal(address)))
+                let refusal = FetchError::new(Fault::Forbidden, network.refusal(name));
+                Err(FetchError { refused_address: Some(*address), ..refusal })
             }
             _ => Ok(permitted),
         }

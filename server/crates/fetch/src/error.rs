@@ -1,6 +1,6 @@
 //! Why a fetch gave nothing useful.
 
-use std::{error::Error, io, time::Duration};
+use std::{error::Error, io, net::IpAddr, time::Duration};
 
 use policy::health::{Fault, Outcome};
 use protocol::{Malformed, Timestamp, text};
@@ -12,6 +12,8 @@ pub struct FetchError {
     pub outcome: Outcome,
     pub message: String,
     pub retry_after: Option<Duration>,
+    /// What was not dialled. It is kept out of the message, which visitors may read.
+    pub refused_address: Option<IpAddr>,
 }
 
 impl FetchError {
@@ -21,7 +23,7 @@ impl FetchError {
 
     pub fn meaning(outcome: Outcome, message: impl AsRef<str>) -> Self {
         let message = text::shorten(&text::printable(message.as_ref()).replace('\n', " "), 300);
-        Self { outcome, message, retry_after: None }
+        Self { outcome, message, retry_after: None, refused_address: None }
     }
 
     pub(crate) fn timed_out(timeout: Duration) -> Self {
@@ -64,7 +66,7 @@ impl FetchError {
     }
 
     pub fn fault(&self) -> Option<Fault> {
-        if let Outcome::Failed(fault) = self.outcome { Some(fault) } else { None }
+        self.outcome.fault()
     }
 
     /// Whether the next request would most likely fare no better.
@@ -95,13 +97,8 @@ impl From<reqwest::Error> for FetchError {
             return ours;
         }
         // Not the outer error's text, which holds the URL: a webhook's is a secret.
-        let cause = causes()
-            .skip(1)
-            .last()
-            .map_or_else(|| "the request failed".into(), ToString::to_string);
-        let is_tls = ["certificate", "corrupt message", "fatal alert", "peer is incompatible"]
-            .iter()
-            .any(|sign| cause.contains(sign));
+        let cause = causes().skip(1).last().map_or_else(|| "the request failed".into(), in_words);
+        let is_tls = causes().any(is_tls);
         if is_tls {
             Self::new(Fault::Tls, format!("TLS failed: {cause}"))
         } else if error.is_timeout() {
@@ -113,5 +110,19 @@ impl From<reqwest::Error> for FetchError {
         } else {
             Self::new(Fault::NoConnection, format!("the connection failed: {cause}"))
         }
+    }
+}
+
+/// An I/O error hides what it wraps from `source`.
+fn is_tls(cause: &(dyn Error + 'static)) -> bool {
+    let wrapped = cause.downcast_ref::<io::Error>().and_then(io::Error::get_ref);
+    cause.is::<rustls::Error>() || wrapped.is_some_and(|wrapped| is_tls(wrapped))
+}
+
+/// Without the system's error numbers, which mean nothing to a reader.
+fn in_words(cause: &(dyn Error + 'static)) -> String {
+    match cause.downcast_ref::<io::Error>().filter(|error| error.raw_os_error().is_some()) {
+        Some(error) => error.kind().to_string(),
+        None => cause.to_string(),
     }
 }

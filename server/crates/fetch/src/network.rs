@@ -60,7 +60,7 @@ impl Network {
         if self.loopback_only {
             format!("{target} is not on loopback, and --loopback-only is set")
         } else {
-            format!("{target} is a private or reserved address, and --allow-net does not cover it")
+            format!("{target} has a private or reserved address, and --allow-net does not cover it")
         }
     }
 }

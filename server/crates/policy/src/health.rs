@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+pub use protocol::Fault;
 use protocol::{SiteState, Timestamp};
 
 /// One bad answer does not mark a site down.
@@ -20,55 +21,21 @@ pub enum Outcome {
     GaveWay,
     /// Our own machine could not make the request.
     NotAsked,
+    /// The site has asked us to wait, so it was not asked.
+    Deferred,
+    /// A candidate answered, but lists no pages.
+    Empty,
     Failed(Fault),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    NoSuchName,
-    DnsFailure,
-    NoConnection,
-    Timeout,
-    Tls,
-    Status(u16),
-    /// It answered 200 with something else than was asked for.
-    WrongContent,
-    /// Its address is one that we may not dial.
-    Forbidden,
-    /// A proxy turns us away from its sitemap, with a 403 or a sign-in page.
-    Refused,
-}
-
 impl Outcome {
+    pub fn fault(self) -> Option<Fault> {
+        if let Self::Failed(fault) = self { Some(fault) } else { None }
+    }
+
     /// Whether it was our own doing, and says nothing about the site.
     pub fn is_ours(self) -> bool {
-        matches!(self, Self::GaveWay | Self::NotAsked)
-    }
-}
-
-impl Fault {
-    /// Whether a fault in our own network could look like this.
-    pub fn could_be_ours(self) -> bool {
-        !matches!(self, Self::Status(_) | Self::WrongContent | Self::Forbidden | Self::Refused)
-    }
-
-    pub fn is_dns(self) -> bool {
-        matches!(self, Self::NoSuchName | Self::DnsFailure)
-    }
-
-    /// The same for every site that fails in this way.
-    pub fn label(self) -> String {
-        match self {
-            Self::NoSuchName => "the name does not resolve".into(),
-            Self::DnsFailure => "DNS does not answer".into(),
-            Self::NoConnection => "no connection".into(),
-            Self::Timeout => "timeout".into(),
-            Self::Tls => "TLS failure".into(),
-            Self::Status(code) => format!("HTTP {code}"),
-            Self::WrongContent => "wrong content".into(),
-            Self::Forbidden => "address not allowed".into(),
-            Self::Refused => "access refused".into(),
-        }
+        matches!(self, Self::GaveWay | Self::NotAsked | Self::Deferred)
     }
 }
 
@@ -93,7 +60,7 @@ impl Condition {
             Outcome::Up => Self::settled(SiteState::Up),
             Outcome::Private => Self::settled(SiteState::Private),
             Outcome::Garbled | Outcome::Throttled => Self { troubled_since, ..self },
-            Outcome::GaveWay | Outcome::NotAsked => self,
+            Outcome::GaveWay | Outcome::NotAsked | Outcome::Deferred | Outcome::Empty => self,
             Outcome::Failed(fault) => {
                 let failures = self.failures.saturating_add(1);
                 let fallen = match fault {

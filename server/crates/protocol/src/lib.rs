@@ -2,6 +2,7 @@
 
 pub mod changes;
 mod clock;
+mod fault;
 pub mod feeds;
 mod host;
 pub mod import;
@@ -22,6 +23,7 @@ mod vanity;
 mod vocabulary;
 
 pub use clock::Clock;
+pub use fault::Fault;
 pub use host::{Host, HostError, HostPattern};
 pub use json::Malformed;
 pub use markup::SafeHtml;

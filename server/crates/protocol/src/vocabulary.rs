@@ -23,7 +23,7 @@ macro_rules! words {
         impl $name {
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
-            pub fn as_str(self) -> &'static str {
+            pub const fn as_str(self) -> &'static str {
                 match self {
                     $(Self::$variant => $word,)+
                 }
@@ -80,13 +80,16 @@ words!(SiteState {
 });
 
 impl SiteState {
+    pub const UNREACHABLE: [Self; 2] = [Self::Down, Self::Unresolvable];
+    pub const WITHHELD: [Self; 2] = [Self::Private, Self::Blocked];
+
     pub fn is_unreachable(self) -> bool {
-        matches!(self, Self::Down | Self::Unresolvable)
+        Self::UNREACHABLE.contains(&self)
     }
 
     /// Whether the site's content is kept from readers.
     pub fn is_withheld(self) -> bool {
-        matches!(self, Self::Private | Self::Blocked)
+        Self::WITHHELD.contains(&self)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The federation's directories, each read and reported on by itself, and the starters for when none answers.
 
 use futures::future::join_all;
-use policy::settings::directory_name;
+use policy::{rules::admission::Source, settings::directory_name};
 use protocol::{
     FoundBy, Host,
     listings::{self, Directory},
@@ -70,8 +70,8 @@ impl Crawler {
         let length = hosts.len() as i64;
         let mut sites: Vec<NewSite> =
             hosts.into_iter().map(|host| NewSite::wiki(host, FoundBy::Directory)).collect();
-        if let Some(last) = sites.last_mut() {
-            last.candidate = ends_in_mid_line;
+        if let Some(last) = sites.last_mut().filter(|_| ends_in_mid_line) {
+            last.source = Source::CutOffLine;
         }
         let added = self.store.add_sites(sites, self.clock.now()).await?.added.len();
         *self.counted_at.lock() = None;

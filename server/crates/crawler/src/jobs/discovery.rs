@@ -74,9 +74,7 @@ impl Crawler {
         let mut added = 0;
         for batch in hosts.chunks(PEERS_A_COMMIT) {
             let candidate = |host: &Host| {
-                NewSite::new(host.clone(), SiteKind::Instance, FoundBy::Peer)
-                    .via(&site.host)
-                    .as_candidate()
+                NewSite::new(host.clone(), SiteKind::Instance, FoundBy::Peer).via(&site.host)
             };
             added += self
                 .store

@@ -1,7 +1,10 @@
 //! Watching farms: asking a sample of one that has fallen silent, and of one that is down.
 
-use policy::outage::{farm::Finding, guard::Verdict};
-use store::{FarmSilence, Incident, JobName};
+use policy::outage::{
+    farm::{self, Finding, Silence},
+    guard::Verdict,
+};
+use store::{Incident, JobName};
 
 use crate::parts::Crawler;
 
@@ -10,12 +13,19 @@ impl Crawler {
         let (store, settings) = (&self.store, &self.settings);
         let doubted = std::mem::take(&mut *self.doubted_farms.lock());
         for domain in doubted {
-            let farm = store.farm_silence(&domain, self.clock.now()).await?;
+            let (wikis, now) = (store.silent_farm(&domain).await?, self.clock.now());
+            let silence = Silence::of(&wikis, now);
             let fewest = self.guard.lock().threshold();
-            match farm.silence.finding(fewest, &settings.schedule) {
+            match silence.finding(fewest, &settings.schedule) {
                 Finding::Nothing => {}
-                Finding::AskSample => store.ask_sample(&domain, self.clock.now()).await?,
-                Finding::Down => self.verify_farm(&farm).await?,
+                Finding::AskSample => {
+                    let sample: Vec<_> = farm::sample(&wikis, now)
+                        .into_iter()
+                        .map(|wiki| wiki.host.clone())
+                        .collect();
+                    store.edit_sites(&sample, now, |wiki| wiki.check_at(now)).await?;
+                }
+                Finding::Down => self.verify_farm(&domain, &silence).await?,
             }
         }
         let (mut down, now) = (store.open_incidents().await?, self.clock.now());
@@ -29,7 +39,7 @@ impl Crawler {
     }
 
     /// Should the fault be ours, the guard comes to the same verdict and pauses the crawl.
-    async fn verify_farm(&self, farm: &FarmSilence) -> store::Result<()> {
+    async fn verify_farm(&self, domain: &str, silence: &Silence) -> store::Result<()> {
         let in_vain_at = *self.farms_verified_at.lock();
         if in_vain_at
             .is_some_and(|at| self.clock.now().since(at) < self.settings.outage.recheck_every)
@@ -39,8 +49,10 @@ impl Crawler {
         let (evidence, now) = (self.gather_evidence().await?, self.clock.now());
         if evidence.verdict() != Verdict::Theirs {
             *self.farms_verified_at.lock() = Some(now);
-        } else if let Some(incident) =
-            self.store.take_farm_down(farm, &evidence, &self.settings.schedule, now).await?
+        } else if let Some(incident) = self
+            .store
+            .take_farm_down(domain, silence, &evidence, &self.settings.schedule, now)
+            .await?
         {
             tracing::warn!("{}", incident.summary);
         }

@@ -51,9 +51,7 @@ impl Crawler {
                 Ok(format!("The fault is ours: {}.", evidence.cause()))
             }
             Verdict::Theirs => {
-                let fewest = (self.guard.lock().threshold() as f64
-                    * self.settings.outage.down_share)
-                    .ceil() as usize;
+                let fewest = self.guard.lock().fewest_for_incident();
                 if suspicion.mass_failure
                     && let Some(incident) = self
                         .store

@@ -18,7 +18,7 @@ impl Crawler {
         self.guard.lock().set_site_count(census.total() as usize);
         (*self.census.lock(), *self.counted_at.lock()) = (census.clone(), Some(now));
         *self.backlogs.lock() = store.backlogs(now - settings.grace()).await?;
-        store.end_mass_failures(now - 7 * DAY, now).await?;
+        store.end_mass_failures(now).await?;
         if census.total() > 0
             && store
                 .claim_job(

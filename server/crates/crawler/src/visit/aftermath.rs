@@ -82,10 +82,7 @@ impl Crawler {
             let (site, Some(error)) = (&report.site, report.setback()) else { continue };
             if error.outcome == Outcome::NotAsked {
                 self.client.troubles().note(TroubleKind::Files, error.message.clone()).await;
-            } else if error.fault().is_some()
-                && site.kind == SiteKind::Wiki
-                && site.health.state == SiteState::Up
-            {
+            } else if farm::is_doubted_after(site, error.outcome) {
                 self.doubted_farms.lock().insert(site.domain.clone());
             }
         }

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use fetch::FetchError;
 use policy::{
-    health::{Condition, Outcome},
-    schedule::{Inputs, LONGEST_WISH, Reason},
+    health::Outcome,
+    outage::check::{Finished, Surroundings},
+    schedule::{LONGEST_WISH, Reason},
     site::{Check, Site},
 };
-use protocol::{SiteKind, SiteState, Timestamp, text::counted};
+use protocol::{SiteState, Timestamp, text::counted};
 use store::{Activity, Incident, Tx};
 
 use super::{
@@ -83,8 +83,7 @@ impl Crawler {
                     .as_ref()
                     .map_or_else(|error| protocol::text::shorten(&error.message, 80), |_| result),
             });
-            self.judge(tx, &mut site, check, incidents, now).await?;
-            self.reschedule(&mut site, report, check, incidents, now);
+            self.judge(tx, &mut site, &report.finished(check), incidents, now).await?;
             // Somebody asked for a check while this one was under way.
             if before.schedule.next_check_at != report.site.schedule.next_check_at
                 && before.schedule.next_check_at <= now
@@ -229,85 +228,23 @@ impl Crawler {
         &self,
         tx: &Tx,
         site: &mut Site,
-        check: &Result<Checked, FetchError>,
+        check: &Finished,
         incidents: &mut [Incident],
         now: Timestamp,
     ) -> store::Result<()> {
-        let outcome = check.as_ref().map_or_else(|error| error.outcome, |_| Outcome::Up);
-        site.health.check_error = check.as_ref().err().map(|error| error.message.clone());
-        site.health.fault =
-            check.as_ref().err().and_then(FetchError::fault).map(|fault| fault.label());
-        if let Ok(checked) = check {
-            (site.health.answered_at, site.health.response_ms, site.health.incident_id) =
-                (Some(now), Some(checked.took.as_millis() as i64), None);
-            site.health.address =
-                checked.address.map(|address| address.to_string()).or(site.health.address.take());
+        let explain = |site: &Site| incidents.iter().position(|incident| incident.explains(site));
+        let fell_to = check.judge(site, &mut self.guard.lock(), explain, now);
+        if let Some(index) = fell_to {
+            tx.add_casualties(&mut incidents[index], std::slice::from_mut(site), now).await?;
         }
-        let before = site.health.condition();
-        let incident =
-            incidents.iter_mut().find(|incident| check.is_err() && incident.explains(site));
-        let after = match site.candidate {
-            true => Condition { failures: before.failures + 1, ..before },
-            false => self.guard.lock().assess(
-                before,
-                site.health.checked_at,
-                outcome,
-                incident.is_some(),
-                now,
-            ),
-        };
-        site.health.set_condition(after);
-        (site.health.checked_at, site.schedule.gave_way) = (Some(now), false);
-        match incident {
-            Some(incident) if before.state == SiteState::Up && after.state.is_unreachable() => {
-                tx.add_casualties(incident, std::slice::from_mut(site), now).await
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn reschedule(
-        &self,
-        site: &mut Site,
-        report: &Report,
-        check: &Result<Checked, FetchError>,
-        incidents: &[Incident],
-        now: Timestamp,
-    ) {
-        let schedule = &self.settings.schedule;
-        let is_alias = match check {
-            Ok(checked) => matches!(checked.found, Found::Alias(_)),
-            Err(_) => site.home().is_some(),
-        };
-        if site.facts.first_read_at.is_some() || site.health.state != SiteState::New {
-            site.schedule.active = site.kind == SiteKind::Wiki
-                && !is_alias
-                && schedule.is_active(site.facts.changed_at, now);
-        }
-        let facts = Inputs {
-            is_alias,
+        let surroundings = Surroundings {
             is_sampled: incidents
                 .iter()
                 .any(|open| Some(open.id) == site.health.incident_id && open.is_sampled()),
             backlog: self.backlogs.lock().get(&site.domain).copied().unwrap_or(0.0),
-            retry_after: check.as_ref().err().and_then(|error| error.retry_after),
-            crawl_delay: check.as_ref().ok().and_then(|checked| checked.crawl_delay),
-            ..site.inputs()
         };
-        let interval = schedule.interval(&facts, now);
-        // Sites that were added together, or came back together, would otherwise stay in step.
-        let is_first =
-            report.site.facts.first_read_at.is_none() || report.site.health.state.is_unreachable();
-        let wait = if is_first && check.is_ok() {
-            interval.scattered(&mut rand::rng())
-        } else {
-            interval.jittered(&mut rand::rng())
-        };
-        site.schedule.wait_until = None;
-        site.schedule.set_interval(&interval);
-        // The promise runs from one check's start to the next one's. A candidate gets one chance.
-        let from = if check.is_ok() { report.started_at } else { now };
-        site.check_at(if site.candidate { Timestamp::NEVER } else { from + wait });
+        check.plan_next(site, surroundings, &self.settings.schedule, &mut rand::rng(), now);
+        Ok(())
     }
 }
 

@@ -3,9 +3,11 @@
 use std::{net::IpAddr, time::Duration};
 
 use fetch::{Answer, FetchError, Validators};
-use policy::site::Site;
+use policy::{
+    health::Outcome, outage::check::Finished, river::sitemap::SitemapChanges, site::Site,
+};
 use protocol::{Host, Scheme, SiteKind, Timestamp, nodeinfo::NodeInfo};
-use store::{Reading, SitemapChanges, Work};
+use store::{Reading, Work};
 
 use crate::parts::Crawler;
 
@@ -60,6 +62,25 @@ pub(crate) struct PagesRead {
 impl Report {
     pub fn checked(&self) -> Option<&Checked> {
         self.check.as_ref()?.as_ref().ok()
+    }
+
+    /// Its `check`, as policy judges it.
+    pub fn finished(&self, check: &Result<Checked, FetchError>) -> Finished {
+        let (site, checked, error) = (&self.site, check.as_ref().ok(), check.as_ref().err());
+        Finished {
+            started_at: self.started_at,
+            outcome: error.map_or(Outcome::Up, |error| error.outcome),
+            error: error.map(|error| error.message.clone()),
+            took: checked.map_or(self.took, |checked| checked.took),
+            address: check
+                .as_ref()
+                .map_or_else(|error| error.refused_address, |checked| checked.address),
+            is_alias: checked
+                .map_or(site.home().is_some(), |checked| matches!(checked.found, Found::Alias(_))),
+            is_first: site.is_unsettled(),
+            retry_after: error.and_then(|error| error.retry_after),
+            crawl_delay: checked.and_then(|checked| checked.crawl_delay),
+        }
     }
 
     /// What ended the check, or the reading of pages.

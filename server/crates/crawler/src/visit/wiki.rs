@@ -97,7 +97,7 @@ fn entries_of(
 ) -> Result<(Vec<Entry>, usize), FetchError> {
     match parsed {
         Ok(Sitemap::Pages { entries, .. }) if entries.is_empty() && site.candidate => {
-            Err(FetchError::new(Fault::WrongContent, "its sitemap lists no pages"))
+            Err(FetchError::meaning(Outcome::Empty, "its sitemap lists no pages"))
         }
         Ok(Sitemap::Pages { entries, unusable }) => Ok((entries, unusable)),
         Ok(Sitemap::LoginRequired) => {

@@ -18,7 +18,7 @@ async fn a_lopsided_federation_is_sorted_into_the_living_and_the_dead_with_no_in
     assert_eq!((story.count_in(SiteState::Up).await, story.feed().await.len()), (90, 400));
     let mut faults = std::collections::BTreeSet::new();
     for dead in story.store.sites_in_order(&federation.dead).await.unwrap() {
-        faults.insert(dead.health.fault.unwrap());
+        faults.insert(dead.health.fault.unwrap().label());
     }
     let ways = [
         "HTTP 400",

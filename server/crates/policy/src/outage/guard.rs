@@ -66,6 +66,11 @@ impl Guard {
         (self.sites / 4).max(2).min(self.settings.min_changes.max(1))
     }
 
+    /// How many sites must fall together to make an incident.
+    pub fn fewest_for_incident(&self) -> usize {
+        (self.threshold() as f64 * self.settings.down_share).ceil() as usize
+    }
+
     /// Judges one check. A fall that `is_explained` by an open incident raises no new suspicion.
     pub fn assess(
         &mut self,

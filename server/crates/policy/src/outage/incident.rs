@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use protocol::text::counted;
+use protocol::{Fault, SiteState, Timestamp, text::counted};
 use serde::{Deserialize, Serialize};
 
-use crate::site::Site;
+use crate::{settings::DAY, site::Site};
+
+/// How many sites of a failing group are asked at once, to see how far the failure goes.
+pub const SAMPLE: usize = 20;
 
 /// In order of preference where two explain a failure equally well. This is a storage format.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -25,7 +28,7 @@ pub struct Traits<'a> {
     pub address: Option<&'a str>,
     pub software: Option<&'a str>,
     pub version: Option<&'a str>,
-    pub error: Option<&'a str>,
+    pub fault: Option<Fault>,
 }
 
 impl<'a> Traits<'a> {
@@ -35,7 +38,7 @@ impl<'a> Traits<'a> {
             address: site.health.address.as_deref(),
             software: site.facts.instance.software.as_deref(),
             version: site.facts.instance.version.as_deref(),
-            error: site.health.fault.as_deref(),
+            fault: site.health.fault,
         }
     }
 
@@ -49,10 +52,85 @@ impl<'a> Traits<'a> {
             }),
             self.address.map(|address| Factor::Address(address.into())),
             self.software.map(|software| Factor::Software(software.into())),
-            self.error.map(|error| Factor::Error(error.into())),
+            self.fault.map(|fault| Factor::Error(fault.label())),
         ];
         factors.into_iter().flatten().collect()
     }
+}
+
+impl Factor {
+    pub fn fits(&self, site: &Site) -> bool {
+        Traits::of(site).factors().contains(self)
+    }
+}
+
+/// Finding what a mass failure follows, and which sites are part of it.
+pub struct Inquiry {
+    since: Timestamp,
+    suspects: Vec<Suspect>,
+    /// A site that has answered after this speaks against its factors.
+    pub began_at: Timestamp,
+}
+
+/// Whether it fell from being up at `since` or later, and no incident has it yet.
+fn has_fallen(site: &Site, since: Timestamp) -> bool {
+    let health = &site.health;
+    health.state.is_unreachable()
+        && health.prior_state == SiteState::Up
+        && health.state_since >= since
+        && health.incident_id.is_none()
+}
+
+impl Inquiry {
+    /// `None` unless at least `fewest` of `sites` have fallen since.
+    pub fn open(sites: &[Site], since: Timestamp, fewest: usize) -> Option<Self> {
+        let fallen: Vec<&Site> = sites.iter().filter(|site| has_fallen(site, since)).collect();
+        let mut troubles: Vec<_> =
+            fallen.iter().filter_map(|site| site.health.troubled_since).collect();
+        troubles.sort();
+        // The median, since one site may have been ailing on its own long before.
+        let began_at = troubles.get(troubles.len() / 2).copied().unwrap_or(since);
+        let suspects = || suspects(fallen.iter().map(|site| Traits::of(site)));
+        (fallen.len() >= fewest).then(|| Self { since, suspects: suspects(), began_at })
+    }
+
+    /// Takes in a site whose last check was after `began_at`, and went well.
+    pub fn hear(&mut self, healthy: Traits<'_>) {
+        let factors = healthy.factors();
+        for suspect in self.suspects.iter_mut().filter(|suspect| factors.contains(&suspect.factor))
+        {
+            suspect.healthy += 1;
+        }
+    }
+
+    pub fn factor(&self) -> Option<&Factor> {
+        common_factor(&self.suspects)
+    }
+
+    /// The trouble began after the last answer of those it fits, and others may have fallen to it earlier.
+    pub fn reaches_back_to(&self, sites: &[Site]) -> Timestamp {
+        let answers = self.casualties(sites, self.since).filter_map(|site| site.health.answered_at);
+        answers
+            .max()
+            .filter(|_| self.factor().is_some())
+            .map_or(self.since, |last| last.min(self.since))
+    }
+
+    pub fn casualties<'a>(
+        &'a self,
+        sites: &'a [Site],
+        since: Timestamp,
+    ) -> impl Iterator<Item = &'a Site> {
+        let factor = self.factor();
+        sites.iter().filter(move |site| {
+            has_fallen(site, since) && factor.is_none_or(|factor| factor.fits(site))
+        })
+    }
+}
+
+/// A mass failure ends when nine in ten of its sites are back, or when it has not grown for a week.
+pub fn is_over(sites: i64, still_down: i64, grew_at: Timestamp, now: Timestamp) -> bool {
+    still_down * 10 <= sites || now.since(grew_at) > 7 * DAY
 }
 
 /// A factor that many of the fallen sites share.
@@ -60,7 +138,7 @@ impl<'a> Traits<'a> {
 pub struct Suspect {
     pub factor: Factor,
     pub fallen: usize,
-    /// How many sites with this factor have answered since the trouble began. The caller counts them.
+    /// How many sites with this factor have answered since the trouble began.
     pub healthy: usize,
 }
 

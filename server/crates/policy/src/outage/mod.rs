@@ -1,5 +1,7 @@
 //! Whose fault a failure is: ours, a farm's or a release's.
 
+pub mod check;
 pub mod farm;
 pub mod guard;
 pub mod incident;
+pub mod undo;

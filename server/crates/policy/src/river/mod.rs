@@ -3,3 +3,4 @@
 pub mod alias;
 pub mod events;
 pub mod pages;
+pub mod sitemap;

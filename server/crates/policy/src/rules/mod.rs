@@ -1,4 +1,5 @@
 //! The rules that every route and every fetch must keep, each in its one home.
 
+pub mod admission;
 pub mod politeness;
 pub mod visibility;

@@ -79,8 +79,13 @@ impl Audience {
         (self.may_enter(place) && !site.candidate && !is_unnamed).then(|| self.redact(place, site))
     }
 
-    /// Leaves of a withheld site its name, its schedule and its state, with the cause.
+    /// Leaves of a withheld site its name, its schedule and its state, with the cause. A private
+    /// address would tell of our own network, so only the operator gets it.
     pub fn redact(self, place: Place, mut site: Site) -> Site {
+        let address = site.health.refused_address.take().filter(|_| self == Self::Operator);
+        if let Some((error, address)) = site.health.check_error.as_mut().zip(address) {
+            *error = format!("{error} (it is {address})");
+        }
         let is_on_a_page = !matches!(place, Place::ApiList | Place::ApiSite);
         if !(shows_content(site.health.state) || self == Self::Operator && is_on_a_page) {
             site.facts = Facts::default();

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use protocol::{SiteState, Timestamp};
 
-use crate::health::Condition;
+use crate::health::{Condition, Fault};
 
 const CHECKS_KEPT: usize = 10;
 
@@ -21,8 +21,10 @@ pub struct Health {
     pub check_error: Option<String>,
     pub page_error: Option<String>,
     /// The kind of `check_error`, the same for all sites that fail alike.
-    pub fault: Option<String>,
+    pub fault: Option<Fault>,
     pub address: Option<String>,
+    /// The private address that its name led to. Only the operator may see it.
+    pub refused_address: Option<String>,
     pub response_ms: Option<i64>,
     /// [`Check`]s, the newest first, one a line.
     pub recent_checks: String,
@@ -52,6 +54,7 @@ impl Health {
             page_error: None,
             fault: None,
             address: None,
+            refused_address: None,
             response_ms: None,
             recent_checks: String::new(),
             incident_id: None,

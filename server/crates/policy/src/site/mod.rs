@@ -48,7 +48,19 @@ impl Site {
     pub fn lane(&self) -> Lane {
         match self.kind {
             _ if self.schedule.gave_way => Lane::Failing,
-            _ if self.candidate && self.found_by == FoundBy::Visitor => Lane::Awaited,
+            _ if self.candidate
+                && (self.found_by == FoundBy::Visitor || self.schedule.awaited_until.is_some()) =>
+            {
+                Lane::Awaited
+            }
+            // Not behind the thousands that instances' peers lists name.
+            SiteKind::Wiki
+                if self.candidate
+                    && self.health.checked_at.is_none()
+                    && matches!(self.found_by, FoundBy::Roster | FoundBy::Peer) =>
+            {
+                Lane::New
+            }
             _ if self.candidate => Lane::Candidates,
             SiteKind::Instance => Lane::Instances,
             SiteKind::Wiki if self.health.failures > 0 => Lane::Failing,
@@ -76,6 +88,20 @@ impl Site {
             pinned: self.schedule.pinned(),
             ..Inputs::healthy(self.kind, self.facts.changed_at)
         }
+    }
+
+    /// Whether its next answer is its first, or its first after a fall.
+    pub fn is_unsettled(&self) -> bool {
+        self.facts.first_read_at.is_none() || self.health.state.is_unreachable()
+    }
+
+    /// Notes when its state changed from `former`. Returns whether it did.
+    pub fn note_state(&mut self, former: SiteState, now: Timestamp) -> bool {
+        let has_changed = self.health.state != former && !self.candidate;
+        if has_changed {
+            (self.health.prior_state, self.health.state_since) = (former, now);
+        }
+        has_changed
     }
 
     /// Fixes its interval, or with `None` gives it back to the schedule.

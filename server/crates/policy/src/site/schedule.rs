@@ -45,6 +45,10 @@ impl SiteSchedule {
         self.reasons = format!("{}\n{reason}", self.reasons).trim_start().into();
     }
 
+    pub fn interval(&self) -> Duration {
+        Duration::from_millis(self.interval_ms.unsigned_abs())
+    }
+
     pub fn pinned(&self) -> Option<Duration> {
         self.pinned_ms.map(|ms| Duration::from_millis(ms.unsigned_abs()))
     }

@@ -83,11 +83,11 @@ fn a_self_check_has_three_verdicts() {
 
 #[test]
 fn an_address_is_named_when_domains_differ_and_an_error_only_as_the_last_resort() {
-    let (address, error) = (Some("192.0.2.7"), Some("timeout"));
+    let (address, fault) = (Some("192.0.2.7"), Some(Fault::Timeout));
     let fallen = ["a.example", "b.example", "c.example"].map(|domain| Traits {
         domain,
         address,
-        error,
+        fault,
         ..Traits::default()
     });
     let mut suspects = incident::suspects(fallen.into_iter());

@@ -8,11 +8,11 @@ use policy::{
     settings::{DAY, HOUR},
 };
 
-use crate::simulation::{Simulation, Site, federation};
+use crate::simulation::{Server, Simulation, federation};
 
 fn fail(world: &mut Simulation, domain: &str, fault: Fault) {
     world
-        .sites
+        .servers
         .iter_mut()
         .filter(|site| site.domain == domain)
         .for_each(|site| site.fault = Some(fault));
@@ -35,7 +35,7 @@ fn the_largest_farm_dying_pauses_nothing_and_is_named() {
 
 #[test]
 fn two_farms_that_die_together_are_two_incidents() {
-    let site = |number| Site::new(format!("farm{}.example", number % 10), 365 * DAY);
+    let site = |number| Server::new(format!("farm{}.example", number % 10), 365 * DAY);
     let mut world = Simulation::new((0..1000).map(site).collect(), 1);
     world.run(HOUR);
     fail(&mut world, "farm1.example", Fault::Timeout);
@@ -61,7 +61,7 @@ const DOOMED: (&str, &str) = ("wordpress", "6.7.2-RC1-59780");
 /// 9,000 WordPress sites and 20,000 other instances, whose figures last changed up to a day ago.
 fn fediverse() -> Simulation {
     let instance = |number: u32| {
-        let mut site = Site::new(format!("instance{number}.example"), HOUR * (number % 24));
+        let mut site = Server::new(format!("instance{number}.example"), HOUR * (number % 24));
         site.release = Some(match number * 7919 % 29_000 {
             0..4157 => DOOMED,
             4157..9000 => ("wordpress", "6.7.1"),
@@ -78,7 +78,7 @@ fn fediverse() -> Simulation {
 #[test]
 fn one_wordpress_release_going_dark_is_one_incident_with_its_version_and_its_count() {
     let mut world = fediverse();
-    for site in world.sites.iter_mut().filter(|site| site.release == Some(DOOMED)) {
+    for site in world.servers.iter_mut().filter(|site| site.release == Some(DOOMED)) {
         site.fault = Some(Fault::Timeout);
     }
     world.run(6 * HOUR);
@@ -90,9 +90,11 @@ fn one_wordpress_release_going_dark_is_one_incident_with_its_version_and_its_cou
         ["4,157 sites running wordpress 6.7.2-RC1-59780 stopped answering"]
     );
     assert_eq!(world.unreachable(), 4157);
-    for site in world.sites.iter().filter(|site| site.fault.is_none()) {
-        assert_eq!(site.lateness, Duration::ZERO);
-        assert!(site.checked_at.unwrap() + site.interval >= world.now);
+    for (site, server) in
+        world.sites.iter().zip(&world.servers).filter(|(_, server)| server.fault.is_none())
+    {
+        assert_eq!(server.lateness, Duration::ZERO);
+        assert!(site.health.checked_at.unwrap() + site.schedule.interval() >= world.now);
     }
 }
 
@@ -101,5 +103,5 @@ fn as_many_failing_through_our_own_network_pause_the_crawl_and_none_is_marked_do
     let mut world = fediverse();
     world.our_fault = Some(Fault::Timeout);
     world.run(6 * HOUR);
-    assert_eq!((world.is_paused, world.unreachable(), world.incidents()), (true, 0, vec![]));
+    assert_eq!((world.is_paused(), world.unreachable(), world.incidents()), (true, 0, vec![]));
 }

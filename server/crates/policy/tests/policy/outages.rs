@@ -7,7 +7,7 @@ use policy::{
 };
 use protocol::SiteState;
 
-use crate::simulation::{Simulation, Site, federation};
+use crate::simulation::{Server, Simulation, federation};
 
 /// A cut cable, a black hole, a dead resolver, one that denies every name, and a captive portal.
 const OUR_FAULTS: [Fault; 5] = [
@@ -22,18 +22,20 @@ fn survives_an_outage(mut world: Simulation, fault: Fault) {
     world.run(HOUR);
     world.our_fault = Some(fault);
     world.run(2 * HOUR);
-    assert!(world.is_paused, "{fault:?}");
+    assert!(world.is_paused(), "{fault:?}");
     assert_eq!(world.outages[0].contains("DNS"), fault == Fault::DnsFailure);
-    for site in &mut world.sites {
-        assert_eq!(site.health, Condition::settled(SiteState::Up), "{fault:?}");
-        assert!(site.interval <= HOUR);
-        site.edited_at = world.now - 30 * DAY;
+    for (site, server) in world.sites.iter().zip(&mut world.servers) {
+        assert_eq!(site.health.condition(), Condition::settled(SiteState::Up), "{fault:?}");
+        assert!(site.schedule.interval() <= HOUR);
+        server.edited_at = world.now - 30 * DAY;
     }
     world.our_fault = None;
     world.run(MINUTE);
-    assert!(!world.is_paused);
+    assert!(!world.is_paused());
     world.run(HOUR);
-    assert!(world.sites.iter().all(|site| site.seen_edit == Some(site.edited_at)));
+    assert!(
+        world.sites.iter().all(|site| site.facts.changed_at == Some(world.servers[0].edited_at))
+    );
     assert_eq!((world.outages.len(), world.unreachable(), world.incidents()), (1, 0, vec![]));
 }
 
@@ -58,7 +60,12 @@ fn started_with_no_network_it_says_so_and_marks_nothing_down() {
         world.our_fault = Some(Fault::DnsFailure);
         world.run(DAY);
         assert_eq!(world.outages, ["our DNS does not answer"]);
-        assert!(world.sites.iter().all(|site| site.health == Condition::settled(SiteState::New)));
+        assert!(
+            world
+                .sites
+                .iter()
+                .all(|site| site.health.condition() == Condition::settled(SiteState::New))
+        );
     }
 }
 
@@ -74,7 +81,7 @@ fn a_month_of_ordinary_flakiness_never_pauses() {
 
 #[test]
 fn nor_does_much_worse_flakiness_with_only_two_domains_to_ask() {
-    let sites = ["a.example", "b.example"].map(|domain| Site::new(domain.into(), HOUR));
+    let sites = ["a.example", "b.example"].map(|domain| Server::new(domain.into(), HOUR));
     let mut world = Simulation::new(sites.into(), 1);
     world.flakiness = 0.1;
     world.run(7 * DAY);
@@ -85,28 +92,31 @@ fn nor_does_much_worse_flakiness_with_only_two_domains_to_ask() {
 #[test]
 fn with_one_farm_and_no_canary_verdicts_are_withheld_and_a_canary_settles_it() {
     for is_ours in [false, true] {
-        let mut world = Simulation::new(vec![Site::new("farm.example".into(), HOUR); 8], 1);
+        let mut world = Simulation::new(vec![Server::new("farm.example".into(), HOUR); 8], 1);
         world.run(HOUR);
         world.our_fault = is_ours.then_some(Fault::Timeout);
-        world.sites.iter_mut().for_each(|site| site.fault = Some(Fault::Timeout));
+        world.servers.iter_mut().for_each(|site| site.fault = Some(Fault::Timeout));
         world.run(HOUR);
         assert!(
             world.verdicts.len() > 1
                 && world.verdicts.iter().all(|said| *said == Verdict::CannotTell)
         );
-        assert_eq!((world.is_paused, world.unreachable()), (false, 0));
+        assert_eq!((world.is_paused(), world.unreachable()), (false, 0));
         world.has_canary = true;
         world.run(10 * MINUTE);
-        assert_eq!((world.is_paused, world.unreachable()), (is_ours, if is_ours { 0 } else { 8 }));
+        assert_eq!(
+            (world.is_paused(), world.unreachable()),
+            (is_ours, if is_ours { 0 } else { 8 })
+        );
     }
 }
 
 #[test]
 fn a_site_that_was_down_before_our_outage_is_still_down_after_it() {
     let mut world = federation(50, 1);
-    world.sites[0].fault = Some(Fault::NoConnection);
+    world.servers[0].fault = Some(Fault::NoConnection);
     world.run(HOUR);
     world.our_fault = Some(Fault::Timeout);
     world.run(HOUR);
-    assert_eq!((world.is_paused, world.unreachable()), (true, 1));
+    assert_eq!((world.is_paused(), world.unreachable()), (true, 1));
 }

@@ -1,83 +1,71 @@
-//! A crawler without I/O. It drives the real guard and schedule as the crawler and the store do.
+//! A federation and its crawl without I/O. Every decision is policy's own: this only stands in for the
+//! network, and for the database that keeps the sites and hands out those that are due.
 
 use std::{collections::BTreeSet, time::Duration};
 
 use policy::{
-    health::{Condition, Fault, Outcome},
+    health::{Fault, Outcome},
     outage::{
+        check::{Finished, Surroundings},
+        farm::{self, Finding, Silence},
         guard::{Evidence, Guard, Probe, Suspicion, Verdict},
-        incident::{self, Factor, Traits},
+        incident::{self, Factor, Inquiry, Traits},
+        undo,
     },
-    schedule::{Inputs, Schedule},
+    schedule::Schedule,
     settings::Outage,
+    site::{Identity, Site},
 };
-use protocol::{SiteKind, SiteState, Timestamp};
+use protocol::{FoundBy, Host, Scheme, SiteKind, Timestamp};
 use rand::{RngExt, SeedableRng, rngs::SmallRng};
 
 use crate::START;
 
 const WITNESSES: usize = 6;
 
+/// A site as it really is.
 #[derive(Clone, Debug)]
-pub struct Site {
+pub struct Server {
     pub domain: String,
     pub release: Option<(&'static str, &'static str)>,
-    /// What is really wrong with it.
     pub fault: Option<Fault>,
-    /// When it was really last edited, and the last edit that the crawler has seen.
     pub edited_at: Timestamp,
-    pub seen_edit: Option<Timestamp>,
-    pub health: Condition,
-    pub checked_at: Option<Timestamp>,
-    pub interval: Duration,
     /// The most by which a check came later than its interval promised.
     pub lateness: Duration,
-    due: Timestamp,
-    answered_at: Option<Timestamp>,
-    error: Option<String>,
-    fell: Option<(SiteState, Timestamp)>,
-    is_casualty: bool,
 }
 
-impl Site {
+impl Server {
     pub fn new(domain: String, edited_ago: Duration) -> Self {
         Self {
             domain,
             release: None,
             fault: None,
             edited_at: START - edited_ago,
-            seen_edit: None,
-            health: Condition::settled(SiteState::New),
-            checked_at: None,
-            interval: Duration::ZERO,
             lateness: Duration::ZERO,
-            due: START,
-            answered_at: None,
-            error: None,
-            fell: None,
-            is_casualty: false,
         }
     }
 
-    fn traits(&self) -> Traits<'_> {
-        let (software, version) = self.release.unzip();
-        Traits {
-            domain: &self.domain,
-            address: None,
-            software,
-            version,
-            error: self.error.as_deref(),
-        }
-    }
-
-    fn inputs(&self) -> Inputs<'_> {
-        let kind = if self.release.is_some() { SiteKind::Instance } else { SiteKind::Wiki };
-        let software = self.release.map(|(software, _)| software);
-        Inputs { condition: self.health, software, ..Inputs::healthy(kind, self.seen_edit) }
+    fn as_new_site(&self, id: usize) -> Site {
+        let host: Host = format!("site{id}.{}", self.domain).parse().unwrap();
+        let identity = Identity {
+            id: id as i64,
+            kind: if self.release.is_some() { SiteKind::Instance } else { SiteKind::Wiki },
+            domain: self.domain.clone(),
+            farm: self.domain.clone(),
+            host,
+            scheme: Scheme::Https,
+            candidate: false,
+            found_by: FoundBy::Operator,
+            found_via: None,
+            added_at: START,
+        };
+        Site::new(identity, START)
     }
 }
 
 pub struct Simulation {
+    pub servers: Vec<Server>,
+    /// What the crawler believes of each.
     pub sites: Vec<Site>,
     pub now: Timestamp,
     /// What is wrong on our side.
@@ -85,34 +73,43 @@ pub struct Simulation {
     /// The share of requests that fail for no reason.
     pub flakiness: f64,
     pub has_canary: bool,
-    pub is_paused: bool,
+    pub paused_at: Option<Timestamp>,
     /// The cause of each pause.
     pub outages: Vec<&'static str>,
     pub verdicts: Vec<Verdict>,
-    incidents: Vec<(Option<Factor>, usize)>,
+    incidents: Vec<Option<Factor>>,
+    doubted_farms: BTreeSet<String>,
+    schedule: Schedule,
     guard: Guard,
-    queue: BTreeSet<(Timestamp, usize)>,
+    queue: BTreeSet<(Timestamp, i64)>,
     rng: SmallRng,
 }
 
 impl Simulation {
-    pub fn new(sites: Vec<Site>, seed: u64) -> Self {
+    pub fn new(servers: Vec<Server>, seed: u64) -> Self {
         let mut guard = Guard::new(Outage::default());
-        guard.set_site_count(sites.len());
+        guard.set_site_count(servers.len());
         Self {
-            queue: (0..sites.len()).map(|index| (START, index)).collect(),
-            sites,
+            queue: (0..servers.len()).map(|id| (START, id as i64)).collect(),
+            sites: (0..).zip(&servers).map(|(id, server)| server.as_new_site(id)).collect(),
+            servers,
             now: START,
             our_fault: None,
             flakiness: 0.0,
             has_canary: false,
-            is_paused: false,
+            paused_at: None,
             outages: Vec::new(),
             verdicts: Vec::new(),
             incidents: Vec::new(),
+            doubted_farms: BTreeSet::new(),
+            schedule: Schedule::default(),
             guard,
             rng: SmallRng::seed_from_u64(seed),
         }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.paused_at.is_some()
     }
 
     pub fn unreachable(&self) -> usize {
@@ -120,30 +117,46 @@ impl Simulation {
     }
 
     pub fn incidents(&self) -> Vec<String> {
-        self.incidents
-            .iter()
-            .map(|(factor, sites)| incident::summary(factor.as_ref(), *sites))
+        let casualties =
+            |id| self.sites.iter().filter(|site| site.health.incident_id == Some(id)).count();
+        (0..)
+            .zip(&self.incidents)
+            .map(|(id, factor)| incident::summary(factor.as_ref(), casualties(id)))
             .collect()
     }
 
     pub fn run(&mut self, span: Duration) {
-        let (end, schedule) = (self.now + span, Schedule::default());
-        let recheck_every = Outage::default().recheck_every;
+        let (end, recheck_every) = (self.now + span, Outage::default().recheck_every);
+        let mut farms_watched_at = self.now;
         while self.now < end {
-            let (due, index) = *self.queue.first().unwrap();
-            if self.is_paused {
+            let (due, id) = *self.queue.first().unwrap();
+            if let Some(paused_at) = self.paused_at {
                 self.now = self.now + recheck_every;
-                self.recheck();
+                self.recheck(paused_at);
                 continue;
             }
             self.now = due.clamp(self.now, end.min(self.now + recheck_every));
             if due <= self.now {
-                self.check(index, &schedule);
+                self.check(id as usize);
             }
             if let Some(suspicion) = self.guard.suspicion(self.now) {
-                self.verify(suspicion, &schedule);
+                self.verify(suspicion);
+            } else if self.now.since(farms_watched_at) >= 2 * self.schedule.wikis.tick() {
+                farms_watched_at = self.now;
+                std::mem::take(&mut self.doubted_farms)
+                    .iter()
+                    .for_each(|farm| self.watch_farm(farm));
             }
         }
+    }
+
+    fn edit(&mut self, id: i64, edit: impl FnOnce(&mut Site)) {
+        let site = &mut self.sites[id as usize];
+        let former = site.health.state;
+        self.queue.remove(&(site.schedule.next_check_at, id));
+        edit(site);
+        site.note_state(former, self.now);
+        self.queue.insert((site.schedule.next_check_at, id));
     }
 
     fn request(&mut self, their_fault: Option<Fault>) -> Option<Fault> {
@@ -153,80 +166,86 @@ impl Simulation {
         self.our_fault.or(their_fault).or(glitch)
     }
 
-    fn check(&mut self, index: usize, schedule: &Schedule) {
-        let (fault, now) = (self.request(self.sites[index].fault), self.now);
-        let site = &mut self.sites[index];
-        site.error = fault.map(Fault::label);
-        let incident = self.incidents.iter_mut().find(|(factor, _)| {
-            fault.is_some()
-                && factor.as_ref().is_some_and(|factor| site.traits().factors().contains(factor))
-        });
-        let (before, outcome) = (site.health, fault.map_or(Outcome::Up, Outcome::Failed));
-        site.health = self.guard.assess(before, site.checked_at, outcome, incident.is_some(), now);
-        if site.health.state.is_unreachable() && !before.state.is_unreachable() {
-            site.fell = Some((before.state, now));
-            if let Some((_, count)) = incident.filter(|_| before.state == SiteState::Up) {
-                (*count, site.is_casualty) = (*count + 1, true);
-            }
+    fn check(&mut self, index: usize) {
+        let (fault, now) = (self.request(self.servers[index].fault), self.now);
+        let (server, mut site) = (&mut self.servers[index], self.sites[index].clone());
+        let check = Finished {
+            started_at: now,
+            outcome: fault.map_or(Outcome::Up, Outcome::Failed),
+            error: fault.map(Fault::label),
+            took: Duration::ZERO,
+            address: None,
+            is_alias: false,
+            is_first: site.is_unsettled(),
+            retry_after: None,
+            crawl_delay: None,
+        };
+        let promised = site.health.checked_at.unwrap_or(now) + site.schedule.interval();
+        server.lateness = server.lateness.max(now.since(promised));
+        if farm::is_doubted_after(&site, check.outcome) {
+            self.doubted_farms.insert(server.domain.clone());
         }
-        let is_first = site.seen_edit.is_none() && fault.is_none();
         if fault.is_none() {
-            site.answered_at = Some(now);
-            (site.seen_edit, site.fell, site.is_casualty) = (Some(site.edited_at), None, false);
+            let instance = &mut site.facts.instance;
+            (instance.software, instance.version) =
+                server.release.map(|(software, version)| (software.into(), version.into())).unzip();
+            site.facts.changed_at = Some(server.edited_at);
+            site.facts.first_read_at.get_or_insert(now);
         }
-        let promised = site.checked_at.replace(now).unwrap_or(now) + site.interval;
-        site.lateness = site.lateness.max(now.since(promised));
-        let interval = schedule.interval(&site.inputs(), now);
-        site.interval = interval.length;
-        let wait = if is_first {
-            interval.scattered(&mut self.rng)
-        } else {
-            interval.jittered(&mut self.rng)
+        let explain = |site: &Site| {
+            self.incidents
+                .iter()
+                .position(|factor| factor.as_ref().is_some_and(|factor| factor.fits(site)))
         };
-        let fell = before.state == SiteState::Up && site.health.state.is_unreachable();
-        if fell && !site.is_casualty && site.release.is_none() {
-            self.probe_neighbours(index);
+        if let Some(id) = check.judge(&mut site, &mut self.guard, explain, now) {
+            site.health.incident_id = Some(id as i64);
         }
-        self.reschedule(index, now + wait);
+        check.plan_next(&mut site, Surroundings::default(), &self.schedule, &mut self.rng, now);
+        self.edit(site.id, |stored| *stored = site);
     }
 
-    fn reschedule(&mut self, index: usize, due: Timestamp) {
-        self.queue.remove(&(std::mem::replace(&mut self.sites[index].due, due), index));
-        self.queue.insert((due, index));
-    }
-
-    fn probe_neighbours(&mut self, fallen: usize) {
-        let is_neighbour = |index: &usize| {
-            let site = &self.sites[*index];
-            site.domain == self.sites[fallen].domain
-                && site.health.failures == 0
-                && site.due > self.now
-        };
-        for index in (0..self.sites.len()).filter(is_neighbour).take(20).collect::<Vec<_>>() {
-            self.reschedule(index, self.now);
+    fn watch_farm(&mut self, domain: &str) {
+        let wikis: Vec<Site> =
+            self.sites.iter().filter(|site| site.domain == domain).cloned().collect();
+        let (now, factor) = (self.now, Some(Factor::Farm(domain.into())));
+        let silence = Silence::of(&wikis, now);
+        match silence.finding(self.guard.threshold(), &self.schedule) {
+            Finding::AskSample => farm::sample(&wikis, now)
+                .iter()
+                .for_each(|wiki| self.edit(wiki.id, |wiki| wiki.check_at(now))),
+            Finding::Down if self.probe().verdict() == Verdict::Theirs => {
+                for (_, mut wiki) in silence.take_down(&wikis, &self.schedule, now) {
+                    let open = self.incidents.iter().position(|open| *open == factor);
+                    wiki.health.incident_id = Some(
+                        open.map_or_else(|| self.open_incident(factor.clone()), |id| id as i64),
+                    );
+                    self.edit(wiki.id, |stored| *stored = wiki);
+                }
+            }
+            Finding::Down | Finding::Nothing => {}
         }
     }
 
-    fn self_check(&mut self) -> Evidence {
-        let first = self.probe();
-        if first.needs_a_second_look() { self.probe() } else { first }
+    fn open_incident(&mut self, factor: Option<Factor>) -> i64 {
+        self.incidents.push(factor);
+        self.incidents.len() as i64 - 1
     }
 
     /// Asks sites on different domains, starting anywhere.
     fn probe(&mut self) -> Evidence {
         let (mut evidence, start) =
-            (Evidence::default(), self.rng.random_range(0..self.sites.len()));
+            (Evidence::default(), self.rng.random_range(0..self.servers.len()));
         let probe = |target: &str, fault: Option<Fault>| Probe {
             target: target.into(),
             error: fault.map(Fault::label),
         };
-        for index in (start..self.sites.len()).chain(0..start) {
+        for index in (start..self.servers.len()).chain(0..start) {
             if evidence.sites.len() == WITNESSES {
                 break;
             }
-            if evidence.sites.iter().all(|asked| asked.target != self.sites[index].domain) {
+            if evidence.sites.iter().all(|asked| asked.target != self.servers[index].domain) {
                 let (fault, domain) =
-                    (self.request(self.sites[index].fault), &self.sites[index].domain);
+                    (self.request(self.servers[index].fault), &self.servers[index].domain);
                 evidence.dns.push(probe(domain, fault.filter(|fault| *fault == Fault::DnsFailure)));
                 evidence.sites.push(probe(domain, fault));
             }
@@ -237,92 +256,81 @@ impl Simulation {
         evidence
     }
 
-    fn verify(&mut self, suspicion: Suspicion, schedule: &Schedule) {
-        let evidence = self.self_check();
+    fn verify(&mut self, suspicion: Suspicion) {
+        let first = self.probe();
+        let evidence = if first.needs_a_second_look() { self.probe() } else { first };
         match evidence.verdict() {
             Verdict::Ours => {
                 self.outages.push(evidence.cause());
-                self.pause(suspicion.since, schedule);
+                self.paused_at = Some(self.now);
+                for site in
+                    self.sites.iter_mut().filter(|site| undo::is_in_doubt(site, suspicion.since))
+                {
+                    undo::undo(site, suspicion.since, &self.schedule, self.now);
+                }
             }
-            Verdict::Theirs if suspicion.mass_failure => self.record_incident(suspicion.since),
+            Verdict::Theirs if suspicion.mass_failure => self.inquire(suspicion.since),
             Verdict::Theirs | Verdict::CannotTell => {}
         }
         self.verdicts.push(evidence.verdict());
         self.guard.verified(suspicion, evidence.verdict(), self.now);
     }
 
-    fn pause(&mut self, since: Timestamp, schedule: &Schedule) {
-        self.is_paused = true;
-        for site in self.sites.iter_mut().filter(|site| site.checked_at >= Some(since)) {
-            let undone = site.fell.take_if(|(_, at)| *at >= since);
-            if site.fell.is_none() {
-                site.health =
-                    Condition::settled(undone.map_or(site.health.state, |(state, _)| state));
-                site.interval = schedule.interval(&site.inputs(), self.now).length;
-            }
-        }
-    }
-
-    fn recheck(&mut self) {
-        let (verdict, now) = (self.self_check().verdict(), self.now);
+    fn recheck(&mut self, paused_at: Timestamp) {
+        let (verdict, now) = (self.probe().verdict(), self.now);
         if verdict != Verdict::Ours {
             self.guard.verified(Suspicion { since: now, mass_failure: true }, verdict, now);
-            self.is_paused = false;
-            for (due, index) in self.queue.clone() {
-                let spread =
-                    now + self.sites[index].interval.mul_f64(self.rng.random_range(0.0..0.9));
-                self.reschedule(index, if due < now { spread } else { due });
+            for site in self.sites.iter_mut().filter(|site| site.schedule.next_check_at < now) {
+                let interval = site.schedule.interval();
+                site.check_at(undo::due_after_stop(
+                    site.id,
+                    interval,
+                    now.since(paused_at),
+                    &self.schedule,
+                    now,
+                ));
             }
+            self.queue =
+                self.sites.iter().map(|site| (site.schedule.next_check_at, site.id)).collect();
+            self.paused_at = None;
         }
     }
 
-    fn record_incident(&mut self, since: Timestamp) {
-        let has_fallen = |site: &Site, since| {
-            !site.is_casualty
-                && site.fell.is_some_and(|(from, at)| from == SiteState::Up && at >= since)
-        };
-        let fallen: Vec<&Site> = self.sites.iter().filter(|site| has_fallen(site, since)).collect();
-        if (fallen.len() as f64) < self.guard.threshold() as f64 * Outage::default().down_share {
+    fn inquire(&mut self, since: Timestamp) {
+        let Some(mut inquiry) = Inquiry::open(&self.sites, since, self.guard.fewest_for_incident())
+        else {
             return;
-        }
-        let mut troubles: Vec<_> = fallen.iter().map(|site| site.health.troubled_since).collect();
-        troubles.sort();
-        let began = troubles[troubles.len() / 2];
-        let mut suspects = incident::suspects(fallen.iter().map(|site| site.traits()));
-        for suspect in &mut suspects {
-            let healthy = self
-                .sites
-                .iter()
-                .filter(|site| site.health.failures == 0 && site.checked_at > began);
-            suspect.healthy =
-                healthy.filter(|site| site.traits().factors().contains(&suspect.factor)).count();
-        }
-        let (factor, mut count) = (incident::common_factor(&suspects).cloned(), 0);
-        let fits = |site: &Site| {
-            factor.as_ref().is_none_or(|factor| site.traits().factors().contains(factor))
         };
-        let last_answer =
-            fallen.iter().filter(|site| fits(site)).filter_map(|site| site.answered_at).max();
-        let since = since.min(last_answer.unwrap_or(since));
-        for site in self.sites.iter_mut().filter(|site| has_fallen(site, since) && fits(site)) {
-            (site.is_casualty, count) = (true, count + 1);
-        }
-        self.incidents.push((factor, count));
+        let (began_at, now) = (Some(inquiry.began_at), self.now);
+        let healthy = self.sites.iter().filter(|site| site.health.failures == 0);
+        healthy
+            .clone()
+            .filter(|site| site.health.answered_at > began_at)
+            .for_each(|site| inquiry.hear(Traits::of(site)));
+        let alike = healthy.filter(|site| inquiry.factor().is_some_and(|factor| factor.fits(site)));
+        let sample: Vec<i64> = alike.take(incident::SAMPLE).map(|site| site.id).collect();
+        let casualties = inquiry.casualties(&self.sites, inquiry.reaches_back_to(&self.sites));
+        let casualties: Vec<i64> = casualties.map(|site| site.id).collect();
+        let incident_id = Some(self.open_incident(inquiry.factor().cloned()));
+        casualties
+            .into_iter()
+            .for_each(|id| self.edit(id, |site| site.health.incident_id = incident_id));
+        sample.into_iter().for_each(|id| self.edit(id, |site| site.check_at(now)));
     }
 }
 
 /// Two in five are on `big.example`. One in fifty is active, and the rest have slept for a year.
 pub fn federation(wikis: usize, seed: u64) -> Simulation {
-    let site = |number: usize| {
+    let server = |number: usize| {
         let domain = if number % 5 < 2 {
             "big.example".into()
         } else {
             format!("farm{}.example", number % 200)
         };
-        Site::new(
+        Server::new(
             domain,
             Duration::from_hours(if number.is_multiple_of(50) { 2 } else { 365 * 24 }),
         )
     };
-    Simulation::new((0..wikis).map(site).collect(), seed)
+    Simulation::new((0..wikis).map(server).collect(), seed)
 }

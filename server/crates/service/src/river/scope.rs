@@ -96,7 +96,13 @@ impl Rivers {
 
     /// The wikis beside this one on its farm, itself included. Without the plugin it is its own only peer.
     pub(super) async fn peers(&self, host: &Host) -> Result<Vec<Host>> {
-        let hosts = |roll: Vec<Peer>| roll.into_iter().map(|peer| peer.host).collect();
-        Ok(self.base.store.peers(host).await?.map_or_else(|| vec![host.clone()], hosts))
+        let Some(roll) = self.base.store.peers(host).await? else { return Ok(vec![host.clone()]) };
+        // On an open farm, every mistyped name is on the roll, with no pages.
+        let empty: Vec<Host> =
+            roll.iter().filter(|peer| peer.pages == 0).map(|peer| peer.host.clone()).collect();
+        let known = self.base.store.wikis_named(&empty).await?;
+        let is_real =
+            |peer: &Peer| peer.pages != 0 || known.iter().any(|wiki| wiki.host == peer.host);
+        Ok(roll.into_iter().filter(is_real).map(|peer| peer.host).collect())
     }
 }

@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use policy::{
     rules::{
+        admission,
         politeness::{self, Hint},
         visibility::Place,
     },
@@ -146,8 +147,8 @@ impl Admission {
         let is_worth_a_try = |site: &Site| {
             let is_fresh =
                 site.health.checked_at.is_some_and(|at| self.base.now().since(at) < retry_after);
-            let is_queued =
-                site.found_by == FoundBy::Visitor && site.schedule.next_check_at <= self.base.now();
+            let is_queued = (site.found_by == FoundBy::Visitor || admission::is_listed(site))
+                && site.schedule.next_check_at <= self.base.now();
             site.candidate && site.kind == SiteKind::Wiki && !is_fresh && !is_queued
         };
         if site.as_ref().is_none_or(is_worth_a_try) {
@@ -191,7 +192,7 @@ impl Admission {
         let added = self
             .base
             .store
-            .add_sites(vec![NewSite::wiki(host.clone(), FoundBy::Visitor).as_candidate()], now)
+            .add_sites(vec![NewSite::wiki(host.clone(), FoundBy::Visitor)], now)
             .await?;
         if !added.blocked.is_empty() {
             return Err(blocked(host));
@@ -205,7 +206,9 @@ impl Admission {
         if !added.known.is_empty() {
             let ask_again = |site: &mut Site| {
                 if site.candidate {
-                    site.identity.found_by = FoundBy::Visitor;
+                    if !admission::is_listed(site) {
+                        site.identity.found_by = FoundBy::Visitor;
+                    }
                     site.check_at(now);
                 }
             };

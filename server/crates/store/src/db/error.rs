@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use sea_orm::{DbErr, RuntimeErr, sqlx::error::DatabaseError};
+use sea_orm::{
+    DbErr, RuntimeErr,
+    sqlx::{self, error::DatabaseError, sqlite::SqliteError},
+};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -25,6 +28,8 @@ pub enum Error {
     File { path: PathBuf, why: String },
     #[error("the database already holds data: pass --overwrite to replace it")]
     NotEmpty,
+    #[error("this version does not back up its table {0}, so no backup was made: please report it")]
+    TableForgotten(String),
     #[error("a stored value cannot be read or written: {0}")]
     Format(#[from] serde_json::Error),
 }
@@ -45,13 +50,17 @@ fn means_damage(code: &str) -> bool {
     matches!(code, "XX001" | "XX002" | "11" | "267" | "523" | "779")
 }
 
-fn refusal(error: &DbErr) -> Option<&dyn DatabaseError> {
+fn cause(error: &DbErr) -> Option<&sqlx::Error> {
     match error {
         DbErr::Conn(RuntimeErr::SqlxError(cause))
         | DbErr::Exec(RuntimeErr::SqlxError(cause))
-        | DbErr::Query(RuntimeErr::SqlxError(cause)) => cause.as_database_error(),
+        | DbErr::Query(RuntimeErr::SqlxError(cause)) => Some(cause),
         _ => None,
     }
+}
+
+fn refusal(error: &DbErr) -> Option<&dyn DatabaseError> {
+    cause(error)?.as_database_error()
 }
 
 impl Error {
@@ -68,22 +77,29 @@ fn explain(error: &DbErr) -> String {
     circumstance(error).map_or_else(failure, String::from)
 }
 
+/// By SQLite's result code, whose low byte is its kind, or by PostgreSQL's SQLSTATE.
 fn circumstance(error: &DbErr) -> Option<&'static str> {
-    let detail = error.to_string();
-    let has = |words: &[&str]| words.iter().any(|word| detail.contains(word));
-    if has(&["disk is full", "No space left", "could not extend"]) {
-        Some("the database's disk is full")
-    } else if has(&["database is locked", "lock timeout"]) {
-        Some("the database is locked by another program")
-    } else if has(&["read-only transaction", "readonly database"]) {
-        Some("the database is read-only")
-    } else if has(&["disk I/O error"]) {
-        Some("the database cannot be written (is its disk full?)")
-    } else if matches!(error, DbErr::ConnectionAcquire(_) | DbErr::Conn(RuntimeErr::Internal(_)))
-        || has(&["error communicating", "terminating connection", "the database system is"])
-    {
-        Some("the database does not answer")
-    } else {
-        None
+    const SILENT: &str = "the database does not answer";
+    let code = match (error, cause(error)) {
+        (_, Some(sqlx::Error::Database(refusal)))
+            if refusal.try_downcast_ref::<SqliteError>().is_some() =>
+        {
+            (refusal.code()?.parse::<u32>().ok()? & 0xff).to_string()
+        }
+        (_, Some(sqlx::Error::Database(refusal))) => refusal.code()?.into_owned(),
+        (_, Some(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut))
+        | (DbErr::ConnectionAcquire(_) | DbErr::Conn(RuntimeErr::Internal(_)), _) => {
+            return Some(SILENT);
+        }
+        _ => return None,
+    };
+    match code.as_str() {
+        "13" | "53100" => Some("the database's disk is full"),
+        "5" | "55P03" => Some("the database is locked by another program"),
+        "8" | "25006" => Some("the database is read-only"),
+        "10" | "58030" => Some("the database cannot be written (is its disk full?)"),
+        // It is shutting down or starting up, or has ended an idle transaction.
+        "57P01" | "57P02" | "57P03" | "57P05" | "25P03" => Some(SILENT),
+        _ => None,
     }
 }

@@ -7,6 +7,7 @@ mod location;
 pub(crate) mod sql;
 mod timeout;
 pub(crate) mod tx;
+pub(crate) mod words;
 
 pub use connect::Store;
 pub use error::{Error, Result};

@@ -1,7 +1,7 @@
 //! A site as one row.
 
 use policy::site::{Facts, Health, Identity, InstanceFacts, Site, SiteSchedule, WikiFacts};
-use protocol::{FoundBy, Host, Scheme, SiteKind, SiteState, Timestamp};
+use protocol::{Fault, FoundBy, Host, Scheme, SiteKind, SiteState, Timestamp};
 
 entity!(
     /// The columns are explained on [`Site`].
@@ -39,8 +39,9 @@ entity!(
         pub answered_at: Option<Timestamp>,
         pub check_error: Option<String>,
         pub page_error: Option<String>,
-        pub fault: Option<String>,
+        pub fault: Option<Fault>,
         pub address: Option<String>,
+        pub refused_address: Option<String>,
         pub response_ms: Option<i64>,
         pub recent_checks: String,
         pub incident_id: Option<i64>,
@@ -100,7 +101,7 @@ parts! {
     }
     health: Health {
         state prior_state state_since failures troubled_since checked_at answered_at check_error
-        page_error fault address response_ms recent_checks incident_id
+        page_error fault address refused_address response_ms recent_checks incident_id
     }
     wiki: WikiFacts { rhythm pages feeds_from river_seq }
     instance: InstanceFacts {

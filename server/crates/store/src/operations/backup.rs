@@ -11,6 +11,10 @@ use crate::{
     entities::*,
 };
 
+/// These belong to the running installation. Any other table must be copied, or a backup fails.
+const LEFT_BEHIND: [&str; 6] =
+    ["leases", "errands", "holds", "troubles", "tokens", "seaql_migrations"];
+
 fn file_error(path: &Path) -> impl Fn(std::io::Error) -> Error {
     move |error| Error::File { path: path.into(), why: error.to_string() }
 }
@@ -32,7 +36,15 @@ impl Store {
         let partial = scratch.path().join("backup.db");
         let copy = Self::open(&Location::Sqlite(partial.clone())).await?;
         let tx = copy.write().await?;
-        self.copy_into(&tx).await?;
+        let copied = self.copy_into(&tx).await?;
+        // The new file has exactly the tables that the migrations make.
+        let tables =
+            "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'";
+        let mut forgotten: Vec<String> = sql!(tables).column(&tx.db).await?;
+        forgotten.retain(|table| !copied.iter().chain(&LEFT_BEHIND).any(|known| known == table));
+        if let Some(table) = forgotten.pop() {
+            return Err(Error::TableForgotten(table));
+        }
         tx.commit().await?;
         copy.close().await?;
         fs::rename(&partial, path).map_err(file_error(path))
@@ -81,10 +93,12 @@ impl Store {
         tx.commit().await
     }
 
-    async fn copy_into(&self, target: &Tx) -> Result<()> {
+    /// Returns the tables that it copied.
+    async fn copy_into(&self, target: &Tx) -> Result<Vec<&'static str>> {
         let isolation = (!self.is_sqlite()).then_some(IsolationLevel::RepeatableRead);
         let snapshot: DatabaseTransaction =
             self.reader.inner.begin_with_config(isolation, None).await?;
+        let mut copied = Vec::new();
         macro_rules! copy {
             ($($table:ident),+) => {$(
                 sql!(format!("DELETE FROM {}", $table::Entity.table_name())).run(&target.db).await?;
@@ -93,9 +107,9 @@ impl Store {
                     target.put(batch.map_err(|failure| failure.1)?).await?;
                 }
                 drop(batches);
+                copied.push($table::Entity.table_name());
             )+};
         }
-        // Leases, reservations, holds, troubles and sign-in tokens belong to the running installation, and are left behind.
         copy!(
             counter,
             site,
@@ -111,6 +125,7 @@ impl Store {
             block
         );
         copy!(ping, alert, incident, casualty, sample, population, job, preference);
-        target.rebuild_search().await
+        target.rebuild_search().await?;
+        Ok(copied)
     }
 }

@@ -2,11 +2,16 @@
 
 use std::time::Duration;
 
+use const_format::formatcp;
 use policy::schedule::Schedule;
 use protocol::{IncidentKind, Timestamp};
 
 use crate::{
-    db::{Result, Store, sql::sql},
+    db::{
+        Result, Store,
+        sql::sql,
+        words::{NEW, OFF},
+    },
     entities::Incident,
     queue::jobs::JobName,
 };
@@ -66,8 +71,7 @@ impl Store {
         }
         let gap = tx.new_incident(IncidentKind::Off, "No crawler ran".into(), None, pulse).await?;
         tx.save_incident(Incident { ended_at: Some(now), ..gap }, None, now).await?;
-        tx.spread_overdue(now, now.since(pulse).min(schedule.wikis.slowest).as_millis() as i64)
-            .await?;
+        tx.spread_overdue(now.since(pulse), schedule, now).await?;
         tx.commit().await.map(|()| true)
     }
 
@@ -86,12 +90,14 @@ impl Store {
             // Without their leases, the checks under way are dropped with their wrong times.
             sql!("DELETE FROM leases"),
             // The clock's jump ahead looked like time off.
-            sql!("DELETE FROM incidents WHERE kind = 'off' AND ended_at > ?", now),
+            sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at > ?"), now),
             sql!("DELETE FROM samples WHERE at > ?", now),
             sql!("DELETE FROM populations WHERE at > ?", now),
             sql!("DELETE FROM spells WHERE since >= ?", now),
             sql!(
-                "INSERT INTO spells SELECT id, CAST(? AS BIGINT), state FROM sites WHERE state_since >= ? AND state <> 'new'",
+                formatcp!(
+                    "INSERT INTO spells SELECT id, CAST(? AS BIGINT), state FROM sites WHERE state_since >= ? AND state <> {NEW}"
+                ),
                 now,
                 now
             ),

@@ -90,7 +90,7 @@ impl Store {
         }
         let overdue = sql!("SELECT lane, count(*) FROM sites WHERE lane IN")
             .then(Sql::list(Lane::PROMISED.into_iter().chain([Lane::New]).map(|lane| lane as i32)))
-            .then(sql!("AND next_check_at < ? GROUP BY lane", late));
+            .then(sql!("AND next_check_at < ? AND NOT candidate GROUP BY lane", late));
         for (lane, count) in overdue.tuples::<(i32, i64)>(&self.reader).await? {
             *if lane == Lane::Instances as i32 {
                 &mut census.overdue_instances

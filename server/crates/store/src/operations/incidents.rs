@@ -1,15 +1,17 @@
 //! Outages, pauses and mass failures.
 
+use const_format::formatcp;
 use policy::{
     outage::{
         guard::Evidence,
-        incident::{self, Factor, Traits},
+        incident::{self, Factor, Inquiry, Traits},
+        undo,
     },
     rules::visibility::Unnamed,
     schedule::Schedule,
     site::Site,
 };
-use protocol::{IncidentKind, SiteState, Timestamp, text::counted};
+use protocol::{IncidentKind, Timestamp, text::counted};
 use sea_orm::{ConnectionTrait, EntityTrait};
 use serde_json::json;
 
@@ -17,13 +19,11 @@ use crate::{
     db::{
         Result, Store, Tx,
         sql::{Sql, sql},
+        words::{BLOCKED, MASS_FAILURE, OUTAGE, UNREACHABLE, UP},
     },
     entities::{Incident, casualty, incident::Entity},
     sites::lists::named_despite,
 };
-
-/// How many sites of a failing group are probed at once, to see how far the failure goes.
-const SAMPLE: i64 = 20;
 
 impl Incident {
     pub fn factor(&self) -> Option<Factor> {
@@ -45,8 +45,7 @@ impl Incident {
 
     /// Whether this open mass failure accounts for the site's.
     pub fn explains(&self, site: &Site) -> bool {
-        self.ended_at.is_none()
-            && self.factor().is_some_and(|factor| Traits::of(site).factors().contains(&factor))
+        self.ended_at.is_none() && self.factor().is_some_and(|factor| factor.fits(site))
     }
 
     /// As the API and the webhook give it.
@@ -70,7 +69,8 @@ fn sharing(factor: &Factor) -> Sql {
         }
         Factor::Address(address) => sql!("address = ?", address),
         Factor::Software(software) => sql!("software = ?", software),
-        Factor::Error(fault) => sql!("fault = ?", fault),
+        // No healthy site has an error.
+        Factor::Error(_) => sql!("FALSE"),
     }
 }
 
@@ -89,13 +89,15 @@ impl Store {
 
     /// Outages and mass failures, the newest first.
     pub async fn incidents(&self, before: Option<i64>, limit: u64) -> Result<Vec<Incident>> {
-        let query = "SELECT * FROM incidents WHERE kind IN ('outage', 'mass_failure') AND id < ? ORDER BY id DESC LIMIT ?";
+        let query = formatcp!(
+            "SELECT * FROM incidents WHERE kind IN ({OUTAGE}, {MASS_FAILURE}) AND id < ? ORDER BY id DESC LIMIT ?"
+        );
         sql!(query, before.unwrap_or(i64::MAX), limit as i64).rows(&self.reader).await
     }
 
     /// Every stop of the crawl, ours or the operator's, that reaches past `since`.
     pub async fn pauses(&self, since: Timestamp) -> Result<Vec<Incident>> {
-        sql!("SELECT * FROM incidents WHERE kind <> 'mass_failure' AND (ended_at IS NULL OR ended_at > ?)", since).rows(&self.reader).await
+        sql!(formatcp!("SELECT * FROM incidents WHERE kind <> {MASS_FAILURE} AND (ended_at IS NULL OR ended_at > ?)"), since).rows(&self.reader).await
     }
 
     pub async fn casualties(
@@ -137,7 +139,7 @@ impl Store {
         {
             let lasted = now.since(stop.started_at);
             tx.save_incident(Incident { ended_at: Some(now), ..stop }, Some("ended"), now).await?;
-            tx.spread_overdue(now, lasted.min(schedule.wikis.slowest).as_millis() as i64).await?;
+            tx.spread_overdue(lasted, schedule, now).await?;
             sql!("UPDATE alerts SET due_at = ?", now).run(&tx.db).await?;
             sql!("UPDATE pings SET due_at = ? WHERE attempts > 0", now).run(&tx.db).await?;
             sql!("UPDATE jobs SET due_at = ? WHERE failed", now).run(&tx.db).await?;
@@ -159,49 +161,25 @@ impl Store {
         }
         // Without their leases, the checks under way are dropped when they come back.
         sql!("DELETE FROM leases").run(&tx.db).await?;
-        let failed: Vec<Site> = sql!(
-            "SELECT * FROM sites WHERE failures > 0 AND checked_at >= ? AND state <> 'blocked'",
-            since
-        )
-        .sites(&tx.db)
-        .await?;
+        let failed = sql!("SELECT * FROM sites WHERE failures > 0 AND checked_at >= ?", since);
+        let mut failed = failed.sites(&tx.db).await?;
+        failed.retain(|site| undo::is_in_doubt(site, since));
         let hosts: Vec<String> = failed
             .iter()
             .filter(|site| !site.candidate)
             .map(|site| site.host.to_string())
             .collect();
         for mut site in failed {
-            // One that was unblocked meanwhile has only gone back to being down.
-            let is_old_news =
-                site.health.state_since < since || site.health.prior_state == SiteState::Blocked;
-            let was_down_already = site.health.state.is_unreachable() && is_old_news;
-            if site.health.state.is_unreachable() && !was_down_already {
-                sql!(
+            if undo::undo(&mut site, since, schedule, now) {
+                let fall = sql!(
                     "DELETE FROM spells WHERE site_id = ? AND since = ?",
                     site.id,
                     site.health.state_since
-                )
-                .run(&tx.db)
-                .await?;
+                );
+                fall.run(&tx.db).await?;
                 let began = sql!("SELECT max(since) FROM spells WHERE site_id = ?", site.id);
                 site.health.state_since = Timestamp(began.number(&tx.db).await?).max(site.added_at);
-                (site.health.state, site.health.incident_id) = (site.health.prior_state, None);
             }
-            if !was_down_already {
-                site.health.set_condition(policy::health::Condition::settled(site.health.state));
-                (site.health.check_error, site.health.fault, site.health.response_ms) =
-                    (None, None, None);
-                site.schedule.set_interval(&schedule.interval(&site.inputs(), now));
-                if site.facts.first_read_at.is_none() {
-                    (site.health.checked_at, site.schedule.interval_ms, site.schedule.reasons) =
-                        (None, 0, "not checked yet".into());
-                }
-            }
-            let kept: Vec<_> =
-                site.health.checks().filter(|check| check.went_well || check.at < since).collect();
-            site.health.recent_checks.clear();
-            kept.iter().rev().for_each(|check| site.health.log_check(check));
-            site.check_at(now);
             tx.put([crate::entities::site::Model::from(&site)]).await?;
         }
         let summary = format!(
@@ -228,41 +206,36 @@ impl Store {
         now: Timestamp,
     ) -> Result<Option<Incident>> {
         let mut tx = self.write().await?;
-        let fallen_since =
-            "SELECT * FROM sites WHERE candidate = FALSE AND state IN ('down', 'unresolvable')
-                      AND prior_state = 'up' AND state_since >= ? AND incident_id IS NULL";
-        let mut fallen: Vec<Site> = sql!(fallen_since, since).sites(&tx.db).await?;
-        if fallen.len() < fewest {
-            return Ok(None);
-        }
-        let mut suspects = incident::suspects(fallen.iter().map(Traits::of));
-        let mut troubles: Vec<Timestamp> =
-            fallen.iter().filter_map(|site| site.health.troubled_since).collect();
-        troubles.sort();
-        // The median, since one site may have been ailing on its own long before.
-        let began = troubles.get(troubles.len() / 2).copied().unwrap_or(since);
-        for suspect in &mut suspects {
-            let healthy = sql!(
-                "SELECT count(*) FROM sites WHERE failures = 0 AND answered_at > ? AND",
-                began
+        let fallen_since = |since| {
+            sql!(
+                formatcp!(
+                    "SELECT * FROM sites WHERE candidate = FALSE AND state IN {UNREACHABLE} AND state_since >= ?"
+                ),
+                since
             )
-            .then(sharing(&suspect.factor));
-            suspect.healthy = healthy.number(&tx.db).await? as usize;
+        };
+        let fallen = fallen_since(since).sites(&tx.db).await?;
+        let Some(mut inquiry) = Inquiry::open(&fallen, since, fewest) else { return Ok(None) };
+        let healthy = "SELECT domain, address, software, version FROM sites WHERE failures = 0 AND answered_at > ?";
+        type Row = (String, Option<String>, Option<String>, Option<String>);
+        for (domain, address, software, version) in
+            sql!(healthy, inquiry.began_at).tuples::<Row>(&tx.db).await?
+        {
+            let (address, software, version) =
+                (address.as_deref(), software.as_deref(), version.as_deref());
+            inquiry.hear(Traits { domain: &domain, address, software, version, fault: None });
         }
-        let factor = incident::common_factor(&suspects);
+        let since = inquiry.reaches_back_to(&fallen);
+        let fallen: Vec<Site> =
+            inquiry.casualties(&fallen_since(since).sites(&tx.db).await?, since).cloned().collect();
         let mut incident =
             tx.new_incident(IncidentKind::MassFailure, String::new(), Some(evidence), now).await?;
-        if let Some(factor) = factor {
+        if let Some(factor) = inquiry.factor() {
             incident.factor = Some(serde_json::to_string(factor)?);
-            // The trouble began after their last answer, and others may have fallen to it earlier.
-            let fitting = fallen.iter().filter(|site| incident.explains(site));
-            let last_answer =
-                fitting.filter_map(|site| site.health.answered_at).max().unwrap_or(since);
-            fallen = sql!(fallen_since, since.min(last_answer)).sites(&tx.db).await?;
-            fallen.retain(|site| incident.explains(site));
-            let sample = sql!("SELECT * FROM sites WHERE state = 'up' AND failures = 0 AND")
-                .then(sharing(factor))
-                .then(sql!("LIMIT ?", SAMPLE));
+            let sample =
+                sql!(formatcp!("SELECT * FROM sites WHERE state = {UP} AND failures = 0 AND"))
+                    .then(sharing(factor))
+                    .then(sql!("LIMIT ?", incident::SAMPLE as i64));
             let sample = sample.sites(&tx.db).await?;
             tx.edit_sites(sample, now, |site| site.check_at(now)).await?;
         }
@@ -273,18 +246,19 @@ impl Store {
         tx.commit().await.map(|()| Some(incident))
     }
 
-    /// Ends the mass failures whose sites are mostly back, or that have not grown since `cutoff`.
-    pub async fn end_mass_failures(&self, cutoff: Timestamp, now: Timestamp) -> Result<()> {
+    /// Ends the mass failures that are over.
+    pub async fn end_mass_failures(&self, now: Timestamp) -> Result<()> {
         for open in self
             .open_incidents()
             .await?
             .into_iter()
             .filter(|open| open.kind == IncidentKind::MassFailure)
         {
-            let still_down = "SELECT count(*) FROM sites WHERE incident_id = ? AND state IN ('down', 'unresolvable')";
-            if sql!(still_down, open.id).number(&self.reader).await? * 10 > open.sites
-                && open.grew_at >= cutoff
-            {
+            let still_down = formatcp!(
+                "SELECT count(*) FROM sites WHERE incident_id = ? AND state IN {UNREACHABLE}"
+            );
+            let still_down = sql!(still_down, open.id).number(&self.reader).await?;
+            if !incident::is_over(open.sites, still_down, open.grew_at, now) {
                 continue;
             }
             let mut tx = self.write().await?;
@@ -292,8 +266,8 @@ impl Store {
                 tx.open_incidents().await?.into_iter().find(|current| current.id == open.id)
             {
                 // No sample is asked for the stragglers from now on.
-                let stragglers = "UPDATE sites SET next_check_at = ? WHERE incident_id = ? AND state <> 'blocked'
-                                  AND next_check_at > ? AND coalesce(wait_until, 0) <= ? AND pinned_ms IS NULL";
+                let stragglers = formatcp!("UPDATE sites SET next_check_at = ? WHERE incident_id = ? AND state <> {BLOCKED}
+                                  AND next_check_at > ? AND coalesce(wait_until, 0) <= ? AND pinned_ms IS NULL");
                 if open.is_sampled() {
                     sql!(stragglers, now, open.id, now, now).run(&tx.db).await?;
                 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use const_format::formatcp;
 use policy::{
     river::pages::MOST_EARLIER_ITEMS,
     settings::{DAY, HOUR},
@@ -9,7 +10,7 @@ use policy::{
 use protocol::Timestamp;
 
 use super::history::STEPS;
-use crate::db::{Result, Store, sql::sql};
+use crate::db::{Result, Store, sql::sql, words::OFF};
 
 impl Store {
     /// Thins out old history, and deletes what has lapsed.
@@ -44,7 +45,7 @@ impl Store {
             sql!("DELETE FROM sites WHERE candidate = TRUE AND checked_at < ?", now - 2 * forget_after),
             sql!("DELETE FROM robots WHERE read_at < ?", now - 2 * forget_after),
             sql!("DELETE FROM pings WHERE watched_at < ?", now - forget_after),
-            sql!("DELETE FROM incidents WHERE kind = 'off' AND ended_at < ?", now - 400 * DAY),
+            sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at < ?"), now - 400 * DAY),
             sql!("DELETE FROM holds WHERE expires_at < ?", now),
             sql!("DELETE FROM errands WHERE expires_at < ?", now),
             sql!("DELETE FROM tokens WHERE expires_at < ?", now),

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use policy::{
-    river::{events::Event, pages::ATTEMPTS_BEFORE_STAND_IN},
+    river::{
+        events::{Event, may_enter_feeds},
+        pages::ATTEMPTS_BEFORE_STAND_IN,
+    },
     site::Site,
 };
 use protocol::{FoundBy, Host, SafeHtml, Slug, Timestamp, changes::Change};
@@ -147,8 +150,7 @@ impl Tx {
             self.outdate_rosters(site, &page.slug).await?;
         }
         let is_ready = item.in_feeds
-            || !item.opening.as_str().is_empty()
-            || !page.is_news && item.at + settle_at.since(now) <= now;
+            || may_enter_feeds(&item.opening, page.is_news, item.at, settle_at.since(now), now);
         (item.in_feeds, item.settle_at) =
             (item.feedable && is_ready, (item.feedable && !is_ready).then_some(settle_at));
         if (page.is_news || summary.is_rewrite) && item.in_feeds {
@@ -182,9 +184,8 @@ impl Tx {
 
         let forks = summary.origin.iter().map(|host| (host, FoundBy::Fork));
         let named = forks.chain(summary.referenced.iter().map(|host| (host, FoundBy::Reference)));
-        let candidates: Vec<NewSite> = named
-            .map(|(host, how)| NewSite::wiki(host.clone(), how).via(&site.host).as_candidate())
-            .collect();
+        let candidates: Vec<NewSite> =
+            named.map(|(host, how)| NewSite::wiki(host.clone(), how).via(&site.host)).collect();
         if !candidates.is_empty() {
             self.add_sites(candidates, now).await?;
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use policy::{
-    river::{events::archive_time, pages::FIRST_PAGES},
+    river::{events::archive_time, pages::FIRST_PAGES, sitemap::SitemapChanges},
     site::Site,
 };
 use protocol::{PageName, Slug, Timestamp, markup, page::StoryItem, sitemap::Entry, text::counted};
@@ -22,21 +22,7 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Listing(String);
 
-/// How a sitemap differs from the stored one.
-#[derive(Debug, Default)]
-pub struct SitemapChanges {
-    /// Entries that join the archive at their own dates.
-    pub archive: Vec<Entry>,
-    /// Entries that are new or changed, the newest first.
-    pub news: Vec<Entry>,
-    pub returned: Vec<Slug>,
-    pub removed: Vec<Slug>,
-}
-
 impl Listing {
-    /// More new pages than this at once are a wiki being moved or restored, not written.
-    const FLOOD: usize = 50;
-
     /// `quiet_before` is `None` at first sight, when nothing is news.
     pub fn compare(&self, entries: Vec<Entry>, quiet_before: Option<Timestamp>) -> SitemapChanges {
         let mut fields = self.0.split(' ');
@@ -46,40 +32,7 @@ impl Listing {
         {
             stored.insert(slug, (fingerprint.parse::<i64>().ok(), listed == "1"));
         }
-        let (mut changes, mut unknown) = (SitemapChanges::default(), Vec::new());
-        for entry in entries {
-            match stored.remove(entry.slug.as_str()) {
-                Some((same, true)) if same == Some(entry.fingerprint) => {}
-                Some((same, false)) if same == Some(entry.fingerprint) => {
-                    changes.returned.push(entry.slug)
-                }
-                _ if quiet_before.is_none() => changes.archive.push(entry),
-                Some(_) => changes.news.push(entry),
-                None => unknown.push(entry),
-            }
-        }
-        let is_flood = unknown.len() > Self::FLOOD;
-        for entry in unknown {
-            if is_flood && entry.date < quiet_before {
-                &mut changes.archive
-            } else {
-                &mut changes.news
-            }
-            .push(entry);
-        }
-        changes.news.sort_by_key(|entry| std::cmp::Reverse(entry.date));
-        changes.removed = stored
-            .into_iter()
-            .filter(|(_, (_, listed))| *listed)
-            .filter_map(|(slug, _)| Slug::parse(slug))
-            .collect();
-        changes
-    }
-}
-
-impl SitemapChanges {
-    pub fn count(&self) -> usize {
-        self.archive.len() + self.news.len() + self.returned.len() + self.removed.len()
+        SitemapChanges::between(stored, entries, quiet_before)
     }
 }
 

@@ -1,18 +1,20 @@
 //! A lease is one connection to a domain, so politeness holds across processes.
 
+use const_format::formatcp;
 use policy::site::Site;
 use protocol::{Host, Timestamp};
 
 use crate::db::{
     Result, Store, Tx,
     sql::{Sql, sql},
+    words::WITHHELD,
 };
 
 impl Store {
     /// The sites that may be shown and are being fetched now, and whether in the background.
     pub async fn fetching(&self, now: Timestamp) -> Result<Vec<(Host, bool)>> {
-        let query = "SELECT host, background FROM leases CROSS JOIN sites WHERE sites.id = site_id AND expires_at > ?
-                     AND NOT candidate AND state NOT IN ('private', 'blocked') ORDER BY host";
+        let query = formatcp!("SELECT host, background FROM leases CROSS JOIN sites WHERE sites.id = site_id AND expires_at > ?
+                     AND NOT candidate AND state NOT IN {WITHHELD} ORDER BY host");
         sql!(query, now).tuples(&self.reader).await
     }
 }

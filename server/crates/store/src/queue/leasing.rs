@@ -1,9 +1,17 @@
 //! Taking due work: what waits for each domain's slots, and handing them out by policy's ranks.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
+use const_format::formatcp;
 use policy::{
-    schedule::slots::{self, Claim, Lane},
+    outage::undo,
+    schedule::{
+        Schedule,
+        slots::{self, Claim, Lane},
+    },
     site::Site,
 };
 use protocol::Timestamp;
@@ -12,6 +20,7 @@ use super::load::{Demand, Domain, Load};
 use crate::db::{
     Result, Store, Tx,
     sql::{Sql, sql},
+    words::UP,
 };
 
 #[derive(Debug)]
@@ -29,7 +38,7 @@ pub struct Leased {
 }
 
 const UNREAD: &str =
-    "read_rank IS NOT NULL AND read_after <= ? AND failures = 0 AND state || '' = 'up'";
+    formatcp!("read_rank IS NOT NULL AND read_after <= ? AND failures = 0 AND state || '' = {UP}");
 const NOT_LEASED: &str = "AND id NOT IN (SELECT site_id FROM leases)";
 
 impl Store {
@@ -266,11 +275,22 @@ impl Tx {
         sql!(due, now, Timestamp::NEVER, now).run(&self.db).await
     }
 
-    /// Spreads the sites that are overdue after a stop or a pause over their intervals, keeping the promise from now on.
-    pub async fn spread_overdue(&self, now: Timestamp, longest_ms: i64) -> Result<()> {
-        // A multiplicative hash of the id is even enough, and the same on both databases.
-        let spread = "UPDATE sites SET next_check_at = ? + (CASE WHEN interval_ms < ? THEN interval_ms ELSE ? END) * (id * 7919 % 1000) / 1100
-                      WHERE next_check_at < ? AND checked_at IS NOT NULL";
-        sql!(spread, now, longest_ms, longest_ms, now).run(&self.db).await.map(drop)
+    /// Spreads the sites that fell due during a stop which `lasted` this long.
+    pub(crate) async fn spread_overdue(
+        &self,
+        lasted: Duration,
+        schedule: &Schedule,
+        now: Timestamp,
+    ) -> Result<()> {
+        let overdue = sql!(
+            "SELECT id, interval_ms FROM sites WHERE next_check_at < ? AND checked_at IS NOT NULL",
+            now
+        );
+        let spread = |(id, interval_ms): (i64, i64)| {
+            let interval = Duration::from_millis(interval_ms.unsigned_abs());
+            Sql::list([id, undo::due_after_stop(id, interval, lasted, schedule, now).0])
+        };
+        let rows: Vec<Sql> = overdue.tuples(&self.db).await?.into_iter().map(spread).collect();
+        self.update_each("sites", &["next_check_at"], &rows).await
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use const_format::formatcp;
 use protocol::{
     Host, ItemKind, PageName, SafeHtml, Scheme, Slug, Timestamp, changes::Change, search::Query,
 };
@@ -12,6 +13,7 @@ use crate::{
     db::{
         Result, Store,
         sql::{BATCH, Sql, sql},
+        words::{WIKI, WITHHELD},
     },
     sites::aliases::Alias,
 };
@@ -92,8 +94,8 @@ impl RiverItem {
     }
 
     pub(crate) fn select(with_copies: bool, with_text: bool) -> Sql {
-        let copies = "(SELECT count(*) FROM (SELECT 1 FROM pages WHERE pages.slug = items.slug AND gone = FALSE
-                      AND site_id NOT IN (SELECT id FROM sites WHERE candidate = FALSE AND kind = 'wiki' AND state IN ('private', 'blocked')) LIMIT 100) copies)";
+        let copies = formatcp!("(SELECT count(*) FROM (SELECT 1 FROM pages WHERE pages.slug = items.slug AND gone = FALSE
+                      AND site_id NOT IN (SELECT id FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND state IN {WITHHELD}) LIMIT 100) copies)");
         let text = "(SELECT text FROM pages WHERE pages.id = items.page_id AND item_id = items.id)";
         sql!(format!(
             "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, place, seq, hidden, mentioned,
@@ -279,9 +281,9 @@ impl Store {
 
     /// The newest copies of a page, on all wikis.
     pub async fn twins(&self, slug: &Slug) -> Result<Vec<Twin>> {
-        let query = "SELECT host, scheme, updated_at, origin FROM pages CROSS JOIN sites
-                     WHERE sites.id = site_id AND slug = ? AND gone = FALSE AND state NOT IN ('private', 'blocked')
-                     ORDER BY updated_at DESC LIMIT 100";
+        let query = formatcp!("SELECT host, scheme, updated_at, origin FROM pages CROSS JOIN sites
+                     WHERE sites.id = site_id AND slug = ? AND gone = FALSE AND state NOT IN {WITHHELD}
+                     ORDER BY updated_at DESC LIMIT 100");
         sql!(query, slug.clone()).rows(&self.reader).await
     }
 

@@ -1,5 +1,6 @@
 //! Saving and deleting local rosters.
 
+use policy::rules::admission::Source;
 use protocol::{
     Slug, Timestamp,
     roster::{self, Line},
@@ -84,7 +85,7 @@ impl Tx {
         let hosts = roster::parse(text)
             .into_iter()
             .flat_map(|line| if let Line::Sites(hosts, _) = line { hosts } else { Vec::new() });
-        self.add_members(hosts, &roster.name, now).await?;
+        self.add_members(hosts, Source::LocalRoster, &roster.name, now).await?;
         self.put([roster.clone()]).await?;
         self.rosters_changed(now).await.map(|()| roster)
     }

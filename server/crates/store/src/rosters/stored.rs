@@ -1,7 +1,8 @@
 //! Rosters as they are stored, and looking them up.
 
+use policy::rules::admission::Source;
 use protocol::{
-    FoundBy, Host, Slug, Timestamp,
+    Host, Slug, Timestamp,
     roster::{self, Include, Line, Member},
 };
 use sea_orm::EntityTrait;
@@ -94,10 +95,11 @@ impl Tx {
     pub(super) async fn add_members(
         &mut self,
         hosts: impl Iterator<Item = Host>,
+        source: Source,
         roster: &str,
         now: Timestamp,
     ) -> Result<()> {
-        let sites = hosts.map(|host| NewSite::wiki(host, FoundBy::Roster).via(roster)).collect();
+        let sites = hosts.map(|host| NewSite::wiki(host, source).via(roster)).collect();
         self.add_sites(sites, now).await.map(drop)
     }
 

@@ -2,7 +2,7 @@
 
 use policy::site::Site;
 use protocol::{
-    PageName, Slug, Timestamp,
+    FoundBy, PageName, Slug, Timestamp,
     roster::{Include, Member},
 };
 use sea_orm::EntityTrait;
@@ -61,7 +61,7 @@ impl Store {
         tx.commit().await.map(|()| claimed)
     }
 
-    /// Stores a wiki roster's members, follows it from now on, and adds the members as sites.
+    /// Stores a wiki roster's members, follows it from now on, and adds the members as candidates.
     pub async fn save_wiki_roster(
         &self,
         include: &Include,
@@ -104,6 +104,7 @@ impl Store {
         tx.put([roster]).await?;
         tx.add_members(
             reading.members.into_iter().map(|member| member.host),
+            FoundBy::Roster.into(),
             &include.page().to_string(),
             now,
         )

@@ -2,55 +2,51 @@
 
 use std::collections::{HashMap, HashSet};
 
-use policy::site::{Identity, Site};
+use const_format::formatcp;
+use policy::{
+    rules::admission::{Quotas, Source},
+    site::{Identity, Site},
+};
 use protocol::{FoundBy, Host, Scheme, SiteKind, Timestamp, import::ListedSite};
 
 use crate::{
     db::{
         Result, Store, Tx,
         sql::{BATCH, Sql, sql},
+        words::WIKI,
     },
     entities::site,
 };
-
-/// How many candidates of one registrable domain may wait, or lie dead, at a time.
-const MOST_CANDIDATES_A_DOMAIN: i64 = 20;
-/// How many instances peers lists may bring in under one domain, should they all answer.
-const MOST_DISCOVERED_A_DOMAIN: i64 = 200;
-/// How many sites one wiki can bring in, by its roll, its forks and its references.
-const MOST_NAMED_BY_A_WIKI: i64 = 5_000;
 
 #[derive(Clone, Debug)]
 pub struct NewSite {
     pub host: Host,
     pub kind: SiteKind,
-    pub found_by: FoundBy,
+    pub source: Source,
     pub found_via: Option<String>,
-    pub candidate: bool,
     pub active: bool,
     pub scheme: Scheme,
     pub first_seen: Option<Timestamp>,
 }
 
 impl NewSite {
-    pub fn new(host: Host, kind: SiteKind, found_by: FoundBy) -> Self {
+    pub fn new(host: Host, kind: SiteKind, source: impl Into<Source>) -> Self {
         let is_local = host.is_localhost() || host.ip().is_some();
         let scheme =
             if kind == SiteKind::Instance && !is_local { Scheme::Https } else { Scheme::Http };
         Self {
             host,
             kind,
-            found_by,
+            source: source.into(),
             found_via: None,
-            candidate: false,
             active: false,
             scheme,
             first_seen: None,
         }
     }
 
-    pub fn wiki(host: Host, found_by: FoundBy) -> Self {
-        Self::new(host, SiteKind::Wiki, found_by)
+    pub fn wiki(host: Host, source: impl Into<Source>) -> Self {
+        Self::new(host, SiteKind::Wiki, source)
     }
 
     /// `kind` is for a site of which the file does not tell.
@@ -63,10 +59,6 @@ impl NewSite {
         Self { found_via: Some(source.to_string()), ..self }
     }
 
-    pub fn as_candidate(self) -> Self {
-        Self { candidate: true, ..self }
-    }
-
     fn into_row(self, id: i64, now: Timestamp) -> site::Model {
         let identity = Identity {
             id,
@@ -75,8 +67,8 @@ impl NewSite {
             host: self.host,
             kind: self.kind,
             scheme: self.scheme,
-            candidate: self.candidate,
-            found_by: self.found_by,
+            candidate: self.source.makes_a_candidate(),
+            found_by: self.source.found_by(),
             found_via: self.found_via,
             added_at: self.first_seen.map_or(now, |seen| seen.min(now)),
         };
@@ -109,27 +101,23 @@ impl Tx {
         let mut report = Added::default();
         let mut named = HashSet::new();
         sites.retain(|site| named.insert(site.host.clone()));
-        let (blocks, mut named_by) = (self.blocks().await?, HashMap::new());
+        let blocks = self.blocks().await?;
         for batch in sites.chunks(BATCH) {
             let lookup = sql!("SELECT host, candidate FROM sites WHERE host IN")
                 .then(Sql::list(batch.iter().map(|new| new.host.clone())));
             let existing: HashMap<Host, bool> =
                 lookup.tuples(&self.db).await?.into_iter().collect();
-            let mut room = self.room_for_candidates(batch).await?;
+            let unknown: Vec<&NewSite> =
+                batch.iter().filter(|new| !existing.contains_key(&new.host)).collect();
+            let mut quotas = self.quotas_for(&unknown).await?;
             let mut fresh = Vec::new();
             for new in batch {
                 if blocks.iter().any(|block| block.matches(&new.host)) {
                     report.blocked.push(new.host.clone());
                     continue;
                 }
-                if !existing.contains_key(&new.host)
-                    && !self.may_name_one_more(new, &mut named_by).await?
-                {
-                    report.crowded_out += 1;
-                    continue;
-                }
                 match existing.get(&new.host) {
-                    Some(true) if !new.candidate => {
+                    Some(true) if !new.source.makes_a_candidate() => {
                         _ = sql!("DELETE FROM sites WHERE host = ?", new.host.clone())
                             .run(&self.db)
                             .await?
@@ -138,22 +126,22 @@ impl Tx {
                         report.known.push(new.host.clone());
                         continue;
                     }
-                    None if new.candidate => {
-                        let room = room
-                            .entry(new.host.domain().into())
-                            .or_insert(MOST_CANDIDATES_A_DOMAIN);
-                        if *room <= 0 {
-                            report.crowded_out += 1;
-                            continue;
-                        }
-                        *room -= 1;
+                    None if !quotas.admit(
+                        &new.host,
+                        new.kind,
+                        new.source,
+                        new.found_via.as_deref(),
+                    ) =>
+                    {
+                        report.crowded_out += 1;
+                        continue;
                     }
                     None => {}
                 }
                 report.added.push(new.host.clone());
                 fresh.push(new.clone());
             }
-            if fresh.iter().any(|new| !new.candidate) {
+            if fresh.iter().any(|new| !new.source.makes_a_candidate()) {
                 self.lists_changed().await?;
             }
             if !fresh.is_empty() {
@@ -165,43 +153,36 @@ impl Tx {
         Ok(report)
     }
 
-    /// `counts` are of the sites that each wiki has named so far.
-    async fn may_name_one_more(
-        &self,
-        new: &NewSite,
-        counts: &mut HashMap<String, i64>,
-    ) -> Result<bool> {
-        let is_by_a_wiki = new.kind == SiteKind::Wiki
-            && matches!(
-                new.found_by,
-                FoundBy::Peer | FoundBy::Fork | FoundBy::Reference | FoundBy::Redirect
+    /// As much as bears on these hosts.
+    async fn quotas_for(&self, unknown: &[&NewSite]) -> Result<Quotas> {
+        let mut quotas = Quotas::default();
+        let candidates = || unknown.iter().filter(|new| new.source.makes_a_candidate());
+        let domains: HashSet<&str> = candidates().map(|new| new.host.domain()).collect();
+        if !domains.is_empty() {
+            let sorts = sql!(
+                "SELECT domain, kind, found_by, candidate, count(*) FROM sites WHERE domain IN"
             );
-        let Some(wiki) = new.found_via.as_ref().filter(|_| is_by_a_wiki) else { return Ok(true) };
-        let count = match counts.get(wiki) {
-            Some(count) => *count,
-            None => {
-                sql!("SELECT count(*) FROM sites WHERE found_via = ?", wiki)
-                    .number(&self.db)
-                    .await?
+            let sorts = sorts.then(Sql::list(domains)).then(sql!("GROUP BY 1, 2, 3, 4"));
+            for (domain, kind, found_by, is_candidate, count) in
+                sorts.tuples::<(String, _, _, _, _)>(&self.db).await?
+            {
+                quotas.count(&domain, kind, found_by, is_candidate, count);
             }
-        };
-        counts.insert(wiki.clone(), count + 1);
-        Ok(count < MOST_NAMED_BY_A_WIKI)
-    }
-
-    async fn room_for_candidates(&self, batch: &[NewSite]) -> Result<HashMap<String, i64>> {
-        let domains: HashSet<&str> =
-            batch.iter().filter(|new| new.candidate).map(|new| new.host.domain()).collect();
-        let counts = sql!("SELECT domain, count(*) FILTER (WHERE candidate), count(*) FILTER (WHERE kind = 'instance' AND found_by = 'peer')")
-            .then(sql!("FROM sites WHERE domain IN"))
-            .then(Sql::list(domains))
-            .then(sql!("GROUP BY domain"));
-        let room = |(domain, waiting, discovered): (String, i64, i64)| {
-            (
-                domain,
-                (MOST_CANDIDATES_A_DOMAIN - waiting).min(MOST_DISCOVERED_A_DOMAIN - discovered),
-            )
-        };
-        Ok(counts.tuples(&self.db).await?.into_iter().map(room).collect())
+        }
+        let namers: HashSet<&String> =
+            unknown.iter().filter_map(|new| new.found_via.as_ref()).collect();
+        if !namers.is_empty() {
+            let named = sql!("SELECT found_via, count(*) FROM sites WHERE found_via IN")
+                .then(Sql::list(namers));
+            quotas.named =
+                named.then(sql!("GROUP BY 1")).tuples(&self.db).await?.into_iter().collect();
+        }
+        if candidates().any(|new| new.source.found_by() == FoundBy::Roster) {
+            let count = formatcp!(
+                "SELECT count(*) FROM sites WHERE candidate = TRUE AND kind = {WIKI} AND found_by = ?"
+            );
+            quotas.on_rosters = sql!(count, FoundBy::Roster).number(&self.db).await?;
+        }
+        Ok(quotas)
     }
 }

@@ -4,17 +4,22 @@
 
 use std::collections::HashSet;
 
+use const_format::formatcp;
 use policy::{settings::River, site::Site};
 use protocol::{FoundBy, Host, Timestamp};
 use sea_orm::FromQueryResult;
 
 use super::adding::NewSite;
 use crate::{
-    db::{Result, Store, Tx, sql::sql},
+    db::{
+        Result, Store, Tx,
+        sql::sql,
+        words::{PRIVATE, WIKI, WITHHELD},
+    },
     entities::item::{HOME_WITHHELD, PAGE_GONE, TOLD_TWICE},
 };
 
-const WIKI_ALIASES: &str = "FROM sites WHERE kind || '' = 'wiki' AND alias_of";
+const WIKI_ALIASES: &str = formatcp!("FROM sites WHERE kind || '' = {WIKI} AND alias_of");
 
 #[derive(Clone, Debug, PartialEq, Eq, FromQueryResult)]
 pub struct Alias {
@@ -30,7 +35,7 @@ impl Store {
         }
         // There are few, and a roster has thousands of names.
         let query = format!(
-            "SELECT host AS name, alias_of AS home {WIKI_ALIASES} IS NOT NULL AND state NOT IN ('private', 'blocked')"
+            "SELECT host AS name, alias_of AS home {WIKI_ALIASES} IS NOT NULL AND state NOT IN {WITHHELD}"
         );
         let mut aliases: Vec<Alias> = sql!(query).rows(&self.reader).await?;
         if !aliases.is_empty() {
@@ -91,7 +96,7 @@ impl Tx {
             return Ok(());
         };
         sql!(
-            "UPDATE sites SET alias_of = ? WHERE alias_of = ? AND kind = 'wiki'",
+            formatcp!("UPDATE sites SET alias_of = ? WHERE alias_of = ? AND kind = {WIKI}"),
             home.clone(),
             name.clone()
         )
@@ -139,7 +144,9 @@ impl Tx {
         let items = sql!(format!("site_id IN (SELECT id {WIKI_ALIASES} = ?)"), home.host.clone());
         self.set_hidden(home, items, HOME_WITHHELD, home.health.state.is_withheld(), now).await?;
         // They took their home's login for their own.
-        let private = "UPDATE sites SET next_check_at = ? WHERE alias_of = ? AND state = 'private' AND coalesce(wait_until, 0) <= ?";
+        let private = formatcp!(
+            "UPDATE sites SET next_check_at = ? WHERE alias_of = ? AND state = {PRIVATE} AND coalesce(wait_until, 0) <= ?"
+        );
         sql!(private, now, home.host.clone(), now).run(&self.db).await.map(drop)
     }
 

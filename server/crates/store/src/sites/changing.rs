@@ -125,8 +125,7 @@ impl Tx {
     }
 
     async fn follow_up(&mut self, before: &Site, site: &mut Site, now: Timestamp) -> Result<()> {
-        if site.health.state != before.health.state && !site.candidate {
-            (site.health.prior_state, site.health.state_since) = (before.health.state, now);
+        if site.note_state(before.health.state, now) {
             self.put([StateChange { site_id: site.id, since: now.0, state: site.health.state }])
                 .await?;
         }

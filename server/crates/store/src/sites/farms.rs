@@ -2,51 +2,34 @@
 
 use std::{collections::HashMap, time::Duration};
 
+use const_format::formatcp;
 use policy::{
-    health::{Condition, Fault},
     outage::{
-        farm::{self, SAMPLE, Silence, Wish},
+        farm::{self, Silence, Wish},
         guard::Evidence,
         incident::Factor,
     },
-    schedule::{Inputs, Reason, Schedule, slots::Lane},
+    schedule::{Reason, Schedule, slots::Lane},
     settings::{DAY, Outage},
     site::Site,
 };
-use protocol::{IncidentKind, SiteState, Timestamp, text::counted};
-use sea_orm::ConnectionTrait;
+use protocol::{IncidentKind, Timestamp};
 
 use crate::{
     db::{
         Result, Store, Tx,
         sql::{Sql, sql},
+        words::{BLOCKED, NEW, UNREACHABLE, UP, WIKI},
     },
     entities::Incident,
 };
 
 /// Written so that SQLite takes the index on `domain`.
 const WIKIS_OF_DOMAIN: &str =
-    "FROM sites WHERE domain = ? AND kind || '' = 'wiki' AND NOT candidate";
+    formatcp!("FROM sites WHERE domain = ? AND kind || '' = {WIKI} AND NOT candidate");
 
-#[derive(Clone, Debug)]
-pub struct FarmSilence {
-    pub domain: String,
-    pub silence: Silence,
-    last_answer: Timestamp,
-}
-
-async fn last_answer(db: &impl ConnectionTrait, domain: &str) -> Result<Timestamp> {
-    sql!(format!("SELECT max(answered_at) {WIKIS_OF_DOMAIN}"), domain)
-        .number(db)
-        .await
-        .map(Timestamp)
-}
-
-/// The wikis that were up at a domain's last answer and have failed since. A refusal is an answer.
-fn failed_since(last_answer: Timestamp) -> Sql {
-    let failed = "failures > 0 AND troubled_since > ? AND fault <> ?
-                  AND (state = 'up' OR prior_state = 'up' AND state IN ('down', 'unresolvable'))";
-    sql!(failed, last_answer, Fault::Refused.label())
+fn wikis_of(domain: &str) -> Sql {
+    sql!(format!("SELECT * {WIKIS_OF_DOMAIN} ORDER BY id"), domain)
 }
 
 impl Store {
@@ -64,61 +47,33 @@ impl Store {
         Ok(counts.into_iter().map(share).collect())
     }
 
-    pub async fn farm_silence(&self, domain: &str, now: Timestamp) -> Result<FarmSilence> {
-        let last_answer = last_answer(&self.reader, domain).await?;
-        let failed =
-            sql!(format!("SELECT count(*), min(troubled_since) {WIKIS_OF_DOMAIN} AND"), domain);
-        let (failed, since): (i64, Option<Timestamp>) = failed
-            .then(failed_since(last_answer))
-            .tuples(&self.reader)
-            .await?
-            .pop()
-            .unwrap_or_default();
-        let unasked = sql!(
-            format!("SELECT count(*) {WIKIS_OF_DOMAIN} AND state = 'up' AND failures = 0"),
-            domain
-        );
-        let wikis = failed + unasked.number(&self.reader).await?;
-        let lasted = now.since(since.unwrap_or(now));
-        let silence = Silence { wikis: wikis as usize, failed: failed as usize, lasted };
-        Ok(FarmSilence { domain: domain.into(), silence, last_answer })
+    /// A domain's wikis, unless one of them has answered since the last began to fail.
+    pub async fn silent_farm(&self, domain: &str) -> Result<Vec<Site>> {
+        let margin =
+            format!("SELECT max(troubled_since) - coalesce(max(answered_at), 0) {WIKIS_OF_DOMAIN}");
+        match sql!(margin, domain).number(&self.reader).await? > 0 {
+            true => wikis_of(domain).sites(&self.reader).await,
+            false => Ok(Vec::new()),
+        }
     }
 
-    /// Makes due those of a domain's healthy wikis that were checked longest ago.
-    pub async fn ask_sample(&self, domain: &str, now: Timestamp) -> Result<()> {
-        let update = format!(
-            "UPDATE sites SET next_check_at = ? WHERE next_check_at > ? AND id IN (SELECT id {WIKIS_OF_DOMAIN} AND state = 'up' AND failures = 0
-             AND NOT gave_way AND pinned_ms IS NULL AND coalesce(wait_until, 0) <= ? ORDER BY checked_at, id LIMIT ?)"
-        );
-        self.change(sql!(update, now, now, domain, now, SAMPLE as i64)).await.map(drop)
-    }
-
-    /// Lets the wikis that failed stand for all the others at their addresses. Returns the incident
-    /// if it is new. Nothing is done if the farm has answered meanwhile.
+    /// Returns the incident if it is new.
     pub async fn take_farm_down(
         &self,
-        farm: &FarmSilence,
+        domain: &str,
+        silence: &Silence,
         evidence: &Evidence,
         schedule: &Schedule,
         now: Timestamp,
     ) -> Result<Option<Incident>> {
         let mut tx = self.write().await?;
-        let wikis = sql!(format!("SELECT * {WIKIS_OF_DOMAIN} AND"), &farm.domain);
-        let failed: Vec<Site> =
-            wikis.clone().then(failed_since(farm.last_answer)).sites(&tx.db).await?;
-        let has_answered = last_answer(&tx.db, &farm.domain).await? > farm.last_answer;
-        let Some(example) = failed.first().filter(|_| !has_answered).cloned() else {
+        let wikis = wikis_of(domain).sites(&tx.db).await?;
+        let (fallen, mut after): (Vec<_>, Vec<_>) =
+            silence.take_down(&wikis, schedule, now).into_iter().unzip();
+        if fallen.is_empty() {
             return Ok(None);
-        };
-        let mut fallen: Vec<Site> = wikis.then(sql!("state = 'up'")).sites(&tx.db).await?;
-        fallen.retain(|site| {
-            failed.iter().any(|failed| failed.health.address == site.health.address)
-        });
-        fallen.extend(failed.into_iter().filter(|site| {
-            site.health.state != SiteState::Up && site.health.incident_id.is_none()
-        }));
-
-        let factor = Factor::Farm(farm.domain.clone());
+        }
+        let factor = Factor::Farm(domain.into());
         let open = tx
             .open_incidents()
             .await?
@@ -133,31 +88,8 @@ impl Store {
                     .await?
             },
         };
-        let is_dns = [Fault::NoSuchName, Fault::DnsFailure]
-            .map(|fault| Some(fault.label()))
-            .contains(&example.health.fault);
-        let state = if is_dns { SiteState::Unresolvable } else { SiteState::Down };
-        let asked = counted(farm.silence.failed, "wiki");
-        let fall = |before: &Site| {
-            let mut site = before.clone();
-            site.health.set_condition(Condition {
-                state,
-                troubled_since: site.health.troubled_since.or(Some(now)),
-                ..site.health.condition()
-            });
-            site.health
-                .check_error
-                .get_or_insert_with(|| format!("its farm is down: {asked} of it failed in a row"));
-            (site.health.fault, site.schedule.gave_way) =
-                (site.health.fault.or(example.health.fault.clone()), false);
-            let interval = schedule.interval(&Inputs { is_sampled: true, ..site.inputs() }, now);
-            site.schedule.set_interval(&interval);
-            site.check_at(now + interval.length);
-            site
-        };
-        let mut after: Vec<Site> = fallen.iter().map(fall).collect();
         tx.add_casualties(&mut incident, &mut after, now).await?;
-        tx.save_sites(fallen.iter().zip(after).collect(), now).await?;
+        tx.save_sites(fallen.into_iter().zip(after).collect(), now).await?;
         tx.save_incident(incident.clone(), is_new.then_some("started"), now).await?;
         tx.commit().await.map(|()| is_new.then_some(incident))
     }
@@ -170,7 +102,9 @@ impl Store {
         schedule: &Schedule,
         now: Timestamp,
     ) -> Result<()> {
-        let down = "FROM sites WHERE incident_id = ? AND state IN ('down', 'unresolvable') AND pinned_ms IS NULL";
+        let down = formatcp!(
+            "FROM sites WHERE incident_id = ? AND state IN {UNREACHABLE} AND pinned_ms IS NULL"
+        );
         let update = format!(
             "UPDATE sites SET next_check_at = ? WHERE id = (SELECT id {down} AND coalesce(wait_until, 0) <= ? ORDER BY checked_at, id LIMIT 1)
              AND NOT EXISTS (SELECT 1 {down} AND (next_check_at <= ? OR checked_at > ?))"
@@ -206,7 +140,7 @@ impl Tx {
             return Ok(());
         };
         let query = format!(
-            "SELECT * {WIKIS_OF_DOMAIN} AND state IN ('down', 'unresolvable') AND pinned_ms IS NULL
+            "SELECT * {WIKIS_OF_DOMAIN} AND state IN {UNREACHABLE} AND pinned_ms IS NULL
              AND (answered_at >= ? OR incident_id = ?) AND (failures > 0 OR next_check_at > ?)"
         );
         let down = sql!(query, &risen.domain, lately, risen.health.incident_id, now + rest)
@@ -229,7 +163,9 @@ impl Tx {
         schedule: &Schedule,
         now: Timestamp,
     ) -> Result<()> {
-        let sites = "SELECT count(*), max(answered_at) FROM sites WHERE domain = ? AND NOT candidate AND state IN ('up', 'new')";
+        let sites = formatcp!(
+            "SELECT count(*), max(answered_at) FROM sites WHERE domain = ? AND NOT candidate AND state IN ({UP}, {NEW})"
+        );
         let (sites, last_answer): (i64, Option<Timestamp>) =
             sql!(sites, domain).tuples(&self.db).await?.pop().unwrap_or_default();
         let throttled =
@@ -267,7 +203,9 @@ impl Tx {
         until: Timestamp,
         now: Timestamp,
     ) -> Result<()> {
-        let query = "SELECT * FROM sites WHERE domain = ? AND NOT candidate AND state <> 'blocked' AND coalesce(wait_until, 0) < ?";
+        let query = formatcp!(
+            "SELECT * FROM sites WHERE domain = ? AND NOT candidate AND state <> {BLOCKED} AND coalesce(wait_until, 0) < ?"
+        );
         let waiting = sql!(query, domain, until).sites(&self.db).await?;
         self.edit_sites(waiting, now, |site| {
             if site.schedule.wait_until.is_none_or(|former| former <= now) {

@@ -1,5 +1,6 @@
 //! The two files kept of a site: its flag and its robots.txt.
 
+use const_format::formatcp;
 use protocol::{Host, Timestamp};
 use sea_orm::EntityTrait;
 
@@ -7,14 +8,15 @@ use crate::{
     db::{
         Result, Store, Tx,
         sql::{BATCH, Sql, sql},
+        words::WITHHELD,
     },
     entities::{flag, robots},
 };
 
 impl Store {
     pub async fn flag(&self, host: &Host) -> Result<Option<Vec<u8>>> {
-        let query = "SELECT picture FROM flags JOIN sites ON sites.id = site_id WHERE state NOT IN ('private', 'blocked')
-                     AND host = (SELECT coalesce(alias_of, host) FROM sites WHERE host = ? AND state NOT IN ('private', 'blocked'))";
+        let query = formatcp!("SELECT picture FROM flags JOIN sites ON sites.id = site_id WHERE state NOT IN {WITHHELD}
+                     AND host = (SELECT coalesce(alias_of, host) FROM sites WHERE host = ? AND state NOT IN {WITHHELD})");
         Ok(sql!(query, host.clone()).column(&self.reader).await?.pop())
     }
 

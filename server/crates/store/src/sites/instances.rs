@@ -1,5 +1,6 @@
 //! What fediverse instances say of themselves, and the totals of it.
 
+use const_format::formatcp;
 use policy::{
     settings::{HOUR, MINUTE},
     site::Site,
@@ -8,13 +9,17 @@ use protocol::{Host, Timestamp, nodeinfo::NodeInfo};
 use sea_orm::FromQueryResult;
 
 use crate::{
-    db::{Result, Store, Tx, sql::sql},
+    db::{
+        Result, Store, Tx,
+        sql::sql,
+        words::{INSTANCE, UP},
+    },
     entities::{Figures, Population},
 };
 
 /// An alias is not an instance of its own, and doubted counts are left out.
-const COUNTED: &str = "count(*) AS instances, CAST(coalesce(sum(CASE WHEN doubt IS NULL THEN users END), 0) AS BIGINT) AS users
-    FROM sites WHERE candidate = FALSE AND kind = 'instance' AND state = 'up' AND alias_of IS NULL AND software IS NOT NULL";
+const COUNTED: &str = formatcp!("count(*) AS instances, CAST(coalesce(sum(CASE WHEN doubt IS NULL THEN users END), 0) AS BIGINT) AS users
+    FROM sites WHERE candidate = FALSE AND kind = {INSTANCE} AND state = {UP} AND alias_of IS NULL AND software IS NOT NULL");
 
 #[derive(Clone, Debug, PartialEq, FromQueryResult)]
 pub struct SoftwareCount {
@@ -58,8 +63,9 @@ impl Tx {
         site.facts.instance.document_url = Some(document_url.into());
 
         // Of all that point to one document, its own host counts, or else the first that was found.
-        let others =
-            "SELECT id, host FROM sites WHERE document_url = ? AND id <> ? AND state || '' = 'up'";
+        let others = formatcp!(
+            "SELECT id, host FROM sites WHERE document_url = ? AND id <> ? AND state || '' = {UP}"
+        );
         let mut sharers: Vec<(i64, Host)> =
             sql!(others, document_url, site.id).tuples(&self.db).await?;
         let is_shared = !sharers.is_empty();
@@ -150,8 +156,8 @@ impl Store {
         cutoff: Timestamp,
         now: Timestamp,
     ) -> Result<Option<Site>> {
-        let next = "SELECT * FROM sites WHERE candidate = FALSE AND kind = 'instance' AND state = 'up' AND alias_of IS NULL AND failures = 0
-                    AND software <> 'wordpress' AND coalesce(peers_read_at, 0) < ? ORDER BY coalesce(peers_read_at, 0), coalesce(users, 0) DESC LIMIT 1";
+        let next = formatcp!("SELECT * FROM sites WHERE candidate = FALSE AND kind = {INSTANCE} AND state = {UP} AND alias_of IS NULL AND failures = 0
+                    AND software <> 'wordpress' AND coalesce(peers_read_at, 0) < ? ORDER BY coalesce(peers_read_at, 0), coalesce(users, 0) DESC LIMIT 1");
         let Some(site) = sql!(next, cutoff).sites(&self.reader).await?.pop() else {
             return Ok(None);
         };

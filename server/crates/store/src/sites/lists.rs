@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
+use const_format::formatcp;
 use policy::{rules::visibility::Unnamed, site::Site};
-use protocol::{Host, Scheme, SiteKind, SiteState, Timestamp};
+use protocol::{Fault, Host, Scheme, SiteKind, SiteState, Timestamp};
 use sea_orm::FromQueryResult;
 
 use crate::db::{
     Result, Store,
     sql::{BATCH, Sql, containing, sql},
+    words::{INSTANCE, WIKI, WITHHELD},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -49,15 +51,17 @@ pub struct ListedWiki {
     pub changed_at: Option<Timestamp>,
 }
 
-const LISTED_WIKIS: &str = "SELECT host, scheme, active, state, changed_at FROM sites WHERE candidate = FALSE AND kind = 'wiki' AND alias_of IS NULL";
+const LISTED_WIKIS: &str = formatcp!(
+    "SELECT host, scheme, active, state, changed_at FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND alias_of IS NULL"
+);
 
 pub(crate) fn named_despite(unnamed: Unnamed) -> Option<Sql> {
     match unnamed {
         Unnamed::None => None,
         Unnamed::WithheldInstances => {
-            Some(sql!("AND NOT (kind = 'instance' AND state IN ('private', 'blocked'))"))
+            Some(sql!(formatcp!("AND NOT (kind = {INSTANCE} AND state IN {WITHHELD})")))
         }
-        Unnamed::Withheld => Some(sql!("AND state NOT IN ('private', 'blocked')")),
+        Unnamed::Withheld => Some(sql!(formatcp!("AND state NOT IN {WITHHELD}"))),
     }
 }
 
@@ -186,7 +190,7 @@ impl Store {
 
     /// Every wiki that may be shown, in the order they were found.
     pub async fn listed_wikis(&self) -> Result<Vec<ListedWiki>> {
-        sql!(format!("{LISTED_WIKIS} AND state NOT IN ('private', 'blocked') ORDER BY id"))
+        sql!(format!("{LISTED_WIKIS} AND state NOT IN {WITHHELD} ORDER BY id"))
             .rows(&self.reader)
             .await
     }
@@ -196,10 +200,10 @@ impl Store {
         let mut wikis = Vec::new();
         for batch in hosts.chunks(BATCH) {
             // Written so that SQLite cannot use the index on `candidate` and `kind`, which would read every site.
-            let query = "SELECT named.host, named.scheme, home.active, home.changed_at,
-                                CASE WHEN named.state IN ('private', 'blocked') THEN named.state ELSE home.state END AS state
+            let query = formatcp!("SELECT named.host, named.scheme, home.active, home.changed_at,
+                                CASE WHEN named.state IN {WITHHELD} THEN named.state ELSE home.state END AS state
                          FROM sites AS named CROSS JOIN sites AS home WHERE home.host = coalesce(named.alias_of, named.host)
-                         AND NOT named.candidate AND named.kind || '' = 'wiki' AND named.host IN";
+                         AND NOT named.candidate AND named.kind || '' = {WIKI} AND named.host IN");
             wikis.extend(
                 sql!(query)
                     .then(Sql::list(batch.to_vec()))
@@ -213,7 +217,9 @@ impl Store {
     /// Sites for a self-check, each on another domain: reliable ones first, or on later `rounds`
     /// any at all, so that a few dead ones cannot hold a pause for ever.
     pub async fn witnesses(&self, count: usize, round: i64) -> Result<Vec<Site>> {
-        let usable = "candidate = FALSE AND state NOT IN ('private', 'blocked') AND coalesce(fault, '') <> 'address not allowed'";
+        let usable =
+            formatcp!("candidate = FALSE AND state NOT IN {WITHHELD} AND coalesce(fault, '') <>");
+        let usable = format!("{usable} '{}'", Fault::Forbidden);
         let reliability =
             "failures > 0, answered_at IS NULL, checked_at IS NOT NULL, answered_at DESC";
         let shuffle = format!("(id * 7919 + {} * 104729) * (id + {0}) % 10007", round % 10_007);

@@ -1,12 +1,19 @@
 //! Peer groups and their rolls.
 
-use policy::site::Site;
-use protocol::{FoundBy, Host, Timestamp, listings::Peer};
+use std::collections::HashMap;
+
+use const_format::formatcp;
+use policy::{rules::admission::Source, site::Site};
+use protocol::{Host, Timestamp, listings::Peer};
 use sea_orm::EntityTrait;
 
 use super::adding::NewSite;
 use crate::{
-    db::{Result, Store, Tx, sql::sql},
+    db::{
+        Result, Store, Tx,
+        sql::sql,
+        words::{UP, WIKI},
+    },
     entities::{Farm, farm},
 };
 
@@ -37,8 +44,8 @@ impl Store {
         let farm: Option<Farm> = sql!(update, now).row(&tx.db).await?;
         tx.commit().await?;
         let Some(farm) = farm else { return Ok(Vec::new()) };
-        let members = "SELECT * FROM sites WHERE domain = ? AND farm = ? AND NOT candidate AND kind = 'wiki' AND state = 'up' AND alias_of IS NULL
-                       AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?) ORDER BY id LIMIT 1000";
+        let members = formatcp!("SELECT * FROM sites WHERE domain = ? AND farm = ? AND NOT candidate AND kind = {WIKI} AND state = {UP} AND alias_of IS NULL
+                       AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?) ORDER BY id LIMIT 1000");
         let mut members: Vec<Site> =
             sql!(members, farm.domain, farm.name, now).sites(&self.reader).await?;
         let first = (farm.turn as usize - 1) % members.len().max(1);
@@ -46,7 +53,7 @@ impl Store {
         Ok(members)
     }
 
-    /// Stores the roll that `asked` gave. Unseen peers are added, and those whose page count
+    /// Stores the roll that `asked` gave. Unseen peers become candidates, and those whose page count
     /// changed fall due. Returns how many were added.
     pub async fn save_roll(
         &self,
@@ -64,26 +71,25 @@ impl Store {
         };
         let mut rolls: Vec<Vec<Peer>> = serde_json::from_str(&farm.rolls)?;
         let former = farm.roll_with(&asked.host)?.unwrap_or_default();
-        let recounted = roll.iter().filter(|peer| {
-            former.iter().any(|was| was.host == peer.host && was.pages != peer.pages)
-        });
-        let recounted =
-            tx.sites_named(&recounted.map(|peer| peer.host.clone()).collect::<Vec<_>>()).await?;
-        tx.edit_sites(recounted, now, |site| site.check_at(now)).await?;
+        let counted_before =
+            |peer: &Peer| former.iter().find(|was| was.host == peer.host).map(|was| was.pages);
+        let recounted: HashMap<Host, bool> = roll
+            .iter()
+            .filter(|peer| counted_before(peer).unwrap_or(0) != peer.pages)
+            .map(|peer| (peer.host.clone(), counted_before(peer).is_some()))
+            .collect();
+        let mut due = tx.sites_named(&recounted.keys().cloned().collect::<Vec<_>>()).await?;
+        due.retain(|site| site.candidate || recounted[&site.host]);
+        tx.edit_sites(due, now, |site| site.check_at(now)).await?;
 
-        let unseen = roll.iter().map(|peer| {
-            // A roll speaks for its own domain. Hosts elsewhere have to prove themselves.
-            let candidate = peer.host.domain() != asked.domain
-                && !(peer.host.is_localhost() && asked.host.is_localhost());
-            NewSite {
-                active: true,
-                candidate,
-                scheme: asked.scheme,
-                ..NewSite::wiki(peer.host.clone(), FoundBy::Peer).via(&asked.host)
-            }
+        let unseen = roll.iter().map(|peer| NewSite {
+            active: true,
+            scheme: asked.scheme,
+            ..NewSite::wiki(peer.host.clone(), Source::roll_of(&asked.host, peer)).via(&asked.host)
         });
         let added = tx.add_sites(unseen.collect(), now).await?.added.len();
-        if !former.iter().map(|peer| &peer.host).eq(roll.iter().map(|peer| &peer.host)) {
+        let listed = |peer: &Peer| (peer.host.clone(), peer.pages > 0);
+        if !former.iter().map(listed).eq(roll.iter().map(listed)) {
             tx.lists_changed().await?;
             tx.rivers_changed(now).await?;
         }

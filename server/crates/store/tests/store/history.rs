@@ -44,7 +44,7 @@ async fn activity_adds_up_by_the_minute_and_the_hour_and_only_the_hours_last() {
 async fn dead_candidates_and_old_robots_files_are_swept_and_sites_are_not() {
     let db = Database::new().await;
     db.add_wiki("ann.example").await;
-    db.add_up(NewSite::wiki(host("dead.example"), FoundBy::Fork).as_candidate()).await;
+    db.add_up(NewSite::wiki(host("dead.example"), FoundBy::Fork)).await;
     let tx = db.write().await.unwrap();
     tx.save_robots(vec![("http://ann.example".into(), "Disallow:".into(), minute(0))])
         .await

@@ -13,7 +13,7 @@ use crate::{database::Database, minute};
 async fn fall(db: &Database, name: &str, at: i64) {
     db.change(name, minute(at), |site| {
         (site.health.state, site.health.failures, site.health.fault) =
-            (SiteState::Down, 3, Some("timeout".into()));
+            (SiteState::Down, 3, Some(protocol::Fault::Timeout));
         (site.health.checked_at, site.health.troubled_since) =
             (Some(minute(at)), site.health.troubled_since.or(Some(minute(at))));
         site.health.log_check(&Check {
@@ -109,12 +109,12 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
         "4 sites on the farm farm.example stopped answering"
     );
 
-    db.end_mass_failures(minute(0), minute(8)).await.unwrap();
+    db.end_mass_failures(minute(8)).await.unwrap();
     assert_eq!(db.open_incidents().await.unwrap().len(), 1);
     for name in farm {
         db.change(name, minute(9), |site| site.health.state = SiteState::Up).await;
     }
-    db.end_mass_failures(minute(0), minute(10)).await.unwrap();
+    db.end_mass_failures(minute(10)).await.unwrap();
     assert_eq!(db.open_incidents().await.unwrap(), []);
 }
 

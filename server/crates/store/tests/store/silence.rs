@@ -36,9 +36,12 @@ async fn relayed(url: &str, cut: Arc<Notify>) -> Location {
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL, and is run by `scripts/test postgres`"]
 async fn a_write_that_gets_no_answer_is_given_up_and_the_next_one_goes_through() {
     let db = Database::new().await;
-    let Location::Postgres(url) = db.location() else { return };
+    let Location::Postgres(url) = db.location() else {
+        panic!("TRIBUTARY_TEST_POSTGRES is not set")
+    };
     let cut = Arc::new(Notify::new());
     let store = Store::open(&relayed(url, cut.clone()).await).await.unwrap();
 

@@ -17,9 +17,12 @@ async fn listed(db: &Database) -> Vec<Host> {
 #[tokio::test]
 async fn a_candidate_is_in_no_list_until_it_is_added_in_earnest() {
     let db = Database::new().await;
-    db.add_sites(vec![wiki("ann.example"), wiki("bo.example").as_candidate()], minute(0))
-        .await
-        .unwrap();
+    db.add_sites(
+        vec![wiki("ann.example"), NewSite::wiki(host("bo.example"), FoundBy::Fork)],
+        minute(0),
+    )
+    .await
+    .unwrap();
     let both = [host("ann.example"), host("bo.example")];
     assert_eq!(listed(&db).await, both[..1]);
     assert_eq!(db.wikis_named(&both).await.unwrap().len(), 1);
@@ -32,7 +35,8 @@ async fn a_candidate_is_in_no_list_until_it_is_added_in_earnest() {
 #[tokio::test]
 async fn subdomain_spam_costs_a_bounded_number_of_rows() {
     let db = Database::new().await;
-    let spam = (0..1200).map(|number| wiki(&format!("w{number}.spam.example")).as_candidate());
+    let spam = (0..1200)
+        .map(|number| NewSite::wiki(host(&format!("w{number}.spam.example")), FoundBy::Fork));
     let report = db.add_sites(spam.collect(), minute(0)).await.unwrap();
     assert_eq!((report.added.len(), report.crowded_out), (20, 1180));
 }

@@ -1,0 +1,56 @@
+//! When the fault was ours: taking back what it made us believe, and going on without a stampede.
+
+use std::time::Duration;
+
+use protocol::{SiteState, Timestamp};
+
+use crate::{
+    health::Condition,
+    schedule::{Reason, Schedule},
+    site::Site,
+};
+
+/// Whether it has failed while the fault may have been ours.
+pub fn is_in_doubt(site: &Site, since: Timestamp) -> bool {
+    site.health.failures > 0
+        && site.health.checked_at >= Some(since)
+        && site.health.state != SiteState::Blocked
+}
+
+/// Takes back the failures of a site in doubt, and makes it due. Returns whether it had fallen by them.
+pub fn undo(site: &mut Site, since: Timestamp, schedule: &Schedule, now: Timestamp) -> bool {
+    let health = &mut site.health;
+    // One that was unblocked meanwhile has only gone back to being down.
+    let is_old_news = health.state_since < since || health.prior_state == SiteState::Blocked;
+    let (is_down, checks): (_, Vec<_>) = (health.state.is_unreachable(), health.checks().collect());
+    health.recent_checks.clear();
+    let kept = checks.iter().rev().filter(|check| check.went_well || check.at < since);
+    kept.for_each(|check| health.log_check(check));
+    if !(is_down && is_old_news) {
+        if is_down {
+            (health.state, health.incident_id) = (health.prior_state, None);
+        }
+        health.set_condition(Condition::settled(health.state));
+        (health.check_error, health.fault, health.response_ms) = (None, None, None);
+        site.schedule.set_interval(&schedule.interval(&site.inputs(), now));
+        if site.facts.first_read_at.is_none() {
+            site.health.checked_at = None;
+            (site.schedule.interval_ms, site.schedule.reasons) = (0, Reason::Untried.to_string());
+        }
+    }
+    site.check_at(now);
+    is_down && !is_old_news
+}
+
+/// When a site is due that fell due while the crawl stood still for `lasted`. Its promise holds from now on.
+pub fn due_after_stop(
+    id: i64,
+    interval: Duration,
+    lasted: Duration,
+    schedule: &Schedule,
+    now: Timestamp,
+) -> Timestamp {
+    // A multiplicative hash of the id is even enough.
+    let share = (id * 7919 % 1000) as f64 / 1100.0;
+    now + interval.min(lasted).min(schedule.wikis.slowest).mul_f64(share)
+}

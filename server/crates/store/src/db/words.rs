@@ -1,0 +1,35 @@
+//! States and kinds as SQL, made from their enums. They are not bound, so that the planner sees them.
+
+use const_format::formatcp;
+use protocol::{IncidentKind, SiteKind, SiteState};
+
+macro_rules! quoted {
+    ($($name:ident = $value:expr;)+) => {
+        $(pub const $name: &str = {
+            const WORD: &str = $value.as_str();
+            formatcp!("'{}'", WORD)
+        };)+
+    };
+}
+
+quoted! {
+    NEW = SiteState::New;
+    UP = SiteState::Up;
+    PRIVATE = SiteState::Private;
+    BLOCKED = SiteState::Blocked;
+    WIKI = SiteKind::Wiki;
+    INSTANCE = SiteKind::Instance;
+    OUTAGE = IncidentKind::Outage;
+    MASS_FAILURE = IncidentKind::MassFailure;
+    OFF = IncidentKind::Off;
+}
+
+macro_rules! pair {
+    ($states:expr) => {{
+        const STATES: [SiteState; 2] = $states;
+        formatcp!("('{}', '{}')", STATES[0].as_str(), STATES[1].as_str())
+    }};
+}
+
+pub const WITHHELD: &str = pair!(SiteState::WITHHELD);
+pub const UNREACHABLE: &str = pair!(SiteState::UNREACHABLE);
