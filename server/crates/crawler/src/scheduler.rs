@@ -167,7 +167,7 @@ impl Scheduler {
             stalled_after(crawler.settings.crawl.timeout, site.health.response_time());
         let (site_id, lane) = (site.id, (!work.background).then(|| site.lane()));
         self.in_hand.insert(site_id, InHand { lane, domain: site.domain.clone(), is_pressed });
-        let slot = Slot { stalled_after, is_pressed: listener };
+        let slot = Slot { host: site.host.clone(), stalled_after, is_pressed: listener };
         let visit = self.visits.spawn(slot.hold(async move { crawler.visit(work).await }));
         self.site_of.insert(visit.id(), site_id);
     }

@@ -52,13 +52,16 @@ pub fn parse(url: &str) -> Result<Url, FetchError> {
     })
 }
 
+/// `hop` is told whether it follows a redirect from the same host.
 pub(crate) async fn follow<F: Future<Output = Result<Hop, FetchError>>>(
     mut url: Url,
-    hop: impl Fn(Url) -> F,
+    hop: impl Fn(Url, bool) -> F,
 ) -> Result<Answer, FetchError> {
     let (mut is_final, mut via) = (true, Vec::new());
     for _ in 0..=MOST_REDIRECTS {
-        match hop(url.clone()).await? {
+        let is_onward =
+            via.last().is_some_and(|former: &Url| former.authority() == url.authority());
+        match hop(url.clone(), is_onward).await? {
             Hop::Done(answer) => return Ok(Answer { is_final, via, ..*answer }),
             Hop::Redirect { target, is_permanent } => {
                 is_final &= is_permanent || target.authority() == url.authority();

@@ -1,38 +1,34 @@
-//! The only way out. Every request to a site passes the address check, its robots.txt, the limit
-//! on connections to its domain, and the limits on time, size and redirects.
+//! The HTTP client, and one exchange within the limits on time and size.
 
 use std::{sync::Arc, time::Duration};
 
-use policy::{
-    health::{Fault, Outcome},
-    schedule::Crawling,
-    settings::DAY,
-};
-use protocol::{Clock, Host};
+use policy::{schedule::Crawling, settings::DAY};
+use protocol::Clock;
 use reqwest::{StatusCode, header};
 use store::{Store, Troubles};
 use tokio::time::{Instant, timeout};
 use url::Url;
 
 use crate::{
-    answer::{Answer, Hop, Validators, follow, parse},
+    answer::{Answer, Hop, Validators},
     body::{Bodies, Size},
     dns::Dns,
     domains::DomainPermits,
     error::FetchError,
     network::Network,
     robots::Robots,
-    slot::unless_in_the_way,
+    wishes::Wishes,
 };
 
 #[derive(Clone)]
 pub struct Client(pub(crate) Arc<Shared>);
 
 pub(crate) struct Shared {
-    guarded: reqwest::Client,
+    pub guarded: reqwest::Client,
     pub for_operator: reqwest::Client,
     pub dns: Dns,
     pub robots: Robots,
+    pub wishes: Wishes,
     pub clock: Clock,
     pub is_proxied: bool,
     pub store: Store,
@@ -78,6 +74,7 @@ impl Client {
                 store.clone(),
                 settings.schedule.wikis.slowest.saturating_mul(24).min(DAY),
             ),
+            wishes: Wishes::default(),
             troubles: Troubles::new(store.clone(), clock.clone()).into(),
             clock,
             is_proxied: proxy.is_some(),
@@ -99,68 +96,6 @@ impl Client {
 
     pub fn robots(&self) -> &Robots {
         &self.0.robots
-    }
-
-    pub async fn get(&self, url: &str, limit: usize) -> Result<Answer, FetchError> {
-        self.get_if_changed(url, &Validators::default(), limit).await
-    }
-
-    pub async fn get_if_changed(
-        &self,
-        url: &str,
-        known: &Validators,
-        limit: usize,
-    ) -> Result<Answer, FetchError> {
-        follow(parse(url)?, |url| self.allowed_hop(url, known, limit)).await
-    }
-
-    /// One request, if robots.txt allows it.
-    pub async fn allowed_hop(
-        &self,
-        url: Url,
-        known: &Validators,
-        limit: usize,
-    ) -> Result<Hop, FetchError> {
-        let rules = self.0.robots.rules_for(self, &url).await?;
-        if !rules.allows(&url) {
-            return Err(FetchError::meaning(
-                Outcome::Private,
-                format!("its robots.txt forbids {}", url.path()),
-            ));
-        }
-        let mut hop = self.hop(url, known, Size::AtMost(limit)).await?;
-        if let Hop::Done(answer) = &mut hop {
-            answer.crawl_delay = rules.delay();
-        }
-        Ok(hop)
-    }
-
-    /// One guarded request, without a look at robots.txt.
-    pub(crate) async fn hop(
-        &self,
-        url: Url,
-        known: &Validators,
-        size: Size,
-    ) -> Result<Hop, FetchError> {
-        let host = Host::parse(url.as_str())
-            .map_err(|error| FetchError::new(Fault::WrongContent, error.to_string()))?;
-        // An IP literal never reaches the resolver, and neither does any name behind a proxy.
-        if host.ip().is_some() || self.0.is_proxied {
-            self.0.dns.addresses(host.name()).await?;
-        }
-        let _connection = self.0.connections.of(host.domain()).acquire_owned().await;
-        // NodeInfo asks that clients say so.
-        let mut request =
-            self.0.guarded.get(url.clone()).header(header::ACCEPT, "application/json, */*;q=0.8");
-        for (name, value) in [
-            (header::IF_NONE_MATCH, &known.etag),
-            (header::IF_MODIFIED_SINCE, &known.last_modified),
-        ] {
-            if let Some(value) = value {
-                request = request.header(name, value);
-            }
-        }
-        unless_in_the_way(self.exchange(request, url.path(), size)).await
     }
 
     /// Errors call what was asked for `subject`.

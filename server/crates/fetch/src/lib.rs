@@ -6,6 +6,7 @@ mod client;
 mod dns;
 mod domains;
 mod error;
+mod gate;
 mod network;
 mod off_thread;
 mod operator_urls;
@@ -16,6 +17,7 @@ mod rolls;
 mod rosters;
 mod schemes;
 mod slot;
+mod wishes;
 
 pub use answer::{Answer, Hop, MEGABYTE, MOST_REDIRECTS, Validators, parse};
 pub use client::Client;

@@ -19,7 +19,7 @@ const UNNAMED: &str = "it";
 impl Client {
     /// GETs the directory, a canary or the heartbeat.
     pub async fn get_for_operator(&self, url: &str, limit: usize) -> Result<Answer, FetchError> {
-        follow(parse(url)?, |url| async move {
+        follow(parse(url)?, |url, _| async move {
             let request = self.operator_request(Method::GET, url)?;
             self.exchange(request, UNNAMED, Size::AtMost(limit)).await
         })
@@ -27,7 +27,7 @@ impl Client {
     }
 
     /// POSTs to a URL from the settings, and returns the answer's body.
-    pub async fn post(
+    pub async fn post_for_operator(
         &self,
         url: &str,
         content_type: &'static str,

@@ -31,21 +31,14 @@ impl Client {
         scheme: Scheme,
         story_item_id: &str,
     ) -> Option<Bytes> {
-        let answer = self
-            .with_reservation(&page.host, self.page(&page.host, scheme, &page.slug))
-            .await
-            .ok()?;
+        let answer = self.page(&page.host, scheme, &page.slug).await.ok()?;
         let (source, base) = (picture::find(answer.bytes(), story_item_id)?, answer.url.clone());
         drop(answer);
         let bytes = match source {
             picture::Source::Inline(bytes) => bytes.into(),
             picture::Source::Address(address) => {
                 let url = base.join(&address).ok()?;
-                let host = Host::parse(url.as_str()).ok()?;
-                self.with_reservation(&host, self.get(url.as_str(), LARGEST_PICTURE))
-                    .await
-                    .ok()?
-                    .body?
+                self.get(url.as_str(), LARGEST_PICTURE).await.ok()?.body?
             }
         };
         picture::media_type(&bytes).map(|_| bytes)

@@ -1,4 +1,4 @@
-//! Requests outside a site's lease, from any process: for a roster, a roll, a peers list or a picture.
+//! A slot for a request outside any lease, from any process: for a roster, a roll, a peers list or a picture.
 
 use std::time::Duration;
 
@@ -37,7 +37,11 @@ impl Drop for Reservation {
 impl Client {
     /// Does `work` once the host's domain has a connection to spare, counting every process's.
     /// While the database cannot be written, only this process's count.
-    pub async fn with_reservation<T>(&self, host: &Host, work: impl Future<Output = T>) -> T {
+    pub(crate) async fn with_reservation<T>(
+        &self,
+        host: &Host,
+        work: impl Future<Output = T>,
+    ) -> T {
         let (shared, domain) = (&self.0, host.domain());
         let _in_line = shared.reservations.of(domain).acquire_owned().await;
         let (store, name) = (shared.store.clone(), domain.to_owned());

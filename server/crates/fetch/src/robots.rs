@@ -11,9 +11,7 @@ use texting_robots::Robot;
 use url::Url;
 
 use crate::{
-    answer::{MEGABYTE, Validators, follow},
-    body::Size,
-    client::Client,
+    answer::{Answer, MEGABYTE},
     error::FetchError,
     off_thread::off_thread,
 };
@@ -94,8 +92,14 @@ impl Robots {
         }
     }
 
-    pub(crate) async fn rules_for(&self, client: &Client, url: &Url) -> Result<Rules, FetchError> {
-        let (origin, now) = (url.origin().ascii_serialization(), client.0.clock.now());
+    /// `fetch` is awaited only if the file is not known.
+    pub(crate) async fn rules_for(
+        &self,
+        url: &Url,
+        now: Timestamp,
+        fetch: impl Future<Output = Result<Answer, FetchError>>,
+    ) -> Result<Rules, FetchError> {
+        let origin = url.origin().ascii_serialization();
         match self.known.get(&origin).await {
             Some(rules) if now.since(rules.read_at) < self.good_for => return Ok(rules),
             Some(_) => self.known.invalidate(&origin).await,
@@ -109,7 +113,7 @@ impl Robots {
             {
                 return Ok(Rules::new(text, read_at).await);
             }
-            let text = fetch(client, url).await?;
+            let text = rules_in(fetch.await)?;
             let rules = Rules::new(text.clone(), now).await;
             self.unsaved.lock().insert(origin.clone(), (text, now));
             Ok(rules)
@@ -138,13 +142,8 @@ impl Robots {
 }
 
 /// As RFC 9309 has it: a 4xx means no rules, and a server error means stay away for now.
-async fn fetch(client: &Client, site: &Url) -> Result<String, FetchError> {
-    let mut url = site.clone();
-    url.set_path("/robots.txt");
-    url.set_query(None);
-    let hop =
-        |url| async move { client.hop(url, &Validators::default(), Size::First(MEGABYTE)).await };
-    match follow(url, hop).await {
+fn rules_in(fetched: Result<Answer, FetchError>) -> Result<String, FetchError> {
+    match fetched {
         Ok(answer) => {
             let text = String::from_utf8_lossy(answer.bytes());
             // Half a rule would match more than the whole.

@@ -8,7 +8,7 @@ use crate::{answer::MEGABYTE, client::Client, error::FetchError};
 impl Client {
     pub async fn roll(&self, site: &Site) -> Result<Vec<listings::Peer>, FetchError> {
         let url = format!("{}/plugin/present/roll", site.host.origin(site.scheme));
-        let answer = self.with_reservation(&site.host, self.get(&url, MEGABYTE)).await?;
+        let answer = self.get(&url, MEGABYTE).await?;
         listings::roll(answer.bytes(), &site.host)
             .map_err(|error| FetchError::malformed("the roll", &error))
     }

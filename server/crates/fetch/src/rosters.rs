@@ -6,6 +6,7 @@ use std::{
 };
 
 use futures::StreamExt;
+use policy::rules::visibility::shows_content;
 use protocol::{
     PageName, Scheme, markup,
     page::Page,
@@ -25,6 +26,8 @@ pub enum RosterError {
     NoRoster(PageName),
     #[error("{} is blocked", .0.host)]
     Blocked(PageName),
+    #[error("{} is private", .0.host)]
+    Private(PageName),
     #[error("{0} cannot be read: {1}")]
     Unreadable(PageName, FetchError),
     #[error("{0}")]
@@ -103,13 +106,17 @@ impl Client {
         if store.blocks().await.map_err(database)?.iter().any(|block| block.matches(&name.host)) {
             return Err(RosterError::Blocked(name.clone()));
         }
+        let holder =
+            store.wikis_named(std::slice::from_ref(&name.host)).await.map_err(database)?.pop();
+        if holder.as_ref().is_some_and(|wiki| !shows_content(wiki.state)) {
+            return Err(RosterError::Private(name.clone()));
+        }
         let scheme = store
             .site(&name.host)
             .await
             .map_err(database)?
             .map_or(Scheme::Http, |site| site.scheme);
-        let ask =
-            |scheme| self.with_reservation(&name.host, self.page(&name.host, scheme, &name.slug));
+        let ask = |scheme| self.page(&name.host, scheme, &name.slug);
         let answer = match ask(scheme).await {
             Err(error) if error.fault() == Some(policy::health::Fault::NoConnection) => {
                 ask(scheme.other()).await.map_err(|_| error)

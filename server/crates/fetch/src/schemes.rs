@@ -47,7 +47,7 @@ impl Client {
             Err(second)
                 if matches!(
                     second.outcome,
-                    Outcome::Private | Outcome::Throttled | Outcome::NotAsked
+                    Outcome::Private | Outcome::Throttled | Outcome::NotAsked | Outcome::Deferred
                 ) =>
             {
                 Err(second)

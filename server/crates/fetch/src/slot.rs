@@ -4,16 +4,21 @@
 use std::time::Duration;
 
 use policy::health::Outcome;
+use protocol::Host;
 use tokio::sync::watch;
 
 use crate::error::FetchError;
 
 tokio::task_local! {
     static SLOT: Slot;
+    /// The domain on which the request under way has a reservation.
+    static RESERVED: String;
 }
 
 #[derive(Clone)]
 pub struct Slot {
+    /// The site that is leased.
+    pub host: Host,
     pub stalled_after: Duration,
     /// Whether the slot is wanted.
     pub is_pressed: watch::Receiver<bool>,
@@ -24,6 +29,20 @@ impl Slot {
     pub async fn hold<T>(self, visit: impl Future<Output = T>) -> T {
         SLOT.scope(self, visit).await
     }
+}
+
+pub(crate) fn is_leased(host: &Host) -> bool {
+    SLOT.try_with(|slot| slot.host == *host).unwrap_or(false)
+}
+
+/// Whether the request under way has one of this domain's slots already.
+pub(crate) fn is_held(domain: &str) -> bool {
+    SLOT.try_with(|slot| slot.host.domain() == domain).unwrap_or(false)
+        || RESERVED.try_with(|reserved| reserved == domain).unwrap_or(false)
+}
+
+pub(crate) async fn reserved<T>(domain: &str, request: impl Future<Output = T>) -> T {
+    RESERVED.scope(domain.into(), request).await
 }
 
 pub(crate) async fn unless_in_the_way<T>(

@@ -17,7 +17,11 @@ impl Crawler {
             if !settings.alerts.webhook.is_empty()
                 && let Err(error) = self
                     .client
-                    .post(&settings.alerts.webhook, "application/json", alert.body.clone())
+                    .post_for_operator(
+                        &settings.alerts.webhook,
+                        "application/json",
+                        alert.body.clone(),
+                    )
                     .await
             {
                 store

@@ -105,11 +105,9 @@ impl Crawler {
                     String::new()
                 };
                 let url = format!("{}{path}{paging}", site.host.origin(site.scheme));
-                let asking = self.client.get(&url, LARGEST_LIST);
-                let Ok(answer) = self.client.with_reservation(&site.host, asking).await else {
+                let Ok(answer) = self.client.get(&url, LARGEST_LIST).await else {
                     break;
                 };
-                let may_go_on = answer.crawl_delay.is_none();
                 let (count, found) = off_thread(answer.bytes().len(), move || {
                     let mut found = Vec::new();
                     (
@@ -120,7 +118,7 @@ impl Crawler {
                 })
                 .await;
                 hosts.extend(found);
-                if count < PEERTUBE_PAGE || !may_go_on {
+                if count < PEERTUBE_PAGE {
                     break;
                 }
             }

@@ -100,10 +100,7 @@ impl Crawler {
     }
 
     pub(crate) async fn gather_evidence(&self) -> store::Result<Evidence> {
-        let mut witnesses =
-            self.store.witnesses(WITNESSES, i64::from(rand::random::<u16>())).await?;
-        witnesses
-            .retain(|site| site.schedule.wait_until.is_none_or(|until| until <= self.clock.now()));
+        let witnesses = self.store.witnesses(WITNESSES, i64::from(rand::random::<u16>())).await?;
         let dns = self.client.dns();
         dns.forget();
         let names = witnesses
@@ -127,16 +124,27 @@ impl Crawler {
                 .map_or_else(|_| "a canary".into(), |host| host.to_string());
             probes.push(
                 async move {
-                    (true, probe(&name, self.client.get_for_operator(url, MEGABYTE).await.err()))
+                    Some((
+                        true,
+                        probe(&name, self.client.get_for_operator(url, MEGABYTE).await.err()),
+                    ))
                 }
                 .boxed(),
             );
         }
         for site in &witnesses {
-            probes.push(async move { (false, probe(site.host.as_str(), self.ask_witness(site).await.err())) }.boxed());
+            let asking = async move {
+                let error = self.ask_witness(site).await.err();
+                // One that has asked us to wait says nothing either way.
+                let was_asked =
+                    error.as_ref().is_none_or(|error| error.outcome != Outcome::Deferred);
+                was_asked.then(|| (false, probe(site.host.as_str(), error)))
+            };
+            probes.push(asking.boxed());
         }
         // One answer settles it, so a site that hangs is not waited for.
-        while let Some((is_canary, probe)) = probes.next().await {
+        while let Some(asked) = probes.next().await {
+            let Some((is_canary, probe)) = asked else { continue };
             let answered = probe.error.is_none();
             if is_canary { &mut evidence.canaries } else { &mut evidence.sites }.push(probe);
             if answered {

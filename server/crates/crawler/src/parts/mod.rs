@@ -1,19 +1,22 @@
 //! What a crawler's scheduler, visits and jobs share.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{HashMap, HashSet, VecDeque},
+    net::IpAddr,
     ops::Deref,
     sync::{
         Arc, OnceLock,
         atomic::{AtomicBool, Ordering},
     },
+    time::Duration,
 };
 
 use fetch::Client;
 use parking_lot::Mutex;
 use policy::{outage::guard::Guard, schedule::Crawling};
-use protocol::{Clock, Host, Timestamp, TroubleKind};
+use protocol::{Clock, Host, Scheme, Timestamp, TroubleKind, nodeinfo::NodeInfo};
 use store::{Census, Incident, Store};
+use url::Url;
 
 #[derive(Clone)]
 pub struct Crawler(Arc<Parts>);
@@ -32,6 +35,8 @@ pub struct Parts {
     pub(crate) doubted_farms: Mutex<HashSet<String>>,
     /// When a self-check last failed to show that a farm's silence was its own.
     pub(crate) farms_verified_at: Mutex<Option<Timestamp>>,
+    /// By site. After a restart such a check begins again.
+    pub(crate) half_checked: Mutex<HashMap<i64, HalfChecked>>,
     pub(crate) last_look: Mutex<Option<Look>>,
     /// When the database is next read through for damage.
     pub(crate) verify_at: Mutex<Option<Timestamp>>,
@@ -62,6 +67,7 @@ impl Crawler {
             backlogs: Mutex::default(),
             doubted_farms: Mutex::default(),
             farms_verified_at: Mutex::default(),
+            half_checked: Mutex::default(),
             last_look: Mutex::default(),
             verify_at: Mutex::default(),
             is_paused: AtomicBool::new(false),
@@ -91,4 +97,15 @@ pub(crate) struct Look {
     pub pulse: Option<Timestamp>,
     /// Since when the pulse has been that one.
     pub pulse_seen_at: Timestamp,
+}
+
+/// An instance's check that waits for its next turn.
+pub(crate) struct HalfChecked {
+    pub scheme: Scheme,
+    pub address: Option<IpAddr>,
+    pub took: Duration,
+    pub crawl_delay: Option<Duration>,
+    /// To its NodeInfo, the best first.
+    pub links: VecDeque<Url>,
+    pub document: Option<(NodeInfo, String)>,
 }

@@ -73,8 +73,8 @@ impl Crawler {
     /// A sitemap alone may be served from elsewhere.
     async fn pages_have_moved(&self, site: &Site, scheme: Scheme) -> Result<bool, FetchError> {
         let mut url = parse(&format!("{}{FRONT_PAGE}", site.host.origin(scheme)))?;
-        for _ in 0..MOST_REDIRECTS {
-            match self.client.allowed_hop(url, &Validators::default(), LARGEST_PAGE).await {
+        for hop in 0..MOST_REDIRECTS {
+            match self.client.get_once(url, hop > 0, &Validators::default(), LARGEST_PAGE).await {
                 Ok(Hop::Redirect { target, .. })
                     if host_of(&target).as_ref() == Some(&site.host) =>
                 {
@@ -83,6 +83,8 @@ impl Crawler {
                 Ok(Hop::Redirect { target, is_permanent }) => {
                     return Ok(is_permanent && target.path() == FRONT_PAGE);
                 }
+                // Under a long `Crawl-delay` no visit has two turns, so the sitemap's word must do.
+                Err(error) if error.outcome == Outcome::Deferred => return Ok(true),
                 Err(error) if error.is_setback() => return Err(error),
                 _ => break,
             }
@@ -138,6 +140,7 @@ impl Crawler {
                 Err(FetchError::meaning(Outcome::Garbled, "its sitemap changed while it was read"))
             }
             Ok(_) => Ok(false),
+            Err(error) if error.outcome == Outcome::Deferred => Ok(as_before),
             Err(error)
                 if error.outcome.is_ours()
                     || error.outcome == Outcome::Garbled

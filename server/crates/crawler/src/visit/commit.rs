@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use fetch::FetchError;
 use policy::{
     health::Outcome,
     outage::check::{Finished, Surroundings},
+    rules::politeness,
     schedule::{LONGEST_WISH, Reason},
     site::{Check, Site},
 };
@@ -60,7 +62,7 @@ impl Crawler {
         if let Some(Err(error)) = &report.check
             && error.outcome.is_ours()
         {
-            self.put_off(&mut site, error.outcome, now);
+            self.put_off(&mut site, error, now);
             return Ok((site, activity));
         }
         let mut result = String::from("unchanged");
@@ -108,16 +110,16 @@ impl Crawler {
             site.schedule.throttled_at = None;
         }
         if let Some(wait) = setback.and_then(|error| error.retry_after) {
-            site.schedule.wait_until = Some(now + wait);
-            site.check_at(site.schedule.next_check_at);
-            site.schedule.read_after = site.schedule.read_after.map(|after| after.max(now + wait));
+            politeness::obey(&mut site, now + wait);
         }
         Ok((site, activity))
     }
 
     /// A check that we broke off, or could not make, says nothing about the site.
-    fn put_off(&self, site: &mut Site, outcome: Outcome, now: Timestamp) {
-        if outcome == Outcome::GaveWay && !site.schedule.gave_way {
+    fn put_off(&self, site: &mut Site, error: &FetchError, now: Timestamp) {
+        if let Some(wait) = error.retry_after {
+            politeness::obey(site, now + wait);
+        } else if error.outcome == Outcome::GaveWay && !site.schedule.gave_way {
             site.schedule.gave_way = true;
             site.schedule.add_reason(Reason::GaveWay);
         } else {
@@ -254,9 +256,9 @@ fn observe_crawl_delay(site: &mut Site, report: &Report, now: Timestamp) {
     let delay = report.pages.crawl_delay.or(checked.and_then(|checked| checked.crawl_delay));
     let Some(delay) = delay.map(|delay| delay.min(LONGEST_WISH)) else { return };
     let free_at = now + delay;
-    site.schedule.wait_until = Some(free_at);
-    site.schedule.read_after = site.schedule.read_after.map(|after| after.max(free_at));
+    politeness::obey(site, free_at);
     // Checks go first, so under a long delay they would take every turn and no page would be read.
-    let yields = checked.is_some() && site.schedule.read_after == Some(free_at);
-    site.check_at(site.schedule.next_check_at.max(if yields { free_at + delay } else { free_at }));
+    if checked.is_some() && site.schedule.read_after == Some(free_at) {
+        site.check_at(site.schedule.next_check_at.max(free_at + delay));
+    }
 }

@@ -8,6 +8,7 @@ mod directories;
 mod discovery;
 mod farms;
 mod first_sight;
+mod gate;
 mod instance_peers;
 mod instances;
 mod limits;

@@ -1,4 +1,6 @@
-//! How soon a site may be asked again.
+//! How soon a site may be asked again. The gate in `fetch` holds every request to it.
+
+use std::time::Duration;
 
 use protocol::Timestamp;
 
@@ -23,5 +25,28 @@ pub fn hasten(site: &mut Site, hint: Hint, wikis: &Wikis, now: Timestamp) {
     if site.schedule.pinned_ms.is_none() {
         // Moving a time that is past tells a check under way to be followed by another.
         site.check_at(site.schedule.next_check_at.clamp(now, rested_at));
+    }
+}
+
+/// Keeps every check and reading off a site until the time that it has asked for.
+pub fn obey(site: &mut Site, until: Timestamp) {
+    let schedule = &mut site.schedule;
+    schedule.wait_until = schedule.wait_until.max(Some(until));
+    schedule.read_after = schedule.read_after.map(|after| after.max(until));
+    site.check_at(site.schedule.next_check_at);
+}
+
+/// What becomes of a request to a site that may be asked from `free_at` on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passage {
+    After(Duration),
+    /// The wait is longer than anybody should hold a slot, or a visitor, for.
+    Deferred(Duration),
+}
+
+pub fn passage(free_at: Option<Timestamp>, timeout: Duration, now: Timestamp) -> Passage {
+    match free_at.map_or(Duration::ZERO, |free_at| free_at.since(now)) {
+        wait if wait > timeout => Passage::Deferred(wait),
+        wait => Passage::After(wait),
     }
 }

@@ -134,7 +134,7 @@ impl Hub {
         let answer = self
             .base
             .client
-            .post(hub.as_str(), "application/x-www-form-urlencoded", form)
+            .post_for_operator(hub.as_str(), "application/x-www-form-urlencoded", form)
             .await
             .map_err(|error| error.message)?;
         hub::refusal(&answer).map_or(Ok(()), |why| Err(format!("the hub refused: {why}")))

@@ -44,7 +44,7 @@ impl From<RosterError> for Error {
     fn from(error: RosterError) -> Self {
         let kind = match error {
             RosterError::NoPage(_) | RosterError::NoRoster(_) => ErrorKind::NotFound,
-            RosterError::Blocked(_) => ErrorKind::Withheld,
+            RosterError::Blocked(_) | RosterError::Private(_) => ErrorKind::Withheld,
             RosterError::Unreadable(..) => ErrorKind::Unreadable,
             RosterError::Database(_) => ErrorKind::Unavailable,
         };

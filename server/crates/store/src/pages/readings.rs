@@ -147,7 +147,7 @@ impl Tx {
             }
         }
         if page.is_news || summary.is_rewrite {
-            self.outdate_rosters(site, &page.slug).await?;
+            self.outdate_rosters(site, Some(&page.slug)).await?;
         }
         let is_ready = item.in_feeds
             || may_enter_feeds(&item.opening, page.is_news, item.at, settle_at.since(now), now);

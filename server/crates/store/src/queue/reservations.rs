@@ -1,7 +1,7 @@
 //! The queue for a connection to a domain outside any check. A crawler counts those that wait as
 //! taken, so a busy farm's checks cannot keep them waiting.
 
-use protocol::Timestamp;
+use protocol::{Host, Timestamp};
 
 use crate::db::{Result, Store, sql::sql};
 
@@ -11,6 +11,15 @@ pub(crate) fn share(per_domain: usize) -> usize {
 }
 
 impl Store {
+    /// Until when a host, or its whole farm, has asked us to wait.
+    pub async fn asked_to_wait(&self, host: &Host) -> Result<Option<Timestamp>> {
+        let query = "SELECT wait_until FROM sites WHERE host = ?
+                     UNION ALL SELECT expires_at FROM holds WHERE domain = ? AND NOT background";
+        let wishes: Vec<Option<Timestamp>> =
+            sql!(query, host.clone(), host.domain()).column(&self.reader).await?;
+        Ok(wishes.into_iter().flatten().max())
+    }
+
     /// Returns the reservation's number. It lapses at `expires_at`, should its process die.
     pub async fn reserve_slot(&self, domain: &str, expires_at: Timestamp) -> Result<i64> {
         let tx = self.write().await?;

@@ -162,10 +162,13 @@ impl Tx {
         Ok(is_new)
     }
 
-    /// Has the wiki rosters that draw on a page, under any of its wiki's names, read again.
-    pub(crate) async fn outdate_rosters(&self, site: &Site, slug: &Slug) -> Result<()> {
+    /// Has the wiki rosters that draw on a page, or on any page of a wiki under any of its names, read again.
+    pub(crate) async fn outdate_rosters(&self, site: &Site, slug: Option<&Slug>) -> Result<()> {
         let update = "UPDATE rosters SET stale = TRUE WHERE EXISTS
                       (SELECT 1 FROM sites WHERE (id = ? OR alias_of = ?) AND sources LIKE '% ' || host || '/' || ? || ' %')";
-        sql!(update, site.id, site.host.clone(), slug.clone()).run(&self.db).await.map(drop)
+        sql!(update, site.id, site.host.clone(), slug.map_or("%", Slug::as_str))
+            .run(&self.db)
+            .await
+            .map(drop)
     }
 }

@@ -133,6 +133,7 @@ impl Tx {
             let (items, hide) = (sql!("site_id = ?", site.id), site.health.state.is_withheld());
             self.set_hidden(site, items, SITE_WITHHELD, hide, now).await?;
             self.withhold_with_home(site, now).await?;
+            self.outdate_rosters(site, None).await?;
         }
         if site.scheme != before.scheme && before.facts.wiki.pages > 0 {
             self.feed_changed(site, now).await?;

@@ -157,8 +157,8 @@ impl Store {
         now: Timestamp,
     ) -> Result<Option<Site>> {
         let next = formatcp!("SELECT * FROM sites WHERE candidate = FALSE AND kind = {INSTANCE} AND state = {UP} AND alias_of IS NULL AND failures = 0
-                    AND software <> 'wordpress' AND coalesce(peers_read_at, 0) < ? ORDER BY coalesce(peers_read_at, 0), coalesce(users, 0) DESC LIMIT 1");
-        let Some(site) = sql!(next, cutoff).sites(&self.reader).await?.pop() else {
+                    AND software <> 'wordpress' AND coalesce(wait_until, 0) <= ? AND coalesce(peers_read_at, 0) < ? ORDER BY coalesce(peers_read_at, 0), coalesce(users, 0) DESC LIMIT 1");
+        let Some(site) = sql!(next, now, cutoff).sites(&self.reader).await?.pop() else {
             return Ok(None);
         };
         self.change(sql!("UPDATE sites SET peers_read_at = ? WHERE id = ?", now, site.id)).await?;

@@ -1,0 +1,156 @@
+//! Every kind of fetch passes the same gate.
+
+use std::sync::atomic::AtomicUsize;
+
+use protocol::{Host, Scheme, SiteState, roster::Include};
+use sandbox::{Answer, Instance};
+use serde_json::json;
+
+use crate::story::*;
+
+/// What a wiki or an instance is asked for, by the path that tells it from the other kinds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Sitemap,
+    Page,
+    Flag,
+    Roll,
+    Roster,
+    PictureOnAPage,
+    WellKnown,
+    NodeInfo,
+    OptOut,
+    PeersList,
+}
+
+const KINDS: [(Kind, &str); 10] = [
+    (Kind::Sitemap, SITEMAP),
+    (Kind::Page, "/album.json"),
+    (Kind::Flag, "/favicon.png"),
+    (Kind::Roll, "/plugin/present/roll"),
+    (Kind::Roster, "/friends.json"),
+    (Kind::PictureOnAPage, "/plum.png"),
+    (Kind::WellKnown, "/.well-known/nodeinfo"),
+    (Kind::NodeInfo, "/nodeinfo/2.0"),
+    (Kind::OptOut, "/api/statusnet/config.json"),
+    (Kind::PeersList, "/api/v1/instance/peers"),
+];
+
+/// One site, with a crawler and a web process that both want all that it has.
+struct Visited {
+    story: Story,
+    site: Host,
+    /// Each request but those for robots.txt, with its minute.
+    log: Vec<(u32, String)>,
+    minute: u32,
+}
+
+impl Visited {
+    async fn new(kind: Kind) -> Self {
+        let story = Story::at_defaults().await;
+        let site = if matches!(
+            kind,
+            Kind::WellKnown | Kind::NodeInfo | Kind::OptOut | Kind::PeersList
+        ) {
+            story.instance("club", Instance::running("friendica", "2024.08")).await
+        } else {
+            let wiki = story.wiki("orchard").await;
+            // The picture stands on another wiki's page, so that it is a fetch of its own.
+            let picture =
+                json!({"type": "image", "id": "a", "url": format!("http://{wiki}/plum.png")});
+            let album = json!({"title": "Album", "story": [picture]}).to_string();
+            story.sandbox.put_page(&story.sandbox.add_wiki("gallery"), "album", album);
+            story.sandbox.edit(&wiki, "Album", "Plums.", START - DAY);
+            // No sitemap lists it, so only a roster's reading asks for it.
+            let roster =
+                json!({"title": "Friends", "story": [{"type": "roster", "id": "r", "text": ""}]});
+            story.sandbox.set_path(&wiki, "/friends.json", Answer::json(roster.to_string()));
+            wiki
+        };
+        Self { story, site, log: Vec::new(), minute: 0 }
+    }
+
+    /// The web process is a new one each time, and knows only what the database does.
+    async fn pass(&mut self, minutes: u32, step: u32) {
+        let (story, site) = (&self.story, &self.site);
+        for _ in 0..minutes / step {
+            self.minute += step;
+            story.clock.advance(step * MINUTE);
+            let web = story.second_client().await;
+            let roster = Include::Roster(format!("{site}/friends").parse().unwrap());
+            let album = format!("{}/album", story.sandbox.host("gallery")).parse().unwrap();
+            match self.minute / step % 4 {
+                _ if story.site(site).await.kind == protocol::SiteKind::Instance => {}
+                1 => drop(web.read_roster(&story.store, &roster, &AtomicUsize::new(0)).await),
+                2 => drop(web.picture(&album, Scheme::Http, "a").await),
+                _ => {}
+            }
+            story.crawl().await;
+            let requests = story.sandbox.take_requests().into_iter();
+            let own =
+                requests.filter(|request| request.host == *site && request.path != "/robots.txt");
+            self.log.extend(own.map(|request| (self.minute, request.path)));
+        }
+    }
+
+    fn first(&self, path: &str) -> Option<usize> {
+        self.log.iter().position(|(_, asked)| asked == path)
+    }
+}
+
+#[tokio::test]
+async fn every_kind_of_fetch_obeys_robots_txt() {
+    for (kind, path) in KINDS {
+        for is_forbidden in [false, true] {
+            let mut visited = Visited::new(kind).await;
+            let rules =
+                format!("User-agent: *\nDisallow: {}", if is_forbidden { path } else { "/other" });
+            visited.story.sandbox.set_path(&visited.site, "/robots.txt", Answer::text(rules));
+            visited.pass(30, 5).await;
+            assert_eq!(visited.first(path).is_none(), is_forbidden, "{kind:?}: {:?}", visited.log);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_retry_after_to_any_kind_of_fetch_holds_every_kind_for_that_long() {
+    for (kind, path) in KINDS {
+        let mut visited = Visited::new(kind).await;
+        visited.story.sandbox.set_path(&visited.site, path, Answer::retry_after(503, HOUR));
+        visited.pass(100, 5).await;
+        let refused = visited.first(path).unwrap_or_else(|| panic!("{kind:?} was never asked"));
+        let (at, next) = (visited.log[refused].0, visited.log.get(refused + 1));
+        assert!(next.is_some_and(|(next, _)| *next >= at + 60), "{kind:?}: {:?}", visited.log);
+    }
+}
+
+#[tokio::test]
+async fn a_crawl_delay_parts_any_two_requests_and_every_kind_still_gets_its_turn() {
+    for (kind, kinds) in [(Kind::Sitemap, &KINDS[..6]), (Kind::WellKnown, &KINDS[6..])] {
+        let mut visited = Visited::new(kind).await;
+        let rules = Answer::text("User-agent: *\nCrawl-delay: 100");
+        visited.story.sandbox.set_path(&visited.site, "/robots.txt", rules);
+        // A sleeping wiki, whose checks leave turns to the rest.
+        visited.story.clock.advance(400 * DAY);
+        visited.pass(60, 1).await;
+        let log = &visited.log;
+        assert!(log.windows(2).all(|pair| pair[1].0 >= pair[0].0 + 2), "{log:?}");
+        for (kind, path) in kinds {
+            assert!(visited.first(path).is_some(), "{kind:?}: {log:?}");
+        }
+        assert_eq!(visited.story.site(&visited.site).await.health.state, SiteState::Up);
+    }
+}
+
+#[tokio::test]
+async fn a_short_crawl_delay_is_waited_out_within_one_check() {
+    let story = Story::at_defaults().await;
+    let club = story.instance("club", Instance::running("mastodon", "4.3.2")).await;
+    story.sandbox.set_path(&club, "/robots.txt", Answer::text("User-agent: *\nCrawl-delay: 0.3"));
+    story.crawl().await;
+
+    let requests = story.sandbox.take_requests();
+    let at = |path: &str| requests.iter().find(|request| request.path == path).unwrap().at;
+    assert!(at("/nodeinfo/2.0") - at("/.well-known/nodeinfo") >= SECOND * 3 / 10);
+    assert_eq!(story.site(&club).await.health.state, SiteState::Up);
+}

@@ -1,0 +1,187 @@
+//! The gate that every request to a site passes: the site's `Retry-After`, its domain's slots, its
+//! robots.txt and its `Crawl-delay`, in that order. Nothing else in this crate dials a site.
+
+use std::time::Duration;
+
+use policy::{
+    health::{Fault, Outcome},
+    rules::politeness::{self, Passage},
+    schedule::LONGEST_WISH,
+    spoken::span,
+};
+use protocol::{Host, Timestamp};
+use reqwest::header;
+use url::Url;
+
+use crate::{
+    answer::{Answer, Hop, MEGABYTE, Validators, follow, parse},
+    body::Size,
+    client::Client,
+    error::FetchError,
+    slot,
+};
+
+impl Client {
+    pub async fn get(&self, url: &str, limit: usize) -> Result<Answer, FetchError> {
+        self.get_if_changed(url, &Validators::default(), limit).await
+    }
+
+    pub async fn get_if_changed(
+        &self,
+        url: &str,
+        known: &Validators,
+        limit: usize,
+    ) -> Result<Answer, FetchError> {
+        follow(parse(url)?, |url, is_onward| self.get_once(url, is_onward, known, limit)).await
+    }
+
+    /// One request, without following a redirect. One that `is_onward` follows the same host's
+    /// redirect, and shares that request's turn.
+    pub async fn get_once(
+        &self,
+        url: Url,
+        is_onward: bool,
+        known: &Validators,
+        limit: usize,
+    ) -> Result<Hop, FetchError> {
+        let host = host_of(&url)?;
+        let request = async {
+            let rules = self
+                .0
+                .robots
+                .rules_for(&url, self.0.clock.now(), async {
+                    Box::pin(self.robots_txt(&url, &host)).await
+                })
+                .await?;
+            if !rules.allows(&url) {
+                let why = format!("its robots.txt forbids {}", url.path());
+                return Err(FetchError::meaning(Outcome::Private, why));
+            }
+            if let Some(delay) = rules.delay().filter(|_| !is_onward) {
+                Box::pin(self.take_turn(&url, &host, delay)).await?;
+            }
+            let mut hop = self.dial(&url, &host, known, Size::AtMost(limit)).await?;
+            if let Hop::Done(answer) = &mut hop {
+                answer.crawl_delay = rules.delay();
+            }
+            Ok(hop)
+        };
+        self.let_in(&host, is_onward, request).await
+    }
+
+    /// Asked for within a request to `site` that has been let in.
+    async fn robots_txt(&self, site: &Url, asked: &Host) -> Result<Answer, FetchError> {
+        let mut url = site.clone();
+        url.set_path("/robots.txt");
+        url.set_query(None);
+        let hop = async |url: Url, _| {
+            let (host, known) = (host_of(&url)?, Validators::default());
+            self.let_in(
+                &host,
+                host == *asked,
+                self.dial(&url, &host, &known, Size::First(MEGABYTE)),
+            )
+            .await
+        };
+        follow(url, hop).await
+    }
+
+    /// Waits out the host's wish, and then for one of its domain's slots.
+    async fn let_in<T>(
+        &self,
+        host: &Host,
+        is_onward: bool,
+        request: impl Future<Output = Result<T, FetchError>>,
+    ) -> Result<T, FetchError> {
+        if !is_onward {
+            let now = self.0.clock.now();
+            // A site is leased only when the database knows of no wish. While that is away, our own memory must do.
+            let stored = match slot::is_leased(host) {
+                true => None,
+                false => Box::pin(self.0.store.asked_to_wait(host)).await.unwrap_or_default(),
+            };
+            let wish = self.0.wishes.free_at(host.as_str(), now).max(stored);
+            wait_for(politeness::passage(wish, self.0.timeout, now)).await?;
+        }
+        match slot::is_held(host.domain()) {
+            true => request.await,
+            false => {
+                Box::pin(self.with_reservation(host, slot::reserved(host.domain(), request))).await
+            }
+        }
+    }
+
+    /// Keeps `delay` between the starts of any two requests to one origin.
+    async fn take_turn(&self, url: &Url, host: &Host, delay: Duration) -> Result<(), FetchError> {
+        let (now, delay) = (self.0.clock.now(), delay.min(LONGEST_WISH));
+        let passage =
+            self.0.wishes.take_turn(url.origin().ascii_serialization(), delay, self.0.timeout, now);
+        if let Passage::After(wait) = passage {
+            self.tell_other_processes(host, now + wait + delay).await;
+        }
+        wait_for(passage).await
+    }
+
+    async fn dial(
+        &self,
+        url: &Url,
+        host: &Host,
+        known: &Validators,
+        size: Size,
+    ) -> Result<Hop, FetchError> {
+        // An IP literal never reaches the resolver, and neither does any name behind a proxy.
+        if host.ip().is_some() || self.0.is_proxied {
+            self.0.dns.addresses(host.name()).await?;
+        }
+        let _connection = self.0.connections.of(host.domain()).acquire_owned().await;
+        // NodeInfo asks that clients say so.
+        let mut request =
+            self.0.guarded.get(url.clone()).header(header::ACCEPT, "application/json, */*;q=0.8");
+        for (name, value) in [
+            (header::IF_NONE_MATCH, &known.etag),
+            (header::IF_MODIFIED_SINCE, &known.last_modified),
+        ] {
+            if let Some(value) = value {
+                request = request.header(name, value);
+            }
+        }
+        let answered = slot::unless_in_the_way(self.exchange(request, url.path(), size)).await;
+        if let Some(wait) = answered.as_ref().err().and_then(|error| error.retry_after) {
+            let now = self.0.clock.now();
+            self.0.wishes.note(host.to_string(), now + wait, now);
+            Box::pin(self.tell_other_processes(host, now + wait)).await;
+        }
+        answered
+    }
+
+    /// A leased site's wishes are stored with the visit's report. A host that is no site has no row.
+    async fn tell_other_processes(&self, host: &Host, until: Timestamp) {
+        if !slot::is_leased(host) {
+            let (hosts, now) = (std::slice::from_ref(host), self.0.clock.now());
+            let _this_process_remembers =
+                self.0.store.edit_sites(hosts, now, |site| politeness::obey(site, until)).await;
+        }
+    }
+}
+
+fn host_of(url: &Url) -> Result<Host, FetchError> {
+    Host::parse(url.as_str())
+        .map_err(|error| FetchError::new(Fault::WrongContent, error.to_string()))
+}
+
+async fn wait_for(passage: Passage) -> Result<(), FetchError> {
+    match passage {
+        Passage::After(Duration::ZERO) => Ok(()),
+        Passage::After(wait) => {
+            tokio::time::sleep(wait).await;
+            Ok(())
+        }
+        Passage::Deferred(wait) => {
+            let why = format!("it has asked us to wait, for another {}", span(wait));
+            Err(FetchError {
+                retry_after: Some(wait),
+                ..FetchError::meaning(Outcome::Deferred, why)
+            })
+        }
+    }
+}
