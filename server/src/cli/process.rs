@@ -95,7 +95,7 @@ impl Process {
             is_demo: self.sandbox.is_some(),
         };
         AppState(Arc::new(Components {
-            cache: Cache::new(services.live.clone()).into(),
+            cache: Cache::new(services.base.clone(), services.live.clone()).into(),
             files: Files::new(assets).into(),
             reception: reception.into(),
             sandbox: self.sandbox.clone(),

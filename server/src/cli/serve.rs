@@ -126,6 +126,7 @@ async fn keep_house(process: &Process) {
         .await;
         process.services.status.refresh_census().await;
         process.services.base.limits.forget_idle_clients();
+        process.services.base.cost.forget_paid_debts();
     }
 }
 

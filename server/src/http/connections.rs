@@ -16,6 +16,7 @@ use axum::{body::Body, extract::ConnectInfo, response::Response, serve::Listener
 use futures::FutureExt;
 use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
+use policy::rules::cost::LONGEST_STALL;
 use protocol::TroubleKind;
 use service::status::Status;
 use tokio::{
@@ -23,6 +24,7 @@ use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
     time::{Instant, sleep_until},
 };
+use tokio_io_timeout::TimeoutWriter;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 /// An idle connection ends after this too, so it is longer than the minute that nginx keeps one.
@@ -91,6 +93,8 @@ async fn converse(
 ) {
     let (accepted_at, has_asked) = (Instant::now(), AtomicBool::new(false));
     let _only_slower_without = stream.set_nodelay(true);
+    let mut stream = Box::pin(TimeoutWriter::new(stream));
+    stream.as_mut().set_timeout_pinned(Some(LONGEST_STALL));
     let service = service_fn(|mut request: Request<Incoming>| {
         has_asked.store(true, Ordering::Relaxed);
         request.extensions_mut().insert(ConnectInfo(peer));

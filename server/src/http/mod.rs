@@ -12,4 +12,5 @@ pub mod page;
 pub mod prepared;
 pub mod reception;
 pub mod routes;
+pub mod spooled;
 pub mod vanity;

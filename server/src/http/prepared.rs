@@ -1,9 +1,6 @@
 //! A body with its ETag, and its compressed forms once someone has asked for them.
 
-use std::{
-    io::Write,
-    sync::{Arc, OnceLock},
-};
+use std::{io::Write, sync::OnceLock};
 
 use axum::{
     body::Body,
@@ -11,29 +8,58 @@ use axum::{
     response::Response,
 };
 use bytes::Bytes;
+use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use sha2::{Digest, Sha256};
-
-use super::failure::Failure;
-
-const LARGE: usize = 1 << 20;
 
 pub(crate) struct Prepared {
     pub plain: Bytes,
-    etag: HeaderValue,
+    pub tag: Tag,
     gzip: OnceLock<Option<Bytes>>,
     brotli: OnceLock<Option<Bytes>>,
 }
 
-fn digest(bytes: &[u8]) -> String {
-    hex::encode(&Sha256::digest(bytes)[..12])
+/// An ETag. It is weak, since it stands for every encoding.
+#[derive(Clone, PartialEq)]
+pub struct Tag(Option<ETag>);
+
+pub enum Sending {
+    /// The client has it.
+    Nothing,
+    Body(Body, Option<Encoding>),
+}
+
+impl Tag {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(format!("W/\"{}\"", hex::encode(&Sha256::digest(bytes)[..12])).parse().ok())
+    }
+
+    pub fn is_known_to(&self, request: &HeaderMap) -> bool {
+        let known = request.typed_get::<IfNoneMatch>().zip(self.0.as_ref());
+        known.is_some_and(|(known, own)| !known.precondition_passes(own))
+    }
+
+    pub fn respond(&self, content_type: &'static str, sending: Sending) -> Response {
+        let (status, body, encoding) = match sending {
+            Sending::Nothing => (StatusCode::NOT_MODIFIED, Body::empty(), None),
+            Sending::Body(body, encoding) => (StatusCode::OK, body, encoding),
+        };
+        let mut response = Response::new(body);
+        *response.status_mut() = status;
+        let headers = response.headers_mut();
+        headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(content_type));
+        self.0.iter().for_each(|etag| headers.typed_insert(etag.clone()));
+        headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"));
+        headers.insert(header::VARY, HeaderValue::from_static("accept-encoding"));
+        headers.extend(
+            encoding.map(|used| (header::CONTENT_ENCODING, HeaderValue::from_static(used.name()))),
+        );
+        response
+    }
 }
 
 impl Prepared {
     pub fn new(plain: Bytes) -> Self {
-        // Weak, since it stands for every encoding.
-        let etag = HeaderValue::try_from(format!("W/\"{}\"", digest(&plain)))
-            .unwrap_or(HeaderValue::from_static("W/\"\""));
-        Self { plain, etag, gzip: OnceLock::new(), brotli: OnceLock::new() }
+        Self { tag: Tag::of(&plain), plain, gzip: OnceLock::new(), brotli: OnceLock::new() }
     }
 
     pub fn precompressed(plain: &'static [u8], gzip: &'static [u8], brotli: &'static [u8]) -> Self {
@@ -44,45 +70,18 @@ impl Prepared {
         }
     }
 
-    /// Compressing a large answer would hold up every other request on this thread.
-    pub async fn respond_off_thread(
-        self: Arc<Self>,
-        content_type: &'static str,
-        request: &HeaderMap,
-    ) -> Result<Response, Failure> {
-        let is_due = |encoding| self.compressed(encoding).get().is_none();
-        if self.plain.len() < LARGE || !Encoding::accepted(request).is_some_and(is_due) {
-            return Ok(self.respond(content_type, request));
-        }
-        let request = request.clone();
-        let responding = tokio::task::spawn_blocking(move || self.respond(content_type, &request));
-        Ok(responding.await.map_err(std::io::Error::other)?)
-    }
-
     pub fn respond(&self, content_type: &'static str, request: &HeaderMap) -> Response {
+        if self.tag.is_known_to(request) {
+            return self.tag.respond(content_type, Sending::Nothing);
+        }
         let is_compressible = self.plain.len() > 256
             && (!content_type.starts_with("image/") || content_type.contains("svg"));
-        let has_it = listed(request, header::IF_NONE_MATCH).any(|tag| {
-            tag == "*" || tag.trim_start_matches("W/").as_bytes() == &self.etag.as_bytes()[2..]
-        });
-        let encoded = if has_it || !is_compressible { None } else { self.encoded(request) };
-        let mut response = Response::new(match &encoded {
-            _ if has_it => Body::empty(),
-            Some((_, bytes)) => bytes.clone().into(),
-            None => self.plain.clone().into(),
-        });
-        if has_it {
-            *response.status_mut() = StatusCode::NOT_MODIFIED;
-        }
-        let headers = response.headers_mut();
-        headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(content_type));
-        headers.insert(header::ETAG, self.etag.clone());
-        headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"));
-        headers.insert(header::VARY, HeaderValue::from_static("accept-encoding"));
-        headers.extend(
-            encoded.map(|(name, _)| (header::CONTENT_ENCODING, HeaderValue::from_static(name))),
-        );
-        response
+        let encoded = is_compressible.then(|| self.encoded(request)).flatten();
+        let (encoding, bytes) = encoded.unzip();
+        self.tag.respond(
+            content_type,
+            Sending::Body(bytes.unwrap_or_else(|| self.plain.clone()).into(), encoding),
+        )
     }
 
     fn compressed(&self, encoding: Encoding) -> &OnceLock<Option<Bytes>> {
@@ -92,15 +91,17 @@ impl Prepared {
         }
     }
 
-    fn encoded(&self, request: &HeaderMap) -> Option<(&'static str, Bytes)> {
-        let encoding = Encoding::accepted(request)?;
+    /// Compressed as the request prefers. That is done once.
+    pub fn encoded(&self, request: &HeaderMap) -> Option<(Encoding, Bytes)> {
+        let encoding =
+            [Encoding::Brotli, Encoding::Gzip].into_iter().find(|it| it.is_accepted(request))?;
         let compress = || encoding.compress(&self.plain).ok().map(Bytes::from);
-        Some((encoding.name(), self.compressed(encoding).get_or_init(compress).clone()?))
+        Some((encoding, self.compressed(encoding).get_or_init(compress).clone()?))
     }
 }
 
 #[derive(Clone, Copy)]
-enum Encoding {
+pub enum Encoding {
     Brotli,
     Gzip,
 }
@@ -113,17 +114,19 @@ impl Encoding {
         }
     }
 
-    fn accepted(request: &HeaderMap) -> Option<Self> {
-        [Self::Brotli, Self::Gzip].into_iter().find(|encoding| {
-            listed(request, header::ACCEPT_ENCODING).any(|offer| {
-                let (offered, quality) = offer.split_once(';').unwrap_or((offer, "q=1"));
-                offered.trim().eq_ignore_ascii_case(encoding.name())
-                    && quality.trim().trim_start_matches(['q', 'Q', '=']).parse() != Ok(0.0)
-            })
+    pub fn is_accepted(self, request: &HeaderMap) -> bool {
+        let lists = request
+            .get_all(header::ACCEPT_ENCODING)
+            .into_iter()
+            .filter_map(|list| list.to_str().ok());
+        lists.flat_map(|list| list.split(',')).any(|offer| {
+            let (offered, quality) = offer.split_once(';').unwrap_or((offer, "q=1"));
+            offered.trim().eq_ignore_ascii_case(self.name())
+                && quality.trim().trim_start_matches(['q', 'Q', '=']).parse() != Ok(0.0)
         })
     }
 
-    fn compress(self, plain: &[u8]) -> std::io::Result<Vec<u8>> {
+    pub fn compress(self, plain: &[u8]) -> std::io::Result<Vec<u8>> {
         match self {
             Self::Brotli => {
                 let mut writer = brotli::CompressorWriter::new(Vec::new(), 4096, 4, 20);
@@ -136,15 +139,6 @@ impl Encoding {
             }
         }
     }
-}
-
-fn listed(headers: &HeaderMap, name: header::HeaderName) -> impl Iterator<Item = &str> {
-    headers
-        .get_all(name)
-        .into_iter()
-        .filter_map(|list| list.to_str().ok())
-        .flat_map(|list| list.split(','))
-        .map(str::trim)
 }
 
 #[cfg(test)]

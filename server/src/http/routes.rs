@@ -1,10 +1,18 @@
-//! A router that knows its own routes, so that a test can insist on trying each.
+//! A router that meters its routes, and knows them, so that a test can insist on trying each.
+
+use std::sync::Arc;
 
 use axum::{
     Router,
+    extract::{FromRef, Request, State},
     handler::Handler,
     http::Method,
     routing::{MethodFilter, on},
+};
+
+use super::{
+    failure::Failure,
+    reception::{Anyone, Reception},
 };
 
 pub struct Routes<S> {
@@ -19,7 +27,27 @@ impl<S: Clone + Send + Sync + 'static> Default for Routes<S> {
 }
 
 impl<S: Clone + Send + Sync + 'static> Routes<S> {
-    pub fn get<T: 'static>(self, path: &'static str, handler: impl Handler<T, S>) -> Self {
+    /// The handler runs at its viewer's cost, in its turn. It must not wait on the network.
+    pub fn get<T: 'static>(self, path: &'static str, handler: impl Handler<T, S>) -> Self
+    where
+        Arc<Reception>: FromRef<S>,
+    {
+        let metered =
+            async move |State(state): State<S>, Anyone(viewer): Anyone, request: Request| {
+                let reception = Arc::<Reception>::from_ref(&state);
+                let answer =
+                    reception.services.base.cost.run(viewer, handler.call(request, state)).await;
+                answer.map_err(Failure::from)
+            };
+        self.on(Method::GET, path, metered)
+    }
+
+    /// For a handler that costs next to nothing, or that pays through the cache or [`service::Base::cost`] itself.
+    pub fn get_unmetered<T: 'static>(
+        self,
+        path: &'static str,
+        handler: impl Handler<T, S>,
+    ) -> Self {
         self.on(Method::GET, path, handler)
     }
 

@@ -44,13 +44,13 @@ pub fn routes(role: Role) -> Routes<AppState> {
         .with(|router| router.layer(CompressionLayer::new()))
         .merge(api.with(|router| router.layer(open_to_all())))
         .merge(pictures::routes())
-        .get("/assets/{name}", assets::serve)
-        .get("/favicon.ico", async |State(reception): State<Arc<Reception>>| {
+        .get_unmetered("/assets/{name}", assets::serve)
+        .get_unmetered("/favicon.ico", async |State(reception): State<Arc<Reception>>| {
             Redirect::temporary(reception.assets.icon)
         })
-        .get("/allfeeds.opml", async || {
+        .get_unmetered("/allfeeds.opml", async || {
             (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, "/river.opml")]).into_response()
         })
-        .get("/debug", async || Redirect::temporary("/sites"))
+        .get_unmetered("/debug", async || Redirect::temporary("/sites"))
         .with(|router| router.fallback(feeds::fallback.layer(open_to_all())))
 }

@@ -8,9 +8,9 @@ use app::data::{
 };
 use protocol::{
     Host, ItemKind, PageName, SafeHtml, Scheme, Timestamp,
-    changes::{Change, Fate, word_diff},
+    changes::{Change, Fate},
 };
-use service::river::Opened;
+use service::river::{Diff, Opened};
 use store::RiverItem;
 
 pub fn item_view(item: &RiverItem, snippet: Option<SafeHtml>) -> app::data::item::Item {
@@ -61,7 +61,7 @@ fn is_open_to_readers(host: &Host) -> bool {
     }
 }
 
-pub fn details(Opened { item, changes: stored, copies: twins }: Opened) -> Details {
+pub fn details(Opened { item, changes: stored, diffs, copies: twins }: Opened) -> Details {
     let own_time =
         twins.iter().find(|twin| twin.host == item.host).map_or(item.at, |own| own.updated_at);
     let twins = twins.into_iter().map(|twin| app::data::details::Twin {
@@ -79,11 +79,11 @@ pub fn details(Opened { item, changes: stored, copies: twins }: Opened) -> Detai
         link: PageName { host: twin.host, slug: item.slug.clone() }.link(twin.scheme),
     });
     let more_changes = if let Some(Change::More { count }) = stored.last() { *count } else { 0 };
-    let changes = stored.into_iter().filter_map(change_view).collect();
+    let changes = stored.into_iter().zip(diffs.iter()).filter_map(change_view).collect();
     Details { changes, more_changes, twins: twins.collect() }
 }
 
-fn change_view(change: Change) -> Option<app::data::details::Change> {
+fn change_view((change, diff): (Change, &Diff)) -> Option<app::data::details::Change> {
     let run = |fate| match fate {
         Fate::Kept => Run::Kept,
         Fate::Inserted => Run::Inserted,
@@ -93,9 +93,8 @@ fn change_view(change: Change) -> Option<app::data::details::Change> {
         Change::Added { text } => ("Added", vec![(Run::Inserted, text)]),
         Change::Moved { text } => ("Moved", vec![(Run::Kept, text)]),
         Change::Removed { text } => ("Removed", vec![(Run::Deleted, text)]),
-        Change::Changed { before, after } => {
-            let runs = word_diff(&before, &after).into_iter();
-            ("Changed", runs.map(|(fate, words)| (run(fate), words)).collect())
+        Change::Changed { .. } => {
+            ("Changed", diff.iter().map(|(fate, words)| (run(*fate), words.clone())).collect())
         }
         Change::More { .. } => return None,
     };

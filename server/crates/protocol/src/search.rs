@@ -36,12 +36,19 @@ impl Query {
         !self.0.is_empty() && self.0.iter().all(|term| terms.contains(term))
     }
 
+    /// Folding and stemming are dear, and neither changes the first letter of a word in ASCII.
+    fn may_hold(&self, word: &str) -> bool {
+        let first = word.as_bytes()[0].to_ascii_lowercase();
+        !first.is_ascii() || self.0.iter().any(|term| term.as_bytes().first() == Some(&first))
+    }
+
     /// A few dozen words around the first hit, with every hit marked.
     pub fn snippet(&self, text: &str) -> Option<SafeHtml> {
         const WORDS_BEFORE: usize = 12;
         const WORDS_SHOWN: usize = 44;
         let is_hit = |word: &Range<usize>| {
-            term(&text[word.clone()]).is_some_and(|term| self.0.contains(&term))
+            let word = &text[word.clone()];
+            self.may_hold(word) && term(word).is_some_and(|term| self.0.contains(&term))
         };
         let skipped = words(text).position(|word| is_hit(&word))?.saturating_sub(WORDS_BEFORE);
         let mut shown = words(text).skip(skipped).peekable();

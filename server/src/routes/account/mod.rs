@@ -29,7 +29,7 @@ use crate::{
 
 pub fn routes() -> Routes<AppState> {
     Routes::default()
-        .get("/login", show)
+        .get_unmetered("/login", show)
         .post("/login", sign_in)
         .post("/logout", sign_out)
         .get("/password", show_password)

@@ -21,7 +21,9 @@ use crate::{
 
 /// All that a process with the crawler's role serves.
 pub fn for_monitoring() -> Routes<AppState> {
-    Routes::default().get("/healthz", status::health).get("/metrics", metrics::report)
+    Routes::default()
+        .get_unmetered("/healthz", status::health)
+        .get_unmetered("/metrics", metrics::report)
 }
 
 pub fn routes() -> Routes<AppState> {
@@ -31,13 +33,13 @@ pub fn routes() -> Routes<AppState> {
     };
     Routes::default()
         .post("/ping", ping::receive)
-        .get("/api/v1/river", river::list)
-        .get("/api/v1/river/events", events::stream)
+        .get_unmetered("/api/v1/river", river::list)
+        .get_unmetered("/api/v1/river/events", events::stream)
         .get("/api/v1/sites", sites::list)
         .post("/api/v1/sites", sites::add)
         .get("/api/v1/sites/{host}", sites::show)
         .post("/api/v1/sites/{host}/check", sites::check)
-        .get("/api/v1/status", status::status)
+        .get_unmetered("/api/v1/status", status::status)
         .get("/api/v1/incidents", status::incidents)
         .get("/api/v1/rosters", rosters::list)
         .post("/api/v1/rosters", rosters::create)

@@ -53,11 +53,10 @@ async fn serve(
 ) -> Result<Response, Failure> {
     let feeds = &services.feeds;
     feeds.note_asked(viewer, address).await?;
-    let build = async {
-        Box::pin(feeds.prepare(viewer, address)).await?;
-        Ok(Box::pin(feeds.write(viewer, address)).await?)
-    };
-    let response = cache.answer(Key::Feed(address.clone()), headers, build).await?;
+    let prepare = async { Box::pin(feeds.prepare(viewer, address)).await };
+    let build = async { Box::pin(feeds.write(viewer, address)).await };
+    let response =
+        cache.answer(viewer, Key::Feed(address.clone()), headers, prepare, build).await?;
     if let Address::River { format: Format::Rss, query } = address {
         Box::pin(services.hub.keep_watching(query, asked)).await;
     }

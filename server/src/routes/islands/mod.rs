@@ -41,28 +41,38 @@ struct Caller {
     viewer: Viewer,
 }
 
+impl Caller {
+    async fn metered<T>(
+        &self,
+        work: impl Future<Output = service::Result<T>>,
+    ) -> Result<T, String> {
+        let done = self.services.base.cost.run(self.viewer, work).await;
+        done.flatten().map_err(|error| error.message)
+    }
+}
+
 #[async_trait::async_trait]
 impl Source for Caller {
     async fn preview_roster(&self, text: &str) -> Result<Preview, String> {
-        preview(&self.services, self.viewer, text).await.map_err(|error| error.message)
+        self.metered(preview(&self.services, self.viewer, text)).await
     }
 
     async fn suggest_members(&self, typed: &str) -> Result<Vec<Suggestion>, String> {
-        suggestions(&self.services, self.viewer, typed).await.map_err(|error| error.message)
+        self.metered(suggestions(&self.services, self.viewer, typed)).await
     }
 
     async fn stretch(&self, query: &str, before: Option<i64>) -> Result<Stretch, String> {
         let (rivers, viewer) = (&self.services.rivers, self.viewer);
-        let read = async {
-            let query = RiverQuery { before, ..RiverQuery::parse(query)? };
-            rivers.prepare(viewer, &query).await?;
+        let query =
+            RiverQuery { before, ..RiverQuery::parse(query).map_err(|error| error.message)? };
+        rivers.prepare(viewer, &query).await.map_err(|error| error.message)?;
+        self.metered(async {
             stretch(&self.services, viewer, &query, &rivers.scope(viewer, &query).await?).await
-        };
-        read.await.map_err(|error| error.message)
+        })
+        .await
     }
 
     async fn details(&self, number: i64) -> Result<Option<Details>, String> {
-        let opened = self.services.rivers.open(self.viewer, number).await;
-        Ok(opened.map_err(|error| error.message)?.map(details))
+        Ok(self.metered(self.services.rivers.open(self.viewer, number)).await?.map(details))
     }
 }

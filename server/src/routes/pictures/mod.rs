@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub fn routes() -> Routes<AppState> {
-    Routes::default().get("/flags/{host}", flag).get("/pictures/{id}", of_item)
+    Routes::default().get_unmetered("/flags/{host}", flag).get_unmetered("/pictures/{id}", of_item)
 }
 
 const SVG: &str = "image/svg+xml";

@@ -35,8 +35,12 @@ pub async fn show(
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
     let (mut query, mut problems) = (RiverQuery::default(), Vec::new());
+    let raw = raw.unwrap_or_default();
+    RiverQuery::check_length(
+        form_urlencoded::parse(raw.as_bytes()).filter(|(name, _)| name == "site").count(),
+    )?;
     // One wiki that has since gone must not cost a reader the rest of their list.
-    for (name, value) in form_urlencoded::parse(raw.unwrap_or_default().as_bytes()) {
+    for (name, value) in form_urlencoded::parse(raw.as_bytes()) {
         match name.as_ref() {
             "before" => query.before = value.parse().ok(),
             "site" => match admit(&services, page.viewer, &value).await {
@@ -48,6 +52,15 @@ pub async fn show(
     }
     // The stream and the feeds will take the list as a query, and so must accept it.
     let query = RiverQuery { before: query.before, ..RiverQuery::parse(&query.query_string())? };
+    services.base.cost.run(page.viewer, render(&services, &page, query, problems)).await?
+}
+
+async fn render(
+    services: &Services,
+    page: &Page,
+    query: RiverQuery,
+    problems: Vec<String>,
+) -> Result<Response, PageError> {
     let mut head =
         Head { title: "Following".into(), section: Section::Following, ..Head::default() };
     let (mut links, mut river) = (Vec::new(), None);
@@ -57,7 +70,7 @@ pub async fn show(
         links = feed_links(&query, &scope);
         links.push(("Search these wikis".into(), format!("/?{}", query.query_string())));
         river =
-            Some((outlook(&page, &query), stretch(&services, page.viewer, &query, &scope).await?));
+            Some((outlook(page, &query), stretch(services, page.viewer, &query, &scope).await?));
     }
     let sites = query.sites.iter().map(Host::to_string).collect();
     let body = move || view! { <FollowingPage sites problems links river /> }.into_any();

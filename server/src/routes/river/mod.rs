@@ -10,11 +10,11 @@ use crate::{http::routes::Routes, state::AppState};
 
 pub fn routes() -> Routes<AppState> {
     Routes::default()
-        .get("/", page::front)
-        .get("/river.html", page::front)
-        .get("/{host}/peers.html", page::peers)
-        .get("/{host}/{slug}/roster.html", page::wiki_roster)
-        .get("/rosters/{slug}", page::local_roster)
-        .get("/following", following::show)
+        .get_unmetered("/", page::front)
+        .get_unmetered("/river.html", page::front)
+        .get_unmetered("/{host}/peers.html", page::peers)
+        .get_unmetered("/{host}/{slug}/roster.html", page::wiki_roster)
+        .get_unmetered("/rosters/{slug}", page::local_roster)
+        .get_unmetered("/following", following::show)
         .get("/items/{id}", item::show)
 }

@@ -121,17 +121,18 @@ async fn show(asked: &Asked, query: RiverQuery) -> Result<Response, PageError> {
     };
     if !page.is_shared() {
         prepare.await?;
-        let (head, body) = compose(services, page, &query).await?;
-        return Ok(page.respond(head, body));
+        let own = async {
+            compose(services, page, &query).await.map(|(head, body)| page.respond(head, body))
+        };
+        return Ok(services.base.cost.run(page.viewer, own).await??);
     }
     let (minute, sites) = (page.now.0 / 60_000, services.status.census().total());
     let key = Key::RiverPage { query: query.clone().into(), minute, sites };
     let html = async {
-        prepare.await?;
         let (head, body) = compose(services, page, &query).await?;
         Ok(page.html(head, body).into_bytes())
     };
-    let mut response = cache.answer(key, headers, html).await?;
+    let mut response = cache.answer(page.viewer, key, headers, prepare, html).await?;
     response.headers_mut().append(header::VARY, HeaderValue::from_static("cookie"));
     Ok(response)
 }

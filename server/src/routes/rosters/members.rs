@@ -42,11 +42,12 @@ pub(super) async fn wiki(
     page: Page,
 ) -> Result<Response, PageError> {
     let name = format!("{host}/{slug}").parse().map_err(Failure::not_found)?;
-    show(&services, RosterName::Wiki(name), &page).await
+    services.rosters.ask_for(page.viewer, &name).await?;
+    services.base.cost.run(page.viewer, show(&services, RosterName::Wiki(name), &page)).await?
 }
 
 async fn show(services: &Services, name: RosterName, page: &Page) -> Result<Response, PageError> {
-    let roster = services.rosters.resolve(page.viewer, &name).await?;
+    let roster = services.rosters.stored(page.viewer, &name).await?;
     let heading = heading(services, page.viewer, &name, &roster).await?;
     let hosts: Vec<Host> = roster.members.iter().map(|member| member.host.clone()).collect();
     let wikis = services.sites.wikis(page.viewer, &hosts).await?;

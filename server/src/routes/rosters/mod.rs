@@ -24,5 +24,5 @@ pub fn routes() -> Routes<AppState> {
         .post("/rosters/{slug}/edit", editing::update.layer(roomy))
         .post("/rosters/{slug}/delete", deleting::delete)
         .post("/rosters/{slug}/restore", deleting::restore)
-        .get("/{host}/{slug}/members", members::wiki)
+        .get_unmetered("/{host}/{slug}/members", members::wiki)
 }

@@ -8,11 +8,11 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use futures::{Stream, StreamExt, TryStreamExt, stream};
+use futures::{StreamExt, stream};
 use policy::site::Site;
 use protocol::{Timestamp, feeds::csv};
 use serde_json::{Map, Value, json};
-use service::sites::Sites;
+use service::{Viewer, sites::Sites};
 
 use super::list_query::ListQuery;
 use crate::http::{
@@ -62,7 +62,7 @@ pub(super) async fn sites_csv(
     DashboardPage(page): DashboardPage,
     query: ListQuery,
 ) -> Result<Response, Failure> {
-    Ok(as_csv("sites", SITE_COLUMNS, sites.export(page.viewer, &query.selection()?).await?))
+    as_csv(&sites, page.viewer, &query, "sites", SITE_COLUMNS).await
 }
 
 pub(super) async fn instances_csv(
@@ -70,7 +70,7 @@ pub(super) async fn instances_csv(
     Anyone(viewer): Anyone,
     query: ListQuery,
 ) -> Result<Response, Failure> {
-    Ok(as_csv("instances", INSTANCE_COLUMNS, sites.export(viewer, &query.selection()?).await?))
+    as_csv(&sites, viewer, &query, "instances", INSTANCE_COLUMNS).await
 }
 
 pub(super) async fn instances_json(
@@ -79,7 +79,7 @@ pub(super) async fn instances_json(
     query: ListQuery,
 ) -> Result<Response, Failure> {
     let mut separator = "";
-    let objects = sites.export(viewer, &query.selection()?).await?.map_ok(move |sites| {
+    let write = move |sites: Vec<Site>| {
         let mut text = String::new();
         for site in &sites {
             let fields =
@@ -89,28 +89,30 @@ pub(super) async fn instances_json(
             separator = ",\n";
         }
         text
-    });
+    };
+    let objects = sites.export(viewer, &query.selection()?, write).await?;
     let literal = |text: &str| stream::iter([Ok(text.to_owned())]);
     let body = literal("{\"instances\":[\n").chain(objects).chain(literal("\n]}\n"));
     Ok(([(header::CONTENT_TYPE, "application/json")], Body::from_stream(body)).into_response())
 }
 
-fn as_csv(
+async fn as_csv(
+    sites: &Sites,
+    viewer: Viewer,
+    query: &ListQuery,
     name: &str,
     columns: &'static [Column],
-    batches: impl Stream<Item = service::Result<Vec<Site>>> + Send + 'static,
-) -> Response {
+) -> Result<Response, Failure> {
     let cell = |value| match value {
         Value::Null => String::new(),
         Value::String(text) => text,
         other => other.to_string(),
     };
     let heading = csv([columns.iter().map(|(name, _)| name.to_string())]);
-    let rows = batches.map(move |sites| {
-        csv(sites
-            .map_err(io::Error::other)?
-            .iter()
-            .map(|site| columns.iter().map(move |(_, value)| cell(value(site)))))
-    });
-    csv_download(name, Body::from_stream(stream::iter([heading]).chain(rows)))
+    let write = move |sites: Vec<Site>| {
+        csv(sites.iter().map(|site| columns.iter().map(move |(_, value)| cell(value(site)))))
+    };
+    let rows = sites.export(viewer, &query.selection()?, write).await?;
+    let rows = rows.map(|batch| batch.map_err(io::Error::other)?);
+    Ok(csv_download(name, Body::from_stream(stream::iter([heading]).chain(rows))))
 }

@@ -1,5 +1,6 @@
 //! The rules that every route and every fetch must keep, each in its one home.
 
 pub mod admission;
+pub mod cost;
 pub mod politeness;
 pub mod visibility;

@@ -1,5 +1,6 @@
 //! What every part of the service stands on.
 
+mod cost;
 mod error;
 mod limits;
 mod settings;
@@ -11,6 +12,7 @@ use protocol::{Clock, Timestamp};
 use store::Store;
 use tokio_util::sync::CancellationToken;
 
+pub use cost::Cost;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Limits;
 pub(crate) use limits::StreamSlot;
@@ -25,6 +27,7 @@ pub struct Base {
     pub crawling: Crawling,
     pub settings: Settings,
     pub limits: Limits,
+    pub cost: Cost,
     pub stop: CancellationToken,
 }
 
@@ -37,7 +40,16 @@ impl Base {
         settings: Settings,
     ) -> Self {
         let limits = Limits::new(settings.most_streams);
-        Self { store, client, clock, crawling, settings, limits, stop: CancellationToken::new() }
+        Self {
+            store,
+            client,
+            clock,
+            crawling,
+            settings,
+            limits,
+            cost: Cost::default(),
+            stop: CancellationToken::new(),
+        }
     }
 
     pub fn now(&self) -> Timestamp {

@@ -81,6 +81,14 @@ impl Address {
         }))
     }
 
+    /// Whether it is one of the whole river's few feeds, which no client can multiply.
+    pub fn is_the_whole_river(&self) -> bool {
+        let Self::River { query, format } = self else { return false };
+        let is_usual =
+            !matches!(format, Format::Jsonp(callback) if *callback != Callback::default());
+        is_usual && **query == RiverQuery::default()
+    }
+
     pub fn depends(&self) -> Depends {
         match self {
             Self::Site(host) => Depends::Site(host.clone()),

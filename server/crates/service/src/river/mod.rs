@@ -9,7 +9,11 @@ use std::{collections::HashSet, sync::Arc};
 
 use fetch::off_thread;
 use policy::{rules::visibility::shows_content, settings::HOUR, site::Site};
-use protocol::{Host, SafeHtml, Timestamp, changes::Change};
+use protocol::{
+    Host, SafeHtml, Timestamp,
+    changes::{Change, Fate, word_diff},
+    text::fingerprint,
+};
 use store::{RiverItem, Twin};
 
 use crate::{
@@ -34,10 +38,14 @@ pub struct Items {
     pub seq: i64,
 }
 
+pub type Diff = Vec<(Fate, String)>;
+
 /// An item with what it opens to.
 pub struct Opened {
     pub item: RiverItem,
     pub changes: Vec<Change>,
+    /// For each of the changes, its words if it changed a text.
+    pub diffs: Arc<[Diff]>,
     pub copies: Vec<Twin>,
 }
 
@@ -55,6 +63,8 @@ pub struct Rivers {
     rosters: Arc<Rosters>,
     /// A wiki is asked for its roll out of turn at most once an hour.
     asked_for_roll: moka::future::Cache<Host, ()>,
+    /// By the fingerprint of the texts.
+    diffs: moka::future::Cache<i64, Arc<[Diff]>>,
 }
 
 impl Rivers {
@@ -66,7 +76,11 @@ impl Rivers {
     ) -> Self {
         let asked_for_roll =
             moka::future::Cache::builder().time_to_live(HOUR).max_capacity(10_000).build();
-        Self { base, live, admission, rosters, asked_for_roll }
+        let weigh = |_: &i64, diffs: &Arc<[Diff]>| {
+            diffs.iter().flatten().map(|(_, words)| words.len() as u32 + 48).sum::<u32>() + 100
+        };
+        let diffs = moka::future::Cache::builder().weigher(weigh).max_capacity(8 << 20).build();
+        Self { base, live, admission, rosters, asked_for_roll, diffs }
     }
 
     pub async fn items(
@@ -99,7 +113,17 @@ impl Rivers {
         let store = &self.base.store;
         let Some(item) = store.item(id).await? else { return Ok(None) };
         let (changes, copies) = (store.changes(item.id).await?, store.twins(&item.slug).await?);
-        Ok(Some(Opened { item, changes, copies }))
+        let texts: Vec<[String; 2]> = (changes.iter())
+            .map(|change| match change {
+                Change::Changed { before, after } => [before.clone(), after.clone()],
+                _ => Default::default(),
+            })
+            .collect();
+        let key = fingerprint(texts.iter().flatten().map(String::as_str));
+        let compare = off_thread(usize::MAX, move || {
+            texts.iter().map(|[before, after]| word_diff(before, after)).collect()
+        });
+        Ok(Some(Opened { item, changes, diffs: self.diffs.get_with(key, compare).await, copies }))
     }
 
     /// By what is stored. [`Rivers::prepare_wiki`] fetches the rest.

@@ -39,15 +39,17 @@ pub fn parameter<T: FromStr<Err: Display>>(query: &str, name: &str) -> Result<Op
 }
 
 impl RiverQuery {
+    /// `sites` is how many wikis a query names.
+    pub fn check_length(sites: usize) -> Result<()> {
+        let why = || format!("site: at most {MOST_SITES} can be named; a roster takes more");
+        if sites > MOST_SITES { Err(Error::invalid(why())) } else { Ok(()) }
+    }
+
     pub fn parse(query: &str) -> Result<Self> {
         let mut sites: Vec<Host> = parameters(query, "site")?;
         sites.sort();
         sites.dedup();
-        if sites.len() > MOST_SITES {
-            return Err(Error::invalid(format!(
-                "site: at most {MOST_SITES} can be named; a roster takes more"
-            )));
-        }
+        Self::check_length(sites.len())?;
         Ok(Self {
             sites,
             roster: parameter(query, "roster")?,

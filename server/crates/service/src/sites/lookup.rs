@@ -2,13 +2,17 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use futures::{Stream, StreamExt, stream};
+use futures::{Stream, stream};
 use policy::{
-    rules::visibility::{Place, shows_content},
+    rules::{
+        cost::MOST_EXPORTS,
+        visibility::{Place, shows_content},
+    },
     site::Site,
 };
 use protocol::{Host, SiteKind, SiteState, Timestamp};
 use store::{Figures, ListedWiki, Population, SiteFilter, SiteOrder, SoftwareCount, StateChange};
+use tokio::sync::Semaphore;
 
 use crate::base::{Base, Error, Result, Viewer};
 
@@ -61,12 +65,13 @@ pub struct Profile {
 }
 
 pub struct Sites {
+    exports: Arc<Semaphore>,
     base: Arc<Base>,
 }
 
 impl Sites {
     pub(crate) fn new(base: Arc<Base>) -> Self {
-        Self { base }
+        Self { base, exports: Semaphore::new(MOST_EXPORTS).into() }
     }
 
     pub async fn find(&self, viewer: Viewer, place: Place, host: &Host) -> Result<Site> {
@@ -137,18 +142,34 @@ impl Sites {
         Ok(seen_by(viewer, place, sites))
     }
 
-    /// In batches. The order is fixed first, so that a site checked meanwhile is neither missed nor repeated.
-    pub async fn export(
+    /// The order is fixed first, so that a site checked meanwhile is neither missed nor repeated.
+    /// Each batch is read, and given to `write`, only when the reader wants more.
+    pub async fn export<T, W: FnMut(Vec<Site>) -> T>(
         &self,
         viewer: Viewer,
         selection: &Selection,
-    ) -> Result<impl Stream<Item = Result<Vec<Site>>> + use<>> {
+        write: W,
+    ) -> Result<impl Stream<Item = Result<T>> + use<T, W>> {
         let Selection { place, order, descending, .. } = *selection;
-        let base = self.base.clone();
-        let ids = base.store.site_ids(&selection.filter_for(viewer)?, order, descending).await?;
-        Ok(stream::iter(ids).chunks(EXPORT_BATCH).then(move |ids| {
-            let base = base.clone();
-            async move { Ok(seen_by(viewer, place, base.store.sites_numbered(&ids).await?)) }
+        let too_many =
+            |_| Error::too_many(format!("too many exports at once: the limit is {MOST_EXPORTS}"));
+        let seat = self.exports.clone().try_acquire_owned().map_err(too_many)?;
+        let ids =
+            self.base.store.site_ids(&selection.filter_for(viewer)?, order, descending).await?;
+        let export = (self.base.clone(), ids.into_iter(), write, seat);
+        Ok(stream::try_unfold(export, move |(base, mut ids, mut write, seat)| async move {
+            let batch: Vec<i64> = ids.by_ref().take(EXPORT_BATCH).collect();
+            if batch.is_empty() {
+                return Ok(None);
+            }
+            let read = async {
+                base.store
+                    .sites_numbered(&batch)
+                    .await
+                    .map(|sites| write(seen_by(viewer, place, sites)))
+            };
+            let written = base.cost.ticket_however_late(viewer).await.run(read).await?;
+            Ok(Some((written, (base, ids, write, seat))))
         }))
     }
 
@@ -190,7 +211,9 @@ impl Sites {
         if let Ok(host) = Host::parse(typed) {
             return Ok(host);
         }
-        let mut found = self.first(viewer, &Selection::wikis_like(typed), MOST_OFFERED).await?;
+        let like = Selection::wikis_like(typed);
+        let mut found =
+            self.base.cost.run(viewer, self.first(viewer, &like, MOST_OFFERED)).await??;
         let hosts: Vec<Host> = found.iter().map(|site| site.host.clone()).collect();
         found.retain(|site| site.home().is_none_or(|home| !hosts.contains(home)));
         let names: Vec<&str> = found.iter().map(|site| site.host.as_str()).collect();
