@@ -1,6 +1,8 @@
 //! Measures a release binary against the sandbox, and prints a Markdown table. Linux only.
 
+mod archive;
 mod crawling;
+mod crowd;
 mod federation;
 mod fleet;
 mod hostile;
@@ -39,6 +41,7 @@ enum Row {
     Queries,
     Steady,
     Hostile,
+    Crowd,
     Lopsided,
     Fleet,
 }
@@ -94,6 +97,7 @@ async fn main() -> ExitCode {
                 Row::Queries => scale::queries(&binary).await,
                 Row::Steady => scale::steady(&binary).await,
                 Row::Hostile => hostile::measure(&binary).await,
+                Row::Crowd => crowd::measure(&binary).await,
                 Row::Lopsided => lopsided::drill(&binary).await,
                 Row::Fleet => fleet::drill(&binary).await,
             }

@@ -3,41 +3,23 @@
 use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use protocol::{Host, Timestamp, search::Query};
-use sandbox::Sandbox;
-use sea_orm::sqlx::{self, AssertSqlSafe, Connection};
-use store::{Filter, Store};
+use protocol::search::Query;
+use sea_orm::sqlx;
+use store::Filter;
 
-use crate::{
-    compare_ms,
-    crawling::empty_wikis,
-    install::{Install, Server, client},
-    report,
-};
+use crate::{archive::Archive, compare_ms, install::{Server, client}, report};
 
-/// An installation with years of history, written in SQL since crawling it would take an hour.
-struct Archive {
-    install: Install,
-    store: Store,
-    hosts: Vec<Host>,
-    _sandbox: Sandbox,
-}
+
+
+
+
+
+
+
+
+
 
 impl Archive {
-    async fn new(binary: &Path, sites: usize, items: usize) -> Result<Self> {
-        let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?);
-        let store = install.store().await?;
-        let hosts = empty_wikis(&sandbox, &store, sites).await?;
-        let script = include_str!("archive.sql")
-            .replace("@sites", &sites.to_string())
-            .replace("@items", &items.to_string())
-            .replace("@now", &Timestamp::now().0.to_string());
-        let mut database = install.connect().await?;
-        sqlx::raw_sql(AssertSqlSafe(script)).execute(&mut database).await?;
-        database.close().await?;
-        Ok(Self { install, store, hosts, _sandbox: sandbox })
-    }
-
     /// Returns a job that reads a page of 50 items, and fails if that scans a table.
     async fn reading(&self, view: View, items: usize) -> Result<impl AsyncFn() -> Result<()>> {
         let (mut filter, mut before) = (Filter::default(), None);

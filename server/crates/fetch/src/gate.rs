@@ -114,12 +114,21 @@ impl Client {
     /// Keeps `delay` between the starts of any two requests to one origin.
     async fn take_turn(&self, url: &Url, host: &Host, delay: Duration) -> Result<(), FetchError> {
         let (now, delay) = (self.0.clock.now(), delay.min(LONGEST_WISH));
+        // With so few turns to go round, the site's own checks and pages come first.
+        if delay > self.0.timeout && !slot::is_leased(host) && self.has_due_work(host, now).await {
+            return wait_for(Passage::Deferred(delay)).await;
+        }
         let passage =
             self.0.wishes.take_turn(url.origin().ascii_serialization(), delay, self.0.timeout, now);
         if let Passage::After(wait) = passage {
             self.tell_other_processes(host, now + wait + delay).await;
         }
         wait_for(passage).await
+    }
+
+    async fn has_due_work(&self, host: &Host, now: Timestamp) -> bool {
+        let site = self.0.store.site(host).await.unwrap_or_default();
+        site.is_some_and(|site| site.has_due_work(now))
     }
 
     async fn dial(

@@ -110,6 +110,11 @@ impl Sandbox {
         self.nameserver
     }
 
+    /// For testing a refusal: nothing answers there.
+    pub fn resolve_to(&self, host: &Host, address: std::net::Ipv4Addr) {
+        self.world.lock().addresses.insert(host.name().into(), address);
+    }
+
     pub fn silence_dns(&self, silent: bool) {
         self.world.lock().dns_is_silent = silent;
     }

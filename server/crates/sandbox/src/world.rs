@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    net::Ipv4Addr,
     ops::Range,
     time::Duration,
 };
@@ -21,6 +22,8 @@ pub(crate) struct World {
     pub latency: Option<Range<Duration>>,
     /// Names that resolve, though no site is left behind them.
     pub empty_names: HashSet<String>,
+    /// Names that resolve to something else than loopback.
+    pub addresses: HashMap<String, Ipv4Addr>,
     pub dns_is_silent: bool,
     pub dns_drops_ipv6: bool,
     pub record: Record,

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use axum::{Json, extract::State, http::Uri};
-use protocol::import::named_wiki;
 use serde_json::{Value, json};
 use service::{river::parameter, sites::Admission};
 
 use crate::http::{failure::Failure, reception::Anonymous};
+
+
 
 pub(super) async fn receive(
     State(admission): State<Arc<Admission>>,
@@ -17,10 +18,6 @@ pub(super) async fn receive(
 ) -> Result<Json<Value>, Failure> {
     let url: Option<String> =
         parameter(&form, "url")?.or(parameter(uri.query().unwrap_or_default(), "url")?);
-    let url = url.ok_or_else(|| {
-        Failure::bad_request("send the form field url, with the address of the wiki that changed")
-    })?;
-    let host = named_wiki(&url).map_err(Failure::bad_request)?;
-    admission.ping(viewer, &host).await?;
+    let host = admission.ping(viewer, url).await?;
     Ok(Json(json!({ "success": true, "msg": format!("{host} will be checked soon") })))
 }

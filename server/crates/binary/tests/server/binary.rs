@@ -9,7 +9,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use sea_orm::sqlx::{self, AssertSqlSafe, Connection, PgConnection};
+use sea_orm::{
+    ConnectionTrait,
+    sqlx::{self, AssertSqlSafe, Connection, PgConnection},
+};
 use serde_json::Value;
 use store::{Location, Store};
 use tempfile::TempDir;
@@ -84,6 +87,17 @@ impl Install {
 
     pub async fn store(&self) -> Store {
         Store::open(&self.database.parse::<Location>().unwrap()).await.unwrap()
+    }
+
+    /// Runs SQL behind the store's back.
+    pub async fn execute(&self, sql: &str) {
+        let url = match self.database.parse().unwrap() {
+            Location::Sqlite(path) => format!("sqlite://{}", path.display()),
+            Location::Postgres(url) => url,
+        };
+        let connection = sea_orm::Database::connect(url).await.unwrap();
+        connection.execute_unprepared(sql).await.unwrap();
+        connection.close().await.unwrap();
     }
 
     /// `line` is split at spaces.

@@ -30,6 +30,7 @@ alerts = { webhook = "", heartbeat = "" }
 title = "Écluse \"5\""
 contact = "river@example.org"
 public_dashboard = false
+public_api = false
 trusted_proxies = ["127.0.0.1/32"]
 [feeds]
 river_limit = 40

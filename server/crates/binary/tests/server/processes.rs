@@ -170,7 +170,9 @@ async fn a_disk_with_no_room_for_an_item_keeps_the_crawl_paused_until_there_is()
     let (sandbox, hosts) = federation(&install, 1, 1).await;
     install.run("crawl --once").await.succeeds();
     let mut database = SqliteConnection::connect(&install.database).await.unwrap();
-    let fill = "CREATE TRIGGER no_room BEFORE INSERT ON items BEGIN SELECT RAISE(ABORT, 'disk is full'); END";
+    // A table that has used up its row numbers gives SQLite's code for a full disk.
+    let fill = "CREATE TABLE spent (id INTEGER PRIMARY KEY AUTOINCREMENT); INSERT INTO spent VALUES (9223372036854775807);
+                CREATE TRIGGER no_room BEFORE INSERT ON items BEGIN INSERT INTO spent VALUES (NULL); END";
     sqlx::raw_sql(fill).execute(&mut database).await.unwrap();
     sandbox.edit(&hosts[0], "Meanwhile", "Written while it was full.", Timestamp::now());
     let server = install.serve("").await;

@@ -11,6 +11,7 @@ use std::{fs, path::PathBuf};
 use protocol::Host;
 use sandbox::{Answer, Behaviour};
 use serde_json::Value;
+use store::{SiteFilter, SiteOrder};
 
 use crate::{
     binary::{Install, administer, postgres},
@@ -29,6 +30,11 @@ fn json(release: &str, name: &str) -> serde_json::Map<String, Value> {
 
 /// The service on that release's database, and what the release answered from it.
 async fn upgraded(release: &str) -> (Service, serde_json::Map<String, Value>) {
+    let (install, answers) = as_released(release).await;
+    (serve(install).await, answers)
+}
+
+async fn as_released(release: &str) -> (Install, serde_json::Map<String, Value>) {
     let install = Install::new().await;
     let answers = if postgres().is_some() {
         let dump = fs::read_to_string(fixture(release, "postgres.sql")).unwrap();
@@ -38,7 +44,7 @@ async fn upgraded(release: &str) -> (Service, serde_json::Map<String, Value>) {
         fs::copy(fixture(release, "sqlite.db"), &install.database).unwrap();
         json(release, "sqlite-answers.json")
     };
-    (serve(install).await, answers)
+    (install, answers)
 }
 
 async fn serve(install: Install) -> Service {
@@ -139,4 +145,22 @@ async fn the_wikis_that_8b9c339_stored_twice_are_joined_and_no_feed_gets_another
     service.sandbox.reset_path(&orchard, "/ghost.json");
     service.after(HOUR).await;
     assert_eq!(service.titles("q=missing").await, ["Ghost"]);
+}
+
+#[tokio::test]
+async fn faults_stored_as_sentences_keep_their_meaning_and_lose_a_refused_address() {
+    use protocol::Fault::*;
+    for fault in
+        [NoSuchName, DnsFailure, NoConnection, Timeout, Tls, Status(502), WrongContent, Forbidden]
+    {
+        let (install, _) = as_released(RELEASES[0]).await;
+        let update =
+            "UPDATE sites SET check_error = '10.1.2.3 is a private or reserved address', fault =";
+        install.execute(&format!("{update} '{}'", fault.label())).await;
+        let sites =
+            install.store().await.sites(&SiteFilter::default(), SiteOrder::Host, false, 0, 1).await;
+        let health = sites.unwrap().remove(0).health;
+        assert_eq!(health.fault, Some(fault));
+        assert_eq!(health.check_error.unwrap().contains("10.1.2.3"), fault != Forbidden);
+    }
 }

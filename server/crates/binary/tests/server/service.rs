@@ -25,7 +25,7 @@ pub struct Service {
     pub process: Process,
     web: JoinHandle<()>,
     http: reqwest::Client,
-    install: Install,
+    pub install: Install,
 }
 
 impl Service {

@@ -79,7 +79,7 @@ impl Visited {
             let web = story.second_client().await;
             let roster = Include::Roster(format!("{site}/friends").parse().unwrap());
             let album = format!("{}/album", story.sandbox.host("gallery")).parse().unwrap();
-            match self.minute / step % 4 {
+            match self.minute / step % 3 {
                 _ if story.site(site).await.kind == protocol::SiteKind::Instance => {}
                 1 => drop(web.read_roster(&story.store, &roster, &AtomicUsize::new(0)).await),
                 2 => drop(web.picture(&album, Scheme::Http, "a").await),

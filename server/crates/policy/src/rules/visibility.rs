@@ -90,9 +90,7 @@ impl Audience {
         if !(shows_content(site.health.state) || self == Self::Operator && is_on_a_page) {
             site.facts = Facts::default();
             (site.health.page_error, site.health.recent_checks) = (None, String::new());
-            // The earlier reasons tell when it was last edited.
-            let last_reason = site.schedule.reasons.lines().last().unwrap_or_default().into();
-            (site.schedule.reasons, site.schedule.active) = (last_reason, false);
+            site.schedule.active = false;
         }
         site
     }

@@ -173,7 +173,8 @@ impl Schedule {
                 }
             }
             SiteState::Unresolvable => interval.reasons.push(Reason::Unresolvable),
-            SiteState::Private | SiteState::Blocked => interval.reasons.push(Reason::Private),
+            // The other reasons would tell when it was last edited.
+            SiteState::Private | SiteState::Blocked => interval.reasons = vec![Reason::Private],
             SiteState::New | SiteState::Up if inputs.condition.troubled_since.is_some() => {
                 let verdict_is_near = (1..FAILURES_TO_FALL).contains(&inputs.condition.failures);
                 let retry = if verdict_is_near { fastest } else { (troubled_for / 2).max(fastest) };

@@ -90,6 +90,13 @@ impl Site {
         }
     }
 
+    /// Whether a check is due, or the reading of a page.
+    pub fn has_due_work(&self, now: Timestamp) -> bool {
+        let may_be_read = self.health.state == SiteState::Up && self.schedule.read_rank.is_some();
+        self.schedule.next_check_at <= now
+            || may_be_read && self.schedule.read_after.is_some_and(|after| after <= now)
+    }
+
     /// Whether its next answer is its first, or its first after a fall.
     pub fn is_unsettled(&self) -> bool {
         self.facts.first_read_at.is_none() || self.health.state.is_unreachable()

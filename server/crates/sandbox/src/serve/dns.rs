@@ -1,5 +1,7 @@
 //! Just enough of a name server (RFC 1035) to resolve the sandbox's sites, or to fall silent.
 
+use std::net::Ipv4Addr;
+
 use tokio::net::UdpSocket;
 
 use super::Shared;
@@ -8,8 +10,8 @@ use crate::{Drill, world::World};
 const HEADER_LENGTH: usize = 12;
 const TYPE_A: [u8; 2] = [0, 1];
 const NO_SUCH_NAME: u8 = 3;
-/// The name that was asked for, type A, class IN, not to be cached, 127.0.0.1.
-const LOOPBACK_RECORD: [u8; 16] = [0xc0, 12, 0, 1, 0, 1, 0, 0, 0, 0, 0, 4, 127, 0, 0, 1];
+/// The name that was asked for, type A, class IN, not to be cached. Four bytes follow.
+const RECORD: [u8; 12] = [0xc0, 12, 0, 1, 0, 1, 0, 0, 0, 0, 0, 4];
 
 pub(crate) async fn dns(socket: UdpSocket, world: Shared) {
     let mut query = [0; 512];
@@ -37,11 +39,13 @@ fn reply(query: &[u8], world: &World) -> Option<Vec<u8>> {
     if world.dns_drops_ipv6 && !wants_ipv4 {
         return None;
     }
-    let exists = labels.is_empty() || world.has_name(&labels.join("."));
+    let name = labels.join(".");
+    let exists = labels.is_empty() || world.has_name(&name);
     let has_address = exists && !labels.is_empty() && wants_ipv4;
 
     let flags = [0x81, 0x80 | if exists { 0 } else { NO_SUCH_NAME }];
     let counts = [0, 1, 0, u8::from(has_address), 0, 0, 0, 0];
-    let record = if has_address { &LOOPBACK_RECORD[..] } else { &[] };
-    Some([&query[..2], &flags, &counts, question, record].concat())
+    let address = world.addresses.get(&name).unwrap_or(&Ipv4Addr::LOCALHOST).octets();
+    let record = if has_address { [&RECORD[..], &address].concat() } else { Vec::new() };
+    Some([&query[..2], &flags, &counts, question, &record].concat())
 }

@@ -10,7 +10,7 @@ use policy::{
     },
     site::Site,
 };
-use protocol::{FoundBy, Host, SiteKind, SiteState};
+use protocol::{FoundBy, Host, SiteKind, SiteState, import::named_wiki};
 use store::NewSite;
 use tokio::time::Instant;
 
@@ -54,9 +54,16 @@ impl Admission {
         Ok(self.base.store.site(host).await?.map_or(Standing::Unknown, known))
     }
 
-    /// Somebody says that this wiki has changed.
-    pub async fn ping(&self, viewer: Viewer, host: &Host) -> Result<()> {
+    /// Somebody says that the wiki at this address has changed. Returns its name.
+    pub async fn ping(&self, viewer: Viewer, url: Option<String>) -> Result<Host> {
         self.base.limits.allow_ping(viewer)?;
+        let missing =
+            || Error::invalid("send the form field url, with the address of the wiki that changed");
+        let host = named_wiki(&url.ok_or_else(missing)?).map_err(Error::invalid)?;
+        self.take_ping(viewer, &host).await.map(|()| host)
+    }
+
+    async fn take_ping(&self, viewer: Viewer, host: &Host) -> Result<()> {
         let site = match self.base.store.site(host).await?.filter(|site| !site.candidate) {
             None => return self.queue_candidate(host, viewer).await,
             Some(site) if site.health.state == SiteState::Blocked => site,

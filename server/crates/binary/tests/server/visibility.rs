@@ -1,0 +1,121 @@
+//! What is withheld, and from whom.
+
+use protocol::{FoundBy, Host};
+use reqwest::Method;
+use sandbox::Behaviour;
+use serde_json::{Value, json};
+use store::NewSite;
+
+use crate::{
+    binary::Install,
+    service::{HOUR, Service, TOKEN, assert_refused},
+};
+
+#[tokio::test]
+async fn a_wiki_that_turns_private_leaves_the_counts_of_copies_and_the_rosters_that_drew_on_it() {
+    let service = Service::start().await;
+    let (hive, loom) = (service.wiki("hive", &["Wax"]).await, service.wiki("loom", &["Wax"]).await);
+    let (kiln, ash) = (service.wiki("kiln", &["Wax"]).await, service.wiki("ash", &["Soot"]).await);
+    let roster = |text: String| json!({"type": "roster", "text": text});
+    service.sandbox.add_item(&hive, "Friends", roster(ash.to_string()), service.now());
+    service.sandbox.add_item(
+        &loom,
+        "Circle",
+        roster(format!("{kiln}\nROSTER {hive}/friends")),
+        service.now(),
+    );
+    service.crawl().await;
+    let local = json!({"title": "Ours", "text": format!("ROSTER {hive}/friends")});
+    service.as_operator(Method::POST, "/api/v1/rosters", local).await;
+    let seen = async || {
+        let river = service.json(&format!("/api/v1/river?site={kiln}")).await;
+        let (theirs, ours) = (format!("/{loom}/circle/roster.opml"), "/rosters/ours/roster.opml");
+        let others = river["items"][0]["twins"].as_i64().unwrap();
+        (others, service.listed(&theirs).await.len(), service.listed(ours).await.len())
+    };
+    assert_eq!(seen().await, (2, 2, 1));
+
+    service.sandbox.set_site(&hive, Behaviour::LoginOnly);
+    service.after(HOUR).await;
+    assert_eq!(seen().await, (1, 1, 0));
+    assert_refused(service.get(&format!("/{hive}/friends/roster.opml")).await, 403, "private")
+        .await;
+    assert!(service.text("/sites.csv").await.contains(&format!("{hive},wiki,private,false,0,")));
+
+    service.sandbox.set_site(&hive, Behaviour::Normal);
+    service.after(HOUR).await;
+    assert_eq!(seen().await, (2, 2, 1));
+}
+
+#[tokio::test]
+async fn hiding_the_dashboard_says_that_the_api_still_lists_and_offers_to_close_that_too() {
+    let service = Service::start().await;
+    let choose = async |form: (&str, bool)| {
+        let request = service.request(Method::POST, "/dashboard/visibility").bearer_auth(TOKEN);
+        let notice = request.form(&[form]).send().await.unwrap().headers()["set-cookie"].clone();
+        let notice = notice.to_str().unwrap().split(';').next().unwrap();
+        let dashboard = service.request(Method::GET, "/dashboard").bearer_auth(TOKEN);
+        dashboard.header("cookie", notice).send().await.unwrap().text().await.unwrap()
+    };
+    let statuses = async || {
+        let mut statuses = Vec::new();
+        for path in ["/dashboard", "/api/v1/sites", "/api/v1/incidents"] {
+            statuses.push(service.get(path).await.status().as_u16());
+        }
+        statuses
+    };
+    let page = choose(("public", false)).await;
+    assert!(page.contains("Only you can now see the dashboard. The API still lists every site"));
+    assert!(page.contains("Close the API’s lists"));
+    assert_eq!(statuses().await, [401, 200, 200]);
+
+    assert!(!choose(("public_api", false)).await.contains("still lists"));
+    assert_eq!(statuses().await, [401, 401, 401]);
+}
+
+#[tokio::test]
+async fn only_the_operator_sees_the_private_address_that_a_name_leads_to() {
+    let service = Service::on(Install::new().await, |settings, sandbox| {
+        settings.nameserver = Some(sandbox.nameserver())
+    })
+    .await;
+    let [known, asked]: [Host; 2] =
+        ["known.test", "asked.test"].map(|name| service.sandbox.add_wiki(name));
+    for host in [&known, &asked] {
+        service.sandbox.resolve_to(host, [10, 1, 2, 3].into());
+    }
+    let sites = vec![NewSite::wiki(known.clone(), FoundBy::Operator)];
+    service.process.store.add_sites(sites, service.now()).await.unwrap();
+    service.crawl().await;
+
+    for path in [
+        format!("/{asked}/rss.xml"),
+        format!("/{asked}/friends/roster.opml"),
+        format!("/is-my-wiki-here?host={asked}"),
+        format!("/sites/{known}"),
+        format!("/api/v1/sites/{known}"),
+        "/sites.csv".into(),
+    ] {
+        let text = service.while_crawling(service.get(&path)).await.text().await.unwrap();
+        assert!(text.contains("not on loopback") && !text.contains("10.1.2.3"), "{path}: {text}");
+    }
+    let own =
+        service.as_operator(Method::GET, &format!("/api/v1/sites/{known}"), Value::Null).await;
+    assert!(own.text().await.unwrap().contains("(it is 10.1.2.3)"));
+}
+
+#[tokio::test]
+async fn a_process_without_the_settings_file_leaves_its_blocks_alone() {
+    let install = Install::new().await;
+    install.write("blocks.toml", "feeds.blocked = ['*.spam.localhost']");
+    let blocks = async || install.store().await.blocks().await.unwrap().len();
+    let _server = install.serve("--config blocks.toml").await;
+
+    let mut without_file = install.command("crawl --once");
+    assert!(without_file.env_remove("TRIBUTARY_CONFIG").output().await.unwrap().status.success());
+    assert_eq!(blocks().await, 1);
+
+    install.write("blocks.toml", "");
+    install.run("crawl --once --config blocks.toml").await.succeeds();
+    assert_eq!(blocks().await, 0);
+}
