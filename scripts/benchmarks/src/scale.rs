@@ -7,17 +7,12 @@ use protocol::search::Query;
 use sea_orm::sqlx;
 use store::Filter;
 
-use crate::{archive::Archive, compare_ms, install::{Server, client}, report};
-
-
-
-
-
-
-
-
-
-
+use crate::{
+    archive::Archive,
+    compare_ms,
+    install::{Server, client},
+    report,
+};
 
 impl Archive {
     /// Returns a job that reads a page of 50 items, and fails if that scans a table.

@@ -8,8 +8,6 @@ use service::{river::parameter, sites::Admission};
 
 use crate::http::{failure::Failure, reception::Anonymous};
 
-
-
 pub(super) async fn receive(
     State(admission): State<Arc<Admission>>,
     Anonymous(viewer): Anonymous,

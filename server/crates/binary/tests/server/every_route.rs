@@ -49,7 +49,7 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("GET /fn/river", "/fn/river?query=site%3DWIKI", Open, WikiText),
     ("GET /fn/details", "/fn/details?number=ITEM", Open, WikiText),
     ("POST /fn/roster-preview", "/fn/roster-preview?text=ROSTER+WIKI/friends", Open, WikiText),
-    ("POST /fn/roster-suggestions", "/fn/roster-suggestions?typed=friends+of+SECRET", Open, WikiText),
+    ("POST /fn/roster-suggestions", "/fn/roster-suggestions?typed=SECRET", Open, WikiText),
     ("GET /rosters", "", Open, WikiText),
     ("GET /rosters/{slug}", "/rosters/all", Open, WikiText),
     ("GET /rosters/{slug}/members", "/rosters/all/members", Open, WikiName),

@@ -169,6 +169,9 @@ impl Live {
         if items.len() > EVENTS_KEPT {
             (state.recent, state.complete_after) = (VecDeque::new(), current.river);
         } else {
+            // A stream that resumes must not be shown what has since been withheld.
+            let changed: HashSet<i64> = items.iter().map(|item| item.id).collect();
+            state.recent.retain(|event| !changed.contains(&event.item.id));
             state.recent.extend(items.into_iter().map(Event::new));
         }
         while state.recent.len() > EVENTS_KEPT {

@@ -73,7 +73,7 @@ impl Store {
         let known: Vec<String> =
             Migrator::migrations().iter().map(|migration| migration.name().to_owned()).collect();
         let applied: Vec<String> = match self.has_schema().await? {
-            true => Sql::new("SELECT version FROM seaql_migrations").column(&self.reader).await?,
+            true => Sql::new("SELECT version FROM seaql_migrations").column(&self.writer).await?,
             false => Vec::new(),
         };
         if let Some(unknown) = applied.iter().find(|name| !known.contains(name)) {
@@ -95,7 +95,7 @@ impl Store {
             true => "SELECT count(*) FROM sqlite_master WHERE name = 'seaql_migrations'",
             false => "SELECT count(to_regclass('seaql_migrations'))",
         };
-        Ok(Sql::new(query).number(&self.reader).await? > 0)
+        Ok(Sql::new(query).number(&self.writer).await? > 0)
     }
 
     pub fn location(&self) -> &Location {
@@ -168,9 +168,8 @@ async fn sqlite(path: &Path) -> sqlx::Result<Pools> {
             .test_before_acquire(false)
     };
     let writer = pool(1).connect_with(options.clone().pragma("cache_size", "-16000")).await?;
-    let reader = pool(4)
-        .connect_with(options.pragma("query_only", "ON").pragma("cache_size", "-4000"))
-        .await?;
+    // Not before the migrations: a statement prepared against the old schema would have the old columns.
+    let reader = pool(4).connect_lazy_with(options.pragma("query_only", "ON").pragma("cache_size", "-4000"));
     Ok((
         SqlxSqliteConnector::from_sqlx_sqlite_pool(reader),
         SqlxSqliteConnector::from_sqlx_sqlite_pool(writer),
