@@ -3,129 +3,14 @@
 //! [`Sandbox`] is a handle on a shared model of the world. `serve` answers requests from that
 //! model, choosing the site by the Host header, and `story` fills it with pages worth reading.
 
-mod behaviour;
-mod drill;
-mod editing;
-mod folder;
-mod instance;
-mod page;
-mod record;
+mod handle;
 mod serve;
 mod story;
-mod wiki;
 mod world;
 
-use std::{
-    io,
-    net::{Ipv4Addr, SocketAddr},
-    sync::Arc,
-};
-
-pub use behaviour::{Answer, Behaviour};
-pub use drill::Drill;
-pub use instance::{DOOMED_RELEASE, Instance};
-use parking_lot::Mutex;
-use protocol::Host;
-pub use record::Request;
-use serve::{Authority, services};
+pub use handle::Sandbox;
 pub use story::lopsided::{Lopsided, Shape};
-use tokio::net::{TcpListener, UdpSocket};
-use tokio_util::sync::{CancellationToken, DropGuard};
-use world::World;
-
-/// Serves until its last clone is dropped.
-#[derive(Clone)]
-pub struct Sandbox {
-    world: Arc<Mutex<World>>,
-    authority: Arc<Authority>,
-    port: u16,
-    nameserver: SocketAddr,
-    _running: Arc<DropGuard>,
-}
-
-impl Sandbox {
-    pub async fn start() -> io::Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let stop = CancellationToken::new();
-        let sandbox = Self {
-            world: Arc::default(),
-            authority: Arc::new(Authority::new().map_err(io::Error::other)?),
-            port: listener.local_addr()?.port(),
-            nameserver: socket.local_addr()?,
-            _running: Arc::new(stop.clone().drop_guard()),
-        };
-        serve::http(listener, sandbox.world.clone(), sandbox.authority.clone(), stop.clone())?;
-        tokio::spawn(stop.run_until_cancelled_owned(serve::dns(socket, sandbox.world.clone())));
-        Ok(sandbox)
-    }
-
-    pub fn port(&self) -> u16 {
-        self.port
-    }
-
-    /// `orchard.farm` is `orchard.farm.localhost:PORT`. A name that ends in `.test` is kept as it
-    /// is, and can be reached only through [`Self::nameserver`].
-    ///
-    /// # Panics
-    /// If `name` cannot be part of a domain name.
-    pub fn host(&self, name: &str) -> Host {
-        self.try_host(name).expect("a site in the sandbox needs a valid name")
-    }
-
-    fn try_host(&self, name: &str) -> Option<Host> {
-        let is_whole = matches!(name.rsplit('.').next(), Some("localhost" | "test"));
-        let ending = if is_whole { "" } else { ".localhost" };
-        Host::parse(&format!("{name}{ending}:{}", self.port)).ok()
-    }
-
-    pub fn directory_url(&self) -> String {
-        self.service_url("directory", services::DIRECTORY)
-    }
-
-    pub fn canary_url(&self) -> String {
-        self.service_url("canary", services::CANARY)
-    }
-
-    /// An rssCloud hub. To make it fail, give `host("hub")` a [`Behaviour`].
-    pub fn hub_url(&self) -> String {
-        self.service_url("hub", services::HUB)
-    }
-
-    /// Takes JSON. To make it fail, give `host("webhook")` a [`Behaviour`].
-    pub fn webhook_url(&self) -> String {
-        self.service_url("webhook", services::WEBHOOK)
-    }
-
-    fn service_url(&self, name: &str, path: &str) -> String {
-        format!("http://{}{path}", self.host(name))
-    }
-
-    pub fn list_in_directory(&self, host: &Host) {
-        self.world.lock().directory.insert(host.clone());
-    }
-
-    /// A DNS server that gives 127.0.0.1 for every site here, and knows no other name.
-    pub fn nameserver(&self) -> SocketAddr {
-        self.nameserver
-    }
-
-    /// For testing a refusal: nothing answers there.
-    pub fn resolve_to(&self, host: &Host, address: std::net::Ipv4Addr) {
-        self.world.lock().addresses.insert(host.name().into(), address);
-    }
-
-    pub fn silence_dns(&self, silent: bool) {
-        self.world.lock().dns_is_silent = silent;
-    }
-
-    /// Leaves questions for IPv6 addresses unanswered, as some routers and name servers do.
-    pub fn drop_ipv6_questions(&self) {
-        self.world.lock().dns_drops_ipv6 = true;
-    }
-
-    /// The certificate, in DER, that a client must trust to reach the HTTPS sites.
-    pub fn root_certificate(&self) -> Vec<u8> {
-        self.authority.root()
-    }
-}
+pub use world::behaviour::{Answer, Behaviour};
+pub use world::drill::Drill;
+pub use world::instance::{DOOMED_RELEASE, Instance};
+pub use world::record::Request;

@@ -22,8 +22,8 @@ use tokio::{
 use tokio_rustls::{LazyConfigAcceptor, server::TlsStream};
 use tokio_util::{either::Either, sync::CancellationToken};
 
-use super::{Authority, Shared};
-use crate::Drill;
+use super::{Shared, tls::Authority};
+use crate::world::drill::Drill;
 
 /// The first byte of every TLS handshake.
 const TLS_HELLO: u8 = 0x16;

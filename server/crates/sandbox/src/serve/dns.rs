@@ -5,7 +5,7 @@ use std::net::Ipv4Addr;
 use tokio::net::UdpSocket;
 
 use super::Shared;
-use crate::{Drill, world::World};
+use crate::world::{World, drill::Drill};
 
 const HEADER_LENGTH: usize = 12;
 const TYPE_A: [u8; 2] = [0, 1];

@@ -13,13 +13,14 @@ use std::{io, sync::Arc};
 
 use axum::Router;
 use connection::{Door, Line};
-pub(crate) use dns::dns;
 use parking_lot::Mutex;
-pub(crate) use tls::Authority;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use crate::world::World;
+
+pub(crate) use dns::dns;
+pub(crate) use tls::Authority;
 
 type Shared = Arc<Mutex<World>>;
 

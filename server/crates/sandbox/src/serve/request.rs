@@ -14,10 +14,10 @@ use protocol::{Host, Scheme};
 use tokio::time::{Instant, sleep};
 
 use super::{Shared, connection::Line, services, wiki_routes};
-use crate::{
-    Answer, Behaviour, Request,
-    record::{copy_headers, keep},
-    world::World,
+use crate::world::{
+    World,
+    behaviour::{Answer, Behaviour},
+    record::{Request, copy_headers, keep},
 };
 
 const DRIP_EVERY: Duration = Duration::from_millis(20);

@@ -1,7 +1,7 @@
 //! What is neither wiki nor instance: the directory, a canary, an rssCloud hub and a webhook.
 
 use super::request::Asked;
-use crate::{Answer, record::keep, wiki::Wiki, world::World};
+use crate::world::{World, behaviour::Answer, record::keep, wiki::Wiki};
 
 pub(crate) const DIRECTORY: &str = "/logs/online";
 pub(crate) const CANARY: &str = "/canary";

@@ -3,7 +3,7 @@
 use html_escape::encode_text;
 use protocol::{Host, markup, page::Page};
 
-use crate::{Answer, wiki::Wiki};
+use crate::world::{behaviour::Answer, wiki::Wiki};
 
 const STYLE: &str = "body{margin:0;background:#eee;color:#222;font:17px/1.5 system-ui,sans-serif}\
     main{box-sizing:border-box;max-width:34rem;min-height:100vh;margin:auto;padding:1.5rem 2rem;\

@@ -4,7 +4,7 @@ use protocol::Host;
 use serde_json::{Value, json};
 
 use super::{flag, request::Asked, view};
-use crate::{Answer, wiki::Sitemap, world::World};
+use crate::world::{World, behaviour::Answer, wiki::Sitemap};
 
 const SITEMAP: &str = "/system/sitemap.json";
 

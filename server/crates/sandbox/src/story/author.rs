@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 use serde_json::{Value, json};
 
 use super::subject::Subject;
-use crate::{
+use crate::world::{
     page::{Page, paragraph},
     wiki::slug_of,
 };

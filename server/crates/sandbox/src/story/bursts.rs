@@ -6,7 +6,10 @@ use protocol::{Host, Timestamp};
 use rand::RngExt;
 
 use super::{author::Author, subject::Subject};
-use crate::{Sandbox, page::Page, wiki::slug_of, world::World};
+use crate::{
+    handle::Sandbox,
+    world::{World, page::Page, wiki::slug_of},
+};
 
 /// Edits stay on a few wikis, as real ones do, and so the crawler checks those often.
 const BUSY_WIKIS: usize = 8;

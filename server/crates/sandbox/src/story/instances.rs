@@ -4,7 +4,10 @@ use protocol::Host;
 use rand::RngExt;
 
 use super::{author::Author, populate::numbered, subject::SUBJECTS};
-use crate::{DOOMED_RELEASE, Instance, Sandbox};
+use crate::{
+    handle::Sandbox,
+    world::instance::{DOOMED_RELEASE, Instance},
+};
 
 /// Software and version, the word for such a site, and the most users that one has.
 /// Instances take these in turn, so a row that repeats is more common.

@@ -12,7 +12,13 @@ use super::{
     populate::{DAY, YEAR, between},
     subject::SUBJECTS,
 };
-use crate::{Answer, Behaviour, Sandbox, wiki::Wiki};
+use crate::{
+    handle::Sandbox,
+    world::{
+        behaviour::{Answer, Behaviour},
+        wiki::Wiki,
+    },
+};
 
 const LATENCY: std::ops::Range<Duration> = Duration::from_millis(200)..Duration::from_millis(400);
 /// One in this many living wikis was edited in the last week.

@@ -11,9 +11,12 @@ use super::{
     subject::{SUBJECTS, Subject},
 };
 use crate::{
-    Behaviour, Sandbox,
-    page::{Page, paragraph},
-    wiki::Wiki,
+    handle::Sandbox,
+    world::{
+        behaviour::Behaviour,
+        page::{Page, paragraph},
+        wiki::Wiki,
+    },
 };
 
 const FARMS: [&str; 6] = ["village", "workshop", "harbour", "college", "uplands", "market"];

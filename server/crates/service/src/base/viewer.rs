@@ -19,7 +19,7 @@ impl Visitor {
     }
 }
 
-/// Only [`Account`](crate::account::Account) makes one.
+/// Only `Account` makes one.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewer {
     pub(crate) audience: Audience,

@@ -78,7 +78,8 @@ impl Dashboard {
     pub async fn job(&self, viewer: Viewer, name: JobName) -> Result<Option<Job>> {
         viewer.enter(Place::Dashboard)?;
         // One may quote a secret address, and the other name an instance that has since opted out.
-        let is_told = !matches!(name, JobName::Heartbeat | JobName::InstancePeers) || viewer.is_operator();
+        let is_told =
+            !matches!(name, JobName::Heartbeat | JobName::InstancePeers) || viewer.is_operator();
         let job = self.base.store.job(name).await?;
         Ok(job.map(|job| Job { note: job.note.filter(|_| is_told), ..job }))
     }

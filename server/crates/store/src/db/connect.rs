@@ -169,7 +169,8 @@ async fn sqlite(path: &Path) -> sqlx::Result<Pools> {
     };
     let writer = pool(1).connect_with(options.clone().pragma("cache_size", "-16000")).await?;
     // Not before the migrations: a statement prepared against the old schema would have the old columns.
-    let reader = pool(4).connect_lazy_with(options.pragma("query_only", "ON").pragma("cache_size", "-4000"));
+    let reader =
+        pool(4).connect_lazy_with(options.pragma("query_only", "ON").pragma("cache_size", "-4000"));
     Ok((
         SqlxSqliteConnector::from_sqlx_sqlite_pool(reader),
         SqlxSqliteConnector::from_sqlx_sqlite_pool(writer),

@@ -1,4 +1,4 @@
-//! What the sandbox was asked and told, for tests to look at.
+//! The log of what the sandbox was asked and told.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -6,8 +6,6 @@ use axum::http::HeaderMap;
 use protocol::Host;
 use serde_json::Value;
 use tokio::time::Instant;
-
-use crate::Sandbox;
 
 /// The demo runs for days, so only the latest entries of each kind are kept.
 const KEPT: usize = 10_000;
@@ -51,26 +49,4 @@ pub(crate) fn keep<T>(log: &mut VecDeque<T>, entry: T) {
         log.pop_front();
     }
     log.push_back(entry);
-}
-
-impl Sandbox {
-    /// The requests that came since the last call, oldest first.
-    pub fn take_requests(&self) -> Vec<Request> {
-        self.world.lock().record.requests.drain(..).collect()
-    }
-
-    /// How many requests are being kept waiting, by registrable domain.
-    pub fn open_requests(&self) -> HashMap<String, usize> {
-        self.world.lock().record.open_by_domain.clone()
-    }
-
-    /// The feed addresses that the hub has accepted, oldest first.
-    pub fn pings(&self) -> Vec<String> {
-        self.world.lock().record.pings.iter().cloned().collect()
-    }
-
-    /// The documents that the webhook has accepted, oldest first.
-    pub fn alerts(&self) -> Vec<Value> {
-        self.world.lock().record.alerts.iter().cloned().collect()
-    }
 }

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
 use protocol::Host;
 
-use crate::{Behaviour, Instance, Sandbox, world::World};
+use super::{behaviour::Behaviour, instance::Instance};
 
 const SLOW_ANSWER: Duration = Duration::from_secs(3);
 
@@ -16,7 +16,7 @@ pub enum Drill {
     FarmDown,
     /// The second largest farm takes seconds over each answer.
     SlowFarm,
-    /// Every instance that runs [`crate::DOOMED_RELEASE`] drops every connection.
+    /// Every instance that runs [`super::instance::DOOMED_RELEASE`] drops every connection.
     ReleaseGoesDark,
 }
 
@@ -52,6 +52,14 @@ pub(crate) struct Drills {
 }
 
 impl Drills {
+    pub fn set<'a>(&mut self, drill: Drill, on: bool, wikis: impl Iterator<Item = &'a Host>) {
+        if self.on.is_empty() {
+            self.farms = farms_by_size(wikis);
+        }
+        self.on.retain(|running| *running != drill);
+        self.on.extend(on.then_some(drill));
+    }
+
     pub fn is_on(&self, drill: Drill) -> bool {
         self.on.contains(&drill)
     }
@@ -72,27 +80,12 @@ impl Drills {
     }
 }
 
-fn farms_by_size(world: &World) -> Vec<String> {
+fn farms_by_size<'a>(wikis: impl Iterator<Item = &'a Host>) -> Vec<String> {
     let mut sizes = BTreeMap::<&str, usize>::new();
-    for host in world.wikis.keys() {
+    for host in wikis {
         *sizes.entry(host.farm()).or_default() += 1;
     }
     let mut farms: Vec<_> = sizes.into_iter().collect();
     farms.sort_by_key(|(_, size)| Reverse(*size));
     farms.into_iter().map(|(farm, _)| farm.to_owned()).collect()
-}
-
-impl Sandbox {
-    pub fn drill(&self, drill: Drill, on: bool) {
-        let mut world = self.world.lock();
-        if world.drills.on.is_empty() {
-            world.drills.farms = farms_by_size(&world);
-        }
-        world.drills.on.retain(|running| *running != drill);
-        world.drills.on.extend(on.then_some(drill));
-    }
-
-    pub fn drill_is_on(&self, drill: Drill) -> bool {
-        self.world.lock().drills.is_on(drill)
-    }
 }

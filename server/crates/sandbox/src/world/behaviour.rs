@@ -1,12 +1,10 @@
 //! The ways in which a site, or one path of it, can be made to misbehave.
 
-use std::{io::Write, ops::Range, time::Duration};
+use std::{io::Write, time::Duration};
 
 use bytes::Bytes;
 use flate2::{Compression, write::GzEncoder};
 use protocol::Host;
-
-use crate::Sandbox;
 
 #[derive(Clone, Debug, Default)]
 pub enum Behaviour {
@@ -101,26 +99,5 @@ impl Answer {
 impl From<Answer> for Behaviour {
     fn from(answer: Answer) -> Self {
         Self::Answer(answer)
-    }
-}
-
-impl Sandbox {
-    /// Holds until it is set to [`Behaviour::Normal`].
-    pub fn set_site(&self, host: &Host, behaviour: impl Into<Behaviour>) {
-        self.world.lock().site_behaviours.insert(host.clone(), behaviour.into());
-    }
-
-    /// Overrules [`Self::set_site`] for one path, given without its query.
-    pub fn set_path(&self, host: &Host, path: &str, behaviour: impl Into<Behaviour>) {
-        self.world.lock().path_behaviours.insert((host.clone(), path.to_owned()), behaviour.into());
-    }
-
-    /// From now on every answer takes a time in this range, besides what its behaviour adds.
-    pub fn set_latency(&self, latency: Range<Duration>) {
-        self.world.lock().latency = Some(latency);
-    }
-
-    pub fn reset_path(&self, host: &Host, path: &str) {
-        self.world.lock().path_behaviours.remove(&(host.clone(), path.to_owned()));
     }
 }

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use protocol::{Slug, Timestamp};
 use serde_json::{Value, json};
 
-use crate::page::Page;
+use super::page::Page;
 
 const SYNOPSIS_UTF16_UNITS: usize = 560;
 

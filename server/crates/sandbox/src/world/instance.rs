@@ -3,9 +3,9 @@
 use protocol::Host;
 use serde_json::{Value, json};
 
-use crate::{Answer, Sandbox};
+use super::behaviour::Answer;
 
-/// The version of WordPress that [`crate::Drill::ReleaseGoesDark`] silences.
+/// The version of WordPress that [`super::drill::Drill::ReleaseGoesDark`] silences.
 pub const DOOMED_RELEASE: &str = "6.7.2-RC1-59780";
 
 #[derive(Clone, Debug, Default)]
@@ -76,14 +76,5 @@ impl Instance {
         let page = self.peers.iter().skip(start).take(count);
         let data: Value = page.map(|host| json!({role: {"host": host.as_str()}})).collect();
         json!({"total": self.peers.len(), "data": data})
-    }
-}
-
-impl Sandbox {
-    /// Adds an instance, named as by [`Self::host`], or replaces the one of that name.
-    pub fn add_instance(&self, name: &str, instance: Instance) -> Host {
-        let host = self.host(name);
-        self.world.lock().instances.insert(host.clone(), instance);
-        host
     }
 }

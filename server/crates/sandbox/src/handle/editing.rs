@@ -1,16 +1,24 @@
-//! What a wiki's owner does: start it, and edit, fork and delete its pages.
+//! What a site's owner does: start it, and edit, fork and delete a wiki's pages.
 
 use bytes::Bytes;
 use protocol::{Host, Timestamp};
 use serde_json::Value;
 
-use crate::{
-    Sandbox,
+use super::Sandbox;
+use crate::world::{
+    instance::Instance,
     page::{Page, paragraph},
     wiki::slug_of,
 };
 
 impl Sandbox {
+    /// Adds an instance, named as by [`Self::host`], or replaces the one of that name.
+    pub fn add_instance(&self, name: &str, instance: Instance) -> Host {
+        let host = self.host(name);
+        self.world.lock().instances.insert(host.clone(), instance);
+        host
+    }
+
     /// An empty wiki, named as by [`Self::host`]. The directory does not list it.
     pub fn add_wiki(&self, name: &str) -> Host {
         let host = self.host(name);

@@ -8,7 +8,8 @@ use std::{
 use protocol::Host;
 use serde_json::Value;
 
-use crate::{Sandbox, wiki::Wiki};
+use super::Sandbox;
+use crate::world::wiki::Wiki;
 
 impl Sandbox {
     /// Serves each `HOST/pages/SLUG` unchanged, and lists the wikis in the directory.

@@ -1,5 +1,12 @@
 //! Everything that the sandbox knows, behind one lock.
 
+pub(crate) mod behaviour;
+pub(crate) mod drill;
+pub(crate) mod instance;
+pub(crate) mod page;
+pub(crate) mod record;
+pub(crate) mod wiki;
+
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     net::Ipv4Addr,
@@ -9,7 +16,9 @@ use std::{
 
 use protocol::Host;
 
-use crate::{Behaviour, Instance, drill::Drills, record::Record, wiki::Wiki};
+use crate::world::{
+    behaviour::Behaviour, drill::Drills, instance::Instance, record::Record, wiki::Wiki,
+};
 
 #[derive(Default)]
 pub(crate) struct World {
