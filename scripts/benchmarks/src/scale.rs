@@ -4,7 +4,6 @@ use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use protocol::search::Query;
-use sea_orm::sqlx;
 use store::Filter;
 
 use crate::{

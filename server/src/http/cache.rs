@@ -136,8 +136,11 @@ impl Cache {
                     self.rebuild(viewer, key, request, build).await
                 };
                 match (Box::pin(rebuilt).await, stale) {
-                    // While the database is away, an old answer is better than none.
-                    (Err(error), Some((_, answer))) if error.kind == ErrorKind::Unavailable => {
+                    // While the database is away, an old answer is better than none, unless the
+                    // lists have changed since: a site in it may now be withheld.
+                    (Err(error), Some((stamp, answer)))
+                        if error.kind == ErrorKind::Unavailable && stamp.1 >= wanted.1 =>
+                    {
                         answer
                     }
                     (rebuilt, _) => rebuilt?,
@@ -178,7 +181,7 @@ impl Cache {
                 Ok(Op::Put((stamp, Answer::new(build.await?, former, request).await?)))
             };
             match ticket {
-                Some(ticket) => ticket.run(work).await,
+                Some(ticket) => ticket.run(work).await?,
                 None => work.await,
             }
         });

@@ -1,5 +1,5 @@
-//! The gate that every request to a site passes: the site's `Retry-After`, its domain's slots, its
-//! robots.txt and its `Crawl-delay`, in that order. Nothing else in this crate dials a site.
+//! The gate that every request to a site passes: the block list, the site's `Retry-After`, its
+//! domain's slots, its robots.txt and its `Crawl-delay`, in that order. Nothing else dials a site.
 
 use std::time::Duration;
 
@@ -18,6 +18,7 @@ use crate::{
     body::Size,
     client::Client,
     error::FetchError,
+    reservation::Line,
     slot,
 };
 
@@ -66,7 +67,7 @@ impl Client {
             }
             Ok(hop)
         };
-        self.let_in(&host, is_onward, request).await
+        self.let_in(&host, is_onward, Line::Wait, request).await
     }
 
     /// Asked for within a request to `site` that has been let in.
@@ -79,6 +80,7 @@ impl Client {
             self.let_in(
                 &host,
                 host == *asked,
+                Line::Skip,
                 self.dial(&url, &host, &known, Size::First(MEGABYTE)),
             )
             .await
@@ -91,9 +93,17 @@ impl Client {
         &self,
         host: &Host,
         is_onward: bool,
+        line: Line,
         request: impl Future<Output = Result<T, FetchError>>,
     ) -> Result<T, FetchError> {
         if !is_onward {
+            // A blocked site is never leased, but a redirect or a picture's address can lead to one.
+            if !slot::is_leased(host) && Box::pin(self.is_blocked(host)).await {
+                return Err(FetchError::new(
+                    Fault::WrongContent,
+                    format!("{host} is blocked here"),
+                ));
+            }
             let now = self.0.clock.now();
             // A site is leased only when the database knows of no wish. While that is away, our own memory must do.
             let stored = match slot::is_leased(host) {
@@ -106,18 +116,24 @@ impl Client {
         match slot::is_held(host.domain()) {
             true => request.await,
             false => {
-                Box::pin(self.with_reservation(host, slot::reserved(host.domain(), request))).await
+                Box::pin(self.with_reservation(host, line, slot::reserved(host.domain(), request)))
+                    .await
             }
         }
     }
 
+    async fn is_blocked(&self, host: &Host) -> bool {
+        self.0.store.is_blocked(host).await.unwrap_or_default()
+    }
+
     /// Keeps `delay` between the starts of any two requests to one origin.
     async fn take_turn(&self, url: &Url, host: &Host, delay: Duration) -> Result<(), FetchError> {
-        let (now, delay) = (self.0.clock.now(), delay.min(LONGEST_WISH));
+        let delay = delay.min(LONGEST_WISH);
         // With so few turns to go round, the site's own checks and pages come first.
-        if delay > self.0.timeout && !slot::is_leased(host) && self.has_due_work(host, now).await {
+        if delay > self.0.timeout && !slot::is_leased(host) && self.has_due_work(host).await {
             return wait_for(Passage::Deferred(delay)).await;
         }
+        let now = self.0.clock.now();
         let passage =
             self.0.wishes.take_turn(url.origin().ascii_serialization(), delay, self.0.timeout, now);
         if let Passage::After(wait) = passage {
@@ -126,9 +142,9 @@ impl Client {
         wait_for(passage).await
     }
 
-    async fn has_due_work(&self, host: &Host, now: Timestamp) -> bool {
+    async fn has_due_work(&self, host: &Host) -> bool {
         let site = self.0.store.site(host).await.unwrap_or_default();
-        site.is_some_and(|site| site.has_due_work(now))
+        site.is_some_and(|site| site.has_due_work(self.0.clock.now()))
     }
 
     async fn dial(
@@ -143,6 +159,10 @@ impl Client {
             self.0.dns.addresses(host.name()).await?;
         }
         let _connection = self.0.connections.of(host.domain()).acquire_owned().await;
+        // It may have said `Retry-After` to a request that was ahead of this one in the line.
+        let now = self.0.clock.now();
+        let wish = self.0.wishes.free_at(host.as_str(), now);
+        wait_for(politeness::passage(wish, self.0.timeout, now)).await?;
         // NodeInfo asks that clients say so.
         let mut request =
             self.0.guarded.get(url.clone()).header(header::ACCEPT, "application/json, */*;q=0.8");

@@ -10,6 +10,14 @@ use crate::client::Client;
 
 const GLANCE: Duration = Duration::from_millis(25);
 
+/// Whether a request waits for this process's others before it joins the domain's queue.
+#[derive(Clone, Copy)]
+pub(crate) enum Line {
+    Wait,
+    /// For robots.txt, which those in the line may themselves be waiting for.
+    Skip,
+}
+
 /// A place in a domain's queue. It is given up when dropped, since a reader who leaves a page
 /// drops the requests for its pictures.
 struct Reservation {
@@ -40,10 +48,14 @@ impl Client {
     pub(crate) async fn with_reservation<T>(
         &self,
         host: &Host,
+        line: Line,
         work: impl Future<Output = T>,
     ) -> T {
         let (shared, domain) = (&self.0, host.domain());
-        let _in_line = shared.reservations.of(domain).acquire_owned().await;
+        let _in_line = match line {
+            Line::Wait => Some(shared.reservations.of(domain).acquire_owned().await),
+            Line::Skip => None,
+        };
         let (store, name) = (shared.store.clone(), domain.to_owned());
         let (expires_at, write_timeout) =
             (shared.clock.now() + 3 * shared.timeout, shared.timeout / 5);

@@ -1,4 +1,4 @@
-//! Reading a wiki's roster with all that it includes, and keeping the active ones fresh.
+//! Reading a wiki's roster with all that it includes.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -6,9 +6,9 @@ use std::{
 };
 
 use futures::StreamExt;
-use policy::rules::visibility::shows_content;
+use policy::health::{Fault, Outcome};
 use protocol::{
-    PageName, Scheme, markup,
+    PageName, Scheme, SiteState, markup,
     page::Page,
     roster::{self, DEEPEST, Include, Line, MOST_MEMBERS, MOST_PAGES, Member, Members},
 };
@@ -24,10 +24,8 @@ pub enum RosterError {
     NoPage(PageName),
     #[error("the page {0} holds no roster")]
     NoRoster(PageName),
-    #[error("{} is blocked", .0.host)]
-    Blocked(PageName),
-    #[error("{} is private", .0.host)]
-    Private(PageName),
+    #[error("{} is {}", .0.host, .1)]
+    Withheld(PageName, SiteState),
     #[error("{0} cannot be read: {1}")]
     Unreadable(PageName, FetchError),
     #[error("{0}")]
@@ -103,13 +101,9 @@ impl Client {
     async fn read_part(&self, store: &Store, include: &Include) -> Result<Part, RosterError> {
         let name = include.page();
         let database = |error: store::Error| RosterError::Database(error.to_string());
-        if store.blocks().await.map_err(database)?.iter().any(|block| block.matches(&name.host)) {
-            return Err(RosterError::Blocked(name.clone()));
-        }
-        let holder =
-            store.wikis_named(std::slice::from_ref(&name.host)).await.map_err(database)?.pop();
-        if holder.as_ref().is_some_and(|wiki| !shows_content(wiki.state)) {
-            return Err(RosterError::Private(name.clone()));
+        let withheld = store.withheld_among(std::slice::from_ref(&name.host)).await;
+        if let Some(state) = withheld.map_err(database)?.remove(&name.host) {
+            return Err(RosterError::Withheld(name.clone(), state));
         }
         let scheme = store
             .site(&name.host)
@@ -118,7 +112,7 @@ impl Client {
             .map_or(Scheme::Http, |site| site.scheme);
         let ask = |scheme| self.page(&name.host, scheme, &name.slug);
         let answer = match ask(scheme).await {
-            Err(error) if error.fault() == Some(policy::health::Fault::NoConnection) => {
+            Err(error) if error.fault() == Some(Fault::NoConnection) => {
                 ask(scheme.other()).await.map_err(|_| error)
             }
             other => other,
@@ -126,13 +120,15 @@ impl Client {
         let page = answer.and_then(|answer| {
             Page::parse(answer.bytes()).map_err(|error| FetchError::malformed("the page", &error))
         });
-        let page = page.map_err(|error| {
-            if error.is_missing() {
-                RosterError::NoPage(name.clone())
-            } else {
-                RosterError::Unreadable(name.clone(), error)
-            }
+        let private = || RosterError::Withheld(name.clone(), SiteState::Private);
+        let page = page.map_err(|error| match error.outcome {
+            _ if error.is_missing() => RosterError::NoPage(name.clone()),
+            Outcome::Private => private(),
+            _ => RosterError::Unreadable(name.clone(), error),
         })?;
+        if page.wants_login() {
+            return Err(private());
+        }
         let text = match include {
             Include::Roster(_) if page.rosters().next().is_none() => {
                 return Err(RosterError::NoRoster(name.clone()));

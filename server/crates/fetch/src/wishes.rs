@@ -12,9 +12,12 @@ const TIDY_FROM: usize = 1024;
 #[derive(Default)]
 pub(crate) struct Wishes(Mutex<HashMap<String, Range<Timestamp>>>);
 
+/// Two tasks can read the clock in one order and come here in the other.
+const SKEW: Duration = Duration::from_secs(1);
+
 /// A wish that was noted by a clock that was ahead counts for nothing.
 fn in_force(wish: Option<&Range<Timestamp>>, now: Timestamp) -> Option<Timestamp> {
-    wish.filter(|wish| wish.contains(&now)).map(|wish| wish.end)
+    wish.filter(|wish| (wish.start - SKEW..wish.end).contains(&now)).map(|wish| wish.end)
 }
 
 fn insert(wishes: &mut HashMap<String, Range<Timestamp>>, name: String, wish: Range<Timestamp>) {
@@ -30,7 +33,9 @@ impl Wishes {
     }
 
     pub fn note(&self, name: String, until: Timestamp, now: Timestamp) {
-        insert(&mut self.0.lock(), name, now..until);
+        let mut wishes = self.0.lock();
+        let until = in_force(wishes.get(&name), now).map_or(until, |kept| kept.max(until));
+        insert(&mut wishes, name, now..until);
     }
 
     /// Unless the request is deferred, the next one waits `delay` longer.

@@ -9,6 +9,7 @@ use service::{Services, status::CrawlerState};
 use store::Sample;
 
 use super::wire::Answer;
+use crate::http::reception::Anyone;
 
 fn gauge(name: &str, help: &str, series: impl IntoIterator<Item = (String, f64)>) -> String {
     let lines: String = series
@@ -18,10 +19,13 @@ fn gauge(name: &str, help: &str, series: impl IntoIterator<Item = (String, f64)>
     format!("# HELP tributary_{name} {help}\n# TYPE tributary_{name} gauge\n{lines}")
 }
 
-pub(super) async fn report(State(services): State<Arc<Services>>) -> Answer {
+pub(super) async fn report(
+    State(services): State<Arc<Services>>,
+    Anyone(viewer): Anyone,
+) -> Answer {
     let (census, status, now) =
         (services.status.census(), services.status.report().await?, services.base.now());
-    let totals = services.dashboard.totals().await?;
+    let totals = services.dashboard.totals(viewer).await?;
     let recent = |figure: fn(&Sample) -> i64| totals.samples.iter().map(figure).sum::<i64>() as f64;
     let mean_seconds =
         |total_ms: f64, count: f64| if count > 0.0 { total_ms / count / 1000.0 } else { f64::NAN };

@@ -20,17 +20,16 @@ pub(super) async fn health(State(status): State<Arc<Status>>) -> Result<&'static
     Ok("ok\n")
 }
 
-pub(super) async fn status(State(crawl): State<Arc<Status>>, request: HeaderMap) -> Answer {
-    let status = crawl.report().await?;
-    // Counting a large install is left to the background.
-    if crawl.census().total() < 10_000 {
-        crawl.refresh_census().await;
-    }
-    let census = crawl.census();
+pub(super) async fn status(
+    State(crawl): State<Arc<Status>>,
+    Anyone(viewer): Anyone,
+    request: HeaderMap,
+) -> Answer {
+    let (status, census) = (crawl.report().await?, crawl.fresh_census(viewer).await);
     let sites: BTreeMap<_, _> =
         SiteState::ALL.iter().map(|state| (state.as_str(), census.in_state(*state))).collect();
     let seen_at = status.crawler_seen_at.map(Timestamp::rfc3339);
-    let trouble = |trouble: &Trouble| json!({ "kind": trouble.kind, "since": trouble.noted_at.rfc3339(), "message": trouble.message });
+    let trouble = |trouble: &Trouble| json!({ "kind": trouble.kind, "since": trouble.noted_at.rfc3339(), "message": viewer.may_enter(Place::Dashboard).then_some(&trouble.message) });
     let troubles: Vec<_> = status.troubles.values().map(trouble).collect();
     json(
         &json!({ "crawler": status.crawler, "sites": sites, "overdue": census.overdue(), "notice": status.notice, "crawler_seen_at": seen_at, "troubles": troubles }),

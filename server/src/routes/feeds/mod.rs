@@ -58,7 +58,7 @@ async fn serve(
     let response =
         cache.answer(viewer, Key::Feed(address.clone()), headers, prepare, build).await?;
     if let Address::River { format: Format::Rss, query } = address {
-        Box::pin(services.hub.keep_watching(query, asked)).await;
+        Box::pin(services.hub.keep_watching(viewer, query, asked)).await;
     }
     Ok(response)
 }

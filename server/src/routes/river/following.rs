@@ -11,6 +11,7 @@ use axum::{
     response::Response,
 };
 use leptos::prelude::{IntoAny, view};
+use policy::rules::cost;
 use protocol::Host;
 use service::{Services, Viewer, river::RiverQuery};
 
@@ -36,9 +37,9 @@ pub async fn show(
 ) -> Result<Response, PageError> {
     let (mut query, mut problems) = (RiverQuery::default(), Vec::new());
     let raw = raw.unwrap_or_default();
-    RiverQuery::check_length(
-        form_urlencoded::parse(raw.as_bytes()).filter(|(name, _)| name == "site").count(),
-    )?;
+    let named = form_urlencoded::parse(raw.as_bytes()).filter(|(name, _)| name == "site").count();
+    RiverQuery::check_length(named)?;
+    services.base.cost.ticket(page.viewer).await?.spend(cost::looking_up(named));
     // One wiki that has since gone must not cost a reader the rest of their list.
     for (name, value) in form_urlencoded::parse(raw.as_bytes()) {
         match name.as_ref() {

@@ -1,7 +1,8 @@
 //! Hosts that strangers name are candidates until they answer with pages.
 
-use protocol::Host;
+use protocol::{FoundBy, Host, SiteKind};
 use serde_json::json;
+use store::NewSite;
 
 use crate::service::{HOUR, MINUTE, Service, assert_refused, column};
 
@@ -86,4 +87,31 @@ async fn typos_on_an_open_farm_stay_candidates_and_keep_their_places_under_the_c
     service.sandbox.edit(&typos[0], "Hello", "It was meant.", service.now());
     service.after(MINUTE).await;
     assert_eq!(service.site_count().await, 2);
+}
+
+#[tokio::test]
+async fn pings_bring_a_candidate_no_more_checks_than_they_would_a_site() {
+    let service = Service::start().await;
+    let empty = service.sandbox.add_wiki("empty");
+    for _ in 0..5 {
+        let ping = service.request(reqwest::Method::POST, "/ping");
+        ping.form(&[("url", empty.as_str())]).send().await.unwrap();
+        service.after(MINUTE / 600).await;
+    }
+    let requests = service.sandbox.take_requests();
+    assert_eq!(requests.iter().filter(|request| request.path.contains("sitemap")).count(), 1);
+}
+
+#[tokio::test]
+async fn a_wiki_that_a_peers_list_took_for_an_instance_can_still_be_added_by_its_owner() {
+    let service = Service::start().await;
+    let wiki = service.sandbox.add_wiki("hive");
+    service.sandbox.edit(&wiki, "Wax", "Warm it first.", service.now() - HOUR);
+    let mistaken = NewSite::new(wiki.clone(), SiteKind::Instance, FoundBy::Peer);
+    service.process.store.add_sites(vec![mistaken], service.now()).await.unwrap();
+    service.crawl().await;
+    assert_eq!(
+        service.while_crawling(service.feed_titles(&format!("/{wiki}/rss.xml"))).await,
+        ["Wax"]
+    );
 }

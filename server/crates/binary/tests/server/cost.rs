@@ -84,10 +84,16 @@ async fn a_reader_who_stops_reading_is_dropped() {
 async fn there_are_only_so_many_exports_at_once() {
     let service = Service::start().await;
     let services = &service.process.services;
-    let viewer = services.account.anonymous(::service::Visitor([198, 51, 100, 1].into()));
     let all = ::service::sites::Selection::wikis_like("");
-    let mut unread = join_all((0..64).map(|_| services.sites.export(viewer, &all, drop))).await;
+    let export = |client| {
+        let viewer = services.account.anonymous(::service::Visitor([198, 51, 100, client].into()));
+        services.sites.export(viewer, &all, drop)
+    };
+    let mut unread = join_all((0..4).map(|_| export(0))).await;
+    assert!(export(0).await.is_err_and(|error| error.message.contains("4 for one address")));
+    unread.extend(join_all((4..64).map(|number| export(number / 4))).await);
     assert_refused(service.get("/sites.csv").await, 429, "too many exports").await;
+    assert_eq!(service.as_operator(Method::GET, "/sites.csv", Value::Null).await.status(), 200);
     unread.pop();
     service.text("/sites.csv").await;
 }

@@ -119,3 +119,39 @@ async fn a_process_without_the_settings_file_leaves_its_blocks_alone() {
     install.run("crawl --once --config blocks.toml").await.succeeds();
     assert_eq!(blocks().await, 0);
 }
+
+#[tokio::test]
+async fn a_roster_is_withheld_when_a_holder_that_is_no_site_is_blocked_or_wants_a_login() {
+    let service = Service::start().await;
+    let member = service.wiki("ash", &["Soot"]).await;
+    let [spam, shy] = ["spam", "shy"].map(|name| service.sandbox.add_wiki(name));
+    let list = |holder: &Host| format!("/{holder}/friends/roster.opml");
+    for holder in [&spam, &shy] {
+        let roster = json!({"type": "roster", "text": member});
+        service.sandbox.add_item(holder, "Friends", roster, service.now());
+        assert_eq!(service.listed(&list(holder)).await, [member.to_string()]);
+    }
+
+    let blocks = [spam.as_str().parse().unwrap()];
+    service.process.store.apply_block_settings(&blocks, service.now()).await.unwrap();
+    assert_refused(service.get(&list(&spam)).await, 403, "blocked").await;
+    assert!(!service.text("/rosters").await.contains(spam.as_str()));
+
+    service.sandbox.set_site(&shy, Behaviour::LoginOnly);
+    service.after(2 * HOUR).await;
+    assert!(!service.text("/rosters").await.contains(shy.as_str()));
+}
+
+#[tokio::test]
+async fn the_words_of_our_own_troubles_are_hidden_with_the_dashboard() {
+    let service = Service::start().await;
+    let status = &service.process.services.status;
+    status.note_trouble(protocol::TroubleKind::Clock, "the clock jumped".into()).await;
+    let trouble = async || service.json("/api/v1/status").await["troubles"][0].take();
+    assert_eq!(trouble().await["message"], "the clock jumped");
+
+    let hide = service.request(Method::POST, "/dashboard/visibility").bearer_auth(TOKEN);
+    hide.form(&[("public", false)]).send().await.unwrap();
+    let hidden = trouble().await;
+    assert_eq!((&hidden["kind"], &hidden["message"]), (&json!("clock"), &Value::Null));
+}

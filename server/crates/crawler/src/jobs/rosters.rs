@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicUsize;
 
+use fetch::RosterError;
 use futures::future::join_all;
 use protocol::{PageName, VanityHost, roster::Include};
 use store::JobName;
@@ -37,6 +38,10 @@ impl Crawler {
     async fn refresh_roster(&self, include: &Include) -> store::Result<()> {
         match self.client.read_roster(&self.store, include, &AtomicUsize::new(0)).await {
             Ok(reading) => self.store.save_wiki_roster(include, reading, self.clock.now()).await,
+            // With no site to hold its state, nothing else would keep the old list from readers.
+            Err(RosterError::Withheld(page, _)) if self.store.site(&page.host).await?.is_none() => {
+                self.store.unread_wiki_roster(include, self.clock.now()).await
+            }
             Err(error) => self.store.wiki_roster_failed(include, &error.to_string()).await,
         }
     }

@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use fetch::FetchError;
 use policy::{
     health::Outcome,
     outage::check::{Finished, Surroundings},
     rules::politeness,
-    schedule::{LONGEST_WISH, Reason},
     site::{Check, Site},
 };
 use protocol::{SiteState, Timestamp, text::counted};
@@ -62,7 +60,8 @@ impl Crawler {
         if let Some(Err(error)) = &report.check
             && error.outcome.is_ours()
         {
-            self.put_off(&mut site, error, now);
+            let wikis = &self.settings.schedule.wikis;
+            politeness::put_off(&mut site, error.outcome, error.retry_after, wikis, now);
             return Ok((site, activity));
         }
         let mut result = String::from("unchanged");
@@ -102,7 +101,12 @@ impl Crawler {
                 };
             }
         }
-        observe_crawl_delay(&mut site, report, now);
+        let checked = report.checked();
+        if let Some(delay) =
+            report.pages.crawl_delay.or(checked.and_then(|checked| checked.crawl_delay))
+        {
+            politeness::observe_crawl_delay(&mut site, delay, checked.is_some(), now);
+        }
         let setback = report.setback();
         if setback.is_some_and(|error| error.outcome == Outcome::Throttled) {
             site.schedule.throttled_at = Some(now);
@@ -113,18 +117,6 @@ impl Crawler {
             politeness::obey(&mut site, now + wait);
         }
         Ok((site, activity))
-    }
-
-    /// A check that we broke off, or could not make, says nothing about the site.
-    fn put_off(&self, site: &mut Site, error: &FetchError, now: Timestamp) {
-        if let Some(wait) = error.retry_after {
-            politeness::obey(site, now + wait);
-        } else if error.outcome == Outcome::GaveWay && !site.schedule.gave_way {
-            site.schedule.gave_way = true;
-            site.schedule.add_reason(Reason::GaveWay);
-        } else {
-            site.check_at(now + self.settings.schedule.wikis.fastest);
-        }
     }
 
     /// Returns what changed, in a few words.
@@ -247,18 +239,5 @@ impl Crawler {
         };
         check.plan_next(site, surroundings, &self.settings.schedule, &mut rand::rng(), now);
         Ok(())
-    }
-}
-
-/// Keeps the `Crawl-delay` between any two visits, be they checks or readings.
-fn observe_crawl_delay(site: &mut Site, report: &Report, now: Timestamp) {
-    let checked = report.checked();
-    let delay = report.pages.crawl_delay.or(checked.and_then(|checked| checked.crawl_delay));
-    let Some(delay) = delay.map(|delay| delay.min(LONGEST_WISH)) else { return };
-    let free_at = now + delay;
-    politeness::obey(site, free_at);
-    // Checks go first, so under a long delay they would take every turn and no page would be read.
-    if checked.is_some() && site.schedule.read_after == Some(free_at) {
-        site.check_at(site.schedule.next_check_at.max(free_at + delay));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicUsize;
 
+use futures::future::join_all;
 use protocol::{Host, Scheme, SiteState, roster::Include};
 use sandbox::{Answer, Instance};
 use serde_json::json;
@@ -153,4 +154,52 @@ async fn a_short_crawl_delay_is_waited_out_within_one_check() {
     let at = |path: &str| requests.iter().find(|request| request.path == path).unwrap().at;
     assert!(at("/nodeinfo/2.0") - at("/.well-known/nodeinfo") >= SECOND * 3 / 10);
     assert_eq!(story.site(&club).await.health.state, SiteState::Up);
+}
+
+#[tokio::test]
+async fn requests_that_are_already_in_line_obey_a_retry_after_to_the_first() {
+    let story = Story::with(|settings, _| settings.crawl.per_domain = 1).await;
+    let wiki = story.unknown_wiki("orchard");
+    story.sandbox.set_path(&wiki, "/plum.png", Answer::retry_after(429, HOUR));
+    let url = format!("http://{wiki}/plum.png");
+    join_all((0..6).map(|_| story.client.get(&url, 1000))).await;
+    assert_eq!(story.asked_of(&wiki), ["/robots.txt", "/plum.png"]);
+}
+
+#[tokio::test]
+async fn no_redirect_leads_to_a_blocked_host() {
+    let story = Story::at_defaults().await;
+    let (front, spam) = (story.wiki("front").await, story.unknown_wiki("spam"));
+    let onward = Answer::redirect(&format!("http://{spam}{SITEMAP}")).with_status(302);
+    story.sandbox.set_path(&front, SITEMAP, onward);
+    let blocks = [spam.as_str().parse().unwrap()];
+    story.store.apply_block_settings(&blocks, story.now()).await.unwrap();
+    story.crawl().await;
+    assert_eq!(story.asked_of(&spam), [""; 0]);
+    assert_says(&story.error(&front).await, "is blocked here");
+}
+
+#[tokio::test]
+async fn two_domains_whose_robots_txt_lead_to_each_other_are_both_served() {
+    let story = Story::with(|settings, _| {
+        (settings.crawl.per_domain, settings.crawl.timeout) = (1, 2 * SECOND)
+    })
+    .await;
+    let wikis = ["north", "south"].map(|name| story.unknown_wiki(name));
+    for (wiki, other) in wikis.iter().zip(wikis.iter().rev()) {
+        let onward = Answer::redirect(&format!("http://{other}/rules.txt"));
+        story.sandbox.set_path(wiki, "/robots.txt", onward);
+    }
+    let urls = wikis.map(|wiki| format!("http://{wiki}/welcome.json"));
+    let fetches = join_all(urls.iter().map(|url| story.client.get(url, 10_000)));
+    let clock = async {
+        loop {
+            tokio::time::sleep(SECOND / 100).await;
+            story.clock.advance(SECOND);
+        }
+    };
+    tokio::select! {
+        fetched = tokio::time::timeout(MINUTE, fetches) => assert!(fetched.unwrap().iter().all(Result::is_ok)),
+        () = clock => {}
+    }
 }

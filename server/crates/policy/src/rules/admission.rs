@@ -71,6 +71,24 @@ impl Source {
     }
 }
 
+/// A host that is stored already.
+#[derive(Clone, Copy, Debug)]
+pub struct Known {
+    pub is_candidate: bool,
+    pub kind: SiteKind,
+    pub was_tried: bool,
+}
+
+impl Known {
+    /// A candidate gives way to the same host added in earnest. One that turned out to be no
+    /// instance gives way to a wiki too, or a peers list could lock that wiki out.
+    pub fn gives_way_to(self, kind: SiteKind, source: Source) -> bool {
+        let is_no_instance = self.kind == SiteKind::Instance && self.was_tried;
+        self.is_candidate
+            && (!source.makes_a_candidate() || is_no_instance && kind == SiteKind::Wiki)
+    }
+}
+
 /// Each has a cap of its own, so that a roster's dead members do not keep a visitor's wiki out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Pool {

@@ -17,6 +17,15 @@ pub const LONGEST_WAIT: Duration = Duration::from_secs(30);
 /// A reader who takes nothing for this long is dropped.
 pub const LONGEST_STALL: Duration = Duration::from_secs(30);
 pub const MOST_EXPORTS: usize = 64;
+pub const EXPORTS_A_CLIENT: usize = 4;
+pub const STREAMS_A_CLIENT: usize = 100;
+/// What it counts as to have a page and its picture fetched, which is mostly waiting.
+pub const FETCHING_A_PICTURE: Duration = Duration::from_millis(20);
+
+/// What it counts as to have so many names looked up, of which some may have to be tried.
+pub fn looking_up(names: usize) -> Duration {
+    Duration::from_micros(200 * names as u64)
+}
 
 /// What sending a large answer counts as.
 pub fn sending(bytes: u64) -> Duration {

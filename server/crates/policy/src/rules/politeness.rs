@@ -4,7 +4,12 @@ use std::time::Duration;
 
 use protocol::Timestamp;
 
-use crate::{settings::Wikis, site::Site};
+use crate::{
+    health::Outcome,
+    schedule::{LONGEST_WISH, Reason},
+    settings::Wikis,
+    site::Site,
+};
 
 /// Who wants a wiki checked out of turn.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +39,35 @@ pub fn obey(site: &mut Site, until: Timestamp) {
     schedule.wait_until = schedule.wait_until.max(Some(until));
     schedule.read_after = schedule.read_after.map(|after| after.max(until));
     site.check_at(site.schedule.next_check_at);
+}
+
+/// Keeps the `Crawl-delay` between any two visits, be they checks or readings.
+pub fn observe_crawl_delay(site: &mut Site, delay: Duration, was_a_check: bool, now: Timestamp) {
+    let delay = delay.min(LONGEST_WISH);
+    let free_at = now + delay;
+    obey(site, free_at);
+    // Checks go first, so under a long delay they would take every turn and no page would be read.
+    if was_a_check && site.schedule.read_after == Some(free_at) {
+        site.check_at(site.schedule.next_check_at.max(free_at + delay));
+    }
+}
+
+/// A check that we broke off, or could not make, says nothing about the site.
+pub fn put_off(
+    site: &mut Site,
+    outcome: Outcome,
+    retry_after: Option<Duration>,
+    wikis: &Wikis,
+    now: Timestamp,
+) {
+    if let Some(wait) = retry_after {
+        obey(site, now + wait);
+    } else if outcome == Outcome::GaveWay && !site.schedule.gave_way {
+        site.schedule.gave_way = true;
+        site.schedule.add_reason(Reason::GaveWay);
+    } else {
+        site.check_at(now + wikis.fastest);
+    }
 }
 
 /// What becomes of a request to a site that may be asked from `free_at` on.

@@ -17,7 +17,7 @@ use tokio::net::{TcpListener, UdpSocket};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::{
-    serve::{self, services, Authority},
+    serve::{self, Authority, services},
     world::World,
 };
 

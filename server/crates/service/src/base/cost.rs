@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use policy::rules::cost::{ABANDONED, Crowd, Debt, LONGEST_WAIT};
 use tokio::{
     sync::{Mutex as Line, OwnedMutexGuard, Semaphore},
-    time::{Instant, timeout_at},
+    time::{Instant, timeout},
 };
 
 use super::{
@@ -53,19 +53,19 @@ impl Default for Cost {
 impl Cost {
     /// `work` must not wait on the network, nor ask for a ticket itself.
     pub async fn run<T>(&self, viewer: Viewer, work: impl Future<Output = T>) -> Result<T> {
-        Ok(self.ticket(viewer).await?.run(work).await)
+        self.ticket(viewer).await?.run(work).await
     }
 
     /// Waits until the client's earlier work is paid for.
     pub async fn ticket(&self, viewer: Viewer) -> Result<Ticket<'_>> {
         let why =
             "you have asked for more than your share of this server's time: try again shortly";
-        timeout_at(Instant::now() + LONGEST_WAIT, self.ticket_however_late(viewer))
+        timeout(LONGEST_WAIT, self.ticket_however_late(viewer))
             .await
             .map_err(|_| Error::too_many(why))
     }
 
-    /// For an answer that has begun, and can no longer be refused.
+    /// For an answer that has begun, which a debt slows but does not end.
     pub(crate) async fn ticket_however_late(&self, viewer: Viewer) -> Ticket<'_> {
         if viewer.is_operator() {
             return Ticket(None);
@@ -91,14 +91,16 @@ impl Cost {
 }
 
 impl Ticket<'_> {
-    pub async fn run<T>(self, work: impl Future<Output = T>) -> T {
-        let Some(mut held) = self.0 else { return work.await };
-        let _alone = held.presence.0.worker.acquire().await;
+    pub async fn run<T>(self, work: impl Future<Output = T>) -> Result<T> {
+        let Some(mut held) = self.0 else { return Ok(work.await) };
+        let busy =
+            |_| Error::too_many("this server is busy with others' requests: try again shortly");
+        let _alone = timeout(LONGEST_WAIT, held.presence.0.worker.acquire()).await.map_err(busy)?;
         let started = *held.working_since.insert(Instant::now());
         let done = work.await;
         held.working_since = None;
         held.charge(started.elapsed());
-        done
+        Ok(done)
     }
 
     /// For work that is not timed.

@@ -1,25 +1,23 @@
-//! How often one client may ask, and how many streams it may hold.
+//! How often one client may ask, and how many streams and exports it may hold.
 
-use std::{collections::HashMap, num::NonZeroU32, sync::Arc};
+use std::num::NonZeroU32;
 
 use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
-use parking_lot::Mutex;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use policy::rules::cost::{EXPORTS_A_CLIENT, MOST_EXPORTS, STREAMS_A_CLIENT};
 
 use super::{
     error::{Error, Result},
+    seats::{Seat, Seats},
     viewer::{Viewer, Visitor},
 };
-
-const STREAMS_A_CLIENT: usize = 100;
 
 pub struct Limits {
     requests: DefaultKeyedRateLimiter<Visitor>,
     lookups: DefaultKeyedRateLimiter<Visitor>,
     all_lookups: DefaultDirectRateLimiter,
     pings: DefaultKeyedRateLimiter<Visitor>,
-    streams: Arc<Mutex<HashMap<Visitor, usize>>>,
-    stream_places: Arc<Semaphore>,
+    streams: Seats,
+    exports: Seats,
 }
 
 fn quota(a_minute: u32, burst: u32) -> Quota {
@@ -35,23 +33,13 @@ impl Limits {
             lookups: RateLimiter::keyed(quota(20, 20)),
             all_lookups: RateLimiter::direct(quota(120, 120)),
             pings: RateLimiter::keyed(quota(60, 30)),
-            streams: Arc::default(),
-            stream_places: Arc::new(Semaphore::new(most_streams)),
+            streams: Seats::new("live streams", STREAMS_A_CLIENT, most_streams),
+            exports: Seats::new("exports", EXPORTS_A_CLIENT, MOST_EXPORTS),
         }
     }
-}
 
-/// Counts as one of a client's streams until it is dropped.
-pub(crate) struct StreamSlot {
-    streams: Arc<Mutex<HashMap<Visitor, usize>>>,
-    visitor: Visitor,
-    _place: OwnedSemaphorePermit,
-}
-
-impl Limits {
-    /// Loopback is spared: behind a proxy that was not named as trusted, it is everybody.
     pub fn allow_request(&self, visitor: Visitor) -> Result<()> {
-        let allowed = visitor.0.is_loopback() || self.requests.check_key(&visitor).is_ok();
+        let allowed = visitor.may_be_everybody() || self.requests.check_key(&visitor).is_ok();
         allowed
             .then_some(())
             .ok_or_else(|| Error::too_many("too many requests: the limit is 50 a second"))
@@ -69,35 +57,22 @@ impl Limits {
             .map_err(|_| Error::too_many("too many pings: the limit is one a second"))
     }
 
-    pub(crate) fn open_stream(&self, Viewer { visitor, .. }: Viewer) -> Result<StreamSlot> {
-        let mut streams = self.streams.lock();
-        let open = streams.entry(visitor).or_default();
-        if *open >= STREAMS_A_CLIENT && !visitor.0.is_loopback() {
-            return Err(Error::too_many(format!(
-                "too many live streams: the limit is {STREAMS_A_CLIENT} for one address"
-            )));
-        }
-        let place = self.stream_places.clone().try_acquire_owned().map_err(|_| {
-            Error::too_many("too many live streams: this server's open files allow no more")
-        })?;
-        *open += 1;
-        Ok(StreamSlot { streams: self.streams.clone(), visitor, _place: place })
+    pub(crate) fn open_stream(&self, viewer: Viewer) -> Result<Seat> {
+        self.streams.take(viewer.visitor)
+    }
+
+    /// The operator needs no seat.
+    pub(crate) fn begin_export(&self, viewer: Viewer) -> Result<Option<Seat>> {
+        (!viewer.is_operator()).then(|| self.exports.take(viewer.visitor)).transpose()
     }
 
     pub fn open_streams(&self) -> usize {
-        self.streams.lock().values().sum()
+        self.streams.taken()
     }
 
     pub fn forget_idle_clients(&self) {
         for limiter in [&self.requests, &self.lookups, &self.pings] {
             limiter.retain_recent();
         }
-        self.streams.lock().retain(|_, open| *open > 0);
-    }
-}
-
-impl Drop for StreamSlot {
-    fn drop(&mut self) {
-        self.streams.lock().entry(self.visitor).and_modify(|open| *open -= 1);
     }
 }

@@ -3,6 +3,7 @@
 mod cost;
 mod error;
 mod limits;
+mod seats;
 mod settings;
 mod viewer;
 
@@ -15,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 pub use cost::Cost;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Limits;
-pub(crate) use limits::StreamSlot;
+pub(crate) use seats::Seat;
 pub use settings::Settings;
 pub use viewer::{Operator, Viewer, Visitor};
 

@@ -1,4 +1,5 @@
-//! Who is asking. Every call that reads a site's data takes a [`Viewer`], and every change an [`Operator`].
+//! Who is asking. Every call that reads a site's data takes a [`Viewer`], and what only the
+//! operator may do an [`Operator`].
 
 use std::net::IpAddr;
 
@@ -16,6 +17,11 @@ impl Visitor {
             IpAddr::V6(v6) if !v6.is_loopback() => IpAddr::V6((v6.to_bits() >> 64 << 64).into()),
             other => other,
         })
+    }
+
+    /// As loopback is, behind a proxy that was not named as trusted.
+    pub(crate) fn may_be_everybody(self) -> bool {
+        self.0.is_loopback()
     }
 }
 

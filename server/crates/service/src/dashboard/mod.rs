@@ -61,7 +61,7 @@ impl Dashboard {
             .collect();
         fetching.truncate(rows);
         let outbox = |(waiting, error): (i64, Option<String>)| {
-            (waiting, error.map(|error| for_operator(viewer, error)))
+            (waiting, error.map(|error| redacted(viewer, error)))
         };
         Ok(Overview {
             samples: store.samples(step, since).await?,
@@ -123,6 +123,6 @@ impl Dashboard {
 }
 
 /// The address of a webhook is a secret, and an error may quote it.
-fn for_operator(viewer: Viewer, error: String) -> String {
+fn redacted(viewer: Viewer, error: String) -> String {
     if viewer.is_operator() { error } else { String::new() }
 }

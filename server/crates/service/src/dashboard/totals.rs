@@ -2,9 +2,10 @@
 
 use policy::settings::MINUTE;
 use store::Sample;
+use tokio::time::Instant;
 
 use super::Dashboard;
-use crate::base::Result;
+use crate::base::{Result, Viewer};
 
 pub struct Totals {
     /// Of the last five minutes.
@@ -18,7 +19,15 @@ pub struct Totals {
 }
 
 impl Dashboard {
-    pub async fn totals(&self) -> Result<Totals> {
+    /// They are charged for, but wait behind no other client's work.
+    pub async fn totals(&self, viewer: Viewer) -> Result<Totals> {
+        let (ticket, began) = (self.base.cost.ticket(viewer).await?, Instant::now());
+        let totals = self.count_totals().await;
+        ticket.spend(began.elapsed());
+        totals
+    }
+
+    async fn count_totals(&self) -> Result<Totals> {
         let store = &self.base.store;
         Ok(Totals {
             samples: store.samples(MINUTE, self.base.now() - 5 * MINUTE).await?,

@@ -1,6 +1,6 @@
 //! Telling the rssCloud hub of each feed whose bytes changed.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
 use futures::future::join_all;
 use policy::settings::HOUR;
@@ -14,7 +14,7 @@ use super::{
     address::{Address, Format},
 };
 use crate::{
-    base::{Base, Error, ErrorKind, Result},
+    base::{Base, Error, ErrorKind, Result, Viewer},
     river::RiverQuery,
 };
 
@@ -36,9 +36,13 @@ fn digest(bytes: &[u8]) -> String {
 /// Not with a cache-buster, say, whose every value would take a watched feed's room.
 fn is_mere_spelling(asked: &str, query: &RiverQuery) -> bool {
     let (known, given) = (query.query_string(), asked.split_once('?').unwrap_or_default().1);
-    let known: HashSet<_> =
-        form_urlencoded::parse(known.as_bytes()).map(|(name, _)| name).collect();
-    form_urlencoded::parse(given.as_bytes()).all(|(name, _)| known.contains(&name))
+    let names = |query: &str| {
+        let mut names: Vec<String> =
+            form_urlencoded::parse(query.as_bytes()).map(|(name, _)| name.into_owned()).collect();
+        names.sort();
+        names
+    };
+    given.is_empty() || names(given) == names(&known)
 }
 
 impl Hub {
@@ -53,7 +57,7 @@ impl Hub {
 
     /// A hub knows a feed by the address that its subscriber gave: the one `asked` for, or the one
     /// that the feed gives as its own.
-    pub async fn keep_watching(&self, query: &RiverQuery, asked: &str) {
+    pub async fn keep_watching(&self, viewer: Viewer, query: &RiverQuery, asked: &str) {
         if self.hub_to_ping().is_none() {
             return;
         }
@@ -71,7 +75,10 @@ impl Hub {
                     .ok()
                     .map(drop)
             };
-            self.watched.optionally_get_with_by_ref(path, watch).await;
+            if !self.watched.contains_key(path) {
+                let watch = self.watched.optionally_get_with_by_ref(path, watch);
+                let _or_at_its_next_fetch = self.base.cost.run(viewer, watch).await;
+            }
         }
     }
 

@@ -6,6 +6,7 @@ use std::{
 };
 
 use bytes::Bytes;
+use policy::rules::cost::FETCHING_A_PICTURE;
 
 use crate::base::{Base, Error, Result, Viewer};
 
@@ -25,15 +26,18 @@ impl Pictures {
     }
 
     /// `None` if its wiki does not give it just now.
-    pub async fn of_item(&self, _: Viewer, id: i64) -> Result<Option<Bytes>> {
+    pub async fn of_item(&self, viewer: Viewer, id: i64) -> Result<Option<Bytes>> {
         let item = self.base.store.item(id).await?;
         let Some((story_item, item)) = item.and_then(|item| Some((item.picture.clone()?, item)))
         else {
             return Err(Error::not_found("no item with a picture has this number"));
         };
-        let page = item.page_name();
+        let (page, key) = (item.page_name(), (id, item.place));
+        if !self.kept.contains_key(&key) {
+            self.base.cost.ticket(viewer).await?.spend(FETCHING_A_PICTURE);
+        }
         let fetch = Box::pin(self.base.client.picture(&page, item.scheme, &story_item));
-        Ok(self.kept.get_with((id, item.place), fetch).await)
+        Ok(self.kept.get_with(key, fetch).await)
     }
 }
 

@@ -8,7 +8,7 @@ use tokio::{sync::watch, time::Instant};
 
 use super::{Rivers, query::RiverQuery};
 use crate::{
-    base::{Result, StreamSlot, Viewer},
+    base::{Result, Seat, Viewer},
     live::Event,
 };
 
@@ -29,6 +29,7 @@ pub enum News {
 
 pub struct Subscription {
     rivers: Arc<Rivers>,
+    viewer: Viewer,
     query: RiverQuery,
     /// Its sites are those that are shown, sorted.
     filter: Filter,
@@ -38,7 +39,7 @@ pub struct Subscription {
     /// `Some` if the reader wants to hear of changes that are no news: when it may next be told.
     quiet_from: Option<Instant>,
     has_quiet_change: bool,
-    _slot: StreamSlot,
+    _seat: Seat,
 }
 
 impl Rivers {
@@ -50,7 +51,7 @@ impl Rivers {
         after: Option<i64>,
         wants_quiet: bool,
     ) -> Result<Subscription> {
-        let (slot, versions) = (self.base.limits.open_stream(viewer)?, self.live.versions());
+        let (seat, versions) = (self.base.limits.open_stream(viewer)?, self.live.versions());
         self.live.catch_up_with_own_commits().await;
         if after > Some(versions.borrow().river) {
             self.live.catch_up().await;
@@ -63,9 +64,10 @@ impl Rivers {
             quiet_from: wants_quiet.then(Instant::now),
             has_quiet_change: false,
             rivers: self,
+            viewer,
             query,
             versions,
-            _slot: slot,
+            _seat: seat,
         })
     }
 }
@@ -117,6 +119,12 @@ impl Subscription {
             self.filter = sorted(self.rivers.stored_scope(&self.query).await?.filter);
         }
         let is_resumable = (current.reset..=current.river).contains(&self.seen.river);
+        // A replay from the database is this reader's own work, and so is sifting it.
+        let base = self.rivers.base.clone();
+        let replay = match events.is_none() && is_resumable {
+            true => Some((base.cost.ticket(self.viewer).await?, Instant::now())),
+            false => None,
+        };
         let events = match events {
             _ if !is_resumable => None,
             Some(events) => Some(events),
@@ -139,6 +147,9 @@ impl Subscription {
             .cloned()
             .map(News::Item)
             .collect();
+        if let Some((ticket, began)) = replay {
+            ticket.spend(began.elapsed());
+        }
         // An announcement takes two sequence numbers: the item's and its site's.
         self.has_quiet_change |=
             current.lists != seen.lists || current.river - seen.river > 2 * events.len() as i64;

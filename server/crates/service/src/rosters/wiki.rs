@@ -1,7 +1,7 @@
 //! Rosters that wikis keep, fetched when a visitor first asks for them.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     io,
     sync::{
         Arc,
@@ -13,9 +13,8 @@ use std::{
 use fetch::RosterError;
 use moka::future::Cache;
 use parking_lot::Mutex;
-use policy::rules::visibility::shows_content;
 use protocol::{Host, PageName, roster::Include};
-use store::{ListedWiki, Roster};
+use store::Roster;
 
 use super::{Resolved, Rosters};
 use crate::base::{Base, Error, ErrorKind, Result, Viewer};
@@ -44,7 +43,7 @@ impl From<RosterError> for Error {
     fn from(error: RosterError) -> Self {
         let kind = match error {
             RosterError::NoPage(_) | RosterError::NoRoster(_) => ErrorKind::NotFound,
-            RosterError::Blocked(_) | RosterError::Private(_) => ErrorKind::Withheld,
+            RosterError::Withheld(..) => ErrorKind::Withheld,
             RosterError::Unreadable(..) => ErrorKind::Unreadable,
             RosterError::Database(_) => ErrorKind::Unavailable,
         };
@@ -55,11 +54,10 @@ impl From<RosterError> for Error {
 impl Rosters {
     /// Why nothing of this page may be shown, if its wiki is private or blocked.
     pub(super) async fn withheld(&self, page: &PageName) -> Result<Option<Error>> {
-        let wiki = self.base.store.wikis_named(std::slice::from_ref(&page.host)).await?.pop();
-        let refusal = |wiki: ListedWiki| {
-            Error::new(ErrorKind::Withheld, format!("{} is {}", page.host, wiki.state))
-        };
-        Ok(wiki.filter(|wiki| !shows_content(wiki.state)).map(refusal))
+        let mut withheld = self.base.store.withheld_among(std::slice::from_ref(&page.host)).await?;
+        Ok(withheld
+            .remove(&page.host)
+            .map(|state| RosterError::Withheld(page.clone(), state).into()))
     }
 
     /// A wiki roster as it is stored, perhaps still unread.
@@ -75,10 +73,8 @@ impl Rosters {
         let mut followed: Vec<_> = rows.filter_map(|row| Some((row.include()?, row))).collect();
         let holders: Vec<Host> =
             followed.iter().map(|(include, _)| include.page().host.clone()).collect();
-        let wikis = self.base.store.wikis_named(&holders).await?.into_iter();
-        let withheld: HashSet<Host> =
-            wikis.filter(|wiki| !shows_content(wiki.state)).map(|wiki| wiki.host).collect();
-        followed.retain(|(include, _)| !withheld.contains(&include.page().host));
+        let withheld = self.base.store.withheld_among(&holders).await?;
+        followed.retain(|(include, _)| !withheld.contains_key(&include.page().host));
         Ok(followed)
     }
 

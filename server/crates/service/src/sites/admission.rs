@@ -6,101 +6,27 @@ use policy::{
     rules::{
         admission,
         politeness::{self, Hint},
-        visibility::Place,
     },
     site::Site,
 };
-use protocol::{FoundBy, Host, SiteKind, SiteState, import::named_wiki};
+use protocol::{FoundBy, Host, SiteKind, SiteState};
 use store::NewSite;
 use tokio::time::Instant;
 
+use super::verdict::{blocked, verdict};
 use crate::{
     base::{Base, Error, ErrorKind, Result, Viewer},
     status::{CrawlerState, Status},
 };
 
-/// How long a visitor who has asked for a known wiki's check waits for it.
-const WAIT_FOR_A_CHECK: Duration = Duration::from_secs(5);
-
-/// What is known of a name, for its owner.
-pub enum Standing {
-    Blocked,
-    Unknown,
-    /// A candidate too.
-    Known(Box<Site>),
-}
-
-pub enum Tried {
-    Added,
-    Checked,
-    Queued,
-}
-
 pub struct Admission {
-    base: Arc<Base>,
+    pub(super) base: Arc<Base>,
     status: Arc<Status>,
 }
 
 impl Admission {
     pub(crate) fn new(base: Arc<Base>, status: Arc<Status>) -> Self {
         Self { base, status }
-    }
-
-    pub async fn standing(&self, viewer: Viewer, host: &Host) -> Result<Standing> {
-        if self.base.store.blocks().await?.iter().any(|block| block.matches(host)) {
-            return Ok(Standing::Blocked);
-        }
-        let known = |site| Standing::Known(viewer.audience.redact(Place::Reading, site).into());
-        Ok(self.base.store.site(host).await?.map_or(Standing::Unknown, known))
-    }
-
-    /// Somebody says that the wiki at this address has changed. Returns its name.
-    pub async fn ping(&self, viewer: Viewer, url: Option<String>) -> Result<Host> {
-        self.base.limits.allow_ping(viewer)?;
-        let missing =
-            || Error::invalid("send the form field url, with the address of the wiki that changed");
-        let host = named_wiki(&url.ok_or_else(missing)?).map_err(Error::invalid)?;
-        self.take_ping(viewer, &host).await.map(|()| host)
-    }
-
-    async fn take_ping(&self, viewer: Viewer, host: &Host) -> Result<()> {
-        let site = match self.base.store.site(host).await?.filter(|site| !site.candidate) {
-            None => return self.queue_candidate(host, viewer).await,
-            Some(site) if site.health.state == SiteState::Blocked => site,
-            Some(site) => self.base.store.home_of(site).await?,
-        };
-        match (site.health.state, site.kind) {
-            (SiteState::Blocked, _) => Err(blocked(host)),
-            (_, SiteKind::Instance) => Err(Error::invalid(format!("{host} is not a wiki"))),
-            (_, SiteKind::Wiki) => self.hasten(&site, Hint::Ping).await,
-        }
-    }
-
-    /// Has a wiki tried now, known or not, and waits a little for the result.
-    pub async fn try_now(&self, viewer: Viewer, host: &Host) -> Result<Tried> {
-        let known = self.base.store.site(host).await?;
-        let Some(site) = known.filter(|site| !site.candidate && site.kind == SiteKind::Wiki) else {
-            return self.admit(viewer, host).await.map(|_| Tried::Added);
-        };
-        self.base.limits.allow_ping(viewer)?;
-        self.hasten(&site, Hint::Question).await?;
-        let soon = self.base.now() + WAIT_FOR_A_CHECK;
-        let is_as_before = |latest: &Site| latest.health.checked_at == site.health.checked_at;
-        let is_coming =
-            |latest: &Site| is_as_before(latest) && latest.schedule.next_check_at <= soon;
-        let latest = self.wait_for(host, WAIT_FOR_A_CHECK, is_coming).await?;
-        Ok(if latest.as_ref().is_none_or(is_as_before) { Tried::Queued } else { Tried::Checked })
-    }
-
-    async fn hasten(&self, site: &Site, hint: Hint) -> Result<()> {
-        let (now, wikis) = (self.base.now(), &self.base.crawling.schedule.wikis);
-        let edit = |site: &mut Site| politeness::hasten(site, hint, wikis, now);
-        Ok(self
-            .base
-            .store
-            .edit_sites(std::slice::from_ref(&site.host), now, edit)
-            .await
-            .map(drop)?)
     }
 
     /// A wiki that readers may see, which for an alias is its home. An unknown one is tried first.
@@ -156,7 +82,7 @@ impl Admission {
                 site.health.checked_at.is_some_and(|at| self.base.now().since(at) < retry_after);
             let is_queued = (site.found_by == FoundBy::Visitor || admission::is_listed(site))
                 && site.schedule.next_check_at <= self.base.now();
-            site.candidate && site.kind == SiteKind::Wiki && !is_fresh && !is_queued
+            site.candidate && (site.kind == SiteKind::Instance || !is_fresh && !is_queued)
         };
         if site.as_ref().is_none_or(is_worth_a_try) {
             self.queue_candidate(host, viewer).await?;
@@ -193,7 +119,7 @@ impl Admission {
         }
     }
 
-    async fn queue_candidate(&self, host: &Host, viewer: Viewer) -> Result<()> {
+    pub(super) async fn queue_candidate(&self, host: &Host, viewer: Viewer) -> Result<()> {
         self.base.limits.allow_lookup(viewer)?;
         let now = self.base.now();
         let added = self
@@ -212,11 +138,11 @@ impl Admission {
         }
         if !added.known.is_empty() {
             let ask_again = |site: &mut Site| {
-                if site.candidate {
+                if site.candidate && site.kind == SiteKind::Wiki {
                     if !admission::is_listed(site) {
                         site.identity.found_by = FoundBy::Visitor;
                     }
-                    site.check_at(now);
+                    politeness::hasten(site, Hint::Ping, &self.base.crawling.schedule.wikis, now);
                 }
             };
             self.base.store.edit_sites(std::slice::from_ref(host), now, ask_again).await?;
@@ -225,7 +151,7 @@ impl Admission {
     }
 
     /// The crawler may be another process, so this watches the database.
-    async fn wait_for(
+    pub(super) async fn wait_for(
         &self,
         host: &Host,
         longest: Duration,
@@ -242,41 +168,5 @@ impl Admission {
             }
             tokio::time::sleep(Duration::from_millis(50)).await;
         }
-    }
-}
-
-fn blocked(host: &Host) -> Error {
-    Error::new(ErrorKind::Withheld, format!("{host} is blocked here"))
-}
-
-fn verdict(host: &Host, site: Option<Site>) -> Result<Site> {
-    let Some(site) = site else {
-        return Err(Error::not_found(format!("{host} is not known here")));
-    };
-    let cause = site.health.check_error.as_deref();
-    match site.health.state {
-        SiteState::Blocked => Err(blocked(host)),
-        _ if site.kind == SiteKind::Instance => {
-            Err(Error::not_found(format!("{host} is a fediverse instance, not a wiki")))
-        }
-        SiteState::Private => Err(Error::new(
-            ErrorKind::Withheld,
-            format!("{host} is private: {}", cause.unwrap_or("it has opted out")),
-        )),
-        // Whatever became of the wiki, its history is kept.
-        _ if site.facts.first_read_at.is_some() || site.facts.wiki.river_seq > 0 => Ok(site),
-        _ => match cause {
-            Some(cause) if site.candidate => {
-                Err(Error::not_found(format!("{host} is not a wiki that can be read: {cause}")))
-            }
-            Some(cause) => {
-                Err(Error::new(ErrorKind::Unreadable, format!("{host} cannot be read: {cause}")))
-            }
-            None if site.facts.wiki.feeds_from.is_some() => Ok(site),
-            None => Err(Error::new(
-                ErrorKind::NotTried,
-                format!("{host} is waiting for its first check: try again shortly"),
-            )),
-        },
     }
 }

@@ -2,21 +2,15 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use futures::{Stream, stream};
 use policy::{
-    rules::{
-        cost::MOST_EXPORTS,
-        visibility::{Place, shows_content},
-    },
+    rules::visibility::{Place, shows_content},
     site::Site,
 };
-use protocol::{Host, SiteKind, SiteState, Timestamp};
-use store::{Figures, ListedWiki, Population, SiteFilter, SiteOrder, SoftwareCount, StateChange};
-use tokio::sync::Semaphore;
+use protocol::{Host, SiteKind, SiteState};
+use store::{Figures, ListedWiki, SiteFilter, SiteOrder, StateChange};
 
 use crate::base::{Base, Error, Result, Viewer};
 
-const EXPORT_BATCH: usize = 500;
 const MOST_OFFERED: u64 = 5;
 
 /// Which sites are asked for, and in what order.
@@ -65,13 +59,12 @@ pub struct Profile {
 }
 
 pub struct Sites {
-    exports: Arc<Semaphore>,
-    base: Arc<Base>,
+    pub(super) base: Arc<Base>,
 }
 
 impl Sites {
     pub(crate) fn new(base: Arc<Base>) -> Self {
-        Self { base, exports: Semaphore::new(MOST_EXPORTS).into() }
+        Self { base }
     }
 
     pub async fn find(&self, viewer: Viewer, place: Place, host: &Host) -> Result<Site> {
@@ -142,37 +135,6 @@ impl Sites {
         Ok(seen_by(viewer, place, sites))
     }
 
-    /// The order is fixed first, so that a site checked meanwhile is neither missed nor repeated.
-    /// Each batch is read, and given to `write`, only when the reader wants more.
-    pub async fn export<T, W: FnMut(Vec<Site>) -> T>(
-        &self,
-        viewer: Viewer,
-        selection: &Selection,
-        write: W,
-    ) -> Result<impl Stream<Item = Result<T>> + use<T, W>> {
-        let Selection { place, order, descending, .. } = *selection;
-        let too_many =
-            |_| Error::too_many(format!("too many exports at once: the limit is {MOST_EXPORTS}"));
-        let seat = self.exports.clone().try_acquire_owned().map_err(too_many)?;
-        let ids =
-            self.base.store.site_ids(&selection.filter_for(viewer)?, order, descending).await?;
-        let export = (self.base.clone(), ids.into_iter(), write, seat);
-        Ok(stream::try_unfold(export, move |(base, mut ids, mut write, seat)| async move {
-            let batch: Vec<i64> = ids.by_ref().take(EXPORT_BATCH).collect();
-            if batch.is_empty() {
-                return Ok(None);
-            }
-            let read = async {
-                base.store
-                    .sites_numbered(&batch)
-                    .await
-                    .map(|sites| write(seen_by(viewer, place, sites)))
-            };
-            let written = base.cost.ticket_however_late(viewer).await.run(read).await?;
-            Ok(Some((written, (base, ids, write, seat))))
-        }))
-    }
-
     /// Those of `hosts` that are known wikis. Of one that is withheld, only its state is told.
     pub async fn wikis(&self, _: Viewer, hosts: &[Host]) -> Result<HashMap<Host, ListedWiki>> {
         let seen = |wiki: ListedWiki| match shows_content(wiki.state) {
@@ -185,25 +147,6 @@ impl Sites {
 
     pub async fn flag(&self, _: Viewer, host: &Host) -> Result<Option<Vec<u8>>> {
         Ok(self.base.store.flag(host).await?)
-    }
-
-    /// Of the instances that are up, the largest first.
-    pub async fn software_counts(&self, _: Viewer) -> Result<Vec<SoftwareCount>> {
-        Ok(self.base.store.software_counts(None).await?)
-    }
-
-    pub async fn releases(&self, _: Viewer, software: &str, limit: i64) -> Result<Vec<String>> {
-        Ok(self.base.store.releases(software, limit).await?)
-    }
-
-    /// Counts of instances by software, or by version within one `software`.
-    pub async fn populations(
-        &self,
-        _: Viewer,
-        software: Option<&str>,
-        since: Timestamp,
-    ) -> Result<Vec<Population>> {
-        Ok(self.base.store.populations(software, since).await?)
     }
 
     /// A full name, or the one known wiki whose name holds what was typed.
@@ -230,6 +173,6 @@ impl Sites {
     }
 }
 
-fn seen_by(viewer: Viewer, place: Place, sites: Vec<Site>) -> Vec<Site> {
+pub(super) fn seen_by(viewer: Viewer, place: Place, sites: Vec<Site>) -> Vec<Site> {
     sites.into_iter().filter_map(|site| viewer.audience.view(place, site)).collect()
 }

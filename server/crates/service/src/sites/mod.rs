@@ -2,10 +2,15 @@
 
 mod admission;
 mod blocks;
+mod export;
+mod hints;
+mod instances;
 mod lookup;
 mod moderation;
+mod verdict;
 
-pub use admission::{Admission, Standing, Tried};
+pub use admission::Admission;
 pub use blocks::{Blocks, Unblocked};
+pub use hints::{Standing, Tried};
 pub use lookup::{Listing, Profile, Selection, Sites};
 pub use moderation::Moderation;

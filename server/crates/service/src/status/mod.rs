@@ -2,12 +2,14 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use futures::FutureExt;
 use parking_lot::RwLock;
 use protocol::{IncidentKind, Timestamp, TroubleKind};
 use serde::Serialize;
 use store::{Census, JobName, Trouble};
+use tokio::time::Instant;
 
-use crate::base::{Base, Result};
+use crate::base::{Base, Result, Viewer};
 
 /// With no pulse for this long, no crawler is running.
 pub const LONGEST_SILENCE: Duration = Duration::from_secs(120);
@@ -45,6 +47,18 @@ impl Status {
     /// A few seconds old at most, and free to ask for.
     pub fn census(&self) -> Arc<Census> {
         self.census.read().clone()
+    }
+
+    /// Counted anew, unless the install is large or the viewer would have to wait for that.
+    pub async fn fresh_census(&self, viewer: Viewer) -> Arc<Census> {
+        if self.census().total() < 10_000
+            && let Some(Ok(ticket)) = self.base.cost.ticket(viewer).now_or_never()
+        {
+            let began = Instant::now();
+            self.refresh_census().await;
+            ticket.spend(began.elapsed());
+        }
+        self.census()
     }
 
     /// While the database is away, the last census stands.

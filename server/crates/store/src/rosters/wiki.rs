@@ -112,6 +112,17 @@ impl Store {
         tx.commit().await
     }
 
+    /// Forgets all that was read of it. One that is needed is followed anew.
+    pub async fn unread_wiki_roster(&self, include: &Include, now: Timestamp) -> Result<()> {
+        let mut tx = self.write().await?;
+        let delete =
+            sql!("DELETE FROM rosters WHERE name = ? AND read_at IS NOT NULL", include.to_string());
+        if delete.run(&tx.db).await? > 0 {
+            tx.rosters_changed(now).await?;
+        }
+        tx.commit().await
+    }
+
     /// The last good list stays.
     pub async fn wiki_roster_failed(&self, include: &Include, error: &str) -> Result<()> {
         self.change(sql!("UPDATE rosters SET error = ? WHERE name = ?", error, include.to_string()))

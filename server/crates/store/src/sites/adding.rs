@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use const_format::formatcp;
 use policy::{
-    rules::admission::{Quotas, Source},
+    rules::admission::{Known, Quotas, Source},
     site::{Identity, Site},
 };
 use protocol::{FoundBy, Host, Scheme, SiteKind, Timestamp, import::ListedSite};
@@ -103,12 +103,23 @@ impl Tx {
         sites.retain(|site| named.insert(site.host.clone()));
         let blocks = self.blocks().await?;
         for batch in sites.chunks(BATCH) {
-            let lookup = sql!("SELECT host, candidate FROM sites WHERE host IN")
-                .then(Sql::list(batch.iter().map(|new| new.host.clone())));
-            let existing: HashMap<Host, bool> =
-                lookup.tuples(&self.db).await?.into_iter().collect();
-            let unknown: Vec<&NewSite> =
-                batch.iter().filter(|new| !existing.contains_key(&new.host)).collect();
+            let lookup = sql!(
+                "SELECT host, candidate, kind, checked_at IS NOT NULL FROM sites WHERE host IN"
+            )
+            .then(Sql::list(batch.iter().map(|new| new.host.clone())));
+            let existing =
+                lookup.tuples::<(Host, bool, SiteKind, bool)>(&self.db).await?.into_iter();
+            let existing: HashMap<Host, Known> = existing
+                .map(|(host, is_candidate, kind, was_tried)| {
+                    (host, Known { is_candidate, kind, was_tried })
+                })
+                .collect();
+            let is_kept = |new: &NewSite| {
+                existing
+                    .get(&new.host)
+                    .is_some_and(|known| !known.gives_way_to(new.kind, new.source))
+            };
+            let unknown: Vec<&NewSite> = batch.iter().filter(|new| !is_kept(new)).collect();
             let mut quotas = self.quotas_for(&unknown).await?;
             let mut fresh = Vec::new();
             for new in batch {
@@ -116,27 +127,22 @@ impl Tx {
                     report.blocked.push(new.host.clone());
                     continue;
                 }
-                match existing.get(&new.host) {
-                    Some(true) if !new.source.makes_a_candidate() => {
-                        _ = sql!("DELETE FROM sites WHERE host = ?", new.host.clone())
-                            .run(&self.db)
-                            .await?
-                    }
-                    Some(_) => {
-                        report.known.push(new.host.clone());
-                        continue;
-                    }
-                    None if !quotas.admit(
-                        &new.host,
-                        new.kind,
-                        new.source,
-                        new.found_via.as_deref(),
-                    ) =>
-                    {
-                        report.crowded_out += 1;
-                        continue;
-                    }
-                    None => {}
+                if is_kept(new) {
+                    report.known.push(new.host.clone());
+                    continue;
+                }
+                let replaces = existing.contains_key(&new.host);
+                let is_in_earnest = replaces && !new.source.makes_a_candidate();
+                if !is_in_earnest
+                    && !quotas.admit(&new.host, new.kind, new.source, new.found_via.as_deref())
+                {
+                    report.crowded_out += 1;
+                    continue;
+                }
+                if replaces {
+                    sql!("DELETE FROM sites WHERE host = ?", new.host.clone())
+                        .run(&self.db)
+                        .await?;
                 }
                 report.added.push(new.host.clone());
                 fresh.push(new.clone());

@@ -1,11 +1,18 @@
 //! The block list.
 
-use policy::site::Site;
-use protocol::{HostPattern, SiteState, Timestamp};
+use std::collections::HashMap;
+
+use const_format::formatcp;
+use policy::{rules::visibility::shows_content, site::Site};
+use protocol::{Host, HostPattern, SiteState, Timestamp};
 use sea_orm::{ConnectionTrait, EntityTrait};
 
 use crate::{
-    db::{Result, Store, Tx, sql::sql},
+    db::{
+        Result, Store, Tx,
+        sql::{BATCH, Sql, sql},
+        words::WITHHELD,
+    },
     entities::block,
 };
 
@@ -18,6 +25,29 @@ async fn patterns(db: &impl ConnectionTrait) -> Result<Vec<HostPattern>> {
 impl Store {
     pub async fn blocks(&self) -> Result<Vec<HostPattern>> {
         patterns(&self.reader).await
+    }
+
+    pub async fn is_blocked(&self, host: &Host) -> Result<bool> {
+        Ok(self.blocks().await?.iter().any(|block| block.matches(host)))
+    }
+
+    /// Those of `hosts` that are private or blocked, be they sites, candidates or mere names.
+    pub async fn withheld_among(&self, hosts: &[Host]) -> Result<HashMap<Host, SiteState>> {
+        let mut withheld = HashMap::new();
+        for batch in hosts.chunks(BATCH) {
+            let query = formatcp!(
+                "SELECT named.host, CASE WHEN named.state IN {WITHHELD} THEN named.state ELSE home.state END
+                 FROM sites AS named CROSS JOIN sites AS home
+                 WHERE home.host = coalesce(named.alias_of, named.host) AND named.host IN"
+            );
+            let states: Vec<(Host, SiteState)> =
+                sql!(query).then(Sql::list(batch.to_vec())).tuples(&self.reader).await?;
+            withheld.extend(states.into_iter().filter(|(_, state)| !shows_content(*state)));
+        }
+        let blocks = self.blocks().await?;
+        let blocked = hosts.iter().filter(|host| blocks.iter().any(|block| block.matches(host)));
+        withheld.extend(blocked.map(|host| (host.clone(), SiteState::Blocked)));
+        Ok(withheld)
     }
 
     /// Makes the blocks that come from the settings file these. The operator's others stay.

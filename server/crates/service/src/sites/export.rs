@@ -1,0 +1,40 @@
+//! A whole list of sites, read no faster than its reader takes it.
+
+use futures::{Stream, stream};
+use policy::site::Site;
+
+use super::lookup::{Selection, Sites, seen_by};
+use crate::base::{Result, Viewer};
+
+const EXPORT_BATCH: usize = 500;
+
+impl Sites {
+    /// The order is fixed first, so that a site checked meanwhile is neither missed nor repeated.
+    /// Each batch is read, and given to `write`, only when the reader wants more.
+    pub async fn export<T, W: FnMut(Vec<Site>) -> T>(
+        &self,
+        viewer: Viewer,
+        selection: &Selection,
+        write: W,
+    ) -> Result<impl Stream<Item = Result<T>> + use<T, W>> {
+        let Selection { place, order, descending, .. } = *selection;
+        let seat = self.base.limits.begin_export(viewer)?;
+        let ids =
+            self.base.store.site_ids(&selection.filter_for(viewer)?, order, descending).await?;
+        let export = (self.base.clone(), ids.into_iter(), write, seat);
+        Ok(stream::try_unfold(export, move |(base, mut ids, mut write, seat)| async move {
+            let batch: Vec<i64> = ids.by_ref().take(EXPORT_BATCH).collect();
+            if batch.is_empty() {
+                return Ok(None);
+            }
+            let read = async {
+                base.store
+                    .sites_numbered(&batch)
+                    .await
+                    .map(|sites| write(seen_by(viewer, place, sites)))
+            };
+            let written = base.cost.ticket_however_late(viewer).await.run(read).await??;
+            Ok(Some((written, (base, ids, write, seat))))
+        }))
+    }
+}

@@ -1,0 +1,91 @@
+//! What a wiki's owner can ask or tell: how it stands, that it has changed, and to try it now.
+
+use std::time::Duration;
+
+use policy::{
+    rules::{
+        politeness::{self, Hint},
+        visibility::Place,
+    },
+    site::Site,
+};
+use protocol::{Host, SiteKind, SiteState, import::named_wiki};
+
+use super::{admission::Admission, verdict::blocked};
+use crate::base::{Error, Result, Viewer};
+
+/// How long a visitor who has asked for a known wiki's check waits for it.
+const WAIT_FOR_A_CHECK: Duration = Duration::from_secs(5);
+
+/// What is known of a name, for its owner.
+pub enum Standing {
+    Blocked,
+    Unknown,
+    /// A candidate too.
+    Known(Box<Site>),
+}
+
+pub enum Tried {
+    Added,
+    Checked,
+    Queued,
+}
+
+impl Admission {
+    pub async fn standing(&self, viewer: Viewer, host: &Host) -> Result<Standing> {
+        if self.base.store.is_blocked(host).await? {
+            return Ok(Standing::Blocked);
+        }
+        let known = |site| Standing::Known(viewer.audience.redact(Place::Reading, site).into());
+        Ok(self.base.store.site(host).await?.map_or(Standing::Unknown, known))
+    }
+
+    /// Somebody says that the wiki at this address has changed. Returns its name.
+    pub async fn ping(&self, viewer: Viewer, url: Option<String>) -> Result<Host> {
+        self.base.limits.allow_ping(viewer)?;
+        let missing =
+            || Error::invalid("send the form field url, with the address of the wiki that changed");
+        let host = named_wiki(&url.ok_or_else(missing)?).map_err(Error::invalid)?;
+        self.take_ping(viewer, &host).await.map(|()| host)
+    }
+
+    async fn take_ping(&self, viewer: Viewer, host: &Host) -> Result<()> {
+        let site = match self.base.store.site(host).await?.filter(|site| !site.candidate) {
+            None => return self.queue_candidate(host, viewer).await,
+            Some(site) if site.health.state == SiteState::Blocked => site,
+            Some(site) => self.base.store.home_of(site).await?,
+        };
+        match (site.health.state, site.kind) {
+            (SiteState::Blocked, _) => Err(blocked(host)),
+            (_, SiteKind::Instance) => Err(Error::invalid(format!("{host} is not a wiki"))),
+            (_, SiteKind::Wiki) => self.hasten(&site, Hint::Ping).await,
+        }
+    }
+
+    /// Has a wiki tried now, known or not, and waits a little for the result.
+    pub async fn try_now(&self, viewer: Viewer, host: &Host) -> Result<Tried> {
+        let known = self.base.store.site(host).await?;
+        let Some(site) = known.filter(|site| !site.candidate && site.kind == SiteKind::Wiki) else {
+            return self.admit(viewer, host).await.map(|_| Tried::Added);
+        };
+        self.base.limits.allow_ping(viewer)?;
+        self.hasten(&site, Hint::Question).await?;
+        let soon = self.base.now() + WAIT_FOR_A_CHECK;
+        let is_as_before = |latest: &Site| latest.health.checked_at == site.health.checked_at;
+        let is_coming =
+            |latest: &Site| is_as_before(latest) && latest.schedule.next_check_at <= soon;
+        let latest = self.wait_for(host, WAIT_FOR_A_CHECK, is_coming).await?;
+        Ok(if latest.as_ref().is_none_or(is_as_before) { Tried::Queued } else { Tried::Checked })
+    }
+
+    async fn hasten(&self, site: &Site, hint: Hint) -> Result<()> {
+        let (now, wikis) = (self.base.now(), &self.base.crawling.schedule.wikis);
+        let edit = |site: &mut Site| politeness::hasten(site, hint, wikis, now);
+        Ok(self
+            .base
+            .store
+            .edit_sites(std::slice::from_ref(&site.host), now, edit)
+            .await
+            .map(drop)?)
+    }
+}

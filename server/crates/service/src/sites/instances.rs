@@ -1,0 +1,28 @@
+//! Counts of instances. They name no site.
+
+use protocol::Timestamp;
+use store::{Population, SoftwareCount};
+
+use super::lookup::Sites;
+use crate::base::{Result, Viewer};
+
+impl Sites {
+    /// Of the instances that are up, the largest first.
+    pub async fn software_counts(&self, _: Viewer) -> Result<Vec<SoftwareCount>> {
+        Ok(self.base.store.software_counts(None).await?)
+    }
+
+    pub async fn releases(&self, _: Viewer, software: &str, limit: i64) -> Result<Vec<String>> {
+        Ok(self.base.store.releases(software, limit).await?)
+    }
+
+    /// Counts of instances by software, or by version within one `software`.
+    pub async fn populations(
+        &self,
+        _: Viewer,
+        software: Option<&str>,
+        since: Timestamp,
+    ) -> Result<Vec<Population>> {
+        Ok(self.base.store.populations(software, since).await?)
+    }
+}

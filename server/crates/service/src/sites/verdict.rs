@@ -1,0 +1,42 @@
+//! Why a name gives a reader no wiki, in words for that reader.
+
+use policy::site::Site;
+use protocol::{Host, SiteKind, SiteState};
+
+use crate::base::{Error, ErrorKind, Result};
+
+pub(super) fn blocked(host: &Host) -> Error {
+    Error::new(ErrorKind::Withheld, format!("{host} is blocked here"))
+}
+
+pub(super) fn verdict(host: &Host, site: Option<Site>) -> Result<Site> {
+    let Some(site) = site else {
+        return Err(Error::not_found(format!("{host} is not known here")));
+    };
+    let cause = site.health.check_error.as_deref();
+    match site.health.state {
+        SiteState::Blocked => Err(blocked(host)),
+        _ if site.kind == SiteKind::Instance => {
+            Err(Error::not_found(format!("{host} is a fediverse instance, not a wiki")))
+        }
+        SiteState::Private => Err(Error::new(
+            ErrorKind::Withheld,
+            format!("{host} is private: {}", cause.unwrap_or("it has opted out")),
+        )),
+        // Whatever became of the wiki, its history is kept.
+        _ if site.facts.first_read_at.is_some() || site.facts.wiki.river_seq > 0 => Ok(site),
+        _ => match cause {
+            Some(cause) if site.candidate => {
+                Err(Error::not_found(format!("{host} is not a wiki that can be read: {cause}")))
+            }
+            Some(cause) => {
+                Err(Error::new(ErrorKind::Unreadable, format!("{host} cannot be read: {cause}")))
+            }
+            None if site.facts.wiki.feeds_from.is_some() => Ok(site),
+            None => Err(Error::new(
+                ErrorKind::NotTried,
+                format!("{host} is waiting for its first check: try again shortly"),
+            )),
+        },
+    }
+}
