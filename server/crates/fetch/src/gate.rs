@@ -101,7 +101,7 @@ impl Client {
             if !slot::is_leased(host) && Box::pin(self.is_blocked(host)).await {
                 return Err(FetchError::new(
                     Fault::WrongContent,
-                    format!("{host} is blocked here"),
+                    format!("it leads to {host}, which is blocked here"),
                 ));
             }
             let now = self.0.clock.now();

@@ -346,8 +346,9 @@ async fn ask_every_route(dashboard_is_public: bool, api_is_public: bool) {
                     );
                 }
                 // Its own roster page may be read, as any host's.
-                let is_listed =
-                    names(&other.club) || names(&other.wiki) && !route.starts_with("GET /rosters");
+                let is_a_roster =
+                    route.starts_with("GET /rosters") || route.ends_with("roster-suggestions");
+                let is_listed = names(&other.club) || names(&other.wiki) && !is_a_roster;
                 check(other.state.is_some() || !is_listed, "a candidate is listed");
             }
         }
