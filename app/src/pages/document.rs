@@ -84,7 +84,8 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1" />
                 <meta name="color-scheme" content="light dark" />
-                <title>{title}</title>
+                // As a child it would be followed by a marker, which in a title is text.
+                <title inner_html=html_escape::encode_text(&title).into_owned()></title>
                 <link rel="stylesheet" href=frame.stylesheet />
                 <link rel="icon" type="image/svg+xml" href=frame.icon />
                 {feeds.collect_view()}

@@ -33,3 +33,9 @@ async fn the_preview_points_out_a_site_among_other_words() {
     assert!(problem(1).starts_with("ferments.localhost is not taken"), "{preview}");
     assert!(problem(2).starts_with("sky.localhost is not taken"), "{preview}");
 }
+
+#[tokio::test]
+async fn a_documents_title_is_its_words_and_nothing_else() {
+    let page = Service::start().await.text("/?q=%3C/title%3E").await;
+    assert!(page.contains("<title>Search for “&lt;/title&gt;” · Tributary</title>"), "{page}");
+}

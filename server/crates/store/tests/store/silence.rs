@@ -47,7 +47,11 @@ async fn a_write_that_gets_no_answer_is_given_up_and_the_next_one_goes_through()
 
     // More often than the pool has connections.
     for _ in 0..3 {
-        let tx = store.write().await.unwrap();
+        // An idle connection that fell silent with the other costs one more try.
+        let tx = match store.write().await {
+            Err(error) if error.is_passing() => store.write().await.unwrap(),
+            first => first.unwrap(),
+        };
         cut.notify_waiters();
         tokio::time::pause();
         let error = tx.release_all("nobody").await.unwrap_err();
@@ -59,6 +63,7 @@ async fn a_write_that_gets_no_answer_is_given_up_and_the_next_one_goes_through()
             "{error}"
         );
     }
+    drop(store.write().await);
     store.pause_by_hand(minute(1)).await.unwrap();
     assert_eq!(db.open_incidents().await.unwrap().len(), 1);
 }
