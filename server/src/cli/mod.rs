@@ -123,8 +123,17 @@ impl Everywhere {
 }
 
 // The runtime starts here, so that the futures are compiled in this library and not again in the binary.
-#[tokio::main]
-pub async fn run(assets: &'static Assets) -> Result<()> {
+pub fn run(assets: &'static Assets) -> Result<()> {
+    // Each thread for blocking work has a stack, and keeps the memory of its largest parse.
+    let threads = 2 + 2 * std::thread::available_parallelism().map_or(1, usize::from);
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .max_blocking_threads(threads)
+        .enable_all()
+        .build()?;
+    runtime.block_on(obey(assets))
+}
+
+async fn obey(assets: &'static Assets) -> Result<()> {
     let Cli { command, everywhere } = Cli::parse();
     // Each live stream and each check is an open file, and systems start a process with 1,024 or fewer.
     let _the_limit_stays = rlimit::increase_nofile_limit(u64::MAX);

@@ -18,6 +18,8 @@ use crate::{answer::MEGABYTE, error::FetchError};
 /// How many whole answers of over a megabyte are in memory at a time.
 const LARGE_AT_ONCE: usize = 4;
 const MEGABYTES_ON_DISK: usize = 1024;
+/// Once an answer is on disk, it holds no more memory than two of these.
+const SPILL: usize = 128 * 1024;
 
 /// How many bytes of a body are taken, after decompression.
 #[derive(Clone, Copy)]
@@ -87,10 +89,9 @@ impl Bodies {
                 _ => buffer.extend_from_slice(&chunk),
             }
             length += chunk.len();
-            if buffer.len() > MEGABYTE {
+            if length > MEGABYTE && buffer.len() >= SPILL {
                 let writing = Instant::now();
-                spool = Some(self.spill(spool, &buffer).await?);
-                buffer.clear();
+                spool = Some(self.spill(spool, &std::mem::take(&mut buffer), length).await?);
                 // A slow disk is not the site's fault.
                 started += writing.elapsed();
             }
@@ -110,18 +111,22 @@ impl Bodies {
         &'a self,
         spool: Option<Spool<'a>>,
         bytes: &[u8],
+        length: usize,
     ) -> Result<Spool<'a>, FetchError> {
         let mut spool = match spool {
             Some(spool) => spool,
             None => {
-                Spool { file: tempfile::tempfile().map_err(cannot_spool)?.into(), room: Vec::new() }
+                let mut file = File::from(tempfile::tempfile().map_err(cannot_spool)?);
+                file.set_max_buf_size(SPILL);
+                Spool { file, room: Vec::new() }
             }
         };
         // To wait for room while holding some could last for ever.
-        let room = self.on_disk.try_acquire_many((bytes.len() / MEGABYTE) as u32);
-        spool.room.push(room.map_err(|_| {
-            FetchError::meaning(Outcome::GaveWay, "too many large answers are under way")
-        })?);
+        while spool.room.len() < length / MEGABYTE {
+            let full =
+                |_| FetchError::meaning(Outcome::GaveWay, "too many large answers are under way");
+            spool.room.push(self.on_disk.try_acquire().map_err(full)?);
+        }
         spool.file.write_all(bytes).await.map_err(cannot_spool)?;
         spool.file.flush().await.map_err(cannot_spool)?;
         Ok(spool)

@@ -57,9 +57,10 @@ impl Debt {
         self.paid_at <= now
     }
 
-    /// A request that keeps nobody waiting may have half a core.
+    /// A request that keeps nobody waiting may have half a core. Sixteen at once count as a client.
     pub fn charge(&mut self, took: Duration, crowd: Crowd, now: Duration) {
-        let factor = if crowd.requests > 1 { 8 * crowd.clients } else { 2 };
+        let factor =
+            if crowd.requests > 1 { 8 * crowd.clients.max(crowd.requests / 16) } else { 2 };
         let price = (took.min(DEAREST) * factor).min(2 * CREDIT);
         self.paid_at = self.paid_at.max(now.saturating_sub(took)) + price;
     }
@@ -84,9 +85,9 @@ mod tests {
     }
 
     #[test]
-    fn a_crowd_of_any_size_gets_an_eighth_of_a_core_and_one_client_alone_half() {
+    fn a_crowd_of_any_size_gets_an_eighth_of_a_core_at_most_and_one_client_alone_half() {
         for (clients, requests, share) in
-            [(1, 1, 0.5), (1, 40, 0.125), (2, 2, 0.125), (40, 40, 0.125)]
+            [(1, 1, 0.5), (1, 8, 0.125), (1, 40, 0.0625), (2, 2, 0.125), (40, 40, 0.125)]
         {
             let got = share_of_a_core(clients, requests);
             assert!((share..share * 1.05).contains(&got), "{clients} clients got {got}");
