@@ -35,8 +35,8 @@ test("a reader catches up, opens a diff and follows a fork", async ({ page, farm
 
   const fork = entry(page, "Grafting").filter({ hasText: "Forked from" });
   await fork.getByRole("link", { name: "On 1 other wiki" }).click();
-  await expect(fork.getByRole("listitem").filter({ hasText: "newer" })).toContainText(orchard.host);
-  await expect(fork.getByRole("listitem").filter({ hasText: "this copy" })).toContainText(`forked from ${orchard.host}`);
+  await expect(fork.locator(".family > ul > li > p")).toContainText(`${orchard.host} newer`);
+  await expect(fork.locator(".family li li")).toContainText(`${kiln.host} this copy`);
   await expectAccessible(page);
 
   await visit(page, tributary.url + (await edit.getByRole("link", { name: "What changed" }).getAttribute("href")));
@@ -53,8 +53,9 @@ test("a reader catches up, opens a diff and follows a fork", async ({ page, farm
   await expect(page.locator("article")).toHaveText([/Forked from/]);
 
   const shed = await farm.wiki("shed");
-  await shed.fork("Grafting", orchard);
+  await shed.fork("Grafting", kiln);
   await crawl(tributary, shed);
+  await visit(page, `${tributary.url}/?kind=forked`);
   await expect(page.locator("article")).toHaveText([new RegExp(`Also forked by${kiln.host}`)]);
 });
 
@@ -63,6 +64,8 @@ test("a search ignores case and accents, takes filters and stays live", async ({
   await visitLive(page, tributary.url);
   await page.keyboard.press("/");
   await page.keyboard.type("CELADON\n");
+  await expect(page).toHaveURL(`${tributary.url}/search?q=CELADON`);
+  await page.getByRole("link", { name: "Follow as a river" }).click();
   await expect(page).toHaveURL(`${tributary.url}/?q=CELADON`);
   await expect(page.locator("mark")).toHaveText(["céladon"]);
   await hydrated(page);
@@ -79,7 +82,7 @@ test("a search ignores case and accents, takes filters and stays live", async ({
   expect(await feed.text()).toContain("Pots");
   expect(await feed.text()).not.toContain("Glazes");
 
-  await page.getByRole("searchbox").fill(`" OR * NEAR(<b> -- %`);
+  await page.getByRole("combobox", { name: "Search" }).fill(`" OR * NEAR(<b> -- %`);
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { name: "Nothing matches" })).toBeVisible();
 });

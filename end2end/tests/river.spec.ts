@@ -29,9 +29,10 @@ test.describe("with JavaScript off", () => {
     await expect(page.locator("article .headline")).toHaveText(["Note 3", "Note 2", "Note 1"]);
     await expect(page.getByText("This is where the river begins.")).toBeVisible();
 
-    await page.getByRole("searchbox").fill("number 17");
+    await page.getByRole("combobox", { name: "Search" }).fill("number 17");
     await page.getByRole("button", { name: "Search" }).click();
     await expect(page.locator("article .headline")).toHaveText(["Note 17"]);
+    await page.getByRole("link", { name: "Follow as a river" }).click();
     await page.getByRole("link", { name: "What changed" }).click();
     await expect(page.locator("ins")).toHaveText("Entry number 17.");
   });

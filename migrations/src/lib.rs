@@ -4,6 +4,7 @@ mod m0001_first_schema;
 mod m0002_errands;
 mod m0003_farms_and_aliases;
 mod m0004_faults_as_words;
+mod m0005_pages;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -17,6 +18,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0002_errands::Migration),
             Box::new(m0003_farms_and_aliases::Migration),
             Box::new(m0004_faults_as_words::Migration),
+            Box::new(m0005_pages::Migration),
         ]
     }
 }

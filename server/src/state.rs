@@ -8,6 +8,7 @@ use service::{
     Services,
     account::Account,
     dashboard::Dashboard,
+    pages::Pages,
     river::{Pictures, Rivers},
     rosters::Rosters,
     sites::{Admission, Blocks, Moderation, Sites},
@@ -52,6 +53,7 @@ parts! {
     Arc<Blocks> = services.blocks;
     Arc<Rosters> = services.rosters;
     Arc<Rivers> = services.rivers;
+    Arc<Pages> = services.pages;
     Arc<Pictures> = services.pictures;
     Arc<Dashboard> = services.dashboard;
 }

@@ -2,13 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Details {
     pub changes: Vec<Change>,
     /// How many more paragraphs changed than were kept.
     pub more_changes: usize,
-    /// Every copy of the page, this one included, newest first.
-    pub twins: Vec<Twin>,
+    pub family: Family,
+}
+
+/// A page and its copies.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Family {
+    /// Those that were forked from no other that is known.
+    pub roots: Vec<Twin>,
+    /// How many wikis have it, and how many of those are not drawn.
+    pub size: usize,
+    pub left_out: usize,
 }
 
 /// What became of one paragraph.
@@ -29,9 +38,14 @@ pub enum Run {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Twin {
     pub site: String,
+    /// Of its home here.
     pub link: String,
     pub updated_ms: i64,
+    /// Where the tree does not show it.
     pub forked_from: Option<String>,
-    /// "newer", "older", "same age" or "this copy". An undated one is just a "copy".
+    /// "this copy", "same", "newer", "older" or "diverged".
     pub standing: String,
+    /// The address of its difference from this copy.
+    pub comparison: Option<String>,
+    pub forks: Vec<Twin>,
 }

@@ -54,8 +54,13 @@ pub struct Item {
     pub snippet: Option<String>,
     pub has_picture: bool,
     pub has_changes: bool,
-    /// How many other wikis have a page with this slug, counted up to 99.
+    /// How many other wikis have a copy of its page, counted up to 99.
     pub twins: i64,
+    /// The same for forks of one text that were left as they came.
+    pub untouched: Option<String>,
+    /// In a river that concerns a wiki: why this does, in a word and in words for its owner.
+    pub concern: Option<String>,
+    pub concern_words: Option<String>,
 }
 
 #[cfg(test)]
@@ -83,6 +88,9 @@ impl Item {
             has_picture: false,
             has_changes: false,
             twins: 0,
+            untouched: None,
+            concern: None,
+            concern_words: None,
         }
     }
 }

@@ -4,4 +4,5 @@ pub mod details;
 pub mod item;
 pub mod river;
 pub mod rosters;
+pub mod search;
 pub mod source;

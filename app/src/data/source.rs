@@ -8,6 +8,7 @@ use super::{
     details::Details,
     river::Stretch,
     rosters::{Preview, Suggestion},
+    search::Lead,
 };
 
 /// An error is a sentence for the reader.
@@ -18,6 +19,9 @@ pub trait Source: Send + Sync {
 
     /// `None` if the item has left the river.
     async fn details(&self, number: i64) -> Result<Option<Details>, String>;
+
+    /// Pages and wikis whose names fit what is being typed.
+    async fn leads(&self, typed: &str) -> Result<Vec<Lead>, String>;
 
     /// What each line of this roster markup comes to.
     async fn preview_roster(&self, text: &str) -> Result<Preview, String>;

@@ -1,8 +1,8 @@
 //! The islands of `/following`, where a reader's own choices meet the ones in the address.
 
-use leptos::{html, prelude::*};
+use leptos::prelude::*;
 
-use super::preferences::{Preferences, origin, toggle};
+use super::preferences::{Preferences, toggle};
 use crate::ui::flag::{Flag, site_river};
 
 fn address(sites: &[String]) -> String {
@@ -71,37 +71,6 @@ pub fn CopyButton(from: String) -> impl IntoView {
             <button on:click=copy>"Copy"</button>
             <span role="status">{move || outcome.get()}</span>
         </p>
-    }
-}
-
-#[island]
-pub fn OwnWiki() -> impl IntoView {
-    let preferences = Preferences::watch();
-    let (input, outcome) = (NodeRef::<html::Input>::new(), RwSignal::new(""));
-    let own_wiki = Memo::new(move |_| preferences.read().own_wiki.clone());
-    let save = move |submit: web_sys::SubmitEvent| {
-        submit.prevent_default();
-        let typed = input.get().map(|input| input.value()).unwrap_or_default();
-        let (own_wiki, said) = match origin(&typed) {
-            Some(origin) => (origin, "Saved. Items now offer “Open in my wiki”."),
-            None if typed.trim().is_empty() => (String::new(), "Forgotten."),
-            None => return outcome.set("That is no wiki’s name. Write it as wiki.example.org."),
-        };
-        Preferences::change(|mine| mine.own_wiki = own_wiki);
-        outcome.set(said);
-    };
-    let mentions = move || {
-        let host = own_wiki.read().split_once("://")?.1.to_owned();
-        Some(
-            view! { " "<a href=format!("/?mentions={host}")>"Who forked or referenced your pages"</a> },
-        )
-    };
-    view! {
-        <form class="ask" on:submit=save>
-            <input node_ref=input aria-label="Your wiki" placeholder="wiki.example.org" autocapitalize="none" prop:value=own_wiki />
-            <button>"Save"</button>
-        </form>
-        <p class="hint"><span role="status">{move || outcome.get()}</span>{mentions}</p>
     }
 }
 

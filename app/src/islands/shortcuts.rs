@@ -6,9 +6,10 @@ use web_sys::{HtmlDialogElement, HtmlElement};
 
 use super::browser;
 
-const KEYS: [(&str, &str); 7] = [
+const KEYS: [(&str, &str); 8] = [
     ("j", "Next item"),
     ("k", "Previous item"),
+    ("r", "Read the page here"),
     ("o", "Open the page on its wiki"),
     ("d", "Show what changed"),
     ("/", "Search"),
@@ -52,6 +53,7 @@ fn act(key: &str) -> Option<()> {
             let link = browser::first(".entry:focus-within .headline a")?.get_attribute("href")?;
             window().open_with_url_and_target_and_features(&link, "_blank", "noopener").ok()?;
         }
+        "r" => browser::first(".entry:focus-within .opens-page")?.click(),
         "d" => browser::first(".entry:focus-within .opens-changes")?.click(),
         "/" => browser::first("input[type=search]")?.focus().ok()?,
         "g" => {

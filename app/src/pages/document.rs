@@ -2,12 +2,13 @@
 
 use leptos::prelude::*;
 
-use crate::islands::clock::Clock;
+use crate::islands::{clock::Clock, search_box::SearchBox};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Section {
     River,
     Following,
+    MyWiki,
     Rosters,
     Sites,
     Dashboard,
@@ -26,6 +27,11 @@ pub struct Head {
     pub feeds: Vec<(String, String)>,
     /// For tables and charts, rather than one column of text.
     pub wide: bool,
+    /// Where the original is, of a page that shows somebody else's work.
+    pub canonical: Option<String>,
+    pub is_kept_from_search_engines: bool,
+    /// The words and filters of the search that is shown.
+    pub search: (String, Vec<(String, String)>),
 }
 
 impl Head {
@@ -69,7 +75,7 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
     let feeds = head.feeds.into_iter().map(|(title, href)| {
         view! { <link rel="alternate" type="application/rss+xml" title=title href=href /> }
     });
-    let masthead = masthead(&frame, head.section);
+    let masthead = masthead(&frame, head.section, head.search);
     let simulation = frame.is_demo.then(|| {
         view! {
             <aside class="simulation" aria-label="Demo">
@@ -89,6 +95,8 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
                 <link rel="stylesheet" href=frame.stylesheet />
                 <link rel="icon" type="image/svg+xml" href=frame.icon />
                 {feeds.collect_view()}
+                {head.canonical.map(|href| view! { <link rel="canonical" href=href /> })}
+                {head.is_kept_from_search_engines.then(|| view! { <meta name="robots" content="noindex, nofollow" /> })}
                 {frame.script.map(|src| view! { <script type="module" src=src></script> })}
             </head>
             <body class=if head.wide { "wide" } else { "column" }>
@@ -117,10 +125,15 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
     .into_any()
 }
 
-fn masthead(frame: &Frame, current: Section) -> AnyView {
+fn masthead(
+    frame: &Frame,
+    current: Section,
+    (words, kept): (String, Vec<(String, String)>),
+) -> AnyView {
     let sections = [
         (Section::River, "/", "River", true),
         (Section::Following, "/following", "Following", true),
+        (Section::MyWiki, "/my-wiki", "My wiki", true),
         (Section::Rosters, "/rosters", "Rosters", true),
         (Section::Sites, "/sites", "Sites", frame.shows_dashboard),
         (Section::Instances, "/instances", "Instances", frame.shows_instances),
@@ -133,6 +146,7 @@ fn masthead(frame: &Frame, current: Section) -> AnyView {
     view! {
         <header class="masthead">
             <a class="nameplate" href="/">{frame.service.clone()}</a>
+            <SearchBox words kept />
             <nav aria-label="Sections">{links.collect_view()}</nav>
         </header>
     }

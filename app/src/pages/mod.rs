@@ -4,6 +4,7 @@ pub mod account;
 pub mod assets;
 pub mod dashboard;
 pub mod document;
+pub mod page;
 pub mod river;
 pub mod rosters;
 pub mod sites;

@@ -16,14 +16,14 @@ SELECT n, n % iif(n > @items - 10000, @sites * 4 / 5, @sites) + 1 AS site,
 FROM numbers;
 
 INSERT INTO pages (id, site_id, slug, title, listed, gone, entry_fingerprint, is_news, attempts, fingerprint,
-    updated_at, item_id, search_place, referenced, synopsis, text)
-SELECT n, site, slug, slug, FALSE, FALSE, n, FALSE, 0, n, at, n, at << 20, '', '', text FROM made;
+    updated_at, item_id, search_place, family, reader, referenced, synopsis, text)
+SELECT n, site, slug, slug, FALSE, FALSE, n, FALSE, 0, n, at, n, at << 20, n, 1, '', '', text FROM made;
 
 INSERT INTO items (id, guid, site_id, page_id, slug, title, kind, at, found_at, place, hidden, feedable,
     in_feeds, mentioned, opening)
 SELECT n, 'http://site-' || site || '.localhost/' || slug || '.html#' || at, site, n, slug, slug, 'edited', at, at,
     at << 20, 0, TRUE, TRUE, '', '<p>' || text || '</p>' FROM made;
 
-INSERT INTO search (rowid, terms) SELECT at << 20, 'clay cloth ' || iif(n % 100 = 0, 'kiln', 'wheel') FROM made;
+INSERT INTO search (rowid, words) SELECT at << 20, 'clay cloth ' || iif(n % 100 = 0, 'kiln', 'wheel') FROM made;
 INSERT INTO counters VALUES ('pages', @items), ('items', @items);
 COMMIT;

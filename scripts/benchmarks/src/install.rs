@@ -66,6 +66,10 @@ impl Install {
         Self { postgres: Some(url), ..self }
     }
 
+    pub fn binary(&self) -> &Path {
+        &self.binary
+    }
+
     pub fn database(&self) -> PathBuf {
         self.folder.path().join("tributary.db")
     }

@@ -4,10 +4,12 @@ mod archive;
 mod crawling;
 mod crowd;
 mod federation;
+mod finding;
 mod fleet;
 mod hostile;
 mod install;
 mod lopsided;
+mod pages;
 mod scale;
 mod serving;
 mod streams;
@@ -35,6 +37,9 @@ enum Row {
     Dashboard,
     Feeds,
     Idle,
+    Pages,
+    Extremes,
+    Finding,
     Checks,
     Sitemap,
     Streams,
@@ -91,6 +96,9 @@ async fn main() -> ExitCode {
                 Row::Dashboard => scale::dashboard(&binary).await,
                 Row::Feeds => serving::feeds(federation().await?).await,
                 Row::Idle => federation().await?.idle().await,
+                Row::Pages => pages::growth(federation().await?).await,
+                Row::Extremes => pages::extremes(&binary).await,
+                Row::Finding => finding::measure(&binary).await,
                 Row::Checks => crawling::checks(&binary).await,
                 Row::Sitemap => crawling::sitemap().await,
                 Row::Streams => streams::measure(&binary).await,

@@ -9,6 +9,7 @@ pub mod download;
 pub mod failure;
 pub mod filters;
 pub mod page;
+pub mod page_path;
 pub mod prepared;
 pub mod reception;
 pub mod routes;

@@ -6,6 +6,7 @@ mod dashboard;
 mod feeds;
 pub mod front_door;
 mod islands;
+mod pages;
 mod pictures;
 mod river;
 mod rosters;
@@ -33,6 +34,7 @@ pub fn routes(role: Role) -> Routes<AppState> {
         return api::for_monitoring();
     }
     let pages = [
+        pages::routes(),
         rosters::routes(),
         sites::routes(),
         dashboard::routes(),

@@ -1,20 +1,21 @@
 //! A stored item as readers see it.
 
-use std::{cmp::Ordering, net::IpAddr};
-
 use app::data::{
     details::{Details, Run},
     item::Kind,
 };
 use protocol::{
-    Host, ItemKind, PageName, SafeHtml, Scheme, Timestamp,
-    changes::{Change, Fate},
+    Host, ItemKind, PageName, SafeHtml, Scheme,
+    changes::Change,
+    diff::{Diff, Fate},
 };
-use service::river::{Diff, Opened};
+use service::river::Opened;
 use store::RiverItem;
 
+use super::family::family_view;
+
 pub fn item_view(item: &RiverItem, snippet: Option<SafeHtml>) -> app::data::item::Item {
-    let source = item.forked_from.clone().filter(is_open_to_readers);
+    let source = item.forked_from.clone().filter(Host::is_on_the_web);
     app::data::item::Item {
         id: item.guid.clone(),
         site: item.host.to_string(),
@@ -42,79 +43,42 @@ pub fn item_view(item: &RiverItem, snippet: Option<SafeHtml>) -> app::data::item
         has_picture: item.picture.is_some(),
         has_changes: item.has_changes,
         twins: (item.copies - 1).max(0),
+        // Of an older release's fork, only its source is known.
+        untouched: item.untouched.map(|edition| match (edition, &item.forked_from) {
+            (0, Some(source)) => source.to_string(),
+            _ => format!("{edition:x}"),
+        }),
+        concern: item.concern.map(|concern| concern.to_string()),
+        concern_words: item.concern.map(|concern| concern.words().into()),
     }
 }
 
-/// Pages are often forked from their author's laptop, where a link would lead to the reader's.
-fn is_open_to_readers(host: &Host) -> bool {
-    match host.ip() {
-        Some(IpAddr::V4(ip)) => {
-            !(ip.is_loopback() || ip.is_private() || ip.is_link_local() || ip.is_unspecified())
-        }
-        Some(IpAddr::V6(ip)) => {
-            !(ip.is_loopback()
-                || ip.is_unique_local()
-                || ip.is_unicast_link_local()
-                || ip.is_unspecified())
-        }
-        None => host.name().rsplit_once('.').is_some_and(|(_, ending)| ending != "local"),
-    }
+pub fn details(Opened { item, changes, diffs, family }: Opened) -> Details {
+    Details { family: family_view(&family, &item.slug), ..differences(&changes, &diffs) }
 }
 
-pub fn details(Opened { item, changes: stored, diffs, copies: twins }: Opened) -> Details {
-    let own_time =
-        twins.iter().find(|twin| twin.host == item.host).map_or(item.at, |own| own.updated_at);
-    let twins = twins.into_iter().map(|twin| app::data::details::Twin {
-        standing: match twin.updated_at.cmp(&own_time) {
-            _ if twin.host == item.host => "this copy",
-            _ if twin.updated_at.min(own_time) == Timestamp::UNDATED => "copy",
-            Ordering::Greater => "newer",
-            Ordering::Equal => "same age",
-            Ordering::Less => "older",
-        }
-        .into(),
-        site: twin.host.to_string(),
-        updated_ms: twin.updated_at.0,
-        forked_from: twin.origin.map(|host| host.to_string()),
-        link: PageName { host: twin.host, slug: item.slug.clone() }.link(twin.scheme),
-    });
+pub fn differences(stored: &[Change], diffs: &[Diff]) -> Details {
     let more_changes = if let Some(Change::More { count }) = stored.last() { *count } else { 0 };
-    let changes = stored.into_iter().zip(diffs.iter()).filter_map(change_view).collect();
-    Details { changes, more_changes, twins: twins.collect() }
+    Details {
+        changes: stored.iter().zip(diffs).filter_map(change_view).collect(),
+        more_changes,
+        ..Details::default()
+    }
 }
 
-fn change_view((change, diff): (Change, &Diff)) -> Option<app::data::details::Change> {
+fn change_view((change, diff): (&Change, &Diff)) -> Option<app::data::details::Change> {
     let run = |fate| match fate {
         Fate::Kept => Run::Kept,
         Fate::Inserted => Run::Inserted,
         Fate::Deleted => Run::Deleted,
     };
-    let (verb, runs) = match change {
-        Change::Added { text } => ("Added", vec![(Run::Inserted, text)]),
-        Change::Moved { text } => ("Moved", vec![(Run::Kept, text)]),
-        Change::Removed { text } => ("Removed", vec![(Run::Deleted, text)]),
-        Change::Changed { .. } => {
-            ("Changed", diff.iter().map(|(fate, words)| (run(*fate), words.clone())).collect())
-        }
+    let verb = match change {
+        Change::Added { .. } => "Added",
+        Change::Moved { .. } => "Moved",
+        Change::Removed { .. } => "Removed",
+        Change::Changed { .. } => "Changed",
         Change::More { .. } => return None,
     };
+    let runs = diff.iter().map(|(fate, words)| (run(*fate), words.clone())).collect();
     Some(app::data::details::Change { verb: verb.into(), runs })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_fork_from_somebodys_own_machine_gets_no_link() {
-        let is_linked = |host: &str| is_open_to_readers(&host.parse().unwrap());
-        for host in
-            ["localhost", "localhost:3000", "192.168.1.9:3000", "[::1]", "laptop.local", "nas:3000"]
-        {
-            assert!(!is_linked(host), "{host}");
-        }
-        for host in ["wiki.example.org", "203.0.113.7", "ann.localhost:3000"] {
-            assert!(is_linked(host), "{host}");
-        }
-    }
 }

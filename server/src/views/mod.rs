@@ -1,7 +1,10 @@
 //! What more than one folder of routes makes of the service's answers: the types that `app` shows.
 
 pub mod charts;
+pub mod family;
+pub mod filters;
 pub mod item;
+pub mod leads;
 pub mod period;
 pub mod river;
 pub mod roster;

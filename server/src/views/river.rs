@@ -1,6 +1,6 @@
 //! One page of a river as its island takes it.
 
-use app::data::river::{Emptiness, Stretch};
+use app::data::river::{Emptiness, Outlook, Stretch};
 use protocol::{SiteKind, SiteState};
 use service::{
     Services, Viewer,
@@ -9,6 +9,7 @@ use service::{
 };
 
 use super::item::item_view;
+use crate::http::page::Page;
 
 const PAGE_LENGTH: u64 = 50;
 
@@ -51,6 +52,9 @@ fn emptiness(services: &Services, query: &RiverQuery, status: &Report) -> Emptin
                       -s and -ing do not matter. Try fewer words or filters. A page that \
                       matches later will appear here.";
         ("Nothing matches", advice, everything)
+    } else if query.concerning.is_some() {
+        let advice = "No wiki known here has forked or linked to these pages, or changed one that was forked. The feed will say when one does.";
+        ("Nothing yet", advice, everything)
     } else if query.mentions.is_some() || query.forked_from.is_some() {
         let advice =
             "No wiki known here has taken up these pages yet. The feed will say when one does.";
@@ -91,4 +95,43 @@ fn emptiness(services: &Services, query: &RiverQuery, status: &Report) -> Emptin
     };
     let step = step.map(|(words, href)| (words.into(), href));
     Emptiness { heading: heading.into(), advice: advice.into(), step }
+}
+
+pub fn outlook(page: &Page, query: &RiverQuery) -> Outlook {
+    Outlook {
+        query: query.query_string(),
+        before: query.before,
+        is_one_site: query.sites.len() == 1,
+        is_search: query.q.is_some(),
+        is_operator: page.viewer.is_operator(),
+        now: page.now.0,
+    }
+}
+
+pub fn feed_links(query: &RiverQuery, scope: &Scope) -> Vec<(String, String)> {
+    let filters = query.query_string();
+    vec![
+        ("RSS".into(), scope.feed_path.clone()),
+        ("river.js".into(), format!("/river.js?{filters}")),
+        ("CSV".into(), format!("/river.csv?{filters}")),
+    ]
+}
+
+/// A form sends its empty fields too, and a wiki's name in part. Returns the query string without
+/// those, which is worth sharing, if it differs.
+pub async fn tidied(
+    services: &Services,
+    viewer: Viewer,
+    raw: &str,
+) -> service::Result<Option<String>> {
+    let sent: Vec<(String, String)> = form_urlencoded::parse(raw.as_bytes()).into_owned().collect();
+    let mut filled = Vec::new();
+    for (name, value) in sent.iter().filter(|(_, value)| !value.trim().is_empty()) {
+        filled.push(match name.as_str() {
+            "site" => (name.clone(), services.sites.complete(viewer, value).await?.to_string()),
+            _ => (name.clone(), value.clone()),
+        });
+    }
+    Ok((filled != sent)
+        .then(|| form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish()))
 }

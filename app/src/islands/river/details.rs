@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::{
-    data::details::{Change, Details, Run},
+    data::details::{Change, Details, Family, Run, Twin},
     ui::{
         flag::Flag,
         time::{When, counted},
@@ -22,7 +22,7 @@ pub fn changes_view(details: &Details) -> AnyView {
             Run::Deleted => view! { <del>{words}</del> }.into_any(),
         });
         let class = verb.to_ascii_lowercase();
-        view! { <li class=class><span class="verb">{verb}</span><p>{runs.collect_view()}</p></li> }
+        view! { <li class=class><span class="verb">{verb}</span><p dir="auto">{runs.collect_view()}</p></li> }
     });
     let more = (details.more_changes > 0).then(|| {
         let words = format!("And {}.", counted(details.more_changes, "more paragraph"));
@@ -31,22 +31,36 @@ pub fn changes_view(details: &Details) -> AnyView {
     view! { <ul class="changes">{changes.collect_view()}</ul>{more} }.into_any()
 }
 
-pub fn twins_view(details: &Details, now: i64) -> AnyView {
-    if details.twins.len() < 2 {
-        return view! { <p class="muted">"No other wiki that is known here has this page."</p> }
-            .into_any();
+pub fn twins_view(family: &Family, now: i64) -> AnyView {
+    if family.size < 2 {
+        return view! { <p class="muted">"No other wiki that is known here has a copy of this page."</p> }.into_any();
     }
-    let twins = details.twins.iter().cloned().map(|twin| {
-        let source = twin.forked_from.map(|host| format!(", forked from {host}"));
+    let more = (family.left_out > 0).then(|| {
+        let words = format!("And {}, edited longer ago.", counted(family.left_out, "more wiki"));
+        view! { <p class="muted">{words}</p> }
+    });
+    view! { <div class="family">{branches(&family.roots, now)}</div>{more} }.into_any()
+}
+
+fn branches(twins: &[Twin], now: i64) -> AnyView {
+    let branch = |twin: &Twin| {
+        let source = twin.forked_from.as_ref().map(|host| format!(" · forked from {host}"));
+        let comparison = twin.comparison.clone().map(|href| {
+            view! { " · "<a href=href aria-label=format!("Compare with {}", twin.site)>"Compare"</a> }
+        });
+        let class = format!("standing {}", twin.standing.split(' ').next().unwrap_or_default());
         view! {
             <li>
-                <span class="verb">{twin.standing}</span>
                 <p>
-                    <a class="site" href=twin.link><Flag host=twin.site.clone() />{twin.site}</a>
-                    <span class="muted">" · "<When ms=twin.updated_ms now=now.max(twin.updated_ms) />{source}</span>
+                    <a class="site" href=twin.link.clone()><Flag host=twin.site.clone() />{twin.site.clone()}</a>
+                    " "
+                    <span class=class>{twin.standing.clone()}</span>
+                    " "
+                    <span class="muted"><When ms=twin.updated_ms now=now.max(twin.updated_ms) />{source}{comparison}</span>
                 </p>
+                {(!twin.forks.is_empty()).then(|| branches(&twin.forks, now))}
             </li>
         }
-    });
-    view! { <ul class="twins">{twins.collect_view()}</ul> }.into_any()
+    };
+    view! { <ul>{twins.iter().map(branch).collect_view()}</ul> }.into_any()
 }

@@ -61,7 +61,7 @@ pub fn entry(Entry { item, other_forks }: Entry, around: Surroundings) -> AnyVie
         let content = details.with(|details| match (details, panel) {
             (None, _) => view! { <p class="muted">"Loading…"</p> }.into_any(),
             (Some(details), Panel::Changes) => changes_view(details),
-            (Some(details), Panel::Twins) => twins_view(details, browser::now()),
+            (Some(details), Panel::Twins) => twins_view(&details.family, browser::now()),
         });
         Some(view! { <div class="panel">{content}</div> })
     };
@@ -75,21 +75,23 @@ pub fn entry(Entry { item, other_forks }: Entry, around: Surroundings) -> AnyVie
     let hide = around.is_operator.then(|| {
         view! { <form method="post" action=format!("/items/{number}/hide")><button class="quiet">"Hide"</button></form> }
     });
-    let title = view! { <a href=item.link.clone() dir="auto">{item.title.clone()}</a> };
+    let title = view! { <a href=item.link.clone()>{item.title.clone()}</a> };
     let headline = if around.has_headings {
-        view! { <h4 class="headline">{title}</h4> }.into_any()
+        view! { <h4 class="headline" dir="auto">{title}</h4> }.into_any()
     } else {
-        view! { <h3 class="headline">{title}</h3> }.into_any()
+        view! { <h3 class="headline" dir="auto">{title}</h3> }.into_any()
     };
     let class = if item.place > around.drawn_up_to { "entry fresh" } else { "entry" };
     let twins = format!("On {}", counted(item.twins as usize, "other wiki"));
     view! {
         <article class=class tabindex="-1" data-id=item.id.clone()>
+            {item.concern_words.clone().map(|words| view! { <p class="verb concern">{words}</p> })}
             {headline}
             {byline(&item, around.now)}
             {text(&item)}
             {forks(&other_forks)}
             <div class="tools">
+                <a class="opens-page" href=format!("/pages/{}/{}", item.site, item.slug)>"Read here"</a>
                 {item.has_changes.then(|| opener(Panel::Changes, "opens-changes", "What changed".into()))}
                 {(item.twins > 0).then(|| opener(Panel::Twins, "opens-twins", twins))}
                 {own_wiki}
@@ -156,6 +158,9 @@ pub fn text(item: &Item) -> AnyView {
         let address = format!("/pictures/{}?v={}", item.number, item.place);
         view! { <img class="picture" loading="lazy" src=address alt="" /> }
     });
+    if html.is_empty() {
+        return view! { <div class="text muted"><em>"Nothing is written on this page yet."</em></div> }.into_any();
+    }
     view! { {picture}<div class=class dir="auto" inner_html=html.clone()></div> }.into_any()
 }
 

@@ -6,20 +6,20 @@ use std::{
 };
 
 use crate::{
-    data::item::{Item, Kind},
+    data::item::Item,
     ui::time::{DAY, date},
 };
 
 /// A longer run from one wiki is folded, all but its first few.
 const LONGEST_RUN: usize = 6;
 const SHOWN_OF_FOLDED: usize = 3;
-/// Forks of one page this close together are one story.
+/// Untouched forks of one page this close together are one story.
 const FORKS_MERGE_WITHIN: i64 = 7 * DAY;
 
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Entry {
     pub item: Arc<Item>,
-    /// Earlier forks of the same page, by other wikis.
+    /// Earlier forks of the same text, by other wikis.
     pub other_forks: Vec<Arc<Item>>,
 }
 
@@ -91,7 +91,8 @@ impl Layout<'_> {
         let mut entries: Vec<Entry> = Vec::new();
         for item in items.iter().filter(|item| !self.muted.contains(&item.site)) {
             let tells_the_same = |entry: &&mut Entry| {
-                (item.kind, entry.item.kind) == (Kind::Forked, Kind::Forked)
+                item.untouched.is_some()
+                    && entry.item.untouched == item.untouched
                     && entry.item.slug == item.slug
                     && entry.item.site != item.site
                     && entry.item.placed_ms - item.placed_ms < FORKS_MERGE_WITHIN
@@ -137,14 +138,21 @@ mod tests {
     }
 
     #[test]
-    fn a_page_forked_by_many_is_one_entry() {
-        let fork = |number, site| Item {
-            kind: Kind::Forked,
+    fn only_untouched_forks_of_one_text_are_one_entry() {
+        let fork = |number, site, text: Option<&str>| Item {
+            untouched: text.map(String::from),
             slug: "tides".into(),
             ..undated(number, site)
         };
-        let items = [fork(4, "a"), undated(3, "b"), fork(2, "c"), fork(1, "d")];
-        assert_eq!(outline(&PLAIN, items), "[Undated] a: 4++ b: 3");
+        let items = [
+            fork(6, "a", Some("x")),
+            undated(5, "b"),
+            fork(4, "c", Some("x")),
+            fork(3, "d", None),
+            fork(2, "e", Some("y")),
+            fork(1, "f", Some("x")),
+        ];
+        assert_eq!(outline(&PLAIN, items), "[Undated] a: 6++ b: 5 d: 3 e: 2");
     }
 
     #[test]

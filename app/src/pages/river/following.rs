@@ -5,7 +5,8 @@ use leptos::prelude::*;
 use crate::{
     data::river::{Outlook, Stretch},
     islands::{
-        following::{CopyButton, FollowedSites, MutedSites, OwnWiki},
+        following::{CopyButton, FollowedSites, MutedSites},
+        own_wiki::OwnWiki,
         river::River,
         shortcuts::Shortcuts,
     },

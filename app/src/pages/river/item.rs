@@ -17,13 +17,14 @@ pub fn ItemPage(item: Item, details: Details, now: i64) -> impl IntoView {
             <p class="dateline">
                 <a class="site" href=site_river(&item.site)><Flag host=item.site.clone() />{item.site.clone()}</a>
             </p>
-            <h1 class="headline"><a href=item.link.clone() dir="auto">{item.title.clone()}</a></h1>
+            <h1 class="headline" dir="auto"><a href=item.link.clone()>{item.title.clone()}</a></h1>
             {byline(&item, now)}
             {text(&opening)}
+            <div class="tools"><a href=format!("/pages/{}/{}", item.site, item.slug)>"Read the whole page"</a></div>
             <h2>"What changed"</h2>
             {changes_view(&details)}
             <h2>"On other wikis"</h2>
-            {twins_view(&details, now)}
+            {twins_view(&details.family, now)}
         </article>
     }
     .into_any()

@@ -11,4 +11,5 @@ pub use following::FollowingPage;
 pub use item::ItemPage;
 pub use page::{Banner, ReadingRoster, RiverPage};
 pub use search::Search;
+pub(crate) use search::search_form;
 pub use wiki::Wiki;

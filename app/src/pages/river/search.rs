@@ -1,9 +1,11 @@
-//! The form that searches and filters a river. Its state is the address.
+//! The form that filters a river or a search. Its state is the address.
 
 use leptos::prelude::*;
 
 #[derive(Clone, Debug, Default)]
 pub struct Search {
+    /// Whether it filters `/search`, and not a river.
+    pub is_ranked: bool,
     pub words: String,
     pub kind: String,
     pub site: String,
@@ -16,10 +18,12 @@ pub struct Search {
     pub in_force: Vec<(String, String)>,
 }
 
-pub(super) fn search_form(search: Search) -> AnyView {
+pub(crate) fn search_form(search: Search) -> AnyView {
     let kinds =
         [("", "Any kind"), ("created", "Created"), ("edited", "Edited"), ("forked", "Forked")];
     let kinds = options(kinds.map(|(value, words)| (value.into(), words.into())), &search.kind);
+    let kinds = (!search.is_ranked)
+        .then(|| view! { <label>"Kind"<select name="kind">{kinds}</select></label> });
     let any_roster = [(String::new(), "Any roster".into())].into_iter();
     let rosters = options(any_roster.chain(search.rosters), &search.roster);
     let kept = search
@@ -29,22 +33,19 @@ pub(super) fn search_form(search: Search) -> AnyView {
     let chips = (!search.in_force.is_empty()).then(|| {
         let chips = search.in_force.into_iter().map(|(words, without)| {
             let label = format!("Remove the filter {words}");
-            view! { <li><span>{words}</span><a class="drop" href=without aria-label=label>"×"</a></li> }
+            view! { <li><bdi>{words}</bdi><a class="drop" href=without aria-label=label>"×"</a></li> }
         });
         view! { <ul class="chips" aria-label="Filters in force">{chips.collect_view()}</ul> }
     });
     view! {
-        <form class="search" role="search" action="/">
-            <div class="ask">
-                <input type="search" name="q" value=search.words aria-label="Search" placeholder="Search pages" />
-                <button>"Search"</button>
-            </div>
+        <form class="search" action=if search.is_ranked { "/search" } else { "/" }>
             <details>
                 <summary>"Filters"</summary>
                 <div class="filters">
+                    <label>"Words"<input name="q" value=search.words dir="auto" placeholder="Any words" /></label>
                     <label>"Wiki"<input name="site" value=search.site placeholder="Any wiki" autocapitalize="none" /></label>
                     <label>"Roster"<select name="roster">{rosters}</select></label>
-                    <label>"Kind"<select name="kind">{kinds}</select></label>
+                    {kinds}
                     <button>"Apply"</button>
                 </div>
             </details>

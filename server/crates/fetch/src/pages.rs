@@ -33,14 +33,27 @@ impl Client {
     ) -> Option<Bytes> {
         let answer = self.page(&page.host, scheme, &page.slug).await.ok()?;
         let (source, base) = (picture::find(answer.bytes(), story_item_id)?, answer.url.clone());
-        drop(answer);
-        let bytes = match source {
-            picture::Source::Inline(bytes) => bytes.into(),
-            picture::Source::Address(address) => {
-                let url = base.join(&address).ok()?;
-                self.get(url.as_str(), LARGEST_PICTURE).await.ok()?.body?
+        let address = match source {
+            picture::Source::Inline(bytes) => {
+                return picture::media_type(&bytes).map(|_| bytes.into());
             }
+            picture::Source::Address(address) => address,
         };
-        picture::media_type(&bytes).map(|_| bytes)
+        let others = if address.starts_with("/assets/") {
+            picture::other_holders(answer.bytes())
+        } else {
+            Vec::new()
+        };
+        drop(answer);
+        // A journal does not say which scheme. A wiki on HTTPS redirects.
+        let others =
+            others.into_iter().map(|host| format!("{}{address}", host.origin(Scheme::Http)));
+        for url in [base.join(&address).ok()?.into()].into_iter().chain(others) {
+            let bytes = self.get(&url, LARGEST_PICTURE).await.ok().and_then(|answer| answer.body);
+            if let Some(bytes) = bytes.filter(|bytes| picture::media_type(bytes).is_some()) {
+                return Some(bytes);
+            }
+        }
+        None
     }
 }

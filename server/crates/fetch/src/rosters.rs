@@ -139,7 +139,8 @@ impl Client {
             }
         };
         let text = protocol::text::shorten(&text, roster::LONGEST_TEXT);
-        let opening = page.opening().filter(|item| item.kind != "roster").map(markup::plain_text);
+        let opening =
+            page.first_content().filter(|item| item.kind != "roster").map(markup::plain_text);
         let title = page.title.unwrap_or_else(|| name.slug.to_string());
         Ok(Part {
             description: opening

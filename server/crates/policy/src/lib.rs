@@ -4,6 +4,7 @@
 
 pub mod health;
 pub mod outage;
+pub mod pages;
 pub mod river;
 pub mod rules;
 pub mod schedule;

@@ -101,6 +101,22 @@ impl Host {
         self.name().trim_matches(['[', ']']).parse().ok()
     }
 
+    /// Pages are often forked from their author's laptop, whose name means another machine to everybody.
+    pub fn is_on_the_web(&self) -> bool {
+        match self.ip() {
+            Some(IpAddr::V4(ip)) => {
+                !(ip.is_loopback() || ip.is_private() || ip.is_link_local() || ip.is_unspecified())
+            }
+            Some(IpAddr::V6(ip)) => {
+                !(ip.is_loopback()
+                    || ip.is_unique_local()
+                    || ip.is_unicast_link_local()
+                    || ip.is_unspecified())
+            }
+            None => self.name().rsplit_once('.').is_some_and(|(_, ending)| ending != "local"),
+        }
+    }
+
     /// `localhost` and `*.localhost`, which mean loopback without DNS.
     pub fn is_localhost(&self) -> bool {
         self.name().rsplit('.').next() == Some("localhost")

@@ -56,6 +56,11 @@ pub struct PageName {
 }
 
 impl PageName {
+    /// Of its home in Tributary.
+    pub fn path(&self) -> String {
+        format!("/pages/{self}")
+    }
+
     /// Where a reader sees the page, beside its wiki's welcome.
     pub fn link(&self, scheme: Scheme) -> String {
         format!("{}/view/welcome-visitors/view/{}", self.host.origin(scheme), self.slug)

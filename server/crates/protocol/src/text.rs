@@ -39,3 +39,12 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
     format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Whether its script puts no spaces between words, or joins particles to them: Thai, Lao, Burmese,
+/// Khmer, Japanese, Chinese and Korean.
+pub(crate) fn is_spaceless(c: char) -> bool {
+    matches!(c,
+        '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{1100}'..='\u{11ff}'
+        | '\u{3005}'..='\u{3007}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}'
+        | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
+}

@@ -134,3 +134,38 @@ words!(
         Database = "database",
     }
 );
+
+words!(
+    /// How a copy of a page stands to it.
+    Relation {
+        Same = "same",
+        Newer = "newer",
+        Older = "older",
+        Diverged = "diverged",
+    }
+);
+
+words!(
+    /// Why another wiki's item matters to a wiki. Of several reasons, the first is given.
+    Concern {
+        Fork = "fork",
+        /// It changes a page that the wiki forked.
+        Source = "source",
+        Roster = "roster",
+        Reference = "reference",
+        Link = "link",
+    }
+);
+
+impl Concern {
+    /// In words for the wiki's owner.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Fork => "Forks your page",
+            Self::Source => "Changes a page that you forked",
+            Self::Roster => "Adds you to a roster",
+            Self::Reference => "References your page",
+            Self::Link => "Links to your page",
+        }
+    }
+}

@@ -5,6 +5,7 @@ mod base;
 pub mod dashboard;
 pub mod feeds;
 pub mod live;
+pub mod pages;
 pub mod river;
 pub mod rosters;
 mod services;

@@ -10,6 +10,7 @@ mod pages;
 mod queue;
 mod river;
 mod rosters;
+mod search;
 mod sites;
 
 pub use db::{Error, Location, Result, Store, Tx};
@@ -20,14 +21,19 @@ pub use entities::{
 pub use operations::access::Preference;
 pub use operations::history::{Activity, Census};
 pub use operations::troubles::Troubles;
+pub use pages::content::Content;
+pub use pages::families::{Family, Fork};
+pub use pages::links::Backlinks;
 pub use pages::readings::{Reading, Summary};
 pub use pages::sitemaps::Listing;
 pub use queue::jobs::JobName;
 pub use queue::leasing::{Leased, Work};
 pub use queue::load::Demand;
+pub use river::filter::Filter;
 pub use river::live::Versions;
-pub use river::query::{Filter, RiverItem, Twin};
+pub use river::query::RiverItem;
 pub use rosters::wiki::RosterReading;
+pub use search::finding::{FoundPage, Ranked};
 pub use sites::adding::{Added, NewSite};
 pub use sites::aliases::Alias;
 pub use sites::instances::SoftwareCount;

@@ -50,8 +50,11 @@ pub(super) async fn stream(
 
 fn tell(news: &News, search: Option<&Query>) -> Bytes {
     match news {
-        News::Item(event) if search.is_some() => item_frame(&event.item, search),
-        News::Item(event) => event.frame.get_or_init(|| item_frame(&event.item, None)).clone(),
+        News::Item(event, concern) if search.is_some() || concern.is_some() => {
+            item_frame(&RiverItem { concern: *concern, ..event.item.clone() }, search)
+        }
+        News::Gone(guid, seq) => removal(guid, *seq),
+        News::Item(event, _) => event.frame.get_or_init(|| item_frame(&event.item, None)).clone(),
         News::Reset(seq) => frame("reset", *seq, "{}"),
         News::Archive(seq) => frame("archive", *seq, "{}"),
         News::Nothing(seq) => format!(": keep-alive\nid: {seq}\n\n").into(),
@@ -65,9 +68,17 @@ fn frame(event: &str, id: i64, data: &str) -> Bytes {
 
 fn item_frame(item: &RiverItem, search: Option<&Query>) -> Bytes {
     let snippet = || search?.snippet(item.page_text.as_ref()?);
-    let (event, data) = match item.hidden {
-        0 => ("item", serde_json::to_string(&item_view(item, snippet())).unwrap_or_default()),
-        _ => ("remove", serde_json::json!({ "id": item.guid }).to_string()),
-    };
-    frame(event, item.seq.unwrap_or_default(), &data)
+    let seq = item.seq.unwrap_or_default();
+    match item.hidden {
+        0 => frame(
+            "item",
+            seq,
+            &serde_json::to_string(&item_view(item, snippet())).unwrap_or_default(),
+        ),
+        _ => removal(&item.guid, seq),
+    }
+}
+
+fn removal(guid: &str, seq: i64) -> Bytes {
+    frame("remove", seq, &serde_json::json!({ "id": guid }).to_string())
 }

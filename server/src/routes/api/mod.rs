@@ -2,6 +2,7 @@
 
 mod events;
 mod metrics;
+mod pages;
 mod ping;
 mod river;
 mod rosters;
@@ -35,6 +36,8 @@ pub fn routes() -> Routes<AppState> {
         .post("/ping", ping::receive)
         .get_unmetered("/api/v1/river", river::list)
         .get_unmetered("/api/v1/river/events", events::stream)
+        .get_unmetered("/api/v1/search", pages::search)
+        .get("/api/v1/pages/{host}/{slug}", pages::show)
         .get("/api/v1/sites", sites::list)
         .post("/api/v1/sites", sites::add)
         .get("/api/v1/sites/{host}", sites::show)

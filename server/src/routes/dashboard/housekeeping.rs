@@ -70,6 +70,19 @@ pub(super) async fn load(
         let note = format!("{} waiting{}", grouped(waiting), why.unwrap_or_default());
         add(name, state, is_on.then_some(note), Cell::Blank);
     }
+    if let (waiting @ 1.., all) = overview.outdated_pages {
+        let note = format!(
+            "{} to go, of {}. Those of wikis that are down wait for them.",
+            grouped(waiting),
+            grouped(all.max(waiting))
+        );
+        add(
+            "Reading pages again after the upgrade",
+            badge(Tone::Quiet, "under way"),
+            Some(note),
+            Cell::Blank,
+        );
+    }
     let table = Table::new("Housekeeping", &["Job", "State", "Note", "Last run"], "");
     Ok((table.with_rows(rows), failing))
 }

@@ -1,4 +1,4 @@
-//! The server's side of the islands' server functions. They only read.
+//! The server's side of the islands' server functions.
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use app::data::{
     details::Details,
     river::Stretch,
     rosters::{Preview, Suggestion},
+    search::Lead,
     source::Source,
 };
 use axum::{
@@ -18,7 +19,10 @@ use service::{Services, Viewer, river::RiverQuery};
 use crate::{
     http::{reception::Anyone, routes::Routes},
     state::AppState,
-    views::{item::details, river::stretch, roster_preview::preview, suggestions::suggestions},
+    views::{
+        item::details, leads::leads, river::stretch, roster_preview::preview,
+        suggestions::suggestions,
+    },
 };
 
 pub fn routes() -> Routes<AppState> {
@@ -59,6 +63,10 @@ impl Source for Caller {
 
     async fn suggest_members(&self, typed: &str) -> Result<Vec<Suggestion>, String> {
         self.metered(suggestions(&self.services, self.viewer, typed)).await
+    }
+
+    async fn leads(&self, typed: &str) -> Result<Vec<Lead>, String> {
+        self.metered(leads(&self.services, self.viewer, typed)).await
     }
 
     async fn stretch(&self, query: &str, before: Option<i64>) -> Result<Stretch, String> {

@@ -3,21 +3,30 @@
 use std::sync::Arc;
 
 use axum::{
-    extract::{Path, State},
+    extract::{Path, RawQuery, State},
     http::{HeaderMap, HeaderValue, header},
     response::Response,
 };
 use bytes::Bytes;
 use protocol::{Host, picture, text};
-use service::{river::Pictures, sites::Sites};
+use service::{
+    river::{Pictures, parameter},
+    sites::Sites,
+};
 
 use crate::{
-    http::{failure::Failure, prepared::Prepared, reception::Anonymous, routes::Routes},
+    http::{
+        failure::Failure, page_path::page_name, prepared::Prepared, reception::Anonymous,
+        routes::Routes,
+    },
     state::AppState,
 };
 
 pub fn routes() -> Routes<AppState> {
-    Routes::default().get_unmetered("/flags/{host}", flag).get_unmetered("/pictures/{id}", of_item)
+    Routes::default()
+        .get_unmetered("/flags/{host}", flag)
+        .get_unmetered("/pictures/{id}", of_item)
+        .get_unmetered("/pages/{host}/{slug}/picture", on_page)
 }
 
 const SVG: &str = "image/svg+xml";
@@ -66,4 +75,19 @@ async fn of_item(
     request: HeaderMap,
 ) -> Result<Response, Failure> {
     Ok(respond(pictures.of_item(viewer, id).await?, || NO_PICTURE.into(), &request))
+}
+
+async fn on_page(
+    State(pictures): State<Arc<Pictures>>,
+    Anonymous(viewer): Anonymous,
+    Path(path): Path<(String, String)>,
+    RawQuery(raw): RawQuery,
+    request: HeaderMap,
+) -> Result<Response, Failure> {
+    let item: String = parameter(&raw.unwrap_or_default(), "item")?.unwrap_or_default();
+    Ok(respond(
+        pictures.on_page(viewer, &page_name(&path)?, &item).await?,
+        || NO_PICTURE.into(),
+        &request,
+    ))
 }

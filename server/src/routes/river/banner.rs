@@ -8,7 +8,7 @@ use service::{
     river::{Portrait, RiverQuery, Scope},
 };
 
-use crate::views::roster::heading;
+use crate::views::{river::feed_links, roster::heading};
 
 pub async fn banner(
     services: &Services,
@@ -41,16 +41,13 @@ pub async fn banner(
     } else if let Some(host) = &query.peers {
         links.push(("OPML".into(), format!("/{host}/peers.opml")));
     }
+    if query.q.is_some() {
+        links.push((
+            "Best matches first".into(),
+            format!("/search?{}", query.for_search().query_string()),
+        ));
+    }
     Ok(Banner::Titled { title: scope.title.clone(), links, problems })
-}
-
-pub fn feed_links(query: &RiverQuery, scope: &Scope) -> Vec<(String, String)> {
-    let filters = query.query_string();
-    vec![
-        ("RSS".into(), scope.feed_path.clone()),
-        ("river.js".into(), format!("/river.js?{filters}")),
-        ("CSV".into(), format!("/river.csv?{filters}")),
-    ]
 }
 
 fn wiki(

@@ -15,13 +15,12 @@ use policy::rules::cost;
 use protocol::Host;
 use service::{Services, Viewer, river::RiverQuery};
 
-use super::{banner::feed_links, page::outlook};
 use crate::{
     http::{
         failure::{PageError, sentence},
         page::Page,
     },
-    views::river::stretch,
+    views::river::{feed_links, outlook, stretch},
 };
 
 /// The name stays as the reader has it, since an alias is what their browser would unfollow.

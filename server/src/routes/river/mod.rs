@@ -4,7 +4,6 @@ mod banner;
 mod following;
 mod item;
 mod page;
-mod search;
 
 use crate::{http::routes::Routes, state::AppState};
 

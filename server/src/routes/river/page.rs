@@ -2,12 +2,9 @@
 
 use std::{sync::Arc, time::Duration};
 
-use app::{
-    data::river::Outlook,
-    pages::{
-        document::{Head, Section},
-        river::{ReadingRoster, RiverPage},
-    },
+use app::pages::{
+    document::{Head, Section},
+    river::{ReadingRoster, RiverPage},
 };
 use axum::{
     extract::{FromRequestParts, Path, State},
@@ -22,7 +19,7 @@ use service::{
     rosters::{RosterName, local_slug},
 };
 
-use super::{banner, search::search};
+use super::banner;
 use crate::{
     http::{
         cache::{Cache, Key},
@@ -30,7 +27,10 @@ use crate::{
         page::Page,
     },
     state::AppState,
-    views::river::{address, stretch},
+    views::{
+        filters::filter_form,
+        river::{address, outlook, stretch, tidied},
+    },
 };
 
 /// How long a visitor looks at nothing before a roster's progress is shown.
@@ -64,19 +64,7 @@ pub(super) async fn front(asked: Asked) -> Result<Response, PageError> {
     if raw.is_empty() && has(SiteKind::Instance) && !has(SiteKind::Wiki) && !page.is_demo() {
         return Ok(Redirect::temporary("/instances").into_response());
     }
-    // The search form sends its empty fields too, which would clutter an address worth sharing.
-    let sent: Vec<(String, String)> = form_urlencoded::parse(raw.as_bytes()).into_owned().collect();
-    let mut filled = Vec::new();
-    for (name, value) in sent.iter().filter(|(_, value)| !value.trim().is_empty()) {
-        filled.push(match name.as_str() {
-            "site" => {
-                (name.clone(), services.sites.complete(page.viewer, value).await?.to_string())
-            }
-            _ => (name.clone(), value.clone()),
-        });
-    }
-    if filled != sent {
-        let tidy = form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish();
+    if let Some(tidy) = tidied(services, page.viewer, raw).await? {
         return Ok(Redirect::to(&address(&tidy)).into_response());
     }
     show(&asked, asked.filters()?).await
@@ -146,7 +134,7 @@ async fn compose(
     let banner = banner::banner(services, page.viewer, query, &scope).await?;
     let (outlook, first) =
         (outlook(page, query), stretch(services, page.viewer, query, &scope).await?);
-    let search = search(services.rosters.all_local(page.viewer).await?, query);
+    let search = filter_form(services.rosters.all_local(page.viewer).await?, query, address);
     let head = Head {
         title: if query.query_string().is_empty() { String::new() } else { scope.title.clone() },
         section: if query.roster.is_some() { Section::Rosters } else { Section::River },
@@ -154,17 +142,6 @@ async fn compose(
         ..Head::default()
     };
     Ok((head, move || view! { <RiverPage banner search outlook first /> }.into_any()))
-}
-
-pub(super) fn outlook(page: &Page, query: &RiverQuery) -> Outlook {
-    Outlook {
-        query: query.query_string(),
-        before: query.before,
-        is_one_site: query.sites.len() == 1,
-        is_search: query.q.is_some(),
-        is_operator: page.viewer.is_operator(),
-        now: page.now.0,
-    }
 }
 
 fn progress(page: &Page, roster: &PageName, pages_read: usize) -> Response {

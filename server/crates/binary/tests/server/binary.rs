@@ -10,7 +10,7 @@ use std::{
 };
 
 use sea_orm::{
-    ConnectionTrait,
+    ConnectionTrait, Statement,
     sqlx::{self, AssertSqlSafe, Connection, PgConnection},
 };
 use serde_json::Value;
@@ -91,13 +91,27 @@ impl Install {
 
     /// Runs SQL behind the store's back.
     pub async fn execute(&self, sql: &str) {
+        let connection = self.connect().await;
+        connection.execute_unprepared(sql).await.unwrap();
+        connection.close().await.unwrap();
+    }
+
+    /// The first value of a query's first row, if the database gives any just now.
+    pub async fn number(&self, sql: &str) -> Option<i64> {
+        let connection = self.connect().await;
+        let row = connection
+            .query_one_raw(Statement::from_string(connection.get_database_backend(), sql))
+            .await;
+        connection.close().await.unwrap();
+        row.ok()??.try_get_by_index(0).ok()
+    }
+
+    async fn connect(&self) -> sea_orm::DatabaseConnection {
         let url = match self.database.parse().unwrap() {
             Location::Sqlite(path) => format!("sqlite://{}", path.display()),
             Location::Postgres(url) => url,
         };
-        let connection = sea_orm::Database::connect(url).await.unwrap();
-        connection.execute_unprepared(sql).await.unwrap();
-        connection.close().await.unwrap();
+        sea_orm::Database::connect(url).await.unwrap()
     }
 
     /// `line` is split at spaces.

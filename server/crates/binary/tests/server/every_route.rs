@@ -45,6 +45,15 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("GET /following", "/following?site=WIKI", Open, WikiText),
     ("GET /items/{id}", "/items/ITEM", Open, WikiText),
     ("GET /pictures/{id}", "/pictures/ITEM", Open, WikiText),
+    ("GET /pages/{host}/{slug}", "/pages/WIKI/friends", Open, WikiText),
+    ("GET /pages/{host}/{slug}", "/pages/WIKI/common", Open, WikiName),
+    ("GET /pages/{host}/{slug}/diff", "/pages/WIKI/album/diff?from=0&to=1", Open, WikiText),
+    ("GET /pages/{host}/{slug}/picture", "/pages/WIKI/friends/picture?item=i", Open, WikiText),
+    ("GET /search", "/search?q=quince", Open, WikiText),
+    ("GET /my-wiki", "/my-wiki?site=WIKI", Open, WikiName),
+    ("GET /fn/leads", "/fn/leads?typed=WORD", Open, WikiText),
+    ("GET /api/v1/search", "/api/v1/search?q=quince", Open, WikiText),
+    ("GET /api/v1/pages/{host}/{slug}", "/api/v1/pages/WIKI/friends", Open, WikiText),
     ("GET /flags/{host}", "/flags/WIKI", Open, WikiText),
     ("GET /fn/river", "/fn/river?query=site%3DWIKI", Open, WikiText),
     ("GET /fn/details", "/fn/details?number=ITEM", Open, WikiText),
@@ -179,7 +188,18 @@ impl Subject {
         let story = json!([
             {"type": "paragraph", "id": "p", "text": format!("Kept by {secret}.")},
             {"type": "roster", "id": "r", "text": wiki},
+            {"type": "image", "id": "i", "url": "/plum.png"},
         ]);
+        // A copy on every wiki, which links to them all.
+        let links = SiteState::ALL.iter().map(|state| {
+            format!("[http://{}/view/common {secret}]", sandbox.host(&format!("wiki-{state}")))
+        });
+        let common = json!([{"type": "paragraph", "id": "c", "text": String::from_iter(links)}]);
+        sandbox.put_page(
+            &wiki,
+            "common",
+            json!({"title": format!("Common to {secret}"), "story": common}).to_string(),
+        );
         sandbox.put_page(
             &wiki,
             "friends",
@@ -205,7 +225,10 @@ impl Subject {
 
     fn fill(&self, asked: &str) -> String {
         let asked = asked.replace("WIKI", self.wiki.as_str()).replace("CLUB", self.club.as_str());
-        asked.replace("ITEM", &self.item.to_string()).replace("SECRET", &self.secret[3..])
+        asked
+            .replace("ITEM", &self.item.to_string())
+            .replace("SECRET", &self.secret[3..])
+            .replace("WORD", &self.secret)
     }
 }
 
@@ -263,7 +286,7 @@ async fn text_of(mut response: Response) -> String {
     while let Some(chunk) = response.chunk().await.unwrap() {
         bytes.extend(chunk);
         // The removals of the withheld come last.
-        if is_stream && String::from_utf8_lossy(&bytes).matches("event: remove").count() >= 4 {
+        if is_stream && String::from_utf8_lossy(&bytes).matches("event: remove").count() >= 6 {
             break;
         }
     }

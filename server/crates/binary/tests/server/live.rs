@@ -26,7 +26,7 @@ impl Listener {
         listener
     }
 
-    async fn next(&mut self) -> (String, Value) {
+    pub async fn next(&mut self) -> (String, Value) {
         loop {
             while !self.unread.contains("\n\n") {
                 self.unread.push_str(

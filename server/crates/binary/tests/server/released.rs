@@ -20,11 +20,11 @@ use crate::{
 
 const RELEASES: [&str; 1] = ["8b9c339"];
 
-fn fixture(release: &str, name: &str) -> PathBuf {
+pub fn fixture(release: &str, name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests/server/released", release, name].iter().collect()
 }
 
-fn json(release: &str, name: &str) -> serde_json::Map<String, Value> {
+pub fn json(release: &str, name: &str) -> serde_json::Map<String, Value> {
     serde_json::from_slice(&fs::read(fixture(release, name)).unwrap()).unwrap()
 }
 
@@ -34,7 +34,7 @@ async fn upgraded(release: &str) -> (Service, serde_json::Map<String, Value>) {
     (serve(install).await, answers)
 }
 
-async fn as_released(release: &str) -> (Install, serde_json::Map<String, Value>) {
+pub async fn as_released(release: &str) -> (Install, serde_json::Map<String, Value>) {
     let install = Install::new().await;
     let answers = if postgres().is_some() {
         let dump = fs::read_to_string(fixture(release, "postgres.sql")).unwrap();
@@ -47,7 +47,7 @@ async fn as_released(release: &str) -> (Install, serde_json::Map<String, Value>)
     (install, answers)
 }
 
-async fn serve(install: Install) -> Service {
+pub async fn serve(install: Install) -> Service {
     Service::on(install, |settings, sandbox| {
         settings.rsscloud_url = None;
         settings.feeds.blocked = vec!["*.spam.localhost".parse().unwrap()];
@@ -56,11 +56,13 @@ async fn serve(install: Install) -> Service {
     .await
 }
 
-/// Later releases may add fields, and plan a check for another time.
+/// Later releases may add fields, plan a check for another time, and know better which pages are copies.
 fn assert_holds(now: &Value, then: &Value, place: &str) {
     match (now, then) {
         (Value::Object(now), Value::Object(then)) => {
-            for (name, then) in then.iter().filter(|(name, _)| *name != "next_check_at") {
+            for (name, then) in
+                then.iter().filter(|(name, _)| !["next_check_at", "twins"].contains(&name.as_str()))
+            {
                 assert_holds(&now[name], then, &format!("{place}.{name}"));
             }
         }
@@ -71,7 +73,7 @@ fn assert_holds(now: &Value, then: &Value, place: &str) {
     }
 }
 
-async fn assert_answers(service: &Service, answers: &serde_json::Map<String, Value>) {
+pub async fn assert_answers(service: &Service, answers: &serde_json::Map<String, Value>) {
     for (path, then) in answers {
         let now = if then.is_string() {
             service.text(path).await.into()

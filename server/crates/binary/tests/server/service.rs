@@ -103,6 +103,25 @@ impl Service {
         host
     }
 
+    /// Known wikis with nothing in them yet.
+    pub async fn wikis<const N: usize>(&self, names: [&str; N]) -> [Host; N] {
+        let hosts = names.map(|name| self.sandbox.add_wiki(name));
+        let sites = hosts.iter().map(|host| NewSite::wiki(host.clone(), FoundBy::Operator));
+        self.process.store.add_sites(sites.collect(), self.now()).await.unwrap();
+        hosts
+    }
+
+    /// Appends a paragraph to a page, which is made if need be.
+    pub fn write(&self, wiki: &Host, title: &str, text: &str) {
+        self.add(wiki, title, serde_json::json!({"type": "paragraph", "text": text}));
+    }
+
+    /// No two calls share a moment, so no two pages share an item's id.
+    pub fn add(&self, wiki: &Host, title: &str, item: Value) {
+        self.process.clock.advance(Duration::from_millis(1));
+        self.sandbox.add_item(wiki, title, item, self.now());
+    }
+
     /// Lets time pass, then does all that fell due.
     pub async fn after(&self, span: Duration) {
         self.process.clock.advance(span);
@@ -188,4 +207,9 @@ pub async fn assert_refused(response: Response, status: u16, naming: &str) {
     let (found, body): (_, Value) = (response.status(), response.json().await.unwrap());
     assert_eq!(found, status, "{body}");
     assert!(body["error"].as_str().unwrap().contains(naming), "{naming:?} is not in {body}");
+}
+
+/// The first label of a row's site.
+pub fn short(row: &Value) -> &str {
+    row["site"].as_str().unwrap().split('.').next().unwrap()
 }

@@ -198,7 +198,7 @@ impl Crawler {
         }
         if report.check.is_none() {
             // One ping for a whole first read.
-            if all_tried && !read.readings.is_empty() {
+            if all_tried && read.readings.iter().any(|reading| !reading.is_rereading) {
                 tx.feed_changed(site, now).await?;
             }
             if let Ok(pause) = Duration::try_from_secs_f64(

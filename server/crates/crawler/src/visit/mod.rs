@@ -3,6 +3,7 @@
 pub(crate) mod aftermath;
 pub(crate) mod aliases;
 pub(crate) mod commit;
+mod content;
 pub(crate) mod instance;
 pub(crate) mod readings;
 pub(crate) mod report;

@@ -7,13 +7,13 @@ use policy::{
     settings::DAY,
     site::Site,
 };
-use protocol::{Scheme, page::Page, picture, sitemap::Entry};
+use protocol::{Scheme, kept::Kept, page::Page, picture, sitemap::Entry};
 use store::Reading;
 use tokio::time::Instant;
 
 use super::{
     report::{Flag, PagesRead},
-    summary::Wanted,
+    summary::{Known, Wanted},
 };
 use crate::parts::Crawler;
 
@@ -124,8 +124,13 @@ impl Crawler {
         answer: Result<Answer, FetchError>,
     ) -> store::Result<Reading> {
         let latest = self.store.latest_item(site.id, &wanted.slug).await?;
+        let packed = self.store.packed_story(site.id, &wanted.slug).await?;
+        let size = answer.as_ref().map_or(0, |answer| answer.bytes().len())
+            + packed.as_ref().map_or(0, |(packed, _)| packed.len());
         let (crawler, host, now) = (self.clone(), site.host.clone(), self.clock.now());
-        Ok(off_thread(answer.as_ref().map_or(0, |answer| answer.bytes().len()), move || {
+        Ok(off_thread(size, move || {
+            let known =
+                Known { latest, kept: packed.and_then(|(packed, _)| Kept::unpack(&packed).ok()) };
             let page = answer.and_then(|answer| match Page::parse(answer.bytes()) {
                 Ok(page) if page.wants_login() => {
                     Err(FetchError::meaning(Outcome::Private, "it wants a login"))
@@ -135,12 +140,13 @@ impl Crawler {
             });
             let settings = &crawler.settings;
             let summary = |page: Option<&Page>| {
-                Box::new(wanted.summary(page, &host, scheme, latest.as_ref(), &settings.river, now))
+                Box::new(wanted.summary(page, &host, scheme, &known, &settings.river, now))
             };
             let nothing = Reading {
                 slug: wanted.slug.clone(),
                 summary: None,
                 is_missing: false,
+                is_rereading: wanted.is_rereading,
                 problem: None,
                 retry_at: None,
             };
@@ -148,7 +154,9 @@ impl Crawler {
                 Ok(page) => return Reading { summary: Some(summary(Some(&page))), ..nothing },
                 Err(error) => error,
             };
-            let is_missing = error.is_missing() || error.outcome == Outcome::Private;
+            // Whether a page that was read before has been deleted is for the sitemap to say.
+            let is_missing =
+                error.is_missing() && !wanted.is_rereading || error.outcome == Outcome::Private;
             let is_broken = error.fault() == Some(Fault::WrongContent);
             let is_the_page = error.is_missing() || is_broken || error.outcome == Outcome::Garbled;
             let wait = retry_after(wanted.attempts, is_the_page, &settings.schedule.wikis);

@@ -1,18 +1,20 @@
 //! Boiling a page down to what is kept of it.
 
 use policy::{
-    river::events::Latest,
+    river::events::{self, Latest},
     settings::{MINUTE, River},
 };
 use protocol::{
     Host, ItemKind, PageName, Scheme, Slug, Timestamp,
-    changes::Changes,
-    markup,
+    changes::{Changes, MOST_CHANGES, between},
+    kept::Kept,
     page::{Page, StoryItem},
     search,
     sitemap::Entry,
 };
 use store::{Item, Summary};
+
+use super::content::content;
 
 /// How many of a page's references become candidates and mentions.
 const MOST_REFERENCES: usize = 50;
@@ -21,6 +23,7 @@ const MOST_REFERENCES: usize = 50;
 pub(crate) struct Wanted {
     pub slug: Slug,
     pub attempts: i32,
+    pub is_rereading: bool,
     title: String,
     synopsis: String,
     date: Option<Timestamp>,
@@ -30,12 +33,19 @@ pub(crate) struct Wanted {
     has_stand_in: bool,
 }
 
+/// What is stored of a page from its earlier readings.
+pub(crate) struct Known {
+    pub latest: Option<Item>,
+    pub kept: Option<Kept>,
+}
+
 impl Wanted {
     pub fn news(entry: &Entry, stored: Option<&store::Page>) -> Self {
         let Entry { slug, title, synopsis, date, .. } = entry.clone();
         Self {
             slug,
             attempts: 0,
+            is_rereading: false,
             title,
             synopsis,
             date,
@@ -50,6 +60,7 @@ impl Wanted {
         Self {
             date: page.entry_date.as_deref().and_then(Timestamp::parse),
             attempts: page.attempts,
+            is_rereading: page.awaits_rereading(),
             is_news: page.is_news,
             kept_its_date: page.is_news && page.kept_its_date,
             was_read: page.fingerprint.is_some(),
@@ -71,10 +82,11 @@ impl Wanted {
         page: Option<&Page>,
         host: &Host,
         scheme: Scheme,
-        latest: Option<&Item>,
+        Known { latest, kept }: &Known,
         rules: &River,
         now: Timestamp,
     ) -> Summary {
+        let (latest, is_real) = (latest.as_ref(), page.is_some());
         let stand_in = Page {
             title: None,
             story: vec![StoryItem::paragraph(&self.synopsis)],
@@ -120,27 +132,63 @@ impl Wanted {
         }
 
         let link = PageName { host: host.clone(), slug: self.slug.clone() }.link(scheme);
-        let changes =
-            event.burst.as_ref().map_or_else(Changes::default, |burst| page.changes(burst));
-        let opening = shown.opening();
-        let changed = changes
-            .last_written
-            .filter(|changed| event.kind != ItemKind::Created && Some(*changed) != opening);
+        let told = event.burst.as_ref().map_or_else(Changes::default, |burst| page.changes(burst));
+        let is_untouched = event.kind == ItemKind::Forked && told.list.is_empty();
+        // What was deleted or hidden must not come back in a diff.
+        let had = kept.as_ref().filter(|_| is_real && latest.is_some_and(|item| item.hidden == 0));
+        let base = had.and_then(|had| {
+            events::base(
+                &event,
+                page,
+                had,
+                &told,
+                latest.map(|item| item.at),
+                self.is_news && !is_rewrite,
+            )
+        });
+        let changes = match base {
+            Some(base) => {
+                between(&Vec::from_iter(base), &Vec::from_iter(&page.story), MOST_CHANGES)
+            }
+            None => told,
+        };
+        let opening = shown.opening(&link);
+        let changed = changes.last_written.filter(|changed| {
+            event.kind != ItemKind::Created && !is_untouched && Some(*changed) != opening.first
+        });
+        let excerpt = changed.map(|changed| page.excerpt(changed, &link));
+        let name = PageName { host: host.clone(), slug: self.slug.clone() };
+        let before = match (&event.burst, had) {
+            // Only the journal knows it, if nothing was kept or the edit was already in what was.
+            (Some(burst), had)
+                if self.is_news
+                    && event.kind == ItemKind::Edited
+                    && had.is_none_or(|had| had.page.story == page.story) =>
+            {
+                page.story_after(burst.start).into_iter().cloned().collect()
+            }
+            (_, Some(had)) => had.page.story.clone(),
+            (_, None) => Vec::new(),
+        };
+        let content =
+            is_real.then(|| content(page, &name, &link, before, base, is_untouched)).flatten();
         let text = page.plain_text();
         let mut referenced: Vec<Host> = page.referenced_sites().cloned().collect();
         referenced.sort();
         referenced.dedup();
         referenced.truncate(MOST_REFERENCES);
         Summary {
-            terms: search::index_entry(page.title.as_ref().unwrap_or(&self.title), &text),
+            entry: search::Entry::new(page.title.as_ref().unwrap_or(&self.title), &text),
             title: page.title.clone(),
             fingerprint,
-            opening: opening.map(|item| markup::render(item, &link)).unwrap_or_default(),
-            excerpt: changed.map(|item| markup::render(item, &link)),
-            picture: changed
-                .or(opening)
-                .filter(|item| item.is_picture())
-                .map(|item| item.id.clone()),
+            picture: excerpt.as_ref().unwrap_or(&opening).picture.map(|item| item.id.clone()),
+            opening: opening.html,
+            excerpt: excerpt.map(|excerpt| excerpt.html),
+            untouched: content
+                .as_ref()
+                .filter(|_| is_untouched)
+                .map(|content| content.lineage.edition),
+            content,
             changes: changes.list,
             origin: page.origin(host).cloned(),
             referenced,

@@ -2,7 +2,13 @@
 
 use std::time::Duration;
 
-use protocol::{Host, ItemKind, SafeHtml, Timestamp, journal::Burst, page::Page};
+use protocol::{
+    Host, ItemKind, SafeHtml, Timestamp,
+    changes::Changes,
+    journal::{Burst, Edit},
+    kept::Kept,
+    page::{Page, StoryItem},
+};
 
 use crate::settings::{MINUTE, River};
 
@@ -121,5 +127,30 @@ impl River {
             _ => (ItemKind::Edited, None),
         };
         Event { kind, forked_from, at, continues: carried_on.is_some(), burst }
+    }
+}
+
+/// The story against which an item's changes are worked out, if its journal cannot tell them: after
+/// a fork over the page, a save from the browser's storage, or an edit that left no action.
+/// `had` is the page as it was last read, `told` what the journal tells, and `last_at` the latest item's time.
+pub fn base<'a>(
+    event: &Event,
+    page: &Page,
+    had: &'a Kept,
+    told: &Changes<'_>,
+    last_at: Option<Timestamp>,
+    is_news: bool,
+) -> Option<&'a [StoryItem]> {
+    let burst =
+        page.journal.iter().skip(event.burst.as_ref().map_or(usize::MAX, |burst| burst.start));
+    let is_replaced = burst
+        .filter(|action| action.date > last_at)
+        .any(|action| matches!(action.edit, Edit::Fork) || action.forked_from.is_some());
+    let is_untold = told.list.is_empty() && !(event.continues && event.burst.is_some());
+    match &had.base {
+        Some(base) if event.continues => Some(base),
+        _ => {
+            (is_news && !had.is_cut_short && (is_replaced || is_untold)).then_some(&had.page.story)
+        }
     }
 }

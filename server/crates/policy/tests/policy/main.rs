@@ -1,6 +1,7 @@
 //! The schedule, the guard and the river's rules, on a simulated clock.
 #![allow(clippy::unwrap_used)]
 
+mod families;
 mod guard;
 mod mass_failures;
 mod outages;

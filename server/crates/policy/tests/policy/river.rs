@@ -21,7 +21,11 @@ fn host(name: &str) -> Host {
 }
 
 fn edit(at: i64) -> Action {
-    Action { date: Some(minute(at)), forked_from: None, edit: Edit::Move { id: "a".into() } }
+    Action {
+        date: Some(minute(at)),
+        forked_from: None,
+        edit: Edit::Move { id: "a".into(), after: String::new() },
+    }
 }
 
 fn create(at: i64) -> Action {

@@ -1,7 +1,10 @@
 //! What a burst changed, by paragraph and by word.
 
 use proptest::prelude::*;
-use protocol::changes::{Change, Fate, word_diff};
+use protocol::{
+    changes::{Change, between},
+    diff::{Fate, diffs, word_diff},
+};
 use serde_json::{Value, json};
 
 use crate::{
@@ -110,6 +113,47 @@ fn neighbouring_changed_words_are_one_rewrite() {
         (Fate::Kept, " only"),
     ];
     assert_eq!(runs, expected.map(|(fate, run)| (fate, run.to_owned())));
+}
+
+#[test]
+fn a_diff_reads_as_text_and_a_full_stop_is_no_new_word() {
+    let diff = |before: &str, after: &str| {
+        diffs(&[Change::Changed { before: before.into(), after: after.into() }]).remove(0)
+    };
+    let runs = |runs: &[(Fate, &str)]| {
+        Vec::from_iter(runs.iter().map(|(fate, run)| (*fate, run.to_string())))
+    };
+    assert_eq!(
+        diff("See [[Seed]] pages", "See [[Seed]] pages."),
+        runs(&[(Fate::Kept, "See Seed pages"), (Fate::Inserted, ".")])
+    );
+    assert!(
+        diff("[http://a.example/x it]", "[http://a.example/y it]")
+            .contains(&(Fate::Inserted, "y".into()))
+    );
+    assert_eq!(
+        diff("春に蒔く", "秋に蒔く"),
+        runs(&[(Fate::Deleted, "春"), (Fate::Inserted, "秋"), (Fate::Kept, "に蒔く")])
+    );
+}
+
+#[test]
+fn two_stories_are_compared_by_id_or_else_word_for_word() {
+    let story = |items: &[(&str, &str)]| {
+        page(json!({"story": Value::from_iter(items.iter().map(|(id, text)| item(id, text)))}))
+            .story
+    };
+    let before =
+        story(&[("a", "Sow"), ("b", "Water"), ("c", "Weed"), ("d", "Wait"), ("e", "Watch")]);
+    let after =
+        story(&[("e", "Watch"), ("a", "Sow early"), ("x", "Weed"), ("d", "Wait"), ("f", "Reap")]);
+    let expected = [
+        Change::Moved { text: "Watch".into() },
+        Change::Changed { before: "Sow".into(), after: "Sow early".into() },
+        Change::Removed { text: "Water".into() },
+        Change::Added { text: "Reap".into() },
+    ];
+    assert_eq!(between(&Vec::from_iter(&before), &Vec::from_iter(&after), 40).list, expected);
 }
 
 const WORDS: &[&str] = &["sow", "reap", "é", " ", " ", " ", "\n"];

@@ -173,3 +173,15 @@ proptest! {
         prop_assert!(whole.starts_with(short.trim_end_matches('…')));
     }
 }
+
+#[test]
+fn somebodys_own_machine_is_not_on_the_web() {
+    for name in
+        ["localhost", "localhost:3000", "192.168.1.9:3000", "[::1]", "laptop.local", "nas:3000"]
+    {
+        assert!(!host(name).is_on_the_web(), "{name}");
+    }
+    for name in ["wiki.example.org", "203.0.113.7", "ann.localhost:3000"] {
+        assert!(host(name).is_on_the_web(), "{name}");
+    }
+}

@@ -4,6 +4,7 @@
 mod any_input;
 mod changes;
 mod feeds;
+mod history;
 mod hosts;
 mod import;
 mod journals;

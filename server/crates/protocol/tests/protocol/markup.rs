@@ -1,7 +1,7 @@
 //! Story items as HTML that runs nothing and loads nothing.
 
 use proptest::{prelude::*, sample::select};
-use protocol::{markup, page::StoryItem};
+use protocol::{Slug, links::Link, markup, page::StoryItem};
 
 use crate::{host, strategies::*};
 
@@ -17,7 +17,7 @@ fn render(kind: &str, text: &str) -> String {
 
 /// Reads the HTML with an independent parser, and checks every element and attribute.
 fn assert_inert(html: &str) {
-    const HARMLESS: &str = "root a b blockquote br code dd del div dl dt em hr i ins kbd li ol p pre q s small \
+    const HARMLESS: &str = "root a b blockquote br code dd del div dl dt em h3 hr i ins kbd li ol p pre q s small \
                             strong sub sup table tbody td th thead tr u ul";
     let xml = html.replace("<br>", "<br/>").replace("<hr>", "<hr/>").replace("&nbsp;", " ");
     let xml = format!("<root>{xml}</root>");
@@ -56,11 +56,82 @@ fn brackets_that_make_no_link_stay_text() {
 }
 
 #[test]
-fn wiki_links_work_in_markdown_but_not_in_its_code() {
-    let html = render("markdown", "[[Cold Frame]] [https://example.com/a_b_c plan] `[[Code]]`");
-    assert!(html.contains(&format!("href=\"{LINK}/view/cold-frame\"")), "{html}");
-    assert!(html.contains("href=\"https://example.com/a_b_c\""), "{html}");
-    assert!(html.contains("<code>[[Code]]</code>"), "{html}");
+fn wiki_links_are_resolved_before_markdown_is() {
+    let html = render(
+        "markdown",
+        "[[Cold *Frame*]] [https://example.com/a*b*c plan] [/assets/a.pdf paper] [http://a.example](http://b.example)",
+    );
+    assert!(
+        html.contains(&format!("href=\"{LINK}/view/cold-frame\" rel=\"nofollow\">Cold *Frame*<")),
+        "{html}"
+    );
+    for address in
+        ["https://example.com/a*b*c", "http://ann.example/assets/a.pdf", "http://b.example"]
+    {
+        assert!(html.contains(&format!("href=\"{address}\"")), "{html}");
+    }
+}
+
+#[test]
+fn in_markdown_a_line_break_is_a_break_and_a_bare_address_a_link() {
+    assert_eq!(
+        render(
+            "markdown",
+            "Sow\nSee https://example.com/a_b. Or www.example.org[[Beds]], not seeds.json"
+        ),
+        format!(
+            "<p>Sow<br>\nSee <a href=\"https://example.com/a_b\" rel=\"nofollow\">https://example.com/a_b</a>. \
+             Or <a href=\"http://www.example.org\" rel=\"nofollow\">www.example.org</a>\
+             <a href=\"{LINK}/view/beds\" rel=\"nofollow\">Beds</a>, not seeds.json</p>\n"
+        )
+    );
+}
+
+#[test]
+fn a_blank_line_splits_a_paragraph_and_only_closed_tags_of_emphasis_count() {
+    assert_eq!(render("paragraph", "Sow.\n\n\nReap."), "<p>Sow.</p><p>Reap.</p>");
+    assert_eq!(
+        render("paragraph", "<i>Sow</i><br>then use <b> or <u>x</u>"),
+        "<i>Sow</i><br>then use &lt;b&gt; or &lt;u&gt;x&lt;/u&gt;"
+    );
+}
+
+#[test]
+fn a_reference_without_a_slug_points_at_its_title_and_a_videos_orders_are_no_caption() {
+    let reference = StoryItem {
+        site: Some(host("bo.example")),
+        title: Some("Wild Bees".into()),
+        ..item("reference", "")
+    };
+    assert!(
+        markup::render(&reference, LINK).as_str().contains("\"http://bo.example/view/wild-bees\"")
+    );
+    assert!(
+        render("video", "START 1:20\nPruning\nYOUTUBE abc\nin May\nEND 90")
+            .ends_with("</a> Pruning in May")
+    );
+}
+
+#[test]
+fn a_story_links_to_titles_references_and_pages_addresses() {
+    let text = "[[Beds]] [[beds]] [http://bo.example/view/a/cy.example/bees x] [https://bo.example/hives.html y] [http://bo.example/a/b z]";
+    let page = |name: &str| Link::Page(name.parse().unwrap());
+    assert_eq!(
+        markup::links(
+            &[
+                item("paragraph", text),
+                item("code", "[[No]]"),
+                item("html", "<a href='/view/soil'>s</a>")
+            ],
+            LINK
+        ),
+        [
+            Link::Title(Slug::parse("beds").unwrap()),
+            page("cy.example/bees"),
+            page("bo.example/hives"),
+            page("ann.example/soil")
+        ]
+    );
 }
 
 #[test]
@@ -105,7 +176,7 @@ const SCRIPTS: &[&str] = &[
     "<style>*{}</style>", "<p style='background:url(x)'>", "<form action=x><button formaction=x>",
     "<math><mtext><table><mglyph><style><img src=x onerror=run()>", "<noscript><p title='</noscript><img src=x>'>",
     "<a href='http://bo.example/<h1>'>", "<base href=//bo.example>", "<meta http-equiv=refresh content=0>",
-    "<a href=\"", "<h2>", "<!--", "-->", "]]>", "[[", "]]", "[http://", "]", "<", ">", "\"", "`", "\n\n", "\0", " ", "x",
+    "<a href=\"", "<h2>", "<i>", "</i>", "<br>", "\u{e000}0\u{e001}", "www.a.example", "<!--", "-->", "]]>", "[[", "]]", "[http://", "]", "<", ">", "\"", "`", "\n\n", "\0", " ", "x",
 ];
 
 #[test]
@@ -122,5 +193,9 @@ proptest! {
     #[test]
     fn no_mixture_of_scripts_survives_either(kind in select(KINDS), text in text_of(SCRIPTS)) {
         assert_inert(&render(kind, &text));
+        // The whole story's own wrappers and pictures aside.
+        let whole = markup::story(&[item(kind, &text)], LINK, |_| "/p".into()).rerouted(|address| Some(address.into())).into_string();
+        let ours = [" dir=\"auto\"", " class=\"plugin\"", " class=\"reference\"", "<figure><img src=\"/p\" alt=\"\" loading=\"lazy\"><figcaption>", "</figcaption></figure>"];
+        assert_inert(&ours.iter().fold(whole, |html, own| html.replace(own, "")));
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use proptest::{collection::vec, prelude::*};
-use protocol::{Malformed, markup, page::Page, picture};
+use protocol::{Malformed, kept::Kept, page::Page, picture};
 use serde_json::json;
 
 use crate::{host, page, strategies::*};
@@ -44,10 +44,26 @@ fn the_opening_is_the_first_item_with_something_to_show() {
         {"type": "reference", "site": "Bo.Example.", "title": "Bees", "text": "They dance."},
         {"type": "roster", "text": "ann.example"},
     ]}));
-    assert_eq!(page.opening().unwrap().text, "At [[Last]].");
+    assert_eq!(page.first_content().unwrap().text, "At [[Last]].");
     assert_eq!(page.plain_text(), "At Last.\nBees – They dance.\nann.example");
     assert_eq!(page.referenced_sites().collect::<Vec<_>>(), [&host("bo.example")]);
     assert_eq!(page.rosters().collect::<Vec<_>>(), ["ann.example"]);
+}
+
+#[test]
+fn an_opening_goes_on_to_something_worth_reading() {
+    let opening = |story| {
+        page(json!({"story": story})).opening("http://bo.example/view/odd").html.into_string()
+    };
+    let long = "Bees dance. ".repeat(20);
+    let story = json!([{"text": "..."}, {"type": "code", "text": "html"}, {"type": "image", "caption": "files/12.gif"}, {"text": "From a book:"}, {"text": long}, {"text": "More."}]);
+    assert_eq!(opening(story), format!("<p>From a book:</p><p>{}</p>", long.trim()));
+    assert_eq!(
+        opening(json!([{"type": "code", "text": "a < b"}])),
+        "<pre><code>a &lt; b</code></pre>"
+    );
+    assert_eq!(opening(json!([{"type": "factory"}, {"type": "radar"}])), "<em>radar</em>");
+    assert_eq!(opening(json!([{"type": "factory"}])), "");
 }
 
 #[test]
@@ -110,8 +126,10 @@ proptest! {
         let burst = page.latest_burst(&host("bo.example"), Duration::from_secs(1800), None);
         let changes = burst.map(|burst| page.changes(&burst).list).unwrap_or_default();
         prop_assert!(changes.len() <= page.story.len() + page.journal.len());
-        let opening = page.opening().map(|item| markup::render(item, "http://bo.example/view/odd"));
-        prop_assert!(!(page.plain_text() + opening.unwrap_or_default().as_str()).contains('\0'));
+        let opening = page.opening("http://bo.example/view/odd").html;
+        let kept = Kept::unpack(&Kept::new(&page, None).pack().unwrap()).unwrap().page;
+        prop_assert_eq!((&kept.story, kept.story_after(usize::MAX)), (&page.story, page.story_after(usize::MAX)));
+        prop_assert!(!(page.plain_text() + opening.as_str()).contains('\0'));
     }
 }
 

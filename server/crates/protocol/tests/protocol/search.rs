@@ -1,12 +1,12 @@
 //! Search terms and snippets.
 
 use proptest::prelude::*;
-use protocol::search::{self, Query};
+use protocol::search::{Clause, Entry, Query};
 
 use crate::strategies::*;
 
 fn finds(typed: &str, text: &str) -> bool {
-    Query::parse(typed).matches(&search::terms(text))
+    Query::parse(typed).matches(&Entry::new("", text))
 }
 
 #[test]
@@ -31,6 +31,14 @@ fn every_word_must_be_there_and_no_word_finds_nothing() {
 }
 
 #[test]
+fn a_snippet_shows_where_the_words_stand_together_and_marks_a_phrase_whole() {
+    let text = format!("A cold day. {}Build a cold frame. It is cold.", "word ".repeat(200));
+    let snippet = |typed| Query::parse(typed).snippet(&text).unwrap().into_string();
+    assert!(snippet("frame cold").contains("<mark>cold</mark> <mark>frame</mark>"));
+    assert!(snippet("\"cold frame\"").ends_with("<mark>cold frame</mark>. It is cold."));
+}
+
+#[test]
 fn a_snippet_marks_every_hit_and_escapes_the_rest() {
     let snippet = Query::parse("seed").snippet("<b>Seeds</b> & a seed.").unwrap();
     assert_eq!(
@@ -44,7 +52,7 @@ fn a_snippet_marks_every_hit_and_escapes_the_rest() {
 fn a_snippet_of_a_long_text_is_the_part_around_the_first_hit() {
     let text = format!("{0}frost {0}", "word ".repeat(500));
     let snippet = Query::parse("frost").snippet(&text).unwrap().into_string();
-    assert!(snippet.starts_with("… word") && snippet.ends_with("word …") && snippet.len() < 300);
+    assert!(snippet.starts_with("… word") && snippet.ends_with("word …") && snippet.len() < 320);
     assert!(snippet.contains("<mark>frost</mark>"));
 }
 
@@ -54,11 +62,11 @@ proptest! {
     #[test]
     fn any_query_is_letters_and_digits_and_finds_its_own_text(text in awkward_text()) {
         let query = Query::parse(&text);
-        let is_plain = |term: &String| !term.is_empty() && term.chars().all(char::is_alphanumeric);
-        prop_assert!(query.terms().iter().all(is_plain));
-        prop_assert_eq!(finds(&text, &text), !query.terms().is_empty());
+        let is_plain = |term: &str| !term.is_empty() && term.chars().all(|c| c.is_alphanumeric() || !c.is_ascii());
+        prop_assert!(query.clauses().iter().flat_map(Clause::terms).all(is_plain));
+        prop_assert_eq!(finds(&text, &text), !query.clauses().is_empty());
         let snippet = query.snippet(&text).unwrap_or_default().into_string();
-        prop_assert_eq!(snippet.contains("<mark>"), !query.terms().is_empty());
+        prop_assert_eq!(snippet.contains("<mark>"), !query.clauses().is_empty());
         prop_assert!(!snippet.replace("<mark>", "").replace("</mark>", "").contains('<'));
     }
 }

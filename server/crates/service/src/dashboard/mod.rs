@@ -28,6 +28,8 @@ pub struct Overview {
     pub queue: Vec<Site>,
     pub database_bytes: i64,
     pub wiki_rosters: i64,
+    /// How many pages of an older release wait to be read again, and how many there were.
+    pub outdated_pages: (i64, i64),
     /// How many wait, and an error that one of them met.
     pub pings: (i64, Option<String>),
     pub alerts: (i64, Option<String>),
@@ -70,6 +72,7 @@ impl Dashboard {
             queue,
             database_bytes: store.size_in_bytes().await?,
             wiki_rosters: store.count_wiki_rosters().await?,
+            outdated_pages: store.outdated_pages().await?,
             pings: outbox(store.waiting_pings().await?),
             alerts: outbox(store.waiting_alerts().await?),
         })

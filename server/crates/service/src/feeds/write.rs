@@ -46,7 +46,10 @@ impl Feeds {
             source: Source { host: item.host, scheme: item.scheme },
             guid: item.guid,
             title: item.title,
-            body: item.opening,
+            body: match item.concern {
+                Some(concern) => item.opening.under(concern.words()),
+                None => item.opening,
+            },
             at: item.at,
         };
         Ok(items.into_iter().map(entry).collect())

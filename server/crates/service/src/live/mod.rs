@@ -12,9 +12,9 @@ use std::{
 use bytes::Bytes;
 use parking_lot::RwLock;
 use policy::rules::visibility::Openness;
-use protocol::{Host, VanityHost};
+use protocol::{Host, VanityHost, search};
 use store::{Preference, RiverItem, Versions};
-use tokio::sync::{Mutex, watch};
+use tokio::sync::{Mutex, OnceCell, watch};
 
 use crate::base::Base;
 
@@ -75,12 +75,19 @@ pub struct Event {
     pub item: RiverItem,
     /// Worked out once, for all the streams that need them.
     pub frame: OnceLock<Bytes>,
-    pub(crate) terms: OnceLock<HashSet<String>>,
+    pub(crate) entry: OnceLock<search::Entry>,
+    /// What [`store::Store::items_around`] says of it.
+    pub(crate) around: OnceCell<(Vec<String>, bool)>,
 }
 
 impl Event {
     pub fn new(item: RiverItem) -> Arc<Self> {
-        Arc::new(Self { item, frame: OnceLock::new(), terms: OnceLock::new() })
+        Arc::new(Self {
+            item,
+            frame: OnceLock::new(),
+            entry: OnceLock::new(),
+            around: OnceCell::new(),
+        })
     }
 
     pub fn seq(&self) -> i64 {

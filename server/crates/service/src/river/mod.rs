@@ -11,10 +11,11 @@ use fetch::off_thread;
 use policy::{rules::visibility::shows_content, settings::HOUR, site::Site};
 use protocol::{
     Host, SafeHtml, Timestamp,
-    changes::{Change, Fate, word_diff},
+    changes::Change,
+    diff::{Diff, diffs},
     text::fingerprint,
 };
-use store::{RiverItem, Twin};
+use store::{Family, RiverItem};
 
 use crate::{
     base::{Base, Result, Viewer},
@@ -38,15 +39,13 @@ pub struct Items {
     pub seq: i64,
 }
 
-pub type Diff = Vec<(Fate, String)>;
-
 /// An item with what it opens to.
 pub struct Opened {
     pub item: RiverItem,
     pub changes: Vec<Change>,
-    /// For each of the changes, its words if it changed a text.
+    /// One for each of the changes.
     pub diffs: Arc<[Diff]>,
-    pub copies: Vec<Twin>,
+    pub family: Family,
 }
 
 /// What stands above one wiki's river.
@@ -112,18 +111,14 @@ impl Rivers {
     pub async fn open(&self, _: Viewer, id: i64) -> Result<Option<Opened>> {
         let store = &self.base.store;
         let Some(item) = store.item(id).await? else { return Ok(None) };
-        let (changes, copies) = (store.changes(item.id).await?, store.twins(&item.slug).await?);
-        let texts: Vec<[String; 2]> = (changes.iter())
-            .map(|change| match change {
-                Change::Changed { before, after } => [before.clone(), after.clone()],
-                _ => Default::default(),
-            })
-            .collect();
-        let key = fingerprint(texts.iter().flatten().map(String::as_str));
-        let compare = off_thread(usize::MAX, move || {
-            texts.iter().map(|[before, after]| word_diff(before, after)).collect()
-        });
-        Ok(Some(Opened { item, changes, diffs: self.diffs.get_with(key, compare).await, copies }))
+        let (changes, family) = (store.changes(item.id).await?, store.family(item.id).await?);
+        Ok(Some(Opened { item, diffs: self.diffs(&changes).await?, changes, family }))
+    }
+
+    pub(crate) async fn diffs(&self, changes: &[Change]) -> Result<Arc<[Diff]>> {
+        let (key, changes) =
+            (fingerprint([serde_json::to_string(changes)?.as_str()]), changes.to_vec());
+        Ok(self.diffs.get_with(key, off_thread(usize::MAX, move || diffs(&changes).into())).await)
     }
 
     /// By what is stored. [`Rivers::prepare_wiki`] fetches the rest.

@@ -1,4 +1,4 @@
-//! The pictures of items, fetched by us so that a reader's browser asks no third party.
+//! The pictures of items and pages, fetched by us so that a reader's browser asks no third party.
 
 use std::{
     sync::Arc,
@@ -7,20 +7,20 @@ use std::{
 
 use bytes::Bytes;
 use policy::rules::cost::FETCHING_A_PICTURE;
+use protocol::{PageName, Scheme, kept::Kept};
 
 use crate::base::{Base, Error, Result, Viewer};
 
 /// Pictures are never stored. Those that readers look at stay in memory for a while.
 pub struct Pictures {
     base: Arc<Base>,
-    kept: moka::future::Cache<(i64, i64), Option<Bytes>>,
+    kept: moka::future::Cache<String, Option<Bytes>>,
 }
 
 impl Pictures {
     pub(crate) fn new(base: Arc<Base>) -> Self {
-        let weigh = |_: &(i64, i64), bytes: &Option<Bytes>| {
-            bytes.as_ref().map_or(0, Bytes::len) as u32 + 200
-        };
+        let weigh =
+            |_: &String, bytes: &Option<Bytes>| bytes.as_ref().map_or(0, Bytes::len) as u32 + 200;
         let kept = moka::future::Cache::builder().weigher(weigh).max_capacity(24 << 20);
         Self { base, kept: kept.expire_after(Lifetime).build() }
     }
@@ -32,13 +32,54 @@ impl Pictures {
         else {
             return Err(Error::not_found("no item with a picture has this number"));
         };
-        let (page, key) = (item.page_name(), (id, item.place));
+        self.fetch(viewer, item.page_name(), item.scheme, &story_item, item.place).await
+    }
+
+    /// Of the image item with this id in a page's story.
+    pub async fn on_page(
+        &self,
+        viewer: Viewer,
+        name: &PageName,
+        story_item: &str,
+    ) -> Result<Option<Bytes>> {
+        let (store, missing) = (&self.base.store, || Error::not_found("no page has this picture"));
+        let site = store.site(&name.host).await?.ok_or_else(missing)?;
+        let page = store.shown_page(site.id, &name.slug).await?.ok_or_else(missing)?;
+        let version = page.search_place.unwrap_or_default();
+        if !self.kept.contains_key(&key(name, story_item, version)) {
+            let has_it = async {
+                let (packed, _) =
+                    store.packed_story(site.id, &name.slug).await?.ok_or_else(missing)?;
+                let mut story = Kept::unpack(&packed)?.page.story.into_iter();
+                story.find(|item| item.is_picture() && item.id == story_item).ok_or_else(missing)
+            };
+            self.base.cost.run(viewer, has_it).await??;
+        }
+        self.fetch(viewer, name.clone(), site.scheme, story_item, version).await
+    }
+
+    async fn fetch(
+        &self,
+        viewer: Viewer,
+        page: PageName,
+        scheme: Scheme,
+        story_item: &str,
+        version: i64,
+    ) -> Result<Option<Bytes>> {
+        let key = key(&page, story_item, version);
         if !self.kept.contains_key(&key) {
             self.base.cost.ticket(viewer).await?.spend(FETCHING_A_PICTURE);
         }
-        let fetch = Box::pin(self.base.client.picture(&page, item.scheme, &story_item));
-        Ok(self.kept.get_with(key, fetch).await)
+        Ok(self
+            .kept
+            .get_with(key, Box::pin(self.base.client.picture(&page, scheme, story_item)))
+            .await)
     }
+}
+
+/// `version` is the place of an item, which changes with every edit.
+fn key(page: &PageName, story_item: &str, version: i64) -> String {
+    format!("{page} {version} {story_item}")
 }
 
 struct Lifetime;

@@ -19,6 +19,7 @@ pub struct RiverQuery {
     pub kind: Option<ItemKind>,
     pub forked_from: Option<Host>,
     pub mentions: Option<Host>,
+    pub concerning: Option<Host>,
     pub q: Option<String>,
     pub before: Option<i64>,
 }
@@ -57,6 +58,7 @@ impl RiverQuery {
             kind: parameter(query, "kind")?,
             forked_from: parameter(query, "forked_from")?,
             mentions: parameter(query, "mentions")?,
+            concerning: parameter(query, "concerning")?,
             q: parameter::<String>(query, "q")?
                 .map(|typed| text::printable(&typed).chars().take(300).collect()),
             before: parameter(query, "before")?,
@@ -73,11 +75,17 @@ impl RiverQuery {
             ("kind", self.kind.map(|kind| kind.to_string())),
             ("forked_from", self.forked_from.as_ref().map(ToString::to_string)),
             ("mentions", self.mentions.as_ref().map(ToString::to_string)),
+            ("concerning", self.concerning.as_ref().map(ToString::to_string)),
             ("q", self.q.clone()),
         ];
         query
             .extend_pairs(others.into_iter().filter_map(|(name, value)| Some((name, value?))))
             .finish()
+    }
+
+    /// With only the filters that a ranked search takes.
+    pub fn for_search(&self) -> Self {
+        Self { kind: None, forked_from: None, mentions: None, concerning: None, ..self.clone() }
     }
 
     /// The wiki, if one wiki is all that it names.

@@ -73,14 +73,21 @@ impl Rivers {
         let (mut titles, lists): (Vec<String>, Vec<Vec<Host>>) = lists.into_iter().unzip();
         titles.extend(query.forked_from.iter().map(|host| format!("Forks of {host}")));
         titles.extend(query.mentions.iter().map(|host| format!("Forks and references of {host}")));
+        titles.extend(query.concerning.iter().map(|host| format!("What concerns {host}")));
         titles.extend(query.q.iter().map(|typed| format!("Search for “{typed}”")));
         titles.extend(query.kind.map(|kind| format!("Pages {kind}")));
-        let named = lists.iter().flatten().chain(&query.forked_from).chain(&query.mentions);
+        let named = lists
+            .iter()
+            .flatten()
+            .chain(&query.forked_from)
+            .chain(&query.mentions)
+            .chain(&query.concerning);
         let mut filter = Filter {
             aliases: self.base.store.aliases(&named.cloned().collect::<Vec<_>>()).await?,
             kind: query.kind,
             forked_from: query.forked_from.clone(),
             mentions: query.mentions.clone(),
+            concerning: query.concerning.clone(),
             query: query.q.as_deref().map(Query::parse),
             ..Filter::default()
         };

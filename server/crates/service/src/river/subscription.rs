@@ -2,7 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use protocol::search::{self, Query};
+use protocol::{
+    Concern,
+    search::{self, Query},
+};
 use store::{Filter, Versions};
 use tokio::{sync::watch, time::Instant};
 
@@ -19,7 +22,9 @@ const MOST_REPLAYED: usize = 2000;
 
 /// What a reader is told. A number is that of the last change that they have been brought up to.
 pub enum News {
-    Item(Arc<Event>),
+    Item(Arc<Event>, Option<Concern>),
+    /// The item with this guid no longer belongs in their river.
+    Gone(String, i64),
     /// They missed too much, and must start afresh.
     Reset(i64),
     /// Something changed that is no news.
@@ -141,12 +146,25 @@ impl Subscription {
         };
         let seen = std::mem::replace(&mut self.seen, current);
         let Some(events) = events else { return Ok(vec![News::Reset(current.river)]) };
-        let mut news: Vec<News> = events
-            .iter()
-            .filter(|event| self.lets_through(event))
-            .cloned()
-            .map(News::Item)
-            .collect();
+        let mut news = Vec::new();
+        let ids =
+            events.iter().map(|event| event.item.id).filter(|_| self.filter.concerning.is_some());
+        let concerns = base.store.concerns(&self.filter, ids.collect()).await?;
+        for event in &events {
+            let concern = concerns.get(&event.item.id).copied();
+            let passes =
+                self.lets_through(event) && (self.filter.concerning.is_none() || concern.is_some());
+            let item = passes.then(|| News::Item(event.clone(), concern));
+            match &self.filter.query {
+                Some(query) if event.item.hidden == 0 && self.is_on_its_sites(event) => {
+                    let told = self.search_news(query, event, item).await?;
+                    // Which of the page's other items pass now is for the store to say.
+                    self.has_quiet_change |= self.filter.picks_among_items();
+                    news.extend(told);
+                }
+                _ => news.extend(item),
+            }
+        }
         if let Some((ticket, began)) = replay {
             ticket.spend(began.elapsed());
         }
@@ -160,28 +178,48 @@ impl Subscription {
         Ok(news)
     }
 
+    /// A search lists a page once, and only while it matches. `item` is the event's, if it passes the other filters.
+    async fn search_news(
+        &self,
+        query: &Query,
+        event: &Event,
+        item: Option<News>,
+    ) -> Result<Vec<News>> {
+        let (told, store) = (&event.item, &self.rivers.base.store);
+        let (earlier, is_outdated) =
+            event.around.get_or_try_init(|| store.items_around(told)).await?;
+        let entry =
+            || search::Entry::new(&told.title, told.page_text.as_deref().unwrap_or_default());
+        let is_found = query.matches(event.entry.get_or_init(entry));
+        let stands_for_its_page = !self.filter.picks_among_items();
+        let item = item.filter(|_| is_found && !(*is_outdated && stands_for_its_page));
+        let was_told_before = told.placed_at() != told.found_at;
+        let own = (item.is_none() && was_told_before).then_some(&told.guid);
+        let earlier = earlier.iter().filter(|_| stands_for_its_page || !is_found);
+        // They bear the number before, so that a stream which breaks among them gets the event again.
+        let gone = earlier.chain(own).map(|guid| News::Gone(guid.clone(), event.seq() - 1));
+        Ok(gone.chain(item).collect())
+    }
+
+    fn is_on_its_sites(&self, event: &Event) -> bool {
+        self.filter.sites.as_ref().is_none_or(|sites| sites.binary_search(&event.item.host).is_ok())
+    }
+
+    /// By the filters that an item can be held against by itself.
     fn lets_through(&self, event: &Event) -> bool {
         let (item, filter) = (&event.item, &self.filter);
-        let fits =
-            filter.sites.as_ref().is_none_or(|sites| sites.binary_search(&item.host).is_ok())
-                && filter.kind.is_none_or(|kind| kind == item.kind)
-                && filter.forked_from.as_ref().is_none_or(|host| {
-                    item.forked_from
-                        .as_ref()
-                        .is_some_and(|source| filter.names_of(host).contains(source))
-                })
-                && filter.mentions.as_ref().is_none_or(|host| {
-                    let names = filter.names_of(host);
-                    item.mentioned
-                        .split(' ')
-                        .any(|mentioned| names.iter().any(|name| name.as_str() == mentioned))
-                });
-        let terms = || {
-            let text = item.page_text.as_ref();
-            text.map(|text| search::terms(&format!("{} {text}", item.title))).unwrap_or_default()
-        };
-        let is_found =
-            |query: &Query| item.hidden != 0 || query.matches(event.terms.get_or_init(terms));
-        fits && filter.query.as_ref().is_none_or(is_found)
+        self.is_on_its_sites(event)
+            && filter.kind.is_none_or(|kind| kind == item.kind)
+            && filter.forked_from.as_ref().is_none_or(|host| {
+                item.forked_from
+                    .as_ref()
+                    .is_some_and(|source| filter.names_of(host).contains(source))
+            })
+            && filter.mentions.as_ref().is_none_or(|host| {
+                let names = filter.names_of(host);
+                item.mentioned
+                    .split(' ')
+                    .any(|mentioned| names.iter().any(|name| name.as_str() == mentioned))
+            })
     }
 }

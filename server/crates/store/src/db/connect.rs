@@ -42,7 +42,7 @@ pub struct Store {
 }
 
 impl Store {
-    pub async fn open(location: &Location) -> Result<Self> {
+    pub(crate) async fn connect(location: &Location) -> Result<Self> {
         let connected = match location {
             Location::Sqlite(path) => sqlite(path).await,
             Location::Postgres(url) => postgres(url).await,

@@ -33,3 +33,8 @@ macro_rules! pair {
 
 pub const WITHHELD: &str = pair!(SiteState::WITHHELD);
 pub const UNREACHABLE: &str = pair!(SiteState::UNREACHABLE);
+
+/// The condition that a row of `pages` may be shown. It goes with its latest item, which is hidden
+/// when the page is deleted, its wiki is withheld, or the operator says so.
+pub(crate) const PAGE_IS_SHOWN: &str =
+    "EXISTS (SELECT 1 FROM items WHERE items.id = pages.item_id AND hidden = 0) AND NOT pages.gone";

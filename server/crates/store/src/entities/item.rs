@@ -40,6 +40,8 @@ entity!(
         pub changes: Option<String>,
         /// For an alias's item: the one that tells of the same edits under the wiki's own name.
         pub same_as: Option<i64>,
+        /// For a fork with no edits of its own: the edition that it copied, or 0 if that is not known.
+        pub untouched: Option<i64>,
     }
 );
 

@@ -17,6 +17,7 @@ macro_rules! entity {
     };
 }
 
+mod content;
 mod crawl;
 pub mod item;
 mod lists;
@@ -24,6 +25,7 @@ mod operation;
 pub mod page;
 pub mod site;
 
+pub use content::*;
 pub use crawl::*;
 pub use lists::*;
 pub use operation::*;

@@ -2,6 +2,9 @@
 
 use protocol::{Host, Slug, Timestamp, sitemap::Entry};
 
+/// Grows when a release needs more from pages. Its migration then has the older ones read again.
+pub const READER: i32 = 1;
+
 entity!(
     /// A wiki page, as its sitemap lists it and as it was last read.
     "pages" {
@@ -38,10 +41,20 @@ entity!(
         /// Kept until the page is read.
         pub synopsis: String,
         pub text: String,
+        /// The [`READER`] that last read it.
+        pub reader: i32,
+        /// The same for a page and its copies. Set once it is in the index.
+        pub family: Option<i64>,
+        pub forked_at: Option<Timestamp>,
     }
 );
 
 impl Model {
+    /// Whether its next reading is only for what an older release did not keep, and so changes no item.
+    pub fn awaits_rereading(&self) -> bool {
+        self.reader < READER && self.fingerprint.is_some() && !self.is_news
+    }
+
     /// What `kept_its_date` is to be, now that the sitemap has this changed entry.
     pub fn keeps_its_date(&self, entry: &Entry) -> bool {
         let awaits_a_new_date = self.is_news && !self.kept_its_date;

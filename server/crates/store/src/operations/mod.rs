@@ -7,3 +7,4 @@ pub(crate) mod history;
 pub(crate) mod incidents;
 pub(crate) mod sweep;
 pub(crate) mod troubles;
+mod upgrade;

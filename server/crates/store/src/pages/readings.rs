@@ -9,17 +9,18 @@ use policy::{
     },
     site::Site,
 };
-use protocol::{FoundBy, Host, SafeHtml, Slug, Timestamp, changes::Change};
+use protocol::{FoundBy, Host, SafeHtml, Slug, Timestamp, changes::Change, lineage, search};
 
+use super::content::{Content, spaced};
 use crate::{
     db::{Result, Tx, sql::sql},
-    entities::{Item, Page, item::PAGE_GONE, mention},
+    entities::{Item, Page, item::PAGE_GONE, mention, page::READER},
     operations::history::Activity,
     river::items::{TIE_BITS, draft},
     sites::adding::NewSite,
 };
 
-/// All that is kept of a page.
+/// What a reading makes of a page.
 #[derive(Clone, Debug)]
 pub struct Summary {
     pub title: Option<String>,
@@ -35,8 +36,11 @@ pub struct Summary {
     pub origin: Option<Host>,
     pub referenced: Vec<Host>,
     pub text: String,
-    /// Search terms, between spaces.
-    pub terms: String,
+    pub entry: search::Entry,
+    /// For a fork with no edits of its own: the edition that it copied.
+    pub untouched: Option<i64>,
+    /// `None` for a stand-in.
+    pub content: Option<Content>,
 }
 
 #[derive(Debug)]
@@ -45,12 +49,10 @@ pub struct Reading {
     /// The page, or a stand-in made from its sitemap entry.
     pub summary: Option<Box<Summary>>,
     pub is_missing: bool,
+    /// It was only for what an older release did not keep.
+    pub is_rereading: bool,
     pub problem: Option<String>,
     pub retry_at: Option<Timestamp>,
-}
-
-fn spaced(hosts: &[&Host]) -> String {
-    hosts.iter().map(|host| host.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 impl Tx {
@@ -76,9 +78,22 @@ impl Tx {
             page.fingerprint = None;
         }
         if let Some(summary) = &reading.summary {
+            let has_changed = !page.awaits_rereading()
+                && (summary.fingerprint.is_none() || summary.fingerprint != page.fingerprint);
             page.is_news &= !summary.is_rewrite;
-            if summary.fingerprint.is_none() || summary.fingerprint != page.fingerprint {
+            if has_changed {
                 activity = self.apply_summary(site, &mut page, summary, now + settle, now).await?;
+            } else if let Some(place) = page.search_place.filter(|_| page.reader < READER) {
+                page.text = summary.text.clone();
+                self.index(&mut page, place, &summary.entry).await?;
+            }
+            match &summary.content {
+                Some(content) => self.keep_content(&site.host, &mut page, content).await?,
+                None if page.family.is_none() => {
+                    let marks = lineage::marks_of_forks(&page.slug, &site.host, &page.origin);
+                    page.family = Some(self.join_family(page.id, &marks).await?);
+                }
+                None => {}
             }
             page.is_news = false;
         }
@@ -119,6 +134,7 @@ impl Tx {
             (page.title.clone(), event.kind, event.forked_from.clone(), event.at);
         (item.opening, item.excerpt, item.picture) =
             (summary.opening.clone(), summary.excerpt.clone(), summary.picture.clone());
+        item.untouched = summary.untouched;
         item.changes = if summary.changes.is_empty() {
             None
         } else {
@@ -167,13 +183,12 @@ impl Tx {
         mentioned.sort();
         mentioned.dedup();
         mentioned.retain(|host| **host != site.host);
-        item.mentioned = spaced(&mentioned);
-        (page.referenced, page.origin) =
-            (spaced(&summary.referenced.iter().collect::<Vec<_>>()), summary.origin.clone());
+        item.mentioned = spaced(mentioned.iter().copied());
+        (page.referenced, page.origin) = (spaced(&summary.referenced), summary.origin.clone());
         (page.fingerprint, page.updated_at, page.text) =
             (summary.fingerprint, item.at, summary.text.clone());
-        page.item_id = Some(item.id);
-        self.index(page, item.place, &summary.terms).await?;
+        (page.item_id, page.reader) = (Some(item.id), READER);
+        self.index(page, item.place, &summary.entry).await?;
         let item_id = item.id;
         self.put([item]).await?;
         if event.continues {

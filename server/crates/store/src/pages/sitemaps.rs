@@ -14,9 +14,12 @@ use crate::{
         Result, Store, Tx,
         sql::{BATCH, Sql, sql},
     },
-    entities::{Item, Page, item::PAGE_GONE},
+    entities::{Item, Page, item::PAGE_GONE, page::READER},
     river::items::{draft, guid},
 };
+
+/// A page that is only to be read again has its time in seconds for a rank, and so comes below this.
+const REREADING_RANKS_END: Timestamp = Timestamp(10_000_000_000);
 
 /// A wiki's stored sitemap, in one string: 19,000 rows would cost more than parsing the sitemap does.
 #[derive(Debug, Default)]
@@ -74,7 +77,7 @@ impl Store {
 
 async fn lacks_first_pages(db: &impl ConnectionTrait, site_id: i64) -> Result<bool> {
     let query = "SELECT count(*) FROM (SELECT page_id FROM items WHERE site_id = ? AND hidden = 0 ORDER BY place DESC LIMIT ?) newest
-                 JOIN pages ON pages.id = page_id WHERE read_rank IS NOT NULL AND attempts = 0 AND NOT is_news";
+                 JOIN pages ON pages.id = page_id WHERE read_rank IS NOT NULL AND attempts = 0 AND NOT is_news AND fingerprint IS NULL";
     Ok(sql!(query, site_id, FIRST_PAGES as i64).number(db).await? > 0)
 }
 
@@ -102,6 +105,9 @@ fn unread_page(id: i64, site: &Site, slug: &Slug) -> Page {
         referenced: String::new(),
         synopsis: String::new(),
         text: String::new(),
+        reader: 0,
+        family: None,
+        forked_at: None,
     }
 }
 
@@ -133,9 +139,7 @@ impl Tx {
                         "UPDATE pages SET listed = TRUE, gone = FALSE, read_after = ?,",
                         now
                     )
-                    .then(sql!(
-                        "read_rank = CASE WHEN fingerprint IS NULL OR is_news THEN updated_at END"
-                    )),
+                    .then(sql!("read_rank = CASE WHEN fingerprint IS NULL OR is_news OR reader < ? THEN updated_at END", READER)),
                     false => sql!(
                         "UPDATE pages SET listed = FALSE, gone = TRUE, read_rank = NULL, problem = NULL"
                     ),
@@ -247,11 +251,16 @@ impl Tx {
         );
         let mut next: Vec<(Option<Timestamp>, Option<Timestamp>)> =
             next_due.tuples(&self.db).await?;
-        let all_tried = next.is_empty();
+        let mut all_tried = next.is_empty();
         if all_tried {
             next = sql!(format!("SELECT max(read_rank), min(read_after) {unread}"), site.id)
                 .tuples(&self.db)
                 .await?;
+        } else if next[0].0 < Some(REREADING_RANKS_END) {
+            let untried = format!(
+                "SELECT count(*) FROM (SELECT 1 {unread} AND read_after <= ? AND (fingerprint IS NULL OR is_news) LIMIT 1) AS untried"
+            );
+            all_tried = sql!(untried, site.id, now).number(&self.db).await? == 0;
         }
         (site.schedule.read_rank, site.schedule.read_after) = next.pop().unwrap_or_default();
         if site.schedule.awaited_until.is_some() && !lacks_first_pages(&self.db, site.id).await? {

@@ -54,6 +54,7 @@ pub(crate) fn draft(id: i64, site: &Site, page: &Page, now: Timestamp) -> Item {
         excerpt: None,
         changes: None,
         same_as: None,
+        untouched: None,
     }
 }
 

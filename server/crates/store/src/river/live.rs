@@ -42,6 +42,15 @@ impl Store {
         RiverItem::select(true, true).then(range).rows(&self.reader).await
     }
 
+    /// The guids of the last few items of this item's page that stand before it, and whether any stands after it.
+    pub async fn items_around(&self, item: &RiverItem) -> Result<(Vec<String>, bool)> {
+        let query = "SELECT guid, place FROM items WHERE page_id = (SELECT page_id FROM items WHERE id = ?) AND id <> ? AND hidden + 0 = 0 ORDER BY place + 0 DESC LIMIT 5";
+        let others: Vec<(String, i64)> = sql!(query, item.id, item.id).tuples(&self.reader).await?;
+        let (later, earlier): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|(_, place)| *place > item.place);
+        Ok((earlier.into_iter().map(|(guid, _)| guid).collect(), !later.is_empty()))
+    }
+
     /// The sites whose items changed after this sequence number, each with its own last.
     pub async fn sites_changed(&self, after: i64) -> Result<Vec<(Host, i64)>> {
         sql!("SELECT host, river_seq FROM sites WHERE river_seq > ?", after)

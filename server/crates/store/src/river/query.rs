@@ -3,56 +3,25 @@
 use std::collections::{HashMap, HashSet};
 
 use const_format::formatcp;
+use policy::pages::ranking::MOST_MATCHES;
 use protocol::{
-    Host, ItemKind, PageName, SafeHtml, Scheme, Slug, Timestamp, changes::Change, search::Query,
+    Concern, Host, ItemKind, PageName, SafeHtml, Scheme, Slug, Timestamp, changes::Change,
 };
 use sea_orm::FromQueryResult;
 
-use super::{items::TIE_BITS, search::matching};
+use super::{concerns::concerning, filter::Filter, items::TIE_BITS};
 use crate::{
     db::{
         Result, Store,
         sql::{BATCH, Sql, sql},
         words::{WIKI, WITHHELD},
     },
-    sites::aliases::Alias,
+    search::finding::matching,
 };
 
 const MANY_SITES: usize = 100;
-
-#[derive(Clone, Debug, Default)]
-pub struct Filter {
-    /// `None` for all sites.
-    pub sites: Option<Vec<Host>>,
-    pub kind: Option<ItemKind>,
-    pub forked_from: Option<Host>,
-    /// Items that fork or reference this wiki's pages.
-    pub mentions: Option<Host>,
-    pub query: Option<Query>,
-    pub feeds_only: bool,
-    /// Of the wikis that are named above.
-    pub aliases: Vec<Alias>,
-}
-
-impl Filter {
-    pub fn home_of<'a>(&'a self, host: &'a Host) -> &'a Host {
-        self.aliases.iter().find(|alias| alias.name == *host).map_or(host, |alias| &alias.home)
-    }
-
-    /// The sites whose items pass. An alias stands for its home too, but not the other way round.
-    pub fn sites_shown(&self) -> Option<Vec<Host>> {
-        let named = self.sites.as_ref()?;
-        let homes = self.aliases.iter().filter(|alias| named.contains(&alias.name));
-        Some(named.iter().chain(homes.map(|alias| &alias.home)).cloned().collect())
-    }
-
-    /// Every name of a wiki, since journals and references use them all.
-    pub fn names_of(&self, host: &Host) -> Vec<Host> {
-        let home = self.home_of(host);
-        let aliases = self.aliases.iter().filter(|alias| alias.home == *home);
-        aliases.map(|alias| &alias.name).chain([home]).cloned().collect()
-    }
-}
+const LATEST_OF_ITS_KIND: &str = "NOT EXISTS (SELECT 1 FROM items AS later WHERE later.page_id = items.page_id
+                                  AND later.kind || '' = items.kind AND later.hidden + 0 = 0 AND later.place + 0 > items.place) AND";
 
 #[derive(Clone, Debug, FromQueryResult)]
 pub struct RiverItem {
@@ -73,10 +42,15 @@ pub struct RiverItem {
     pub excerpt: Option<SafeHtml>,
     pub picture: Option<String>,
     pub has_changes: bool,
-    /// How many wikis have a page with this slug, counted up to a hundred.
+    pub untouched: Option<i64>,
+    /// How many wikis have a copy of its page, its own included, counted up to a hundred.
     pub copies: i64,
-    /// Only where it was needed, and only for a page's latest item.
+    pub found_at: Timestamp,
+    /// As the page is now. Only where it was needed.
     pub page_text: Option<String>,
+    /// Only in a river that concerns a wiki.
+    #[sea_orm(skip)]
+    pub concern: Option<Concern>,
 }
 
 impl RiverItem {
@@ -94,26 +68,17 @@ impl RiverItem {
     }
 
     pub(crate) fn select(with_copies: bool, with_text: bool) -> Sql {
-        let copies = formatcp!("(SELECT count(*) FROM (SELECT 1 FROM pages WHERE pages.slug = items.slug AND gone = FALSE
+        let copies = formatcp!("(SELECT count(*) FROM (SELECT 1 FROM pages WHERE family = (SELECT family FROM pages WHERE pages.id = items.page_id) AND gone = FALSE
                       AND site_id NOT IN (SELECT id FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND state IN {WITHHELD}) LIMIT 100) copies)");
-        let text = "(SELECT text FROM pages WHERE pages.id = items.page_id AND item_id = items.id)";
+        let text = "(SELECT text FROM pages WHERE pages.id = items.page_id)";
         sql!(format!(
             "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, place, seq, hidden, mentioned,
-                    opening, excerpt, picture, changes IS NOT NULL AS has_changes, {} AS copies, {} AS page_text
+                    found_at, untouched, opening, excerpt, picture, changes IS NOT NULL AS has_changes, {} AS copies, {} AS page_text
              FROM items CROSS JOIN sites WHERE sites.id = items.site_id",
             if with_copies { copies } else { "CAST(0 AS BIGINT)" },
             if with_text { text } else { "CAST(NULL AS TEXT)" },
         ))
     }
-}
-
-/// A copy of a page on some wiki.
-#[derive(Clone, Debug, FromQueryResult)]
-pub struct Twin {
-    pub host: Host,
-    pub scheme: Scheme,
-    pub updated_at: Timestamp,
-    pub origin: Option<Host>,
 }
 
 impl Store {
@@ -127,6 +92,11 @@ impl Store {
         let mut items = self.newest(filter, before, limit).await?;
         if let Some(names) = filter.sites.as_ref().filter(|_| !filter.aliases.is_empty()) {
             self.use_guids_of(names, &mut items).await?;
+        }
+        if filter.concerning.is_some() {
+            let concerns =
+                self.concerns(filter, items.iter().map(|item| item.id).collect()).await?;
+            items.iter_mut().for_each(|item| item.concern = concerns.get(&item.id).copied());
         }
         Ok(items)
     }
@@ -155,7 +125,7 @@ impl Store {
         before: Option<i64>,
         limit: u64,
     ) -> Result<Vec<RiverItem>> {
-        if filter.query.as_ref().is_some_and(|query| query.terms().is_empty()) {
+        if filter.query.as_ref().is_some_and(|query| query.clauses().is_empty()) {
             return Ok(Vec::new());
         }
         if let Some(window) = self.window(filter) {
@@ -171,8 +141,14 @@ impl Store {
     /// Merging many sites' items costs a seek for each site, and their page is usually found sooner
     /// among this many of the whole river's next items. PostgreSQL weighs that up by itself.
     fn window(&self, filter: &Filter) -> Option<usize> {
-        let Filter { sites: Some(sites), query: None, mentions: None, forked_from: None, .. } =
-            filter
+        let Filter {
+            sites: Some(sites),
+            query: None,
+            mentions: None,
+            concerning: None,
+            forked_from: None,
+            ..
+        } = filter
         else {
             return None;
         };
@@ -212,11 +188,29 @@ impl Store {
         let (source, order) = match filter {
             _ if window.is_some() => (sql!(pinned("items_river")), "place"),
             Filter { query: Some(query), .. } => {
-                let hits =
-                    sql!("FROM search CROSS JOIN items WHERE items.place = search.rowid AND");
-                (hits.then(matching(query, self.is_sqlite())).then(sql!("AND")), "search.rowid")
+                let matching = matching(query.clauses(), self.is_sqlite());
+                match filter.picks_among_items() {
+                    false => {
+                        let hits = sql!(
+                            "FROM search CROSS JOIN items WHERE items.place = search.rowid AND"
+                        );
+                        (hits.then(matching).then(sql!("AND")), "search.rowid")
+                    }
+                    true => {
+                        let pages = "page_id IN (SELECT page_id FROM search CROSS JOIN items WHERE items.place = search.rowid AND hidden = 0 AND";
+                        let hits = sql!(pinned("items_of_page"))
+                            .then(sql!(pages))
+                            .then(matching)
+                            .then(sql!(format!(
+                                "ORDER BY search.rowid DESC LIMIT {MOST_MATCHES}) AND"
+                            )));
+                        (hits.then_some(filter.kind.map(|_| sql!(LATEST_OF_ITS_KIND))), "place")
+                    }
+                }
             }
-            Filter { mentions: Some(_), .. } if self.is_sqlite() => {
+            Filter { mentions: Some(_), .. } | Filter { concerning: Some(_), .. }
+                if self.is_sqlite() =>
+            {
                 (sql!("FROM items NOT INDEXED WHERE"), "place")
             }
             Filter { forked_from: Some(_), .. } => (sql!(pinned("items_forks")), "place"),
@@ -251,6 +245,9 @@ impl Store {
                     .then(Sql::list(filter.names_of(host)))
                     .then(sql!(")"))
             }))
+            .then_some(concerning(filter).map(|told| {
+                sql!("AND items.id IN (SELECT item_id FROM").then(told).then(sql!(")"))
+            }))
             .then_some(filter.feeds_only.then(|| sql!("AND in_feeds")))
             .then(sql!(format!("ORDER BY {order} DESC LIMIT {limit}")));
         let select =
@@ -277,14 +274,6 @@ impl Store {
             .map(|json| serde_json::from_str(&json))
             .transpose()?
             .unwrap_or_default())
-    }
-
-    /// The newest copies of a page, on all wikis.
-    pub async fn twins(&self, slug: &Slug) -> Result<Vec<Twin>> {
-        let query = formatcp!("SELECT host, scheme, updated_at, origin FROM pages CROSS JOIN sites
-                     WHERE sites.id = site_id AND slug = ? AND gone = FALSE AND state NOT IN {WITHHELD}
-                     ORDER BY updated_at DESC LIMIT 100");
-        sql!(query, slug.clone()).rows(&self.reader).await
     }
 
     /// The times of a site's items since `since`.

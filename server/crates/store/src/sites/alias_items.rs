@@ -148,8 +148,14 @@ impl Tx {
         )
         .run(&self.db)
         .await?;
+        for table in ["stories", "marks", "links"] {
+            sql!(format!("DELETE FROM {table} WHERE"))
+                .then(on_pages_of(alias))
+                .run(&self.db)
+                .await?;
+        }
         let retire = "UPDATE pages SET listed = FALSE, gone = TRUE, is_news = FALSE, read_rank = NULL, problem = NULL,
-                      fingerprint = NULL, search_place = NULL, text = '' WHERE site_id = ?";
+                      fingerprint = NULL, search_place = NULL, family = NULL, text = '' WHERE site_id = ?";
         sql!(retire, alias.id).run(&self.db).await.map(drop)
     }
 

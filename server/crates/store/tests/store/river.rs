@@ -5,7 +5,7 @@ use std::time::Duration;
 use protocol::{ItemKind, changes::Change, search::Query};
 use store::{Filter, Summary};
 
-use crate::{database::Database, host, minute, slug, wikis::*};
+use crate::{database::Database, host, minute, wikis::*};
 
 pub fn search(typed: &str) -> Filter {
     Filter { query: Some(Query::parse(typed)), ..Filter::default() }
@@ -138,9 +138,9 @@ async fn an_item_has_its_changes_its_twins_and_its_place_in_time() {
     let fork = db.item(db.items().await[1].id).await.unwrap().unwrap();
     assert_eq!((fork.copies, fork.has_changes, fork.placed_at()), (2, true, minute(2)));
     assert_eq!(db.changes(fork.id).await.unwrap(), [Change::Added { text: "Sowing late".into() }]);
-    let twins = db.twins(&slug("seeds")).await.unwrap();
-    let origins: Vec<_> = twins.into_iter().map(|twin| twin.origin).collect();
-    assert_eq!(origins, [Some(host("ann.example")), None]);
+    let family = db.family(fork.id).await.unwrap().members;
+    let sources: Vec<_> = family.into_iter().map(|member| member.sources).collect();
+    assert_eq!(sources, [vec![host("ann.example")], vec![]]);
     assert_eq!(
         db.item_times(db.known("bo.example").await.id, minute(0)).await.unwrap(),
         [minute(2)]

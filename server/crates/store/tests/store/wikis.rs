@@ -41,7 +41,9 @@ pub fn summary(text: &str, at: i64) -> Summary {
         origin: None,
         referenced: Vec::new(),
         text: text.into(),
-        terms: search::index_entry("", text),
+        entry: search::Entry::new("", text),
+        untouched: None,
+        content: None,
     }
 }
 
@@ -60,6 +62,7 @@ pub fn reading(name: &str, summary: Option<Summary>) -> Reading {
         slug: slug(name),
         summary: summary.map(Box::new),
         is_missing: false,
+        is_rereading: false,
         problem: None,
         retry_at: None,
     }

@@ -1,10 +1,14 @@
 //! Pictures that are safe to serve from our own origin.
 
-use base64::Engine;
+use std::collections::HashSet;
 
+use base64::Engine;
+use serde::Deserialize;
+
+use super::page::{RawItem, RawPage};
 use crate::{
-    json,
-    page::{RawItem, RawPage},
+    Host,
+    json::{self, Field},
 };
 
 /// The media type of a raster picture, judged by its bytes. SVG is left out: it can hold scripts.
@@ -44,4 +48,26 @@ pub fn find(page: &[u8], id: &str) -> Option<Source> {
         }
         None => Some(Source::Address(url)),
     }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Credit<'a> {
+    site: Field<'a>,
+    attribution: Field<'a>,
+}
+
+/// A fork does not copy a page's assets, so they are looked for on these wikis too, the last first.
+pub fn other_holders(page: &[u8]) -> Vec<Host> {
+    const MOST: usize = 4;
+    let Ok(json) = json::body_text(page) else { return Vec::new() };
+    let journal = json::document::<RawPage>(&json, "a wiki page").unwrap_or_default().journal;
+    let credited = journal.elements(10_000, |action| {
+        let action: Credit = action.object()?;
+        let site =
+            action.site.text().or_else(|| action.attribution.object::<Credit>()?.site.text())?;
+        site.parse().ok().filter(Host::is_on_the_web)
+    });
+    let mut seen = HashSet::new();
+    credited.into_iter().rev().filter(|host| seen.insert(host.clone())).take(MOST).collect()
 }

@@ -2,20 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{journal::Action, markup};
 use crate::{
     Host, Malformed,
-    journal::Action,
     json::{self, Field},
-    markup, text,
+    text,
 };
 
 pub const LONGEST_TITLE: usize = 300;
 /// How much of a page can be found by search, in characters.
 pub const LONGEST_TEXT: usize = 50_000;
-const MOST_STORY_ITEMS: usize = 10_000;
+pub(super) const MOST_STORY_ITEMS: usize = 10_000;
 const MOST_ACTIONS: usize = 100_000;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Page {
     pub title: Option<String>,
     pub story: Vec<StoryItem>,
@@ -23,15 +23,22 @@ pub struct Page {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct StoryItem {
     pub id: String,
     /// The item's `type`: `paragraph`, `markdown`, and scores of others.
     pub kind: String,
     pub text: String,
     /// The site, slug and title of the page that a `reference` points to.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub site: Option<Host>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub slug: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    /// Stands for an image's picture, which is not kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -39,7 +46,7 @@ pub struct StoryItem {
 pub(crate) struct RawPage<'a> {
     title: Field<'a>,
     pub story: Field<'a>,
-    journal: Field<'a>,
+    pub journal: Field<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -75,7 +82,7 @@ impl Page {
     }
 
     /// The first story item that has something to show.
-    pub fn opening(&self) -> Option<&StoryItem> {
+    pub fn first_content(&self) -> Option<&StoryItem> {
         self.story.iter().find(|item| item.has_content())
     }
 
@@ -136,13 +143,40 @@ impl StoryItem {
             kind: raw.r#type.line(40).unwrap_or_else(|| "paragraph".into()),
             text: text::shorten(&text.unwrap_or_default(), crate::roster::LONGEST_TEXT),
             site: raw.site.text().and_then(|site| site.parse().ok()),
-            slug: raw.slug.text(),
+            slug: raw.slug.line(LONGEST_TITLE),
             title: raw.title.line(LONGEST_TITLE),
+            picture: raw.url.text().map(|url| format!("{:x}", text::fingerprint([url.as_str()]))),
         })
     }
 
     pub fn is_picture(&self) -> bool {
         self.kind == "image"
+    }
+
+    /// Whether it is drawn by code that only the wiki runs.
+    pub(crate) fn is_a_plugin(&self) -> bool {
+        !matches!(
+            self.kind.as_str(),
+            "paragraph" | "markdown" | "html" | "code" | "reference" | "factory" | "pagefold"
+        )
+    }
+
+    /// Whether a reader would see no difference.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        self.shown() == other.shown()
+    }
+
+    pub(crate) fn shown(&self) -> [&str; 6] {
+        let [title, slug, picture] = [&self.title, &self.slug, &self.picture]
+            .map(|part| part.as_deref().unwrap_or_default());
+        [
+            &self.kind,
+            self.text.trim(),
+            self.site.as_ref().map_or("", Host::as_str),
+            title,
+            slug,
+            picture,
+        ]
     }
 
     pub fn has_content(&self) -> bool {

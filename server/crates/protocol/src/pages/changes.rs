@@ -1,21 +1,22 @@
-//! What a burst of edits did to a story, paragraph by paragraph and word by word.
+//! What became of a story, paragraph by paragraph.
 
 use std::{
     collections::{HashMap, HashSet},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use serde::{Deserialize, Serialize};
-use similar::{ChangeTag, TextDiff};
+use similar::{Algorithm, capture_diff_slices_deadline};
 
-use crate::{
+use super::{
     journal::{Burst, Edit},
     markup,
     page::{Page, StoryItem},
-    text,
 };
+use crate::text;
 
-const MOST_CHANGES: usize = 40;
+/// Of an item of the river.
+pub const MOST_CHANGES: usize = 40;
 const LONGEST_PARAGRAPH: usize = 4000;
 
 /// An item's share of the journal. This is a storage format.
@@ -54,13 +55,17 @@ impl Page {
         if !burst.in_order {
             return Changes::default();
         }
-        let before = self.items_before(burst.start);
+        let before: HashMap<&str, &StoryItem> = self
+            .story_after(burst.start)
+            .into_iter()
+            .map(|item| (item.id.as_str(), item))
+            .collect();
         let (mut written, mut moved, mut removed) = (Vec::new(), HashSet::new(), Vec::new());
         for action in self.journal.iter().skip(burst.start) {
             match &action.edit {
                 Edit::Create { story } => written.extend(story.iter().map(|item| item.id.as_str())),
-                Edit::Write { item } => written.push(&item.id),
-                Edit::Move { id } => _ = moved.insert(id.as_str()),
+                Edit::Write { item, .. } => written.push(&item.id),
+                Edit::Move { id, .. } => _ = moved.insert(id.as_str()),
                 Edit::Remove { id } => removed.push(id.as_str()),
                 Edit::Fork | Edit::Nothing => {}
             }
@@ -95,22 +100,77 @@ impl Page {
             gone.filter(|item| item.has_content())
                 .map(|item| Change::Removed { text: capped(&wording(item)) }),
         );
-        if list.len() > MOST_CHANGES {
-            let count = list.split_off(MOST_CHANGES).len();
-            list.push(Change::More { count });
-        }
         Changes {
-            list,
+            list: at_most(MOST_CHANGES, list),
             last_written: rewritten.into_iter().max_by_key(|(turn, _)| *turn).map(|(_, item)| item),
         }
     }
 }
 
-/// The text as its author typed it, so that a changed link shows as a change.
+/// What makes the story `after` of the story `before`, in order. `last_written` is the first item that differs.
+pub fn between<'a>(before: &[&StoryItem], after: &[&'a StoryItem], most: usize) -> Changes<'a> {
+    let before: Vec<&StoryItem> =
+        before.iter().copied().filter(|item| item.has_content()).collect();
+    let after: Vec<&StoryItem> = after.iter().copied().filter(|item| item.has_content()).collect();
+    // An item is its id. One whose id the other story lacks may still be there, word for word.
+    let ids = |story: &[&StoryItem]| {
+        story.iter().map(|item| text::fingerprint([item.id.as_str()])).collect::<HashSet<i64>>()
+    };
+    let shared = &ids(&before) & &ids(&after);
+    let key = |item: &&StoryItem| match text::fingerprint([item.id.as_str()]) {
+        id if shared.contains(&id) && !item.id.is_empty() => id,
+        _ => text::fingerprint(item.shown()),
+    };
+    let (old, new): (Vec<i64>, Vec<i64>) =
+        (before.iter().map(key).collect(), after.iter().map(key).collect());
+    let (earlier, stays): (HashMap<_, _>, HashSet<_>) =
+        (old.iter().zip(&before).collect(), new.iter().collect());
+    let steps = capture_diff_slices_deadline(
+        Algorithm::Myers,
+        &old,
+        &new,
+        Some(Instant::now() + Duration::from_millis(50)),
+    );
+    let (mut list, mut last_written) = (Vec::new(), None);
+    for step in steps.iter().flat_map(|step| step.iter_changes(&old, &new)) {
+        match (step.old_index(), step.new_index().map(|at| after[at]), earlier.get(&step.value())) {
+            (Some(at), None, _) if !stays.contains(&step.value()) => {
+                list.push(Change::Removed { text: capped(&wording(before[at])) })
+            }
+            (None, Some(item), None) => {
+                last_written.get_or_insert(item);
+                list.push(Change::Added { text: capped(&wording(item)) });
+            }
+            (at, Some(item), Some(&&former)) => match at.map_or(former, |at| before[at]) {
+                former if !former.reads_as(item) => {
+                    last_written.get_or_insert(item);
+                    list.push(rewrite(former, item));
+                }
+                _ if at.is_none() => {
+                    list.push(Change::Moved { text: text::shorten(&wording(item), 200) })
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    Changes { list: at_most(most, list), last_written }
+}
+
+fn at_most(most: usize, mut list: Vec<Change>) -> Vec<Change> {
+    if list.len() > most {
+        let count = list.split_off(most).len();
+        list.push(Change::More { count });
+    }
+    list
+}
+
+/// A paragraph keeps its links as they were typed, so that a changed one can show as a change.
 fn wording(item: &StoryItem) -> String {
     let text = match item.kind.as_str() {
-        "reference" | "html" => markup::plain_text(item),
-        "paragraph" | "markdown" => item.text.clone(),
+        "reference" | "html" | "markdown" => markup::plain_text(item),
+        "paragraph" if item.text.contains('<') => markup::plain_text(item),
+        "paragraph" => item.text.clone(),
         kind => format!("({kind}) {}", item.text),
     };
     text.trim().to_owned()
@@ -136,49 +196,4 @@ fn rewrite(earlier: &StoryItem, item: &StoryItem) -> Change {
         before[..near].rfind(' ').filter(|at| near - at < CONTEXT).map_or(near, |at| at + 1);
     let rest = |text: &str| format!("… {}", capped(&text[start..]));
     Change::Changed { before: rest(before), after: rest(after) }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
-    Kept,
-    Inserted,
-    Deleted,
-}
-
-/// Runs of words. Without the inserted ones they spell `before`, without the deleted ones `after`.
-pub fn word_diff(before: &str, after: &str) -> Vec<(Fate, String)> {
-    let diff = TextDiff::configure().timeout(Duration::from_millis(50)).diff_words(before, after);
-    let mut runs: Vec<(Fate, String)> = Vec::new();
-    let (mut deleted, mut inserted, mut gap) = (String::new(), String::new(), String::new());
-    for change in diff.iter_all_changes() {
-        let in_rewrite = !(deleted.is_empty() && inserted.is_empty());
-        match change.tag() {
-            // A lone space between two changed words belongs to the rewrite.
-            ChangeTag::Equal if in_rewrite && change.value().trim().is_empty() => {
-                gap.push_str(change.value())
-            }
-            ChangeTag::Equal => {
-                flush(&mut runs, [&mut deleted, &mut inserted, &mut gap]);
-                match runs.last_mut() {
-                    Some((Fate::Kept, run)) => run.push_str(change.value()),
-                    _ => runs.push((Fate::Kept, change.value().to_owned())),
-                }
-            }
-            tag => {
-                deleted.push_str(&gap);
-                inserted.push_str(&std::mem::take(&mut gap));
-                if tag == ChangeTag::Delete { &mut deleted } else { &mut inserted }
-                    .push_str(change.value());
-            }
-        }
-    }
-    flush(&mut runs, [&mut deleted, &mut inserted, &mut gap]);
-    runs
-}
-
-fn flush(runs: &mut Vec<(Fate, String)>, pending: [&mut String; 3]) {
-    let fates = [Fate::Deleted, Fate::Inserted, Fate::Kept];
-    runs.extend(
-        fates.into_iter().zip(pending.map(std::mem::take)).filter(|(_, run)| !run.is_empty()),
-    );
 }

@@ -1,11 +1,14 @@
-//! Filling the search form from a river's filters.
+//! Filling the form from a river's filters.
 
 use app::pages::river::Search;
 use service::river::RiverQuery;
 
-use crate::views::river::address;
-
-pub fn search(local: Vec<store::Roster>, query: &RiverQuery) -> Search {
+/// `address` makes the address of a query string.
+pub fn filter_form(
+    local: Vec<store::Roster>,
+    query: &RiverQuery,
+    address: fn(&str) -> String,
+) -> Search {
     let mut search = Search {
         rosters: local.into_iter().map(|roster| (roster.name, roster.title)).collect(),
         ..Search::default()

@@ -1,24 +1,22 @@
 //! A page's journal: what its latest burst of edits was, and how the story stood before it.
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::{
-    Host, ItemKind, Timestamp,
-    json::Field,
-    page::{Page, RawPage, StoryItem},
-};
+use super::page::{MOST_STORY_ITEMS, Page, RawPage, StoryItem};
+use crate::{Host, ItemKind, Timestamp, json::Field};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Action {
     pub date: Option<Timestamp>,
     /// The site that the page was copied from, by a `fork` action or along with another.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub forked_from: Option<Host>,
     pub edit: Edit,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Edit {
     Create {
         story: Vec<StoryItem>,
@@ -26,16 +24,31 @@ pub enum Edit {
     /// An `add` or an `edit`.
     Write {
         item: Box<StoryItem>,
+        /// For an `add`: the id of the item before it, which at the top is empty.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        after: Option<String>,
     },
     Remove {
         id: String,
     },
     Move {
         id: String,
+        after: String,
     },
     Fork,
     /// An action that we do not know, or that lacks a part.
     Nothing,
+}
+
+impl Edit {
+    /// Those that it writes.
+    pub(super) fn items(&self) -> &[StoryItem] {
+        match self {
+            Self::Create { story } => story,
+            Self::Write { item, .. } => std::slice::from_ref(item),
+            _ => &[],
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -47,6 +60,8 @@ struct RawAction<'a> {
     item: Field<'a>,
     site: Field<'a>,
     fork: Field<'a>,
+    after: Field<'a>,
+    order: Field<'a>,
 }
 
 impl Action {
@@ -63,9 +78,17 @@ impl Action {
                 let page = raw.item.object::<RawPage>().unwrap_or_default();
                 Some(Edit::Create { story: StoryItem::read_all(page.story) })
             }
-            "add" | "edit" => item().map(|item| Edit::Write { item }),
+            "add" => item().map(|item| Edit::Write {
+                item,
+                after: Some(raw.after.line(64).unwrap_or_default()),
+            }),
+            "edit" => item().map(|item| Edit::Write { item, after: None }),
             "remove" => id.map(|id| Edit::Remove { id }),
-            "move" => id.map(|id| Edit::Move { id }),
+            "move" => id.map(|id| {
+                let order = raw.order.elements(MOST_STORY_ITEMS, |id| id.line(64));
+                let after = order.windows(2).find(|pair| pair[1] == id).map(|pair| pair[0].clone());
+                Edit::Move { id, after: after.unwrap_or_default() }
+            }),
             "fork" => Some(Edit::Fork),
             _ => None,
         };
@@ -150,21 +173,5 @@ impl Page {
             .rev()
             .filter_map(|action| action.forked_from.as_ref())
             .find(|source| *source != site)
-    }
-
-    /// The story's items by id, as they stood before action number `end`.
-    pub(crate) fn items_before(&self, end: usize) -> HashMap<&str, &StoryItem> {
-        let mut items = HashMap::new();
-        for action in self.journal.iter().take(end) {
-            match &action.edit {
-                Edit::Create { story } => {
-                    items = story.iter().map(|item| (item.id.as_str(), item)).collect()
-                }
-                Edit::Write { item } => _ = items.insert(&item.id, item),
-                Edit::Remove { id } => _ = items.remove(id.as_str()),
-                Edit::Move { .. } | Edit::Fork | Edit::Nothing => {}
-            }
-        }
-        items
     }
 }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
+use super::page::LONGEST_TITLE;
 use crate::{
     Malformed, Slug, Timestamp,
     json::{self, Field},
-    page::LONGEST_TITLE,
     text,
 };
 

@@ -1,0 +1,122 @@
+//! The masthead's box, which suggests pages and wikis as one types.
+
+use std::time::Duration;
+
+use leptos::{
+    ev::KeyboardEvent, html::Input, prelude::*, server_fn::codec::GetUrl, task::spawn_local,
+};
+
+use crate::{
+    data::{search::Lead, source::source},
+    ui::flag::Flag,
+};
+
+/// A quick typist's letters cost one request.
+const PAUSE: Duration = Duration::from_millis(120);
+
+#[server(prefix = "/fn", endpoint = "leads", input = GetUrl)]
+async fn fetch_leads(#[server(default)] typed: String) -> Result<Vec<Lead>, ServerFnError> {
+    source()?.leads(&typed).await.map_err(ServerFnError::new)
+}
+
+/// `kept` are the filters of the search that is shown.
+#[island]
+pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
+    let field = NodeRef::<Input>::new();
+    let (leads, current) = (RwSignal::new(Vec::<Lead>::new()), RwSignal::new(None::<usize>));
+    // Each keystroke and each closing makes the answers under way stale.
+    let turn = StoredValue::new(0_u32);
+    let close = move || {
+        turn.update_value(|turn| *turn += 1);
+        leads.set(Vec::new());
+        current.set(None);
+    };
+    let suggest = move |_| {
+        turn.update_value(|turn| *turn += 1);
+        current.set(None);
+        let (asked_in, typed) = (
+            turn.get_value(),
+            field.get_untracked().map(|field| field.value()).unwrap_or_default(),
+        );
+        let ask = async move {
+            if turn.get_value() == asked_in {
+                let found = fetch_leads(typed).await.unwrap_or_default();
+                if turn.get_value() == asked_in {
+                    leads.set(found);
+                }
+            }
+        };
+        set_timeout(move || spawn_local(ask), PAUSE);
+    };
+    let on_key = move |press: KeyboardEvent| {
+        // One step past either end is the box itself.
+        let (count, chosen) = (leads.with_untracked(Vec::len), current.get_untracked());
+        let step = |by: usize| {
+            current.set(
+                Some((chosen.unwrap_or(count) + by) % (count + 1)).filter(|index| *index < count),
+            )
+        };
+        match (
+            press.key().as_str(),
+            chosen.and_then(|index| leads.read_untracked().get(index).cloned()),
+        ) {
+            _ if press.is_composing() || count == 0 => return,
+            ("ArrowDown", _) => step(1),
+            ("ArrowUp", _) => step(count),
+            ("Enter", Some(lead)) => _ = location().set_href(&lead.link),
+            ("Escape", _) => close(),
+            _ => return,
+        }
+        press.prevent_default();
+    };
+    let option = move |(index, Lead { title, site, link }): (usize, Lead)| {
+        let (name, note) =
+            title.map_or_else(|| (site.clone(), "wiki".into()), |title| (title, site.clone()));
+        view! {
+            <a
+                id=format!("lead-{index}")
+                role="option"
+                tabindex="-1"
+                href=link
+                aria-selected=move || (current.get() == Some(index)).to_string()
+                // Or the box would lose the focus, and the list be gone before the click.
+                on:mousedown=|press| press.prevent_default()
+            >
+                <Flag host=site />
+                <bdi>{name}</bdi>
+                <small>{note}</small>
+            </a>
+        }
+    };
+    let is_open = move || !leads.read().is_empty();
+    let kept = kept
+        .into_iter()
+        .map(|(name, value)| view! { <input type="hidden" name=name value=value /> });
+    view! {
+        <form class="finder" role="search" action="/search">
+            <input
+                type="search"
+                name="q"
+                value=words
+                dir="auto"
+                role="combobox"
+                autocomplete="off"
+                aria-label="Search"
+                placeholder="Search pages and wikis"
+                aria-autocomplete="list"
+                aria-controls="leads"
+                aria-expanded=move || is_open().to_string()
+                aria-activedescendant=move || current.get().map(|index| format!("lead-{index}"))
+                node_ref=field
+                on:input=suggest
+                on:keydown=on_key
+                on:blur=move |_| close()
+            />
+            {kept.collect_view()}
+            <button>"Search"</button>
+            <div id="leads" role="listbox" aria-label="Suggestions" hidden=move || !is_open()>
+                {move || leads.get().into_iter().enumerate().map(option).collect_view()}
+            </div>
+        </form>
+    }
+}

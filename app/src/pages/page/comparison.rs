@@ -1,0 +1,43 @@
+//! What differs between two versions of a page, or between it and a copy.
+
+use leptos::prelude::*;
+
+use super::{
+    history::{History, chooser},
+    home::{Heading, dateline},
+};
+use crate::{data::details::Details, islands::river::changes_view};
+
+#[component]
+pub fn ComparisonPage(
+    heading: Heading,
+    /// What is compared, as a sentence.
+    subject: String,
+    /// The home of the copy that is compared.
+    copy: Option<String>,
+    /// The history, and the two versions that are compared.
+    versions: Option<(History, usize, usize)>,
+    details: Details,
+) -> impl IntoView {
+    let Heading { site, title, path } = heading;
+    let chooser = versions.map(|(history, from, to)| chooser(&history.versions, &path, from, to));
+    let changes = match details.changes.is_empty() {
+        true => view! { <p class="muted">"The two read the same."</p> }.into_any(),
+        false => changes_view(&details),
+    };
+    view! {
+        <article class="entry alone page">
+            {dateline(&site)}
+            <h1 class="headline" dir="auto"><a href=path.clone()>{title}</a></h1>
+            <p class="byline">{subject}</p>
+            {chooser}
+            <h2>"Differences"</h2>
+            {changes}
+            <p class="actions">
+                <a class="button" href=path>"Back to the page"</a>
+                {copy.map(|href| view! { <a class="button" href=href>"Read that copy"</a> })}
+            </p>
+        </article>
+    }
+    .into_any()
+}

@@ -1,0 +1,82 @@
+//! A page's history, a sitting a row.
+
+use leptos::prelude::*;
+
+use crate::ui::{flag::Flag, time::counted};
+
+/// More rows than this wait behind a fold.
+const SHOWN: usize = 8;
+
+#[derive(Clone, Default)]
+pub struct History {
+    /// Newest first.
+    pub versions: Vec<Version>,
+    /// Whether there are earlier ones.
+    pub is_partial: bool,
+}
+
+/// The page after one sitting.
+#[derive(Clone)]
+pub struct Version {
+    pub number: usize,
+    /// "25 Dec 2026".
+    pub date: String,
+    /// "Created", "Edited" or "Forked from HOST".
+    pub deed: String,
+    /// Where, unless on the page's own wiki.
+    pub site: Option<String>,
+    pub edits: usize,
+    /// "Version 3, 25 Dec 2026".
+    pub label: String,
+}
+
+/// `path` is that of the page's home.
+pub(super) fn history_view(History { versions, is_partial }: &History, path: &str) -> AnyView {
+    let row = |version: &Version| {
+        let Version { number, date, deed, site, edits, .. } = version.clone();
+        let site = site
+            .map(|site| view! { " on "<span class="site"><Flag host=site.clone() />{site}</span> });
+        let edits = (edits > 0).then(|| format!(" · {}", counted(edits, "edit")));
+        view! {
+            <li>
+                <a href=format!("{path}?version={number}") title=format!("Read version {number}")>{date}</a>
+                <span>{deed}{site}<span class="muted">{edits}</span></span>
+                <a href=format!("{path}/diff?from={}&to={number}", number - 1) aria-label=format!("What changed in version {number}")>"Changes"</a>
+            </li>
+        }
+    };
+    if versions.is_empty() {
+        return view! { <p class="muted">"Nothing is known of this page’s past."</p> }.into_any();
+    }
+    let (recent, earlier) =
+        versions.split_at(if versions.len() > SHOWN + 2 { SHOWN } else { versions.len() });
+    let earlier = (!earlier.is_empty()).then(|| {
+        view! {
+            <details class="fold">
+                <summary>{format!("and {} earlier", earlier.len())}</summary>
+                <ol class="history">{earlier.iter().map(row).collect_view()}</ol>
+                {is_partial.then(|| view! { <p class="muted">"What came before is left out."</p> })}
+            </details>
+        }
+    });
+    let chooser = (versions.len() > 2)
+        .then(|| chooser(versions, path, versions[versions.len() - 1].number, versions[0].number));
+    view! { <ol class="history">{recent.iter().map(row).collect_view()}</ol>{earlier}{chooser} }
+        .into_any()
+}
+
+pub(super) fn chooser(versions: &[Version], path: &str, from: usize, to: usize) -> AnyView {
+    let options = |chosen: usize| {
+        let listed = versions.iter().map(|version| (version.number, version.label.clone()));
+        let option = |(number, label)| view! { <option value=number selected=number == chosen>{label}</option> };
+        listed.chain([(0, "An empty page".to_owned())]).map(option).collect_view()
+    };
+    view! {
+        <form class="chooser" action=format!("{path}/diff")>
+            <label>"From"<select name="from">{options(from)}</select></label>
+            <label>"To"<select name="to">{options(to)}</select></label>
+            <button>"Compare"</button>
+        </form>
+    }
+    .into_any()
+}

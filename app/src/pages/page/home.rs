@@ -1,0 +1,118 @@
+//! A page's home.
+
+use leptos::prelude::*;
+
+use super::history::{History, history_view};
+use crate::{
+    data::details::Family,
+    islands::{own_wiki::OpenInMyWiki, river::twins_view},
+    ui::{
+        flag::{Flag, site_river},
+        time::{When, counted},
+    },
+};
+
+const LICENCE: &str = "https://creativecommons.org/licenses/by-sa/4.0/";
+
+/// Names a page.
+#[derive(Clone)]
+pub struct Heading {
+    pub site: String,
+    pub title: String,
+    /// Of its home here.
+    pub path: String,
+}
+
+pub struct Home {
+    pub heading: Heading,
+    pub slug: String,
+    /// On its wiki.
+    pub link: String,
+    pub updated_ms: i64,
+    /// Sanitized.
+    pub html: String,
+    /// Why this is not simply the page as its wiki has it.
+    pub notices: Vec<String>,
+    /// Set when an earlier version is shown.
+    pub version: Option<String>,
+    pub history: History,
+    pub family: Family,
+    pub backlinks: Vec<Heading>,
+    pub has_more_backlinks: bool,
+}
+
+pub(super) fn dateline(site: &str) -> AnyView {
+    view! { <p class="dateline"><a class="site" href=site_river(site)><Flag host=site />{site.to_owned()}</a></p> }.into_any()
+}
+
+#[component]
+pub fn HomePage(home: Home, now: i64) -> impl IntoView {
+    let Home {
+        heading: Heading { site, title, path },
+        slug,
+        link,
+        updated_ms,
+        html,
+        history,
+        family,
+        ..
+    } = home;
+    let notices =
+        home.notices.into_iter().map(|words| view! { <p class="notice warn">{words}</p> });
+    let version = home.version.map(|label| view! { <p class="notice">{label}". "<a href=path.clone()>"Read the page as it is now"</a></p> });
+    let story = match html.is_empty() {
+        true => view! { <p class="muted">"Nothing is written on this page."</p> }.into_any(),
+        false => view! { <div class="text story" inner_html=html></div> }.into_any(),
+    };
+    let contents = [
+        ("#history", history.versions.first().map_or(0, |last| last.number), "version", ""),
+        ("#copies", family.size.saturating_sub(1), "other wiki", "on "),
+        ("#backlinks", home.backlinks.len(), "page", "linked from "),
+    ];
+    let contents = contents.into_iter().filter(|(_, count, ..)| *count > 0).map(
+        |(href, count, noun, lead)| {
+            view! { " · "<a href=href>{format!("{lead}{}", counted(count, noun))}</a> }
+        },
+    );
+    view! {
+        <article class="entry alone page">
+            {dateline(&site)}
+            <h1 class="headline" dir="auto">{title}</h1>
+            <p class="byline">"Changed "<When ms=updated_ms now=now.max(updated_ms) />{contents.collect_view()}</p>
+            <p class="actions">
+                <a class="button" href=link.clone()>"Open on its wiki"</a>
+                <OpenInMyWiki site=site.clone() slug />
+            </p>
+            {notices.collect_view()}
+            {version}
+            {story}
+            <p class="licence">
+                "From "<a href=link>{site.clone()}</a>", and its authors’ work. Federated wikis publish under "
+                <a href=LICENCE rel="license">"CC BY-SA 4.0"</a>" unless they say otherwise."
+            </p>
+            <h2 id="history">"History"</h2>
+            {history_view(&history, &path)}
+            <h2 id="copies">"Copies"</h2>
+            {twins_view(&family, now)}
+            <h2 id="backlinks">"Pages that link here"</h2>
+            {backlinks(home.backlinks, &site)}
+            {home.has_more_backlinks.then(|| view! { <p class="muted">"There are more, which are left out."</p> })}
+        </article>
+    }
+    .into_any()
+}
+
+/// Those on other wikis come first, since the page's own wiki cannot show them.
+fn backlinks(mut pages: Vec<Heading>, own: &str) -> AnyView {
+    if pages.is_empty() {
+        return view! { <p class="muted">"No page that is known here links to this one."</p> }
+            .into_any();
+    }
+    pages.sort_by_key(|page| page.site == own);
+    let row = |Heading { site, title, path }| {
+        let elsewhere =
+            (site != own).then(|| view! { " "<span class="muted">{site.clone()}</span> });
+        view! { <li><span class="site"><Flag host=site /></span><a href=path><bdi>{title}</bdi></a>{elsewhere}</li> }
+    };
+    view! { <ul class="backlinks">{pages.into_iter().map(row).collect_view()}</ul> }.into_any()
+}

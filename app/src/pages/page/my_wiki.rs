@@ -1,0 +1,110 @@
+//! What concerns the reader's own wiki, and which of their copies have fallen behind.
+
+use leptos::prelude::*;
+
+use super::home::Heading;
+use crate::{
+    data::{
+        details::Twin,
+        river::{Outlook, Stretch},
+    },
+    islands::{own_wiki::NameYourWiki, river::River, shortcuts::Shortcuts},
+    ui::{
+        flag::{Flag, site_river},
+        link_row::link_row,
+        time::When,
+    },
+};
+
+/// A longer list of copies that are behind is folded, so that the river stays in sight.
+const SHOWN: usize = 5;
+
+pub struct MyWiki {
+    pub site: String,
+    pub links: Vec<(String, String)>,
+    pub behind: Vec<Behind>,
+    pub outlook: Outlook,
+    pub first: Stretch,
+}
+
+pub struct Behind {
+    pub heading: Heading,
+    /// The copies that are ahead of it.
+    pub ahead: Vec<Twin>,
+}
+
+#[component]
+pub fn MyWikiPage(
+    /// What was typed, and why it gives no wiki.
+    refusal: Option<(String, String)>,
+    mine: Option<MyWiki>,
+    now: i64,
+) -> impl IntoView {
+    let Some(MyWiki { site, links, behind, outlook, first }) = mine else {
+        let (shown, why) = refusal.unzip();
+        return view! {
+            <header class="banner">
+                <h1>"My wiki"</h1>
+                <p>
+                    "Name your wiki once, and see who forks your pages, links to them or adds you to a roster, "
+                    "and which of the pages that you forked have moved on. The name stays in this browser."
+                </p>
+                {why.map(|why| view! { <p class="notice bad" role="alert">{why}</p> })}
+                <NameYourWiki leads_on=shown.is_none() shown />
+            </header>
+        }
+        .into_any();
+    };
+    let rows = |pages: &[Behind]| view! { <ul class="behind">{pages.iter().map(|page| row(page, now)).collect_view()}</ul> };
+    let (recent, earlier) = behind.split_at(behind.len().min(SHOWN));
+    let earlier = (!earlier.is_empty()).then(|| {
+        view! { <details class="fold"><summary>{format!("and {} more", earlier.len())}</summary>{rows(earlier)}</details> }
+    });
+    let none = behind.is_empty().then(
+        || view! { <p class="muted">"None of your forks lacks an edit that is known here."</p> },
+    );
+    view! {
+        <header class="banner">
+            <h1><a class="site" href=site_river(&site)><Flag host=site.clone() />{site.clone()}</a></h1>
+            {link_row(links)}
+            <details class="drawer">
+                <summary>"Change my wiki"</summary>
+                <NameYourWiki shown=Some(site) leads_on=false />
+            </details>
+        </header>
+        <section class="mine" aria-labelledby="behind">
+            <h2 id="behind">"Your copies that are behind"</h2>
+            {rows(recent)}{earlier}{none}
+            <h2>"What concerns you"</h2>
+        </section>
+        <River outlook first />
+        <Shortcuts />
+    }
+    .into_any()
+}
+
+fn row(Behind { heading, ahead }: &Behind, now: i64) -> AnyView {
+    let copy = |twin: &Twin| {
+        let Twin { site, link, updated_ms, standing, comparison, .. } = twin.clone();
+        view! {
+            <p>
+                <a class="site" href=link><Flag host=site.clone() />{site.clone()}</a>
+                " "
+                <span class=format!("standing {standing}")>{standing.clone()}</span>
+                " "
+                <span class="muted">
+                    <When ms=updated_ms now=now.max(updated_ms) />
+                    " · "
+                    <a href=comparison aria-label=format!("Compare with {site}")>"Compare"</a>
+                </span>
+            </p>
+        }
+    };
+    view! {
+        <li>
+            <h3 class="headline" dir="auto"><a href=heading.path.clone()>{heading.title.clone()}</a></h3>
+            {ahead.iter().map(copy).collect_view()}
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,92 @@
+//! A search's results, the best first.
+
+use leptos::prelude::*;
+
+use super::home::Heading;
+use crate::{
+    pages::river::{Search, search_form},
+    ui::{
+        flag::{Flag, site_river},
+        link_row::link_row,
+        time::When,
+    },
+};
+
+pub struct Results {
+    /// "18 pages", or nothing before a search.
+    pub tally: Option<String>,
+    pub found: Vec<Found>,
+    /// The words and address of each way to follow the search.
+    pub links: Vec<(String, String)>,
+    /// The same search without its filters, if it has any.
+    pub everywhere: Option<String>,
+    pub previous: Option<String>,
+    pub next: Option<String>,
+}
+
+pub struct Found {
+    pub heading: Heading,
+    pub updated_ms: i64,
+    /// Sanitized.
+    pub snippet: String,
+    pub copies: Vec<Heading>,
+    pub more_copies: usize,
+}
+
+#[component]
+pub fn ResultsPage(search: Search, results: Results, now: i64) -> impl IntoView {
+    let Results { tally, found, links, everywhere, previous, next } = results;
+    let advice = view! {
+        <p>
+            "A page must hold every word, though case, accents and endings such as -s and -ing do not matter. "
+            "Write "<code>"\"cold frame\""</code>" for a phrase, and "<code>"garden*"</code>" for the start of a word."
+        </p>
+    };
+    let Some(tally) = tally else {
+        return view! { <div class="empty"><h1>"Search every wiki"</h1>{advice}</div> }.into_any();
+    };
+    let words = search.words.clone();
+    let nothing = found.is_empty().then(|| {
+        let wider =
+            everywhere.map(|href| view! { <a class="button" href=href>"Search every wiki"</a> });
+        view! { <div class="empty"><h2>"Nothing matches"</h2>{advice}{wider}</div> }
+    });
+    let step = |href: Option<String>, rel, words| {
+        href.map(|href| view! { <a class="button" rel=rel href=href>{words}</a> })
+    };
+    view! {
+        <header class="banner">
+            <h1>{tally}" for "<bdi class="sought">{words}</bdi></h1>
+            {link_row(links)}
+        </header>
+        {search_form(search)}
+        <div class="results">{found.into_iter().map(|found| result(found, now)).collect_view()}</div>
+        {nothing}
+        <p class="actions steps">{step(previous, "prev", "Better matches")}{step(next, "next", "More results")}</p>
+    }
+    .into_any()
+}
+
+fn result(
+    Found { heading: Heading { site, title, path }, updated_ms, snippet, copies, more_copies }: Found,
+    now: i64,
+) -> AnyView {
+    let copy = |Heading { site, path, .. }| view! { " "<a class="site" href=path><Flag host=site.clone() />{site}</a> };
+    let copies = (!copies.is_empty()).then(|| {
+        let more = (more_copies > 0).then(|| view! { " "<a href=format!("{path}#copies")>{format!("and {more_copies} more")}</a> });
+        view! { <p class="forks">"Also on"{copies.into_iter().map(copy).collect_view()}{more}</p> }
+    });
+    view! {
+        <article class="entry">
+            <h2 class="headline" dir="auto"><a href=path>{title}</a></h2>
+            <p class="byline">
+                <a class="site" href=site_river(&site)><Flag host=site.clone() />{site.clone()}</a>
+                " · "
+                <When ms=updated_ms now=now.max(updated_ms) />
+            </p>
+            <div class="text" dir="auto" inner_html=snippet></div>
+            {copies}
+        </article>
+    }
+    .into_any()
+}

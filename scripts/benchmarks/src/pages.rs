@@ -1,0 +1,130 @@
+//! What a page's home and a search cost, as the pages grow and at their extremes.
+
+use std::{path::Path, time::Duration};
+
+use anyhow::{Result, ensure};
+use protocol::{Timestamp, search::Entry};
+use sandbox::Sandbox;
+use sea_orm::sqlx::{self, Connection};
+use serde_json::{Value, json};
+
+use crate::{
+    crawling::add_wikis,
+    federation::Federation,
+    install::{Install, Server, output},
+    report,
+};
+
+const SAMPLE: usize = 200;
+const WEB_ONLY: &[&str] = &["--role", "web"];
+
+/// The server's mean CPU time for these requests, in milliseconds.
+async fn cpu_ms(server: &Server, paths: &[String]) -> Result<f64> {
+    let before = server.cpu_seconds()?;
+    for path in paths {
+        server.get(path, "gzip").await?;
+    }
+    Ok((server.cpu_seconds()? - before) * 1000.0 / paths.len() as f64)
+}
+
+pub async fn growth(federation: &Federation) -> Result<()> {
+    let mut database = federation.install.connect().await?;
+    let sample = "SELECT host, slug, pages.title, text FROM pages JOIN sites ON sites.id = site_id WHERE family IS NOT NULL ORDER BY pages.id * 7919 % 60013 LIMIT ?";
+    let pages: Vec<(String, String, String, String)> =
+        sqlx::query_as(sample).bind(SAMPLE as i64).fetch_all(&mut database).await?;
+    let search = |words: &str| {
+        format!("/search?q={}", words.replace(|c: char| !c.is_ascii_alphanumeric(), "+"))
+    };
+    let four_words = |text: &str| {
+        text.split(' ')
+            .filter(|word| word.len() > 4)
+            .step_by(3)
+            .take(4)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let asked = [
+        (
+            "a page's home",
+            Vec::from_iter(pages.iter().map(|(host, slug, ..)| format!("/pages/{host}/{slug}"))),
+        ),
+        ("a search for a title", pages.iter().map(|(_, _, title, _)| search(title)).collect()),
+        (
+            "a search for four words",
+            pages.iter().map(|(.., text)| search(&four_words(text))).collect(),
+        ),
+        ("a search for “the”", vec![search("the"); SAMPLE]),
+    ];
+    let large = Install::new(federation.install.binary())?;
+    sqlx::query("VACUUM INTO ?")
+        .bind(large.database().display().to_string())
+        .execute(&mut database)
+        .await?;
+    multiply(&large).await?;
+    let (small, large) =
+        (federation.install.serve("", WEB_ONLY).await?, large.serve("", WEB_ONLY).await?);
+    for (what, paths) in asked {
+        let (small, large) = (cpu_ms(&small, &paths).await?, cpu_ms(&large, &paths).await?);
+        report(
+            &format!("{what}, CPU at 60,000 and 600,000 pages"),
+            format!("{small:.1} and {large:.1} ms"),
+            "30 ms; twice that",
+        );
+    }
+    Ok(())
+}
+
+/// Adds nine copies of every wiki under other names, since crawling them would take half an hour.
+async fn multiply(install: &Install) -> Result<()> {
+    let mut database = install.connect().await?;
+    let texts = "SELECT search_place, title, text FROM pages WHERE search_place IS NOT NULL ORDER BY search_place";
+    let pages: Vec<(i64, String, String)> = sqlx::query_as(texts).fetch_all(&mut database).await?;
+    sqlx::raw_sql(include_str!("tenfold.sql")).execute(&mut database).await?;
+    let mut tx = database.begin().await?;
+    for (place, title, text) in pages {
+        let Entry { words, extra } = Entry::new(&title, &text);
+        let insert = "INSERT INTO search (rowid, words, extra) SELECT ? + shift, ?, ? FROM shifts";
+        sqlx::query(insert).bind(place).bind(words).bind(extra).execute(&mut *tx).await?;
+    }
+    tx.commit().await?;
+    Ok(database.close().await?)
+}
+
+pub async fn extremes(binary: &Path) -> Result<()> {
+    let (sandbox, install, now) =
+        (Sandbox::start().await?, Install::new(binary)?, Timestamp::now());
+    let store = install.store().await?;
+    let wikis =
+        add_wikis(&sandbox, &store, (0..1001).map(|number| format!("wiki-{number}"))).await?;
+    let (source, hours_ago) =
+        (&wikis[0], |hours: usize| now - Duration::from_secs(3600 * hours as u64));
+    sandbox.edit(source, "Popular", "Everybody wants this page.", hours_ago(2000));
+    for (number, wiki) in wikis.iter().enumerate().skip(1) {
+        sandbox.fork(&wikis[number / 4], wiki, "Popular", hours_ago(1500 - number));
+        sandbox.edit(
+            wiki,
+            "Popular",
+            &format!("Wiki {number} has its own view."),
+            hours_ago(1500 - number),
+        );
+    }
+    let item = |number: usize| json!({"type": "paragraph", "id": number % 200, "text": format!("Draft {number} of a paragraph that will not rest.")});
+    let journal: Value = (0..10_000).map(|number| json!({"type": "edit", "item": item(number), "date": hours_ago(10_000 - number)})).collect();
+    let page = json!({"title": "Restless", "story": Value::from_iter((9800..10_000).map(item)), "journal": journal});
+    sandbox.put_page(source, "restless", page.to_string());
+    output(install.command(&[], "crawl.background_rate = 0")?.args(["crawl", "--once"])).await?;
+
+    let server = install.serve("", WEB_ONLY).await?;
+    let home =
+        String::from_utf8(server.get(&format!("/pages/{source}/popular"), "identity").await?)?;
+    ensure!(home.contains("on 1000 other wikis"), "the copies are not all known");
+    for (what, path) in [
+        ("the home of a page with 1,000 copies", "popular"),
+        ("the home of a page with 10,000 actions", "restless"),
+        ("a diff across 3,000 of its sittings", "restless/diff?from=1&to=3000"),
+    ] {
+        let cpu = cpu_ms(&server, &vec![format!("/pages/{source}/{path}"); 50]).await?;
+        report(what, format!("{cpu:.1} ms of CPU"), "bounded");
+    }
+    Ok(())
+}

@@ -1,0 +1,30 @@
+-- Adds nine copies of every wiki, each with its ids and places shifted. The search index is left to the caller.
+PRAGMA cache_size = -500000;
+PRAGMA synchronous = OFF;
+BEGIN;
+CREATE TEMP TABLE shifts AS
+WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 9)
+SELECT n * 100000 AS shift FROM numbers;
+
+CREATE TEMP TABLE more AS SELECT * FROM sites, shifts;
+UPDATE more SET id = id + shift, host = 'copy' || shift || '-' || host;
+ALTER TABLE more DROP COLUMN shift;
+INSERT INTO sites SELECT * FROM more;
+DROP TABLE more;
+
+CREATE TEMP TABLE more AS SELECT * FROM shifts, pages;
+UPDATE more SET id = id + shift, site_id = site_id + shift, item_id = item_id + shift,
+    search_place = search_place + shift, family = family / 2 + shift;
+ALTER TABLE more DROP COLUMN shift;
+INSERT INTO pages SELECT * FROM more;
+DROP TABLE more;
+
+CREATE TEMP TABLE more AS SELECT * FROM shifts, items;
+UPDATE more SET id = id + shift, guid = guid || shift, site_id = site_id + shift, page_id = page_id + shift, place = place + shift;
+ALTER TABLE more DROP COLUMN shift;
+INSERT INTO items SELECT * FROM more;
+DROP TABLE more;
+
+INSERT INTO stories SELECT page_id + shift, edition, sources, trail, packed FROM shifts, stories;
+INSERT INTO links SELECT target / 2 + shift, page_id + shift, turn FROM shifts, links ORDER BY 1;
+COMMIT;

@@ -1,0 +1,98 @@
+//! Pages that 8b9c339 stored are indexed at the start and read again, and no reader notices.
+
+use protocol::Host;
+use sandbox::Answer;
+
+use crate::{
+    binary::{Install, until},
+    released::{as_released, assert_answers, fixture, json, serve},
+    service::{HOUR, Service, column},
+};
+
+const RELEASE: &str = "8b9c339";
+
+/// With its wikis as they were, and their second names gone, so that nothing else changes.
+async fn with_its_wikis(install: Install) -> Service {
+    install.execute("DELETE FROM sites WHERE host LIKE 'www.%' OR host LIKE 'old-%'").await;
+    let service = serve(install).await;
+    for (name, pages) in json(RELEASE, "wikis.json") {
+        let host: Host = name.parse().unwrap();
+        for (slug, page) in pages.as_object().unwrap() {
+            service.sandbox.put_page(&host, slug, page.to_string());
+        }
+        service.sandbox.set_path(&host, "/ghost.json", Answer::status(404));
+    }
+    service
+}
+
+#[tokio::test]
+async fn old_pages_show_what_is_known_and_are_read_again_with_no_item_event_or_ping() {
+    let service = with_its_wikis(as_released(RELEASE).await.0).await;
+    let [orchard, kiln]: [Host; 2] =
+        ["orchard.farm.localhost", "kiln.localhost"].map(|name| name.parse().unwrap());
+    let store = &service.process.store;
+    let before = service.page(&kiln, "grafting").await;
+    assert!(before["html"].as_str().unwrap().contains("Cut the scion in winter."));
+    assert_eq!(
+        (column(&before["history"], "kind").len(), column(&before["copies"], "site")),
+        (0, vec![orchard.to_string()])
+    );
+    assert_eq!(service.json("/api/v1/search?q=%22scion+in+winter%22").await["total"], 1);
+    assert!(service.text("/dashboard").await.contains("4 to go"));
+
+    // One that has gone missing is for its sitemap to take away.
+    service.sandbox.set_path(&kiln, "/glazes.json", Answer::status(404));
+    store.drop_pings().await.unwrap();
+    let (feed, seq) = (service.text("/river.xml").await, store.versions().await.unwrap().river);
+    service.process.crawler.as_ref().unwrap().run_until_idle().await.unwrap();
+    assert_eq!(
+        column(&service.page(&kiln, "grafting").await["history"], "kind"),
+        ["forked", "created"]
+    );
+    assert_eq!(service.relations(&kiln, "grafting").await, ["orchard same"]);
+    assert_eq!(service.text("/river.xml").await, feed);
+    assert!(store.announced(seq, i64::MAX, 10).await.unwrap().is_empty());
+    let due = store.claim_pings(service.now(), service.now(), 10).await.unwrap();
+    assert!(due.iter().all(|ping| !ping.path.contains("kiln")), "{due:?}");
+
+    service.sandbox.reset_path(&kiln, "/glazes.json");
+    service.after(HOUR).await;
+    assert!(!service.text("/dashboard").await.contains("to go"));
+}
+
+#[tokio::test]
+async fn a_backup_of_that_release_is_read_again_too() {
+    let install = Install::new().await;
+    install.store().await.restore(&fixture(RELEASE, "sqlite.db"), false).await.unwrap();
+    let service = with_its_wikis(install).await;
+    service.crawl().await;
+    let page = service.page(&"orchard.farm.localhost".parse().unwrap(), "pears").await;
+    assert_eq!(column(&page["history"], "kind"), ["edited", "created"]);
+}
+
+#[tokio::test]
+async fn an_upgrade_that_is_killed_halfway_carries_on() {
+    const MORE: i64 = 3000;
+    let (install, answers) = as_released(RELEASE).await;
+    // Hidden, so that the release's answers still hold.
+    let numbers = format!(
+        "WITH RECURSIVE numbers (n) AS (SELECT 1000 UNION ALL SELECT n + 1 FROM numbers WHERE n < 999 + {MORE})"
+    );
+    install.execute(&format!(
+        "{numbers} INSERT INTO pages (id, site_id, slug, title, listed, gone, entry_fingerprint, is_news, attempts, fingerprint, updated_at, item_id, search_place, referenced, synopsis, text)
+         SELECT n, (SELECT min(id) FROM sites), 'p' || n, 'Filler', FALSE, FALSE, n, FALSE, 0, n, n, n, n, '', '', 'Straw.' FROM numbers;
+         {numbers} INSERT INTO items (id, guid, site_id, page_id, slug, title, kind, at, found_at, place, hidden, feedable, in_feeds, mentioned, opening)
+         SELECT n, 'g' || n, (SELECT min(id) FROM sites), n, 'p' || n, 'Filler', 'edited', n, n, n, 4, FALSE, FALSE, '', '' FROM numbers"
+    )).await;
+    let progress =
+        async || install.number("SELECT value FROM counters WHERE name = 'indexed'").await;
+    let mut upgrading = install.command("backup unused.db").spawn().unwrap();
+    until("the first batch", async || progress().await > Some(0)).await;
+    upgrading.kill().await.unwrap();
+    assert!(progress().await.is_some_and(|id| id < 999 + MORE), "it was not killed halfway");
+
+    let service = serve(install).await;
+    assert_answers(&service, &answers).await;
+    service.install.execute("UPDATE items SET hidden = 0 WHERE id >= 1000").await;
+    assert_eq!(service.json("/api/v1/search?q=straw").await["total"], MORE);
+}

@@ -1,0 +1,99 @@
+//! HTML that is safe in our pages and in feed readers.
+
+use std::{borrow::Cow, collections::HashMap};
+
+use html_escape::{decode_html_entities, encode_double_quoted_attribute as attribute};
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+/// The parser's time grows with the square of the nesting, so it gets this many tags at a time.
+const TAGS_AT_ONCE: usize = 2000;
+const INLINE: &str = "a b code del em i ins kbd q s small strong sub sup u";
+const BLOCKS: &str =
+    "blockquote br dd div dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre table tbody td th thead tr ul";
+const ANCHOR: &str = "<a href=\"";
+
+/// HTML that runs nothing and loads nothing from others. Outside its tags it has no bare `<`,
+/// and within them no bare quote in a value.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "sea-orm", derive(sea_orm::DeriveValueType))]
+pub struct SafeHtml(String);
+
+impl SafeHtml {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn into_string(self) -> String {
+        self.0
+    }
+
+    pub(crate) fn from_escaped(html: String) -> Self {
+        Self(html)
+    }
+
+    /// This, under a line of plain `words`.
+    pub fn under(&self, words: &str) -> Self {
+        Self(format!("<p><em>{}</em></p>{}", html_escape::encode_text(words), self.0))
+    }
+
+    /// Where each link leads.
+    pub fn addresses(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let links = self.0.split(ANCHOR).skip(1);
+        links.filter_map(|link| Some(decode_html_entities(link.split_once('"')?.0)))
+    }
+
+    /// With each link for which `reroute` has another address leading there.
+    pub fn rerouted(&self, reroute: impl Fn(&str) -> Option<String>) -> Self {
+        let mut parts = self.0.split(ANCHOR);
+        let mut html = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let (address, rest) = part.split_once('"').unwrap_or_default();
+            let other = reroute(&decode_html_entities(address));
+            html.extend([ANCHOR, &other.as_ref().map_or(address.into(), attribute), "\"", rest]);
+        }
+        Self(html)
+    }
+
+    /// Its words, with a line for each block.
+    pub(crate) fn text(&self) -> String {
+        let (mut text, mut rest) = (String::new(), self.0.as_str());
+        while let Some((words, tag)) = rest.split_once('<') {
+            text.push_str(words);
+            let name = tag.trim_start_matches('/').split([' ', '>']).next().unwrap_or_default();
+            if !INLINE.split(' ').any(|inline| inline == name) {
+                text.push('\n');
+            }
+            let mut is_quoted = false;
+            let end = tag.find(|c| {
+                is_quoted ^= c == '"';
+                c == '>' && !is_quoted
+            });
+            rest = end.map_or("", |end| &tag[end + 1..]);
+        }
+        decode_html_entities(&(text + rest)).into_owned()
+    }
+}
+
+/// Relative links lead to the wiki of the page at `link`. Every heading becomes an `h3`, as on a wiki.
+pub(super) fn sanitized(html: &str, link: &str) -> String {
+    let relative = Url::parse(link).and_then(|page| page.join("/"));
+    let mut cleaner = ammonia::Builder::empty();
+    cleaner
+        .tags(INLINE.split(' ').chain(BLOCKS.split(' ')).collect())
+        .add_clean_content_tags(["script", "style", "iframe"])
+        .generic_attributes([].into())
+        .tag_attributes(HashMap::from([("a", ["href"].into()), ("ol", ["start"].into())]))
+        .url_schemes(["http", "https", "ftp", "mailto"].into())
+        .url_relative(
+            relative.map_or(ammonia::UrlRelative::Deny, ammonia::UrlRelative::RewriteWithBase),
+        )
+        .link_rel(Some("nofollow"));
+    let cuts = html.match_indices('<').step_by(TAGS_AT_ONCE).skip(1).map(|(at, _)| at);
+    let cuts: Vec<usize> = [0].into_iter().chain(cuts).chain([html.len()]).collect();
+    let clean: String =
+        cuts.windows(2).map(|cut| cleaner.clean(&html[cut[0]..cut[1]]).to_string()).collect();
+    [1, 2, 4, 5, 6].into_iter().fold(clean, |html, level| {
+        html.replace(&format!("<h{level}>"), "<h3>").replace(&format!("</h{level}>"), "</h3>")
+    })
+}

@@ -1,0 +1,122 @@
+//! What tells a page's copies from its namesakes, and a newer copy from an older.
+//! The fingerprints are stored, so they must not change.
+
+use super::{
+    journal::{Action, Edit},
+    page::Page,
+};
+use crate::{Host, Slug, Timestamp, text::fingerprint};
+
+/// Every wiki begins with these, so their item ids and early forks are no sign of kinship.
+const DEFAULT_PAGES: [&str; 4] =
+    ["welcome-visitors", "how-to-wiki", "federated-wiki", "smallest-federated-wiki"];
+/// The wikis on which they were written, and the time of their last action.
+const DEFAULT_SOURCES: [&str; 2] = ["fed.wiki.org", "new.fed.wiki.org"];
+const DEFAULTS_WRITTEN: Timestamp = Timestamp(1_488_473_254_245);
+
+const MOST_SOURCES: usize = 20;
+const MOST_EDITS: usize = 1000;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lineage {
+    /// Pages that share one of these are copies of each other.
+    pub marks: Vec<i64>,
+    /// The wikis that it was forked from, in order.
+    pub sources: Vec<Host>,
+    /// When it last came from another wiki.
+    pub forked_at: Option<Timestamp>,
+    /// The same for stories that read the same.
+    pub edition: i64,
+    /// Four bytes for each of its last edits, in order. Forks are no edits.
+    pub trail: Vec<u8>,
+}
+
+/// The marks of a page that is on `site` and came through `sources`, which are all that is known of it.
+pub fn marks_of_forks<'a>(
+    slug: &Slug,
+    site: &'a Host,
+    sources: impl IntoIterator<Item = &'a Host>,
+) -> Vec<i64> {
+    let is_default = |host: &Host| is_default(slug) && DEFAULT_SOURCES.contains(&host.as_str());
+    let sources = sources.into_iter().filter(|host| host.is_on_the_web() && !is_default(host));
+    [site].into_iter().chain(sources).map(|host| site_mark(slug, host)).collect()
+}
+
+fn site_mark(slug: &Slug, site: &Host) -> i64 {
+    fingerprint([slug.as_str(), "site", site.as_str()])
+}
+
+fn is_default(slug: &Slug) -> bool {
+    DEFAULT_PAGES.contains(&slug.as_str())
+}
+
+impl Page {
+    pub fn lineage(&self, site: &Host, slug: &Slug) -> Lineage {
+        let forks = || {
+            self.journal
+                .iter()
+                .filter_map(|action| Some((action.forked_from.as_ref()?, action.date)))
+        };
+        let mut sources: Vec<Host> = forks().map(|(source, _)| source.clone()).collect();
+        sources.dedup();
+        sources.drain(..sources.len().saturating_sub(MOST_SOURCES));
+
+        let mut marks = marks_of_forks(slug, site, &sources);
+        let by_hand = forks()
+            .rfind(|(source, date)| source.is_on_the_web() && *date > Some(DEFAULTS_WRITTEN));
+        marks.extend(by_hand.map(|(source, _)| site_mark(slug, source)));
+        marks.extend(
+            self.telling_ids(slug).into_iter().map(|id| fingerprint([slug.as_str(), "item", id])),
+        );
+        marks.sort_unstable();
+        marks.dedup();
+
+        let edits: Vec<i64> =
+            self.journal.iter().rev().filter_map(edit_fingerprint).take(MOST_EDITS).collect();
+        let shown =
+            self.story.iter().filter(|item| item.kind != "factory").flat_map(|item| item.shown());
+        Lineage {
+            marks,
+            sources,
+            forked_at: forks()
+                .rfind(|(source, _)| *source != site)
+                .map(|(_, date)| date.unwrap_or_default()),
+            edition: fingerprint(shown),
+            trail: edits
+                .into_iter()
+                .rev()
+                .flat_map(|edit| ((edit >> 16) as u32).to_le_bytes())
+                .collect(),
+        }
+    }
+
+    /// A few item ids that copies are likely to share: the journal's first, and the story's lowest.
+    fn telling_ids(&self, slug: &Slug) -> Vec<&str> {
+        let is_its_own = |action: &&Action| {
+            !is_default(slug)
+                || matches!(action.edit, Edit::Write { after: Some(_), .. })
+                    && action.date > Some(DEFAULTS_WRITTEN)
+        };
+        let written = self.journal.iter().filter(is_its_own).flat_map(|action| action.edit.items());
+        let first = written.map(|item| item.id.as_str()).find(|id| !id.is_empty());
+        let mut lowest: Vec<&str> = self
+            .story
+            .iter()
+            .map(|item| item.id.as_str())
+            .filter(|id| !id.is_empty() && !is_default(slug))
+            .collect();
+        lowest.sort_unstable();
+        first.into_iter().chain(lowest.into_iter().take(3)).collect()
+    }
+}
+
+fn edit_fingerprint(action: &Action) -> Option<i64> {
+    let [verb, id, text] = match &action.edit {
+        Edit::Create { .. } => ["create", "", ""],
+        Edit::Write { item, .. } => ["write", &item.id, &item.text],
+        Edit::Remove { id } => ["remove", id, ""],
+        Edit::Move { id, after } => ["move", id, after],
+        Edit::Fork | Edit::Nothing => return None,
+    };
+    Some(fingerprint([&action.date.unwrap_or_default().0.to_string(), verb, id, text]))
+}

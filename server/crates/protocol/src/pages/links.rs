@@ -1,0 +1,172 @@
+//! The two kinds of link that a wiki's text can hold, and the pages that links lead to.
+
+use std::{borrow::Cow, collections::HashSet};
+
+use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
+use url::Url;
+
+use super::html::SafeHtml;
+use crate::{Host, PageName, Slug};
+
+/// On how many wikis, its own included, a `[[link]]` is looked for.
+const MOST_PLACES: usize = 5;
+/// How many of a page's links are followed up.
+const MOST_LINKS: usize = 1000;
+
+/// Around the number of a link that is set aside. Both are for private use.
+pub(super) const SET_ASIDE: char = '\u{e000}';
+const CLOSE: char = '\u{e001}';
+
+/// A link to a wiki's page.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Link {
+    /// `[[Title]]`, which means that slug on the first of the page's [`places`] that has it.
+    Title(Slug),
+    /// A reference, or a page's URL.
+    Page(PageName),
+}
+
+impl Link {
+    /// Those in the rendering of the page at `own`, each once.
+    pub fn all_in(html: &SafeHtml, own: &str) -> Vec<Self> {
+        let (links, mut seen) =
+            (html.addresses().filter_map(|address| Self::at(&address, own)), HashSet::new());
+        links.filter(|link| seen.insert(link.clone())).take(MOST_LINKS).collect()
+    }
+
+    /// What an address in the rendering of the page at `own` leads to, if it looks like a wiki's page.
+    pub fn at(address: &str, own: &str) -> Option<Self> {
+        let beside = address.strip_prefix(own).and_then(|rest| rest.strip_prefix("/view/"));
+        if let Some(slug) = beside.and_then(Slug::parse) {
+            return Some(Self::Title(slug));
+        }
+        let url = Url::parse(address).ok()?;
+        let steps: Vec<&str> = url.path_segments()?.filter(|step| !step.is_empty()).collect();
+        let is_a_page = match steps.as_slice() {
+            [file] => file.ends_with(".html"),
+            // A lineup: a wiki, or `view` for this one, before each slug.
+            [.., wiki, _] => {
+                steps.len().is_multiple_of(2) && (*wiki == "view" || wiki.contains('.'))
+            }
+            [] => false,
+        };
+        address.parse().ok().filter(|_| is_a_page).map(Self::Page)
+    }
+
+    /// The pages that it may mean, in the order in which they are tried.
+    pub fn candidates(&self, places: &[Host]) -> Vec<PageName> {
+        match self {
+            Self::Title(slug) => places
+                .iter()
+                .map(|host| PageName { host: host.clone(), slug: slug.clone() })
+                .collect(),
+            Self::Page(name) => vec![name.clone()],
+        }
+    }
+}
+
+/// Where a page's `[[links]]` are looked for: on its wiki, then on those it came through, the last first.
+pub fn places(own: &Host, sources: &[Host]) -> Vec<Host> {
+    let mut places = vec![own.clone()];
+    for source in sources.iter().rev() {
+        if places.len() < MOST_PLACES && !places.contains(source) {
+            places.push(source.clone());
+        }
+    }
+    places
+}
+
+/// The text with each link's label in its place.
+pub fn without_links(source: &str) -> String {
+    pieces(source).map(|piece| piece.label()).collect()
+}
+
+/// Makes anchors of both kinds of link in the page at `link`, and has `render` make HTML of the rest.
+/// As in the wiki's client the links are set aside first, so that no markup within them counts.
+pub(super) fn linked(source: &str, link: &str, render: impl FnOnce(&str) -> String) -> String {
+    let (mut rest, mut anchors) = (String::new(), Vec::new());
+    for piece in pieces(source) {
+        let label = encode_text(piece.label());
+        anchors.push(match piece {
+            Piece::Words(words) => {
+                rest.push_str(&words.replace([SET_ASIDE, CLOSE], ""));
+                continue;
+            }
+            Piece::Inward { slug, .. } => {
+                format!("<a href=\"{}/view/{slug}\">{label}</a>", attribute(link))
+            }
+            Piece::Outward { url, .. } => format!(
+                "<a href=\"{}\" rel=\"nofollow\">{label}</a>",
+                attribute(&absolute(url, link))
+            ),
+        });
+        rest.push_str(&format!("{SET_ASIDE}{}{CLOSE}", anchors.len() - 1));
+    }
+    let html = render(&rest);
+    let mut parts = html.split(SET_ASIDE);
+    let first = parts.next().unwrap_or_default();
+    let restored = parts.flat_map(|part| {
+        let (number, after) = part.split_once(CLOSE).unwrap_or(("", part));
+        [
+            number
+                .parse()
+                .ok()
+                .and_then(|number: usize| anchors.get(number))
+                .map_or("", String::as_str),
+            after,
+        ]
+    });
+    [first].into_iter().chain(restored).collect()
+}
+
+fn absolute<'a>(url: &'a str, link: &str) -> Cow<'a, str> {
+    let on_the_wiki = url.starts_with('/').then(|| Url::parse(link).ok()?.join(url).ok());
+    on_the_wiki.flatten().map_or(url.into(), |url| String::from(url).into())
+}
+
+enum Piece<'a> {
+    Words(&'a str),
+    Inward { title: &'a str, slug: Slug },
+    Outward { url: &'a str, label: &'a str },
+}
+
+impl<'a> Piece<'a> {
+    fn label(&self) -> &'a str {
+        match self {
+            Self::Words(label)
+            | Self::Inward { title: label, .. }
+            | Self::Outward { label, .. } => label,
+        }
+    }
+}
+
+fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
+    std::iter::from_fn(move || {
+        let first = rest.chars().next()?;
+        let (piece, length) = leading_link(rest).unwrap_or_else(|| {
+            let skip = first.len_utf8();
+            let length = rest[skip..].find('[').map_or(rest.len(), |at| at + skip);
+            (Piece::Words(&rest[..length]), length)
+        });
+        rest = &rest[length..];
+        Some(piece)
+    })
+}
+
+fn leading_link(source: &str) -> Option<(Piece<'_>, usize)> {
+    let inside = source.strip_prefix("[[").or_else(|| source.strip_prefix('['))?;
+    let (body, tail) = inside.split_at(inside.find(['[', ']'])?);
+    if source.starts_with("[[") {
+        let slug = Slug::from_title(body).filter(|_| tail.starts_with("]]"))?;
+        return Some((Piece::Inward { title: body, slug }, body.len() + 4));
+    }
+    let (url, label) = body.split_once(char::is_whitespace).unwrap_or((body, ""));
+    let is_labelled = !label.trim().is_empty();
+    let is_an_address =
+        ["http://", "https://", "ftp://"].iter().any(|scheme| url.starts_with(scheme))
+            || url.starts_with('/') && is_labelled;
+    // `[URL](URL)` is markdown's own.
+    let is_closed = tail.starts_with(']') && (is_labelled || !tail.starts_with("]("));
+    let label = if is_labelled { label } else { url };
+    (is_an_address && is_closed).then_some((Piece::Outward { url, label }, body.len() + 2))
+}

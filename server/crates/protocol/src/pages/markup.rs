@@ -1,0 +1,248 @@
+//! Story items as the wiki's client shows them, and as plain text.
+
+use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
+use linkify::{LinkFinder, LinkKind};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeStream};
+
+use super::{
+    html::{SafeHtml, sanitized},
+    links::{Link, SET_ASIDE, linked, without_links},
+    page::StoryItem,
+};
+use crate::{Slug, text};
+
+/// How much of a story item is quoted, in characters.
+pub(super) const LONGEST_QUOTE: usize = 1500;
+const LONGEST_PLUGIN_QUOTE: usize = 280;
+
+/// Quotes an item of the page at `link`. Wiki links open beside that page.
+pub fn render(item: &StoryItem, link: &str) -> SafeHtml {
+    quote(item, link, LONGEST_QUOTE)
+}
+
+/// At most `most` characters of the item's source.
+pub(super) fn quote(item: &StoryItem, link: &str, most: usize) -> SafeHtml {
+    let html = match known(item, &cut(item.text.trim(), most), link) {
+        Some(html) if html.is_empty() && item.is_picture() => "<em>A picture</em>".into(),
+        // A wiki's headings would muddle the outline of the page that quotes them.
+        Some(html) => html.replace("<h3>", "<p><strong>").replace("</h3>", "</strong></p>"),
+        None => match cut(item.text.trim(), most.min(LONGEST_PLUGIN_QUOTE)) {
+            source if source.is_empty() => format!("<em>{}</em>", encode_text(&item.kind)),
+            source => format!("<em>{}:</em> {}", encode_text(&item.kind), line(&source, link)),
+        },
+    };
+    SafeHtml::from_escaped(text::printable(&html).into_owned())
+}
+
+/// Never within a link, whose brackets would show.
+fn cut(source: &str, most: usize) -> String {
+    let kept = text::shorten(source, most);
+    match kept.rfind(['[', ']']) {
+        Some(at) if kept != source && at > kept.len() / 2 && kept[at..].starts_with('[') => {
+            format!("{}…", kept[..at].trim_end_matches(['[', ' ']))
+        }
+        _ => kept,
+    }
+}
+
+/// A whole story, of the page at `link`. `picture` gives the address of an image item's picture, by its id.
+pub fn story(items: &[StoryItem], link: &str, picture: impl Fn(&str) -> String) -> SafeHtml {
+    let mut html = String::new();
+    for item in items.iter().filter(|item| item.kind != "factory") {
+        let source = item.text.trim();
+        html += &match (item.kind.as_str(), known(item, source, link)) {
+            ("image", Some(caption)) => format!(
+                "<figure><img src=\"{}\" alt=\"\" loading=\"lazy\"><figcaption dir=\"auto\">{caption}</figcaption></figure>",
+                attribute(&picture(&item.id))
+            ),
+            ("pagefold", _) => format!(
+                "<div class=\"pagefold\" dir=\"auto\">{}</div>",
+                encode_text(source.trim_matches('.'))
+            ),
+            ("reference", Some(html)) => {
+                format!("<div class=\"reference\" dir=\"auto\">{html}</div>")
+            }
+            (_, Some(html)) => format!("<div dir=\"auto\">{html}</div>"),
+            (kind, None) => format!(
+                "<div class=\"plugin\"><small>{}</small><div dir=\"auto\">{}</div></div>",
+                encode_text(kind),
+                linked(source, link, |words| inline_tags(with_bare_urls(words), link))
+            ),
+        };
+    }
+    SafeHtml::from_escaped(text::printable(&html).into_owned())
+}
+
+/// The wiki pages that a story links to, each once.
+pub fn links(items: &[StoryItem], link: &str) -> Vec<Link> {
+    let may_link = |item: &&StoryItem| {
+        item.kind == "reference" || item.text.contains(['[', '/']) || item.text.contains("href")
+    };
+    let items: Vec<StoryItem> = items.iter().filter(may_link).cloned().collect();
+    Link::all_in(&story(&items, link, |_| String::new()), link)
+}
+
+/// The words of an item, without markup, on one line.
+pub fn plain_text(item: &StoryItem) -> String {
+    let words = match item.kind.as_str() {
+        "code" => item.text.clone(),
+        "reference" => {
+            format!("{} – {}", item.title.as_deref().unwrap_or_default(), without_links(&item.text))
+        }
+        "video" | "audio" => without_links(&caption(item, &item.text)),
+        "html" | "image" | "markdown" => {
+            SafeHtml::from_escaped(known(item, &item.text, "").unwrap_or_default()).text()
+        }
+        _ if item.text.contains('<') => SafeHtml::from_escaped(line(&item.text, "")).text(),
+        _ => without_links(&item.text),
+    };
+    text::printable(&words).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// `None` for the types that only their plugin can draw.
+fn known(item: &StoryItem, source: &str, link: &str) -> Option<String> {
+    Some(match item.kind.as_str() {
+        "paragraph" => {
+            let paragraphs: Vec<&str> =
+                source.split("\n\n").map(str::trim).filter(|text| !text.is_empty()).collect();
+            match paragraphs.len() {
+                0 | 1 => line(source, link),
+                _ => paragraphs.iter().map(|text| format!("<p>{}</p>", line(text, link))).collect(),
+            }
+        }
+        "markdown" => sanitized(&linked(source, link, markdown), link),
+        "html" | "image" => sanitized(&linked(source, link, str::to_owned), link),
+        "code" => format!("<pre><code>{}</code></pre>", encode_text(source)),
+        "reference" => reference(item, source, link),
+        "video" | "audio" => {
+            let (page, kind) = (attribute(link), &item.kind);
+            format!("<a href=\"{page}\">Play the {kind}</a> {}", line(&caption(item, source), link))
+        }
+        _ => return None,
+    })
+}
+
+fn line(source: &str, link: &str) -> String {
+    linked(source, link, |words| inline_tags(encode_text(words).into_owned(), link))
+}
+
+/// Early wikis let a paragraph hold HTML, and old pages still do. A tag in the middle that is
+/// never closed is more likely being talked about, so it stays text.
+fn inline_tags(mut escaped: String, link: &str) -> String {
+    let length = escaped.len();
+    if escaped.contains("&lt;") {
+        escaped = escaped.replace("&lt;br&gt;", "<br>").replace("&lt;br/&gt;", "<br>");
+        for tag in ["b", "i", "em", "strong"] {
+            let (open, close) = (format!("&lt;{tag}&gt;"), format!("&lt;/{tag}&gt;"));
+            if escaped.starts_with(&open)
+                || escaped.matches(&open).count() == escaped.matches(&close).count()
+            {
+                escaped = escaped
+                    .replace(&open, &format!("<{tag}>"))
+                    .replace(&close, &format!("</{tag}>"));
+            }
+        }
+    }
+    if escaped.len() == length { escaped } else { sanitized(&escaped, link) }
+}
+
+/// What is left when the lines that tell the player what to play are taken out.
+fn caption(item: &StoryItem, source: &str) -> String {
+    let is_capitals = |word: &str| {
+        word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b',')
+    };
+    let is_key = |word: &str| {
+        word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-/+:".contains(&byte))
+    };
+    let is_for_the_player = |line: &&str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [address] => item.kind == "audio" && address.contains("//"),
+        _ if item.kind == "audio" => false,
+        ["HTML5", _, _, ..] => true,
+        [player, key] => player.len() >= 3 && is_capitals(player) && is_key(key),
+        [player, options, key] => {
+            player.len() >= 3 && is_capitals(player) && is_capitals(options) && is_key(key)
+        }
+        _ => false,
+    };
+    source.lines().filter(|line| !is_for_the_player(line)).collect::<Vec<_>>().join(" ")
+}
+
+fn reference(item: &StoryItem, synopsis: &str, link: &str) -> String {
+    let slug = item
+        .slug
+        .as_deref()
+        .and_then(Slug::parse)
+        .or_else(|| Slug::from_title(item.title.as_deref()?));
+    let slug = slug.as_ref().map_or("welcome-visitors", Slug::as_str);
+    let target = match &item.site {
+        Some(site) => format!("http://{site}/view/{slug}"),
+        None if item.title.is_some() => format!("{link}/view/{slug}"),
+        None => return line(synopsis, link),
+    };
+    let title = encode_text(item.title.as_deref().unwrap_or(slug));
+    let dash = if synopsis.is_empty() { "" } else { " – " };
+    format!(
+        "<a href=\"{}\" rel=\"nofollow\">{title}</a>{dash}{}",
+        attribute(&target),
+        line(synopsis, &target)
+    )
+}
+
+/// GitHub's, where a single line break is a break.
+fn markdown(source: &str) -> String {
+    let mut verbatim_depth = 0;
+    let options =
+        Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS;
+    let events = TextMergeStream::new(Parser::new_ext(source, options)).map(|event| match event {
+        Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
+            verbatim_depth += 1;
+            Event::Start(Tag::Link { link_type, dest_url, title, id })
+        }
+        Event::Start(Tag::CodeBlock(_) | Tag::Link { .. }) => {
+            verbatim_depth += 1;
+            event
+        }
+        Event::End(end @ (TagEnd::CodeBlock | TagEnd::Link | TagEnd::Image)) => {
+            verbatim_depth -= 1;
+            Event::End(if end == TagEnd::Image { TagEnd::Link } else { end })
+        }
+        Event::SoftBreak => Event::HardBreak,
+        Event::TaskListMarker(done) => Event::Text(if done { "☑ " } else { "☐ " }.into()),
+        Event::Text(words) if verbatim_depth == 0 => {
+            Event::InlineHtml(with_bare_urls(&words).into())
+        }
+        other => other,
+    });
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, events);
+    html
+}
+
+fn with_bare_urls(words: &str) -> String {
+    let mut finder = LinkFinder::new();
+    finder.url_must_have_scheme(false);
+    let span = |span: linkify::Span<'_>| {
+        let (words, starts) = (span.as_str(), |start| span.as_str().starts_with(start));
+        let scheme = match span.kind() {
+            Some(LinkKind::Email) => "mailto:",
+            Some(LinkKind::Url) if starts("www.") => "http://",
+            Some(LinkKind::Url) if starts("http://") || starts("https://") || starts("ftp://") => {
+                ""
+            }
+            _ => return encode_text(words).into_owned(),
+        };
+        format!(
+            "<a href=\"{scheme}{}\" rel=\"nofollow\">{}</a>",
+            attribute(words),
+            encode_text(words)
+        )
+    };
+    // An address ends where a link that was set aside begins.
+    words
+        .split_inclusive(SET_ASIDE)
+        .flat_map(|part| {
+            let words = part.trim_end_matches(SET_ASIDE);
+            finder.spans(words).map(span).chain([part[words.len()..].to_owned()])
+        })
+        .collect()
+}

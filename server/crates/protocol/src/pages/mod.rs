@@ -1,0 +1,15 @@
+//! A wiki's pages: reading them, rendering them, and what their journals tell.
+
+pub mod changes;
+pub mod diff;
+pub mod history;
+pub(crate) mod html;
+pub mod journal;
+pub mod kept;
+pub mod lineage;
+pub mod links;
+pub mod markup;
+pub mod opening;
+pub mod page;
+pub mod picture;
+pub mod sitemap;

@@ -1,0 +1,60 @@
+//! What the index holds for a page. This is a storage format.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::words::{BREAK, IN_TITLE, PROMINENT, fold, stem, title_term, words};
+
+/// A text's first words say what it is about, and so do those that it uses this often.
+const OPENING_WORDS: usize = 25;
+const OFTEN: u32 = 3;
+
+/// Terms, each between two spaces.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    /// The stems of the title and the text, in order, for words and phrases.
+    pub words: String,
+    /// Words with their endings, for prefixes, and the terms by which pages are ranked.
+    pub extra: String,
+}
+
+/// By which a search keeps to some wikis without reading the hits of the rest.
+pub fn site_term(site_id: i64) -> String {
+    format!("⌂{site_id}")
+}
+
+impl Entry {
+    pub fn new(title: &str, text: &str) -> Self {
+        let (mut stream, mut extra) = (String::from(" "), BTreeSet::from([title_term(title)]));
+        // Each spelling's stem and count.
+        let mut seen: HashMap<&str, (String, u32)> = HashMap::new();
+        for part in [title, text] {
+            for (index, word) in words(part).enumerate() {
+                let (term, count) = seen.entry(word.text).or_insert_with(|| {
+                    let folded = fold(word.text);
+                    let term = stem(&folded);
+                    extra.extend((folded != term).then_some(folded));
+                    (term, 0)
+                });
+                if term.is_empty() {
+                    continue;
+                }
+                *count += 1;
+                if index < OPENING_WORDS || *count == OFTEN {
+                    extra.insert(format!("{PROMINENT}{term}"));
+                }
+                if word.follows_a_break {
+                    stream.extend([BREAK, " "]);
+                }
+                stream.extend([term.as_str(), " "]);
+            }
+            stream.extend([BREAK, " "]);
+        }
+        for folded in words(title).map(|word| fold(word.text)) {
+            extra.extend([format!("{IN_TITLE}{}", stem(&folded)), format!("{IN_TITLE}{folded}")]);
+        }
+        Self {
+            words: stream,
+            extra: extra.into_iter().fold(String::from(" "), |all, term| all + &term + " "),
+        }
+    }
+}

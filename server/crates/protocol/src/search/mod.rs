@@ -1,0 +1,10 @@
+//! Search. The index, the query, live matching and snippets all fold text here, so they agree with
+//! each other and across databases.
+
+mod entry;
+mod query;
+mod snippet;
+mod words;
+
+pub use entry::{Entry, site_term};
+pub use query::{Clause, Fit, Query};

@@ -1,0 +1,93 @@
+//! Cutting a text into words, and folding each into a term.
+
+use std::ops::Range;
+
+use rust_stemmers::{Algorithm, Stemmer};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+use crate::text::is_spaceless;
+
+const LONGEST_WORD: usize = 64;
+/// The term between two words that no phrase may join. Like the signs below, no word can hold it.
+pub(super) const BREAK: &str = "¶";
+/// Before a term of the title.
+pub(super) const IN_TITLE: char = '§';
+/// Before a term that opens the page or keeps coming back.
+pub(super) const PROMINENT: char = '†';
+
+/// In a script without spaces each character is one, and what readers call a word is a phrase.
+pub(super) struct Word<'a> {
+    pub text: &'a str,
+    pub range: Range<usize>,
+    /// A new line, or any gap between characters of a script without spaces.
+    pub follows_a_break: bool,
+    /// No gap parts it from a character of such a script.
+    pub is_joined: bool,
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
+    // Half-width voicing marks, and the vowels and finals of Hangul that is not composed.
+    let is_a_mark = |c: char| {
+        !c.is_ascii()
+            && (is_combining_mark(c)
+                || matches!(c, '\u{ff9e}' | '\u{ff9f}' | '\u{1160}'..='\u{11ff}'))
+    };
+    let (mut chars, mut end, mut was_spaceless) = (text.char_indices().peekable(), 0, false);
+    std::iter::from_fn(move || {
+        let (start, first) = chars.find(|(_, c)| c.is_alphanumeric())?;
+        let stands_alone = is_spaceless(first);
+        while chars
+            .next_if(|&(_, c)| {
+                is_a_mark(c) || !stands_alone && c.is_alphanumeric() && !is_spaceless(c)
+            })
+            .is_some()
+        {}
+        let (gap, both_alone) = (&text[end..start], was_spaceless && stands_alone);
+        (end, was_spaceless) = (chars.peek().map_or(text.len(), |(at, _)| *at), stands_alone);
+        Some(Word {
+            text: &text[start..end],
+            range: start..end,
+            follows_a_break: gap.contains('\n') || both_alone && !gap.is_empty(),
+            is_joined: both_alone && gap.is_empty(),
+        })
+    })
+}
+
+/// Lower case, and without the marks that writers often leave out: accents, and the vowel points of
+/// Hebrew and Arabic. Those that make another letter stay, as in バ and パ, or й.
+pub(super) fn fold(word: &str) -> String {
+    let mut folded = String::new();
+    for c in word.nfkd().flat_map(char::to_lowercase).take(LONGEST_WORD) {
+        match c {
+            '\u{306}' if folded.ends_with('и') => folded.push(c),
+            '\u{300}'..='\u{36f}'
+            | '\u{591}'..='\u{5c7}'
+            | '\u{64b}'..='\u{65f}'
+            | '\u{670}'
+            | '\u{fe00}'..='\u{fe0f}' => {}
+            // These have no decomposition.
+            'ß' => folded.push_str("ss"),
+            'æ' => folded.push_str("ae"),
+            'œ' => folded.push_str("oe"),
+            'ø' => folded.push('o'),
+            'ł' => folded.push('l'),
+            'đ' => folded.push('d'),
+            'ı' => folded.push('i'),
+            'ς' => folded.push('σ'),
+            _ if c.is_alphanumeric() || is_combining_mark(c) => folded.push(c),
+            _ => {}
+        }
+    }
+    if folded.is_ascii() { folded } else { folded.nfc().collect() }
+}
+
+/// A folded word, cut to its English stem.
+pub(super) fn stem(folded: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(folded).into_owned()
+}
+
+/// One term for a whole title, which minds its words' endings and nothing else.
+pub(super) fn title_term(title: &str) -> String {
+    let folded: Vec<String> = words(title).map(|word| fold(word.text)).collect();
+    format!("≡{:x}", crate::text::fingerprint(folded.iter().map(String::as_str)))
+}

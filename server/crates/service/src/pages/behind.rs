@@ -1,0 +1,33 @@
+//! A wiki's forks that lack edits made since on other wikis.
+
+use std::cmp::Reverse;
+
+use policy::pages::family::Member;
+use protocol::{Host, PageName, Relation};
+
+use super::Pages;
+use crate::base::{Result, Viewer};
+
+pub struct Behind {
+    pub name: PageName,
+    pub title: String,
+    /// The copies that are ahead of it, the last edited first.
+    pub ahead: Vec<(Member, Relation)>,
+}
+
+impl Pages {
+    /// Those that fell behind last come first.
+    pub async fn behind(&self, _: Viewer, host: &Host) -> Result<Vec<Behind>> {
+        let (site, mut behind) = (self.admission.known_wiki(host).await?, Vec::new());
+        for store::Fork { slug, title, own, others } in self.base.store.forks(site.id).await? {
+            let ahead = others.into_iter().filter(|other| own.is_behind(other));
+            let ahead: Vec<_> =
+                ahead.map(|other| (other.clone(), other.relation_to(&own))).collect();
+            if !ahead.is_empty() {
+                behind.push(Behind { name: PageName { host: own.host, slug }, title, ahead });
+            }
+        }
+        behind.sort_by_key(|page| Reverse(page.ahead[0].0.updated_at));
+        Ok(behind)
+    }
+}

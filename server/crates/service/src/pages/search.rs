@@ -1,0 +1,85 @@
+//! Ranked search, and the titles that fit what is being typed.
+
+use std::collections::HashMap;
+
+use fetch::off_thread;
+use protocol::{SafeHtml, search::Query};
+use store::FoundPage;
+
+use super::Pages;
+use crate::{
+    base::{Result, Viewer},
+    river::RiverQuery,
+};
+
+/// How many of a result's copies are named.
+const MOST_COPIES: usize = 10;
+const MOST_TITLES: usize = 6;
+
+pub struct Results {
+    pub results: Vec<SearchResult>,
+    /// A page and its copies count as one.
+    pub total: usize,
+    /// Whether there are more than `total`, which are older.
+    pub is_partial: bool,
+    /// How many to skip for the next page.
+    pub next: Option<usize>,
+}
+
+pub struct SearchResult {
+    /// Without its text.
+    pub page: FoundPage,
+    pub snippet: SafeHtml,
+    /// The first few of those that match too.
+    pub copies: Vec<FoundPage>,
+    pub copy_count: usize,
+}
+
+impl Pages {
+    /// By the query's words and wikis. Its `before` is how many results to skip.
+    pub async fn search(&self, _: Viewer, query: &RiverQuery, limit: usize) -> Result<Results> {
+        let (store, words) =
+            (&self.base.store, Query::parse(query.q.as_deref().unwrap_or_default()));
+        let sites = self.rivers.stored_scope(query).await?.filter.sites_shown();
+        let ranked = store.search(&words, sites.as_deref()).await?;
+        let (total, skip) =
+            (ranked.results.len(), query.before.and_then(|skip| skip.try_into().ok()).unwrap_or(0));
+        let shown: Vec<Vec<i64>> = ranked.results.into_iter().skip(skip).take(limit).collect();
+        let best: Vec<i64> = shown.iter().map(|copies| copies[0]).collect();
+        let copies: Vec<i64> = shown
+            .iter()
+            .flat_map(|copies| copies.iter().skip(1).take(MOST_COPIES).copied())
+            .collect();
+        let pages = store
+            .found_pages(&best, true)
+            .await?
+            .into_iter()
+            .chain(store.found_pages(&copies, false).await?);
+        let mut pages: HashMap<i64, FoundPage> = pages.map(|page| (page.place, page)).collect();
+        let size = pages.values().map(|page| page.text.len()).sum();
+        let result = move |places: Vec<i64>| {
+            let mut page = pages.remove(&places[0])?;
+            let snippet = words.snippet_or_start(&std::mem::take(&mut page.text));
+            let copies = places[1..].iter().filter_map(|place| pages.remove(place)).collect();
+            Some(SearchResult { page, snippet, copies, copy_count: places.len() - 1 })
+        };
+        let results =
+            off_thread(size, move || shown.into_iter().filter_map(result).collect()).await;
+        let next = Some(skip.saturating_add(limit)).filter(|next| *next < total);
+        Ok(Results { results, total, is_partial: ranked.is_partial, next })
+    }
+
+    /// The shortest first, since those are nearest to what was typed.
+    pub async fn titles_like(&self, _: Viewer, typed: &str) -> Result<Vec<FoundPage>> {
+        let ranked = self.base.store.search_titles(&Query::for_titles(typed)).await?;
+        let best: Vec<i64> =
+            ranked.results.iter().take(10 * MOST_TITLES).map(|copies| copies[0]).collect();
+        let (mut pages, typed) =
+            (self.base.store.found_pages(&best, false).await?, typed.trim().to_lowercase());
+        pages.sort_by_cached_key(|page| {
+            (!page.title.to_lowercase().starts_with(&typed), page.title.len(), -page.place)
+        });
+        pages.truncate(MOST_TITLES);
+        Ok(pages)
+    }
+}

@@ -1,0 +1,172 @@
+//! Where a page's links lead, and which pages link to it.
+
+use std::collections::{BTreeSet, HashMap};
+
+use protocol::{
+    Concern, Host, PageName, Slug,
+    links::{Link, places},
+    text::fingerprint,
+};
+use sea_orm::ConnectionTrait;
+
+use super::content::{Content, hosts};
+use crate::{
+    db::{
+        Result, Store, Tx,
+        sql::{BATCH, Sql, sql},
+        words::PAGE_IS_SHOWN,
+    },
+    entities::{concern, link},
+};
+
+/// How many pages that may link to one are looked at.
+const MOST_BACKLINKS: i64 = 300;
+
+/// A linking page's host, slug and title; the link's turn; the page's sources; and how many such links there are.
+type Row = (Host, Slug, String, i32, String, i64);
+
+fn target(host: &Host, slug: &Slug) -> i64 {
+    fingerprint([host.as_str(), slug.as_str()])
+}
+
+#[derive(Debug, Default)]
+pub struct Backlinks {
+    /// Each with its title, the last edited first.
+    pub pages: Vec<(PageName, String)>,
+    pub is_partial: bool,
+}
+
+/// Those of `names` that may be shown, each with the wiki that has it, which for an alias is its home.
+async fn holders(
+    db: &impl ConnectionTrait,
+    names: Vec<PageName>,
+) -> Result<HashMap<PageName, Host>> {
+    let mut holders = HashMap::new();
+    for batch in names.chunks(BATCH) {
+        let rows = batch.iter().map(|name| Sql::list([name.host.as_str(), name.slug.as_str()]));
+        let query = sql!("SELECT named.host, slug, home.host FROM (VALUES")
+            .then_some(rows.reduce(|all, row| all.then(sql!(",")).then(row)));
+        let query = query.then(sql!(format!(
+            ") AS wanted CROSS JOIN sites AS named CROSS JOIN sites AS home CROSS JOIN pages
+             WHERE named.host = wanted.column1 AND home.host = coalesce(named.alias_of, named.host)
+             AND pages.site_id = home.id AND slug = wanted.column2 AND {PAGE_IS_SHOWN}"
+        )));
+        holders.extend(
+            query
+                .tuples(db)
+                .await?
+                .into_iter()
+                .map(|(host, slug, home)| (PageName { host, slug }, home)),
+        );
+    }
+    Ok(holders)
+}
+
+async fn resolve(
+    db: &impl ConnectionTrait,
+    links: &[Link],
+    places: &[Host],
+) -> Result<HashMap<Link, PageName>> {
+    let holders =
+        holders(db, links.iter().flat_map(|link| link.candidates(places)).collect()).await?;
+    let held = |name: PageName| Some(PageName { host: holders.get(&name)?.clone(), ..name });
+    Ok(links
+        .iter()
+        .filter_map(|link| {
+            Some((link.clone(), link.candidates(places).into_iter().find_map(held)?))
+        })
+        .collect())
+}
+
+impl Store {
+    /// The known page that each link means, for a page with these [`places`].
+    pub async fn resolve_links(
+        &self,
+        links: &[Link],
+        places: &[Host],
+    ) -> Result<HashMap<Link, PageName>> {
+        resolve(&self.reader, links, places).await
+    }
+
+    /// `names` are all that the page's wiki goes by.
+    pub async fn backlinks(&self, page_id: i64, names: &[Host], slug: &Slug) -> Result<Backlinks> {
+        let query = sql!(
+            "SELECT host, slug, pages.title, turn, sources, linking.all_links FROM (SELECT page_id, turn, count(*) OVER () AS all_links FROM links WHERE page_id <> ? AND target IN",
+            page_id
+        );
+        let query = query.then(Sql::list(names.iter().map(|host| target(host, slug)))).then(sql!(format!(
+            "ORDER BY turn, page_id DESC LIMIT {MOST_BACKLINKS}) AS linking CROSS JOIN pages CROSS JOIN stories CROSS JOIN sites
+             WHERE pages.id = linking.page_id AND stories.page_id = pages.id AND sites.id = site_id AND {PAGE_IS_SHOWN}
+             ORDER BY updated_at DESC, pages.id"
+        )));
+        let rows: Vec<Row> = query.tuples(&self.reader).await?;
+        let tried_first = |(host, _, _, turn, sources, _): &Row| -> Vec<PageName> {
+            let places = if *turn == 0 { Vec::new() } else { places(host, &hosts(sources)) };
+            places
+                .into_iter()
+                .take(*turn as usize)
+                .map(|host| PageName { host, slug: slug.clone() })
+                .collect()
+        };
+        let rivals = holders(&self.reader, rows.iter().flat_map(tried_first).collect()).await?;
+        let is_partial = rows.first().is_some_and(|(.., all)| *all > MOST_BACKLINKS);
+        let leading_here = rows
+            .into_iter()
+            .filter(|row| !tried_first(row).iter().any(|name| rivals.contains_key(name)));
+        let mut pages: Vec<_> =
+            leading_here.map(|(host, slug, title, ..)| (PageName { host, slug }, title)).collect();
+        pages.dedup();
+        Ok(Backlinks { pages, is_partial })
+    }
+}
+
+impl Tx {
+    /// Every page that a link may mean is kept, since which one it does changes as pages come and go.
+    pub(super) async fn keep_links(
+        &self,
+        page_id: i64,
+        links: &[Link],
+        places: &[Host],
+    ) -> Result<()> {
+        sql!("DELETE FROM links WHERE page_id = ?", page_id).run(&self.db).await?;
+        let mut turns: HashMap<i64, i32> = HashMap::new();
+        for (name, turn) in
+            links.iter().flat_map(|link| link.candidates(places).into_iter().zip(0..))
+        {
+            let earliest = turns.entry(target(&name.host, &name.slug)).or_insert(turn);
+            *earliest = turn.min(*earliest);
+        }
+        self.put(turns.into_iter().map(|(target, turn)| link::Model { target, page_id, turn }))
+            .await
+    }
+
+    pub(super) async fn keep_concerns(
+        &self,
+        item_id: i64,
+        content: &Content,
+        places: &[Host],
+    ) -> Result<()> {
+        let (mut told, mut titles) = (BTreeSet::new(), Vec::new());
+        for link in &content.new_links {
+            match link {
+                Link::Page(name) => _ = told.insert((name.host.clone(), Concern::Link)),
+                Link::Title(_) if places.len() > 1 => titles.push(link.clone()),
+                Link::Title(_) => {}
+            }
+        }
+        told.extend(
+            resolve(&self.db, &titles, places)
+                .await?
+                .into_values()
+                .map(|name| (name.host, Concern::Link)),
+        );
+        told.extend(content.new_members.iter().map(|host| (host.clone(), Concern::Roster)));
+        let others = told.into_iter().filter(|(host, _)| places.first() != Some(host));
+        self.put(others.map(|(host, why)| concern::Model {
+            host: host.to_string(),
+            item_id,
+            why: why.to_string(),
+        }))
+        .await
+    }
+}

@@ -1,0 +1,60 @@
+//! The items of other wikis that concern a wiki, and why.
+
+use std::collections::HashMap;
+
+use protocol::Concern;
+
+use super::filter::Filter;
+use crate::db::{
+    Result, Store,
+    sql::{BATCH, Sql, sql},
+    words::WITHHELD,
+};
+
+/// A table of `item_id` and `why`, if the filter asks for one.
+pub(super) fn concerning(filter: &Filter) -> Option<Sql> {
+    use Concern::{Fork, Reference, Source};
+    let names = Sql::list(filter.names_of(filter.concerning.as_ref()?));
+    // What a wiki has forked is its own content, and is withheld with it.
+    let sources = format!(
+        "SELECT items.id, '{Source}' FROM sites AS own CROSS JOIN pages AS copy CROSS JOIN sites AS named
+         CROSS JOIN sites AS home CROSS JOIN pages AS source CROSS JOIN items
+         WHERE copy.site_id = own.id AND copy.gone = FALSE AND copy.origin IS NOT NULL AND named.host = copy.origin
+         AND home.host = coalesce(named.alias_of, named.host) AND source.site_id = home.id AND source.slug = copy.slug
+         AND items.page_id = source.id AND items.at > copy.forked_at AND own.state NOT IN {WITHHELD} AND own.host IN"
+    );
+    let parts = [
+        format!("(SELECT item_id, why FROM (SELECT id AS item_id, '{Fork}' AS why FROM items WHERE forked_from IN"),
+        format!("UNION ALL SELECT item_id, '{Reference}' FROM mentions WHERE host IN"),
+        "UNION ALL SELECT item_id, why FROM concerns WHERE host IN".into(),
+        format!("UNION ALL {sources}"),
+        ") AS any_wikis CROSS JOIN items AS told WHERE told.id = item_id AND told.site_id NOT IN (SELECT id FROM sites WHERE host IN".into(),
+    ];
+    let table = parts
+        .into_iter()
+        .fold(Sql::default(), |all, part| all.then(sql!(part)).then(names.clone()));
+    Some(table.then(sql!(")) AS concerning")))
+}
+
+impl Store {
+    /// Why each of these items concerns the filter's wiki, if it does.
+    pub async fn concerns(
+        &self,
+        filter: &Filter,
+        item_ids: Vec<i64>,
+    ) -> Result<HashMap<i64, Concern>> {
+        let mut concerns = HashMap::new();
+        let Some(table) = concerning(filter) else { return Ok(concerns) };
+        for batch in item_ids.chunks(BATCH) {
+            let query = sql!("SELECT item_id, why FROM")
+                .then(table.clone())
+                .then(sql!("WHERE item_id IN"))
+                .then(Sql::list(batch.to_vec()));
+            for (id, why) in query.tuples::<(i64, Concern)>(&self.reader).await? {
+                let first = concerns.entry(id).or_insert(why);
+                *first = why.min(*first);
+            }
+        }
+        Ok(concerns)
+    }
+}

@@ -1,0 +1,157 @@
+//! Asking the index.
+
+use policy::pages::ranking::{self, FITS, Hit, MOST_FITS, MOST_MATCHES};
+use protocol::{
+    Host, Slug, Timestamp,
+    search::{Clause, Fit, Query, site_term},
+};
+use sea_orm::FromQueryResult;
+
+use crate::db::{
+    Result, Store,
+    sql::{BATCH, Sql, sql},
+};
+
+/// More wikis than this are told apart after the index has answered, rather than by it.
+const MOST_SITE_TERMS: usize = 200;
+
+/// The condition on the `search` table.
+pub(crate) fn matching(clauses: &[Clause], is_sqlite: bool) -> Sql {
+    let joined = |terms: &[String], quote: char, between: &str| {
+        terms.iter().map(|term| format!("{quote}{term}{quote}")).collect::<Vec<_>>().join(between)
+    };
+    let written = |clause: &Clause| match (clause, is_sqlite) {
+        (Clause::Phrase(terms), true) if terms.len() > 1 => {
+            format!("words : \"{}\"", terms.join(" "))
+        }
+        (Clause::Phrase(terms) | Clause::AnyOf(terms), true) => {
+            format!("({})", joined(terms, '"', " OR "))
+        }
+        (Clause::Prefix(start), true) => format!("\"{start}\"*"),
+        (Clause::Phrase(terms), false) => joined(terms, '\'', " & "),
+        (Clause::AnyOf(terms), false) => format!("({})", joined(terms, '\'', " | ")),
+        (Clause::Prefix(start), false) => format!("'{start}':*"),
+    };
+    let written: Vec<String> = clauses.iter().map(written).collect();
+    if is_sqlite {
+        return sql!("search MATCH ?", written.join(" AND "));
+    }
+    let in_a_row = clauses.iter().filter_map(|clause| match clause {
+        Clause::Phrase(terms) if terms.len() > 1 => {
+            Some(sql!("AND strpos(words, ?) > 0", format!(" {} ", terms.join(" "))))
+        }
+        _ => None,
+    });
+    in_a_row.fold(sql!("terms @@ CAST(? AS tsquery)", written.join(" & ")), Sql::then)
+}
+
+/// A search's results, the best first. Each is the places of a page and of its copies that match too.
+#[derive(Debug, Default)]
+pub struct Ranked {
+    pub results: Vec<Vec<i64>>,
+    /// Whether more pages match than were gathered.
+    pub is_partial: bool,
+}
+
+#[derive(Clone, Debug, FromQueryResult)]
+pub struct FoundPage {
+    pub place: i64,
+    pub host: Host,
+    pub slug: Slug,
+    pub title: String,
+    pub updated_at: Timestamp,
+    /// Empty where it was not asked for.
+    pub text: String,
+}
+
+impl Store {
+    /// `sites` is `None` for all wikis.
+    pub async fn search(&self, query: &Query, sites: Option<&[Host]>) -> Result<Ranked> {
+        self.ranked(query, sites, MOST_MATCHES, &FITS).await
+    }
+
+    /// For a query made by [`Query::for_titles`].
+    pub async fn search_titles(&self, query: &Query) -> Result<Ranked> {
+        self.ranked(query, None, MOST_FITS, &[Fit::IsTheTitle]).await
+    }
+
+    async fn ranked(
+        &self,
+        query: &Query,
+        sites: Option<&[Host]>,
+        most: usize,
+        fits: &[Fit],
+    ) -> Result<Ranked> {
+        let (mut clauses, mut on_sites) = (query.clauses().to_vec(), None);
+        if clauses.is_empty() {
+            return Ok(Ranked::default());
+        }
+        if let Some(hosts) = sites {
+            let ids: Vec<i64> = sql!("SELECT id FROM sites WHERE host IN")
+                .then(Sql::list(hosts.to_vec()))
+                .column(&self.reader)
+                .await?;
+            match ids.len() {
+                1..=MOST_SITE_TERMS => {
+                    clauses.push(Clause::AnyOf(ids.into_iter().map(site_term).collect()))
+                }
+                _ => on_sites = Some(sql!("AND pages.site_id + 0 IN").then(Sql::list(ids))),
+            }
+        }
+        let matches = self.hits(&clauses, on_sites.clone(), 0, most).await?;
+        let is_partial = matches.len() == most;
+        let oldest = matches.iter().map(|hit| hit.place).min().unwrap_or_default();
+        let mut fitting = Vec::new();
+        for &fit in fits.iter().filter(|_| matches.len() > 1) {
+            if let Some(more) = query.clauses_for(fit) {
+                let from = if ranking::is_sought_everywhere(fit) { 0 } else { oldest };
+                fitting.push((
+                    fit,
+                    self.hits(&[more, clauses.clone()].concat(), on_sites.clone(), from, MOST_FITS)
+                        .await?,
+                ));
+            }
+        }
+        Ok(Ranked { results: ranking::rank(matches, fitting), is_partial })
+    }
+
+    /// The newest, from the place `from` up. They come in one string, since rows would cost more than finding them does.
+    async fn hits(
+        &self,
+        clauses: &[Clause],
+        on_sites: Option<Sql>,
+        from: i64,
+        most: usize,
+    ) -> Result<Vec<Hit>> {
+        let tables = match self.is_sqlite() {
+            true => {
+                "search CROSS JOIN pages INDEXED BY pages_found CROSS JOIN items INDEXED BY items_river"
+            }
+            false => "search, pages, items",
+        };
+        let query = sql!(format!(
+            "SELECT string_agg(hit, ' ') FROM (SELECT search.rowid || ' ' || family || ' ' || length(pages.title) AS hit
+             FROM {tables} WHERE search_place = search.rowid AND place = search.rowid AND hidden = 0 AND search.rowid >= ? AND"
+        ), from);
+        let query = query.then(matching(clauses, self.is_sqlite())).then_some(on_sites);
+        let query = query.then(sql!(format!("ORDER BY search.rowid DESC LIMIT {most}) AS hits")));
+        let all =
+            query.column::<Option<String>>(&self.reader).await?.pop().flatten().unwrap_or_default();
+        let numbers: Vec<i64> = all.split(' ').filter_map(|number| number.parse().ok()).collect();
+        let hits = numbers.as_chunks().0.iter();
+        Ok(hits.map(|&[place, family, title_length]| Hit { place, family, title_length }).collect())
+    }
+
+    /// In no order.
+    pub async fn found_pages(&self, places: &[i64], with_text: bool) -> Result<Vec<FoundPage>> {
+        let (mut pages, text) = (Vec::new(), if with_text { "text" } else { "''" });
+        for batch in places.chunks(BATCH) {
+            let query = sql!(format!(
+                "SELECT search_place AS place, host, slug, pages.title, updated_at, {text} AS text
+                 FROM pages CROSS JOIN sites WHERE sites.id = site_id AND search_place IN"
+            ));
+            pages.extend(query.then(Sql::list(batch.to_vec())).rows(&self.reader).await?);
+        }
+        Ok(pages)
+    }
+}

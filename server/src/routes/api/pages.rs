@@ -1,0 +1,77 @@
+//! `/api/v1/search` and `/api/v1/pages`.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{Path, State},
+    http::{HeaderMap, Uri},
+};
+use protocol::history::Sitting;
+use serde_json::{Value, json};
+use service::{Services, pages::SearchResult};
+
+use super::wire::{Answer, json, limit};
+use crate::http::{failure::Failure, filters::Filters, page_path::page_name, reception::Anyone};
+
+pub(super) async fn search(
+    State(services): State<Arc<Services>>,
+    Anyone(viewer): Anyone,
+    Filters(query): Filters,
+    uri: Uri,
+    request: HeaderMap,
+) -> Answer {
+    let (query, limit) = (query.for_search(), limit(&uri)? as usize);
+    if query.q.is_none() {
+        return Err(Failure::bad_request("q: give the words to search for"));
+    }
+    services.rivers.prepare(viewer, &query).await?;
+    let found =
+        services.base.cost.run(viewer, services.pages.search(viewer, &query, limit)).await??;
+    let result = |SearchResult { page, snippet, copies, copy_count }| {
+        let copies: Value = copies.iter().map(|copy| json!({ "site": copy.host })).collect();
+        json!({
+            "site": page.host, "slug": page.slug, "title": page.title, "snippet": snippet,
+            "at": page.updated_at.rfc3339(), "copies": copies, "copy_count": copy_count,
+        })
+    };
+    let (pages, next): (Value, _) =
+        (found.results.into_iter().map(result).collect(), found.next.map(|next| next.to_string()));
+    json(
+        &json!({ "pages": pages, "total": found.total, "total_is_exact": !found.is_partial, "next": next }),
+        &request,
+    )
+}
+
+pub(super) async fn show(
+    State(services): State<Arc<Services>>,
+    Anyone(viewer): Anyone,
+    Path(path): Path<(String, String)>,
+    request: HeaderMap,
+) -> Answer {
+    let home = services
+        .pages
+        .home(viewer, &page_name(&path)?, None, &services.base.settings.public_url)
+        .await?;
+    let sitting = |sitting: &Sitting| json!({ "at": sitting.at.rfc3339(), "kind": sitting.kind, "site": sitting.site, "forked_from": sitting.forked_from });
+    let copies = home.family.members.split_first().into_iter().flat_map(|(own, copies)| {
+        copies.iter().map(|copy| {
+            json!({ "site": copy.host, "relation": copy.relation_to(own), "forked_from": copy.ancestors().last() })
+        })
+    });
+    let backlinks = home
+        .backlinks
+        .pages
+        .iter()
+        .map(|(name, title)| json!({ "site": name.host, "slug": name.slug, "title": title }));
+    let page = json!({
+        "site": home.name.host,
+        "slug": home.name.slug,
+        "title": home.title,
+        "link": home.name.link(home.site.scheme),
+        "html": home.html,
+        "history": Value::from_iter(home.history.iter().rev().map(sitting)),
+        "copies": Value::from_iter(copies),
+        "backlinks": Value::from_iter(backlinks),
+    });
+    json(&page, &request)
+}

@@ -1,0 +1,109 @@
+//! `/my-wiki?site=HOST`.
+
+use std::sync::Arc;
+
+use app::pages::{
+    document::{Head, Section},
+    page::{Behind, MyWiki, MyWikiPage},
+};
+use axum::{
+    extract::{RawQuery, State},
+    response::Response,
+};
+use leptos::prelude::{IntoAny, view};
+use protocol::Host;
+use service::{
+    Services,
+    river::{RiverQuery, parameter},
+};
+
+use super::home::heading;
+use crate::{
+    http::{
+        failure::{Failure, PageError, sentence},
+        page::Page,
+    },
+    views::{
+        family::twin,
+        river::{feed_links, outlook, stretch},
+    },
+};
+
+/// Of the copies that are ahead of one page.
+const COPIES_NAMED: usize = 3;
+
+pub async fn show(
+    State(services): State<Arc<Services>>,
+    page: Page,
+    RawQuery(raw): RawQuery,
+) -> Result<Response, PageError> {
+    let raw = raw.unwrap_or_default();
+    // The river's own links give its filter.
+    let Some(typed) = parameter::<String>(&raw, "site")?.or(parameter(&raw, "concerning")?) else {
+        return Ok(respond(&page, Head::new("My wiki", Section::MyWiki), None, None));
+    };
+    let admitted = async {
+        let host = Host::parse(&typed).map_err(Failure::bad_request)?;
+        Ok::<_, Failure>(services.admission.admit(page.viewer, &host).await?.identity.host)
+    };
+    match admitted.await {
+        Ok(host) => {
+            let query = RiverQuery {
+                concerning: Some(host.clone()),
+                before: parameter(&raw, "before")?,
+                ..RiverQuery::default()
+            };
+            services.base.cost.run(page.viewer, render(&services, &page, &host, &query)).await?
+        }
+        Err(Failure { status, message }) => {
+            let mut response = respond(
+                &page,
+                Head::new("My wiki", Section::MyWiki),
+                Some((typed, sentence(&message))),
+                None,
+            );
+            *response.status_mut() = status;
+            Ok(response)
+        }
+    }
+}
+
+async fn render(
+    services: &Services,
+    page: &Page,
+    host: &Host,
+    query: &RiverQuery,
+) -> Result<Response, PageError> {
+    let scope = services.rivers.scope(page.viewer, query).await?;
+    let behind = services.pages.behind(page.viewer, host).await?.into_iter().map(|fork| Behind {
+        ahead: fork
+            .ahead
+            .iter()
+            .take(COPIES_NAMED)
+            .map(|(copy, relation)| twin(&fork.name, copy, *relation))
+            .collect(),
+        heading: heading(&fork.name, fork.title),
+    });
+    let mine = MyWiki {
+        site: host.to_string(),
+        links: feed_links(query, &scope),
+        behind: behind.collect(),
+        outlook: outlook(page, query),
+        first: stretch(services, page.viewer, query, &scope).await?,
+    };
+    let head = Head {
+        feeds: vec![(scope.title.clone(), scope.feed_path)],
+        ..Head::new(scope.title, Section::MyWiki)
+    };
+    Ok(respond(page, head, None, Some(mine)))
+}
+
+fn respond(
+    page: &Page,
+    head: Head,
+    refusal: Option<(String, String)>,
+    mine: Option<MyWiki>,
+) -> Response {
+    let now = page.now.0;
+    page.respond(head, move || view! { <MyWikiPage refusal mine now /> }.into_any())
+}

@@ -1,0 +1,102 @@
+//! `/search`.
+
+use std::sync::Arc;
+
+use app::pages::{
+    document::Head,
+    page::{Found, Results, ResultsPage},
+    river::Search,
+};
+use axum::{
+    extract::{RawQuery, State},
+    response::{IntoResponse, Redirect, Response},
+};
+use leptos::prelude::{IntoAny, view};
+use protocol::{PageName, text::counted};
+use service::{Services, pages::SearchResult, river::RiverQuery};
+use store::FoundPage;
+
+use super::home::heading;
+use crate::{
+    http::{failure::PageError, page::Page},
+    views::{filters::filter_form, river::tidied},
+};
+
+const PAGE_LENGTH: usize = 20;
+const COPIES_NAMED: usize = 3;
+
+fn address(query_string: &str) -> String {
+    format!("/search?{query_string}")
+}
+
+pub async fn show(
+    State(services): State<Arc<Services>>,
+    page: Page,
+    RawQuery(raw): RawQuery,
+) -> Result<Response, PageError> {
+    let raw = raw.unwrap_or_default();
+    if let Some(tidy) = tidied(&services, page.viewer, &raw).await? {
+        return Ok(Redirect::to(&address(&tidy)).into_response());
+    }
+    let query = RiverQuery::parse(&raw)?.for_search();
+    services.rivers.prepare(page.viewer, &query).await?;
+    services.base.cost.run(page.viewer, render(&services, &page, &query)).await?
+}
+
+async fn render(
+    services: &Services,
+    page: &Page,
+    query: &RiverQuery,
+) -> Result<Response, PageError> {
+    let (found, filters) =
+        (services.pages.search(page.viewer, query, PAGE_LENGTH).await?, query.query_string());
+    let words_alone = RiverQuery { q: query.q.clone(), ..RiverQuery::default() }.query_string();
+    let skipping = |count: usize| {
+        address(&if count == 0 { filters.clone() } else { format!("{filters}&before={count}") })
+    };
+    let skipped =
+        query.before.and_then(|count| usize::try_from(count).ok()).filter(|count| *count > 0);
+    let tally = match found.total {
+        0 => "No pages".into(),
+        total if found.is_partial => format!("More than {}", counted(total, "page")),
+        total => counted(total, "page"),
+    };
+    let results = Results {
+        tally: query.q.as_ref().map(|_| tally),
+        found: found.results.into_iter().map(result).collect(),
+        links: vec![
+            ("Follow as a river".into(), format!("/?{filters}")),
+            ("RSS".into(), query.river_feed_path()),
+        ],
+        everywhere: (words_alone != filters).then(|| address(&words_alone)),
+        previous: skipped.map(|count| skipping(count.min(found.total).saturating_sub(PAGE_LENGTH))),
+        next: found.next.map(skipping),
+    };
+    let search = Search {
+        is_ranked: true,
+        ..filter_form(services.rosters.all_local(page.viewer).await?, query, address)
+    };
+    let kept =
+        form_urlencoded::parse(filters.as_bytes()).into_owned().filter(|(name, _)| name != "q");
+    let title = query.q.as_ref().map_or("Search".into(), |words| format!("Search for “{words}”"));
+    let head = Head {
+        feeds: query.q.iter().map(|_| (title.clone(), query.river_feed_path())).collect(),
+        title,
+        is_kept_from_search_engines: true,
+        search: (search.words.clone(), kept.collect()),
+        ..Head::default()
+    };
+    let now = page.now.0;
+    Ok(page.respond(head, move || view! { <ResultsPage search results now /> }.into_any()))
+}
+
+fn result(SearchResult { page, snippet, copies, copy_count }: SearchResult) -> Found {
+    let named = |FoundPage { host, slug, title, .. }| heading(&PageName { host, slug }, title);
+    Found {
+        updated_ms: page.updated_at.0,
+        heading: named(page),
+        snippet: snippet.into_string(),
+        copies: copies.into_iter().take(COPIES_NAMED).map(named).collect(),
+        more_copies: copy_count.saturating_sub(COPIES_NAMED),
+    }
+}

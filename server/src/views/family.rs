@@ -1,0 +1,46 @@
+//! A page's copies as readers see them.
+
+use app::data::details::{Family, Twin};
+use policy::pages::family::{Branch, Member, tree};
+use protocol::{PageName, Relation, Slug};
+
+pub fn family_view(store::Family { members, left_out }: &store::Family, slug: &Slug) -> Family {
+    let roots = tree(members).iter().map(|root| branch(root, None, members, slug)).collect();
+    Family { roots, size: members.len() + left_out, left_out: *left_out }
+}
+
+fn branch(
+    Branch(index, forks): &Branch,
+    parent: Option<&Member>,
+    members: &[Member],
+    slug: &Slug,
+) -> Twin {
+    let (own, member) = (&members[0], &members[*index]);
+    let source = member
+        .ancestors()
+        .last()
+        .filter(|source| parent.is_none_or(|parent| parent.host != **source));
+    let own_name = PageName { host: own.host.clone(), slug: slug.clone() };
+    let mut twin = twin(&own_name, member, member.relation_to(own));
+    twin.comparison.take_if(|_| own.edits.is_none());
+    Twin {
+        standing: if *index == 0 { "this copy".into() } else { twin.standing.clone() },
+        forked_from: source.map(ToString::to_string),
+        forks: forks.iter().map(|fork| branch(fork, Some(member), members, slug)).collect(),
+        ..twin
+    }
+}
+
+/// A `copy` of `page`.
+pub fn twin(page: &PageName, copy: &Member, relation: Relation) -> Twin {
+    let differs = relation != Relation::Same && copy.edits.is_some();
+    Twin {
+        site: copy.host.to_string(),
+        link: PageName { host: copy.host.clone(), slug: page.slug.clone() }.path(),
+        updated_ms: copy.updated_at.0,
+        forked_from: None,
+        standing: relation.to_string(),
+        comparison: differs.then(|| format!("{}/diff?with={}", page.path(), copy.host)),
+        forks: Vec::new(),
+    }
+}
