@@ -1,9 +1,15 @@
 // Loads the WASM and hands it each island. The build puts the files' hashed names in.
 import * as app from "./frontend.js";
 
+function hydrate(selector) {
+  for (const island of document.querySelectorAll(selector)) {
+    app[island.dataset.component](island);
+  }
+}
+
 await app.default({ module_or_path: "./frontend_bg.wasm" });
 app.hydrate();
-for (const island of document.querySelectorAll("leptos-island")) {
-  app[island.dataset.component](island);
-}
+hydrate("leptos-island");
+// The pane has been given another page.
+addEventListener("islands", () => hydrate(".pane-body leptos-island"));
 document.documentElement.dataset.hydrated = "true";

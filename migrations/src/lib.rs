@@ -5,6 +5,7 @@ mod m0002_errands;
 mod m0003_farms_and_aliases;
 mod m0004_faults_as_words;
 mod m0005_pages;
+mod m0006_reading;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -19,6 +20,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0003_farms_and_aliases::Migration),
             Box::new(m0004_faults_as_words::Migration),
             Box::new(m0005_pages::Migration),
+            Box::new(m0006_reading::Migration),
         ]
     }
 }

@@ -52,6 +52,8 @@ pub struct Item {
     pub excerpt: Option<String>,
     /// The words around a search's hit, sanitized.
     pub snippet: Option<String>,
+    /// "+84 −3 words".
+    pub size: Option<String>,
     pub has_picture: bool,
     pub has_changes: bool,
     /// How many other wikis have a copy of its page, counted up to 99.
@@ -85,6 +87,7 @@ impl Item {
             source_link: None,
             excerpt: None,
             snippet: None,
+            size: None,
             has_picture: false,
             has_changes: false,
             twins: 0,

@@ -2,7 +2,11 @@
 
 pub mod details;
 pub mod item;
+pub mod marks;
+pub mod preferences;
 pub mod river;
 pub mod rosters;
 pub mod search;
 pub mod source;
+pub mod transfer;
+pub mod unread;

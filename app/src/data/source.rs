@@ -9,13 +9,24 @@ use super::{
     river::Stretch,
     rosters::{Preview, Suggestion},
     search::Lead,
+    unread::Counts,
 };
 
 /// An error is a sentence for the reader.
 #[async_trait::async_trait]
 pub trait Source: Send + Sync {
-    /// A page of the river that this query string names.
-    async fn stretch(&self, query: &str, before: Option<i64>) -> Result<Stretch, String>;
+    /// A page of the river that this query string names. With a reader's `marks`, of its unread items.
+    async fn stretch(
+        &self,
+        query: &str,
+        before: Option<i64>,
+        marks: Option<&str>,
+    ) -> Result<Stretch, String>;
+
+    /// `rivers` has a query string on each line.
+    async fn counts(&self, rivers: &str, marks: &str, names_wikis: bool) -> Result<Counts, String>;
+
+    async fn unread_places(&self, query: &str, marks: &str) -> Result<Vec<i64>, String>;
 
     /// `None` if the item has left the river.
     async fn details(&self, number: i64) -> Result<Option<Details>, String>;

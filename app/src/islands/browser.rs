@@ -1,8 +1,11 @@
 //! Asking the browser. On the server these panic, so only effects and event handlers call them.
 
+use std::{cell::Cell, rc::Rc, time::Duration};
+
+use js_sys::futures::JsFuture;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::HtmlElement;
+use web_sys::{Element, FocusOptions, HtmlElement, Response, UrlSearchParams};
 
 use crate::ui::time::MINUTE;
 
@@ -38,19 +41,87 @@ pub fn on(event: &str, handler: impl Fn() + 'static) {
     window_event_listener_untyped(event, move |_| handler());
 }
 
-pub fn recall(key: &str) -> String {
-    let stored = || window().local_storage().ok()??.get_item(&format!("tributary.{key}")).ok()?;
-    stored().unwrap_or_default()
-}
-
-/// A browser that refuses storage simply forgets.
-pub fn remember(key: &str, value: &str) {
-    if let Ok(Some(storage)) = window().local_storage() {
-        _ = storage.set_item(&format!("tributary.{key}"), value);
-    }
-}
-
 /// Whether a click asks for a new tab or window, which a link should then be left to open.
 pub fn is_modified(click: &web_sys::MouseEvent) -> bool {
     click.ctrl_key() || click.meta_key() || click.shift_key()
+}
+
+/// Tells every island on the page.
+pub fn announce(event: &str) {
+    if let Ok(event) = web_sys::Event::new(event) {
+        _ = window().dispatch_event(&event);
+    }
+}
+
+/// However often the result is called, `act` runs once, this long after the first call.
+pub fn gathered(pause: Duration, act: impl Fn() + Clone + 'static) -> impl Fn() + Clone + 'static {
+    let is_due = Rc::new(Cell::new(false));
+    move || {
+        if !is_due.replace(true) {
+            let (is_due, act) = (is_due.clone(), act.clone());
+            let run = move || {
+                is_due.set(false);
+                act();
+            };
+            set_timeout(run, pause);
+        }
+    }
+}
+
+/// The nearest that matches, from where the event happened outwards.
+pub fn around(event: &web_sys::Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+pub fn focus_in_place(element: &HtmlElement) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    _ = element.focus_with_options(&options);
+}
+
+/// Where what can be read begins, below the masthead.
+pub fn top_edge() -> f64 {
+    first(".masthead").map_or(0.0, |masthead| masthead.get_bounding_client_rect().bottom())
+}
+
+pub fn bottom_edge() -> f64 {
+    window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default()
+}
+
+/// Whether the pane stands beside the river, and not over it. The stylesheet has the same width.
+pub fn is_wide() -> bool {
+    window().match_media("(min-width: 75rem)").ok().flatten().is_some_and(|list| list.matches())
+}
+
+/// The page's query string.
+pub fn query() -> String {
+    location().search().unwrap_or_default().trim_start_matches('?').to_owned()
+}
+
+pub fn parameter(name: &str) -> Option<String> {
+    UrlSearchParams::new_with_str(&query()).ok()?.get(name)
+}
+
+/// A fetch's answer and its text. `None` if the server could not be reached.
+pub async fn answer(fetch: js_sys::Promise) -> Option<(Response, String)> {
+    let response: Response = JsFuture::from(fetch).await.ok()?.dyn_into().ok()?;
+    let text = JsFuture::from(response.text().ok()?).await.ok()?.as_string()?;
+    Some((response, text))
+}
+
+pub const UNREACHABLE: &str = "Tributary cannot be reached. Check your connection, and try again.";
+
+/// Why a server function failed, for the reader.
+pub fn explain(error: ServerFnError) -> String {
+    match error {
+        ServerFnError::ServerError(why) => format!("That did not work: {why}."),
+        _ => UNREACHABLE.into(),
+    }
+}
+
+/// By then, what signals have changed is in the document.
+pub async fn next_frame() {
+    let frame =
+        js_sys::Promise::new(&mut |resolve, _| _ = window().request_animation_frame(&resolve));
+    _ = JsFuture::from(frame).await;
 }

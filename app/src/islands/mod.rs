@@ -2,11 +2,9 @@
 
 pub mod browser;
 pub mod clock;
-pub mod following;
-pub mod own_wiki;
-pub mod preferences;
+pub mod memory;
+pub mod reader;
 pub mod refresher;
 pub mod river;
 pub mod rosters;
-pub mod search_box;
-pub mod shortcuts;
+pub mod shell;

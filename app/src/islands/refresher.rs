@@ -3,10 +3,11 @@
 
 use std::time::Duration;
 
-use js_sys::futures::JsFuture;
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Element, Node, Response};
+use web_sys::{Element, Node};
+
+use super::browser;
 
 const EVERY: Duration = Duration::from_secs(2);
 
@@ -33,11 +34,8 @@ fn schedule(target: String, source: String, stale: RwSignal<bool>) {
 }
 
 async fn refresh(target: &str, source: &str) -> Result<(), JsValue> {
-    let response: Response = JsFuture::from(window().fetch_with_str(source)).await?.dyn_into()?;
-    if !response.ok() {
-        return Err(response.into());
-    }
-    let html = JsFuture::from(response.text()?).await?.as_string().unwrap_or_default();
+    let answer = browser::answer(window().fetch_with_str(source)).await;
+    let (_, html) = answer.filter(|(response, _)| response.ok()).ok_or(JsValue::NULL)?;
     let fresh = document().create_element("div")?;
     fresh.set_inner_html(&html);
     let shown = document().get_element_by_id(target).ok_or(JsValue::NULL)?;

@@ -1,12 +1,25 @@
-//! The document around every page: its head, masthead and foot.
+//! The document around every page: its head, masthead, rail, pane and foot.
 
 use leptos::prelude::*;
 
-use crate::islands::{clock::Clock, search_box::SearchBox};
+use crate::islands::{
+    clock::Clock,
+    shell::{
+        notices::Notices,
+        pane::Pane,
+        rail::{Current, Rail},
+        search_box::SearchBox,
+        shortcuts::Shortcuts,
+    },
+};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Section {
-    River,
+    /// By its query string.
+    River(String),
+    CatchUp,
+    Wikis,
+    Reading,
     Following,
     MyWiki,
     Rosters,
@@ -27,6 +40,8 @@ pub struct Head {
     pub feeds: Vec<(String, String)>,
     /// For tables and charts, rather than one column of text.
     pub wide: bool,
+    /// Whether links to pages and diffs open beside it.
+    pub has_pane: bool,
     /// Where the original is, of a page that shows somebody else's work.
     pub canonical: Option<String>,
     pub is_kept_from_search_engines: bool,
@@ -37,6 +52,10 @@ pub struct Head {
 impl Head {
     pub fn new(title: impl Into<String>, section: Section) -> Self {
         Self { title: title.into(), section, ..Self::default() }
+    }
+
+    pub fn with_pane(title: impl Into<String>, section: Section) -> Self {
+        Self { has_pane: true, ..Self::new(title, section) }
     }
 
     pub fn wide(title: impl Into<String>, section: Section) -> Self {
@@ -51,6 +70,7 @@ pub struct Frame {
     pub stylesheet: &'static str,
     pub icon: &'static str,
     pub script: Option<&'static str>,
+    pub now: i64,
     pub is_demo: bool,
     pub is_operator: bool,
     pub shows_dashboard: bool,
@@ -75,13 +95,18 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
     let feeds = head.feeds.into_iter().map(|(title, href)| {
         view! { <link rel="alternate" type="application/rss+xml" title=title href=href /> }
     });
-    let masthead = masthead(&frame, head.section, head.search);
+    let (rail, (words, kept)) = (rail(&frame, &head.section), head.search);
+    let layout = match (head.has_pane, head.wide) {
+        (true, _) => "paned",
+        (false, true) => "wide",
+        (false, false) => "column",
+    };
     let simulation = frame.is_demo.then(|| {
         view! {
-            <aside class="simulation" aria-label="Demo">
+            <p class="simulation">
                 <strong>"This is a simulation."</strong>
-                " Its wikis run on this machine, and the crawler reads them as it would real ones."
-            </aside>
+                " Its wikis run on this machine, and are crawled as real ones would be."
+            </p>
         }
     });
     view! {
@@ -99,19 +124,29 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
                 {head.is_kept_from_search_engines.then(|| view! { <meta name="robots" content="noindex, nofollow" /> })}
                 {frame.script.map(|src| view! { <script type="module" src=src></script> })}
             </head>
-            <body class=if head.wide { "wide" } else { "column" }>
-                <a class="skip" href="#content">"Skip to the content"</a>
-                {simulation}
-                {masthead}
-                <main id="content">
-                    {frame.notice.map(|text| view! { <p class="notice" role="status">{text}</p> })}
-                    {body}
+            <body class=layout>
+                <header class="masthead">
+                    <a class="skip" href="#content">"Skip to the content"</a>
+                    <button class="opens-rail quiet" popovertarget="rail" aria-label="Your rivers, and more"></button>
+                    <a class="nameplate" href="/">{frame.service}</a>
+                    <SearchBox words kept />
+                </header>
+                {rail}
+                <main>
+                    {simulation}
+                    <Notices />
+                    <div id="content">
+                        {frame.notice.map(|text| view! { <p class="notice" role="status">{text}</p> })}
+                        {body}
+                    </div>
                 </main>
+                {head.has_pane.then(|| view! { <Pane /> })}
                 <footer class="colophon">
                     <a href="/river.xml">"RSS"</a>
                     <a href="/river.opml">"OPML"</a>
                     <a href="/api/v1/river">"API"</a>
                     <a href="/is-my-wiki-here">"Is my wiki here?"</a>
+                    <Shortcuts />
                     {if frame.is_operator {
                         view! { <form method="post" action="/logout"><button class="quiet">"Sign out"</button></form> }.into_any()
                     } else {
@@ -125,30 +160,32 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
     .into_any()
 }
 
-fn masthead(
-    frame: &Frame,
-    current: Section,
-    (words, kept): (String, Vec<(String, String)>),
-) -> AnyView {
-    let sections = [
-        (Section::River, "/", "River", true),
-        (Section::Following, "/following", "Following", true),
-        (Section::MyWiki, "/my-wiki", "My wiki", true),
-        (Section::Rosters, "/rosters", "Rosters", true),
-        (Section::Sites, "/sites", "Sites", frame.shows_dashboard),
-        (Section::Instances, "/instances", "Instances", frame.shows_instances),
-        (Section::Dashboard, "/dashboard", "Dashboard", frame.shows_dashboard),
-    ];
-    let links =
-        sections.into_iter().filter(|(.., shown)| *shown).map(|(section, href, name, _)| {
-            view! { <a href=href aria-current=(section == current).then_some("page")>{name}</a> }
-        });
+/// On a narrow screen it is a drawer, which as a popover opens without JavaScript.
+fn rail(frame: &Frame, shown: &Section) -> AnyView {
+    let current = match shown {
+        Section::River(query) => Current::River(query.clone()),
+        Section::Following => Current::Following,
+        Section::MyWiki => Current::MyWiki,
+        Section::CatchUp => Current::CatchUp,
+        _ => Current::None,
+    };
+    let link = |section: Section, href: &'static str, name: &'static str| {
+        view! { <li><a href=href aria-current=(section == *shown).then_some("page")>{name}</a></li> }
+    };
     view! {
-        <header class="masthead">
-            <a class="nameplate" href="/">{frame.service.clone()}</a>
-            <SearchBox words kept />
-            <nav aria-label="Sections">{links.collect_view()}</nav>
-        </header>
+        <nav id="rail" popover="auto" aria-label="Sections">
+            <button class="closes quiet" popovertarget="rail">"Close"</button>
+            <Rail current now=frame.now />
+            <ul>
+                {link(Section::Wikis, "/wikis", "Wikis")}
+                {link(Section::Rosters, "/rosters", "Rosters")}
+                {frame.shows_instances.then(|| link(Section::Instances, "/instances", "Instances"))}
+                {link(Section::Reading, "/reading", "Your reading")}
+            </ul>
+            {frame.shows_dashboard.then(|| view! {
+                <ul>{link(Section::Sites, "/sites", "Sites")}{link(Section::Dashboard, "/dashboard", "Dashboard")}</ul>
+            })}
+        </nav>
     }
     .into_any()
 }

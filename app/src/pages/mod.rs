@@ -5,6 +5,7 @@ pub mod assets;
 pub mod dashboard;
 pub mod document;
 pub mod page;
+pub mod reading;
 pub mod river;
 pub mod rosters;
 pub mod sites;

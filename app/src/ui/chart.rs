@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use leptos::prelude::*;
 
-use super::widgets::grouped;
+use super::numbers::grouped;
 
 const GRID_LINES: u32 = 4;
 

@@ -2,7 +2,10 @@
 
 use leptos::prelude::*;
 
-pub(crate) fn link_row(links: Vec<(String, String)>) -> AnyView {
+pub(crate) fn link_row(links: Vec<(String, String)>) -> Option<AnyView> {
+    if links.is_empty() {
+        return None;
+    }
     let links = links.into_iter().map(|(words, href)| view! { <a href=href>{words}</a> });
-    view! { <p class="links">{links.collect_view()}</p> }.into_any()
+    Some(view! { <p class="links">{links.collect_view()}</p> }.into_any())
 }

@@ -6,6 +6,9 @@ pub mod flag;
 #[cfg(feature = "ssr")]
 pub mod link_row;
 #[cfg(feature = "ssr")]
+pub mod menu;
+pub mod numbers;
+#[cfg(feature = "ssr")]
 pub mod table;
 pub mod time;
 #[cfg(feature = "ssr")]

@@ -2,11 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::{
-    flag::Flag,
-    time::When,
-    widgets::{Badge, grouped},
-};
+use super::{flag::Flag, numbers::grouped, time::When, widgets::Badge};
 
 #[derive(Clone, Debug, Default)]
 pub struct Table {

@@ -3,6 +3,8 @@
 use chrono::{DateTime, Datelike, NaiveDateTime, Timelike};
 use leptos::prelude::*;
 
+use super::numbers::counted;
+
 const SECOND: i64 = 1000;
 pub(crate) const MINUTE: i64 = 60 * SECOND;
 const HOUR: i64 = 60 * MINUTE;
@@ -62,10 +64,6 @@ pub(crate) fn relative(ms: i64, now: i64) -> String {
     let rounding = if ms <= now { 0 } else { unit / 2 };
     let amount = counted(((span + rounding) / unit).max(1) as usize, name);
     if ms <= now { format!("{amount} ago") } else { format!("in {amount}") }
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// "Friday 25 December 2026".

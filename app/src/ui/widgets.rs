@@ -111,12 +111,3 @@ pub(crate) fn post_button(
     }
     .into_any()
 }
-
-/// "4,157".
-pub fn grouped(number: i64) -> String {
-    let mut digits = number.unsigned_abs().to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
-    }
-    if number < 0 { format!("−{digits}") } else { digits }
-}

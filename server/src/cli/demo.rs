@@ -3,9 +3,9 @@
 use std::{path::Path, time::Duration};
 
 use anyhow::{Context as _, Result, ensure};
-use protocol::{Clock, FoundBy, SiteKind, Timestamp};
-use sandbox::Sandbox;
-use store::{Location, NewSite};
+use protocol::{Clock, FoundBy, Host, SiteKind, Slug, Timestamp};
+use sandbox::{Behaviour, Sandbox, Showcase};
+use store::{Filter, Location, NewSite, Store};
 use tokio::task::JoinSet;
 
 use super::process::Process;
@@ -25,6 +25,7 @@ pub(crate) async fn stage(
 ) -> Result<(Process, JoinSet<()>)> {
     let sandbox = Sandbox::start().await.context("cannot start the simulated federation")?;
     let (mut editors, mut instances) = (JoinSet::new(), Vec::new());
+    let mut showcase = None;
     if let Some(sites) = sites {
         let wikis = sandbox.load_folder(sites)?;
         ensure!(
@@ -34,6 +35,7 @@ pub(crate) async fn stage(
         );
     } else {
         sandbox.populate(WIKIS, PAGES, SEED, Timestamp::now());
+        showcase = Some(sandbox.stage_showcase(SEED, Timestamp::now()));
         instances = sandbox.populate_instances(INSTANCES, SEED);
         let sandbox = sandbox.clone();
         editors.spawn(async move { _ = sandbox.keep_editing(EDIT_EVERY).await });
@@ -47,14 +49,41 @@ pub(crate) async fn stage(
     settings.alerts.webhook = sandbox.webhook_url();
     settings.crawl.proxy.clear();
 
-    let process = Process::open(settings, Clock::system(), Some(sandbox)).await?;
+    let process = Process::open(settings, Clock::system(), Some(sandbox.clone())).await?;
     let instances = instances
         .into_iter()
         .map(|host| NewSite::new(host, SiteKind::Instance, FoundBy::Operator))
         .collect();
     process.store.add_sites(instances, process.clock.now()).await?;
     process.services.status.refresh_census().await;
+    if let Some(Showcase { wikis, doomed }) = showcase {
+        let (slug, markup) = (
+            Slug::parse("the-valley").context("a slug")?,
+            Vec::from_iter(wikis.iter().map(Host::as_str)).join("\n"),
+        );
+        process.store.create_roster(&slug, "The Valley", &markup, process.clock.now()).await?;
+        editors.spawn(close_once_read(sandbox, process.store.clone(), doomed));
+    }
     Ok((process, editors))
+}
+
+/// So that the demo has a wiki whose pages outlive it.
+async fn close_once_read(sandbox: Sandbox, store: Store, wiki: Host) {
+    let own = Filter { sites: Some(vec![wiki.clone()]), ..Filter::default() };
+    let is_read = async || {
+        let pages = store.site(&wiki).await.ok()??.facts.wiki.pages;
+        let items = store.river(&own, None, 100).await.ok()?;
+        Some(
+            pages > 0
+                && items.iter().filter(|item| item.has_changes || item.untouched.is_some()).count()
+                    as i64
+                    >= pages,
+        )
+    };
+    while is_read().await != Some(true) {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    }
+    sandbox.set_site(&wiki, Behaviour::HangUp);
 }
 
 /// Only the tables that a settings file has left alone.

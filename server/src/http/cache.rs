@@ -25,6 +25,11 @@ const LARGE: usize = 1 << 20;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
     Feed(Address),
+    /// An entry falls due by the clock, though the river stand still.
+    Digest {
+        address: Address,
+        hour: i64,
+    },
     ApiRiver {
         query: Box<RiverQuery>,
         limit: u64,
@@ -43,20 +48,20 @@ impl Key {
         match self {
             Self::Feed(address) => address.is_the_whole_river(),
             Self::RiverPage { query, .. } => **query == RiverQuery::default(),
-            Self::ApiRiver { .. } => false,
+            Self::Digest { .. } | Self::ApiRiver { .. } => false,
         }
     }
 
     fn depends(&self) -> Depends {
         match self {
-            Self::Feed(address) => address.depends(),
+            Self::Feed(address) | Self::Digest { address, .. } => address.depends(),
             Self::ApiRiver { .. } | Self::RiverPage { .. } => Depends::River,
         }
     }
 
     fn content_type(&self) -> &'static str {
         match self {
-            Self::Feed(address) => address.content_type(),
+            Self::Feed(address) | Self::Digest { address, .. } => address.content_type(),
             Self::ApiRiver { .. } => "application/json",
             Self::RiverPage { .. } => "text/html; charset=utf-8",
         }

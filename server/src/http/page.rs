@@ -32,19 +32,20 @@ pub struct DashboardPage(pub Page);
 
 impl Page {
     pub fn new(reception: &Reception, viewer: Viewer, notice: Option<String>) -> Self {
-        let services = &reception.services;
+        let (services, now) = (&reception.services, reception.services.base.now());
         let frame = Frame {
             service: reception.title.clone(),
             stylesheet: reception.assets.stylesheet,
             icon: reception.assets.icon,
             script: reception.assets.script,
+            now: now.0,
             is_demo: reception.is_demo,
             is_operator: viewer.is_operator(),
             shows_dashboard: viewer.may_enter(Place::Dashboard),
             shows_instances: services.status.census().count(Some(SiteKind::Instance), None) > 0,
             notice,
         };
-        Self { viewer, now: services.base.now(), frame }
+        Self { viewer, now, frame }
     }
 
     pub fn is_demo(&self) -> bool {

@@ -8,6 +8,7 @@ pub mod front_door;
 mod islands;
 mod pages;
 mod pictures;
+mod reading;
 mod river;
 mod rosters;
 mod sites;
@@ -35,6 +36,7 @@ pub fn routes(role: Role) -> Routes<AppState> {
     }
     let pages = [
         pages::routes(),
+        reading::routes(),
         rosters::routes(),
         sites::routes(),
         dashboard::routes(),

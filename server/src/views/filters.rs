@@ -1,15 +1,15 @@
 //! Filling the form from a river's filters.
 
-use app::pages::river::Search;
+use app::{
+    data::preferences::{NOISES, address},
+    pages::river::Search,
+};
 use service::river::RiverQuery;
 
-/// `address` makes the address of a query string.
-pub fn filter_form(
-    local: Vec<store::Roster>,
-    query: &RiverQuery,
-    address: fn(&str) -> String,
-) -> Search {
+/// For the page at `path`.
+pub fn filter_form(local: Vec<store::Roster>, query: &RiverQuery, path: &'static str) -> Search {
     let mut search = Search {
+        path,
         rosters: local.into_iter().map(|roster| (roster.name, roster.title)).collect(),
         ..Search::default()
     };
@@ -20,19 +20,40 @@ pub fn filter_form(
             "q" => format!("“{value}”"),
             "kind" | "site" => value.clone(),
             "peers" => format!("peers of {value}"),
+            "not_site" => format!("without {value}"),
+            "hide" => NOISES
+                .iter()
+                .filter(|(noise, _)| noise == value)
+                .map(|(_, words)| format!("no {}", words.to_lowercase()))
+                .collect(),
+            "since" => {
+                query.span.since.iter().map(|edge| format!("since {}", edge.words())).collect()
+            }
+            "arrived" => query
+                .span
+                .arrived
+                .iter()
+                .map(|edge| format!("new since {}", edge.words()))
+                .collect(),
+            "until" => {
+                query.span.until.iter().map(|edge| format!("until {}", edge.words())).collect()
+            }
             name => format!("{} {value}", name.replace('_', " ")),
         };
         // One filter alone is the page's title already.
-        if filters.len() > 1 {
+        if filters.len() > 1 || matches!(name.as_str(), "not_site" | "hide") {
             let others = filters.iter().filter(|other| *other != filter);
             let without =
                 form_urlencoded::Serializer::new(String::new()).extend_pairs(others).finish();
-            search.in_force.push((words, address(&without)));
+            search.in_force.push((words, address(path, &without)));
         }
         match name.as_str() {
             "q" => search.words = value.clone(),
             "kind" => search.kind = value.clone(),
             "roster" => search.roster = value.clone(),
+            // A field for a date cannot hold a time.
+            "since" if !value.contains('T') => search.since = value.clone(),
+            "until" if !value.contains('T') => search.until = value.clone(),
             "site" if query.sites.len() == 1 => search.site = value.clone(),
             _ => search.kept.push(filter.clone()),
         }

@@ -8,6 +8,7 @@ use protocol::{
     Host, ItemKind, PageName, SafeHtml, Scheme,
     changes::Change,
     diff::{Diff, Fate},
+    size::Size,
 };
 use service::river::Opened;
 use store::RiverItem;
@@ -40,6 +41,7 @@ pub fn item_view(item: &RiverItem, snippet: Option<SafeHtml>) -> app::data::item
             .map(|host| PageName { host, slug: item.slug.clone() }.link(Scheme::Http)),
         excerpt: item.excerpt.clone().map(SafeHtml::into_string),
         snippet: snippet.map(SafeHtml::into_string),
+        size: item.size().map(Size::words).filter(|words| !words.is_empty()),
         has_picture: item.picture.is_some(),
         has_changes: item.has_changes,
         twins: (item.copies - 1).max(0),

@@ -11,3 +11,4 @@ pub mod roster;
 pub mod roster_preview;
 pub mod site;
 pub mod suggestions;
+pub mod which_wiki;

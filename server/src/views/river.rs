@@ -1,51 +1,84 @@
 //! One page of a river as its island takes it.
 
-use app::data::river::{Emptiness, Outlook, Stretch};
-use protocol::{SiteKind, SiteState};
+use app::{
+    data::{
+        preferences::address,
+        river::{Emptiness, Outlook, Stretch},
+    },
+    pages::river::Flow,
+};
+use protocol::{Cadence, SiteKind, SiteState};
 use service::{
     Services, Viewer,
-    river::{Items, RiverQuery, Scope},
+    river::{Items, Read, RiverQuery, Scope},
     status::Report,
 };
 
-use super::item::item_view;
+use super::{filters::filter_form, item::item_view};
 use crate::http::page::Page;
 
 const PAGE_LENGTH: u64 = 50;
 
-pub fn address(query_string: &str) -> String {
-    if query_string.is_empty() { "/".into() } else { format!("/?{query_string}") }
+pub async fn flow(
+    services: &Services,
+    page: &Page,
+    query: &RiverQuery,
+    scope: &Scope,
+) -> service::Result<Flow> {
+    Ok(Flow {
+        search: filter_form(services.rosters.all_local(page.viewer).await?, query, "/"),
+        feeds: feed_links(query, scope),
+        outlook: outlook(page, query),
+        first: stretch(services, page.viewer, query, scope, None).await?,
+    })
 }
 
+/// With what is `read`, only of the rest.
 pub async fn stretch(
     services: &Services,
     viewer: Viewer,
     query: &RiverQuery,
     scope: &Scope,
+    read: Option<Read<'_>>,
 ) -> service::Result<Stretch> {
-    let Items { items, next, seq } =
-        services.rivers.items(viewer, scope, query.before, PAGE_LENGTH).await?;
+    let Items { items, next, seq } = match read {
+        Some(read) => {
+            services.rivers.unread_items(viewer, scope, read, query.before, PAGE_LENGTH).await?
+        }
+        None => services.rivers.items(viewer, scope, query.before, PAGE_LENGTH).await?,
+    };
     let status = services.status.report().await?;
     Ok(Stretch {
         items: items.into_iter().map(|(item, snippet)| item_view(&item, snippet)).collect(),
         next,
         seq,
-        emptiness: emptiness(services, query, &status),
+        emptiness: emptiness(services, query, read.is_some(), &status),
         notice: status.notice,
     })
 }
 
 /// Why a river has nothing in it, and what to do next.
-fn emptiness(services: &Services, query: &RiverQuery, status: &Report) -> Emptiness {
+fn emptiness(
+    services: &Services,
+    query: &RiverQuery,
+    is_unread_only: bool,
+    status: &Report,
+) -> Emptiness {
     let census = services.status.census();
     let wikis = |state| census.count(Some(SiteKind::Wiki), state);
     let everything = Some(("See the whole river", "/".to_owned()));
     let sites = Some(("See the sites", "/sites".to_owned()));
-    let (heading, advice, step) = if query.before.is_some() {
+    let (heading, advice, step) = if is_unread_only {
+        (
+            "You are up to date",
+            "Nothing here is unread. What is new will appear as it is found.",
+            Some(("Show all", address("/", &query.bare().query_string()))),
+        )
+    } else if query.before.is_some() {
         (
             "Nothing older",
             "The river begins after this point.",
-            Some(("Go to the newest", address(&query.query_string()))),
+            Some(("Go to the newest", address("/", &query.query_string()))),
         )
     } else if query.q.is_some() {
         let advice = "A page must hold every word, whole, though case, accents and endings such as \
@@ -59,6 +92,14 @@ fn emptiness(services: &Services, query: &RiverQuery, status: &Report) -> Emptin
         let advice =
             "No wiki known here has taken up these pages yet. The feed will say when one does.";
         ("No forks or references yet", advice, everything)
+    } else if query.bare() == RiverQuery::default()
+        && !(query.not_sites.is_empty() && query.hidden.is_empty())
+    {
+        (
+            "Nothing to show",
+            "What is muted or hidden is left out, and there is nothing else.",
+            Some(("See what you leave out", "/reading".to_owned())),
+        )
     } else if !query.query_string().is_empty() {
         let advice = "No page that has been read fits these filters. New ones will appear here as they are found.";
         ("Nothing here yet", advice, everything)
@@ -97,7 +138,7 @@ fn emptiness(services: &Services, query: &RiverQuery, status: &Report) -> Emptin
     Emptiness { heading: heading.into(), advice: advice.into(), step }
 }
 
-pub fn outlook(page: &Page, query: &RiverQuery) -> Outlook {
+fn outlook(page: &Page, query: &RiverQuery) -> Outlook {
     Outlook {
         query: query.query_string(),
         before: query.before,
@@ -110,28 +151,21 @@ pub fn outlook(page: &Page, query: &RiverQuery) -> Outlook {
 
 pub fn feed_links(query: &RiverQuery, scope: &Scope) -> Vec<(String, String)> {
     let filters = query.query_string();
-    vec![
+    let opml = match &query.peers {
+        Some(host) if !filters.contains('&') => format!("/{host}/peers.opml"),
+        _ => address("/river.opml", &filters),
+    };
+    let has_wikis = filters.is_empty()
+        || !query.sites.is_empty()
+        || query.roster.is_some()
+        || query.peers.is_some();
+    let mut links = vec![
         ("RSS".into(), scope.feed_path.clone()),
-        ("river.js".into(), format!("/river.js?{filters}")),
-        ("CSV".into(), format!("/river.csv?{filters}")),
-    ]
-}
-
-/// A form sends its empty fields too, and a wiki's name in part. Returns the query string without
-/// those, which is worth sharing, if it differs.
-pub async fn tidied(
-    services: &Services,
-    viewer: Viewer,
-    raw: &str,
-) -> service::Result<Option<String>> {
-    let sent: Vec<(String, String)> = form_urlencoded::parse(raw.as_bytes()).into_owned().collect();
-    let mut filled = Vec::new();
-    for (name, value) in sent.iter().filter(|(_, value)| !value.trim().is_empty()) {
-        filled.push(match name.as_str() {
-            "site" => (name.clone(), services.sites.complete(viewer, value).await?.to_string()),
-            _ => (name.clone(), value.clone()),
-        });
-    }
-    Ok((filled != sent)
-        .then(|| form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish()))
+        ("Daily digest".into(), query.digest_path(Cadence::Daily)),
+        ("Weekly digest".into(), query.digest_path(Cadence::Weekly)),
+        ("river.js".into(), address("/river.js", &filters)),
+        ("CSV".into(), address("/river.csv", &filters)),
+    ];
+    links.extend(has_wikis.then(|| ("OPML".into(), opml)));
+    links
 }

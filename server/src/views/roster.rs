@@ -13,8 +13,10 @@ use service::{
 };
 use store::ListedWiki;
 
-const FORMATS: [(&str, &str); 5] = [
+const FORMATS: [(&str, &str); 7] = [
     ("RSS", "xml"),
+    ("Daily digest", "xml?digest=daily"),
+    ("Weekly digest", "xml?digest=weekly"),
     ("JSON", "json"),
     ("river.js", "js"),
     ("CSV of items", "csv"),
@@ -67,10 +69,10 @@ pub async fn heading(
     name: &RosterName,
     Resolved { row, members, .. }: &Resolved,
 ) -> service::Result<Heading> {
-    let mut formats = FORMATS.map(|(label, end)| (label, format_path(name, end))).to_vec();
+    let mut formats = FORMATS.map(|(label, end)| (label.into(), format_path(name, end))).to_vec();
     let (action, origin) = match name {
         RosterName::Local(slug) => {
-            formats.push(("Wiki page", format!("/{slug}.json")));
+            formats.push(("Wiki page".into(), format!("/{slug}.json")));
             (("Edit", format!("/rosters/{slug}/edit")), None)
         }
         RosterName::Wiki(page) => {

@@ -4,10 +4,7 @@ use leptos::prelude::*;
 
 use crate::{
     data::details::{Change, Details, Family, Run, Twin},
-    ui::{
-        flag::Flag,
-        time::{When, counted},
-    },
+    ui::{flag::Flag, numbers::counted, time::When},
 };
 
 pub fn changes_view(details: &Details) -> AnyView {

@@ -13,12 +13,11 @@ use crate::{
     data::{
         details::Details,
         item::{Item, Kind},
+        marks::Marks,
+        preferences::Preferences,
     },
-    islands::{browser, preferences::Preferences},
-    ui::{
-        flag::Flag,
-        time::{When, counted},
-    },
+    islands::{browser, reader::reading},
+    ui::{flag::Flag, numbers::counted, time::When},
 };
 
 /// More forks than this are listed only on request.
@@ -28,6 +27,8 @@ const FORKS_NAMED: usize = 3;
 #[derive(Clone, Copy)]
 pub struct Surroundings {
     pub preferences: RwSignal<Preferences>,
+    pub marks: RwSignal<Option<Marks>>,
+    pub unfolded: RwSignal<Vec<i64>>,
     pub is_operator: bool,
     pub has_headings: bool,
     pub now: i64,
@@ -44,10 +45,11 @@ enum Panel {
 pub fn entry(Entry { item, other_forks }: Entry, around: Surroundings) -> AnyView {
     let number = item.number;
     let open = RwSignal::new(None::<Panel>);
-    let details = RwSignal::new(None::<Details>);
+    let details = RwSignal::new(None::<Result<Details, String>>);
     let opener = move |panel: Panel, class: &'static str, words: String| {
         let toggle = move |click: web_sys::MouseEvent| {
-            if !browser::is_modified(&click) {
+            // Where there is a pane beside the river, a diff is read there.
+            if !(browser::is_modified(&click) || panel == Panel::Changes && browser::is_wide()) {
                 click.prevent_default();
                 open.update(|open| *open = (*open != Some(panel)).then_some(panel));
                 load(number, details);
@@ -58,10 +60,14 @@ pub fn entry(Entry { item, other_forks }: Entry, around: Surroundings) -> AnyVie
     };
     let panel = move || {
         let panel = open.get()?;
-        let content = details.with(|details| match (details, panel) {
+        let content = details.with(|loaded| match (loaded, panel) {
             (None, _) => view! { <p class="muted">"Loading…"</p> }.into_any(),
-            (Some(details), Panel::Changes) => changes_view(details),
-            (Some(details), Panel::Twins) => twins_view(&details.family, browser::now()),
+            (Some(Err(why)), _) => {
+let retry = move |_| load(number, details);
+view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Try again"</button></p> }.into_any()
+}
+(Some(Ok(details)), Panel::Changes) => changes_view(details),
+            (Some(Ok(details)), Panel::Twins) => twins_view(&details.family, browser::now()),
         });
         Some(view! { <div class="panel">{content}</div> })
     };
@@ -75,7 +81,7 @@ pub fn entry(Entry { item, other_forks }: Entry, around: Surroundings) -> AnyVie
     let hide = around.is_operator.then(|| {
         view! { <form method="post" action=format!("/items/{number}/hide")><button class="quiet">"Hide"</button></form> }
     });
-    let title = view! { <a href=item.link.clone()>{item.title.clone()}</a> };
+    let title = view! { <a class="opens-page" href=format!("/pages/{}/{}", item.site, item.slug)>{item.title.clone()}</a> };
     let headline = if around.has_headings {
         view! { <h4 class="headline" dir="auto">{title}</h4> }.into_any()
     } else {
@@ -83,18 +89,41 @@ pub fn entry(Entry { item, other_forks }: Entry, around: Surroundings) -> AnyVie
     };
     let class = if item.place > around.drawn_up_to { "entry fresh" } else { "entry" };
     let twins = format!("On {}", counted(item.twins as usize, "other wiki"));
+    let places = Vec::from_iter([&item].into_iter().chain(&other_forks).map(|item| item.place));
+    let (place, listed) = (item.place, Vec::from_iter(places.iter().map(i64::to_string)).join(" "));
+    // `None` under the floor, where an item cannot be made unread.
+    let is_unread = Memo::new(move |_| {
+        let marks = around.marks.read();
+        marks
+            .as_ref()
+            .filter(|marks| place > marks.floor)
+            .map(|marks| !places.iter().all(|place| marks.is_read(*place)))
+    });
+    let can_be_marked = Memo::new(move |_| is_unread.get().is_some());
+    let marker = move || {
+        let toggle = |click: web_sys::MouseEvent| {
+            _ = browser::around(&click, ".entry")
+                .filter(|_| click.detail() < 2)
+                .map(|entry| reading::toggle(&entry))
+        };
+        let words = move || if is_unread.get() == Some(true) { "Mark read" } else { "Mark unread" };
+        can_be_marked
+            .get()
+            .then(|| view! { <button class="quiet marker" on:click=toggle>{words}</button> })
+    };
     view! {
-        <article class=class tabindex="-1" data-id=item.id.clone()>
+        <article class=class class:unread=move || is_unread.get() == Some(true) tabindex="-1" data-id=item.id.clone() data-place=place data-places=listed>
             {item.concern_words.clone().map(|words| view! { <p class="verb concern">{words}</p> })}
             {headline}
             {byline(&item, around.now)}
             {text(&item)}
             {forks(&other_forks)}
             <div class="tools">
-                <a class="opens-page" href=format!("/pages/{}/{}", item.site, item.slug)>"Read here"</a>
                 {item.has_changes.then(|| opener(Panel::Changes, "opens-changes", "What changed".into()))}
                 {(item.twins > 0).then(|| opener(Panel::Twins, "opens-twins", twins))}
+                <a class="opens-wiki" href=item.link.clone()>"On its wiki"</a>
                 {own_wiki}
+                {marker}
                 {hide}
             </div>
             {panel}
@@ -103,16 +132,15 @@ pub fn entry(Entry { item, other_forks }: Entry, around: Surroundings) -> AnyVie
     .into_any()
 }
 
-fn load(number: i64, details: RwSignal<Option<Details>>) {
-    if details.with_untracked(Option::is_some) {
+fn load(number: i64, details: RwSignal<Option<Result<Details, String>>>) {
+    if details.with_untracked(|loaded| matches!(loaded, Some(Ok(_)))) {
         return;
     }
+    details.set(None);
     spawn_local(async move {
-        match fetch_details(number).await {
-            Ok(Some(found)) => _ = details.try_set(Some(found)),
-            // The item's own page says what is wrong.
-            _ => _ = location().set_href(&format!("/items/{number}")),
-        }
+        let gone = || "This item has left the river: its page may have been deleted.".to_owned();
+        let found = fetch_details(number).await.map_err(browser::explain);
+        details.try_set(Some(found.and_then(|found| found.ok_or_else(gone))));
     });
 }
 
@@ -129,6 +157,7 @@ pub fn byline(item: &Item, now: i64) -> AnyView {
             {credit(item)}
             " · "
             <When ms=item.at_ms now=now.max(item.at_ms) />
+            {item.size.as_ref().map(|size| format!(" · {size}"))}
         </p>
     }
     .into_any()

@@ -7,15 +7,15 @@ use crate::data::item::Item;
 /// How many items news may pile up to, shown or waiting.
 const MOST_LIVE: usize = 300;
 /// Past this many, "older" turns the page instead of lengthening it.
-const MOST_PAGED: usize = 600;
+pub const MOST_PAGED: usize = 600;
 
 /// Both lists are newest first.
 #[derive(Debug, Default)]
 pub struct List {
     pub shown: Vec<Arc<Item>>,
     pub next: Option<i64>,
-    /// Whether the reader has asked for older items.
-    pub is_paged: bool,
+    /// Where each press of "Older" took up. Nothing is folded across one, so what is above stays as it is.
+    pub cuts: Vec<i64>,
     waiting: Vec<Arc<Item>>,
     /// How many fell off the end of `waiting`. They are found again by paging.
     spilled: usize,
@@ -74,7 +74,8 @@ impl List {
         if self.next == Some(before) {
             items.retain(|older| self.shown.iter().all(|held| held.id != older.id));
             self.shown.extend(items.into_iter().map(Arc::new));
-            (self.next, self.is_paged) = (next, true);
+            self.next = next;
+            self.cuts.push(before);
         }
     }
 

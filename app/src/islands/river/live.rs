@@ -9,13 +9,13 @@ use std::{
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
-    fetch_stretch,
     list::List,
     stream::{News, Stream},
+    tap::Tap,
 };
 use crate::{
     data::river::Emptiness,
-    islands::{browser, preferences::bookmark},
+    islands::{browser, memory::counts::RIVER_CHANGED},
 };
 
 /// Scrolled less than this many pixels, the reader is at the top.
@@ -40,14 +40,15 @@ pub struct Signals {
     pub connection: RwSignal<Connection>,
     /// Whether news is being kept back, so that the reader should be offered it.
     pub is_holding: RwSignal<bool>,
-    pub last_visit: RwSignal<Option<i64>>,
+    pub tap: StoredValue<Tap>,
+    /// The numbers of items whose folds are open.
+    pub unfolded: RwSignal<Vec<i64>>,
     pub notice: RwSignal<Option<String>>,
     pub emptiness: RwSignal<Emptiness>,
 }
 
 pub struct Live {
     signals: Signals,
-    query: String,
     seq: Cell<i64>,
     stream: RefCell<Option<Stream>>,
     failures: Cell<u32>,
@@ -60,11 +61,9 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn start(signals: Signals, query: String, seq: i64) {
-        signals.last_visit.set(bookmark::read(&query));
+    pub fn start(signals: Signals, seq: i64) -> Rc<Self> {
         let live = Rc::new(Self {
             signals,
-            query,
             seq: seq.into(),
             stream: None.into(),
             failures: 0.into(),
@@ -84,6 +83,14 @@ impl Live {
         set_interval(handler(Self::glance), GLANCE_EVERY);
         live.connect();
         live.settle();
+        live
+    }
+
+    /// The list has been drawn anew, perhaps from another tap.
+    pub fn resume_from(self: &Rc<Self>, seq: i64) {
+        self.stream.take();
+        self.seq.set(seq);
+        self.connect();
     }
 
     /// A browser has six connections to a host, so only a visible tab takes one.
@@ -91,9 +98,6 @@ impl Live {
         if !browser::is_visible() {
             self.stream.take();
             return self.signals.connection.set(Connection::Closed);
-        }
-        if is_at_top() {
-            self.signals.last_visit.set(bookmark::read(&self.query));
         }
         self.connect();
         self.settle();
@@ -103,7 +107,11 @@ impl Live {
         if browser::is_visible() && self.stream.borrow().is_none() {
             let live = self.clone();
             let hear = move |news, seq| live.hear(news, seq);
-            self.stream.replace(Stream::open(&self.query, self.seq.get(), hear));
+            self.stream.replace(Stream::open(
+                &self.signals.tap.get_value().query,
+                self.seq.get(),
+                hear,
+            ));
         }
     }
 
@@ -133,8 +141,9 @@ impl Live {
                 self.is_void.set(true);
                 self.refresh();
             }
-            News::Lost => self.lose(),
+            News::Lost => return self.lose(),
         }
+        browser::announce(RIVER_CHANGED);
         self.settle_soon();
     }
 
@@ -157,16 +166,13 @@ impl Live {
         if list.with_untracked(|list| list.news(&[]) > 0) {
             list.update(List::release);
         }
-        if let Some(newest) = list.with_untracked(|list| Some(list.shown.first()?.place)) {
-            bookmark::write(&self.query, newest);
-        }
         if self.is_stale.get() && self.may_restart() {
             self.refresh();
         }
     }
 
     fn may_restart(&self) -> bool {
-        let is_paged = self.signals.list.with_untracked(|list| list.is_paged);
+        let is_paged = self.signals.list.with_untracked(|list| !list.cuts.is_empty());
         is_at_top() && (self.is_void.get() || !is_paged)
     }
 
@@ -185,10 +191,12 @@ impl Live {
         self.is_stale.set(false);
         let live = self.clone();
         spawn_local(async move {
-            let answer = fetch_stretch(live.query.clone(), None).await;
+            let tap = live.signals.tap.get_value();
+            let answer =
+                tap.draw(None, None).await.ok().filter(|_| tap == live.signals.tap.get_value());
             live.is_refreshing.set(false);
             // If the server is gone the stream says so, and refreshes when it is back.
-            let Ok(stretch) = answer else { return };
+            let Some(stretch) = answer else { return };
             let Signals { list, notice, emptiness, .. } = live.signals;
             notice.set(stretch.notice);
             emptiness.set(stretch.emptiness);
@@ -196,9 +204,7 @@ impl Live {
                 let seq = if live.is_void.take() { i64::MAX } else { stretch.seq };
                 list.update(|list| list.restart(stretch.items, stretch.next, seq));
                 if seq == i64::MAX {
-                    live.stream.take();
-                    live.seq.set(stretch.seq);
-                    live.connect();
+                    live.resume_from(stretch.seq);
                 }
             } else {
                 live.is_stale.set(true);
@@ -212,6 +218,7 @@ impl Live {
 
 /// Someone who has opened or selected something is reading it, wherever it is.
 fn is_at_top() -> bool {
-    let is_reading = browser::first(".river :is(.panel, details[open], .entry:focus)").is_some();
+    let is_reading =
+        browser::first(".river :is(.panel, details[open], .entry:focus, [data-current])").is_some();
     !is_reading && window().scroll_y().is_ok_and(|scrolled| scrolled < TOP)
 }

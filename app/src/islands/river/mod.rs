@@ -4,9 +4,12 @@ mod details;
 mod entry;
 mod list;
 mod live;
+mod older;
+mod row_view;
 mod rows;
-mod site_tools;
+mod spot;
 mod stream;
+mod tap;
 mod view;
 
 use leptos::{prelude::*, server_fn::codec::GetUrl};
@@ -18,8 +21,6 @@ pub(crate) use details::{changes_view, twins_view};
 #[cfg(feature = "ssr")]
 pub(crate) use entry::{byline, text};
 #[cfg(feature = "ssr")]
-pub(crate) use site_tools::SiteTools;
-#[cfg(feature = "ssr")]
 pub(crate) use view::River;
 
 #[server(prefix = "/fn", endpoint = "river", input = GetUrl)]
@@ -27,7 +28,16 @@ async fn fetch_stretch(
     #[server(default)] query: String,
     before: Option<i64>,
 ) -> Result<Stretch, ServerFnError> {
-    source()?.stretch(&query, before).await.map_err(ServerFnError::new)
+    source()?.stretch(&query, before, None).await.map_err(ServerFnError::new)
+}
+
+#[server(prefix = "/fn", endpoint = "unread-river")]
+async fn fetch_unread(
+    #[server(default)] query: String,
+    before: Option<i64>,
+    #[server(default)] marks: String,
+) -> Result<Stretch, ServerFnError> {
+    source()?.stretch(&query, before, Some(&marks)).await.map_err(ServerFnError::new)
 }
 
 #[server(prefix = "/fn", endpoint = "details", input = GetUrl)]

@@ -10,9 +10,8 @@ use crate::{
     ui::time::{DAY, date},
 };
 
-/// A longer run from one wiki is folded, all but its first few.
-const LONGEST_RUN: usize = 6;
-const SHOWN_OF_FOLDED: usize = 3;
+/// A longer run from one wiki on one day is a burst, and folds into one line.
+const LONGEST_RUN: usize = 4;
 /// Untouched forks of one page this close together are one story.
 const FORKS_MERGE_WITHIN: i64 = 7 * DAY;
 
@@ -27,7 +26,6 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Row {
     Day(String),
-    LastVisit,
     /// Told apart from the site's other headings by the oldest item under it.
     Heading {
         site: String,
@@ -47,41 +45,52 @@ impl Row {
 
 pub struct Layout<'a> {
     pub muted: &'a [String],
-    /// The newest place that the reader had seen before this visit.
-    pub last_visit: Option<i64>,
+    /// Places below which nothing is folded or merged with what is above.
+    pub cuts: &'a [i64],
     pub headings: bool,
     pub folds: bool,
     /// Shifts a moment into the time zone by which days are divided.
     pub local: fn(i64) -> i64,
 }
 
+/// About how many lines and entries these items make.
+pub fn lines(items: &[Item]) -> usize {
+    let runs = items.chunk_by(|a, b| a.site == b.site && a.placed_ms / DAY == b.placed_ms / DAY);
+    runs.map(|run| if run.len() > LONGEST_RUN { 1 } else { run.len() }).sum()
+}
+
 impl Layout<'_> {
+    fn stretch_of(&self, item: &Item) -> usize {
+        self.cuts.iter().filter(|cut| item.place < **cut).count()
+    }
+
     pub fn rows(&self, items: &[Arc<Item>]) -> Vec<Row> {
         let day = |entry: &Entry| {
             let ms = entry.item.placed_ms;
             (ms > 0).then(|| (self.local)(ms).div_euclid(DAY))
         };
-        let is_new = |entry: &Entry| self.last_visit.is_some_and(|seen| entry.item.place > seen);
         let entries = self.entries(items);
         let runs = entries.chunk_by(|a, b| {
-            a.item.site == b.item.site && day(a) == day(b) && is_new(a) == is_new(b)
+            a.item.site == b.item.site
+                && day(a) == day(b)
+                && self.stretch_of(&a.item) == self.stretch_of(&b.item)
         });
         let (mut rows, mut above) = (Vec::new(), None::<&Entry>);
         for run in runs {
             let (first, last) = (&run[0], &run[run.len() - 1]);
-            if above.is_some_and(is_new) && !is_new(first) {
-                rows.push(Row::LastVisit);
-            }
             if above.map(day) != Some(day(first)) {
                 rows.push(Row::Day(day(first).map_or("Undated".into(), |day| date(day * DAY))));
             }
-            if self.headings {
+            let carries_on = above.is_some_and(|above| {
+                above.item.site == first.item.site && day(above) == day(first)
+            });
+            if self.headings && !carries_on {
                 rows.push(Row::Heading { site: first.item.site.clone(), oldest: last.item.number });
             }
-            let is_long = self.folds && run.len() > LONGEST_RUN;
-            let (open, folded) = run.split_at(if is_long { SHOWN_OF_FOLDED } else { run.len() });
-            rows.extend(open.iter().cloned().map(Row::Entry));
-            rows.extend(is_long.then(|| Row::Fold(folded.to_vec())));
+            match self.folds && run.len() > LONGEST_RUN {
+                true => rows.push(Row::Fold(run.to_vec())),
+                false => rows.extend(run.iter().cloned().map(Row::Entry)),
+            }
             above = Some(last);
         }
         rows
@@ -95,6 +104,7 @@ impl Layout<'_> {
                     && entry.item.untouched == item.untouched
                     && entry.item.slug == item.slug
                     && entry.item.site != item.site
+                    && self.stretch_of(&entry.item) == self.stretch_of(item)
                     && entry.item.placed_ms - item.placed_ms < FORKS_MERGE_WITHIN
             };
             match entries.iter_mut().find(tells_the_same) {
@@ -111,18 +121,17 @@ mod tests {
     use super::*;
 
     const PLAIN: Layout =
-        Layout { muted: &[], last_visit: None, headings: true, folds: true, local: |ms| ms };
+        Layout { muted: &[], cuts: &[], headings: true, folds: true, local: |ms| ms };
 
     fn outline(layout: &Layout, items: impl IntoIterator<Item = Item>) -> String {
         let items: Vec<_> = items.into_iter().map(Arc::new).collect();
         let words = layout.rows(&items).into_iter().map(|row| match row {
             Row::Day(day) => format!("[{day}]"),
-            Row::LastVisit => "—".into(),
             Row::Heading { site, .. } => format!("{site}:"),
             Row::Entry(entry) => {
                 format!("{}{}", entry.item.number, "+".repeat(entry.other_forks.len()))
             }
-            Row::Fold(entries) => format!("({} more)", entries.len()),
+            Row::Fold(entries) => format!("({})", entries.len()),
         });
         words.collect::<Vec<_>>().join(" ")
     }
@@ -132,9 +141,9 @@ mod tests {
     }
 
     #[test]
-    fn fifty_in_a_row_fold_into_three_and_47_more() {
+    fn fifty_in_a_row_fold_into_one_line() {
         let items = (1..=50).rev().map(|number| undated(number, "a"));
-        assert_eq!(outline(&PLAIN, items), "[Undated] a: 50 49 48 (47 more)");
+        assert_eq!(outline(&PLAIN, items), "[Undated] a: (50)");
     }
 
     #[test]
@@ -156,10 +165,11 @@ mod tests {
     }
 
     #[test]
-    fn the_last_visit_divides_a_run_and_a_muted_wiki_does_not() {
-        let layout = Layout { muted: &["b".into()], last_visit: Some(1), ..PLAIN };
-        let items = [undated(4, "a"), undated(3, "b"), undated(2, "a"), undated(1, "a")];
-        assert_eq!(outline(&layout, items), "[Undated] a: 4 2 — a: 1");
+    fn older_items_change_no_row_above_them_and_a_muted_wiki_divides_no_run() {
+        let layout = Layout { muted: &["b".into()], cuts: &[6], ..PLAIN };
+        let items =
+            (1..=9).rev().map(|number| undated(number, if number == 8 { "b" } else { "a" }));
+        assert_eq!(outline(&layout, items), "[Undated] a: 9 7 6 (5)");
     }
 
     #[test]

@@ -1,134 +1,164 @@
-//! The river's island: its status line, its rows, and the way to older ones.
+//! The river's island: its status line and its rows.
 
-use std::time::Duration;
+use std::{cell::OnceCell, rc::Rc};
 
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
-    entry::{Surroundings, entry},
-    fetch_stretch,
+    entry::Surroundings,
     list::List,
     live::{Connection, Live, Signals},
+    older::older,
+    row_view::row_view,
     rows::{Layout, Row},
-    site_tools::site_tools,
+    spot,
+    tap::Tap,
 };
 use crate::{
     data::river::{Emptiness, Outlook, Stretch},
-    islands::{browser, clock, preferences::Preferences},
-    ui::flag::{Flag, site_river},
+    islands::{
+        browser, clock,
+        memory::{
+            marks, preferences, toast,
+            visit::{Spot, Visit},
+        },
+        reader::bar::is_unread_only,
+    },
 };
-
-const UNDO_OFFERED_FOR: Duration = Duration::from_secs(10);
 
 #[island]
 pub fn River(outlook: Outlook, first: Stretch) -> impl IntoView {
     let Outlook { query, before, is_one_site, is_search, is_operator, now } = outlook;
-    let drawn_up_to = StoredValue::new(i64::MAX);
+    let (drawn_up_to, folds) = (StoredValue::new(i64::MAX), !is_one_site && !is_search);
     let signals = Signals {
         list: RwSignal::new(List::new(first.items, first.next)),
         connection: RwSignal::new(Connection::Closed),
         is_holding: RwSignal::new(false),
-        last_visit: RwSignal::new(None),
+        tap: StoredValue::new(Tap { query: query.clone(), marks: None, folds }),
+        unfolded: RwSignal::new(Vec::new()),
         notice: RwSignal::new(first.notice),
         emptiness: RwSignal::new(first.emptiness),
     };
-    let Signals { list, last_visit, notice, emptiness, .. } = signals;
-    let preferences = Preferences::watch();
+    let Signals { list, tap, unfolded, notice, emptiness, .. } = signals;
+    let (preferences, marks) = (preferences::watch(), marks::watch());
     // Until then the view must be the server's: its clock, its time zone, nobody muted.
     let is_hydrated = RwSignal::new(false);
-    let just_muted = RwSignal::new(None);
 
+    // The server leaves them out too, but a mute should not wait for its answer.
     let muted =
         Memo::new(move |_| if is_one_site { Vec::new() } else { preferences.read().muted.clone() });
-    let shown = Memo::new(move |_| list.read().shown.clone());
+    let shown = Memo::new(move |_| list.with(|list| (list.shown.clone(), list.cuts.clone())));
     let rows = move || {
-        let layout = Layout {
-            muted: &muted.read(),
-            last_visit: last_visit.get(),
-            headings: !is_one_site,
-            folds: !is_one_site && !is_search,
-            local: if is_hydrated.get() { browser::local } else { |ms| ms },
-        };
-        layout.rows(&shown.read())
+        let (items, cuts) = &*shown.read();
+        let local = if is_hydrated.get() { browser::local } else { |ms| ms };
+        Layout { muted: &muted.read(), cuts, headings: !is_one_site, folds, local }.rows(items)
     };
     let draw = move |row| {
         let now = if is_hydrated.get_untracked() { browser::now() } else { now };
         let drawn_up_to = drawn_up_to.get_value();
-        let around =
-            Surroundings { preferences, is_operator, has_headings: !is_one_site, now, drawn_up_to };
-        row_view(row, around, just_muted)
+        row_view(
+            row,
+            Surroundings {
+                preferences,
+                marks,
+                unfolded,
+                is_operator,
+                has_headings: !is_one_site,
+                now,
+                drawn_up_to,
+            },
+        )
     };
 
-    let live_query = query.clone();
-    Effect::new(move || {
-        is_hydrated.set(true);
-        if before.is_none() {
-            Live::start(signals, live_query.clone(), first.seq);
+    let (own_query, live) = (query.clone(), Rc::new(OnceCell::new()));
+    Effect::new(move |was_started: Option<()>| {
+        preferences.track();
+        let mut wanted = Tap { query: preferences::load().narrow(&own_query), ..tap.get_value() };
+        let mut spot = None;
+        if was_started.is_none() {
+            is_hydrated.set(true);
+            wanted.marks = is_unread_only()
+                .then(|| marks::load().map(|marks| marks.to_string()).unwrap_or_default());
+            spot = Visit::load().spot;
+            spot.as_ref().inspect(|spot| unfolded.set(spot.unfolded.clone()));
         }
+        let is_drawn = wanted == tap.get_value() && spot.is_none();
+        if is_drawn && was_started.is_some() {
+            return;
+        }
+        tap.set_value(wanted);
+        let live = live.clone();
+        spawn_local(async move {
+            let seq =
+                if is_drawn { None } else { redraw(signals, before, spot, drawn_up_to).await };
+            match live.get() {
+                Some(Some(live)) => _ = seq.map(|seq| Live::resume_from(live, seq)),
+                Some(None) => {}
+                None => {
+                    spot::keep(signals);
+                    _ = live.set(
+                        before.is_none().then(|| Live::start(signals, seq.unwrap_or(first.seq))),
+                    );
+                }
+            }
+        });
     });
     Effect::new(move || {
-        let newest = shown.read().first().map_or(0, |item| item.place);
+        let newest = shown.read().0.first().map_or(0, |item| item.place);
         request_animation_frame(move || {
             drawn_up_to.set_value(newest);
             clock::localise_times();
         });
     });
 
-    let tally = move || {
-        let (shown, muted) = (shown.read(), muted.read());
-        let heard = || shown.iter().filter(|item| !muted.contains(&item.site));
-        let new =
-            heard().filter(|item| last_visit.get().is_some_and(|seen| item.place > seen)).count();
-        let more = if new == heard().count() && list.read().next.is_some() { "+" } else { "" };
-        let hidden = shown.len() - heard().count();
-        view! {
-            {(new > 0).then(|| view! { <span>{format!("{new}{more} new since your last visit")}</span> })}
-            {(hidden > 0).then(|| view! { <a href="/following#muted">{format!("{hidden} hidden by muting")}</a> })}
-        }
-    };
     let newest = before.map(|_| view! { <a href=format!("?{query}")>"← Back to the newest"</a> });
     view! {
-        <div class="status">{newest}{connection(signals)}{tally}</div>
+        <div class="status">{newest}{connection(signals)}</div>
         {move || notice.get().map(|why| view! { <p class="notice warn" role="status">{why}</p> })}
         {pill(signals, muted)}
         <div class="river"><For each=rows key=Row::key children=draw /></div>
-        {move || shown.read().is_empty().then(|| empty(emptiness.get()))}
-        {older(list, query)}
-        {move || just_muted.get().map(|site| undo_mute(site, just_muted))}
+        {move || shown.read().0.is_empty().then(|| empty(emptiness.get()))}
+        {older(signals, query)}
     }
 }
 
-fn row_view(row: Row, around: Surroundings, just_muted: RwSignal<Option<String>>) -> AnyView {
-    match row {
-        Row::Day(day) => view! { <h2 class="day">{day}</h2> }.into_any(),
-        Row::LastVisit => {
-            view! { <p class="last-visit">"↑ New since your last visit"</p> }.into_any()
-        }
-        Row::Heading { site, .. } => {
-            let on_mute = move |site: String| {
-                just_muted.set(Some(site.clone()));
-                let withdraw =
-                    move || just_muted.update(|last| _ = last.take_if(|last| *last == site));
-                set_timeout(withdraw, UNDO_OFFERED_FOR);
-            };
-            let tools = site_tools(site.clone(), around.is_operator, around.preferences, on_mute);
-            let href = site_river(&site);
-            view! {
-                <div class="dateline">
-                    <h3><a class="site" href=href><Flag host=site.clone() />{site}</a></h3>
-                    {tools}
-                </div>
-            }
-            .into_any()
-        }
-        Row::Entry(one) => entry(one, around),
-        Row::Fold(entries) => {
-            let summary = format!("and {} more", entries.len());
-            let entries = entries.into_iter().map(|one| entry(one, around)).collect_view();
-            view! { <details class="fold"><summary>{summary}</summary>{entries}</details> }
-                .into_any()
-        }
+/// Draws the list anew from its tap, as far down as it or the `spot` went. Returns where the stream takes over.
+async fn redraw(
+    signals: Signals,
+    before: Option<i64>,
+    spot: Option<Spot>,
+    drawn_up_to: StoredValue<i64>,
+) -> Option<i64> {
+    let Signals { list, tap, emptiness, .. } = signals;
+    let (asked, (cuts, bottom)) = (
+        tap.get_value(),
+        match &spot {
+            Some(spot) => (spot.cuts.clone(), Some(spot.bottom)),
+            None => list.with_untracked(|list| {
+                (list.cuts.clone(), list.next.filter(|_| !list.cuts.is_empty()))
+            }),
+        },
+    );
+    let stretch = asked
+        .draw(before, bottom)
+        .await
+        .map_err(|error| toast::say(browser::explain(error)))
+        .ok()?;
+    if asked != tap.get_value() {
+        return None;
     }
+    // None of it is news, so none of it slides in.
+    drawn_up_to.set_value(i64::MAX);
+    emptiness.set(stretch.emptiness);
+    list.update(|list| {
+        *list = List::new(stretch.items, stretch.next);
+        list.cuts = cuts;
+    });
+    if let Some(spot) = spot {
+        browser::next_frame().await;
+        spot::go_back_to(&spot);
+    }
+    Some(stretch.seq)
 }
 
 fn connection(Signals { connection, .. }: Signals) -> AnyView {
@@ -169,46 +199,4 @@ fn pill(Signals { list, is_holding, .. }: Signals, muted: Memo<Vec<String>>) -> 
 fn empty(Emptiness { heading, advice, step }: Emptiness) -> AnyView {
     let step = step.map(|(words, href)| view! { <a class="button" href=href>{words}</a> });
     view! { <div class="empty"><h2>{heading}</h2><p>{advice}</p>{step}</div> }.into_any()
-}
-
-/// A plain link, which with the WASM lengthens the list in place for as long as that stays small.
-fn older(list: RwSignal<List>, query: String) -> AnyView {
-    let query = StoredValue::new(query);
-    let href = move |before: i64| match query.get_value() {
-        query if query.is_empty() => format!("?before={before}"),
-        query => format!("?{query}&before={before}"),
-    };
-    let load = move |click: web_sys::MouseEvent, before: i64| {
-        if browser::is_modified(&click) || !list.read_untracked().has_room() {
-            return;
-        }
-        click.prevent_default();
-        spawn_local(async move {
-            match fetch_stretch(query.get_value(), Some(before)).await {
-                Ok(stretch) => list.update(|list| list.append(before, stretch.items, stretch.next)),
-                Err(_) => _ = location().set_href(&href(before)),
-            }
-        });
-    };
-    let end = Memo::new(move |_| list.with(|list| (list.next, list.shown.is_empty())));
-    (move || match end.get() {
-        (Some(before), _) => view! {
-            <a class="older button" rel="next" href=href(before) on:click=move |click| load(click, before)>
-                "Older"
-            </a>
-        }
-        .into_any(),
-        (None, false) => view! { <p class="source">"This is where the river begins."</p> }.into_any(),
-        (None, true) => ().into_any(),
-    })
-    .into_any()
-}
-
-fn undo_mute(site: String, just_muted: RwSignal<Option<String>>) -> AnyView {
-    let words = format!("Muted {site}. ");
-    let undo = move |_| {
-        Preferences::change(|mine| mine.muted.retain(|muted| *muted != site));
-        just_muted.set(None);
-    };
-    view! { <p class="toast" role="status">{words}<button class="quiet" on:click=undo>"Undo"</button></p> }.into_any()
 }

@@ -30,11 +30,11 @@ pub fn ComparisonPage(
             {dateline(&site)}
             <h1 class="headline" dir="auto"><a href=path.clone()>{title}</a></h1>
             <p class="byline">{subject}</p>
-            {chooser}
             <h2>"Differences"</h2>
             {changes}
+            {chooser}
             <p class="actions">
-                <a class="button" href=path>"Back to the page"</a>
+                <a class="button" href=path>"Read the page"</a>
                 {copy.map(|href| view! { <a class="button" href=href>"Read that copy"</a> })}
             </p>
         </article>

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::ui::{flag::Flag, time::counted};
+use crate::ui::{flag::Flag, numbers::counted};
 
 /// More rows than this wait behind a fold.
 const SHOWN: usize = 8;

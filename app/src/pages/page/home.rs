@@ -5,10 +5,11 @@ use leptos::prelude::*;
 use super::history::{History, history_view};
 use crate::{
     data::details::Family,
-    islands::{own_wiki::OpenInMyWiki, river::twins_view},
+    islands::{reader::own_wiki::OpenInMyWiki, river::twins_view},
     ui::{
         flag::{Flag, site_river},
-        time::{When, counted},
+        numbers::counted,
+        time::When,
     },
 };
 
@@ -80,7 +81,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
             <h1 class="headline" dir="auto">{title}</h1>
             <p class="byline">"Changed "<When ms=updated_ms now=now.max(updated_ms) />{contents.collect_view()}</p>
             <p class="actions">
-                <a class="button" href=link.clone()>"Open on its wiki"</a>
+                <a class="button opens-wiki" href=link.clone()>"Open on its wiki"</a>
                 <OpenInMyWiki site=site.clone() slug />
             </p>
             {notices.collect_view()}

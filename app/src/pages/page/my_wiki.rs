@@ -4,14 +4,11 @@ use leptos::prelude::*;
 
 use super::home::Heading;
 use crate::{
-    data::{
-        details::Twin,
-        river::{Outlook, Stretch},
-    },
-    islands::{own_wiki::NameYourWiki, river::River, shortcuts::Shortcuts},
+    data::details::Twin,
+    islands::reader::own_wiki::NameYourWiki,
+    pages::river::Flow,
     ui::{
         flag::{Flag, site_river},
-        link_row::link_row,
         time::When,
     },
 };
@@ -21,10 +18,8 @@ const SHOWN: usize = 5;
 
 pub struct MyWiki {
     pub site: String,
-    pub links: Vec<(String, String)>,
     pub behind: Vec<Behind>,
-    pub outlook: Outlook,
-    pub first: Stretch,
+    pub flow: Flow,
 }
 
 pub struct Behind {
@@ -40,7 +35,7 @@ pub fn MyWikiPage(
     mine: Option<MyWiki>,
     now: i64,
 ) -> impl IntoView {
-    let Some(MyWiki { site, links, behind, outlook, first }) = mine else {
+    let Some(MyWiki { site, behind, flow }) = mine else {
         let (shown, why) = refusal.unzip();
         return view! {
             <header class="banner">
@@ -66,7 +61,6 @@ pub fn MyWikiPage(
     view! {
         <header class="banner">
             <h1><a class="site" href=site_river(&site)><Flag host=site.clone() />{site.clone()}</a></h1>
-            {link_row(links)}
             <details class="drawer">
                 <summary>"Change my wiki"</summary>
                 <NameYourWiki shown=Some(site) leads_on=false />
@@ -77,8 +71,7 @@ pub fn MyWikiPage(
             {rows(recent)}{earlier}{none}
             <h2>"What concerns you"</h2>
         </section>
-        <River outlook first />
-        <Shortcuts />
+        {flow.view(None)}
     }
     .into_any()
 }

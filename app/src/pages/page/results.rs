@@ -4,7 +4,8 @@ use leptos::prelude::*;
 
 use super::home::Heading;
 use crate::{
-    pages::river::{Search, search_form},
+    islands::reader::bar::SaveButton,
+    pages::river::{Search, menus},
     ui::{
         flag::{Flag, site_river},
         link_row::link_row,
@@ -16,8 +17,11 @@ pub struct Results {
     /// "18 pages", or nothing before a search.
     pub tally: Option<String>,
     pub found: Vec<Found>,
+    /// The title and query string of the river of what matches.
+    pub river: (String, String),
     /// The words and address of each way to follow the search.
     pub links: Vec<(String, String)>,
+    pub feeds: Vec<(String, String)>,
     /// The same search without its filters, if it has any.
     pub everywhere: Option<String>,
     pub previous: Option<String>,
@@ -35,7 +39,8 @@ pub struct Found {
 
 #[component]
 pub fn ResultsPage(search: Search, results: Results, now: i64) -> impl IntoView {
-    let Results { tally, found, links, everywhere, previous, next } = results;
+    let Results { tally, found, river: (title, query), links, feeds, everywhere, previous, next } =
+        results;
     let advice = view! {
         <p>
             "A page must hold every word, though case, accents and endings such as -s and -ing do not matter. "
@@ -57,9 +62,9 @@ pub fn ResultsPage(search: Search, results: Results, now: i64) -> impl IntoView 
     view! {
         <header class="banner">
             <h1>{tally}" for "<bdi class="sought">{words}</bdi></h1>
-            {link_row(links)}
+            <div class="reading-bar">{link_row(links)}<SaveButton title query /></div>
         </header>
-        {search_form(search)}
+        {menus(search, feeds)}
         <div class="results">{found.into_iter().map(|found| result(found, now)).collect_view()}</div>
         {nothing}
         <p class="actions steps">{step(previous, "prev", "Better matches")}{step(next, "next", "More results")}</p>
@@ -77,8 +82,8 @@ fn result(
         view! { <p class="forks">"Also on"{copies.into_iter().map(copy).collect_view()}{more}</p> }
     });
     view! {
-        <article class="entry">
-            <h2 class="headline" dir="auto"><a href=path>{title}</a></h2>
+        <article class="entry" tabindex="-1">
+            <h2 class="headline" dir="auto"><a class="opens-page" href=path>{title}</a></h2>
             <p class="byline">
                 <a class="site" href=site_river(&site)><Flag host=site.clone() />{site.clone()}</a>
                 " · "

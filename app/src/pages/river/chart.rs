@@ -1,9 +1,9 @@
-//! A wiki's activity as bars, from its first item to now.
+//! Activity over time, as bars.
 
 use chrono::DateTime;
 use leptos::prelude::*;
 
-use crate::ui::time::{DAY, counted};
+use crate::ui::{numbers::counted, time::DAY};
 
 const UNITS: [(&str, i64); 5] = [
     ("day", DAY),
@@ -12,27 +12,35 @@ const UNITS: [(&str, i64); 5] = [
     ("quarter", 365 * DAY / 4),
     ("year", 365 * DAY),
 ];
-const FEWEST_BARS: i64 = 30;
 const MOST_BARS: i64 = 64;
 /// In pixels. Widths are in percent, so that the words keep their size on a narrow screen.
 const TOP: f64 = 20.0;
 const FLOOR: f64 = 76.0;
 const LEFT: f64 = 7.0;
 
-pub(super) fn activity_chart(times: &[i64], now: i64) -> Option<AnyView> {
-    let ages: Vec<i64> = times.iter().filter(|ms| **ms > 0).map(|ms| (now - ms).max(0)).collect();
-    let oldest = *ages.iter().max()?;
+/// Of the items at each time, in at least `fewest` bars up to `end`, which goes by `last_label`.
+pub(super) fn activity_chart(
+    items: &[(i64, usize)],
+    fewest: i64,
+    end: i64,
+    last_label: String,
+) -> Option<AnyView> {
+    let ages = Vec::from_iter(
+        items.iter().filter(|(ms, _)| *ms > 0).map(|(ms, count)| ((end - ms).max(0), *count)),
+    );
+    let oldest = ages.iter().max()?.0;
     let (unit, step) =
         UNITS.into_iter().find(|(_, step)| oldest / step < MOST_BARS).unwrap_or(UNITS[4]);
-    let bars = (oldest / step + 1).max(FEWEST_BARS);
+    let bars = (oldest / step + 1).max(fewest.min(MOST_BARS));
     let mut counts = vec![0_usize; bars as usize];
-    for age in &ages {
-        counts[(bars - 1 - age / step) as usize] += 1;
+    for (age, count) in ages {
+        counts[(bars - 1 - age / step) as usize] += count;
     }
     let peak = *counts.iter().max()?;
     let start = |bar: i64| {
         let pattern = if step > 7 * DAY { "%b %Y" } else { "%-d %b %Y" };
-        let time = DateTime::from_timestamp_millis(now - (bars - bar) * step).unwrap_or_default();
+        let time =
+            DateTime::from_timestamp_millis(end + 1 - (bars - bar) * step).unwrap_or_default();
         time.format(pattern).to_string()
     };
     let width = (100.0 - LEFT) / bars as f64;
@@ -49,7 +57,7 @@ pub(super) fn activity_chart(times: &[i64], now: i64) -> Option<AnyView> {
     });
     let label = format!(
         "Activity: {} since {}, at most {peak} a {unit}",
-        counted(ages.len(), "item"),
+        counted(counts.iter().sum(), "item"),
         start(0)
     );
     let (left, scale) = (format!("{LEFT}%"), format!("{}%", LEFT - 1.0));
@@ -62,9 +70,25 @@ pub(super) fn activity_chart(times: &[i64], now: i64) -> Option<AnyView> {
             <text x=scale y=FLOOR + 4.0 text-anchor="end">"0"</text>
             {rects.collect_view()}
             <text x=left y="92">{start(0)}</text>
-            <text x=format!("{}%", 50.0 + LEFT / 2.0) y="92" text-anchor="middle">{start(bars / 2)}</text>
-            <text x="100%" y="92" text-anchor="end">"now"</text>
+            {(bars > 2).then(|| view! { <text x=format!("{:.2}%", LEFT + width * ((bars / 2) as f64 + 0.39)) y="92" text-anchor="middle">{start(bars / 2)}</text> })}
+            <text x="100%" y="92" text-anchor="end">{last_label}</text>
         </svg>
     };
     Some(chart.into_any())
+}
+
+/// Too small for a scale, which its label gives.
+pub(super) fn sparkline(weeks: &[usize]) -> AnyView {
+    let peak = weeks.iter().copied().max().unwrap_or_default().max(1);
+    let bar = |(week, count): (usize, &usize)| {
+        format!(
+            "M{} 24v-{:.1}",
+            4 * week + 2,
+            (24.0 * (*count as f64 / peak as f64).sqrt()).max(0.6)
+        )
+    };
+    let label =
+        format!("{} in the last {} weeks", counted(weeks.iter().sum(), "change"), weeks.len());
+    let bars: String = weeks.iter().enumerate().map(bar).collect();
+    view! { <span class="sparkline" role="img" aria-label=label.clone() title=label><svg width=4 * weeks.len() height="24"><path d=bars /></svg></span> }.into_any()
 }

@@ -1,70 +1,70 @@
-//! The wikis that one reader follows: their river, and the ways to take the list elsewhere.
+//! The wikis that one reader follows: their river, and the ways to change the list.
 
 use leptos::prelude::*;
 
-use crate::{
-    data::river::{Outlook, Stretch},
-    islands::{
-        following::{CopyButton, FollowedSites, MutedSites},
-        own_wiki::OwnWiki,
-        river::River,
-        shortcuts::Shortcuts,
-    },
-    ui::link_row::link_row,
-};
+use super::{page::Flow, which_wiki::choice_list};
+use crate::islands::reader::following::{CopyButton, FollowedSites};
+
+/// A longer list is folded, so that the river stays in sight.
+const SHOWN: usize = 6;
 
 #[component]
 pub fn FollowingPage(
     sites: Vec<String>,
-    /// Why each of the other names in the address was left out.
+    /// The one of them that has just been added.
+    added: Option<String>,
+    /// What was typed and could not be added, and the name and address of each wiki that may have been meant.
+    unclear: Option<(String, Vec<(String, String)>)>,
+    /// What is wrong with each name that gives no river.
     problems: Vec<String>,
-    links: Vec<(String, String)>,
-    river: Option<(Outlook, Stretch)>,
+    flow: Option<Flow>,
 ) -> impl IntoView {
-    let asked_for_none = sites.is_empty() && problems.is_empty();
-    let kept =
-        sites.iter().cloned().map(|site| view! { <input type="hidden" name="site" value=site /> });
-    let kept = kept.collect_view();
+    let has_problems = !problems.is_empty();
+    let (typed, choices) = unclear.unzip();
+    let kept = sites
+        .iter()
+        .cloned()
+        .map(|site| view! { <input type="hidden" name="site" value=site /> })
+        .collect_view();
     let markup = (!sites.is_empty()).then(|| {
         view! {
             <details class="drawer">
                 <summary>"Copy as a roster"</summary>
-                <p class="hint">"Paste this into a Roster item on your own wiki."</p>
+                <p class="hint">"Paste this into a Roster item on your own wiki. This page’s address holds the list too."</p>
                 <textarea id="markup" aria-label="Roster markup" rows="5" readonly>{sites.join("\n")}</textarea>
                 <CopyButton from="markup".into() />
             </details>
         }
     });
-    let introduction = if sites.is_empty() {
-        "You follow no wikis yet. Choose “Follow” beside any name in the river, or name one here. \
-         The list is kept in your browser and in this page’s address, with no account."
-    } else {
-        "This page’s address holds the list: bookmark it, or send it to somebody."
+    let introduction = sites.is_empty().then(|| view! {
+        <p class="hint">
+            "You follow no wikis yet. Name one here, "<a href="/wikis">"look through the wikis"</a>", or "
+            <a href="/reading#bring-in">"bring in a list"</a>". It is kept in your browser, with no account."
+        </p>
+    });
+    let (count, is_folded) = (sites.len(), sites.len() > SHOWN && added.is_none() && !has_problems);
+    let list = view! {
+        <FollowedSites sites added has_problems />
+        <form class="ask" action="/following">
+            {kept}
+            <input name="add" value=typed required aria-label="A wiki to add" placeholder="wiki.example.org" autocapitalize="none" />
+            <button>"Add"</button>
+        </form>
+        {choices.and_then(choice_list)}
+        {markup}
+    };
+    let list = match is_folded {
+        true => view! { <details class="drawer"><summary>{format!("These {count} wikis")}</summary>{list}</details> }.into_any(),
+        false => list.into_any(),
     };
     view! {
         <header class="banner">
             <h1>"Following"</h1>
-            <p class="hint">{introduction}</p>
+            {introduction}
             {problems.into_iter().map(|why| view! { <p class="notice warn">{why}</p> }).collect_view()}
-            <FollowedSites sites asked_for_none />
-            <form class="ask" action="/following">
-                {kept}
-                <input name="site" required aria-label="A wiki to add" placeholder="wiki.example.org" autocapitalize="none" />
-                <button>"Add"</button>
-            </form>
-            {link_row(links)}
-            {markup}
-            <details class="drawer scripted" open=river.is_none()>
-                <summary>"Your own wiki"</summary>
-                <p class="hint">"Name it, and every item opens there, ready to fork."</p>
-                <OwnWiki />
-            </details>
-            <details class="drawer scripted" open=river.is_none()>
-                <summary>"Muted wikis"</summary>
-                <div id="muted"><MutedSites /></div>
-            </details>
+            {list}
         </header>
-        {river.map(|(outlook, first)| view! { <River outlook first /><Shortcuts /> })}
+        {flow.map(|flow| flow.view(None))}
     }
     .into_any()
 }

@@ -3,50 +3,69 @@
 use leptos::prelude::*;
 
 use super::{
-    search::{Search, search_form},
+    search::{Search, menus},
     wiki::{Wiki, wiki_banner},
 };
 use crate::{
     data::river::{Outlook, Stretch},
-    islands::{river::River, shortcuts::Shortcuts},
-    ui::{link_row::link_row, time::counted},
+    islands::{reader::bar::ReadingBar, river::River},
+    ui::{link_row::link_row, numbers::counted},
 };
 
 /// What stands above a river.
 pub enum Banner {
-    /// The front page, which the masthead already names.
     Everything,
     Titled {
         title: String,
-        /// The words and address of each feed or related page.
+        /// The words and address of each related page.
         links: Vec<(String, String)>,
         /// What could not be read.
         problems: Vec<String>,
     },
-    Wiki(Wiki),
+    Wiki(Box<Wiki>),
     /// With what could not be read.
     Roster(crate::pages::rosters::heading::Heading, Vec<String>),
 }
 
+/// A river with its controls.
+pub struct Flow {
+    pub search: Search,
+    /// The words and address of each feed or export.
+    pub feeds: Vec<(String, String)>,
+    pub outlook: Outlook,
+    pub first: Stretch,
+}
+
+impl Flow {
+    /// With a `title`, the reader can save it.
+    pub(crate) fn view(self, title: Option<String>) -> AnyView {
+        let Self { search, feeds, outlook, first } = self;
+        let (query, lists_wikis, now) = (outlook.query.clone(), !outlook.is_one_site, outlook.now);
+        view! {
+            <ReadingBar query title is_a_river=true lists_wikis now />
+            {menus(search, feeds)}
+            <River outlook first />
+        }
+        .into_any()
+    }
+}
+
 #[component]
-pub fn RiverPage(
-    banner: Banner,
-    search: Search,
-    outlook: Outlook,
-    first: Stretch,
-) -> impl IntoView {
-    let banner = match banner {
-        Banner::Everything => view! { <h1 class="visually-hidden">"The river"</h1> }.into_any(),
-        Banner::Titled { title, links, problems } => view! {
-            <header class="banner"><h1>{title}</h1>{link_row(links)}{problem_list(problems)}</header>
-        }
-        .into_any(),
+pub fn RiverPage(banner: Banner, mut flow: Flow) -> impl IntoView {
+    let (title, banner) = match banner {
+        Banner::Everything => (None, view! { <header class="banner"><h1>"Everything"</h1></header> }.into_any()),
+        Banner::Titled { title, links, problems } => (
+            Some(title.clone()),
+            view! { <header class="banner"><h1>{title}</h1>{link_row(links)}{problem_list(problems)}</header> }.into_any(),
+        ),
         Banner::Roster(heading, problems) => {
-            (heading.view(crate::pages::rosters::heading::Tab::River), problem_list(problems)).into_any()
+            // Its heading has them.
+            flow.feeds.clear();
+            (Some(heading.title.clone()), (heading.view(crate::pages::rosters::heading::Tab::River), problem_list(problems)).into_any())
         }
-        Banner::Wiki(wiki) => wiki_banner(wiki, outlook.is_operator, outlook.now),
+        Banner::Wiki(wiki) => (Some(wiki.host.clone()), wiki_banner(*wiki, flow.outlook.is_operator, flow.outlook.now)),
     };
-    view! { {banner}{search_form(search)}<River outlook first /><Shortcuts /> }.into_any()
+    view! { {banner}{flow.view(title)} }.into_any()
 }
 
 pub(super) fn problem_list(problems: Vec<String>) -> Option<AnyView> {

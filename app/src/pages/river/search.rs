@@ -2,14 +2,24 @@
 
 use leptos::prelude::*;
 
+use crate::{
+    islands::reader::choices::NoiseChoices,
+    ui::menu::{menu, subscribe},
+};
+
 #[derive(Clone, Debug, Default)]
 pub struct Search {
-    /// Whether it filters `/search`, and not a river.
+    /// The path of the page that it leads to.
+    pub path: &'static str,
+    /// Whether it filters pages, which have no kind or time, and not a river.
     pub is_ranked: bool,
     pub words: String,
     pub kind: String,
     pub site: String,
     pub roster: String,
+    /// Dates.
+    pub since: String,
+    pub until: String,
     /// The name and title of each roster to choose from.
     pub rosters: Vec<(String, String)>,
     /// Filters in force that the form has no field for.
@@ -18,12 +28,18 @@ pub struct Search {
     pub in_force: Vec<(String, String)>,
 }
 
-pub(crate) fn search_form(search: Search) -> AnyView {
+/// The filters in force, the form, and beside it the `feeds`.
+pub(crate) fn menus(search: Search, feeds: Vec<(String, String)>) -> AnyView {
     let kinds =
         [("", "Any kind"), ("created", "Created"), ("edited", "Edited"), ("forked", "Forked")];
     let kinds = options(kinds.map(|(value, words)| (value.into(), words.into())), &search.kind);
-    let kinds = (!search.is_ranked)
-        .then(|| view! { <label>"Kind"<select name="kind">{kinds}</select></label> });
+    let kinds = (!search.is_ranked).then(|| {
+        view! {
+            <label>"Kind"<select name="kind">{kinds}</select></label>
+            <label>"Since"<input type="date" name="since" value=search.since /></label>
+            <label>"Until"<input type="date" name="until" value=search.until /></label>
+        }
+    });
     let any_roster = [(String::new(), "Any roster".into())].into_iter();
     let rosters = options(any_roster.chain(search.rosters), &search.roster);
     let kept = search
@@ -37,23 +53,20 @@ pub(crate) fn search_form(search: Search) -> AnyView {
         });
         view! { <ul class="chips" aria-label="Filters in force">{chips.collect_view()}</ul> }
     });
-    view! {
-        <form class="search" action=if search.is_ranked { "/search" } else { "/" }>
-            <details>
-                <summary>"Filters"</summary>
-                <div class="filters">
-                    <label>"Words"<input name="q" value=search.words dir="auto" placeholder="Any words" /></label>
-                    <label>"Wiki"<input name="site" value=search.site placeholder="Any wiki" autocapitalize="none" /></label>
-                    <label>"Roster"<select name="roster">{rosters}</select></label>
-                    {kinds}
-                    <button>"Apply"</button>
-                </div>
-            </details>
+    let form = view! {
+        <form class="filters" action=search.path>
+            // First, so that a field which names the same filter overrules it.
             {kept.collect_view()}
+            <label>"Words"<input name="q" value=search.words dir="auto" placeholder="Any words" /></label>
+            <label>"Wiki"<input name="site" value=search.site placeholder="Any wiki" autocapitalize="none" /></label>
+            <label>"Roster"<select name="roster">{rosters}</select></label>
+            {kinds}
+            <button>"Apply"</button>
         </form>
-        {chips}
-    }
-    .into_any()
+        {(!search.is_ranked).then(|| view! { <NoiseChoices /> })}
+    };
+    view! { {chips}<div class="menus">{menu("Filters", form.into_any())}{subscribe(feeds)}</div> }
+        .into_any()
 }
 
 fn options(choices: impl IntoIterator<Item = (String, String)>, chosen: &str) -> AnyView {

@@ -1,18 +1,14 @@
-//! The head of one wiki's page: who it is, how busy, its peers and its feeds.
+//! One wiki's page for readers: who it is above its river, and beside that its place in the federation.
 
 use leptos::prelude::*;
 
 use super::chart::activity_chart;
 use crate::{
-    islands::river::SiteTools,
-    ui::{
-        flag::{Flag, site_river},
-        link_row::link_row,
-        time::{When, counted},
-    },
+    islands::reader::site_tools::SiteTools,
+    ui::{flag::Flag, link_row::link_row, numbers::counted, time::When},
 };
 
-const PEERS_NAMED: usize = 6;
+const FEWEST_BARS: i64 = 30;
 
 pub struct Wiki {
     pub host: String,
@@ -23,40 +19,48 @@ pub struct Wiki {
     pub trouble: Option<String>,
     /// When each of its items entered the river.
     pub item_times: Vec<i64>,
-    /// The other wikis of its farm.
-    pub peers: Vec<String>,
+    /// Each under its heading.
+    pub lists: Vec<(&'static str, Vec<Listed>)>,
     pub links: Vec<(String, String)>,
 }
 
+/// A page, a wiki or a roster.
+pub struct Listed {
+    pub flag: Option<String>,
+    pub name: String,
+    pub href: String,
+    pub note: String,
+}
+
 pub(super) fn wiki_banner(wiki: Wiki, is_operator: bool, now: i64) -> AnyView {
-    let Wiki { host, origin, pages, changed_ms, trouble, item_times, peers, links } = wiki;
+    let Wiki { host, origin, pages, changed_ms, trouble, item_times, lists, links } = wiki;
     let changed = changed_ms.map(|ms| view! { ", last changed "<When ms now=now.max(ms) /> });
-    let peers = (!peers.is_empty()).then(|| {
-        let together = format!("River of all {}", peers.len() + 1);
-        let named = peers.into_iter().take(PEERS_NAMED).map(|peer| {
-            let href = site_river(&peer);
-            view! { <a class="site" href=href><Flag host=peer.clone() />{peer}</a> }
-        });
-        view! {
-            <p class="links peers">
-                <span class="verb">"Peers"</span>
-                {named.collect_view()}
-                <a href=format!("/{host}/peers.html")>{together}</a>
-            </p>
-        }
+    let row = |Listed { flag, name, href, note }| {
+        view! { <li><a href=href>{flag.map(|host| view! { <Flag host /> })}<span dir="auto">{name}</span>" "<small>{note}</small></a></li> }
+    };
+    let lists = lists.into_iter().filter(|(_, rows)| !rows.is_empty()).map(|(heading, rows)| {
+        view! { <h3 class="verb">{heading}</h3><ul class="index">{rows.into_iter().map(row).collect_view()}</ul> }
     });
+    let items = Vec::from_iter(item_times.into_iter().map(|ms| (ms, 1)));
     view! {
         <header class="banner">
             <h1 class="site"><Flag host=host.clone() />{host.clone()}</h1>
             <div class="dateline">
-                <p>{counted(pages, "page")}{changed}". "<a href=origin>"Visit the wiki"</a></p>
+                <p>
+                    {counted(pages, "page")}{changed}". "<a href=origin>"Visit the wiki"</a>" "
+                    <button class="quiet opens-beside" popovertarget="about">"About it"</button>
+                </p>
                 <SiteTools site=host is_operator />
             </div>
             {trouble.map(|why| view! { <p class="notice warn">{why}</p> })}
-            {activity_chart(&item_times, now)}
-            {link_row(links)}
-            {peers}
         </header>
+        <section class="beside" id="about" popover="auto" aria-labelledby="about-title">
+            <button class="closes quiet" popovertarget="about">"Close"</button>
+            <h2 id="about-title">"About this wiki"</h2>
+            {activity_chart(&items, FEWEST_BARS, now, "now".into())}
+            {lists.collect_view()}
+            {link_row(links)}
+        </section>
     }
     .into_any()
 }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::index::Following;
-use crate::ui::{flag::Flag, time::counted};
+use crate::ui::{flag::Flag, menu::subscribe, numbers::counted};
 
 #[derive(Clone, Debug)]
 pub struct Heading {
@@ -14,7 +14,7 @@ pub struct Heading {
     pub members: String,
     /// What the operator may do with it: a label and an address.
     pub action: Option<(&'static str, String)>,
-    pub formats: Vec<(&'static str, String)>,
+    pub formats: Vec<(String, String)>,
     pub origin: Option<Origin>,
     pub now: i64,
 }
@@ -38,7 +38,6 @@ impl Heading {
         let tab = |tab: Tab, href: String, label: String| {
             view! { <a href=href aria-current=(tab == current).then_some("page")>{label}</a> }
         };
-        let format = |(name, href)| view! { <a href=href>{name}</a> };
         let origin = self.origin.map(|Origin { host, link, following }| {
             let error = following.error.clone().map(|why| {
                 view! { <p class="notice warn">"This is the last list that could be read: "{why}</p> }
@@ -64,7 +63,7 @@ impl Heading {
                         {tab(Tab::River, self.river, "River".into())}
                         {tab(Tab::Members, self.members, counted(self.size, "member"))}
                     </nav>
-                    <nav aria-label="Formats">{self.formats.into_iter().map(format).collect_view()}</nav>
+                    <div class="menus">{subscribe(self.formats)}</div>
                 </div>
             </header>
         }

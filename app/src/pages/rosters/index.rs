@@ -4,7 +4,8 @@ use leptos::prelude::*;
 
 use crate::ui::{
     flag::{Flag, site_river},
-    time::{MINUTE, When, counted},
+    numbers::counted,
+    time::{MINUTE, When},
 };
 
 #[derive(Clone, Debug, Default)]

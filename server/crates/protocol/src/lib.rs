@@ -12,6 +12,7 @@ mod pages;
 pub mod roster;
 pub mod search;
 mod slug;
+mod span;
 pub mod text;
 mod time;
 mod vanity;
@@ -23,12 +24,13 @@ pub use host::{Host, HostError, HostPattern};
 pub use json::Malformed;
 pub use pages::{
     changes, diff, history, html::SafeHtml, journal, kept, lineage, links, markup, opening, page,
-    picture, sitemap,
+    picture, sitemap, size,
 };
 pub use slug::{PageName, Slug};
+pub use span::{Edge, End, Span, Start};
 pub use time::Timestamp;
 pub use vanity::VanityHost;
 pub use vocabulary::{
-    Concern, FoundBy, IncidentKind, ItemKind, Relation, Scheme, SiteKind, SiteState, TroubleKind,
-    UnknownWord,
+    Cadence, Concern, FoundBy, IncidentKind, ItemKind, Noise, Relation, Scheme, SiteKind,
+    SiteState, TroubleKind, UnknownWord,
 };

@@ -169,3 +169,23 @@ impl Concern {
         }
     }
 }
+
+words!(
+    /// Items that a reader may choose not to see.
+    Noise {
+        /// An edit of a few words.
+        Small = "small",
+        /// A fork with no edits of its own.
+        Untouched = "untouched",
+        /// An item of a page that every wiki begins with.
+        Default = "default",
+    }
+);
+
+words!(
+    /// How often a digest comes.
+    Cadence {
+        Daily = "daily",
+        Weekly = "weekly",
+    }
+);

@@ -10,6 +10,7 @@ mod world;
 
 pub use handle::Sandbox;
 pub use story::lopsided::{Lopsided, Shape};
+pub use story::showcase::Showcase;
 pub use world::behaviour::{Answer, Behaviour};
 pub use world::drill::Drill;
 pub use world::instance::{DOOMED_RELEASE, Instance};

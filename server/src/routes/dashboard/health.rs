@@ -1,6 +1,9 @@
 //! The dashboard's first line: is all well and, if not, whose fault is it?
 
-use app::ui::widgets::{Tone, Verdict, grouped};
+use app::ui::{
+    numbers::grouped,
+    widgets::{Tone, Verdict},
+};
 use protocol::{IncidentKind, SiteState, Timestamp, TroubleKind, text::counted};
 use service::status::{CrawlerState, LONGEST_SILENCE, Report};
 use store::{Census, Incident};

@@ -1,8 +1,9 @@
 //! The state of the crawler's jobs and outboxes.
 
 use app::ui::{
+    numbers::grouped,
     table::{Cell, Table},
-    widgets::{Badge, Tone, grouped},
+    widgets::{Badge, Tone},
 };
 use protocol::{SiteKind, text::counted};
 use service::{Services, Viewer, dashboard::Overview};

@@ -8,8 +8,9 @@ use app::{
         document::{Head, Section},
     },
     ui::{
+        numbers::grouped,
         table::{Cell, Table},
-        widgets::{Stat, grouped},
+        widgets::Stat,
     },
 };
 use axum::{

@@ -5,6 +5,7 @@ use axum::{
     http::{HeaderMap, Method, StatusCode, header},
     response::{IntoResponse, Response},
 };
+use policy::settings::HOUR;
 use protocol::text::shorten;
 use service::{
     Viewer,
@@ -55,8 +56,13 @@ async fn serve(
     feeds.note_asked(viewer, address).await?;
     let prepare = async { Box::pin(feeds.prepare(viewer, address)).await };
     let build = async { Box::pin(feeds.write(viewer, address)).await };
-    let response =
-        cache.answer(viewer, Key::Feed(address.clone()), headers, prepare, build).await?;
+    let key = match address.clone() {
+        address @ Address::Digest { .. } => {
+            Key::Digest { address, hour: services.base.now().floor(HOUR).0 }
+        }
+        address => Key::Feed(address),
+    };
+    let response = cache.answer(viewer, key, headers, prepare, build).await?;
     if let Address::River { format: Format::Rss, query } = address {
         Box::pin(services.hub.keep_watching(viewer, query, asked)).await;
     }

@@ -1,13 +1,17 @@
 //! The server's side of the islands' server functions.
 
+mod unread;
+
 use std::sync::Arc;
 
 use app::data::{
     details::Details,
+    marks::Marks,
     river::Stretch,
     rosters::{Preview, Suggestion},
     search::Lead,
     source::Source,
+    unread::Counts,
 };
 use axum::{
     extract::{Request, State},
@@ -17,7 +21,10 @@ use leptos::{prelude::provide_context, server_fn::axum::server_fn_paths};
 use service::{Services, Viewer, river::RiverQuery};
 
 use crate::{
-    http::{reception::Anyone, routes::Routes},
+    http::{
+        reception::{Anyone, Reception},
+        routes::Routes,
+    },
     state::AppState,
     views::{
         item::details, leads::leads, river::stretch, roster_preview::preview,
@@ -31,11 +38,15 @@ pub fn routes() -> Routes<AppState> {
 }
 
 async fn call(
-    State(services): State<Arc<Services>>,
+    State(reception): State<Arc<Reception>>,
     Anyone(viewer): Anyone,
     request: Request,
 ) -> impl IntoResponse {
-    let source: Arc<dyn Source> = Arc::new(Caller { services, viewer });
+    let source: Arc<dyn Source> = Arc::new(Caller {
+        services: reception.services.clone(),
+        viewer,
+        is_demo: reception.is_demo,
+    });
     leptos_axum::handle_server_fns_with_context(move || provide_context(source.clone()), request)
         .await
 }
@@ -43,6 +54,7 @@ async fn call(
 struct Caller {
     services: Arc<Services>,
     viewer: Viewer,
+    is_demo: bool,
 }
 
 impl Caller {
@@ -69,13 +81,42 @@ impl Source for Caller {
         self.metered(leads(&self.services, self.viewer, typed)).await
     }
 
-    async fn stretch(&self, query: &str, before: Option<i64>) -> Result<Stretch, String> {
+    async fn stretch(
+        &self,
+        query: &str,
+        before: Option<i64>,
+        marks: Option<&str>,
+    ) -> Result<Stretch, String> {
         let (rivers, viewer) = (&self.services.rivers, self.viewer);
         let query =
             RiverQuery { before, ..RiverQuery::parse(query).map_err(|error| error.message)? };
         rivers.prepare(viewer, &query).await.map_err(|error| error.message)?;
         self.metered(async {
-            stretch(&self.services, viewer, &query, &rivers.scope(viewer, &query).await?).await
+            let marks = match marks {
+                Some(text) => Some(self.marks(text).await?.0),
+                None => None,
+            };
+            stretch(
+                &self.services,
+                viewer,
+                &query,
+                &rivers.scope(viewer, &query).await?,
+                marks.as_ref().map(unread::read),
+            )
+            .await
+        })
+        .await
+    }
+
+    async fn counts(&self, rivers: &str, marks: &str, names_wikis: bool) -> Result<Counts, String> {
+        self.metered(self.count(rivers, marks, names_wikis)).await
+    }
+
+    async fn unread_places(&self, query: &str, marks: &str) -> Result<Vec<i64>, String> {
+        let (rivers, marks): (_, Marks) = (&self.services.rivers, marks.parse()?);
+        self.metered(async {
+            let scope = rivers.scope(self.viewer, &RiverQuery::parse(query)?).await?;
+            rivers.unread_places(self.viewer, &scope, unread::read(&marks)).await
         })
         .await
     }

@@ -11,7 +11,7 @@ use axum::{
     response::Response,
 };
 use leptos::prelude::{IntoAny, view};
-use protocol::{Host, ItemKind, PageName, Timestamp, history::Sitting};
+use protocol::{End, Host, ItemKind, PageName, Start, Timestamp, history::Sitting};
 use service::{
     pages::{Comparison, Pages},
     river::parameter,
@@ -124,28 +124,36 @@ pub async fn compare(
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
     let raw = raw.unwrap_or_default();
+    let (since, until) = (parameter::<Start>(&raw, "since")?, parameter::<End>(&raw, "until")?);
     let comparison = match (
         parameter(&raw, "with")?,
-        parameter::<usize>(&raw, "from")?.zip(parameter(&raw, "to")?),
+        parameter(&raw, "from")?.zip(parameter(&raw, "to")?),
+        since,
     ) {
-        (Some(host), _) => Comparison::With(host),
-        (None, Some((one, other))) => Comparison::Versions(one.min(other), one.max(other)),
-        (None, None) => {
-            Err(Failure::bad_request("name two versions with from= and to=, or a wiki with with="))?
+        (Some(host), ..) => Comparison::With(host),
+        (None, Some((one, other)), _) => Comparison::Versions(one, other),
+        (None, None, Some(since)) => {
+            Comparison::Span(since.0, until.map_or(Timestamp::NEVER, |until| until.0))
         }
+        (None, None, None) => Err(Failure::bad_request(
+            "name two versions with from= and to=, a span with since=, or a wiki with with=",
+        ))?,
     };
     let found = pages.compare(page.viewer, &page_name(&path)?, &comparison).await?;
-    let (subject, copy, versions) = match comparison {
-        Comparison::With(host) => {
+    let (from, to) = found.versions.unwrap_or_default();
+    let versions =
+        found.versions.map(|_| (history_view(&found.history, &found.name.host, false), from, to));
+    let (subject, copy) = match (comparison, since) {
+        (Comparison::With(host), _) => {
             let subject =
                 format!("What the copy on {host} has added, changed and removed, beside this one.");
-            (subject, Some(PageName { host, slug: found.name.slug.clone() }.path()), None)
+            (subject, Some(PageName { host, slug: found.name.slug.clone() }.path()))
         }
-        Comparison::Versions(from, to) => {
-            let subject =
-                format!("{} → {}", label(&found.history, from), label(&found.history, to));
-            (subject, None, Some((history_view(&found.history, &found.name.host, false), from, to)))
+        (Comparison::Span(..), Some(since)) => {
+            let until = until.map(|until| format!(", until {}", until.words())).unwrap_or_default();
+            (format!("All that changed since {}{until}", since.words()), None)
         }
+        _ => (format!("{} → {}", label(&found.history, from), label(&found.history, to)), None),
     };
     let head = Head {
         title: format!("{}: differences", found.title),

@@ -23,10 +23,7 @@ use crate::{
         failure::{Failure, PageError, sentence},
         page::Page,
     },
-    views::{
-        family::twin,
-        river::{feed_links, outlook, stretch},
-    },
+    views::{family::twin, river::flow},
 };
 
 /// Of the copies that are ahead of one page.
@@ -86,14 +83,12 @@ async fn render(
     });
     let mine = MyWiki {
         site: host.to_string(),
-        links: feed_links(query, &scope),
         behind: behind.collect(),
-        outlook: outlook(page, query),
-        first: stretch(services, page.viewer, query, &scope).await?,
+        flow: flow(services, page, query, &scope).await?,
     };
     let head = Head {
         feeds: vec![(scope.title.clone(), scope.feed_path)],
-        ..Head::new(scope.title, Section::MyWiki)
+        ..Head::with_pane(scope.title, Section::MyWiki)
     };
     Ok(respond(page, head, None, Some(mine)))
 }

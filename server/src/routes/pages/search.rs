@@ -9,7 +9,7 @@ use app::pages::{
 };
 use axum::{
     extract::{RawQuery, State},
-    response::{IntoResponse, Redirect, Response},
+    response::Response,
 };
 use leptos::prelude::{IntoAny, view};
 use protocol::{PageName, text::counted};
@@ -19,7 +19,7 @@ use store::FoundPage;
 use super::home::heading;
 use crate::{
     http::{failure::PageError, page::Page},
-    views::{filters::filter_form, river::tidied},
+    views::{filters::filter_form, river::feed_links, which_wiki},
 };
 
 const PAGE_LENGTH: usize = 20;
@@ -35,10 +35,15 @@ pub async fn show(
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
     let raw = raw.unwrap_or_default();
-    if let Some(tidy) = tidied(&services, page.viewer, &raw).await? {
-        return Ok(Redirect::to(&address(&tidy)).into_response());
+    if let Some(response) = which_wiki::tidy(&services, &page, "/search", &raw).await? {
+        return Ok(response);
     }
     let query = RiverQuery::parse(&raw)?.for_search();
+    if let Some(choices) =
+        which_wiki::ask_if_unknown(&services, &page, "/search", &raw, &query.sites).await?
+    {
+        return Ok(choices);
+    }
     services.rivers.prepare(page.viewer, &query).await?;
     services.base.cost.run(page.viewer, render(&services, &page, &query)).await?
 }
@@ -61,20 +66,20 @@ async fn render(
         total if found.is_partial => format!("More than {}", counted(total, "page")),
         total => counted(total, "page"),
     };
+    let scope = services.rivers.scope(page.viewer, query).await?;
     let results = Results {
         tally: query.q.as_ref().map(|_| tally),
         found: found.results.into_iter().map(result).collect(),
-        links: vec![
-            ("Follow as a river".into(), format!("/?{filters}")),
-            ("RSS".into(), query.river_feed_path()),
-        ],
+        links: vec![("Follow as a river".into(), format!("/?{filters}"))],
+        feeds: feed_links(query, &scope),
+        river: (scope.title, filters.clone()),
         everywhere: (words_alone != filters).then(|| address(&words_alone)),
         previous: skipped.map(|count| skipping(count.min(found.total).saturating_sub(PAGE_LENGTH))),
         next: found.next.map(skipping),
     };
     let search = Search {
         is_ranked: true,
-        ..filter_form(services.rosters.all_local(page.viewer).await?, query, address)
+        ..filter_form(services.rosters.all_local(page.viewer).await?, query, "/search")
     };
     let kept =
         form_urlencoded::parse(filters.as_bytes()).into_owned().filter(|(name, _)| name != "q");
@@ -82,6 +87,7 @@ async fn render(
     let head = Head {
         feeds: query.q.iter().map(|_| (title.clone(), query.river_feed_path())).collect(),
         title,
+        has_pane: query.q.is_some(),
         is_kept_from_search_engines: true,
         search: (search.words.clone(), kept.collect()),
         ..Head::default()

@@ -1,14 +1,20 @@
-//! What stands above a river: its name, its feeds, and for one wiki its portrait.
+//! What stands above a river: its name, and for one wiki its portrait.
 
-use app::pages::river::{Banner, Wiki};
+use app::{
+    pages::river::{Banner, Listed, Wiki},
+    ui::flag::site_river,
+};
 use policy::rules::visibility::Place;
-use protocol::Host;
+use protocol::{Host, PageName, text::counted};
 use service::{
     Services, Viewer,
     river::{Portrait, RiverQuery, Scope},
 };
+use store::{Counted, Standing};
 
-use crate::views::{river::feed_links, roster::heading};
+use crate::views::roster::heading;
+
+const PEERS_NAMED: usize = 6;
 
 pub async fn banner(
     services: &Services,
@@ -20,13 +26,13 @@ pub async fn banner(
     if filters.is_empty() {
         return Ok(Banner::Everything);
     }
-    let mut links = feed_links(query, scope);
+    let mut links = Vec::new();
     if let Some(host) = query.only_site() {
         links.push(("Who forked or referenced it".into(), format!("/?mentions={host}")));
         if viewer.may_enter(Place::Dashboard) {
             links.push(("Health".into(), format!("/sites/{host}")));
         }
-        return Ok(Banner::Wiki(wiki(services.rivers.portrait(viewer, host).await?, links)));
+        return Ok(Banner::Wiki(wiki(services.rivers.portrait(viewer, host).await?, links).into()));
     }
     let mut problems = Vec::new();
     if let Some(name) = &query.roster {
@@ -38,8 +44,6 @@ pub async fn banner(
             return Ok(Banner::Roster(heading, problems));
         }
         links.push(("Members".into(), heading.members));
-    } else if let Some(host) = &query.peers {
-        links.push(("OPML".into(), format!("/{host}/peers.opml")));
     }
     if query.q.is_some() {
         links.push((
@@ -51,14 +55,24 @@ pub async fn banner(
 }
 
 fn wiki(
-    Portrait { site, item_times: times, peers }: Portrait,
-    links: Vec<(String, String)>,
+    Portrait { site, item_times: times, peers, standing, rosters }: Portrait,
+    mut links: Vec<(String, String)>,
 ) -> Wiki {
     let host = &site.host;
-    let trouble = site.health.state.is_unreachable().then(|| {
-        let why = site.health.last_error().unwrap_or("no reason is known");
-        format!("This wiki is not answering ({why}). What was read of it earlier is below.")
-    });
+    let trouble = site
+        .health
+        .state
+        .is_unreachable()
+        .then(|| "This wiki is not answering. What was read of it earlier is below.".into());
+    if !peers.is_empty() {
+        links.insert(
+            0,
+            (
+                format!("River of all {} on its farm", peers.len() + 1),
+                format!("/{host}/peers.html"),
+            ),
+        );
+    }
     Wiki {
         host: host.to_string(),
         origin: host.origin(site.scheme),
@@ -66,7 +80,59 @@ fn wiki(
         changed_ms: site.facts.changed_at.map(|time| time.0),
         trouble,
         item_times: times.into_iter().map(|time| time.0).collect(),
-        peers: peers.iter().map(Host::to_string).collect(),
+        lists: lists(host, standing, peers, rosters),
         links,
     }
+}
+
+fn lists(
+    host: &Host,
+    standing: Standing,
+    peers: Vec<Host>,
+    local: Vec<store::Roster>,
+) -> Vec<(&'static str, Vec<Listed>)> {
+    let pages = |pages: Vec<Counted>, noun| {
+        let page = |Counted { slug, title, count }| Listed {
+            flag: None,
+            name: title,
+            href: PageName { host: host.clone(), slug }.path(),
+            note: counted(count as usize, noun),
+        };
+        pages.into_iter().map(page).collect()
+    };
+    let wiki = |host: Host, note| Listed {
+        flag: Some(host.to_string()),
+        name: host.to_string(),
+        href: site_river(host.as_str()),
+        note,
+    };
+    let local = local.into_iter().map(|roster| Listed {
+        flag: None,
+        name: roster.title,
+        href: format!("/rosters/{}", roster.name),
+        note: "kept here".into(),
+    });
+    let on_wikis = standing.rosters.into_iter().map(|(page, name)| Listed {
+        flag: Some(page.host.to_string()),
+        name,
+        href: format!("/{page}/roster.html"),
+        note: page.host.to_string(),
+    });
+    vec![
+        ("Most forked", pages(standing.most_forked, "fork")),
+        ("Most linked", pages(standing.most_linked, "link")),
+        (
+            "Neighbours",
+            standing
+                .neighbours
+                .into_iter()
+                .map(|(host, count)| wiki(host, counted(count as usize, "fork")))
+                .collect(),
+        ),
+        ("In rosters", local.chain(on_wikis).collect()),
+        (
+            "Peers",
+            peers.into_iter().take(PEERS_NAMED).map(|host| wiki(host, String::new())).collect(),
+        ),
+    ]
 }

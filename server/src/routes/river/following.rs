@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use app::pages::{
-    document::{Head, Section},
-    river::FollowingPage,
+use app::{
+    data::preferences::{address, joined, pair},
+    pages::{
+        document::{Head, Section},
+        river::FollowingPage,
+    },
 };
 use axum::{
     extract::{RawQuery, State},
@@ -13,14 +16,17 @@ use axum::{
 use leptos::prelude::{IntoAny, view};
 use policy::rules::cost;
 use protocol::Host;
-use service::{Services, Viewer, river::RiverQuery};
+use service::{
+    Services, Viewer,
+    river::{MOST_SITES, RiverQuery, parameter, parameters},
+};
 
 use crate::{
     http::{
         failure::{PageError, sentence},
         page::Page,
     },
-    views::river::{feed_links, outlook, stretch},
+    views::river::flow,
 };
 
 /// The name stays as the reader has it, since an alias is what their browser would unfollow.
@@ -29,50 +35,81 @@ async fn admit(services: &Services, viewer: Viewer, typed: &str) -> service::Res
     services.admission.admit(viewer, &host).await.map(|_| host)
 }
 
+#[derive(Default)]
+struct Asked {
+    query: RiverQuery,
+    added: Option<String>,
+    /// What was typed and could not be added.
+    refused: Option<String>,
+    problems: Vec<String>,
+}
+
 pub async fn show(
     State(services): State<Arc<Services>>,
     page: Page,
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
-    let (mut query, mut problems) = (RiverQuery::default(), Vec::new());
-    let raw = raw.unwrap_or_default();
-    let named = form_urlencoded::parse(raw.as_bytes()).filter(|(name, _)| name == "site").count();
-    RiverQuery::check_length(named)?;
-    services.base.cost.ticket(page.viewer).await?.spend(cost::looking_up(named));
-    // One wiki that has since gone must not cost a reader the rest of their list.
-    for (name, value) in form_urlencoded::parse(raw.as_bytes()) {
-        match name.as_ref() {
-            "before" => query.before = value.parse().ok(),
-            "site" => match admit(&services, page.viewer, &value).await {
-                Ok(host) => query.sites.push(host),
-                Err(failure) => problems.push(sentence(&failure.message)),
-            },
-            _ => {}
+    let (raw, mut asked, mut sites) = (raw.unwrap_or_default(), Asked::default(), Vec::new());
+    let mut named: Vec<String> = parameters(&raw, "site")?;
+    named.sort();
+    named.dedup();
+    // One too many is enough to be refused below.
+    named.truncate(MOST_SITES + 1);
+    services.base.cost.ticket(page.viewer).await?.spend(cost::looking_up(named.len()));
+    // A wiki that has since gone costs a reader no other, and stays listed so that it can be unfollowed.
+    for typed in named {
+        let admitted = admit(&services, page.viewer, &typed).await;
+        asked.problems.extend(admitted.as_ref().err().map(|failure| sentence(&failure.message)));
+        sites.extend(admitted.ok().or_else(|| Host::parse(&typed).ok()));
+    }
+    if let Some(typed) = parameter::<String>(&raw, "add")? {
+        match admit(&services, page.viewer, &typed).await {
+            Ok(host) => {
+                asked.added = Some(host.to_string());
+                sites.push(host);
+            }
+            Err(failure) => {
+                asked.problems.push(sentence(&failure.message));
+                asked.refused = Some(typed);
+            }
         }
     }
     // The stream and the feeds will take the list as a query, and so must accept it.
-    let query = RiverQuery { before: query.before, ..RiverQuery::parse(&query.query_string())? };
-    services.base.cost.run(page.viewer, render(&services, &page, query, problems)).await?
+    let list = RiverQuery { sites, ..RiverQuery::default() }.query_string();
+    asked.query = RiverQuery {
+        before: parameter(&raw, "before").unwrap_or_default(),
+        ..RiverQuery::parse(&list)?
+    };
+    services.base.cost.run(page.viewer, render(&services, &page, asked)).await?
 }
 
 async fn render(
     services: &Services,
     page: &Page,
-    query: RiverQuery,
-    problems: Vec<String>,
+    Asked { query, added, refused, problems }: Asked,
 ) -> Result<Response, PageError> {
-    let mut head =
-        Head { title: "Following".into(), section: Section::Following, ..Head::default() };
-    let (mut links, mut river) = (Vec::new(), None);
+    let (mut head, mut river, mut unclear) =
+        (Head::with_pane("Following", Section::Following), None, None);
     if !query.sites.is_empty() {
         let scope = services.rivers.scope(page.viewer, &query).await?;
         head.feeds.push((scope.title.clone(), scope.feed_path.clone()));
-        links = feed_links(&query, &scope);
-        links.push(("Search these wikis".into(), format!("/?{}", query.query_string())));
-        river =
-            Some((outlook(page, &query), stretch(services, page.viewer, &query, &scope).await?));
+        let mut flow = flow(services, page, &query, &scope).await?;
+        // The list stands above it already.
+        flow.search.in_force.clear();
+        river = Some(flow);
+    }
+    if let Some(typed) = refused {
+        let choice = |host: &Host| {
+            (
+                host.to_string(),
+                address("/following", &joined(&query.query_string(), &pair("add", host.as_str()))),
+            )
+        };
+        let choices = services.sites.choices(page.viewer, &typed).await?;
+        unclear = Some((typed, choices.iter().map(choice).collect()));
     }
     let sites = query.sites.iter().map(Host::to_string).collect();
-    let body = move || view! { <FollowingPage sites problems links river /> }.into_any();
-    Ok(page.respond(head, body))
+    Ok(page.respond(head, move || {
+        view! { <FollowingPage sites added unclear problems flow=river /> }.into_any()
+    }))
 }

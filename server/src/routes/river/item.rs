@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use app::pages::{
-    document::{Head, Section},
-    river::ItemPage,
-};
+use app::pages::{document::Head, river::ItemPage};
 use axum::{
     extract::{Path, State},
     response::Response,
@@ -34,7 +31,6 @@ pub async fn show(
     let details = details(opened);
     let head = Head {
         title: item.title.clone(),
-        section: Section::River,
         feeds: vec![(item.site.clone(), format!("/{}/rss.xml", item.site))],
         ..Head::default()
     };

@@ -8,7 +8,7 @@ use app::pages::{
 };
 use axum::{
     extract::{FromRequestParts, Path, State},
-    http::{HeaderMap, HeaderValue, Uri, header},
+    http::{HeaderMap, HeaderValue, StatusCode, Uri, header},
     response::{IntoResponse, Redirect, Response},
 };
 use leptos::prelude::{AnyView, IntoAny, view};
@@ -27,10 +27,7 @@ use crate::{
         page::Page,
     },
     state::AppState,
-    views::{
-        filters::filter_form,
-        river::{address, outlook, stretch, tidied},
-    },
+    views::{river::flow, which_wiki},
 };
 
 /// How long a visitor looks at nothing before a roster's progress is shown.
@@ -64,10 +61,25 @@ pub(super) async fn front(asked: Asked) -> Result<Response, PageError> {
     if raw.is_empty() && has(SiteKind::Instance) && !has(SiteKind::Wiki) && !page.is_demo() {
         return Ok(Redirect::temporary("/instances").into_response());
     }
-    if let Some(tidy) = tidied(services, page.viewer, raw).await? {
-        return Ok(Redirect::to(&address(&tidy)).into_response());
+    if let Some(response) = which_wiki::tidy(services, page, "/", raw).await? {
+        return Ok(response);
     }
-    show(&asked, asked.filters()?).await
+    let query = asked.filters()?;
+    let Some(host) = query.only_site().cloned() else {
+        return match which_wiki::ask_if_unknown(services, page, "/", raw, &query.sites).await? {
+            Some(choices) => Ok(choices),
+            None => show(&asked, query).await,
+        };
+    };
+    // A wiki that is named alone is tried first.
+    match show(&asked, query).await {
+        Err(PageError(failure))
+            if matches!(failure.status, StatusCode::NOT_FOUND | StatusCode::BAD_GATEWAY) =>
+        {
+            Ok(which_wiki::ask(services, page, "/", raw, host.as_str(), failure).await?)
+        }
+        shown => shown,
+    }
 }
 
 pub(super) async fn peers(asked: Asked, Path(host): Path<String>) -> Result<Response, PageError> {
@@ -132,16 +144,13 @@ async fn compose(
 ) -> service::Result<(Head, impl FnOnce() -> AnyView + Send + use<>)> {
     let scope = services.rivers.scope(page.viewer, query).await?;
     let banner = banner::banner(services, page.viewer, query, &scope).await?;
-    let (outlook, first) =
-        (outlook(page, query), stretch(services, page.viewer, query, &scope).await?);
-    let search = filter_form(services.rosters.all_local(page.viewer).await?, query, address);
+    let (flow, filters) = (flow(services, page, query, &scope).await?, query.query_string());
+    let title = if filters.is_empty() { String::new() } else { scope.title.clone() };
     let head = Head {
-        title: if query.query_string().is_empty() { String::new() } else { scope.title.clone() },
-        section: if query.roster.is_some() { Section::Rosters } else { Section::River },
-        feeds: vec![(scope.title.clone(), scope.feed_path.clone())],
-        ..Head::default()
+        feeds: vec![(scope.title, scope.feed_path)],
+        ..Head::with_pane(title, Section::River(filters))
     };
-    Ok((head, move || view! { <RiverPage banner search outlook first /> }.into_any()))
+    Ok((head, move || view! { <RiverPage banner flow /> }.into_any()))
 }
 
 fn progress(page: &Page, roster: &PageName, pages_read: usize) -> Response {

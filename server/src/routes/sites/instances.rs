@@ -8,8 +8,9 @@ use app::{
         sites::listing::Overview,
     },
     ui::{
+        numbers::grouped,
         table::{Cell, Table},
-        widgets::{Stat, Tab, grouped},
+        widgets::{Stat, Tab},
     },
 };
 use axum::{

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, convert::Infallible, fmt::Display, str::FromStr
 
 use app::{
     pages::sites::listing::{Listing, Select},
-    ui::{table::Table, widgets::grouped},
+    ui::{numbers::grouped, table::Table},
 };
 use axum::{extract::FromRequestParts, http::request::Parts};
 use policy::{rules::visibility::Place, site::Site};

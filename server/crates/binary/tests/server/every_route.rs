@@ -43,6 +43,16 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("GET /{host}/{slug}/roster.html", "/WIKI/friends/roster.html", Open, WikiText),
     ("GET /{host}/{slug}/members", "/WIKI/friends/members", Open, WikiText),
     ("GET /following", "/following?site=WIKI", Open, WikiText),
+    ("GET /following", "/following?add=WIKI", Open, WikiText),
+    ("GET /catch-up", "", Open, WikiName),
+    ("GET /catch-up", "/catch-up?arrived=1970-01-01", Open, WikiText),
+    ("GET /wikis", "", Open, WikiText),
+    ("GET /wikis/{host}", "/wikis/WIKI", Open, Nothing),
+    ("GET /reading", "", Open, Nothing),
+    ("POST /reading/check", "", Open, Nothing),
+    ("POST /fn/unread-counts", "/fn/unread-counts?marks=0-&names_wikis=true", Open, WikiName),
+    ("POST /fn/unread-places", "/fn/unread-places?marks=0-", Open, Nothing),
+    ("POST /fn/unread-river", "/fn/unread-river?marks=0-", Open, WikiText),
     ("GET /items/{id}", "/items/ITEM", Open, WikiText),
     ("GET /pictures/{id}", "/pictures/ITEM", Open, WikiText),
     ("GET /pages/{host}/{slug}", "/pages/WIKI/friends", Open, WikiText),
@@ -99,6 +109,7 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("GET /api/v1/rosters/{slug}", "/api/v1/rosters/all", Open, WikiName),
     ("FEED", "/WIKI/rss.xml", Open, WikiText),
     ("FEED", "/river.xml", Open, WikiText),
+    ("FEED", "/river.xml?digest=daily", Open, Nothing),
     ("FEED", "/river.json", Open, WikiText),
     ("FEED", "/river.js", Open, WikiText),
     ("FEED", "/river.csv", Open, WikiText),
@@ -156,11 +167,12 @@ fn the_table_has_every_route_and_every_kind_of_feed() {
         Address::River { format: Format::Jsonp(_), .. } => 5,
         Address::River { format: Format::Csv, .. } => 6,
         Address::River { format: Format::Opml, .. } => 7,
+        Address::Digest { .. } => 8,
     };
     let feeds = TABLE.iter().filter(|row| row.0 == "FEED");
     let kinds = feeds
         .map(|row| kind(Address::parse(&row.1.replace("WIKI", "a.example")).unwrap().unwrap()));
-    assert_eq!(kinds.collect::<BTreeSet<_>>(), (0..8).collect());
+    assert_eq!(kinds.collect::<BTreeSet<_>>(), (0..9).collect());
 }
 
 /// A wiki and an instance in one state, or with `None` candidates.

@@ -19,6 +19,7 @@ pub const PUBLIC_URL: &str = "https://feeds.example";
 pub const TOKEN: &str = "a token for tests";
 pub const MINUTE: Duration = Duration::from_secs(60);
 pub const HOUR: Duration = Duration::from_secs(3600);
+pub const DAY: Duration = Duration::from_hours(24);
 
 pub struct Service {
     pub sandbox: Sandbox,
@@ -188,6 +189,19 @@ impl Service {
         let feeds = document.descendants().filter(|node| node.has_attribute("xmlUrl"));
         feeds.map(|feed| feed.attribute("text").unwrap().to_owned()).collect()
     }
+}
+
+/// What a page says, without its markup and with single spaces.
+pub fn words(html: &str) -> String {
+    let texts = html.split('<').map(|piece| piece.split_once('>').unwrap_or_default().1);
+    Vec::from_iter(texts.flat_map(str::split_whitespace)).join(" ")
+}
+
+/// Whether `text` holds these, one after another.
+pub fn assert_in_order(text: &str, parts: &[&str]) {
+    parts.iter().fold(text, |rest, part| {
+        rest.split_once(part).unwrap_or_else(|| panic!("{part:?} is not in {rest}")).1
+    });
 }
 
 pub fn guids(feed: &str) -> Vec<String> {

@@ -61,6 +61,19 @@ async fn old_pages_show_what_is_known_and_are_read_again_with_no_item_event_or_p
 }
 
 #[tokio::test]
+async fn old_items_get_their_sizes() {
+    let service = serve(as_released(RELEASE).await.0).await;
+    let river = service.json("/api/v1/river").await;
+    let measured = Vec::from_iter(
+        river["items"].as_array().unwrap().iter().filter(|item| item["has_changes"] == true),
+    );
+    assert!(
+        !measured.is_empty() && measured.iter().all(|item| item["size"].is_string()),
+        "{river}"
+    );
+}
+
+#[tokio::test]
 async fn a_backup_of_that_release_is_read_again_too() {
     let install = Install::new().await;
     install.store().await.restore(&fixture(RELEASE, "sqlite.db"), false).await.unwrap();

@@ -1,6 +1,8 @@
 //! What a sitemap and a page's reading do to the river.
 
 pub mod alias;
+pub mod digest;
 pub mod events;
+pub mod noise;
 pub mod pages;
 pub mod sitemap;

@@ -2,6 +2,7 @@
 //!
 //! Every time in them comes from an item, so their bytes change only when their content does.
 
+pub mod digest;
 pub mod hub;
 pub mod opml;
 pub mod river;

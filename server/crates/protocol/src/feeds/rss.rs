@@ -4,8 +4,8 @@ use std::io;
 
 use url::Url;
 
-use super::{Entry, GENERATOR, Source, newest, xml::Xml};
-use crate::Timestamp;
+use super::{Entry, GENERATOR, Source, xml::Xml};
+use crate::{SafeHtml, Timestamp};
 
 /// How many items one wiki's feed holds.
 pub const SITE_FEED_LENGTH: u64 = 100;
@@ -24,14 +24,37 @@ pub struct Channel<'a> {
     pub hub: Option<&'a Url>,
 }
 
+/// What a feed says of an entry or a digest.
+pub struct Item<'a> {
+    pub title: &'a str,
+    pub body: &'a SafeHtml,
+    pub at: Timestamp,
+    pub link: &'a str,
+    pub guid: &'a str,
+    pub source: Option<&'a Source>,
+}
+
 pub fn write(channel: &Channel<'_>, entries: &[Entry]) -> io::Result<Vec<u8>> {
+    let is_river = matches!(channel.subject, Subject::River { .. });
+    let items = entries.iter().map(|Entry { source, guid, title, link, body, at }| Item {
+        title,
+        body,
+        at: *at,
+        link,
+        guid,
+        source: is_river.then_some(source),
+    });
+    write_items(channel, &Vec::from_iter(items))
+}
+
+pub fn write_items(channel: &Channel<'_>, entries: &[Item<'_>]) -> io::Result<Vec<u8>> {
     let (title, link, description) = match channel.subject {
         Subject::Site(site) => (site.host.to_string(), site.home(), site.description()),
         Subject::River { title, link } => {
             (title.into(), link.into(), format!("{title}: updates from federated wikis"))
         }
     };
-    let updated = newest(entries);
+    let updated = entries.iter().map(|entry| entry.at).max().unwrap_or_default();
     let root = [
         ("version", "2.0"),
         ("xmlns:source", "http://source.scripting.com/"),
@@ -82,18 +105,18 @@ fn cloud(xml: &mut Xml, hub: &Url) -> io::Result<()> {
     )
 }
 
-fn item(xml: &mut Xml, channel: &Channel<'_>, entry: &Entry) -> io::Result<()> {
+fn item(xml: &mut Xml, channel: &Channel<'_>, entry: &Item<'_>) -> io::Result<()> {
     xml.parent("item", &[], |xml| {
-        xml.text("title", &entry.title)?;
+        xml.text("title", entry.title)?;
         xml.text("description", entry.body.as_str())?;
         if entry.at != Timestamp::UNDATED {
             xml.text("pubDate", &entry.at.rfc822())?;
         }
-        xml.text("link", &entry.link)?;
-        xml.text_with("guid", &[("isPermaLink", "false")], &entry.guid)?;
-        if matches!(channel.subject, Subject::River { .. }) {
-            let feed = entry.source.feed_url(channel.public_url);
-            xml.text_with("source", &[("url", &feed)], entry.source.host.as_str())?;
+        xml.text("link", entry.link)?;
+        xml.text_with("guid", &[("isPermaLink", "false")], entry.guid)?;
+        if let Some(source) = entry.source {
+            let feed = source.feed_url(channel.public_url);
+            xml.text_with("source", &[("url", &feed)], source.host.as_str())?;
         }
         Ok(())
     })

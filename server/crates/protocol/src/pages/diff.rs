@@ -36,7 +36,7 @@ pub fn diffs(changes: &[Change]) -> Vec<Diff> {
 }
 
 /// Words, runs of spaces, and each other character by itself.
-fn tokens(mut text: &str) -> Vec<&str> {
+pub(super) fn tokens(mut text: &str) -> Vec<&str> {
     let is_in_a_word = |c: char| c.is_alphanumeric() && !is_spaceless(c) || is_combining_mark(c);
     let mut tokens = Vec::new();
     while let Some(first) = text.chars().next() {

@@ -8,7 +8,7 @@ use super::{
 use crate::{Host, Slug, Timestamp, text::fingerprint};
 
 /// Every wiki begins with these, so their item ids and early forks are no sign of kinship.
-const DEFAULT_PAGES: [&str; 4] =
+pub const DEFAULT_PAGES: [&str; 4] =
     ["welcome-visitors", "how-to-wiki", "federated-wiki", "smallest-federated-wiki"];
 /// The wikis on which they were written, and the time of their last action.
 const DEFAULT_SOURCES: [&str; 2] = ["fed.wiki.org", "new.fed.wiki.org"];

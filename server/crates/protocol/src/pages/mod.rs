@@ -13,3 +13,4 @@ pub mod opening;
 pub mod page;
 pub mod picture;
 pub mod sitemap;
+pub mod size;

@@ -3,6 +3,8 @@
 mod author;
 mod bursts;
 mod instances;
+mod landscape;
 pub(crate) mod lopsided;
 mod populate;
+pub(crate) mod showcase;
 mod subject;

@@ -4,6 +4,7 @@ pub(crate) mod behaviour;
 pub(crate) mod drill;
 pub(crate) mod instance;
 pub(crate) mod page;
+pub(crate) mod png;
 pub(crate) mod record;
 pub(crate) mod wiki;
 

@@ -16,6 +16,7 @@ pub struct Limits {
     lookups: DefaultKeyedRateLimiter<Visitor>,
     all_lookups: DefaultDirectRateLimiter,
     pings: DefaultKeyedRateLimiter<Visitor>,
+    new_digests: DefaultKeyedRateLimiter<Visitor>,
     streams: Seats,
     exports: Seats,
 }
@@ -33,6 +34,7 @@ impl Limits {
             lookups: RateLimiter::keyed(quota(20, 20)),
             all_lookups: RateLimiter::direct(quota(120, 120)),
             pings: RateLimiter::keyed(quota(60, 30)),
+            new_digests: RateLimiter::keyed(quota(1, 30)),
             streams: Seats::new("live streams", STREAMS_A_CLIENT, most_streams),
             exports: Seats::new("exports", EXPORTS_A_CLIENT, MOST_EXPORTS),
         }
@@ -57,6 +59,12 @@ impl Limits {
             .map_err(|_| Error::too_many("too many pings: the limit is one a second"))
     }
 
+    /// A river's first digest is stored at a visitor's word.
+    pub(crate) fn allow_new_digest(&self, Viewer { visitor, .. }: Viewer) -> Result<()> {
+        let why = "too many digests of rivers that had none: the limit is one a minute";
+        self.new_digests.check_key(&visitor).map_err(|_| Error::too_many(why))
+    }
+
     pub(crate) fn open_stream(&self, viewer: Viewer) -> Result<Seat> {
         self.streams.take(viewer.visitor)
     }
@@ -71,7 +79,7 @@ impl Limits {
     }
 
     pub fn forget_idle_clients(&self) {
-        for limiter in [&self.requests, &self.lookups, &self.pings] {
+        for limiter in [&self.requests, &self.lookups, &self.pings, &self.new_digests] {
             limiter.retain_recent();
         }
     }

@@ -1,7 +1,7 @@
 //! What a feed's path asks for.
 
 use percent_encoding::percent_decode_str;
-use protocol::{Host, Slug, feeds::river::Callback};
+use protocol::{Cadence, Host, Slug, feeds::river::Callback};
 
 use crate::{
     base::{Error, Result},
@@ -31,6 +31,11 @@ pub enum Address {
         query: Box<RiverQuery>,
         format: Format,
     },
+    /// A river's days or weeks, each summed up as one entry.
+    Digest {
+        query: Box<RiverQuery>,
+        cadence: Cadence,
+    },
     /// A local roster as a wiki page's JSON.
     RosterPage(Slug),
 }
@@ -56,7 +61,11 @@ impl Address {
                 .ok_or_else(|| Error::invalid(format!("{step:?} is not a page's slug")))
         };
         let filters = || RiverQuery::parse(raw_query);
+        let digest = if format == Format::Rss { parameter(raw_query, "digest")? } else { None };
         let query = match (path.split('/').skip(1).collect::<Vec<_>>().as_slice(), &format) {
+            ([site, "rss"], Format::Rss) if digest.is_some() => {
+                RiverQuery { sites: vec![host(site)?], ..RiverQuery::default() }
+            }
             ([site, "rss"], Format::Rss) => return Ok(Some(Self::Site(host(site)?))),
             (["activefeeds"], Format::Opml) => {
                 return Ok(Some(Self::AllWikis { active_only: true }));
@@ -75,10 +84,19 @@ impl Address {
         };
         let names_sites =
             query.roster.is_some() || query.peers.is_some() || !query.sites.is_empty();
-        Ok(Some(match format {
-            Format::Opml if !names_sites => Self::AllWikis { active_only: false },
-            format => Self::River { query: Box::new(RiverQuery { before: None, ..query }), format },
+        let query = Box::new(RiverQuery { before: None, ..query });
+        Ok(Some(match (format, digest) {
+            (_, Some(cadence)) => Self::Digest { query, cadence },
+            (Format::Opml, _) if !names_sites => Self::AllWikis { active_only: false },
+            (format, _) => Self::River { query, format },
         }))
+    }
+
+    pub(super) fn query(&self) -> Option<&RiverQuery> {
+        match self {
+            Self::River { query, .. } | Self::Digest { query, .. } => Some(query),
+            _ => None,
+        }
     }
 
     /// Whether it is one of the whole river's few feeds, which no client can multiply.
@@ -95,13 +113,13 @@ impl Address {
             Self::AllWikis { .. }
             | Self::RosterPage(_)
             | Self::River { format: Format::Opml, .. } => Depends::Lists,
-            Self::River { .. } => Depends::River,
+            Self::River { .. } | Self::Digest { .. } => Depends::River,
         }
     }
 
     pub fn content_type(&self) -> &'static str {
         let format = match self {
-            Self::Site(_) => &Format::Rss,
+            Self::Site(_) | Self::Digest { .. } => &Format::Rss,
             Self::AllWikis { .. } => &Format::Opml,
             Self::RosterPage(_) => &Format::Json,
             Self::River { format, .. } => format,
@@ -141,6 +159,13 @@ mod tests {
             ),
             (Just("roster"), "bees|ann\\.example/friends"),
             (Just("kind"), "created|edited|forked|"),
+            (
+                select(&["since", "arrived"][..]),
+                "2026-0[1-9]-1[0-9](T10:00:00(\\.5)?(Z|\\+02:00))?"
+            ),
+            (Just("not_site"), host().prop_map(String::from)),
+            (Just("hide"), "small|untouched|default"),
+            (Just("slug"), "tides|Cold Frame"),
             (Just("q"), "[a-c &=?#%+./é\"]{0,12}"),
         ];
         vec(pair, 0..4).prop_map(|pairs| {

@@ -1,6 +1,7 @@
 //! Feeds and reading lists, and telling the hub of their changes.
 
 mod address;
+mod digest;
 mod hub;
 mod write;
 
@@ -38,10 +39,8 @@ impl Feeds {
 
     /// Asking keeps a wiki's roster followed, even when the answer is ready.
     pub async fn note_asked(&self, viewer: Viewer, address: &Address) -> Result<()> {
-        match address {
-            Address::River { query, .. } if let Some(RosterName::Wiki(page)) = &query.roster => {
-                Box::pin(self.rosters.ask_for(viewer, page)).await
-            }
+        match address.query().and_then(|query| query.roster.as_ref()) {
+            Some(RosterName::Wiki(page)) => Box::pin(self.rosters.ask_for(viewer, page)).await,
             _ => Ok(()),
         }
     }
@@ -50,13 +49,18 @@ impl Feeds {
     pub async fn prepare(&self, viewer: Viewer, address: &Address) -> Result<()> {
         match address {
             Address::Site(host) => self.admission.admit_with_pages(viewer, host).await.map(drop),
-            Address::River { query, .. } => self.rivers.prepare(viewer, query).await,
+            Address::River { query, .. } | Address::Digest { query, .. } => {
+                self.rivers.prepare(viewer, query).await
+            }
             Address::AllWikis { .. } | Address::RosterPage(_) => Ok(()),
         }
     }
 
     /// By what is stored.
-    pub async fn write(&self, _: Viewer, address: &Address) -> Result<Vec<u8>> {
+    pub async fn write(&self, viewer: Viewer, address: &Address) -> Result<Vec<u8>> {
+        if let Address::Digest { query, cadence } = address {
+            self.publish_digests(viewer, query, *cadence).await?;
+        }
         self.bytes(address).await
     }
 }

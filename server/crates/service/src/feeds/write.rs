@@ -34,6 +34,7 @@ impl Feeds {
                 Ok(opml::write(&self.reading_list(query).await?, &self.base.settings.public_url)?)
             }
             Address::River { query, format } => self.river_feed(query, format).await,
+            Address::Digest { query, cadence } => self.digest_feed(query, *cadence).await,
             Address::RosterPage(slug) => self.roster_page(slug).await,
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use protocol::{
-    Host, PageName,
+    Host, PageName, Timestamp,
     changes::{Change, between},
     diff::Diff,
     history::Sitting,
@@ -18,6 +18,8 @@ const MOST_CHANGES: usize = 300;
 pub enum Comparison {
     /// In either order.
     Versions(usize, usize),
+    /// All that was done from the first moment to the last.
+    Span(Timestamp, Timestamp),
     /// What the page on this wiki has that ours has not.
     With(Host),
 }
@@ -26,6 +28,8 @@ pub struct Compared {
     pub name: PageName,
     pub title: String,
     pub history: Vec<Sitting>,
+    /// The two that were compared, the older first.
+    pub versions: Option<(usize, usize)>,
     pub changes: Vec<Change>,
     pub diffs: Arc<[Diff]>,
 }
@@ -39,26 +43,44 @@ impl Pages {
     ) -> Result<Compared> {
         let shown = self.shown(name).await?;
         let history = self.history(&shown);
-        let changes = match comparison {
-            Comparison::Versions(one, other) => {
-                between(
-                    &shown.version(&history, *one.min(other))?,
-                    &shown.version(&history, *one.max(other))?,
-                    MOST_CHANGES,
-                )
-                .list
-            }
-            Comparison::With(host) => {
+        let done_by = |time: Timestamp| {
+            history.iter().rposition(|sitting| sitting.at <= time).map_or(0, |index| index + 1)
+        };
+        let versions = match *comparison {
+            Comparison::Versions(one, other) => Some((one.min(other), one.max(other))),
+            Comparison::Span(first, last) => Some((done_by(Timestamp(first.0 - 1)), done_by(last))),
+            Comparison::With(_) => None,
+        };
+        let mut changes = match (comparison, versions) {
+            (Comparison::With(host), _) => {
                 let other =
                     self.shown(&PageName { host: host.clone(), slug: name.slug.clone() }).await?;
                 between(&story(&shown)?, &story(&other)?, MOST_CHANGES).list
             }
+            (Comparison::Span(..), _) if shown.kept.is_none() => Vec::new(),
+            (_, versions) => {
+                let (from, to) = versions.unwrap_or_default();
+                between(
+                    &shown.version(&history, from)?,
+                    &shown.version(&history, to)?,
+                    MOST_CHANGES,
+                )
+                .list
+            }
         };
+        // What the journal cannot tell, as after a save from the browser's storage, the latest item may.
+        if let Comparison::Span(first, last) = *comparison
+            && versions.is_some_and(|(from, to)| from == to || to - from == 1 && changes.is_empty())
+            && (first..=last).contains(&shown.page.updated_at)
+        {
+            changes = self.base.store.changes(shown.page.item_id.unwrap_or_default()).await?;
+        }
         let name = PageName { host: shown.site.host.clone(), slug: name.slug.clone() };
         Ok(Compared {
             name,
             title: shown.page.title,
             history,
+            versions,
             diffs: self.rivers.diffs(&changes).await?,
             changes,
         })

@@ -1,16 +1,19 @@
 //! The river: its filters, its items and its live streams. The store leaves out what is hidden.
 
+mod catch_up;
 mod pictures;
 mod query;
 mod scope;
 mod subscription;
+mod unread;
+mod wikis;
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
 use fetch::off_thread;
-use policy::{rules::visibility::shows_content, settings::HOUR, site::Site};
+use policy::settings::HOUR;
 use protocol::{
-    Host, SafeHtml, Timestamp,
+    Host, SafeHtml,
     changes::Change,
     diff::{Diff, diffs},
     text::fingerprint,
@@ -24,10 +27,13 @@ use crate::{
     sites::Admission,
 };
 
+pub use catch_up::{CatchUp, PageChanges, WikiChanges};
 pub use pictures::Pictures;
-pub use query::{RiverQuery, parameter, parameters};
+pub use query::{MOST_SITES, RiverQuery, parameter, parameters};
 pub use scope::Scope;
 pub use subscription::{News, Subscription};
+pub use unread::{Read, Tally};
+pub use wikis::{Portrait, WikiList};
 
 /// One page of a river.
 pub struct Items {
@@ -46,13 +52,6 @@ pub struct Opened {
     /// One for each of the changes.
     pub diffs: Arc<[Diff]>,
     pub family: Family,
-}
-
-/// What stands above one wiki's river.
-pub struct Portrait {
-    pub site: Site,
-    pub item_times: Vec<Timestamp>,
-    pub peers: Vec<Host>,
 }
 
 pub struct Rivers {
@@ -119,20 +118,5 @@ impl Rivers {
         let (key, changes) =
             (fingerprint([serde_json::to_string(changes)?.as_str()]), changes.to_vec());
         Ok(self.diffs.get_with(key, off_thread(usize::MAX, move || diffs(&changes).into())).await)
-    }
-
-    /// By what is stored. [`Rivers::prepare_wiki`] fetches the rest.
-    pub async fn portrait(&self, _: Viewer, host: &Host) -> Result<Portrait> {
-        let (store, site) = (&self.base.store, self.admission.known_wiki(host).await?);
-        let mut peers = self.peers(&site.host).await?;
-        let wikis = store.wikis_named(&peers).await?.into_iter();
-        let shown: HashSet<Host> =
-            wikis.filter(|wiki| shows_content(wiki.state)).map(|wiki| wiki.host).collect();
-        peers.retain(|peer| *peer != site.host && shown.contains(peer));
-        Ok(Portrait {
-            item_times: store.item_times(site.id, Timestamp::UNDATED).await?,
-            peers,
-            site,
-        })
     }
 }

@@ -2,14 +2,14 @@
 
 use std::{fmt::Display, str::FromStr};
 
-use protocol::{Host, ItemKind, feeds::Source, text};
+use protocol::{Cadence, Host, ItemKind, Noise, Slug, Span, feeds::Source, text};
 
 use crate::{
     base::{Error, Result},
     rosters::RosterName,
 };
 
-const MOST_SITES: usize = 500;
+pub const MOST_SITES: usize = 500;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RiverQuery {
@@ -21,6 +21,10 @@ pub struct RiverQuery {
     pub mentions: Option<Host>,
     pub concerning: Option<Host>,
     pub q: Option<String>,
+    pub slug: Option<Slug>,
+    pub span: Span,
+    pub not_sites: Vec<Host>,
+    pub hidden: Vec<Noise>,
     pub before: Option<i64>,
 }
 
@@ -39,20 +43,38 @@ pub fn parameter<T: FromStr<Err: Display>>(query: &str, name: &str) -> Result<Op
     Ok(parameters(query, name)?.pop())
 }
 
-impl RiverQuery {
-    /// `sites` is how many wikis a query names.
-    pub fn check_length(sites: usize) -> Result<()> {
-        let why = || format!("site: at most {MOST_SITES} can be named; a roster takes more");
-        if sites > MOST_SITES { Err(Error::invalid(why())) } else { Ok(()) }
-    }
+/// In order, and each once, so that a query has one spelling.
+fn set<T: FromStr<Err: Display> + Ord>(query: &str, name: &str) -> Result<Vec<T>> {
+    let mut values: Vec<T> = parameters(query, name)?;
+    values.sort();
+    values.dedup();
+    let why = || format!("{name}: at most {MOST_SITES} can be named; a roster takes more");
+    if values.len() > MOST_SITES { Err(Error::invalid(why())) } else { Ok(values) }
+}
 
+impl RiverQuery {
     pub fn parse(query: &str) -> Result<Self> {
-        let mut sites: Vec<Host> = parameters(query, "site")?;
-        sites.sort();
-        sites.dedup();
-        Self::check_length(sites.len())?;
+        let slug = |typed: String| {
+            Slug::parse(&typed).or_else(|| Slug::from_title(&typed)).ok_or_else(|| {
+                Error::invalid(format!("slug: {:?} names no page", text::shorten(&typed, 40)))
+            })
+        };
+        let span = Span {
+            since: parameter(query, "since")?,
+            until: parameter(query, "until")?,
+            arrived: parameter(query, "arrived")?,
+        };
+        if span.since.zip(span.until).is_some_and(|(since, until)| since.0 > until.0) {
+            return Err(Error::invalid(
+                "the span ends before it begins: since must not be after until",
+            ));
+        }
         Ok(Self {
-            sites,
+            sites: set(query, "site")?,
+            not_sites: set(query, "not_site")?,
+            hidden: set(query, "hide")?,
+            slug: parameter(query, "slug")?.map(slug).transpose()?,
+            span,
             roster: parameter(query, "roster")?,
             peers: parameter(query, "peers")?,
             kind: parameter(query, "kind")?,
@@ -77,15 +99,27 @@ impl RiverQuery {
             ("mentions", self.mentions.as_ref().map(ToString::to_string)),
             ("concerning", self.concerning.as_ref().map(ToString::to_string)),
             ("q", self.q.clone()),
+            ("slug", self.slug.as_ref().map(ToString::to_string)),
+            ("since", self.span.since.map(|edge| edge.to_string())),
+            ("until", self.span.until.map(|edge| edge.to_string())),
+            ("arrived", self.span.arrived.map(|edge| edge.to_string())),
         ];
         query
             .extend_pairs(others.into_iter().filter_map(|(name, value)| Some((name, value?))))
+            .extend_pairs(self.not_sites.iter().map(|site| ("not_site", site.as_str())))
+            .extend_pairs(self.hidden.iter().map(|noise| ("hide", noise.as_str())))
             .finish()
     }
 
     /// With only the filters that a ranked search takes.
     pub fn for_search(&self) -> Self {
-        Self { kind: None, forked_from: None, mentions: None, concerning: None, ..self.clone() }
+        let Self { sites, roster, peers, q, before, .. } = self.clone();
+        Self { sites, roster, peers, q, before, ..Self::default() }
+    }
+
+    /// Without its span, and without what a reader has chosen not to see.
+    pub fn bare(&self) -> Self {
+        Self { span: Span::default(), not_sites: Vec::new(), hidden: Vec::new(), ..self.clone() }
     }
 
     /// The wiki, if one wiki is all that it names.
@@ -95,6 +129,11 @@ impl RiverQuery {
 
     pub(super) fn feed_path(&self) -> String {
         self.only_site().map_or_else(|| self.river_feed_path(), Source::feed_path)
+    }
+
+    pub fn digest_path(&self, cadence: Cadence) -> String {
+        let path = self.river_feed_path();
+        format!("{path}{}digest={cadence}", if path.contains('?') { '&' } else { '?' })
     }
 
     /// The one spelling of this river's RSS address, under which the hub knows it.

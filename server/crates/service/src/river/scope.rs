@@ -76,12 +76,18 @@ impl Rivers {
         titles.extend(query.concerning.iter().map(|host| format!("What concerns {host}")));
         titles.extend(query.q.iter().map(|typed| format!("Search for “{typed}”")));
         titles.extend(query.kind.map(|kind| format!("Pages {kind}")));
+        titles.extend(query.slug.iter().map(|slug| format!("The page {slug}")));
+        titles.extend(
+            query.span.since.or(query.span.arrived).map(|edge| format!("Since {}", edge.words())),
+        );
+        titles.extend(query.span.until.map(|edge| format!("Until {}", edge.words())));
         let named = lists
             .iter()
             .flatten()
             .chain(&query.forked_from)
             .chain(&query.mentions)
-            .chain(&query.concerning);
+            .chain(&query.concerning)
+            .chain(&query.not_sites);
         let mut filter = Filter {
             aliases: self.base.store.aliases(&named.cloned().collect::<Vec<_>>()).await?,
             kind: query.kind,
@@ -89,6 +95,10 @@ impl Rivers {
             mentions: query.mentions.clone(),
             concerning: query.concerning.clone(),
             query: query.q.as_deref().map(Query::parse),
+            span: query.span,
+            slug: query.slug.clone(),
+            not_sites: query.not_sites.clone(),
+            hidden: query.hidden.clone(),
             ..Filter::default()
         };
         filter.sites = lists.into_iter().reduce(|mut kept, other| {

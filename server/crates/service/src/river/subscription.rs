@@ -152,8 +152,9 @@ impl Subscription {
         let concerns = base.store.concerns(&self.filter, ids.collect()).await?;
         for event in &events {
             let concern = concerns.get(&event.item.id).copied();
-            let passes =
-                self.lets_through(event) && (self.filter.concerning.is_none() || concern.is_some());
+            let passes = self.is_on_its_sites(event)
+                && self.filter.lets_through(&event.item)
+                && (self.filter.concerning.is_none() || concern.is_some());
             let item = passes.then(|| News::Item(event.clone(), concern));
             match &self.filter.query {
                 Some(query) if event.item.hidden == 0 && self.is_on_its_sites(event) => {
@@ -203,23 +204,5 @@ impl Subscription {
 
     fn is_on_its_sites(&self, event: &Event) -> bool {
         self.filter.sites.as_ref().is_none_or(|sites| sites.binary_search(&event.item.host).is_ok())
-    }
-
-    /// By the filters that an item can be held against by itself.
-    fn lets_through(&self, event: &Event) -> bool {
-        let (item, filter) = (&event.item, &self.filter);
-        self.is_on_its_sites(event)
-            && filter.kind.is_none_or(|kind| kind == item.kind)
-            && filter.forked_from.as_ref().is_none_or(|host| {
-                item.forked_from
-                    .as_ref()
-                    .is_some_and(|source| filter.names_of(host).contains(source))
-            })
-            && filter.mentions.as_ref().is_none_or(|host| {
-                let names = filter.names_of(host);
-                item.mentioned
-                    .split(' ')
-                    .any(|mentioned| names.iter().any(|name| name.as_str() == mentioned))
-            })
     }
 }

@@ -6,12 +6,14 @@ use policy::{
     rules::visibility::{Place, shows_content},
     site::Site,
 };
-use protocol::{Host, SiteKind, SiteState};
+use protocol::{Host, SiteKind, SiteState, text::shorten};
 use store::{Figures, ListedWiki, SiteFilter, SiteOrder, StateChange};
 
 use crate::base::{Base, Error, Result, Viewer};
 
-const MOST_OFFERED: u64 = 5;
+const MOST_OFFERED: u64 = 12;
+/// From 0 to 1: how like a name must be to be offered for a mistyped one.
+const LIKENESS: f64 = 0.7;
 
 /// Which sites are asked for, and in what order.
 #[derive(Clone, Debug)]
@@ -149,26 +151,49 @@ impl Sites {
         Ok(self.base.store.flag(host).await?)
     }
 
+    /// The wikis whose names hold what was typed.
+    async fn named_like(&self, viewer: Viewer, typed: &str) -> Result<Vec<Host>> {
+        let mut found = self.first(viewer, &Selection::wikis_like(typed), MOST_OFFERED).await?;
+        let hosts: Vec<Host> = found.iter().map(|site| site.host.clone()).collect();
+        found.retain(|site| site.home().is_none_or(|home| !hosts.contains(home)));
+        Ok(found.into_iter().map(|site| site.identity.host).collect())
+    }
+
+    /// The wikis that may have been meant: those whose names hold what was typed, or else nearly do.
+    pub async fn choices(&self, viewer: Viewer, typed: &str) -> Result<Vec<Host>> {
+        let typed = Host::parse(typed)
+            .map_or_else(|_| shorten(typed.trim(), 80).to_lowercase(), |host| host.to_string());
+        let holding = self.named_like(viewer, &typed).await?;
+        if !holding.is_empty() {
+            return Ok(holding);
+        }
+        let likeness = |host: &Host| {
+            let parts = [host.as_str(), host.name()].into_iter().chain(host.name().split('.'));
+            let near = parts.filter(|part| part.len().abs_diff(typed.len()) <= 3);
+            near.map(|part| strsim::normalized_damerau_levenshtein(part, &typed))
+                .fold(0.0, f64::max)
+        };
+        let wikis = self.base.store.listed_wikis().await?.into_iter();
+        let mut near = Vec::from_iter(
+            wikis
+                .map(|wiki| (likeness(&wiki.host), wiki.host))
+                .filter(|(like, _)| *like >= LIKENESS),
+        );
+        near.sort_by(|one, other| other.0.total_cmp(&one.0));
+        Ok(near.into_iter().take(MOST_OFFERED as usize / 2).map(|(_, host)| host).collect())
+    }
+
     /// A full name, or the one known wiki whose name holds what was typed.
     pub async fn complete(&self, viewer: Viewer, typed: &str) -> Result<Host> {
         if let Ok(host) = Host::parse(typed) {
             return Ok(host);
         }
-        let like = Selection::wikis_like(typed);
-        let mut found =
-            self.base.cost.run(viewer, self.first(viewer, &like, MOST_OFFERED)).await??;
-        let hosts: Vec<Host> = found.iter().map(|site| site.host.clone()).collect();
-        found.retain(|site| site.home().is_none_or(|home| !hosts.contains(home)));
-        let names: Vec<&str> = found.iter().map(|site| site.host.as_str()).collect();
-        match found.as_slice() {
-            [only] => Ok(only.host.clone()),
-            [] => Err(Error::invalid(format!(
-                "no wiki known here has {typed:?} in its name: give a full name, as in wiki.example.org"
-            ))),
-            _ => Err(Error::invalid(format!(
-                "several wikis have {typed:?} in their names, such as {}: give one in full",
-                names.join(", ")
-            ))),
+        let mut found = self.base.cost.run(viewer, self.named_like(viewer, typed)).await??;
+        let typed = shorten(typed, 80);
+        match found.len() {
+            1 => Ok(found.remove(0)),
+            0 => Err(Error::invalid(format!("no wiki known here has “{typed}” in its name"))),
+            _ => Err(Error::invalid(format!("several wikis have “{typed}” in their names"))),
         }
     }
 }

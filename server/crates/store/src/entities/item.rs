@@ -42,6 +42,9 @@ entity!(
         pub same_as: Option<i64>,
         /// For a fork with no edits of its own: the edition that it copied, or 0 if that is not known.
         pub untouched: Option<i64>,
+        /// The size of `changes`.
+        pub words_added: Option<i32>,
+        pub words_removed: Option<i32>,
     }
 );
 

@@ -1,4 +1,4 @@
-//! Lists of sites.
+//! Lists of sites, and of what changed on them.
 
 pub mod roster {
     use protocol::Timestamp;
@@ -54,4 +54,21 @@ pub mod block {
         pub pattern: String,
         pub from_settings: bool,
     });
+}
+
+pub mod digest {
+    use protocol::Timestamp;
+
+    entity!(
+        /// A published entry of a digest feed.
+        "digests" {
+            /// A hash of the feed's address.
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub feed: String,
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub began_at: Timestamp,
+            /// JSON: a [`protocol::feeds::digest::Digest`].
+            pub body: String,
+        }
+    );
 }

@@ -124,7 +124,7 @@ impl Store {
             farm,
             block
         );
-        copy!(story, mark, link, concern);
+        copy!(story, mark, link, concern, digest);
         copy!(ping, alert, incident, casualty, sample, population, job, preference);
         target.rebuild_search().await?;
         Ok(copied)

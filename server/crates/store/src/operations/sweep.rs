@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use const_format::formatcp;
 use policy::{
-    river::pages::MOST_EARLIER_ITEMS,
+    river::{digest, pages::MOST_EARLIER_ITEMS},
     settings::{DAY, HOUR},
 };
 use protocol::Timestamp;
@@ -46,7 +46,8 @@ impl Store {
             sql!("DELETE FROM robots WHERE read_at < ?", now - 2 * forget_after),
             sql!("DELETE FROM pings WHERE watched_at < ?", now - forget_after),
             sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at < ?"), now - 400 * DAY),
-            sql!("DELETE FROM holds WHERE expires_at < ?", now),
+            sql!("DELETE FROM digests WHERE began_at < ?", now - digest::KEPT_FOR),
+sql!("DELETE FROM holds WHERE expires_at < ?", now),
             sql!("DELETE FROM errands WHERE expires_at < ?", now),
             sql!("DELETE FROM tokens WHERE expires_at < ?", now),
         ];

@@ -1,10 +1,8 @@
 //! Opening a database, with the part of an upgrade that SQL cannot do.
 
-use protocol::{Host, lineage::marks_of_forks};
+use protocol::{Host, changes::Change, lineage::marks_of_forks, size::Size};
 
-use crate::db::{Error, Location, Result, Store, sql::sql};
-
-const INDEXED: &str = "SELECT value FROM counters WHERE name = 'indexed'";
+use crate::db::{Error, Location, Result, Store, Tx, sql::sql};
 
 impl Store {
     /// Brings it up to date first.
@@ -12,42 +10,76 @@ impl Store {
         let store = Self::connect(location).await?;
         let refuse =
             |error: Error| Error::Open { location: location.to_string(), why: error.to_string() };
-        store.index_older_pages().await.map_err(refuse)?;
+        for step in [Step::Index, Step::Measure] {
+            store.upgrade(step).await.map_err(refuse)?;
+        }
         Ok(store)
     }
 
-    /// Files the pages of an older release for search and, by their known forks, into families.
     /// A batch is a transaction, so a kill loses little and several processes can share the work.
-    async fn index_older_pages(&self) -> Result<()> {
-        if sql!(INDEXED).column::<i64>(&self.writer).await?.is_empty() {
+    async fn upgrade(&self, step: Step) -> Result<()> {
+        let (counter, work) = match step {
+            Step::Index => ("indexed", "upgrading the search index"),
+            Step::Measure => ("measured", "measuring the stored changes"),
+        };
+        let progress = sql!("SELECT value FROM counters WHERE name = ?", counter);
+        if progress.clone().column::<i64>(&self.writer).await?.is_empty() {
             return Ok(());
         }
-        tracing::info!(
-            "upgrading the search index: this takes about a minute for 60,000 pages, and resumes if it is stopped"
-        );
+        tracing::info!("{work}: this can take a minute, and resumes if it is stopped");
         loop {
             let tx = self.write().await?;
-            let Some(after) = sql!(INDEXED).column(&tx.db).await?.pop() else { return Ok(()) };
-            let pages = tx.index_pages_after(after).await?;
-            for page in &pages {
-                for host in sql!("SELECT host FROM sites WHERE id = ?", page.site_id)
-                    .column::<Host>(&tx.db)
-                    .await?
-                {
-                    let family = tx
-                        .join_family(page.id, &marks_of_forks(&page.slug, &host, &page.origin))
-                        .await?;
-                    sql!("UPDATE pages SET family = ? WHERE id = ?", family, page.id)
-                        .run(&tx.db)
-                        .await?;
-                }
-            }
-            let progress = match pages.last() {
-                Some(last) => sql!("UPDATE counters SET value = ? WHERE name = 'indexed'", last.id),
-                None => sql!("DELETE FROM counters WHERE name = 'indexed'"),
+            let Some(after) = progress.clone().column(&tx.db).await?.pop() else { return Ok(()) };
+            let last = match step {
+                Step::Index => tx.file_pages_after(after).await?,
+                Step::Measure => tx.measure_items_after(after).await?,
             };
-            progress.run(&tx.db).await?;
+            let note = match last {
+                Some(last) => sql!("UPDATE counters SET value = ? WHERE name = ?", last, counter),
+                None => sql!("DELETE FROM counters WHERE name = ?", counter),
+            };
+            note.run(&tx.db).await?;
             tx.commit().await?;
         }
+    }
+}
+
+/// A migration asks for one by leaving its counter, which holds the last id done.
+#[derive(Clone, Copy)]
+enum Step {
+    Index,
+    Measure,
+}
+
+impl Tx {
+    /// For search and, by their known forks, into families.
+    async fn file_pages_after(&self, id: i64) -> Result<Option<i64>> {
+        let pages = self.index_pages_after(id).await?;
+        for page in &pages {
+            let site = sql!("SELECT host FROM sites WHERE id = ?", page.site_id);
+            for host in site.column::<Host>(&self.db).await? {
+                let marks = marks_of_forks(&page.slug, &host, &page.origin);
+                let family = self.join_family(page.id, &marks).await?;
+                sql!("UPDATE pages SET family = ? WHERE id = ?", family, page.id)
+                    .run(&self.db)
+                    .await?;
+            }
+        }
+        Ok(pages.last().map(|page| page.id))
+    }
+
+    async fn measure_items_after(&self, id: i64) -> Result<Option<i64>> {
+        let next = sql!(
+            "SELECT id, changes FROM items WHERE id > ? AND changes IS NOT NULL ORDER BY id LIMIT 500",
+            id
+        );
+        let items: Vec<(i64, String)> = next.tuples(&self.db).await?;
+        for (id, json) in &items {
+            if let Some(size) = Size::of(&serde_json::from_str::<Vec<Change>>(json)?) {
+                let update = "UPDATE items SET words_added = ?, words_removed = ? WHERE id = ?";
+                sql!(update, size.added, size.removed, *id).run(&self.db).await?;
+            }
+        }
+        Ok(items.last().map(|(id, _)| *id))
     }
 }

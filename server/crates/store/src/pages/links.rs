@@ -25,7 +25,7 @@ const MOST_BACKLINKS: i64 = 300;
 /// A linking page's host, slug and title; the link's turn; the page's sources; and how many such links there are.
 type Row = (Host, Slug, String, i32, String, i64);
 
-fn target(host: &Host, slug: &Slug) -> i64 {
+pub(super) fn target(host: &Host, slug: &Slug) -> i64 {
     fingerprint([host.as_str(), slug.as_str()])
 }
 

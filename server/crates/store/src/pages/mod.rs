@@ -5,4 +5,5 @@ pub(crate) mod families;
 pub(crate) mod links;
 pub(crate) mod readings;
 pub(crate) mod sitemaps;
+pub(crate) mod standing;
 pub(crate) mod unlisted;

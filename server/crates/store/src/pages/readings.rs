@@ -9,7 +9,9 @@ use policy::{
     },
     site::Site,
 };
-use protocol::{FoundBy, Host, SafeHtml, Slug, Timestamp, changes::Change, lineage, search};
+use protocol::{
+    FoundBy, Host, SafeHtml, Slug, Timestamp, changes::Change, lineage, search, size::Size,
+};
 
 use super::content::{Content, spaced};
 use crate::{
@@ -135,6 +137,8 @@ impl Tx {
         (item.opening, item.excerpt, item.picture) =
             (summary.opening.clone(), summary.excerpt.clone(), summary.picture.clone());
         item.untouched = summary.untouched;
+        (item.words_added, item.words_removed) =
+            Size::of(&summary.changes).map(|size| (size.added, size.removed)).unzip();
         item.changes = if summary.changes.is_empty() {
             None
         } else {

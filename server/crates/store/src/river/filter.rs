@@ -1,8 +1,13 @@
 //! Which items a river holds.
 
-use protocol::{Host, ItemKind, search::Query};
+use policy::river::noise::{SMALL_BELOW, is_small};
+use protocol::{Host, ItemKind, Noise, Slug, Span, lineage::DEFAULT_PAGES, search::Query};
 
-use crate::sites::aliases::Alias;
+use super::{items::place_before, row::RiverItem};
+use crate::{
+    db::sql::{Sql, sql},
+    sites::aliases::Alias,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -16,6 +21,14 @@ pub struct Filter {
     pub concerning: Option<Host>,
     /// Each page that matches gives its latest item, or with one of the filters above those that pass it.
     pub query: Option<Query>,
+    pub span: Span,
+    pub slug: Option<Slug>,
+    pub not_sites: Vec<Host>,
+    pub hidden: Vec<Noise>,
+    /// Items whose place is higher than this.
+    pub above: Option<i64>,
+    /// Items in just these places.
+    pub places: Option<Vec<i64>>,
     pub feeds_only: bool,
     /// Of the wikis that are named above.
     pub aliases: Vec<Alias>,
@@ -39,6 +52,83 @@ impl Filter {
         let named = self.sites.as_ref()?;
         let homes = self.aliases.iter().filter(|alias| named.contains(&alias.name));
         Some(named.iter().chain(homes.map(|alias| &alias.home)).cloned().collect())
+    }
+
+    /// The place that all its items are above.
+    pub(super) fn floor(&self) -> Option<i64> {
+        self.span.start().map(place_before).max(self.above)
+    }
+
+    fn muted(&self) -> impl Iterator<Item = &Host> {
+        self.not_sites.iter().flat_map(|host| [host, self.home_of(host)])
+    }
+
+    /// [`Filter::lets_through`] as SQL, with the sites, but without the floor.
+    pub(super) fn conditions(&self) -> Sql {
+        let among =
+            |start: &str, hosts: Vec<Host>| sql!(start).then(Sql::list(hosts)).then(sql!(")"));
+        let muted = Some(Vec::from_iter(self.muted().cloned())).filter(|muted| !muted.is_empty());
+        let unless = |noise: &Noise| match noise {
+            Noise::Small => sql!(
+                format!(
+                    "AND NOT (kind = ? AND coalesce(words_added + words_removed, {SMALL_BELOW}) < {SMALL_BELOW})"
+                ),
+                ItemKind::Edited
+            ),
+            Noise::Untouched => sql!("AND untouched IS NULL"),
+            Noise::Default => sql!("AND slug NOT IN").then(Sql::list(DEFAULT_PAGES)),
+        };
+        let conditions = [
+            self.sites_shown()
+                .map(|hosts| among("AND site_id IN (SELECT id FROM sites WHERE host IN", hosts)),
+            muted.map(|hosts| {
+                among("AND site_id NOT IN (SELECT id FROM sites WHERE host IN", hosts)
+            }),
+            self.kind.map(|kind| sql!("AND kind = ?", kind)),
+            self.slug.clone().map(|slug| sql!("AND slug = ?", slug)),
+            self.span.own_times().map(|(first, last)| sql!("AND at BETWEEN ? AND ?", first, last)),
+            self.places.clone().map(|places| sql!("AND place IN").then(Sql::list(places))),
+            self.forked_from
+                .as_ref()
+                .map(|host| sql!("AND forked_from IN").then(Sql::list(self.names_of(host)))),
+            self.mentions.as_ref().map(|host| {
+                among(
+                    "AND items.id IN (SELECT item_id FROM mentions WHERE host IN",
+                    self.names_of(host),
+                )
+            }),
+            self.feeds_only.then(|| sql!("AND in_feeds")),
+        ];
+        conditions
+            .into_iter()
+            .flatten()
+            .chain(self.hidden.iter().map(unless))
+            .fold(Sql::default(), Sql::then)
+    }
+
+    /// By what a live item can be held against by itself, other than the sites that are named.
+    pub fn lets_through(&self, item: &RiverItem) -> bool {
+        let is = |noise: &Noise| match noise {
+            Noise::Small => item.kind == ItemKind::Edited && is_small(item.size()),
+            Noise::Untouched => item.untouched.is_some(),
+            Noise::Default => DEFAULT_PAGES.contains(&item.slug.as_str()),
+        };
+        let is_source = |host| {
+            item.forked_from.as_ref().is_some_and(|source| self.names_of(host).contains(source))
+        };
+        let is_mentioned = |host| {
+            self.names_of(host)
+                .iter()
+                .any(|name| item.mentioned.split(' ').any(|word| word == name.as_str()))
+        };
+        self.muted().all(|host| *host != item.host)
+            && self.kind.is_none_or(|kind| kind == item.kind)
+            && self.slug.as_ref().is_none_or(|slug| *slug == item.slug)
+            && self.span.own_times().is_none_or(|(first, last)| (first..=last).contains(&item.at))
+            && self.floor().is_none_or(|floor| item.place > floor)
+            && self.forked_from.as_ref().is_none_or(is_source)
+            && self.mentions.as_ref().is_none_or(is_mentioned)
+            && !self.hidden.iter().any(is)
     }
 
     /// Every name of a wiki, since journals and references use them all.

@@ -19,6 +19,11 @@ use crate::{
 /// The low bits of a place tell apart the items of one millisecond.
 pub(crate) const TIE_BITS: u32 = 20;
 
+/// Whatever enters the river from this moment on has a higher place.
+pub fn place_before(time: Timestamp) -> i64 {
+    time.0.saturating_mul(1 << TIE_BITS).saturating_sub(1)
+}
+
 pub(crate) fn guid(site: &Site, page: &Page) -> String {
     format!(
         "{}/{}.html#{}",
@@ -55,6 +60,8 @@ pub(crate) fn draft(id: i64, site: &Site, page: &Page, now: Timestamp) -> Item {
         changes: None,
         same_as: None,
         untouched: None,
+        words_added: None,
+        words_removed: None,
     }
 }
 

@@ -6,7 +6,7 @@ use protocol::Host;
 use sea_orm::sqlx::postgres::PgListener;
 use tokio::sync::watch;
 
-use super::query::RiverItem;
+use super::row::RiverItem;
 use crate::db::{Result, Store, Tx, sql::sql, tx::CHANNEL};
 
 /// Each grows with every change to what it names.

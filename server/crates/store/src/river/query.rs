@@ -2,19 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use const_format::formatcp;
 use policy::pages::ranking::MOST_MATCHES;
-use protocol::{
-    Concern, Host, ItemKind, PageName, SafeHtml, Scheme, Slug, Timestamp, changes::Change,
-};
-use sea_orm::FromQueryResult;
+use protocol::{Host, Timestamp, changes::Change};
 
-use super::{concerns::concerning, filter::Filter, items::TIE_BITS};
+use super::{concerns::concerning, filter::Filter, items::TIE_BITS, row::RiverItem};
 use crate::{
     db::{
         Result, Store,
         sql::{BATCH, Sql, sql},
-        words::{WIKI, WITHHELD},
     },
     search::finding::matching,
 };
@@ -22,64 +17,6 @@ use crate::{
 const MANY_SITES: usize = 100;
 const LATEST_OF_ITS_KIND: &str = "NOT EXISTS (SELECT 1 FROM items AS later WHERE later.page_id = items.page_id
                                   AND later.kind || '' = items.kind AND later.hidden + 0 = 0 AND later.place + 0 > items.place) AND";
-
-#[derive(Clone, Debug, FromQueryResult)]
-pub struct RiverItem {
-    pub id: i64,
-    pub guid: String,
-    pub host: Host,
-    pub scheme: Scheme,
-    pub slug: Slug,
-    pub title: String,
-    pub kind: ItemKind,
-    pub forked_from: Option<Host>,
-    pub at: Timestamp,
-    pub place: i64,
-    pub seq: Option<i64>,
-    pub hidden: i32,
-    pub mentioned: String,
-    pub opening: SafeHtml,
-    pub excerpt: Option<SafeHtml>,
-    pub picture: Option<String>,
-    pub has_changes: bool,
-    pub untouched: Option<i64>,
-    /// How many wikis have a copy of its page, its own included, counted up to a hundred.
-    pub copies: i64,
-    pub found_at: Timestamp,
-    /// As the page is now. Only where it was needed.
-    pub page_text: Option<String>,
-    /// Only in a river that concerns a wiki.
-    #[sea_orm(skip)]
-    pub concern: Option<Concern>,
-}
-
-impl RiverItem {
-    pub fn page_name(&self) -> PageName {
-        PageName { host: self.host.clone(), slug: self.slug.clone() }
-    }
-
-    pub fn link(&self) -> String {
-        self.page_name().link(self.scheme)
-    }
-
-    /// When it entered the river, which for a late find is after its own time.
-    pub fn placed_at(&self) -> Timestamp {
-        Timestamp(self.place >> TIE_BITS)
-    }
-
-    pub(crate) fn select(with_copies: bool, with_text: bool) -> Sql {
-        let copies = formatcp!("(SELECT count(*) FROM (SELECT 1 FROM pages WHERE family = (SELECT family FROM pages WHERE pages.id = items.page_id) AND gone = FALSE
-                      AND site_id NOT IN (SELECT id FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND state IN {WITHHELD}) LIMIT 100) copies)");
-        let text = "(SELECT text FROM pages WHERE pages.id = items.page_id)";
-        sql!(format!(
-            "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, place, seq, hidden, mentioned,
-                    found_at, untouched, opening, excerpt, picture, changes IS NOT NULL AS has_changes, {} AS copies, {} AS page_text
-             FROM items CROSS JOIN sites WHERE sites.id = items.site_id",
-            if with_copies { copies } else { "CAST(0 AS BIGINT)" },
-            if with_text { text } else { "CAST(NULL AS TEXT)" },
-        ))
-    }
-}
 
 impl Store {
     /// The newest items below the place `before`.
@@ -125,9 +62,6 @@ impl Store {
         before: Option<i64>,
         limit: u64,
     ) -> Result<Vec<RiverItem>> {
-        if filter.query.as_ref().is_some_and(|query| query.clauses().is_empty()) {
-            return Ok(Vec::new());
-        }
         if let Some(window) = self.window(filter) {
             let query = self.river_query(filter, before, limit, Some(window));
             let recent: Vec<RiverItem> = query.rows(&self.reader).await?;
@@ -147,6 +81,8 @@ impl Store {
             mentions: None,
             concerning: None,
             forked_from: None,
+            slug: None,
+            places: None,
             ..
         } = filter
         else {
@@ -178,6 +114,20 @@ impl Store {
         limit: u64,
         window: Option<usize>,
     ) -> Sql {
+        let picked = sql!("SELECT items.id").then(self.picked(filter, before, limit, window));
+        let select =
+            RiverItem::select(!filter.feeds_only, filter.query.is_some() && !filter.feeds_only);
+        select.then(sql!("AND items.id IN (")).then(picked).then(sql!(") ORDER BY place DESC"))
+    }
+
+    /// The newest items that pass, as a query from its `FROM` on.
+    pub(super) fn picked(
+        &self,
+        filter: &Filter,
+        before: Option<i64>,
+        limit: u64,
+        window: Option<usize>,
+    ) -> Sql {
         let pinned = |index: &str| {
             if self.is_sqlite() {
                 format!("FROM items INDEXED BY {index} WHERE")
@@ -187,6 +137,9 @@ impl Store {
         };
         let (source, order) = match filter {
             _ if window.is_some() => (sql!(pinned("items_river")), "place"),
+            Filter { query: Some(query), .. } if query.clauses().is_empty() => {
+                return sql!("FROM items LIMIT 0");
+            }
             Filter { query: Some(query), .. } => {
                 let matching = matching(query.clauses(), self.is_sqlite());
                 match filter.picks_among_items() {
@@ -213,46 +166,26 @@ impl Store {
             {
                 (sql!("FROM items NOT INDEXED WHERE"), "place")
             }
+            Filter { slug: Some(_), .. } => (sql!(pinned("items_of_slug")), "place"),
             Filter { forked_from: Some(_), .. } => (sql!(pinned("items_forks")), "place"),
             Filter { sites: Some(_), .. } => (sql!(pinned("items_of_site")), "place"),
             Filter { kind: Some(_), .. } => (sql!(pinned("items_of_kind")), "place"),
             _ => (sql!(pinned("items_river")), "place"),
         };
-        let sites = filter.sites_shown().map(|hosts| {
-            sql!("AND site_id IN (SELECT id FROM sites WHERE host IN")
-                .then(Sql::list(hosts))
-                .then(sql!(")"))
-        });
         let window = window.map(|size| {
             let edge = "AND place > coalesce((SELECT place FROM items WHERE hidden = 0 AND place < ? ORDER BY place DESC LIMIT 1 OFFSET ?), -1)";
             sql!(edge, before.unwrap_or(i64::MAX), size as i64)
         });
-        let picked = sql!("SELECT items.id")
-            .then(source)
+        source
             .then(sql!("hidden = 0"))
             .then_some(before.map(|place| sql!(format!("AND {order} < ?"), place)))
+            .then_some(filter.floor().map(|place| sql!(format!("AND {order} > ?"), place)))
             .then_some(window)
-            .then_some(sites)
-            .then_some(filter.kind.map(|kind| sql!("AND kind = ?", kind)))
-            .then_some(
-                filter
-                    .forked_from
-                    .as_ref()
-                    .map(|host| sql!("AND forked_from IN").then(Sql::list(filter.names_of(host)))),
-            )
-            .then_some(filter.mentions.as_ref().map(|host| {
-                sql!("AND items.id IN (SELECT item_id FROM mentions WHERE host IN")
-                    .then(Sql::list(filter.names_of(host)))
-                    .then(sql!(")"))
-            }))
+            .then(filter.conditions())
             .then_some(concerning(filter).map(|told| {
                 sql!("AND items.id IN (SELECT item_id FROM").then(told).then(sql!(")"))
             }))
-            .then_some(filter.feeds_only.then(|| sql!("AND in_feeds")))
-            .then(sql!(format!("ORDER BY {order} DESC LIMIT {limit}")));
-        let select =
-            RiverItem::select(!filter.feeds_only, filter.query.is_some() && !filter.feeds_only);
-        select.then(sql!("AND items.id IN (")).then(picked).then(sql!(") ORDER BY place DESC"))
+            .then(sql!(format!("ORDER BY {order} DESC LIMIT {limit}")))
     }
 
     /// An alias's item leads to the one that tells the same.

@@ -10,3 +10,4 @@ pub(crate) mod files;
 pub(crate) mod instances;
 pub(crate) mod lists;
 pub(crate) mod rolls;
+pub(crate) mod wikis;

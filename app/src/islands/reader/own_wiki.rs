@@ -2,7 +2,7 @@
 
 use leptos::{html, prelude::*};
 
-use super::preferences::{Preferences, origin};
+use crate::{data::preferences::origin, islands::memory::preferences};
 
 fn address(host: &str) -> String {
     format!("/my-wiki?site={host}")
@@ -10,7 +10,7 @@ fn address(host: &str) -> String {
 
 #[island]
 pub fn OwnWiki() -> impl IntoView {
-    let preferences = Preferences::watch();
+    let preferences = preferences::watch();
     let (input, outcome) = (NodeRef::<html::Input>::new(), RwSignal::new(""));
     let own_wiki = Memo::new(move |_| preferences.read().own_wiki.clone());
     let save = move |submit: web_sys::SubmitEvent| {
@@ -21,7 +21,7 @@ pub fn OwnWiki() -> impl IntoView {
             None if typed.trim().is_empty() => (String::new(), "Forgotten."),
             None => return outcome.set("That is no wiki’s name. Write it as wiki.example.org."),
         };
-        Preferences::change(|mine| mine.own_wiki = own_wiki);
+        preferences::change(|mine| mine.own_wiki = own_wiki);
         outcome.set(said);
     };
     let concerns = move || {
@@ -42,15 +42,14 @@ pub fn OwnWiki() -> impl IntoView {
 pub fn NameYourWiki(shown: Option<String>, leads_on: bool) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     Effect::new(move || {
-        if let Some((_, own)) = Preferences::load().own_wiki.split_once("://").filter(|_| leads_on)
-        {
+        if let Some(own) = preferences::load().own_host().filter(|_| leads_on) {
             _ = location().replace(&address(own));
         }
     });
     // The form is sent as well, and the server says what is wrong with a name.
     let keep = move |_| {
         if let Some(origin) = input.get().and_then(|input| origin(&input.value())) {
-            Preferences::change(|mine| mine.own_wiki = origin);
+            preferences::change(|mine| mine.own_wiki = origin);
         }
     };
     view! {
@@ -64,7 +63,7 @@ pub fn NameYourWiki(shown: Option<String>, leads_on: bool) -> impl IntoView {
 /// Until the reader has named their wiki, it leads to where they can.
 #[island]
 pub fn OpenInMyWiki(site: String, slug: String) -> impl IntoView {
-    let preferences = Preferences::watch();
+    let preferences = preferences::watch();
     let href = move || match &*preferences.read() {
         mine if mine.own_wiki.is_empty() => Some("/my-wiki".to_owned()),
         mine => mine.open_in_own_wiki(&site, &slug),

@@ -1,0 +1,113 @@
+//! What a reader has read. Its text is a storage format, in their browser.
+
+use std::{fmt, str::FromStr};
+
+/// Past this many, the floor rises to the oldest.
+const MOST_MARKS: usize = 50_000;
+
+/// Items are known by their places, so one that is edited again is unread again, in every river at once.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Marks {
+    /// All is read up to this place.
+    pub floor: i64,
+    /// What is read above it, in order.
+    read: Vec<i64>,
+}
+
+impl Marks {
+    pub fn from_floor(floor: i64) -> Self {
+        Self { floor, read: Vec::new() }
+    }
+
+    pub fn places(&self) -> &[i64] {
+        &self.read
+    }
+
+    pub fn is_read(&self, place: i64) -> bool {
+        place <= self.floor || self.read.binary_search(&place).is_ok()
+    }
+
+    pub fn mark(&mut self, places: &[i64]) {
+        self.read.extend(places);
+        self.read.sort_unstable();
+        self.read.dedup();
+        let excess = self.read.len().checked_sub(MOST_MARKS + 1);
+        self.mark_up_to(excess.map_or(self.floor, |index| self.read[index]));
+    }
+
+    pub fn mark_up_to(&mut self, place: i64) {
+        self.floor = self.floor.max(place);
+        self.read.retain(|read| *read > self.floor);
+    }
+
+    /// Only what is above the floor can be.
+    pub fn unmark(&mut self, places: &[i64]) {
+        let mut places = places.to_vec();
+        places.sort_unstable();
+        self.read.retain(|read| places.binary_search(read).is_err());
+    }
+
+    /// These marks, with whatever `other` has read above its own floor.
+    pub fn with_those_of(mut self, other: &Self) -> Self {
+        self.mark(&other.read);
+        self
+    }
+}
+
+/// The floor and each step up from it, in hexadecimal, and an end that shows nothing is missing.
+impl fmt::Display for Marks {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:x}", self.floor)?;
+        let below = [&self.floor].into_iter().chain(&self.read);
+        self.read
+            .iter()
+            .zip(below)
+            .try_for_each(|(place, below)| write!(out, ".{:x}", place - below))?;
+        out.write_str("-")
+    }
+}
+
+impl FromStr for Marks {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const DAMAGED: &str = "the read marks are damaged";
+        let (mut places, mut last) = (Vec::new(), 0_i64);
+        for step in text.strip_suffix('-').ok_or(DAMAGED)?.split('.') {
+            let step = i64::from_str_radix(step, 16)
+                .ok()
+                .filter(|step| *step >= i64::from(!places.is_empty()));
+            last = step.and_then(|step| last.checked_add(step)).ok_or(DAMAGED)?;
+            places.push(last);
+        }
+        Ok(Self { floor: places.remove(0), read: places })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn marks_come_back_from_their_text_and_from_no_part_of_it(floor in 0..50_i64, places in vec(0..i64::MAX, 0..20), cut in 1..9_usize) {
+            let mut marks = Marks::from_floor(floor);
+            marks.mark(&places);
+            let text = marks.to_string();
+            prop_assert!(places.iter().all(|place| marks.is_read(*place)));
+            prop_assert!(text[..text.len().saturating_sub(cut)].parse::<Marks>().is_err());
+            prop_assert_eq!(text.parse(), Ok(marks));
+        }
+    }
+
+    #[test]
+    fn past_the_cap_the_oldest_marks_become_the_floor() {
+        let mut marks = Marks::default();
+        marks.mark(&Vec::from_iter((1..=MOST_MARKS as i64 + 2).map(|n| 2 * n)));
+        assert_eq!((marks.floor, marks.places().len(), marks.is_read(5)), (4, MOST_MARKS, false));
+    }
+}

@@ -1,0 +1,165 @@
+//! A reader's choices, which need no account.
+
+use serde::{Deserialize, Serialize};
+
+/// The values of `hide=`, and their words.
+pub const NOISES: [(&str, &str); 3] =
+    [("small", "Small edits"), ("untouched", "Untouched forks"), ("default", "Default pages")];
+/// As many as an address can name.
+pub const MOST_SITES: usize = 500;
+pub const MOST_SAVED: usize = 30;
+/// A river with one of these filters asks for something, and gets all of it.
+const QUESTIONS: [&str; 6] = ["q", "kind", "slug", "concerning", "mentions", "forked_from"];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    pub following: Vec<String>,
+    pub muted: Vec<String>,
+    /// Of the [`NOISES`].
+    pub hidden: Vec<String>,
+    /// The origin of the reader's own wiki, or nothing.
+    pub own_wiki: String,
+    pub saved: Vec<SavedRiver>,
+    /// Whether scrolling past an item leaves it unread.
+    pub marks_by_hand: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedRiver {
+    pub title: String,
+    pub query: String,
+}
+
+impl Preferences {
+    pub fn own_host(&self) -> Option<&str> {
+        Some(self.own_wiki.split_once("://")?.1)
+    }
+
+    /// Opens another wiki's page beside the reader's own welcome, where it can be forked.
+    pub fn open_in_own_wiki(&self, site: &str, slug: &str) -> Option<String> {
+        (self.own_host()? != site)
+            .then(|| format!("{}/view/welcome-visitors/{site}/{slug}", self.own_wiki))
+    }
+
+    /// A river's query string, with what the reader does not want to see left out.
+    pub fn narrow(&self, query: &str) -> String {
+        let names = || query.split('&').filter_map(|pair| Some(pair.split_once('=')?.0));
+        let is_one_site = names().filter(|name| *name == "site").count() == 1;
+        let is_a_question = names().any(|name| QUESTIONS.contains(&name));
+        let muted = self.muted.iter().filter(|_| !is_one_site).map(|site| pair("not_site", site));
+        let hidden = self.hidden.iter().filter(|_| !is_a_question).map(|noise| pair("hide", noise));
+        let lacking =
+            muted.chain(hidden).filter(|wanted| query.split('&').all(|given| given != wanted));
+        lacking.fold(query.to_owned(), |query, pair| joined(&query, &pair))
+    }
+
+    /// Loses nothing of either.
+    pub fn take_in(&mut self, other: Self) {
+        for (own, more) in [
+            (&mut self.following, other.following),
+            (&mut self.muted, other.muted),
+            (&mut self.hidden, other.hidden),
+        ] {
+            more.iter().for_each(|word| set(own, word, true));
+        }
+        for river in other.saved {
+            if self.saved.iter().all(|own| own.query != river.query) {
+                self.saved.push(river);
+            }
+        }
+        if self.own_wiki.is_empty() {
+            self.own_wiki = other.own_wiki;
+        }
+        self.marks_by_hand |= other.marks_by_hand;
+    }
+
+    /// The limit that it passes, if any.
+    pub fn excess(&self) -> Option<String> {
+        let lists = [
+            (self.following.len(), MOST_SITES, "followed wikis"),
+            (self.muted.len(), MOST_SITES, "muted wikis"),
+            (self.saved.len(), MOST_SAVED, "saved rivers"),
+        ];
+        let (count, most, what) = lists.into_iter().find(|(count, most, _)| count > most)?;
+        Some(format!("That would make {count} {what}, and the limit is {most}."))
+    }
+}
+
+pub fn set(list: &mut Vec<String>, word: &str, is_listed: bool) {
+    match list.iter().position(|listed| listed == word) {
+        Some(index) if !is_listed => _ = list.remove(index),
+        None if is_listed => list.push(word.to_owned()),
+        _ => {}
+    }
+}
+
+/// For a host or a plain word, spelled as the server spells it.
+pub fn pair(name: &str, value: &str) -> String {
+    format!("{name}={}", value.replace(':', "%3A").replace('[', "%5B").replace(']', "%5D"))
+}
+
+pub fn sites_query(sites: &[String]) -> String {
+    Vec::from_iter(sites.iter().map(|site| pair("site", site))).join("&")
+}
+
+pub fn joined(query: &str, more: &str) -> String {
+    format!("{query}{}{more}", if query.is_empty() || more.is_empty() { "" } else { "&" })
+}
+
+pub fn address(path: &str, query: &str) -> String {
+    if query.is_empty() { path.into() } else { format!("{path}?{query}") }
+}
+
+/// The origin of a wiki, from its name or the address of any of its pages.
+pub fn origin(pasted: &str) -> Option<String> {
+    let pasted = pasted.trim().to_ascii_lowercase();
+    let (scheme, rest) = pasted.split_once("://").unwrap_or(("http", &pasted));
+    let host = rest.split(['/', '?', '#']).next()?;
+    let is_name = host.starts_with(char::is_alphanumeric)
+        && host.chars().all(|c| c.is_alphanumeric() || ".-_:".contains(c));
+    (is_name && matches!(scheme, "http" | "https")).then(|| format!("{scheme}://{host}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    #[test]
+    fn an_own_wiki_is_taken_as_pasted_but_only_on_the_web() {
+        assert_eq!(origin(" My.Wiki.example ").unwrap(), "http://my.wiki.example");
+        assert_eq!(origin("https://a.example:8/view/b").unwrap(), "https://a.example:8");
+        assert_eq!(origin("javascript://a.example"), None);
+        assert_eq!(origin("my wiki"), None);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn an_own_wiki_is_a_bare_web_origin_whatever_was_pasted(
+            pasted in "( |https?://|HTTP://|javascript:|data://)?[aB1é.:]{0,6}[/?#@\\\\\"< ]?.{0,4}",
+        ) {
+            if let Some(found) = origin(&pasted) {
+                let host = found.strip_prefix("http://").or(found.strip_prefix("https://"));
+                prop_assert!(host.is_some_and(|host| !host.contains(['/', '?', '#', '@', '\\', '"', '<', ' '])));
+                prop_assert_eq!(origin(&found), Some(found));
+            }
+        }
+    }
+
+    #[test]
+    fn mutes_spare_a_wikis_own_river_and_hiding_spares_a_question() {
+        let mine = Preferences {
+            muted: vec!["a.example:81".into()],
+            hidden: vec!["small".into()],
+            ..Preferences::default()
+        };
+        assert_eq!(mine.narrow(""), "not_site=a.example%3A81&hide=small");
+        assert_eq!(mine.narrow(&mine.narrow("")), mine.narrow(""));
+        assert_eq!(mine.narrow("site=a.example%3A81"), "site=a.example%3A81&hide=small");
+        assert_eq!(mine.narrow("q=tides"), "q=tides&not_site=a.example%3A81");
+    }
+}

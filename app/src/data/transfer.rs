@@ -1,0 +1,51 @@
+//! All that a browser keeps of a reader, on its way to another. This is a storage format.
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use serde::{Deserialize, Serialize};
+
+use super::preferences::Preferences;
+
+pub const VERSION: u32 = 1;
+/// In a link it follows this, and so stays out of every server's log.
+pub const FRAGMENT: &str = "#take=";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Transfer {
+    pub tributary_reader: u32,
+    #[serde(flatten)]
+    pub preferences: Preferences,
+    /// The text of [`super::marks::Marks`].
+    pub marks: Option<String>,
+    /// When the reader was last here, in milliseconds.
+    pub last_here: Option<i64>,
+}
+
+/// What the server made of a link or a file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Arrival {
+    pub transfer: Transfer,
+    /// What it holds, and what was left out, in sentences.
+    pub contents: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+/// JSON as it goes into a link.
+pub fn seal(json: &str) -> String {
+    format!("{}~{:08x}", URL_SAFE_NO_PAD.encode(json), checksum(json.as_bytes()))
+}
+
+pub fn unseal(sealed: &str) -> Result<Vec<u8>, &'static str> {
+    let sealed = sealed.replace("%7E", "~").replace("%7e", "~");
+    let (text, sum) = sealed
+        .split_once('~')
+        .and_then(|(text, sum)| Some((text, sum.get(..8)?)))
+        .ok_or("the link is cut short: copy the whole of it")?;
+    let json =
+        URL_SAFE_NO_PAD.decode(text).ok().filter(|json| format!("{:08x}", checksum(json)) == sum);
+    json.ok_or("the link was changed on its way: copy it again")
+}
+
+/// FNV-1a.
+fn checksum(bytes: &[u8]) -> u32 {
+    bytes.iter().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193))
+}

@@ -1,0 +1,103 @@
+//! Asking the server how much is unread, whenever that may have changed.
+
+use std::time::Duration;
+
+use leptos::{prelude::*, task::spawn_local};
+
+use super::{
+    marks,
+    storage::{self, Trouble},
+};
+use crate::{
+    data::{
+        marks::Marks,
+        source::source,
+        unread::{Counts, Tally},
+    },
+    islands::browser,
+    ui::numbers::grouped,
+};
+
+/// What a live river announces when it hears of a change.
+pub const RIVER_CHANGED: &str = "river-changed";
+const EVERY: Duration = Duration::from_secs(60);
+
+#[server(prefix = "/fn", endpoint = "unread-counts")]
+async fn fetch_counts(
+    #[server(default)] rivers: String,
+    #[server(default)] marks: String,
+    #[server(default)] names_wikis: bool,
+) -> Result<Counts, ServerFnError> {
+    source()?.counts(&rivers, &marks, names_wikis).await.map_err(ServerFnError::new)
+}
+
+#[server(prefix = "/fn", endpoint = "unread-places")]
+pub async fn unread_places(
+    #[server(default)] query: String,
+    marks: String,
+) -> Result<Vec<i64>, ServerFnError> {
+    source()?.unread_places(&query, &marks).await.map_err(ServerFnError::new)
+}
+
+/// The last counts that came, and the query strings that they are of.
+#[derive(Clone, Default, PartialEq)]
+pub struct Counted {
+    pub counts: Counts,
+    rivers: Vec<String>,
+}
+
+impl Counted {
+    pub fn of(&self, query: &str) -> Option<&Tally> {
+        self.counts.rivers.get(self.rivers.iter().position(|river| river == query)?)?.as_ref()
+    }
+}
+
+/// "1,144".
+pub fn number(tally: &Tally) -> String {
+    format!("{}{}", grouped(tally.count as i64), if tally.is_partial { "+" } else { "" })
+}
+
+pub fn watch(rivers: Memo<Vec<String>>, names_wikis: bool) -> RwSignal<Counted> {
+    let (counted, held, turn) =
+        (RwSignal::new(Counted::default()), marks::watch(), StoredValue::new(0_u32));
+    let count = move || {
+        if !browser::is_visible() && turn.get_value() > 0 {
+            return;
+        }
+        turn.update_value(|turn| *turn += 1);
+        let (asked_in, rivers, marks) = (turn.get_value(), rivers.get_untracked(), marks::load());
+        spawn_local(async move {
+            let text = marks.as_ref().map(Marks::to_string).unwrap_or_default();
+            // Counts that could not be had leave the last ones standing.
+            let Ok(counts) = fetch_counts(rivers.join("\n"), text, names_wikis).await else {
+                return;
+            };
+            if let Some((floor, at)) = counts.start.filter(|_| marks::load() == marks) {
+                if marks.is_some() {
+                    storage::report(Trouble::DamagedMarks);
+                }
+                marks::begin(&Marks::from_floor(floor), at);
+            }
+            if browser::is_visible() {
+                marks::note_presence(counts.now);
+            }
+            if turn.get_value() == asked_in {
+                counted.set(Counted { counts, rivers });
+            }
+        });
+    };
+    let soon = browser::gathered(Duration::from_millis(60), count);
+    Effect::new(move |was_started: Option<()>| {
+        held.track();
+        rivers.track();
+        soon();
+        if was_started.is_none() {
+            browser::on(RIVER_CHANGED, browser::gathered(Duration::from_secs(1), count));
+            for event in ["visibilitychange", "online", "pageshow"] {
+                browser::on(event, soon.clone());
+            }
+            set_interval(count, EVERY);
+        }
+    });
+    counted
+}

@@ -1,0 +1,49 @@
+//! Keeping what a reader has read, and when they were last here.
+
+use leptos::prelude::*;
+
+use super::storage::{self, Trouble, recall, remember};
+use crate::{data::marks::Marks, ui::time::MINUTE};
+
+/// A longer absence ends a visit.
+const ABSENCE: i64 = 30 * MINUTE;
+
+/// `None` until the server has said where a new reader starts.
+pub fn watch() -> RwSignal<Option<Marks>> {
+    storage::watch(load)
+}
+
+pub fn load() -> Option<Marks> {
+    let text = recall("marks");
+    let marks = text.parse().ok();
+    if marks.is_none() && !text.is_empty() {
+        storage::report(Trouble::DamagedMarks);
+    }
+    marks
+}
+
+pub fn change(edit: impl FnOnce(&mut Marks)) {
+    if let Some(mut marks) = load() {
+        edit(&mut marks);
+        remember("marks", &marks.to_string());
+    }
+}
+
+/// As if the reader had left at `last_here` with these marks.
+pub fn begin(marks: &Marks, last_here: i64) {
+    remember("marks", &marks.to_string());
+    remember("here", &format!("{last_here} {last_here}"));
+}
+
+/// When the visit before this one ended, or on a first visit when that began. Times are the server's.
+pub fn last_here(now: i64) -> Option<i64> {
+    let stored = recall("here");
+    let (earlier, latest) = stored.split_once(' ')?;
+    let (earlier, latest): (i64, i64) = earlier.parse().ok().zip(latest.parse().ok())?;
+    Some(if now.saturating_sub(latest) > ABSENCE { latest } else { earlier })
+        .filter(|time| (0..now + ABSENCE).contains(time))
+}
+
+pub fn note_presence(now: i64) {
+    remember("here", &format!("{} {now}", last_here(now).unwrap_or(now)));
+}

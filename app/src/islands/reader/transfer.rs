@@ -1,0 +1,157 @@
+//! Taking what this browser keeps to another, and bringing it in. The server checks what comes.
+
+use leptos::{html, prelude::*, task::spawn_local};
+use serde::Deserialize;
+use wasm_bindgen::JsValue;
+use web_sys::RequestInit;
+
+use super::following::copy_button;
+use crate::{
+    data::{
+        marks::Marks,
+        preferences::{address, sites_query},
+        transfer::{Arrival, FRAGMENT, Transfer, VERSION, seal},
+    },
+    islands::{
+        browser,
+        memory::{marks, preferences, toast, visit::Visit},
+    },
+};
+
+#[island]
+pub fn TakeAlong(now: i64) -> impl IntoView {
+    let (mine, held, json) = (preferences::watch(), marks::watch(), RwSignal::new(None::<String>));
+    Effect::new(move || {
+        let marks = held.read().as_ref().map(Marks::to_string);
+        let transfer = Transfer {
+            tributary_reader: VERSION,
+            preferences: mine.get(),
+            marks,
+            last_here: marks::last_here(now),
+        };
+        json.set(serde_json::to_string(&transfer).ok());
+    });
+    let link = move || {
+        json.get()
+            .map(|json| {
+                format!(
+                    "{}/reading{FRAGMENT}{}",
+                    location().origin().unwrap_or_default(),
+                    seal(&json)
+                )
+            })
+            .unwrap_or_default()
+    };
+    let file = move || {
+        json.get().map(|json| {
+            format!("data:application/json;charset=utf-8,{}", js_sys::encode_uri_component(&json))
+        })
+    };
+    let opml = move || {
+        let following = mine.get().following;
+        (!following.is_empty()).then(|| view! { <a class="button" href=address("/river.opml", &sites_query(&following)) download="following.opml">"Download follows as OPML"</a> })
+    };
+    view! {
+        <textarea id="transfer" aria-label="Transfer link" rows="2" readonly prop:value=link></textarea>
+        {copy_button("transfer".into())}
+        <p class="actions"><a class="button" href=file download="tributary-reader.json">"Download as a file"</a>{opml}</p>
+    }
+}
+
+async fn check(body: &JsValue) -> Result<Arrival, String> {
+    #[derive(Deserialize)]
+    struct Refusal {
+        error: String,
+    }
+    let request = RequestInit::new();
+    request.set_method("POST");
+    request.set_body(body);
+    let answer =
+        browser::answer(window().fetch_with_str_and_init("/reading/check", &request)).await;
+    let (_, text) = answer.ok_or(browser::UNREACHABLE)?;
+    serde_json::from_str(&text).map_err(|_| match serde_json::from_str(&text) {
+        Ok(Refusal { error }) => format!("Nothing was changed, because {error}."),
+        Err(_) => browser::UNREACHABLE.into(),
+    })
+}
+
+fn take_in(
+    Transfer { preferences: theirs, marks: text, last_here, .. }: Transfer,
+    now: i64,
+) -> bool {
+    if !preferences::change(|mine| mine.take_in(theirs)) {
+        return false;
+    }
+    // Their floor stands, since that of a new browser is only the moment of its first visit.
+    if let Some(theirs) = text.and_then(|text| text.parse::<Marks>().ok()) {
+        marks::begin(
+            &theirs.with_those_of(&marks::load().unwrap_or_default()),
+            last_here.unwrap_or(now),
+        );
+    }
+    true
+}
+
+/// Shows what a link or a file holds, and takes it in only when told to.
+#[island]
+pub fn BringIn(now: i64) -> impl IntoView {
+    let (outcome, is_busy) = (RwSignal::new(None::<Result<Arrival, String>>), RwSignal::new(false));
+    let (input, place) = (NodeRef::<html::Input>::new(), NodeRef::<html::Div>::new());
+    let examine = move |body: JsValue| {
+        is_busy.set(true);
+        spawn_local(async move {
+            outcome.set(Some(check(&body).await));
+            is_busy.set(false);
+            // So that the same file can be chosen again.
+            input.get_untracked().inspect(|input| input.set_value(""));
+            request_animation_frame(move || _ = place.get_untracked().map(|place| place.focus()));
+        });
+    };
+    let read_link = move || {
+        if let Some(hash) = location().hash().ok().filter(|hash| hash.starts_with(FRAGMENT)) {
+            examine(hash.into());
+        }
+    };
+    Effect::new(move || {
+        read_link();
+        browser::on("hashchange", read_link);
+    });
+    let choose = move |_| {
+        if let Some(file) = input.get().and_then(|input| input.files()?.get(0)) {
+            examine(file.into());
+        }
+    };
+    let finish = move || {
+        outcome.set(None);
+        Visit::load().save(Some("/reading"));
+    };
+    let show = move |Arrival { transfer, contents, notes }| {
+        let accept = move |_| {
+            if take_in(transfer.clone(), now) {
+                finish();
+                toast::say("Added to this browser.".into());
+            }
+        };
+        let lines = |lines: Vec<String>| {
+            lines.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()
+        };
+        view! {
+            <div class="notice">
+                <p>"This adds to what is here, and removes nothing:"</p>
+                <ul>{lines(contents)}</ul>
+                {(!notes.is_empty()).then(|| view! { <ul class="muted">{lines(notes)}</ul> })}
+                <p class="actions"><button class="primary" on:click=accept>"Add to this browser"</button><button on:click=move |_| finish()>"Cancel"</button></p>
+            </div>
+        }
+    };
+    let shown = move || match outcome.get() {
+        _ if is_busy.get() => view! { <p class="muted">"Reading…"</p> }.into_any(),
+        None => ().into_any(),
+        Some(Ok(arrival)) => show(arrival).into_any(),
+        Some(Err(why)) => view! { <p class="notice bad" role="alert">{why}</p> }.into_any(),
+    };
+    view! {
+        <label class="file">"A file from another device, or OPML or any list of wikis to follow"<input type="file" node_ref=input on:change=choose /></label>
+        <div class="arrival" tabindex="-1" node_ref=place>{shown}</div>
+    }
+}

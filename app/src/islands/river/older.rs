@@ -1,0 +1,60 @@
+//! The way to older items.
+
+use leptos::{prelude::*, task::spawn_local};
+use wasm_bindgen::JsCast;
+
+use super::{live::Signals, spot};
+use crate::{data::preferences::joined, islands::browser};
+
+/// A plain link, which with the WASM lengthens the list in place for as long as that stays small.
+pub fn older(Signals { list, tap, .. }: Signals, query: String) -> AnyView {
+    let (is_loading, failure) = (RwSignal::new(false), RwSignal::new(None));
+    let load = move |click: web_sys::MouseEvent, before: i64| {
+        if browser::is_modified(&click) || !list.read_untracked().has_room() {
+            return;
+        }
+        click.prevent_default();
+        if is_loading.get_untracked() {
+            return;
+        }
+        is_loading.set(true);
+        spawn_local(async move {
+            let drawn = tap.get_value().draw(Some(before), None).await.map_err(browser::explain);
+            is_loading.set(false);
+            failure.set(
+                drawn
+                    .map(|stretch| {
+                        list.update(|list| list.append(before, stretch.items, stretch.next))
+                    })
+                    .err(),
+            );
+            browser::next_frame().await;
+            if let Some(row) = spot::first_at_or_below(before - 1) {
+                let summary = row.query_selector(".fold > summary").ok().flatten();
+                browser::focus_in_place(&summary.map_or(row, JsCast::unchecked_into));
+            }
+        });
+    };
+    let end = Memo::new(move |_| list.with(|list| (list.next, list.shown.is_empty())));
+    let link = move || {
+        let is_unread_only = tap.with_value(|tap| tap.marks.is_some());
+        match end.get() {
+            (Some(before), _) => {
+                let href = format!(
+                    "?{}{}",
+                    joined(&query, &format!("before={before}")),
+                    if is_unread_only { "&unread=1" } else { "" }
+                );
+                view! { <a class="older button" rel="next" href=href aria-busy=move || is_loading.get().to_string() on:click=move |click| load(click, before)>"Older"</a> }.into_any()
+            }
+            (None, false) if is_unread_only => {
+                view! { <p class="source">"That is all that was unread."</p> }.into_any()
+            }
+            (None, false) => {
+                view! { <p class="source">"This is where the river begins."</p> }.into_any()
+            }
+            (None, true) => ().into_any(),
+        }
+    };
+    view! { {move || failure.get().map(|why| view! { <p class="notice warn" role="alert">{why}</p> })}{link} }.into_any()
+}

@@ -1,0 +1,75 @@
+//! Drawing a river's rows.
+
+use leptos::prelude::*;
+
+use super::{
+    entry::{Surroundings, entry},
+    rows::{Entry, Row},
+};
+use crate::{
+    islands::reader::site_tools::site_tools,
+    ui::flag::{Flag, site_river},
+};
+
+pub fn row_view(row: Row, around: Surroundings) -> AnyView {
+    match row {
+        Row::Day(day) => view! { <h2 class="day">{day}</h2> }.into_any(),
+        Row::Heading { site, .. } => heading(site, around),
+        Row::Entry(one) => entry(one, around),
+        Row::Fold(entries) => fold(entries, around),
+    }
+}
+
+/// Its tools show on hover or focus, and on a touch screen when asked for.
+fn heading(site: String, around: Surroundings) -> AnyView {
+    let (tools, is_open) =
+        (site_tools(site.clone(), around.is_operator, around.preferences), RwSignal::new(false));
+    let (href, label) = (site_river(&site), format!("Options for {site}"));
+    view! {
+        <div class="dateline">
+            <h3><a class="site" href=href><Flag host=site.clone() />{site}</a></h3>
+            <button class="quiet more scripted" aria-label=label aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|is_open| *is_open ^= true)>"⋯"</button>
+            {tools}
+        </div>
+    }
+    .into_any()
+}
+
+/// Whether it is open is kept outside it, since a change to any of its items draws it anew.
+fn fold(entries: Vec<Entry>, around: Surroundings) -> AnyView {
+    let (numbers, places): (Vec<i64>, Vec<i64>) =
+        entries.iter().map(|one| (one.item.number, one.item.place)).unzip();
+    let mut titles = Vec::from_iter(entries.iter().take(8).map(|one| one.item.title.as_str()));
+    titles.dedup();
+    let (titles, count, place) =
+        (titles.join(", "), format!("{} changes", entries.len()), places[0]);
+    let numbers = StoredValue::new(numbers);
+    let is_open =
+        move || around.unfolded.read().iter().any(|number| numbers.read_value().contains(number));
+    let toggle = move |event: web_sys::Event| {
+        let is_now_open = event_target::<web_sys::Element>(&event).has_attribute("open");
+        around.unfolded.update(|unfolded| {
+            unfolded.retain(|number| !numbers.read_value().contains(number));
+            unfolded.extend(is_now_open.then(|| numbers.read_value()[0]));
+        });
+    };
+    let unread = Memo::new(move |_| {
+        around
+            .marks
+            .read()
+            .as_ref()
+            .map_or(0, |marks| places.iter().filter(|place| !marks.is_read(**place)).count())
+    });
+    view! {
+        <details class="fold burst" class:unread=move || unread.get() != 0 data-place=place open=is_open on:toggle=toggle>
+            <summary>
+                <b>{count}</b>
+                {move || Some(unread.get()).filter(|unread| *unread > 0).map(|unread| view! { " "<span class="unread-count">{format!("{unread} unread")}</span> })}
+                " "
+                <bdi>{titles}</bdi>
+            </summary>
+            {entries.into_iter().map(|one| entry(one, around)).collect_view()}
+        </details>
+    }
+    .into_any()
+}

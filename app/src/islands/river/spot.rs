@@ -1,0 +1,66 @@
+//! Noting where in a river the reader is, and going back there.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use web_sys::HtmlElement;
+
+use super::live::Signals;
+use crate::islands::{
+    browser,
+    memory::visit::{Spot, Visit, restore_by_hand},
+};
+
+/// The entries and folds, each with its place.
+fn rows() -> impl Iterator<Item = (i64, HtmlElement)> {
+    let rows = browser::all(".river > [data-place]").into_iter();
+    rows.filter_map(|row| Some((row.get_attribute("data-place")?.parse().ok()?, row)))
+}
+
+pub fn first_at_or_below(place: i64) -> Option<HtmlElement> {
+    rows().find(|(own, _)| *own <= place).map(|(_, row)| row)
+}
+
+fn current(Signals { list, unfolded, .. }: Signals) -> Option<Spot> {
+    let (list, unfolded, top) =
+        (list.read_untracked(), unfolded.get_untracked(), browser::top_edge());
+    if window().scroll_y().ok()? < 1.0 && unfolded.is_empty() {
+        return None;
+    }
+    let (anchor, row) = rows().find(|(_, row)| row.get_bounding_client_rect().bottom() > top)?;
+    let offset = row.get_bounding_client_rect().top().round() as i32;
+    Some(Spot {
+        anchor,
+        offset,
+        bottom: list.shown.last()?.place,
+        cuts: list.cuts.clone(),
+        unfolded,
+    })
+}
+
+/// From now on. A click may leave the page, so it does not wait.
+pub fn keep(signals: Signals) {
+    restore_by_hand(true);
+    let note = move || {
+        let (visit, spot) = (Visit::load(), current(signals));
+        if visit.spot != spot {
+            Visit { spot, ..visit }.save(None);
+        }
+    };
+    let soon = browser::gathered(Duration::from_millis(350), note);
+    for event in ["scroll", "click", "popstate"] {
+        browser::on(event, soon.clone());
+    }
+    for event in ["pointerdown", "keydown", "beforeunload"] {
+        browser::on(event, note);
+    }
+}
+
+pub fn go_back_to(spot: &Spot) {
+    if let Some(row) = first_at_or_below(spot.anchor) {
+        window().scroll_by_with_x_and_y(
+            0.0,
+            row.get_bounding_client_rect().top() - f64::from(spot.offset),
+        );
+    }
+}

@@ -1,0 +1,50 @@
+//! Where a river's items are drawn from.
+
+use leptos::prelude::ServerFnError;
+
+use super::{fetch_stretch, fetch_unread, list::MOST_PAGED, rows::lines};
+use crate::data::river::Stretch;
+
+/// With fewer lines than this, as when a burst folds into one, more is drawn.
+const FEWEST_LINES: usize = 10;
+const MOST_TO_FILL: usize = 250;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tap {
+    /// With the reader's mutes.
+    pub query: String,
+    /// For unread items only: the marks as they were when the view opened, so that nothing leaves it as it is read.
+    pub marks: Option<String>,
+    pub folds: bool,
+}
+
+impl Tap {
+    async fn page(&self, before: Option<i64>) -> Result<Stretch, ServerFnError> {
+        match self.marks.clone() {
+            Some(marks) => fetch_unread(self.query.clone(), before, marks).await,
+            None => fetch_stretch(self.query.clone(), before).await,
+        }
+    }
+
+    /// A screenful from `before` on, and at least as far as the place `down_to`.
+    pub async fn draw(
+        &self,
+        before: Option<i64>,
+        down_to: Option<i64>,
+    ) -> Result<Stretch, ServerFnError> {
+        let mut all = self.page(before).await?;
+        while let Some(next) = all.next {
+            let is_sparse =
+                self.folds && lines(&all.items) < FEWEST_LINES && all.items.len() <= MOST_TO_FILL;
+            let falls_short =
+                down_to.is_some_and(|bottom| next > bottom) && all.items.len() < 2 * MOST_PAGED;
+            if !is_sparse && !falls_short {
+                break;
+            }
+            let more = self.page(Some(next)).await?;
+            all.items.extend(more.items);
+            all.next = more.next;
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,7 @@
+//! What stands around every page.
+
+pub mod notices;
+pub mod pane;
+pub mod rail;
+pub mod search_box;
+pub mod shortcuts;

@@ -1,0 +1,197 @@
+//! The pane, in which a page or a diff is read without leaving the river. It shows the very page that
+//! the link leads to, and `open=` in the address names it.
+
+use leptos::{ev, html, prelude::*, task::spawn_local};
+use wasm_bindgen::JsCast;
+use web_sys::{DomParser, Element, FormData, HtmlElement, SupportedType, Url, UrlSearchParams};
+
+use crate::islands::{
+    browser, clock,
+    memory::visit::{Visit, restore_by_hand},
+};
+
+/// Marks the item or row whose page is open.
+pub const CURRENT: &str = "data-current";
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Loading,
+    Shown,
+    Failed,
+}
+
+/// The path, query and fragment, if it is an address of ours that the pane shows.
+fn paged(address: &str) -> Option<String> {
+    let url = Url::new_with_base(address, &location().href().ok()?).ok()?;
+    let path = url.pathname();
+    let is_ours = url.origin() == location().origin().ok()?
+        && (path.starts_with("/pages/") || path.starts_with("/items/"));
+    is_ours.then(|| path + &url.search() + &url.hash())
+}
+
+/// This page's address with that in the pane.
+fn here_with(open: Option<&str>) -> Option<String> {
+    let url = Url::new(&location().href().ok()?).ok()?;
+    match open {
+        Some(address) => url.search_params().set("open", address),
+        None => url.search_params().delete("open"),
+    }
+    Some(url.href().replace("%2F", "/"))
+}
+
+async fn content(address: &str) -> Option<String> {
+    let (response, text) = browser::answer(window().fetch_with_str(address)).await?;
+    // A page's picture lies under its path, and a wiki chooses those bytes.
+    response.headers().get("content-type").ok()?.filter(|kind| kind.starts_with("text/html"))?;
+    let page = DomParser::new().ok()?.parse_from_string(&text, SupportedType::TextHtml).ok()?;
+    Some(page.get_element_by_id("content")?.inner_html())
+}
+
+fn scroll_to(fragment: &str) {
+    if let Some(target) =
+        browser::all("#pane [id]").into_iter().find(|element| element.id() == fragment)
+    {
+        target.scroll_into_view();
+    }
+}
+
+/// Over the river, the pane is all that the keys can reach.
+fn guard_what_is_covered(is_open: bool) {
+    for covered in browser::all("main, .colophon") {
+        _ = covered.toggle_attribute_with_force("inert", is_open && !browser::is_wide());
+    }
+}
+
+fn point_at(row: Option<&Element>) {
+    for former in browser::all("[data-current]") {
+        _ = former.remove_attribute(CURRENT);
+    }
+    _ = row.map(|row| row.set_attribute(CURRENT, ""));
+}
+
+#[island]
+pub fn Pane() -> impl IntoView {
+    let (open, state) = (RwSignal::new(None::<String>), RwSignal::new(State::Loading));
+    let (pane, body) = (NodeRef::<html::Aside>::new(), NodeRef::<html::Div>::new());
+    let load = move |address: String| {
+        state.set(State::Loading);
+        spawn_local(async move {
+            let html = content(&address).await;
+            let (Some(pane), Some(body)) = (pane.get_untracked(), body.get_untracked()) else {
+                return;
+            };
+            if open.get_untracked().as_ref() == Some(&address) {
+                state.set(if html.is_some() { State::Shown } else { State::Failed });
+                body.set_inner_html(&html.unwrap_or_default());
+                browser::announce("islands");
+                clock::localise_times();
+                pane.set_scroll_top(0);
+                scroll_to(address.split_once('#').unwrap_or_default().1);
+                browser::focus_in_place(&pane);
+            }
+        });
+    };
+    let follow_address = move || {
+        let wanted = browser::parameter("open").and_then(|address| paged(&address));
+        if wanted == open.get_untracked() {
+            return;
+        }
+        open.set(wanted.clone());
+        guard_what_is_covered(wanted.is_some());
+        match wanted {
+            Some(address) => load(address),
+            None => {
+                body.get_untracked().inspect(|body| body.set_inner_html(""));
+                browser::first("[data-current]").inspect(|row| browser::focus_in_place(row));
+                point_at(None);
+                request_animation_frame(|| restore_by_hand(browser::first(".river").is_some()));
+            }
+        }
+    };
+    // One step back leaves the pane, however many items were opened from the river.
+    let go = move |address: &str, is_from_pane: bool| {
+        let (Some(here), visit) = (here_with(Some(address)), Visit::load()) else { return };
+        let visit = Visit { scrolled: window().scroll_y().unwrap_or_default() as i32, ..visit };
+        restore_by_hand(true);
+        match open.get_untracked() {
+            Some(shown) if shown == address => {
+                return state
+                    .with_untracked(|state| *state == State::Failed)
+                    .then(|| load(shown))
+                    .unwrap_or_default();
+            }
+            Some(_) if !is_from_pane => visit.save(Some(&here)),
+            // It was opened by its address, so no entry before it is ours.
+            Some(_) if visit.pane_depth == 0 => visit.push(&here),
+            _ => {
+                visit.save(None);
+                Visit { pane_depth: visit.pane_depth + 1, ..visit }.push(&here);
+            }
+        }
+        follow_address();
+    };
+    let close = move |click: web_sys::MouseEvent| match Visit::load() {
+        _ if click.detail() > 1 => {}
+        visit @ Visit { pane_depth: 0, .. } => {
+            visit.save(here_with(None).as_deref());
+            follow_address();
+        }
+        Visit { pane_depth, .. } => {
+            _ = window().history().and_then(|history| history.go_with_delta(-pane_depth))
+        }
+    };
+    let on_click = move |click: web_sys::MouseEvent| {
+        let link = browser::around(&click, ":is(main, .pane-body) a[href]")
+            .filter(|_| !click.default_prevented() && !browser::is_modified(&click))?;
+        let (href, is_from_pane) =
+            (link.get_attribute("href")?, browser::around(&click, "#pane").is_some());
+        match href.strip_prefix('#') {
+            Some(fragment) if is_from_pane => scroll_to(fragment),
+            _ => go(&paged(&href)?, is_from_pane),
+        }
+        if !is_from_pane {
+            point_at(link.closest(".entry, [data-places]").ok()?.as_ref());
+        }
+        click.prevent_default();
+        Some(())
+    };
+    let on_submit = move |submit: web_sys::SubmitEvent| {
+        let form: web_sys::HtmlFormElement = browser::around(&submit, "form")?.dyn_into().ok()?;
+        let fields = UrlSearchParams::new_with_str_sequence_sequence(
+            &FormData::new_with_form(&form).ok()?.into(),
+        )
+        .ok()?;
+        go(&paged(&format!("{}?{}", form.action(), String::from(fields.to_string())))?, true);
+        submit.prevent_default();
+        Some(())
+    };
+    Effect::new(move || {
+        window_event_listener(ev::click, move |click| _ = on_click(click));
+        browser::on("popstate", follow_address);
+        browser::on("resize", move || guard_what_is_covered(open.get_untracked().is_some()));
+        follow_address();
+        if open.get_untracked().is_some() && browser::first(".river").is_none() {
+            window().scroll_to_with_x_and_y(0.0, Visit::load().scrolled.into());
+        }
+    });
+    let status = move || match state.get() {
+        State::Loading => view! { <span>"Loading…"</span> }.into_any(),
+        State::Shown => view! { <a href=move || open.get()>"Open by itself"</a> }.into_any(),
+        State::Failed => ().into_any(),
+    };
+    let failure = move || {
+        let retry = move |_| _ = open.get().map(load);
+        (state.get() == State::Failed).then(|| view! { <p class="notice warn" role="alert">{browser::UNREACHABLE}" "<button class="quiet" on:click=retry>"Try again"</button></p> })
+    };
+    view! {
+        <aside id="pane" tabindex="-1" aria-label="Reading pane" aria-busy=move || (state.get() == State::Loading).to_string() hidden=move || open.read().is_none() node_ref=pane>
+            <div class="pane-bar"><button class="quiet closes-pane" on:click=close>"Close"</button>{status}</div>
+            {failure}
+            <div class="pane-body" node_ref=body on:submit=move |submit| _ = on_submit(submit)></div>
+        </aside>
+    }
+}
+
+pub fn open_pane() -> Option<HtmlElement> {
+    browser::first("#pane:not([hidden])")
+}

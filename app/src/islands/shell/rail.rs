@@ -1,0 +1,95 @@
+//! The reader's rivers, each with its unread count.
+
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    data::preferences::{Preferences, SavedRiver, address, pair, sites_query},
+    islands::{
+        memory::{
+            carried_over::carry_over,
+            counts::{self, number},
+            preferences,
+        },
+        reader::catch_up,
+    },
+};
+
+/// Which of them is shown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Current {
+    /// By its query string.
+    River(String),
+    Following,
+    MyWiki,
+    CatchUp,
+    #[default]
+    None,
+}
+
+#[derive(Clone, PartialEq)]
+struct Row {
+    title: String,
+    href: String,
+    /// `None` while there is nothing to count.
+    query: Option<String>,
+    key: Current,
+}
+
+fn own_rivers(mine: &Preferences) -> Vec<Row> {
+    let following = sites_query(&mine.following);
+    let my_wiki = mine.own_host().map(|host| pair("site", host)).unwrap_or_default();
+    let row = |title: &str, href, query: Option<String>, key| Row {
+        title: title.into(),
+        href,
+        query: query.map(|query| mine.narrow(&query)),
+        key,
+    };
+    let mut rows = vec![
+        row("Everything", "/".into(), Some(String::new()), Current::River(String::new())),
+        row(
+            "Following",
+            address("/following", &following),
+            Some(following).filter(|query| !query.is_empty()),
+            Current::Following,
+        ),
+        row(
+            "My wiki",
+            address("/my-wiki", &my_wiki),
+            mine.own_host().map(|host| pair("concerning", host)),
+            Current::MyWiki,
+        ),
+    ];
+    let saved = |SavedRiver { title, query }: &SavedRiver| {
+        row(title, address("/", query), Some(query.clone()), Current::River(query.clone()))
+    };
+    rows.extend(mine.saved.iter().map(saved));
+    rows
+}
+
+#[island]
+pub fn Rail(current: Current, now: i64) -> impl IntoView {
+    Effect::new(carry_over);
+    let mine = preferences::watch();
+    let rows = Memo::new(move |_| own_rivers(&mine.read()));
+    let queries =
+        Memo::new(move |_| rows.read().iter().filter_map(|row| row.query.clone()).collect());
+    let (counted, is_catching_up) = (counts::watch(queries, false), current == Current::CatchUp);
+    let link = move |Row { title, href, query, key }| {
+        let count = Memo::new(move |_| {
+            query.as_ref().and_then(|query| {
+                counted.read().of(query).filter(|tally| tally.count > 0).map(number)
+            })
+        });
+        let count = move || {
+            count.get().map(
+                |count| view! { " "<b>{count}<span class="visually-hidden">" unread"</span></b> },
+            )
+        };
+        view! { <li><a href=href aria-current=(key == current).then_some("page")><span dir="auto">{title}</span>{count}</a></li> }
+    };
+    view! {
+        <ul class="rivers">{move || rows.get().into_iter().map(link.clone()).collect_view()}</ul>
+        <ul><li><a class="catches-up" href=catch_up::link(String::new(), mine, now) aria-current=is_catching_up.then_some("page")>"Catch up"</a></li></ul>
+    }
+}

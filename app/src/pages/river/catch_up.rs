@@ -1,0 +1,154 @@
+//! A span of a river, summed up.
+
+use leptos::prelude::*;
+
+use super::{
+    chart::activity_chart,
+    search::{Search, menus},
+};
+use crate::{
+    islands::reader::{bar::ReadingBar, catch_up::CatchingUp, site_tools::SiteTools},
+    ui::{
+        flag::{Flag, site_river},
+        numbers::counted,
+        time::{DAY, When, date},
+        widgets::{Tab, tabs},
+    },
+};
+
+pub struct CatchUp {
+    /// "Everything · Since 12 Dec 2026".
+    pub subject: String,
+    pub headline: String,
+    /// "14 new pages, 3 forks and 1 new wiki."
+    pub novelties: String,
+    /// Why this is another span than was asked for.
+    pub note: Option<String>,
+    pub has_span: bool,
+    /// With the span.
+    pub query: String,
+    pub spans: Vec<Tab>,
+    pub search: Search,
+    pub feeds: Vec<(String, String)>,
+    /// The start of each day that had changes, and how many.
+    pub days: Vec<(i64, usize)>,
+    /// The starts of its first and last day.
+    pub first_day: i64,
+    pub last_day: i64,
+    pub wikis: Vec<ChangedWiki>,
+    pub more_wikis: usize,
+    /// Of the same items, one by one.
+    pub river: String,
+    pub is_operator: bool,
+    pub now: i64,
+}
+
+pub struct ChangedWiki {
+    pub host: String,
+    pub is_new: bool,
+    pub changes: usize,
+    pub pages: Vec<ChangedPage>,
+    /// How many more pages changed, and where they are listed.
+    pub more: Option<(usize, String)>,
+}
+
+pub struct ChangedPage {
+    pub title: String,
+    /// The page if it is new, or else its diff for the whole span.
+    pub path: String,
+    pub kind: &'static str,
+    pub deed: String,
+    pub size: String,
+    pub at_ms: i64,
+    pub places: Vec<i64>,
+}
+
+#[component]
+pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
+    let CatchUp {
+        query,
+        has_span,
+        first_day,
+        last_day,
+        wikis,
+        more_wikis,
+        river,
+        is_operator,
+        now,
+        ..
+    } = summary;
+    let last_label = if now - last_day < DAY { "today".into() } else { date(last_day) };
+    let chart = (last_day > first_day).then(|| {
+        activity_chart(
+            &summary.days,
+            (last_day - first_day) / DAY + 1,
+            last_day + DAY - 1,
+            last_label,
+        )
+    });
+    let entry = |(index, wiki): (usize, &ChangedWiki)| {
+        view! {
+            <li><a href=format!("#wiki-{index}")><Flag host=wiki.host.clone() /><span>{wiki.host.clone()}</span>" "<b>{wiki.changes}</b></a></li>
+        }
+    };
+    let index = (!wikis.is_empty()).then(|| {
+        view! {
+            <section class="beside" aria-labelledby="changed-wikis">
+                <h2 id="changed-wikis">"The wikis that changed"</h2>
+                <ul class="index">{wikis.iter().enumerate().map(entry).collect_view()}</ul>
+            </section>
+        }
+    });
+    let end = match (wikis.is_empty(), more_wikis) {
+        (true, _) => view! { <div class="empty"><p>"Choose a longer span, or fewer filters."</p></div> }.into_any(),
+        (false, 0) => view! { <p class="source">"That is all. "<a href=river>"See it as a river"</a></p> }.into_any(),
+        (false, more) => view! { <p class="source">{format!("And {}. ", counted(more, "more wiki"))}<a href=river>"See it all as a river"</a></p> }.into_any(),
+    };
+    let groups =
+        wikis.into_iter().enumerate().map(|(index, wiki)| group(index, wiki, is_operator, now));
+    view! {
+        <header class="banner">
+            {summary.note.map(|words| view! { <p class="notice">{words}</p> })}
+            <p class="verb">{summary.subject}</p>
+            <h1>{summary.headline}</h1>
+            <p class="hint">{summary.novelties}</p>
+            {tabs("Span", summary.spans)}
+            {chart}
+        </header>
+        <ReadingBar query title=None is_a_river=false lists_wikis=false now />
+        {menus(summary.search, summary.feeds)}
+        {index}
+        <div class="changed">{groups.collect_view()}</div>
+        {end}
+        <CatchingUp has_span now />
+    }
+    .into_any()
+}
+
+fn group(
+    index: usize,
+    ChangedWiki { host, is_new, pages, more, .. }: ChangedWiki,
+    is_operator: bool,
+    now: i64,
+) -> AnyView {
+    let row = |ChangedPage { title, path, kind, deed, size, at_ms, places }| {
+        let places = Vec::from_iter(places.iter().map(i64::to_string)).join(" ");
+        view! {
+            <li tabindex="-1" data-places=places>
+                <a class="opens-page" href=path><bdi>{title}</bdi></a>
+                <p class="byline"><span class=kind>{deed}</span>" · "<When ms=at_ms now=now.max(at_ms) /></p>
+                <span class="size">{size}</span>
+            </li>
+        }
+    };
+    let href = site_river(&host);
+    view! {
+        <div class="dateline" id=format!("wiki-{index}")>
+            <h2><a class="site" href=href><Flag host=host.clone() />{host.clone()}</a>{is_new.then(|| view! { " "<span class="standing newer">"new wiki"</span> })}</h2>
+            <SiteTools site=host is_operator />
+        </div>
+        <ul>{pages.into_iter().map(row).collect_view()}</ul>
+        {more.map(|(count, href)| view! { <p class="rest"><a href=href>{format!("And {}", counted(count, "more page"))}</a></p> })}
+    }
+    .into_any()
+}

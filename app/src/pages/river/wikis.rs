@@ -1,0 +1,87 @@
+//! The readers' list of wikis.
+
+use leptos::prelude::*;
+
+use super::chart::sparkline;
+use crate::{
+    islands::reader::site_tools::FollowButton,
+    ui::{
+        flag::{Flag, site_river},
+        numbers::counted,
+        time::When,
+        widgets::{Tab, tabs},
+    },
+};
+
+pub struct Wikis {
+    pub total: usize,
+    /// What their names must hold.
+    pub text: String,
+    pub sort: &'static str,
+    pub orders: Vec<Tab>,
+    pub cards: Vec<WikiCard>,
+    pub previous: Option<String>,
+    pub next: Option<String>,
+    pub now: i64,
+}
+
+pub struct WikiCard {
+    pub host: String,
+    /// What it calls itself, or else the titles of its latest pages.
+    pub about: String,
+    pub pages: usize,
+    pub changed_ms: Option<i64>,
+    /// Only where the list goes by it.
+    pub began_ms: Option<i64>,
+    pub is_answering: bool,
+    pub weeks: Vec<usize>,
+}
+
+impl Wikis {
+    pub fn view(self) -> AnyView {
+        let Self { total, text, sort, orders, cards, previous, next, now } = self;
+        let step = |href: Option<String>, rel, words| {
+            href.map(|href| view! { <a class="button" rel=rel href=href>{words}</a> })
+        };
+        let list = match (cards.is_empty(), text.is_empty()) {
+            (false, _) => view! { <ul class="wikis">{cards.into_iter().map(|wiki| card(wiki, now)).collect_view()}</ul> }.into_any(),
+            (true, true) => view! { <div class="empty"><h2>"No wikis yet"</h2><p>"A wiki is listed here once its pages have been read."</p><a class="button" href="/is-my-wiki-here">"Name one"</a></div> }.into_any(),
+            (true, false) => view! { <div class="empty"><h2>"No wiki has that in its name"</h2><a class="button" href="/wikis">"See all the wikis"</a></div> }.into_any(),
+        };
+        view! {
+            <h1>{counted(total, "wiki")}</h1>
+            <div class="wikis-bar">
+                {tabs("Order", orders)}
+                <form class="ask" action="/wikis">
+                    <input type="hidden" name="sort" value=sort />
+                    <input name="q" value=text aria-label="Part of a name" placeholder="Part of a name" autocapitalize="none" />
+                    <button>"Find"</button>
+                </form>
+            </div>
+            {list}
+            <p class="actions steps">{step(previous, "prev", "Previous")}{step(next, "next", "More wikis")}</p>
+        }
+        .into_any()
+    }
+}
+
+fn card(
+    WikiCard { host, about, pages, changed_ms, began_ms, is_answering, weeks }: WikiCard,
+    now: i64,
+) -> AnyView {
+    let time = |words, ms: Option<i64>| ms.map(|ms| view! { {words}<When ms now=now.max(ms) /> });
+    let href = site_river(&host);
+    view! {
+        <li>
+            <h2><a class="site" href=href><Flag host=host.clone() />{host.clone()}</a></h2>
+            <p class="about"><bdi>{about}</bdi></p>
+            <p class="byline">
+                {counted(pages, "page")}{time(" · begun ", began_ms)}{time(" · edited ", changed_ms)}
+                {(!is_answering).then(|| view! { " · "<span class="gone">"not answering"</span> })}
+            </p>
+            {sparkline(&weeks)}
+            <FollowButton site=host />
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,53 @@
+//! A day or a week of a river, summed up as one entry of a feed. This is a storage format.
+
+use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
+use serde::{Deserialize, Serialize};
+
+use crate::{SafeHtml, text::counted};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Digest {
+    pub title: String,
+    /// Of the catch-up page for the same days.
+    pub path: String,
+    /// Those of one wiki stand together.
+    pub lines: Vec<Line>,
+    /// How many more pages changed.
+    pub left_out: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    /// The page's last item of the period. When that is withheld, so is the line.
+    pub item: i64,
+    pub wiki: String,
+    pub title: String,
+    pub path: String,
+    /// "edited 3 times, +84 −3 words".
+    pub note: String,
+}
+
+impl Digest {
+    pub fn html(&self, public_url: &str) -> SafeHtml {
+        let link = |path: &str, words: &str| {
+            format!(
+                "<a href=\"{}\">{}</a>",
+                attribute(&format!("{public_url}{path}")),
+                encode_text(words)
+            )
+        };
+        let mut html = String::new();
+        for lines in self.lines.chunk_by(|one, other| one.wiki == other.wiki) {
+            html += &format!("<h3>{}</h3><ul>", encode_text(&lines[0].wiki));
+            for Line { title, path, note, .. } in lines {
+                html += &format!("<li>{}: {}</li>", link(path, title), encode_text(note));
+            }
+            html += "</ul>";
+        }
+        if self.left_out > 0 {
+            html +=
+                &format!("<p>And {}.</p>", link(&self.path, &counted(self.left_out, "more page")));
+        }
+        SafeHtml::from_escaped(html)
+    }
+}

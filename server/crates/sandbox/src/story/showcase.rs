@@ -1,0 +1,131 @@
+//! What the demo has besides a population: months of work on its pages, and the stories of `showcase.txt`.
+
+use std::time::Duration;
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use protocol::{Host, Timestamp};
+use rand::RngExt;
+use serde_json::json;
+
+use super::{author::Author, landscape::landscape, populate::DAY, subject::Subject};
+use crate::{handle::Sandbox, world::wiki::slug_of};
+
+const HISTORY_DAYS: f64 = 180.0;
+const FARM: &str = "commons";
+const DOOMED: &str = "ferry";
+
+pub struct Showcase {
+    pub wikis: Vec<Host>,
+    /// The one whose last page says that it is closing.
+    pub doomed: Host,
+}
+
+fn days_before(now: Timestamp, days: f64) -> Timestamp {
+    now - Duration::from_secs_f64(days * DAY)
+}
+
+impl Sandbox {
+    /// For a sandbox that has been populated.
+    pub fn stage_showcase(&self, seed: u64, now: Timestamp) -> Showcase {
+        self.revisit_old_pages(&mut Author::new(seed), now);
+        let mut wikis: Vec<Host> = include_str!("showcase.txt")
+            .split("\n\n")
+            .filter_map(|sitting| self.act_out(sitting, now))
+            .collect();
+        wikis.sort();
+        wikis.dedup();
+        wikis.iter().for_each(|wiki| self.list_in_directory(wiki));
+        Showcase { wikis, doomed: self.member(DOOMED) }
+    }
+
+    fn member(&self, name: &str) -> Host {
+        self.host(&format!("{name}.{FARM}"))
+    }
+
+    /// The authors who are still about have gone back to some of their pages, again and again.
+    fn revisit_old_pages(&self, author: &mut Author, now: Timestamp) {
+        let mut world = self.world.lock();
+        for (host, wiki) in
+            world.wikis.iter_mut().filter(|(_, wiki)| wiki.edited_at > days_before(now, 30.0))
+        {
+            let Some(subject) = Subject::of(host) else { continue };
+            let pages = Vec::from_iter(wiki.slugs().filter_map(|slug| wiki.page(slug)));
+            for mut page in
+                pages.into_iter().filter(|page| page.last_date() < days_before(now, HISTORY_DAYS))
+            {
+                if page.story.iter().any(|item| item["type"] == "roster")
+                    || author.chance.random_bool(0.4)
+                {
+                    continue;
+                }
+                let mut days = HISTORY_DAYS;
+                for _ in 0..author.chance.random_range(1..5) {
+                    days *= author.chance.random_range(0.1..0.95);
+                    author.revise(&mut page, subject, days_before(now, days));
+                }
+                wiki.save(page);
+            }
+        }
+    }
+
+    /// A sitting is `wiki | Title | days ago`, and then a line for each action: `< wiki` forks, `+ text` adds a
+    /// paragraph, `# text` markdown, `! mood caption` a picture, `= wiki…` a roster, and `~ old => new` rewords.
+    fn act_out(&self, sitting: &str, now: Timestamp) -> Option<Host> {
+        let mut lines = sitting.lines();
+        let [wiki, title, days] = Vec::from_iter(lines.next()?.split(" | "))[..] else {
+            return None;
+        };
+        let (host, began) = (self.member(wiki), days_before(now, days.parse().ok()?));
+        for (line, minutes) in lines.zip(0..) {
+            let (at, (sign, text)) = (began + Duration::from_mins(minutes), line.split_once(' ')?);
+            let add = |item| self.add_item(&host, title, item, at);
+            match sign {
+                "<" => self.fork(&self.member(text), &host, title, at),
+                "#" => add(json!({"type": "markdown", "text": text.replace("\\n", "\n")})),
+                "=" => add(
+                    json!({"type": "roster", "text": Vec::from_iter(text.split(' ').map(|name| self.member(name).to_string())).join("\n")}),
+                ),
+                "!" => {
+                    let (mood, caption) = text.split_once(' ')?;
+                    let url = format!(
+                        "data:image/png;base64,{}",
+                        STANDARD.encode(landscape(mood, caption))
+                    );
+                    add(json!({"type": "image", "url": url, "text": caption}));
+                }
+                "~" => self.reword(&host, title, text.split_once(" => ")?, at)?,
+                _ => add(json!({"type": "paragraph", "text": text})),
+            }
+        }
+        Some(host)
+    }
+
+    fn reword(
+        &self,
+        host: &Host,
+        title: &str,
+        (old, new): (&str, &str),
+        at: Timestamp,
+    ) -> Option<()> {
+        let mut world = self.world.lock();
+        let wiki = world.wiki(host);
+        let mut page = wiki.page(&slug_of(title))?;
+        let index = (0..page.story.len()).find(|index| page.text(*index).contains(old))?;
+        page.reword(index, &page.text(index).replacen(old, new, 1), at);
+        wiki.save(page);
+        Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn every_sitting_can_be_acted_out() {
+        let sandbox = Sandbox::start().await.expect("a port");
+        for sitting in include_str!("showcase.txt").split("\n\n") {
+            assert!(sandbox.act_out(sitting, Timestamp::now()).is_some(), "{sitting}");
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! A span of a river, summed up by wiki and by page.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use policy::settings::DAY;
+use protocol::{Edge, Host, ItemKind, PageName, Start, Timestamp, size::Size, text::counted};
+use store::{Brief, Filter};
+
+use super::{Rivers, Scope};
+use crate::base::{Result, Viewer};
+
+const MOST_CHANGES: usize = 20_000;
+
+pub struct CatchUp {
+    /// New wikis first, then those with new pages, and of each the busiest.
+    pub wikis: Vec<WikiChanges>,
+    /// How many changes each day had, by its start in UTC.
+    pub days: BTreeMap<Timestamp, usize>,
+    /// Whether the span has more changes, which are older.
+    pub is_partial: bool,
+}
+
+pub struct WikiChanges {
+    pub host: Host,
+    /// Whether nothing of it is older than the span.
+    pub is_new: bool,
+    /// New pages first, then the last changed.
+    pub pages: Vec<PageChanges>,
+}
+
+pub struct PageChanges {
+    pub name: PageName,
+    pub title: String,
+    /// How the span began for it.
+    pub kind: ItemKind,
+    pub forked_from: Option<Host>,
+    pub size: Size,
+    /// Of its items, newest first.
+    pub places: Vec<i64>,
+    pub last_item: i64,
+    pub first_at: Timestamp,
+    pub last_at: Timestamp,
+}
+
+impl CatchUp {
+    pub fn pages(&self) -> impl Iterator<Item = &PageChanges> {
+        self.wikis.iter().flat_map(|wiki| &wiki.pages)
+    }
+
+    /// "300 changes to 212 pages on 25 wikis".
+    pub fn headline(&self) -> String {
+        format!(
+            "{}{} to {} on {}",
+            if self.is_partial { "The last " } else { "" },
+            counted(self.days.values().sum(), "change"),
+            counted(self.pages().count(), "page"),
+            counted(self.wikis.len(), "wiki")
+        )
+    }
+
+    /// How many pages of each wiki can be listed, for `most` in all and one at least.
+    pub fn allowance(&self, most: usize) -> usize {
+        let listed =
+            |each: usize| self.wikis.iter().map(|wiki| wiki.pages.len().min(each)).sum::<usize>();
+        Vec::from_iter(1..=most).partition_point(|each| listed(*each) <= most).max(1)
+    }
+}
+
+impl WikiChanges {
+    pub fn changes(&self) -> usize {
+        self.pages.iter().map(|page| page.places.len()).sum()
+    }
+}
+
+impl PageChanges {
+    /// Of one page's items, newest first.
+    fn of(items: &[Brief]) -> Self {
+        let (last, first) = (&items[0], &items[items.len() - 1]);
+        let size =
+            |item: &Brief| Some(Size { added: item.words_added?, removed: item.words_removed? });
+        Self {
+            name: PageName { host: last.host.clone(), slug: last.slug.clone() },
+            title: last.title.clone(),
+            kind: first.kind,
+            forked_from: first.forked_from.clone(),
+            size: items.iter().filter_map(size).sum(),
+            places: items.iter().map(|item| item.place).collect(),
+            last_item: last.id,
+            first_at: first.at,
+            last_at: last.at,
+        }
+    }
+
+    pub fn is_new(&self) -> bool {
+        self.kind != ItemKind::Edited
+    }
+
+    /// "Edited 3 times", "Forked from a.example, then edited".
+    pub fn deed(&self) -> String {
+        let times = |count: usize| match count {
+            1 => String::new(),
+            2 => " twice".into(),
+            count => format!(" {count} times"),
+        };
+        let first = match (self.kind, &self.forked_from) {
+            (ItemKind::Edited, _) => return format!("Edited{}", times(self.places.len())),
+            (ItemKind::Created, _) => "Created".into(),
+            (ItemKind::Forked, Some(source)) => format!("Forked from {source}"),
+            (ItemKind::Forked, None) => "Forked".into(),
+        };
+        match self.places.len() - 1 {
+            0 => first,
+            edits => format!("{first}, then edited{}", times(edits)),
+        }
+    }
+
+    /// A new page is there to be read. Of another, all that the span changed is one diff.
+    pub fn path(&self, start: Timestamp, end: Option<Timestamp>) -> String {
+        if self.is_new() {
+            return self.name.path();
+        }
+        // A late find is older than the span that it arrived in.
+        let since: Start = Edge(start.min(self.first_at));
+        let until = end.map(|_| format!("&until={}", self.last_at.rfc3339())).unwrap_or_default();
+        format!("{}/diff?since={since}{until}", self.name.path())
+    }
+}
+
+impl Rivers {
+    pub async fn catch_up(&self, _: Viewer, scope: &Scope) -> Result<CatchUp> {
+        self.sum_up(&scope.filter, None).await
+    }
+
+    pub(crate) async fn sum_up(&self, filter: &Filter, before: Option<i64>) -> Result<CatchUp> {
+        let store = &self.base.store;
+        let mut items = store.briefs(filter, before, MOST_CHANGES as u64 + 1).await?;
+        let is_partial = items.len() > MOST_CHANGES;
+        items.truncate(MOST_CHANGES);
+        let (start, mut days) = (filter.span.start().unwrap_or_default(), BTreeMap::new());
+        items.iter().for_each(|item| *days.entry(item.at.max(start).floor(DAY)).or_default() += 1);
+
+        items.sort_by(|one, other| {
+            (one.site_id, one.slug.as_str()).cmp(&(other.site_id, other.slug.as_str()))
+        });
+        let by_wiki = || items.chunk_by(|one, other| one.site_id == other.site_id);
+        let new = match filter.span.start() {
+            Some(start) => {
+                store
+                    .sites_begun_since(
+                        &Vec::from_iter(by_wiki().map(|items| items[0].site_id)),
+                        start,
+                    )
+                    .await?
+            }
+            None => Default::default(),
+        };
+        let wiki = |items: &[Brief]| {
+            let mut pages = Vec::from_iter(
+                items.chunk_by(|one, other| one.slug == other.slug).map(PageChanges::of),
+            );
+            pages.sort_by_key(|page| {
+                (page.kind != ItemKind::Created, !page.is_new(), Reverse(page.places[0]))
+            });
+            WikiChanges {
+                host: items[0].host.clone(),
+                is_new: new.contains(&items[0].site_id),
+                pages,
+            }
+        };
+        let mut wikis = Vec::from_iter(by_wiki().map(wiki));
+        wikis.sort_by_cached_key(|wiki| {
+            (!wiki.is_new, !wiki.pages[0].is_new(), Reverse(wiki.changes()))
+        });
+        Ok(CatchUp { wikis, days, is_partial })
+    }
+}

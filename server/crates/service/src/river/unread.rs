@@ -1,0 +1,119 @@
+//! What a reader has not read. Their marks come with each request, and are not kept.
+
+use std::{cmp::Reverse, collections::HashMap};
+
+use policy::settings::DAY;
+use protocol::{Host, Timestamp};
+use store::{Filter, place_before};
+
+use super::{Items, Rivers, Scope};
+use crate::base::{Result, Viewer};
+
+/// How many of the items above a reader's floor are looked at.
+const MOST_COUNTED: usize = 100_000;
+const MOST_WIKIS: usize = 200;
+
+#[derive(Clone, Copy)]
+pub struct Read<'a> {
+    /// All is read up to this place.
+    pub floor: i64,
+    /// What is read above it, in order.
+    pub places: &'a [i64],
+}
+
+pub struct Tally {
+    pub count: usize,
+    /// Whether there are more, which are older.
+    pub is_partial: bool,
+    pub wiki_count: usize,
+    /// Those with the most come first.
+    pub wikis: Vec<(Host, usize)>,
+}
+
+impl Rivers {
+    /// The place of the newest item.
+    pub async fn top(&self, _: Viewer) -> Result<i64> {
+        Ok(self.base.store.top_place().await?)
+    }
+
+    /// The floor of a reader who has read all there was at that time, which is now unless it is given.
+    pub async fn floor(&self, viewer: Viewer, at: Option<Timestamp>) -> Result<i64> {
+        match at {
+            Some(at) => Ok(place_before(at)),
+            None => Ok(self.top(viewer).await?.max(place_before(self.base.now()))),
+        }
+    }
+
+    /// A floor above this is damage, and would keep everything read for ever.
+    pub async fn highest_mark(&self, viewer: Viewer) -> Result<i64> {
+        Ok(self.top(viewer).await?.max(place_before(self.base.now() + DAY)))
+    }
+
+    /// With each one's site, and whether they are only the newest.
+    async fn unread(&self, scope: &Scope, read: Read<'_>) -> Result<(Vec<(i64, i64)>, bool)> {
+        let filter = Filter { above: Some(read.floor), ..scope.filter.clone() };
+        let mut places = self.base.store.places(&filter, MOST_COUNTED as u64).await?;
+        let is_partial = places.len() == MOST_COUNTED;
+        places.retain(|(place, _)| read.places.binary_search(place).is_err());
+        Ok((places, is_partial))
+    }
+
+    /// Newest first.
+    pub async fn unread_places(
+        &self,
+        _: Viewer,
+        scope: &Scope,
+        read: Read<'_>,
+    ) -> Result<Vec<i64>> {
+        Ok(self.unread(scope, read).await?.0.into_iter().map(|(place, _)| place).collect())
+    }
+
+    pub async fn tally(
+        &self,
+        _: Viewer,
+        scope: &Scope,
+        read: Read<'_>,
+        names_wikis: bool,
+    ) -> Result<Tally> {
+        let (unread, is_partial) = self.unread(scope, read).await?;
+        let mut counts: HashMap<i64, usize> = HashMap::new();
+        unread.iter().for_each(|(_, site)| *counts.entry(*site).or_default() += 1);
+        let (wiki_count, mut wikis) = (counts.len(), Vec::new());
+        if names_wikis {
+            let mut counts = Vec::from_iter(counts);
+            counts.sort_by_key(|(site, count)| (Reverse(*count), *site));
+            counts.truncate(MOST_WIKIS);
+            let mut hosts = self
+                .base
+                .store
+                .hosts_numbered(&Vec::from_iter(counts.iter().map(|(site, _)| *site)))
+                .await?;
+            wikis.extend(
+                counts.into_iter().filter_map(|(site, count)| Some((hosts.remove(&site)?, count))),
+            );
+        }
+        Ok(Tally { count: unread.len(), is_partial, wiki_count, wikis })
+    }
+
+    /// The river with only its next few unread items. One more than `limit` tells that there is a next page.
+    pub async fn unread_items(
+        &self,
+        viewer: Viewer,
+        scope: &Scope,
+        read: Read<'_>,
+        before: Option<i64>,
+        limit: u64,
+    ) -> Result<Items> {
+        // Read first, so that a change made meanwhile comes twice rather than never.
+        let seq = self.base.store.versions().await?.river;
+        let unread = self.unread_places(viewer, scope, read).await?.into_iter();
+        let places = unread.filter(|place| before.is_none_or(|before| *place < before));
+        let filter = Filter {
+            places: Some(places.take(limit as usize + 1).collect()),
+            above: Some(read.floor),
+            ..scope.filter.clone()
+        };
+        let items = self.items(viewer, &Scope { filter, ..scope.clone() }, before, limit).await?;
+        Ok(Items { seq, ..items })
+    }
+}

@@ -1,0 +1,132 @@
+//! A wiki's place in the federation: what others take up of it, who its neighbours are, and who lists it.
+
+use std::{cmp::Reverse, collections::HashMap};
+
+use protocol::{Concern, Host, PageName, Slug};
+
+use super::links::target;
+use crate::db::{
+    Result, Store,
+    sql::{BATCH, Sql, containing, sql},
+    words::{PAGE_IS_SHOWN, WITHHELD},
+};
+
+const MOST_PAGES: usize = 5;
+const MOST_NEIGHBOURS: usize = 8;
+const MOST_ROSTERS: usize = 10;
+/// Links are counted to this many of a wiki's pages, the last edited.
+const MOST_LINKED: usize = 20_000;
+
+#[derive(Clone, Debug)]
+pub struct Counted {
+    pub slug: Slug,
+    pub title: String,
+    pub count: i64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Standing {
+    pub most_forked: Vec<Counted>,
+    pub most_linked: Vec<Counted>,
+    /// With how many pages went from one to the other.
+    pub neighbours: Vec<(Host, i64)>,
+    /// Pages of other wikis with a roster that lists it, and their titles.
+    pub rosters: Vec<(PageName, String)>,
+}
+
+impl Store {
+    /// `names` are all that the wiki goes by.
+    pub async fn standing(&self, site_id: i64, names: &[Host]) -> Result<Standing> {
+        let forks = sql!(
+            format!("FROM pages WHERE {PAGE_IS_SHOWN} AND site_id <> ? AND origin IN"),
+            site_id
+        )
+        .then(Sql::list(names.to_vec()));
+        let most_forked = sql!("SELECT pages.slug, title, forks FROM (SELECT slug, count(*) AS forks")
+            .then(forks.clone())
+            .then(sql!(
+                format!("GROUP BY slug) AS forked CROSS JOIN pages WHERE site_id = ? AND pages.slug = forked.slug AND {PAGE_IS_SHOWN} ORDER BY forks DESC, title LIMIT {MOST_PAGES}"),
+                site_id
+            ));
+        let neighbours = sql!("SELECT host, count(*) FROM (SELECT site_id AS other").then(forks).then(sql!(
+            format!(
+                "UNION ALL SELECT sites.id FROM pages CROSS JOIN sites WHERE site_id = ? AND origin IS NOT NULL AND host = origin AND {PAGE_IS_SHOWN})
+                 AS forks CROSS JOIN sites WHERE sites.id = other AND other <> ? AND NOT candidate AND alias_of IS NULL AND state NOT IN {WITHHELD}
+                 GROUP BY host ORDER BY 2 DESC, host LIMIT {MOST_NEIGHBOURS}"
+            ),
+            site_id,
+            site_id
+        ));
+        let most_forked = most_forked.tuples(&self.reader).await?.into_iter();
+        Ok(Standing {
+            most_forked: most_forked
+                .map(|(slug, title, count)| Counted { slug, title, count })
+                .collect(),
+            most_linked: self.most_linked(site_id, names).await?,
+            neighbours: neighbours.tuples(&self.reader).await?,
+            rosters: self.rosters_listing(names).await?,
+        })
+    }
+
+    /// The index alone picks the likeliest, and then their backlinks are counted as their homes count them.
+    async fn most_linked(&self, site_id: i64, names: &[Host]) -> Result<Vec<Counted>> {
+        let slugs = format!(
+            "SELECT string_agg(slug, ' ') FROM (SELECT slug FROM items WHERE site_id = ? AND hidden = 0 ORDER BY place DESC LIMIT {MOST_LINKED}) AS latest"
+        );
+        let slugs = sql!(slugs, site_id)
+            .column::<Option<String>>(&self.reader)
+            .await?
+            .pop()
+            .flatten()
+            .unwrap_or_default();
+        let slugs = slugs.split(' ').filter_map(Slug::parse);
+        let targets: HashMap<i64, Slug> = slugs
+            .flat_map(|slug| names.iter().map(move |host| (target(host, &slug), slug.clone())))
+            .collect();
+        let mut links: HashMap<&Slug, i64> = HashMap::new();
+        for batch in Vec::from_iter(targets.keys().copied()).chunks(BATCH) {
+            let query = sql!("SELECT target, count(*) FROM links WHERE turn = 0 AND target IN")
+                .then(Sql::list(batch.to_vec()));
+            let query = query
+                .then(sql!(format!("GROUP BY target ORDER BY 2 DESC LIMIT {}", 2 * MOST_PAGES)));
+            for (target, count) in query.tuples::<(i64, i64)>(&self.reader).await? {
+                *links.entry(&targets[&target]).or_default() += count;
+            }
+        }
+        let mut likeliest = Vec::from_iter(links);
+        likeliest.sort_by_key(|(slug, count)| (Reverse(*count), slug.as_str()));
+        let mut linked = Vec::new();
+        for (slug, _) in likeliest.into_iter().take(2 * MOST_PAGES) {
+            let Some(page) = self.shown_page(site_id, slug).await? else { continue };
+            let count = self.backlinks(page.id, names, slug).await?.pages.len() as i64;
+            linked.extend((count > 0).then_some(Counted {
+                slug: page.slug,
+                title: page.title,
+                count,
+            }));
+        }
+        linked.sort_by_key(|page| Reverse(page.count));
+        linked.truncate(MOST_PAGES);
+        Ok(linked)
+    }
+
+    /// Those that once added it, and still name it.
+    async fn rosters_listing(&self, names: &[Host]) -> Result<Vec<(PageName, String)>> {
+        let mut rosters = Vec::new();
+        for name in names {
+            let query = format!(
+                r"SELECT host, slug, pages.title FROM pages CROSS JOIN sites WHERE sites.id = site_id AND pages.id IN
+                  (SELECT page_id FROM concerns CROSS JOIN items WHERE items.id = item_id AND concerns.host = ? AND why = ?)
+                  AND {PAGE_IS_SHOWN} AND lower(text) LIKE ? ESCAPE '\' ORDER BY updated_at DESC LIMIT {MOST_ROSTERS}"
+            );
+            let rows = sql!(query, name.clone(), Concern::Roster, containing(name.as_str()))
+                .tuples(&self.reader)
+                .await?;
+            rosters.extend(
+                rows.into_iter().map(|(host, slug, title)| (PageName { host, slug }, title)),
+            );
+        }
+        rosters.truncate(MOST_ROSTERS);
+        Ok(rosters)
+    }
+}

@@ -1,0 +1,75 @@
+//! An item as a river gives it.
+
+use const_format::formatcp;
+use protocol::{Concern, Host, ItemKind, PageName, SafeHtml, Scheme, Slug, Timestamp, size::Size};
+use sea_orm::FromQueryResult;
+
+use super::items::TIE_BITS;
+use crate::db::{
+    sql::{Sql, sql},
+    words::{WIKI, WITHHELD},
+};
+
+#[derive(Clone, Debug, FromQueryResult)]
+pub struct RiverItem {
+    pub id: i64,
+    pub guid: String,
+    pub host: Host,
+    pub scheme: Scheme,
+    pub slug: Slug,
+    pub title: String,
+    pub kind: ItemKind,
+    pub forked_from: Option<Host>,
+    pub at: Timestamp,
+    pub place: i64,
+    pub seq: Option<i64>,
+    pub hidden: i32,
+    pub mentioned: String,
+    pub opening: SafeHtml,
+    pub excerpt: Option<SafeHtml>,
+    pub picture: Option<String>,
+    pub has_changes: bool,
+    pub untouched: Option<i64>,
+    pub words_added: Option<i32>,
+    pub words_removed: Option<i32>,
+    /// How many wikis have a copy of its page, its own included, counted up to a hundred.
+    pub copies: i64,
+    pub found_at: Timestamp,
+    /// As the page is now. Only where it was needed.
+    pub page_text: Option<String>,
+    /// Only in a river that concerns a wiki.
+    #[sea_orm(skip)]
+    pub concern: Option<Concern>,
+}
+
+impl RiverItem {
+    pub fn page_name(&self) -> PageName {
+        PageName { host: self.host.clone(), slug: self.slug.clone() }
+    }
+
+    pub fn size(&self) -> Option<Size> {
+        Some(Size { added: self.words_added?, removed: self.words_removed? })
+    }
+
+    pub fn link(&self) -> String {
+        self.page_name().link(self.scheme)
+    }
+
+    /// When it entered the river, which for a late find is after its own time.
+    pub fn placed_at(&self) -> Timestamp {
+        Timestamp(self.place >> TIE_BITS)
+    }
+
+    pub(crate) fn select(with_copies: bool, with_text: bool) -> Sql {
+        let copies = formatcp!("(SELECT count(*) FROM (SELECT 1 FROM pages WHERE family = (SELECT family FROM pages WHERE pages.id = items.page_id) AND gone = FALSE
+                      AND site_id NOT IN (SELECT id FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND state IN {WITHHELD}) LIMIT 100) copies)");
+        let text = "(SELECT text FROM pages WHERE pages.id = items.page_id)";
+        sql!(format!(
+            "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, place, seq, hidden, mentioned,
+                    found_at, untouched, words_added, words_removed, opening, excerpt, picture, changes IS NOT NULL AS has_changes, {} AS copies, {} AS page_text
+             FROM items CROSS JOIN sites WHERE sites.id = items.site_id",
+            if with_copies { copies } else { "CAST(0 AS BIGINT)" },
+            if with_text { text } else { "CAST(NULL AS TEXT)" },
+        ))
+    }
+}

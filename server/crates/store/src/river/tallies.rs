@@ -1,0 +1,91 @@
+//! Many items at once, with just enough of each to count them or sum them up.
+
+use std::collections::{HashMap, HashSet};
+
+use protocol::{Host, ItemKind, Slug, Timestamp};
+use sea_orm::FromQueryResult;
+
+use super::{
+    filter::Filter,
+    items::{TIE_BITS, place_before},
+};
+use crate::db::{
+    Result, Store,
+    sql::{BATCH, Sql, sql},
+};
+
+#[derive(Clone, Debug, FromQueryResult)]
+pub struct Brief {
+    pub id: i64,
+    pub site_id: i64,
+    pub host: Host,
+    pub slug: Slug,
+    pub title: String,
+    pub kind: ItemKind,
+    pub forked_from: Option<Host>,
+    pub at: Timestamp,
+    pub place: i64,
+    pub words_added: Option<i32>,
+    pub words_removed: Option<i32>,
+}
+
+impl Store {
+    pub async fn top_place(&self) -> Result<i64> {
+        sql!("SELECT max(place) FROM items").number(&self.reader).await
+    }
+
+    /// The place and the site's id of the newest items, newest first.
+    pub async fn places(&self, filter: &Filter, limit: u64) -> Result<Vec<(i64, i64)>> {
+        // As one string, since a row costs many times what its two numbers do.
+        let query =
+            sql!("SELECT string_agg(place || ':' || site_id, ' ') FROM (SELECT place, site_id")
+                .then(self.picked(filter, None, limit, None))
+                .then(sql!(") AS picked"));
+        let all =
+            query.column::<Option<String>>(&self.reader).await?.pop().flatten().unwrap_or_default();
+        let pair = |pair: &str| {
+            let (place, site) = pair.split_once(':')?;
+            place.parse().ok().zip(site.parse().ok())
+        };
+        let mut places: Vec<(i64, i64)> = all.split(' ').filter_map(pair).collect();
+        places.sort_unstable_by(|one, other| other.cmp(one));
+        Ok(places)
+    }
+
+    /// Newest first.
+    pub async fn briefs(
+        &self,
+        filter: &Filter,
+        before: Option<i64>,
+        limit: u64,
+    ) -> Result<Vec<Brief>> {
+        let select = "SELECT items.id, site_id, host, slug, items.title, items.kind, forked_from, at, place, words_added, words_removed
+                      FROM items CROSS JOIN sites WHERE sites.id = site_id AND items.id IN (SELECT items.id";
+        let query = sql!(select).then(self.picked(filter, before, limit, None));
+        query.then(sql!(") ORDER BY place DESC")).rows(&self.reader).await
+    }
+
+    pub async fn hosts_numbered(&self, site_ids: &[i64]) -> Result<HashMap<i64, Host>> {
+        let query =
+            sql!("SELECT id, host FROM sites WHERE id IN").then(Sql::list(site_ids.to_vec()));
+        Ok(query.tuples(&self.reader).await?.into_iter().collect())
+    }
+
+    /// Those of the sites that have no dated item from before `start`.
+    pub async fn sites_begun_since(
+        &self,
+        site_ids: &[i64],
+        start: Timestamp,
+    ) -> Result<HashSet<i64>> {
+        let mut begun = HashSet::new();
+        for batch in site_ids.chunks(BATCH) {
+            let query = sql!(
+                "SELECT id FROM sites WHERE NOT EXISTS (SELECT 1 FROM items WHERE site_id = sites.id AND hidden = 0 AND place BETWEEN ? AND ?) AND id IN",
+                1_i64 << TIE_BITS,
+                place_before(start)
+            );
+            begun.extend(query.then(Sql::list(batch.to_vec())).column::<i64>(&self.reader).await?);
+        }
+        Ok(begun)
+    }
+}

@@ -1,0 +1,116 @@
+//! The wikis as readers browse them.
+
+use std::time::Duration;
+
+use policy::settings::DAY;
+use protocol::{Host, SiteState, Timestamp};
+use sea_orm::FromQueryResult;
+
+use crate::{
+    db::{
+        Result, Store,
+        sql::{Sql, containing, sql},
+        words::{WIKI, WITHHELD},
+    },
+    river::items::{TIE_BITS, place_before},
+};
+
+const WEEKS: usize = 26;
+const LATELY: Duration = DAY.saturating_mul(30);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WikiOrder {
+    /// By its items of the last thirty days.
+    Active,
+    /// By its oldest item.
+    New,
+    Large,
+}
+
+#[derive(Clone, Debug, FromQueryResult)]
+pub struct WikiCard {
+    id: i64,
+    pub host: Host,
+    pub state: SiteState,
+    pub pages: i64,
+    pub changed_at: Option<Timestamp>,
+    /// Of its oldest item.
+    pub began_at: Option<Timestamp>,
+    /// Of its welcome page.
+    pub title: Option<String>,
+    /// The titles of its latest items.
+    #[sea_orm(skip)]
+    pub lately: Vec<String>,
+    /// How many items it had in each of the last weeks, the oldest first.
+    #[sea_orm(skip)]
+    pub weeks: Vec<usize>,
+}
+
+fn readable(text: Option<&str>) -> Sql {
+    sql!(format!("WHERE candidate = FALSE AND kind = {WIKI} AND alias_of IS NULL AND state NOT IN {WITHHELD} AND pages > 0"))
+        .then_some(text.map(|text| sql!(r"AND host LIKE ? ESCAPE '\'", containing(&text.to_lowercase()))))
+}
+
+impl Store {
+    /// Of those with pages, and with `text` in their names.
+    pub async fn count_wikis(&self, text: Option<&str>) -> Result<i64> {
+        sql!("SELECT count(*) FROM sites").then(readable(text)).number(&self.reader).await
+    }
+
+    pub async fn wiki_cards(
+        &self,
+        text: Option<&str>,
+        order: WikiOrder,
+        skip: u64,
+        limit: u64,
+        now: Timestamp,
+    ) -> Result<Vec<WikiCard>> {
+        let own = "FROM items WHERE site_id = sites.id AND hidden = 0 AND place >";
+        let began = format!("(SELECT min(place) >> {TIE_BITS} {own} 1 << {TIE_BITS})");
+        let key = match order {
+            WikiOrder::Active => {
+                sql!(format!("(SELECT count(*) {own} ?)"), place_before(now - LATELY))
+            }
+            WikiOrder::New => sql!(format!("coalesce({began}, 0)")),
+            WikiOrder::Large => sql!("pages"),
+        };
+        let order = sql!("ORDER BY").then(key).then(sql!("DESC, coalesce(changed_at, 0) DESC, id"));
+        let select = format!(
+            "SELECT id, host, state, pages, changed_at, {began} AS began_at,
+                    (SELECT items.title FROM pages AS welcome CROSS JOIN items WHERE welcome.site_id = sites.id
+                     AND welcome.slug = 'welcome-visitors' AND items.id = welcome.item_id AND hidden + 0 = 0) AS title
+             FROM sites WHERE id IN (SELECT id FROM sites"
+        );
+        let picked = readable(text).then(order.clone()).then(sql!(
+            "LIMIT ? OFFSET ?)",
+            limit as i64,
+            skip as i64
+        ));
+        let mut cards: Vec<WikiCard> =
+            sql!(select).then(picked).then(order).rows(&self.reader).await?;
+        for card in &mut cards {
+            let titles = "SELECT title FROM items WHERE site_id = ? AND hidden = 0 ORDER BY place DESC LIMIT 12";
+            card.lately = sql!(titles, card.id).column(&self.reader).await?;
+            card.weeks = self.weekly_items(card.id, now).await?;
+        }
+        Ok(cards)
+    }
+
+    async fn weekly_items(&self, site_id: i64, now: Timestamp) -> Result<Vec<usize>> {
+        let week = 7 * DAY;
+        let query = sql!(
+            format!(
+                "SELECT (? - (place >> {TIE_BITS})) / ?, count(*) FROM items WHERE site_id = ? AND hidden = 0 AND place > ? GROUP BY 1"
+            ),
+            now,
+            week.as_millis() as i64,
+            site_id,
+            place_before(now - WEEKS as u32 * week)
+        );
+        let mut weeks = vec![0; WEEKS];
+        for (ago, count) in query.tuples::<(i64, i64)>(&self.reader).await? {
+            weeks[WEEKS - 1 - ago.clamp(0, WEEKS as i64 - 1) as usize] += count as usize;
+        }
+        Ok(weeks)
+    }
+}

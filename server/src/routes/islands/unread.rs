@@ -1,0 +1,74 @@
+//! Counting what a reader has not read.
+
+use app::data::{
+    marks::Marks,
+    preferences::MOST_SAVED,
+    unread::{Counts, Tally},
+};
+use policy::settings::DAY;
+use service::{
+    ErrorKind,
+    river::{Read, RiverQuery},
+};
+
+use super::Caller;
+
+/// The saved ones, Everything, Following and My wiki.
+const MOST_RIVERS: usize = MOST_SAVED + 3;
+/// A visitor to the demo arrives as if they had been away.
+const DEMO_DAYS_AWAY: u32 = 14;
+
+pub(super) fn read(marks: &Marks) -> Read<'_> {
+    Read { floor: marks.floor, places: marks.places() }
+}
+
+impl Caller {
+    /// The reader's own, or failing those a new reader's, with the time that they begin at.
+    pub(super) async fn marks(&self, text: &str) -> service::Result<(Marks, Option<i64>)> {
+        let (rivers, now) = (&self.services.rivers, self.services.base.now());
+        let highest = rivers.highest_mark(self.viewer).await?;
+        if let Some(own) = text.parse::<Marks>().ok().filter(|marks| marks.floor <= highest) {
+            return Ok((own, None));
+        }
+        let left_at = self.is_demo.then(|| now - DEMO_DAYS_AWAY * DAY);
+        Ok((
+            Marks::from_floor(rivers.floor(self.viewer, left_at).await?),
+            Some(left_at.unwrap_or(now).0),
+        ))
+    }
+
+    pub(super) async fn count(
+        &self,
+        queries: &str,
+        marks: &str,
+        names_wikis: bool,
+    ) -> service::Result<Counts> {
+        let (top, (marks, began)) =
+            (self.services.rivers.top(self.viewer).await?, self.marks(marks).await?);
+        let mut rivers = Vec::new();
+        for query in queries.split('\n').take(MOST_RIVERS) {
+            rivers.push(match self.tally(query, &marks, names_wikis).await {
+                Err(error) if error.kind == ErrorKind::Unavailable => return Err(error),
+                tally => tally.ok(),
+            });
+        }
+        Ok(Counts {
+            rivers,
+            top,
+            now: self.services.base.now().0,
+            start: began.map(|at| (marks.floor, at)),
+        })
+    }
+
+    async fn tally(&self, query: &str, marks: &Marks, names_wikis: bool) -> service::Result<Tally> {
+        let rivers = &self.services.rivers;
+        let scope = rivers.scope(self.viewer, &RiverQuery::parse(query)?).await?;
+        let tally = rivers.tally(self.viewer, &scope, read(marks), names_wikis).await?;
+        Ok(Tally {
+            count: tally.count,
+            is_partial: tally.is_partial,
+            wiki_count: tally.wiki_count,
+            wikis: tally.wikis.into_iter().map(|(host, count)| (host.to_string(), count)).collect(),
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! Reading a transfer link, a transfer file or a list of wikis, before a browser takes it in.
+
+use app::data::{
+    marks::Marks,
+    preferences::{NOISES, Preferences, origin},
+    transfer::{Arrival, FRAGMENT, Transfer, VERSION, unseal},
+};
+use protocol::{
+    Host,
+    import::{SiteList, decode},
+    text::{counted, shorten},
+};
+use service::river::RiverQuery;
+
+const NOTES_GIVEN: usize = 5;
+
+/// No true mark is above the place `highest`. An error completes "Nothing was changed, because…".
+pub fn examine(file: &[u8], highest: i64) -> Result<Arrival, String> {
+    let text = decode(file);
+    let text = text.trim();
+    let is_a_wiki_page = || {
+        serde_json::from_str::<serde_json::Value>(text)
+            .is_ok_and(|json| json.get("story").is_some())
+    };
+    let link = text.split_once(FRAGMENT).filter(|(start, _)| !start.contains(char::is_whitespace));
+    let (transfer, notes) = match link {
+        _ if text.is_empty() => return Err("the file is empty".into()),
+        _ if text.starts_with('{') && !is_a_wiki_page() => {
+            (checked(text.as_bytes(), highest)?, Vec::new())
+        }
+        // Mail breaks a long link into lines.
+        Some((_, sealed)) => {
+            (checked(&unseal(&sealed.replace(char::is_whitespace, ""))?, highest)?, Vec::new())
+        }
+        None => follows(file)?,
+    };
+    match transfer.preferences.excess() {
+        Some(why) => Err(format!("it holds too much. {}", why.trim_end_matches('.'))),
+        None => Ok(Arrival { contents: contents(&transfer), transfer, notes }),
+    }
+}
+
+fn checked(json: &[u8], highest: i64) -> Result<Transfer, String> {
+    let damaged =
+        |why: &dyn std::fmt::Display| format!("it is damaged: {}", shorten(&why.to_string(), 200));
+    let mut transfer: Transfer =
+        serde_json::from_slice(json).map_err(|error| match error.is_eof() {
+            true => "the file is cut short".into(),
+            false => damaged(&error),
+        })?;
+    if transfer.tributary_reader != VERSION {
+        return Err("it comes from a later Tributary than this one".into());
+    }
+    let Preferences { following, muted, hidden, own_wiki, saved, .. } = &mut transfer.preferences;
+    for site in following.iter_mut().chain(muted) {
+        *site = Host::parse(site).map_err(|why| damaged(&why))?.to_string();
+    }
+    if let Some(word) = hidden.iter().find(|word| NOISES.iter().all(|(noise, _)| noise != word)) {
+        return Err(damaged(&format!("{word:?} is nothing that can be hidden")));
+    }
+    if !own_wiki.is_empty() {
+        *own_wiki = origin(own_wiki).ok_or_else(|| damaged(&format!("{own_wiki:?} is no wiki")))?;
+    }
+    for river in saved {
+        river.query = RiverQuery::parse(&river.query).map_err(|why| damaged(&why))?.query_string();
+    }
+    if let Some(text) = &transfer.marks
+        && text.parse::<Marks>()?.floor > highest
+    {
+        return Err(damaged(&"its read marks lie in the future"));
+    }
+    Ok(transfer)
+}
+
+fn follows(file: &[u8]) -> Result<(Transfer, Vec<String>), String> {
+    let (list, mut transfer) =
+        (SiteList::parse(file)?, Transfer { tributary_reader: VERSION, ..Transfer::default() });
+    let mut notes = Vec::from_iter(
+        list.skipped.iter().map(|line| format!("Line {} is left out: {}", line.line, line.why)),
+    );
+    notes.extend(
+        list.includes
+            .iter()
+            .map(|roster| format!("“{roster}” is left out: open that roster, and save it")),
+    );
+    if list.sites.is_empty() {
+        return Err("the file names no wiki: give OPML, CSV, or one name on each line".into());
+    }
+    let mut sites = Vec::from_iter(list.sites.iter().map(|site| site.host.to_string()));
+    sites.sort();
+    sites.dedup();
+    transfer.preferences.following = sites;
+    if notes.len() > NOTES_GIVEN {
+        let more = notes.split_off(NOTES_GIVEN).len();
+        notes.push(format!("And {}", counted(more, "more line")));
+    }
+    Ok((transfer, notes))
+}
+
+fn contents(Transfer { preferences: mine, marks, .. }: &Transfer) -> Vec<String> {
+    let lists = [
+        (mine.following.len(), "followed wiki"),
+        (mine.muted.len(), "muted wiki"),
+        (mine.saved.len(), "saved river"),
+    ];
+    let mut lines = Vec::from_iter(
+        lists.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)),
+    );
+    lines.extend(
+        mine.own_host().map(|host| format!("{host} as your own wiki, unless you have named one")),
+    );
+    lines.extend((!mine.hidden.is_empty()).then(|| "What to hide".into()));
+    lines.extend(marks.as_ref().map(|_| "What was read and unread there".into()));
+    lines
+}

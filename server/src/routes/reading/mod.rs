@@ -1,0 +1,54 @@
+//! `/reading`: what a browser keeps of its reader. None of it is stored here.
+
+mod arrival;
+
+use std::sync::Arc;
+
+use app::{
+    data::transfer::Arrival,
+    pages::{
+        document::{Head, Section},
+        reading::ReadingPage,
+    },
+};
+use axum::{
+    Json,
+    body::Bytes,
+    extract::{State, rejection::BytesRejection},
+    response::Response,
+};
+use leptos::prelude::{IntoAny, view};
+use service::Services;
+
+use crate::{
+    http::{failure::Failure, page::Page, reception::Anyone, routes::Routes},
+    state::AppState,
+};
+
+pub fn routes() -> Routes<AppState> {
+    Routes::default().get_unmetered("/reading", show).post("/reading/check", check)
+}
+
+async fn show(page: Page) -> Response {
+    let now = page.now.0;
+    page.respond(Head::new("Your reading", Section::Reading), move || {
+        view! { <ReadingPage now /> }.into_any()
+    })
+}
+
+async fn check(
+    State(services): State<Arc<Services>>,
+    Anyone(viewer): Anyone,
+    file: Result<Bytes, BytesRejection>,
+) -> Result<Json<Arrival>, Failure> {
+    let file = file.map_err(|why| {
+        Failure::new(why.status(), "the file could not be read whole: it may be up to 2 MB")
+    })?;
+    let examine = async {
+        let highest = services.rivers.highest_mark(viewer).await?;
+        fetch::off_thread(file.len(), move || arrival::examine(&file, highest))
+            .await
+            .map_err(Failure::bad_request)
+    };
+    Ok(Json(services.base.cost.run(viewer, examine).await??))
+}

@@ -1,0 +1,181 @@
+//! `/catch-up`.
+
+use std::sync::Arc;
+
+use app::{
+    data::preferences::address,
+    pages::{
+        document::{Head, Section},
+        river::{self, CatchUpPage, ChangedPage, ChangedWiki},
+    },
+    ui::widgets::Tab,
+};
+use axum::{
+    extract::{RawQuery, State},
+    response::Response,
+};
+use leptos::prelude::{IntoAny, view};
+use policy::settings::DAY;
+use protocol::{Edge, ItemKind, Span, Timestamp, text::counted};
+use service::{
+    Services,
+    river::{CatchUp, PageChanges, RiverQuery, WikiChanges},
+};
+
+use crate::{
+    http::{failure::PageError, page::Page},
+    views::{filters::filter_form, river::feed_links, which_wiki},
+};
+
+const PATH: &str = "/catch-up";
+const FORTNIGHT: u32 = 14;
+const SPANS: [(&str, u32); 4] =
+    [("Since yesterday", 1), ("Week", 7), ("Fortnight", FORTNIGHT), ("Month", 30)];
+const MOST_WIKIS: usize = 300;
+const MOST_PAGES: usize = 600;
+
+fn days_back(days: u32, now: Timestamp) -> Span {
+    Span { since: Some(Edge((now - days * DAY).floor(DAY))), ..Span::default() }
+}
+
+pub async fn show(
+    State(services): State<Arc<Services>>,
+    page: Page,
+    RawQuery(raw): RawQuery,
+) -> Result<Response, PageError> {
+    let raw = raw.unwrap_or_default();
+    if let Some(response) = which_wiki::tidy(&services, &page, PATH, &raw).await? {
+        return Ok(response);
+    }
+    let query = RiverQuery { before: None, ..RiverQuery::parse(&raw)? };
+    if let Some(choices) =
+        which_wiki::ask_if_unknown(&services, &page, PATH, &raw, &query.sites).await?
+    {
+        return Ok(choices);
+    }
+    services.rivers.prepare(page.viewer, &query).await?;
+    services.base.cost.run(page.viewer, render(&services, &page, query)).await?
+}
+
+async fn render(
+    services: &Services,
+    page: &Page,
+    mut query: RiverQuery,
+) -> Result<Response, PageError> {
+    let (rivers, viewer, now, asked) = (&services.rivers, page.viewer, page.now, query.span);
+    let has_span = asked != Span::default();
+    let last_visit = asked.arrived.filter(|_| asked.since.is_none() && asked.until.is_none());
+    if !has_span {
+        query.span = days_back(FORTNIGHT, now);
+    }
+    let (mut summary, mut note) =
+        (rivers.catch_up(viewer, &rivers.scope(viewer, &query).await?).await?, None);
+    if summary.wikis.is_empty() && last_visit.is_some() {
+        query.span = days_back(FORTNIGHT, now);
+        summary = rivers.catch_up(viewer, &rivers.scope(viewer, &query).await?).await?;
+        note = Some(
+            "Nothing is new since you were last here, so this is the last fortnight.".to_owned(),
+        );
+    }
+
+    let spanning = |span| RiverQuery { span, ..query.clone() };
+    let (timeless, span) = (spanning(Span::default()), query.span);
+    let scope = rivers.scope(viewer, &timeless).await?;
+    let name = if query.bare() == RiverQuery::default() { "Everything" } else { &scope.title };
+    let tab = |label: &str, span, is_current| Tab {
+        label: label.into(),
+        href: address(PATH, &spanning(span).query_string()),
+        is_current,
+    };
+    let own = tab("Since my last visit", Span::default(), last_visit.is_some() && note.is_none());
+    let spans =
+        SPANS.map(|(label, days)| tab(label, days_back(days, now), span == days_back(days, now)));
+    let since = span.since.or(span.arrived).map(|edge| format!("since {}", edge.words()));
+    let subject = [name.to_owned()]
+        .into_iter()
+        .chain(since)
+        .chain(span.until.map(|edge| format!("until {}", edge.words())));
+    let mut search = filter_form(services.rosters.all_local(viewer).await?, &query, PATH);
+    // The span has its own links, and a list of wikis its own index.
+    search.in_force = filter_form(Vec::new(), &timeless, PATH).in_force;
+    search.in_force.retain(|(words, _)| !query.sites.iter().any(|site| site.as_str() == words));
+    let first_day =
+        span.start().filter(|_| !summary.is_partial).or(summary.days.keys().next().copied());
+    let allowance = summary.allowance(MOST_PAGES);
+    let view = river::CatchUp {
+        subject: Vec::from_iter(subject).join(" · "),
+        headline: if summary.wikis.is_empty() {
+            "Nothing changed".into()
+        } else {
+            summary.headline()
+        },
+        novelties: novelties(&summary),
+        note,
+        has_span,
+        query: query.query_string(),
+        spans: [own].into_iter().chain(spans).collect(),
+        search,
+        feeds: feed_links(&timeless, &scope),
+        days: summary.days.iter().map(|(day, count)| (day.0, *count)).collect(),
+        first_day: first_day.unwrap_or(now).floor(DAY).0,
+        last_day: span.until.map_or(now, |edge| edge.0.min(now)).floor(DAY).0,
+        wikis: summary
+            .wikis
+            .iter()
+            .take(MOST_WIKIS)
+            .map(|wiki| changed_wiki(wiki, &query, allowance))
+            .collect(),
+        more_wikis: summary.wikis.len().saturating_sub(MOST_WIKIS),
+        river: address("/", &query.query_string()),
+        is_operator: viewer.is_operator(),
+        now: now.0,
+    };
+    let head = Head {
+        is_kept_from_search_engines: true,
+        ..Head::with_pane(format!("Catch up on {name}"), Section::CatchUp)
+    };
+    Ok(page.respond(head, move || view! { <CatchUpPage summary=view /> }.into_any()))
+}
+
+/// "14 new pages · 3 forks · 1 new wiki".
+fn novelties(summary: &CatchUp) -> String {
+    let pages = |kind| summary.pages().filter(|page| page.kind == kind).count();
+    let counts = [
+        (summary.wikis.iter().filter(|wiki| wiki.is_new).count(), "new wiki"),
+        (pages(ItemKind::Created), "new page"),
+        (pages(ItemKind::Forked), "fork"),
+        (pages(ItemKind::Edited), "edited page"),
+    ];
+    Vec::from_iter(
+        counts
+            .into_iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, noun)| counted(count, noun)),
+    )
+    .join(" · ")
+}
+
+fn changed_wiki(wiki: &WikiChanges, query: &RiverQuery, allowance: usize) -> ChangedWiki {
+    let (start, end) =
+        (query.span.start().unwrap_or_default(), query.span.until.map(|edge| edge.0));
+    let page = |page: &PageChanges| ChangedPage {
+        title: page.title.clone(),
+        path: page.path(start, end),
+        kind: page.kind.as_str(),
+        deed: page.deed(),
+        size: page.size.words(),
+        at_ms: page.last_at.0,
+        places: page.places.clone(),
+    };
+    let rest = || {
+        let own = RiverQuery { sites: vec![wiki.host.clone()], ..query.clone() };
+        address(if allowance < MOST_PAGES { PATH } else { "/" }, &own.query_string())
+    };
+    ChangedWiki {
+        host: wiki.host.to_string(),
+        is_new: wiki.is_new,
+        changes: wiki.changes(),
+        pages: wiki.pages.iter().take(allowance).map(page).collect(),
+        more: (wiki.pages.len() > allowance).then(|| (wiki.pages.len() - allowance, rest())),
+    }
+}
