@@ -3,7 +3,7 @@
 import type { Locator, Page } from "@playwright/test";
 
 import { expect, expectAccessible, hydrated, test, visit } from "../fixtures";
-import { crawl, crawled, DAY, entry } from "../fixtures/river";
+import { crawl, crawled, DAY, entry, railLink } from "../fixtures/river";
 
 async function nameMyWiki(page: Page, host: string): Promise<void> {
   await page.getByLabel("Your wiki").fill(host);
@@ -55,11 +55,14 @@ test("two forks, two edits and a link give the right tree, backlinks and My wiki
   }
   await expectAccessible(page);
 
-  await page.getByRole("link", { name: "River", exact: true }).click();
-  await entry(page, "Shore").first().getByRole("link", { name: "Read here" }).click();
+  await railLink(page, "Everything").click();
+  await hydrated(page);
+  await entry(page, "Shore").first().getByRole("link", { name: "Shore" }).click();
+  await page.getByRole("link", { name: "Open by itself" }).click();
+  await page.waitForURL(`${tributary.url}/pages/${di.host}/shore`);
   const inMyWiki = `http://${cy.host}/view/welcome-visitors/${di.host}/shore`;
   await expect(page.getByRole("link", { name: "Open in my wiki" })).toHaveAttribute("href", inMyWiki);
-  await page.getByRole("link", { name: "My wiki", exact: true }).click();
+  await railLink(page, "My wiki").click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(cy.host);
   await page.goBack();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Shore");

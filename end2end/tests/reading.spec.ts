@@ -1,37 +1,26 @@
 // A reader's day: catch up, open a diff, follow a fork, search, mute, follow.
 
-import { expect, expectAccessible, type Farm, hydrated, test, type Tributary, visit } from "../fixtures";
-import { crawl, crawled, DAY, entry, visitLive } from "../fixtures/river";
-
-async function twoWikis(farm: Farm, tributary: Tributary) {
-  const [orchard, kiln] = [await farm.wiki("orchard"), await farm.wiki("kiln")];
-  const story = ["Grafting joins two trees.", "Cut the scion in winter and keep it cold."];
-  const [, paragraph = ""] = await orchard.create("Grafting", story, Date.now() - 3 * DAY);
-  await kiln.create("Glazes", ["A céladon glaze needs iron."], Date.now() - 2 * DAY);
-  await crawl(tributary, orchard, kiln);
-  await crawled(tributary, "joins two trees");
-  await crawled(tributary, "needs iron");
-  return { orchard, kiln, paragraph };
-}
+import { expect, expectAccessible, hydrated, test, visit } from "../fixtures";
+import { twoWikis } from "../fixtures/reader";
+import { becomeReader, crawl, crawled, entry, expectUnread, visitLive } from "../fixtures/river";
 
 test("a reader catches up, opens a diff and follows a fork", async ({ page, farm, tributary }) => {
   const { orchard, kiln, paragraph } = await twoWikis(farm, tributary);
-  await visitLive(page, tributary.url);
-  await page.goto("about:blank");
+  await becomeReader(page, tributary);
   await kiln.fork("Grafting", orchard, Date.now() - 1000);
   await orchard.edit("Grafting", paragraph, "Cut the scion in spring and keep it cold.");
   await crawled(tributary, "in spring");
   await crawled(tributary, `"forked_from":"${orchard.host}"`);
 
   await visitLive(page, tributary.url);
-  await expect(page.getByText("2 new since your last visit")).toBeVisible();
-  await expect(page.locator(".last-visit ~ article")).toHaveCount(2);
+  await expectUnread(page, 2);
+  await expect(page.locator("article:not(.unread) .headline")).toHaveText(["Glazes", "Grafting"]);
 
   const edit = entry(page, "Grafting").filter({ hasText: "Edited" });
   await expect(edit.locator(".text")).toHaveText("Cut the scion in spring and keep it cold.");
   await edit.getByRole("link", { name: "What changed" }).click();
-  await expect(edit.locator("del")).toHaveText("winter");
-  await expect(edit.locator("ins")).toHaveText("spring");
+  await expect(page.locator("#pane del")).toHaveText("winter");
+  await expect(page.locator("#pane ins")).toHaveText("spring");
 
   const fork = entry(page, "Grafting").filter({ hasText: "Forked from" });
   await fork.getByRole("link", { name: "On 1 other wiki" }).click();
@@ -78,7 +67,8 @@ test("a search ignores case and accents, takes filters and stays live", async ({
   await page.getByRole("button", { name: "Apply" }).click();
   await expect(page.locator("article .headline")).toHaveText(["Pots"]);
   await expectAccessible(page);
-  const feed = await page.request.get(tributary.url + (await page.getByRole("main").getByRole("link", { name: "RSS" }).getAttribute("href")));
+  await page.getByText("Subscribe").click();
+  const feed = await page.request.get(tributary.url + (await page.getByRole("main").getByRole("link", { name: "RSS", exact: true }).getAttribute("href")));
   expect(await feed.text()).toContain("Pots");
   expect(await feed.text()).not.toContain("Glazes");
 
@@ -102,39 +92,19 @@ test("muting, following and one's own wiki are kept in the browser", async ({ pa
   await hydrated(page);
   await page.getByText("Copy as a roster").click();
   await expect(page.getByLabel("Roster markup")).toHaveValue(orchard.host);
-  await page.getByText("Your own wiki", { exact: true }).click();
+  await page.getByRole("link", { name: "Your reading" }).click();
+  await hydrated(page);
   await page.getByLabel("Your wiki").fill(kiln.pageUrl("Glazes"));
   await page.getByRole("button", { name: "Save" }).click();
-  await expect(page.getByRole("link", { name: "Open in my wiki" })).toHaveAttribute(
+  await expectAccessible(page);
+  await page.getByRole("button", { name: `Unmute ${kiln.host}` }).click();
+
+  await visitLive(page, tributary.url);
+  await expect(page.locator("article .headline")).toHaveText(["Glazes", "Grafting"]);
+  await expect(entry(page, "Grafting").getByRole("link", { name: "Open in my wiki" })).toHaveAttribute(
     "href",
     `http://${kiln.host}/view/welcome-visitors/${orchard.host}/grafting`,
   );
-  await page.getByText("Muted wikis").click();
-  await expectAccessible(page);
-
-  await page.getByRole("button", { name: `Unmute ${kiln.host}` }).click();
-  await visitLive(page, tributary.url);
-  await expect(page.locator("article .headline")).toHaveText(["Glazes", "Grafting"]);
-});
-
-test("the river is read by keyboard", async ({ page, context, farm, tributary }) => {
-  await twoWikis(farm, tributary);
-  await context.route("**/view/**", (route) => route.fulfill({ body: "The wiki's page" }));
-  await visitLive(page, tributary.url);
-
-  await page.keyboard.type("jj");
-  await expect(entry(page, "Grafting")).toBeFocused();
-  await page.keyboard.type("kd");
-  await expect(entry(page, "Glazes").locator("ins")).toBeVisible();
-  const opened = context.waitForEvent("page");
-  await page.keyboard.press("o");
-  await expect(await opened).toHaveURL(/\/view\/glazes$/);
-
-  await page.keyboard.press("g");
-  await expect(page.getByRole("navigation")).toBeInViewport();
-  await page.keyboard.press("?");
-  await expect(page.getByRole("dialog")).toContainText("Next item");
-  await expectAccessible(page);
 });
 
 test("only the operator can hide an item or add its wiki to a roster", async ({ page, farm, tributary }) => {

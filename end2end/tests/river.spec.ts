@@ -2,17 +2,10 @@
 
 import { createServer } from "node:http";
 
-import { expect, expectAccessible, test, visit, type Wiki } from "../fixtures";
+import { expect, expectAccessible, test, visit } from "../fixtures";
 import { behindNginx } from "../fixtures/nginx";
 import { freePort } from "../fixtures/process";
-import { crawl, crawled, DAY, entry, setHidden, visitLive } from "../fixtures/river";
-
-/** "Note 1" to "Note COUNT", a day apart, the first the oldest. */
-async function writeNotes(wiki: Wiki, count: number): Promise<void> {
-  for (let note = 1; note <= count; note++) {
-    await wiki.create(`Note ${note}`, [`Entry number ${note}.`], Date.now() - (count + 1 - note) * DAY);
-  }
-}
+import { crawl, crawled, entry, expectUnread, setHidden, visitLive, writeNotes } from "../fixtures/river";
 
 test.describe("with JavaScript off", () => {
   test.use({ javaScriptEnabled: false });
@@ -87,6 +80,7 @@ test("a hidden tab holds no stream, counts news in its title, and catches up", a
   await crawled(tributary, "Entry number 1.");
   await page.clock.install();
   await visitLive(page, tributary.url);
+  await expectUnread(page, 0);
 
   const closed = page.waitForEvent("requestfailed", (request) => request.url().includes("/river/events"));
   await setHidden(page, true);
@@ -98,7 +92,7 @@ test("a hidden tab holds no stream, counts news in its title, and catches up", a
 
   await setHidden(page, false);
   await expect(entry(page, "Frost")).toHaveCount(1);
-  await expect(page.getByText("1 new since your last visit")).toBeVisible();
+  await expectUnread(page, 1);
 });
 
 test("the seventh tab loads and goes live", async ({ context, tributary }) => {

@@ -4,6 +4,7 @@ import { expect, expectAccessible, hydrated, test, type Tributary, visit } from 
 
 const markup = (page: Page) => page.getByLabel("Markup", { exact: true });
 const preview = (page: Page) => page.getByRole("region", { name: "Preview" });
+const picker = (page: Page) => page.getByRole("main").getByRole("combobox");
 const members = (page: Page) => page.locator(".roster-members .member");
 
 async function save(page: Page) {
@@ -36,13 +37,12 @@ test("a curator creates, fills, reorders, exports, imports, deletes and restores
     await hydrated(page);
     await page.getByLabel("Title").fill("Garden");
     await markup(page).fill("Growers");
-    const picker = page.getByRole("combobox");
-    await picker.pressSequentially("ann");
+    await picker(page).pressSequentially("ann");
     await expect(page.getByRole("option", { name: ann.host })).toBeVisible();
     await expectAccessible(page);
     await page.getByRole("option", { name: ann.host }).click();
-    await picker.fill("bo.loc");
-    await picker.press("Enter");
+    await picker(page).fill("bo.loc");
+    await picker(page).press("Enter");
     await expect(markup(page)).toHaveValue(`Growers\n${ann.host}\n${bo.host}\n`);
     await expect(preview(page)).toContainText("2 sites");
   });
@@ -54,7 +54,7 @@ test("a curator creates, fills, reorders, exports, imports, deletes and restores
   });
 
   await test.step("include a wiki's roster", async () => {
-    await page.getByRole("combobox").fill(bo.pageUrl("Friends"));
+    await picker(page).fill(bo.pageUrl("Friends"));
     await page.getByRole("option", { name: `ROSTER ${bo.host}/friends` }).click();
     await save(page);
     await expect(page).toHaveURL(`${tributary.url}/rosters/garden/members`);
@@ -86,8 +86,9 @@ test("a curator creates, fills, reorders, exports, imports, deletes and restores
 
   await test.step("export and import", async () => {
     const bodies = new Map<string, Buffer>();
+    await page.getByText("Subscribe").click();
     for (const name of ["RSS", "OPML of members", "JSON", "river.js", "CSV of items", "Wiki page"]) {
-      const link = page.getByRole("navigation", { name: "Formats" }).getByRole("link", { name, exact: true });
+      const link = page.locator(".menu[open]").getByRole("link", { name, exact: true });
       const response = await page.request.get(`${tributary.url}${await link.getAttribute("href")}`);
       expect(await response.text(), name).toContain(ann.host);
       bodies.set(name, await response.body());
@@ -137,7 +138,7 @@ test("a messy paste has the members of a clean one, and unusable lines are marke
   await expect(members(page)).toHaveText(clean);
 
   await startRoster(page, tributary, "Outer");
-  await page.getByRole("combobox").fill("clean");
+  await picker(page).fill("clean");
   await page.getByRole("option", { name: "ROSTER clean" }).click();
   await save(page);
   await expect(members(page)).toHaveText(clean);

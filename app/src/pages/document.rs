@@ -105,7 +105,7 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
         view! {
             <p class="simulation">
                 <strong>"This is a simulation."</strong>
-                " Its wikis run on this machine, and are crawled as real ones would be."
+                " Its wikis run on this machine."
             </p>
         }
     });

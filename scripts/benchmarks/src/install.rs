@@ -18,6 +18,8 @@ use tokio::process::{Child, Command};
 /// A launcher under which an allocation past 512 MB fails.
 pub const CAPPED: &[&str] = &["prlimit", "--data=512000000"];
 
+pub const WEB_ONLY: &[&str] = &["--role", "web"];
+
 pub struct Install {
     binary: PathBuf,
     pub folder: TempDir,

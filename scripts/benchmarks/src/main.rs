@@ -10,6 +10,7 @@ mod hostile;
 mod install;
 mod lopsided;
 mod pages;
+mod reading;
 mod scale;
 mod serving;
 mod streams;
@@ -44,6 +45,7 @@ enum Row {
     Sitemap,
     Streams,
     Queries,
+    Reading,
     Steady,
     Hostile,
     Crowd,
@@ -103,6 +105,7 @@ async fn main() -> ExitCode {
                 Row::Sitemap => crawling::sitemap().await,
                 Row::Streams => streams::measure(&binary).await,
                 Row::Queries => scale::queries(&binary).await,
+                Row::Reading => reading::measure(&binary).await,
                 Row::Steady => scale::steady(&binary).await,
                 Row::Hostile => hostile::measure(&binary).await,
                 Row::Crowd => crowd::measure(&binary).await,

@@ -11,12 +11,11 @@ use serde_json::{Value, json};
 use crate::{
     crawling::add_wikis,
     federation::Federation,
-    install::{Install, Server, output},
+    install::{Install, Server, WEB_ONLY, output},
     report,
 };
 
 const SAMPLE: usize = 200;
-const WEB_ONLY: &[&str] = &["--role", "web"];
 
 /// The server's mean CPU time for these requests, in milliseconds.
 async fn cpu_ms(server: &Server, paths: &[String]) -> Result<f64> {

@@ -34,7 +34,7 @@ pub async fn transfer(federation: &Federation) -> Result<()> {
         }
     }
     ensure!(paths.iter().any(|path| path.ends_with(".wasm")), "the page loads no WASM");
-    report("a first visit", format!("{} KB in {next} requests", total / 1000), "600 KB");
+    report("a first visit", format!("{} KB in {next} requests", total / 1000), "350 KB");
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 use axum::{
     Extension, Json,
+    extract::rejection::BytesRejection,
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
@@ -44,6 +45,13 @@ impl From<service::Error> for Failure {
             ErrorKind::NotTried => StatusCode::GATEWAY_TIMEOUT,
         };
         Self { status, message }
+    }
+}
+
+impl From<BytesRejection> for Failure {
+    fn from(why: BytesRejection) -> Self {
+        let limits = "the limits are 2 MB and five minutes";
+        Self::new(why.status(), format!("the body cannot be read ({limits}): {why}"))
     }
 }
 

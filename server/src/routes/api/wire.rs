@@ -25,13 +25,7 @@ pub(super) fn json(value: &impl Serialize, request: &HeaderMap) -> Answer {
 pub(super) fn body<T: DeserializeOwned>(
     bytes: Result<Bytes, BytesRejection>,
 ) -> Result<T, Failure> {
-    let bytes = bytes.map_err(|rejection| {
-        Failure::new(
-            rejection.status(),
-            format!("the body cannot be read (the limits are 2 MB and five minutes): {rejection}"),
-        )
-    })?;
-    serde_json::from_str(&protocol::import::decode(&bytes)).map_err(|error| {
+    serde_json::from_str(&protocol::import::decode(&bytes?)).map_err(|error| {
         Failure::bad_request(format!("the body is not the JSON expected: {error}"))
     })
 }

@@ -14,7 +14,9 @@ use app::data::{
     unread::Counts,
 };
 use axum::{
-    extract::{Request, State},
+    body::Bytes,
+    extract::{Request, State, rejection::BytesRejection},
+    http::request::Parts,
     response::IntoResponse,
 };
 use leptos::{prelude::provide_context, server_fn::axum::server_fn_paths};
@@ -22,6 +24,7 @@ use service::{Services, Viewer, river::RiverQuery};
 
 use crate::{
     http::{
+        failure::Failure,
         reception::{Anyone, Reception},
         routes::Routes,
     },
@@ -40,15 +43,18 @@ pub fn routes() -> Routes<AppState> {
 async fn call(
     State(reception): State<Arc<Reception>>,
     Anyone(viewer): Anyone,
-    request: Request,
-) -> impl IntoResponse {
+    head: Parts,
+    body: Result<Bytes, BytesRejection>,
+) -> Result<impl IntoResponse, Failure> {
+    // Left to itself, Leptos would read a body of any length.
+    let request = Request::from_parts(head, body?.into());
     let source: Arc<dyn Source> = Arc::new(Caller {
         services: reception.services.clone(),
         viewer,
         is_demo: reception.is_demo,
     });
-    leptos_axum::handle_server_fns_with_context(move || provide_context(source.clone()), request)
-        .await
+    let provide = move || provide_context(source.clone());
+    Ok(leptos_axum::handle_server_fns_with_context(provide, request).await)
 }
 
 struct Caller {

@@ -111,6 +111,14 @@ async fn an_upload_past_its_limit_is_refused_with_the_limit() {
 }
 
 #[tokio::test]
+async fn a_server_function_reads_no_more_than_other_routes() {
+    let service = Service::start().await;
+    let request = service.request(Method::POST, "/fn/unread-counts");
+    let answer = request.form(&[("marks", "1".repeat(2 << 20))]).send().await.unwrap();
+    assert_refused(answer, 413, "2 MB").await;
+}
+
+#[tokio::test]
 async fn a_roster_looks_up_only_so_many_others_and_only_so_deep() {
     let service = Service::start().await;
     let text: String = (0..10_000).map(|page| format!("ROSTER r{page}\n")).collect();

@@ -36,6 +36,13 @@ pub enum Fit {
     SomeInTitle,
 }
 
+impl Fit {
+    /// Whether a page that fits so is sure to satisfy this clause of the query.
+    pub fn implies(self, clause: &Clause) -> bool {
+        self != Self::SomeInTitle && matches!(clause, Clause::Phrase(terms) if terms.len() == 1)
+    }
+}
+
 impl Clause {
     /// The same terms with `sign` before each, in any order.
     fn signed(&self, sign: char) -> Vec<Self> {

@@ -1,5 +1,7 @@
 //! Asking the index.
 
+use std::collections::HashMap;
+
 use policy::pages::ranking::{self, FITS, Hit, MOST_FITS, MOST_MATCHES};
 use protocol::{
     Host, Slug, Timestamp,
@@ -101,21 +103,26 @@ impl Store {
         let matches = self.hits(&clauses, on_sites.clone(), 0, most).await?;
         let is_partial = matches.len() == most;
         let oldest = matches.iter().map(|hit| hit.place).min().unwrap_or_default();
+        let known: HashMap<i64, Hit> = matches.iter().map(|hit| (hit.place, *hit)).collect();
         let mut fitting = Vec::new();
         for &fit in fits.iter().filter(|_| matches.len() > 1) {
-            if let Some(more) = query.clauses_for(fit) {
-                let from = if ranking::is_sought_everywhere(fit) { 0 } else { oldest };
-                fitting.push((
-                    fit,
-                    self.hits(&[more, clauses.clone()].concat(), on_sites.clone(), from, MOST_FITS)
-                        .await?,
-                ));
-            }
+            let Some(mut wanted) = query.clauses_for(fit) else { continue };
+            let reaches_further = is_partial && ranking::is_sought_everywhere(fit);
+            let hits = if reaches_further || on_sites.is_some() {
+                wanted.extend_from_slice(&clauses);
+                let from = if reaches_further { 0 } else { oldest };
+                self.hits(&wanted, on_sites.clone(), from, MOST_FITS).await?
+            } else {
+                wanted.extend(clauses.iter().filter(|clause| !fit.implies(clause)).cloned());
+                let places = self.indexed_places(&wanted, oldest).await?;
+                places.iter().filter_map(|place| known.get(place).copied()).collect()
+            };
+            fitting.push((fit, hits));
         }
         Ok(Ranked { results: ranking::rank(matches, fitting), is_partial })
     }
 
-    /// The newest, from the place `from` up. They come in one string, since rows would cost more than finding them does.
+    /// The newest that are shown, from the place `from` up.
     async fn hits(
         &self,
         clauses: &[Clause],
@@ -130,16 +137,27 @@ impl Store {
             false => "search, pages, items",
         };
         let query = sql!(format!(
-            "SELECT string_agg(hit, ' ') FROM (SELECT search.rowid || ' ' || family || ' ' || length(pages.title) AS hit
-             FROM {tables} WHERE search_place = search.rowid AND place = search.rowid AND hidden = 0 AND search.rowid >= ? AND"
+            "SELECT search.rowid || ' ' || family || ' ' || length(pages.title) AS hit FROM {tables}
+             WHERE search_place = search.rowid AND place = search.rowid AND hidden = 0 AND search.rowid >= ? AND"
         ), from);
         let query = query.then(matching(clauses, self.is_sqlite())).then_some(on_sites);
-        let query = query.then(sql!(format!("ORDER BY search.rowid DESC LIMIT {most}) AS hits")));
-        let all =
-            query.column::<Option<String>>(&self.reader).await?.pop().flatten().unwrap_or_default();
-        let numbers: Vec<i64> = all.split(' ').filter_map(|number| number.parse().ok()).collect();
+        let numbers = self.newest_numbers(query, most).await?;
         let hits = numbers.as_chunks().0.iter();
         Ok(hits.map(|&[place, family, title_length]| Hit { place, family, title_length }).collect())
+    }
+
+    /// Asks the index alone, which is quicker, so pages that are withheld are among them.
+    async fn indexed_places(&self, clauses: &[Clause], from: i64) -> Result<Vec<i64>> {
+        let query = sql!("SELECT CAST(rowid AS text) AS hit FROM search WHERE rowid >= ? AND", from);
+        self.newest_numbers(query.then(matching(clauses, self.is_sqlite())), MOST_FITS).await
+    }
+
+    /// They come in one string, since rows would cost more than finding them does.
+    async fn newest_numbers(&self, hits: Sql, most: usize) -> Result<Vec<i64>> {
+        let query = sql!("SELECT string_agg(hit, ' ') FROM (").then(hits);
+        let query = query.then(sql!(format!("ORDER BY search.rowid DESC LIMIT {most}) AS hits")));
+        let all = query.column::<Option<String>>(&self.reader).await?.pop().flatten();
+        Ok(all.unwrap_or_default().split(' ').filter_map(|number| number.parse().ok()).collect())
     }
 
     /// In no order.
