@@ -18,7 +18,8 @@ const TURNS: usize = 51;
 const ABSENCE: Duration = Duration::from_hours(24 * 10);
 
 pub async fn measure(binary: &Path) -> Result<()> {
-    let (small, large) = (Reader::new(binary, 100_000).await?, Reader::new(binary, 1_000_000).await?);
+    let (small, large) =
+        (Reader::new(binary, 100_000).await?, Reader::new(binary, 1_000_000).await?);
     let tell = |what: &str, [small, large]: [f64; 2]| {
         let measured = format!("{:.2}×: {large:.1} against {small:.1} ms", large / small);
         report(&format!("{what}, 1,000,000 items against 100,000"), measured, "1.5×");

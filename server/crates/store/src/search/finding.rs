@@ -148,7 +148,8 @@ impl Store {
 
     /// Asks the index alone, which is quicker, so pages that are withheld are among them.
     async fn indexed_places(&self, clauses: &[Clause], from: i64) -> Result<Vec<i64>> {
-        let query = sql!("SELECT CAST(rowid AS text) AS hit FROM search WHERE rowid >= ? AND", from);
+        let query =
+            sql!("SELECT CAST(rowid AS text) AS hit FROM search WHERE rowid >= ? AND", from);
         self.newest_numbers(query.then(matching(clauses, self.is_sqlite())), MOST_FITS).await
     }
 
