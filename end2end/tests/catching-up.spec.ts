@@ -16,10 +16,12 @@ test("300 changes on 25 wikis are counted, summed up and two clicks away", async
   await crawl(tributary, ...diaries.map(({ wiki }) => wiki));
   await holds(tributary, 25);
   await becomeReader(page, tributary);
+  // Edits that one check finds together are one item, so the crawler sees the first before the second.
+  for (const { wiki, paragraph } of diaries) await wiki.edit("Diary", paragraph, "The beds are dug.", Date.now() - 3 * DAY);
+  await holds(tributary, 50);
   await tributary.stop();
   for (const { wiki, paragraph } of diaries) {
     for (let day = 13; day > 3; day--) await wiki.note(`Day ${day}`, "Something was sown.", Date.now() - day * DAY);
-    await wiki.edit("Diary", paragraph, "The beds are dug.", Date.now() - 3 * DAY);
     await wiki.edit("Diary", paragraph, "The beds are green.", Date.now() - 2 * DAY);
   }
   await tributary.start();

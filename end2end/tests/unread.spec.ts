@@ -178,7 +178,7 @@ for (const width of [1280, 360]) {
 }
 
 test("an ambiguous or mistyped name in the Wiki filter gives the choices", async ({ page, farm, tributary, allowConsoleError }) => {
-  allowConsoleError(/status of 404/);
+  allowConsoleError(/status of 400/);
   const [north, south] = [await farm.wiki("orchard-north"), await farm.wiki("orchard-south")];
   for (const wiki of [north, south]) await wiki.note("Apples", `Grown at ${wiki.host}.`);
   await crawl(tributary, north, south);
@@ -188,7 +188,8 @@ test("an ambiguous or mistyped name in the Wiki filter gives the choices", async
   await page.getByRole("textbox", { name: "Wiki" }).fill("orchard");
   await page.keyboard.press("Enter");
   const choices = page.getByRole("list", { name: "Wikis that you may mean" }).getByRole("link");
-  await expect(choices).toHaveText([north.host, south.host]);
+  await expect(choices).toHaveCount(2);
+  expect((await choices.allInnerTexts()).sort()).toEqual([north.host, south.host]);
   await expectAccessible(page);
 
   await page.getByRole("textbox", { name: "Wiki" }).fill("orchard-suoth");

@@ -82,8 +82,12 @@ async fn an_ambiguous_or_mistyped_name_gives_the_choices_and_keeps_the_other_fil
         ("/search", "orch", &orchard),
         ("/catch-up", "orchrad", &orchard),
     ] {
-        let page =
-            service.get(&format!("{path}?site={typed}&q=notes&kind=")).await.text().await.unwrap();
+        let mut answer = service.get(&format!("{path}?site={typed}&q=notes&kind=")).await;
+        // A whole address is tidied before it is looked for.
+        if let Some(tidied) = answer.headers().get("location").cloned() {
+            answer = service.get(tidied.to_str().unwrap()).await;
+        }
+        let page = answer.text().await.unwrap();
         let choice =
             format!("href=\"{path}?site={}&amp;q=notes\"", offered.as_str().replace(':', "%3A"));
         assert_in_order(&page, &["<h1>Which wiki?", &choice, &format!("value=\"{typed}\"")]);
