@@ -49,7 +49,7 @@ test("an uploaded list keeps its first-seen dates, and becomes the front page", 
   const buffer = Buffer.from(`Hostname,First seen\n${host},2022-11-05\nno name,2023-01-01\n`);
   await page.getByLabel("Or a file").setInputFiles({ name: "list.csv", mimeType: "text/csv", buffer });
   await page.getByRole("button", { name: "Add", exact: true }).click();
-  await expect(page.locator("main > .notice")).toHaveText(/Added 1 site\. Skipped 1: line 3/);
+  await expect(page.locator("#content > .notice")).toHaveText(/Added 1 site\. Skipped 1: line 3/);
   expect(await instances(tributary)).toMatchObject([{ host, first_seen: "2022-11-05T00:00:00.000Z" }]);
   await page.goto(tributary.url);
   await expect(page).toHaveURL(/\/instances$/);

@@ -19,7 +19,7 @@ interface Status {
 
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 const verdict = (page: Page) => page.locator(".verdict");
-const notice = (page: Page) => page.locator("main > .notice");
+const notice = (page: Page) => page.locator("#content > .notice");
 const site = (server: Tributary, host: string) => server.api<Site>("GET", `/sites/${host}`);
 const status = (server: Tributary) => server.api<Status>("GET", "/status");
 
@@ -200,7 +200,7 @@ test("an item is hidden from the river, and brought back", async ({ page, tribut
   await expectAccessible(page);
   await press(page, "Unhide");
   await expect(notice(page)).toHaveText(/is back/);
-  await page.getByRole("main").getByRole("link", { name: "River" }).click();
+  await page.getByRole("main").getByRole("link", { name: "River", exact: true }).click();
   await expect(entry(page, "Tides")).toHaveCount(1);
 });
 

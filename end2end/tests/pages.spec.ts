@@ -1,5 +1,7 @@
 // Pages, their copies and their links, against the real wiki server and its client.
 
+import { createRequire } from "node:module";
+
 import type { Locator, Page } from "@playwright/test";
 
 import { expect, expectAccessible, hydrated, test, visit } from "../fixtures";
@@ -92,8 +94,11 @@ test("a story has the words and links that the wiki's own client shows", async (
   await expect(page.getByText("ריבוע של אדמה")).toHaveCSS("direction", "rtl");
   await expectAccessible(page);
 
-  // The client asks for things that a new wiki lacks, such as its flag.
-  allowConsoleError(/Failed to load resource/);
+  // The client asks for things that a new wiki lacks, such as its flag and a security plugin.
+  allowConsoleError(/Failed to load resource|reading 'setup'/);
+  // Its html plugin fetches a sanitiser from the internet.
+  const path = createRequire(import.meta.url).resolve("dompurify/dist/purify.min.js");
+  await page.route("**/purify.min.js", (route) => route.fulfill({ path, headers: { "access-control-allow-origin": "*" } }));
   await page.goto(wiki.pageUrl("Beds"));
   await expect.poll(() => wording(page.locator(".page .story"))).toEqual(ours);
 });

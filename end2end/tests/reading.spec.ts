@@ -17,7 +17,7 @@ test("a reader catches up, opens a diff and follows a fork", async ({ page, farm
   await expect(page.locator("article:not(.unread) .headline")).toHaveText(["Glazes", "Grafting"]);
 
   const edit = entry(page, "Grafting").filter({ hasText: "Edited" });
-  await expect(edit.locator(".text")).toHaveText("Cut the scion in spring and keep it cold.");
+  await expect(edit.locator(".text > *")).toHaveText(["Grafting joins two trees.", "Cut the scion in spring and keep it cold."]);
   await edit.getByRole("link", { name: "What changed" }).click();
   await expect(page.locator("#pane del")).toHaveText("winter");
   await expect(page.locator("#pane ins")).toHaveText("spring");
@@ -54,7 +54,7 @@ test("a search ignores case and accents, takes filters and stays live", async ({
   await page.keyboard.press("/");
   await page.keyboard.type("CELADON\n");
   await expect(page).toHaveURL(`${tributary.url}/search?q=CELADON`);
-  await page.getByRole("link", { name: "Follow as a river" }).click();
+  await page.getByRole("link", { name: "Show as a river" }).click();
   await expect(page).toHaveURL(`${tributary.url}/?q=CELADON`);
   await expect(page.locator("mark")).toHaveText(["céladon"]);
   await hydrated(page);

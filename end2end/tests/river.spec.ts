@@ -25,7 +25,7 @@ test.describe("with JavaScript off", () => {
     await page.getByRole("combobox", { name: "Search" }).fill("number 17");
     await page.getByRole("button", { name: "Search" }).click();
     await expect(page.locator("article .headline")).toHaveText(["Note 17"]);
-    await page.getByRole("link", { name: "Follow as a river" }).click();
+    await page.getByRole("link", { name: "Show as a river" }).click();
     await page.getByRole("link", { name: "What changed" }).click();
     await expect(page.locator("ins")).toHaveText("Entry number 17.");
   });

@@ -55,6 +55,7 @@ test("144 new items are counted, and all can be seen", async ({ page, farm, trib
     await expect(page.getByText("That is all that was unread.")).toBeVisible({ timeout: 1000 });
   }).toPass();
   await expect(page.locator("article")).toHaveCount(144);
+  await expect(railLink(page, "Everything")).toHaveAttribute("href", "/?unread=1");
 });
 
 test("a reload, another tab, a follow and twenty searches clear nothing", async ({ page, farm, tributary }) => {
@@ -135,6 +136,8 @@ test("muting the two busiest wikis leaves a full page of the others", async ({ p
   await expect(page.locator("article .headline")).toHaveText(notes);
   await page.reload();
   await expect(page.locator("article .headline")).toHaveText(notes);
+  await page.getByText("Subscribe").click();
+  await expect(page.getByRole("link", { name: "Weekly digest" })).toHaveAttribute("href", /digest=weekly&not_site=loud\..*&not_site=louder\./);
 });
 
 test("Older leaves an open fold as it is, and takes the focus to the first new item", async ({ page, farm, tributary }) => {

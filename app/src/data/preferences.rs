@@ -54,6 +54,16 @@ impl Preferences {
         lacking.fold(query.to_owned(), |query, pair| joined(&query, &pair))
     }
 
+    /// [`Self::narrow`] for the address of a feed, if it is one that takes filters.
+    pub fn narrow_feed(&self, href: &str) -> String {
+        match href.split_once('?').unwrap_or((href, "")) {
+            (path @ ("/river.xml" | "/river.js" | "/river.csv"), query) => {
+                address(path, &self.narrow(query))
+            }
+            _ => href.to_owned(),
+        }
+    }
+
     /// Loses nothing of either.
     pub fn take_in(&mut self, other: Self) {
         for (own, more) in [

@@ -9,3 +9,4 @@ pub mod reading;
 pub mod river;
 pub mod rosters;
 pub mod sites;
+mod subscribe;

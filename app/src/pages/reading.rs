@@ -17,7 +17,7 @@ pub fn ReadingPage(now: i64) -> impl IntoView {
         <div class="choices-page scripted">
             <h2>"Read marks"</h2>
             <MarkingChoice />
-            <p class="hint">"So does opening it, or “Mark as read”. A page that is edited again is unread again."</p>
+            <p class="hint">"In a river, unless it is folded. Opening an item always does, as does “Mark as read”. A page that is edited again is unread again."</p>
             <h2>"Less noise"</h2>
             <NoiseChoices />
             <h2 id="muted">"Muted wikis"</h2>

@@ -18,7 +18,7 @@ use crate::{
     ui::{flag::Flag, numbers::counted},
 };
 
-const UNREAD_ONLY: &str = "unread=1";
+pub const UNREAD_ONLY: &str = "unread=1";
 
 pub fn is_unread_only() -> bool {
     browser::parameter("unread").is_some()

@@ -3,6 +3,7 @@
 pub mod bar;
 pub mod catch_up;
 pub mod choices;
+pub mod feeds;
 pub mod following;
 pub mod own_wiki;
 pub mod reading;

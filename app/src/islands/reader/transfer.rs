@@ -14,7 +14,7 @@ use crate::{
     },
     islands::{
         browser,
-        memory::{marks, preferences, toast, visit::Visit},
+        memory::{marks, preferences, visit::Visit},
     },
 };
 
@@ -97,7 +97,9 @@ fn take_in(
 pub fn BringIn(now: i64) -> impl IntoView {
     let (outcome, is_busy) = (RwSignal::new(None::<Result<Arrival, String>>), RwSignal::new(false));
     let (input, place) = (NodeRef::<html::Input>::new(), NodeRef::<html::Div>::new());
+    let is_added = RwSignal::new(false);
     let examine = move |body: JsValue| {
+        is_added.set(false);
         is_busy.set(true);
         spawn_local(async move {
             outcome.set(Some(check(&body).await));
@@ -129,7 +131,7 @@ pub fn BringIn(now: i64) -> impl IntoView {
         let accept = move |_| {
             if take_in(transfer.clone(), now) {
                 finish();
-                toast::say("Added to this browser.".into());
+                is_added.set(true);
             }
         };
         let lines = |lines: Vec<String>| {
@@ -144,11 +146,14 @@ pub fn BringIn(now: i64) -> impl IntoView {
             </div>
         }
     };
-    let shown = move || match outcome.get() {
+    let shown = move || {
+        match outcome.get() {
         _ if is_busy.get() => view! { <p class="muted">"Reading…"</p> }.into_any(),
+        None if is_added.get() => view! { <p class="notice" role="status">"Added to this browser. "<a href="/">"Go to the river"</a></p> }.into_any(),
         None => ().into_any(),
         Some(Ok(arrival)) => show(arrival).into_any(),
         Some(Err(why)) => view! { <p class="notice bad" role="alert">{why}</p> }.into_any(),
+    }
     };
     view! {
         <label class="file">"A file from another device, or OPML or any list of wikis to follow"<input type="file" node_ref=input on:change=choose /></label>

@@ -26,10 +26,15 @@ use crate::{
     },
 };
 
+/// Whoever has chosen so few wants to read them, and not a line for each.
+const FEW_WIKIS: usize = 3;
+
 #[island]
 pub fn River(outlook: Outlook, first: Stretch) -> impl IntoView {
     let Outlook { query, before, is_one_site, is_search, is_operator, now } = outlook;
-    let (drawn_up_to, folds) = (StoredValue::new(i64::MAX), !is_one_site && !is_search);
+    let named = query.split('&').filter(|pair| pair.starts_with("site=")).count();
+    let folds = !is_search && !(1..=FEW_WIKIS).contains(&named);
+    let drawn_up_to = StoredValue::new(i64::MAX);
     let signals = Signals {
         list: RwSignal::new(List::new(first.items, first.next)),
         connection: RwSignal::new(Connection::Closed),

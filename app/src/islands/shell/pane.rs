@@ -102,7 +102,7 @@ pub fn Pane() -> impl IntoView {
             Some(address) => load(address),
             None => {
                 body.get_untracked().inspect(|body| body.set_inner_html(""));
-                browser::first("[data-current]").inspect(|row| browser::focus_in_place(row));
+                browser::first("[data-current]").inspect(browser::focus_in_place);
                 point_at(None);
                 request_animation_frame(|| restore_by_hand(browser::first(".river").is_some()));
             }
@@ -115,10 +115,10 @@ pub fn Pane() -> impl IntoView {
         restore_by_hand(true);
         match open.get_untracked() {
             Some(shown) if shown == address => {
-                return state
-                    .with_untracked(|state| *state == State::Failed)
-                    .then(|| load(shown))
-                    .unwrap_or_default();
+                if state.get_untracked() == State::Failed {
+                    load(shown);
+                }
+                return;
             }
             Some(_) if !is_from_pane => visit.save(Some(&here)),
             // It was opened by its address, so no entry before it is ours.

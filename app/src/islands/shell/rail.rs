@@ -4,14 +4,17 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    data::preferences::{Preferences, SavedRiver, address, pair, sites_query},
+    data::preferences::{Preferences, SavedRiver, address, joined, pair, sites_query},
     islands::{
         memory::{
             carried_over::carry_over,
             counts::{self, number},
             preferences,
         },
-        reader::catch_up,
+        reader::{
+            bar::{UNREAD_ONLY, is_unread_only},
+            catch_up,
+        },
     },
 };
 
@@ -36,32 +39,36 @@ struct Row {
     key: Current,
 }
 
-fn own_rivers(mine: &Preferences) -> Vec<Row> {
+/// A reader who `shows_unread` alone goes on so from river to river.
+fn own_rivers(mine: &Preferences, shows_unread: bool) -> Vec<Row> {
     let following = sites_query(&mine.following);
     let my_wiki = mine.own_host().map(|host| pair("site", host)).unwrap_or_default();
-    let row = |title: &str, href, query: Option<String>, key| Row {
+    let row = |title: &str, (path, shown): (&str, &str), query: Option<String>, key| Row {
         title: title.into(),
-        href,
+        href: address(
+            path,
+            &joined(shown, if shows_unread && query.is_some() { UNREAD_ONLY } else { "" }),
+        ),
         query: query.map(|query| mine.narrow(&query)),
         key,
     };
     let mut rows = vec![
-        row("Everything", "/".into(), Some(String::new()), Current::River(String::new())),
+        row("Everything", ("/", ""), Some(String::new()), Current::River(String::new())),
         row(
             "Following",
-            address("/following", &following),
-            Some(following).filter(|query| !query.is_empty()),
+            ("/following", &following),
+            Some(following.clone()).filter(|query| !query.is_empty()),
             Current::Following,
         ),
         row(
             "My wiki",
-            address("/my-wiki", &my_wiki),
+            ("/my-wiki", &my_wiki),
             mine.own_host().map(|host| pair("concerning", host)),
             Current::MyWiki,
         ),
     ];
     let saved = |SavedRiver { title, query }: &SavedRiver| {
-        row(title, address("/", query), Some(query.clone()), Current::River(query.clone()))
+        row(title, ("/", query), Some(query.clone()), Current::River(query.clone()))
     };
     rows.extend(mine.saved.iter().map(saved));
     rows
@@ -71,7 +78,9 @@ fn own_rivers(mine: &Preferences) -> Vec<Row> {
 pub fn Rail(current: Current, now: i64) -> impl IntoView {
     Effect::new(carry_over);
     let mine = preferences::watch();
-    let rows = Memo::new(move |_| own_rivers(&mine.read()));
+    let shows_unread = RwSignal::new(false);
+    Effect::new(move || shows_unread.set(is_unread_only()));
+    let rows = Memo::new(move |_| own_rivers(&mine.read(), shows_unread.get()));
     let queries =
         Memo::new(move |_| rows.read().iter().filter_map(|row| row.query.clone()).collect());
     let (counted, is_catching_up) = (counts::watch(queries, false), current == Current::CatchUp);

@@ -115,8 +115,8 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
             {tabs("Span", summary.spans)}
             {chart}
         </header>
-        <ReadingBar query title=None is_a_river=false lists_wikis=false now />
         {menus(summary.search, summary.feeds)}
+        <ReadingBar query title=None is_a_river=false lists_wikis=false now />
         {index}
         <div class="changed">{groups.collect_view()}</div>
         {end}

@@ -24,7 +24,7 @@ pub enum Banner {
     },
     Wiki(Box<Wiki>),
     /// With what could not be read.
-    Roster(crate::pages::rosters::heading::Heading, Vec<String>),
+    Roster(Box<crate::pages::rosters::heading::Heading>, Vec<String>),
 }
 
 /// A river with its controls.

@@ -2,10 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::{
-    islands::reader::choices::NoiseChoices,
-    ui::menu::{menu, subscribe},
-};
+use crate::{islands::reader::choices::NoiseChoices, pages::subscribe::subscribe, ui::menu::menu};
 
 #[derive(Clone, Debug, Default)]
 pub struct Search {

@@ -3,7 +3,10 @@
 use leptos::prelude::*;
 
 use super::index::Following;
-use crate::ui::{flag::Flag, menu::subscribe, numbers::counted};
+use crate::{
+    pages::subscribe::subscribe,
+    ui::{flag::Flag, numbers::counted},
+};
 
 #[derive(Clone, Debug)]
 pub struct Heading {

@@ -70,7 +70,7 @@ async fn render(
     let results = Results {
         tally: query.q.as_ref().map(|_| tally),
         found: found.results.into_iter().map(result).collect(),
-        links: vec![("Follow as a river".into(), format!("/?{filters}"))],
+        links: vec![("Show as a river".into(), format!("/?{filters}"))],
         feeds: feed_links(query, &scope),
         river: (scope.title, filters.clone()),
         everywhere: (words_alone != filters).then(|| address(&words_alone)),

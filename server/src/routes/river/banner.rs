@@ -41,7 +41,7 @@ pub async fn banner(
         problems = roster.problems;
         let alone = RiverQuery { roster: Some(name.clone()), ..RiverQuery::default() };
         if alone.query_string() == filters {
-            return Ok(Banner::Roster(heading, problems));
+            return Ok(Banner::Roster(Box::new(heading), problems));
         }
         links.push(("Members".into(), heading.members));
     }
@@ -59,11 +59,16 @@ fn wiki(
     mut links: Vec<(String, String)>,
 ) -> Wiki {
     let host = &site.host;
-    let trouble = site
-        .health
-        .state
-        .is_unreachable()
-        .then(|| "This wiki is not answering. What was read of it earlier is below.".into());
+    let trouble = site.health.state.is_unreachable().then(|| {
+        let last = site
+            .health
+            .answered_at
+            .map(|at| format!(" It last did on {}.", at.format("%-d %b %Y")));
+        format!(
+            "This wiki is not answering.{} What was read of it earlier is below.",
+            last.unwrap_or_default()
+        )
+    });
     if !peers.is_empty() {
         links.insert(
             0,

@@ -55,9 +55,11 @@ fn set<T: FromStr<Err: Display> + Ord>(query: &str, name: &str) -> Result<Vec<T>
 impl RiverQuery {
     pub fn parse(query: &str) -> Result<Self> {
         let slug = |typed: String| {
-            Slug::parse(&typed.to_ascii_lowercase()).or_else(|| Slug::from_title(&typed)).ok_or_else(|| {
-                Error::invalid(format!("slug: {:?} names no page", text::shorten(&typed, 40)))
-            })
+            Slug::parse(&typed.to_ascii_lowercase())
+                .or_else(|| Slug::from_title(&typed))
+                .ok_or_else(|| {
+                    Error::invalid(format!("slug: {:?} names no page", text::shorten(&typed, 40)))
+                })
         };
         let span = Span {
             since: parameter(query, "since")?,

@@ -1,0 +1,26 @@
+//! A river's feeds and exports, which leave out what the reader does.
+
+use leptos::prelude::*;
+
+use crate::islands::memory::preferences;
+
+/// From the words and address of each.
+#[island]
+pub fn Feeds(feeds: Vec<(String, String)>) -> impl IntoView {
+    let (mine, feeds) = (preferences::watch(), StoredValue::new(feeds));
+    let narrowed = Memo::new(move |_| {
+        let narrow = |(words, href): (String, String)| (words, mine.read().narrow_feed(&href));
+        Vec::from_iter(feeds.get_value().into_iter().map(narrow))
+    });
+    let link = |(words, href): (String, String)| view! { <li><a href=href>{words}</a></li> };
+    let hint = move || match narrowed.get() == feeds.get_value() {
+        true => "Copy a link’s address into your feed reader.",
+        false => {
+            "Copy a link’s address into your feed reader. It leaves out what you mute or hide."
+        }
+    };
+    view! {
+        <ul>{move || narrowed.get().into_iter().map(link).collect_view()}</ul>
+        <p class="hint">{hint}</p>
+    }
+}
