@@ -40,7 +40,7 @@ test("a wiki's script is not run, in a title, a paragraph or a diff", async ({ p
 
   await expect(entry(page, "Markup")).toContainText("Kept words");
   await entry(page, title).getByRole("link", { name: "What changed" }).click();
-  await expect(page.locator("ins")).toContainText("<script>");
+  await expect(page.locator("ins").last()).toContainText("<script>");
   await expect(page.locator(":is(article, #pane) :is(script, img[src=x], b)")).toHaveCount(0);
   await expect(page).toHaveTitle("Tributary");
 });

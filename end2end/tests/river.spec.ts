@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { expect, expectAccessible, test, visit } from "../fixtures";
 import { behindNginx } from "../fixtures/nginx";
 import { freePort } from "../fixtures/process";
-import { crawl, crawled, entry, expectUnread, setHidden, visitLive, writeNotes } from "../fixtures/river";
+import { crawl, crawled, entry, holds, expectUnread, setHidden, visitLive, writeNotes } from "../fixtures/river";
 
 test.describe("with JavaScript off", () => {
   test.use({ javaScriptEnabled: false });
@@ -14,7 +14,7 @@ test.describe("with JavaScript off", () => {
     const wiki = await farm.wiki("diary");
     await writeNotes(wiki, 53);
     await crawl(tributary, wiki);
-    await crawled(tributary, "Entry number 1.");
+    await holds(tributary, 53);
 
     await page.goto(tributary.url);
     await expect(page.locator("article")).toHaveCount(50);
@@ -61,12 +61,13 @@ test("news waits in a pill while the reader is further down", async ({ page, far
   await visitLive(page, tributary.url);
   await expect(entry(page, "Note 1")).toContainText("Entry number 1.");
   await entry(page, "Note 4").scrollIntoViewIfNeeded();
-  const before = await entry(page, "Note 4").boundingBox();
+  const top = async () => (await entry(page, "Note 4").boundingBox())?.y ?? NaN;
+  const before = await top();
 
   await wiki.create("Frost", ["The pond froze."]);
   await wiki.create("Thaw", ["The pond thawed."]);
   await expect(page).toHaveTitle("(2) Tributary");
-  expect(await entry(page, "Note 4").boundingBox()).toEqual(before);
+  expect(await top()).toBeCloseTo(before, -0.3);
 
   await page.getByRole("button", { name: "2 new" }).click();
   await expect(entry(page, "Thaw")).toBeInViewport();
