@@ -8,7 +8,7 @@ use app::data::{
 use protocol::{
     Host,
     import::{SiteList, decode},
-    text::{counted, shorten},
+    text::{counted, printable, shorten},
 };
 use service::river::RiverQuery;
 
@@ -22,10 +22,12 @@ pub fn examine(file: &[u8], highest: i64) -> Result<Arrival, String> {
         serde_json::from_str::<serde_json::Value>(text)
             .is_ok_and(|json| json.get("story").is_some())
     };
+    // With words before it, it is a damaged transfer, whose lines must not pass for a list of wikis.
+    let is_a_transfer = || text.starts_with('{') || text.contains("\"tributary_reader\"");
     let link = text.split_once(FRAGMENT).filter(|(start, _)| !start.contains(char::is_whitespace));
     let (transfer, notes) = match link {
         _ if text.is_empty() => return Err("the file is empty".into()),
-        _ if text.starts_with('{') && !is_a_wiki_page() => {
+        _ if is_a_transfer() && !is_a_wiki_page() => {
             (checked(text.as_bytes(), highest)?, Vec::new())
         }
         // Mail breaks a long link into lines.
@@ -63,6 +65,10 @@ fn checked(json: &[u8], highest: i64) -> Result<Transfer, String> {
     }
     for river in saved {
         river.query = RiverQuery::parse(&river.query).map_err(|why| damaged(&why))?.query_string();
+        river.title = match printable(&river.title).trim() {
+            "" => river.query.clone(),
+            title => title.into(),
+        };
     }
     if let Some(text) = &transfer.marks
         && text.parse::<Marks>()?.floor > highest

@@ -53,6 +53,8 @@ async fn damage_is_refused_with_its_cause() {
         (link.replacen("ey", "ez", 1), "changed on its way"),
         (json[..json.len() - 30].into(), "cut short"),
         ("{\"name\": 1}".into(), "tributary_reader"),
+        (format!("```json\n{:#}\n```", transfer()), "damaged"),
+        (format!("// From the laptop\n{:#}", transfer()), "damaged"),
         (with("tributary_reader", 2.into()), "later Tributary"),
         (with("following", json!(["no wiki"])), "no wiki"),
         (with("muted", 7.into()), "damaged"),
@@ -65,6 +67,18 @@ async fn damage_is_refused_with_its_cause() {
     ] {
         assert_refused(check(&service, file).await, 400, cause).await;
     }
+}
+
+#[tokio::test]
+async fn a_saved_river_arrives_with_a_title_that_can_be_read() {
+    let (service, mut file) = (Service::start().await, transfer());
+    file["saved"] =
+        json!([{"title": " Ti\0des ", "query": "q=tide"}, {"title": " ", "query": "q=sand"}]);
+    let arrival: Value = check(&service, file.to_string()).await.json().await.unwrap();
+    assert_eq!(
+        arrival["transfer"]["saved"],
+        json!([{"title": "Tides", "query": "q=tide"}, {"title": "q=sand", "query": "q=sand"}])
+    );
 }
 
 #[tokio::test]
