@@ -116,7 +116,7 @@ pub async fn extremes(binary: &Path) -> Result<()> {
     let server = install.serve("", WEB_ONLY).await?;
     let home =
         String::from_utf8(server.get(&format!("/pages/{source}/popular"), "identity").await?)?;
-    ensure!(home.contains("on 1000 other wikis"), "the copies are not all known");
+    ensure!(home.contains("on 1,000 other wikis"), "the copies are not all known");
     for (what, path) in [
         ("the home of a page with 1,000 copies", "popular"),
         ("the home of a page with 10,000 actions", "restless"),
