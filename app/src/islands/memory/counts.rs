@@ -8,10 +8,11 @@ use super::{
     marks,
     storage::{self, Trouble},
 };
+#[cfg(feature = "ssr")]
+use crate::data::source::source;
 use crate::{
     data::{
         marks::Marks,
-        source::source,
         unread::{Counts, Tally},
     },
     islands::browser,

@@ -14,7 +14,9 @@ mod view;
 
 use leptos::{prelude::*, server_fn::codec::GetUrl};
 
-use crate::data::{details::Details, river::Stretch, source::source};
+#[cfg(feature = "ssr")]
+use crate::data::source::source;
+use crate::data::{details::Details, river::Stretch};
 
 #[cfg(feature = "ssr")]
 pub(crate) use details::{changes_view, twins_view};

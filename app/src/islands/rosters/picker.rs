@@ -2,10 +2,9 @@
 
 use leptos::{ev::KeyboardEvent, html::Input, prelude::*, task::spawn_local};
 
-use crate::{
-    data::{rosters::Suggestion, source::source},
-    ui::flag::Flag,
-};
+#[cfg(feature = "ssr")]
+use crate::data::source::source;
+use crate::{data::rosters::Suggestion, ui::flag::Flag};
 
 #[server(prefix = "/fn", endpoint = "roster-suggestions")]
 async fn suggest_members(

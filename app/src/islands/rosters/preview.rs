@@ -2,7 +2,9 @@
 
 use leptos::prelude::*;
 
-use crate::data::{rosters::Preview, source::source};
+use crate::data::rosters::Preview;
+#[cfg(feature = "ssr")]
+use crate::data::source::source;
 
 #[server(prefix = "/fn", endpoint = "roster-preview")]
 pub(super) async fn preview_roster(

@@ -6,10 +6,9 @@ use leptos::{
     ev::KeyboardEvent, html::Input, prelude::*, server_fn::codec::GetUrl, task::spawn_local,
 };
 
-use crate::{
-    data::{search::Lead, source::source},
-    ui::flag::Flag,
-};
+#[cfg(feature = "ssr")]
+use crate::data::source::source;
+use crate::{data::search::Lead, ui::flag::Flag};
 
 /// A quick typist's letters cost one request.
 const PAUSE: Duration = Duration::from_millis(120);
