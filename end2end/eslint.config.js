@@ -3,8 +3,14 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["test-results"] },
+  { ignores: ["**/test-results"] },
   js.configs.recommended,
+  {
+    files: ["packaging/**/*.js"],
+    languageOptions: { sourceType: "commonjs" },
+    // The type checker knows Node's globals.
+    rules: { "no-undef": "off" },
+  },
   {
     files: ["**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],

@@ -7,7 +7,7 @@ function hydrate(selector) {
   }
 }
 
-await app.default({ module_or_path: "./frontend_bg.wasm" });
+await app.default({ module_or_path: new URL("./frontend_bg.wasm", import.meta.url) });
 app.hydrate();
 hydrate("leptos-island");
 // The pane has been given another page.

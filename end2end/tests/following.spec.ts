@@ -4,11 +4,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 
-import { expect, expectAccessible, hydrated, test, visit } from "../fixtures";
+import { doubleClick, expect, expectAccessible, hydrated, test, visit } from "../fixtures";
 import { threeUnread, twoWikis } from "../fixtures/reader";
 import { railLink, visitLive } from "../fixtures/river";
 
-test("a wiki that is added is followed, and Unfollow takes its chip and its feed", async ({ page, farm, tributary }) => {
+test("a wiki that is added is followed, and Unfollow takes its chip and its feed", { tag: "@firefox" }, async ({ page, farm, tributary }) => {
   const { orchard, kiln } = await twoWikis(farm, tributary);
   await visit(page, `${tributary.url}/following`);
   for (const typed of [orchard.host, kiln.pageUrl("Glazes")]) {
@@ -64,7 +64,7 @@ test("a wiki is found in the list, followed, and read on its own page", async ({
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("2 wikis");
   await hydrated(page);
   await expect(page.locator(".wikis h2")).toHaveText([orchard.host, kiln.host]);
-  await page.getByRole("button", { name: `Follow ${kiln.host}` }).dblclick();
+  await doubleClick(page.getByRole("button", { name: `Follow ${kiln.host}` }));
   await expect(railLink(page, "Following")).toHaveText("Following 1 unread");
   await expectAccessible(page);
 

@@ -73,5 +73,7 @@ test("a WordPress release that goes dark is named, and shows as a cliff", async 
   const named = `The fault is theirs. ${doomed} sites running wordpress ${RELEASE} stopped answering.`;
   await expect(page.locator(".verdict")).toContainText(named, { timeout: 120_000 });
   expect(await demo.api("GET", "/incidents")).toMatchObject({ incidents: [{ kind: "mass_failure", sites: doomed }] });
+  await page.getByRole("link", { name: `See the instances on wordpress ${RELEASE}` }).click();
+  await expect(page.locator("main a[href^='/sites/']")).toHaveCount(doomed);
   await expect.poll(chartSays).toContain(`${RELEASE}: latest 0, highest ${doomed}.`);
 });

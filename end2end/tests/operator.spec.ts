@@ -2,7 +2,7 @@
 
 import type { Page } from "@playwright/test";
 
-import { expect, expectAccessible, test, type Tributary, visit } from "../fixtures";
+import { doubleClick, expect, expectAccessible, test, type Tributary, visit } from "../fixtures";
 import { crawl, crawled, entry } from "../fixtures/river";
 
 const PASSWORD = "a river runs through it";
@@ -68,6 +68,21 @@ test("the link signs in once, and the password after that", async ({ page, tribu
   await expect(verdict(page)).toHaveText(/not the password/);
   await expectAccessible(page);
   await enterPassword(page, PASSWORD);
+  await expect(page.getByRole("button", { name: "Pause the crawler" })).toBeVisible();
+});
+
+test("a double click on a new password changes it once, and keeps the operator in", async ({ page, tributary }) => {
+  await choosePassword(page, tributary);
+  await page.goto(`${tributary.url}/password`);
+  const form = { current: PASSWORD, password: "the river has moved" };
+  await page.getByLabel("Current password").fill(form.current);
+  await page.getByLabel("New password").fill(form.password);
+  await doubleClick(page.getByRole("button", { name: "Save the password" }));
+  await expect(notice(page)).toHaveText("The password is set.");
+  // Without JavaScript the second click is sent as well.
+  const again = await page.request.post(`${tributary.url}/password`, { form });
+  expect(await again.text()).toContain("The password is set.");
+  await page.reload();
   await expect(page.getByRole("button", { name: "Pause the crawler" })).toBeVisible();
 });
 
@@ -226,7 +241,17 @@ test.describe("in the demo", () => {
   });
 
   test("cutting our network pauses the crawl, blames no site, and mends by itself", async ({ page, demo }) => {
-    const { up } = (await status(demo)).sites;
+    const up = async () => {
+      const { sites } = await demo.api<{ sites: { host: string }[] }>("GET", "/sites?state=up&limit=500");
+      return sites.map(({ host }) => host);
+    };
+    // In the demo's story the ferry's wiki closes at about this time.
+    const living = (await up()).filter((host) => !host.startsWith("ferry."));
+    expect(living.length).toBeGreaterThan(30);
+    const expectNoneBlamed = async (crawler: string) => {
+      expect((await status(demo)).crawler).toBe(crawler);
+      expect(await up()).toEqual(expect.arrayContaining(living));
+    };
     await press(page, "Cut our own network");
     const end = page.getByRole("button", { name: "End drill: Cut our own network" });
     await end.focus();
@@ -234,11 +259,12 @@ test.describe("in the demo", () => {
     await expect(end, "refreshing leaves the focus alone").toBeFocused();
     await expect(page.locator(".chart").first().locator(".plot .pause")).toHaveCount(1);
     await expectAccessible(page);
-    expect(await status(demo)).toMatchObject({ crawler: "paused", sites: { up } });
+    await expectNoneBlamed("paused");
+    await expect(verdict(page).getByRole("link")).toHaveAttribute("href", /^\/incidents\/\d+$/);
 
     await end.click();
     await expect(verdict(page)).toHaveText(/^All is well/, { timeout: 90_000 });
-    expect(await status(demo)).toMatchObject({ crawler: "running", sites: { up } });
+    await expectNoneBlamed("running");
     const outage = page.getByRole("table", { name: "Incidents" }).locator("tbody tr");
     await expect(outage).toHaveText([/ours.*over after/]);
     await outage.getByRole("link").click();
@@ -246,9 +272,21 @@ test.describe("in the demo", () => {
     await expectAccessible(page);
   });
 
-  test("a dead farm is named, and the crawl goes on", async ({ page, demo }) => {
+  test("a dead farm is named on the first screen, a click from its wikis, and the crawl goes on", async ({ page, demo }) => {
     await press(page, "Take one farm down");
     await expect(verdict(page)).toHaveText(/^The fault is theirs.*on the farm \S+/, { timeout: 120_000 });
     expect((await status(demo)).crawler).not.toBe("paused");
+    const toSites = verdict(page).getByRole("link", { name: /^See the wikis of / });
+    await expect(toSites).toBeInViewport();
+    const domain = (await toSites.innerText()).split(" ").at(-1) ?? "";
+    await toSites.click();
+    await expect(page.locator("main a[href^='/sites/']").first()).toContainText(`.${domain}`);
+    await page.getByRole("link", { name: "See the farm" }).click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(domain);
+    await expectAccessible(page);
+    for (const path of ["/farms", "/changes", "/settings"]) {
+      await page.goto(demo.url + path);
+      await expectAccessible(page);
+    }
   });
 });

@@ -4,12 +4,12 @@ import { createRequire } from "node:module";
 
 import type { Locator, Page } from "@playwright/test";
 
-import { expect, expectAccessible, hydrated, test, visit } from "../fixtures";
+import { CLIENT_NOISE, doubleClick, expect, expectAccessible, hydrated, test, visit } from "../fixtures";
 import { crawl, crawled, DAY, entry, railLink } from "../fixtures/river";
 
 async function nameMyWiki(page: Page, host: string): Promise<void> {
   await page.getByLabel("Your wiki").fill(host);
-  await page.getByRole("button", { name: "This is my wiki" }).dblclick();
+  await doubleClick(page.getByRole("button", { name: "This is my wiki" }));
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(host);
   await hydrated(page);
 }
@@ -94,8 +94,7 @@ test("a story has the words and links that the wiki's own client shows", async (
   await expect(page.getByText("ריבוע של אדמה")).toHaveCSS("direction", "rtl");
   await expectAccessible(page);
 
-  // The client asks for things that a new wiki lacks, such as its flag and a security plugin.
-  allowConsoleError(/Failed to load resource|reading 'setup'/);
+  allowConsoleError(CLIENT_NOISE);
   // Its html plugin fetches a sanitiser from the internet.
   const path = createRequire(import.meta.url).resolve("dompurify/dist/purify.min.js");
   await page.route("**/purify.min.js", (route) => route.fulfill({ path, headers: { "access-control-allow-origin": "*" } }));

@@ -4,7 +4,7 @@ import { expect, expectAccessible, hydrated, test, visit } from "../fixtures";
 import { twoWikis } from "../fixtures/reader";
 import { becomeReader, crawl, crawled, entry, expectUnread, visitLive } from "../fixtures/river";
 
-test("a reader catches up, opens a diff and follows a fork", async ({ page, farm, tributary }) => {
+test("a reader catches up, opens a diff and follows a fork", { tag: "@firefox" }, async ({ page, farm, tributary }) => {
   const { orchard, kiln, paragraph } = await twoWikis(farm, tributary);
   await becomeReader(page, tributary);
   await kiln.fork("Grafting", orchard, Date.now() - 1000);
@@ -48,7 +48,7 @@ test("a reader catches up, opens a diff and follows a fork", async ({ page, farm
   await expect(page.locator("article")).toHaveText([new RegExp(`Also forked by${kiln.host}`)]);
 });
 
-test("a search ignores case and accents, takes filters and stays live", async ({ page, farm, tributary }) => {
+test("a search ignores case and accents, takes filters and stays live", { tag: "@firefox" }, async ({ page, farm, tributary }) => {
   const { orchard } = await twoWikis(farm, tributary);
   await visitLive(page, tributary.url);
   await page.keyboard.press("/");

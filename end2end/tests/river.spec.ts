@@ -31,7 +31,7 @@ test.describe("with JavaScript off", () => {
   });
 });
 
-test("an empty river says why, and fills by itself", async ({ page, farm, tributary }) => {
+test("an empty river says why, and fills by itself", { tag: "@firefox" }, async ({ page, farm, tributary }) => {
   await visitLive(page, tributary.url);
   await expect(page.getByRole("heading", { name: "No wikis yet" })).toBeVisible();
   await expectAccessible(page);
@@ -44,20 +44,41 @@ test("an empty river says why, and fills by itself", async ({ page, farm, tribut
 });
 
 test("the demo says that it is a simulation, and pages back in place", async ({ page, demo }) => {
+  const stored = async () => (await demo.api<{ items: object[] }>("GET", "/river?limit=100")).items.length;
+  await expect.poll(stored).toBe(100);
   await visitLive(page, demo.url);
   await expect(page.getByText("This is a simulation.")).toBeVisible();
   await expect(page.locator("link[rel=alternate]")).toHaveAttribute("href", /river\.xml/);
-  const stored = async () => (await demo.api<{ items: object[] }>("GET", "/river?limit=100")).items.length;
-  await expect.poll(stored).toBe(100);
   await page.getByRole("link", { name: "Older" }).click();
   await expect.poll(() => page.locator("[data-id]").count()).toBeGreaterThan(90);
   await expect(page).toHaveURL(`${demo.url}/`);
+});
+
+test("Older still lengthens a river whose first page is read again meanwhile", async ({ page, farm, tributary }) => {
+  const wiki = await farm.wiki("diary");
+  await writeNotes(wiki, 53);
+  await crawl(tributary, wiki);
+  await holds(tributary, 53);
+  await visitLive(page, tributary.url);
+  const meanwhile = async () => {
+    await wiki.note("News", "It pushes Note 4 off the first page.", Date.now());
+    await expect(entry(page, "News")).toBeVisible();
+    await setHidden(page, true);
+    await setHidden(page, false);
+    await expect(entry(page, "Note 4")).toHaveCount(0);
+  };
+  await page.route("**/fn/river?*before=*", (route) => meanwhile().then(() => route.continue()), { times: 1 });
+  // Without scrolling, since only a reader at the top has the first page read again.
+  await page.getByRole("link", { name: "Older" }).dispatchEvent("click");
+  await expect(page.getByText("This is where the river begins.")).toBeVisible();
+  await expect(page.locator("article")).toHaveCount(54);
 });
 
 test("news waits in a pill while the reader is further down", async ({ page, farm, tributary }) => {
   const wiki = await farm.wiki("diary");
   await writeNotes(wiki, 12);
   await crawl(tributary, wiki);
+  await holds(tributary, 12);
   await visitLive(page, tributary.url);
   await expect(entry(page, "Note 1")).toContainText("Entry number 1.");
   await entry(page, "Note 4").scrollIntoViewIfNeeded();
@@ -121,6 +142,7 @@ test("a restart is shown, heals by itself and loses no item", async ({ page, far
   const wiki = await farm.wiki("diary");
   await writeNotes(wiki, 12);
   await crawl(tributary, wiki);
+  await holds(tributary, 12);
   await visitLive(page, tributary.url);
   await expect(entry(page, "Note 1")).toContainText("Entry number 1.");
   await entry(page, "Note 1").scrollIntoViewIfNeeded();

@@ -1,10 +1,10 @@
 // The shell: its pane, its keys and its drawer, and what is left of it without JavaScript.
 
-import { expect, expectAccessible, hydrated, test, visit } from "../fixtures";
+import { doubleClick, expect, expectAccessible, hydrated, test, visit } from "../fixtures";
 import { threeUnread, twoWikis } from "../fixtures/reader";
 import { crawled, entry, expectUnread, railLink, visitLive } from "../fixtures/river";
 
-test("the pane has an address, and one step back leaves it", async ({ page, context, farm, tributary }) => {
+test("the pane has an address, and one step back leaves it", { tag: "@firefox" }, async ({ page, context, farm, tributary }) => {
   await twoWikis(farm, tributary);
   await visitLive(page, tributary.url);
   const heading = page.locator("#pane").getByRole("heading", { level: 1 });
@@ -23,7 +23,7 @@ test("the pane has an address, and one step back leaves it", async ({ page, cont
   await expect(heading).toBeHidden();
   await page.goForward();
   await expect(heading).toHaveText("Grafting");
-  await page.locator("#pane").getByRole("button", { name: "Close" }).dblclick();
+  await doubleClick(page.locator("#pane").getByRole("button", { name: "Close" }));
   await expect(page).toHaveURL(`${tributary.url}/`);
   await expect(entry(page, "Glazes")).toBeVisible();
 });

@@ -2,7 +2,7 @@
 
 import type { Page } from "@playwright/test";
 
-import { expect, expectAccessible, hydrated, test, visit } from "../fixtures";
+import { doubleClick, expect, expectAccessible, hydrated, test, visit } from "../fixtures";
 import { threeUnread } from "../fixtures/reader";
 import { becomeReader, crawl, crawled, DAY, entry, expectUnread, holds, railLink, setHidden, visitLive, writeNotes } from "../fixtures/river";
 
@@ -75,20 +75,20 @@ test("a reload, another tab, a follow and twenty searches clear nothing", async 
   await expect(page.locator("article.unread")).toHaveCount(3);
 });
 
-test("reading and marking clear items in every tab, and can be undone", async ({ page, context, farm, tributary }) => {
+test("reading and marking clear items in every tab, and can be undone", { tag: "@firefox" }, async ({ page, context, farm, tributary }) => {
   const { orchard } = await threeUnread(page, farm, tributary);
   const other = await context.newPage();
   await visitLive(other, `${tributary.url}/?site=${orchard.host}`);
   await expectUnread(other, 2);
 
-  await page.getByRole("link", { name: "Pears" }).dblclick();
+  await doubleClick(page.getByRole("link", { name: "Pears" }));
   await expect(page.locator("#pane")).toContainText("ripen off the tree");
   await expectUnread(page, 2);
   await expectUnread(other, 1);
   await entry(page, "Pears").getByRole("button", { name: "Mark unread" }).click();
   await expectUnread(other, 2);
 
-  await other.getByRole("button", { name: "Mark as read" }).dblclick();
+  await doubleClick(other.getByRole("button", { name: "Mark as read" }));
   await expect(other.getByText("Marked 2 items as read.")).toBeVisible();
   await expect(page.locator("article.unread .headline")).toHaveText(["Slips"]);
   await other.getByRole("button", { name: "Undo" }).click();
@@ -96,9 +96,28 @@ test("reading and marking clear items in every tab, and can be undone", async ({
 
   await page.getByRole("button", { name: "Mark as read" }).click();
   await expectUnread(other, 0);
-  await expectAccessible(page);
   await page.getByRole("button", { name: "Undo" }).click();
   await expectUnread(other, 2);
+  // Last, since on a busy machine the check can outlast the offer to undo.
+  await page.getByRole("button", { name: "Mark as read" }).click();
+  await expectUnread(other, 0);
+  await expectAccessible(page);
+});
+
+test("a second Mark as read, before the count has fallen, leaves the first to be undone", async ({ page, farm, tributary }) => {
+  const { orchard } = await threeUnread(page, farm, tributary);
+  for (const [query, count] of [["", 3], [`?site=${orchard.host}`, 2]] as const) {
+    await visitLive(page, `${tributary.url}/${query}`);
+    await expectUnread(page, count);
+    await page.route("**/fn/unread-counts", (route) => route.fulfill({ body: "no counts" }));
+    const mark = page.getByRole("button", { name: "Mark as read" });
+    await mark.click();
+    await expect(page.locator("article.unread")).toHaveCount(0);
+    await Promise.all([query && page.waitForResponse("**/fn/unread-places"), mark.click()]);
+    await page.getByRole("button", { name: "Undo" }).click();
+    await expect(page.locator("article.unread")).toHaveCount(count);
+    await page.unrouteAll();
+  }
 });
 
 test("scrolling past an item reads it, unless the reader has said otherwise", async ({ page, farm, tributary }) => {

@@ -1,9 +1,7 @@
 //! The WASM entry point. `boot.js` calls it, and then each island that the page holds.
 
-// Linked for its islands, which export themselves.
-use app as _;
-
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn hydrate() {
+    leptos::server_fn::client::set_server_url(app::ui::base_path::base().leak());
     leptos::mount::hydrate_islands();
 }

@@ -6,6 +6,10 @@ mod m0003_farms_and_aliases;
 mod m0004_faults_as_words;
 mod m0005_pages;
 mod m0006_reading;
+mod m0007_visitors_rosters;
+mod m0008_habits_and_pings;
+mod m0009_search_keys;
+mod m0010_farms_and_happenings;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -21,6 +25,10 @@ impl MigratorTrait for Migrator {
             Box::new(m0004_faults_as_words::Migration),
             Box::new(m0005_pages::Migration),
             Box::new(m0006_reading::Migration),
+            Box::new(m0007_visitors_rosters::Migration),
+            Box::new(m0008_habits_and_pings::Migration),
+            Box::new(m0009_search_keys::Migration),
+            Box::new(m0010_farms_and_happenings::Migration),
         ]
     }
 }

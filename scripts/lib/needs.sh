@@ -20,8 +20,11 @@ need_compiler() { need cc build-essential gcc -; }
 
 need_browser() {
     need npm npm nodejs-npm node
-    [[ ${CHROMIUM-} ]] || has chromium-browser || has google-chrome || need chromium chromium chromium chromium
+    [[ ${CHROMIUM-} ]] || has chromium || has chromium-browser || has google-chrome ||
+        need chromium-headless-shell chromium-headless-shell chromium chromium
 }
+
+need_firefox() { [[ ${FIREFOX-} ]] || has firefox-esr || need firefox firefox-esr firefox firefox; }
 
 install_missing() {
     [[ ${debian[*]-} ]] || return 0

@@ -22,7 +22,7 @@ as_postgres_owner() {
     fi
 }
 
-# Sets $postgres_url. Call stop_postgres on exit.
+# start_postgres: sets $postgres_url. The server also gets $postgres_options. Call stop_postgres on exit.
 start_postgres() {
     find_postgres || die "PostgreSQL's initdb was not found"
     postgres_dir=$(mktemp -d /tmp/tributary-postgres.XXXXXX)
@@ -30,17 +30,17 @@ start_postgres() {
         postgres_owner=$(id -un postgres 2>/dev/null || echo nobody)
         chown "$postgres_owner" "$postgres_dir"
     fi
-    # Other users can reach a loopback port, so it gets a password.
+    # Other users can reach a loopback port, so it gets a password. SCRAM would slow every connection.
     local password port
     password=$(od -An -N12 -tx1 /dev/urandom | tr -d ' \n')
     echo "$password" >"$postgres_dir/password"
     chmod a+r "$postgres_dir/password"
     as_postgres_owner "$postgres_bin/initdb" -D "$postgres_dir/data" -U tributary -E UTF8 --no-locale \
-        --no-sync -A scram-sha-256 --pwfile "$postgres_dir/password" >/dev/null
+        --no-sync -A md5 --pwfile "$postgres_dir/password" >/dev/null
     for _ in 1 2 3 4 5; do
         port=$((20000 + RANDOM % 10000))
         as_postgres_owner "$postgres_bin/pg_ctl" start -s -w -D "$postgres_dir/data" -l "$postgres_dir/log" \
-            -o "-h 127.0.0.1 -p $port -k $postgres_dir -c fsync=off -c max_connections=400" || continue
+            -o "-h 127.0.0.1 -p $port -k $postgres_dir -c fsync=off -c max_connections=400 ${postgres_options-}" || continue
         # shellcheck disable=SC2034 # for the caller
         postgres_url=postgres://tributary:$password@127.0.0.1:$port/postgres
         return

@@ -13,9 +13,13 @@ use service::{
     rosters::Rosters,
     sites::{Admission, Blocks, Moderation, Sites},
     status::Status,
+    wiki_site::WikiSite,
 };
 
-use crate::http::{assets::Files, cache::Cache, reception::Reception};
+use crate::{
+    http::{assets::Files, cache::Cache, reception::Reception},
+    settings::Settings,
+};
 
 #[derive(Clone)]
 pub struct AppState(pub Arc<Components>);
@@ -25,6 +29,7 @@ pub struct Components {
     pub reception: Arc<Reception>,
     pub cache: Arc<Cache>,
     pub files: Arc<Files>,
+    pub settings: Arc<Settings>,
     /// Only in the demo.
     pub sandbox: Option<Sandbox>,
 }
@@ -44,6 +49,7 @@ parts! {
     Arc<Reception> = reception;
     Arc<Cache> = cache;
     Arc<Files> = files;
+    Arc<Settings> = settings;
     Option<Sandbox> = sandbox;
     Arc<Status> = services.status;
     Arc<Account> = services.account;
@@ -55,5 +61,6 @@ parts! {
     Arc<Rivers> = services.rivers;
     Arc<Pages> = services.pages;
     Arc<Pictures> = services.pictures;
+    Arc<WikiSite> = services.wiki_site;
     Arc<Dashboard> = services.dashboard;
 }

@@ -60,6 +60,8 @@ pub struct Item {
     pub twins: i64,
     /// The same for forks of one text that were left as they came.
     pub untouched: Option<String>,
+    /// By which a wiki's client opens the page, if its own title will not do.
+    pub lineup_title: Option<String>,
     /// In a river that concerns a wiki: why this does, in a word and in words for its owner.
     pub concern: Option<String>,
     pub concern_words: Option<String>,
@@ -92,6 +94,7 @@ impl Item {
             has_changes: false,
             twins: 0,
             untouched: None,
+            lineup_title: None,
             concern: None,
             concern_words: None,
         }

@@ -56,8 +56,9 @@ impl Preferences {
 
     /// [`Self::narrow`] for the address of a feed, if it is one that takes filters.
     pub fn narrow_feed(&self, href: &str) -> String {
-        match href.split_once('?').unwrap_or((href, "")) {
-            (path @ ("/river.xml" | "/river.js" | "/river.csv"), query) => {
+        let (path, query) = href.split_once('?').unwrap_or((href, ""));
+        match path.rsplit('/').next().and_then(|file| file.split_once('.')) {
+            Some(("river" | "roster" | "peers", "xml" | "js" | "csv")) => {
                 address(path, &self.narrow(query))
             }
             _ => href.to_owned(),
@@ -136,6 +137,17 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
+
+    #[test]
+    fn a_mute_goes_into_every_feed_that_takes_filters() {
+        let mine = Preferences { muted: vec!["loud.example".into()], ..Preferences::default() };
+        for feed in ["/river.csv", "/rosters/bees/roster.xml", "/a.example/peers.js"] {
+            assert_eq!(mine.narrow_feed(feed), format!("{feed}?not_site=loud.example"));
+        }
+        for other in ["/river.example/rss.xml", "/rosters/bees/roster.opml"] {
+            assert_eq!(mine.narrow_feed(other), other);
+        }
+    }
 
     #[test]
     fn an_own_wiki_is_taken_as_pasted_but_only_on_the_web() {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::item::Item;
 
 /// One page of a river.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Stretch {
     pub items: Vec<Item>,
     /// The `before` of the next page.
@@ -16,6 +16,8 @@ pub struct Stretch {
     pub notice: Option<String>,
     /// What to say if there are no items.
     pub emptiness: Emptiness,
+    /// Its roster or category is no more, and `emptiness` says why.
+    pub is_gone: bool,
 }
 
 /// Why a river is empty, and the next step.
@@ -39,5 +41,7 @@ pub struct Outlook {
     /// Whoever searches wants every hit in plain view.
     pub is_search: bool,
     pub is_operator: bool,
+    /// Whether the reader may make rosters.
+    pub keeps_rosters: bool,
     pub now: i64,
 }

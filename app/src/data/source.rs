@@ -37,8 +37,8 @@ pub trait Source: Send + Sync {
     /// What each line of this roster markup comes to.
     async fn preview_roster(&self, text: &str) -> Result<Preview, String>;
 
-    /// Sites and rosters whose names hold what was typed.
-    async fn suggest_members(&self, typed: &str) -> Result<Vec<Suggestion>, String>;
+    /// Sites and rosters whose names hold what was typed, or else the neighbours of `members`, one a line.
+    async fn suggest_members(&self, typed: &str, members: &str) -> Result<Vec<Suggestion>, String>;
 }
 
 /// The source that the server handed to this request.

@@ -5,12 +5,12 @@ use std::time::Duration;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
-use super::browser;
+use super::{boxed::effect, browser};
 use crate::ui::time::relative;
 
 #[island]
 pub fn Clock() -> impl IntoView {
-    Effect::new(|| {
+    effect(|| {
         localise_times();
         set_interval(tick, Duration::from_secs(20));
         browser::on("visibilitychange", tick);

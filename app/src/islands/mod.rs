@@ -1,5 +1,6 @@
 //! The interactive parts. Only these reach the WASM.
 
+mod boxed;
 pub mod browser;
 pub mod clock;
 pub mod memory;

@@ -7,7 +7,8 @@ use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, Node};
 
-use super::browser;
+use super::{boxed::effect, browser};
+use crate::ui::base_path::at;
 
 const EVERY: Duration = Duration::from_secs(2);
 
@@ -15,7 +16,7 @@ const EVERY: Duration = Duration::from_secs(2);
 #[island]
 pub fn Refresher(target: String, source: String) -> impl IntoView {
     let stale = RwSignal::new(false);
-    Effect::new(move || schedule(target.clone(), source.clone(), stale));
+    effect(move || schedule(target.clone(), source.clone(), stale));
     let warning = "Tributary does not answer, or you were signed out. What follows is out of date.";
     view! { <p class="stale" role="alert">{move || if stale.get() { warning } else { "" }}</p> }
 }
@@ -34,7 +35,7 @@ fn schedule(target: String, source: String, stale: RwSignal<bool>) {
 }
 
 async fn refresh(target: &str, source: &str) -> Result<(), JsValue> {
-    let answer = browser::answer(window().fetch_with_str(source)).await;
+    let answer = browser::answer(window().fetch_with_str(&at(source))).await;
     let (_, html) = answer.filter(|(response, _)| response.ok()).ok_or(JsValue::NULL)?;
     let fresh = document().create_element("div")?;
     fresh.set_inner_html(&html);

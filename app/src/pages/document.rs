@@ -24,6 +24,7 @@ pub enum Section {
     MyWiki,
     Rosters,
     Sites,
+    Farms,
     Dashboard,
     Instances,
     #[default]
@@ -67,6 +68,8 @@ impl Head {
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
     pub service: String,
+    /// The path of the public URL.
+    pub base: String,
     pub stylesheet: &'static str,
     pub icon: &'static str,
     pub script: Option<&'static str>,
@@ -81,20 +84,44 @@ pub struct Frame {
 
 /// A whole HTML document.
 pub fn render(frame: Frame, head: Head, body: impl FnOnce() -> AnyView) -> String {
-    let owner = Owner::new_root(None);
-    let html = owner.with(|| document(frame, head, body()).to_html());
-    owner.unset();
-    format!("<!DOCTYPE html>{html}")
+    as_html(&frame.base.clone(), || document(frame, head, body()))
 }
 
-fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
+pub(super) fn as_html(base: &str, document: impl FnOnce() -> AnyView) -> String {
+    let owner = Owner::new_root(None);
+    let html = owner.with(|| document().to_html());
+    owner.unset();
+    format!("<!DOCTYPE html>{}", crate::ui::base_path::moved(html, base))
+}
+
+pub(super) fn head_element(frame: &Frame, head: &Head, schemes: &'static str) -> AnyView {
     let title = match head.title.as_str() {
         "" => frame.service.clone(),
         title => format!("{title} · {}", frame.service),
     };
-    let feeds = head.feeds.into_iter().map(|(title, href)| {
+    let feeds = head.feeds.iter().cloned().map(|(title, href)| {
         view! { <link rel="alternate" type="application/rss+xml" title=title href=href /> }
     });
+    view! {
+        <head>
+            <meta charset="utf-8" />
+            <meta name="viewport" content="width=device-width, initial-scale=1" />
+            <meta name="color-scheme" content=schemes />
+            // As a child it would be followed by a marker, which in a title is text.
+            <title inner_html=html_escape::encode_text(&title).into_owned()></title>
+            <link rel="stylesheet" href=frame.stylesheet />
+            <link rel="icon" type="image/svg+xml" href=frame.icon />
+            {feeds.collect_view()}
+            {head.canonical.clone().map(|href| view! { <link rel="canonical" href=href /> })}
+            {head.is_kept_from_search_engines.then(|| view! { <meta name="robots" content="noindex, nofollow" /> })}
+            {frame.script.map(|src| view! { <script type="module" src=src></script> })}
+        </head>
+    }
+    .into_any()
+}
+
+fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
+    let head_element = head_element(&frame, &head, "light dark");
     let (rail, (words, kept)) = (rail(&frame, &head.section), head.search);
     let layout = match (head.has_pane, head.wide) {
         (true, _) => "paned",
@@ -110,20 +137,8 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
         }
     });
     view! {
-        <html lang="en">
-            <head>
-                <meta charset="utf-8" />
-                <meta name="viewport" content="width=device-width, initial-scale=1" />
-                <meta name="color-scheme" content="light dark" />
-                // As a child it would be followed by a marker, which in a title is text.
-                <title inner_html=html_escape::encode_text(&title).into_owned()></title>
-                <link rel="stylesheet" href=frame.stylesheet />
-                <link rel="icon" type="image/svg+xml" href=frame.icon />
-                {feeds.collect_view()}
-                {head.canonical.map(|href| view! { <link rel="canonical" href=href /> })}
-                {head.is_kept_from_search_engines.then(|| view! { <meta name="robots" content="noindex, nofollow" /> })}
-                {frame.script.map(|src| view! { <script type="module" src=src></script> })}
-            </head>
+        <html lang="en" data-base=frame.base>
+            {head_element}
             <body class=layout>
                 <header class="masthead">
                     <a class="skip" href="#content">"Skip to the content"</a>
@@ -183,7 +198,7 @@ fn rail(frame: &Frame, shown: &Section) -> AnyView {
                 {link(Section::Reading, "/reading", "Your reading")}
             </ul>
             {frame.shows_dashboard.then(|| view! {
-                <ul>{link(Section::Sites, "/sites", "Sites")}{link(Section::Dashboard, "/dashboard", "Dashboard")}</ul>
+                <ul>{link(Section::Sites, "/sites", "Sites")}{link(Section::Farms, "/farms", "Farms")}{link(Section::Dashboard, "/dashboard", "Dashboard")}</ul>
             })}
         </nav>
     }

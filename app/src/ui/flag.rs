@@ -2,14 +2,20 @@
 
 use leptos::prelude::*;
 
+use super::base_path::at;
+
 /// Decorative: the site's name always stands beside it, or in the link around it.
 #[component]
 pub fn Flag(#[prop(into)] host: String) -> impl IntoView {
-    view! { <img class="flag" loading="lazy" src=format!("/flags/{host}") alt="" width="16" height="16" /> }
+    view! { <img class="flag" loading="lazy" src=at(format!("/flags/{host}")) alt="" width="16" height="16" /> }
 }
 
 /// The address of one wiki's page in the app.
 pub fn site_river(host: &str) -> String {
     // A host holds nothing that a query string must escape.
     format!("/?site={host}")
+}
+
+pub fn add_to_roster(host: &str) -> AnyView {
+    view! { <a class="adds" rel="nofollow" href=at(format!("/rosters/add?site={host}"))>"Add to roster"</a> }.into_any()
 }

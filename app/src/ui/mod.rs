@@ -1,5 +1,6 @@
 //! The small parts that pages and islands share.
 
+pub mod base_path;
 #[cfg(feature = "ssr")]
 pub mod chart;
 pub mod flag;

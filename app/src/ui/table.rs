@@ -27,6 +27,9 @@ pub struct Column {
 pub enum Cell {
     Blank,
     Text(String),
+    /// Of less weight.
+    Aside(String),
+    Code(String),
     Number(i64),
     /// A number that is not believed.
     Doubted(i64),
@@ -105,6 +108,8 @@ impl Cell {
         match self {
             Self::Blank => view! { <span class="aside">"–"</span> }.into_any(),
             Self::Text(text) => text.into_any(),
+            Self::Aside(text) => view! { <span class="aside">{text}</span> }.into_any(),
+            Self::Code(text) => view! { <code>{text}</code> }.into_any(),
             Self::Number(number) => grouped(number).into_any(),
             Self::Doubted(number) => {
                 view! { <s>{grouped(number)}</s> " " <span class="mark tone-warn">"doubted"</span> }

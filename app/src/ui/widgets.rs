@@ -38,11 +38,13 @@ pub struct Verdict {
     pub tone: Tone,
     pub headline: String,
     pub detail: String,
+    /// The words and address of each place where the matter can be followed up.
+    pub links: Vec<(String, String)>,
 }
 
 impl Verdict {
     pub fn new(tone: Tone, headline: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self { tone, headline: headline.into(), detail: detail.into() }
+        Self { tone, headline: headline.into(), detail: detail.into(), links: Vec::new() }
     }
 
     pub(crate) fn view(self) -> AnyView {
@@ -51,6 +53,7 @@ impl Verdict {
                 <strong class="mark" role="status">{self.headline}</strong>
                 " "
                 <span>{self.detail}</span>
+                {self.links.into_iter().map(|(words, href)| view! { " "<a href=href>{words}</a> }).collect_view()}
             </p>
         }
         .into_any()
@@ -110,4 +113,16 @@ pub(crate) fn post_button(
         </form>
     }
     .into_any()
+}
+
+pub(crate) fn page_turner(previous: Option<String>, next: Option<String>) -> Option<AnyView> {
+    (previous.is_some() || next.is_some()).then(|| {
+        view! {
+            <nav class="page-turner" aria-label="Pages">
+                {previous.map(|href| view! { <a href=href rel="prev">"← Previous"</a> })}
+                {next.map(|href| view! { <a href=href rel="next">"Next →"</a> })}
+            </nav>
+        }
+        .into_any()
+    })
 }

@@ -73,7 +73,7 @@ pub async fn checks(binary: &Path) -> Result<()> {
     };
     let [ours, bare] = compare_ms(9, crawl, bare_loop).await?.map(|ms| 1000.0 * SITES as f64 / ms);
     let rates = format!("{:.2}× a bare reqwest loop: {ours:.0} against {bare:.0}", ours / bare);
-    report("checks of unchanged sites a second", rates, "0.4×");
+    report("checks of unchanged sites a second", rates, "0.6×");
     Ok(())
 }
 

@@ -20,10 +20,10 @@ use crate::{
     median, report, time_ms,
 };
 
-const CLIENTS: usize = 40;
+pub const CLIENTS: usize = 40;
 const LONG_PAGES: usize = 500;
-const QUIET: Duration = Duration::from_secs(15);
-const CROWDED: Duration = Duration::from_secs(45);
+pub const QUIET: Duration = Duration::from_secs(15);
+pub const CROWDED: Duration = Duration::from_secs(45);
 /// Every site is due again long before the crawler gets round to it.
 const FLAT_OUT: &str = r#"
 service.trusted_proxies = ["127.0.0.0/8"]
@@ -67,7 +67,10 @@ async fn add_dear_wiki(archive: &Archive) -> Result<Host> {
 }
 
 /// Checks a second, while `meanwhile` runs.
-async fn pace<T>(store: &Store, meanwhile: impl Future<Output = Result<T>>) -> Result<(f64, T)> {
+pub async fn pace<T>(
+    store: &Store,
+    meanwhile: impl Future<Output = Result<T>>,
+) -> Result<(f64, T)> {
     let checks = async || {
         Ok::<i64, store::Error>(
             store
@@ -117,7 +120,7 @@ async fn pester(server: &Server, number: usize, address: String, largest_diff: i
 }
 
 /// The median time of the front page, for a reader who asks ten times a second.
-async fn read_front_page(server: &Server, span: Duration) -> Result<f64> {
+pub async fn read_front_page(server: &Server, span: Duration) -> Result<f64> {
     let (client, started, mut times) = (client()?, Instant::now(), Vec::new());
     while started.elapsed() < span {
         let load = async {
@@ -128,6 +131,15 @@ async fn read_front_page(server: &Server, span: Duration) -> Result<f64> {
         sleep(Duration::from_millis(100)).await;
     }
     Ok(median(times))
+}
+
+pub async fn serve_flat_out(archive: &Archive) -> Result<Server> {
+    // As after a day's crawling, and all due.
+    let warm = "INSERT OR REPLACE INTO robots SELECT 'http://' || host, '', answered_at FROM sites; UPDATE sites SET next_check_at = checked_at";
+    sea_orm::sqlx::raw_sql(warm).execute(&mut archive.install.connect().await?).await?;
+    let server = Server::start(archive.install.command(CAPPED, FLAT_OUT)?, &[]).await?;
+    read_front_page(&server, QUIET).await?;
+    Ok(server)
 }
 
 pub async fn measure(binary: &Path) -> Result<()> {
@@ -143,12 +155,8 @@ pub async fn measure(binary: &Path) -> Result<()> {
     let own = Filter { sites: Some(vec![wiki]), ..Filter::default() };
     let largest_diff = store.river(&own, None, 1).await?.pop().context("no item")?.id;
     ensure!(store.changes(largest_diff).await?.len() == 40, "the largest diff is not on top");
-    // As after a day's crawling, and all due.
-    let warm = "INSERT OR REPLACE INTO robots SELECT 'http://' || host, '', answered_at FROM sites; UPDATE sites SET next_check_at = checked_at";
-    sea_orm::sqlx::raw_sql(warm).execute(&mut archive.install.connect().await?).await?;
 
-    let server = Server::start(archive.install.command(CAPPED, FLAT_OUT)?, &[]).await?;
-    read_front_page(&server, QUIET).await?;
+    let server = serve_flat_out(&archive).await?;
     let (mut before, _) = pace(store, read_front_page(&server, QUIET)).await?;
     for (whence, addresses) in [("40 addresses", CLIENTS), ("one address", 1)] {
         let address = |number: usize| format!("198.51.{addresses}.{}", number % addresses);

@@ -23,6 +23,7 @@ pub struct Federation {
     pub hosts: Vec<Host>,
     pub install: Install,
     first_crawl: String,
+    writing: String,
 }
 
 impl Federation {
@@ -43,16 +44,19 @@ impl Federation {
         let count = "SELECT count(*) FROM pages WHERE fingerprint IS NOT NULL";
         let read: i64 = sqlx::query_scalar(count).fetch_one(&mut install.connect().await?).await?;
         ensure!(read as usize > PAGES * 99 / 100, "only {read} pages were read");
+        let (written, size) = (server.written()? / 1e6, store.size_in_bytes().await? as f64 / 1e6);
+        let writing =
+            format!("{:.1}× the database: {written:.0} against {size:.0} MB", written / size);
         let first_crawl = format!(
-            "{peak:.0} MB at the peak; {read} pages read in {} s, with {cpu:.0} s of CPU; database {} MB",
-            took.as_secs(),
-            store.size_in_bytes().await? / 1_000_000
+            "{peak:.0} MB at the peak; {read} pages read in {} s, with {cpu:.0} s of CPU",
+            took.as_secs()
         );
-        Ok(Self { sandbox, hosts, install, first_crawl })
+        Ok(Self { sandbox, hosts, install, first_crawl, writing })
     }
 
     pub fn report_first_crawl(&self) {
         report("first crawl: 2,500 wikis, 60,000 pages", self.first_crawl.clone(), "150 MB");
+        report("written to disk in that crawl", self.writing.clone(), "8×");
     }
 
     pub async fn idle(&self) -> Result<()> {

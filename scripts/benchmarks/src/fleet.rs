@@ -24,7 +24,7 @@ use tokio::{
 
 use crate::{
     crawling::add_wikis,
-    install::{Install, Server, output, until},
+    install::{Install, Server, output, playwright, until},
     report,
 };
 
@@ -106,21 +106,19 @@ async fn edit(sandbox: Sandbox, hosts: Vec<Host>) {
 
 /// Returns once the tab is live. The task ends when the tab has had every last edit.
 async fn watch_in_browser(web: &Server) -> Result<JoinHandle<Result<()>>> {
-    let mut playwright = Command::new("npx")
-        .args(["playwright", "test", "--config", "fleet/playwright.config.ts"])
-        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../end2end"))
+    let mut browser = playwright("fleet")
         .envs([("RIVER", web.url("/")), ("WORDS", LAST_EDIT.into()), ("TIMES", WIKIS.to_string())])
         .stdout(Stdio::piped())
         .kill_on_drop(true)
         .spawn()?;
-    let mut lines = BufReader::new(playwright.stdout.take().context("no output")?).lines();
+    let mut lines = BufReader::new(browser.stdout.take().context("no output")?).lines();
     while lines.next_line().await?.context("the browser never went live")? != "watching" {}
     Ok(tokio::spawn(async move {
         let mut said = String::new();
         while let Some(line) = lines.next_line().await? {
             said += &format!("{line}\n");
         }
-        ensure!(playwright.wait().await?.success(), "in the browser: {said}");
+        ensure!(browser.wait().await?.success(), "in the browser: {said}");
         Ok(())
     }))
 }

@@ -51,8 +51,26 @@ pub async fn until(what: &str, most: Duration, mut done: impl AsyncFnMut() -> bo
 
 pub async fn output(command: &mut Command) -> Result<String> {
     let output = command.output().await.with_context(|| format!("{:?}", command.as_std()))?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    ensure!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
+    );
     Ok(String::from_utf8(output.stdout)?)
+}
+
+/// Runs the browser's part of a row, from `end2end/benchmarks`.
+pub fn playwright(row: &str) -> Command {
+    let mut command = Command::new("npx");
+    command.args([
+        "playwright",
+        "test",
+        "--config",
+        "benchmarks/playwright.config.ts",
+        &format!("{row}.spec"),
+    ]);
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../end2end"));
+    command
 }
 
 impl Install {
@@ -147,6 +165,13 @@ impl Server {
         Ok(kibibytes * 1024.0 / 1e6)
     }
 
+    /// What it has sent to the disk, in bytes.
+    pub fn written(&self) -> Result<f64> {
+        let counts = self.proc("io")?;
+        let written = counts.lines().find_map(|line| line.strip_prefix("write_bytes:"));
+        Ok(written.context("no write_bytes")?.trim().parse()?)
+    }
+
     pub fn cpu_seconds(&self) -> Result<f64> {
         // User and system time, in hundredths of a second.
         let stat = self.proc("stat")?;
@@ -165,4 +190,10 @@ impl Server {
         }
         Ok((100.0 * (self.cpu_seconds()? - cpu) / started.elapsed().as_secs_f64(), overdue))
     }
+}
+
+/// What a browser's benchmark prints after `measured: `.
+pub async fn figures(benchmark: &mut Command) -> Result<Vec<String>> {
+    let said = output(benchmark).await?;
+    Ok(said.lines().filter_map(|line| line.strip_prefix("measured: ")).map(String::from).collect())
 }

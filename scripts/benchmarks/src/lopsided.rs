@@ -30,7 +30,7 @@ struct Watch<'a> {
     checked_at: HashMap<Host, Option<Instant>>,
     longest_gap: Duration,
     most_at_once: usize,
-    /// Wikis of other domains whose interval was not the one that their own history gives.
+    /// Wikis of other domains whose interval was longer than the one that their own history gives.
     stretched: HashSet<Host>,
 }
 
@@ -84,7 +84,8 @@ impl Watch<'_> {
                 continue;
             };
             let own = Schedule::default().interval(&site.inputs(), checked_at).length;
-            if own.as_millis() as i64 != site.schedule.interval_ms {
+            // Edits on its own farm may rightly have shortened it.
+            if site.schedule.interval_ms > own.as_millis() as i64 {
                 self.stretched.insert(site.identity.host);
             }
         }
@@ -163,7 +164,7 @@ pub async fn drill(binary: &Path) -> Result<()> {
 
     let measured = format!(
         "all {living} living wikis listed in {} s; at most {:.1} s between a healthy active wiki's checks; \
-         {} intervals changed elsewhere; {} connections to a domain; the farm's fall seen in {} s, \
+         {} intervals lengthened elsewhere; {} connections to a domain; the farm's fall seen in {} s, \
          and its incident over {} s after the return; {:.0} MB",
         found.as_secs(),
         watch.longest_gap.as_secs_f64(),

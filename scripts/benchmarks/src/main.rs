@@ -10,7 +10,9 @@ mod hostile;
 mod install;
 mod lopsided;
 mod pages;
+mod pings;
 mod reading;
+mod rosters;
 mod scale;
 mod serving;
 mod streams;
@@ -36,6 +38,7 @@ enum Row {
     FirstCrawl,
     Transfer,
     Dashboard,
+    Export,
     Feeds,
     Idle,
     Pages,
@@ -49,6 +52,9 @@ enum Row {
     Steady,
     Hostile,
     Crowd,
+    Editor,
+    RosterFlood,
+    Pings,
     Lopsided,
     Fleet,
 }
@@ -96,6 +102,7 @@ async fn main() -> ExitCode {
                 Row::FirstCrawl => federation().await.map(Federation::report_first_crawl),
                 Row::Transfer => serving::transfer(federation().await?).await,
                 Row::Dashboard => scale::dashboard(&binary).await,
+                Row::Export => scale::export(&binary).await,
                 Row::Feeds => serving::feeds(federation().await?).await,
                 Row::Idle => federation().await?.idle().await,
                 Row::Pages => pages::growth(federation().await?).await,
@@ -109,6 +116,9 @@ async fn main() -> ExitCode {
                 Row::Steady => scale::steady(&binary).await,
                 Row::Hostile => hostile::measure(&binary).await,
                 Row::Crowd => crowd::measure(&binary).await,
+                Row::Editor => rosters::editor(&binary).await,
+                Row::RosterFlood => rosters::flooded(&binary).await,
+                Row::Pings => pings::measure(&binary).await,
                 Row::Lopsided => lopsided::drill(&binary).await,
                 Row::Fleet => fleet::drill(&binary).await,
             }

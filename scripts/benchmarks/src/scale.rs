@@ -9,8 +9,8 @@ use store::Filter;
 use crate::{
     archive::Archive,
     compare_ms,
-    install::{Server, client},
-    report,
+    install::{Server, WEB_ONLY, client},
+    median, report, time_ms,
 };
 
 impl Archive {
@@ -62,6 +62,25 @@ pub async fn dashboard(binary: &Path) -> Result<()> {
     let [small, large] = compare_ms(101, || load(&small), || load(&large)).await?;
     let measured = format!("{:.2}×: {large:.1} against {small:.1} ms", large / small);
     report("the dashboard, 100,000 sites against 1,000", measured, "2×");
+    Ok(())
+}
+
+pub async fn export(binary: &Path) -> Result<()> {
+    let archive = Archive::new(binary, 100_000, 1_000).await?;
+    let server = archive.install.serve("", WEB_ONLY).await?;
+    let download = async || {
+        let lines =
+            server.get("/sites.csv", "identity").await?.split(|byte| *byte == b'\n').count();
+        ensure!(lines > 100_000, "only {lines} lines");
+        Ok(())
+    };
+    let mut times = Vec::new();
+    for _ in 0..5 {
+        // Until the visitor's allowance of work is whole again.
+        tokio::time::sleep(Duration::from_secs(5)).await;
+        times.push(time_ms(download()).await?);
+    }
+    report("`/sites.csv` at 100,000 sites", format!("{:.2} s", median(times) / 1000.0), "0.93 s");
     Ok(())
 }
 

@@ -26,10 +26,12 @@ pub async fn transfer(federation: &Federation) -> Result<()> {
             report("the WASM", sizes, "300 KB");
         }
         for quoted in str::from_utf8(&plain).unwrap_or_default().split(['"', '\'']) {
+            // The boot script names its neighbours by relative paths.
+            let named = quoted.replace("./app.", "/assets/app.");
             let is_loaded =
-                ["/assets/", "/flags/", "/pictures/"].iter().any(|at| quoted.starts_with(at));
-            if is_loaded && !paths.iter().any(|known| known == quoted) {
-                paths.push(quoted.into());
+                ["/assets/", "/flags/", "/pictures/"].iter().any(|at| named.starts_with(at));
+            if is_loaded && !paths.contains(&named) {
+                paths.push(named);
             }
         }
     }
@@ -45,9 +47,9 @@ pub async fn feeds(federation: &Federation) -> Result<()> {
     let rss = format!("/{}/rss.xml", federation.hosts[0]);
     let measured = async {
         for (what, path, target) in [
-            ("`/river.json`", "/river.json", "0.7×"),
-            ("a site's RSS", &rss, "0.7×"),
-            ("`/river.opml`", "/river.opml", "0.7×"),
+            ("`/river.json`", "/river.json", "0.85×"),
+            ("a site's RSS", &rss, "0.85×"),
+            ("`/river.opml`", "/river.opml", "0.85×"),
             ("the river page", "/", "0.15×"),
         ] {
             let (ours, nginx) = beside_nginx(&server, path).await?;

@@ -67,11 +67,13 @@ fn front_end(pack: &mut Pack) -> Result<String> {
     let target_dir = pack.out.ancestors().nth(4).context("OUT_DIR is too shallow")?.join("wasm");
     let (profile, folder) =
         if pack.release { ("wasm-release", "wasm-release") } else { ("dev", "debug") };
+    // Hydration needs the server's choice, and `cargo install` makes it without `.cargo/config.toml`.
+    let flags = env::var_os("CARGO_CFG_ERASE_COMPONENTS").map_or("", |_| "--cfg=erase_components");
     let status = Command::new(env::var("CARGO")?)
         .args(["build", "--package", "frontend", "--target", WASM_TARGET, "--profile", profile])
         .arg("--target-dir")
         .arg(&target_dir)
-        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        .env("CARGO_ENCODED_RUSTFLAGS", flags)
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()?;
     ensure!(status.success(), "the front end did not compile");
@@ -87,8 +89,8 @@ fn front_end(pack: &mut Pack) -> Result<String> {
         pack.add("app", "wasm", "application/wasm", &fs::read(bound.join("frontend_bg.wasm"))?)?;
     let glue = pack.add("app", "js", script, &fs::read(bound.join("frontend.js"))?)?;
     let boot = fs::read_to_string(format!("{ROOT}/frontend/boot.js"))?
-        .replace("./frontend_bg.wasm", &wasm)
-        .replace("./frontend.js", &glue);
+        .replace("./frontend_bg.wasm", &wasm.replace("/assets", "."))
+        .replace("./frontend.js", &glue.replace("/assets", "."));
     pack.add("boot", "js", script, boot.as_bytes())
 }
 

@@ -1,8 +1,12 @@
 //! `tributary backup` and `tributary restore`.
 
-use std::{fs::File, path::Path};
+use std::{
+    fs::{self, File},
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
+use protocol::Timestamp;
 use store::{Location, Store};
 
 use super::{database::is_missing, report::say};
@@ -20,13 +24,52 @@ pub async fn backup(settings: &Settings, file: &Path) -> Result<()> {
 
 pub async fn restore(settings: &Settings, file: &Path, overwrite: bool) -> Result<()> {
     File::open(file).with_context(|| format!("cannot read {}", file.display()))?;
-    let is_new = is_missing(&settings.database);
-    let store = Store::open(&settings.database).await?;
+    let database = &settings.database;
+    match database {
+        Location::Sqlite(path) if overwrite && is_damaged(database).await => {
+            let aside = replace_damaged(path, file).await?;
+            say(format!("{database} was damaged, and is kept as {}", aside.display()))?;
+        }
+        _ => restore_into(database, file, overwrite).await?,
+    }
+    say(format!("Restored {} into {database}", file.display()))
+}
+
+async fn restore_into(database: &Location, file: &Path, overwrite: bool) -> Result<()> {
+    let is_new = is_missing(database);
+    let store = Store::open(database).await?;
     let restored = store.restore(file, overwrite).await;
     store.close().await?;
-    if let (Err(_), true, Location::Sqlite(path)) = (&restored, is_new, &settings.database) {
-        let _only_untidy = std::fs::remove_file(path);
+    if let (Err(_), true, Location::Sqlite(path)) = (&restored, is_new, database) {
+        let _only_untidy = fs::remove_file(path);
     }
-    restored?;
-    say(format!("Restored {} into {}", file.display(), settings.database))
+    Ok(restored?)
+}
+
+async fn is_damaged(database: &Location) -> bool {
+    let verified = async {
+        let store = Store::open(database).await?;
+        let verified = store.verify().await;
+        store.close().await.and(verified)
+    };
+    !is_missing(database) && verified.await.is_err_and(|error| error.is_damage())
+}
+
+/// Nothing is moved until the backup has been restored in full. Returns where the damaged file went.
+async fn replace_damaged(path: &Path, backup: &Path) -> Result<PathBuf> {
+    let beside = |path: &Path, ending: &str| PathBuf::from(format!("{}{ending}", path.display()));
+    let time = Timestamp::now().format("%Y%m%d-%H%M%S");
+    let (mended, aside) =
+        (beside(path, &format!(".mended-{time}")), beside(path, &format!(".damaged-{time}")));
+    restore_into(&Location::Sqlite(mended.clone()), backup, false).await?;
+    for (from, to) in [(path, aside.as_path()), (&mended, path)] {
+        // A log belongs to its own file, and would damage any other.
+        for ending in
+            ["", "-wal", "-shm"].into_iter().filter(|ending| beside(from, ending).exists())
+        {
+            fs::rename(beside(from, ending), beside(to, ending))
+                .with_context(|| format!("cannot move {} to {}", from.display(), to.display()))?;
+        }
+    }
+    Ok(aside)
 }

@@ -40,6 +40,7 @@ pub(crate) async fn stage(
         let sandbox = sandbox.clone();
         editors.spawn(async move { _ = sandbox.keep_editing(EDIT_EVERY).await });
     }
+    let given = settings.rows();
     quicken(&mut settings);
     (settings.role, settings.loopback_only, settings.nameserver) = (Role::All, true, None);
     settings.database = Location::Sqlite(folder.join("demo.db"));
@@ -48,6 +49,9 @@ pub(crate) async fn stage(
     settings.outage.canaries = vec![sandbox.canary_url()];
     settings.alerts.webhook = sandbox.webhook_url();
     settings.crawl.proxy.clear();
+    for changed in settings.rows().into_iter().filter(|row| !given.contains(row)) {
+        settings.origins.note(changed.key, "the demo");
+    }
 
     let process = Process::open(settings, Clock::system(), Some(sandbox.clone())).await?;
     let instances = instances
@@ -61,7 +65,15 @@ pub(crate) async fn stage(
             Slug::parse("the-valley").context("a slug")?,
             Vec::from_iter(wikis.iter().map(Host::as_str)).join("\n"),
         );
-        process.store.create_roster(&slug, "The Valley", &markup, process.clock.now()).await?;
+        process
+            .store
+            .create_roster(
+                &slug,
+                None,
+                store::RosterEdit::by_operator("The Valley", &markup),
+                process.clock.now(),
+            )
+            .await?;
         editors.spawn(close_once_read(sandbox, process.store.clone(), doomed));
     }
     Ok((process, editors))

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use self::{database::on_database, report::say};
 use anyhow::Result;
 use app::pages::assets::Assets;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 use protocol::SiteKind;
 
@@ -134,14 +134,20 @@ pub fn run(assets: &'static Assets) -> Result<()> {
 }
 
 async fn obey(assets: &'static Assets) -> Result<()> {
-    let Cli { command, everywhere } = Cli::parse();
+    let given = Cli::command().get_matches();
+    let Cli { command, everywhere } =
+        Cli::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
+    let with_origins = |mut settings: Settings| {
+        given.subcommand().inspect(|(_, flags)| settings.origins.note_flags(flags));
+        settings
+    };
     // Each live stream and each check is an open file, and systems start a process with 1,024 or fewer.
     let _the_limit_stays = rlimit::increase_nofile_limit(u64::MAX);
     let kind = |instance| if instance { SiteKind::Instance } else { SiteKind::Wiki };
     match command {
-        Command::Serve(flags) => serve::serve(everywhere.start(flags)?, assets).await,
+        Command::Serve(flags) => serve::serve(with_origins(everywhere.start(flags)?), assets).await,
         Command::Demo { sites, web, loopback } => {
-            serve::demo(everywhere.start((web, loopback))?, sites, assets).await
+            serve::demo(with_origins(everywhere.start((web, loopback))?), sites, assets).await
         }
         Command::Add { hosts, instance, database } => {
             let add = async |settings| add::add(&settings, &hosts, kind(instance)).await;

@@ -12,7 +12,7 @@ use crate::settings::Settings;
 pub async fn password(settings: &Settings) -> Result<()> {
     let hash = hash_password(&ask().context("no password was set")?).map_err(Error::msg)?;
     let store = Store::open(&settings.database).await?;
-    store.set_password_hash(&hash).await?;
+    store.set_password_hash(&hash, None).await?;
     store.close().await?;
     say(format!("The password is set in {}, and everybody is signed out.", settings.database))
 }

@@ -56,7 +56,9 @@ impl Process {
         };
         let client = Client::new(&network, &crawling, store.clone(), clock.clone())
             .map_err(anyhow::Error::msg)?;
-        let own_host = Host::parse(&public_url).ok();
+        let own_host = Host::parse(&public_url)
+            .ok()
+            .filter(|_| settings.public_url.as_ref().is_none_or(|url| url.path() == "/"));
         let crawler = (settings.role != Role::Web).then(|| {
             let crawler =
                 Crawler::new(store.clone(), client.clone(), crawling.clone(), clock.clone());
@@ -98,6 +100,7 @@ impl Process {
             cache: Cache::new(services.base.clone(), services.live.clone()).into(),
             files: Files::new(assets).into(),
             reception: reception.into(),
+            settings: self.settings.clone().into(),
             sandbox: self.sandbox.clone(),
             services,
         }))

@@ -25,10 +25,10 @@ const LARGE: usize = 1 << 20;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
     Feed(Address),
-    /// An entry falls due by the clock, though the river stand still.
-    Digest {
+    /// One that the clock changes, though the river stand still.
+    Timed {
         address: Address,
-        hour: i64,
+        since: i64,
     },
     ApiRiver {
         query: Box<RiverQuery>,
@@ -48,20 +48,20 @@ impl Key {
         match self {
             Self::Feed(address) => address.is_the_whole_river(),
             Self::RiverPage { query, .. } => **query == RiverQuery::default(),
-            Self::Digest { .. } | Self::ApiRiver { .. } => false,
+            Self::Timed { .. } | Self::ApiRiver { .. } => false,
         }
     }
 
     fn depends(&self) -> Depends {
         match self {
-            Self::Feed(address) | Self::Digest { address, .. } => address.depends(),
+            Self::Feed(address) | Self::Timed { address, .. } => address.depends(),
             Self::ApiRiver { .. } | Self::RiverPage { .. } => Depends::River,
         }
     }
 
     fn content_type(&self) -> &'static str {
         match self {
-            Self::Feed(address) | Self::Digest { address, .. } => address.content_type(),
+            Self::Feed(address) | Self::Timed { address, .. } => address.content_type(),
             Self::ApiRiver { .. } => "application/json",
             Self::RiverPage { .. } => "text/html; charset=utf-8",
         }

@@ -4,9 +4,9 @@
 use std::{
     convert::Infallible,
     net::SocketAddr,
-    pin::pin,
+    pin::{Pin, pin},
     sync::{
-        Arc,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
@@ -14,18 +14,20 @@ use std::{
 
 use axum::{body::Body, extract::ConnectInfo, response::Response, serve::Listener};
 use futures::FutureExt;
-use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
+use hyper::{Method, Request, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use policy::rules::cost::LONGEST_STALL;
 use protocol::TroubleKind;
 use service::status::Status;
 use tokio::{
     net::{TcpListener, TcpStream},
-    sync::{OwnedSemaphorePermit, Semaphore},
+    sync::{OwnedSemaphorePermit, Semaphore, oneshot},
     time::{Instant, sleep_until},
 };
 use tokio_io_timeout::TimeoutWriter;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use super::parking::{self, Endless, Rest};
 
 /// An idle connection ends after this too, so it is longer than the minute that nginx keeps one.
 const TIME_FOR_HEADERS: Duration = Duration::from_secs(75);
@@ -84,6 +86,8 @@ async fn make_room(
     places.clone().acquire_owned().await.ok()
 }
 
+type Socket = Pin<Box<TimeoutWriter<TcpStream>>>;
+
 async fn converse(
     stream: TcpStream,
     peer: SocketAddr,
@@ -91,36 +95,63 @@ async fn converse(
     leave: CancellationToken,
     _place: Option<OwnedSemaphorePermit>,
 ) {
-    let (accepted_at, has_asked) = (Instant::now(), AtomicBool::new(false));
     let _only_slower_without = stream.set_nodelay(true);
-    let mut stream = Box::pin(TimeoutWriter::new(stream));
-    stream.as_mut().set_timeout_pinned(Some(LONGEST_STALL));
+    let mut socket = Box::pin(TimeoutWriter::new(stream));
+    socket.as_mut().set_timeout_pinned(Some(LONGEST_STALL));
+    // Boxed, or a parked stream would keep the room for it.
+    let parked = Box::pin(answer_requests(socket, peer, door, leave)).await;
+    if let Some((socket, rest)) = parked {
+        let _the_client_has_gone = rest.send(socket).await;
+    }
+}
+
+/// Returns when the connection has ended, or with an endless answer that has begun.
+async fn answer_requests(
+    socket: Socket,
+    peer: SocketAddr,
+    door: impl Door,
+    leave: CancellationToken,
+) -> Option<(Socket, Rest)> {
+    let (accepted_at, has_asked) = (Instant::now(), AtomicBool::new(false));
+    let (heir, mut inherited) = oneshot::channel();
+    let heir = &Mutex::new(Some(heir));
     let service = service_fn(|mut request: Request<Incoming>| {
         has_asked.store(true, Ordering::Relaxed);
         request.extensions_mut().insert(ConnectInfo(peer));
-        // Boxed, or an open stream would keep the room for it.
-        Box::pin(door.answer(request.map(Body::new)).map(Ok::<_, Infallible>))
+        let (has_body, version) = (request.method() != Method::HEAD, request.version());
+        Box::pin(door.answer(request.map(Body::new)).map(move |response| {
+            let is_endless = has_body && response.extensions().get::<Endless>().is_some();
+            Ok::<_, Infallible>(match is_endless.then(|| heir.lock().ok()?.take()).flatten() {
+                Some(heir) => parking::opening(response, version, heir),
+                None => response,
+            })
+        }))
     });
-    let mut connection = pin!(
-        http1::Builder::new()
-            .timer(TokioTimer::new())
-            .header_read_timeout(TIME_FOR_HEADERS)
-            .serve_connection(TokioIo::new(stream), service)
-    );
-    let told_to_leave = async {
-        leave.cancelled().await;
-        if !has_asked.load(Ordering::Relaxed) {
-            Box::pin(sleep_until(accepted_at + TIME_IN_A_CROWD)).await;
+    let mut connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(TIME_FOR_HEADERS)
+        // Otherwise hyper may copy an opening, and drop it before it is sent.
+        .writev(true)
+        .serve_connection(TokioIo::new(socket), service);
+    let mut told_to_leave = pin!(
+        async {
+            leave.cancelled().await;
+            if !has_asked.load(Ordering::Relaxed) {
+                Box::pin(sleep_until(accepted_at + TIME_IN_A_CROWD)).await;
+            }
         }
-    };
-    tokio::select! {
-        biased;
-        _the_client_has_gone = connection.as_mut() => return,
-        () = told_to_leave => {}
-    }
-    if has_asked.load(Ordering::Relaxed) {
-        connection.as_mut().graceful_shutdown();
-        let _the_client_has_gone = connection.await;
+        .fuse()
+    );
+    loop {
+        tokio::select! {
+            biased;
+            _the_client_has_gone = &mut connection => return None,
+            rest = &mut inherited => return Some((connection.into_parts().io.into_inner(), rest.ok()?)),
+            () = &mut told_to_leave => match has_asked.load(Ordering::Relaxed) {
+                true => Pin::new(&mut connection).graceful_shutdown(),
+                false => return None,
+            },
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Our two cookies: the session, and one line for the page that a form leads to.
+//! Setting cookies. One is the session, and one a line for the page that a form leads to.
 
 use std::time::Duration;
 
@@ -23,7 +23,9 @@ pub fn redirect_with_notice(to: impl AsRef<str>, text: impl AsRef<str>) -> Respo
 
 /// Scripts cannot read it, and other sites' forms do not send it. A lifetime of zero deletes it.
 pub fn set(response: &mut Response, cookie: impl Into<Cookie<'static>>, lifetime: Duration) {
-    let cookie = Cookie::build(cookie).path("/").http_only(true).same_site(SameSite::Lax);
+    let cookie: Cookie = cookie.into();
+    let path = cookie.path().unwrap_or("/").to_owned();
+    let cookie = Cookie::build(cookie).path(path).http_only(true).same_site(SameSite::Lax);
     let cookie = cookie.max_age(lifetime.try_into().unwrap_or_default());
     response.headers_mut().extend(
         HeaderValue::try_from(cookie.build().encoded().to_string())

@@ -1,15 +1,19 @@
 //! Listening, knowing who asks, caching, and answering with pages or errors.
 
 pub mod assets;
+pub mod base_path;
 pub mod cache;
 pub mod connections;
+pub mod content_policy;
 pub mod cookies;
 pub mod cors;
+pub mod curator;
 pub mod download;
 pub mod failure;
 pub mod filters;
 pub mod page;
 pub mod page_path;
+pub mod parking;
 pub mod prepared;
 pub mod reception;
 pub mod routes;

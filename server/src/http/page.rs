@@ -24,6 +24,8 @@ use super::{
 pub struct Page {
     pub viewer: Viewer,
     pub now: Timestamp,
+    /// Whether the viewer may make rosters.
+    pub keeps_rosters: bool,
     frame: Frame,
 }
 
@@ -35,6 +37,7 @@ impl Page {
         let (services, now) = (&reception.services, reception.services.base.now());
         let frame = Frame {
             service: reception.title.clone(),
+            base: services.base.settings.base_path().into(),
             stylesheet: reception.assets.stylesheet,
             icon: reception.assets.icon,
             script: reception.assets.script,
@@ -45,7 +48,11 @@ impl Page {
             shows_instances: services.status.census().count(Some(SiteKind::Instance), None) > 0,
             notice,
         };
-        Self { viewer, now, frame }
+        Self { viewer, now, keeps_rosters: services.rosters.may_keep(viewer), frame }
+    }
+
+    pub fn into_frame(self) -> Frame {
+        self.frame
     }
 
     pub fn is_demo(&self) -> bool {
@@ -70,6 +77,11 @@ impl Page {
             cookies::set(&mut response, cookies::NOTICE, Duration::ZERO);
         }
         response
+    }
+
+    /// Not even the browser's own cache may keep it.
+    pub fn respond_with_secret(&self, head: Head, body: impl FnOnce() -> AnyView) -> Response {
+        ([(header::CACHE_CONTROL, "no-store")], self.respond(head, body)).into_response()
     }
 
     pub fn error(&self, Failure { status, message }: Failure) -> Response {

@@ -46,6 +46,8 @@ impl Tag {
         let mut response = Response::new(body);
         *response.status_mut() = status;
         let headers = response.headers_mut();
+        // With those that are added on the way out.
+        headers.reserve(12);
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(content_type));
         self.0.iter().for_each(|etag| headers.typed_insert(etag.clone()));
         headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"));

@@ -66,11 +66,14 @@ impl Reception {
     }
 
     async fn operator(&self, parts: &Parts) -> Result<Operator, Failure> {
+        Ok(self.actor(parts).await?.operator()?)
+    }
+
+    /// The viewer, in a request that may change something.
+    pub async fn actor(&self, parts: &Parts) -> Result<Viewer, Failure> {
         let (account, headers) = (&self.services.account, &parts.headers);
-        let operator = self
-            .check_credentials(headers, self.visitor(headers, &parts.extensions))
-            .await?
-            .operator()?;
+        let viewer =
+            self.check_credentials(headers, self.visitor(headers, &parts.extensions)).await?;
         // Another site's page can make a browser send the cookie, but not the token.
         let bearer = headers.typed_get::<Authorization<Bearer>>();
         if !parts.method.is_safe()
@@ -78,7 +81,7 @@ impl Reception {
         {
             self.require_same_origin(headers)?;
         }
-        Ok(operator)
+        Ok(viewer)
     }
 
     /// `SameSite` alone would trust a wiki on a sibling subdomain. A request with neither header
@@ -89,13 +92,18 @@ impl Reception {
             (Some(site), _) => matches!(site, "same-origin" | "none"),
             (None, Some(origin)) => {
                 origin.split_once("://").is_some_and(|(_, host)| Some(host) == text("host"))
-                    || origin == self.services.base.settings.public_url
+                    || origin == self.services.base.settings.origin()
             }
             (None, None) => true,
         };
         let why = "this request came from another site's page, so it was refused";
         is_ours.then_some(()).ok_or_else(|| Failure::new(StatusCode::UNAUTHORIZED, why))
     }
+}
+
+/// The host by which the client knows us.
+pub fn reached_as(headers: &HeaderMap) -> Option<protocol::Host> {
+    protocol::Host::parse(headers.get("host")?.to_str().ok()?).ok()
 }
 
 pub fn session(headers: &HeaderMap) -> Option<String> {

@@ -7,13 +7,34 @@ use axum::{
     extract::{FromRef, Request, State},
     handler::Handler,
     http::Method,
+    response::Response,
     routing::{MethodFilter, on},
 };
+use futures::{FutureExt, future::BoxFuture};
 
 use super::{
     failure::Failure,
     reception::{Anyone, Reception},
 };
+
+/// A handler without its type. With that, the compiler proves the handler's whole future `Send`
+/// again for each of axum's wrappers, which adds half a minute to each build.
+#[derive(Clone)]
+struct Erased<S>(Arc<dyn Fn(Request, S) -> BoxFuture<'static, Response> + Send + Sync>);
+
+impl<S: 'static> Erased<S> {
+    fn new<T: 'static>(handler: impl Handler<T, S>) -> Self {
+        Self(Arc::new(move |request, state| handler.clone().call(request, state).boxed()))
+    }
+}
+
+impl<S: Clone + 'static> Handler<Self, S> for Erased<S> {
+    type Future = BoxFuture<'static, Response>;
+
+    fn call(self, request: Request, state: S) -> Self::Future {
+        self.0(request, state)
+    }
+}
 
 pub struct Routes<S> {
     pub router: Router<S>,
@@ -29,6 +50,13 @@ impl<S: Clone + Send + Sync + 'static> Default for Routes<S> {
 impl<S: Clone + Send + Sync + 'static> Routes<S> {
     /// The handler runs at its viewer's cost, in its turn. It must not wait on the network.
     pub fn get<T: 'static>(self, path: &'static str, handler: impl Handler<T, S>) -> Self
+    where
+        Arc<Reception>: FromRef<S>,
+    {
+        self.metered(path, Erased::new(handler))
+    }
+
+    fn metered(self, path: &'static str, handler: Erased<S>) -> Self
     where
         Arc<Reception>: FromRef<S>,
     {
@@ -63,7 +91,7 @@ impl<S: Clone + Send + Sync + 'static> Routes<S> {
     ) -> Self {
         let filter = MethodFilter::try_from(method.clone()).unwrap_or(MethodFilter::GET);
         self.list.push((method, path));
-        Self { router: self.router.route(path, on(filter, handler)), ..self }
+        Self { router: self.router.route(path, on(filter, Erased::new(handler))), ..self }
     }
 
     pub fn merge(mut self, other: Self) -> Self {

@@ -1,6 +1,6 @@
 //! What happens to a request before it is routed, and to its answer afterwards.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::time::Duration;
 
 use axum::{
     Router,
@@ -9,16 +9,16 @@ use axum::{
     http::{HeaderMap, HeaderValue, Method, header},
     response::{IntoResponse, Response},
 };
-use futures::FutureExt;
 use service::Visitor;
-use tower::{Layer, ServiceExt, service_fn};
-use tower_http::{cors::CorsLayer, timeout::DeadlineBody};
+use tower::ServiceExt;
+use tower_http::timeout::DeadlineBody;
 
 use super::{feeds, routes};
 use crate::{
     http::{
+        base_path,
         connections::Door,
-        cors::open_to_all,
+        content_policy, cors,
         failure::{Failure, PageError},
         page::Page,
         reception::Anonymous,
@@ -28,9 +28,6 @@ use crate::{
     state::{AppState, Components},
 };
 
-/// No page has an inline script or style, so there is no nonce and anonymous pages can be cached.
-const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' data:; \
-                      connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 const MOST_POLLED: [&str; 5] =
     ["/river.json", "/river.js", "/river.xml", "/river.opml", "/activefeeds.opml"];
 const TIME_FOR_BODY: Duration = Duration::from_secs(300);
@@ -42,7 +39,6 @@ pub struct FrontDoor {
     state: AppState,
     role: Role,
     router: Router,
-    open_to_all: Arc<CorsLayer>,
 }
 
 impl Door for FrontDoor {
@@ -54,14 +50,21 @@ impl Door for FrontDoor {
         if !request.body().is_end_stream() {
             request = request.map(|body| Body::new(DeadlineBody::new(TIME_FOR_BODY, body)));
         }
+        let base = services.base.settings.base_path();
+        if !base.is_empty() {
+            base_path::enter(base, &mut request);
+        }
         let mut response =
             match refusal.or_else(|| apply_vanity(&services.live.vanity_hosts(), &mut request)) {
                 Some(response) => response,
                 None if self.is_most_polled(&request) => self.feed(visitor, request).await,
-                None => self.route(visitor, request).await,
+                None => Box::pin(self.route(visitor, request)).await,
             };
+        if !base.is_empty() {
+            base_path::leave(base, &mut response);
+        }
         let headers = response.headers_mut();
-        headers.insert(header::CONTENT_SECURITY_POLICY, const { HeaderValue::from_static(POLICY) });
+        headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(content_policy::UNFRAMED.clone());
         headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
         headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
         response
@@ -71,23 +74,24 @@ impl Door for FrontDoor {
 impl FrontDoor {
     pub fn new(state: AppState, role: Role) -> Self {
         let router = routes(role).router.with_state(state.clone());
-        Self { state, role, router, open_to_all: open_to_all().into() }
+        Self { state, role, router }
     }
 
     fn is_most_polled(&self, request: &Request) -> bool {
+        let path = request.uri().path();
+        // No route of the app begins with a step that has a dot.
+        let is_a_host = |step: &str| step.contains('.') && !step[1..].contains('/');
         request.method() == Method::GET
             && self.role != Role::Crawler
-            && MOST_POLLED.contains(&request.uri().path())
+            && (MOST_POLLED.contains(&path) || path.strip_suffix("/rss.xml").is_some_and(is_a_host))
     }
 
     /// What the router's fallback would answer. Finding it there costs more than a ready answer does.
     async fn feed(&self, visitor: Visitor, request: Request) -> Response {
         let viewer = self.state.0.services.account.anonymous(visitor);
-        let feeds = service_fn(|request| {
-            feeds::fallback(State(self.state.clone()), Anonymous(viewer), request)
-                .map(Ok::<_, Infallible>)
-        });
-        let Ok(response) = self.open_to_all.layer(feeds).oneshot(request).await;
+        let mut response =
+            feeds::fallback(State(self.state.clone()), Anonymous(viewer), request).await;
+        cors::open_answer_to_get(response.headers_mut());
         response
     }
 

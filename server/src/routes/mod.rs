@@ -12,6 +12,7 @@ mod reading;
 mod river;
 mod rosters;
 mod sites;
+mod wiki_site;
 
 use std::sync::Arc;
 
@@ -42,6 +43,7 @@ pub fn routes(role: Role) -> Routes<AppState> {
         dashboard::routes(),
         account::routes(),
         islands::routes(),
+        wiki_site::routes(),
     ];
     let api = api::routes().merge(api::for_monitoring());
     (pages.into_iter().fold(river::routes(), Routes::merge))

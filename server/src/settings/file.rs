@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use protocol::{import::decode, roster::unix_lines};
 use toml::de::{DeTable, DeValue};
 
-use super::Settings;
+use super::{Settings, origins::Origins};
 
 impl Settings {
     pub(super) fn read(path: &Path) -> Result<Self> {
@@ -18,9 +18,9 @@ impl Settings {
 
     fn parse(text: &str) -> Result<Self, toml::de::Error> {
         let mut settings: Self = toml::from_str(text)?;
-        settings.has_file = true;
-        settings.rsscloud_named = settings.rsscloud_url.is_some()
-            && text.parse::<toml::Table>()?.contains_key("rsscloud_url");
+        (settings.has_file, settings.origins) = (true, Origins::of_file(&text.parse()?));
+        settings.rsscloud_named =
+            settings.rsscloud_url.is_some() && settings.origins.of("rsscloud_url").is_some();
         // NodeInfo's software names are lower case.
         settings.instances.floors = (settings.instances.floors.into_iter())
             .map(|(software, floor)| (software.to_lowercase(), floor))

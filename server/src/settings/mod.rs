@@ -3,6 +3,7 @@
 mod check;
 mod file;
 pub mod flags;
+mod origins;
 mod print;
 mod values;
 
@@ -53,6 +54,8 @@ pub struct Settings {
     /// Whether a settings file was read.
     #[serde(skip)]
     pub has_file: bool,
+    #[serde(skip)]
+    pub origins: origins::Origins,
     pub loopback_only: bool,
     #[serde(deserialize_with = "values::read_networks")]
     pub allow_net: Vec<IpNet>,
@@ -84,6 +87,7 @@ impl Default for Settings {
             rsscloud_url: HUB.parse().ok(),
             rsscloud_named: false,
             has_file: false,
+            origins: origins::Origins::default(),
             loopback_only: false,
             allow_net: Vec::new(),
             nameserver: None,
@@ -147,7 +151,11 @@ impl Settings {
 
     pub fn crawling(&self) -> Crawling {
         Crawling {
-            schedule: Schedule { wikis: self.schedule.clone(), instances: self.instances.clone() },
+            schedule: Schedule {
+                wikis: self.schedule.clone(),
+                instances: self.instances.clone(),
+                ..Schedule::default()
+            },
             crawl: self.crawl.clone(),
             discovery: self.discovery.clone(),
             rosters: self.rosters.clone(),

@@ -20,21 +20,49 @@ pub(super) fn duration(span: Duration) -> String {
 }
 
 #[derive(Default)]
-struct Sheet(String);
+struct Sheet {
+    toml: String,
+    table: String,
+    rows: Vec<Row>,
+}
+
+/// One setting as it is in force.
+#[derive(PartialEq)]
+pub struct Row {
+    /// With its table: `crawl.timeout`.
+    pub key: String,
+    pub value: String,
+    pub note: String,
+}
 
 impl Sheet {
     fn line(&mut self, line: String, note: &str) -> &mut Self {
-        self.0 += &format!("{line:<30}  # {note}\n");
+        self.toml += &format!("{line:<30}  # {note}\n");
         self
     }
 
     fn table(&mut self, name: &str) -> &mut Self {
-        self.0 += &format!("\n[{name}]\n");
+        self.toml += &format!("\n[{name}]\n");
+        self.table = format!("{name}.");
         self
     }
 
     fn key(&mut self, key: &str, value: impl Into<Value>, note: &str) -> &mut Self {
-        self.line(format!("{key} = {}", value.into()), note)
+        let value = value.into();
+        self.row(key, value.to_string(), note).line(format!("{key} = {value}"), note)
+    }
+
+    fn row(&mut self, key: &str, value: String, note: &str) -> &mut Self {
+        self.rows.push(Row { key: format!("{}{key}", self.table), value, note: note.into() });
+        self
+    }
+
+    /// For a key that has a value even while it is not written out.
+    fn in_force(&mut self, value: Value) -> &mut Self {
+        if let Some(row) = self.rows.last_mut() {
+            row.value = value.to_string();
+        }
+        self
     }
 
     fn span(&mut self, key: &str, span: Duration, note: &str) -> &mut Self {
@@ -49,14 +77,18 @@ impl Sheet {
     fn maybe(&mut self, key: &str, value: Option<String>, example: &str, note: &str) -> &mut Self {
         match value {
             Some(value) => self.key(key, value, note),
-            None => self.key(&format!("# {key}"), example, note),
+            None => self
+                .row(key, "not set".into(), note)
+                .line(format!("# {key} = {}", Value::from(example)), note),
         }
     }
 
     fn secret(&mut self, key: &str, value: &str, note: &str) -> &mut Self {
         match value {
             "" => self.key(key, "", note),
-            _ => self.line(format!("# {key} is set, and not shown"), note),
+            _ => self
+                .row(key, "set, and not shown".into(), note)
+                .line(format!("# {key} is set, and not shown"), note),
         }
     }
 }
@@ -90,10 +122,20 @@ fn vanity(vanity: &VanityHost) -> Table {
 
 impl Settings {
     pub fn to_toml(&self) -> String {
-        let mut sheet = Sheet("# Tributary's settings. Passwords, the token and alert URLs are left out.\n# Durations are written 250ms, 10s, 15m, 1h, 7d.\n\n".into());
+        let heading = "# Tributary's settings. Passwords, the token and alert URLs are left out.\n# Durations are written 250ms, 10s, 15m, 1h, 7d.";
+        format!("{heading}\n\n{}", self.sheet().toml)
+    }
+
+    /// Without the secrets.
+    pub fn rows(&self) -> Vec<Row> {
+        self.sheet().rows
+    }
+
+    fn sheet(&self) -> Sheet {
+        let mut sheet = Sheet::default();
         self.print_flags(&mut sheet);
         self.print_tables(&mut sheet);
-        sheet.0
+        sheet
     }
 
     #[rustfmt::skip]
@@ -108,12 +150,13 @@ impl Settings {
         };
         sheet
             .key("listen", self.listen.to_string(), "where to listen")
-            .maybe("public_url", self.public_url.clone().map(String::from), "https://river.example", "the base of links in feeds; from `listen` if unset")
+            .maybe("public_url", self.public_url.clone().map(String::from), "https://river.example", "the base of links in feeds; from the listen address if unset")
             .key("database", database(&self.database), "a file's path, sqlite://… or postgres://…")
             .key("role", word(self.role), "all, web or crawler")
             .key("log_format", word(self.log_format), "text or json")
             .key("directory_url", directories, "the federation's lists of wikis: a URL, several, or none")
             .maybe("rsscloud_url", hub, super::HUB, "the hub to ping, or none")
+            .in_force(Value::from(endpoint(&self.rsscloud_url)))
             .key("loopback_only", self.loopback_only, "dial loopback and nothing else")
             .list("allow_net", &self.allow_net, "private ranges that may be crawled")
             .maybe("nameserver", self.nameserver.map(|address| address.to_string()), "127.0.0.1:53", "the system's if unset")
@@ -129,7 +172,7 @@ impl Settings {
             .key("title", service.title.as_str(), "the name on pages")
             .key("contact", service.contact.as_str(), "a URL or an address, for the User-Agent; the public URL if empty")
             .key("public_dashboard", service.public_dashboard, "false shows it to the operator only")
-            .key("public_api", service.public_api, "false keeps the API's lists of sites and incidents for the operator")
+            .key("public_api", service.public_api, "false keeps the API's lists of sites, farms and incidents for the operator")
             .list("trusted_proxies", &service.trusted_proxies, "CIDRs whose X-Forwarded-For is believed")
             .table("feeds")
             .key("river_limit", feeds.river_limit as i64, "how many items a river's feeds hold")
@@ -156,6 +199,7 @@ impl Settings {
             .table("rosters")
             .span("refresh_every", rosters.refresh_every, "how often the next wiki roster is read again")
             .span("forget_after", rosters.forget_after, "when one that nobody asks for is dropped")
+            .key("visitors", rosters.visitors, "false lets only the operator make and change rosters")
             .table("river")
             .span("merge_edits_within", river.merge_edits_within, "closer edits to one page are one item")
             .span("settle", river.settle, "how long a page without text waits before it enters the feeds")
@@ -164,9 +208,10 @@ impl Settings {
             .key("min_changes", outage.min_changes as i64, "fewer when few sites are known")
             .key("down_share", outage.down_share, "the share of those changes that must be from up to down")
             .span("recheck_every", outage.recheck_every, "while paused, and for a farm that is down")
-            .list("canaries", &outage.canaries, "URLs that answer whenever our own network works")
+            .list("canaries", &Vec::from_iter(outage.canaries.iter().flat_map(|url| url.parse().map(without_password))), "URLs that answer whenever our own network works")
             .table("alerts")
-            .secret("webhook", &alerts.webhook, "a URL that is POSTed JSON when an outage or incident starts and ends")
+            .secret("webhook", &alerts.webhook, "a URL that is told when an outage or incident starts and ends")
+            .key("format", Value::try_from(alerts.format).unwrap_or("auto".into()), "json, slack, discord, google-chat or ntfy; auto goes by the webhook's host")
             .secret("heartbeat", &alerts.heartbeat, "a URL that is fetched while all is well");
     }
 }

@@ -8,7 +8,7 @@ use std::{
 
 use app::ui::chart::{Chart, Series};
 use protocol::Timestamp;
-use store::{Figures, Population, Sample};
+use store::{FarmSample, Figures, Population, Sample};
 
 use super::period::Axis;
 
@@ -65,6 +65,33 @@ pub fn crawling(axis: &Axis, samples: &[Sample]) -> Vec<Chart> {
             vec![ratio("edits", |sample| sample.edits, &minutes)],
         ),
         axis.chart("From edit to river", "seconds", vec![delay]),
+    ]
+}
+
+/// One farm's. Older `samples` are thinned out, so each stands for a while.
+pub fn farm(axis: &Axis, samples: &[FarmSample]) -> Vec<Chart> {
+    let line = |name: &str, figure: fn(&FarmSample) -> Option<i64>| {
+        let value = |(from, to): (Timestamp, Timestamp)| {
+            let latest = samples[..samples.partition_point(|sample| sample.at < to.0)].last()?;
+            let is_current = Timestamp(latest.at) + to.since(from) >= from
+                && !axis.was_paused_throughout(from, to);
+            figure(latest).filter(|_| is_current).map(|figure| figure as f64)
+        };
+        Series { name: name.into(), values: axis.steps().map(value).collect() }
+    };
+    vec![
+        axis.chart(
+            "Wikis by state",
+            "wikis",
+            vec![line("up", |it| Some(it.up)), line("down", |it| Some(it.down))],
+        ),
+        axis.chart("Response time", "milliseconds", vec![line("mean", |it| it.response_ms)]),
+        axis.chart("Overdue", "wikis", vec![line("overdue", |it| Some(it.overdue))]),
+        axis.chart(
+            "Load from us",
+            "checks an hour",
+            vec![line("checks", |it| Some(it.checks_an_hour))],
+        ),
     ]
 }
 

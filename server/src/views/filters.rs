@@ -19,6 +19,7 @@ pub fn filter_form(local: Vec<store::Roster>, query: &RiverQuery, path: &'static
         let words = match name.as_str() {
             "q" => format!("“{value}”"),
             "kind" | "site" => value.clone(),
+            "category" => format!("in {value}"),
             "peers" => format!("peers of {value}"),
             "not_site" => format!("without {value}"),
             "hide" => NOISES

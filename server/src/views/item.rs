@@ -8,6 +8,7 @@ use protocol::{
     Host, ItemKind, PageName, SafeHtml, Scheme,
     changes::Change,
     diff::{Diff, Fate},
+    published::title_leading_to,
     size::Size,
 };
 use service::river::Opened;
@@ -50,6 +51,8 @@ pub fn item_view(item: &RiverItem, snippet: Option<SafeHtml>) -> app::data::item
             (0, Some(source)) => source.to_string(),
             _ => format!("{edition:x}"),
         }),
+        lineup_title: Some(title_leading_to(&item.slug, &item.title))
+            .filter(|title| *title != item.title),
         concern: item.concern.map(|concern| concern.to_string()),
         concern_words: item.concern.map(|concern| concern.words().into()),
     }

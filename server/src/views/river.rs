@@ -7,15 +7,16 @@ use app::{
     },
     pages::river::Flow,
 };
-use protocol::{Cadence, SiteKind, SiteState};
+use protocol::{SiteKind, SiteState};
 use service::{
     Services, Viewer,
     river::{Items, Read, RiverQuery, Scope},
+    rosters::RosterName,
     status::Report,
 };
 
-use super::{filters::filter_form, item::item_view};
-use crate::http::page::Page;
+use super::{filters::filter_form, item::item_view, outlets::outlets, roster::river_path};
+use crate::http::{failure::sentence, page::Page};
 
 const PAGE_LENGTH: u64 = 50;
 
@@ -26,8 +27,8 @@ pub async fn flow(
     scope: &Scope,
 ) -> service::Result<Flow> {
     Ok(Flow {
-        search: filter_form(services.rosters.all_local(page.viewer).await?, query, "/"),
-        feeds: feed_links(query, scope),
+        search: filter_form(services.rosters.listed(page.viewer).await?, query, "/"),
+        outlets: Some(outlets(services, query, scope)),
         outlook: outlook(page, query),
         first: stretch(services, page.viewer, query, scope, None).await?,
     })
@@ -54,7 +55,28 @@ pub async fn stretch(
         seq,
         emptiness: emptiness(services, query, read.is_some(), &status),
         notice: status.notice,
+        is_gone: false,
     })
+}
+
+/// For a river that is open while its roster is deleted, or loses the category.
+pub async fn gone(
+    services: &Services,
+    viewer: Viewer,
+    name: &RosterName,
+    why: &str,
+) -> service::Result<Stretch> {
+    let is_deleted = match name {
+        RosterName::Local(slug) => services.rosters.deleted_one(viewer, slug).await?.is_some(),
+        RosterName::Wiki(_) => false,
+    };
+    let (heading, advice, step) = match is_deleted {
+        true => ("This roster was deleted", String::new(), "Restore it"),
+        false => ("This river has ended", sentence(why), "See the roster"),
+    };
+    let emptiness =
+        Emptiness { heading: heading.into(), advice, step: Some((step.into(), river_path(name))) };
+    Ok(Stretch { emptiness, is_gone: true, ..Stretch::default() })
 }
 
 /// Why a river has nothing in it, and what to do next.
@@ -145,27 +167,7 @@ fn outlook(page: &Page, query: &RiverQuery) -> Outlook {
         is_one_site: query.sites.len() == 1,
         is_search: query.q.is_some(),
         is_operator: page.viewer.is_operator(),
+        keeps_rosters: page.keeps_rosters,
         now: page.now.0,
     }
-}
-
-pub fn feed_links(query: &RiverQuery, scope: &Scope) -> Vec<(String, String)> {
-    let filters = query.query_string();
-    let opml = match &query.peers {
-        Some(host) if !filters.contains('&') => format!("/{host}/peers.opml"),
-        _ => address("/river.opml", &filters),
-    };
-    let has_wikis = filters.is_empty()
-        || !query.sites.is_empty()
-        || query.roster.is_some()
-        || query.peers.is_some();
-    let mut links = vec![
-        ("RSS".into(), scope.feed_path.clone()),
-        ("Daily digest".into(), query.digest_path(Cadence::Daily)),
-        ("Weekly digest".into(), query.digest_path(Cadence::Weekly)),
-        ("river.js".into(), address("/river.js", &filters)),
-        ("CSV".into(), address("/river.csv", &filters)),
-    ];
-    links.extend(has_wikis.then(|| ("OPML".into(), opml)));
-    links
 }

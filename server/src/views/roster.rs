@@ -1,26 +1,33 @@
 //! A roster's addresses, and the heading that its pages share.
 
-use app::pages::rosters::{
-    heading::{Heading, Origin},
-    index::Following,
-    members::Health,
+use app::{
+    data::preferences::{address, joined},
+    pages::outlets::Outlets,
+    pages::rosters::{
+        heading::{Heading, Origin},
+        index::Following,
+        members::Health,
+    },
+    ui::widgets::Tab,
 };
 use protocol::{PageName, Scheme, SiteState, roster::Include};
 use service::{
     Services, Viewer,
-    rosters::{Resolved, RosterName, Rosters},
-    sites::Sites,
+    river::RiverQuery,
+    rosters::{Curator, Resolved, RosterName, Rosters},
+    sites::{Prospect, Sites},
 };
-use store::ListedWiki;
 
-const FORMATS: [(&str, &str); 7] = [
-    ("RSS", "xml"),
-    ("Daily digest", "xml?digest=daily"),
-    ("Weekly digest", "xml?digest=weekly"),
-    ("JSON", "json"),
-    ("river.js", "js"),
-    ("CSV of items", "csv"),
-    ("OPML of members", "opml"),
+use super::outlets::in_wiki;
+
+/// Each with its extension and its query.
+const RIVER_FORMATS: [(&str, &str, &str); 6] = [
+    ("RSS", "xml", ""),
+    ("Daily digest", "xml", "digest=daily"),
+    ("Weekly digest", "xml", "digest=weekly"),
+    ("JSON", "json", ""),
+    ("river.js", "js", ""),
+    ("CSV of items", "csv", ""),
 ];
 
 fn folder(name: &RosterName) -> String {
@@ -35,6 +42,16 @@ pub fn river_path(name: &RosterName) -> String {
         RosterName::Local(_) => folder(name),
         RosterName::Wiki(_) => format_path(name, "html"),
     }
+}
+
+pub fn category_path(name: &RosterName, category: &str) -> String {
+    address(&river_path(name), &category_query(Some(category)))
+}
+
+fn category_query(category: Option<&str>) -> String {
+    form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(category.map(|name| ("category", name)))
+        .finish()
 }
 
 pub fn members_path(name: &RosterName) -> String {
@@ -63,18 +80,61 @@ pub fn following(
     }
 }
 
+fn formats(name: &RosterName, category: Option<&str>) -> Vec<(String, String)> {
+    let narrowed = |extension, query| {
+        address(&format_path(name, extension), &joined(&category_query(category), query))
+    };
+    let mut formats = RIVER_FORMATS
+        .map(|(label, extension, query)| (label.into(), narrowed(extension, query)))
+        .to_vec();
+    let opml = match (name, category) {
+        (RosterName::Wiki(_), None) => format!("{}.opml", members_path(name)),
+        _ => narrowed("opml", ""),
+    };
+    formats.extend([
+        ("OPML of members".into(), opml),
+        (
+            "Members down and back".into(),
+            address("/changes.xml", &joined(&format!("roster={name}"), &category_query(category))),
+        ),
+        ("CSV of members".into(), format!("{}.csv", members_path(name))),
+    ]);
+    if let RosterName::Local(slug) = name {
+        formats.push(("Wiki page".into(), format!("/{slug}.json")));
+    }
+    formats
+}
+
+fn categories(name: &RosterName, roster: &Resolved, current: Option<&str>) -> Vec<Tab> {
+    let tab = |category: &String| Tab {
+        label: category.clone(),
+        href: category_path(name, category),
+        is_current: current == Some(category),
+    };
+    let mut tabs = Vec::from_iter(roster.categories().into_iter().map(tab));
+    if !tabs.is_empty() {
+        tabs.insert(
+            0,
+            Tab { label: "All".into(), href: river_path(name), is_current: current.is_none() },
+        );
+    }
+    tabs
+}
+
+/// Of the whole roster, or of its river narrowed to a `category`.
 pub async fn heading(
     services: &Services,
-    viewer: Viewer,
+    curator: &Curator,
     name: &RosterName,
-    Resolved { row, members, .. }: &Resolved,
+    roster @ Resolved { row, members, sources, .. }: &Resolved,
+    category: Option<&str>,
 ) -> service::Result<Heading> {
-    let mut formats = FORMATS.map(|(label, end)| (label.into(), format_path(name, end))).to_vec();
+    let (viewer, copy) = (curator.viewer, format!("/rosters/new?roster={name}"));
     let (action, origin) = match name {
-        RosterName::Local(slug) => {
-            formats.push(("Wiki page".into(), format!("/{slug}.json")));
+        RosterName::Local(slug) if services.rosters.may_change(curator, row) => {
             (("Edit", format!("/rosters/{slug}/edit")), None)
         }
+        RosterName::Local(_) => (("Make a copy", copy), None),
         RosterName::Wiki(page) => {
             let needed = services.rosters.needed(viewer).await?;
             let origin = Origin {
@@ -87,17 +147,21 @@ pub async fn heading(
                     &needed,
                 ),
             };
-            (("Copy to a local roster", format!("/rosters/new?roster={page}")), Some(origin))
+            (("Copy to a local roster", copy), Some(origin))
         }
     };
+    let river = RiverQuery { roster: Some(name.clone()), ..RiverQuery::default() };
     Ok(Heading {
         title: row.title.clone(),
         description: row.description.clone(),
         size: members.len(),
         river: river_path(name),
         members: members_path(name),
-        action: viewer.is_operator().then_some(action),
-        formats,
+        action: services.rosters.may_keep(viewer).then_some(action),
+        outlets: Outlets { feeds: formats(name, category), in_wiki: in_wiki(services, &river) },
+        is_unlisted: !row.is_listed,
+        deleted_parts: sources.deleted.iter().take(3).map(ToString::to_string).collect(),
+        categories: categories(name, roster, category),
         origin,
         now: services.base.now().0,
     })
@@ -109,14 +173,19 @@ pub async fn page_link(sites: &Sites, viewer: Viewer, page: &PageName) -> servic
     Ok(page.link(wiki.map_or(Scheme::Http, |wiki| wiki.scheme)))
 }
 
-pub fn health(wiki: Option<&ListedWiki>) -> Health {
-    match wiki.map(|wiki| wiki.state) {
-        Some(SiteState::Up) => Health::Up,
-        Some(SiteState::Down) => Health::Failing("down"),
-        Some(SiteState::Unresolvable) => Health::Failing("name not found"),
-        Some(SiteState::Private) => Health::Other("private"),
-        Some(SiteState::Blocked) => Health::Other("blocked"),
-        Some(SiteState::New) => Health::Other("not checked yet"),
+pub fn health(prospect: Option<&Prospect>) -> Health {
+    match prospect {
+        Some(Prospect::Wiki(wiki, _)) => match wiki.state {
+            SiteState::Up => Health::Up,
+            SiteState::Down => Health::Failing("down"),
+            SiteState::Unresolvable => Health::Failing("name not found"),
+            SiteState::Private => Health::Other("private"),
+            SiteState::Blocked => Health::Other("blocked"),
+            SiteState::New => Health::Other("not checked yet"),
+        },
+        Some(Prospect::Untried) => Health::Other("not checked yet"),
+        Some(Prospect::Empty) => Health::Other("no pages yet"),
+        Some(Prospect::Failed) => Health::Failing("no wiki answers"),
         None => Health::Other("not a known wiki"),
     }
 }

@@ -1,18 +1,17 @@
-//! What the editor says of each line of markup. It uses stored data only, so typing dials nobody.
+//! Markup as the editor's rows, and back. It uses stored data only, so typing dials nobody.
 
 use std::collections::{HashMap, HashSet};
 
 use app::{
-    data::rosters::{MOST_ROWS, Preview, Row, RowKind},
+    data::rosters::{Preview, Row, RowKind},
     pages::rosters::members::Health,
 };
 use protocol::{
     Host,
-    roster::{self, LONGEST_TEXT, Line},
-    text::{counted, shorten},
+    roster::{self, Entry, Include, LONGEST_TEXT, Line, MOST_PAGES, Outline, category_name},
+    text::counted,
 };
-use service::{Services, Viewer};
-use store::ListedWiki;
+use service::{Services, Viewer, sites::Prospect};
 
 use super::roster::health;
 use crate::http::failure::sentence;
@@ -23,82 +22,98 @@ pub async fn preview(services: &Services, viewer: Viewer, text: &str) -> service
     }
     let (members, problems) = services.rosters.expand(viewer, text).await?;
     let mut problems: HashMap<usize, String> = problems.into_iter().collect();
-    let hosts: Vec<Host> = members.iter().map(|member| member.host.clone()).collect();
-    let wikis = services.sites.wikis(viewer, &hosts).await?;
-    let (mut rows, mut seen) = (Vec::new(), HashSet::new());
-    let text = roster::unix_lines(text);
-    for (index, source) in text.lines().enumerate() {
-        let row = |kind, label: &str| Row {
-            line: index,
-            kind,
-            label: shorten(label.trim(), 120),
-            host: None,
-            note: String::new(),
-            problem: None,
-        };
-        // Beyond the last row shown there is no need to look includes up.
-        let is_shown = rows.len() < MOST_ROWS;
-        let mut row = match Line::parse(source) {
-            Line::Blank => continue,
-            Line::Category(name) => Row {
-                note: "category".into(),
-                problem: buried_site(source),
-                ..row(RowKind::Category, &name)
-            },
-            Line::Unusable(why) => {
-                Row { problem: buried_site(source).or(Some(why)), ..row(RowKind::Unusable, source) }
-            }
-            Line::Sites(hosts, problem) => Row {
-                host: hosts.first().map(Host::to_string),
-                note: site_note(&hosts, &wikis, &mut seen).into(),
-                problem,
-                ..row(
-                    RowKind::Sites,
-                    &hosts.iter().map(Host::as_str).collect::<Vec<_>>().join(", "),
-                )
-            },
-            Line::Include(include) if is_shown => {
-                let stored = services.rosters.followed(viewer, &include).await?;
-                let note = match stored.filter(|stored| stored.read_at.is_some()) {
-                    Some(stored) => {
-                        format!(
-                            "{}, {}",
-                            stored.title,
-                            counted(stored.stored_members()?.len(), "site")
-                        )
+    let prospects = services.sites.prospects(viewer, &Outline::read(text).sites()).await?;
+    let (mut rows, mut seen, mut includes) = (Vec::new(), HashSet::new(), 0);
+    for (line, source) in roster::unix_lines(text).lines().enumerate() {
+        let (first, parsed) = (rows.len(), Line::parse(source));
+        let mut problem = matches!(parsed, Line::Category(_) | Line::Unusable(_))
+            .then(|| buried_site(source))
+            .flatten();
+        if let Line::Category(name) = &parsed {
+            rows.push(Row { line, ..Row::category(name.clone()) });
+            // In brackets it is meant as a name.
+            problem.take_if(|_| source.trim() != name);
+        }
+        for entry in parsed.entries(source).into_iter().filter(|entry| seen.insert(entry.clone())) {
+            let row =
+                Row { line, label: entry.to_string(), kind: RowKind::Include, ..Row::default() };
+            includes += usize::from(matches!(entry, Entry::Include(_) | Entry::Local(_)));
+            rows.push(match entry {
+                Entry::Include(_) | Entry::Local(_) if includes > MOST_PAGES => row,
+                Entry::Site(host) => site_row(row, &host, prospects.get(&host)),
+                Entry::Include(include) => Row {
+                    host: Some(include.page().host.to_string()),
+                    note: include_note(services, viewer, &include).await?,
+                    ..row
+                },
+                Entry::Local(slug) => {
+                    let title =
+                        services.rosters.local(viewer, &slug).await?.map(|local| local.title);
+                    Row {
+                        note: title
+                            .map_or("a local roster".into(), |title| format!("the roster {title}")),
+                        ..row
                     }
-                    None => "read once you save".into(),
-                };
-                let host = Some(include.page().host.to_string());
-                Row { host, note, ..row(RowKind::Include, &include.to_string()) }
-            }
-            Line::Local(slug) if is_shown => {
-                let note = services.rosters.local(viewer, &slug).await?.map(|local| local.title);
-                Row { note: note.unwrap_or_default(), ..row(RowKind::Include, source) }
-            }
-            Line::Include(_) | Line::Local(_) => row(RowKind::Include, source),
-        };
-        row.problem = row.problem.or(problems.remove(&(index + 1))).map(|why| sentence(&why));
-        rows.push(row);
+                }
+                Entry::Unusable(_) => Row { kind: RowKind::Unusable, ..row },
+            });
+        }
+        if let Some(row) = rows.get_mut(first) {
+            row.problem = problem.or(problems.remove(&(line + 1))).map(|why| sentence(&why));
+        }
     }
-    Ok(summarise(rows, members.len()))
+    Ok(Preview { summary: summary(&rows, members.len()), rows })
 }
 
-fn site_note(
-    hosts: &[Host],
-    wikis: &HashMap<Host, ListedWiki>,
-    seen: &mut HashSet<Host>,
-) -> &'static str {
-    let before = seen.len();
-    seen.extend(hosts.iter().cloned());
-    match hosts {
-        _ if seen.len() == before => "already listed",
-        [host] => wikis.get(host).map_or("new here", |wiki| match health(Some(wiki)) {
-            Health::Up => "",
-            Health::Failing(words) | Health::Other(words) => words,
-        }),
-        _ => "on one line, so they move and go together",
+pub fn outline_of(rows: &[Row]) -> Outline {
+    let mut outline = Outline::default();
+    for row in rows {
+        match row.kind {
+            RowKind::Category => {
+                outline.open(category_name(&row.label).unwrap_or("Unnamed".into()))
+            }
+            _ => {
+                let line = row.label.lines().next().unwrap_or_default();
+                Line::parse(line).entries(line).into_iter().for_each(|entry| outline.push(entry));
+            }
+        }
     }
+    outline
+}
+
+fn site_row(row: Row, host: &Host, prospect: Option<&Prospect>) -> Row {
+    let (note, is_dead) = match prospect.map(|prospect| health(Some(prospect))) {
+        None => ("new here", false),
+        Some(Health::Up) => ("", false),
+        Some(Health::Failing(words)) => (words, true),
+        Some(Health::Other(words)) => (words, false),
+    };
+    Row {
+        kind: RowKind::Sites,
+        host: Some(host.to_string()),
+        note: note.into(),
+        is_dead,
+        changed_ms: prospect.and_then(Prospect::changed_at).map(|at| at.0),
+        new_name: prospect.and_then(Prospect::new_name).map(Host::to_string),
+        ..row
+    }
+}
+
+async fn include_note(
+    services: &Services,
+    viewer: Viewer,
+    include: &Include,
+) -> service::Result<String> {
+    let stored = services.rosters.followed(viewer, include).await?;
+    Ok(match stored.filter(|stored| stored.read_at.is_some()) {
+        Some(stored) => format!(
+            "{}, {}, kept up to date",
+            stored.title,
+            counted(stored.stored_members()?.len(), "site")
+        ),
+        None if matches!(include, Include::Roster(_)) => "its roster, read once you save".into(),
+        None => "its references, read once you save".into(),
+    })
 }
 
 /// Wikis read a line with other words on it as a category, so its site would be lost unnoticed.
@@ -106,24 +121,15 @@ fn buried_site(line: &str) -> Option<String> {
     let mut words = line.split(|c: char| c.is_whitespace() || "()[]".contains(c));
     let is_include = ["ROSTER", "REFERENCES"].iter().any(|word| line.trim().starts_with(word));
     let host = words.find_map(|word| Host::parse(word).ok()).filter(|_| !is_include)?;
-    Some(format!("{host} is not taken from this line: to add it, put it on a line of its own"))
+    Some(format!("{host} is not taken from this line: to have it as a member, add it by itself"))
 }
 
-fn summarise(mut rows: Vec<Row>, members: usize) -> Preview {
-    let mut summary = counted(members, "site");
-    // The line's number is given, since its row may be scrolled out of sight.
+fn summary(rows: &[Row], members: usize) -> String {
+    let sites = counted(members, "site");
     let mut faulty = rows.iter().filter(|row| row.problem.is_some()).map(|row| row.line + 1);
     match (faulty.next(), faulty.count()) {
-        (None, _) => {}
-        (Some(line), 0) => summary.push_str(&format!(". Problem on line {line}")),
-        (Some(line), more) => {
-            summary.push_str(&format!(". Problems on line {line} and {more} more"))
-        }
+        (None, _) => sites,
+        (Some(line), 0) => format!("{sites}. Problem on line {line}"),
+        (Some(line), more) => format!("{sites}. Problems on line {line} and {more} more"),
     }
-    if rows.len() > MOST_ROWS {
-        let rest = rows.split_off(MOST_ROWS);
-        rows.extend(rest.into_iter().filter(|row| row.problem.is_some()).take(MOST_ROWS));
-        summary.push_str(&format!(" (past {MOST_ROWS} lines, only problems are shown)"));
-    }
-    Preview { rows, summary }
 }

@@ -8,6 +8,7 @@ use app::ui::{
 };
 use policy::{site::Site, spoken::span};
 use protocol::{FoundBy, Host, SiteKind, SiteState, Timestamp};
+use store::BANDS;
 
 pub fn tone(state: SiteState) -> Tone {
     match state {
@@ -107,4 +108,19 @@ pub fn how_found(site: &Site) -> String {
 
 pub fn feed(host: &Host) -> String {
     format!("/{host}/rss.xml")
+}
+
+pub fn farm_path(domain: &str) -> String {
+    format!("/farms/{domain}")
+}
+
+pub fn response(site: &Site) -> Cell {
+    Cell::text(site.health.response_ms.map(millis))
+}
+
+/// Of each of [`BANDS`], and of what lies beyond them.
+pub fn band_names() -> Vec<String> {
+    let names = BANDS.map(|most| span(Duration::from_secs(most.unsigned_abs())));
+    let beyond = names.last().map(|longest| format!("over {longest}"));
+    names.iter().map(|most| format!("up to {most}")).chain(beyond).collect()
 }

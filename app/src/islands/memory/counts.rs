@@ -90,7 +90,7 @@ pub fn watch(rivers: Memo<Vec<String>>, names_wikis: bool) -> RwSignal<Counted> 
     let soon = browser::gathered(Duration::from_millis(60), count);
     Effect::new(move |was_started: Option<()>| {
         held.track();
-        rivers.track();
+        _ = rivers.read();
         soon();
         if was_started.is_none() {
             browser::on(RIVER_CHANGED, browser::gathered(Duration::from_secs(1), count));

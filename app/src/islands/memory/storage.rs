@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use leptos::prelude::*;
 
-use crate::islands::browser;
+use crate::islands::{boxed::effect, browser};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trouble {
@@ -84,7 +84,7 @@ pub fn watch<T: Default + PartialEq + Send + Sync + 'static>(load: fn() -> T) ->
             value.set(fresh);
         }
     };
-    Effect::new(move || {
+    effect(move || {
         follow();
         browser::on("storage", follow);
         // A page that Back takes out of the browser's cache has heard nothing meanwhile.

@@ -3,12 +3,14 @@
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{catch_up, reading};
+use crate::ui::base_path::at;
 use crate::{
     data::{
         preferences::{Preferences, SavedRiver, address, joined, pair},
         unread::Tally,
     },
     islands::{
+        boxed::{changing, effect},
         browser,
         memory::{
             counts::{self, number, unread_places},
@@ -39,7 +41,7 @@ pub fn ReadingBar(
     let tally = Memo::new(move |_| counted_now.read().of(&rivers.read()[0]).cloned());
     let has_unread = Memo::new(move |_| tally.read().as_ref().is_some_and(|tally| tally.count > 0));
     let (shows_unread, is_marking) = (RwSignal::new(false), RwSignal::new(false));
-    Effect::new(move || {
+    effect(move || {
         shows_unread.set(is_unread_only());
         reading::start();
     });
@@ -73,7 +75,7 @@ pub fn ReadingBar(
     let by_wiki = lists_wikis.then(|| view! {
         <section class="beside scripted" id="by-wiki" popover="auto" aria-label="Unread, by wiki">
             <button class="closes quiet" popovertarget="by-wiki">"Close"</button>
-            {move || tally.get().map(|tally| unread_by_wiki(&query.read_value(), tally))}
+            {changing(move || tally.get().map(|tally| unread_by_wiki(&query.read_value(), tally)))}
         </section>
     });
     let opener = move || {
@@ -85,7 +87,7 @@ pub fn ReadingBar(
             {views}
             {save}
             <button class="quiet scripted marks-all" disabled=move || !has_unread.get() on:click=mark_all>"Mark as read"</button>
-            {opener}
+            {changing(opener)}
         </div>
         {by_wiki}
     }
@@ -111,10 +113,14 @@ fn save_button(river: SavedRiver, mine: RwSignal<Preferences>) -> AnyView {
 }
 
 /// All that was counted, and nothing that has come since. With no `river`, it is everything.
+/// A press that marks nothing leaves the last one's Undo in place.
 async fn mark_as_read(river: Option<String>, top: i64, count: usize) {
     let Some(before) = marks::load() else { return };
     let words = |count| format!("Marked {} as read.", counted(count, "item"));
     let Some(river) = river else {
+        if top <= before.floor {
+            return;
+        }
         marks::change(|marks| marks.mark_up_to(top));
         return toast::offer_undo(words(count), move || {
             marks::change(|marks| *marks = before.clone().with_those_of(marks))
@@ -123,6 +129,9 @@ async fn mark_as_read(river: Option<String>, top: i64, count: usize) {
     match unread_places(river, before.to_string()).await {
         Ok(mut places) => {
             places.retain(|place| *place <= top);
+            if places.is_empty() {
+                return;
+            }
             marks::change(|marks| marks.mark(&places));
             toast::offer_undo(words(places.len()), move || {
                 marks::change(|marks| marks.unmark(&places))
@@ -146,7 +155,7 @@ fn unread_by_wiki(query: &str, tally: Tally) -> AnyView {
         Vec::from_iter(query.split('&').filter(|pair| !pair.starts_with("site="))).join("&");
     let wiki = |(site, count): &(String, usize)| {
         let href = address("/", &joined(&joined(&pair("site", site), &others), UNREAD_ONLY));
-        view! { <li><a href=href><Flag host=site.clone() /><span>{site.clone()}</span>" "<b>{*count}</b></a></li> }
+        view! { <li><a href=at(href)><Flag host=site.clone() /><span>{site.clone()}</span>" "<b>{*count}</b></a></li> }
     };
     let left_out = tally.wiki_count - tally.wikis.len();
     view! {

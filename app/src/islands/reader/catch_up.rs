@@ -3,9 +3,11 @@
 use leptos::prelude::*;
 
 use super::reading;
+use crate::ui::base_path::at;
 use crate::{
     data::preferences::{Preferences, address, joined},
     islands::{
+        boxed::effect,
         browser,
         memory::{marks, preferences, storage},
     },
@@ -26,20 +28,20 @@ pub fn link(
     let has_span = query
         .split('&')
         .any(|pair| ["since=", "until=", "arrived="].iter().any(|name| pair.starts_with(name)));
-    Effect::new(move || {
+    effect(move || {
         visits.track();
         if !has_span {
             span.set(last_visit(now));
         }
     });
-    move || address("/catch-up", &joined(&mine.read().narrow(&query), &span.read()))
+    move || at(address("/catch-up", &joined(&mine.read().narrow(&query), &span.read())))
 }
 
 /// On `/catch-up`: adds to the address what only the browser knows, and shows which rows are unread.
 #[island]
 pub fn CatchingUp(has_span: bool, now: i64) -> impl IntoView {
     let (held, mine) = (marks::watch(), preferences::watch());
-    Effect::new(move || {
+    effect(move || {
         mine.track();
         let asked = browser::query();
         let wanted = joined(
@@ -47,10 +49,10 @@ pub fn CatchingUp(has_span: bool, now: i64) -> impl IntoView {
             &if has_span { String::new() } else { last_visit(now) },
         );
         if wanted != asked {
-            _ = location().replace(&address("/catch-up", &wanted));
+            _ = location().replace(&at(address("/catch-up", &wanted)));
         }
     });
-    Effect::new(move || {
+    effect(move || {
         held.track();
         reading::paint(".changed [data-places]");
     });

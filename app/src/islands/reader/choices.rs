@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::{
     data::preferences::{NOISES, Preferences, SavedRiver, address, set},
     islands::memory::preferences,
@@ -59,7 +60,7 @@ fn chip(link: AnyView, label: String, drop: impl Fn(&mut Preferences) + 'static)
 pub fn MutedSites() -> impl IntoView {
     let mine = preferences::watch();
     let muted = |site: String| {
-        let link = view! { <a class="site" href=site_river(&site)><Flag host=site.clone() />{site.clone()}</a> };
+        let link = view! { <a class="site" href=at(site_river(&site))><Flag host=site.clone() />{site.clone()}</a> };
         chip(link.into_any(), format!("Unmute {site}"), move |mine| {
             set(&mut mine.muted, &site, false)
         })
@@ -76,7 +77,7 @@ pub fn MutedSites() -> impl IntoView {
 pub fn SavedRivers() -> impl IntoView {
     let mine = preferences::watch();
     let saved = |SavedRiver { title, query }| {
-        let link = view! { <a class="site" href=address("/", &query)>{title.clone()}</a> };
+        let link = view! { <a class="site" href=at(address("/", &query))>{title.clone()}</a> };
         chip(link.into_any(), format!("Remove {title}"), move |mine| {
             mine.saved.retain(|river| river.query != query)
         })

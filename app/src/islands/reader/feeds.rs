@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 
-use crate::islands::memory::preferences;
+use crate::islands::{boxed::changing, memory::preferences};
+use crate::ui::base_path::at;
 
 /// From the words and address of each.
 #[island]
@@ -12,7 +13,7 @@ pub fn Feeds(feeds: Vec<(String, String)>) -> impl IntoView {
         let narrow = |(words, href): (String, String)| (words, mine.read().narrow_feed(&href));
         Vec::from_iter(feeds.get_value().into_iter().map(narrow))
     });
-    let link = |(words, href): (String, String)| view! { <li><a href=href>{words}</a></li> };
+    let link = |(words, href): (String, String)| view! { <li><a href=at(href)>{words}</a></li> };
     let hint = move || match narrowed.get() == feeds.get_value() {
         true => "Copy a link’s address into your feed reader.",
         false => {
@@ -20,7 +21,7 @@ pub fn Feeds(feeds: Vec<(String, String)>) -> impl IntoView {
         }
     };
     view! {
-        <ul>{move || narrowed.get().into_iter().map(link).collect_view()}</ul>
+        <ul>{changing(move || narrowed.get().into_iter().map(link).collect_view())}</ul>
         <p class="hint">{hint}</p>
     }
 }

@@ -2,14 +2,18 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::{
     data::preferences::{address, set, sites_query},
-    islands::memory::{preferences, visit::Visit},
+    islands::{
+        boxed::changing,
+        memory::{preferences, visit::Visit},
+    },
     ui::flag::{Flag, site_river},
 };
 
 fn following(sites: &[String]) -> String {
-    address("/following", &sites_query(sites))
+    at(address("/following", &sites_query(sites)))
 }
 
 fn are_the_same(one: &[String], other: &[String]) -> bool {
@@ -69,15 +73,15 @@ pub fn FollowedSites(
         let unfollow = move |_| _ = preferences::change(|mine| set(&mut mine.following, &dropped, false));
         view! {
             <li>
-                <a class="site" href=site_river(site)><Flag host=site.clone() />{site.clone()}</a>
+                <a class="site" href=at(site_river(site))><Flag host=site.clone() />{site.clone()}</a>
                 <a class="drop" href=following(&rest) aria-label=format!("Unfollow {site}") on:click=unfollow>"×"</a>
             </li>
         }
     });
-    view! { <ul class="chips followed">{chips.collect_view()}</ul>{adopt} }
+    view! { <ul class="chips followed">{chips.collect_view()}</ul>{changing(adopt)} }
 }
 
-/// Copies the text area of this id. A page on plain HTTP has no clipboard API, and gets a selection.
+/// Copies the field of this id. A page on plain HTTP has no clipboard API, and gets a selection.
 #[island]
 pub fn CopyButton(from: String) -> impl IntoView {
     copy_button(from)

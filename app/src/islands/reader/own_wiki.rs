@@ -2,10 +2,14 @@
 
 use leptos::{html, prelude::*};
 
-use crate::{data::preferences::origin, islands::memory::preferences};
+use crate::ui::base_path::at;
+use crate::{
+    data::preferences::origin,
+    islands::{boxed::effect, memory::preferences},
+};
 
 fn address(host: &str) -> String {
-    format!("/my-wiki?site={host}")
+    at(format!("/my-wiki?site={host}"))
 }
 
 #[island]
@@ -41,7 +45,7 @@ pub fn OwnWiki() -> impl IntoView {
 #[island]
 pub fn NameYourWiki(shown: Option<String>, leads_on: bool) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
-    Effect::new(move || {
+    effect(move || {
         if let Some(own) = preferences::load().own_host().filter(|_| leads_on) {
             _ = location().replace(&address(own));
         }
@@ -65,7 +69,7 @@ pub fn NameYourWiki(shown: Option<String>, leads_on: bool) -> impl IntoView {
 pub fn OpenInMyWiki(site: String, slug: String) -> impl IntoView {
     let preferences = preferences::watch();
     let href = move || match &*preferences.read() {
-        mine if mine.own_wiki.is_empty() => Some("/my-wiki".to_owned()),
+        mine if mine.own_wiki.is_empty() => Some(at("/my-wiki")),
         mine => mine.open_in_own_wiki(&site, &slug),
     };
     move || href().map(|href| view! { <a class="button" href=href>"Open in my wiki"</a> })

@@ -5,11 +5,12 @@ use leptos::prelude::*;
 use crate::{
     data::preferences::{Preferences, set},
     islands::memory::{preferences, toast},
+    ui::flag::add_to_roster,
 };
 
 #[island]
-pub fn SiteTools(site: String, is_operator: bool) -> impl IntoView {
-    site_tools(site, is_operator, preferences::watch())
+pub fn SiteTools(site: String, keeps_rosters: bool) -> impl IntoView {
+    site_tools(site, keeps_rosters, preferences::watch())
 }
 
 #[island]
@@ -30,9 +31,8 @@ fn follow_button(site: String, class: &'static str, mine: RwSignal<Preferences>)
     view! { <button class=class aria-label=move || format!("{} {}", words(), site.get_value()) on:click=toggle>{words}</button> }.into_any()
 }
 
-pub fn site_tools(site: String, is_operator: bool, mine: RwSignal<Preferences>) -> AnyView {
-    let add = is_operator
-        .then(|| view! { <a href=format!("/rosters/add?site={site}")>"Add to roster"</a> });
+pub fn site_tools(site: String, keeps_rosters: bool, mine: RwSignal<Preferences>) -> AnyView {
+    let add = keeps_rosters.then(|| add_to_roster(&site));
     let follow = follow_button(site.clone(), "quiet scripted", mine);
     let site = StoredValue::new(site);
     let is_muted = move || mine.read().muted.contains(&site.read_value());

@@ -6,6 +6,7 @@ use wasm_bindgen::JsValue;
 use web_sys::RequestInit;
 
 use super::following::copy_button;
+use crate::ui::base_path::at;
 use crate::{
     data::{
         marks::Marks,
@@ -13,6 +14,7 @@ use crate::{
         transfer::{Arrival, FRAGMENT, Transfer, VERSION, seal},
     },
     islands::{
+        boxed::{changing, effect},
         browser,
         memory::{marks, preferences, visit::Visit},
     },
@@ -21,7 +23,7 @@ use crate::{
 #[island]
 pub fn TakeAlong(now: i64) -> impl IntoView {
     let (mine, held, json) = (preferences::watch(), marks::watch(), RwSignal::new(None::<String>));
-    Effect::new(move || {
+    effect(move || {
         let marks = held.read().as_ref().map(Marks::to_string);
         let transfer = Transfer {
             tributary_reader: VERSION,
@@ -35,8 +37,9 @@ pub fn TakeAlong(now: i64) -> impl IntoView {
         json.get()
             .map(|json| {
                 format!(
-                    "{}/reading{FRAGMENT}{}",
+                    "{}{}{FRAGMENT}{}",
                     location().origin().unwrap_or_default(),
+                    at("/reading"),
                     seal(&json)
                 )
             })
@@ -49,7 +52,7 @@ pub fn TakeAlong(now: i64) -> impl IntoView {
     };
     let opml = move || {
         let following = mine.get().following;
-        (!following.is_empty()).then(|| view! { <a class="button" href=address("/river.opml", &sites_query(&following)) download="following.opml">"Download follows as OPML"</a> })
+        (!following.is_empty()).then(|| view! { <a class="button" href=at(address("/river.opml", &sites_query(&following))) download="following.opml">"Download follows as OPML"</a> })
     };
     view! {
         <textarea id="transfer" aria-label="Transfer link" rows="2" readonly prop:value=link></textarea>
@@ -67,7 +70,7 @@ async fn check(body: &JsValue) -> Result<Arrival, String> {
     request.set_method("POST");
     request.set_body(body);
     let answer =
-        browser::answer(window().fetch_with_str_and_init("/reading/check", &request)).await;
+        browser::answer(window().fetch_with_str_and_init(&at("/reading/check"), &request)).await;
     let (_, text) = answer.ok_or(browser::UNREACHABLE)?;
     serde_json::from_str(&text).map_err(|_| match serde_json::from_str(&text) {
         Ok(Refusal { error }) => format!("Nothing was changed, because {error}."),
@@ -114,7 +117,7 @@ pub fn BringIn(now: i64) -> impl IntoView {
             examine(hash.into());
         }
     };
-    Effect::new(move || {
+    effect(move || {
         read_link();
         browser::on("hashchange", read_link);
     });
@@ -125,7 +128,7 @@ pub fn BringIn(now: i64) -> impl IntoView {
     };
     let finish = move || {
         outcome.set(None);
-        Visit::load().save(Some("/reading"));
+        Visit::load().save(Some(&at("/reading")));
     };
     let show = move |Arrival { transfer, contents, notes }| {
         let accept = move |_| {
@@ -149,7 +152,7 @@ pub fn BringIn(now: i64) -> impl IntoView {
     let shown = move || {
         match outcome.get() {
         _ if is_busy.get() => view! { <p class="muted">"Reading…"</p> }.into_any(),
-        None if is_added.get() => view! { <p class="notice" role="status">"Added to this browser. "<a href="/">"Go to the river"</a></p> }.into_any(),
+        None if is_added.get() => view! { <p class="notice" role="status">"Added to this browser. "<a href=at("/")>"Go to the river"</a></p> }.into_any(),
         None => ().into_any(),
         Some(Ok(arrival)) => show(arrival).into_any(),
         Some(Err(why)) => view! { <p class="notice bad" role="alert">{why}</p> }.into_any(),
@@ -157,6 +160,6 @@ pub fn BringIn(now: i64) -> impl IntoView {
     };
     view! {
         <label class="file">"A file from another device, or OPML or any list of wikis to follow"<input type="file" node_ref=input on:change=choose /></label>
-        <div class="arrival" tabindex="-1" node_ref=place>{shown}</div>
+        <div class="arrival" tabindex="-1" node_ref=place>{changing(shown)}</div>
     }
 }

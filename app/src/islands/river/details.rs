@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::{
     data::details::{Change, Details, Family, Run, Twin},
     ui::{flag::Flag, numbers::counted, time::When},
@@ -43,13 +44,13 @@ fn branches(twins: &[Twin], now: i64) -> AnyView {
     let branch = |twin: &Twin| {
         let source = twin.forked_from.as_ref().map(|host| format!(" · forked from {host}"));
         let comparison = twin.comparison.clone().map(|href| {
-            view! { " · "<a href=href aria-label=format!("Compare with {}", twin.site)>"Compare"</a> }
+            view! { " · "<a href=at(href) aria-label=format!("Compare with {}", twin.site)>"Compare"</a> }
         });
         let class = format!("standing {}", twin.standing.split(' ').next().unwrap_or_default());
         view! {
             <li>
                 <p>
-                    <a class="site" href=twin.link.clone()><Flag host=twin.site.clone() />{twin.site.clone()}</a>
+                    <a class="site" href=at(&twin.link)><Flag host=twin.site.clone() />{twin.site.clone()}</a>
                     " "
                     <span class=class>{twin.standing.clone()}</span>
                     " "

@@ -9,6 +9,7 @@ use super::{
     fetch_details,
     rows::Entry,
 };
+use crate::ui::base_path::at;
 use crate::{
     data::{
         details::Details,
@@ -16,7 +17,7 @@ use crate::{
         marks::Marks,
         preferences::Preferences,
     },
-    islands::{browser, reader::reading},
+    islands::{boxed::changing, browser, reader::reading},
     ui::{flag::Flag, numbers::counted, time::When},
 };
 
@@ -30,6 +31,7 @@ pub struct Surroundings {
     pub marks: RwSignal<Option<Marks>>,
     pub unfolded: RwSignal<Vec<i64>>,
     pub is_operator: bool,
+    pub keeps_rosters: bool,
     pub has_headings: bool,
     pub now: i64,
     /// An item placed above this has just arrived.
@@ -56,7 +58,7 @@ pub fn entry(Entry { item, other_forks }: Entry, around: Surroundings) -> AnyVie
             }
         };
         let is_open = move || if open.get() == Some(panel) { "true" } else { "false" };
-        view! { <a class=class href=format!("/items/{number}") aria-expanded=is_open on:click=toggle>{words}</a> }
+        view! { <a class=class href=at(format!("/items/{number}")) aria-expanded=is_open on:click=toggle>{words}</a> }
     };
     let panel = move || {
         let panel = open.get()?;
@@ -79,9 +81,9 @@ view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Tr
         }
     };
     let hide = around.is_operator.then(|| {
-        view! { <form method="post" action=format!("/items/{number}/hide")><button class="quiet">"Hide"</button></form> }
+        view! { <form method="post" action=at(format!("/items/{number}/hide"))><button class="quiet">"Hide"</button></form> }
     });
-    let title = view! { <a class="opens-page" href=format!("/pages/{}/{}", item.site, item.slug)>{item.title.clone()}</a> };
+    let title = view! { <a class="opens-page" href=at(format!("/pages/{}/{}", item.site, item.slug))>{item.title.clone()}</a> };
     let headline = if around.has_headings {
         view! { <h4 class="headline" dir="auto">{title}</h4> }.into_any()
     } else {
@@ -123,10 +125,10 @@ view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Tr
                 {(item.twins > 0).then(|| opener(Panel::Twins, "opens-twins", twins))}
                 <a class="opens-wiki" href=item.link.clone()>"On its wiki"</a>
                 {own_wiki}
-                {marker}
+                {changing(marker)}
                 {hide}
             </div>
-            {panel}
+            {changing(panel)}
         </article>
     }
     .into_any()
@@ -185,7 +187,7 @@ pub fn text(item: &Item) -> AnyView {
     let picture = item.has_picture.then(|| {
         // An edit that merges into the item may change its picture, and always changes its place.
         let address = format!("/pictures/{}?v={}", item.number, item.place);
-        view! { <img class="picture" loading="lazy" src=address alt="" /> }
+        view! { <img class="picture" loading="lazy" src=at(address) alt="" /> }
     });
     if html.is_empty() {
         return view! { <div class="text muted"><em>"Nothing is written on this page yet."</em></div> }.into_any();

@@ -69,14 +69,16 @@ impl List {
         self.shown = items;
     }
 
-    /// Adds the page below the place `before`, unless the list has since come to end elsewhere.
-    pub fn append(&mut self, before: i64, mut items: Vec<Item>, next: Option<i64>) {
-        if self.next == Some(before) {
-            items.retain(|older| self.shown.iter().all(|held| held.id != older.id));
-            self.shown.extend(items.into_iter().map(Arc::new));
-            self.next = next;
-            self.cuts.push(before);
+    /// Adds the page below the place `before`. False if the list has since come to end elsewhere.
+    pub fn append(&mut self, before: i64, mut items: Vec<Item>, next: Option<i64>) -> bool {
+        if self.next != Some(before) {
+            return false;
         }
+        items.retain(|older| self.shown.iter().all(|held| held.id != older.id));
+        self.shown.extend(items.into_iter().map(Arc::new));
+        self.next = next;
+        self.cuts.push(before);
+        true
     }
 
     /// Starts again from a first page read at `seq`, keeping what the stream has brought since.

@@ -14,7 +14,7 @@ use super::{
     tap::Tap,
 };
 use crate::{
-    data::river::Emptiness,
+    data::river::{Emptiness, Stretch},
     islands::{browser, memory::counts::RIVER_CHANGED},
 };
 
@@ -31,6 +31,8 @@ pub enum Connection {
     Closed,
     Live,
     Lost,
+    /// Its roster or category is no more. It is still tried, since that may be undone.
+    Gone,
 }
 
 /// What the live side changes and the view shows.
@@ -45,6 +47,20 @@ pub struct Signals {
     pub unfolded: RwSignal<Vec<i64>>,
     pub notice: RwSignal<Option<String>>,
     pub emptiness: RwSignal<Emptiness>,
+}
+
+impl Signals {
+    pub fn new(tap: Tap, first: Stretch) -> Self {
+        Self {
+            list: RwSignal::new(List::new(first.items, first.next)),
+            connection: RwSignal::new(Connection::Closed),
+            is_holding: RwSignal::new(false),
+            tap: StoredValue::new(tap),
+            unfolded: RwSignal::new(Vec::new()),
+            notice: RwSignal::new(first.notice),
+            emptiness: RwSignal::new(first.emptiness),
+        }
+    }
 }
 
 pub struct Live {
@@ -118,7 +134,13 @@ impl Live {
     /// The browser's own retry gives up for good at a proxy's 502, so this one is used instead.
     fn lose(self: &Rc<Self>) {
         self.stream.take();
-        self.signals.connection.set(Connection::Lost);
+        if self.signals.connection.get_untracked() != Connection::Gone {
+            self.signals.connection.set(Connection::Lost);
+            // A stream cannot say why it was refused.
+            if self.signals.tap.read_value().query.contains("roster=") {
+                self.refresh();
+            }
+        }
         let failures = self.failures.replace(self.failures.get() + 1);
         let pause = Duration::from_secs(2_u64.saturating_pow(failures).min(LONGEST_RETRY_SECONDS));
         let live = self.clone();
@@ -200,6 +222,9 @@ impl Live {
             let Signals { list, notice, emptiness, .. } = live.signals;
             notice.set(stretch.notice);
             emptiness.set(stretch.emptiness);
+            if stretch.is_gone {
+                return live.signals.connection.set(Connection::Gone);
+            }
             if browser::is_visible() && live.may_restart() {
                 let seq = if live.is_void.take() { i64::MAX } else { stretch.seq };
                 list.update(|list| list.restart(stretch.items, stretch.next, seq));

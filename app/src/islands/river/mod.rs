@@ -1,6 +1,7 @@
 //! The live river: one island that shows a list of items and keeps it current.
 
 mod details;
+pub mod embed;
 mod entry;
 mod list;
 mod live;

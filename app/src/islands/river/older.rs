@@ -4,12 +4,16 @@ use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
 
 use super::{live::Signals, spot};
-use crate::{data::preferences::joined, islands::browser};
+use crate::{
+    data::preferences::joined,
+    islands::{boxed::changing, browser},
+};
 
 /// A plain link, which with the WASM lengthens the list in place for as long as that stays small.
-pub fn older(Signals { list, tap, .. }: Signals, query: String) -> AnyView {
+pub fn older(signals: Signals, query: String) -> AnyView {
+    let Signals { list, tap, .. } = signals;
     let (is_loading, failure) = (RwSignal::new(false), RwSignal::new(None));
-    let load = move |click: web_sys::MouseEvent, before: i64| {
+    let load = move |click: web_sys::MouseEvent| {
         if browser::is_modified(&click) || !list.read_untracked().has_room() {
             return;
         }
@@ -19,20 +23,8 @@ pub fn older(Signals { list, tap, .. }: Signals, query: String) -> AnyView {
         }
         is_loading.set(true);
         spawn_local(async move {
-            let drawn = tap.get_value().draw(Some(before), None).await.map_err(browser::explain);
+            failure.set(lengthen(signals).await.err().map(browser::explain));
             is_loading.set(false);
-            failure.set(
-                drawn
-                    .map(|stretch| {
-                        list.update(|list| list.append(before, stretch.items, stretch.next))
-                    })
-                    .err(),
-            );
-            browser::next_frame().await;
-            if let Some(row) = spot::first_at_or_below(before - 1) {
-                let summary = row.query_selector(".fold > summary").ok().flatten();
-                browser::focus_in_place(&summary.map_or(row, JsCast::unchecked_into));
-            }
         });
     };
     let end = Memo::new(move |_| list.with(|list| (list.next, list.shown.is_empty())));
@@ -45,7 +37,7 @@ pub fn older(Signals { list, tap, .. }: Signals, query: String) -> AnyView {
                     joined(&query, &format!("before={before}")),
                     if is_unread_only { "&unread=1" } else { "" }
                 );
-                view! { <a class="older button" rel="next" href=href aria-busy=move || is_loading.get().to_string() on:click=move |click| load(click, before)>"Older"</a> }.into_any()
+                view! { <a class="older button" rel="next" href=href aria-busy=move || is_loading.get().to_string() on:click=load>"Older"</a> }.into_any()
             }
             (None, false) if is_unread_only => {
                 view! { <p class="source">"That is all that was unread."</p> }.into_any()
@@ -56,5 +48,25 @@ pub fn older(Signals { list, tap, .. }: Signals, query: String) -> AnyView {
             (None, true) => ().into_any(),
         }
     };
-    view! { {move || failure.get().map(|why| view! { <p class="notice warn" role="alert">{why}</p> })}{link} }.into_any()
+    view! { {changing(move || failure.get().map(|why| view! { <p class="notice warn" role="alert">{why}</p> }))}{changing(link)} }.into_any()
+}
+
+/// News can move the list's end while a page is on its way. The page below the new end is then asked for.
+async fn lengthen(Signals { list, tap, .. }: Signals) -> Result<(), ServerFnError> {
+    while let Some(before) = list.with_untracked(|list| list.next) {
+        let stretch = tap.get_value().draw(Some(before), None).await?;
+        if list.write().append(before, stretch.items, stretch.next) {
+            spawn_local(focus_below(before));
+            break;
+        }
+    }
+    Ok(())
+}
+
+async fn focus_below(place: i64) {
+    browser::next_frame().await;
+    if let Some(row) = spot::first_at_or_below(place - 1) {
+        let summary = row.query_selector(".fold > summary").ok().flatten();
+        browser::focus_in_place(&summary.map_or(row, JsCast::unchecked_into));
+    }
 }

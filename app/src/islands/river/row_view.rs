@@ -6,8 +6,9 @@ use super::{
     entry::{Surroundings, entry},
     rows::{Entry, Row},
 };
+use crate::ui::base_path::at;
 use crate::{
-    islands::reader::site_tools::site_tools,
+    islands::{boxed::changing, reader::site_tools::site_tools},
     ui::flag::{Flag, site_river},
 };
 
@@ -23,11 +24,11 @@ pub fn row_view(row: Row, around: Surroundings) -> AnyView {
 /// Its tools show on hover or focus, and on a touch screen when asked for.
 fn heading(site: String, around: Surroundings) -> AnyView {
     let (tools, is_open) =
-        (site_tools(site.clone(), around.is_operator, around.preferences), RwSignal::new(false));
+        (site_tools(site.clone(), around.keeps_rosters, around.preferences), RwSignal::new(false));
     let (href, label) = (site_river(&site), format!("Options for {site}"));
     view! {
         <div class="dateline">
-            <h3><a class="site" href=href><Flag host=site.clone() />{site}</a></h3>
+            <h3><a class="site" href=at(href)><Flag host=site.clone() />{site}</a></h3>
             <button class="quiet more scripted" aria-label=label aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|is_open| *is_open ^= true)>"⋯"</button>
             {tools}
         </div>
@@ -64,7 +65,7 @@ fn fold(entries: Vec<Entry>, around: Surroundings) -> AnyView {
         <details class="fold burst" class:unread=move || unread.get() != 0 data-place=place open=is_open on:toggle=toggle>
             <summary>
                 <b>{count}</b>
-                {move || Some(unread.get()).filter(|unread| *unread > 0).map(|unread| view! { " "<span class="unread-count">{format!("{unread} unread")}</span> })}
+                {changing(move || Some(unread.get()).filter(|unread| *unread > 0).map(|unread| view! { " "<span class="unread-count">{format!("{unread} unread")}</span> }))}
                 " "
                 <bdi>{titles}</bdi>
             </summary>

@@ -1,9 +1,6 @@
 //! Setting a list of items as a newspaper would: days, headings, folds.
 
-use std::{
-    hash::{DefaultHasher, Hash, Hasher},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use crate::{
     data::item::Item,
@@ -33,14 +30,6 @@ pub enum Row {
     },
     Entry(Entry),
     Fold(Vec<Entry>),
-}
-
-impl Row {
-    pub fn key(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.hash(&mut hasher);
-        hasher.finish()
-    }
 }
 
 pub struct Layout<'a> {

@@ -5,6 +5,7 @@ use wasm_bindgen::{JsCast, closure::Closure};
 use web_sys::{Event, EventSource, MessageEvent};
 
 use crate::data::item::Item;
+use crate::ui::base_path::at;
 
 pub enum News {
     Ready,
@@ -32,7 +33,7 @@ impl Stream {
     ) -> Option<Self> {
         let filters = if query.is_empty() { String::new() } else { format!("&{query}") };
         let address = format!("/api/v1/river/events?quiet=1&after={after}{filters}");
-        let source = EventSource::new(&address).ok()?;
+        let source = EventSource::new(&at(address)).ok()?;
         let listener = Closure::<dyn Fn(Event)>::new(move |event: Event| {
             let Some(message) = event.dyn_ref::<MessageEvent>() else {
                 return hear(News::Lost, None);

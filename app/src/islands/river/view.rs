@@ -10,13 +10,15 @@ use super::{
     live::{Connection, Live, Signals},
     older::older,
     row_view::row_view,
-    rows::{Layout, Row},
+    rows::Layout,
     spot,
     tap::Tap,
 };
+use crate::ui::base_path::at;
 use crate::{
     data::river::{Emptiness, Outlook, Stretch},
     islands::{
+        boxed::{by_content, changing, effect, keyed},
         browser, clock,
         memory::{
             marks, preferences, toast,
@@ -31,19 +33,13 @@ const FEW_WIKIS: usize = 3;
 
 #[island]
 pub fn River(outlook: Outlook, first: Stretch) -> impl IntoView {
-    let Outlook { query, before, is_one_site, is_search, is_operator, now } = outlook;
+    let Outlook { query, before, is_one_site, is_search, is_operator, keeps_rosters, now } =
+        outlook;
     let named = query.split('&').filter(|pair| pair.starts_with("site=")).count();
     let folds = !is_search && !(1..=FEW_WIKIS).contains(&named);
     let drawn_up_to = StoredValue::new(i64::MAX);
-    let signals = Signals {
-        list: RwSignal::new(List::new(first.items, first.next)),
-        connection: RwSignal::new(Connection::Closed),
-        is_holding: RwSignal::new(false),
-        tap: StoredValue::new(Tap { query: query.clone(), marks: None, folds }),
-        unfolded: RwSignal::new(Vec::new()),
-        notice: RwSignal::new(first.notice),
-        emptiness: RwSignal::new(first.emptiness),
-    };
+    let first_seq = first.seq;
+    let signals = Signals::new(Tap { query: query.clone(), marks: None, folds }, first);
     let Signals { list, tap, unfolded, notice, emptiness, .. } = signals;
     let (preferences, marks) = (preferences::watch(), marks::watch());
     // Until then the view must be the server's: its clock, its time zone, nobody muted.
@@ -68,6 +64,7 @@ pub fn River(outlook: Outlook, first: Stretch) -> impl IntoView {
                 marks,
                 unfolded,
                 is_operator,
+                keeps_rosters,
                 has_headings: !is_one_site,
                 now,
                 drawn_up_to,
@@ -102,13 +99,13 @@ pub fn River(outlook: Outlook, first: Stretch) -> impl IntoView {
                 None => {
                     spot::keep(signals);
                     _ = live.set(
-                        before.is_none().then(|| Live::start(signals, seq.unwrap_or(first.seq))),
+                        before.is_none().then(|| Live::start(signals, seq.unwrap_or(first_seq))),
                     );
                 }
             }
         });
     });
-    Effect::new(move || {
+    effect(move || {
         let newest = shown.read().0.first().map_or(0, |item| item.place);
         request_animation_frame(move || {
             drawn_up_to.set_value(newest);
@@ -119,10 +116,11 @@ pub fn River(outlook: Outlook, first: Stretch) -> impl IntoView {
     let newest = before.map(|_| view! { <a href=format!("?{query}")>"← Back to the newest"</a> });
     view! {
         <div class="status">{newest}{connection(signals)}</div>
-        {move || notice.get().map(|why| view! { <p class="notice warn" role="status">{why}</p> })}
+        {changing(move || notice.get().map(|why| view! { <p class="notice warn" role="status">{why}</p> }))}
+        {changing(move || (signals.connection.get() == Connection::Gone).then(|| gone(emptiness.get())))}
         {pill(signals, muted)}
-        <div class="river"><For each=rows key=Row::key children=draw /></div>
-        {move || shown.read().0.is_empty().then(|| empty(emptiness.get()))}
+        <div class="river">{keyed(rows, by_content, draw)}</div>
+        {changing(move || shown.read().0.is_empty().then(|| empty(emptiness.get())))}
         {older(signals, query)}
     }
 }
@@ -166,9 +164,15 @@ async fn redraw(
     Some(stretch.seq)
 }
 
-fn connection(Signals { connection, .. }: Signals) -> AnyView {
+fn gone(Emptiness { heading, advice, step }: Emptiness) -> AnyView {
+    let step = step.map(|(words, href)| view! { <a href=at(href)>{words}</a> });
+    view! { <p class="toast" role="alert"><span>{format!("{heading}. {advice}")}</span>{step}</p> }
+        .into_any()
+}
+
+pub(super) fn connection(Signals { connection, .. }: Signals) -> AnyView {
     let state = move || match connection.get() {
-        Connection::Closed => ("connection", ""),
+        Connection::Closed | Connection::Gone => ("connection", ""),
         Connection::Live => ("connection live", "Live"),
         Connection::Lost => ("connection lost", "Connection lost. Trying again…"),
     };
@@ -176,7 +180,7 @@ fn connection(Signals { connection, .. }: Signals) -> AnyView {
 }
 
 /// Offers the items that wait, here and in the tab's title.
-fn pill(Signals { list, is_holding, .. }: Signals, muted: Memo<Vec<String>>) -> AnyView {
+pub(super) fn pill(Signals { list, is_holding, .. }: Signals, muted: Memo<Vec<String>>) -> AnyView {
     let count =
         Memo::new(move |_| if is_holding.get() { list.read().news(&muted.read()) } else { 0 });
     Effect::new(move |plain: Option<String>| {
@@ -202,6 +206,6 @@ fn pill(Signals { list, is_holding, .. }: Signals, muted: Memo<Vec<String>>) -> 
 }
 
 fn empty(Emptiness { heading, advice, step }: Emptiness) -> AnyView {
-    let step = step.map(|(words, href)| view! { <a class="button" href=href>{words}</a> });
+    let step = step.map(|(words, href)| view! { <a class="button" href=at(href)>{words}</a> });
     view! { <div class="empty"><h2>{heading}</h2><p>{advice}</p>{step}</div> }.into_any()
 }

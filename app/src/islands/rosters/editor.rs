@@ -1,212 +1,190 @@
-//! The roster editor. The markup in its text area is the one truth: the picker and the
-//! preview's buttons only rewrite it, so the form works the same without them.
+//! The roster editor: wikis on one tab and markup on the other, inside a form that works without it.
 
 use std::time::Duration;
 
-use leptos::{html::Textarea, prelude::*, task::spawn_local};
-use wasm_bindgen::JsCast;
+use leptos::{ev, prelude::*, task::spawn_local};
 
-use super::{picker::picker, preview::preview_roster};
+use super::{
+    bar::bar,
+    exchange::preview_roster,
+    list::list,
+    picker::{neighbours, picker},
+    state::{State, field, fill, focus_soon, value_of},
+};
 use crate::{
-    data::rosters::{MOST_ROWS, Preview, Row, RowKind},
-    ui::flag::Flag,
+    data::rosters::{Draft, Row},
+    islands::{
+        boxed::{changing, effect},
+        browser,
+    },
 };
 
-const TYPING_PAUSE: Duration = Duration::from_millis(200);
+const TYPING_PAUSE: Duration = Duration::from_millis(250);
 
-#[derive(Clone, Copy)]
-struct Draft {
-    field: NodeRef<Textarea>,
-    preview: RwSignal<Preview>,
-    /// The text that `preview` describes.
-    previewed: StoredValue<String>,
-    trouble: RwSignal<Option<String>>,
-    /// In bytes.
-    longest: usize,
-}
-
-impl Draft {
-    fn text(self) -> String {
-        self.field.get_untracked().map(|field| field.value()).unwrap_or_default()
-    }
-
-    fn set_text(self, text: &str) {
-        if let Some(field) = self.field.get_untracked() {
-            field.set_value(text);
-        }
-        self.refresh();
-    }
-
-    fn refresh(self) {
-        let text = self.text();
-        let refusal = too_long(text.len(), self.longest);
-        if let Some(field) = self.field.get_untracked() {
-            field.set_custom_validity(refusal.as_deref().unwrap_or_default());
-        }
-        if refusal.is_some() {
-            return self.trouble.set(refusal);
-        }
-        let ask = async move {
-            if self.text() != text {
-                return;
-            }
-            match preview_roster(text.clone()).await {
-                _ if self.text() != text => {}
-                Ok(preview) => {
-                    self.previewed.set_value(text);
-                    self.preview.set(preview);
-                    self.trouble.set(None);
-                }
-                Err(_) => self.trouble.set(Some(
-                    "The preview is out of date, as the server did not answer. Your text is safe."
-                        .into(),
-                )),
-            }
-        };
-        set_timeout(move || spawn_local(ask), TYPING_PAUSE);
-    }
-
-    fn add(self, line: &str) -> String {
-        let text = self.text();
-        if text.lines().any(|present| present.trim().eq_ignore_ascii_case(line)) {
-            return format!("{line} is already in this roster.");
-        }
-        let gap = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-        self.set_text(&format!("{text}{gap}{line}\n"));
-        format!("Added {line}.")
-    }
-
-    /// Does nothing while the preview lags behind the text, when a row might mean another line.
-    fn rewrite(
-        self,
-        then_focus: String,
-        change: impl FnOnce(&mut Preview, &str) -> Option<String>,
-    ) {
-        let text = self.text();
-        if self.previewed.get_value() != text {
-            return;
-        }
-        if let Some(text) = self.preview.try_update(|preview| change(preview, &text)).flatten() {
-            self.set_text(&text);
-            self.previewed.set_value(text);
-            let button = document().get_element_by_id(&then_focus);
-            if let Some(button) = button.and_then(|it| it.dyn_into::<web_sys::HtmlElement>().ok()) {
-                button.focus().ok();
-            }
-        }
-    }
-}
-
-fn too_long(size: usize, longest: usize) -> Option<String> {
-    (size > longest).then(|| {
-        format!(
-            "This roster is {} KB, and the limit is {} KB. Split it, and join the parts with ROSTER lines.",
-            size.div_ceil(1000),
-            longest / 1000
-        )
-    })
-}
-
+/// `name` is the roster's slug, or `new`. What the server `handed_back` is newer than any draft.
 #[island]
-pub fn Editor(text: String, preview: Preview, longest: usize) -> impl IntoView {
+pub fn Editor(name: String, text: String, rows: Vec<Row>, handed_back: bool) -> impl IntoView {
     // Leptos does not escape a text area's children, and a browser drops its first line break.
-    let markup = format!("\n{}", text.replace('&', "&amp;").replace('<', "&lt;"));
-    let draft = Draft {
-        field: NodeRef::new(),
-        preview: RwSignal::new(preview),
-        previewed: StoredValue::new(text),
-        trouble: RwSignal::new(None),
-        longest,
-    };
-    // The text may have been typed into, or restored by the browser, before the WASM arrived.
-    Effect::new(move || {
-        if draft.field.get().is_some_and(|field| field.value() != draft.previewed.get_value()) {
-            draft.refresh();
+    let markup = format!(
+        "
+{}",
+        text.replace('&', "&amp;").replace('<', "&lt;")
+    );
+    // The server renders this many times, and the browser once.
+    let key = if cfg!(feature = "ssr") { "" } else { &*format!("roster-draft.{name}").leak() };
+    let (state, is_restored, is_saving) =
+        (State::new(key), RwSignal::new(false), RwSignal::new(false));
+    let verdict = RwSignal::new(Vec::<String>::new());
+    effect(move || {
+        state.show(rows.clone());
+        state.origins.set_value(vec![browser::query()]);
+        if let Some(draft) = state.recall().filter(|_| !handed_back) {
+            restore(state, draft);
+            is_restored.set(true);
+        } else if handed_back {
+            state.keep();
+        }
+        listen(state, is_saving, verdict);
+    });
+    // What was changed meanwhile would be left behind with the page.
+    effect(move || {
+        for part in browser::all(
+            ".roster-title, .roster-upload, .roster-visual, .roster-markup, .roster-tools",
+        ) {
+            _ = part.toggle_attribute_with_force("inert", is_saving.get());
         }
     });
-    let rows = move || {
-        let rows = draft.preview.get().rows;
-        let movable = rows.len().min(MOST_ROWS);
-        rows.into_iter()
-            .enumerate()
-            .map(|(index, it)| row(draft, it, index, movable))
-            .collect_view()
+    let tab = move |words: &'static str, is_markup: bool| {
+        let switch = move |_| {
+            state.in_turn(Box::pin(async move {
+                state.take_in(&|_| {}).await?;
+                state.shows_markup.set(is_markup);
+                judge_markup(state, verdict);
+                Ok(())
+            }))
+        };
+        view! { <button type="button" aria-pressed=move || (state.shows_markup.get() == is_markup).to_string() on:click=switch>{words}</button> }
+    };
+    let discard = move |_| {
+        state.forget();
+        _ = location().reload();
     };
     view! {
-        <div class="roster-editor">
-            <div>
-                {picker(move |line| draft.add(line))}
-                <label for="markup">"Markup"</label>
-                <textarea
-                    id="markup"
-                    name="text"
-                    rows="14"
-                    spellcheck="false"
-                    autocapitalize="none"
-                    aria-describedby="markup-guide"
-                    node_ref=draft.field
-                    on:input=move |_| draft.refresh()
-                    inner_html=markup
-                ></textarea>
-            </div>
-            <section class="roster-preview" aria-labelledby="preview-title">
-                <header>
-                    <h2 id="preview-title">"Preview"</h2>
-                    <p role="status">{move || draft.preview.with(|preview| preview.summary.clone())}</p>
-                </header>
-                {move || draft.trouble.get().map(|why| view! { <p class="notice bad" role="alert">{why}</p> })}
-                <ol tabindex="0" aria-label="Lines">{rows}</ol>
-            </section>
+        <p class="notice" hidden=move || !is_restored.get()>
+            "Your unsaved draft is back. "<button type="button" class="quiet" on:click=discard>"Discard it"</button>
+        </p>
+        <div class="roster-tabs scripted" role="group" aria-label="Edit as">{tab("Wikis", false)}{tab("Markup", true)}</div>
+        <div class="roster-visual scripted" hidden=state.shows_markup>
+            {picker(state)}
+            {list(state)}
+            {neighbours(state)}
         </div>
+        <div class="roster-markup" class:shown=state.shows_markup>
+            <label for="markup">"Markup"</label>
+            <textarea id="markup" name="text" rows="16" spellcheck="false" autocapitalize="none" aria-describedby="markup-guide" inner_html=markup></textarea>
+            <ul class="roster-verdict" aria-live="polite" aria-label="What the markup comes to">
+                {changing(move || verdict.get().into_iter().map(|line| view! { <li>{line}</li> }).collect_view())}
+            </ul>
+        </div>
+        {bar(state, is_saving)}
     }
 }
 
-fn row(draft: Draft, row: Row, index: usize, movable: usize) -> impl IntoView + use<> {
-    let class = match row.kind {
-        _ if row.problem.is_some() => "faulty",
-        RowKind::Category => "category",
-        RowKind::Include => "include",
-        RowKind::Sites | RowKind::Unusable => "sites",
+/// The wikis that this visit came with, as from "Save as a roster", join the draft.
+fn restore(state: State, draft: Draft) {
+    let Draft { title, rows, markup, revision, form, mut origins } = draft;
+    let brought = if origins.contains(&browser::query()) || browser::query().is_empty() {
+        String::new()
+    } else {
+        value_of("text")
     };
-    let mover = |way: &'static str, sign: &'static str, to: Option<usize>| {
-        let to = to.filter(|to| index.max(*to) < movable);
-        // Not `disabled`, which would throw the focus away when a line reaches the end.
-        view! {
-            <button
-                type="button"
-                id=format!("{way}-{index}")
-                aria-label=format!("Move {} {way}", row.label)
-                aria-disabled=to.is_none().then_some("true")
-                on:click=move |_| {
-                    if let Some(to) = to {
-                        draft.rewrite(format!("{way}-{to}"), |preview, text| preview.swap(text, index, to));
-                    }
-                }
-            >
-                {sign}
-            </button>
+    origins.push(browser::query());
+    origins.dedup();
+    state.origins.set_value(origins);
+    for (name, value) in [("title", &title), ("revision", &revision), ("form", &form)] {
+        if !value.is_empty() {
+            fill(name, value);
         }
-    };
-    let (up, down) = (mover("up", "↑", index.checked_sub(1)), mover("down", "↓", Some(index + 1)));
-    let remove = move |_| {
-        let next = format!("remove-{}", index.min(movable.saturating_sub(2)));
-        draft.rewrite(next, |preview, text| preview.remove(text, index));
-    };
-    let removal = format!("Remove {}", row.label);
-    view! {
-        <li class=class>
-            <span class="number">{(row.line + 1).to_string()}</span>
-            <div>
-                {row.host.map(|host| view! { <Flag host /> })}
-                <span class="label">{row.label}</span>
-                <small>{row.note}</small>
-                {row.problem.map(|why| view! { <p>{why}</p> })}
-            </div>
-            <span class="moves scripted">
-                {up}
-                {down}
-                <button type="button" id=format!("remove-{index}") aria-label=removal on:click=remove>"×"</button>
-            </span>
-        </li>
     }
+    state.show(rows);
+    state.is_markup_stale.set_value(markup.is_none());
+    state.shows_markup.set(markup.is_some());
+    markup.inspect(|markup| fill("text", markup));
+    state.in_turn(Box::pin(async move { state.add("added", &brought, "").await }));
+}
+
+/// The form, its title and its file are the page's, so their events are heard from here.
+fn listen(state: State, is_saving: RwSignal<bool>, verdict: RwSignal<Vec<String>>) {
+    let judge = browser::gathered(TYPING_PAUSE, move || judge_markup(state, verdict));
+    window_event_listener_untyped("input", move |event| {
+        if browser::around(&event, ".roster-form :is([name=title], [name=text])").is_some() {
+            state.keep();
+            judge();
+        }
+    });
+    window_event_listener_untyped("change", move |event| {
+        let input = browser::around(&event, ".roster-form [name=file]").and(field("file"));
+        if let Some(file) = input.and_then(|input| input.files()?.get(0)) {
+            let into = state.joined_category();
+            state.in_turn(Box::pin(async move {
+                let taken = state
+                    .take_in(&|data| {
+                        _ = data.set_with_blob("file", &file).and(data.set_with_str("into", &into))
+                    })
+                    .await;
+                fill("file", "");
+                taken
+            }));
+        }
+    });
+    window_event_listener_untyped("submit", move |event| {
+        if browser::around(&event, ".roster-form").is_none() {
+            return;
+        }
+        event.prevent_default();
+        if !is_saving.get_untracked() {
+            focus_soon(".roster-save".into());
+            is_saving.set(true);
+            state.in_turn(Box::pin(async move {
+                state.save().await.inspect_err(|_| is_saving.set(false))
+            }));
+        }
+    });
+    window_event_listener(ev::keydown, move |press| {
+        let is_typing = browser::first(
+            ":is(input:not([type=checkbox]), textarea):focus:not(#picker:placeholder-shown)",
+        )
+        .is_some();
+        match press.key().as_str() {
+            _ if !press.ctrl_key() && !press.meta_key() || is_saving.get_untracked() => return,
+            "z" if !is_typing && !state.shows_markup.get_untracked() => state.undo(),
+            "s" => _ = browser::first(".roster-save").inspect(|button| button.click()),
+            _ => return,
+        }
+        press.prevent_default();
+    });
+    // Another tab may have put its own draft there, or cleared this one by saving.
+    browser::on("pagehide", move || state.store());
+}
+
+/// Says what the markup comes to, and what is wrong on which line.
+fn judge_markup(state: State, verdict: RwSignal<Vec<String>>) {
+    if !state.shows_markup.get_untracked() {
+        return;
+    }
+    spawn_local(async move {
+        let text = value_of("text");
+        let lines = match preview_roster(text.clone()).await {
+            _ if value_of("text") != text => return,
+            Ok(preview) => {
+                let problem = |row: Row| Some(format!("Line {}: {}", row.line + 1, row.problem?));
+                [preview.summary]
+                    .into_iter()
+                    .chain(preview.rows.into_iter().filter_map(problem).take(20))
+                    .collect()
+            }
+            Err(error) => vec![browser::explain(error)],
+        };
+        verdict.set(lines);
+    });
 }

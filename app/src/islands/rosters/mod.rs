@@ -1,5 +1,11 @@
-//! The roster editor.
+//! The roster editor, and opening it by an edit link.
 
+mod arranging;
+mod bar;
+mod dragging;
 pub mod editor;
+mod exchange;
+mod list;
 mod picker;
-mod preview;
+mod state;
+pub mod unlock;

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::islands::{
+    boxed::{changing, effect},
     browser,
     memory::{
         storage::{self, Trouble},
@@ -31,7 +32,7 @@ fn words(trouble: Trouble) -> &'static str {
 pub fn Notices() -> impl IntoView {
     let (trouble, is_dismissed, shown) =
         (storage::watch(storage::trouble), RwSignal::new(false), RwSignal::new(None));
-    Effect::new(move || browser::on(toast::CHANGED, move || shown.set(toast::shown())));
+    effect(move || browser::on(toast::CHANGED, move || shown.set(toast::shown())));
     let warning = move || {
         let trouble = trouble.get().filter(|_| !is_dismissed.get())?;
         let dismiss = move |_| {
@@ -54,5 +55,5 @@ pub fn Notices() -> impl IntoView {
             </p>
         })
     };
-    view! { <div aria-live="polite">{warning}{toast}</div> }
+    view! { <div aria-live="polite">{changing(warning)}{changing(toast)}</div> }
 }

@@ -6,9 +6,11 @@ use wasm_bindgen::JsCast;
 use web_sys::{DomParser, Element, FormData, HtmlElement, SupportedType, Url, UrlSearchParams};
 
 use crate::islands::{
+    boxed::{changing, effect},
     browser, clock,
     memory::visit::{Visit, restore_by_hand},
 };
+use crate::ui::base_path::at;
 
 /// Marks the item or row whose page is open.
 pub const CURRENT: &str = "data-current";
@@ -25,7 +27,7 @@ fn paged(address: &str) -> Option<String> {
     let url = Url::new_with_base(address, &location().href().ok()?).ok()?;
     let path = url.pathname();
     let is_ours = url.origin() == location().origin().ok()?
-        && (path.starts_with("/pages/") || path.starts_with("/items/"));
+        && (path.starts_with(&at("/pages/")) || path.starts_with(&at("/items/")));
     is_ours.then(|| path + &url.search() + &url.hash())
 }
 
@@ -165,7 +167,7 @@ pub fn Pane() -> impl IntoView {
         submit.prevent_default();
         Some(())
     };
-    Effect::new(move || {
+    effect(move || {
         window_event_listener(ev::click, move |click| _ = on_click(click));
         browser::on("popstate", follow_address);
         browser::on("resize", move || guard_what_is_covered(open.get_untracked().is_some()));
@@ -185,8 +187,8 @@ pub fn Pane() -> impl IntoView {
     };
     view! {
         <aside id="pane" tabindex="-1" aria-label="Reading pane" aria-busy=move || (state.get() == State::Loading).to_string() hidden=move || open.read().is_none() node_ref=pane>
-            <div class="pane-bar"><button class="quiet closes-pane" on:click=close>"Close"</button>{status}</div>
-            {failure}
+            <div class="pane-bar"><button class="quiet closes-pane" on:click=close>"Close"</button>{changing(status)}</div>
+            {changing(failure)}
             <div class="pane-body" node_ref=body on:submit=move |submit| _ = on_submit(submit)></div>
         </aside>
     }

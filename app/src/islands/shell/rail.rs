@@ -3,9 +3,11 @@
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::ui::base_path::at;
 use crate::{
     data::preferences::{Preferences, SavedRiver, address, joined, pair, sites_query},
     islands::{
+        boxed::{changing, effect},
         memory::{
             carried_over::carry_over,
             counts::{self, number},
@@ -76,10 +78,10 @@ fn own_rivers(mine: &Preferences, shows_unread: bool) -> Vec<Row> {
 
 #[island]
 pub fn Rail(current: Current, now: i64) -> impl IntoView {
-    Effect::new(carry_over);
+    effect(carry_over);
     let mine = preferences::watch();
     let shows_unread = RwSignal::new(false);
-    Effect::new(move || shows_unread.set(is_unread_only()));
+    effect(move || shows_unread.set(is_unread_only()));
     let rows = Memo::new(move |_| own_rivers(&mine.read(), shows_unread.get()));
     let queries =
         Memo::new(move |_| rows.read().iter().filter_map(|row| row.query.clone()).collect());
@@ -95,10 +97,10 @@ pub fn Rail(current: Current, now: i64) -> impl IntoView {
                 |count| view! { " "<b>{count}<span class="visually-hidden">" unread"</span></b> },
             )
         };
-        view! { <li><a href=href aria-current=(key == current).then_some("page")><span dir="auto">{title}</span>{count}</a></li> }
+        view! { <li><a href=at(href) aria-current=(key == current).then_some("page")><span dir="auto">{title}</span>{count}</a></li> }
     };
     view! {
-        <ul class="rivers">{move || rows.get().into_iter().map(link.clone()).collect_view()}</ul>
+        <ul class="rivers">{changing(move || rows.get().into_iter().map(link.clone()).collect_view())}</ul>
         <ul><li><a class="catches-up" href=catch_up::link(String::new(), mine, now) aria-current=is_catching_up.then_some("page")>"Catch up"</a></li></ul>
     }
 }

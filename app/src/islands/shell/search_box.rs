@@ -8,7 +8,11 @@ use leptos::{
 
 #[cfg(feature = "ssr")]
 use crate::data::source::source;
-use crate::{data::search::Lead, ui::flag::Flag};
+use crate::{
+    data::search::Lead,
+    islands::boxed::changing,
+    ui::{base_path::at, flag::Flag},
+};
 
 /// A quick typist's letters cost one request.
 const PAUSE: Duration = Duration::from_millis(120);
@@ -62,7 +66,7 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
             _ if press.is_composing() || count == 0 => return,
             ("ArrowDown", _) => step(1),
             ("ArrowUp", _) => step(count),
-            ("Enter", Some(lead)) => _ = location().set_href(&lead.link),
+            ("Enter", Some(lead)) => _ = location().set_href(&at(&lead.link)),
             ("Escape", _) => close(),
             _ => return,
         }
@@ -76,7 +80,7 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
                 id=format!("lead-{index}")
                 role="option"
                 tabindex="-1"
-                href=link
+                href=at(link)
                 aria-selected=move || (current.get() == Some(index)).to_string()
                 // Or the box would lose the focus, and the list be gone before the click.
                 on:mousedown=|press| press.prevent_default()
@@ -114,7 +118,7 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
             {kept.collect_view()}
             <button>"Search"</button>
             <div id="leads" role="listbox" aria-label="Suggestions" hidden=move || !is_open()>
-                {move || leads.get().into_iter().enumerate().map(option).collect_view()}
+                {changing(move || leads.get().into_iter().enumerate().map(option).collect_view())}
             </div>
         </form>
     }

@@ -5,7 +5,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlDialogElement, HtmlElement};
 
 use super::pane::open_pane;
-use crate::islands::{browser, reader::reading};
+use crate::islands::{boxed::effect, browser, reader::reading};
+use crate::ui::base_path::at;
 
 const KEYS: [(&str, &str); 16] = [
     ("j", "Next item"),
@@ -30,7 +31,7 @@ const STOPS: &str = ":is(.river, .river .fold[open], .results) > .entry, .river 
 
 #[island]
 pub fn Shortcuts() -> impl IntoView {
-    Effect::new(|| {
+    effect(|| {
         window_event_listener(ev::keydown, |press| {
             let is_typing =
                 browser::first(":is(input:not([type=checkbox]), textarea, select):focus").is_some();
@@ -147,7 +148,7 @@ fn step(forward: bool) -> Option<()> {
     stop.scroll_into_view();
     reading::mark(stop);
     if open_pane().is_some() {
-        let showed_changes = browser::parameter("open")?.starts_with("/items/");
+        let showed_changes = browser::parameter("open")?.starts_with(&at("/items/"));
         part_of(stop, ".opens-changes")
             .filter(|_| showed_changes)
             .or_else(|| part_of(stop, ".opens-page"))?

@@ -43,14 +43,3 @@ impl IncidentPage {
         .into_any()
     }
 }
-
-pub fn incident_list(incidents: Table, older: Option<String>, now: i64) -> AnyView {
-    view! {
-        <div class="ops">
-            <header class="ops-head"><h1>"Outages and incidents"</h1></header>
-            {incidents.view(now)}
-            {older.map(|href| view! { <p><a href=href rel="next">"Older"</a></p> })}
-        </div>
-    }
-    .into_any()
-}

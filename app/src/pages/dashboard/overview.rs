@@ -2,11 +2,12 @@
 
 use leptos::prelude::*;
 
+use super::intervals::{Band, bars};
 use crate::{
     islands::refresher::Refresher,
     ui::{
         chart::{Chart, charts},
-        table::Table,
+        table::{Cell, Table},
         widgets::{Stat, Tab, Verdict, post_button, stats, tabs},
     },
 };
@@ -19,6 +20,11 @@ pub struct Dashboard {
     pub stats: Vec<Stat>,
     pub ranges: Vec<Tab>,
     pub charts: Vec<Chart>,
+    pub changes: Vec<Changes>,
+    pub bands: Vec<Band>,
+    /// How soon edits reach the river, in a sentence.
+    pub freshness: String,
+    pub has_webhook: bool,
     pub incidents: Table,
     pub fetching: Table,
     pub queue: Table,
@@ -29,6 +35,23 @@ pub struct Dashboard {
     pub api_is_public: bool,
     /// Only the demo has any.
     pub drills: Vec<Drill>,
+}
+
+/// The sites to which one thing happened lately.
+#[derive(Clone, Debug)]
+pub struct Changes {
+    /// "3 went down".
+    pub heading: String,
+    pub href: String,
+    /// Each with when.
+    pub latest: Vec<(Cell, i64)>,
+}
+
+impl Changes {
+    fn view(self, now: i64) -> AnyView {
+        let row = |(site, at): (Cell, i64)| view! { <li>{site.view(now)}<span class="aside">{Cell::Time(at).view(now)}</span></li> };
+        view! { <div><h3><a href=self.href>{self.heading}</a></h3><ul>{self.latest.into_iter().map(row).collect_view()}</ul></div> }.into_any()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -48,8 +71,9 @@ impl Dashboard {
                     <h1>"Dashboard"</h1>
                     <nav aria-label="Operator">
                         <a href="/sites">"All sites"</a>
+                        <a href="/incidents">"Incidents"</a>
                         <a href="/is-my-wiki-here">"Is my wiki here?"</a>
-                        {is_operator.then(|| view! { <a href="/password">"Password"</a> })}
+                        {is_operator.then(|| view! { <a href="/settings">"Settings"</a><a href="/password">"Password"</a> })}
                     </nav>
                 </header>
                 <Refresher target="live".to_owned() source=source />
@@ -67,9 +91,14 @@ impl Dashboard {
             {controls}
             {drills}
             <section>
+                <header class="ops-head"><h2>"What changed this week"</h2><nav aria-label="What changed"><a href="/changes">"All changes"</a></nav></header>
+                <div class="happenings">{self.changes.into_iter().map(|changes| changes.view(now)).collect_view()}</div>
+            </section>
+            <section>
                 <header class="ops-head"><h2>"History"</h2> {tabs("Period", self.ranges)}</header>
                 {charts(self.charts)}
             </section>
+            <section><h2>"Intervals"</h2><p>{self.freshness}</p>{bars(self.bands)}</section>
             <section><h2>"Outages and incidents"</h2> {self.incidents.view(now)}</section>
             <section><h2>"Housekeeping"</h2> {self.jobs.view(now)}</section>
             <div class="side-by-side">
@@ -100,7 +129,7 @@ impl Dashboard {
         view! {
             <div class="controls">
                 {crawler}
-                {post_button("/dashboard/test-webhook", "Test the webhook", vec![])}
+                {self.has_webhook.then(|| post_button("/dashboard/test-webhook", "Test the webhook", vec![]))}
                 {post_button("/dashboard/visibility", label, public)}
                 {post_button("/dashboard/visibility", api_label, api)}
             </div>

@@ -7,7 +7,7 @@ use crate::{
     data::details::Family,
     islands::{reader::own_wiki::OpenInMyWiki, river::twins_view},
     ui::{
-        flag::{Flag, site_river},
+        flag::{Flag, add_to_roster, site_river},
         numbers::counted,
         time::When,
     },
@@ -40,6 +40,7 @@ pub struct Home {
     pub family: Family,
     pub backlinks: Vec<Heading>,
     pub has_more_backlinks: bool,
+    pub keeps_rosters: bool,
 }
 
 pub(super) fn dateline(site: &str) -> AnyView {
@@ -75,6 +76,9 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
             view! { " · "<a href=href>{format!("{lead}{}", counted(count, noun))}</a> }
         },
     );
+    let as_roster = (home.keeps_rosters && family.size > 1).then(|| {
+        view! { <p class="links"><a rel="nofollow" href=format!("/rosters/new?copies={site}/{slug}")>"Save as a roster"</a></p> }
+    });
     view! {
         <article class="entry alone page">
             {dateline(&site)}
@@ -83,6 +87,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
             <p class="actions">
                 <a class="button opens-wiki" href=link.clone()>"Open on its wiki"</a>
                 <OpenInMyWiki site=site.clone() slug />
+                {home.keeps_rosters.then(|| add_to_roster(&site))}
             </p>
             {notices.collect_view()}
             {version}
@@ -95,6 +100,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
             {history_view(&history, &path)}
             <h2 id="copies">"Copies"</h2>
             {twins_view(&family, now)}
+            {as_roster}
             <h2 id="backlinks">"Pages that link here"</h2>
             {backlinks(home.backlinks, &site)}
             {home.has_more_backlinks.then(|| view! { <p class="muted">"There are more, which are left out."</p> })}

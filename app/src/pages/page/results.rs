@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::home::Heading;
 use crate::{
     islands::reader::bar::SaveButton,
+    pages::outlets::Outlets,
     pages::river::{Search, menus},
     ui::{
         flag::{Flag, site_river},
@@ -21,7 +22,7 @@ pub struct Results {
     pub river: (String, String),
     /// The words and address of each way to follow the search.
     pub links: Vec<(String, String)>,
-    pub feeds: Vec<(String, String)>,
+    pub outlets: Outlets,
     /// The same search without its filters, if it has any.
     pub everywhere: Option<String>,
     pub previous: Option<String>,
@@ -39,7 +40,7 @@ pub struct Found {
 
 #[component]
 pub fn ResultsPage(search: Search, results: Results, now: i64) -> impl IntoView {
-    let Results { tally, found, river: (title, query), links, feeds, everywhere, previous, next } =
+    let Results { tally, found, river: (title, query), links, outlets, everywhere, previous, next } =
         results;
     let advice = view! {
         <p>
@@ -64,7 +65,7 @@ pub fn ResultsPage(search: Search, results: Results, now: i64) -> impl IntoView 
             <h1>{tally}" for "<bdi class="sought">{words}</bdi></h1>
             <div class="reading-bar">{link_row(links)}<SaveButton title query /></div>
         </header>
-        {menus(search, feeds)}
+        {menus(search, Some(outlets))}
         <div class="results">{found.into_iter().map(|found| result(found, now)).collect_view()}</div>
         {nothing}
         <p class="actions steps">{step(previous, "prev", "Better matches")}{step(next, "next", "More results")}</p>

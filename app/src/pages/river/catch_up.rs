@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     islands::reader::{bar::ReadingBar, catch_up::CatchingUp, site_tools::SiteTools},
+    pages::outlets::Outlets,
     ui::{
         flag::{Flag, site_river},
         numbers::counted,
@@ -29,7 +30,7 @@ pub struct CatchUp {
     pub query: String,
     pub spans: Vec<Tab>,
     pub search: Search,
-    pub feeds: Vec<(String, String)>,
+    pub outlets: Outlets,
     /// The start of each day that had changes, and how many.
     pub days: Vec<(i64, usize)>,
     /// The starts of its first and last day.
@@ -39,7 +40,7 @@ pub struct CatchUp {
     pub more_wikis: usize,
     /// Of the same items, one by one.
     pub river: String,
-    pub is_operator: bool,
+    pub keeps_rosters: bool,
     pub now: i64,
 }
 
@@ -73,7 +74,7 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
         wikis,
         more_wikis,
         river,
-        is_operator,
+        keeps_rosters,
         now,
         ..
     } = summary;
@@ -105,7 +106,7 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
         (false, more) => view! { <p class="source">{format!("And {}. ", counted(more, "more wiki"))}<a href=river>"See it all as a river"</a></p> }.into_any(),
     };
     let groups =
-        wikis.into_iter().enumerate().map(|(index, wiki)| group(index, wiki, is_operator, now));
+        wikis.into_iter().enumerate().map(|(index, wiki)| group(index, wiki, keeps_rosters, now));
     view! {
         <header class="banner">
             {summary.note.map(|words| view! { <p class="notice">{words}</p> })}
@@ -115,7 +116,7 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
             {tabs("Span", summary.spans)}
             {chart}
         </header>
-        {menus(summary.search, summary.feeds)}
+        {menus(summary.search, Some(summary.outlets))}
         <ReadingBar query title=None is_a_river=false lists_wikis=false now />
         {index}
         <div class="changed">{groups.collect_view()}</div>
@@ -128,7 +129,7 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
 fn group(
     index: usize,
     ChangedWiki { host, is_new, pages, more, .. }: ChangedWiki,
-    is_operator: bool,
+    keeps_rosters: bool,
     now: i64,
 ) -> AnyView {
     let row = |ChangedPage { title, path, kind, deed, size, at_ms, places }| {
@@ -145,7 +146,7 @@ fn group(
     view! {
         <div class="dateline" id=format!("wiki-{index}")>
             <h2><a class="site" href=href><Flag host=host.clone() />{host.clone()}</a>{is_new.then(|| view! { " "<span class="standing newer">"new wiki"</span> })}</h2>
-            <SiteTools site=host is_operator />
+            <SiteTools site=host keeps_rosters />
         </div>
         <ul>{pages.into_iter().map(row).collect_view()}</ul>
         {more.map(|(count, href)| view! { <p class="rest"><a href=href>{format!("And {}", counted(count, "more page"))}</a></p> })}

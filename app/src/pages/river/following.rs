@@ -3,7 +3,10 @@
 use leptos::prelude::*;
 
 use super::{page::Flow, which_wiki::choice_list};
-use crate::islands::reader::following::{CopyButton, FollowedSites};
+use crate::{
+    data::preferences::{address, sites_query},
+    islands::reader::following::{CopyButton, FollowedSites},
+};
 
 /// A longer list is folded, so that the river stays in sight.
 const SHOWN: usize = 6;
@@ -36,6 +39,9 @@ pub fn FollowingPage(
             </details>
         }
     });
+    let as_roster = flow.as_ref().filter(|flow| flow.outlook.keeps_rosters).map(|_| {
+        view! { <p class="links"><a rel="nofollow" href=address("/rosters/new", &sites_query(&sites))>"Save as a roster"</a></p> }
+    });
     let introduction = sites.is_empty().then(|| view! {
         <p class="hint">
             "You follow no wikis yet. Name one here, "<a href="/wikis">"look through the wikis"</a>", or "
@@ -63,6 +69,7 @@ pub fn FollowingPage(
             {introduction}
             {problems.into_iter().map(|why| view! { <p class="notice warn">{why}</p> }).collect_view()}
             {list}
+            {as_roster}
         </header>
         {flow.map(|flow| flow.view(None))}
     }

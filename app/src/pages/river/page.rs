@@ -9,6 +9,7 @@ use super::{
 use crate::{
     data::river::{Outlook, Stretch},
     islands::{reader::bar::ReadingBar, river::River},
+    pages::outlets::Outlets,
     ui::{link_row::link_row, numbers::counted},
 };
 
@@ -30,8 +31,7 @@ pub enum Banner {
 /// A river with its controls.
 pub struct Flow {
     pub search: Search,
-    /// The words and address of each feed or export.
-    pub feeds: Vec<(String, String)>,
+    pub outlets: Option<Outlets>,
     pub outlook: Outlook,
     pub first: Stretch,
 }
@@ -39,11 +39,11 @@ pub struct Flow {
 impl Flow {
     /// With a `title`, the reader can save it.
     pub(crate) fn view(self, title: Option<String>) -> AnyView {
-        let Self { search, feeds, outlook, first } = self;
+        let Self { search, outlets, outlook, first } = self;
         let (query, lists_wikis, now) = (outlook.query.clone(), !outlook.is_one_site, outlook.now);
         view! {
             <ReadingBar query title is_a_river=true lists_wikis now />
-            {menus(search, feeds)}
+            {menus(search, outlets)}
             <River outlook first />
         }
         .into_any()
@@ -58,12 +58,14 @@ pub fn RiverPage(banner: Banner, mut flow: Flow) -> impl IntoView {
             Some(title.clone()),
             view! { <header class="banner"><h1>{title}</h1>{link_row(links)}{problem_list(problems)}</header> }.into_any(),
         ),
-        Banner::Roster(heading, problems) => {
-            // Its heading has them.
-            flow.feeds.clear();
+        Banner::Roster(mut heading, problems) => {
+            // Its heading has the menus, and feeds of its own.
+            if let Some(outlets) = flow.outlets.take() {
+                heading.outlets.in_wiki = outlets.in_wiki;
+            }
             (Some(heading.title.clone()), (heading.view(crate::pages::rosters::heading::Tab::River), problem_list(problems)).into_any())
         }
-        Banner::Wiki(wiki) => (Some(wiki.host.clone()), wiki_banner(*wiki, flow.outlook.is_operator, flow.outlook.now)),
+        Banner::Wiki(wiki) => (Some(wiki.host.clone()), wiki_banner(*wiki, flow.outlook.keeps_rosters, flow.outlook.now)),
     };
     view! { {banner}{flow.view(title)} }.into_any()
 }

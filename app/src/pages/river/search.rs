@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::{islands::reader::choices::NoiseChoices, pages::subscribe::subscribe, ui::menu::menu};
+use crate::{islands::reader::choices::NoiseChoices, pages::outlets::Outlets, ui::menu::menu};
 
 #[derive(Clone, Debug, Default)]
 pub struct Search {
@@ -25,8 +25,8 @@ pub struct Search {
     pub in_force: Vec<(String, String)>,
 }
 
-/// The filters in force, the form, and beside it the `feeds`.
-pub(crate) fn menus(search: Search, feeds: Vec<(String, String)>) -> AnyView {
+/// The filters in force, the form, and beside it the `outlets`.
+pub(crate) fn menus(search: Search, outlets: Option<Outlets>) -> AnyView {
     let kinds =
         [("", "Any kind"), ("created", "Created"), ("edited", "Edited"), ("forked", "Forked")];
     let kinds = options(kinds.map(|(value, words)| (value.into(), words.into())), &search.kind);
@@ -62,7 +62,7 @@ pub(crate) fn menus(search: Search, feeds: Vec<(String, String)>) -> AnyView {
         </form>
         {(!search.is_ranked).then(|| view! { <NoiseChoices /> })}
     };
-    view! { {chips}<div class="menus">{menu("Filters", form.into_any())}{subscribe(feeds)}</div> }
+    view! { {chips}<div class="menus">{menu("Filters", form.into_any())}{outlets.map(Outlets::view)}</div> }
         .into_any()
 }
 

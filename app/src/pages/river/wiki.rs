@@ -32,7 +32,7 @@ pub struct Listed {
     pub note: String,
 }
 
-pub(super) fn wiki_banner(wiki: Wiki, is_operator: bool, now: i64) -> AnyView {
+pub(super) fn wiki_banner(wiki: Wiki, keeps_rosters: bool, now: i64) -> AnyView {
     let Wiki { host, origin, pages, changed_ms, trouble, item_times, lists, links } = wiki;
     let changed = changed_ms.map(|ms| view! { ", last changed "<When ms now=now.max(ms) /> });
     let row = |Listed { flag, name, href, note }| {
@@ -50,7 +50,7 @@ pub(super) fn wiki_banner(wiki: Wiki, is_operator: bool, now: i64) -> AnyView {
                     {counted(pages, "page")}{changed}". "<a href=origin>"Visit the wiki"</a>" "
                     <button class="quiet opens-beside" popovertarget="about">"About it"</button>
                 </p>
-                <SiteTools site=host is_operator />
+                <SiteTools site=host keeps_rosters />
             </div>
             {trouble.map(|why| view! { <p class="notice warn">{why}</p> })}
         </header>

@@ -6,7 +6,7 @@ use super::chart::sparkline;
 use crate::{
     islands::reader::site_tools::FollowButton,
     ui::{
-        flag::{Flag, site_river},
+        flag::{Flag, add_to_roster, site_river},
         numbers::counted,
         time::When,
         widgets::{Tab, tabs},
@@ -22,6 +22,7 @@ pub struct Wikis {
     pub cards: Vec<WikiCard>,
     pub previous: Option<String>,
     pub next: Option<String>,
+    pub keeps_rosters: bool,
     pub now: i64,
 }
 
@@ -39,12 +40,12 @@ pub struct WikiCard {
 
 impl Wikis {
     pub fn view(self) -> AnyView {
-        let Self { total, text, sort, orders, cards, previous, next, now } = self;
+        let Self { total, text, sort, orders, cards, previous, next, keeps_rosters, now } = self;
         let step = |href: Option<String>, rel, words| {
             href.map(|href| view! { <a class="button" rel=rel href=href>{words}</a> })
         };
         let list = match (cards.is_empty(), text.is_empty()) {
-            (false, _) => view! { <ul class="wikis">{cards.into_iter().map(|wiki| card(wiki, now)).collect_view()}</ul> }.into_any(),
+            (false, _) => view! { <ul class="wikis">{cards.into_iter().map(|wiki| card(wiki, keeps_rosters, now)).collect_view()}</ul> }.into_any(),
             (true, true) => view! { <div class="empty"><h2>"No wikis yet"</h2><p>"A wiki is listed here once its pages have been read."</p><a class="button" href="/is-my-wiki-here">"Name one"</a></div> }.into_any(),
             (true, false) => view! { <div class="empty"><h2>"No wiki has that in its name"</h2><a class="button" href="/wikis">"See all the wikis"</a></div> }.into_any(),
         };
@@ -67,6 +68,7 @@ impl Wikis {
 
 fn card(
     WikiCard { host, about, pages, changed_ms, began_ms, is_answering, weeks }: WikiCard,
+    keeps_rosters: bool,
     now: i64,
 ) -> AnyView {
     let time = |words, ms: Option<i64>| ms.map(|ms| view! { {words}<When ms now=now.max(ms) /> });
@@ -78,6 +80,7 @@ fn card(
             <p class="byline">
                 {counted(pages, "page")}{time(" · begun ", began_ms)}{time(" · edited ", changed_ms)}
                 {(!is_answering).then(|| view! { " · "<span class="gone">"not answering"</span> })}
+                {keeps_rosters.then(|| view! { " · "{add_to_roster(&host)} })}
             </p>
             {sparkline(&weeks)}
             <FollowButton site=host />

@@ -2,35 +2,37 @@
 
 use leptos::prelude::*;
 
-use crate::ui::flag::Flag;
+use crate::ui::{flag::Flag, widgets::hidden_fields};
 
 #[derive(Clone, Debug)]
 pub struct Choice {
     pub slug: String,
     pub title: String,
+    pub categories: Vec<String>,
     pub has_site: bool,
 }
 
 pub fn page(host: String, choices: Vec<Choice>) -> AnyView {
-    let choice = |Choice { slug, title, has_site }| {
+    let choice = |Choice { slug, title, categories, has_site }| {
         let (href, label) = (format!("/rosters/{slug}/members"), format!("Add to {title}"));
+        let category = (!categories.is_empty()).then(|| {
+            let options = categories.into_iter().map(|name| view! { <option value=name.clone()>{name.clone()}</option> });
+            view! { <select name="category" aria-label=format!("Category in {title}")><option value="">"No category"</option>{options.collect_view()}</select> }
+        });
         let action = if has_site {
             view! { <span class="muted">"Already a member"</span> }.into_any()
         } else {
-            view! { <button name="roster" value=slug aria-label=label>"Add"</button> }.into_any()
+            let fields = hidden_fields(vec![("site", host.clone()), ("roster", slug)]);
+            view! { <form class="actions" method="post" action="/rosters/add">{fields}{category}<button aria-label=label>"Add"</button></form> }.into_any()
         };
         view! { <li><a href=href>{title}</a>{action}</li> }
     };
-    let new = format!("/rosters/new?site={host}");
     view! {
         <h1>"Add to a roster"</h1>
         <p><Flag host=host.clone() />" "{host.clone()}</p>
-        {choices.is_empty().then(|| view! { <p class="muted">"There is no local roster yet."</p> })}
-        <form method="post" action="/rosters/add">
-            <input type="hidden" name="site" value=host />
-            <ul class="roster-choices">{choices.into_iter().map(choice).collect_view()}</ul>
-        </form>
-        <p><a class="button" href=new>"Start a new roster with it"</a></p>
+        {choices.is_empty().then(|| view! { <p class="muted">"You keep no roster yet."</p> })}
+        <ul class="roster-choices">{choices.into_iter().map(choice).collect_view()}</ul>
+        <p><a class="button" href=format!("/rosters/new?site={host}")>"Start a new roster with it"</a></p>
     }
     .into_any()
 }

@@ -2,62 +2,78 @@
 
 use leptos::prelude::*;
 
-use crate::{data::rosters::Preview, islands::rosters::editor::Editor};
+use crate::{
+    data::rosters::Row,
+    islands::rosters::{editor::Editor, unlock::Unlock},
+    ui::{numbers::grouped, widgets::hidden_fields},
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Form {
-    /// The slug and revision of the roster being edited. A new one has neither.
-    pub editing: Option<(String, i64)>,
+    /// A new roster has none.
+    pub slug: Option<String>,
     pub title: String,
     pub text: String,
-    pub preview: Preview,
+    pub rows: Vec<Row>,
+    pub hidden: Vec<(&'static str, String)>,
     /// In bytes.
     pub longest: usize,
     pub most_members: usize,
+    /// Whether saving makes a visitor's roster.
+    pub is_for_a_visitor: bool,
+    /// In a sentence, the rosters that take this one in.
+    pub included_by: Option<String>,
     /// Why the form came back unsaved.
     pub refusal: Option<String>,
-    /// The title and markup of the edit that overtook this one.
-    pub overtaken_by: Option<(String, String)>,
+    pub needs_sign_in: bool,
 }
 
 impl Form {
     pub fn heading(&self) -> &'static str {
-        if self.editing.is_some() { "Edit roster" } else { "New roster" }
+        if self.slug.is_some() { "Edit roster" } else { "New roster" }
     }
 
     pub fn view(self) -> AnyView {
-        let heading = self.heading();
-        let path = self.editing.as_ref().map(|(slug, _)| format!("/rosters/{slug}"));
+        let (heading, handed_back) = (self.heading(), self.refusal.is_some());
+        let path = self.slug.as_ref().map(|slug| format!("/rosters/{slug}"));
         let action = path.as_ref().map_or("/rosters/new".into(), |path| format!("{path}/edit"));
-        let deletion = path.as_ref().map(|path| {
-            view! { <form id="deletion" method="post" action=format!("{path}/delete")></form> }
+        let links = path.as_ref().map(|path| {
+            view! { <p class="links"><a href=format!("{path}/members")>"Back to the roster"</a><a href=format!("{path}/versions")>"Versions"</a></p> }
         });
-        let saved = self.overtaken_by.map(|(title, text)| {
-            view! { <details class="roster-saved" open><summary>"Saved meanwhile: "{title}</summary><pre>{text}</pre></details> }
+        let introduction = (self.is_for_a_visitor && path.is_none()).then(|| {
+            view! { <p class="muted">"No account is needed. Saving gives you an address to share, and a secret link for editing."</p> }
         });
+        let deletion = path.map(|path| {
+            view! {
+                <form class="roster-deletion" method="post" action=format!("{path}/delete")>
+                    <button class="danger">"Delete this roster"</button>
+                    <span>{self.included_by.map(|words| format!("{words} "))}"It can be restored for a while."</span>
+                </form>
+            }
+        });
+        let sign_in = self
+            .needs_sign_in
+            .then(|| view! { " "<a href="/login" target="_blank">"Sign in, in a new tab"</a> });
+        let guide = guide(self.longest, self.most_members);
         view! {
-            <h1>{heading}</h1>
-            {self.refusal.map(|why| view! { <p class="notice bad" role="alert">{why}</p> })}
-            {saved}
-            <form class="roster-form" method="post" action=action enctype="multipart/form-data">
-                {self.editing.map(|(_, revision)| view! { <input type="hidden" name="revision" value=revision.to_string() /> })}
+            <header class="roster-bar"><h1>{heading}</h1>{links}</header>
+            {introduction}
+            {self.refusal.map(|why| view! { <p class="notice bad" role="alert">{why}{sign_in}</p> })}
+            <form class="roster-form" method="post" action=action enctype="multipart/form-data" autocomplete="off">
+                {hidden_fields(self.hidden)}
                 <div class="roster-title">
                     <label for="title">"Title"</label>
-                    <input id="title" name="title" required autocomplete="off" value=self.title />
+                    <input id="title" name="title" required maxlength="200" dir="auto" value=self.title />
                 </div>
-                <Editor text=self.text preview=self.preview longest=self.longest />
+                <Editor name=self.slug.unwrap_or("new".into()) text=self.text rows=self.rows handed_back />
                 <div class="roster-upload">
-                    <label for="file">"Add the sites of an OPML or CSV file"</label>
+                    <label for="file">"Add from an OPML or CSV file"</label>
                     <input id="file" type="file" name="file" />
                 </div>
-                <p class="actions">
-                    <button class="primary">"Save"</button>
-                    <a class="button" href=path.clone().unwrap_or("/rosters".into())>"Cancel"</a>
-                    {path.is_some().then(|| view! { <button class="danger" form="deletion">"Delete"</button> })}
-                </p>
+                {guide}
             </form>
             {deletion}
-            {guide(self.longest, self.most_members)}
+            <Unlock />
         }
         .into_any()
     }
@@ -67,6 +83,7 @@ fn guide(longest: usize, most_members: usize) -> AnyView {
     let lines = [
         ("ann.example.org", "A site. URLs and commas are fine."),
         ("Gardeners", "Other text names the category of what follows."),
+        ("[Node.js]", "A category whose name looks like a site."),
         ("ROSTER bo.example/friends", "The roster on that wiki page, kept up to date."),
         ("REFERENCES bo.example/reading", "The sites that the page refers to."),
         ("ROSTER potters", "The local roster at /rosters/potters."),
@@ -76,7 +93,7 @@ fn guide(longest: usize, most_members: usize) -> AnyView {
         <section id="markup-guide" class="roster-guide">
             <h2>"One entry a line"</h2>
             <dl>{lines.map(line).collect_view()}</dl>
-            <p>{format!("A roster holds up to {} KB of markup and {most_members} sites.", longest / 1000)}</p>
+            <p>{format!("This roster holds up to {} KB of markup and {} sites.", longest / 1000, grouped(most_members as i64))}</p>
         </section>
     }
     .into_any()

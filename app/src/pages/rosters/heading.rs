@@ -4,8 +4,8 @@ use leptos::prelude::*;
 
 use super::index::Following;
 use crate::{
-    pages::subscribe::subscribe,
-    ui::{flag::Flag, numbers::counted},
+    pages::outlets::Outlets,
+    ui::{flag::Flag, numbers::counted, widgets},
 };
 
 #[derive(Clone, Debug)]
@@ -15,10 +15,15 @@ pub struct Heading {
     pub size: usize,
     pub river: String,
     pub members: String,
-    /// What the operator may do with it: a label and an address.
+    /// What the viewer may do with it: a label and an address.
     pub action: Option<(&'static str, String)>,
-    pub formats: Vec<(String, String)>,
+    pub outlets: Outlets,
     pub origin: Option<Origin>,
+    pub is_unlisted: bool,
+    /// The slugs of the deleted rosters that it takes in.
+    pub deleted_parts: Vec<String>,
+    /// The whole river first, if it has any.
+    pub categories: Vec<widgets::Tab>,
     pub now: i64,
 }
 
@@ -53,23 +58,48 @@ impl Heading {
                 {error}
             }
         });
+        let unlisted = self.is_unlisted.then(|| {
+            view! { <p class="roster-facts">"A visitor keeps this roster, and only people with its address find it. It is dropped after a year in which nobody reads it."</p> }
+        });
+        let deleted = self.deleted_parts.into_iter().map(|slug| {
+            view! { <p class="notice warn">"It takes in the roster "{slug.clone()}", which was deleted. "<a href=format!("/rosters/{slug}")>"Restore it"</a></p> }
+        });
+        let categories = (current == Tab::River && !self.categories.is_empty())
+            .then(|| categories(self.categories));
         view! {
             <header class="roster-heading">
                 <div class="roster-bar">
                     <h1>{self.title}</h1>
-                    {self.action.map(|(label, href)| view! { <a class="button" href=href>{label}</a> })}
+                    {self.action.map(|(label, href)| view! { <a class="button" rel="nofollow" href=href>{label}</a> })}
                 </div>
                 {(!self.description.is_empty()).then(|| view! { <p>{self.description}</p> })}
                 {origin}
+                {unlisted}
+                {deleted.collect_view()}
                 <div class="roster-views">
                     <nav aria-label="This roster">
                         {tab(Tab::River, self.river, "River".into())}
                         {tab(Tab::Members, self.members, counted(self.size, "member"))}
                     </nav>
-                    <div class="menus">{subscribe(self.formats)}</div>
+                    <div class="menus">{self.outlets.view()}</div>
                 </div>
+                {categories}
             </header>
         }
         .into_any()
     }
+}
+
+/// Many are folded, so that the river stays in sight.
+fn categories(tabs: Vec<widgets::Tab>) -> AnyView {
+    const MOST_UNFOLDED: usize = 7;
+    let (count, current) =
+        (tabs.len() - 1, tabs[1..].iter().find(|tab| tab.is_current).map(|tab| tab.label.clone()));
+    let tabs = widgets::tabs("Categories", tabs);
+    if count <= MOST_UNFOLDED {
+        return tabs;
+    }
+    let summary = current
+        .map_or(format!("Narrow to one of {count} categories"), |name| format!("Only {name}"));
+    view! { <details class="drawer"><summary>{summary}</summary>{tabs}</details> }.into_any()
 }

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::deleted::Deleted;
 use crate::ui::{
     flag::{Flag, site_river},
     numbers::counted,
@@ -10,11 +11,15 @@ use crate::ui::{
 
 #[derive(Clone, Debug, Default)]
 pub struct Index {
+    /// Those whose edit links this browser holds.
+    pub own: Vec<Entry>,
     pub local: Vec<Entry>,
     pub followed: Vec<Entry>,
     pub deleted: Vec<Deleted>,
-    pub is_operator: bool,
-    /// What was pasted, and why it names no page.
+    pub may_keep: bool,
+    /// For the operator: how many of visitors' rosters are not listed.
+    pub unlisted: Option<usize>,
+    /// What was pasted, and why it names no roster.
     pub refused: Option<(String, String)>,
     pub now: i64,
 }
@@ -43,47 +48,57 @@ pub struct Following {
     pub error: Option<String>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Deleted {
-    pub slug: String,
-    pub title: String,
-    pub deleted_at: i64,
-    pub erased_at: i64,
-}
-
 impl Index {
     pub fn view(self) -> AnyView {
         let now = self.now;
-        let no_local = if self.is_operator {
+        let no_local = if self.unlisted.is_some() {
             "None yet. Pick some sites, paste a list or upload OPML to make the first."
         } else {
-            "The operator has made none yet."
+            "The operator has listed none yet."
         };
         // The undo is at the top while it is likely to be wanted, and then out of the way.
         let (just_deleted, deleted): (Vec<_>, Vec<_>) =
             self.deleted.into_iter().partition(|roster| now - roster.deleted_at < 5 * MINUTE);
         let undo =
-            |rosters: Vec<Deleted>| rosters.into_iter().map(|it| it.view(now)).collect_view();
+            |rosters: Vec<Deleted>| rosters.into_iter().map(|it| it.notice(now)).collect_view();
         let (pasted, refusal) = self.refused.unzip();
+        let invitation = match self.may_keep {
+            true => view! { "Anybody can make one, with no account." }.into_any(),
+            false => view! { "To keep a list without an account, "<a href="/following">"follow some sites"</a>"." }.into_any(),
+        };
+        let own = (!self.own.is_empty())
+            .then(|| view! { <h2 class="roster-kind">"Yours"</h2>{list(self.own, "", now)} });
+        let unlisted = self.unlisted.filter(|count| *count > 0).map(|count| {
+            view! { <p class="notice">"Visitors keep "<a href="/unlisted-rosters">{counted(count, "unlisted roster")}</a>"."</p> }
+        });
         view! {
             <header class="roster-bar">
                 <h1>"Rosters"</h1>
-                {self.is_operator.then(|| view! { <a class="button primary" href="/rosters/new">"New roster"</a> })}
+                {self.may_keep.then(|| view! { <a class="button primary" href="/rosters/new">"New roster"</a> })}
             </header>
-            <p class="muted">
-                "A roster is a list of wikis with a river and feeds of its own. To keep one without an account, "
-                <a href="/following">"follow some sites"</a>"."
-            </p>
+            <p class="muted">"A roster is a list of wikis with a river and feeds of its own. "{invitation}</p>
             {undo(just_deleted)}
-            <h2 class="roster-kind">"Local rosters"</h2>
-            {list(self.local, no_local, now)}
-            <h2 class="roster-kind">"Rosters on wikis"</h2>
             <form class="roster-paste" action="/rosters">
                 <label for="page">"The URL of a wiki page that holds a roster"</label>
-                <input id="page" name="page" required inputmode="url" autocapitalize="none" placeholder="ann.example.org/view/friends" value=pasted />
+                <input
+                    id="page"
+                    name="page"
+                    required
+                    inputmode="url"
+                    autocapitalize="none"
+                    placeholder="ann.example.org/view/friends"
+                    value=pasted
+                    autofocus=refusal.is_some()
+                    aria-invalid=refusal.is_some().then_some("true")
+                />
                 <button>"Read its river"</button>
             </form>
             {refusal.map(|why| view! { <p class="notice bad" role="alert">{why}</p> })}
+            {unlisted}
+            {own}
+            <h2 class="roster-kind">"Local rosters"</h2>
+            {list(self.local, no_local, now)}
+            <h2 class="roster-kind">"Rosters on wikis"</h2>
             {list(self.followed, "None is being followed. One is listed here once somebody asks for it.", now)}
             {(!deleted.is_empty()).then(|| view! { <h2 class="roster-kind">"Deleted"</h2>{undo(deleted)} })}
         }
@@ -106,13 +121,24 @@ fn link(href: Option<String>, text: String) -> AnyView {
     }
 }
 
+/// The first few of so many members.
+pub(super) fn flags(hosts: Vec<String>, size: usize) -> AnyView {
+    let more = size - hosts.len();
+    // Out of the tab order, since the members page has the same links by name.
+    let flag = |host: String| {
+        view! { <a href=site_river(&host) title=host.clone() aria-label=host.clone() tabindex="-1"><Flag host=host.clone() /></a> }
+    };
+    view! {
+        <p class="roster-flags">
+            {hosts.into_iter().map(flag).collect_view()}
+            {(more > 0).then(|| view! { <small>{format!("and {more} more")}</small> })}
+        </p>
+    }
+    .into_any()
+}
+
 impl Entry {
     fn view(self, now: i64) -> AnyView {
-        let more = self.size - self.flags.len();
-        // Out of the tab order, since the members page has the same links by name.
-        let flag = |host: String| {
-            view! { <a href=site_river(&host) title=host.clone() aria-label=host.clone() tabindex="-1"><Flag host=host.clone() /></a> }
-        };
         let label = format!("Edit {}", self.title);
         let error = self.following.as_ref().and_then(|following| following.error.clone());
         let page = self.following.as_ref().map(|following| following.page.clone());
@@ -123,10 +149,7 @@ impl Entry {
                     {page.map(|page| view! { <small>{page}</small> })}
                     {self.edit.map(|href| view! { <a href=href aria-label=label>"Edit"</a> })}
                 </div>
-                <p class="roster-flags">
-                    {self.flags.into_iter().map(flag).collect_view()}
-                    {(more > 0).then(|| view! { <small>{format!("and {more} more")}</small> })}
-                </p>
+                {flags(self.flags, self.size)}
                 <p class="roster-facts">
                     <span>{link(self.members, counted(self.size, "site"))}</span>
                     {self.active_at.map(|ms| view! { <span>"last activity "<When ms now /></span> })}
@@ -150,18 +173,5 @@ impl Following {
             None => "kept while this service uses it".into_any(),
         };
         view! { <span>{read}</span><span>{kept}</span> }.into_any()
-    }
-}
-
-impl Deleted {
-    fn view(self, now: i64) -> AnyView {
-        let label = format!("Undo deleting {}", self.title);
-        view! {
-            <form class="notice warn roster-undo" method="post" action=format!("/rosters/{}/restore", self.slug)>
-                <span><strong>{self.title}</strong>" is deleted, and will be erased "<When ms=self.erased_at now />"."</span>
-                <button aria-label=label>"Undo"</button>
-            </form>
-        }
-        .into_any()
     }
 }

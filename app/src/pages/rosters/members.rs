@@ -2,9 +2,12 @@
 
 use leptos::prelude::*;
 
-use super::heading::{Heading, Tab};
+use super::{
+    heading::{Heading, Tab},
+    sharing::Sharing,
+};
 use crate::ui::{
-    flag::{Flag, site_river},
+    flag::{Flag, add_to_roster, site_river},
     time::When,
 };
 
@@ -13,8 +16,11 @@ pub struct Members {
     pub heading: Heading,
     pub members: Vec<Member>,
     pub problems: Vec<String>,
+    pub sharing: Option<Sharing>,
+    /// Why its OPML has fewer outlines than it has members.
+    pub shortfall: Option<String>,
     /// The line with which a wiki, or another roster, includes this one.
-    pub include_line: String,
+    pub include_line: Option<String>,
     pub markup: String,
     pub now: i64,
 }
@@ -22,11 +28,13 @@ pub struct Members {
 #[derive(Clone, Debug)]
 pub struct Member {
     pub host: String,
-    pub category: Option<String>,
+    /// Its name, and the address of its river.
+    pub category: Option<(String, String)>,
     pub health: Health,
     /// Whether the viewer may open the site's health page.
     pub has_details: bool,
     pub changed_at: Option<i64>,
+    pub can_be_added: bool,
     /// The included roster's name, and where to see it.
     pub via: Option<(String, Option<String>)>,
 }
@@ -44,9 +52,15 @@ impl Members {
         let now = self.now;
         let groups =
             self.members.chunk_by(|one, next| one.category == next.category).map(|group| {
-                let category = group[0].category.clone().map(|name| {
-                    view! { <tr><th scope="rowgroup" colspan="3">{name}</th></tr> }
-                });
+                let category = match group[0].category.clone() {
+                    Some((name, href)) => Some(view! { <a href=href>{name}</a> }.into_any()),
+                    // Or they would seem to belong to the category above.
+                    None => {
+                        (group[0].host != self.members[0].host).then(|| "In no category".into_any())
+                    }
+                };
+                let category = category
+                    .map(|name| view! { <tr><th scope="rowgroup" colspan="4">{name}</th></tr> });
                 let rows = group.iter().cloned().map(|member| member.view(now));
                 view! { <tbody>{category}{rows.collect_view()}</tbody> }
             });
@@ -60,6 +74,7 @@ impl Members {
                             <th scope="col">"Site"</th>
                             <th scope="col">"Health"</th>
                             <th scope="col">"Last change"</th>
+                            <td></td>
                         </tr>
                     </thead>
                     {groups.collect_view()}
@@ -73,11 +88,15 @@ impl Members {
         });
         view! {
             {self.heading.view(Tab::Members)}
+            {self.sharing.map(Sharing::view)}
             {problems}
             {table}
-            <h2>"Use it in your wiki"</h2>
-            <p class="muted">"Put this line in a roster item, and it keeps up with this list."</p>
-            <pre class="roster-line">{self.include_line}</pre>
+            {self.shortfall.map(|words| view! { <p class="hint">{words}</p> })}
+            {self.include_line.map(|line| view! {
+                <h2>"Use it in your wiki"</h2>
+                <p class="muted">"Put this line in a roster item, and it keeps up with this list."</p>
+                <pre class="roster-line">{line}</pre>
+            })}
             <details><summary>"Its markup"</summary><pre>{self.markup}</pre></details>
         }
         .into_any()
@@ -106,6 +125,7 @@ impl Member {
                 </th>
                 <td>{health}</td>
                 <td>{self.changed_at.map(|ms| view! { <When ms now /> })}</td>
+                <td>{self.can_be_added.then(|| add_to_roster(&self.host))}</td>
             </tr>
         }
         .into_any()

@@ -1,7 +1,11 @@
 //! Listing, reading and editing rosters.
 
 pub mod adding;
+pub mod deleted;
 pub mod form;
 pub mod heading;
 pub mod index;
 pub mod members;
+pub mod sharing;
+pub mod unlisted;
+pub mod versions;

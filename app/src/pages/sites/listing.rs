@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::ui::{
     chart::{Chart, charts},
     table::Table,
-    widgets::{Stat, Tab, hidden_fields, stats, tabs},
+    widgets::{Stat, Tab, hidden_fields, page_turner, stats, tabs},
 };
 
 #[derive(Clone, Debug)]
@@ -54,10 +54,11 @@ impl Listing {
                     <h1>"Sites"</h1>
                     <nav aria-label="Related">
                         <a href="/is-my-wiki-here">"Is my wiki here?"</a>
+                        {is_operator.then(|| view! { <a href="/instances">"Fediverse instances"</a> })}
                         {is_operator.then(|| view! { <a href="/blocks">"Block list"</a> })}
                     </nav>
                 </header>
-                {is_operator.then(|| adder("wiki", "Add sites", "wiki.example.org", self.is_bare()))}
+                {is_operator.then(|| adder("wiki", "Add wikis", "wiki.example.org", self.is_bare()))}
                 {self.view()}
             </div>
         }
@@ -111,14 +112,7 @@ impl Listing {
             table
         };
         let export = |(label, href)| view! { <a href=href download="">{label}</a> };
-        let pager = (self.previous.is_some() || self.next.is_some()).then(|| {
-            view! {
-                <nav class="page-turner" aria-label="Pages">
-                    {self.previous.map(|href| view! { <a href=href rel="prev">"← Previous"</a> })}
-                    {self.next.map(|href| view! { <a href=href rel="next">"Next →"</a> })}
-                </nav>
-            }
-        });
+        let pager = page_turner(self.previous, self.next);
         view! {
             <form class="fields" method="get" action=self.path role="search" aria-label="This list">
                 <label class="grows">

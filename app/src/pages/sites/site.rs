@@ -32,6 +32,8 @@ pub struct Controls {
     pub domain: String,
     pub pinned: Option<String>,
     pub is_blocked: bool,
+    /// For one that was never read: the words of the button that makes it the other kind.
+    pub switch: Option<&'static str>,
     pub hidden_items: Vec<(i64, String)>,
 }
 
@@ -109,6 +111,7 @@ impl Controls {
         });
         let (check, remove) = (act("check", "Check now"), act("remove", "Remove…"));
         let unpin = self.pinned.is_some().then(|| act("unpin", "Unpin"));
+        let switch = self.switch.map(|label| act("switch-kind", label));
         let pin = hidden_fields(fields("pin"));
         view! {
             <section>
@@ -127,7 +130,7 @@ impl Controls {
                         />
                         <button type="submit">"Pin"</button>
                     </form>
-                    {unpin} {blocking} {remove}
+                    {unpin} {switch} {blocking} {remove}
                 </div>
             </section>
             {hidden}

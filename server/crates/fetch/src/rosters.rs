@@ -8,9 +8,12 @@ use std::{
 use futures::StreamExt;
 use policy::health::{Fault, Outcome};
 use protocol::{
-    PageName, Scheme, SiteState, markup,
+    Host, PageName, Scheme, SiteState, markup,
     page::Page,
-    roster::{self, DEEPEST, Include, Line, MOST_MEMBERS, MOST_PAGES, Member, Members},
+    roster::{
+        self, DEEPEST, Include, Line, MOST_MEMBERS, MOST_PAGES, Member, Members,
+        filing::{Piece, file},
+    },
 };
 use store::{RosterReading, Store};
 
@@ -38,7 +41,8 @@ struct Part {
     title: String,
     description: String,
     text: String,
-    lines: Vec<Line>,
+    /// The lines of each of its rosters.
+    rosters: Vec<Vec<Line>>,
 }
 
 type Parts = HashMap<Include, Result<Part, RosterError>>;
@@ -63,8 +67,10 @@ impl Client {
                 .buffered(PAGES_AT_ONCE)
                 .collect()
                 .await;
-            let lines =
-                read.iter().filter_map(|(_, part)| part.as_ref().ok()).flat_map(|part| &part.lines);
+            let lines = read
+                .iter()
+                .filter_map(|(_, part)| part.as_ref().ok())
+                .flat_map(|part| part.rosters.iter().flatten());
             let included = lines.filter_map(|line| {
                 if let Line::Include(include) = line { Some(include.clone()) } else { None }
             });
@@ -84,15 +90,19 @@ impl Client {
             .and_then(|row| row.map(|row| row.stored_members()).transpose());
         let mut walk =
             Walk { former: former.ok().flatten().unwrap_or_default(), ..Walk::over(&parts) };
-        walk.take_in(root, None, None);
-        if walk.members.overflowed {
+        walk.take_in(root, None);
+        let mut members = Members::default();
+        for (category, member) in file(walk.pieces) {
+            members.push_or_file_again(Member { category: member.category.or(category), ..member });
+        }
+        if members.overflowed {
             walk.problems.push(format!("only the first {MOST_MEMBERS} sites are taken"));
         }
         Ok(RosterReading {
             title: top.title.clone(),
             description: top.description.clone(),
             text: top.text.clone(),
-            members: walk.members.into_list(),
+            members: members.into_list(),
             sources: parts.keys().map(|include| include.page().clone()).collect(),
             problems: walk.problems,
         })
@@ -129,16 +139,18 @@ impl Client {
         if page.wants_login() {
             return Err(private());
         }
-        let text = match include {
+        let texts: Vec<String> = match include {
             Include::Roster(_) if page.rosters().next().is_none() => {
                 return Err(RosterError::NoRoster(name.clone()));
             }
-            Include::Roster(_) => page.rosters().collect::<Vec<_>>().join("\n\n"),
+            Include::Roster(_) => page.rosters().map(str::to_owned).collect(),
             Include::References(_) => {
-                page.referenced_sites().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+                vec![
+                    page.referenced_sites().map(ToString::to_string).collect::<Vec<_>>().join("\n"),
+                ]
             }
         };
-        let text = protocol::text::shorten(&text, roster::LONGEST_TEXT);
+        let texts = within_the_cap(texts);
         let opening =
             page.first_content().filter(|item| item.kind != "roster").map(markup::plain_text);
         let title = page.title.unwrap_or_else(|| name.slug.to_string());
@@ -146,18 +158,29 @@ impl Client {
             description: opening
                 .map_or_else(|| title.clone(), |text| protocol::text::shorten(&text, 560)),
             title,
-            lines: roster::parse(&text),
-            text,
+            rosters: texts.iter().map(|text| roster::parse(text)).collect(),
+            text: texts.join("\n\n"),
         })
     }
 }
 
-/// Lays the pages that were read out in the order of their lines.
+/// A page's rosters share one cap on their length.
+fn within_the_cap(texts: Vec<String>) -> Vec<String> {
+    let mut room = roster::LONGEST_TEXT;
+    let cut = |text: String| {
+        let kept = (room > 0).then(|| protocol::text::shorten(&text, room));
+        room = room.saturating_sub(text.len() + 2);
+        kept
+    };
+    texts.into_iter().map_while(cut).collect()
+}
+
+/// Puts each included page's lines in the place of the line that names it, as a wiki does.
 struct Walk<'a> {
     parts: &'a Parts,
     former: Vec<Member>,
     seen: HashSet<&'a Include>,
-    members: Members,
+    pieces: Vec<Piece<Member>>,
     problems: Vec<String>,
 }
 
@@ -167,17 +190,12 @@ impl<'a> Walk<'a> {
             parts,
             former: Vec::new(),
             seen: HashSet::new(),
-            members: Members::default(),
+            pieces: Vec::new(),
             problems: Vec::new(),
         }
     }
 
-    fn take_in(
-        &mut self,
-        include: &'a Include,
-        mut category: Option<&'a String>,
-        via: Option<&str>,
-    ) {
+    fn take_in(&mut self, include: &'a Include, via: Option<&str>) {
         if !self.seen.insert(include) {
             return;
         }
@@ -186,31 +204,32 @@ impl<'a> Walk<'a> {
             Some(Err(error)) => {
                 if matches!(error, RosterError::Unreadable(..) | RosterError::Database(_)) {
                     // A bad minute at an included wiki does not cost the roster its members from there.
-                    self.former.iter().filter(|member| member.via.as_deref() == via).for_each(|member| self.members.push(member.clone()));
+                    let kept = self.former.iter().filter(|member| member.via.as_deref() == via);
+                    self.pieces.extend(kept.cloned().map(Piece::Filed));
                 }
                 return self.complain(error.to_string());
             }
             None => return self.complain(format!("{include} is not followed: rosters nest {DEEPEST} deep and draw on {MOST_PAGES} pages at most")),
         };
-        for line in &part.lines {
-            match line {
-                Line::Category(name) => category = Some(name),
-                Line::Sites(hosts, _) => {
-                    for host in hosts {
-                        self.members.push(Member {
-                            host: host.clone(),
-                            category: category.cloned(),
-                            via: via.map(str::to_owned),
-                        });
-                    }
-                }
-                Line::Include(inner) => {
-                    self.take_in(inner, category, Some(via.unwrap_or(&inner.page().to_string())))
-                }
-                Line::Local(slug) => self.complain(format!("ROSTER {slug} names no site")),
-                Line::Unusable(why) => self.complain(why.clone()),
-                Line::Blank => {}
+        for (index, lines) in part.rosters.iter().enumerate() {
+            self.pieces.extend((index > 0).then_some(Piece::Restart));
+            lines.iter().for_each(|line| self.take_line(line, via));
+        }
+    }
+
+    fn take_line(&mut self, line: &'a Line, via: Option<&str>) {
+        match line {
+            Line::Blank => self.pieces.push(Piece::Break),
+            Line::Category(name) => self.pieces.push(Piece::Name(name.clone())),
+            Line::Sites(hosts, _) => {
+                let member = |host: &Host| Member::new(host.clone(), None, via.map(str::to_owned));
+                self.pieces.extend(hosts.iter().map(member).map(Piece::Filed));
             }
+            Line::Include(inner) => {
+                self.take_in(inner, Some(via.unwrap_or(&inner.page().to_string())))
+            }
+            Line::Local(slug) => self.complain(format!("ROSTER {slug} names no site")),
+            Line::Unusable(why) => self.complain(why.clone()),
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! No I/O: time and chance are arguments, so a simulation runs a month in a moment.
 
+pub mod alerts;
 pub mod health;
 pub mod outage;
 pub mod pages;

@@ -149,11 +149,12 @@ pub struct Rosters {
     pub refresh_every: Duration,
     #[serde(with = "humantime_serde")]
     pub forget_after: Duration,
+    pub visitors: bool,
 }
 
 impl Default for Rosters {
     fn default() -> Self {
-        Self { refresh_every: MINUTE, forget_after: 14 * DAY }
+        Self { refresh_every: MINUTE, forget_after: 14 * DAY, visitors: true }
     }
 }
 
@@ -161,6 +162,7 @@ impl Default for Rosters {
 #[serde(default, deny_unknown_fields)]
 pub struct Alerts {
     pub webhook: String,
+    pub format: crate::alerts::Format,
     pub heartbeat: String,
 }
 

@@ -12,6 +12,10 @@ pub fn span(span: Duration) -> String {
         0 => format!("{} ms", span.as_millis()),
         1..100 => format!("{} s", rounded(1.0)),
         100..5400 => counted(rounded(60.0), "minute"),
+        // Rounding would be a tenth off, or more.
+        5400..18_000 if !rounded(360.0).is_multiple_of(10) => {
+            format!("{:.1} hours", seconds / 3600.0)
+        }
         5400..172_800 => counted(rounded(3600.0), "hour"),
         172_800..5_184_000 => counted(rounded(86_400.0), "day"),
         5_184_000..63_072_000 => counted(rounded(2_629_800.0), "month"),

@@ -122,6 +122,12 @@ impl Host {
         self.name().rsplit('.').next() == Some("localhost")
     }
 
+    /// Whether it ends as real names do, and so is probably not half typed.
+    pub fn looks_whole(&self) -> bool {
+        self.port().is_some()
+            || psl::suffix(self.name().as_bytes()).is_some_and(|suffix| suffix.is_known())
+    }
+
     /// The registrable domain, by which politeness is counted.
     pub fn domain(&self) -> &str {
         let name = self.name();

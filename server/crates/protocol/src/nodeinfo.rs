@@ -10,6 +10,8 @@ use crate::{
 /// Several times what the largest real instance reports.
 const MOST_USERS: i64 = 20_000_000;
 const MOST_POSTS: i64 = 2_000_000_000;
+/// More than the busiest bot has written.
+const MOST_POSTS_A_USER: i64 = 5_000_000;
 const MOST_LINKS: usize = 4;
 
 /// What `/.well-known/nodeinfo` holds.
@@ -88,7 +90,8 @@ impl WellKnown {
         let mut links = top.links.elements(32, read_link);
         links.extend(read_link(top.links));
         links.sort_by(|(a, _), (b, _)| b.cmp(a));
-        if links.is_empty() {
+        // An empty list is how some say that their statistics are off.
+        if links.is_empty() && top.links.raw().split_whitespace().collect::<String>() != "[]" {
             return Err(Malformed::Shape("NodeInfo: it links to no schema"));
         }
         Ok(Self::Links(links.into_iter().map(|(_, href)| href).take(MOST_LINKS).collect()))
@@ -131,6 +134,13 @@ impl NodeInfo {
             Some("it claims more users than any instance has")
         } else if self.posts > Some(MOST_POSTS) {
             Some("it claims more posts than any instance has")
+        } else if self.users.is_some_and(|users| self.active_users > Some(2 * users + 10)) {
+            Some("it claims far more active users than it has users")
+        } else if self
+            .users
+            .is_some_and(|users| self.posts > Some(MOST_POSTS_A_USER * users.max(1)))
+        {
+            Some("it claims far more posts than its users could have written")
         } else if self.software == "gotosocial" && self.users > Some(10_000) {
             Some("GoToSocial can report random counts on purpose")
         } else {

@@ -37,6 +37,13 @@ impl Slug {
         Self::parse(&slug)
     }
 
+    /// The first words of a title in any script, spelled in ASCII: `cafe-zurich`.
+    pub fn spelled_from(title: &str, longest: usize) -> Option<Self> {
+        let spelled = deunicode::deunicode_with_tofu(title, "");
+        let slug = Self::from_title(&text::shorten(&spelled, longest))?;
+        Self::parse(&Vec::from_iter(slug.0.split('-').filter(|word| !word.is_empty())).join("-"))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -48,3 +48,18 @@ pub(crate) fn is_spaceless(c: char) -> bool {
         | '\u{3005}'..='\u{3007}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}'
         | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
 }
+
+/// Whether a spreadsheet would run it, or would once its apostrophes had been taken off.
+fn could_run(cell: &str) -> bool {
+    let cell = cell.trim_start_matches('\'');
+    cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
+/// An apostrophe keeps a spreadsheet from running a cell.
+pub(crate) fn guarded_cell(cell: String) -> String {
+    if could_run(&cell) { format!("'{cell}") } else { cell }
+}
+
+pub(crate) fn unguarded_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| could_run(rest)).unwrap_or(cell)
+}

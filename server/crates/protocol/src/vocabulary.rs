@@ -189,3 +189,66 @@ words!(
         Weekly = "weekly",
     }
 );
+
+words!(
+    /// What the federation's search looks among.
+    Find {
+        Words = "words",
+        Slugs = "slugs",
+        Links = "links",
+        Sites = "sites",
+        Items = "items",
+        Plugins = "plugins",
+    }
+);
+
+words!(
+    /// Whether it wants all of its tokens, or any.
+    Match {
+        And = "and",
+        Or = "or",
+    }
+);
+
+words!(
+    /// The wiki pages that every Tributary has.
+    OwnPage {
+        Welcome = "welcome-visitors",
+        River = "federation-river",
+        RecentActivity = "recent-activity",
+        VisibleFederation = "visible-federation",
+        Search = "federation-search",
+    }
+);
+
+words!(
+    /// What can become of a site.
+    Happened {
+        Down = "down",
+        Back = "back",
+        Moved = "moved",
+        Appeared = "appeared",
+    }
+);
+
+impl Happened {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Down => "went down",
+            Self::Back => "came back",
+            Self::Moved => "moved",
+            Self::Appeared => "appeared",
+        }
+    }
+}
+
+words!(
+    /// What chiefly sets a site's interval.
+    Pace {
+        Active = "active",
+        Asleep = "asleep",
+        Failing = "failing",
+        Pinned = "pinned",
+        Instance = "instance",
+    }
+);

@@ -11,6 +11,7 @@ pub mod rosters;
 mod services;
 pub mod sites;
 pub mod status;
+pub mod wiki_site;
 
-pub use base::{Base, Error, ErrorKind, Operator, Result, Settings, Viewer, Visitor};
+pub use base::{Base, Error, ErrorKind, Operator, Result, Secret, Settings, Viewer, Visitor};
 pub use services::Services;

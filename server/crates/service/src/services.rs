@@ -13,6 +13,7 @@ use crate::{
     rosters::Rosters,
     sites::{Admission, Blocks, Moderation, Sites},
     status::Status,
+    wiki_site::WikiSite,
 };
 
 pub struct Services {
@@ -28,6 +29,7 @@ pub struct Services {
     pub rivers: Arc<Rivers>,
     pub pages: Arc<Pages>,
     pub pictures: Arc<Pictures>,
+    pub wiki_site: Arc<WikiSite>,
     pub feeds: Arc<Feeds>,
     pub hub: Arc<Hub>,
     pub dashboard: Arc<Dashboard>,
@@ -43,8 +45,14 @@ impl Services {
         let rosters = Arc::new(Rosters::new(base.clone(), live.clone()));
         let rivers =
             Arc::new(Rivers::new(base.clone(), live.clone(), admission.clone(), rosters.clone()));
-        let feeds =
-            Arc::new(Feeds::new(base.clone(), admission.clone(), rosters.clone(), rivers.clone()));
+        let wiki_site = Arc::new(WikiSite::new(base.clone(), rosters.clone(), rivers.clone()));
+        let feeds = Arc::new(Feeds::new(
+            base.clone(),
+            admission.clone(),
+            rosters.clone(),
+            rivers.clone(),
+            wiki_site.clone(),
+        ));
         Ok(Self {
             account: Account::new(base.clone(), live.clone()).into(),
             sites: Sites::new(base.clone()).into(),
@@ -53,13 +61,14 @@ impl Services {
             pages: Pages::new(base.clone(), admission.clone(), rivers.clone()).into(),
             pictures: Pictures::new(base.clone()).into(),
             hub: Hub::new(base.clone(), feeds.clone()).into(),
-            dashboard: Dashboard::new(base.clone()).into(),
+            dashboard: Dashboard::new(base.clone(), rivers.clone()).into(),
             base,
             live,
             status,
             admission,
             rosters,
             rivers,
+            wiki_site,
             feeds,
         })
     }

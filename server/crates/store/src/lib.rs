@@ -15,8 +15,8 @@ mod sites;
 
 pub use db::{Error, Location, Result, Store, Tx};
 pub use entities::{
-    Alert, Farm, Figures, Incident, Item, Job, Lease, Page, Ping, Population, Roster, Sample,
-    StateChange, Trouble,
+    Alert, Farm, FarmSample, Figures, Incident, Item, Job, Lease, Page, Ping, Population, Roster,
+    RosterVersion, Sample, StateChange, Trouble,
 };
 pub use operations::access::Preference;
 pub use operations::history::{Activity, Census};
@@ -35,10 +35,16 @@ pub use river::items::place_before;
 pub use river::live::Versions;
 pub use river::row::RiverItem;
 pub use river::tallies::Brief;
+pub use rosters::local::{Creation, RosterEdit};
+pub use rosters::neighbours::Tie;
 pub use rosters::wiki::RosterReading;
 pub use search::finding::{FoundPage, Ranked};
 pub use sites::adding::{Added, NewSite};
 pub use sites::aliases::Alias;
+pub use sites::exports::Extent;
+pub use sites::farm_figures::{FarmFigures, FarmFilter, FarmOrder, MOST_FARMS_SAMPLED};
+pub use sites::happenings::{Happening, HappeningFilter};
 pub use sites::instances::SoftwareCount;
+pub use sites::intervals::BANDS;
 pub use sites::lists::{ListedWiki, SiteFilter, SiteOrder};
 pub use sites::wikis::{WikiCard, WikiOrder};

@@ -14,11 +14,16 @@ use crate::cli::report::Report;
 const LARGEST_MB: u64 = 256;
 
 pub(super) fn read(path: &Path) -> Result<SiteList> {
-    let mut file = Vec::new();
-    let size = File::open(path)?.take(LARGEST_MB << 20).read_to_end(&mut file)?;
-    ensure!((size as u64) < LARGEST_MB << 20, "it is over {LARGEST_MB} MB: split it");
+    let (mut file, source) = (Vec::new(), File::open(path)?);
+    let check = |size: u64| {
+        ensure!(size < LARGEST_MB << 20, "it is over {LARGEST_MB} MB: split it");
+        Ok(())
+    };
+    // Before it takes any memory, and again since a pipe tells no length.
+    check(source.metadata()?.len())?;
+    check(source.take(LARGEST_MB << 20).read_to_end(&mut file)? as u64)?;
     let list = SiteList::parse(&file).map_err(Error::msg)?;
-    if list.sites.is_empty() && list.includes.is_empty() {
+    if list.sites.is_empty() && list.includes().is_empty() {
         match list.skipped.first().or(list.headings.first()) {
             Some(first) => bail!("it names no site ({})", numbered(first)),
             None => bail!("it names no site"),
@@ -40,6 +45,7 @@ pub(super) async fn store(
 ) -> store::Result<Report> {
     let first_seen: HashMap<_, _> =
         list.sites.iter().filter_map(|site| Some((site.host.clone(), site.first_seen?))).collect();
+    let includes = list.includes();
     let new = |site| NewSite::imported(site, kind);
     let sites = tx.add_sites(list.sites.into_iter().map(new).collect(), now).await?;
 
@@ -52,12 +58,12 @@ pub(super) async fn store(
     .await?;
 
     let mut followed = 0;
-    for include in &list.includes {
+    for include in &includes {
         followed += usize::from(tx.follow_roster(include, now).await?);
     }
     Ok(Report {
         sites,
-        extras: vec![("wiki roster", followed, list.includes.len())],
+        extras: vec![("wiki roster", followed, includes.len())],
         skipped: list.skipped.iter().map(numbered).collect(),
         headings: list.headings.iter().map(numbered).collect(),
         ..Report::default()

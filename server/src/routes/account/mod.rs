@@ -108,10 +108,11 @@ async fn set_password(
     SignedIn(operator): SignedIn,
     State(reception): State<Arc<Reception>>,
     page: Page,
+    headers: HeaderMap,
     Form(form): Form<Passwords>,
 ) -> Result<Response, PageError> {
     let account = &reception.services.account;
-    match account.set_password(operator, form.current, form.password).await {
+    match account.set_password(operator, session(&headers), form.current, form.password).await {
         Ok(session) => Ok(begin(&reception, session, "/dashboard", "The password is set.")),
         Err(refusal) => password_page(account, &page, Some(refusal)).await,
     }
@@ -120,7 +121,7 @@ async fn set_password(
 /// Gives the browser its session.
 fn begin(reception: &Reception, session: String, to: &str, notice: &str) -> Response {
     let mut response = redirect_with_notice(to, notice);
-    let is_https = reception.services.base.settings.public_url.starts_with("https:");
+    let is_https = reception.services.base.settings.is_https();
     cookies::set(
         &mut response,
         Cookie::build((cookies::SESSION, session)).secure(is_https),

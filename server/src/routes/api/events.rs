@@ -3,6 +3,7 @@
 use std::{convert::Infallible, sync::Arc};
 
 use axum::{
+    Extension,
     body::Body,
     extract::{RawQuery, State},
     http::{HeaderMap, header},
@@ -15,7 +16,7 @@ use service::river::{News, Rivers, parameter};
 use store::RiverItem;
 
 use crate::{
-    http::{failure::Failure, filters::Filters, reception::Anonymous},
+    http::{failure::Failure, filters::Filters, parking::Endless, reception::Anonymous},
     views::item::item_view,
 };
 
@@ -45,7 +46,8 @@ pub(super) async fn stream(
     let headers =
         [(header::CONTENT_TYPE, "text/event-stream"), (header::CACHE_CONTROL, "no-store")];
     // Without this, nginx holds events back until its buffer is full.
-    Ok((headers, [("x-accel-buffering", "no")], Body::from_stream(body)).into_response())
+    let unbuffered = [("x-accel-buffering", "no")];
+    Ok((headers, unbuffered, Extension(Endless), Body::from_stream(body)).into_response())
 }
 
 fn tell(news: &News, search: Option<&Query>) -> Bytes {

@@ -1,6 +1,7 @@
 //! The JSON API, and the other routes that programs call.
 
 mod events;
+mod farms;
 mod metrics;
 mod pages;
 mod ping;
@@ -43,6 +44,7 @@ pub fn routes() -> Routes<AppState> {
         .get("/api/v1/sites/{host}", sites::show)
         .post("/api/v1/sites/{host}/check", sites::check)
         .get_unmetered("/api/v1/status", status::status)
+        .get("/api/v1/farms", farms::list)
         .get("/api/v1/incidents", status::incidents)
         .get("/api/v1/rosters", rosters::list)
         .post("/api/v1/rosters", rosters::create)

@@ -3,8 +3,12 @@
 use std::sync::Arc;
 
 use axum::{Json, extract::State, http::Uri};
+use protocol::Slug;
 use serde_json::{Value, json};
-use service::{river::parameter, sites::Admission};
+use service::{
+    river::{parameter, parameters},
+    sites::Admission,
+};
 
 use crate::http::{failure::Failure, reception::Anonymous};
 
@@ -16,6 +20,9 @@ pub(super) async fn receive(
 ) -> Result<Json<Value>, Failure> {
     let url: Option<String> =
         parameter(&form, "url")?.or(parameter(uri.query().unwrap_or_default(), "url")?);
-    let host = admission.ping(viewer, url).await?;
+    // A ping with a slug that no page can have still tells of its wiki.
+    let slugs: Vec<String> = parameters(&form, "slug")?;
+    let slugs = Vec::from_iter(slugs.iter().filter_map(|slug| Slug::parse(slug)));
+    let host = admission.ping(viewer, url, &slugs).await?;
     Ok(Json(json!({ "success": true, "msg": format!("{host} will be checked soon") })))
 }

@@ -15,23 +15,23 @@ use serde_json::{Value, json};
 use service::{
     Viewer,
     river::parameter,
-    rosters::{Resolved, RosterName, Rosters, local_slug},
+    rosters::{Draft, Resolved, RosterName, Rosters, local_slug},
 };
 
 use super::wire::{Answer, body, json, limit, next_page};
 use crate::http::reception::{Anyone, AsOperator};
 
 #[derive(Deserialize)]
-struct Draft {
+struct Fields {
     title: Option<String>,
     text: Option<String>,
     /// If given, an edit that was overtaken is refused.
     revision: Option<i64>,
 }
 
-fn roster_json(Resolved { row, members, problems }: Resolved) -> Value {
+fn roster_json(Resolved { row, members, problems, .. }: Resolved) -> Value {
     let sites: Vec<_> = members.into_iter().map(|member| member.host).collect();
-    json!({ "slug": row.name, "title": row.title, "text": row.text, "sites": sites, "revision": row.revision, "problems": problems })
+    json!({ "slug": row.name, "title": row.title, "text": row.text, "sites": sites, "revision": row.revision, "problems": problems, "listed": row.is_listed })
 }
 
 async fn find(rosters: &Rosters, viewer: Viewer, slug: &str) -> service::Result<(Slug, Resolved)> {
@@ -46,9 +46,11 @@ pub(super) async fn list(
     request: HeaderMap,
 ) -> Answer {
     let last: Option<String> = parameter(uri.query().unwrap_or_default(), "before")?;
-    let rows = rosters.all_local(viewer).await?.into_iter();
-    let mut slugs: Vec<String> =
-        rows.map(|row| row.name).filter(|slug| Some(slug) > last.as_ref()).collect();
+    let mut slugs = Vec::from_iter(rosters.listed(viewer).await?.into_iter().map(|row| row.name));
+    if let Ok(operator) = viewer.operator() {
+        slugs.extend(rosters.unlisted_slugs(operator).await?);
+    }
+    slugs.retain(|slug| Some(slug) > last.as_ref());
     slugs.sort();
     let next = next_page(&mut slugs, limit(&uri)?, String::clone);
     let mut found = Vec::new();
@@ -64,6 +66,7 @@ pub(super) async fn show(
     Path(slug): Path<String>,
     request: HeaderMap,
 ) -> Answer {
+    rosters.note_asked(viewer, &RosterName::Local(local_slug(&slug)?)).await?;
     json(&roster_json(find(&rosters, viewer, &slug).await?.1), &request)
 }
 
@@ -72,9 +75,9 @@ pub(super) async fn create(
     AsOperator(operator): AsOperator,
     bytes: Result<Bytes, BytesRejection>,
 ) -> Answer {
-    let Draft { title, text, .. } = body(bytes)?;
-    let roster =
-        rosters.create(operator, &title.unwrap_or_default(), &text.unwrap_or_default()).await?;
+    let Fields { title, text, .. } = body(bytes)?;
+    let draft = Draft { title: title.unwrap_or_default(), text: text.unwrap_or_default() };
+    let roster = rosters.create(operator.viewer(), &draft, None).await?.roster;
     Ok((StatusCode::CREATED, Json(roster_json(roster))).into_response())
 }
 
@@ -84,11 +87,11 @@ pub(super) async fn update(
     Path(slug): Path<String>,
     bytes: Result<Bytes, BytesRejection>,
 ) -> Answer {
-    let (Draft { title, text, revision }, (slug, current)) =
+    let (Fields { title, text, revision }, (slug, current)) =
         (body(bytes)?, find(&rosters, operator.viewer(), &slug).await?);
-    let (title, text) = (title.unwrap_or(current.row.title), text.unwrap_or(current.row.text));
-    Ok(Json(roster_json(rosters.update(operator, &slug, revision, &title, &text).await?))
-        .into_response())
+    let draft =
+        Draft { title: title.unwrap_or(current.row.title), text: text.unwrap_or(current.row.text) };
+    Ok(Json(roster_json(rosters.replace(operator, &slug, revision, &draft).await?)).into_response())
 }
 
 pub(super) async fn delete(
@@ -97,6 +100,6 @@ pub(super) async fn delete(
     Path(slug): Path<String>,
 ) -> Answer {
     let (slug, roster) = find(&rosters, operator.viewer(), &slug).await?;
-    rosters.delete(operator, &slug).await?;
+    rosters.delete(&operator.into(), &slug).await?;
     Ok(Json(roster_json(roster)).into_response())
 }

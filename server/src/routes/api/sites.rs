@@ -79,7 +79,7 @@ pub(super) async fn list(
         ..SiteFilter::default()
     };
     let selection =
-        Selection { place: Place::ApiList, filter, order: SiteOrder::Added, descending: true };
+        Selection { place: Place::ApiList, filter, order: SiteOrder::Number, descending: true };
     let mut sites = sites.first(viewer, &selection, limit + 1).await?;
     let next = next_page(&mut sites, limit, |site| site.id.to_string());
     json(

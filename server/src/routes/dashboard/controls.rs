@@ -1,8 +1,12 @@
-//! The dashboard's buttons.
+//! The dashboard's buttons, and a farm's.
 
 use std::sync::Arc;
 
-use axum::{Form, extract::State, response::Response};
+use axum::{
+    Form,
+    extract::{Path, State},
+    response::Response,
+};
 use policy::rules::visibility::Openness;
 use sandbox::{Drill, Sandbox};
 use serde::Deserialize;
@@ -13,6 +17,7 @@ use crate::http::{
     failure::{Failure, PageError},
     reception::SignedIn,
 };
+use crate::views::{orders, site::farm_path};
 
 #[derive(Deserialize)]
 pub(super) struct Visibility {
@@ -24,6 +29,23 @@ pub(super) struct Visibility {
 pub(super) struct DrillSwitch {
     name: String,
     on: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum FarmAction {
+    Check,
+    Slow,
+    Unslow,
+    Block,
+    Unblock,
+}
+
+#[derive(Deserialize)]
+pub(super) struct FarmOrder {
+    action: FarmAction,
+    #[serde(default)]
+    interval: String,
 }
 
 fn done(notice: &str) -> Result<Response, PageError> {
@@ -53,7 +75,7 @@ pub(super) async fn test_webhook(
     if !dashboard.test_webhook(operator).await? {
         return done("No webhook is set. Give its URL as webhook under [alerts] in the settings.");
     }
-    done("A test alert is on its way. It stays in the webhook outbox, below, until it is taken.")
+    done("A test alert is on its way. Housekeeping, below, says how it fares.")
 }
 
 pub(super) async fn set_visibility(
@@ -87,4 +109,36 @@ pub(super) async fn drill(
     };
     sandbox.drill(*drill, switch.on);
     done(&format!("Drill {}: {}.", if switch.on { "started" } else { "ended" }, drill.label()))
+}
+
+pub(super) async fn act_on_farm(
+    SignedIn(operator): SignedIn,
+    State(services): State<Arc<Services>>,
+    Path(domain): Path<String>,
+    Form(order): Form<FarmOrder>,
+) -> Result<Response, PageError> {
+    let Services { dashboard, moderation, blocks, base, .. } = &*services;
+    let domain = dashboard.farm(operator.viewer(), &domain, base.now()).await?.figures.domain;
+    let hosts = moderation.hosts(operator, &super::farms::selection(&domain)).await?;
+    let notice = match (order.action, orders::interval(&order.interval)) {
+        (FarmAction::Check, _) => orders::check(&services, operator, &hosts).await?,
+        (FarmAction::Slow, None) => {
+            format!("Nothing was slowed. {}", orders::HOW_TO_WRITE_AN_INTERVAL)
+        }
+        (FarmAction::Slow, least) => dashboard
+            .slow_farm(operator, &domain, least)
+            .await
+            .map(|()| "The farm is slowed.".into())?,
+        (FarmAction::Unslow, _) => dashboard
+            .slow_farm(operator, &domain, None)
+            .await
+            .map(|()| "The farm is back at full speed.".into())?,
+        (FarmAction::Block, _) => {
+            orders::blocked(&blocks.block(operator, [format!("*.{domain}")].into()).await?)
+        }
+        (FarmAction::Unblock, _) => {
+            orders::unblocked(blocks.unblock_domain(operator, &domain, &hosts).await?)
+        }
+    };
+    Ok(redirect_with_notice(farm_path(&domain), notice))
 }

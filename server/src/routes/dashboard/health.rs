@@ -4,6 +4,7 @@ use app::ui::{
     numbers::grouped,
     widgets::{Tone, Verdict},
 };
+use policy::outage::incident::Factor;
 use protocol::{IncidentKind, SiteState, Timestamp, TroubleKind, text::counted};
 use service::status::{CrawlerState, LONGEST_SILENCE, Report};
 use store::{Census, Incident};
@@ -16,6 +17,7 @@ pub(super) fn judge(
     open: &[Incident],
     census: &Census,
     snags: &[&str],
+    has_directory: bool,
     now: Timestamp,
 ) -> Verdict {
     let of_kind = |kind| open.iter().filter(move |incident| incident.kind == kind);
@@ -49,7 +51,8 @@ pub(super) fn judge(
     } else if !theirs.is_empty() {
         (Tone::Warn, "The fault is theirs.", format!("{} Our network is fine.", theirs.join(" ")))
     } else if total == 0 {
-        (Tone::Quiet, "No sites yet.", "Add some under Sites, or wait for the directory.".into())
+        let or_wait = if has_directory { ", or wait for the directory" } else { "" };
+        (Tone::Quiet, "No sites yet.", format!("Add some under Sites{or_wait}."))
     } else if census.overdue() * 20 > total {
         let overdue = counted(census.overdue() as usize, "site");
         (Tone::Warn, "Falling behind.", format!("{overdue} overdue. {tally}"))
@@ -63,5 +66,24 @@ pub(super) fn judge(
     } else {
         (Tone::Good, "All is well.", tally)
     };
-    Verdict::new(tone, headline, detail)
+    Verdict {
+        links: open.iter().filter_map(link).collect(),
+        ..Verdict::new(tone, headline, detail)
+    }
+}
+
+/// To the page that lists the sites concerned.
+fn link(incident: &Incident) -> Option<(String, String)> {
+    let words = match (incident.kind, incident.factor()) {
+        (IncidentKind::Outage, _) => "See the outage and its sites".into(),
+        (_, Some(Factor::Farm(domain))) => format!("See the wikis of {domain}"),
+        (_, Some(Factor::Release { software, version })) => {
+            format!("See the instances on {software} {version}")
+        }
+        (IncidentKind::MassFailure, _) => {
+            format!("See the {}", counted(incident.sites as usize, "site"))
+        }
+        _ => return None,
+    };
+    Some((words, format!("/incidents/{}", incident.id)))
 }

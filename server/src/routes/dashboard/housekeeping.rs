@@ -58,10 +58,23 @@ pub(super) async fn load(
         add(name, state, note, wording::time(ran_at));
     }
 
+    let mut refusal =
+        services.dashboard.job(viewer, JobName::Webhook).await?.filter(|job| job.failed);
     for (name, is_on, (waiting, error)) in [
         ("Ping outbox", services.base.settings.hub.is_some(), overview.pings.clone()),
         ("Webhook outbox", !settings.alerts.webhook.is_empty(), overview.alerts.clone()),
     ] {
+        if let Some(job) = refusal.take_if(|_| name == "Webhook outbox" && is_on && error.is_none())
+        {
+            let why = job.note.map(|why| format!(": {why}")).unwrap_or_default();
+            add(
+                name,
+                badge(Tone::Bad, "refused"),
+                Some(format!("The last alert was dropped{why}")),
+                Cell::Blank,
+            );
+            continue;
+        }
         let state = match error {
             _ if !is_on => badge(Tone::Quiet, "off"),
             Some(_) => badge(Tone::Bad, "retrying"),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use app::{
     pages::{
-        dashboard::incident::{IncidentPage, incident_list},
+        dashboard::{incident::IncidentPage, report::Report},
         document::{Head, Section},
     },
     ui::{
@@ -16,7 +16,11 @@ use axum::{
     extract::{Path, Query, State},
     response::Response,
 };
-use policy::{outage::guard::Probe, rules::visibility::Place, spoken::span};
+use policy::{
+    outage::{guard::Probe, incident::Factor},
+    rules::visibility::Place,
+    spoken::span,
+};
 use protocol::{IncidentKind, Timestamp, text::counted};
 use serde::Deserialize;
 use service::dashboard::Dashboard;
@@ -39,25 +43,33 @@ pub(super) struct Paging {
     before: Option<i64>,
 }
 
-pub(super) fn table(incidents: &[Incident], now: Timestamp) -> Table {
-    let row = |incident: &Incident| {
+pub(super) async fn table(
+    dashboard: &Dashboard,
+    incidents: &[Incident],
+    now: Timestamp,
+) -> service::Result<Table> {
+    let mut rows = Vec::new();
+    for incident in incidents {
         let lasted = span(incident.ended_at.unwrap_or(now).since(incident.started_at));
         let state = match incident.ended_at {
             Some(_) => Badge(Tone::Good, format!("over after {lasted}")),
+            None if dashboard.is_blocked_off(incident).await? => {
+                Badge(Tone::Quiet, "its sites are blocked".into())
+            }
             None => Badge(Tone::Bad, format!("open for {lasted}")),
         };
-        vec![
-            Cell::Link {
-                text: incident.summary.clone(),
-                href: format!("/incidents/{}", incident.id),
-            },
-            Cell::Text(fault(incident).into()),
-            Cell::Time(incident.started_at.0),
-            Cell::Badge(state),
-        ]
-    };
-    Table::new("Incidents", &["What happened", "Fault", "Began", "State"], "There has been none.")
-        .with_rows(incidents.iter().map(row))
+        let text = incident.summary.clone();
+        let [what, whose] = match incident.is_reported() {
+            true => [
+                Cell::Link { text, href: format!("/incidents/{}", incident.id) },
+                Cell::Text(fault(incident).into()),
+            ],
+            false => [Cell::Text(text), Cell::Blank],
+        };
+        rows.push(vec![what, whose, Cell::Time(incident.started_at.0), Cell::Badge(state)]);
+    }
+    let columns = ["What happened", "Fault", "Began", "State"];
+    Ok(Table::new("Incidents", &columns, "There has been none.").with_rows(rows))
 }
 
 fn fault(incident: &Incident) -> &'static str {
@@ -72,9 +84,9 @@ pub(super) async fn list(
     let incidents =
         dashboard.incidents(page.viewer, Place::Dashboard, paging.before, A_PAGE as u64).await?;
     let older = incidents.get(A_PAGE - 1).map(|last| format!("/incidents?before={}", last.id));
-    let now = page.now;
-    let body = move || incident_list(table(&incidents, now), older, now.0);
-    Ok(page.respond(Head::wide("Incidents", Section::Dashboard), body))
+    let table = table(&dashboard, &incidents, page.now).await?;
+    let report = Report { next: older, ..Report::new("Outages and incidents", table) };
+    Ok(page.respond(Head::wide("Incidents", Section::Dashboard), || report.view(page.now.0)))
 }
 
 pub(super) async fn show(
@@ -101,10 +113,17 @@ pub(super) async fn show(
         sites_note += &format!(" The first {SITES_SHOWN} are shown.");
     }
     let headline = format!("The fault {tense} {}.", fault(&incident));
+    let farm = match incident.factor() {
+        Some(Factor::Farm(domain)) => Some(("See the farm".into(), wording::farm_path(&domain))),
+        _ => None,
+    };
     let view = IncidentPage {
         now: now.0,
         title: title.clone(),
-        verdict: Verdict::new(tone, headline, sentence(&incident.summary)),
+        verdict: Verdict {
+            links: Vec::from_iter(farm),
+            ..Verdict::new(tone, headline, sentence(&incident.summary))
+        },
         period: format!("It began at {began} {period}."),
         evidence: evidence(&incident),
         sites_note,

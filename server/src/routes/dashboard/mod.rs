@@ -1,10 +1,14 @@
-//! The dashboard, its buttons, and the pages of incidents.
+//! The dashboard, its buttons, and the pages that it leads to.
 
 mod controls;
+mod farms;
+mod happenings;
 mod health;
 mod housekeeping;
 mod incidents;
+mod intervals;
 mod overview;
+mod settings;
 
 use crate::{http::routes::Routes, state::AppState};
 
@@ -17,6 +21,12 @@ pub fn routes() -> Routes<AppState> {
         .post("/dashboard/test-webhook", controls::test_webhook)
         .post("/dashboard/visibility", controls::set_visibility)
         .post("/dashboard/drill", controls::drill)
+        .get("/farms", farms::list)
+        .get("/farms/{domain}", farms::show)
+        .post("/farms/{domain}", controls::act_on_farm)
+        .get("/changes", happenings::list)
+        .get("/changes.xml", happenings::feed)
+        .get("/settings", settings::show)
         .get("/incidents", incidents::list)
         .get("/incidents/{id}", incidents::show)
         .get("/incidents/{id}/sites.csv", incidents::csv)

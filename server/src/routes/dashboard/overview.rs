@@ -8,6 +8,7 @@ use app::{
         document::{Head, Section},
     },
     ui::{
+        base_path,
         numbers::grouped,
         table::{Cell, Table},
         widgets::Stat,
@@ -26,7 +27,7 @@ use serde::Deserialize;
 use service::{Services, dashboard::Overview};
 use store::Census;
 
-use super::{health, housekeeping, incidents};
+use super::{happenings, health, housekeeping, incidents, intervals};
 use crate::{
     http::{
         failure::{Failure, PageError},
@@ -40,6 +41,7 @@ use crate::{
 };
 
 const ROWS: usize = 8;
+const CHANGES: u64 = 3;
 
 #[derive(Deserialize)]
 pub(super) struct Choice {
@@ -65,7 +67,8 @@ pub(super) async fn fragment(
     Query(choice): Query<Choice>,
 ) -> Result<Response, Failure> {
     let dashboard = load(&services, sandbox, &page, choice.period.unwrap_or(Period::Hour)).await?;
-    Ok(([(CACHE_CONTROL, "no-store")], Html(dashboard.fragment().to_html())).into_response())
+    let html = base_path::moved(dashboard.fragment().to_html(), services.base.settings.base_path());
+    Ok(([(CACHE_CONTROL, "no-store")], Html(html)).into_response())
 }
 
 async fn load(
@@ -75,11 +78,21 @@ async fn load(
     period: Period,
 ) -> service::Result<Dashboard> {
     let (viewer, now, census) = (page.viewer, page.now, services.status.census());
+    let settings = &services.base.crawling;
     let axis = Axis::load(&services.dashboard, period, now).await?;
     let overview =
         services.dashboard.overview(viewer, period.sample_step(), axis.start, ROWS).await?;
     let (jobs, failing) = housekeeping::load(services, viewer, &overview).await?;
-    let Overview { samples, open_incidents: open, fetching, queue, database_bytes, .. } = overview;
+    let Overview {
+        samples,
+        open_incidents: open,
+        fetching,
+        queue,
+        database_bytes,
+        spread,
+        delays,
+        ..
+    } = overview;
     let incidents =
         services.dashboard.incidents(viewer, Place::Dashboard, None, ROWS as u64).await?;
     let queue = queue
@@ -102,11 +115,28 @@ async fn load(
         .with_rows(fetching);
     Ok(Dashboard {
         now: now.0,
-        health: health::judge(&services.status.report().await?, &open, &census, &failing, now),
+        health: health::judge(
+            &services.status.report().await?,
+            &open,
+            &census,
+            &failing,
+            !settings.directories.is_empty(),
+            now,
+        ),
         stats: stats(&census, database_bytes),
         ranges: period.tabs(|period| format!("/dashboard?period={}", period.name())),
         charts: charts::crawling(&axis, &samples),
-        incidents: incidents::table(&incidents, now),
+        incidents: incidents::table(&services.dashboard, &incidents, now).await?,
+        changes: services
+            .dashboard
+            .lately(viewer, CHANGES)
+            .await?
+            .into_iter()
+            .map(happenings::changes)
+            .collect(),
+        bands: intervals::bands(spread),
+        freshness: intervals::freshness(&delays, period.name()),
+        has_webhook: !settings.alerts.webhook.is_empty(),
         fetching,
         queue,
         jobs,

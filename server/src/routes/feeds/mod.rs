@@ -1,11 +1,13 @@
-//! Feeds and reading lists: every route of Federated Wiki Feeds, and RSS for every river.
+//! Feeds and reading lists: every route of Federated Wiki Feeds, RSS for every river, and our pages as a wiki site.
+
+use std::time::{Duration, UNIX_EPOCH};
 
 use axum::{
     extract::{Request, State},
     http::{HeaderMap, Method, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use policy::settings::HOUR;
+use headers::{HeaderMapExt, LastModified};
 use protocol::text::shorten;
 use service::{
     Viewer,
@@ -56,13 +58,17 @@ async fn serve(
     feeds.note_asked(viewer, address).await?;
     let prepare = async { Box::pin(feeds.prepare(viewer, address)).await };
     let build = async { Box::pin(feeds.write(viewer, address)).await };
-    let key = match address.clone() {
-        address @ Address::Digest { .. } => {
-            Key::Digest { address, hour: services.base.now().floor(HOUR).0 }
-        }
-        address => Key::Feed(address),
+    let now = services.base.now();
+    let key = match address.renewed_every() {
+        Some(period) => Key::Timed { address: address.clone(), since: now.floor(period).0 },
+        None => Key::Feed(address.clone()),
     };
-    let response = cache.answer(viewer, key, headers, prepare, build).await?;
+    let mut response = cache.answer(viewer, key, headers, prepare, build).await?;
+    if *address == Address::Sitemap {
+        // A wiki's client throws away a sitemap that has no such date, or no later one.
+        let date = UNIX_EPOCH + Duration::from_millis(now.0.unsigned_abs());
+        response.headers_mut().typed_insert(LastModified::from(date));
+    }
     if let Address::River { format: Format::Rss, query } = address {
         Box::pin(services.hub.keep_watching(viewer, query, asked)).await;
     }

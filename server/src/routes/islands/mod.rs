@@ -20,18 +20,22 @@ use axum::{
     response::IntoResponse,
 };
 use leptos::{prelude::provide_context, server_fn::axum::server_fn_paths};
-use service::{Services, Viewer, river::RiverQuery};
+use protocol::Host;
+use service::{ErrorKind, Services, Viewer, river::RiverQuery};
 
 use crate::{
     http::{
         failure::Failure,
-        reception::{Anyone, Reception},
+        reception::{Anyone, Reception, reached_as},
         routes::Routes,
     },
     state::AppState,
     views::{
-        item::details, leads::leads, river::stretch, roster_preview::preview,
-        suggestions::suggestions,
+        item::details,
+        leads::leads,
+        river::{gone, stretch},
+        roster_preview::preview,
+        suggestions::{neighbours, suggestions},
     },
 };
 
@@ -46,12 +50,14 @@ async fn call(
     head: Parts,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<impl IntoResponse, Failure> {
+    let reached_as = reached_as(&head.headers);
     // Left to itself, Leptos would read a body of any length.
     let request = Request::from_parts(head, body?.into());
     let source: Arc<dyn Source> = Arc::new(Caller {
         services: reception.services.clone(),
         viewer,
         is_demo: reception.is_demo,
+        reached_as,
     });
     let provide = move || provide_context(source.clone());
     Ok(leptos_axum::handle_server_fns_with_context(provide, request).await)
@@ -61,6 +67,7 @@ struct Caller {
     services: Arc<Services>,
     viewer: Viewer,
     is_demo: bool,
+    reached_as: Option<Host>,
 }
 
 impl Caller {
@@ -79,8 +86,19 @@ impl Source for Caller {
         self.metered(preview(&self.services, self.viewer, text)).await
     }
 
-    async fn suggest_members(&self, typed: &str) -> Result<Vec<Suggestion>, String> {
-        self.metered(suggestions(&self.services, self.viewer, typed)).await
+    async fn suggest_members(&self, typed: &str, members: &str) -> Result<Vec<Suggestion>, String> {
+        match typed {
+            "" => self.metered(neighbours(&self.services.rosters, self.viewer, members)).await,
+            _ => {
+                self.metered(suggestions(
+                    &self.services,
+                    self.viewer,
+                    typed,
+                    self.reached_as.as_ref(),
+                ))
+                .await
+            }
+        }
     }
 
     async fn leads(&self, typed: &str) -> Result<Vec<Lead>, String> {
@@ -102,14 +120,13 @@ impl Source for Caller {
                 Some(text) => Some(self.marks(text).await?.0),
                 None => None,
             };
-            stretch(
-                &self.services,
-                viewer,
-                &query,
-                &rivers.scope(viewer, &query).await?,
-                marks.as_ref().map(unread::read),
-            )
-            .await
+            let scope = match (rivers.scope(viewer, &query).await, &query.roster) {
+                (Err(error), Some(name)) if error.kind == ErrorKind::NotFound => {
+                    return gone(&self.services, viewer, name, &error.message).await;
+                }
+                (scope, _) => scope?,
+            };
+            stretch(&self.services, viewer, &query, &scope, marks.as_ref().map(unread::read)).await
         })
         .await
     }

@@ -105,6 +105,7 @@ pub async fn show(
             .into_iter()
             .map(|(name, title)| heading(&name, title))
             .collect(),
+        keeps_rosters: page.keeps_rosters,
         has_more_backlinks: found.backlinks.is_partial,
     };
     let head = Head {

@@ -19,7 +19,7 @@ use store::FoundPage;
 use super::home::heading;
 use crate::{
     http::{failure::PageError, page::Page},
-    views::{filters::filter_form, river::feed_links, which_wiki},
+    views::{filters::filter_form, outlets::outlets, which_wiki},
 };
 
 const PAGE_LENGTH: usize = 20;
@@ -71,7 +71,7 @@ async fn render(
         tally: query.q.as_ref().map(|_| tally),
         found: found.results.into_iter().map(result).collect(),
         links: vec![("Show as a river".into(), format!("/?{filters}"))],
-        feeds: feed_links(query, &scope),
+        outlets: outlets(services, query, &scope),
         river: (scope.title, filters.clone()),
         everywhere: (words_alone != filters).then(|| address(&words_alone)),
         previous: skipped.map(|count| skipping(count.min(found.total).saturating_sub(PAGE_LENGTH))),
@@ -79,7 +79,7 @@ async fn render(
     };
     let search = Search {
         is_ranked: true,
-        ..filter_form(services.rosters.all_local(page.viewer).await?, query, "/search")
+        ..filter_form(services.rosters.listed(page.viewer).await?, query, "/search")
     };
     let kept =
         form_urlencoded::parse(filters.as_bytes()).into_owned().filter(|(name, _)| name != "q");

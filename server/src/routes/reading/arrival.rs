@@ -85,7 +85,7 @@ fn follows(file: &[u8]) -> Result<(Transfer, Vec<String>), String> {
         list.skipped.iter().map(|line| format!("Line {} is left out: {}", line.line, line.why)),
     );
     notes.extend(
-        list.includes
+        list.includes()
             .iter()
             .map(|roster| format!("“{roster}” is left out: open that roster, and save it")),
     );

@@ -7,8 +7,9 @@ use app::{
 use policy::rules::visibility::Place;
 use protocol::{Host, PageName, text::counted};
 use service::{
-    Services, Viewer,
+    Services,
     river::{Portrait, RiverQuery, Scope},
+    rosters::Curator,
 };
 use store::{Counted, Standing};
 
@@ -18,11 +19,11 @@ const PEERS_NAMED: usize = 6;
 
 pub async fn banner(
     services: &Services,
-    viewer: Viewer,
+    curator: &Curator,
     query: &RiverQuery,
     scope: &Scope,
 ) -> service::Result<Banner> {
-    let filters = query.query_string();
+    let (viewer, filters) = (curator.viewer, query.query_string());
     if filters.is_empty() {
         return Ok(Banner::Everything);
     }
@@ -37,13 +38,21 @@ pub async fn banner(
     let mut problems = Vec::new();
     if let Some(name) = &query.roster {
         let roster = services.rosters.stored(viewer, name).await?;
-        let heading = heading(services, viewer, name, &roster).await?;
+        let category = query.category.as_deref().map(|asked| roster.category(asked)).transpose()?;
+        let heading = heading(services, curator, name, &roster, category.as_deref()).await?;
         problems = roster.problems;
-        let alone = RiverQuery { roster: Some(name.clone()), ..RiverQuery::default() };
+        let alone = RiverQuery {
+            roster: Some(name.clone()),
+            category: query.category.clone(),
+            ..RiverQuery::default()
+        };
         if alone.query_string() == filters {
             return Ok(Banner::Roster(Box::new(heading), problems));
         }
         links.push(("Members".into(), heading.members));
+    }
+    if let Some(host) = query.peers.as_ref().filter(|_| services.rosters.may_keep(viewer)) {
+        links.push(("Save as a roster".into(), format!("/rosters/new?peers={host}")));
     }
     if query.q.is_some() {
         links.push((

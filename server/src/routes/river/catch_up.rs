@@ -24,7 +24,7 @@ use service::{
 
 use crate::{
     http::{failure::PageError, page::Page},
-    views::{filters::filter_form, river::feed_links, which_wiki},
+    views::{filters::filter_form, outlets::outlets, which_wiki},
 };
 
 const PATH: &str = "/catch-up";
@@ -95,7 +95,7 @@ async fn render(
         .into_iter()
         .chain(since)
         .chain(span.until.map(|edge| format!("until {}", edge.words())));
-    let mut search = filter_form(services.rosters.all_local(viewer).await?, &query, PATH);
+    let mut search = filter_form(services.rosters.listed(viewer).await?, &query, PATH);
     // The span has its own links, and a list of wikis its own index.
     search.in_force = filter_form(Vec::new(), &timeless, PATH).in_force;
     search.in_force.retain(|(words, _)| !query.sites.iter().any(|site| site.as_str() == words));
@@ -115,7 +115,7 @@ async fn render(
         query: query.query_string(),
         spans: [own].into_iter().chain(spans).collect(),
         search,
-        feeds: feed_links(&timeless, &scope),
+        outlets: outlets(services, &timeless, &scope),
         days: summary.days.iter().map(|(day, count)| (day.0, *count)).collect(),
         first_day: first_day.unwrap_or(now).floor(DAY).0,
         last_day: span.until.map_or(now, |edge| edge.0.min(now)).floor(DAY).0,
@@ -127,7 +127,7 @@ async fn render(
             .collect(),
         more_wikis: summary.wikis.len().saturating_sub(MOST_WIKIS),
         river: address("/", &query.query_string()),
-        is_operator: viewer.is_operator(),
+        keeps_rosters: page.keeps_rosters,
         now: now.0,
     };
     let head = Head {

@@ -16,18 +16,19 @@ use protocol::{Host, PageName, SiteKind};
 use service::{
     Services,
     river::RiverQuery,
-    rosters::{RosterName, local_slug},
+    rosters::{Curator, RosterName, local_slug},
 };
 
 use super::banner;
 use crate::{
     http::{
         cache::{Cache, Key},
+        curator::curator,
         failure::{Failure, PageError},
         page::Page,
     },
     state::AppState,
-    views::{river::flow, which_wiki},
+    views::{river::flow, roster_deletion::explain_if_deleted, which_wiki},
 };
 
 /// How long a visitor looks at nothing before a roster's progress is shown.
@@ -105,31 +106,50 @@ pub(super) async fn local_roster(
 }
 
 async fn show(asked: &Asked, query: RiverQuery) -> Result<Response, PageError> {
-    let Asked { services, cache, page, headers, .. } = asked;
-    if let Some(RosterName::Wiki(name)) = &query.roster {
-        match tokio::time::timeout(LONGEST_WAIT, services.rosters.ask_for(page.viewer, name)).await
-        {
-            Ok(read) => read?,
-            Err(_) => return Ok(progress(page, name, services.rosters.progress(name))),
+    let (rosters, page) = (&asked.services.rosters, &asked.page);
+    let curator = curator(page.viewer, &asked.headers);
+    match &query.roster {
+        Some(name @ RosterName::Wiki(wiki_page)) => {
+            match tokio::time::timeout(LONGEST_WAIT, rosters.note_asked(page.viewer, name)).await {
+                Ok(read) => read?,
+                Err(_) => return Ok(progress(page, wiki_page, rosters.progress(wiki_page))),
+            }
         }
+        Some(name @ RosterName::Local(slug)) => {
+            rosters.note_asked(page.viewer, name).await?;
+            let answer = answer(asked, &curator, &query).await;
+            return explain_if_deleted(rosters, &curator, page, slug, answer).await;
+        }
+        None => {}
     }
+    answer(asked, &curator, &query).await
+}
+
+async fn answer(
+    asked: &Asked,
+    curator: &Curator,
+    query: &RiverQuery,
+) -> Result<Response, PageError> {
+    let Asked { services, cache, page, headers, .. } = asked;
     let prepare = async {
         match query.only_site() {
             Some(host) => services.rivers.prepare_wiki(page.viewer, host).await,
-            None => services.rivers.prepare(page.viewer, &query).await,
+            None => services.rivers.prepare(page.viewer, query).await,
         }
     };
-    if !page.is_shared() {
+    if !page.is_shared() || curator.has_secrets() {
         prepare.await?;
         let own = async {
-            compose(services, page, &query).await.map(|(head, body)| page.respond(head, body))
+            compose(services, page, curator, query)
+                .await
+                .map(|(head, body)| page.respond(head, body))
         };
         return Ok(services.base.cost.run(page.viewer, own).await??);
     }
     let (minute, sites) = (page.now.0 / 60_000, services.status.census().total());
     let key = Key::RiverPage { query: query.clone().into(), minute, sites };
     let html = async {
-        let (head, body) = compose(services, page, &query).await?;
+        let (head, body) = compose(services, page, curator, query).await?;
         Ok(page.html(head, body).into_bytes())
     };
     let mut response = cache.answer(page.viewer, key, headers, prepare, html).await?;
@@ -140,13 +160,15 @@ async fn show(asked: &Asked, query: RiverQuery) -> Result<Response, PageError> {
 async fn compose(
     services: &Services,
     page: &Page,
+    curator: &Curator,
     query: &RiverQuery,
 ) -> service::Result<(Head, impl FnOnce() -> AnyView + Send + use<>)> {
     let scope = services.rivers.scope(page.viewer, query).await?;
-    let banner = banner::banner(services, page.viewer, query, &scope).await?;
+    let banner = banner::banner(services, curator, query, &scope).await?;
     let (flow, filters) = (flow(services, page, query, &scope).await?, query.query_string());
     let title = if filters.is_empty() { String::new() } else { scope.title.clone() };
     let head = Head {
+        is_kept_from_search_engines: scope.is_unlisted,
         feeds: vec![(scope.title, scope.feed_path)],
         ..Head::with_pane(title, Section::River(filters))
     };

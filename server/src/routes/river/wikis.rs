@@ -76,6 +76,7 @@ pub async fn list(
         cards: list.cards.into_iter().map(|wiki| card(wiki, order)).collect(),
         previous: (list.page > 1).then(|| address(sort, list.page - 1)),
         next: list.has_more.then(|| address(sort, list.page + 1)),
+        keeps_rosters: page.keeps_rosters,
         text: text.unwrap_or_default(),
         sort,
         now: page.now.0,

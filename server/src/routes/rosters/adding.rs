@@ -11,15 +11,18 @@ use axum::{
     extract::{Query, State},
     response::Response,
 };
-use protocol::Host;
+use protocol::{
+    Host,
+    roster::{Outline, category_name},
+};
 use serde::Deserialize;
 use service::rosters::{Rosters, local_slug};
 
 use crate::http::{
     cookies::redirect_with_notice,
+    curator::Curating,
     failure::{Failure, PageError},
     page::Page,
-    reception::SignedIn,
 };
 
 #[derive(Default, Deserialize)]
@@ -27,6 +30,7 @@ use crate::http::{
 pub(super) struct Addition {
     site: String,
     roster: String,
+    category: String,
 }
 
 impl Addition {
@@ -37,27 +41,40 @@ impl Addition {
 
 pub(super) async fn choose(
     State(rosters): State<Arc<Rosters>>,
-    _: SignedIn,
+    Curating(curator): Curating,
     page: Page,
     Query(addition): Query<Addition>,
 ) -> Result<Response, PageError> {
-    let host = addition.host()?;
-    let rosters = rosters.all_local(page.viewer).await?;
-    let choices = rosters
-        .into_iter()
-        .map(|row| Choice { has_site: row.lists(&host), slug: row.name, title: row.title })
-        .collect();
-    let head = Head::new(format!("Add {host} to a roster"), Section::Rosters);
+    rosters.require_keeping(page.viewer)?;
+    let (host, mut own) = (addition.host()?, rosters.held_by(&curator).await?);
+    own.retain(|roster| roster.deleted_at.is_none());
+    if page.viewer.is_operator() {
+        own.retain(|roster| !roster.is_listed);
+        own.extend(rosters.listed(page.viewer).await?);
+    }
+    let choice = |row: store::Roster| Choice {
+        has_site: row.lists(&host),
+        categories: Outline::read(&row.text).categories().into_iter().cloned().collect(),
+        slug: row.name,
+        title: row.title,
+    };
+    let choices = own.into_iter().map(choice).collect();
+    let head = Head {
+        is_kept_from_search_engines: true,
+        ..Head::new(format!("Add {host} to a roster"), Section::Rosters)
+    };
     Ok(page.respond(head, || adding::page(host.to_string(), choices)))
 }
 
 pub(super) async fn add(
     State(rosters): State<Arc<Rosters>>,
-    SignedIn(operator): SignedIn,
+    Curating(curator): Curating,
     Form(addition): Form<Addition>,
 ) -> Result<Response, PageError> {
     let (host, slug) = (addition.host()?, local_slug(&addition.roster)?);
-    let title = rosters.add_site(operator, &slug, &host).await?;
-    let notice = format!("{host} is now in {title}.");
+    let saved = rosters
+        .add_site(&curator, &slug, &host, category_name(&addition.category).as_deref())
+        .await?;
+    let notice = format!("{host} is now in {}.", saved.roster.row.title);
     Ok(redirect_with_notice(format!("/rosters/{slug}/members"), notice))
 }

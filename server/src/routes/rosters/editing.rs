@@ -2,153 +2,263 @@
 
 use std::sync::Arc;
 
-use app::pages::{
-    document::{Head, Section},
-    rosters::form::Form,
+use app::{
+    data::rosters::Reading,
+    pages::{
+        document::{Head, Section},
+        rosters::form::Form,
+    },
 };
 use axum::{
-    extract::{Multipart, Path, State},
-    http::StatusCode,
+    Json,
+    extract::{FromRequestParts, Multipart, Path, RawQuery, State, multipart::MultipartRejection},
+    http::{HeaderMap, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use protocol::{
-    Slug,
-    roster::{LONGEST_TEXT, MOST_MEMBERS},
-};
+use policy::rules::{cost, keeping::Caps};
+use protocol::{Slug, text::counted};
 use service::{
-    Operator, Services,
-    rosters::{RosterName, Rosters, local_slug},
+    ErrorKind, Secret, Services,
+    river::{RiverQuery, parameter},
+    rosters::{Curator, Draft, Saved, local_slug},
 };
 
-use super::submission::Submission;
+use super::{sharing, starting, submission::Submission};
 use crate::{
     http::{
         cookies::redirect_with_notice,
+        curator::{Curating, remember},
         failure::{Failure, PageError, sentence},
-        filters::Filters,
         page::Page,
-        reception::SignedIn,
     },
-    views::roster_preview::preview,
+    state::AppState,
+    views::{
+        roster_deletion::{explain_if_deleted, included_by},
+        roster_preview::preview,
+    },
 };
 
-/// `?site=` starts the roster off with sites, and `?roster=` as a copy of another.
-pub(super) async fn blank(
-    State(services): State<Arc<Services>>,
-    SignedIn(operator): SignedIn,
+type Body = Result<Multipart, MultipartRejection>;
+
+/// What each of these handlers is given.
+#[derive(FromRequestParts)]
+#[from_request(state(AppState))]
+pub(super) struct Asked {
+    #[from_request(via(State))]
+    services: Arc<Services>,
+    curating: Curating,
     page: Page,
-    Filters(query): Filters,
-) -> Result<Response, PageError> {
-    let mut draft = Submission::default();
-    draft.text = query.sites.iter().map(|host| format!("{host}\n")).collect();
-    if let Some(name) = &query.roster {
-        let original = services.rosters.resolve(page.viewer, name).await?.row;
-        draft.title = original.title;
-        draft.text.push_str(&original.text);
-    }
-    Ok(show(&page, form(&services, operator, None, draft).await))
+    headers: HeaderMap,
 }
 
-pub(super) async fn open(
-    State(services): State<Arc<Services>>,
-    SignedIn(operator): SignedIn,
-    page: Page,
-    Path(slug): Path<String>,
-) -> Result<Response, PageError> {
-    let slug = local_slug(&slug)?;
-    let row = services.rosters.stored(page.viewer, &RosterName::Local(slug.clone())).await?.row;
-    let draft = Submission::new(row.title, row.text, Some(row.revision));
-    Ok(show(&page, form(&services, operator, Some(&slug), draft).await))
+pub(super) async fn blank(asked: Asked, RawQuery(raw): RawQuery) -> Result<Response, PageError> {
+    let (services, viewer, raw) = (&asked.services, asked.page.viewer, raw.unwrap_or_default());
+    services.rosters.require_keeping(viewer)?;
+    let (query, copies) = (RiverQuery::parse(&raw)?, parameter(&raw, "copies")?);
+    services.rivers.prepare(viewer, &query).await?;
+    let show = async {
+        let draft = starting::draft(services, viewer, &query, copies).await?;
+        Ok(asked.show(asked.form(None, Submission::new(draft, None)).await))
+    };
+    services.base.cost.run(viewer, show).await?
 }
 
-pub(super) async fn create(
-    State(services): State<Arc<Services>>,
-    SignedIn(operator): SignedIn,
-    page: Page,
-    body: Multipart,
-) -> Result<Response, PageError> {
-    submit(&services, operator, &page, None, Submission::read(body).await?).await
+pub(super) async fn open(asked: Asked, Path(slug): Path<String>) -> Result<Response, PageError> {
+    let (rosters, slug) = (&asked.services.rosters, local_slug(&slug)?);
+    let answer = match rosters.open(asked.curator(), &slug).await {
+        Ok(row) => {
+            let submission =
+                Submission::new(Draft { title: row.title, text: row.text }, Some(row.revision));
+            Ok(asked.show(asked.form(Some(&slug), submission).await))
+        }
+        Err(error)
+            if error.kind == ErrorKind::NeedsOperator
+                && rosters.has_edit_link(asked.page.viewer, &slug).await? =>
+        {
+            Ok(sharing::locked(&asked.page, &slug, None))
+        }
+        Err(error) => Err(error.into()),
+    };
+    explain_if_deleted(rosters, asked.curator(), &asked.page, &slug, answer).await
+}
+
+pub(super) async fn create(asked: Asked, body: Body) -> Result<Response, PageError> {
+    asked.submit(None, body).await
 }
 
 pub(super) async fn update(
-    State(services): State<Arc<Services>>,
-    SignedIn(operator): SignedIn,
-    page: Page,
+    asked: Asked,
     Path(slug): Path<String>,
-    body: Multipart,
+    body: Body,
 ) -> Result<Response, PageError> {
-    submit(&services, operator, &page, Some(&local_slug(&slug)?), Submission::read(body).await?)
-        .await
+    asked.submit(Some(&local_slug(&slug)?), body).await
 }
 
-async fn submit(
-    services: &Services,
-    operator: Operator,
-    page: &Page,
-    slug: Option<&Slug>,
-    mut draft: Submission,
-) -> Result<Response, PageError> {
-    let Failure { status, message } =
-        match save(&services.rosters, operator, slug, &mut draft).await {
-            Ok(response) => return Ok(response),
-            Err(failure) => failure,
+/// What the editor's form comes to. Nothing is stored.
+pub(super) async fn read(
+    State(services): State<Arc<Services>>,
+    Curating(curator): Curating,
+    body: Body,
+) -> Result<Json<Reading>, Failure> {
+    let reading = async {
+        let mut submission = Submission::read(body).await?;
+        let work = async {
+            let report = submission.settle()?;
+            submission.draft.check_size()?;
+            let rows = preview(&services, curator.viewer, &submission.draft.text).await?.rows;
+            Ok(Json(Reading { rows, markup: submission.draft.text, report }))
         };
-    let mut form = form(services, operator, slug, draft).await;
-    form.refusal = Some(format!("Not saved. {}", sentence(&message)));
-    if let (Some(slug), StatusCode::CONFLICT | StatusCode::NOT_FOUND) = (slug, status) {
-        // Having been told, the curator may save over the other edit.
-        let saved = services.rosters.local(page.viewer, slug).await?;
-        let why = match saved {
-            Some(_) => {
-                "changed while you were editing. Your text is kept below: save again to replace the other edit."
-            }
-            None => {
-                "deleted while you were editing. Your text is kept below: save it as a new roster."
-            }
-        };
-        form.refusal = Some(format!("Not saved. This roster was {why}"));
-        form.editing = saved.as_ref().map(|saved| (saved.name.clone(), saved.revision));
-        form.overtaken_by = saved.map(|saved| (saved.title, saved.text));
-    }
-    Ok((status, show(page, form)).into_response())
-}
-
-async fn save(
-    rosters: &Rosters,
-    operator: Operator,
-    slug: Option<&Slug>,
-    draft: &mut Submission,
-) -> Result<Response, Failure> {
-    let skipped = draft.take_in_file()?;
-    let saved = match slug {
-        Some(slug) => {
-            rosters.update(operator, slug, draft.revision, &draft.title, &draft.text).await?
-        }
-        None => rosters.create(operator, &draft.title, &draft.text).await?,
+        services.base.cost.run(curator.viewer, work).await?
     };
-    let notice =
-        format!("Saved, with {}.{skipped}", protocol::text::counted(saved.members.len(), "site"));
-    Ok(redirect_with_notice(format!("/rosters/{}/members", saved.row.name), notice))
+    reading.await.map_err(for_the_editor)
 }
 
-async fn form(
-    services: &Services,
-    operator: Operator,
-    slug: Option<&Slug>,
-    draft: Submission,
-) -> Form {
-    Form {
-        editing: slug.map(|slug| (slug.to_string(), draft.revision.unwrap_or_default())),
-        // A failed preview must not cost the text.
-        preview: preview(services, operator.viewer(), &draft.text).await.unwrap_or_default(),
-        title: draft.title,
-        text: draft.text,
-        longest: LONGEST_TEXT,
-        most_members: MOST_MEMBERS,
-        ..Form::default()
+fn for_the_editor(failure: Failure) -> Failure {
+    Failure { message: sentence(&failure.message), ..failure }
+}
+
+impl Asked {
+    fn curator(&self) -> &Curator {
+        &self.curating.0
+    }
+
+    /// The editor's script wants JSON: where to go next, or why not.
+    fn is_from_script(&self) -> bool {
+        self.headers.get(header::ACCEPT).is_some_and(|accept| accept == "application/json")
+    }
+
+    async fn submit(&self, slug: Option<&Slug>, body: Body) -> Result<Response, PageError> {
+        let mut submission = match Submission::read(body).await {
+            Ok(submission) => submission,
+            Err(failure) if self.is_from_script() => {
+                return Ok(for_the_editor(failure).into_response());
+            }
+            Err(failure) => {
+                // Whoever may not save is told that first.
+                match slug {
+                    Some(slug) => drop(self.services.rosters.open(self.curator(), slug).await?),
+                    None => self.services.rosters.require_keeping(self.page.viewer)?,
+                }
+                return Err(failure.into());
+            }
+        };
+        let failure = match self.save(slug, &mut submission).await {
+            Ok(response) => return Ok(response),
+            Err(failure) => for_the_editor(failure),
+        };
+        if self.is_from_script() {
+            return Ok(failure.into_response());
+        }
+        let is_gone = failure.status == StatusCode::NOT_FOUND;
+        let advice =
+            if is_gone { " Your text is kept below: save it as a new roster." } else { "" };
+        let mut form = self.form_without_preview(slug.filter(|_| !is_gone), submission);
+        // Too great a debt for the preview must not cost the text.
+        let _without_rows =
+            self.services.base.cost.run(self.page.viewer, self.add_preview(&mut form)).await;
+        form.refusal = Some(format!("Not saved. {}{advice}", failure.message));
+        form.needs_sign_in = failure.status == StatusCode::UNAUTHORIZED;
+        Ok((failure.status, self.show(form)).into_response())
+    }
+
+    async fn save(
+        &self,
+        slug: Option<&Slug>,
+        submission: &mut Submission,
+    ) -> Result<Response, Failure> {
+        let (Services { rosters, base, .. }, viewer) = (&*self.services, self.curator().viewer);
+        let report = base.cost.run(viewer, async { submission.settle() }).await??;
+        if submission.as_operator && !viewer.is_operator() {
+            return Err(Failure::new(
+                StatusCode::UNAUTHORIZED,
+                "your session has ended: sign in, and save again",
+            ));
+        }
+        // A refused save is paid for too, since it has been read by then.
+        let (ticket, draft) = (base.cost.ticket(viewer).await?, &submission.draft);
+        let saved = match slug {
+            Some(slug) => rosters.save(self.curator(), slug, submission.revision, draft).await,
+            None => rosters.create(viewer, draft, submission.form.as_ref()).await,
+        };
+        ticket.spend(cost::saving(draft.text.lines().count()));
+        let saved = saved?;
+        let next = format!("/rosters/{}/members", saved.roster.row.name);
+        let mut response =
+            redirect_with_notice(&next, format!("{} {report}", outcome(&saved)).trim());
+        saved
+            .secret
+            .inspect(|secret| remember(&mut response, base, &saved.roster.row.name, secret));
+        if self.is_from_script() {
+            let cookies = response
+                .headers()
+                .get_all(header::SET_COOKIE)
+                .iter()
+                .map(|cookie| (header::SET_COOKIE, cookie.clone()));
+            response = (HeaderMap::from_iter(cookies), Json(next)).into_response();
+        }
+        Ok(response)
+    }
+
+    fn form_without_preview(&self, slug: Option<&Slug>, submission: Submission) -> Form {
+        let is_operator = submission.as_operator || self.page.viewer.is_operator();
+        let token = submission.form.unwrap_or_else(Secret::random);
+        let mut hidden = vec![match slug {
+            Some(_) => (
+                "revision",
+                submission.revision.map(|revision| revision.to_string()).unwrap_or_default(),
+            ),
+            None => ("form", token.reveal().to_owned()),
+        }];
+        hidden.extend(is_operator.then(|| ("as_operator", "true".into())));
+        let caps = Caps::of(!is_operator);
+        Form {
+            slug: slug.map(Slug::to_string),
+            title: submission.draft.title,
+            text: submission.draft.text,
+            hidden,
+            longest: caps.bytes,
+            most_members: caps.sites,
+            is_for_a_visitor: !is_operator,
+            ..Form::default()
+        }
+    }
+
+    async fn add_preview(&self, form: &mut Form) {
+        form.rows =
+            preview(&self.services, self.page.viewer, &form.text).await.unwrap_or_default().rows;
+    }
+
+    async fn form(&self, slug: Option<&Slug>, submission: Submission) -> Form {
+        let mut form = self.form_without_preview(slug, submission);
+        self.add_preview(&mut form).await;
+        if let Some(slug) = slug {
+            form.included_by =
+                included_by(&self.services.rosters, self.curator(), slug).await.unwrap_or_default();
+        }
+        form
+    }
+
+    fn show(&self, form: Form) -> Response {
+        let head = Head {
+            is_kept_from_search_engines: true,
+            ..Head::wide(form.heading(), Section::Rosters)
+        };
+        self.page.respond_with_secret(head, || form.view())
     }
 }
 
-fn show(page: &Page, form: Form) -> Response {
-    page.respond(Head::wide(form.heading(), Section::Rosters), || form.view())
+fn outcome(saved: &Saved) -> String {
+    let mut words = format!("Saved, with {}.", counted(saved.roster.members.len(), "site"));
+    if saved.lacked_its_base {
+        words.push_str(" It was saved many times since this edit began, so nothing was removed, by you or by them: check it under Versions.");
+    } else if saved.was_merged {
+        words.push_str(" Somebody else saved meanwhile, and their changes are kept too.");
+    }
+    if saved.untried > 0 {
+        words.push_str(&format!(
+            " {} that Tributary does not know will not be tried yet, as your network has named many today: save again tomorrow.",
+            counted(saved.untried, "site")
+        ));
+    }
+    words
 }

@@ -4,30 +4,35 @@ use std::sync::Arc;
 
 use app::pages::{
     document::{Head, Section},
-    rosters::index::{Deleted, Entry, Index},
+    rosters::index::{Entry, Index},
 };
 use axum::{
     extract::{Query, State},
-    http::StatusCode,
+    http::{HeaderMap, StatusCode},
     response::{IntoResponse, Redirect, Response},
 };
 use protocol::{
     Host,
-    roster::{Include, Line, Member},
+    roster::{Include, Member},
 };
 use serde::Deserialize;
 use service::{
     Services, Viewer,
-    rosters::{RosterName, local_slug},
+    rosters::{Curator, RosterName, local_slug},
     sites::Sites,
 };
 
 use crate::{
     http::{
+        curator::curator,
         failure::{PageError, sentence},
         page::Page,
+        reception::reached_as,
     },
-    views::roster::{following, members_path, river_path},
+    views::{
+        roster::{following, members_path, river_path},
+        roster_deletion::deleted,
+    },
 };
 
 const MOST_FLAGS: usize = 20;
@@ -40,54 +45,61 @@ pub(super) struct Pasted {
 pub(super) async fn show(
     State(services): State<Arc<Services>>,
     page: Page,
+    headers: HeaderMap,
     Query(pasted): Query<Pasted>,
 ) -> Result<Response, PageError> {
-    let mut index =
-        Index { is_operator: page.viewer.is_operator(), now: page.now.0, ..Index::default() };
+    let mut index = Index { may_keep: page.keeps_rosters, now: page.now.0, ..Index::default() };
     let mut status = StatusCode::OK;
     if let Some(pasted) = pasted.page {
-        let named = match Line::parse(&pasted) {
-            Line::Include(Include::Roster(page)) => Ok(page),
-            _ => pasted.parse(),
-        };
-        match named {
-            Ok(page) => {
-                return Ok(Redirect::to(&river_path(&RosterName::Wiki(page))).into_response());
-            }
+        match services.rosters.named_by(&pasted, reached_as(&headers).as_ref()) {
+            Ok(name) => return Ok(Redirect::to(&river_path(&name)).into_response()),
             Err(why) => index.refused = Some((pasted, sentence(&why))),
         }
         status = StatusCode::BAD_REQUEST;
     }
-    list_local(&services, page.viewer, &mut index).await?;
+    list_local(&services, &curator(page.viewer, &headers), &mut index).await?;
     list_followed(&services, page.viewer, &mut index).await?;
     let page = page.respond(Head::new("Rosters", Section::Rosters), || index.view());
     Ok((status, page).into_response())
 }
 
-async fn list_local(services: &Services, viewer: Viewer, index: &mut Index) -> service::Result<()> {
+async fn list_local(
+    services: &Services,
+    curator: &Curator,
+    index: &mut Index,
+) -> service::Result<()> {
     let rosters = &services.rosters;
-    if let Ok(operator) = viewer.operator() {
-        for row in rosters.deleted(operator).await? {
-            let deleted_at = row.deleted_at.unwrap_or_default();
-            let erased_at = rosters.forgotten_at(deleted_at).0;
-            index.deleted.push(Deleted {
-                slug: row.name,
-                title: row.title,
-                deleted_at: deleted_at.0,
-                erased_at,
-            });
-        }
+    for row in rosters.deleted(curator).await? {
+        index.deleted.push(deleted(rosters, curator, row).await?);
     }
-    for row in rosters.all_local(viewer).await? {
-        let name = RosterName::Local(local_slug(&row.name)?);
-        let (members, _) = rosters.expand(viewer, &row.text).await?;
-        index.local.push(Entry {
-            edit: index.is_operator.then(|| format!("/rosters/{name}/edit")),
-            ..entry(&services.sites, viewer, row.title, Some(name), members).await?
-        });
+    for row in rosters.held_by(curator).await?.into_iter().filter(|row| row.deleted_at.is_none()) {
+        index.own.push(local_entry(services, curator, row).await?);
     }
-    index.deleted.sort_by_key(|deleted| -deleted.erased_at);
+    for row in rosters
+        .listed(curator.viewer)
+        .await?
+        .into_iter()
+        .filter(|row| curator.secret_of(row).is_none() || !index.may_keep)
+    {
+        index.local.push(local_entry(services, curator, row).await?);
+    }
+    if let Ok(operator) = curator.viewer.operator() {
+        index.unlisted = Some(rosters.unlisted_slugs(operator).await?.len());
+    }
     Ok(())
+}
+
+pub(super) async fn local_entry(
+    services: &Services,
+    curator: &Curator,
+    row: store::Roster,
+) -> service::Result<Entry> {
+    let name = RosterName::Local(local_slug(&row.name)?);
+    let (members, _) = services.rosters.expand(curator.viewer, &row.text).await?;
+    Ok(Entry {
+        edit: services.rosters.may_change(curator, &row).then(|| format!("/rosters/{name}/edit")),
+        ..entry(&services.sites, curator.viewer, row.title, Some(name), members).await?
+    })
 }
 
 async fn list_followed(

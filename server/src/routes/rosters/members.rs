@@ -11,29 +11,40 @@ use app::pages::{
 };
 use axum::{
     extract::{Path, State},
+    http::HeaderMap,
     response::Response,
 };
 use policy::rules::visibility::{Place, shows_content};
 use protocol::{Host, roster::Include};
 use service::{
     Services, Viewer,
-    rosters::{RosterName, local_slug},
+    rosters::{Curator, RosterName, local_slug},
+    sites::Prospect,
 };
 
+use super::sharing;
 use crate::{
     http::{
+        curator::{curator, remember},
         failure::{Failure, PageError},
         page::Page,
     },
-    views::roster::{format_path, heading, health, members_path, page_link},
+    views::outlets::include_line,
+    views::{
+        roster::{category_path, format_path, heading, health, members_path, page_link},
+        roster_deletion::explain_if_deleted,
+    },
 };
 
 pub(super) async fn local(
     State(services): State<Arc<Services>>,
     Path(slug): Path<String>,
     page: Page,
+    headers: HeaderMap,
 ) -> Result<Response, PageError> {
-    show(&services, RosterName::Local(local_slug(&slug)?), &page).await
+    let (slug, curator) = (local_slug(&slug)?, curator(page.viewer, &headers));
+    let answer = answer(&services, RosterName::Local(slug.clone()), &page, &curator).await;
+    explain_if_deleted(&services.rosters, &curator, &page, &slug, answer).await
 }
 
 pub(super) async fn wiki(
@@ -42,44 +53,69 @@ pub(super) async fn wiki(
     page: Page,
 ) -> Result<Response, PageError> {
     let name = format!("{host}/{slug}").parse().map_err(Failure::not_found)?;
-    services.rosters.ask_for(page.viewer, &name).await?;
-    services.base.cost.run(page.viewer, show(&services, RosterName::Wiki(name), &page)).await?
+    answer(&services, RosterName::Wiki(name), &page, &Curator::new(page.viewer, [])).await
 }
 
-async fn show(services: &Services, name: RosterName, page: &Page) -> Result<Response, PageError> {
+async fn answer(
+    services: &Services,
+    name: RosterName,
+    page: &Page,
+    curator: &Curator,
+) -> Result<Response, PageError> {
+    services.rosters.note_asked(page.viewer, &name).await?;
+    services.base.cost.run(page.viewer, show(services, name, page, curator)).await?
+}
+
+async fn show(
+    services: &Services,
+    name: RosterName,
+    page: &Page,
+    curator: &Curator,
+) -> Result<Response, PageError> {
     let roster = services.rosters.stored(page.viewer, &name).await?;
-    let heading = heading(services, page.viewer, &name, &roster).await?;
+    let heading = heading(services, curator, &name, &roster, None).await?;
     let hosts: Vec<Host> = roster.members.iter().map(|member| member.host.clone()).collect();
-    let wikis = services.sites.wikis(page.viewer, &hosts).await?;
+    let prospects = services.sites.prospects(page.viewer, &hosts).await?;
+    let is_theirs = roster.row.is_local && services.rosters.may_change(curator, &roster.row);
     let links = include_links(services, page.viewer, &roster.members).await?;
     let sees_sites = page.viewer.may_enter(Place::Dashboard);
     let member = |member: protocol::roster::Member| {
-        let wiki = wikis.get(&member.host);
-        let public = wiki.filter(|wiki| shows_content(wiki.state));
+        let prospect = prospects.get(&member.host);
+        let is_public =
+            matches!(prospect, Some(Prospect::Wiki(wiki, _)) if shows_content(wiki.state));
         Member {
             host: member.host.to_string(),
-            category: member.category,
-            health: health(wiki),
-            has_details: sees_sites && public.is_some(),
-            changed_at: wiki.and_then(|wiki| wiki.changed_at).map(|at| at.0),
+            category: member
+                .category
+                .map(|category| (category.clone(), category_path(&name, &category))),
+            health: health(prospect),
+            has_details: sees_sites && is_public,
+            changed_at: prospect.and_then(Prospect::changed_at).map(|at| at.0),
+            can_be_added: page.keeps_rosters && is_public && !is_theirs,
             via: member.via.map(|via| (via.clone(), links.get(&via).cloned())),
         }
     };
-    let own_host = services.rosters.own_address();
     let members = Members {
-        include_line: match &name {
-            RosterName::Local(slug) => format!("ROSTER {own_host}/{slug}"),
-            RosterName::Wiki(page) => format!("ROSTER {page}"),
-        },
+        include_line: include_line(services, &name),
         members: roster.members.into_iter().map(member).collect(),
         problems: roster.problems,
-        markup: roster.row.text,
+        sharing: sharing::links(services, curator, &roster.row),
+        shortfall: services.feeds.explain_shortfall(page.viewer, hosts).await?,
+        markup: roster.row.text.clone(),
         now: heading.now,
         heading,
     };
     let mut head = Head::new(format!("Members of {}", roster.row.title), Section::Rosters);
-    head.feeds.push((roster.row.title, format_path(&name, "xml")));
-    Ok(page.respond(head, || members.view()))
+    head.feeds.push((roster.row.title.clone(), format_path(&name, "xml")));
+    head.is_kept_from_search_engines = !roster.row.is_listed;
+    if members.sharing.is_none() {
+        return Ok(page.respond(head, || members.view()));
+    }
+    let mut response = page.respond_with_secret(head, || members.view());
+    curator
+        .secret_of(&roster.row)
+        .inspect(|secret| remember(&mut response, &services.base, &roster.row.name, secret));
+    Ok(response)
 }
 
 /// Where to see each included roster: its members page if it is followed, or else its wiki page,

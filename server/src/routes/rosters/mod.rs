@@ -5,7 +5,11 @@ mod deleting;
 mod editing;
 mod index;
 mod members;
+mod sharing;
+mod starting;
 mod submission;
+mod unlisted;
+mod versions;
 
 use axum::{extract::DefaultBodyLimit, handler::Handler};
 
@@ -15,14 +19,22 @@ pub fn routes() -> Routes<AppState> {
     let roomy = DefaultBodyLimit::max(submission::LARGEST_MB << 20);
     Routes::default()
         .get("/rosters", index::show)
-        .get("/rosters/new", editing::blank)
+        .get_unmetered("/rosters/new", editing::blank)
         .post("/rosters/new", editing::create.layer(roomy))
+        .post("/rosters/new/reading", editing::read.layer(roomy))
         .get("/rosters/add", adding::choose)
         .post("/rosters/add", adding::add)
-        .get("/rosters/{slug}/members", members::local)
+        .get_unmetered("/rosters/{slug}/members", members::local)
         .get("/rosters/{slug}/edit", editing::open)
         .post("/rosters/{slug}/edit", editing::update.layer(roomy))
+        .get("/rosters/{slug}/versions", versions::show)
+        .post("/rosters/{slug}/versions", versions::restore)
+        .post("/rosters/{slug}/unlock", sharing::unlock)
+        .post("/rosters/{slug}/edit-link", sharing::replace_link)
+        .post("/rosters/{slug}/listing", unlisted::set_listed)
         .post("/rosters/{slug}/delete", deleting::delete)
         .post("/rosters/{slug}/restore", deleting::restore)
+        .get("/unlisted-rosters", unlisted::show)
+        .post("/unlisted-rosters", unlisted::act)
         .get_unmetered("/{host}/{slug}/members", members::wiki)
 }

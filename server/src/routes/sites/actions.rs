@@ -1,6 +1,6 @@
 //! What the operator does to sites, one or many, and to single items.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use app::pages::{
     document::{Head, Section},
@@ -12,18 +12,15 @@ use axum::{
     response::Response,
 };
 use axum_extra::extract::Form;
-use policy::settings::DAY;
-use protocol::{Host, text::counted};
+use protocol::{Host, SiteKind, text::counted};
 use serde::Deserialize;
-use service::{Services, sites::Moderation};
+use service::Services;
 
-use super::{
-    blocks::{blocked, unblocked},
-    list_query::ListQuery,
-};
+use super::list_query::ListQuery;
 use crate::http::{
-    cookies::redirect_with_notice, failure::PageError, page::Page, reception::SignedIn,
+    base_path, cookies::redirect_with_notice, failure::PageError, page::Page, reception::SignedIn,
 };
+use crate::views::orders::{self, blocked, unblocked};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -36,6 +33,7 @@ enum Action {
     Unblock,
     Remove,
     RemoveConfirmed,
+    SwitchKind,
 }
 
 #[derive(Deserialize)]
@@ -68,14 +66,8 @@ pub(super) async fn submit(
     }
     let sites = |count| counted(count, "site");
     let notice = match order.action {
-        Action::Check => match moderation.check(operator, &hosts).await? {
-            (due, 0) => format!("{} will be checked now.", sites(due)),
-            (due, waiting) => format!(
-                "{} will be checked now. Left out, as blocked or having asked us to wait: {waiting}.",
-                sites(due)
-            ),
-        },
-        Action::Pin => match parse_interval(&order.interval) {
+        Action::Check => orders::check(&services, operator, &hosts).await?,
+        Action::Pin => match orders::interval(&order.interval) {
             Some(interval) => {
                 let count = moderation.pin(operator, &hosts, Some(interval)).await?;
                 format!(
@@ -84,8 +76,7 @@ pub(super) async fn submit(
                     humantime::format_duration(interval)
                 )
             }
-            None => "Nothing was pinned. Write an interval from 1s to 365d, such as 30s, 5m or 2h."
-                .into(),
+            None => format!("Nothing was pinned. {}", orders::HOW_TO_WRITE_AN_INTERVAL),
         },
         Action::Unpin => {
             format!("Unpinned {}.", sites(moderation.pin(operator, &hosts, None).await?))
@@ -98,8 +89,19 @@ pub(super) async fn submit(
             blocked(&blocks.block(operator, domains).await?)
         }
         Action::Unblock => unblocked(blocks.unblock_hosts(operator, &hosts).await?),
+        Action::SwitchKind => match moderation.switch_kind(operator, &hosts).await?.first() {
+            Some(site) => {
+                let kind =
+                    if site.kind == SiteKind::Wiki { "a wiki" } else { "a fediverse instance" };
+                return Ok(redirect_with_notice(
+                    format!("/sites/{}", site.host),
+                    format!("It is now tried as {kind}."),
+                ));
+            }
+            None => "It has answered as what it is taken for, so it stays that.".into(),
+        },
         Action::Remove => {
-            return Ok(ask_first(&page, &hosts, order.all.clone(), back));
+            return Ok(ask_first(&page, &hosts, back));
         }
         Action::RemoveConfirmed => {
             // A removed site's own page is gone.
@@ -111,20 +113,11 @@ pub(super) async fn submit(
     Ok(redirect_with_notice(back, notice))
 }
 
-fn parse_interval(text: &str) -> Option<Duration> {
-    let allowed = Duration::from_secs(1)..=365 * DAY;
-    humantime::parse_duration(text.trim().trim_start_matches("every "))
-        .ok()
-        .filter(|interval| allowed.contains(interval))
-}
-
-fn ask_first(page: &Page, hosts: &[Host], all: Option<String>, back: &str) -> Response {
+/// The confirmation names each site, since more may match a list by then.
+fn ask_first(page: &Page, hosts: &[Host], back: &str) -> Response {
     const NAMED: usize = 10;
     let mut fields = vec![("action", "remove-confirmed".to_owned()), ("back", back.to_owned())];
-    match all {
-        Some(list) => fields.push(("all", list)),
-        None => fields.extend(hosts.iter().map(|host| ("host", host.to_string()))),
-    }
+    fields.extend(hosts.iter().map(|host| ("host", host.to_string())));
     let mut examples: Vec<String> = hosts.iter().take(NAMED).map(Host::to_string).collect();
     if hosts.len() > NAMED {
         examples.push(format!("and {}", counted(hosts.len() - NAMED, "other")));
@@ -135,30 +128,32 @@ fn ask_first(page: &Page, hosts: &[Host], all: Option<String>, back: &str) -> Re
 
 pub(super) async fn hide_item(
     SignedIn(operator): SignedIn,
-    State(moderation): State<Arc<Moderation>>,
+    State(services): State<Arc<Services>>,
     Path(id): Path<i64>,
     headers: HeaderMap,
 ) -> Result<Response, PageError> {
-    moderation.set_item_hidden(operator, id, true).await?;
+    services.moderation.set_item_hidden(operator, id, true).await?;
     let notice = "The item is hidden. You can unhide it on its site’s page under Sites.";
-    Ok(redirect_with_notice(came_from(&headers), notice))
+    Ok(redirect_with_notice(came_from(&services, &headers), notice))
 }
 
 pub(super) async fn unhide_item(
     SignedIn(operator): SignedIn,
-    State(moderation): State<Arc<Moderation>>,
+    State(services): State<Arc<Services>>,
     Path(id): Path<i64>,
     headers: HeaderMap,
 ) -> Result<Response, PageError> {
-    moderation.set_item_hidden(operator, id, false).await?;
-    Ok(redirect_with_notice(came_from(&headers), "The item is back in the river."))
+    services.moderation.set_item_hidden(operator, id, false).await?;
+    Ok(redirect_with_notice(came_from(&services, &headers), "The item is back in the river."))
 }
 
 /// The page that sent the form, unless that was the item's own.
-fn came_from(headers: &HeaderMap) -> String {
+fn came_from(services: &Services, headers: &HeaderMap) -> String {
     let referer = headers.get(REFERER).and_then(|value| value.to_str().ok()?.parse::<Uri>().ok());
-    let path = referer.as_ref().and_then(|uri| local_path(uri.path_and_query()?.as_str()));
-    path.filter(|path| !path.starts_with("/items/")).unwrap_or("/").to_owned()
+    let base = services.base.settings.base_path();
+    let path = referer.and_then(|uri| base_path::without(base, uri.path_and_query()?.as_str()));
+    path.filter(|path| local_path(path).is_some() && !path.starts_with("/items/"))
+        .unwrap_or("/".into())
 }
 
 /// Refuses what a browser would take for another site's address.

@@ -56,11 +56,12 @@ pub(super) async fn submit(
             Err(why) => skipped.push(why.message),
         }
     }
+    let includes = list.includes();
     sites.extend(list.sites.into_iter().map(|listed| NewSite::imported(listed, kind)));
     skipped.extend(list.skipped.iter().map(|line| format!("line {}: {}", line.line, line.why)));
-    let added = moderation.add(operator, sites, &list.includes).await?;
+    let added = moderation.add(operator, sites, &includes).await?;
     let to = if kind == SiteKind::Instance { "/instances" } else { "/sites" };
-    Ok(redirect_with_notice(to, report(&added, list.includes.len(), &skipped)))
+    Ok(redirect_with_notice(to, report(&added, includes.len(), &skipped)))
 }
 
 fn report(added: &Added, rosters: usize, skipped: &[String]) -> String {

@@ -7,9 +7,9 @@ use app::pages::{
     sites::moderation::block_list,
 };
 use axum::{Form, extract::State, response::Response};
-use protocol::{HostPattern, text::counted};
+use protocol::HostPattern;
 use serde::Deserialize;
-use service::sites::{Blocks, Unblocked};
+use service::sites::Blocks;
 
 use crate::http::{
     cookies::redirect_with_notice,
@@ -17,6 +17,7 @@ use crate::http::{
     page::Page,
     reception::SignedIn,
 };
+use crate::views::orders::blocked;
 
 #[derive(Deserialize)]
 pub(super) struct Entry {
@@ -51,19 +52,4 @@ pub(super) async fn remove(
     let pattern: HostPattern = entry.pattern.parse().map_err(Failure::bad_request)?;
     blocks.unblock(operator, &pattern).await?;
     Ok(redirect_with_notice("/blocks", format!("Unblocked {pattern}.")))
-}
-
-pub(super) fn blocked(patterns: &[HostPattern]) -> String {
-    match patterns {
-        [only] => format!("Blocked {only}."),
-        several => format!("Blocked {}.", counted(several.len(), "site")),
-    }
-}
-
-pub(super) fn unblocked(Unblocked { lifted, staying }: Unblocked) -> String {
-    let mut notice = format!("Unblocked {}.", counted(lifted, "site"));
-    if !staying.is_empty() {
-        notice += &format!(" Still on the block list: {}.", staying.join(", "));
-    }
-    notice
 }

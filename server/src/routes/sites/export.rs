@@ -13,6 +13,7 @@ use policy::site::Site;
 use protocol::{Timestamp, feeds::csv};
 use serde_json::{Map, Value, json};
 use service::{Viewer, sites::Sites};
+use store::Extent;
 
 use super::list_query::ListQuery;
 use crate::http::{
@@ -21,6 +22,7 @@ use crate::http::{
 
 type Column = (&'static str, fn(&Site) -> Value);
 
+/// These must lie within [`Extent::Outline`].
 const SITE_COLUMNS: &[Column] = &[
     ("host", |site| json!(site.host)),
     ("kind", |site| json!(site.kind)),
@@ -62,7 +64,7 @@ pub(super) async fn sites_csv(
     DashboardPage(page): DashboardPage,
     query: ListQuery,
 ) -> Result<Response, Failure> {
-    as_csv(&sites, page.viewer, &query, "sites", SITE_COLUMNS).await
+    as_csv(&sites, page.viewer, &query, "sites", Extent::Outline, SITE_COLUMNS).await
 }
 
 pub(super) async fn instances_csv(
@@ -70,7 +72,7 @@ pub(super) async fn instances_csv(
     Anyone(viewer): Anyone,
     query: ListQuery,
 ) -> Result<Response, Failure> {
-    as_csv(&sites, viewer, &query, "instances", INSTANCE_COLUMNS).await
+    as_csv(&sites, viewer, &query, "instances", Extent::Whole, INSTANCE_COLUMNS).await
 }
 
 pub(super) async fn instances_json(
@@ -90,7 +92,7 @@ pub(super) async fn instances_json(
         }
         text
     };
-    let objects = sites.export(viewer, &query.selection()?, write).await?;
+    let objects = sites.export(viewer, &query.selection()?, Extent::Whole, write).await?;
     let literal = |text: &str| stream::iter([Ok(text.to_owned())]);
     let body = literal("{\"instances\":[\n").chain(objects).chain(literal("\n]}\n"));
     Ok(([(header::CONTENT_TYPE, "application/json")], Body::from_stream(body)).into_response())
@@ -101,6 +103,7 @@ async fn as_csv(
     viewer: Viewer,
     query: &ListQuery,
     name: &str,
+    extent: Extent,
     columns: &'static [Column],
 ) -> Result<Response, Failure> {
     let cell = |value| match value {
@@ -112,7 +115,7 @@ async fn as_csv(
     let write = move |sites: Vec<Site>| {
         csv(sites.iter().map(|site| columns.iter().map(move |(_, value)| cell(value(site)))))
     };
-    let rows = sites.export(viewer, &query.selection()?, write).await?;
+    let rows = sites.export(viewer, &query.selection()?, extent, write).await?;
     let rows = rows.map(|batch| batch.map_err(io::Error::other)?);
     Ok(csv_download(name, Body::from_stream(stream::iter([heading]).chain(rows))))
 }

@@ -59,7 +59,8 @@ pub(super) async fn list(
     } else if query.get("version").is_some() {
         filters.push(query.select("version", "Version", [""]));
     }
-    let states = SiteState::ALL.iter().filter(|state| !state.is_withheld());
+    let states =
+        SiteState::ALL.iter().filter(|state| page.viewer.is_operator() || !state.is_withheld());
     filters.push(query.select("state", "State", states));
     filters.push(query.select("registrations", "Registrations", ["open", "closed"]));
 
@@ -90,6 +91,8 @@ fn table(sites: &[Site], has_any: bool, is_operator: bool) -> Table {
                 is_operator,
             ),
             wording::state(site),
+            Cell::Time(site.health.state_since.0),
+            wording::response(site),
             wording::release(
                 site.facts.instance.software.as_deref(),
                 site.facts.instance.version.as_deref(),
@@ -105,9 +108,19 @@ fn table(sites: &[Site], has_any: bool, is_operator: bool) -> Table {
     } else {
         "No fediverse instance is watched yet. The operator can add one, and its peers follow."
     };
-    let columns = ["Site", "State", "Software", "Users", "Posts", "Registrations", "Added"];
+    let columns = [
+        "Site",
+        "State",
+        "Since",
+        "Response",
+        "Software",
+        "Users",
+        "Posts",
+        "Registrations",
+        "Added",
+    ];
     Table::new("Instances", &columns, empty)
-        .numeric(&["Users", "Posts"])
+        .numeric(&["Response", "Users", "Posts"])
         .with_rows(sites.iter().map(row))
 }
 
@@ -148,7 +161,10 @@ async fn overview(
             stat("Instances up", by_software.iter().map(|count| count.instances).sum()),
             stat("Unreachable", in_state(SiteState::Down) + in_state(SiteState::Unresolvable)),
             stat("Users", by_software.iter().map(|count| count.users).sum()),
-            stat("Kinds of software", by_software.len() as i64),
+            stat(
+                "Kinds of software",
+                by_software.iter().filter(|count| count.instances > 0).count() as i64,
+            ),
         ],
         software: [tab("All", "")].into_iter().chain(largest).collect(),
         ranges: period.tabs(|period| query.link(&[("period", period.name())])),

@@ -8,7 +8,7 @@ use app::{
 };
 use axum::{extract::State, response::Response};
 use policy::site::Site;
-use protocol::{SiteKind, SiteState};
+use protocol::{Pace, SiteKind, SiteState};
 use service::Services;
 
 use super::list_query::ListQuery;
@@ -27,6 +27,12 @@ pub(super) async fn show(
         query.select("state", "State", SiteState::ALL),
         query.select("active", "Active", ["yes", "no"]),
     ];
+    // These come by a link from the dashboard or a farm, and stay in view so that they can be lifted.
+    filters.extend(query.get("domain").map(|_| query.select("domain", "Farm", [""])));
+    if query.get("every").or(query.get("why")).is_some() {
+        filters.push(query.select("every", "Interval", wording::band_names()));
+        filters.push(query.select("why", "Because it is", Pace::ALL));
+    }
     if census.count(Some(SiteKind::Instance), None) > 0 {
         filters.push(query.select("kind", "Kind", SiteKind::ALL));
     }
@@ -40,21 +46,29 @@ pub(super) async fn show(
                 page.viewer.is_operator(),
             ),
             wording::state(site),
+            Cell::Time(site.health.state_since.0),
+            wording::response(site),
             Cell::text(wording::interval(site).map(|interval| interval + pinned)),
             wording::next_check(site, now),
             wording::time(site.facts.changed_at),
             wording::pages(site),
         ]
     };
-    let empty = if census.total() == 0 {
+    let empty = if census.total() == 0 && services.base.crawling.directories.is_empty() {
+        "No sites yet. The operator can add some."
+    } else if census.total() == 0 {
         "No sites yet. The operator can add some, and the directory brings in the rest."
     } else {
         "No site matches. Try fewer filters."
     };
     let table = |sites: &[Site]| {
-        Table::new("Sites", &["Site", "State", "Interval", "Next check", "Changed", "Pages"], empty)
-            .numeric(&["Pages"])
-            .with_rows(sites.iter().map(row))
+        Table::new(
+            "Sites",
+            &["Site", "State", "Since", "Response", "Interval", "Next check", "Changed", "Pages"],
+            empty,
+        )
+        .numeric(&["Response", "Pages"])
+        .with_rows(sites.iter().map(row))
     };
     let listing = query.listing(&services.sites, &page, filters, table).await?;
     Ok(page.respond(Head::wide("Sites", Section::Sites), || listing.sites()))

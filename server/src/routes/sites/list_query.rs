@@ -12,12 +12,19 @@ use protocol::{SiteKind, text::counted};
 use service::sites::{Selection, Sites};
 use store::{SiteFilter, SiteOrder};
 
-use crate::http::{failure::Failure, page::Page};
+use crate::{
+    http::{failure::Failure, page::Page},
+    views::{
+        site::band_names,
+        sorting::{Sort, Sorting},
+    },
+};
 
 const A_PAGE: u64 = 50;
 
-/// A column's label, its name in `sort=`, and whether its first click puts the largest on top.
-const SORTS: [(&str, &str, SiteOrder, bool); 10] = [
+const SORTS: [Sort<SiteOrder>; 12] = [
+    ("Response", "response", SiteOrder::Response, true),
+    ("Since", "since", SiteOrder::Since, true),
     ("Site", "host", SiteOrder::Host, false),
     ("State", "state", SiteOrder::State, false),
     ("Interval", "interval", SiteOrder::Interval, false),
@@ -92,21 +99,25 @@ impl ListQuery {
     pub fn selection(&self) -> Result<Selection, Failure> {
         let place =
             if self.list == List::Instances { Place::InstanceList } else { Place::Dashboard };
-        let (filter, (order, descending)) = (self.filter()?, self.order()?);
+        let (filter, Sorting { order, descending }) = (self.filter()?, self.sorting()?);
         Ok(Selection { place, filter, order, descending })
     }
 
     fn filter(&self) -> Result<SiteFilter, Failure> {
         let is_instances = self.list == List::Instances;
-        // People paste whole addresses into a search box.
-        let text = self.get("q").map(|text| match text.split_once("://") {
-            Some((_, rest)) => rest.split('/').next().unwrap_or(rest),
-            None => text,
-        });
+        let band = |name: &str| {
+            let unknown = || {
+                Failure::bad_request(format!("bad every: it is one of {}", band_names().join(", ")))
+            };
+            band_names().iter().position(|known| known == name).ok_or_else(unknown)
+        };
         Ok(SiteFilter {
             kind: if is_instances { Some(SiteKind::Instance) } else { self.parsed("kind")? },
             state: self.parsed("state")?,
-            text: text.map(Into::into),
+            text: self.get("q").map(Into::into),
+            domain: self.get("domain").map(str::to_lowercase),
+            band: self.get("every").map(band).transpose()?,
+            pace: self.parsed("why")?,
             active: self.either("active", "yes", "no")?,
             software: self.get("software").map(str::to_lowercase),
             version: self.get("version").map(Into::into),
@@ -115,14 +126,9 @@ impl ListQuery {
         })
     }
 
-    /// The order, and whether it descends, which `sort=-name` asks for.
-    fn order(&self) -> Result<(SiteOrder, bool), Failure> {
+    fn sorting(&self) -> Result<Sorting<SiteOrder>, Failure> {
         let usual = if self.list == List::Instances { "-users" } else { "-changed" };
-        let asked = self.get("sort").unwrap_or(usual);
-        let name = asked.trim_start_matches('-');
-        let known = SORTS.iter().find(|(_, known, ..)| *known == name);
-        let unknown = || Failure::bad_request(format!("the list cannot be sorted by {name:?}"));
-        Ok((known.ok_or_else(unknown)?.2, asked != name))
+        Sorting::parse(&SORTS, self.get("sort").unwrap_or(usual))
     }
 
     /// This query from its first page, with some fields changed. An empty value removes one.
@@ -162,25 +168,14 @@ impl ListQuery {
         filters: Vec<Select>,
         table: impl FnOnce(&[Site]) -> Table,
     ) -> Result<Listing, Failure> {
-        let selection @ Selection { order, descending, .. } = &self.selection()?;
+        let selection = &self.selection()?;
         let wanted = self.parsed("page")?.unwrap_or(1);
         let service::sites::Listing { sites, total, page } =
             sites.page(asked.viewer, selection, wanted, A_PAGE).await?;
-        let (order, descending) = (*order, *descending);
         let (last_page, skip) = (total.div_ceil(A_PAGE).max(1), (page - 1) * A_PAGE);
 
         let mut table = table(&sites);
-        for column in &mut table.columns {
-            let Some((_, name, by, largest_first)) = SORTS.iter().find(|it| it.0 == column.label)
-            else {
-                continue;
-            };
-            let will_descend = if *by == order { !descending } else { *largest_first };
-            let sort = format!("{}{name}", if will_descend { "-" } else { "" });
-            column.href = Some(self.link(&[("sort", &sort)]));
-            column.sorted =
-                (*by == order).then_some(if descending { "descending" } else { "ascending" });
-        }
+        self.sorting()?.mark(&SORTS, &mut table, |sort| self.link(&[("sort", sort)]));
         let (noun, formats): (_, &[_]) = match self.list {
             List::Sites => ("site", &["CSV"]),
             List::Instances => ("instance", &["CSV", "JSON"]),

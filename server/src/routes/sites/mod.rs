@@ -19,7 +19,7 @@ pub fn routes() -> Routes<AppState> {
     Routes::default()
         .get("/sites", list::show)
         .get("/sites.csv", export::sites_csv)
-        .post("/sites/act", actions::submit)
+        .post("/sites/act", actions::submit.layer(DefaultBodyLimit::max(adding::LARGEST_LIST)))
         .post("/sites/add", adding::submit.layer(DefaultBodyLimit::max(adding::LARGEST_LIST)))
         .get("/sites/{host}", site::show)
         .post("/items/{id}/hide", actions::hide_item)

@@ -119,6 +119,7 @@ fn answer(standing: Standing, host: Host) -> Answer {
                 links = vec![
                     ("Its river", app::ui::flag::site_river(host.as_str())),
                     ("Its feed", wording::feed(&host)),
+                    ("A feed that says when it is down", format!("/changes.xml?site={host}")),
                 ];
             }
             let schedule = wording::interval_with_reasons(&site);

@@ -18,7 +18,8 @@ use axum::{
 };
 use policy::{
     rules::visibility::{Place, shows_content},
-    settings::DAY,
+    schedule::pings::{Pinging, pinging},
+    settings::{DAY, Wikis},
     site::Site,
     spoken::span,
 };
@@ -79,7 +80,7 @@ async fn respond(
         path: wording::path(&site),
         links: vec![("Visit", host.origin(site.scheme))],
         verdict: verdict(&site, now),
-        facts: facts(&site, now),
+        facts: facts(&site, &services.base.crawling.schedule.wikis, now),
         uptime: [("Day", 1), ("Week", 7), ("Month", DAYS_SHOWN)].map(uptime).into(),
         days: (0..DAYS_SHOWN)
             .rev()
@@ -99,11 +100,11 @@ async fn respond(
         view.links.extend([
             ("River", app::ui::flag::site_river(host.as_str())),
             ("Feed", wording::feed(host)),
+            ("What changed", format!("/changes?site={host}")),
+            ("Farm", wording::farm_path(&site.domain)),
         ]);
         view.links.extend(
-            page.viewer
-                .is_operator()
-                .then(|| ("Add to roster", format!("/rosters/add?site={host}"))),
+            page.keeps_rosters.then(|| ("Add to roster", format!("/rosters/add?site={host}"))),
         );
         view.facts
             .extend(other_names.into_iter().map(|name| ("Also known as", wording::host(name))));
@@ -120,6 +121,10 @@ async fn respond(
                 .pinned()
                 .map(|pinned| humantime::format_duration(pinned).to_string()),
             is_blocked: site.health.state == SiteState::Blocked,
+            switch: site.was_never_read().then_some(match site.kind {
+                SiteKind::Wiki => "Try it as a fediverse instance",
+                SiteKind::Instance => "Try it as a wiki",
+            }),
             hidden_items,
         });
     }
@@ -138,13 +143,15 @@ fn verdict(site: &Site, now: Timestamp) -> Verdict {
     Verdict::new(wording::tone(site.health.state), headline, detail)
 }
 
-fn facts(site: &Site, now: Timestamp) -> Vec<(&'static str, Cell)> {
+fn facts(site: &Site, wikis: &Wikis, now: Timestamp) -> Vec<(&'static str, Cell)> {
     let mut facts = match site.kind {
         SiteKind::Wiki => match site.home() {
             Some(home) => vec![("Alias of", wording::host(home))],
             None => vec![
                 ("Pages", wording::pages(site)),
                 ("Last edit", wording::time(site.facts.changed_at)),
+                ("Pings", Cell::text(shows_content(site.health.state).then(|| pings(site, wikis)))),
+                ("Last ping", wording::time(site.schedule.pings.pinged_at)),
             ],
         },
         SiteKind::Instance => vec![
@@ -178,6 +185,15 @@ fn facts(site: &Site, now: Timestamp) -> Vec<(&'static str, Cell)> {
     ]);
     facts.retain(|(_, cell)| !matches!(cell, Cell::Blank));
     facts
+}
+
+fn pings(site: &Site, wikis: &Wikis) -> &'static str {
+    match pinging(site, wikis) {
+        Pinging::Never => "no: its edits are found by asking",
+        Pinging::Unproven => "some came, but none has told of a change",
+        Pinging::Yes => "yes: it tells of its edits at once",
+        Pinging::NoLonger => "not for its last edit",
+    }
 }
 
 fn day(record: &Record, start: Timestamp, now: Timestamp) -> (Tone, String) {

@@ -154,7 +154,6 @@ async fn metrics_count_sites_by_state() {
     let service = Service::start().await;
     service.wiki("hive", &["Wax"]).await;
     service.crawl().await;
-    service.process.services.status.refresh_census().await;
     let metrics = service.text("/metrics").await;
     for line in [
         "tributary_sites{kind=\"wiki\",state=\"up\"} 1",

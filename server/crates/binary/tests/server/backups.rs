@@ -51,7 +51,12 @@ async fn a_backup_taken_while_edits_pour_in_is_whole_on_either_back_end() {
     Ran::of(&mut from.command("password"), "a password for tests\n").await.succeeds();
     let (store, slug) = (from.store().await, Slug::parse("calm").unwrap());
     store
-        .create_roster(&slug, "Calm", &format!("Potters\n{quiet}"), Timestamp::now())
+        .create_roster(
+            &slug,
+            None,
+            store::RosterEdit::by_operator("Calm", &format!("Potters\n{quiet}")),
+            Timestamp::now(),
+        )
         .await
         .unwrap();
     let mut tx = store.write().await.unwrap();
@@ -124,5 +129,40 @@ async fn a_new_database_is_announced_and_private_and_a_failed_restore_leaves_non
     install.run("import copy").await.fails_in_one_line("restore");
     for name in ["test.db", "copy"] {
         assert_eq!(install.path(name).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+}
+
+async fn backed_up() -> Install {
+    let install = Install::on_sqlite();
+    install.run("add kiln.localhost").await.succeeds();
+    install.run("backup copy").await.succeeds();
+    install
+}
+
+#[tokio::test]
+async fn a_backup_that_lacks_its_end_is_refused() {
+    let install = backed_up().await;
+    let whole = std::fs::read(install.path("copy")).unwrap();
+    for missing in [1, 100, 4096, whole.len() - 50] {
+        install.write("short", &whole[..whole.len() - missing]);
+        install.run("restore short --overwrite").await.fails_in_one_line("cut short");
+    }
+}
+
+#[tokio::test]
+async fn restoring_over_a_damaged_database_mends_it_and_keeps_the_damaged_file() {
+    for spoiled in [0..16, 4096..40_960] {
+        let install = backed_up().await;
+        let mut damaged = std::fs::read(install.path("test.db")).unwrap();
+        damaged[spoiled].fill(7);
+        install.write("test.db", &damaged);
+        install
+            .run("restore fast.toml --overwrite")
+            .await
+            .fails_in_one_line("not a Tributary backup");
+        let said = install.run("restore copy --overwrite").await.succeeds();
+        let aside = said.lines().next().unwrap().split_once("is kept as ").unwrap().1;
+        assert!(std::fs::read(aside).unwrap() == damaged);
+        assert_eq!(install.number("SELECT count(*) FROM sites").await, Some(1));
     }
 }

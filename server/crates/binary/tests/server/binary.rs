@@ -1,7 +1,6 @@
 //! The real binary, in a folder and a database of its own.
 
 use std::{
-    env,
     fs::{self, File},
     io::Write,
     path::PathBuf,
@@ -9,15 +8,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use sea_orm::{
-    ConnectionTrait, Statement,
-    sqlx::{self, AssertSqlSafe, Connection, PgConnection},
-};
+use scratch::Postgres;
+use sea_orm::{ConnectionTrait, Statement};
 use serde_json::Value;
 use store::{Location, Store};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
-use url::Url;
 
 /// A process has no clock to advance, so it runs on short intervals.
 pub const FAST: &str = r#"
@@ -29,23 +25,16 @@ river = { settle = "200ms" }
 pub struct Install {
     folder: TempDir,
     pub database: String,
+    pub postgres: Option<Postgres>,
     /// The hard limit on its processes' open files.
     pub most_files: Option<u32>,
+    pub token: Option<&'static str>,
 }
 
 pub struct Ran {
     pub code: Option<i32>,
     pub out: String,
     pub err: String,
-}
-
-pub fn postgres() -> Option<Url> {
-    env::var("TRIBUTARY_TEST_POSTGRES").ok().map(|url| url.parse().unwrap())
-}
-
-pub async fn administer(postgres: &Url, statement: String) {
-    let mut connection = PgConnection::connect(postgres.as_str()).await.unwrap();
-    sqlx::raw_sql(AssertSqlSafe(statement)).execute(&mut connection).await.unwrap();
 }
 
 pub async fn until(what: &str, mut done: impl AsyncFnMut() -> bool) {
@@ -59,11 +48,8 @@ pub async fn until(what: &str, mut done: impl AsyncFnMut() -> bool) {
 impl Install {
     /// On PostgreSQL if the tests were given one.
     pub async fn new() -> Self {
-        let Some(mut url) = postgres() else { return Self::on_sqlite() };
-        let name = format!("install_{:016x}", rand::random::<u64>());
-        administer(&url, format!("CREATE DATABASE {name}")).await;
-        url.set_path(&name);
-        Self { database: url.into(), ..Self::on_sqlite() }
+        let Some(postgres) = Postgres::create().await else { return Self::on_sqlite() };
+        Self { database: postgres.url.clone(), postgres: Some(postgres), ..Self::on_sqlite() }
     }
 
     pub fn on_sqlite() -> Self {
@@ -71,8 +57,10 @@ impl Install {
         fs::write(folder.path().join("fast.toml"), FAST).unwrap();
         Self {
             database: folder.path().join("test.db").display().to_string(),
+            postgres: None,
             folder,
             most_files: None,
+            token: None,
         }
     }
 
@@ -91,14 +79,12 @@ impl Install {
 
     /// Runs SQL behind the store's back.
     pub async fn execute(&self, sql: &str) {
-        let connection = self.connect().await;
-        connection.execute_unprepared(sql).await.unwrap();
-        connection.close().await.unwrap();
+        scratch::execute(&self.url(), sql).await;
     }
 
     /// The first value of a query's first row, if the database gives any just now.
     pub async fn number(&self, sql: &str) -> Option<i64> {
-        let connection = self.connect().await;
+        let connection = sea_orm::Database::connect(self.url()).await.unwrap();
         let row = connection
             .query_one_raw(Statement::from_string(connection.get_database_backend(), sql))
             .await;
@@ -106,12 +92,11 @@ impl Install {
         row.ok()??.try_get_by_index(0).ok()
     }
 
-    async fn connect(&self) -> sea_orm::DatabaseConnection {
-        let url = match self.database.parse().unwrap() {
+    fn url(&self) -> String {
+        match self.database.parse().unwrap() {
             Location::Sqlite(path) => format!("sqlite://{}", path.display()),
             Location::Postgres(url) => url,
-        };
-        sea_orm::Database::connect(url).await.unwrap()
+        }
     }
 
     /// `line` is split at spaces.
@@ -132,6 +117,7 @@ impl Install {
             ("TRIBUTARY_DIRECTORY_URL", "none"),
             ("TRIBUTARY_RSSCLOUD_URL", "none"),
         ]);
+        command.envs(self.token.map(|token| ("TRIBUTARY_TOKEN", token)));
         command
     }
 
@@ -207,10 +193,14 @@ impl Process {
     }
 
     pub async fn get(&self, path: &str) -> reqwest::Response {
+        self.request(path).send().await.unwrap()
+    }
+
+    pub fn request(&self, path: &str) -> reqwest::RequestBuilder {
         #[allow(deprecated, reason = "the crawler's provider; nothing here speaks TLS")]
         let _already_installed = rustls::crypto::ring::default_provider().install_default();
         let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        client.get(format!("http://127.0.0.1:{}{path}", self.port().unwrap())).send().await.unwrap()
+        client.get(format!("http://127.0.0.1:{}{path}", self.port().unwrap()))
     }
 
     pub async fn text(&self, path: &str) -> String {

@@ -23,9 +23,9 @@ schedule = { fastest = "250ms", active = "90s", active_for = "45d", slowest = "2
 instances = { fastest = "1m", slowest = "2d", discover = false, floors = { "write.as" = "5m" } }
 crawl = { timeout = "3s", per_domain = 2, background_rate = 0.5, proxy = "http://localhost:3128/" }
 discovery = { directory_every = "2d", peers_every = "2m" }
-rosters = { refresh_every = "5m", forget_after = "1d" }
+rosters = { refresh_every = "5m", forget_after = "1d", visitors = false }
 river = { merge_edits_within = "0ms", settle = "1s" }
-alerts = { webhook = "", heartbeat = "" }
+alerts = { webhook = "", format = "google-chat", heartbeat = "" }
 [service]
 title = "Écluse \"5\""
 contact = "river@example.org"

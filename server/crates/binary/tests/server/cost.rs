@@ -87,7 +87,7 @@ async fn there_are_only_so_many_exports_at_once() {
     let all = ::service::sites::Selection::wikis_like("");
     let export = |client| {
         let viewer = services.account.anonymous(::service::Visitor([198, 51, 100, client].into()));
-        services.sites.export(viewer, &all, drop)
+        services.sites.export(viewer, &all, store::Extent::Outline, drop)
     };
     let mut unread = join_all((0..4).map(|_| export(0))).await;
     assert!(export(0).await.is_err_and(|error| error.message.contains("4 for one address")));
@@ -114,13 +114,27 @@ async fn while_dear_work_is_done_only_other_dear_work_waits() {
         }
         assert_eq!(service.as_operator(Method::GET, "/sites", Value::Null).await.status(), 200);
         let feed = format!("/{hive}/rss.xml");
-        let dear = ["/api/v1/river?q=notes", "/items/1", "/sites?q=a", "/?before=9", &feed];
+        let dear = [
+            "/api/v1/river?q=notes",
+            "/items/1",
+            "/sites?q=a",
+            "/?before=9",
+            &feed,
+            "/embed",
+            "/view/recent-activity",
+            "/recent-activity.json",
+            "/system/sitemap.json",
+        ];
         let mut waiting = dear.map(|path| Box::pin(service.text(path)));
         for answer in &mut waiting {
             assert!(timeout(MINUTE / 600, answer).await.is_err());
         }
+        let search = service.request(Method::POST, "/match").body("query=wax").send();
+        let mut search = Box::pin(search);
+        assert!(timeout(MINUTE / 600, &mut search).await.is_err());
         drop(finish);
         join_all(waiting).await;
+        assert_eq!(search.await.unwrap().status(), 200);
     };
     let (held, ()) = tokio::join!(services.base.cost.run(viewer, finished), others);
     assert!(held.is_ok());

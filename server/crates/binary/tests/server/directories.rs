@@ -56,7 +56,6 @@ async fn the_dashboard_has_each_directorys_result_and_a_snag_only_when_all_fail(
     service.sandbox.set_site(&dead, Behaviour::Parked);
     service.sandbox.list_in_directory(&service.wiki("hive", &["Wax"]).await);
     service.crawl().await;
-    service.process.services.status.refresh_census().await;
     let page = service.text("/dashboard").await;
     for words in [
         &format!("Directory at {dead}"),

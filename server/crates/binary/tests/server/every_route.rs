@@ -69,11 +69,16 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("GET /fn/details", "/fn/details?number=ITEM", Open, WikiText),
     ("POST /fn/roster-preview", "/fn/roster-preview?text=ROSTER+WIKI/friends", Open, WikiText),
     ("POST /fn/roster-suggestions", "/fn/roster-suggestions?typed=SECRET", Open, WikiText),
+    ("POST /fn/roster-suggestions", "/fn/roster-suggestions?members=WIKI", Open, Nothing),
     ("GET /rosters", "", Open, WikiText),
     ("GET /rosters/{slug}", "/rosters/all", Open, WikiText),
     ("GET /rosters/{slug}/members", "/rosters/all/members", Open, WikiName),
-    ("GET /rosters/new", "/rosters/new?roster=WIKI/friends", Operator, WikiText),
-    ("GET /rosters/add", "/rosters/add?site=WIKI", Operator, WikiName),
+    ("GET /rosters/new", "/rosters/new?roster=WIKI/friends", Open, WikiText),
+    ("GET /rosters/new", "/rosters/new?peers=WIKI", Open, WikiName),
+    ("GET /rosters/new", "/rosters/new?copies=WIKI/common", Open, WikiText),
+    ("GET /rosters/add", "/rosters/add?site=WIKI", Open, WikiName),
+    ("GET /rosters/{slug}/versions", "/rosters/all/versions", Operator, Nothing),
+    ("GET /unlisted-rosters", "", Operator, Nothing),
     ("GET /rosters/{slug}/edit", "/rosters/all/edit", Operator, WikiText),
     ("GET /sites", "", Dashboard, WikiName),
     ("GET /sites.csv", "", Dashboard, WikiName),
@@ -87,6 +92,13 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("GET /blocks", "", Operator, Nothing),
     ("GET /dashboard", "", Dashboard, Nothing),
     ("GET /dashboard/live", "", Dashboard, Nothing),
+    ("GET /farms", "", Dashboard, Nothing),
+    ("GET /farms/{domain}", "/farms/FARM", Dashboard, Nothing),
+    ("GET /changes", "", Dashboard, WikiName),
+    ("GET /changes", "/changes?site=WIKI", Open, WikiName),
+    ("GET /changes.xml", "", Dashboard, WikiName),
+    ("GET /changes.xml", "/changes.xml?roster=all", Open, WikiName),
+    ("GET /settings", "", Operator, Nothing),
     ("GET /incidents", "", Dashboard, Nothing),
     ("GET /incidents/{id}", "/incidents/1", Dashboard, WikiName),
     ("GET /incidents/{id}/sites.csv", "/incidents/1/sites.csv", Dashboard, WikiName),
@@ -104,6 +116,7 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("GET /api/v1/sites", "", ApiList, InstanceTitle),
     ("GET /api/v1/sites/{host}", "/api/v1/sites/WIKI", Open, WikiName),
     ("GET /api/v1/sites/{host}", "/api/v1/sites/CLUB", Open, InstanceTitle),
+    ("GET /api/v1/farms", "", ApiList, Nothing),
     ("GET /api/v1/incidents", "", ApiList, Nothing),
     ("GET /api/v1/rosters", "", Open, WikiName),
     ("GET /api/v1/rosters/{slug}", "/api/v1/rosters/all", Open, WikiName),
@@ -119,7 +132,20 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("FEED", "/WIKI/friends/roster.opml", Open, WikiText),
     ("FEED", "/WIKI/friends/roster.json", Open, WikiText),
     ("FEED", "/rosters/all/roster.opml", Open, WikiName),
+    ("FEED", "/rosters/all/members.csv", Open, WikiName),
+    ("FEED", "/WIKI/friends/members.opml", Open, WikiText),
     ("FEED", "/all.json", Open, WikiName),
+    ("FEED", "/all-river.json", Open, WikiText),
+    ("FEED", "/federation-river.json", Open, WikiText),
+    ("FEED", "/recent-activity.json", Open, WikiName),
+    ("FEED", "/visible-federation.json", Open, Nothing),
+    ("FEED", "/system/sitemap.json", Open, Nothing),
+    ("GET /favicon.png", "", Open, Nothing),
+    ("GET /view/{*lineup}", "/view/federation-river", Open, WikiText),
+    ("GET /embed", "", Open, WikiText),
+    ("GET /embed", "/embed?site=WIKI", Open, WikiText),
+    ("POST /match", "/match?query=quince", Open, WikiName),
+    ("POST /match", "/match?find=slugs&query=common", Open, WikiName),
     ("POST /ping", "/ping?url=WIKI", Open, WikiName),
     ("POST /is-my-wiki-here", "/is-my-wiki-here?host=CLUB", Open, Nothing),
     ("POST /logout", "", Open, Nothing),
@@ -127,10 +153,16 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("POST /items/{id}/hide", "/items/ITEM/hide", Operator, Nothing),
     ("POST /items/{id}/unhide", "/items/ITEM/unhide", Operator, Nothing),
     ("POST /sites/act", "/sites/act?action=remove&host=WIKI", Operator, WikiName),
+    ("POST /farms/{domain}", "/farms/FARM?action=unslow", Operator, Nothing),
     ("POST /sites/add", "", Operator, Nothing),
     ("POST /blocks", "/blocks?pattern=other.example", Operator, Nothing),
     ("POST /blocks/remove", "/blocks/remove?pattern=other.example", Operator, Nothing),
-    ("POST /rosters/new", "", Operator, Nothing),
+    ("POST /rosters/new", "", Open, Nothing),
+    ("POST /rosters/new/reading", "", Open, Nothing),
+    ("POST /rosters/{slug}/versions", "/rosters/all/versions?revision=1", Operator, Nothing),
+    ("POST /rosters/{slug}/edit-link", "/rosters/all/edit-link", Operator, Nothing),
+    ("POST /rosters/{slug}/listing", "/rosters/all/listing", Operator, Nothing),
+    ("POST /unlisted-rosters", "", Operator, Nothing),
     ("POST /rosters/add", "/rosters/add?roster=none&site=WIKI", Operator, Nothing),
     ("POST /rosters/{slug}/edit", "/rosters/all/edit", Operator, Nothing),
     ("POST /rosters/{slug}/delete", "/rosters/all/delete", Operator, Nothing),
@@ -145,7 +177,8 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("POST /api/v1/rosters", "", Operator, Nothing),
     ("PUT /api/v1/rosters/{slug}", "/api/v1/rosters/all", Operator, Nothing),
     ("DELETE /api/v1/rosters/{slug}", "/api/v1/rosters/none", Operator, Nothing),
-    // With no password set, it refuses everybody alike.
+    // With no edit link, and no password set, these refuse everybody alike.
+    ("POST /rosters/{slug}/unlock", "/rosters/all/unlock", Open, Nothing),
     ("POST /login", "", Open, Nothing),
 ];
 
@@ -161,18 +194,21 @@ fn the_table_has_every_route_and_every_kind_of_feed() {
     let kind = |address| match address {
         Address::Site(_) => 0,
         Address::AllWikis { .. } => 1,
-        Address::RosterPage(_) => 2,
+        Address::WikiPage(_) => 2,
         Address::River { format: Format::Rss, .. } => 3,
         Address::River { format: Format::Json, .. } => 4,
         Address::River { format: Format::Jsonp(_), .. } => 5,
         Address::River { format: Format::Csv, .. } => 6,
         Address::River { format: Format::Opml, .. } => 7,
         Address::Digest { .. } => 8,
+        Address::Members { is_csv: true, .. } => 9,
+        Address::Members { is_csv: false, .. } => 10,
+        Address::Sitemap => 11,
     };
     let feeds = TABLE.iter().filter(|row| row.0 == "FEED");
     let kinds = feeds
         .map(|row| kind(Address::parse(&row.1.replace("WIKI", "a.example")).unwrap().unwrap()));
-    assert_eq!(kinds.collect::<BTreeSet<_>>(), (0..9).collect());
+    assert_eq!(kinds.collect::<BTreeSet<_>>(), (0..12).collect());
 }
 
 /// A wiki and an instance in one state, or with `None` candidates.
@@ -238,6 +274,7 @@ impl Subject {
     fn fill(&self, asked: &str) -> String {
         let asked = asked.replace("WIKI", self.wiki.as_str()).replace("CLUB", self.club.as_str());
         asked
+            .replace("FARM", self.wiki.domain())
             .replace("ITEM", &self.item.to_string())
             .replace("SECRET", &self.secret[3..])
             .replace("WORD", &self.secret)
@@ -350,7 +387,9 @@ async fn ask_every_route(dashboard_is_public: bool, api_is_public: bool) {
                 }));
             };
             check(
-                (*status == 401) != is_let_in || route == "POST /login",
+                (*status == 401) != is_let_in
+                    || route == "POST /login"
+                    || route.ends_with("/unlock"),
                 "the wrong viewer is let in",
             );
             if is_let_in && subject.was_read() && !subject.is_withheld() {
@@ -375,8 +414,11 @@ async fn ask_every_route(dashboard_is_public: bool, api_is_public: bool) {
                         is_operator || access == ApiList || !names(&other.club),
                         "a withheld instance is named",
                     );
+                    let lists_wikis = [".opml", "recent-activity", "/match"]
+                        .iter()
+                        .any(|list| address.contains(list));
                     check(
-                        !address.ends_with(".opml") || !names(&other.wiki),
+                        !lists_wikis || !names(&other.wiki),
                         "a withheld wiki is on a reading list",
                     );
                 }

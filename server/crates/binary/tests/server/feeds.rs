@@ -207,3 +207,18 @@ async fn a_vanity_host_serves_its_path_and_other_hosts_move_there() {
         (301, "https://list.example/")
     );
 }
+
+#[tokio::test]
+async fn a_get_that_skips_the_router_has_the_headers_that_the_router_gives_a_head() {
+    let service = Service::start().await;
+    let hive = service.wiki("hive", &["Wax"]).await;
+    service.crawl().await;
+    for path in [&format!("/{hive}/rss.xml"), "/river.json", "/river.opml"] {
+        let headers = async |method| {
+            let mut headers = service.request(method, path).send().await.unwrap().headers().clone();
+            headers.remove("date");
+            headers
+        };
+        assert_eq!(headers(Method::GET).await, headers(Method::HEAD).await, "{path}");
+    }
+}

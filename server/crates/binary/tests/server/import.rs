@@ -179,3 +179,10 @@ async fn instances_keep_their_first_seen_dates_even_when_already_known() {
         assert_eq!((site.kind, site.added_at), (SiteKind::Instance, first_seen));
     }
 }
+
+#[tokio::test]
+async fn a_file_that_is_too_large_is_refused_by_its_size() {
+    let install = Install::on_sqlite();
+    std::fs::File::create(install.path("huge.txt")).unwrap().set_len(300 << 20).unwrap();
+    install.run("import huge.txt").await.fails_in_one_line("over 256 MB");
+}

@@ -15,14 +15,6 @@ use crate::{
     service::{Service, TOKEN, assert_refused},
 };
 
-/// Loopback itself is not limited.
-async fn behind_a_proxy() -> Service {
-    Service::with(|settings| {
-        settings.service.trusted_proxies = vec!["127.0.0.0/8".parse().unwrap()]
-    })
-    .await
-}
-
 async fn get_as(service: &Service, client: u8, path: &str) -> Response {
     let request = service.request(Method::GET, path);
     request.header("x-forwarded-for", format!("198.51.100.{client}")).send().await.unwrap()
@@ -30,7 +22,7 @@ async fn get_as(service: &Service, client: u8, path: &str) -> Response {
 
 #[tokio::test]
 async fn a_flood_of_requests_is_refused_after_its_burst_and_others_are_served() {
-    let service = behind_a_proxy().await;
+    let service = Service::behind_a_proxy().await;
     for served in 0..20_000 {
         let answer = get_as(&service, 1, "/favicon.ico").await;
         if answer.status() == 429 {
@@ -44,7 +36,7 @@ async fn a_flood_of_requests_is_refused_after_its_burst_and_others_are_served() 
 
 #[tokio::test]
 async fn a_client_has_a_hundred_streams_and_gets_back_those_it_closes() {
-    let service = behind_a_proxy().await;
+    let service = Service::behind_a_proxy().await;
     let open = |client| get_as(&service, client, "/api/v1/river/events");
     let mut streams = join_all((0..100).map(|_| open(1))).await;
     assert!(streams.iter().all(|stream| stream.status() == 200));
@@ -56,7 +48,7 @@ async fn a_client_has_a_hundred_streams_and_gets_back_those_it_closes() {
 
 #[tokio::test]
 async fn unknown_wikis_are_limited_for_all_clients_together() {
-    let service = behind_a_proxy().await;
+    let service = Service::behind_a_proxy().await;
     let ping = |client: u8| {
         let request = service.request(Method::POST, &format!("/ping?url=wiki{client}.localhost"));
         request.header("x-forwarded-for", format!("198.51.100.{client}")).send()

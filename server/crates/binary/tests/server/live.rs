@@ -145,3 +145,47 @@ async fn a_stream_with_nothing_to_say_is_kept_alive_and_its_id_keeps_up() {
         != format!(": keep-alive\nid: {newest}\n\n")
     {}
 }
+
+#[tokio::test]
+async fn a_stream_is_well_framed_for_each_version_of_http_behind_another_request_and_to_its_end() {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    let (service, mut clients) = (Service::start().await, Vec::new());
+    let hive = service.wiki("hive", &["Wax"]).await;
+    service.crawl().await;
+    let events = "/api/v1/river/events";
+    for asked in [
+        format!("GET {events} HTTP/1.0\r\n\r\n"),
+        format!(
+            "HEAD {events} HTTP/1.1\r\nHost: a\r\n\r\nGET {events} HTTP/1.1\r\nHost: a\r\n\r\n"
+        ),
+    ] {
+        let mut client =
+            tokio::net::TcpStream::connect(service.process.settings.listen).await.unwrap();
+        client.write_all(asked.as_bytes()).await.unwrap();
+        clients.push((client, Vec::new()));
+    }
+    let mut read_until = async |end: &str| {
+        for (client, got) in &mut clients {
+            while !String::from_utf8_lossy(got).contains(end) {
+                assert_ne!(client.read_buf(got).await.unwrap(), 0);
+            }
+        }
+    };
+    read_until("event: ready").await;
+    service.write(&hive, "Comb", "Six sides.");
+    service.after(MINUTE).await;
+    read_until("Six sides.").await;
+    service.process.stop.cancel();
+    let mut answers = Vec::new();
+    for (mut client, mut got) in clients {
+        client.read_to_end(&mut got).await.unwrap();
+        answers.push(String::from_utf8(got).unwrap());
+    }
+    let plain = answers[0].split_once("\r\n\r\n").unwrap().1;
+    let (ready, item) = plain.split_at(plain.find("event: item").unwrap());
+    let chunks =
+        format!("\r\n\r\n{:x}\r\n{ready}\r\n{:x}\r\n{item}\r\n0\r\n\r\n", ready.len(), item.len());
+    assert!(answers[1].to_lowercase().ends_with(&chunks.to_lowercase()), "{answers:?}");
+    assert_eq!(answers[1].matches("200 OK").count(), 2);
+}

@@ -9,7 +9,7 @@ use sandbox::{Behaviour, Sandbox};
 use sea_orm::sqlx::{self, Connection, SqliteConnection};
 use serde_json::Value;
 
-use crate::binary::{Install, Process, administer, postgres, until};
+use crate::binary::{Install, Process, until};
 
 const FIRST_TEXT: &str = "As first written.";
 
@@ -125,7 +125,11 @@ async fn a_locked_database_pauses_the_crawl_while_reading_goes_on_and_heals() {
     shows(&server, FIRST_TEXT, 2).await;
 
     let mut other_program = SqliteConnection::connect(&install.database).await.unwrap();
-    sqlx::raw_sql("BEGIN IMMEDIATE").execute(&mut other_program).await.unwrap();
+    // The crawler leaves the lock only briefly between its turns.
+    sqlx::raw_sql("PRAGMA busy_timeout = 60000; BEGIN IMMEDIATE")
+        .execute(&mut other_program)
+        .await
+        .unwrap();
     sandbox.edit(&hosts[0], "Meanwhile", "Written during the lock.", Timestamp::now());
     until("the pause", async || server.json("/api/v1/status").await["crawler"] == "paused").await;
     assert!(server.log().contains("the database is locked"), "{}", server.log());
@@ -224,18 +228,18 @@ async fn three_crawlers_killed_at_random_and_two_web_processes_lose_and_repeat_n
         shows(&webs[0], &text, chance.random_range(1..WIKIS / 2)).await;
         crawlers.swap_remove(chance.random_range(0..3)).kill().await;
         crawlers.push(crawler());
-        if let Some(postgres) = postgres().filter(|_| round == 2) {
-            let name = install.database.parse::<url::Url>().unwrap().path()[1..].to_owned();
+        if let Some(postgres) = install.postgres.as_ref().filter(|_| round == 2) {
+            let name = &postgres.name;
             let allow = |allowed| format!("ALTER DATABASE {name} ALLOW_CONNECTIONS {allowed}");
-            administer(&postgres, allow(false)).await;
+            postgres.administer(&allow(false)).await;
             let cut = format!(
                 "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'"
             );
-            administer(&postgres, cut).await;
+            postgres.administer(&cut).await;
             let has_noticed =
                 async || crawlers.iter().any(|crawler| crawler.log().contains("paused"));
             until("a crawler to miss the database", has_noticed).await;
-            administer(&postgres, allow(true)).await;
+            postgres.administer(&allow(true)).await;
         }
     }
 

@@ -14,7 +14,7 @@ use serde_json::Value;
 use store::{SiteFilter, SiteOrder};
 
 use crate::{
-    binary::{Install, administer, postgres},
+    binary::Install,
     service::{HOUR, Service, column, guids},
 };
 
@@ -36,9 +36,9 @@ async fn upgraded(release: &str) -> (Service, serde_json::Map<String, Value>) {
 
 pub async fn as_released(release: &str) -> (Install, serde_json::Map<String, Value>) {
     let install = Install::new().await;
-    let answers = if postgres().is_some() {
+    let answers = if install.postgres.is_some() {
         let dump = fs::read_to_string(fixture(release, "postgres.sql")).unwrap();
-        administer(&install.database.parse().unwrap(), dump).await;
+        install.execute(&dump).await;
         json(release, "postgres-answers.json")
     } else {
         fs::copy(fixture(release, "sqlite.db"), &install.database).unwrap();

@@ -38,6 +38,14 @@ impl Service {
         Self::on(Install::new().await, |settings, _| adjust(settings)).await
     }
 
+    /// So that `X-Forwarded-For` tells clients apart.
+    pub async fn behind_a_proxy() -> Self {
+        Self::with(|settings| {
+            settings.service.trusted_proxies = vec!["127.0.0.0/8".parse().unwrap()]
+        })
+        .await
+    }
+
     pub async fn on(install: Install, adjust: impl FnOnce(&mut Settings, &Sandbox)) -> Self {
         let sandbox = Sandbox::start().await.unwrap();
         let mut settings = Settings {
@@ -128,6 +136,8 @@ impl Service {
         self.process.clock.advance(span);
         self.process.crawler.as_ref().unwrap().run_until_idle().await.unwrap();
         self.process.services.hub.send_pings().await.unwrap();
+        // The server's own count may have been taken while everything was overdue.
+        self.process.services.status.refresh_census().await;
     }
 
     pub async fn crawl(&self) {

@@ -61,6 +61,14 @@ async fn old_pages_show_what_is_known_and_are_read_again_with_no_item_event_or_p
 }
 
 #[tokio::test]
+async fn a_wikis_habit_begins_as_the_weeks_of_its_items() {
+    let install = as_released("8b9c339").await.0;
+    let site =
+        install.store().await.site(&"kiln.localhost".parse().unwrap()).await.unwrap().unwrap();
+    assert!(site.facts.habit().weeks(std::time::Duration::ZERO) >= 1.0);
+}
+
+#[tokio::test]
 async fn old_items_get_their_sizes() {
     let service = serve(as_released(RELEASE).await.0).await;
     let river = service.json("/api/v1/river").await;

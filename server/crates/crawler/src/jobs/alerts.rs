@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use fetch::MEGABYTE;
+use policy::{alerts::is_refusal, health::Outcome, settings::Alerts};
 use store::JobName;
 
 use crate::parts::Crawler;
@@ -14,24 +15,28 @@ impl Crawler {
             .claim_alert(self.clock.now(), self.clock.now() + 2 * settings.crawl.timeout)
             .await?
         {
-            if !settings.alerts.webhook.is_empty()
-                && let Err(error) = self
-                    .client
-                    .post_for_operator(
-                        &settings.alerts.webhook,
-                        "application/json",
-                        alert.body.clone(),
-                    )
-                    .await
-            {
-                store
-                    .alert_failed(
-                        &alert,
-                        &error.message,
-                        self.clock.now() + settings.retry_delay(alert.attempts),
-                    )
-                    .await?;
-                break;
+            let Alerts { webhook, format, .. } = &settings.alerts;
+            if !webhook.is_empty() {
+                let (content_type, body) = format.shape(webhook, &alert.json()?);
+                let outcome = match self.client.post_for_operator(webhook, content_type, body).await
+                {
+                    Ok(_) => Ok("taken".into()),
+                    Err(error)
+                        if is_refusal(error.fault()) || error.outcome == Outcome::Private =>
+                    {
+                        tracing::warn!(
+                            "the webhook refused an alert, which is dropped: {}",
+                            error.message
+                        );
+                        Err(error.message)
+                    }
+                    Err(error) => {
+                        let retry_at = self.clock.now() + settings.retry_delay(alert.attempts);
+                        store.alert_failed(&alert, &error.message, retry_at).await?;
+                        break;
+                    }
+                };
+                store.report_job(JobName::Webhook, outcome, Some(self.clock.now())).await?;
             }
             store.alert_done(&alert).await?;
         }

@@ -18,6 +18,7 @@ impl Crawler {
             let pages: Vec<PageName> = vanity.iter().filter_map(VanityHost::roster).collect();
             let mut needed = store.needed_rosters(pages.into_iter()).await?;
             needed.retain(|include| Some(&include.page().host) != self.own_host.get());
+            store.drop_unused_rosters(now).await?;
             store.forget_rosters(now - settings.rosters.forget_after, &needed).await?;
             let tx = store.write().await?;
             for include in &needed {

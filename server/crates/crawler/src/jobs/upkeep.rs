@@ -1,6 +1,9 @@
 //! Counting the sites, ending incidents and sweeping.
 
-use policy::settings::{DAY, MINUTE};
+use policy::{
+    schedule::FarmActivity,
+    settings::{DAY, MINUTE},
+};
 use protocol::SiteKind;
 use store::JobName;
 
@@ -10,6 +13,7 @@ impl Crawler {
     pub(crate) async fn keep_up(&self) -> store::Result<()> {
         let (store, settings, now) = (&self.store, &self.settings, self.clock.now());
         store.settle_items(now).await?;
+        *self.slowed.lock() = store.slowed_farms().await?;
         let is_fresh = self.counted_at.lock().is_some_and(|at| now.since(at) < settings.pulse());
         if is_fresh && self.census.lock().total() > 0 {
             return Ok(());
@@ -18,6 +22,10 @@ impl Crawler {
         self.guard.lock().set_site_count(census.total() as usize);
         (*self.census.lock(), *self.counted_at.lock()) = (census.clone(), Some(now));
         *self.backlogs.lock() = store.backlogs(now - settings.grace()).await?;
+        let (wikis, counted_at) = (&settings.schedule.wikis, self.farm_activity.lock().1);
+        if !(counted_at..counted_at + FarmActivity::counted_every(wikis)).contains(&now) {
+            *self.farm_activity.lock() = (store.farm_activity(wikis, now).await?, now);
+        }
         store.end_mass_failures(now).await?;
         if census.total() > 0
             && store
@@ -29,6 +37,7 @@ impl Crawler {
                 .await?
         {
             store.record_census(&census, now).await?;
+            store.record_farms(now - settings.grace(), now).await?;
             if census.count(Some(SiteKind::Instance), None) > 0 {
                 store.record_populations(now).await?;
             }

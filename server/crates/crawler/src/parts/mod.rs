@@ -1,7 +1,7 @@
 //! What a crawler's scheduler, visits and jobs share.
 
 use std::{
-    collections::{HashMap, HashSet, VecDeque},
+    collections::{BTreeMap, HashMap, HashSet, VecDeque},
     net::IpAddr,
     ops::Deref,
     sync::{
@@ -13,7 +13,10 @@ use std::{
 
 use fetch::Client;
 use parking_lot::Mutex;
-use policy::{outage::guard::Guard, schedule::Crawling};
+use policy::{
+    outage::guard::Guard,
+    schedule::{Crawling, FarmActivity},
+};
 use protocol::{Clock, Host, Scheme, Timestamp, TroubleKind, nodeinfo::NodeInfo};
 use store::{Census, Incident, Store};
 use url::Url;
@@ -31,6 +34,10 @@ pub struct Parts {
     pub(crate) counted_at: Mutex<Option<Timestamp>>,
     /// The share of each domain's sites that are overdue, where any are.
     pub(crate) backlogs: Mutex<HashMap<String, f64>>,
+    /// By farm, and when it was counted.
+    pub(crate) farm_activity: Mutex<(HashMap<String, FarmActivity>, Timestamp)>,
+    /// The least interval, for the domains that the operator has slowed.
+    pub(crate) slowed: Mutex<BTreeMap<String, Duration>>,
     /// Domains where a wiki that was up has just failed.
     pub(crate) doubted_farms: Mutex<HashSet<String>>,
     /// When a self-check last failed to show that a farm's silence was its own.
@@ -65,6 +72,8 @@ impl Crawler {
             census: Mutex::default(),
             counted_at: Mutex::default(),
             backlogs: Mutex::default(),
+            farm_activity: Mutex::default(),
+            slowed: Mutex::default(),
             doubted_farms: Mutex::default(),
             farms_verified_at: Mutex::default(),
             half_checked: Mutex::default(),
@@ -76,7 +85,7 @@ impl Crawler {
         }))
     }
 
-    /// Names the host that serves our local rosters, so that they are not fetched as a wiki's.
+    /// Names the host at which we are a wiki site ourselves, so that it is not crawled.
     pub fn known_as(self, host: Host) -> Self {
         self.own_host.get_or_init(|| host);
         self

@@ -22,12 +22,9 @@ impl Crawler {
         let (mut returned, mut throttled) = (HashSet::new(), HashSet::new());
         let eased_until = now + farm::easing(schedule);
         for report in reports {
-            let before = held
-                .iter()
-                .find(|site| site.id == report.site.id && site.health.state != SiteState::Blocked);
-            let Some(before) = before else { continue };
+            let Some(before) = held.iter().find(|site| report.holds_for(site)) else { continue };
             if let Some(checked) = report.checked().filter(|_| before.kind == SiteKind::Wiki) {
-                self.settle_names(tx, before, &checked.found, now).await?;
+                self.settle_names(tx, before, &checked.found, report.started_at, now).await?;
                 if before.health.state.is_unreachable() && returned.insert(&before.domain) {
                     tx.retry_farm(before, schedule, now).await?;
                 }
@@ -43,13 +40,7 @@ impl Crawler {
         for domain in throttled {
             tx.weigh_wishes(domain, self.settings.outage.window, schedule, now).await?;
         }
-        // A check that was under way when its farm was held has just been given a time of its own.
-        for (domain, until) in tx.holds(eased_until).await? {
-            if held.iter().any(|site| site.domain == domain) {
-                tx.explain_hold(&domain, until, now).await?;
-            }
-        }
-        Ok(())
+        tx.reapply_holds(held, eased_until, now).await
     }
 
     async fn settle_names(
@@ -57,20 +48,33 @@ impl Crawler {
         tx: &mut Tx,
         site: &Site,
         found: &Found,
+        started_at: Timestamp,
         now: Timestamp,
     ) -> store::Result<()> {
         let rules = &self.settings.river;
         match found {
             Found::Alias((home, scheme)) => {
+                // A report stored with this one may just have made the site a wiki of its own.
+                if site.home().is_some()
+                    && tx.site(&site.host).await?.is_some_and(|site| site.home().is_none())
+                {
+                    return Ok(());
+                }
                 tx.join(&site.host, NewSite::home_for(site, home.clone(), *scheme), rules, now)
                     .await
             }
             Found::NoAliasAnyMore => tx.separate(&site.host, now).await,
             _ if site.facts.first_read_at.is_none() || site.health.state != SiteState::Up => {
+                let read_after = now + self.settings.schedule.wikis.fastest;
                 if site.facts.first_read_at.is_none() {
                     tx.fold_aliases(&site.host, rules, now).await?;
+                    // If `X` came up during the first check of `www.X`, neither has seen the other.
+                    let bare = tx.sites_named(site.host.without_www().as_slice()).await?.pop();
+                    if let Some(bare) = bare.filter(|bare| bare.health.came_up_since(started_at)) {
+                        tx.compare_www(&bare.host, read_after, now).await?;
+                    }
                 }
-                tx.compare_www(&site.host, now + self.settings.schedule.wikis.fastest, now).await
+                tx.compare_www(&site.host, read_after, now).await
             }
             _ => Ok(()),
         }

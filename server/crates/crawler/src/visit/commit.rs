@@ -6,9 +6,10 @@ use policy::{
     health::Outcome,
     outage::check::{Finished, Surroundings},
     rules::politeness,
+    schedule::pings,
     site::{Check, Site},
 };
-use protocol::{SiteState, Timestamp, text::counted};
+use protocol::{Timestamp, text::counted};
 use store::{Activity, Incident, Tx};
 
 use super::{
@@ -19,7 +20,7 @@ use crate::parts::Crawler;
 
 impl Crawler {
     /// `held` are the sites as they stand now, which the operator may have changed during the visits.
-    /// A report on any other is stale.
+    /// A report that holds for none of them is dropped, and its site stays due.
     pub(crate) async fn commit(
         &self,
         tx: &mut Tx,
@@ -29,11 +30,12 @@ impl Crawler {
     ) -> store::Result<Activity> {
         let (mut activity, mut uneventful) = (Activity::default(), Vec::new());
         for report in reports {
-            let Some(before) = held.iter().find(|site| site.id == report.site.id) else { continue };
+            let Some(before) = held.iter().find(|site| report.holds_for(site)) else { continue };
             let (site, more) = self.take_in(tx, before, report, incidents).await?;
             activity += more;
             // Nothing that the other reports do depends on these, so they can be saved together.
             if matches!(report.check, Some(Ok(Checked { found: Found::Unchanged, .. })))
+                && report.pages.readings.is_empty()
                 && site.health.state == before.health.state
             {
                 uneventful.push((before, site));
@@ -54,9 +56,6 @@ impl Crawler {
         incidents: &mut [Incident],
     ) -> store::Result<(Site, Activity)> {
         let (mut site, mut activity, now) = (before.clone(), Activity::default(), self.clock.now());
-        if site.health.state == SiteState::Blocked {
-            return Ok((site, activity));
-        }
         if let Some(Err(error)) = &report.check
             && error.outcome.is_ours()
         {
@@ -64,10 +63,10 @@ impl Crawler {
             politeness::put_off(&mut site, error.outcome, error.retry_after, wikis, now);
             return Ok((site, activity));
         }
-        let mut result = String::from("unchanged");
+        let mut change = None;
         if let Some(Ok(checked)) = &report.check {
             site.identity.scheme = checked.scheme;
-            result = self.apply_findings(tx, &mut site, checked, now).await?.unwrap_or(result);
+            change = self.apply_findings(tx, &mut site, checked, now).await?;
             // They were dropped during this check, so that the next one gets the whole sitemap.
             if validators(before) != validators(&report.site) {
                 (site.facts.etag, site.facts.last_modified) = (None, None);
@@ -75,6 +74,11 @@ impl Crawler {
         }
         activity += self.apply_pages(tx, &mut site, report, now).await?;
         if let Some(check) = &report.check {
+            let pinged_pages = activity.edits as usize;
+            let change = change.or_else(|| {
+                (pinged_pages > 0).then(|| format!("{} changed", counted(pinged_pages, "page")))
+            });
+            let (has_changed, result) = (change.is_some(), change.unwrap_or("unchanged".into()));
             let took = check.as_ref().map_or(report.took, |checked| checked.took);
             site.health.log_check(&Check {
                 at: now,
@@ -85,7 +89,11 @@ impl Crawler {
                     .map_or_else(|error| protocol::text::shorten(&error.message, 80), |_| result),
             });
             self.judge(tx, &mut site, &report.finished(check), incidents, now).await?;
-            // Somebody asked for a check while this one was under way.
+            let (answered, wikis) = (&report.site.schedule.pings, &self.settings.schedule.wikis);
+            // An alias is found to be one at every check.
+            let has_changed = has_changed && site.home().is_none();
+            pings::settle(&mut site, answered, has_changed, wikis, now);
+            // The operator asked for a check while this one was under way.
             if before.schedule.next_check_at != report.site.schedule.next_check_at
                 && before.schedule.next_check_at <= now
             {
@@ -236,6 +244,8 @@ impl Crawler {
                 .iter()
                 .any(|open| Some(open.id) == site.health.incident_id && open.is_sampled()),
             backlog: self.backlogs.lock().get(&site.domain).copied().unwrap_or(0.0),
+            farm: self.farm_activity.lock().0.get(&site.farm).copied().unwrap_or_default(),
+            slowed: self.slowed.lock().get(&site.domain).copied(),
         };
         check.plan_next(site, surroundings, &self.settings.schedule, &mut rand::rng(), now);
         Ok(())

@@ -7,8 +7,9 @@ use protocol::{
     kept::Kept,
     links::Link,
     markup,
-    page::{Page, StoryItem},
+    page::Page,
     roster::{self, Line},
+    story::StoryItem,
 };
 use store::Content;
 

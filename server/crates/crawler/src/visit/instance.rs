@@ -25,19 +25,45 @@ fn malformed(error: &Malformed) -> FetchError {
     FetchError::new(Fault::WrongContent, format!("its NodeInfo: {error}"))
 }
 
+fn switched_off() -> FetchError {
+    FetchError::meaning(Outcome::Private, "it has switched its statistics off")
+}
+
 impl Crawler {
     /// It takes up to three requests. Under a long `Crawl-delay`, each visit goes one further.
     pub(crate) async fn check_instance(&self, site: &Site) -> Result<Checked, FetchError> {
         let begun = self.half_checked.lock().remove(&site.id);
         let mut steps = match begun {
             Some(steps) => steps,
-            None => self.ask_well_known(site).await?,
+            None => match self.ask_well_known(site).await {
+                Ok(steps) => steps,
+                Err(error) => return Err(self.unless_switched_off(site, error).await),
+            },
         };
         let outcome = self.finish_check(site, &mut steps).await;
         if outcome.as_ref().is_err_and(|error| error.outcome == Outcome::Deferred) {
             self.half_checked.lock().insert(site.id, steps);
         }
-        outcome
+        match outcome {
+            Err(error) => Err(self.unless_switched_off(site, error).await),
+            checked => checked,
+        }
+    }
+
+    /// Friendica answers 404 once its statistics are off, and so does a proxy whose server is gone.
+    async fn unless_switched_off(&self, site: &Site, error: FetchError) -> FetchError {
+        if !error.is_missing() || site.candidate {
+            return error;
+        }
+        let says = async |path: &str, word: &str| {
+            let url = format!("{}{path}", site.host.origin(site.scheme));
+            let answer = self.client.get(&url, MEGABYTE).await;
+            answer.is_ok_and(|answer| String::from_utf8_lossy(answer.bytes()).contains(word))
+        };
+        let lives = says("/.well-known/host-meta", "lrdd").await
+            || site.facts.instance.software.as_deref() == Some("friendica")
+                && says("/", "Friendica").await;
+        if lives { switched_off() } else { error }
     }
 
     async fn ask_well_known(&self, site: &Site) -> Result<HalfChecked, FetchError> {
@@ -47,6 +73,7 @@ impl Crawler {
             .map_err(|error| malformed(&error))?
         {
             WellKnown::Document(info) => (VecDeque::new(), Some((info, answer.url.to_string()))),
+            WellKnown::Links(links) if links.is_empty() => return Err(switched_off()),
             WellKnown::Links(links) => {
                 (links.iter().filter_map(|link| answer.url.join(link).ok()).collect(), None)
             }

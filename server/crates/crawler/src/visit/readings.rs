@@ -7,7 +7,7 @@ use policy::{
     settings::DAY,
     site::Site,
 };
-use protocol::{Scheme, kept::Kept, page::Page, picture, sitemap::Entry};
+use protocol::{Scheme, Slug, kept::Kept, page::Page, picture, sitemap::Entry};
 use store::Reading;
 use tokio::time::Instant;
 
@@ -44,6 +44,30 @@ impl Crawler {
             .is_none_or(|read_at| self.clock.now().since(read_at) > 30 * DAY);
         if flag_is_old && !read.readings.is_empty() && read.setback.is_none() {
             self.read_flag(site, read).await;
+        }
+        Ok(())
+    }
+
+    /// Pages that a ping named and the sitemap says nothing new of, as after a fork over a page.
+    /// Only a journal that has grown counts: any other answer leaves the page as it is.
+    pub(crate) async fn read_named(
+        &self,
+        site: &Site,
+        scheme: Scheme,
+        slugs: Vec<Slug>,
+        read: &mut PagesRead,
+    ) -> store::Result<()> {
+        let (mut wanted, earlier) = (Vec::new(), read.readings.len());
+        for slug in slugs.iter().rev() {
+            let page = self.store.page(site.id, slug).await?;
+            let is_settled = |page: &store::Page| page.listed && !page.is_news;
+            wanted.extend(page.filter(is_settled).map(Wanted::named));
+        }
+        self.read_pages(site, scheme, wanted, read).await?;
+        for reading in read.readings.split_off(earlier) {
+            if reading.summary.as_ref().is_some_and(|summary| !summary.is_rewrite) {
+                read.readings.push(Reading { is_news_by_ping: true, ..reading });
+            }
         }
         Ok(())
     }
@@ -147,6 +171,7 @@ impl Crawler {
                 summary: None,
                 is_missing: false,
                 is_rereading: wanted.is_rereading,
+                is_news_by_ping: false,
                 problem: None,
                 retry_at: None,
             };

@@ -6,7 +6,7 @@ use fetch::{Answer, FetchError, Validators};
 use policy::{
     health::Outcome, outage::check::Finished, river::sitemap::SitemapChanges, site::Site,
 };
-use protocol::{Host, Scheme, SiteKind, Timestamp, nodeinfo::NodeInfo};
+use protocol::{Host, Scheme, SiteKind, SiteState, Timestamp, nodeinfo::NodeInfo};
 use store::{Reading, Work};
 
 use crate::parts::Crawler;
@@ -60,6 +60,14 @@ pub(crate) struct PagesRead {
 }
 
 impl Report {
+    /// Whether it still bears on the site as that stands now. During a visit the operator may block
+    /// the site, and another name's report may change whose alias it is.
+    pub fn holds_for(&self, site: &Site) -> bool {
+        site.id == self.site.id
+            && site.health.state != SiteState::Blocked
+            && site.home() == self.site.home()
+    }
+
     pub fn checked(&self) -> Option<&Checked> {
         self.check.as_ref()?.as_ref().ok()
     }

@@ -8,9 +8,10 @@ use protocol::{
     Host, ItemKind, PageName, Scheme, Slug, Timestamp,
     changes::{Changes, MOST_CHANGES, between},
     kept::Kept,
-    page::{Page, StoryItem},
+    page::Page,
     search,
     sitemap::Entry,
+    story::StoryItem,
 };
 use store::{Item, Summary};
 
@@ -69,6 +70,11 @@ impl Wanted {
             title: page.title,
             synopsis: page.synopsis,
         }
+    }
+
+    /// One that a ping named, though its entry is as it was.
+    pub fn named(page: store::Page) -> Self {
+        Self { is_rereading: false, is_news: true, kept_its_date: true, ..Self::stored(page) }
     }
 
     /// Whether readers would otherwise have nothing of this change.
@@ -178,7 +184,8 @@ impl Wanted {
         referenced.dedup();
         referenced.truncate(MOST_REFERENCES);
         Summary {
-            entry: search::Entry::new(page.title.as_ref().unwrap_or(&self.title), &text),
+            entry: search::Entry::new(page.title.as_ref().unwrap_or(&self.title), &text)
+                .with_keys(&self.slug, is_real.then_some(page)),
             title: page.title.clone(),
             fingerprint,
             picture: excerpt.as_ref().unwrap_or(&opening).picture.map(|item| item.id.clone()),

@@ -28,6 +28,9 @@ impl Crawler {
         site: &Site,
         read: &mut PagesRead,
     ) -> store::Result<Result<Checked, FetchError>> {
+        if self.own_host.get() == Some(&site.host) {
+            return Ok(Err(FetchError::meaning(Outcome::Empty, "it is this service itself")));
+        }
         let known = self.validators_to_send(site).await?;
         let (scheme, answer) = match self
             .client
@@ -52,6 +55,7 @@ impl Crawler {
                 Err(error) => return Ok(Err(error)),
             }
         }
+        let is_rewritten = whole.is_some() && answer.validators != known;
         drop(answer);
         let entries = whole.as_ref().map(|((entries, _), _)| entries.as_slice());
         checked.found =
@@ -73,6 +77,15 @@ impl Crawler {
                     Found::Sitemap { changes, pages, unusable }
                 }
             };
+        let mut named = site.schedule.pings.pages_to_read(is_rewritten);
+        match &checked.found {
+            Found::Unchanged => {}
+            Found::Sitemap { changes, .. } => named.retain(|slug| !changes.tells_of(slug)),
+            _ => named.clear(),
+        }
+        if checked.crawl_delay.is_none() && read.setback.is_none() {
+            self.read_named(site, checked.scheme, named, read).await?;
+        }
         Ok(Ok(checked))
     }
 
@@ -99,6 +112,11 @@ fn entries_of(
         Ok(Sitemap::Pages { entries, .. }) if entries.is_empty() && site.candidate => {
             Err(FetchError::meaning(Outcome::Empty, "its sitemap lists no pages"))
         }
+        Ok(Sitemap::Aggregator) if site.candidate => Err(FetchError::meaning(
+            Outcome::Empty,
+            "it is a Tributary, whose pages only repeat other wikis",
+        )),
+        Ok(Sitemap::Aggregator) => Ok((Vec::new(), 0)),
         Ok(Sitemap::Pages { entries, unusable }) => Ok((entries, unusable)),
         Ok(Sitemap::LoginRequired) => {
             Err(FetchError::meaning(Outcome::Private, "the wiki wants a login"))

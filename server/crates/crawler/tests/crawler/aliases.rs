@@ -39,11 +39,7 @@ impl Story {
 
     /// Before anything else falls due.
     async fn check_now(&self, wiki: &Host) {
-        let now = self.now();
-        self.store
-            .edit_sites(std::slice::from_ref(wiki), now, |site| site.check_at(now))
-            .await
-            .unwrap();
+        self.make_due(wiki).await;
         self.crawl().await;
     }
 
@@ -133,6 +129,19 @@ async fn www_beside_the_bare_name_is_an_alias_whichever_is_known_first() {
             (Some(bare), 2)
         );
     }
+}
+
+#[tokio::test]
+async fn www_is_an_alias_though_the_bare_name_came_up_during_its_first_check() {
+    let story = Story::at_defaults().await;
+    let bare = story.unknown_wiki("orchard");
+    let www = story.second_name("www.orchard", &bare).await;
+    let late = story.unstored_visits().await;
+    story.add(std::slice::from_ref(&bare), SiteKind::Wiki).await;
+    story.crawl().await;
+    late.store().await;
+    story.an_hour_later().await;
+    assert_eq!((story.alias_of(&www).await, story.river().await.len()), (Some(bare), 1));
 }
 
 #[tokio::test]
@@ -228,6 +237,37 @@ async fn a_bare_name_that_begins_to_redirect_to_its_www_changes_places_with_it()
             (Some(www.clone()), None)
         );
         assert_eq!(story.guids().await, guids);
+    }
+}
+
+#[tokio::test]
+async fn a_check_of_www_that_is_under_way_as_the_names_change_places_undoes_nothing() {
+    for (is_rewritten, stored_together) in [(false, false), (true, false), (false, true)] {
+        let story = Story::at_defaults().await;
+        let disk = story.unknown_wiki("disk");
+        let bare = story.second_name("orchard", &disk).await;
+        let www = story.second_name("www.orchard", &disk).await;
+        story.read_all().await;
+        story.pass(2 * MINUTE, MINUTE).await;
+        let guids = story.guids().await;
+        story.sandbox.set_site(&bare, Behaviour::MovedTo(www.clone()));
+        if is_rewritten {
+            story.sandbox.touch_sitemap(&disk);
+        }
+
+        story.make_due(&www).await;
+        if stored_together {
+            story.make_due(&bare).await;
+        }
+        let late = story.unstored_visits().await;
+        if !stored_together {
+            story.check_now(&bare).await;
+        }
+        late.store().await;
+        let names = (story.alias_of(&bare).await, story.alias_of(&www).await);
+        assert_eq!(names, (Some(www.clone()), None), "{is_rewritten} {stored_together}");
+        story.an_hour_later().await;
+        assert_eq!(story.guids().await, guids, "{is_rewritten} {stored_together}");
     }
 }
 

@@ -9,6 +9,8 @@ use serde_json::json;
 use crate::{simulation::Simulation, story::*};
 
 const REAL_LATENCY: Range<Duration> = Duration::from_millis(200)..Duration::from_millis(400);
+/// An answer is seen at the simulation's next step. One of exactly 250 ms would just miss the first.
+const QUARTER_SECOND: Behaviour = Behaviour::Slow(Duration::from_millis(200));
 
 impl Story {
     /// Known wikis of one farm. The first `active` were edited yesterday, and the rest years ago.
@@ -44,7 +46,7 @@ async fn when_thirty_of_a_farms_fifty_active_wikis_hang_the_other_twenty_keep_th
     story.wikis("lone#", 3).await;
     let farm = story.farm(700, 50).await;
     let (hung, healthy) = farm[..50].split_at(30);
-    story.set_all(&farm, Behaviour::Slow(Duration::from_millis(250)));
+    story.set_all(&farm, QUARTER_SECOND);
     let mut simulation = Simulation::of(&story);
     simulation.pass(MINUTE).await;
     story.set_all(hung, Behaviour::Hang);
@@ -78,9 +80,6 @@ async fn a_farm_that_hangs_whole_is_one_incident_within_minutes_and_other_domain
     );
     assert_eq!(story.count_in(SiteState::Down).await, 700);
     assert_says(&story.site(&farm[699]).await.schedule.reasons, "its farm is down");
-    for wiki in &others {
-        assert!(simulation.longest_gap(wiki) <= MINUTE);
-    }
     let just_edited = story.site(&others[0]).await;
     assert!(
         just_edited.schedule.interval_ms < 15_000
@@ -89,14 +88,20 @@ async fn a_farm_that_hangs_whole_is_one_incident_within_minutes_and_other_domain
     );
 
     simulation.pass(30 * SECOND).await;
-    simulation.requests.clear();
+    let earlier = simulation.requests.len();
     simulation.pass(MINUTE).await;
-    let asked = simulation.requests.iter().filter(|request| farm.contains(&request.host)).count();
+    let asked = simulation.requests[earlier..]
+        .iter()
+        .filter(|request| farm.contains(&request.host))
+        .count();
     assert!((2..=5).contains(&asked), "a sample stands for the farm, but {asked} were asked");
 
-    story.set_all(&farm, Behaviour::Slow(Duration::from_millis(250)));
+    story.set_all(&farm, QUARTER_SECOND);
     assert!(simulation.until(2 * MINUTE, async || story.all_is_well().await).await);
     assert_eq!((story.incidents().await.len(), simulation.most_at_once()), (1, 4));
+    for wiki in &others {
+        assert!(simulation.longest_gap(wiki) <= MINUTE, "{:?}", simulation.longest_gap(wiki));
+    }
 }
 
 #[tokio::test]
@@ -105,11 +110,7 @@ async fn a_sleeping_farm_that_is_down_for_47_seconds_is_up_again_within_two_minu
     let story = Story::at_defaults().await;
     story.wikis("lone#", 3).await;
     let farm = story.farm(120, 0).await;
-    story
-        .store
-        .edit_sites(&farm[..1], story.now(), |site| site.check_at(story.now()))
-        .await
-        .unwrap();
+    story.make_due(&farm[0]).await;
     story.set_all(&farm, Answer::status(502).into());
     let mut simulation = Simulation::of(&story);
     simulation.pass(47 * SECOND).await;
@@ -176,6 +177,25 @@ async fn one_wikis_429_eases_its_siblings_off_for_seconds_and_they_keep_their_mi
 }
 
 #[tokio::test]
+async fn a_wiki_whose_check_was_under_way_when_its_farm_was_held_says_why_it_waits() {
+    let story = Story::at_defaults().await;
+    let farm = story.farm(20, 20).await;
+    let (refusing, sibling) = (&farm[..3], &farm[3]);
+    story.make_due(sibling).await;
+    let late = story.unstored_visits().await;
+    story.set_all(refusing, Answer::retry_after(429, 30 * MINUTE).into());
+    for wiki in refusing {
+        story.make_due(wiki).await;
+    }
+    story.crawl().await;
+    late.store().await;
+
+    let schedule = story.site(sibling).await.schedule;
+    assert_eq!(schedule.next_check_at, story.now() + 30 * MINUTE);
+    assert_eq!(schedule.reasons.matches("several wikis of its farm asked us to wait").count(), 1);
+}
+
+#[tokio::test]
 async fn when_several_wikis_answer_429_their_farm_waits_and_each_says_why() {
     let story = Story::at_defaults().await;
     let (other, farm) = (story.wiki("lone").await, story.farm(20, 20).await);
@@ -239,8 +259,8 @@ async fn a_new_empty_wiki_is_watched_closely_at_first_and_gets_its_flag_with_its
         .store
         .create_roster(
             &protocol::Slug::parse("class").unwrap(),
-            "Class",
-            &format!("{wiki}\n{idle}"),
+            None,
+            store::RosterEdit::by_operator("Class", &format!("{wiki}\n{idle}")),
             START,
         )
         .await

@@ -206,3 +206,47 @@ async fn json_is_asked_for_and_a_document_at_a_very_long_address_is_stored() {
         assert!(request.header("accept").unwrap().starts_with("application/json"));
     }
 }
+
+#[tokio::test]
+async fn counts_that_contradict_each_other_by_far_are_doubted() {
+    let story = Story::begin().await;
+    let host = story.mastodon("town").await;
+    for (active, posts, is_doubted) in [(900_000, 40, true), (2, 90_000_000, true), (4, 40, false)]
+    {
+        let usage = json!({"users": {"total": 3, "activeMonth": active}, "localPosts": posts});
+        story.serve(&host, WELL_KNOWN, json!({"software": {"name": "mastodon"}, "usage": usage}));
+        let doubt = story.next_check(&host).await.facts.instance.doubt;
+        assert_eq!(doubt.is_some(), is_doubted, "{usage}");
+    }
+}
+
+#[tokio::test]
+async fn a_living_server_that_switches_its_statistics_off_is_not_down() {
+    let story = Story::begin().await;
+    let friendica = story.instance("friend", Instance::running("friendica", "2024.08")).await;
+    let (empty, other, gone) = (
+        story.mastodon("empty").await,
+        story.mastodon("other").await,
+        story.instance("gone", Instance::running("friendica", "2024.08")).await,
+    );
+    story.crawl().await;
+    for host in [&friendica, &other, &gone] {
+        for path in [WELL_KNOWN, DOCUMENT] {
+            story.sandbox.set_path(host, path, Answer::status(404));
+        }
+    }
+    story.sandbox.set_path(
+        &friendica,
+        "/",
+        Answer::html(r#"<meta name="generator" content="Friendica 2024.08">"#),
+    );
+    story.serve(&empty, WELL_KNOWN, json!({"links": []}));
+    let host_meta = Answer::ok("application/xrd+xml", r#"<XRD><Link rel="lrdd"/></XRD>"#);
+    story.sandbox.set_path(&other, "/.well-known/host-meta", host_meta);
+    story.pass(4 * DAY, DAY).await;
+    for host in [&friendica, &empty, &other] {
+        assert_eq!(story.site(host).await.health.state, SiteState::Private, "{host}");
+        assert_says(&story.error(host).await, "switched its statistics off");
+    }
+    assert_eq!(story.site(&gone).await.health.state, SiteState::Down);
+}

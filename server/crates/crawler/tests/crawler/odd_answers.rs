@@ -153,8 +153,10 @@ async fn a_farm_that_hangs_delays_no_other_domain() {
     let stop = CancellationToken::new();
     let watch = async {
         until("the first page", async || story.feed().await == ["Welcome"]).await;
+        // A running crawler would take a longer jump for time off, and spread what fell due.
+        story.clock.advance(SECOND);
         story.edit(&other, "Seeds", "Beans.");
-        story.clock.advance(MINUTE);
+        story.make_due(&other).await;
         until("the edit", async || story.announced().await == ["Seeds"]).await;
         let fetching = story.store.fetching(story.now()).await.unwrap();
         stop.cancel();

@@ -56,7 +56,7 @@ async fn a_sites_wish_outranks_the_operators_pin_and_check_now() {
     story.sandbox.set_site(&wiki, Answer::status(503).header("retry-after", &until));
     story.next_check(&wiki).await;
     story.sandbox.take_requests();
-    story.store.edit_sites(hosts, story.now(), |site| site.check_at(story.now())).await.unwrap();
+    story.make_due(&wiki).await;
     story.after(50 * MINUTE).await;
     assert!(story.sandbox.take_requests().is_empty());
 }

@@ -118,11 +118,15 @@ async fn a_roster_that_nobody_asked_for_in_two_weeks_is_dropped_unless_a_local_o
         story.follow(roster).await;
     }
     let (slug, text) = (Slug::parse("ours").unwrap(), rosters[2].to_string());
-    story.store.create_roster(&slug, "Ours", &text, START).await.unwrap();
+    story
+        .store
+        .create_roster(&slug, None, store::RosterEdit::by_operator("Ours", &text), START)
+        .await
+        .unwrap();
     story.after(13 * DAY).await;
     assert_eq!(story.store.count_wiki_rosters().await.unwrap(), 3);
 
-    story.store.note_roster_asked(&rosters[1], story.now()).await.unwrap();
+    story.store.note_rosters_asked(vec![rosters[1].to_string()], story.now()).await.unwrap();
     story.after(DAY + MINUTE).await;
     assert_eq!(story.store.count_wiki_rosters().await.unwrap(), 2);
     assert!(story.store.wiki_roster(&rosters[0]).await.unwrap().is_none());

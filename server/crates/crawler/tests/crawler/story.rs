@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crawler::Crawler;
+use crawler::{Crawler, Scheduler};
 use fetch::{Client, Network};
 use policy::{schedule::Crawling, site::Site};
 use protocol::{Clock, FoundBy, Host, SiteKind, SiteState, Timestamp, search::Query};
@@ -127,6 +127,20 @@ impl Story {
         self.crawler.run_until_idle().await.unwrap();
     }
 
+    pub async fn make_due(&self, host: &Host) {
+        let (hosts, now) = (std::slice::from_ref(host), self.now());
+        self.store.edit_sites(hosts, now, |site| site.check_at(now)).await.unwrap();
+    }
+
+    /// Has another process make the visits that are due, and keep their reports for now.
+    pub async fn unstored_visits(&self) -> Visits {
+        let mut scheduler = Scheduler::new(&self.second_crawler().await);
+        scheduler.step().await.unwrap();
+        assert!(!scheduler.under_way().is_empty(), "no visit was due");
+        until("the visits to end", async || scheduler.under_way().is_empty()).await;
+        Visits(scheduler)
+    }
+
     /// Jumps ahead, and does what is due then.
     pub async fn after(&self, span: Duration) {
         self.clock.advance(span);
@@ -217,6 +231,14 @@ impl Story {
         let requests = self.sandbox.take_requests().into_iter();
         let paths = requests.filter(|request| request.host == *host).map(|request| request.path);
         paths.filter(|path| !path.ends_with("/roll")).collect()
+    }
+}
+
+pub struct Visits(Scheduler);
+
+impl Visits {
+    pub async fn store(mut self) {
+        self.0.step().await.unwrap();
     }
 }
 

@@ -9,7 +9,7 @@ use super::guard::Guard;
 use crate::{
     health::{Condition, Outcome},
     rules::admission,
-    schedule::{Inputs, Schedule},
+    schedule::{FarmActivity, Inputs, Schedule},
     site::Site,
 };
 
@@ -34,6 +34,8 @@ pub struct Finished {
 pub struct Surroundings {
     pub is_sampled: bool,
     pub backlog: f64,
+    pub farm: FarmActivity,
+    pub slowed: Option<Duration>,
 }
 
 impl Finished {
@@ -72,7 +74,7 @@ impl Finished {
     pub fn plan_next(
         &self,
         site: &mut Site,
-        Surroundings { is_sampled, backlog }: Surroundings,
+        Surroundings { is_sampled, backlog, farm, slowed }: Surroundings,
         schedule: &Schedule,
         rng: &mut impl Rng,
         now: Timestamp,
@@ -83,8 +85,16 @@ impl Finished {
                 && !is_alias
                 && schedule.is_active(site.facts.changed_at, now);
         }
-        let inputs =
-            Inputs { is_alias, is_sampled, backlog, retry_after, crawl_delay, ..site.inputs() };
+        let inputs = Inputs {
+            is_alias,
+            is_sampled,
+            backlog,
+            farm,
+            slowed,
+            retry_after,
+            crawl_delay,
+            ..site.inputs()
+        };
         let interval = schedule.interval(&inputs, now);
         site.schedule.wait_until.take_if(|until| *until <= now);
         site.schedule.set_interval(&interval);

@@ -3,11 +3,8 @@
 use std::time::Duration;
 
 use protocol::{
-    Host, ItemKind, SafeHtml, Timestamp,
-    changes::Changes,
-    journal::{Burst, Edit},
-    kept::Kept,
-    page::{Page, StoryItem},
+    Host, ItemKind, SafeHtml, Timestamp, burst::Burst, changes::Changes, journal::Edit, kept::Kept,
+    page::Page, story::StoryItem,
 };
 
 use crate::settings::{MINUTE, River};

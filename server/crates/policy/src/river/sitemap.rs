@@ -56,6 +56,11 @@ impl SitemapChanges {
         changes
     }
 
+    pub fn tells_of(&self, slug: &Slug) -> bool {
+        let entries = self.archive.iter().chain(&self.news).map(|entry| &entry.slug);
+        entries.chain(&self.returned).chain(&self.removed).any(|told| told == slug)
+    }
+
     pub fn count(&self) -> usize {
         self.archive.len() + self.news.len() + self.returned.len() + self.removed.len()
     }

@@ -18,6 +18,7 @@ const MOST_A_DOMAIN: i64 = 20;
 /// A class's roster may name a whole farm.
 const MOST_ON_ROSTERS_A_DOMAIN: i64 = 200;
 const MOST_ON_ROSTERS: i64 = 50_000;
+const MOST_ON_VISITORS_ROSTERS: i64 = 10_000;
 /// How many instances peers lists may bring in under one domain, should they all answer.
 const MOST_INSTANCES_A_DOMAIN: i64 = 200;
 /// How many hosts one wiki can bring in by its roll, forks and references, or one page by its roster.
@@ -28,7 +29,9 @@ const MOST_NAMED: i64 = 5_000;
 pub enum Source {
     /// Here a roster is a wiki's.
     By(FoundBy),
+    /// The operator's.
     LocalRoster,
+    VisitorsRoster,
     /// A roll, for a wiki of its own farm that it says has pages.
     FarmsOwnRoll,
     /// A directory's last line, which may be cut short.
@@ -45,7 +48,7 @@ impl Source {
     pub fn found_by(self) -> FoundBy {
         match self {
             Self::By(found_by) => found_by,
-            Self::LocalRoster => FoundBy::Roster,
+            Self::LocalRoster | Self::VisitorsRoster => FoundBy::Roster,
             Self::FarmsOwnRoll => FoundBy::Peer,
             Self::CutOffLine => FoundBy::Directory,
         }
@@ -58,6 +61,7 @@ impl Source {
             // Its sitemap was read through the redirect.
             Self::By(Redirect) => false,
             Self::FarmsOwnRoll
+            | Self::VisitorsRoster
             | Self::CutOffLine
             | Self::By(Peer | Roster | Fork | Reference | Visitor) => true,
         }
@@ -116,6 +120,7 @@ pub struct Quotas {
     pub named: HashMap<String, i64>,
     /// Candidates on rosters, under any domain.
     pub on_rosters: i64,
+    pub on_visitors_rosters: i64,
 }
 
 impl Quotas {
@@ -150,6 +155,11 @@ impl Quotas {
         let waiting = self.candidates.get(&(domain.into(), pool)).copied().unwrap_or(0);
         let has_room = match pool {
             _ if !is_candidate || source == Source::FarmsOwnRoll => true,
+            _ if source == Source::VisitorsRoster
+                && self.on_visitors_rosters >= MOST_ON_VISITORS_ROSTERS =>
+            {
+                false
+            }
             Pool::Rosters => {
                 waiting < MOST_ON_ROSTERS_A_DOMAIN && self.on_rosters < MOST_ON_ROSTERS
             }
@@ -158,13 +168,17 @@ impl Quotas {
                     && self.instances.get(domain) < Some(&MOST_INSTANCES_A_DOMAIN)
             }
         };
-        let by_a_wiki = via.filter(|_| kind == SiteKind::Wiki && source != Source::LocalRoster);
+        let by_a_wiki = via.filter(|_| {
+            kind == SiteKind::Wiki
+                && !matches!(source, Source::LocalRoster | Source::VisitorsRoster)
+        });
         let named = by_a_wiki.map(|via| self.named.entry(via.into()).or_default());
         if !has_room || named.as_deref() >= Some(&MOST_NAMED) {
             return false;
         }
         named.into_iter().for_each(|named| *named += 1);
         self.on_rosters += i64::from(is_candidate && pool == Pool::Rosters);
+        self.on_visitors_rosters += i64::from(source == Source::VisitorsRoster);
         self.count(domain, kind, found_by, is_candidate, 1);
         true
     }

@@ -27,6 +27,11 @@ pub fn looking_up(names: usize) -> Duration {
     Duration::from_micros(200 * names as u64)
 }
 
+/// What it counts as to save a roster of so many lines, with the trying of its hosts.
+pub fn saving(lines: usize) -> Duration {
+    Duration::from_micros(2000 + 150 * lines as u64)
+}
+
 /// What sending a large answer counts as.
 pub fn sending(bytes: u64) -> Duration {
     Duration::from_nanos(2 * bytes)

@@ -2,5 +2,6 @@
 
 pub mod admission;
 pub mod cost;
+pub mod keeping;
 pub mod politeness;
 pub mod visibility;

@@ -5,7 +5,7 @@
 
 use protocol::{SiteKind, SiteState};
 
-use crate::site::{Facts, Site};
+use crate::site::{Facts, Pings, Site};
 
 /// What the operator has left open to the public.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl Audience {
 
     pub fn unnamed(self, place: Place) -> Unnamed {
         match (self, place) {
-            (_, Place::Reading | Place::InstanceList) => Unnamed::Withheld,
+            (_, Place::Reading) | (Self::Public(_), Place::InstanceList) => Unnamed::Withheld,
             // Scripts follow a site into every state.
             (Self::Operator, _) | (_, Place::ApiList | Place::ApiSite) => Unnamed::None,
             (Self::Public(_), Place::Dashboard | Place::InstancePage) => Unnamed::WithheldInstances,
@@ -90,7 +90,7 @@ impl Audience {
         if !(shows_content(site.health.state) || self == Self::Operator && is_on_a_page) {
             site.facts = Facts::default();
             (site.health.page_error, site.health.recent_checks) = (None, String::new());
-            site.schedule.active = false;
+            (site.schedule.active, site.schedule.pings) = (false, Pings::default());
         }
         site
     }

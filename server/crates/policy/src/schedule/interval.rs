@@ -1,6 +1,6 @@
 //! How long to wait before a site's next check, and why.
 //!
-//! Where rules disagree the earlier wins: the site's own wishes, the operator's pin, backing off
+//! Where rules disagree the earlier wins: the site's own wishes, the operator's pin or slowing, backing off
 //! from a site that is down, the promise, adaptation. So they are applied in the reverse order.
 
 use std::{fmt, time::Duration};
@@ -8,7 +8,7 @@ use std::{fmt, time::Duration};
 use protocol::{SiteKind, SiteState, Timestamp};
 use rand::{Rng, RngExt};
 
-use super::rhythm::Rhythm;
+use super::outlook::{FarmActivity, Habit, Weights};
 use crate::{
     health::{Condition, FAILURES_TO_FALL},
     settings::{DAY, Instances, Wikis},
@@ -20,9 +20,12 @@ const SLOW_ANSWER_FACTOR: u32 = 20;
 /// Jitter only shortens, and always by enough for the crawl loop to notice that a site is due.
 pub(crate) const JITTER: std::ops::Range<f64> = 0.9..0.99;
 /// An active wiki falls due by this share of its promise, which leaves it time to wait for a slot.
-const LATEST_DUE: f64 = 0.91;
+const LATEST_DUE: f64 = 0.95;
+/// A sign with this share of the rate shortens the interval by a tenth.
+const WORTH_TELLING: f64 = 0.19;
 /// A longer `Retry-After` or `Crawl-delay` is taken for a mistake.
 pub const LONGEST_WISH: Duration = Duration::from_secs(7 * DAY.as_secs());
+pub(crate) const FARM_WAITS: &str = "several wikis of its farm asked us to wait";
 
 /// All that an interval depends on.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +34,8 @@ pub struct Inputs<'a> {
     pub condition: Condition,
     /// A wiki's last edit, or the last change in an instance's figures.
     pub changed_at: Option<Timestamp>,
-    pub rhythm: Rhythm,
+    pub habit: Habit,
+    pub farm: FarmActivity,
     pub software: Option<&'a str>,
     pub response_time: Duration,
     /// When a wiki was first read.
@@ -41,6 +45,8 @@ pub struct Inputs<'a> {
     pub is_sampled: bool,
     /// The share of its domain's sites that are overdue.
     pub backlog: f64,
+    /// The least that the operator allows its domain.
+    pub slowed: Option<Duration>,
     pub pinned: Option<Duration>,
     pub retry_after: Option<Duration>,
     pub crawl_delay: Option<Duration>,
@@ -52,13 +58,15 @@ impl Inputs<'_> {
             kind,
             condition: Condition::settled(SiteState::Up),
             changed_at,
-            rhythm: Rhythm::default(),
+            habit: Habit::default(),
+            farm: FarmActivity::default(),
             software: None,
             response_time: Duration::ZERO,
             first_read_at: None,
             is_alias: false,
             is_sampled: false,
             backlog: 0.0,
+            slowed: None,
             pinned: None,
             retry_after: None,
             crawl_delay: None,
@@ -78,8 +86,9 @@ pub enum Reason {
     FarmWaits(Duration),
     GaveWay,
     Unchanged(Duration),
-    UsualHour,
-    UnusualHour,
+    /// In weeks.
+    Habit(f64),
+    BusyFarm,
     SlowAnswer(Duration),
     Backlog(f64),
     ActivePromise(Duration),
@@ -89,6 +98,7 @@ pub enum Reason {
     Down(Duration),
     Unresolvable,
     Private,
+    Slowed,
     Pinned,
     RetryAfter(Duration),
     CrawlDelay(Duration),
@@ -128,7 +138,7 @@ impl Interval {
 
     /// A wait anywhere in the interval, for sites that would otherwise all fall due together.
     pub fn scattered(&self, rng: &mut impl Rng) -> Duration {
-        self.length.mul_f64(rng.random_range(0.1..LATEST_DUE)).max(self.floor)
+        self.length.mul_f64(rng.random_range(0.1..JITTER.start)).max(self.floor)
     }
 }
 
@@ -136,6 +146,7 @@ impl Interval {
 pub struct Schedule {
     pub wikis: Wikis,
     pub instances: Instances,
+    pub weights: Weights,
 }
 
 impl Schedule {
@@ -194,6 +205,9 @@ impl Schedule {
                 interval.never_below(floor, Reason::SoftwareFloor(floor));
             }
         }
+        if let Some(least) = inputs.slowed.filter(|_| inputs.kind == SiteKind::Wiki) {
+            interval.never_below(least, Reason::Slowed);
+        }
         if let Some(pinned) = inputs.pinned {
             interval = Interval::new(pinned, Reason::Pinned);
         }
@@ -215,23 +229,15 @@ impl Schedule {
         let Some(age) = inputs.changed_at.map(|changed_at| now.since(changed_at)) else {
             return self.for_unwritten_wiki(inputs, now);
         };
-        let root = Duration::from_secs_f64(age.as_secs_f64().sqrt());
         let (mut interval, promise, promised) = if self.is_active(inputs.changed_at, now) {
+            let root = Duration::from_secs_f64(age.as_secs_f64().sqrt());
             (
                 Interval::new(root.max(fastest), Reason::Edited(age)),
                 active,
                 Reason::ActivePromise(active),
             )
         } else {
-            let stretch = inputs.rhythm.stretch(now);
-            let mut interval =
-                Interval::new(root.mul_f64(0.8 * stretch).max(active), Reason::Edited(age));
-            match stretch {
-                ..0.85 => interval.reasons.push(Reason::UsualHour),
-                1.15.. => interval.reasons.push(Reason::UnusualHour),
-                _ => {}
-            }
-            (interval, slowest, Reason::Promise(slowest))
+            (self.for_sleeping_wiki(inputs, age, now), slowest, Reason::Promise(slowest))
         };
         adapt(
             &mut interval,
@@ -244,6 +250,20 @@ impl Schedule {
             ceiling: if promise == active { active.mul_f64(LATEST_DUE) } else { promise },
             ..interval
         }
+    }
+
+    fn for_sleeping_wiki(&self, inputs: &Inputs<'_>, age: Duration, now: Timestamp) -> Interval {
+        let weeks = inputs.habit.weeks(age);
+        let rates = self.weights.rates(age, weeks, inputs.farm.share(&self.wikis, now));
+        let ([_, by_habit, by_farm], rate) = (rates, rates.iter().sum::<f64>());
+        let length = Duration::from_secs_f64(1.0 / rate.sqrt());
+        let mut interval = Interval::new(length.max(self.wikis.active), Reason::Edited(age));
+        for (part, reason) in [(by_habit, Reason::Habit(weeks)), (by_farm, Reason::BusyFarm)] {
+            if length < self.wikis.slowest && part > WORTH_TELLING * rate {
+                interval.reasons.push(reason);
+            }
+        }
+        interval
     }
 
     /// A wiki is made in order to be written in, mostly on the same day.
@@ -316,15 +336,17 @@ impl fmt::Display for Reason {
             }
             Self::FarmReturned => write!(out, "its farm answers again"),
             Self::FarmWaits(wait) => {
-                write!(out, "several wikis of its farm asked us to wait {}", span(wait))
+                write!(out, "{FARM_WAITS} {}", span(wait))
             }
             Self::GaveWay => {
                 write!(out, "its last check was slow, and gave way to its farm’s others")
             }
             Self::Unchanged(age) if age.as_secs() < 10 => write!(out, "its figures are new"),
             Self::Unchanged(age) => write!(out, "its figures last changed {} ago", span(age)),
-            Self::UsualHour => write!(out, "it is often edited at this hour"),
-            Self::UnusualHour => write!(out, "it is seldom edited at this hour"),
+            Self::Habit(weeks) => {
+                write!(out, "it was active for about {weeks:.0} weeks of the last two years")
+            }
+            Self::BusyFarm => write!(out, "other wikis of its farm were edited lately"),
             Self::SlowAnswer(time) => write!(out, "it took {} to answer", span(time)),
             Self::Backlog(share) => write!(out, "{:.0}% of its farm is overdue", share * 100.0),
             Self::ActivePromise(most) => write!(out, "an active wiki waits {} at most", span(most)),
@@ -340,6 +362,7 @@ impl fmt::Display for Reason {
             Self::Private => {
                 write!(out, "it is private, and is only asked whether that still holds")
             }
+            Self::Slowed => write!(out, "its farm was slowed by the operator"),
             Self::Pinned => write!(out, "pinned by the operator"),
             Self::RetryAfter(wait) => write!(out, "it asked us to wait {}", span(wait)),
             Self::CrawlDelay(wait) => {

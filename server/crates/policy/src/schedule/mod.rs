@@ -2,10 +2,12 @@
 
 mod crawling;
 mod interval;
+mod outlook;
+pub mod pings;
 pub mod replay;
-mod rhythm;
 pub mod slots;
 
 pub use crawling::Crawling;
+pub(crate) use interval::FARM_WAITS;
 pub use interval::{Inputs, Interval, LONGEST_WISH, Reason, Schedule};
-pub use rhythm::Rhythm;
+pub use outlook::{FarmActivity, Habit, Weights};

@@ -1,20 +1,21 @@
-//! Replays a wiki's edits against a schedule, to measure requests against delay.
+//! Replays a farm's edits against a schedule, to measure requests against delay.
 
-use std::time::Duration;
+use std::{cmp::Reverse, collections::BinaryHeap, iter::Sum, time::Duration};
 
 use protocol::{SiteKind, Timestamp};
 use rand::{Rng, RngExt};
 
-use super::interval::{Inputs, Schedule};
+use super::{
+    interval::{Inputs, JITTER, Schedule},
+    outlook::{FarmActivity, Habit, Weights},
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strategy {
     /// The promise and no more: the active interval for active wikis, the slowest for the rest.
     Fixed,
-    /// The real schedule, kept ignorant of the wiki's rhythm.
-    SquareRoot,
     /// The real schedule.
-    Adaptive,
+    Adaptive(Weights),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,41 +29,71 @@ impl Tally {
     pub fn mean_delay(&self) -> f64 {
         self.total_delay.as_secs_f64() / self.edits as f64
     }
+}
 
-    /// Watches one wiki from the first of its `edits`, which are in order, to the last.
-    pub fn replay(
-        &mut self,
-        schedule: &Schedule,
-        strategy: Strategy,
-        edits: &[Timestamp],
-        rng: &mut impl Rng,
-    ) {
-        let Some(&(mut now)) = edits.first() else { return };
-        let mut inputs = Inputs::healthy(SiteKind::Wiki, None);
-        let mut unseen = edits.iter().copied().peekable();
-        while unseen.peek().is_some() {
-            self.requests += 1;
-            let previous = inputs.changed_at;
-            while let Some(edit) = unseen.next_if(|edit| *edit <= now) {
-                self.edits += 1;
-                self.total_delay += now.since(edit);
-                inputs.changed_at = Some(edit);
+impl Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |sum, more| Self {
+            requests: sum.requests + more.requests,
+            edits: sum.edits + more.edits,
+            total_delay: sum.total_delay + more.total_delay,
+        })
+    }
+}
+
+/// What the checks so far have found of a wiki.
+#[derive(Clone, Copy, Default)]
+struct Known {
+    changed_at: Option<Timestamp>,
+    habit: Habit,
+    tally: Tally,
+}
+
+/// Watches each wiki from the first of its edits, which are in order, to the last, at the default settings.
+pub fn replay(farm: &[&[Timestamp]], strategy: Strategy, rng: &mut impl Rng) -> Vec<Tally> {
+    let mut schedule = Schedule::default();
+    if let Strategy::Adaptive(weights) = strategy {
+        schedule.weights = weights;
+    }
+    let firsts = farm.iter().zip(0..).filter_map(|(edits, wiki)| Some((*edits.first()?, wiki)));
+    let mut due: BinaryHeap<Reverse<(Timestamp, usize)>> = firsts.map(Reverse).collect();
+    let mut known = vec![Known::default(); farm.len()];
+    let (mut activity, mut recount_at) = (FarmActivity::default(), Timestamp::NEVER);
+    while let Some(Reverse((now, wiki))) = due.pop() {
+        if recount_at <= now {
+            (activity, recount_at) = (count(&known, &schedule, now), Timestamp::NEVER);
+        }
+        let Known { changed_at, habit, tally } = &mut known[wiki];
+        tally.requests += 1;
+        for &edit in farm[wiki][tally.edits as usize..].iter().take_while(|edit| **edit <= now) {
+            tally.edits += 1;
+            tally.total_delay += now.since(edit);
+            *habit = habit.with_edit(changed_at.replace(edit).map(|last| edit.since(last)));
+            // As late as a crawler's next count can come.
+            recount_at = recount_at.min(now + FarmActivity::counted_every(&schedule.wikis));
+        }
+        let wait = match strategy {
+            Strategy::Fixed => {
+                let is_active = schedule.is_active(*changed_at, now);
+                let length = if is_active { schedule.wikis.active } else { schedule.wikis.slowest };
+                length.mul_f64(rng.random_range(JITTER))
             }
-            if let (Strategy::Adaptive, Some(edit)) = (strategy, inputs.changed_at) {
-                inputs.rhythm.record(edit, previous);
+            Strategy::Adaptive(_) => {
+                let healthy = Inputs::healthy(SiteKind::Wiki, *changed_at);
+                let inputs = Inputs { habit: *habit, farm: activity, ..healthy };
+                schedule.interval(&inputs, now).jittered(rng)
             }
-            let wait = match strategy {
-                Strategy::Fixed => {
-                    let is_active = schedule.is_active(inputs.changed_at, now);
-                    let length =
-                        if is_active { schedule.wikis.active } else { schedule.wikis.slowest };
-                    length.mul_f64(rng.random_range(super::interval::JITTER))
-                }
-                Strategy::SquareRoot | Strategy::Adaptive => {
-                    schedule.interval(&inputs, now).jittered(rng)
-                }
-            };
-            now = now + wait;
+        };
+        if (tally.edits as usize) < farm[wiki].len() {
+            due.push(Reverse((now + wait, wiki)));
         }
     }
+    known.into_iter().map(|known| known.tally).collect()
+}
+
+fn count(known: &[Known], schedule: &Schedule, now: Timestamp) -> FarmActivity {
+    let mut edits: Vec<Timestamp> = known.iter().filter_map(|known| known.changed_at).collect();
+    let members = edits.len();
+    edits.retain(|edit| schedule.is_active(Some(*edit), now));
+    FarmActivity::new(&edits, members, &schedule.wikis, now)
 }

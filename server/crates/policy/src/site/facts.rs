@@ -2,7 +2,7 @@
 
 use protocol::{Host, Timestamp};
 
-use crate::schedule::Rhythm;
+use crate::schedule::Habit;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Facts {
@@ -20,7 +20,8 @@ pub struct Facts {
 /// Empty for an instance.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WikiFacts {
-    pub rhythm: String,
+    /// Its [`Habit`].
+    pub active_ms: i64,
     pub pages: i64,
     /// For an imported wiki: older pages stay out of the feeds.
     pub feeds_from: Option<Timestamp>,
@@ -44,12 +45,15 @@ pub struct InstanceFacts {
 }
 
 impl Facts {
+    pub fn habit(&self) -> Habit {
+        Habit { active_ms: self.wiki.active_ms }
+    }
+
     /// Notes an edit, for the schedule.
     pub fn edited(&mut self, at: Timestamp) {
         if Some(at) > self.changed_at {
-            let mut rhythm = Rhythm::decode(&self.wiki.rhythm);
-            rhythm.record(at, self.changed_at);
-            (self.wiki.rhythm, self.changed_at) = (rhythm.encode(), Some(at));
+            let pause = self.changed_at.replace(at).map(|last| at.since(last));
+            self.wiki.active_ms = self.habit().with_edit(pause).active_ms;
         }
     }
 }

@@ -65,6 +65,10 @@ impl Health {
         Duration::from_millis(self.response_ms.unwrap_or(0).unsigned_abs())
     }
 
+    pub fn came_up_since(&self, time: Timestamp) -> bool {
+        self.state == SiteState::Up && self.state_since >= time
+    }
+
     pub fn condition(&self) -> Condition {
         Condition {
             state: self.state,

@@ -2,6 +2,9 @@
 
 use protocol::{FoundBy, Host, Scheme, SiteKind, Timestamp};
 
+/// The `found_via` for whichever visitor's roster named it, since a site's page must not give an unlisted address away.
+pub const A_VISITORS_ROSTER: &str = "a visitor's roster";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Identity {
     pub id: i64,

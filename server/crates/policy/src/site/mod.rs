@@ -7,14 +7,14 @@ mod schedule;
 
 use std::{ops::Deref, time::Duration};
 
-use protocol::{FoundBy, Host, SiteKind, SiteState, Timestamp};
+use protocol::{FoundBy, Happened, Host, SiteKind, SiteState, Timestamp};
 
-use crate::schedule::{Inputs, Reason, Rhythm, Schedule, slots::Lane};
+use crate::schedule::{Inputs, Reason, Schedule, slots::Lane};
 
 pub use facts::{Facts, InstanceFacts, WikiFacts};
 pub use health::{Check, Health};
-pub use identity::Identity;
-pub use schedule::SiteSchedule;
+pub use identity::{A_VISITORS_ROSTER, Identity};
+pub use schedule::{Pings, SiteSchedule};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Site {
@@ -53,11 +53,12 @@ impl Site {
             {
                 Lane::Awaited
             }
-            // Not behind the thousands that instances' peers lists name.
+            // Not behind the thousands that instances' peers lists name, nor those that visitors do.
             SiteKind::Wiki
                 if self.candidate
                     && self.health.checked_at.is_none()
-                    && matches!(self.found_by, FoundBy::Roster | FoundBy::Peer) =>
+                    && matches!(self.found_by, FoundBy::Roster | FoundBy::Peer)
+                    && self.found_via.as_deref() != Some(A_VISITORS_ROSTER) =>
             {
                 Lane::New
             }
@@ -80,7 +81,7 @@ impl Site {
     pub fn inputs(&self) -> Inputs<'_> {
         Inputs {
             condition: self.health.condition(),
-            rhythm: Rhythm::decode(&self.facts.wiki.rhythm),
+            habit: self.facts.habit(),
             software: self.facts.instance.software.as_deref(),
             response_time: self.health.response_time(),
             first_read_at: self.facts.first_read_at,
@@ -97,6 +98,11 @@ impl Site {
             || may_be_read && self.schedule.read_after.is_some_and(|after| after <= now)
     }
 
+    /// Nor brought along by an import, so nothing is lost with it.
+    pub fn was_never_read(&self) -> bool {
+        self.facts.first_read_at.is_none() && self.facts.wiki.feeds_from.is_none()
+    }
+
     /// Whether its next answer is its first, or its first after a fall.
     pub fn is_unsettled(&self) -> bool {
         self.facts.first_read_at.is_none() || self.health.state.is_unreachable()
@@ -111,15 +117,37 @@ impl Site {
         has_changed
     }
 
-    /// Fixes its interval, or with `None` gives it back to the schedule.
-    pub fn pin(&mut self, to: Option<Duration>, schedule: &Schedule, now: Timestamp) {
-        self.schedule.pinned_ms = to.map(|interval| interval.as_millis() as i64);
+    /// Works its interval out anew, without waiting for a check.
+    pub fn replan(&mut self, slowed: Option<Duration>, schedule: &Schedule, now: Timestamp) {
         if self.health.state != SiteState::Blocked {
-            let interval = schedule.interval(&self.inputs(), now);
+            let interval = schedule.interval(&Inputs { slowed, ..self.inputs() }, now);
             self.schedule.set_interval(&interval);
             self.check_at(
                 self.health.checked_at.map_or(now, |last| now.max(last + interval.length)),
             );
+        }
+    }
+
+    /// What has become of it since it was as `before`, and any more that is to be said.
+    pub fn happening(&self, before: &Self) -> Option<(Happened, Option<String>)> {
+        let (was, is) = (before.health.state, self.health.state);
+        let is_www = |home: &Host| {
+            [self.host.with_www(), self.host.without_www()].contains(&Some(home.clone()))
+        };
+        match self.home() {
+            _ if self.candidate => None,
+            Some(home)
+                if before.home().is_none() && before.facts.wiki.pages > 0 && !is_www(home) =>
+            {
+                Some((Happened::Moved, Some(home.to_string())))
+            }
+            Some(_) => None,
+            None if was == SiteState::Up && is.is_unreachable() => {
+                Some((Happened::Down, self.health.check_error.clone()))
+            }
+            None if is != SiteState::Up || was == is => None,
+            None if before.facts.first_read_at.is_none() => Some((Happened::Appeared, None)),
+            None => was.is_unreachable().then_some((Happened::Back, None)),
         }
     }
 

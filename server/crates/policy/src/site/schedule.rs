@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use protocol::Timestamp;
 
-use crate::schedule::{Interval, Reason};
+use crate::schedule::{FARM_WAITS, Interval, Reason};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SiteSchedule {
@@ -27,6 +27,19 @@ pub struct SiteSchedule {
     pub read_after: Option<Timestamp>,
     pub flag_read_at: Option<Timestamp>,
     pub peers_read_at: Option<Timestamp>,
+    pub pings: Pings,
+}
+
+/// What was said of a wiki, and how true it was.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pings {
+    pub pinged_at: Option<Timestamp>,
+    /// Set while a ping waits for its check: the slugs that were named, between spaces, the latest last.
+    pub pinged_slugs: Option<String>,
+    /// How many pings' checks in a row found nothing. A change makes it -1.
+    pub false_pings: i32,
+    /// When a ping's check last found a change.
+    pub ping_proved_at: Option<Timestamp>,
 }
 
 impl SiteSchedule {
@@ -43,6 +56,13 @@ impl SiteSchedule {
     /// Adds to the reasons for its interval, until its next check replaces them.
     pub fn add_reason(&mut self, reason: Reason) {
         self.reasons = format!("{}\n{reason}", self.reasons).trim_start().into();
+    }
+
+    pub fn wait_with_farm(&mut self, until: Timestamp, now: Timestamp) {
+        if !self.reasons.contains(FARM_WAITS) {
+            self.add_reason(Reason::FarmWaits(until.since(now)));
+        }
+        self.wait_until = Some(until);
     }
 
     pub fn interval(&self) -> Duration {

@@ -9,7 +9,7 @@ pub mod river;
 pub mod rss;
 mod xml;
 
-use crate::{Host, SafeHtml, Scheme, Timestamp};
+use crate::{Host, SafeHtml, Scheme, Timestamp, roster::Member};
 
 pub const GENERATOR: &str = concat!("Tributary ", env!("CARGO_PKG_VERSION"));
 
@@ -56,14 +56,16 @@ fn newest(entries: &[Entry]) -> Timestamp {
 pub fn csv<R: IntoIterator<Item = String>>(
     rows: impl IntoIterator<Item = R>,
 ) -> std::io::Result<Vec<u8>> {
-    let defused = |cell: String| {
-        let could_run =
-            cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']);
-        if could_run { format!("'{cell}") } else { cell }
-    };
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
-        writer.write_record(row.into_iter().map(defused))?;
+        writer.write_record(row.into_iter().map(crate::text::guarded_cell))?;
     }
     writer.into_inner().map_err(csv::IntoInnerError::into_error)
+}
+
+/// A roster's members, in a table that is read back as the same roster.
+pub fn members_csv(members: &[Member]) -> std::io::Result<Vec<u8>> {
+    let row =
+        |member: &Member| [member.host.to_string(), member.category.clone().unwrap_or_default()];
+    csv([["Site".into(), "Category".into()]].into_iter().chain(members.iter().map(row)))
 }

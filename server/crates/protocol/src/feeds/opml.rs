@@ -16,6 +16,8 @@ pub struct ReadingList {
     pub description: Option<String>,
     /// Whether the head says how many outlines follow.
     pub states_length: bool,
+    /// Whether a category is a folder around its outlines, rather than an attribute of each.
+    pub has_folders: bool,
     pub outlines: Vec<Outline>,
 }
 
@@ -34,9 +36,9 @@ pub fn write(list: &ReadingList, public_url: &str) -> io::Result<Vec<u8>> {
         xml.parent("body", &[], |xml| {
             list.outlines.chunk_by(|a, b| a.category == b.category).try_for_each(|run| {
                 let feeds = |xml: &mut Xml| {
-                    run.iter().try_for_each(|outline| feed(xml, outline, public_url))
+                    run.iter().try_for_each(|outline| feed(xml, outline, list, public_url))
                 };
-                match &run[0].category {
+                match run[0].category.as_ref().filter(|_| list.has_folders) {
                     Some(category) => xml.parent("outline", &[("text", category)], feeds),
                     None => feeds(xml),
                 }
@@ -45,7 +47,7 @@ pub fn write(list: &ReadingList, public_url: &str) -> io::Result<Vec<u8>> {
     })
 }
 
-fn feed(xml: &mut Xml, outline: &Outline, public_url: &str) -> io::Result<()> {
+fn feed(xml: &mut Xml, outline: &Outline, list: &ReadingList, public_url: &str) -> io::Result<()> {
     let source = &outline.source;
     let (feed_url, description, home) =
         (source.feed_url(public_url), source.description(), source.home());
@@ -59,5 +61,28 @@ fn feed(xml: &mut Xml, outline: &Outline, public_url: &str) -> io::Result<()> {
     ];
     attributes
         .extend(outline.active.map(|active| ("active", if active { "true" } else { "false" })));
+    let category =
+        outline.category.as_deref().filter(|_| !list.has_folders).map(category_attribute);
+    attributes.extend(category.as_deref().map(|category| ("category", category)));
     xml.empty("outline", &attributes)
+}
+
+/// The `category` attribute has paths between commas, and OPML gives it no escape, so it borrows a URL's.
+const ESCAPES: [(&str, &str); 3] = [("%", "%25"), (",", "%2C"), ("/", "%2F")];
+
+fn category_attribute(name: &str) -> String {
+    ESCAPES.iter().fold(name.into(), |name: String, (sign, escape)| name.replace(sign, escape))
+}
+
+/// The last step of the attribute's first path, as the innermost folder would be.
+pub(crate) fn category_in(attribute: &str) -> Option<String> {
+    let name = attribute
+        .split(',')
+        .find_map(|path| path.rsplit('/').find(|step| !step.trim().is_empty()))?;
+    Some(
+        ESCAPES
+            .iter()
+            .rev()
+            .fold(name.into(), |name: String, (sign, escape)| name.replace(escape, sign)),
+    )
 }

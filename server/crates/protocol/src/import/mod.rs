@@ -1,7 +1,11 @@
 //! Lists of sites as people save them: plain, roster markup, CSV, OPML or JSON, in any usual encoding.
 
+mod cells;
+mod dates;
+mod lines;
 mod opml;
 pub mod original;
+mod records;
 mod table;
 
 use std::borrow::Cow;
@@ -11,15 +15,14 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use crate::{
     Host, SiteKind, Timestamp, json,
     page::Page,
-    roster::{self, Include},
+    roster::{self, Entry, Include, Outline},
     text::printable,
 };
 
 #[derive(Debug, Default, PartialEq)]
 pub struct SiteList {
     pub sites: Vec<ListedSite>,
-    /// `ROSTER` and `REFERENCES` lines.
-    pub includes: Vec<Include>,
+    includes: Vec<ListedInclude>,
     pub skipped: Vec<Skipped>,
     /// Lines of a roster that name a category.
     pub headings: Vec<Skipped>,
@@ -32,6 +35,14 @@ pub struct ListedSite {
     /// Known only where the file has a column that tells.
     pub kind: Option<SiteKind>,
     pub first_seen: Option<Timestamp>,
+}
+
+#[derive(Debug, PartialEq)]
+struct ListedInclude {
+    include: Include,
+    category: Option<String>,
+    /// How many sites stand above it.
+    place: usize,
 }
 
 #[derive(Debug, PartialEq)]
@@ -57,33 +68,38 @@ impl SiteList {
         let text = roster::unix_lines(&decode(file));
         match text.trim_start().chars().next() {
             Some('<') if !text.trim_start().starts_with("<http") => opml::read(&text),
+            Some('{' | '[') if let Some(table) = records::as_table(&text) => {
+                table::read(&table).ok_or_else(|| "none of its records' fields holds a site".into())
+            }
             Some('{') => {
                 let page = Page::parse(text.as_bytes()).map_err(|error| error.to_string())?;
-                Ok(table::read(&page.rosters().collect::<Vec<_>>().join("\n")))
+                Ok(lines::read(page.rosters()))
             }
             Some('[') if text.trim_start()[1..].trim_start().starts_with(['"', ']']) => {
                 let mut names = Vec::new();
                 json::for_each(&text, "a list of hosts", |name| names.extend(name.line(300)))
                     .map_err(|error| error.to_string())?;
-                Ok(table::read(&names.join("\n")))
+                Ok(lines::read([names.join("\n").as_str()]))
             }
-            _ => Ok(table::read(&text)),
+            _ => Ok(table::read(&text).unwrap_or_else(|| lines::read([text.as_str()]))),
         }
     }
 
-    /// The list as roster markup.
-    pub fn markup(&self) -> String {
-        let mut lines = Vec::new();
-        // Markup has no way to end a category, so the sites without one come first.
-        let (loose, filed): (Vec<_>, Vec<_>) =
-            self.sites.iter().partition(|site| site.category.is_none());
-        lines.extend(loose.iter().map(|site| site.host.to_string()));
-        lines.extend(self.includes.iter().map(Include::to_string));
-        for run in filed.chunk_by(|a, b| a.category == b.category) {
-            lines.push(format!("\n{}", run[0].category.as_deref().unwrap_or_default()));
-            lines.extend(run.iter().map(|site| site.host.to_string()));
-        }
-        lines.join("\n").trim().to_owned()
+    /// Its `ROSTER` and `REFERENCES` lines.
+    pub fn includes(&self) -> Vec<Include> {
+        self.includes.iter().map(|listed| listed.include.clone()).collect()
+    }
+
+    /// The list as a local roster.
+    pub fn outline(&self) -> Outline {
+        let includes = self.includes.iter().map(|listed| {
+            (listed.place, (listed.category.clone(), Entry::Include(listed.include.clone())))
+        });
+        let sites =
+            self.sites.iter().map(|site| (site.category.clone(), Entry::Site(site.host.clone())));
+        let mut entries = Vec::from_iter(includes.chain(sites.enumerate()));
+        entries.sort_by_key(|(place, _)| *place);
+        entries.into_iter().map(|(_, filed)| filed).collect()
     }
 
     fn skip(&mut self, line: usize, why: impl ToString) {
@@ -117,6 +133,9 @@ fn characters(file: &[u8]) -> Cow<'_, str> {
 
 /// The wiki that an address names. An aggregator's feed, `…/WIKI/rss.xml`, names the wiki in its path.
 pub fn named_wiki(address: &str) -> Result<Host, crate::HostError> {
+    // As Markdown links it: `[Title](https://host)`.
+    let linked = address.trim().strip_suffix(')').and_then(|rest| rest.rsplit_once("]("));
+    let address = linked.map_or(address, |(_, target)| target);
     let in_feed_path =
         address.trim().strip_suffix("/rss.xml").and_then(|rest| rest.rsplit('/').next());
     in_feed_path.and_then(|wiki| Host::parse(wiki).ok()).map_or_else(|| Host::parse(address), Ok)

@@ -1,6 +1,9 @@
 //! OPML, most of which is malformed. Each outline is read by itself, so a broken one costs only itself.
 
+use std::collections::HashSet;
+
 use super::{ListedSite, SiteList, named_wiki};
+use crate::{feeds::opml::category_in, roster::category_name};
 
 pub(super) fn read(text: &str) -> Result<SiteList, String> {
     let text = without_comments(text);
@@ -10,7 +13,7 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
     }
     let starts: Vec<usize> =
         lower.match_indices("<outline").map(|(at, _)| at).chain([text.len()]).collect();
-    let mut list = SiteList::default();
+    let (mut list, lists_feeds) = (SiteList::default(), lower.contains("xmlurl"));
     let mut folders: Vec<Option<String>> = Vec::new();
     // How many outlines enclose the one that is commented out, while inside it.
     let mut comment_depth: Option<usize> = None;
@@ -33,6 +36,9 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
             comment_depth
                 .filter(|depth| *depth < folders.len())
                 .or(says("iscomment", "true").then_some(folders.len()));
+        let is_capitalised = label.as_ref().is_some_and(|label| {
+            label.starts_with(char::is_uppercase) && label.ends_with(char::is_lowercase)
+        });
         let is_include = says("type", "include")
             || says("type", "link") && field("url").is_some_and(|url| url.ends_with(".opml"));
         match address.as_deref().or(label.as_deref().filter(|_| !has_children)).map(named_wiki) {
@@ -43,21 +49,41 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
             _ if is_include => {
                 list.skip(line, "it includes another OPML file: import that one too")
             }
+            Some(Ok(host))
+                if address.is_none() && lists_feeds && is_capitalised && !host.looks_whole() =>
+            {
+                let name = label.as_deref().unwrap_or_default();
+                list.skip(
+                    line,
+                    format!("{name:?} has no address, so it is taken for an empty folder"),
+                );
+            }
             Some(Ok(host)) => {
-                let category = folders.iter().rev().flatten().next().cloned();
+                let folder = folders.iter().rev().flatten().next().cloned();
+                let category = folder.or_else(|| category_name(&category_in(&field("category")?)?));
                 list.sites.push(ListedSite { host, category, kind: None, first_seen: None });
             }
-            _ if is_open && address.is_none() => {}
+            _ if address.is_none() && (is_open || lists_feeds && label.is_some()) => {}
             Some(Err(error)) => list.skip(line, error),
             None => list.skip(line, "the outline has no address"),
         }
         if is_open {
-            let name = label.filter(|_| address.is_none());
-            folders.push(name.map(|name| name.split_whitespace().collect::<Vec<_>>().join(" ")));
+            folders.push(label.filter(|_| address.is_none()).and_then(|name| category_name(&name)));
         }
         folders.truncate(folders.len().saturating_sub(closed));
         line += piece.matches('\n').count();
     }
+    if lower.contains("<opml") && !["</opml", "</body"].iter().any(|end| lower.contains(end)) {
+        let why = "the file ends before its </opml>, so it was probably cut short";
+        if list.sites.is_empty() {
+            return Err(why.into());
+        }
+        list.skip(text.lines().count(), why);
+    }
+    // Some readers list a feed both by itself and in its folder.
+    let filed = list.sites.iter().filter(|site| site.category.is_some());
+    let filed: HashSet<_> = filed.map(|site| site.host.clone()).collect();
+    list.sites.retain(|site| site.category.is_some() || !filed.contains(&site.host));
     Ok(list)
 }
 

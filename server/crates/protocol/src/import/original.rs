@@ -12,7 +12,7 @@ pub use crate::VanityHost;
 use crate::{
     Host, Malformed, PageName, Scheme, Slug, Timestamp,
     json::{self, Field},
-    page::{LONGEST_TITLE, StoryItem},
+    story::{LONGEST_TITLE, StoryItem},
 };
 
 #[derive(Default, Deserialize)]

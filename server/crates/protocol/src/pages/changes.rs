@@ -8,11 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, capture_diff_slices_deadline};
 
-use super::{
-    journal::{Burst, Edit},
-    markup,
-    page::{Page, StoryItem},
-};
+use super::{burst::Burst, journal::Edit, markup, page::Page, story::StoryItem};
 use crate::text;
 
 /// Of an item of the river.

@@ -5,10 +5,7 @@ use std::{
     time::Duration,
 };
 
-use super::{
-    journal::Edit,
-    page::{Page, StoryItem},
-};
+use super::{journal::Edit, page::Page, story::StoryItem};
 use crate::{Host, ItemKind, Timestamp};
 
 /// A run of actions with no long pause, on one wiki.

@@ -20,6 +20,10 @@ const ANCHOR: &str = "<a href=\"";
 pub struct SafeHtml(String);
 
 impl SafeHtml {
+    pub fn from_text(text: &str) -> Self {
+        Self(html_escape::encode_text(&crate::text::printable(text)).into_owned())
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -56,7 +60,7 @@ impl SafeHtml {
     }
 
     /// Its words, with a line for each block.
-    pub(crate) fn text(&self) -> String {
+    pub fn text(&self) -> String {
         let (mut text, mut rest) = (String::new(), self.0.as_str());
         while let Some((words, tag)) = rest.split_once('<') {
             text.push_str(words);

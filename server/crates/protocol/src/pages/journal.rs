@@ -1,11 +1,9 @@
-//! A page's journal: what its latest burst of edits was, and how the story stood before it.
-
-use std::time::Duration;
+//! The actions of a page's journal.
 
 use serde::{Deserialize, Serialize};
 
-use super::page::{MOST_STORY_ITEMS, Page, RawPage, StoryItem};
-use crate::{Host, ItemKind, Timestamp, json::Field};
+use super::story::{MOST_STORY_ITEMS, RawPage, StoryItem};
+use crate::{Host, Timestamp, json::Field};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Action {
@@ -98,80 +96,5 @@ impl Action {
             forked_from: source.text().and_then(|site| site.parse().ok()),
             edit: edit.unwrap_or(Edit::Nothing),
         })
-    }
-}
-
-/// The run of actions at the end of a journal that makes one item in the river.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Burst {
-    /// The index of its first action.
-    pub start: usize,
-    pub started_at: Timestamp,
-    pub ended_at: Timestamp,
-    pub kind: ItemKind,
-    pub forked_from: Option<Host>,
-    /// False when its dates run backwards, so that its start is a guess.
-    pub in_order: bool,
-}
-
-impl Page {
-    /// Reaches back over pauses shorter than `gap`, and over everything after `unseen_after`.
-    /// It stops at a fork: what came before happened on another wiki. `None` without dated actions.
-    pub fn latest_burst(
-        &self,
-        site: &Host,
-        gap: Duration,
-        unseen_after: Option<Timestamp>,
-    ) -> Option<Burst> {
-        let ended_at = self.journal.iter().rev().find_map(|action| action.date)?;
-        let start = self.journal.len();
-        let mut burst = Burst {
-            start,
-            started_at: ended_at,
-            ended_at,
-            kind: ItemKind::Edited,
-            forked_from: None,
-            in_order: true,
-        };
-        let mut reached_a_date = false;
-        for (index, action) in self.journal.iter().enumerate().rev() {
-            match action.date {
-                // Browsers' clocks differ a little. Much more than that is another story.
-                Some(date) if date.since(burst.started_at) >= gap.max(Duration::from_secs(60)) => {
-                    burst.in_order = false;
-                    break;
-                }
-                Some(date) => {
-                    let unseen = unseen_after.is_some_and(|seen| date > seen);
-                    if reached_a_date && !unseen && burst.started_at.since(date) >= gap {
-                        break;
-                    }
-                    burst.started_at = burst.started_at.min(date);
-                    reached_a_date = true;
-                }
-                None if reached_a_date => break,
-                None => {}
-            }
-            burst.start = index;
-            if let Some(source) = action.forked_from.as_ref().filter(|source| *source != site) {
-                burst.kind = ItemKind::Forked;
-                burst.forked_from = Some(source.clone());
-                break;
-            }
-            if matches!(action.edit, Edit::Create { .. }) {
-                burst.kind = ItemKind::Created;
-                break;
-            }
-        }
-        Some(burst)
-    }
-
-    /// The site that this copy of the page last came from.
-    pub fn origin(&self, site: &Host) -> Option<&Host> {
-        self.journal
-            .iter()
-            .rev()
-            .filter_map(|action| action.forked_from.as_ref())
-            .find(|source| *source != site)
     }
 }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     journal::{Action, Edit},
-    page::{Page, StoryItem},
+    page::Page,
+    story::StoryItem,
 };
 
 /// In bytes, as is the next.

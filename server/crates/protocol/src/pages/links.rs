@@ -81,6 +81,14 @@ pub fn without_links(source: &str) -> String {
     pieces(source).map(|piece| piece.label()).collect()
 }
 
+/// The slug of each `[[link]]` in a text.
+pub(crate) fn titles(source: &str) -> impl Iterator<Item = Slug> {
+    pieces(source).filter_map(|piece| match piece {
+        Piece::Inward { slug, .. } => Some(slug),
+        _ => None,
+    })
+}
+
 /// Makes anchors of both kinds of link in the page at `link`, and has `render` make HTML of the rest.
 /// As in the wiki's client the links are set aside first, so that no markup within them counts.
 pub(super) fn linked(source: &str, link: &str, render: impl FnOnce(&str) -> String) -> String {

@@ -7,13 +7,25 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeStream};
 use super::{
     html::{SafeHtml, sanitized},
     links::{Link, SET_ASIDE, linked, without_links},
-    page::StoryItem,
+    story::StoryItem,
 };
 use crate::{Slug, text};
 
 /// How much of a story item is quoted, in characters.
 pub(super) const LONGEST_QUOTE: usize = 1500;
 const LONGEST_PLUGIN_QUOTE: usize = 280;
+
+impl StoryItem {
+    pub fn has_content(&self) -> bool {
+        match self.kind.as_str() {
+            "factory" | "pagefold" => false,
+            "image" => true,
+            "reference" => self.site.is_some() || !self.text.trim().is_empty(),
+            "html" => !plain_text(self).is_empty(),
+            _ => !self.text.trim().is_empty(),
+        }
+    }
+}
 
 /// Quotes an item of the page at `link`. Wiki links open beside that page.
 pub fn render(item: &StoryItem, link: &str) -> SafeHtml {

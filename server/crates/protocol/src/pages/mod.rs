@@ -1,5 +1,6 @@
 //! A wiki's pages: reading them, rendering them, and what their journals tell.
 
+pub mod burst;
 pub mod changes;
 pub mod diff;
 pub mod history;
@@ -12,5 +13,7 @@ pub mod markup;
 pub mod opening;
 pub mod page;
 pub mod picture;
+pub mod published;
 pub mod sitemap;
 pub mod size;
+pub mod story;

@@ -3,7 +3,8 @@
 use super::{
     html::SafeHtml,
     markup::{LONGEST_QUOTE, plain_text, quote},
-    page::{Page, StoryItem},
+    page::Page,
+    story::StoryItem,
 };
 
 /// An opening goes on until it has this many characters.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use base64::Engine;
 use serde::Deserialize;
 
-use super::page::{RawItem, RawPage};
+use super::story::{RawItem, RawPage};
 use crate::{
     Host,
     json::{self, Field},

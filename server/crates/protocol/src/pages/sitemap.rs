@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::page::LONGEST_TITLE;
+use super::story::LONGEST_TITLE;
 use crate::{
     Malformed, Slug, Timestamp,
     json::{self, Field},
@@ -17,6 +17,8 @@ pub const MOST_PAGES: usize = 100_000;
 #[derive(Debug, PartialEq)]
 pub enum Sitemap {
     LoginRequired,
+    /// A Tributary's, whose pages change with every edit anywhere.
+    Aggregator,
     Pages {
         entries: Vec<Entry>,
         /// How many entries had no usable slug.
@@ -43,15 +45,18 @@ struct RawEntry<'a> {
     title: Field<'a>,
     date: Field<'a>,
     synopsis: Field<'a>,
+    tributary: Field<'a>,
 }
 
 impl Sitemap {
     pub fn parse(body: &[u8]) -> Result<Self, Malformed> {
         let (mut entries, mut slugs) = (Vec::new(), HashSet::new());
-        let (mut unusable, mut wants_login) = (0, false);
+        let (mut unusable, mut wants_login, mut is_aggregator) = (0, false, false);
         json::for_each(&json::body_text(body)?, "a sitemap", |element| {
             wants_login |= element.raw() == "\"Login Required\"";
-            match Entry::read(element) {
+            let raw: Option<RawEntry> = element.object();
+            is_aggregator |= raw.as_ref().is_some_and(|raw| raw.tributary.raw() == "true");
+            match raw.and_then(Entry::read) {
                 Some(entry) if entries.len() <= MOST_PAGES && slugs.insert(entry.slug.clone()) => {
                     entries.push(entry)
                 }
@@ -60,6 +65,7 @@ impl Sitemap {
             }
         })?;
         match entries.len() {
+            _ if is_aggregator => Ok(Self::Aggregator),
             0 if wants_login => Ok(Self::LoginRequired),
             0 if unusable > 0 => Err(Malformed::Shape("a sitemap")),
             count if count > MOST_PAGES => Err(Malformed::TooLong(MOST_PAGES)),
@@ -76,8 +82,7 @@ pub fn fingerprint(entries: &[Entry]) -> i64 {
 }
 
 impl Entry {
-    fn read(element: Field<'_>) -> Option<Self> {
-        let raw: RawEntry = element.object()?;
+    fn read(raw: RawEntry<'_>) -> Option<Self> {
         let slug = Slug::parse(&raw.slug.text()?)?;
         let title = raw.title.line(LONGEST_TITLE).unwrap_or_else(|| slug.to_string());
         let date_text = raw.date.line(64);

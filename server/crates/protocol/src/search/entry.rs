@@ -2,7 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::words::{BREAK, IN_TITLE, PROMINENT, fold, stem, title_term, words};
+use super::{
+    keys,
+    words::{BREAK, IN_TITLE, PROMINENT, fold, stem, title_term, words},
+};
+use crate::{Slug, page::Page};
 
 /// A text's first words say what it is about, and so do those that it uses this often.
 const OPENING_WORDS: usize = 25;
@@ -13,7 +17,7 @@ const OFTEN: u32 = 3;
 pub struct Entry {
     /// The stems of the title and the text, in order, for words and phrases.
     pub words: String,
-    /// Words with their endings, for prefixes, and the terms by which pages are ranked.
+    /// Words with their endings, for prefixes, the terms by which pages are ranked, and their keys.
     pub extra: String,
 }
 
@@ -56,5 +60,11 @@ impl Entry {
             words: stream,
             extra: extra.into_iter().fold(String::from(" "), |all, term| all + &term + " "),
         }
+    }
+
+    /// With what `/match` finds the page by. A `page` that has not been read has only its slug.
+    pub fn with_keys(mut self, slug: &Slug, page: Option<&Page>) -> Self {
+        self.extra.extend(keys::terms(slug, page).iter().flat_map(|term| [term.as_str(), " "]));
+        self
     }
 }

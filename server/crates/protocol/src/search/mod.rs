@@ -2,9 +2,12 @@
 //! each other and across databases.
 
 mod entry;
+mod keys;
+mod matching;
 mod query;
 mod snippet;
 mod words;
 
 pub use entry::{Entry, site_term};
+pub use matching::alternatives;
 pub use query::{Clause, Fit, Query};

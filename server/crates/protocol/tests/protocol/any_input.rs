@@ -94,7 +94,7 @@ proptest! {
             let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
             let list = SiteList::parse(&if wide { utf16 } else { text.clone().into_bytes() }).unwrap();
             let listed = |line| if let Line::Sites(hosts, _) = line { hosts } else { Vec::new() };
-            let again: Vec<Host> = roster::parse(&list.markup()).into_iter().flat_map(listed).collect();
+            let again: Vec<Host> = roster::parse(&list.outline().markup()).into_iter().flat_map(listed).collect();
             prop_assert_eq!(&again, &hosts, "{}", text);
         }
     }

@@ -11,7 +11,7 @@ use protocol::{
     },
     import::SiteList,
     markup,
-    page::StoryItem,
+    story::StoryItem,
     text::printable,
 };
 use roxmltree::{Document, Node};
@@ -43,7 +43,8 @@ fn site_feed(entry: &Entry) -> String {
 fn reading_list(title: &str, category: &str) -> String {
     let source = entry("ann.example:3000", "").source;
     let outlines = vec![Outline { source, active: Some(true), category: Some(category.into()) }];
-    let list = ReadingList { title: title.into(), outlines, ..ReadingList::default() };
+    let list =
+        ReadingList { title: title.into(), outlines, has_folders: true, ..ReadingList::default() };
     String::from_utf8(opml::write(&list, PUBLIC_URL).unwrap()).unwrap()
 }
 
@@ -117,7 +118,7 @@ fn a_callback_is_a_functions_name_and_nothing_more() {
 #[test]
 fn our_own_reading_list_imports_as_its_wikis() {
     let list = SiteList::parse(reading_list("All", "Peas & beans").as_bytes()).unwrap();
-    assert_eq!(list.markup(), "Peas & beans\nann.example:3000");
+    assert_eq!(list.outline().markup(), "Peas & beans\nann.example:3000");
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn every_layout_in_every_encoding_gives_the_same_sites() {
 
 #[test]
 fn a_windows_code_page_keeps_its_accents() {
-    assert_eq!(read(b"Caf\xe9s\r\nann.example").markup(), "Cafés\nann.example");
+    assert_eq!(read(b"Caf\xe9s\r\nann.example").outline().markup(), "Cafés\nann.example");
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_bad_line_is_reported_by_number_and_the_rest_is_taken() {
         ("ann.example\n\nbad..example\nbo.example:3000", 3),
         ("Title\n\nhost,note\nann.example,\"two\nlines\"\n\n\nnot a host,é\nbo.example:3000,", 8),
         (
-            "<opml>\n<!-- <outline url='old.example'/>\n-->\n<outline url='ann.example'/>\n<outline/>\n<outline text='bo.example:3000'/>",
+            "<opml>\n<!-- <outline url='old.example'/>\n-->\n<outline url='ann.example'/>\n<outline/>\n<outline text='bo.example:3000'/></opml>",
             5,
         ),
     ] {
@@ -110,8 +110,54 @@ fn opml_folders_become_categories() {
              <outline text="Empty"></outline><outline url="ann.example"/>
            </outline><outline url="cy.example"/></body></opml>"#,
     );
-    assert_eq!(list.markup(), "cy.example\n\nBees\nbo.example\n\nOutdoors\nann.example");
+    assert_eq!(list.outline().markup(), "cy.example\n\nBees\nbo.example\n\nOutdoors\nann.example");
     assert_eq!(list.skipped, []);
+}
+
+#[test]
+fn each_way_that_opml_files_an_outline_is_kept_and_a_name_stays_a_name() {
+    let list = read(
+        r#"<opml><body><outline xmlUrl="http://ann.example/feed"/>
+             <outline text="Node.js"><outline xmlUrl="http://ann.example/feed"/></outline>
+             <outline text="REFERENCES"><outline xmlUrl="http://bo.example/feed" category="/Other"/></outline>
+             <outline text="Vue.js"/><outline text="Empty"/>
+             <outline xmlUrl="http://cy.example/feed" category="/Outdoors/Bees,/Honey"/>
+             <outline xmlUrl="http://di.example/feed"/></body></opml>"#,
+    );
+    let expected =
+        "di.example\n\n[Node.js]\nann.example\n\n[REFERENCES]\nbo.example\n\nBees\ncy.example";
+    assert_eq!((list.outline().markup().as_str(), skipped_lines(&list)), (expected, vec![4]));
+}
+
+#[test]
+fn a_table_is_read_by_what_its_columns_hold() {
+    for header in ["Site,URL", "Name,Link", "Pupil,Their page", "Wiki,Where"] {
+        let list =
+            read(format!("{header}\nAnn’s garden,http://ann.example/\nBees,bo.example:3000\n"));
+        assert_eq!((list.outline().markup(), list.skipped), (BOTH.join("\n"), vec![]), "{header}");
+    }
+    let roster = "Friends, family\nann.example\nbo.example:3000";
+    assert_eq!(read(roster.replace(".example\n", ".example, ")).outline().markup(), roster);
+}
+
+#[test]
+fn a_category_column_files_its_sites() {
+    for file in as_saved("Category;Site\n#1 fans;ann.example\n;cy.example\nNode.js;bo.example\n") {
+        let expected = "cy.example\n\n#1 fans\nann.example\n\n[Node.js]\nbo.example";
+        assert_eq!(read(file).outline().markup(), expected);
+    }
+}
+
+#[test]
+fn an_accent_files_alike_however_it_is_composed() {
+    let file = "Site,Category\nann.example,Caf\u{e9}\nbo.example,Cafe\u{301}\n";
+    assert_eq!(read(file).outline().markup(), "Café\nann.example\nbo.example");
+}
+
+#[test]
+fn each_roster_on_a_page_starts_with_no_category() {
+    let page = r#"{"title":"Two","story":[{"type":"roster","text":"Meeting #2\nann.example"},{"type":"roster","text":"bo.example"}]}"#;
+    assert_eq!(read(page).outline().markup(), "bo.example\n\nMeeting #2\nann.example");
 }
 
 #[test]
@@ -142,8 +188,9 @@ fn a_table_of_instances_keeps_first_seen_dates_and_doubts_unclear_ones() {
 
 #[test]
 fn a_roster_keeps_its_includes() {
-    let text = "ann.example\nROSTER bo.example/friends\n\nBees\ncy.example";
-    assert_eq!(read(text).markup(), text);
+    let text =
+        "ann.example\nROSTER bo.example/friends\n\nBees\nREFERENCES di.example/hives\ncy.example";
+    assert_eq!(read(text).outline().markup(), text);
 }
 
 #[test]
@@ -177,6 +224,51 @@ proptest! {
     ) {
         let file = format!("{start}{text}");
         let lines = 1..=file.split(['\n', '\r']).count();
-        prop_assert!(skipped_lines(&read(file)).iter().all(|line| lines.contains(line)));
+        match SiteList::parse(file.as_bytes()) {
+            Ok(list) => prop_assert!(skipped_lines(&list).iter().all(|line| lines.contains(line))),
+            Err(why) => prop_assert!(start == "<opml>" && why.contains("cut short"), "{why}"),
+        }
     }
+}
+
+#[test]
+fn lists_of_instances_are_read_as_directories_publish_them() {
+    for text in [
+        "name,users\nann.example,12\nbo.example:3000,7\n",
+        "Server,Software\n[Ann's place](https://ann.example),mastodon\n[Bo](https://bo.example:3000/about),pleroma\n",
+        r#"[{"name": "ann.example", "users": 12}, {"name": "bo.example:3000", "users": null}]"#,
+        r#"{"data": {"nodes": [{"id": 1, "domain": "ann.example", "software": {"name": "mastodon"}}, {"domain": "bo.example:3000"}]}}"#,
+    ] {
+        let list = read(text);
+        assert_eq!((hosts(&list), skipped_lines(&list)), (BOTH.into(), vec![]), "{text}");
+        assert!(list.sites.iter().all(|site| site.kind == Some(SiteKind::Instance)), "{text}");
+    }
+}
+
+#[test]
+fn a_date_is_read_with_the_day_or_the_month_first_when_another_row_settles_which() {
+    let first_date = |other: &str| {
+        read(format!("host,first seen\nann.example,3/4/2024\nbo.example,{other}\n")).sites[0]
+            .first_seen
+    };
+    assert_eq!(first_date("31/3/2024"), Timestamp::parse("2024-04-03"));
+    assert_eq!(first_date("3/31/24 10:00"), Timestamp::parse("2024-03-04"));
+    assert_eq!(first_date("5/6/2024"), None);
+}
+
+#[test]
+fn an_opml_file_that_was_cut_short_says_so_and_gives_what_it_has() {
+    let whole = "<opml><head/><body>\n<outline htmlUrl='http://ann.example/'/>\n<outline htmlUrl='http://bo.example/'/>\n</body></opml>";
+    assert!(SiteList::parse(&whole.as_bytes()[..30]).unwrap_err().contains("cut short"));
+    let list = read(&whole[..80]);
+    assert_eq!(hosts(&list), ["ann.example"]);
+    assert!(format!("{:?}", list.skipped).contains("cut short"));
+}
+
+#[test]
+fn records_that_share_no_field_or_have_endless_names_stand_for_no_vast_table() {
+    let odd = String::from_iter((0..20_000).map(|number| format!(r#",{{"k{number}": 1}}"#)));
+    let (name, fields) = ("n".repeat(200_000), odd.replace(['{', '}'], ""));
+    let list = read(format!(r#"[{{"domain": "ann.example", "{name}": {{"a": 1{fields}}}}}{odd}]"#));
+    assert_eq!(hosts(&list), ["ann.example"]);
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use protocol::{ItemKind, Timestamp, journal::Burst};
+use protocol::{ItemKind, Timestamp, burst::Burst};
 use serde_json::{Value, json};
 
 use crate::{host, page};

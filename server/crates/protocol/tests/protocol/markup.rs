@@ -1,7 +1,7 @@
 //! Story items as HTML that runs nothing and loads nothing.
 
 use proptest::{prelude::*, sample::select};
-use protocol::{Slug, links::Link, markup, page::StoryItem};
+use protocol::{Slug, links::Link, markup, story::StoryItem};
 
 use crate::{host, strategies::*};
 

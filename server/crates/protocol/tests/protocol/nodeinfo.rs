@@ -113,7 +113,7 @@ fn an_opt_out_is_seen_wherever_servers_put_it() {
 #[test]
 fn a_malformed_document_names_its_fault() {
     assert_eq!(WellKnown::parse(b"<html>"), Err(Malformed::Html));
-    assert!(WellKnown::parse(br#"{"links":[]}"#).unwrap_err().to_string().contains("no schema"));
+    assert!(WellKnown::parse(br#"{"links":[{}]}"#).unwrap_err().to_string().contains("no schema"));
     assert!(NodeInfo::parse(br#"{"usage":{}}"#).unwrap_err().to_string().contains("no software"));
     assert_eq!(NodeInfo::parse(br#"{"software":{"na"#), Err(Malformed::Truncated));
 }

@@ -12,7 +12,7 @@ use crate::strategies::*;
 fn entries(body: &str) -> Vec<Entry> {
     match Sitemap::parse(body.as_bytes()).unwrap() {
         Sitemap::Pages { entries, .. } => entries,
-        Sitemap::LoginRequired => panic!("it wants a login"),
+        other => panic!("it lists no pages: {other:?}"),
     }
 }
 

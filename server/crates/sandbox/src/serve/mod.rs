@@ -1,5 +1,6 @@
 //! The sandbox's side of the wire: HTTP, TLS and DNS.
 
+mod asked;
 mod connection;
 mod dns;
 mod flag;

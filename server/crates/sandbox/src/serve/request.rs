@@ -13,7 +13,7 @@ use futures::stream;
 use protocol::{Host, Scheme};
 use tokio::time::{Instant, sleep};
 
-use super::{Shared, connection::Line, services, wiki_routes};
+use super::{Shared, asked::Asked, connection::Line, services, wiki_routes};
 use crate::world::{
     World,
     behaviour::{Answer, Behaviour},
@@ -22,15 +22,6 @@ use crate::world::{
 
 const DRIP_EVERY: Duration = Duration::from_millis(20);
 const PARKED: &str = "<!DOCTYPE html><title>For sale</title><h1>This domain is for sale</h1>";
-
-#[derive(Clone)]
-pub(super) struct Asked {
-    pub host: Host,
-    pub scheme: Scheme,
-    pub uri: Uri,
-    pub headers: HeaderMap,
-    pub body: Bytes,
-}
 
 pub(super) async fn handle(
     State(world): State<Shared>,

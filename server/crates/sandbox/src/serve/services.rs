@@ -1,6 +1,6 @@
 //! What is neither wiki nor instance: the directory, a canary, an rssCloud hub and a webhook.
 
-use super::request::Asked;
+use super::asked::Asked;
 use crate::world::{World, behaviour::Answer, record::keep, wiki::Wiki};
 
 pub(crate) const DIRECTORY: &str = "/logs/online";

@@ -3,7 +3,7 @@
 use protocol::Host;
 use serde_json::{Value, json};
 
-use super::{flag, request::Asked, view};
+use super::{asked::Asked, flag, view};
 use crate::world::{World, behaviour::Answer, wiki::Sitemap};
 
 const SITEMAP: &str = "/system/sitemap.json";

@@ -25,7 +25,7 @@ impl Guesses {
     pub async fn check(
         &self,
         from: Visitor,
-        password: String,
+        any_of: Vec<String>,
         hash: String,
         now: Timestamp,
     ) -> Result<()> {
@@ -37,7 +37,7 @@ impl Guesses {
         let turn = self.turn.clone().lock_owned().await;
         let is_right = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            password::matches(&password, &hash)
+            any_of.iter().any(|guess| password::matches(guess, &hash))
         });
         if !is_right.await.unwrap_or(false) {
             return Err(Error::new(ErrorKind::NeedsOperator, "that is not the password"));

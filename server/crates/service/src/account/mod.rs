@@ -7,17 +7,17 @@ use std::{sync::Arc, time::Duration};
 
 use guesses::Guesses;
 use policy::{rules::visibility::Audience, settings::DAY};
-use sha2::{Digest, Sha256};
 use store::Preference;
 use subtle::ConstantTimeEq;
 
 use crate::{
-    base::{Base, Error, ErrorKind, Operator, Result, Viewer, Visitor},
+    base::{Base, Error, ErrorKind, Operator, Result, Secret, Viewer, Visitor, hash},
     live::Live,
 };
 
 pub use password::{SHORTEST_PASSWORD, hash_password};
 
+const TIME_TO_SEND_TWICE: Duration = Duration::from_secs(10);
 pub const SESSION_LIFETIME: Duration = Duration::from_secs(30 * DAY.as_secs());
 
 /// What a request shows of who sent it.
@@ -94,7 +94,7 @@ impl Account {
     pub async fn sign_in(&self, viewer: Viewer, password: String) -> Result<String> {
         let unset = || Error::new(ErrorKind::NeedsOperator, "no password is set");
         let stored = self.password_hash().await?.ok_or_else(unset)?;
-        self.guesses.check(viewer.visitor, password, stored, self.base.now()).await?;
+        self.guesses.check(viewer.visitor, vec![password], stored, self.base.now()).await?;
         self.issue(true, SESSION_LIFETIME).await
     }
 
@@ -102,29 +102,30 @@ impl Account {
         Ok(self.base.store.spend_token(&hash(session), true, self.base.now()).await.map(drop)?)
     }
 
-    /// Ends every session, and returns a new one's secret.
+    /// Ends every session, and returns the secret of a new one.
     pub async fn set_password(
         &self,
         operator: Operator,
+        session: Option<String>,
         current: String,
         new: String,
     ) -> Result<String> {
+        let now = self.base.now();
         if let Some(stored) = self.password_hash().await? {
-            self.guesses.check(operator.viewer().visitor, current, stored, self.base.now()).await?;
+            // A form that is sent twice finds its new password in place.
+            let either = vec![current, new.clone()];
+            self.guesses.check(operator.viewer().visitor, either, stored, now).await?;
         }
         let hashed = fetch::off_thread(usize::MAX, move || hash_password(&new)).await;
-        self.base.store.set_password_hash(&hashed.map_err(Error::invalid)?).await?;
+        let sender = session.as_deref().map(hash);
+        let sender = sender.as_deref().map(|digest| (digest, now + TIME_TO_SEND_TWICE));
+        self.base.store.set_password_hash(&hashed.map_err(Error::invalid)?, sender).await?;
         self.issue(true, SESSION_LIFETIME).await
     }
 
     async fn issue(&self, is_session: bool, lifetime: Duration) -> Result<String> {
-        let secret = hex::encode(rand::random::<[u8; 24]>());
-        self.base.store.add_token(&hash(&secret), is_session, self.base.now() + lifetime).await?;
-        Ok(secret)
+        let secret = Secret::random();
+        self.base.store.add_token(&secret.hash(), is_session, self.base.now() + lifetime).await?;
+        Ok(secret.reveal().into())
     }
-}
-
-/// Only this is stored, so a copy of the database signs nobody in.
-fn hash(secret: &str) -> String {
-    hex::encode(Sha256::digest(secret))
 }

@@ -3,7 +3,14 @@
 use std::num::NonZeroU32;
 
 use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
-use policy::rules::cost::{EXPORTS_A_CLIENT, MOST_EXPORTS, STREAMS_A_CLIENT};
+use policy::{
+    rules::{
+        cost::{EXPORTS_A_CLIENT, MOST_EXPORTS, STREAMS_A_CLIENT},
+        keeping::{ALL_SAVES_A_MINUTE, NEW_HOSTS_A_DAY, NEW_ROSTERS_A_DAY, SAVES_A_MINUTE},
+    },
+    settings::DAY,
+};
+use protocol::Host;
 
 use super::{
     error::{Error, Result},
@@ -16,14 +23,27 @@ pub struct Limits {
     lookups: DefaultKeyedRateLimiter<Visitor>,
     all_lookups: DefaultDirectRateLimiter,
     pings: DefaultKeyedRateLimiter<Visitor>,
+    pings_for_a_wiki: DefaultKeyedRateLimiter<(Visitor, Option<Host>)>,
     new_digests: DefaultKeyedRateLimiter<Visitor>,
+    new_rosters: DefaultKeyedRateLimiter<Visitor>,
+    saves: DefaultKeyedRateLimiter<Visitor>,
+    all_saves: DefaultDirectRateLimiter,
+    new_hosts: DefaultKeyedRateLimiter<Visitor>,
     streams: Seats,
     exports: Seats,
 }
 
+fn nonzero(count: u32) -> NonZeroU32 {
+    NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN)
+}
+
 fn quota(a_minute: u32, burst: u32) -> Quota {
-    let nonzero = |count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN);
     Quota::per_minute(nonzero(a_minute)).allow_burst(nonzero(burst))
+}
+
+/// A day's worth can be used at once.
+fn daily(count: u32) -> Quota {
+    Quota::with_period(DAY / count).unwrap_or(quota(1, 1)).allow_burst(nonzero(count))
 }
 
 impl Limits {
@@ -33,8 +53,14 @@ impl Limits {
             requests: RateLimiter::keyed(quota(3000, 5000)),
             lookups: RateLimiter::keyed(quota(20, 20)),
             all_lookups: RateLimiter::direct(quota(120, 120)),
-            pings: RateLimiter::keyed(quota(60, 30)),
+            // A whole farm pings from one address.
+            pings: RateLimiter::keyed(quota(1200, 600)),
+            pings_for_a_wiki: RateLimiter::keyed(quota(60, 30)),
             new_digests: RateLimiter::keyed(quota(1, 30)),
+            new_rosters: RateLimiter::keyed(daily(NEW_ROSTERS_A_DAY)),
+            saves: RateLimiter::keyed(quota(SAVES_A_MINUTE, 2 * SAVES_A_MINUTE)),
+            all_saves: RateLimiter::direct(quota(ALL_SAVES_A_MINUTE, 2 * ALL_SAVES_A_MINUTE)),
+            new_hosts: RateLimiter::keyed(daily(NEW_HOSTS_A_DAY)),
             streams: Seats::new("live streams", STREAMS_A_CLIENT, most_streams),
             exports: Seats::new("exports", EXPORTS_A_CLIENT, MOST_EXPORTS),
         }
@@ -53,16 +79,48 @@ impl Limits {
         allowed.then_some(()).ok_or_else(|| Error::too_many("too many requests for wikis or rosters that are not known here: the limit is 20 a minute, and 120 for everybody together"))
     }
 
-    pub(crate) fn allow_ping(&self, Viewer { visitor, .. }: Viewer) -> Result<()> {
-        self.pings
-            .check_key(&visitor)
-            .map_err(|_| Error::too_many("too many pings: the limit is one a second"))
+    /// Those that name no wiki count as one.
+    pub(crate) fn allow_ping(
+        &self,
+        Viewer { visitor, .. }: Viewer,
+        wiki: Option<&Host>,
+    ) -> Result<()> {
+        let allowed = self.pings_for_a_wiki.check_key(&(visitor, wiki.cloned())).is_ok()
+            && self.pings.check_key(&visitor).is_ok();
+        let why = "too many pings: the limit is one a second for a wiki, and 20 for all together";
+        allowed.then_some(()).ok_or_else(|| Error::too_many(why))
     }
 
     /// A river's first digest is stored at a visitor's word.
     pub(crate) fn allow_new_digest(&self, Viewer { visitor, .. }: Viewer) -> Result<()> {
         let why = "too many digests of rivers that had none: the limit is one a minute";
         self.new_digests.check_key(&visitor).map_err(|_| Error::too_many(why))
+    }
+
+    pub(crate) fn allow_new_roster(&self, viewer: Viewer) -> Result<()> {
+        self.allow_save(viewer)?;
+        let allowed = viewer.is_operator() || self.new_rosters.check_key(&viewer.visitor).is_ok();
+        allowed.then_some(()).ok_or_else(|| {
+            Error::too_many(format!("too many new rosters from your network: the limit is {NEW_ROSTERS_A_DAY} a day, so try again in an hour"))
+        })
+    }
+
+    /// For any change to a roster.
+    pub(crate) fn allow_save(&self, viewer: Viewer) -> Result<()> {
+        let allowed = viewer.is_operator()
+            || self.saves.check_key(&viewer.visitor).is_ok() && self.all_saves.check().is_ok();
+        allowed.then_some(()).ok_or_else(|| {
+            Error::too_many(format!("too many changes to rosters: the limit is {SAVES_A_MINUTE} a minute, and {ALL_SAVES_A_MINUTE} for everybody together"))
+        })
+    }
+
+    /// How many of those that are `wanted` may be tried.
+    pub(crate) fn allow_new_hosts(&self, viewer: Viewer, wanted: usize) -> usize {
+        (0..wanted)
+            .take_while(|_| {
+                viewer.is_operator() || self.new_hosts.check_key(&viewer.visitor).is_ok()
+            })
+            .count()
     }
 
     pub(crate) fn open_stream(&self, viewer: Viewer) -> Result<Seat> {
@@ -79,8 +137,17 @@ impl Limits {
     }
 
     pub fn forget_idle_clients(&self) {
-        for limiter in [&self.requests, &self.lookups, &self.pings, &self.new_digests] {
+        for limiter in [
+            &self.requests,
+            &self.lookups,
+            &self.pings,
+            &self.new_digests,
+            &self.new_rosters,
+            &self.saves,
+            &self.new_hosts,
+        ] {
             limiter.retain_recent();
         }
+        self.pings_for_a_wiki.retain_recent();
     }
 }

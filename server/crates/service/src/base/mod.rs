@@ -4,6 +4,7 @@ mod cost;
 mod error;
 mod limits;
 mod seats;
+mod secret;
 mod settings;
 mod viewer;
 
@@ -17,6 +18,8 @@ pub use cost::Cost;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Limits;
 pub(crate) use seats::Seat;
+pub use secret::Secret;
+pub(crate) use secret::hash;
 pub use settings::Settings;
 pub use viewer::{Operator, Viewer, Visitor};
 

@@ -8,7 +8,7 @@ use url::Url;
 pub struct Settings {
     /// Without a final slash.
     pub public_url: String,
-    /// That of `public_url`.
+    /// That of `public_url`, unless that has a path: the host may then be somebody else's.
     pub own_host: Option<Host>,
     pub token: Option<String>,
     /// Until the operator chooses otherwise in the browser.
@@ -19,4 +19,20 @@ pub struct Settings {
     pub hub: Option<Url>,
     pub pings_the_hub: bool,
     pub most_streams: usize,
+}
+
+impl Settings {
+    /// The path of the public URL, which is mostly empty.
+    pub fn base_path(&self) -> &str {
+        let rest = self.public_url.split_once("://").map_or("", |(_, rest)| rest);
+        rest.find('/').map_or("", |start| &rest[start..])
+    }
+
+    pub fn origin(&self) -> &str {
+        &self.public_url[..self.public_url.len() - self.base_path().len()]
+    }
+
+    pub fn is_https(&self) -> bool {
+        self.public_url.starts_with("https:")
+    }
 }

@@ -1,27 +1,40 @@
 //! How the crawl is doing, and the operator's hands on it.
 
 mod controls;
+mod farms;
+mod happenings;
 mod totals;
 
 use std::{sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use policy::{rules::visibility::Place, site::Site};
-use protocol::{Host, Timestamp};
+use protocol::{Host, IncidentKind, Pace, Timestamp};
 use store::{Incident, Job, JobName, Sample};
 
 use crate::{
     base::{Base, Error, Result, Viewer},
+    river::Rivers,
     status::LONGEST_SILENCE,
 };
 
+pub use farms::Farm;
+pub use happenings::{Lately, MOST_COUNTED};
 pub use totals::Totals;
 
 /// From when until when.
 pub type Gap = (Timestamp, Timestamp);
 
+/// How many sites there are of each pace, in each of [`store::BANDS`].
+pub type Spread = Vec<(i32, Pace, i64)>;
+
 /// The crawl as it stands.
 pub struct Overview {
     pub samples: Vec<Sample>,
+    pub spread: Spread,
+    /// From edit to river, the shortest first.
+    pub delays: Vec<Duration>,
+    /// Without those whose sites the operator has blocked.
     pub open_incidents: Vec<Incident>,
     /// The sites being fetched, and whether in the background.
     pub fetching: Vec<(Host, bool)>,
@@ -37,14 +50,17 @@ pub struct Overview {
 
 pub struct Dashboard {
     base: Arc<Base>,
+    rivers: Arc<Rivers>,
+    /// With when it was counted, which reads every site.
+    spread: Mutex<(Timestamp, Spread)>,
 }
 
 impl Dashboard {
-    pub(crate) fn new(base: Arc<Base>) -> Self {
-        Self { base }
+    pub(crate) fn new(base: Arc<Base>, rivers: Arc<Rivers>) -> Self {
+        Self { base, rivers, spread: Mutex::default() }
     }
 
-    /// No query here grows with the number of sites. `rows` is the length of each list.
+    /// `rows` is the length of each list.
     pub async fn overview(
         &self,
         viewer: Viewer,
@@ -65,9 +81,17 @@ impl Dashboard {
         let outbox = |(waiting, error): (i64, Option<String>)| {
             (waiting, error.map(|error| redacted(viewer, error)))
         };
+        let mut open_incidents = Vec::new();
+        for incident in store.open_incidents().await? {
+            if !self.is_blocked_off(&incident).await? {
+                open_incidents.push(incident);
+            }
+        }
         Ok(Overview {
             samples: store.samples(step, since).await?,
-            open_incidents: store.open_incidents().await?,
+            spread: self.spread().await?,
+            delays: store.delays(since).await?,
+            open_incidents,
             fetching,
             queue,
             database_bytes: store.size_in_bytes().await?,
@@ -78,11 +102,30 @@ impl Dashboard {
         })
     }
 
+    async fn spread(&self) -> Result<Spread> {
+        let (now, (counted_at, spread)) = (self.base.now(), self.spread.lock().clone());
+        if !spread.is_empty()
+            && now.since(counted_at) < self.base.crawling.schedule.wikis.active / 2
+        {
+            return Ok(spread);
+        }
+        let spread = self.base.store.interval_spread().await?;
+        *self.spread.lock() = (now, spread.clone());
+        Ok(spread)
+    }
+
+    /// Whether it is open only because nobody asks its sites any more.
+    pub async fn is_blocked_off(&self, incident: &Incident) -> Result<bool> {
+        let is_open = incident.kind == IncidentKind::MassFailure && incident.ended_at.is_none();
+        Ok(is_open && matches!(self.base.store.still_failing(incident.id).await?, (0, 1..)))
+    }
+
     pub async fn job(&self, viewer: Viewer, name: JobName) -> Result<Option<Job>> {
         viewer.enter(Place::Dashboard)?;
-        // One may quote a secret address, and the other name an instance that has since opted out.
+        // Two may quote a secret address, and the third name an instance that has since opted out.
         let is_told =
-            !matches!(name, JobName::Heartbeat | JobName::InstancePeers) || viewer.is_operator();
+            !matches!(name, JobName::Heartbeat | JobName::Webhook | JobName::InstancePeers)
+                || viewer.is_operator();
         let job = self.base.store.job(name).await?;
         Ok(job.map(|job| Job { note: job.note.filter(|_| is_told), ..job }))
     }
@@ -97,7 +140,7 @@ impl Dashboard {
         Ok(pauses.chain(off_since.map(|since| (since, now))).collect())
     }
 
-    /// Outages and mass failures, the newest first.
+    /// Outages and mass failures, the newest first, and on the dashboard pauses by hand too.
     pub async fn incidents(
         &self,
         viewer: Viewer,
@@ -106,7 +149,12 @@ impl Dashboard {
         limit: u64,
     ) -> Result<Vec<Incident>> {
         viewer.enter(place)?;
-        Ok(self.base.store.incidents(before, limit).await?)
+        let store = &self.base.store;
+        let with_pauses = [IncidentKind::Outage, IncidentKind::MassFailure, IncidentKind::Pause];
+        Ok(match place {
+            Place::Dashboard => store.incidents_of(&with_pauses, before, limit).await?,
+            _ => store.incidents(before, limit).await?,
+        })
     }
 
     /// With the first of the sites that failed in it.

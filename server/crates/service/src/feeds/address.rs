@@ -1,7 +1,10 @@
 //! What a feed's path asks for.
 
+use std::time::Duration;
+
 use percent_encoding::percent_decode_str;
-use protocol::{Cadence, Host, Slug, feeds::river::Callback};
+use policy::settings::{HOUR, MINUTE};
+use protocol::{Cadence, Host, Slug, feeds::river::Callback, published::rosters_behind};
 
 use crate::{
     base::{Error, Result},
@@ -36,8 +39,14 @@ pub enum Address {
         query: Box<RiverQuery>,
         cadence: Cadence,
     },
-    /// A local roster as a wiki page's JSON.
-    RosterPage(Slug),
+    /// A roster's members under their categories, as CSV or else as OPML in folders.
+    Members {
+        roster: RosterName,
+        is_csv: bool,
+    },
+    /// One of our own pages as a wiki site, and the list of them.
+    WikiPage(Slug),
+    Sitemap,
 }
 
 impl Address {
@@ -60,6 +69,12 @@ impl Address {
             Slug::parse(&step.to_ascii_lowercase())
                 .ok_or_else(|| Error::invalid(format!("{step:?} is not a page's slug")))
         };
+        let roster = |folder: &str, name: &str| match folder {
+            "rosters" => slug(name).map(RosterName::Local),
+            site => {
+                Ok(RosterName::Wiki(protocol::PageName { host: host(site)?, slug: slug(name)? }))
+            }
+        };
         let filters = || RiverQuery::parse(raw_query);
         let digest = if format == Format::Rss { parameter(raw_query, "digest")? } else { None };
         let query = match (path.split('/').skip(1).collect::<Vec<_>>().as_slice(), &format) {
@@ -72,14 +87,17 @@ impl Address {
             }
             (["river"], _) => filters()?,
             ([site, "peers"], _) => RiverQuery { peers: Some(host(site)?), ..filters()? },
-            (["rosters", name, "roster"], _) => {
-                RiverQuery { roster: Some(RosterName::Local(slug(name)?)), ..filters()? }
+            ([folder, name, "roster"], _) => {
+                RiverQuery { roster: Some(roster(folder, name)?), ..filters()? }
             }
-            ([site, page, "roster"], _) => {
-                let page = protocol::PageName { host: host(site)?, slug: slug(page)? };
-                RiverQuery { roster: Some(RosterName::Wiki(page)), ..filters()? }
+            ([folder, name, "members"], Format::Csv | Format::Opml) => {
+                return Ok(Some(Self::Members {
+                    roster: roster(folder, name)?,
+                    is_csv: format == Format::Csv,
+                }));
             }
-            ([name], Format::Json) => return Ok(Slug::parse(name).map(Self::RosterPage)),
+            (["system", "sitemap"], Format::Json) => return Ok(Some(Self::Sitemap)),
+            ([name], Format::Json) => return Ok(Slug::parse(name).map(Self::WikiPage)),
             _ => return Ok(None),
         };
         let names_sites =
@@ -92,9 +110,23 @@ impl Address {
         }))
     }
 
-    pub(super) fn query(&self) -> Option<&RiverQuery> {
+    /// Those that it may show.
+    pub(super) fn rosters(&self) -> Vec<RosterName> {
         match self {
-            Self::River { query, .. } | Self::Digest { query, .. } => Some(query),
+            Self::River { query, .. } | Self::Digest { query, .. } => {
+                Vec::from_iter(query.roster.clone())
+            }
+            Self::Members { roster, .. } => vec![roster.clone()],
+            Self::WikiPage(slug) => rosters_behind(slug).map(RosterName::Local).collect(),
+            Self::Site(_) | Self::AllWikis { .. } | Self::Sitemap => Vec::new(),
+        }
+    }
+
+    /// How long its answer holds while nothing is stored, if the clock alone can change it.
+    pub fn renewed_every(&self) -> Option<Duration> {
+        match self {
+            Self::Digest { .. } => Some(HOUR),
+            Self::WikiPage(_) => Some(MINUTE),
             _ => None,
         }
     }
@@ -111,17 +143,20 @@ impl Address {
         match self {
             Self::Site(host) => Depends::Site(host.clone()),
             Self::AllWikis { .. }
-            | Self::RosterPage(_)
+            | Self::Members { .. }
             | Self::River { format: Format::Opml, .. } => Depends::Lists,
-            Self::River { .. } | Self::Digest { .. } => Depends::River,
+            Self::River { .. } | Self::Digest { .. } | Self::WikiPage(_) | Self::Sitemap => {
+                Depends::River
+            }
         }
     }
 
     pub fn content_type(&self) -> &'static str {
         let format = match self {
             Self::Site(_) | Self::Digest { .. } => &Format::Rss,
-            Self::AllWikis { .. } => &Format::Opml,
-            Self::RosterPage(_) => &Format::Json,
+            Self::AllWikis { .. } | Self::Members { is_csv: false, .. } => &Format::Opml,
+            Self::Members { is_csv: true, .. } => &Format::Csv,
+            Self::WikiPage(_) | Self::Sitemap => &Format::Json,
             Self::River { format, .. } => format,
         };
         match format {

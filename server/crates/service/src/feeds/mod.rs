@@ -3,6 +3,7 @@
 mod address;
 mod digest;
 mod hub;
+mod lists;
 mod write;
 
 use std::sync::Arc;
@@ -10,8 +11,9 @@ use std::sync::Arc;
 use crate::{
     base::{Base, Result, Viewer},
     river::Rivers,
-    rosters::{RosterName, Rosters},
+    rosters::Rosters,
     sites::Admission,
+    wiki_site::WikiSite,
 };
 
 pub use address::{Address, Format};
@@ -25,6 +27,7 @@ pub struct Feeds {
     admission: Arc<Admission>,
     rosters: Arc<Rosters>,
     rivers: Arc<Rivers>,
+    wiki_site: Arc<WikiSite>,
 }
 
 impl Feeds {
@@ -33,16 +36,17 @@ impl Feeds {
         admission: Arc<Admission>,
         rosters: Arc<Rosters>,
         rivers: Arc<Rivers>,
+        wiki_site: Arc<WikiSite>,
     ) -> Self {
-        Self { base, admission, rosters, rivers }
+        Self { base, admission, rosters, rivers, wiki_site }
     }
 
-    /// Asking keeps a wiki's roster followed, even when the answer is ready.
+    /// Asking keeps a roster from being dropped, even when the answer is ready.
     pub async fn note_asked(&self, viewer: Viewer, address: &Address) -> Result<()> {
-        match address.query().and_then(|query| query.roster.as_ref()) {
-            Some(RosterName::Wiki(page)) => Box::pin(self.rosters.ask_for(viewer, page)).await,
-            _ => Ok(()),
+        for name in address.rosters() {
+            Box::pin(self.rosters.note_asked(viewer, &name)).await?;
         }
+        Ok(())
     }
 
     /// Fetches what the feed needs and we lack.
@@ -52,7 +56,10 @@ impl Feeds {
             Address::River { query, .. } | Address::Digest { query, .. } => {
                 self.rivers.prepare(viewer, query).await
             }
-            Address::AllWikis { .. } | Address::RosterPage(_) => Ok(()),
+            Address::AllWikis { .. }
+            | Address::WikiPage(_)
+            | Address::Sitemap
+            | Address::Members { .. } => Ok(()),
         }
     }
 

@@ -7,7 +7,7 @@ use protocol::{
     changes::{Change, between},
     diff::Diff,
     history::Sitting,
-    page::StoryItem,
+    story::StoryItem,
 };
 
 use super::{Pages, Shown};

@@ -7,7 +7,7 @@ use protocol::{
     history::Sitting,
     links::{Link, places},
     markup,
-    page::StoryItem,
+    story::StoryItem,
 };
 use store::{Backlinks, Family, Filter};
 

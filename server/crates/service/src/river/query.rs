@@ -15,6 +15,8 @@ pub const MOST_SITES: usize = 500;
 pub struct RiverQuery {
     pub sites: Vec<Host>,
     pub roster: Option<RosterName>,
+    /// Of the roster. Without one it means nothing.
+    pub category: Option<String>,
     pub peers: Option<Host>,
     pub kind: Option<ItemKind>,
     pub forked_from: Option<Host>,
@@ -78,6 +80,8 @@ impl RiverQuery {
             slug: parameter(query, "slug")?.map(slug).transpose()?,
             span,
             roster: parameter(query, "roster")?,
+            category: parameter::<String>(query, "category")?
+                .map(|name| text::printable(&name).chars().take(300).collect()),
             peers: parameter(query, "peers")?,
             kind: parameter(query, "kind")?,
             forked_from: parameter(query, "forked_from")?,
@@ -95,6 +99,7 @@ impl RiverQuery {
         query.extend_pairs(self.sites.iter().map(|site| ("site", site.as_str())));
         let others = [
             ("roster", self.roster.as_ref().map(ToString::to_string)),
+            ("category", self.category.clone().filter(|_| self.roster.is_some())),
             ("peers", self.peers.as_ref().map(ToString::to_string)),
             ("kind", self.kind.map(|kind| kind.to_string())),
             ("forked_from", self.forked_from.as_ref().map(ToString::to_string)),
@@ -115,8 +120,8 @@ impl RiverQuery {
 
     /// With only the filters that a ranked search takes.
     pub fn for_search(&self) -> Self {
-        let Self { sites, roster, peers, q, before, .. } = self.clone();
-        Self { sites, roster, peers, q, before, ..Self::default() }
+        let Self { sites, roster, category, peers, q, before, .. } = self.clone();
+        Self { sites, roster, category, peers, q, before, ..Self::default() }
     }
 
     /// Without its span, and without what a reader has chosen not to see.

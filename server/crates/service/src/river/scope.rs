@@ -6,10 +6,7 @@ use protocol::{Host, SiteState, listings::Peer, search::Query, text};
 use store::Filter;
 
 use super::{Rivers, query::RiverQuery};
-use crate::{
-    base::{Result, Viewer},
-    rosters::RosterName,
-};
+use crate::base::{Result, Viewer};
 
 #[derive(Clone, Debug)]
 pub struct Scope {
@@ -17,13 +14,15 @@ pub struct Scope {
     pub(crate) filter: Filter,
     /// Of its RSS.
     pub feed_path: String,
+    /// Whether it is of a roster that search engines should not find.
+    pub is_unlisted: bool,
 }
 
 impl Rivers {
     /// Fetches what the query names and we lack: a wiki's roster, a wiki, its farm's roll.
     pub async fn prepare(&self, viewer: Viewer, query: &RiverQuery) -> Result<()> {
-        if let Some(RosterName::Wiki(page)) = &query.roster {
-            self.rosters.ask_for(viewer, page).await?;
+        if let Some(name) = &query.roster {
+            self.rosters.note_asked(viewer, name).await?;
         }
         match &query.peers {
             Some(host) => self.prepare_wiki(viewer, host).await,
@@ -53,10 +52,18 @@ impl Rivers {
 
     pub(crate) async fn stored_scope(&self, query: &RiverQuery) -> Result<Scope> {
         let mut lists: Vec<(String, Vec<Host>)> = Vec::new();
+        let mut is_unlisted = false;
         if let Some(name) = &query.roster {
-            let roster = self.rosters.as_stored(name).await?;
-            let title =
+            let mut roster = self.rosters.as_stored(name).await?;
+            let category =
+                query.category.as_ref().map(|asked| roster.category(asked)).transpose()?;
+            if let Some(name) = &category {
+                roster.members.retain(|member| member.categories().any(|own| own == name));
+            }
+            is_unlisted = !roster.row.is_listed;
+            let mut title =
                 if roster.row.is_local { roster.row.title } else { format!("Roster from {name}") };
+            title.extend(category.map(|category| format!(" · {category}")));
             lists.push((title, roster.members.into_iter().map(|member| member.host).collect()));
         }
         if let Some(host) = &query.peers {
@@ -108,7 +115,7 @@ impl Rivers {
         });
         let title =
             if titles.is_empty() { "Federated Wiki River".into() } else { titles.join(" · ") };
-        Ok(Scope { title, filter, feed_path: query.feed_path() })
+        Ok(Scope { title, filter, feed_path: query.feed_path(), is_unlisted })
     }
 
     /// The wikis beside this one on its farm, itself included. Without the plugin it is its own only peer.

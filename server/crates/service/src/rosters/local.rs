@@ -1,14 +1,14 @@
 //! A local roster's members, worked out from its text and from the rosters that are stored.
 
-use std::collections::HashSet;
-
 use protocol::{
     Host, Slug,
-    roster::{self, DEEPEST, Include, Line, MOST_MEMBERS, MOST_PAGES, Member, Members},
+    roster::{
+        self, DEEPEST, Include, LONGEST_TEXT, Line, MOST_MEMBERS, MOST_PAGES, Member, Members,
+    },
 };
 use store::Roster;
 
-use super::{Resolved, Rosters, saving::check_size};
+use super::{Resolved, Rosters, Sources, draft::check_size};
 use crate::base::{Result, Viewer};
 
 /// A line's number, and why it could not be used.
@@ -18,10 +18,12 @@ struct Expansion<'a> {
     rosters: &'a Rosters,
     members: Members,
     problems: Vec<Problem>,
-    /// The local rosters taken in so far, which is what ends a loop.
-    seen: HashSet<Slug>,
+    /// Those taken in so far, which is what ends a loop.
+    sources: Sources,
     /// How many rosters have been looked up. Anybody can ask for a preview.
     looked_up: usize,
+    /// Otherwise it is a preview, whose includes nobody has tried.
+    is_saved: bool,
 }
 
 /// The line of the outermost roster that led here, and the roster that it names.
@@ -50,7 +52,7 @@ impl Expansion<'_> {
                 }
                 Line::Unusable(why) => (Vec::new(), Some(why)),
                 Line::Sites(hosts, problem) => (hosts, problem),
-                Line::Local(slug) if self.seen.contains(&slug) => continue,
+                Line::Local(slug) if self.sources.local.contains(&slug) => continue,
                 Line::Local(_) | Line::Include(_) if self.looked_up >= MOST_PAGES => (
                     Vec::new(),
                     Some(format!("it is left out: a roster draws on {MOST_PAGES} others at most")),
@@ -71,7 +73,7 @@ impl Expansion<'_> {
             };
             let was_full = self.members.overflowed;
             for host in hosts {
-                self.members.push(Member { host, category: category.clone(), via: via.clone() });
+                self.members.push(Member::new(host, category.clone(), via.clone()));
             }
             let overflow = (self.members.overflowed && !was_full)
                 .then(|| format!("only the first {MOST_MEMBERS} sites are taken"));
@@ -91,71 +93,80 @@ impl Expansion<'_> {
         if origin.depth >= DEEPEST {
             return Ok(Some(format!("{slug} is left out: rosters nest {DEEPEST} deep at most")));
         }
-        let Some(inner) = self.rosters.base.store.local_roster(slug).await? else {
+        let Some(inner) = self.rosters.base.store.local_roster_even_deleted(slug).await? else {
             return Ok(Some(format!("there is no local roster {slug}")));
         };
-        self.seen.insert(slug.clone());
+        if inner.deleted_at.is_some() {
+            self.sources.deleted.push(slug.clone());
+            return Ok(Some(format!("the roster {slug} was deleted")));
+        }
+        self.sources.local.insert(slug.clone());
         let deeper = Origin { depth: origin.depth + 1, ..origin };
         Box::pin(self.take_in(&inner.text, category.clone(), Some(deeper))).await?;
         Ok(None)
     }
 
-    async fn stored_hosts(&self, include: &Include) -> Result<(Vec<Host>, Option<String>)> {
+    async fn stored_hosts(&mut self, include: &Include) -> Result<(Vec<Host>, Option<String>)> {
         if let Some(why) = self.rosters.withheld(include.page()).await? {
             return Ok((Vec::new(), Some(why.message)));
         }
-        Ok(match self.rosters.base.store.wiki_roster(include).await? {
-            Some(row) if row.read_at.is_some() => {
-                (row.stored_members()?.into_iter().map(|member| member.host).collect(), None)
+        self.sources.wiki.insert(include.clone());
+        let Some(row) = self.rosters.base.store.wiki_roster(include).await? else {
+            return Ok((
+                Vec::new(),
+                self.is_saved.then(|| format!("{} has not been read yet", include.page())),
+            ));
+        };
+        let (page, hosts) =
+            (include.page(), row.stored_members()?.into_iter().map(|member| member.host));
+        let problem = match (&row.error, row.problems.lines().next()) {
+            (Some(why), _) if row.read_at.is_some() => {
+                Some(format!("{page} is as it was last read, because {why}"))
             }
-            unread => (Vec::new(), unread.and_then(|row| row.error)),
-        })
+            (Some(why), _) => Some(why.clone()),
+            (None, inner) => inner.map(|why| format!("in {page}: {why}")),
+        };
+        Ok((hosts.collect(), problem))
     }
 }
 
 impl Rosters {
     pub(super) async fn resolve_local(&self, row: Roster) -> Result<Resolved> {
-        let (members, problems) = self.expand_within(&row.text, Slug::parse(&row.name)).await?;
-        Ok(Resolved {
-            row,
-            members,
-            problems: problems
-                .into_iter()
-                .map(|(line, why)| format!("line {line}: {why}"))
-                .collect(),
-        })
+        let Expansion { members, problems, sources, .. } =
+            self.expand_within(&row.text, Slug::parse(&row.name)).await?;
+        let problems = problems.into_iter().map(|(line, why)| format!("line {line}: {why}"));
+        Ok(Resolved { row, members: members.into_list(), problems: problems.collect(), sources })
     }
 
     /// The members that this markup gives, by what is stored, and each line that could not be used.
     pub async fn expand(&self, _: Viewer, text: &str) -> Result<(Vec<Member>, Vec<Problem>)> {
-        check_size(text)?;
-        self.expand_within(text, None).await
+        check_size(text, LONGEST_TEXT)?;
+        let Expansion { members, problems, .. } = self.expand_within(text, None).await?;
+        Ok((members.into_list(), problems))
     }
 
-    async fn expand_within(
-        &self,
-        text: &str,
-        own: Option<Slug>,
-    ) -> Result<(Vec<Member>, Vec<Problem>)> {
+    async fn expand_within(&self, text: &str, own: Option<Slug>) -> Result<Expansion<'_>> {
         let mut expansion = Expansion {
             rosters: self,
             members: Members::default(),
             problems: Vec::new(),
-            seen: own.into_iter().collect(),
+            is_saved: own.is_some(),
+            sources: Sources { local: own.into_iter().collect(), ..Sources::default() },
             looked_up: 0,
         };
         expansion.take_in(text, None, None).await?;
-        Ok((expansion.members.into_list(), expansion.problems))
+        Ok(expansion)
     }
 
     /// `ROSTER our.host/slug`, as a wiki would write it, names a local roster too.
     pub(super) fn as_local(&self, line: Line) -> Line {
         match line {
-            Line::Include(Include::Roster(page))
-                if self.base.settings.own_host.as_ref() == Some(&page.host) =>
-            {
-                Line::Local(page.slug)
-            }
+            Line::Include(include) if self.is_ours(&include.page().host, None) => match include {
+                Include::Roster(page) => Line::Local(page.slug),
+                Include::References(page) => {
+                    Line::Unusable(format!("{page} only repeats this service's own river"))
+                }
+            },
             other => other,
         }
     }

@@ -1,11 +1,18 @@
 //! Rosters: a wiki's, read on the first request, and local ones, worked out from their text.
 
+mod curator;
+mod draft;
+mod for_wikis;
+mod keeping;
 mod local;
+mod naming;
+mod neighbours;
 mod saving;
 mod wiki;
 
-use std::{fmt, str::FromStr, sync::Arc};
+use std::{collections::HashSet, fmt, str::FromStr, sync::Arc};
 
+use moka::future::Cache;
 use protocol::{
     PageName, Slug, Timestamp, VanityHost,
     roster::{Include, Member},
@@ -15,9 +22,14 @@ use store::Roster;
 use wiki::FirstReads;
 
 use crate::{
-    base::{Base, Error, Operator, Result, Viewer},
+    base::{Base, Error, Result, Viewer},
     live::Live,
 };
+
+pub use curator::Curator;
+pub use draft::Draft;
+pub use neighbours::Ties;
+pub use saving::Saved;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum RosterName {
@@ -44,8 +56,11 @@ impl fmt::Display for RosterName {
 
 /// A local roster's name, as a path has it.
 pub fn local_slug(name: &str) -> Result<Slug> {
-    Slug::parse(name)
-        .ok_or_else(|| Error::not_found(format!("there is no roster {}", shorten(name, 80))))
+    Slug::parse(name).ok_or_else(|| no_such(shorten(name, 80)))
+}
+
+fn no_such(name: impl fmt::Display) -> Error {
+    Error::not_found(format!("there is no roster {name}"))
 }
 
 #[derive(Clone, Debug)]
@@ -53,26 +68,59 @@ pub struct Resolved {
     pub row: Roster,
     pub members: Vec<Member>,
     pub problems: Vec<String>,
+    pub sources: Sources,
+}
+
+/// What a local roster draws on, however deep.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    /// Itself too.
+    pub local: HashSet<Slug>,
+    pub wiki: HashSet<Include>,
+    /// Local ones that it would draw on, and that can still be restored.
+    pub deleted: Vec<Slug>,
+}
+
+impl Resolved {
+    /// Each once, in their order.
+    pub fn categories(&self) -> Vec<&String> {
+        let mut seen = HashSet::new();
+        self.members.iter().flat_map(Member::categories).filter(|name| seen.insert(*name)).collect()
+    }
+
+    /// Its name as the roster spells it.
+    pub fn category(&self, asked: &str) -> Result<String> {
+        let names = self.categories();
+        let exact = names.iter().find(|name| **name == asked);
+        let name =
+            exact.or_else(|| names.iter().find(|name| name.to_lowercase() == asked.to_lowercase()));
+        let lacking =
+            || Error::not_found(format!("the roster has no category “{}”", shorten(asked, 80)));
+        name.map(ToString::to_string).ok_or_else(lacking)
+    }
 }
 
 pub struct Rosters {
     base: Arc<Base>,
     live: Arc<Live>,
     first_reads: Arc<FirstReads>,
+    /// When each local roster was last noted as used, which spares a write for every request.
+    last_noted: Cache<Slug, Timestamp>,
 }
 
 impl Rosters {
     pub(crate) fn new(base: Arc<Base>, live: Arc<Live>) -> Self {
         let first_reads = FirstReads::new(base.crawling.schedule.wikis.fastest / 5).into();
-        Self { base, live, first_reads }
+        Self { base, live, first_reads, last_noted: Cache::new(10_000) }
     }
 
-    /// A wiki's roster is fetched if need be, and counts as asked for.
-    pub async fn resolve(&self, viewer: Viewer, name: &RosterName) -> Result<Resolved> {
-        if let RosterName::Wiki(page) = name {
-            self.ask_for(viewer, page).await?;
+    /// Keeps a roster from being dropped, and fetches a wiki's that is new to us.
+    pub async fn note_asked(&self, viewer: Viewer, name: &RosterName) -> Result<()> {
+        match name {
+            RosterName::Wiki(page) => return self.ask_for(viewer, page).await,
+            RosterName::Local(slug) => self.note_used(viewer, slug).await,
         }
-        self.stored(viewer, name).await
+        Ok(())
     }
 
     /// By what is stored: nothing is fetched.
@@ -88,22 +136,16 @@ impl Rosters {
                 None => None,
             },
         };
-        resolved.ok_or_else(|| Error::not_found(format!("there is no roster {name}")))
+        resolved.ok_or_else(|| no_such(name))
     }
 
     pub async fn local(&self, _: Viewer, slug: &Slug) -> Result<Option<Roster>> {
         Ok(self.base.store.local_roster(slug).await?)
     }
 
-    pub async fn all_local(&self, _: Viewer) -> Result<Vec<Roster>> {
+    /// The local ones that anybody may find.
+    pub async fn listed(&self, _: Viewer) -> Result<Vec<Roster>> {
         Ok(self.base.store.local_rosters().await?)
-    }
-
-    /// Those that can still be restored.
-    pub async fn deleted(&self, _: Operator) -> Result<Vec<Roster>> {
-        let mut rosters = self.base.store.rosters(true).await?;
-        rosters.retain(|roster| roster.deleted_at.is_some());
-        Ok(rosters)
     }
 
     /// When a roster that was last asked for, or deleted, at this time is dropped.

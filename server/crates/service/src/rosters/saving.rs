@@ -1,182 +1,232 @@
-//! Checking, saving and deleting a local roster.
-
-use std::collections::HashSet;
+//! Making and saving a local roster.
 
 use futures::future::join_all;
+use policy::rules::keeping::{Caps, MOST_VISITORS_ROSTERS};
 use protocol::{
     Host, Slug,
-    roster::{self, LONGEST_TEXT, Line, MOST_MEMBERS, MOST_PAGES},
-    text,
+    published::river_of,
+    roster::{Entry, Include, Line, Outline},
 };
-use store::Roster;
+use store::{Creation, Roster, RosterEdit};
 
-use super::{Resolved, RosterName, Rosters};
-use crate::base::{Error, ErrorKind, Operator, Result};
+use super::{Curator, Draft, Resolved, Rosters};
+use crate::base::{Error, ErrorKind, Operator, Result, Secret, Viewer};
 
-/// Words of our own under `/rosters/`, and those whose `.json` is taken.
-const RESERVED: [&str; 4] = ["new", "add", "river", "instances"];
+/// How often an edit is merged anew, when others keep saving meanwhile.
+const MOST_MERGES: usize = 8;
+
+pub struct Saved {
+    pub roster: Resolved,
+    /// Of a visitor's new roster.
+    pub secret: Option<Secret>,
+    /// Whether somebody else's changes were taken in.
+    pub was_merged: bool,
+    /// The version that the edit began at is no longer kept, so what it removed could not be told.
+    pub lacked_its_base: bool,
+    /// How many of its hosts are unknown, and were past what a visitor may have tried.
+    pub untried: usize,
+}
 
 impl Rosters {
-    pub async fn create(&self, _: Operator, title: &str, text: &str) -> Result<Resolved> {
-        let (title, text) = tidy(title, text)?;
-        let row = self
-            .base
-            .store
-            .create_roster(&slug_for(&title)?, &title, &text, self.base.now())
-            .await?;
-        self.read_includes(row).await
+    /// The same `form` and title, sent twice, make one roster.
+    pub async fn create(
+        &self,
+        viewer: Viewer,
+        draft: &Draft,
+        form: Option<&Secret>,
+    ) -> Result<Saved> {
+        self.require_keeping(viewer)?;
+        let (store, is_visitors) = (&self.base.store, !viewer.is_operator());
+        let draft = draft.checked(Caps::of(is_visitors))?;
+        let purpose = format!("{is_visitors} {}", draft.title);
+        let secret = form.map_or_else(Secret::random, |form| form.derive(&purpose));
+        let earlier = store.rosters_with_keys(&[secret.hash()]).await?;
+        let earlier = match earlier.into_iter().find(|roster| roster.deleted_at.is_none()) {
+            Some(earlier) => earlier,
+            None => {
+                self.base.limits.allow_new_roster(viewer)?;
+                let (candidates, untried) = self.candidates(viewer, is_visitors, &draft).await?;
+                let (slug, edit) =
+                    (self.slug_for(&draft, is_visitors).await?, edit(viewer, &draft, &candidates));
+                match store
+                    .create_roster(&slug, Some(&secret.hash()), edit, self.base.now())
+                    .await?
+                {
+                    Creation::Made(row) => {
+                        let roster = self.read_includes(viewer, row).await?;
+                        return Ok(Saved {
+                            roster,
+                            secret: is_visitors.then_some(secret),
+                            was_merged: false,
+                            lacked_its_base: false,
+                            untried,
+                        });
+                    }
+                    Creation::Repeated(earlier) => earlier,
+                    Creation::Full => {
+                        return Err(Error::too_many(format!(
+                            "visitors keep {MOST_VISITORS_ROSTERS} rosters here, which is the limit: ask the operator to make room"
+                        )));
+                    }
+                }
+            }
+        };
+        let curator = Curator::new(viewer, [secret.clone()]);
+        let saved =
+            self.save(&curator, &super::local_slug(&earlier.name)?, Some(1), &draft).await?;
+        Ok(Saved { secret: is_visitors.then_some(secret), ..saved })
+    }
+
+    /// It does not take the name of the page that has another roster's river.
+    async fn slug_for(&self, draft: &Draft, is_visitors: bool) -> Result<Slug> {
+        let slug = draft.slug(is_visitors)?;
+        match river_of(&slug) {
+            Some(other) if self.base.store.local_roster(&other).await?.is_some() => {
+                super::local_slug(&format!("{slug}-roster"))
+            }
+            _ => Ok(slug),
+        }
+    }
+
+    /// An edit that began at `revision` is merged with those that were saved since.
+    pub async fn save(
+        &self,
+        curator: &Curator,
+        slug: &Slug,
+        revision: Option<i64>,
+        draft: &Draft,
+    ) -> Result<Saved> {
+        let (viewer, mut current) = (curator.viewer, self.open(curator, slug).await?);
+        let caps = Caps::of(current.is_visitors);
+        let draft = draft.checked(caps)?;
+        self.base.limits.allow_save(viewer)?;
+        let revision = revision.unwrap_or(current.revision);
+        let (candidates, untried) = self.candidates(viewer, current.is_visitors, &draft).await?;
+        let base = self.base.store.roster_version(slug, revision).await?;
+        let base = base.map(|version| Draft { title: version.title, text: version.text });
+        for _ in 0..MOST_MERGES {
+            let theirs = Draft { title: current.title.clone(), text: current.text.clone() };
+            let merged = match current.revision == revision {
+                true => draft.clone(),
+                false => draft.merged(&base.clone().unwrap_or_default(), &theirs).checked(caps)?,
+            };
+            let row = match merged == theirs && candidates.is_empty() {
+                true => Some(current),
+                false => {
+                    let edit = edit(viewer, &merged, &candidates);
+                    self.base
+                        .store
+                        .update_roster(slug, current.revision, edit, self.base.now())
+                        .await?
+                }
+            };
+            if let Some(row) = row {
+                let roster = self.read_includes(viewer, row).await?;
+                return Ok(Saved {
+                    roster,
+                    secret: None,
+                    was_merged: merged != draft,
+                    lacked_its_base: base.is_none() && merged != draft,
+                    untried,
+                });
+            }
+            current = self.open(curator, slug).await?;
+        }
+        Err(Error::new(
+            ErrorKind::Conflict,
+            "others keep saving this roster: try again in a moment",
+        ))
     }
 
     /// With a `revision`, an edit that was overtaken is refused.
-    pub async fn update(
+    pub async fn replace(
         &self,
-        _: Operator,
+        operator: Operator,
         slug: &Slug,
         revision: Option<i64>,
-        title: &str,
-        text: &str,
+        draft: &Draft,
     ) -> Result<Resolved> {
-        let (title, text) = tidy(title, text)?;
-        let current = self
-            .base
-            .store
-            .local_roster(slug)
-            .await?
-            .ok_or_else(|| Error::not_found(format!("there is no roster {slug}")))?;
-        let row = self
-            .base
-            .store
-            .update_roster(
-                slug,
-                revision.unwrap_or(current.revision),
-                &title,
-                &text,
-                self.base.now(),
-            )
-            .await?;
-        let overtaken = || {
-            Error::new(
-                ErrorKind::Conflict,
-                "the roster was changed elsewhere after this edit began, so it was not saved",
-            )
-        };
-        self.read_includes(row.ok_or_else(overtaken)?).await
+        let (viewer, current) = (operator.viewer(), self.open(&operator.into(), slug).await?);
+        let draft = draft.checked(Caps::of(current.is_visitors))?;
+        let (candidates, _) = self.candidates(viewer, current.is_visitors, &draft).await?;
+        let (revision, edit) =
+            (revision.unwrap_or(current.revision), edit(viewer, &draft, &candidates));
+        let row = self.base.store.update_roster(slug, revision, edit, self.base.now()).await?;
+        let why = "the roster was changed elsewhere after this edit began, so it was not saved";
+        self.read_includes(viewer, row.ok_or_else(|| Error::new(ErrorKind::Conflict, why))?).await
     }
 
-    pub async fn delete(&self, _: Operator, slug: &Slug) -> Result<()> {
-        Ok(self.base.store.set_roster_deleted(slug, Some(self.base.now())).await.map(drop)?)
+    pub async fn add_site(
+        &self,
+        curator: &Curator,
+        slug: &Slug,
+        host: &Host,
+        category: Option<&str>,
+    ) -> Result<Saved> {
+        let row = self.open(curator, slug).await?;
+        let mut outline = Outline::read(&row.text);
+        outline.take_in(Outline::from_iter([(None, Entry::Site(host.clone()))]), category);
+        let text = if row.lists(host) { row.text } else { outline.markup() };
+        self.save(curator, slug, Some(row.revision), &Draft { title: row.title, text }).await
     }
 
-    pub async fn restore(&self, _: Operator, slug: &Slug) -> Result<()> {
-        Ok(self.base.store.set_roster_deleted(slug, None).await.map(drop)?)
-    }
-
-    /// Returns the roster's title.
-    pub async fn add_site(&self, operator: Operator, slug: &Slug, host: &Host) -> Result<String> {
-        let row = self.as_stored(&RosterName::Local(slug.clone())).await?.row;
-        if !row.lists(host) {
-            let text = with_site(&row.text, host);
-            self.update(operator, slug, Some(row.revision), &row.title, &text).await?;
+    /// Of a visitor's roster: the unknown hosts that may be tried, and how many more there are.
+    async fn candidates(
+        &self,
+        viewer: Viewer,
+        is_visitors: bool,
+        draft: &Draft,
+    ) -> Result<(Vec<Host>, usize)> {
+        if !is_visitors {
+            return Ok((Vec::new(), 0));
         }
-        Ok(row.title)
+        let mut hosts = Outline::read(&draft.text).sites();
+        let known = self.base.store.sites_in_order(&hosts).await?;
+        let known = std::collections::HashSet::<_>::from_iter(known.iter().map(|site| &site.host));
+        hosts.retain(|host| !known.contains(host));
+        let allowed = self.base.limits.allow_new_hosts(viewer, hosts.len());
+        let untried = hosts.split_off(allowed).len();
+        Ok((hosts, untried))
     }
 
     /// Waits one timeout for the wiki rosters that are new to us. Slower ones join later.
-    async fn read_includes(&self, row: Roster) -> Result<Resolved> {
+    async fn read_includes(&self, viewer: Viewer, row: Roster) -> Result<Resolved> {
         let mut unread = Vec::new();
         for include in row.includes() {
             let is_remote =
                 matches!(self.as_local(Line::Include(include.clone())), Line::Include(_));
-            if is_remote
-                && self
-                    .base
-                    .store
-                    .wiki_roster(&include)
-                    .await?
-                    .is_none_or(|known| known.read_at.is_none())
-            {
+            let known = self.base.store.wiki_roster(&include).await?;
+            if is_remote && known.is_none_or(|known| known.read_at.is_none()) {
                 unread.push(include);
             }
         }
-        let reads = unread.iter().map(|include| async move {
-            if let Err(error) = self.first_read(include, None).await {
-                // Followed all the same, so that it is tried again and its line says what is wrong.
-                let tx = self.base.store.write().await?;
-                tx.follow_roster(include, self.base.now()).await?;
-                tx.commit().await?;
-                self.base.store.wiki_roster_failed(include, &error.message).await?;
-            }
-            store::Result::Ok(())
-        });
+        let reads = unread.iter().map(|include| self.read_include(viewer, include));
         let outcomes = tokio::time::timeout(self.base.crawling.crawl.timeout, join_all(reads))
             .await
             .unwrap_or_default();
-        outcomes.into_iter().collect::<store::Result<()>>()?;
+        outcomes.into_iter().collect::<Result<()>>()?;
         self.resolve_local(row).await
     }
-}
 
-/// The site goes above the first category, since nobody said that it belongs to one.
-fn with_site(text: &str, host: &Host) -> String {
-    let mut lines: Vec<&str> = text.lines().collect();
-    let loose = lines.iter().take_while(|line| !matches!(Line::parse(line), Line::Category(_)));
-    let end = loose.enumerate().filter(|(_, line)| !line.trim().is_empty()).last();
-    lines.insert(end.map_or(0, |(index, _)| index + 1), host.as_str());
-    lines.join("\n")
-}
-
-fn too_big(why: String) -> Error {
-    Error::new(ErrorKind::TooLarge, why)
-}
-
-pub(super) fn check_size(text: &str) -> Result<()> {
-    let why = || {
-        format!(
-            "the roster is too large: it has {} KB, and the limit is {} KB",
-            text.len().div_ceil(1000),
-            LONGEST_TEXT / 1000
-        )
-    };
-    if text.len() > LONGEST_TEXT { Err(too_big(why())) } else { Ok(()) }
-}
-
-fn tidy(title: &str, markup: &str) -> Result<(String, String)> {
-    let title = text::printable(title).split_whitespace().collect::<Vec<_>>().join(" ");
-    if title.is_empty() || title.chars().count() > 200 {
-        return Err(Error::invalid("a roster needs a title, of 200 characters at most"));
+    async fn read_include(&self, viewer: Viewer, include: &Include) -> Result<()> {
+        let Err(error) = self.first_read(include, (!viewer.is_operator()).then_some(viewer)).await
+        else {
+            return Ok(());
+        };
+        // Followed all the same, so that it is tried again and its line says what is wrong.
+        if error.kind != ErrorKind::TooMany {
+            self.follow(viewer, include).await?;
+            self.base.store.wiki_roster_failed(include, &error.message).await?;
+        }
+        Ok(())
     }
-    let markup = roster::unix_lines(&text::printable(markup));
-    check_size(&markup)?;
-    let lines = roster::parse(&markup);
-    let sites: HashSet<&Host> = lines
-        .iter()
-        .flat_map(|line| if let Line::Sites(hosts, _) = line { hosts.as_slice() } else { &[] })
-        .collect();
-    if sites.len() > MOST_MEMBERS {
-        return Err(too_big(format!(
-            "the roster is too large: it names {} sites, and the limit is {MOST_MEMBERS}",
-            sites.len()
-        )));
-    }
-    if lines.iter().filter(|line| matches!(line, Line::Include(_) | Line::Local(_))).count()
-        > MOST_PAGES
-    {
-        return Err(too_big(format!(
-            "the roster is too large: the limit is {MOST_PAGES} ROSTER and REFERENCES lines"
-        )));
-    }
-    Ok((title, markup))
 }
 
-fn slug_for(title: &str) -> Result<Slug> {
-    let wiki_slug = Slug::from_title(&text::shorten(title, 60))
-        .map(|slug| slug.to_string())
-        .unwrap_or_default();
-    let words: Vec<&str> = wiki_slug.split('-').filter(|word| !word.is_empty()).collect();
-    let slug = match words.as_slice() {
-        [] => "roster".into(),
-        [word] if RESERVED.contains(word) => format!("{word}-roster"),
-        _ => words.join("-"),
-    };
-    Slug::parse(&slug).ok_or_else(|| Error::invalid("the title gives no usable address"))
+fn edit<'a>(viewer: Viewer, draft: &'a Draft, candidates: &'a [Host]) -> RosterEdit<'a> {
+    RosterEdit {
+        title: &draft.title,
+        text: &draft.text,
+        by_operator: viewer.is_operator(),
+        candidates,
+    }
 }

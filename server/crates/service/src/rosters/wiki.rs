@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use protocol::{Host, PageName, roster::Include};
 use store::Roster;
 
-use super::{Resolved, Rosters};
+use super::{Resolved, Rosters, Sources};
 use crate::base::{Base, Error, ErrorKind, Result, Viewer};
 
 /// How many wiki rosters visitors can have followed at a time.
@@ -70,6 +70,7 @@ impl Rosters {
 
     pub async fn all_followed(&self, _: Viewer) -> Result<Vec<(Include, Roster)>> {
         let rows = self.base.store.rosters(false).await?.into_iter();
+        let rows = rows.filter(|row| row.read_at.is_some() || !row.is_visitors);
         let mut followed: Vec<_> = rows.filter_map(|row| Some((row.include()?, row))).collect();
         let holders: Vec<Host> =
             followed.iter().map(|(include, _)| include.page().host.clone()).collect();
@@ -89,18 +90,43 @@ impl Rosters {
     pub(super) async fn resolve_wiki(&self, page: &PageName) -> Result<Option<Resolved>> {
         let Some(row) = self.read_row(page).await? else { return Ok(None) };
         let problems = row.problems.lines().map(str::to_owned).collect();
-        Ok(Some(Resolved { members: row.stored_members()?, problems, row }))
+        Ok(Some(Resolved {
+            members: row.stored_members()?,
+            problems,
+            row,
+            sources: Sources::default(),
+        }))
     }
 
     /// Fetches a roster that is new to us, and keeps a known one from being dropped.
-    pub async fn ask_for(&self, viewer: Viewer, page: &PageName) -> Result<()> {
+    pub(super) async fn ask_for(&self, viewer: Viewer, page: &PageName) -> Result<()> {
+        // Followed, it would be listed, though it be an unlisted roster's.
+        if self.is_ours(&page.host, None) {
+            return Err(Error::not_found(format!(
+                "{page} is a page of this service: its rosters are under /rosters"
+            )));
+        }
         let (include, now) = (Include::Roster(page.clone()), self.base.now());
         let Some(row) = self.read_row(page).await? else {
             return self.first_read(&include, Some(viewer)).await;
         };
         if now.since(row.asked_at) > self.base.crawling.rosters.forget_after / 1000 {
             // A database that cannot be written can still serve the list.
-            let _noted_next_time = self.base.store.note_roster_asked(&include, now).await;
+            let _noted_next_time =
+                self.base.store.note_rosters_asked(vec![include.to_string()], now).await;
+        }
+        Ok(())
+    }
+
+    /// Leaves the reading to the crawler. For a visitor, only if there is room.
+    pub(super) async fn follow(&self, viewer: Viewer, include: &Include) -> Result<()> {
+        let (store, now) = (&self.base.store, self.base.now());
+        if viewer.is_operator() {
+            let tx = store.write().await?;
+            tx.follow_roster(include, now).await?;
+            tx.commit().await?;
+        } else if store.count_wiki_rosters().await? < MOST_FOLLOWED {
+            store.follow_for_visitor(include, now).await?;
         }
         Ok(())
     }

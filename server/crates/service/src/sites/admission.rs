@@ -3,10 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use policy::{
-    rules::{
-        admission,
-        politeness::{self, Hint},
-    },
+    rules::{admission, politeness},
     site::Site,
 };
 use protocol::{FoundBy, Host, SiteKind, SiteState};
@@ -142,7 +139,7 @@ impl Admission {
                     if !admission::is_listed(site) {
                         site.identity.found_by = FoundBy::Visitor;
                     }
-                    politeness::hasten(site, Hint::Ping, &self.base.crawling.schedule.wikis, now);
+                    politeness::hasten(site, self.base.crawling.schedule.wikis.fastest, now);
                 }
             };
             self.base.store.edit_sites(std::slice::from_ref(host), now, ask_again).await?;

@@ -58,18 +58,41 @@ impl Blocks {
 
     /// Lifts the blocks of just these hosts. A wider one stays.
     pub async fn unblock_hosts(&self, _: Operator, hosts: &[Host]) -> Result<Unblocked> {
+        self.lift(hosts, |pattern| {
+            pattern.to_string() == pattern.host().as_str() && hosts.contains(pattern.host())
+        })
+        .await
+    }
+
+    /// Lifts the block of a whole domain. Those of its `hosts` that have their own stay blocked.
+    pub async fn unblock_domain(
+        &self,
+        _: Operator,
+        domain: &str,
+        hosts: &[Host],
+    ) -> Result<Unblocked> {
+        self.lift(hosts, |pattern| pattern.to_string() == format!("*.{domain}")).await
+    }
+
+    async fn lift(
+        &self,
+        hosts: &[Host],
+        is_meant: impl Fn(&HostPattern) -> bool,
+    ) -> Result<Unblocked> {
         let mut tx = self.base.store.write().await?;
-        let (mut lifted, mut staying) = (0, Vec::new());
-        for pattern in tx.blocks().await? {
-            let is_exact =
-                pattern.to_string() == pattern.host().as_str() && hosts.contains(pattern.host());
-            if is_exact && !self.is_from_settings(&pattern) {
-                tx.unblock(&pattern, self.base.now()).await?;
-                lifted += 1;
-            } else if hosts.iter().any(|host| pattern.matches(host)) {
-                staying.push(pattern.to_string());
-            }
+        let covers = |patterns: &[HostPattern], host| patterns.iter().any(|it| it.matches(host));
+        let (gone, mut staying): (Vec<_>, Vec<_>) = tx
+            .blocks()
+            .await?
+            .into_iter()
+            .partition(|pattern| is_meant(pattern) && !self.is_from_settings(pattern));
+        for pattern in &gone {
+            tx.unblock(pattern, self.base.now()).await?;
         }
+        staying.retain(|pattern| hosts.iter().any(|host| pattern.matches(host)));
+        let lifted =
+            hosts.iter().filter(|host| covers(&gone, host) && !covers(&staying, host)).count();
+        let staying = staying.iter().map(HostPattern::to_string).collect();
         self.commit(tx).await.map(|()| Unblocked { lifted, staying })
     }
 

@@ -2,6 +2,7 @@
 
 use futures::{Stream, stream};
 use policy::site::Site;
+use store::Extent;
 
 use super::lookup::{Selection, Sites, seen_by};
 use crate::base::{Result, Viewer};
@@ -15,6 +16,7 @@ impl Sites {
         &self,
         viewer: Viewer,
         selection: &Selection,
+        extent: Extent,
         write: W,
     ) -> Result<impl Stream<Item = Result<T>> + use<T, W>> {
         let Selection { place, order, descending, .. } = *selection;
@@ -29,7 +31,7 @@ impl Sites {
             }
             let read = async {
                 base.store
-                    .sites_numbered(&batch)
+                    .sites_numbered(&batch, extent)
                     .await
                     .map(|sites| write(seen_by(viewer, place, sites)))
             };

@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use policy::{
-    rules::{
-        politeness::{self, Hint},
-        visibility::Place,
-    },
+    rules::{politeness, visibility::Place},
+    schedule::pings,
+    settings::Wikis,
     site::Site,
 };
-use protocol::{Host, SiteKind, SiteState, import::named_wiki};
+use protocol::{Host, SiteKind, SiteState, Slug, Timestamp, import::named_wiki};
 
 use super::{admission::Admission, verdict::blocked};
 use crate::base::{Error, Result, Viewer};
@@ -40,25 +39,43 @@ impl Admission {
         Ok(self.base.store.site(host).await?.map_or(Standing::Unknown, known))
     }
 
-    /// Somebody says that the wiki at this address has changed. Returns its name.
-    pub async fn ping(&self, viewer: Viewer, url: Option<String>) -> Result<Host> {
-        self.base.limits.allow_ping(viewer)?;
+    /// Somebody says that the wiki at this address has changed, perhaps on these pages. Returns its name.
+    pub async fn ping(&self, viewer: Viewer, url: Option<String>, slugs: &[Slug]) -> Result<Host> {
         let missing =
             || Error::invalid("send the form field url, with the address of the wiki that changed");
-        let host = named_wiki(&url.ok_or_else(missing)?).map_err(Error::invalid)?;
-        self.take_ping(viewer, &host).await.map(|()| host)
+        let host = url.ok_or_else(missing).and_then(|url| named_wiki(&url).map_err(Error::invalid));
+        self.base.limits.allow_ping(viewer, host.as_ref().ok())?;
+        let host = host?;
+        self.take_ping(viewer, &host, slugs).await.map(|()| host)
     }
 
-    async fn take_ping(&self, viewer: Viewer, host: &Host) -> Result<()> {
-        let site = match self.base.store.site(host).await?.filter(|site| !site.candidate) {
+    async fn take_ping(&self, viewer: Viewer, host: &Host, slugs: &[Slug]) -> Result<()> {
+        let site = match self.base.store.site(host).await? {
             None => return self.queue_candidate(host, viewer).await,
+            Some(site) if site.candidate => {
+                self.queue_candidate(host, viewer).await?;
+                if site.kind != SiteKind::Wiki || site.health.checked_at.is_some() {
+                    return Ok(());
+                }
+                // Its first check may be under way, and have missed this edit.
+                site
+            }
             Some(site) if site.health.state == SiteState::Blocked => site,
             Some(site) => self.base.store.home_of(site).await?,
         };
         match (site.health.state, site.kind) {
             (SiteState::Blocked, _) => Err(blocked(host)),
             (_, SiteKind::Instance) => Err(Error::invalid(format!("{host} is not a wiki"))),
-            (_, SiteKind::Wiki) => self.hasten(&site, Hint::Ping).await,
+            _ if pings::is_covered(
+                &site,
+                slugs,
+                &self.base.crawling.schedule.wikis,
+                self.base.now(),
+            ) =>
+            {
+                Ok(())
+            }
+            _ => self.edit(&site, |site, wikis, now| pings::hear(site, slugs, wikis, now)).await,
         }
     }
 
@@ -68,8 +85,8 @@ impl Admission {
         let Some(site) = known.filter(|site| !site.candidate && site.kind == SiteKind::Wiki) else {
             return self.admit(viewer, host).await.map(|_| Tried::Added);
         };
-        self.base.limits.allow_ping(viewer)?;
-        self.hasten(&site, Hint::Question).await?;
+        self.base.limits.allow_ping(viewer, Some(host))?;
+        self.edit(&site, |site, wikis, now| politeness::hasten(site, wikis.fastest, now)).await?;
         let soon = self.base.now() + WAIT_FOR_A_CHECK;
         let is_as_before = |latest: &Site| latest.health.checked_at == site.health.checked_at;
         let is_coming =
@@ -78,9 +95,9 @@ impl Admission {
         Ok(if latest.as_ref().is_none_or(is_as_before) { Tried::Queued } else { Tried::Checked })
     }
 
-    async fn hasten(&self, site: &Site, hint: Hint) -> Result<()> {
+    async fn edit(&self, site: &Site, change: impl Fn(&mut Site, &Wikis, Timestamp)) -> Result<()> {
         let (now, wikis) = (self.base.now(), &self.base.crawling.schedule.wikis);
-        let edit = |site: &mut Site| politeness::hasten(site, hint, wikis, now);
+        let edit = |site: &mut Site| change(site, wikis, now);
         Ok(self
             .base
             .store

@@ -7,6 +7,7 @@ mod hints;
 mod instances;
 mod lookup;
 mod moderation;
+mod prospects;
 mod verdict;
 
 pub use admission::Admission;
@@ -14,3 +15,4 @@ pub use blocks::{Blocks, Unblocked};
 pub use hints::{Standing, Tried};
 pub use lookup::{Listing, Profile, Selection, Sites};
 pub use moderation::Moderation;
+pub use prospects::Prospect;

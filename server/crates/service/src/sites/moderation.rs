@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use policy::site::Site;
-use protocol::{FoundBy, Host, SiteKind, import::named_wiki, roster::Include};
+use protocol::{FoundBy, Host, SiteKind, SiteState, import::named_wiki, roster::Include};
 use store::{Added, NewSite, SiteOrder};
 
 use super::lookup::Selection;
@@ -61,13 +61,41 @@ impl Moderation {
     /// `None` unpins.
     pub async fn pin(&self, _: Operator, hosts: &[Host], to: Option<Duration>) -> Result<usize> {
         let (schedule, now) = (&self.base.crawling.schedule, self.base.now());
-        self.edit(hosts, |site| site.pin(to, schedule, now)).await
+        let slowed = self.base.store.slowed_farms().await?;
+        let pin = |site: &mut Site| {
+            site.schedule.pinned_ms = to.map(|interval| interval.as_millis() as i64);
+            site.replan(slowed.get(&site.domain).copied(), schedule, now);
+        };
+        self.edit(hosts, pin).await
     }
 
     pub async fn remove(&self, _: Operator, hosts: &[Host]) -> Result<usize> {
         let count = self.base.store.remove_sites(hosts).await?;
         self.status.refresh_census().await;
         Ok(count)
+    }
+
+    /// Takes a wiki for an instance, or the other way. One that has ever been read is what it is, and stays.
+    pub async fn switch_kind(&self, _: Operator, hosts: &[Host]) -> Result<Vec<NewSite>> {
+        let other = |site: Site| {
+            let kind =
+                if site.kind == SiteKind::Wiki { SiteKind::Instance } else { SiteKind::Wiki };
+            let is_untold = site.was_never_read() && site.health.state != SiteState::Blocked;
+            let first_seen = Some(site.added_at);
+            is_untold.then(|| NewSite {
+                first_seen,
+                ..NewSite::new(site.identity.host, kind, FoundBy::Operator)
+            })
+        };
+        let mut tx = self.base.store.write().await?;
+        let switched = Vec::from_iter(tx.sites_named(hosts).await?.into_iter().filter_map(other));
+        if !switched.is_empty() {
+            tx.remove_sites(&Vec::from_iter(switched.iter().map(|site| site.host.clone()))).await?;
+            tx.add_sites(switched.clone(), self.base.now()).await?;
+        }
+        tx.commit().await?;
+        self.status.refresh_census().await;
+        Ok(switched)
     }
 
     pub async fn set_item_hidden(&self, _: Operator, id: i64, hide: bool) -> Result<()> {

@@ -34,19 +34,26 @@ pub struct Report {
     pub troubles: BTreeMap<TroubleKind, Trouble>,
 }
 
+#[derive(Default)]
+struct Count {
+    census: Arc<Census>,
+    /// So that a slow count does not replace a later one.
+    began: Option<Instant>,
+}
+
 pub struct Status {
     base: Arc<Base>,
-    census: RwLock<Arc<Census>>,
+    last_count: RwLock<Count>,
 }
 
 impl Status {
     pub(crate) fn new(base: Arc<Base>) -> Self {
-        Self { base, census: RwLock::default() }
+        Self { base, last_count: RwLock::default() }
     }
 
     /// A few seconds old at most, and free to ask for.
     pub fn census(&self) -> Arc<Census> {
-        self.census.read().clone()
+        self.last_count.read().census.clone()
     }
 
     /// Counted anew, unless the install is large or the viewer would have to wait for that.
@@ -63,10 +70,14 @@ impl Status {
 
     /// While the database is away, the last census stands.
     pub async fn refresh_census(&self) {
+        let began = Some(Instant::now());
         if let Ok(census) =
             self.base.store.census(self.base.now() - self.base.crawling.grace()).await
         {
-            *self.census.write() = Arc::new(census);
+            let mut last = self.last_count.write();
+            if last.began <= began {
+                *last = Count { census: Arc::new(census), began };
+            }
         }
     }
 

@@ -19,7 +19,7 @@ use sea_orm::{
 use tokio::sync::{Mutex, watch};
 
 use super::{
-    error::{Error, Result},
+    error::{Error, Result, means_damage},
     location::Location,
     sql::Sql,
     timeout::Timed,
@@ -49,6 +49,10 @@ impl Store {
         };
         let (reader, writer) = connected.map_err(|error| Error::Open {
             location: location.to_string(),
+            is_damaged: error
+                .as_database_error()
+                .and_then(|error| error.code())
+                .is_some_and(|code| means_damage(&code)),
             why: match error {
                 sqlx::Error::Io(error) => error.to_string(),
                 sqlx::Error::Database(error) => error.message().to_owned(),
@@ -64,7 +68,7 @@ impl Store {
         };
         store.migrate().await.map_err(|error| match error {
             Error::TooNew(_) => error,
-            other => Error::Open { location: location.to_string(), why: other.to_string() },
+            other => other.on_opening(location),
         })?;
         Ok(store)
     }
@@ -167,7 +171,10 @@ async fn sqlite(path: &Path) -> sqlx::Result<Pools> {
             .acquire_timeout(4 * TIMEOUT)
             .test_before_acquire(false)
     };
-    let writer = pool(1).connect_with(options.clone().pragma("cache_size", "-16000")).await?;
+    // The longer the log grows, the more of a page's rewrites reach the file as one.
+    let writing =
+        options.clone().pragma("cache_size", "-16000").pragma("wal_autocheckpoint", "15000");
+    let writer = pool(1).connect_with(writing).await?;
     // Not before the migrations: a statement prepared against the old schema would have the old columns.
     let reader =
         pool(4).connect_lazy_with(options.pragma("query_only", "ON").pragma("cache_size", "-4000"));

@@ -7,6 +7,8 @@ use sea_orm::{
     sqlx::{self, error::DatabaseError, sqlite::SqliteError},
 };
 
+use super::location::Location;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
@@ -15,11 +17,11 @@ pub enum Error {
     Database(DbErr),
     #[error(
         "the database is damaged ({0}). Stop Tributary, run `tributary backup FILE`, and restore that \
-         into a new database, which rebuilds every index. If that fails, restore your last backup there"
+         with --overwrite, which rebuilds every index. If that fails, restore your last backup"
     )]
     Damaged(String),
     #[error("cannot open the database at {location}: {why}")]
-    Open { location: String, why: String },
+    Open { location: String, why: String, is_damaged: bool },
     #[error(
         "the database was written by a newer Tributary (it has the migration {0}) and was left untouched: upgrade"
     )]
@@ -45,9 +47,9 @@ impl From<DbErr> for Error {
     }
 }
 
-/// PostgreSQL's `data_corrupted` and `index_corrupted`, and SQLite's `CORRUPT` with its extensions.
-fn means_damage(code: &str) -> bool {
-    matches!(code, "XX001" | "XX002" | "11" | "267" | "523" | "779")
+/// PostgreSQL's `data_corrupted` and `index_corrupted`, and SQLite's `CORRUPT` with its extensions, and `NOTADB`.
+pub(super) fn means_damage(code: &str) -> bool {
+    matches!(code, "XX001" | "XX002" | "11" | "26" | "267" | "523" | "779")
 }
 
 fn cause(error: &DbErr) -> Option<&sqlx::Error> {
@@ -64,6 +66,15 @@ fn refusal(error: &DbErr) -> Option<&dyn DatabaseError> {
 }
 
 impl Error {
+    pub(crate) fn on_opening(self, location: &Location) -> Self {
+        let is_damaged = self.is_damage();
+        Self::Open { location: location.to_string(), why: self.to_string(), is_damaged }
+    }
+
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::Damaged(_) | Self::Open { is_damaged: true, .. })
+    }
+
     /// Whether it comes from the database's circumstances, and ends with them. Any other is a bug.
     pub fn is_passing(&self) -> bool {
         matches!(self, Self::Database(error) if circumstance(error).is_some())

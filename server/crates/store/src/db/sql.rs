@@ -1,7 +1,11 @@
 //! Hand-written SQL for what the query builder makes obscure. Values are always bound.
 
 use policy::site::Site;
-use sea_orm::{ConnectionTrait, DbBackend, FromQueryResult, Statement, TryGetable, Value};
+use sea_orm::{
+    ColumnTrait, ColumnType, ConnectionTrait, DbBackend, FromQueryResult, IdenStatic, Statement,
+    TryGetable, Value,
+};
+use serde::de::DeserializeOwned;
 
 use super::error::Result;
 use crate::entities::site;
@@ -93,6 +97,40 @@ impl Sql {
             .iter()
             .map(sea_orm::QueryResult::try_get_many_by_index)
             .collect::<Result<_, _>>()?)
+    }
+
+    /// These `columns` of the query's rows, in its order, fetched as one JSON value.
+    /// sqlx wakes a thread for each of SQLite's rows and copies each value, which costs more than most queries do.
+    pub async fn packed<T: DeserializeOwned>(
+        self,
+        columns: &str,
+        db: &impl ConnectionTrait,
+    ) -> Result<Vec<T>> {
+        let all = match db.get_database_backend() {
+            DbBackend::Postgres => {
+                format!("coalesce(json_agg(json_build_array({columns})), '[]')::text")
+            }
+            _ => format!("json_group_array(json_array({columns}))"),
+        };
+        let query = sql!(format!("SELECT {all} FROM (")).then(self).then(sql!(") AS found"));
+        Ok(serde_json::from_str(&query.column::<String>(db).await?.concat())?)
+    }
+
+    /// As [`Sql::packed`], for a `SELECT * FROM sites`. `T` has a field for each of `columns`, in order.
+    pub async fn packed_sites<T: DeserializeOwned + Into<Site>>(
+        self,
+        columns: impl IntoIterator<Item = site::Column>,
+        db: &impl ConnectionTrait,
+    ) -> Result<Vec<Site>> {
+        let as_json = |column: site::Column| match (column.as_str(), column.def().get_column_type())
+        {
+            (name, ColumnType::Boolean) if db.get_database_backend() == DbBackend::Sqlite => {
+                format!("json(CASE {name} WHEN 1 THEN 'true' WHEN 0 THEN 'false' END)")
+            }
+            (name, _) => name.into(),
+        };
+        let columns = Vec::from_iter(columns.into_iter().map(as_json)).join(",");
+        Ok(self.packed::<T>(&columns, db).await?.into_iter().map(T::into).collect())
     }
 
     pub async fn column<T: TryGetable>(self, db: &impl ConnectionTrait) -> Result<Vec<T>> {

@@ -123,8 +123,10 @@ impl Tx {
     ) -> Result<()> {
         let assign = |(column, at)| format!("{column} = changed.column{at}");
         let assignments: Vec<String> = columns.iter().zip(2..).map(assign).collect();
+        // A failure ends the transaction, so SQLite need not keep a file by which to undo one statement.
+        let update = if self.is_sqlite { "UPDATE OR FAIL" } else { "UPDATE" };
         for batch in rows.chunks(BATCH) {
-            sql!(format!("UPDATE {table} SET {} FROM (VALUES", assignments.join(", ")))
+            sql!(format!("{update} {table} SET {} FROM (VALUES", assignments.join(", ")))
                 .then_some(batch.iter().cloned().reduce(|all, row| all.then(sql!(",")).then(row)))
                 .then(sql!(") AS changed WHERE id = changed.column1"))
                 .run(&self.db)

@@ -19,7 +19,6 @@ quoted! {
     BLOCKED = SiteState::Blocked;
     WIKI = SiteKind::Wiki;
     INSTANCE = SiteKind::Instance;
-    OUTAGE = IncidentKind::Outage;
     MASS_FAILURE = IncidentKind::MassFailure;
     OFF = IncidentKind::Off;
 }

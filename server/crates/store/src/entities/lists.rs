@@ -28,8 +28,29 @@ pub mod roster {
             pub text: String,
             /// JSON: a wiki roster's `Member`s. A local one's are worked out from its text.
             pub members: String,
+            /// A visitor made it, so its edit link opens it and its hosts are only candidates.
+            /// Of a wiki's: it was first followed for a visitor's roster.
+            pub is_visitors: bool,
+            pub is_listed: bool,
+            /// Of its edit link's secret. The operator's has one only to tell a form that is sent twice.
+            pub key_hash: Option<String>,
+            /// Then its edit link cannot restore it.
+            pub deleted_by_operator: bool,
         }
     );
+}
+
+pub mod roster_version {
+    entity!("roster_versions" {
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub roster: String,
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub revision: i64,
+        pub saved_at: protocol::Timestamp,
+        pub by_operator: bool,
+        pub title: String,
+        pub text: String,
+    });
 }
 
 pub mod farm {

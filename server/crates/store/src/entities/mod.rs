@@ -32,6 +32,7 @@ pub use operation::*;
 
 pub type Alert = alert::Model;
 pub type Farm = farm::Model;
+pub type FarmSample = farm_sample::Model;
 pub type Figures = figures::Model;
 pub type Incident = incident::Model;
 pub type Item = item::Model;
@@ -41,6 +42,7 @@ pub type Page = page::Model;
 pub type Ping = ping::Model;
 pub type Population = population::Model;
 pub type Roster = roster::Model;
+pub type RosterVersion = roster_version::Model;
 pub type Sample = sample::Model;
 pub type StateChange = state_change::Model;
 pub type Trouble = trouble::Model;

@@ -132,3 +132,34 @@ pub mod token {
         }
     );
 }
+
+pub mod farm_sample {
+    entity!(
+        /// One domain's wikis, as they stood in a minute.
+        "farm_samples" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub domain: String,
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub at: i64,
+            pub up: i64,
+            pub down: i64,
+            pub overdue: i64,
+            pub response_ms: Option<i64>,
+            pub checks_an_hour: i64,
+        }
+    );
+}
+
+pub mod happening {
+    entity!("happenings" {
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub site_id: i64,
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub at: i64,
+        /// A [`protocol::Happened`].
+        #[sea_orm(primary_key, auto_increment = false)]
+        pub what: String,
+        /// Why it went down, or where it moved to.
+        pub detail: Option<String>,
+    });
+}

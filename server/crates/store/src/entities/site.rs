@@ -1,13 +1,17 @@
 //! A site as one row.
 
-use policy::site::{Facts, Health, Identity, InstanceFacts, Site, SiteSchedule, WikiFacts};
+use policy::site::{Facts, Health, Identity, InstanceFacts, Pings, Site, SiteSchedule, WikiFacts};
 use protocol::{Fault, FoundBy, Host, Scheme, SiteKind, SiteState, Timestamp};
+use sea_orm::sea_query::ValueType;
+use serde::{Deserialize, Deserializer, de};
 
 entity!(
     /// The columns are explained on [`Site`].
+    #[derive(Deserialize)]
     "sites" {
         #[sea_orm(primary_key, auto_increment = false)]
         pub id: i64,
+        #[serde(deserialize_with = "as_stored")]
         pub host: Host,
         pub kind: SiteKind,
         pub domain: String,
@@ -32,6 +36,10 @@ entity!(
         pub gave_way: bool,
         pub throttled_at: Option<Timestamp>,
         pub awaited_until: Option<Timestamp>,
+        pub pinged_at: Option<Timestamp>,
+        pub pinged_slugs: Option<String>,
+        pub false_pings: i32,
+        pub ping_proved_at: Option<Timestamp>,
 
         pub failures: i32,
         pub troubled_since: Option<Timestamp>,
@@ -39,6 +47,7 @@ entity!(
         pub answered_at: Option<Timestamp>,
         pub check_error: Option<String>,
         pub page_error: Option<String>,
+        #[serde(deserialize_with = "as_stored")]
         pub fault: Option<Fault>,
         pub address: Option<String>,
         pub refused_address: Option<String>,
@@ -50,7 +59,7 @@ entity!(
         pub last_modified: Option<String>,
         pub first_read_at: Option<Timestamp>,
         pub changed_at: Option<Timestamp>,
-        pub rhythm: String,
+        pub active_ms: i64,
         pub pages: i64,
         pub read_rank: Option<Timestamp>,
         pub read_after: Option<Timestamp>,
@@ -61,16 +70,24 @@ entity!(
         pub software: Option<String>,
         pub version: Option<String>,
         pub title: Option<String>,
+        /// In lower case, for searching. Derived on every save.
+        pub folded_title: Option<String>,
         pub open_registrations: Option<bool>,
         pub users: Option<i64>,
         pub active_users: Option<i64>,
         pub posts: Option<i64>,
         pub doubt: Option<String>,
         pub document_url: Option<String>,
+        #[serde(deserialize_with = "as_stored")]
         pub alias_of: Option<Host>,
         pub peers_read_at: Option<Timestamp>,
     }
 );
+
+/// As from a row: what is stored is not checked again.
+pub(crate) fn as_stored<'de, D: Deserializer<'de>, T: ValueType>(json: D) -> Result<T, D::Error> {
+    T::try_from(Value::String(Deserialize::deserialize(json)?)).map_err(de::Error::custom)
+}
 
 /// Names each column once, under the part that it belongs to, for both directions.
 macro_rules! parts {
@@ -87,7 +104,7 @@ macro_rules! parts {
             fn from(site: &Site) -> Self {
                 let Site { $($whole),+ } = site;
                 $($($(let $inner = &$part.$inner;)+)?)+
-                Self { $($($column: $part.$column.clone(),)+)+ lane: site.lane() as i32 }
+                Self { $($($column: $part.$column.clone(),)+)+ lane: site.lane() as i32, folded_title: site.facts.instance.title.as_deref().map(str::to_lowercase) }
             }
         }
     };
@@ -95,15 +112,16 @@ macro_rules! parts {
 
 parts! {
     identity: Identity { id host kind domain farm scheme candidate found_by found_via added_at }
+    pings: Pings { pinged_at pinged_slugs false_pings ping_proved_at }
     schedule: SiteSchedule {
         active next_check_at interval_ms reasons pinned_ms wait_until gave_way throttled_at
-        awaited_until read_rank read_after flag_read_at peers_read_at
+        awaited_until read_rank read_after flag_read_at peers_read_at; pings
     }
     health: Health {
         state prior_state state_since failures troubled_since checked_at answered_at check_error
         page_error fault address refused_address response_ms recent_checks incident_id
     }
-    wiki: WikiFacts { rhythm pages feeds_from river_seq }
+    wiki: WikiFacts { active_ms pages feeds_from river_seq }
     instance: InstanceFacts {
         software version title open_registrations users active_users posts doubt document_url
     }

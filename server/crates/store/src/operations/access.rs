@@ -16,6 +16,8 @@ pub enum Preference {
     PublicApi,
     /// Those that came with an import. More may stand in the settings.
     VanityHosts,
+    /// The least interval of each domain that is slowed.
+    SlowedFarms,
 }
 
 impl Preference {
@@ -25,6 +27,7 @@ impl Preference {
             Self::PublicDashboard => "public dashboard",
             Self::PublicApi => "public api",
             Self::VanityHosts => "vanity hosts",
+            Self::SlowedFarms => "slowed farms",
         }
     }
 
@@ -66,11 +69,19 @@ impl Store {
         which.read(&self.reader).await
     }
 
-    /// Also signs everybody out and voids every sign-in link.
-    pub async fn set_password_hash(&self, hash: &str) -> Result<()> {
+    /// Also voids every sign-in link, and every session. The one with the digest in `spared` lasts until its time there.
+    pub async fn set_password_hash(
+        &self,
+        hash: &str,
+        spared: Option<(&str, Timestamp)>,
+    ) -> Result<()> {
         let mut tx = self.write().await?;
         tx.set_preference(Preference::PasswordHash, &hash).await?;
-        sql!("DELETE FROM tokens").run(&tx.db).await?;
+        let (digest, until) = spared.unwrap_or_default();
+        sql!("DELETE FROM tokens WHERE digest <> ?", digest).run(&tx.db).await?;
+        sql!("UPDATE tokens SET expires_at = ? WHERE expires_at > ?", until, until)
+            .run(&tx.db)
+            .await?;
         tx.commit().await
     }
 

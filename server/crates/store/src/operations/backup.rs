@@ -19,6 +19,18 @@ fn file_error(path: &Path) -> impl Fn(std::io::Error) -> Error {
     move |error| Error::File { path: path.into(), why: error.to_string() }
 }
 
+const HEADER_SIZE: u64 = 100;
+
+/// The size of a page times their number, as an SQLite file's header gives them.
+fn stated_size(header: &[u8]) -> u64 {
+    let number = |bytes: &[u8]| bytes.iter().fold(0, |sum, byte| sum << 8 | u64::from(*byte));
+    match (header.get(16..18).map(number), header.get(28..32).map(number)) {
+        (Some(1), Some(pages)) => 65_536 * pages,
+        (Some(page_size), Some(pages)) => page_size * pages,
+        _ => HEADER_SIZE,
+    }
+}
+
 impl Store {
     /// Writes a consistent copy to a new file, while others go on writing.
     pub async fn backup(&self, path: &Path) -> Result<()> {
@@ -52,16 +64,24 @@ impl Store {
 
     /// Replaces everything with a backup's content, in one transaction.
     pub async fn restore(&self, path: &Path, overwrite: bool) -> Result<()> {
-        let mut magic = Vec::new();
+        let mut header = Vec::new();
         fs::File::open(path)
-            .and_then(|file| file.take(15).read_to_end(&mut magic))
+            .and_then(|file| file.take(HEADER_SIZE).read_to_end(&mut header))
             .map_err(file_error(path))?;
         let not_a_backup = |why: &str| Error::File {
             path: path.into(),
             why: format!("it is not a Tributary backup: {why}"),
         };
-        if magic != b"SQLite format 3" {
+        if !header.starts_with(b"SQLite format 3") {
             return Err(not_a_backup("it is no SQLite database"));
+        }
+        let broken = |why: &str| Error::File {
+            path: path.into(),
+            why: format!("the backup is {why}, so nothing was restored"),
+        };
+        // SQLite would read what is missing as zeros.
+        if fs::metadata(path).map_err(file_error(path))?.len() < stated_size(&header) {
+            return Err(broken("cut short"));
         }
         let mut tx = self.write().await?;
         // Emptying a large table may take any time.
@@ -75,12 +95,17 @@ impl Store {
         let copy = scratch.path().join("backup.db");
         fs::copy(path, &copy).map_err(file_error(path))?;
         let source = Self::open(&Location::Sqlite(copy)).await.map_err(|error| match error {
+            _ if error.is_damage() => broken("damaged"),
             Error::Open { why, .. } => not_a_backup(&why),
             other => other,
         })?;
         if sql!("SELECT count(*) FROM counters").number(&source.reader).await? == 0 {
             return Err(not_a_backup("it holds nothing of Tributary's"));
         }
+        source
+            .verify()
+            .await
+            .map_err(|error| if error.is_damage() { broken("damaged") } else { error })?;
         let former = self.versions().await?;
         source.copy_into(&tx).await?;
         source.close().await?;
@@ -124,7 +149,7 @@ impl Store {
             farm,
             block
         );
-        copy!(story, mark, link, concern, digest);
+        copy!(story, mark, link, concern, digest, roster_version, happening, farm_sample);
         copy!(ping, alert, incident, casualty, sample, population, job, preference);
         target.rebuild_search().await?;
         Ok(copied)

@@ -5,6 +5,8 @@ pub(crate) mod backup;
 pub(crate) mod clock;
 pub(crate) mod history;
 pub(crate) mod incidents;
+mod mass_failures;
+mod stops;
 pub(crate) mod sweep;
 pub(crate) mod troubles;
 mod upgrade;

@@ -47,7 +47,10 @@ impl Store {
             sql!("DELETE FROM pings WHERE watched_at < ?", now - forget_after),
             sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at < ?"), now - 400 * DAY),
             sql!("DELETE FROM digests WHERE began_at < ?", now - digest::KEPT_FOR),
-sql!("DELETE FROM holds WHERE expires_at < ?", now),
+            sql!("DELETE FROM farm_samples WHERE at < ? AND at % ? <> 0", now - 2 * HOUR, hour / 4),
+            sql!("DELETE FROM farm_samples WHERE at < ? AND at % ? <> 0 OR at < ?", now - DAY, 2 * hour, now - 31 * DAY),
+            sql!("DELETE FROM happenings WHERE at < ?", now - 400 * DAY),
+            sql!("DELETE FROM holds WHERE expires_at < ?", now),
             sql!("DELETE FROM errands WHERE expires_at < ?", now),
             sql!("DELETE FROM tokens WHERE expires_at < ?", now),
         ];

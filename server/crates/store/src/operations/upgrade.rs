@@ -2,16 +2,14 @@
 
 use protocol::{Host, changes::Change, lineage::marks_of_forks, size::Size};
 
-use crate::db::{Error, Location, Result, Store, Tx, sql::sql};
+use crate::db::{Location, Result, Store, Tx, sql::sql};
 
 impl Store {
     /// Brings it up to date first.
     pub async fn open(location: &Location) -> Result<Self> {
         let store = Self::connect(location).await?;
-        let refuse =
-            |error: Error| Error::Open { location: location.to_string(), why: error.to_string() };
-        for step in [Step::Index, Step::Measure] {
-            store.upgrade(step).await.map_err(refuse)?;
+        for step in [Step::Index, Step::Keys, Step::Measure, Step::Titles] {
+            store.upgrade(step).await.map_err(|error| error.on_opening(location))?;
         }
         Ok(store)
     }
@@ -20,6 +18,8 @@ impl Store {
     async fn upgrade(&self, step: Step) -> Result<()> {
         let (counter, work) = match step {
             Step::Index => ("indexed", "upgrading the search index"),
+            Step::Keys => ("keyed", "adding links, sites and items to the search index"),
+            Step::Titles => ("folded", "preparing instances' titles for search"),
             Step::Measure => ("measured", "measuring the stored changes"),
         };
         let progress = sql!("SELECT value FROM counters WHERE name = ?", counter);
@@ -32,6 +32,8 @@ impl Store {
             let Some(after) = progress.clone().column(&tx.db).await?.pop() else { return Ok(()) };
             let last = match step {
                 Step::Index => tx.file_pages_after(after).await?,
+                Step::Keys => tx.index_pages_after(after).await?.last().map(|page| page.id),
+                Step::Titles => tx.fold_titles_after(after).await?,
                 Step::Measure => tx.measure_items_after(after).await?,
             };
             let note = match last {
@@ -48,7 +50,9 @@ impl Store {
 #[derive(Clone, Copy)]
 enum Step {
     Index,
+    Keys,
     Measure,
+    Titles,
 }
 
 impl Tx {
@@ -66,6 +70,20 @@ impl Tx {
             }
         }
         Ok(pages.last().map(|page| page.id))
+    }
+
+    async fn fold_titles_after(&self, id: i64) -> Result<Option<i64>> {
+        let next = sql!(
+            "SELECT id, title FROM sites WHERE id > ? AND title IS NOT NULL ORDER BY id LIMIT 500",
+            id
+        );
+        let titles: Vec<(i64, String)> = next.tuples(&self.db).await?;
+        for (id, title) in &titles {
+            sql!("UPDATE sites SET folded_title = ? WHERE id = ?", title.to_lowercase(), *id)
+                .run(&self.db)
+                .await?;
+        }
+        Ok(titles.last().map(|(id, _)| *id))
     }
 
     async fn measure_items_after(&self, id: i64) -> Result<Option<i64>> {

@@ -53,6 +53,8 @@ pub struct Reading {
     pub is_missing: bool,
     /// It was only for what an older release did not keep.
     pub is_rereading: bool,
+    /// A ping named it and its journal has grown, though the sitemap did not tell.
+    pub is_news_by_ping: bool,
     pub problem: Option<String>,
     pub retry_at: Option<Timestamp>,
 }
@@ -72,6 +74,7 @@ impl Tx {
         );
         let mut activity = Activity::default();
         let Some(mut page) = find.row::<Page>(&self.db).await? else { return Ok(activity) };
+        page.is_news |= reading.is_news_by_ping;
         if reading.is_missing != page.gone && (reading.is_missing || reading.summary.is_some()) {
             page.gone = reading.is_missing;
             self.set_hidden(site, sql!("page_id = ?", page.id), PAGE_GONE, page.gone, now).await?;

@@ -6,7 +6,9 @@ use policy::{
     river::{events::archive_time, pages::FIRST_PAGES, sitemap::SitemapChanges},
     site::Site,
 };
-use protocol::{PageName, Slug, Timestamp, markup, page::StoryItem, sitemap::Entry, text::counted};
+use protocol::{
+    PageName, Slug, Timestamp, markup, sitemap::Entry, story::StoryItem, text::counted,
+};
 use sea_orm::ConnectionTrait;
 
 use crate::{

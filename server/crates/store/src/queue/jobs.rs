@@ -20,6 +20,8 @@ pub enum JobName {
     Census,
     Sweep,
     Heartbeat,
+    /// How the last alert that was answered fared.
+    Webhook,
     SelfCheck,
     /// Asking one wiki of each farm that is down.
     Samples,
@@ -41,6 +43,7 @@ impl JobName {
             Self::Census => "census",
             Self::Sweep => "sweep",
             Self::Heartbeat => "heartbeat",
+            Self::Webhook => "webhook",
             Self::SelfCheck => "self-check",
             Self::Samples => "samples",
             Self::Pulse => "pulse",

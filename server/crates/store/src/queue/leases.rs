@@ -3,11 +3,15 @@
 use const_format::formatcp;
 use policy::site::Site;
 use protocol::{Host, Timestamp};
+use sea_orm::Iterable;
 
-use crate::db::{
-    Result, Store, Tx,
-    sql::{Sql, sql},
-    words::WITHHELD,
+use crate::{
+    db::{
+        Result, Store, Tx,
+        sql::{Sql, sql},
+        words::WITHHELD,
+    },
+    entities::site,
 };
 
 impl Store {
@@ -20,19 +24,20 @@ impl Store {
 }
 
 impl Tx {
-    pub(crate) async fn sites_by_id(&self, ids: Vec<i64>) -> Result<Vec<Site>> {
-        if ids.is_empty() {
-            return Ok(Vec::new());
-        }
-        sql!("SELECT * FROM sites WHERE id IN").then(Sql::list(ids)).sites(&self.db).await
+    /// `ids` is a list or a query, in brackets.
+    pub(super) async fn sites_by_id(&self, ids: Sql) -> Result<Vec<Site>> {
+        let query = sql!("SELECT * FROM sites WHERE id IN").then(ids);
+        query.packed_sites::<site::Model>(site::Column::iter(), &self.db).await
     }
 
     /// Ends leases, and returns those sites, as they now stand, whose lease `owner` still held.
     /// The result of any other is stale and must be dropped.
     pub async fn release(&self, owner: &str, site_ids: Vec<i64>) -> Result<Vec<Site>> {
-        let delete = sql!("DELETE FROM leases WHERE owner = ? AND site_id IN", owner)
-            .then(Sql::list(site_ids));
-        self.sites_by_id(delete.then(sql!("RETURNING site_id")).column(&self.db).await?).await
+        let held =
+            sql!("FROM leases WHERE owner = ? AND site_id IN", owner).then(Sql::list(site_ids));
+        let sites =
+            self.sites_by_id(sql!("(SELECT site_id").then(held.clone()).then(sql!(")"))).await?;
+        sql!("DELETE").then(held).run(&self.db).await.map(|_| sites)
     }
 
     pub async fn release_all(&self, owner: &str) -> Result<()> {

@@ -113,7 +113,10 @@ impl Tx {
                 break;
             }
         }
-        let sites = self.sites_by_id(background.keys().copied().collect()).await?;
+        let sites = match background.is_empty() {
+            true => Vec::new(),
+            false => self.sites_by_id(Sql::list(background.keys().copied())).await?,
+        };
         let work = sites.into_iter().map(|site| Work { background: background[&site.id], site });
         Ok(Leased { work: work.collect(), pressed: self.pressed(&load, awaited).await? })
     }
@@ -185,6 +188,7 @@ impl Tx {
         let Demand { now, due_by, per_domain, .. } = *load.demand;
         // Only this lane reads the sites' rows. The others are served by the index.
         let failures = if lane == Lane::Failing { "failures" } else { "0" };
+        let columns = format!("id, domain, checked_at, next_check_at, {failures}");
         // Whatever its interval, an active wiki's promise runs from its last check.
         let order = if lane == Lane::ActiveWikis { "checked_at" } else { "next_check_at" };
         let (mut claims, mut seen, mut usable) = (Vec::new(), HashSet::new(), 0);
@@ -194,16 +198,14 @@ impl Tx {
         while usable < room {
             let full = load.domains.keys().filter(|name| !load.can_check(name, lane));
             let covered = counts.iter().filter(|(_, count)| **count >= share).map(|(name, _)| name);
-            let query = format!(
-                "SELECT id, domain, checked_at, next_check_at, {failures} FROM sites WHERE lane = ? AND"
-            );
-            let batch = sql!(query, lane as i32)
-                .then(is_due(now, due_by))
-                .then(sql!(NOT_LEASED))
-                .then_some(outside(full.chain(covered)))
-                .then(sql!(format!("ORDER BY {order} LIMIT ?"), batch_size as i64));
+            let batch =
+                sql!(format!("SELECT {columns} FROM sites WHERE lane = ? AND"), lane as i32)
+                    .then(is_due(now, due_by))
+                    .then(sql!(NOT_LEASED))
+                    .then_some(outside(full.chain(covered)))
+                    .then(sql!(format!("ORDER BY {order} LIMIT ?"), batch_size as i64));
             let found: Vec<(i64, String, Option<Timestamp>, Timestamp, i32)> =
-                batch.tuples(&self.db).await?;
+                batch.packed(&columns, &self.db).await?;
             let is_last = found.len() < batch_size;
             for (id, domain, checked_at, due_at, failures) in
                 found.into_iter().filter(|row| seen.insert(row.0))
@@ -233,7 +235,7 @@ impl Tx {
         )
         .then_some(outside(load.domains.keys().filter(|name| !load.can_read(name, false))))
         .then(sql!("ORDER BY read_rank DESC LIMIT ?", batch_size as i64));
-        let found: Vec<(i64, String)> = batch.tuples(&self.db).await?;
+        let found: Vec<(i64, String)> = batch.packed("id, domain", &self.db).await?;
         let is_last = found.len() < batch_size;
         for (site_id, domain) in found {
             if *room > 0 && load.can_read(&domain, false) {

@@ -11,6 +11,12 @@ use crate::{
 /// Every watched river is rendered again after each change, so their number is capped.
 const MOST_WATCHED: i64 = 200;
 
+impl Alert {
+    pub fn json(&self) -> Result<serde_json::Value> {
+        Ok(serde_json::from_str(&self.body)?)
+    }
+}
+
 impl Tx {
     /// Notes that a wiki's feed may have changed, under each of its names. The sender checks that its bytes did.
     pub async fn feed_changed(&mut self, site: &mut Site, now: Timestamp) -> Result<()> {

@@ -1,10 +1,10 @@
 //! Saving and deleting local rosters.
 
-use policy::rules::admission::Source;
-use protocol::{
-    Slug, Timestamp,
-    roster::{self, Line},
+use policy::{
+    rules::{admission::Source, keeping::MOST_VISITORS_ROSTERS},
+    site::A_VISITORS_ROSTER,
 };
+use protocol::{Host, Slug, Timestamp};
 use sea_orm::EntityTrait;
 
 use crate::{
@@ -12,23 +12,72 @@ use crate::{
     entities::{Roster, roster::Entity},
 };
 
+/// One save.
+#[derive(Clone, Copy, Debug)]
+pub struct RosterEdit<'a> {
+    pub title: &'a str,
+    pub text: &'a str,
+    pub by_operator: bool,
+    /// Of a visitor's roster only these hosts are tried. The operator's adds all of its own.
+    pub candidates: &'a [Host],
+}
+
+impl<'a> RosterEdit<'a> {
+    pub fn by_operator(title: &'a str, text: &'a str) -> Self {
+        Self { title, text, by_operator: true, candidates: &[] }
+    }
+}
+
+#[derive(Debug)]
+pub enum Creation {
+    Made(Roster),
+    /// A roster has that key already, so the same form was sent twice.
+    Repeated(Roster),
+    /// Visitors keep as many as they may.
+    Full,
+}
+
 impl Store {
     /// Stores a new local roster under `slug`, or under the first free `slug-2`, `slug-3`, ….
+    /// It is the operator's if the edit is.
     pub async fn create_roster(
         &self,
         slug: &Slug,
-        title: &str,
-        text: &str,
+        key_hash: Option<&str>,
+        edit: RosterEdit<'_>,
         now: Timestamp,
-    ) -> Result<Roster> {
+    ) -> Result<Creation> {
         let mut tx = self.write().await?;
+        let same =
+            sql!("SELECT * FROM rosters WHERE key_hash = ? AND deleted_at IS NULL", key_hash);
+        if let Some(same) = same.row(&tx.db).await? {
+            return Ok(Creation::Repeated(same));
+        }
+        let visitors = sql!(
+            "SELECT count(*) FROM rosters WHERE is_local AND NOT is_listed AND NOT deleted_by_operator"
+        );
+        if !edit.by_operator && visitors.number(&tx.db).await? >= MOST_VISITORS_ROSTERS {
+            return Ok(Creation::Full);
+        }
         let taken: Vec<String> =
-            sql!("SELECT name FROM rosters WHERE is_local").column(&tx.db).await?;
+            sql!("SELECT name FROM rosters WHERE name LIKE ?", format!("{slug}%"))
+                .column(&tx.db)
+                .await?;
         let mut choices =
             [slug.to_string()].into_iter().chain((2..).map(|suffix| format!("{slug}-{suffix}")));
         let name = choices.find(|name| !taken.contains(name)).unwrap_or_default();
-        let roster = tx.write_local(Roster::blank(name, true, now), title, text, now).await?;
-        tx.commit().await.map(|()| roster)
+        let blank = Roster {
+            is_visitors: !edit.by_operator,
+            is_listed: edit.by_operator,
+            key_hash: key_hash.map(str::to_owned),
+            ..Roster::blank(name, true, now)
+        };
+        let roster = tx.write_local(blank, edit, now).await?;
+        // Nothing that is ready can show a roster whose address nobody knew.
+        if roster.is_listed {
+            tx.rosters_changed(now).await?;
+        }
+        tx.commit().await.map(|()| Creation::Made(roster))
     }
 
     /// Returns `None`, and changes nothing, if the roster is gone or no longer at `revision`.
@@ -36,8 +85,7 @@ impl Store {
         &self,
         slug: &Slug,
         revision: i64,
-        title: &str,
-        text: &str,
+        edit: RosterEdit<'_>,
         now: Timestamp,
     ) -> Result<Option<Roster>> {
         let mut tx = self.write().await?;
@@ -47,23 +95,24 @@ impl Store {
         else {
             return Ok(None);
         };
-        let roster = tx.write_local(current, title, text, now).await?;
+        let roster = tx.write_local(current, edit, now).await?;
+        tx.rosters_changed(now).await?;
         tx.commit().await.map(|()| Some(roster))
     }
 
-    /// Deletes a local roster, or with `None` restores it. Returns whether that changed anything.
-    pub async fn set_roster_deleted(
+    pub async fn delete_roster(
         &self,
         slug: &Slug,
-        deleted_at: Option<Timestamp>,
-    ) -> Result<bool> {
-        let mut tx = self.write().await?;
-        let update =
-            "UPDATE rosters SET deleted_at = ? WHERE name = ? AND (deleted_at IS NULL) = ?";
-        let changed =
-            sql!(update, deleted_at, slug.as_str(), deleted_at.is_some()).run(&tx.db).await? > 0;
-        tx.rosters_changed(Timestamp::UNDATED).await?;
-        tx.commit().await.map(|()| changed)
+        by_operator: bool,
+        now: Timestamp,
+    ) -> Result<()> {
+        let update = "UPDATE rosters SET deleted_at = coalesce(deleted_at, ?), deleted_by_operator = deleted_by_operator OR ? WHERE name = ?";
+        self.change_rosters(sql!(update, now, by_operator, slug.as_str())).await
+    }
+
+    pub async fn restore_roster(&self, slug: &Slug, now: Timestamp) -> Result<()> {
+        let update = "UPDATE rosters SET deleted_at = NULL, deleted_by_operator = FALSE, asked_at = ? WHERE name = ? AND deleted_at IS NOT NULL";
+        self.change_rosters(sql!(update, now, slug.as_str())).await
     }
 }
 
@@ -71,22 +120,35 @@ impl Tx {
     async fn write_local(
         &mut self,
         before: Roster,
-        title: &str,
-        text: &str,
+        edit: RosterEdit<'_>,
         now: Timestamp,
     ) -> Result<Roster> {
         let roster = Roster {
-            title: title.into(),
-            text: text.into(),
+            title: edit.title.into(),
+            text: edit.text.into(),
             revision: before.revision + 1,
             read_at: Some(now),
+            asked_at: now,
             ..before
         };
-        let hosts = roster::parse(text)
-            .into_iter()
-            .flat_map(|line| if let Line::Sites(hosts, _) = line { hosts } else { Vec::new() });
-        self.add_members(hosts, Source::LocalRoster, &roster.name, now).await?;
+        if roster.is_visitors {
+            self.add_members(
+                edit.candidates.iter().cloned(),
+                Source::VisitorsRoster,
+                A_VISITORS_ROSTER,
+                now,
+            )
+            .await?;
+        } else {
+            self.add_members(
+                roster.own_sites().into_iter(),
+                Source::LocalRoster,
+                &roster.name,
+                now,
+            )
+            .await?;
+        }
         self.put([roster.clone()]).await?;
-        self.rosters_changed(now).await.map(|()| roster)
+        self.keep_version(&roster, edit.by_operator, now).await.map(|()| roster)
     }
 }

@@ -3,12 +3,15 @@
 use policy::rules::admission::Source;
 use protocol::{
     Host, Slug, Timestamp,
-    roster::{self, Include, Line, Member},
+    roster::{self, Include, Line, Member, Outline},
 };
 use sea_orm::EntityTrait;
 
 use crate::{
-    db::{Result, Store, Tx, sql::sql},
+    db::{
+        Result, Store, Tx,
+        sql::{Sql, containing, sql},
+    },
     entities::{Roster, roster::Entity},
     sites::adding::NewSite,
 };
@@ -31,6 +34,10 @@ impl Roster {
             problems: String::new(),
             text: String::new(),
             members: "[]".into(),
+            is_visitors: false,
+            is_listed: true,
+            key_hash: None,
+            deleted_by_operator: false,
         }
     }
 
@@ -38,11 +45,13 @@ impl Roster {
         Ok(serde_json::from_str(&self.members)?)
     }
 
-    /// Whether one of its own lines names the site.
+    /// Those that its own lines name.
+    pub fn own_sites(&self) -> Vec<Host> {
+        Outline::read(&self.text).sites()
+    }
+
     pub fn lists(&self, host: &Host) -> bool {
-        roster::parse(&self.text)
-            .iter()
-            .any(|line| matches!(line, Line::Sites(hosts, _) if hosts.contains(host)))
+        self.own_sites().contains(host)
     }
 
     /// What a wiki roster follows.
@@ -62,28 +71,60 @@ impl Roster {
 
 impl Store {
     pub async fn local_roster(&self, slug: &Slug) -> Result<Option<Roster>> {
-        Ok(Entity::find_by_id(slug.as_str())
-            .one(&self.reader)
-            .await?
-            .filter(|roster| roster.deleted_at.is_none()))
+        Ok(self.local_roster_even_deleted(slug).await?.filter(|roster| roster.deleted_at.is_none()))
+    }
+
+    pub async fn local_roster_even_deleted(&self, slug: &Slug) -> Result<Option<Roster>> {
+        Ok(Entity::find_by_id(slug.as_str()).one(&self.reader).await?)
     }
 
     pub async fn wiki_roster(&self, include: &Include) -> Result<Option<Roster>> {
         Ok(Entity::find_by_id(include.to_string()).one(&self.reader).await?)
     }
 
-    /// Deleted ones too, which wait to be restored or swept.
+    /// The listed ones. Deleted ones too, which wait to be restored or swept.
     pub async fn rosters(&self, is_local: bool) -> Result<Vec<Roster>> {
-        sql!("SELECT * FROM rosters WHERE is_local = ? ORDER BY lower(title), name", is_local)
+        sql!("SELECT * FROM rosters WHERE is_local = ? AND is_listed = TRUE ORDER BY lower(title), name", is_local)
             .rows(&self.reader)
             .await
     }
 
-    /// Those that are not deleted.
+    /// Those that are listed, and not deleted.
     pub async fn local_rosters(&self) -> Result<Vec<Roster>> {
         let mut rosters = self.rosters(true).await?;
         rosters.retain(|roster| roster.deleted_at.is_none());
         Ok(rosters)
+    }
+
+    /// The hundred that were deleted last, of the operator's and then of visitors'.
+    pub async fn deleted_rosters(&self) -> Result<Vec<Roster>> {
+        let query = "SELECT * FROM rosters WHERE deleted_at IS NOT NULL ORDER BY is_visitors, deleted_at DESC LIMIT 100";
+        sql!(query).rows(&self.reader).await
+    }
+
+    /// Local ones with this word anywhere in their markup.
+    pub async fn rosters_mentioning(&self, slug: &Slug) -> Result<Vec<Roster>> {
+        let query = r"SELECT * FROM rosters WHERE is_local AND deleted_at IS NULL AND lower(text) LIKE ? ESCAPE '\'
+                      ORDER BY is_visitors, name LIMIT 100";
+        sql!(query, containing(slug.as_str())).rows(&self.reader).await
+    }
+
+    /// By their stored names.
+    pub async fn note_rosters_asked(&self, names: Vec<String>, now: Timestamp) -> Result<()> {
+        self.change(
+            sql!("UPDATE rosters SET asked_at = ? WHERE name IN", now).then(Sql::list(names)),
+        )
+        .await
+        .map(drop)
+    }
+
+    /// Runs one statement, and tells readers if it changed anything.
+    pub(super) async fn change_rosters(&self, statement: Sql) -> Result<()> {
+        let mut tx = self.write().await?;
+        if statement.run(&tx.db).await? > 0 {
+            tx.rosters_changed(Timestamp::UNDATED).await?;
+        }
+        tx.commit().await
     }
 
     pub async fn count_wiki_rosters(&self) -> Result<i64> {

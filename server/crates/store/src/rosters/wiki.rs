@@ -28,16 +28,6 @@ pub struct RosterReading {
 }
 
 impl Store {
-    pub async fn note_roster_asked(&self, include: &Include, now: Timestamp) -> Result<()> {
-        self.change(sql!(
-            "UPDATE rosters SET asked_at = ? WHERE name = ?",
-            now,
-            include.to_string()
-        ))
-        .await
-        .map(drop)
-    }
-
     /// Takes the wiki rosters whose pages changed, and on its `turn` the one that has waited longest.
     pub async fn claim_rosters(&self, turn: bool, now: Timestamp) -> Result<Vec<Roster>> {
         let stale = "SELECT name FROM rosters WHERE stale LIMIT 8";
@@ -130,7 +120,7 @@ impl Store {
             .map(drop)
     }
 
-    /// The wiki rosters that a local roster or one of `vanity` pages needs.
+    /// The wiki rosters that a listed local roster or one of `vanity` pages needs.
     pub async fn needed_rosters(
         &self,
         vanity: impl Iterator<Item = PageName>,

@@ -1,6 +1,6 @@
 //! Asking the index.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use policy::pages::ranking::{self, FITS, Hit, MOST_FITS, MOST_MATCHES};
 use protocol::{
@@ -75,6 +75,15 @@ impl Store {
     /// For a query made by [`Query::for_titles`].
     pub async fn search_titles(&self, query: &Query) -> Result<Ranked> {
         self.ranked(query, None, MOST_FITS, &[Fit::IsTheTitle]).await
+    }
+
+    /// The places of the newest pages for which all the clauses of any of the `alternatives` hold.
+    pub async fn matches(&self, alternatives: &[Vec<Clause>], most: usize) -> Result<Vec<i64>> {
+        let mut places = BTreeSet::new();
+        for clauses in alternatives {
+            places.extend(self.hits(clauses, None, 0, most).await?.iter().map(|hit| hit.place));
+        }
+        Ok(places.into_iter().rev().take(most).collect())
     }
 
     async fn ranked(

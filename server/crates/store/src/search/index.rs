@@ -1,9 +1,17 @@
 //! Keeping the index in step with the pages.
 
-use protocol::search::{Entry, site_term};
+use std::collections::HashMap;
+
+use protocol::{
+    kept::Kept,
+    search::{Entry, site_term},
+};
 
 use crate::{
-    db::{Result, Tx, sql::sql},
+    db::{
+        Result, Tx,
+        sql::{Sql, sql},
+    },
     entities::Page,
 };
 
@@ -35,17 +43,23 @@ impl Tx {
         insert.run(&self.db).await.map(drop)
     }
 
-    /// Enters the next few pages after this id into an index that lacks them, and returns them.
+    /// Enters the next few pages after this id anew, and returns them.
     pub(crate) async fn index_pages_after(&self, id: i64) -> Result<Vec<Page>> {
         let next = sql!(
             "SELECT * FROM pages WHERE id > ? AND search_place + 0 IS NOT NULL ORDER BY id LIMIT 500",
             id
         );
         let pages: Vec<Page> = next.rows(&self.db).await?;
+        let places = Sql::list(pages.iter().map(|page| page.search_place));
+        sql!("DELETE FROM search WHERE rowid IN").then(places).run(&self.db).await?;
+        let stories = sql!("SELECT page_id, packed FROM stories WHERE page_id IN")
+            .then(Sql::list(pages.iter().map(|page| page.id)));
+        let stories: HashMap<i64, Vec<u8>> = stories.tuples(&self.db).await?.into_iter().collect();
         for page in &pages {
-            let (place, entry) =
-                (page.search_place.unwrap_or_default(), Entry::new(&page.title, &page.text));
-            self.insert_entry(place, page.site_id, &entry).await?;
+            let kept = stories.get(&page.id).and_then(|packed| Kept::unpack(packed).ok());
+            let entry = Entry::new(&page.title, &page.text)
+                .with_keys(&page.slug, kept.as_ref().map(|kept| &kept.page));
+            self.insert_entry(page.search_place.unwrap_or_default(), page.site_id, &entry).await?;
         }
         Ok(pages)
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use const_format::formatcp;
 use policy::{
     rules::admission::{Known, Quotas, Source},
-    site::{Identity, Site},
+    site::{A_VISITORS_ROSTER, Identity, Site},
 };
 use protocol::{FoundBy, Host, Scheme, SiteKind, Timestamp, import::ListedSite};
 
@@ -188,6 +188,10 @@ impl Tx {
                 "SELECT count(*) FROM sites WHERE candidate = TRUE AND kind = {WIKI} AND found_by = ?"
             );
             quotas.on_rosters = sql!(count, FoundBy::Roster).number(&self.db).await?;
+        }
+        if candidates().any(|new| new.source == Source::VisitorsRoster) {
+            let count = "SELECT count(*) FROM sites WHERE found_via = ? AND candidate";
+            quotas.on_visitors_rosters = sql!(count, A_VISITORS_ROSTER).number(&self.db).await?;
         }
         Ok(quotas)
     }

@@ -11,7 +11,7 @@ use crate::{
         Result, Store, Tx,
         sql::{BATCH, Sql, sql},
     },
-    entities::{StateChange, item::SITE_WITHHELD, site},
+    entities::{StateChange, happening, item::SITE_WITHHELD, site},
 };
 
 pub(crate) async fn sites_named(db: &impl ConnectionTrait, hosts: &[Host]) -> Result<Vec<Site>> {
@@ -46,25 +46,10 @@ impl Store {
         tx.commit().await.map(|()| count)
     }
 
-    /// Erases the sites with all their pages and items, and their aliases.
     pub async fn remove_sites(&self, hosts: &[Host]) -> Result<usize> {
         let mut tx = self.write().await?;
-        let sites = tx.sites_named(hosts).await?;
-        let mut aliases = Vec::new();
-        for site in &sites {
-            aliases.extend(tx.aliases_of(&site.host).await?);
-            if site.home().is_some() {
-                tx.take_back_guids(site, Timestamp::UNDATED).await?;
-            }
-        }
-        for site in sites.iter().chain(&aliases) {
-            sql!("DELETE FROM search WHERE rowid IN (SELECT search_place FROM pages WHERE site_id = ?)", site.id).run(&tx.db).await?;
-            sql!("DELETE FROM sites WHERE id = ?", site.id).run(&tx.db).await?;
-        }
-        tx.reset_streams().await?;
-        tx.rivers_changed(Timestamp::UNDATED).await?;
-        tx.lists_changed().await?;
-        tx.commit().await.map(|()| sites.len())
+        let count = tx.remove_sites(hosts).await?;
+        tx.commit().await.map(|()| count)
     }
 
     pub async fn state_changes(&self, site_id: i64) -> Result<Vec<StateChange>> {
@@ -75,6 +60,26 @@ impl Store {
 }
 
 impl Tx {
+    /// Erases the sites with all their pages and items, and their aliases.
+    pub async fn remove_sites(&mut self, hosts: &[Host]) -> Result<usize> {
+        let sites = self.sites_named(hosts).await?;
+        let mut aliases = Vec::new();
+        for site in &sites {
+            aliases.extend(self.aliases_of(&site.host).await?);
+            if site.home().is_some() {
+                self.take_back_guids(site, Timestamp::UNDATED).await?;
+            }
+        }
+        for site in sites.iter().chain(&aliases) {
+            sql!("DELETE FROM search WHERE rowid IN (SELECT search_place FROM pages WHERE site_id = ?)", site.id).run(&self.db).await?;
+            sql!("DELETE FROM sites WHERE id = ?", site.id).run(&self.db).await?;
+        }
+        self.reset_streams().await?;
+        self.rivers_changed(Timestamp::UNDATED).await?;
+        self.lists_changed().await?;
+        Ok(sites.len())
+    }
+
     pub async fn sites_named(&self, hosts: &[Host]) -> Result<Vec<Site>> {
         sites_named(&self.db, hosts).await
     }
@@ -128,6 +133,10 @@ impl Tx {
         if site.note_state(before.health.state, now) {
             self.put([StateChange { site_id: site.id, since: now.0, state: site.health.state }])
                 .await?;
+        }
+        if let Some((what, detail)) = site.happening(before) {
+            let what = what.to_string();
+            self.put([happening::Model { site_id: site.id, at: now.0, what, detail }]).await?;
         }
         if site.health.state.is_withheld() != before.health.state.is_withheld() {
             let (items, hide) = (sql!("site_id = ?", site.id), site.health.state.is_withheld());

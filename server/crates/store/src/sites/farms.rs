@@ -1,4 +1,4 @@
-//! A farm as one server: its backlog, its silence, its fall and return, and its wish that we wait.
+//! A farm as one server: its backlog, its activity, its silence, its fall and return, and its wish that we wait.
 
 use std::{collections::HashMap, time::Duration};
 
@@ -9,8 +9,8 @@ use policy::{
         guard::Evidence,
         incident::Factor,
     },
-    schedule::{Reason, Schedule, slots::Lane},
-    settings::{DAY, Outage},
+    schedule::{FarmActivity, Reason, Schedule, slots::Lane},
+    settings::{DAY, Outage, Wikis},
     site::Site,
 };
 use protocol::{IncidentKind, Timestamp};
@@ -28,7 +28,7 @@ use crate::{
 const WIKIS_OF_DOMAIN: &str =
     formatcp!("FROM sites WHERE domain = ? AND kind || '' = {WIKI} AND NOT candidate");
 
-fn wikis_of(domain: &str) -> Sql {
+pub(super) fn wikis_of(domain: &str) -> Sql {
     sql!(format!("SELECT * {WIKIS_OF_DOMAIN} ORDER BY id"), domain)
 }
 
@@ -45,6 +45,30 @@ impl Store {
         let share =
             |(domain, overdue, sites): (String, i64, i64)| (domain, overdue as f64 / sites as f64);
         Ok(counts.into_iter().map(share).collect())
+    }
+
+    /// Of each farm that has an active wiki. Only wikis that are up count, so a private one gives nothing away.
+    pub async fn farm_activity(
+        &self,
+        wikis: &Wikis,
+        now: Timestamp,
+    ) -> Result<HashMap<String, FarmActivity>> {
+        const MEMBERS: &str = formatcp!(
+            "FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND state = {UP} AND alias_of IS NULL"
+        );
+        let active = sql!(format!(
+            "SELECT farm, changed_at {MEMBERS} AND active AND changed_at IS NOT NULL"
+        ));
+        let mut edits = HashMap::<String, Vec<Timestamp>>::new();
+        for (farm, at) in active.tuples(&self.reader).await? {
+            edits.entry(farm).or_default().push(at);
+        }
+        let sizes = format!("SELECT farm, count(*) {MEMBERS} GROUP BY farm HAVING count(*) > 1");
+        let activity = |(farm, members): (String, i64)| {
+            let activity = FarmActivity::new(edits.get(&farm)?, members as usize, wikis, now);
+            Some((farm, activity))
+        };
+        Ok(sql!(sizes).tuples(&self.reader).await?.into_iter().filter_map(activity).collect())
     }
 
     /// A domain's wikis, unless one of them has answered since the last began to fail.
@@ -183,35 +207,40 @@ impl Tx {
         match farm::common_wait(&wishes, sites as usize, schedule) {
             Some(wait) => {
                 self.hold(domain, false, now + wait).await?;
-                self.explain_hold(domain, now + wait, now).await
+                self.apply_hold(sql!("domain = ?", domain), now + wait, now).await
             }
             None => Ok(()),
         }
     }
 
-    /// The domains that wait beyond `after`, and until when.
-    pub async fn holds(&self, after: Timestamp) -> Result<Vec<(String, Timestamp)>> {
-        sql!("SELECT domain, expires_at FROM holds WHERE NOT background AND expires_at > ?", after)
-            .tuples(&self.db)
-            .await
-    }
-
-    /// Puts off the checks that a hold is in the way of, and has each say why.
-    pub async fn explain_hold(
+    /// For those of `sites` whose domain waits beyond `after`. A check that was under way when its
+    /// farm was held has been given a time and reasons of its own.
+    pub async fn reapply_holds(
         &mut self,
-        domain: &str,
-        until: Timestamp,
+        sites: &[Site],
+        after: Timestamp,
         now: Timestamp,
     ) -> Result<()> {
-        let query = formatcp!(
-            "SELECT * FROM sites WHERE domain = ? AND NOT candidate AND state <> {BLOCKED} AND coalesce(wait_until, 0) < ?"
-        );
-        let waiting = sql!(query, domain, until).sites(&self.db).await?;
-        self.edit_sites(waiting, now, |site| {
-            if site.schedule.wait_until.is_none_or(|former| former <= now) {
-                site.schedule.add_reason(Reason::FarmWaits(until.since(now)));
+        let holds = "SELECT domain, expires_at FROM holds WHERE NOT background AND expires_at > ?";
+        let holds: Vec<(String, Timestamp)> = sql!(holds, after).tuples(&self.db).await?;
+        for (domain, until) in holds {
+            let ids: Vec<i64> =
+                sites.iter().filter(|site| site.domain == domain).map(|site| site.id).collect();
+            if !ids.is_empty() {
+                self.apply_hold(sql!("id IN").then(Sql::list(ids)), until, now).await?;
             }
-            site.schedule.wait_until = Some(until);
+        }
+        Ok(())
+    }
+
+    /// Puts off the checks of the sites that meet `condition`, and has each say why.
+    async fn apply_hold(&mut self, condition: Sql, until: Timestamp, now: Timestamp) -> Result<()> {
+        let due_sooner = formatcp!(
+            "SELECT * FROM sites WHERE NOT candidate AND state <> {BLOCKED} AND coalesce(wait_until, 0) <= ? AND"
+        );
+        let waiting = sql!(due_sooner, until).then(condition).sites(&self.db).await?;
+        self.edit_sites(waiting, now, |site| {
+            site.schedule.wait_with_farm(until, now);
             site.check_at(site.schedule.next_check_at);
         })
         .await

@@ -33,7 +33,8 @@ impl Store {
         let mut files = Vec::new();
         for batch in origins.chunks(BATCH) {
             let query = sql!("SELECT origin, rules, read_at FROM robots WHERE origin IN");
-            files.extend(query.then(Sql::list(batch)).tuples(&self.reader).await?);
+            let query = query.then(Sql::list(batch));
+            files.extend(query.packed("origin, rules, read_at", &self.reader).await?);
         }
         Ok(files)
     }

@@ -12,14 +12,16 @@ use crate::{
     db::{
         Result, Store, Tx,
         sql::sql,
-        words::{INSTANCE, UP},
+        words::{INSTANCE, UP, WITHHELD},
     },
     entities::{Figures, Population},
 };
 
+/// Those that are down count as none, so that their software is still there to be seen at zero.
 /// An alias is not an instance of its own, and doubted counts are left out.
-const COUNTED: &str = formatcp!("count(*) AS instances, CAST(coalesce(sum(CASE WHEN doubt IS NULL THEN users END), 0) AS BIGINT) AS users
-    FROM sites WHERE candidate = FALSE AND kind = {INSTANCE} AND state = {UP} AND alias_of IS NULL AND software IS NOT NULL");
+const COUNTED: &str = formatcp!("count(CASE WHEN state = {UP} THEN 1 END) AS instances,
+    CAST(coalesce(sum(CASE WHEN state = {UP} AND doubt IS NULL THEN users END), 0) AS BIGINT) AS users
+    FROM sites WHERE candidate = FALSE AND kind = {INSTANCE} AND state NOT IN {WITHHELD} AND alias_of IS NULL AND software IS NOT NULL");
 
 #[derive(Clone, Debug, PartialEq, FromQueryResult)]
 pub struct SoftwareCount {

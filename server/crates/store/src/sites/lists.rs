@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use const_format::formatcp;
 use policy::{rules::visibility::Unnamed, site::Site};
-use protocol::{Fault, Host, Scheme, SiteKind, SiteState, Timestamp};
+use protocol::{Fault, Host, Pace, Scheme, SiteKind, SiteState, Timestamp};
 use sea_orm::FromQueryResult;
 
+use super::intervals::{PACE, SCHEDULED, band_of_site};
 use crate::db::{
     Result, Store,
     sql::{BATCH, Sql, containing, sql},
@@ -23,13 +24,21 @@ pub struct SiteFilter {
     pub software: Option<String>,
     pub version: Option<String>,
     pub open_registrations: Option<bool>,
+    pub domain: Option<String>,
+    /// An index into [`super::intervals::BANDS`].
+    pub band: Option<usize>,
+    pub pace: Option<Pace>,
     pub unnamed: Unnamed,
     pub before_id: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SiteOrder {
+    /// As they were stored.
+    Number,
     Added,
+    Response,
+    Since,
     Host,
     State,
     Changed,
@@ -67,7 +76,13 @@ pub(crate) fn named_despite(unnamed: Unnamed) -> Option<Sql> {
 
 impl SiteFilter {
     fn conditions(&self) -> Sql {
-        let text = self.text.as_ref().map(|text| containing(&text.trim().to_lowercase()));
+        let text = self.text.as_ref().map(|text| {
+            // People paste whole addresses, and write names that are stored as Punycode.
+            let text = text.trim().to_lowercase();
+            let is_spelled_otherwise = text.contains('/') || !text.is_ascii();
+            let host = Host::parse(&text).ok().filter(|_| is_spelled_otherwise);
+            (containing(host.as_ref().map_or(&text, Host::as_str)), containing(&text))
+        });
         let equals = |column: &str, value: &Option<String>| {
             value.as_ref().map(|value| {
                 sql!(format!("AND {column} = ?"), protocol::text::printable(value).into_owned())
@@ -76,13 +91,15 @@ impl SiteFilter {
         sql!("FROM sites WHERE candidate = FALSE")
             .then_some(self.kind.map(|kind| sql!("AND kind = ?", kind)))
             .then_some(self.state.map(|state| sql!("AND state = ?", state)))
-            .then_some(text.map(|text| {
-                sql!(
-                    r"AND (host LIKE ? ESCAPE '\' OR lower(title) LIKE ? ESCAPE '\')",
-                    &text,
-                    &text
-                )
+            .then_some(text.map(|(host, title)| {
+                sql!(r"AND (host LIKE ? ESCAPE '\' OR folded_title LIKE ? ESCAPE '\')", host, title)
             }))
+            .then_some(equals("domain", &self.domain))
+            .then_some(
+                self.band
+                    .map(|band| sql!(format!("AND {SCHEDULED} AND {} = {band}", band_of_site()))),
+            )
+            .then_some(self.pace.map(|pace| sql!(format!("AND {SCHEDULED} AND {PACE} = ?"), pace)))
             .then_some(self.active.map(|active| sql!("AND active = ?", active)))
             .then_some(equals("software", &self.software))
             .then_some(equals("version", &self.version))
@@ -96,7 +113,10 @@ impl SiteOrder {
     fn clause(self, descending: bool) -> String {
         let direction = if descending { "DESC" } else { "ASC" };
         let key = match self {
-            SiteOrder::Added => "id",
+            SiteOrder::Number => "id",
+            SiteOrder::Added => "added_at",
+            SiteOrder::Response => "coalesce(response_ms, -1)",
+            SiteOrder::Since => "state_since",
             SiteOrder::Host => "host",
             SiteOrder::State => "state",
             SiteOrder::Changed => "coalesce(changed_at, 0)",
@@ -149,17 +169,9 @@ impl Store {
         order: SiteOrder,
         descending: bool,
     ) -> Result<Vec<i64>> {
-        let query = sql!("SELECT id").then(filter.conditions());
-        query.then(sql!(order.clause(descending))).column(&self.reader).await
-    }
-
-    /// Those of a few hundred sites that exist, in the same order.
-    pub async fn sites_numbered(&self, ids: &[i64]) -> Result<Vec<Site>> {
-        let query = sql!("SELECT * FROM sites WHERE id IN").then(Sql::list(ids.to_vec()));
-        let mut sites = query.sites(&self.reader).await?;
-        let rank: HashMap<i64, usize> = ids.iter().copied().zip(0..).collect();
-        sites.sort_by_key(|site| rank.get(&site.id));
-        Ok(sites)
+        let query =
+            sql!("SELECT id").then(filter.conditions()).then(sql!(order.clause(descending)));
+        Ok(query.packed::<[i64; 1]>("id", &self.reader).await?.into_flattened())
     }
 
     /// Those of a few hundred `hosts` that exist, in the same order.
@@ -221,7 +233,7 @@ impl Store {
             formatcp!("candidate = FALSE AND state NOT IN {WITHHELD} AND coalesce(fault, '') <>");
         let usable = format!("{usable} '{}'", Fault::Forbidden);
         let reliability =
-            "failures > 0, answered_at IS NULL, checked_at IS NOT NULL, answered_at DESC";
+            "failures > 0, answered_at IS NULL, checked_at IS NOT NULL, answered_at DESC, id";
         let shuffle = format!("(id * 7919 + {} * 104729) * (id + {0}) % 10007", round % 10_007);
         let ranked = |order: &str, count: usize| {
             let best_of_domain = format!(

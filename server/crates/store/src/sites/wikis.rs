@@ -10,7 +10,7 @@ use crate::{
     db::{
         Result, Store,
         sql::{Sql, containing, sql},
-        words::{WIKI, WITHHELD},
+        words::{UP, WIKI, WITHHELD},
     },
     river::items::{TIE_BITS, place_before},
 };
@@ -55,6 +55,25 @@ impl Store {
     /// Of those with pages, and with `text` in their names.
     pub async fn count_wikis(&self, text: Option<&str>) -> Result<i64> {
         sql!("SELECT count(*) FROM sites").then(readable(text)).number(&self.reader).await
+    }
+
+    /// Those edited after this time, each with its last edit, the latest first.
+    pub async fn edited_wikis(
+        &self,
+        after: Timestamp,
+        most: usize,
+    ) -> Result<Vec<(Host, Timestamp)>> {
+        let edited =
+            sql!("AND changed_at > ? ORDER BY changed_at DESC, id LIMIT ?", after, most as i64);
+        let query = sql!("SELECT host, changed_at FROM sites").then(readable(None)).then(edited);
+        query.tuples(&self.reader).await
+    }
+
+    /// Those that are up and have at least so many pages, the largest first.
+    pub async fn large_wikis(&self, pages: i64, most: usize) -> Result<Vec<Host>> {
+        let large = format!("AND state = {UP} AND pages >= ? ORDER BY pages DESC, id LIMIT ?");
+        let query = sql!("SELECT host FROM sites").then(readable(None));
+        query.then(sql!(large, pages, most as i64)).column(&self.reader).await
     }
 
     pub async fn wiki_cards(

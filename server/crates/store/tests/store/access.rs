@@ -20,7 +20,7 @@ async fn a_session_ends_with_its_time_or_with_a_new_password() {
     db.add_token("cookie", true, minute(10)).await.unwrap();
     assert!(db.has_session("cookie", minute(9)).await.unwrap());
     assert!(!db.has_session("cookie", minute(10)).await.unwrap());
-    db.set_password_hash("hash").await.unwrap();
+    db.set_password_hash("hash", None).await.unwrap();
     assert!(!db.has_session("cookie", minute(9)).await.unwrap());
     let tx = db.write().await.unwrap();
     assert_eq!(tx.preference::<String>(Preference::PasswordHash).await.unwrap().unwrap(), "hash");

@@ -13,10 +13,17 @@ pub async fn fill(db: &Database) {
     instances::report(db, "social.example", "social.example", 5, 1).await;
     db.record_populations(minute(1)).await.unwrap();
     db.record_census(&db.census(minute(0)).await.unwrap(), minute(1)).await.unwrap();
-    db.create_roster(&slug("friends"), "Friends", "ann.example", minute(1)).await.unwrap();
+    db.create_roster(
+        &slug("friends"),
+        None,
+        store::RosterEdit::by_operator("Friends", "ann.example"),
+        minute(1),
+    )
+    .await
+    .unwrap();
     db.apply_block_settings(&["*.spam.example".parse().unwrap()], minute(1)).await.unwrap();
     db.claim_job(JobName::Peers, minute(1), HOUR).await.unwrap();
-    db.set_password_hash("hash").await.unwrap();
+    db.set_password_hash("hash", None).await.unwrap();
     db.change("bo.example", minute(5), |site| {
         (site.health.failures, site.health.checked_at) = (1, Some(minute(5)))
     })
@@ -107,11 +114,12 @@ async fn what_is_no_backup_is_refused_and_destroys_nothing() {
     std::fs::write(db.file("cut.db"), &whole[..whole.len() / 2]).unwrap();
     std::fs::write(db.file("notes.txt"), "ann.example").unwrap();
     let foreign = format!("sqlite://{}?mode=rwc", db.file("foreign.db").display());
-    crate::database::execute(&foreign, "CREATE TABLE recipes (name TEXT)").await;
+    scratch::execute(&foreign, "CREATE TABLE recipes (name TEXT)").await;
     let before = contents(&db).await;
-    for name in ["cut.db", "notes.txt", "foreign.db"] {
+    let other = "not a Tributary backup";
+    for (name, why) in [("cut.db", "cut short"), ("notes.txt", other), ("foreign.db", other)] {
         let error = db.restore(&db.file(name), true).await.unwrap_err().to_string();
-        assert!(error.contains("not a Tributary backup"), "{error}");
+        assert!(error.contains(why), "{error}");
     }
     assert_eq!(contents(&db).await, before);
 }

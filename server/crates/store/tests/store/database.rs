@@ -2,31 +2,21 @@
 
 use std::{ops::Deref, path::PathBuf};
 
-use sea_orm::ConnectionTrait;
+use scratch::{Postgres, execute};
 use store::{Location, Store};
 use tempfile::TempDir;
-use url::Url;
 
 pub struct Database {
     store: Store,
     folder: TempDir,
-    /// The server's URL, and the name of the database on it.
-    postgres: Option<(String, String)>,
+    postgres: Option<Postgres>,
 }
 
 impl Database {
     pub async fn new() -> Self {
-        let Ok(server) = std::env::var("TRIBUTARY_TEST_POSTGRES") else {
-            return Self::sqlite().await;
-        };
-        let folder = TempDir::new().unwrap();
-        let name =
-            format!("test{}", folder.path().file_name().unwrap().display()).replace('.', "_");
-        execute(&server, &format!("CREATE DATABASE \"{name}\"")).await;
-        let mut url = Url::parse(&server).unwrap();
-        url.set_path(&name);
-        let store = Store::open(&Location::Postgres(url.into())).await.unwrap();
-        Self { store, folder, postgres: Some((server, name)) }
+        let Some(postgres) = Postgres::create().await else { return Self::sqlite().await };
+        let store = Store::open(&Location::Postgres(postgres.url.clone())).await.unwrap();
+        Self { store, folder: TempDir::new().unwrap(), postgres: Some(postgres) }
     }
 
     pub async fn sqlite() -> Self {
@@ -57,30 +47,10 @@ impl Database {
     }
 }
 
-pub async fn execute(url: &str, sql: &str) {
-    let connection = sea_orm::Database::connect(url).await.unwrap();
-    connection.execute_unprepared(sql).await.unwrap();
-    connection.close().await.unwrap();
-}
-
 impl Deref for Database {
     type Target = Store;
 
     fn deref(&self) -> &Store {
         &self.store
-    }
-}
-
-impl Drop for Database {
-    fn drop(&mut self) {
-        let Some((server, name)) = self.postgres.take() else { return };
-        // The test's own runtime cannot be blocked on from within.
-        let dropping = std::thread::spawn(move || {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-            runtime
-                .unwrap()
-                .block_on(execute(&server, &format!("DROP DATABASE \"{name}\" WITH (FORCE)")));
-        });
-        let _already_reported = dropping.join();
     }
 }

@@ -1,6 +1,6 @@
 //! From sitemaps and readings to items.
 
-use protocol::{SiteState, import::original::FeedItem, page::StoryItem, sitemap::Entry};
+use protocol::{SiteState, import::original::FeedItem, sitemap::Entry, story::StoryItem};
 use store::{Filter, Reading};
 
 use crate::{database::Database, minute, slug, wikis::*};

@@ -1,7 +1,7 @@
 //! Local rosters, and followed ones.
 
 use protocol::roster::{Include, Member};
-use store::RosterReading;
+use store::{Creation, RosterEdit, RosterReading};
 
 use crate::{database::Database, host, minute, slug, wikis::summary};
 
@@ -13,17 +13,30 @@ fn include(page: &str) -> Include {
 async fn a_local_roster_gets_a_free_slug_refuses_an_overtaken_edit_and_can_be_undeleted() {
     let db = Database::new().await;
     let name = slug("friends");
-    let first = db.create_roster(&name, "Friends", "ann.example", minute(0)).await.unwrap();
-    assert_eq!(db.create_roster(&name, "Friends", "", minute(0)).await.unwrap().name, "friends-2");
+    let create = async |text| match db
+        .create_roster(&name, None, RosterEdit::by_operator("Friends", text), minute(0))
+        .await
+    {
+        Ok(Creation::Made(roster)) => roster,
+        other => panic!("{other:?}"),
+    };
+    let first = create("ann.example").await;
+    assert_eq!(create("").await.name, "friends-2");
     for (title, is_taken) in [("Pals", true), ("Overtaken", false)] {
-        let updated = db.update_roster(&name, first.revision, title, "bo.example", minute(1)).await;
+        let updated = db
+            .update_roster(
+                &name,
+                first.revision,
+                RosterEdit::by_operator(title, "bo.example"),
+                minute(1),
+            )
+            .await;
         assert_eq!(updated.unwrap().is_some(), is_taken);
     }
     assert_eq!(db.listed_wikis().await.unwrap().len(), 2);
-    assert!(db.set_roster_deleted(&name, Some(minute(2))).await.unwrap());
+    db.delete_roster(&name, true, minute(2)).await.unwrap();
     assert_eq!(db.local_roster(&name).await.unwrap(), None);
-    assert!(db.set_roster_deleted(&name, None).await.unwrap());
-    assert!(!db.set_roster_deleted(&name, None).await.unwrap());
+    db.restore_roster(&name, minute(3)).await.unwrap();
     assert_eq!(db.local_roster(&name).await.unwrap().unwrap().title, "Pals");
 }
 
@@ -32,7 +45,7 @@ async fn a_wiki_roster_is_refreshed_when_its_page_changes_and_keeps_its_last_goo
     let db = Database::new().await;
     db.add_wiki("ann.example").await;
     let friends = include("ann.example/friends");
-    let members = vec![Member { host: host("bo.example"), category: None, via: None }];
+    let members = vec![Member::new(host("bo.example"), None, None)];
     let sources = vec![friends.page().clone()];
     let reading = RosterReading { members: members.clone(), sources, ..RosterReading::default() };
     db.save_wiki_roster(&friends, reading, minute(0)).await.unwrap();
@@ -61,10 +74,15 @@ async fn followed_rosters_take_turns_and_are_dropped_unless_asked_for_or_needed(
     for (turn, roster) in (1..).zip(&followed) {
         assert_eq!(db.claim_rosters(true, minute(turn)).await.unwrap()[0].name, roster.to_string());
     }
-    db.create_roster(&slug("mine"), "Mine", "ROSTER ann.example/included", minute(0))
-        .await
-        .unwrap();
-    db.note_roster_asked(&followed[0], minute(20)).await.unwrap();
+    db.create_roster(
+        &slug("mine"),
+        None,
+        RosterEdit::by_operator("Mine", "ROSTER ann.example/included"),
+        minute(0),
+    )
+    .await
+    .unwrap();
+    db.note_rosters_asked(vec![followed[0].to_string()], minute(20)).await.unwrap();
     let needed = db.needed_rosters([followed[3].page().clone()].into_iter()).await.unwrap();
     db.forget_rosters(minute(10), &needed).await.unwrap();
     assert_eq!(db.wiki_roster(&followed[1]).await.unwrap(), None);

@@ -61,7 +61,7 @@ async fn sites_are_filtered_sorted_and_paged() {
     })
     .await;
     let all = SiteFilter::default();
-    for order in [Added, Host, Changed, Interval, NextCheck, Pages, Software, Users, Posts] {
+    for order in [Number, Host, Changed, Interval, NextCheck, Pages, Software, Users, Posts] {
         assert_eq!(db.sites(&all, order, true, 0, 1).await.unwrap()[0].host, host("bo.example"));
     }
     assert_eq!(db.sites(&all, State, false, 1, 9).await.unwrap()[0].host, host("bo.example"));
@@ -77,6 +77,9 @@ async fn sites_are_filtered_sorted_and_paged() {
         software: Some("lemmy".into()),
         version: Some("1".into()),
         open_registrations: Some(true),
+        domain: None,
+        band: None,
+        pace: None,
         unnamed: Unnamed::Withheld,
         before_id: Some(99),
     };

@@ -2,8 +2,8 @@
 
 use policy::{river::events::Event, settings::MINUTE, site::Site};
 use protocol::{
-    FoundBy, ItemKind, SiteState, Timestamp, changes::Change, markup, page::StoryItem, search,
-    sitemap::Entry,
+    FoundBy, ItemKind, SiteState, Timestamp, changes::Change, markup, search, sitemap::Entry,
+    story::StoryItem,
 };
 use store::{Filter, NewSite, Reading, RiverItem, Summary};
 
@@ -59,6 +59,7 @@ pub fn fork_of(source: &str, mut summary: Summary) -> Summary {
 
 pub fn reading(name: &str, summary: Option<Summary>) -> Reading {
     Reading {
+        is_news_by_ping: false,
         slug: slug(name),
         summary: summary.map(Box::new),
         is_missing: false,

@@ -1,0 +1,175 @@
+//! Moving and removing the editor's rows.
+
+use std::ops::Range;
+
+use crate::data::rosters::Row;
+
+pub fn place_of(rows: &[Row], id: u32) -> Option<usize> {
+    rows.iter().position(|row| row.id == id)
+}
+
+/// Where the first category at or after `from` begins, or else the end.
+fn next_category(rows: &[Row], from: usize) -> usize {
+    (from..rows.len()).find(|at| rows[*at].is_category()).unwrap_or(rows.len())
+}
+
+fn category_before(rows: &[Row], place: usize) -> Option<usize> {
+    rows[..place].iter().rposition(Row::is_category)
+}
+
+/// The row, and if it is a category its members too.
+fn block(rows: &[Row], place: usize) -> Range<usize> {
+    place..if rows[place].is_category() { next_category(rows, place + 1) } else { place + 1 }
+}
+
+pub fn with_members(rows: &[Row], id: u32) -> Vec<u32> {
+    place_of(rows, id)
+        .map_or(&[][..], |place| &rows[block(rows, place)])
+        .iter()
+        .map(|row| row.id)
+        .collect()
+}
+
+/// The place behind the last member of a category, or of those with none.
+pub fn end_of(rows: &[Row], category: Option<u32>) -> usize {
+    next_category(rows, category.and_then(|id| place_of(rows, id)).map_or(0, |place| place + 1))
+}
+
+/// Where rows that are let go at `place` would land. A category goes only between others.
+pub fn landing(rows: &[Row], ids: &[u32], place: usize) -> usize {
+    let has_category = rows.iter().any(|row| row.is_category() && ids.contains(&row.id));
+    if has_category { next_category(rows, place) } else { place }
+}
+
+/// Puts them, in their order, in front of the row that is now at `place`.
+pub fn move_to(rows: &mut Vec<Row>, ids: &[u32], place: usize) {
+    let place = landing(rows, ids, place);
+    let (mut above, mut moved, mut below) = (Vec::new(), Vec::new(), Vec::new());
+    for (at, row) in rows.drain(..).enumerate() {
+        match ids.contains(&row.id) {
+            true => moved.push(row),
+            false if at < place => above.push(row),
+            false => below.push(row),
+        }
+    }
+    [above, moved, below].iter_mut().for_each(|part| rows.append(part));
+}
+
+/// Past one row, and so into the next category at the edge of one. A category goes past a whole other.
+pub fn step(rows: &mut Vec<Row>, ids: &[u32], is_up: bool) {
+    let is_moved = |row: &Row| ids.contains(&row.id);
+    let (Some(first), Some(last)) =
+        (rows.iter().position(is_moved), rows.iter().rposition(is_moved))
+    else {
+        return;
+    };
+    let place = match is_up {
+        true if rows[first].is_category() => category_before(rows, first).unwrap_or(first),
+        true => first.saturating_sub(1),
+        false => rows.len().min(last + 2),
+    };
+    move_to(rows, ids, place);
+}
+
+/// The members of a category that goes are left with none.
+pub fn remove(rows: &mut Vec<Row>, id: u32) {
+    move_to(rows, with_members(rows, id).get(1..).unwrap_or_default(), end_of(rows, None));
+    rows.retain(|row| row.id != id);
+}
+
+/// Its place in words, for whoever cannot see it move.
+pub fn whereabouts(rows: &[Row], id: u32) -> String {
+    let Some(place) = place_of(rows, id) else { return String::new() };
+    let label = &rows[place].label;
+    if rows[place].is_category() {
+        let number = rows[..=place].iter().filter(|row| row.is_category()).count();
+        return format!("{label} is category {number}.");
+    }
+    match category_before(rows, place) {
+        Some(heading) => {
+            format!("{label} is number {} in {}.", place - heading, rows[heading].label)
+        }
+        None => format!("{label} is number {}, in no category.", place + 1),
+    }
+}
+
+/// A wiki that stands under its new name too is left there.
+pub fn use_new_names(rows: &mut Vec<Row>, only: Option<u32>) {
+    for place in (0..rows.len()).rev() {
+        let Some(name) =
+            rows[place].new_name.clone().filter(|_| only.is_none_or(|id| rows[place].id == id))
+        else {
+            continue;
+        };
+        if rows.iter().any(|row| row.label == name && !row.is_category()) {
+            rows.remove(place);
+        } else {
+            rows[place] = Row {
+                label: name.clone(),
+                host: Some(name),
+                new_name: None,
+                ..rows[place].clone()
+            };
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::rosters::RowKind;
+
+    /// Capitals are categories, and a row's id is its letter.
+    fn after(change: impl FnOnce(&mut Vec<Row>)) -> String {
+        let row = |letter: char| Row {
+            id: letter.into(),
+            label: letter.into(),
+            kind: if letter.is_uppercase() { RowKind::Category } else { RowKind::Sites },
+            ..Row::default()
+        };
+        let mut rows = "aAbcBdC".chars().map(row).collect();
+        change(&mut rows);
+        rows.into_iter().map(|row| row.label).collect()
+    }
+
+    fn stepped(letter: char, is_up: bool) -> String {
+        after(|rows| step(rows, &with_members(rows, letter.into()), is_up))
+    }
+
+    #[test]
+    fn a_wiki_steps_into_the_next_category_and_no_further_than_the_ends() {
+        assert_eq!(stepped('b', true), "abAcBdC");
+        assert_eq!(stepped('c', false), "aAbBcdC");
+        assert_eq!(stepped('a', true), "aAbcBdC");
+    }
+
+    #[test]
+    fn a_category_takes_its_members_along_and_never_gains_others() {
+        assert_eq!(stepped('B', true), "aBdAbcC");
+        assert_eq!(stepped('A', false), "aBdAbcC");
+        assert_eq!(stepped('A', true), "aAbcBdC");
+        assert_eq!(stepped('C', false), "aAbcBdC");
+        assert_eq!(after(|rows| move_to(rows, &['C'.into()], 0)), "aCAbcBd");
+    }
+
+    #[test]
+    fn several_move_to_the_end_of_a_category_in_their_order() {
+        let ids = ['d'.into(), 'a'.into()];
+        assert_eq!(after(|rows| move_to(rows, &ids, end_of(rows, Some('A'.into())))), "AbcadBC");
+    }
+
+    #[test]
+    fn a_category_that_is_removed_leaves_its_members_with_none() {
+        assert_eq!(after(|rows| remove(rows, 'B'.into())), "adAbcC");
+        assert_eq!(after(|rows| remove(rows, 'b'.into())), "aAcBdC");
+    }
+
+    #[test]
+    fn a_new_name_takes_the_old_ones_place_unless_it_is_there_already() {
+        let moved = after(|rows| {
+            (rows[0].new_name, rows[2].new_name) = (Some("d".into()), Some("x".into()));
+            use_new_names(rows, None);
+        });
+        assert_eq!(moved, "AxcBdC");
+    }
+}

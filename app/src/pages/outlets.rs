@@ -1,0 +1,66 @@
+//! The menus that take a river elsewhere: to a feed reader, or into a wiki.
+
+use leptos::prelude::*;
+
+use crate::{
+    islands::{
+        reader::{feeds::Feeds, following::CopyButton},
+        river::embed::FRAME_HEIGHT,
+    },
+    ui::menu::menu,
+};
+
+#[derive(Clone, Debug)]
+pub struct Outlets {
+    /// The words and address of each feed or export.
+    pub feeds: Vec<(String, String)>,
+    pub in_wiki: InWiki,
+}
+
+#[derive(Clone, Debug)]
+pub struct InWiki {
+    /// The address for a frame item.
+    pub frame: String,
+    /// Whether that address has no name, which the frame plugin insists on.
+    pub is_nameless: bool,
+    /// Whether we are a wiki site, which under a path we cannot be.
+    pub is_a_site: bool,
+    /// The line for a roster item.
+    pub roster: Option<String>,
+    /// Of the river as a wiki page.
+    pub page: Option<String>,
+}
+
+impl Outlets {
+    pub(crate) fn view(self) -> AnyView {
+        let (feeds, InWiki { frame, is_nameless, is_a_site, roster, page }) =
+            (self.feeds, self.in_wiki);
+        let in_wiki = view! {
+            <div class="pastes">
+                {paste("for-frame", "This river, live: paste into a Frame item", format!("{frame}\nHEIGHT {FRAME_HEIGHT}"))}
+                {is_nameless.then(|| view! { <p class="hint">"A Frame needs a name in its address, not a number. The operator sets one with --public-url."</p> })}
+                {roster.map(|line| paste("for-roster", "Its wikis, as flags: paste into a Roster item", line))}
+                <p class="links" hidden=!is_a_site>
+                    {page.map(|href| view! { <a href=href>"As a wiki page"</a> })}
+                    <a href="/view/federation-search">"Search from your wiki"</a>
+                </p>
+            </div>
+        };
+        (
+            menu("Use in your wiki", in_wiki.into_any()),
+            menu("Subscribe", view! { <Feeds feeds /> }.into_any()),
+        )
+            .into_any()
+    }
+}
+
+fn paste(id: &'static str, label: &'static str, text: String) -> AnyView {
+    // Leptos leaves a textarea's children unescaped.
+    let (rows, escaped) = (text.lines().count() + 1, html_escape::encode_text(&text).into_owned());
+    view! {
+        <label for=id>{label}</label>
+        <textarea id=id readonly rows=rows dir="ltr" inner_html=escaped></textarea>
+        <CopyButton from=id.into() />
+    }
+    .into_any()
+}

@@ -1,0 +1,60 @@
+//! A roster that is deleted, and can still be restored.
+
+use leptos::prelude::*;
+
+use crate::ui::{time::When, widgets::post_button};
+
+#[derive(Clone, Debug)]
+pub struct Deleted {
+    pub slug: String,
+    /// Told only to whoever may restore it.
+    pub title: Option<String>,
+    pub deleted_at: i64,
+    pub erased_at: i64,
+    /// In a sentence, the rosters that take it in.
+    pub included_by: Option<String>,
+    pub was_removed_by_operator: bool,
+}
+
+impl Deleted {
+    /// In the list of rosters.
+    pub(super) fn notice(self, now: i64) -> AnyView {
+        let title = self.title.unwrap_or_default();
+        let label = format!("Undo deleting {title}");
+        view! {
+            <form class="notice warn roster-undo" method="post" action=format!("/rosters/{}/restore", self.slug)>
+                <span><strong>{title}</strong>" is deleted, and will be erased "<When ms=self.erased_at now />". "{self.included_by}</span>
+                <button aria-label=label>"Undo"</button>
+            </form>
+        }
+        .into_any()
+    }
+
+    /// At its own address.
+    pub fn page(self, now: i64) -> AnyView {
+        let path = format!("/rosters/{}", self.slug);
+        let (who, step) = match (self.title, self.was_removed_by_operator) {
+            (Some(title), _) => (
+                "You",
+                post_button(format!("{path}/restore"), format!("Restore {title}"), Vec::new()),
+            ),
+            (None, true) => (
+                "The operator",
+                view! { <a class="button" href="/login">"Sign in to restore it"</a> }.into_any(),
+            ),
+            (None, false) => (
+                "Whoever has its edit link",
+                view! { <a class="button" href=format!("{path}/edit")>"I have the edit link"</a> }
+                    .into_any(),
+            ),
+        };
+        view! {
+            <div class="empty">
+                <h1>"This roster was deleted"</h1>
+                <p>"That was "<When ms=self.deleted_at now />". "{who}" can restore it, until it is erased "<When ms=self.erased_at now />"."</p>
+                <div class="actions">{step}<a class="button" href="/rosters">"See the rosters"</a></div>
+            </div>
+        }
+        .into_any()
+    }
+}

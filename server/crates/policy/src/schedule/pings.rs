@@ -1,0 +1,108 @@
+//! How soon a ping brings a check. Anybody can send one, so only what the check finds gives it credit.
+
+use protocol::{Slug, Timestamp};
+
+use crate::{
+    rules::politeness::hasten,
+    settings::Wikis,
+    site::{Pings, Site},
+};
+
+/// Of the pages named since the last check.
+const MOST_SLUGS: usize = 10;
+
+/// Whether a wiki tells of its edits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pinging {
+    Never,
+    /// Pings have come, and no check has borne one out.
+    Unproven,
+    Yes,
+    /// Its last edit came with none.
+    NoLonger,
+}
+
+impl Pings {
+    fn is_doubted(&self) -> bool {
+        self.false_pings > 0
+    }
+
+    fn slugs(&self) -> impl Iterator<Item = &str> {
+        self.pinged_slugs.iter().flat_map(|slugs| slugs.split_whitespace())
+    }
+
+    /// The named pages that a check reads, the latest first. A save has the sitemap written anew,
+    /// unless it was the last of a burst. So without that, a ping is good for one page.
+    pub fn pages_to_read(&self, is_sitemap_rewritten: bool) -> Vec<Slug> {
+        let most = match (self.is_doubted(), is_sitemap_rewritten) {
+            (true, _) => 0,
+            (_, false) => 1,
+            (_, true) => MOST_SLUGS,
+        };
+        let slugs: Vec<Slug> = self.slugs().filter_map(Slug::parse).collect();
+        slugs.into_iter().rev().take(most).collect()
+    }
+}
+
+/// Whether the check that is to come answers this ping too, so that nothing need be stored.
+pub fn is_covered(site: &Site, slugs: &[Slug], wikis: &Wikis, now: Timestamp) -> bool {
+    let pings = &site.schedule.pings;
+    let is_named = |slug: &Slug| pings.slugs().any(|named| named == slug.as_str());
+    pings.pinged_slugs.is_some()
+        && (now.0 + 1..=(now + wikis.fastest).0).contains(&site.schedule.next_check_at.0)
+        && slugs.iter().all(is_named)
+}
+
+pub fn hear(site: &mut Site, slugs: &[Slug], wikis: &Wikis, now: Timestamp) {
+    let pings = &mut site.schedule.pings;
+    // Doubt and credit both run out.
+    let is_over = |at: Option<Timestamp>| at.is_none_or(|at| now.since(at) > wikis.active);
+    let last = if pings.is_doubted() { pings.pinged_at } else { site.facts.changed_at };
+    if is_over(last) {
+        pings.false_pings = 0;
+    }
+    pings.pinged_at = Some(now);
+    let mut named: Vec<&str> = pings.slugs().collect();
+    for slug in slugs.iter().take(MOST_SLUGS).map(Slug::as_str) {
+        named.retain(|earlier| *earlier != slug);
+        named.push(slug);
+    }
+    pings.pinged_slugs = Some(named[named.len().saturating_sub(MOST_SLUGS)..].join(" "));
+    bring_forward(site, wikis, now);
+}
+
+/// Once the next check is planned. `answered` are the pings as they stood when this one began.
+pub fn settle(site: &mut Site, answered: &Pings, has_changed: bool, wikis: &Wikis, now: Timestamp) {
+    // They wait for the check that follows one that went wrong.
+    if site.health.troubled_since.is_some() {
+        return;
+    }
+    let (pings, was_pinged) = (&mut site.schedule.pings, answered.pinged_slugs.is_some());
+    if has_changed {
+        // The ping of a save that this check has already seen may still be on its way.
+        pings.false_pings = -1;
+        pings.ping_proved_at = was_pinged.then_some(now).or(pings.ping_proved_at);
+    } else if was_pinged {
+        pings.false_pings = pings.false_pings.saturating_add(1);
+    }
+    if (pings.pinged_at, &pings.pinged_slugs) == (answered.pinged_at, &answered.pinged_slugs) {
+        pings.pinged_slugs = None;
+    } else {
+        bring_forward(site, wikis, now);
+    }
+}
+
+fn bring_forward(site: &mut Site, wikis: &Wikis, now: Timestamp) {
+    let is_wary = site.schedule.pings.is_doubted() || site.health.troubled_since.is_some();
+    hasten(site, if is_wary { wikis.fastest } else { wikis.fastest / 20 }, now);
+}
+
+pub fn pinging(site: &Site, wikis: &Wikis) -> Pinging {
+    let Pings { pinged_at, ping_proved_at, .. } = site.schedule.pings;
+    match (pinged_at, ping_proved_at) {
+        (None, _) => Pinging::Never,
+        (_, None) => Pinging::Unproven,
+        (Some(at), _) if site.facts.changed_at > Some(at + wikis.active) => Pinging::NoLonger,
+        _ => Pinging::Yes,
+    }
+}

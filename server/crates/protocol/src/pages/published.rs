@@ -1,0 +1,131 @@
+//! Pages that Tributary hands to a wiki's client.
+//!
+//! The client makes links of brackets without escaping their addresses, and puts the title of a page
+//! that is being opened into its HTML as it is. So a wiki's text loses both kinds of bracket here.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::story::StoryItem;
+use crate::{OwnPage, PageName, Slug, Timestamp, text};
+
+const LONGEST_REFERENCE: usize = 160;
+
+#[derive(Clone, Debug)]
+pub struct Published {
+    pub slug: Slug,
+    pub title: String,
+    pub story: Vec<StoryItem>,
+    /// Of the last change to what it is made from.
+    pub date: Timestamp,
+}
+
+/// Of the page that has this roster's river, unless the whole river's has that name.
+pub fn river_slug(roster: &str) -> Option<Slug> {
+    Slug::parse(&format!("{roster}-river")).filter(|slug| river_of(slug).is_some())
+}
+
+/// The roster whose river this page has, if there is such a roster.
+pub fn river_of(slug: &Slug) -> Option<Slug> {
+    let stem = slug.as_str().strip_suffix("-river").and_then(Slug::parse);
+    stem.filter(|_| slug.as_str().parse::<OwnPage>().is_err())
+}
+
+/// A page is made from the first of these rosters that exists.
+pub fn rosters_behind(slug: &Slug) -> impl Iterator<Item = Slug> + use<> {
+    [slug.clone()].into_iter().chain(river_of(slug))
+}
+
+/// Text that a client can only take for text. Its slug is the same.
+pub fn inert(text: &str) -> String {
+    let plain = |c| match c {
+        '<' => '‹',
+        '>' => '›',
+        '[' => '(',
+        ']' => ')',
+        other => other,
+    };
+    text::printable(text).chars().map(plain).collect()
+}
+
+/// A client finds a page by its title's slug, so where that is another the slug's words stand in.
+pub fn title_leading_to(slug: &Slug, title: &str) -> String {
+    if Slug::from_title(title).as_ref() == Some(slug) {
+        return inert(title);
+    }
+    let capitalised = |word: &str| {
+        let (first, rest) = word.split_at(word.len().min(1));
+        first.to_ascii_uppercase() + rest
+    };
+    let words = Vec::from_iter(slug.as_str().split('-').map(capitalised)).join(" ");
+    // A link's title is read without the spaces at its ends.
+    if words.trim() == words { words } else { slug.to_string() }
+}
+
+impl Published {
+    pub fn new(slug: Slug, title: &str, date: Timestamp) -> Self {
+        Self { slug, title: inert(title), story: Vec::new(), date }
+    }
+
+    /// An item keeps its id for as long as it has the same `role` on the page.
+    pub fn with(mut self, role: &str, kind: &str, text: impl Into<String>) -> Self {
+        let id = format!("{:016x}", text::fingerprint([self.slug.as_str(), role]));
+        self.story.push(StoryItem {
+            id,
+            kind: kind.into(),
+            text: text.into(),
+            ..StoryItem::default()
+        });
+        self
+    }
+
+    /// `title` and `words` are the wiki's.
+    pub fn with_reference(self, page: &PageName, title: &str, words: &str) -> Self {
+        let leading = title_leading_to(&page.slug, title);
+        let words =
+            if leading == inert(title) { words.into() } else { format!("{title}: {words}") };
+        let words = inert(&text::shorten(&words, LONGEST_REFERENCE));
+        let mut whole = self.with(&page.to_string(), "reference", words);
+        if let Some(item) = whole.story.last_mut() {
+            (item.site, item.slug, item.title) =
+                (Some(page.host.clone()), Some(page.slug.to_string()), Some(leading));
+        }
+        whole
+    }
+
+    /// Its journal is one action, which replays to its story.
+    pub fn json(&self) -> serde_json::Result<Vec<u8>> {
+        let (title, story) = (&self.title, Vec::from_iter(self.story.iter().map(item)));
+        let create = json!({ "type": "create", "item": { "title": title, "story": story }, "date": self.date });
+        serde_json::to_vec(&json!({ "title": title, "story": story, "journal": [create] }))
+    }
+}
+
+fn item(StoryItem { id, kind, text, site, slug, title, .. }: &StoryItem) -> Value {
+    let mut item =
+        json!({ "type": kind, "id": id, "site": site, "slug": slug, "title": title, "text": text });
+    if let Value::Object(fields) = &mut item {
+        fields.retain(|_, value| !value.is_null());
+    }
+    item
+}
+
+/// Each entry is marked, so that another Tributary leaves it out of its river.
+pub fn sitemap(pages: &[Published]) -> serde_json::Result<Vec<u8>> {
+    #[derive(Serialize)]
+    struct Entry<'a> {
+        slug: &'a Slug,
+        title: &'a str,
+        date: Timestamp,
+        synopsis: &'a str,
+        tributary: bool,
+    }
+    let entries = pages.iter().map(|Published { slug, title, story, date }| Entry {
+        slug,
+        title,
+        date: *date,
+        synopsis: story.first().map_or("", |item| &item.text),
+        tributary: true,
+    });
+    serde_json::to_vec(&Vec::from_iter(entries))
+}

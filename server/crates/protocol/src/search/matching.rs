@@ -1,0 +1,26 @@
+//! A question to the federation's search, as clauses.
+
+use super::{
+    keys::term,
+    query::{Clause, Query},
+};
+use crate::{Find, Host, Match};
+
+/// A page matches if all the clauses of any one of these hold.
+pub fn alternatives(find: Find, how: Match, query: &str) -> Vec<Vec<Clause>> {
+    let key = |token: &str| match Host::parse(token) {
+        Ok(host) if find == Find::Sites => term(find, host.as_str()),
+        _ => term(find, token),
+    };
+    let keys = query.split_whitespace().map(key);
+    let mut alternatives = match (find, how) {
+        (Find::Words, Match::And) => vec![Query::parse(query).clauses().to_vec()],
+        (Find::Words, Match::Or) => {
+            Query::parse(query).clauses().iter().map(|clause| vec![clause.clone()]).collect()
+        }
+        (_, Match::And) => vec![keys.map(|key| Clause::Phrase(vec![key])).collect()],
+        (_, Match::Or) => vec![vec![Clause::AnyOf(keys.collect())]],
+    };
+    alternatives.retain(|clauses| !clauses.is_empty());
+    alternatives
+}

@@ -1,0 +1,56 @@
+//! Farms: each domain's wikis taken together.
+
+use std::time::Duration;
+
+use policy::rules::visibility::Place;
+use protocol::{Timestamp, text::shorten};
+use store::{FarmFigures, FarmFilter, FarmSample};
+
+use super::Dashboard;
+use crate::base::{Error, Operator, Result, Viewer};
+
+pub struct Farm {
+    pub figures: FarmFigures,
+    pub samples: Vec<FarmSample>,
+    pub slowed: Option<Duration>,
+}
+
+impl Dashboard {
+    pub async fn farms(
+        &self,
+        viewer: Viewer,
+        place: Place,
+        filter: &FarmFilter,
+        skip: u64,
+        limit: u64,
+    ) -> Result<Vec<FarmFigures>> {
+        viewer.enter(place)?;
+        let late = self.base.now() - self.base.crawling.grace();
+        Ok(self.base.store.farm_figures(filter, late, skip, limit).await?)
+    }
+
+    pub async fn farm(&self, viewer: Viewer, domain: &str, since: Timestamp) -> Result<Farm> {
+        let (store, filter) = (
+            &self.base.store,
+            FarmFilter { domain: Some(domain.to_lowercase()), ..FarmFilter::default() },
+        );
+        let figures = self.farms(viewer, Place::Dashboard, &filter, 0, 1).await?.pop();
+        let figures = figures.ok_or_else(|| {
+            Error::not_found(format!("no wiki is known at the domain {}", shorten(domain, 80)))
+        })?;
+        Ok(Farm {
+            samples: store.farm_samples(&figures.domain, since).await?,
+            slowed: store.slowed_farms().await?.remove(&figures.domain),
+            figures,
+        })
+    }
+
+    /// `None` gives it back to the schedule.
+    pub async fn slow_farm(&self, _: Operator, domain: &str, to: Option<Duration>) -> Result<()> {
+        Ok(self
+            .base
+            .store
+            .slow_farm(domain, to, &self.base.crawling.schedule, self.base.now())
+            .await?)
+    }
+}

@@ -1,0 +1,101 @@
+//! A roster's title and markup, checked against the caps, and the address that it asks for.
+
+use policy::rules::keeping::Caps;
+use protocol::{
+    OwnPage, Slug,
+    roster::{self, Entry, Outline},
+    text::{self, counted},
+};
+
+use crate::base::{Error, ErrorKind, Result};
+
+/// Words of our own under `/rosters/`, and those whose `.json` is taken.
+const RESERVED: [&str; 4] = ["new", "add", "river", "instances"];
+const LONGEST_SLUG: usize = 60;
+/// No vowels, so that it spells nothing, and nothing that is misread.
+const SUFFIX_LETTERS: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Draft {
+    pub title: String,
+    pub text: String,
+}
+
+impl Draft {
+    /// Against the largest that any roster may be.
+    pub fn check_size(&self) -> Result<()> {
+        check_size(&self.text, roster::LONGEST_TEXT)
+    }
+
+    pub(super) fn checked(&self, caps: Caps) -> Result<Self> {
+        let title = text::printable(&self.title).split_whitespace().collect::<Vec<_>>().join(" ");
+        if title.is_empty() || title.chars().count() > 200 {
+            return Err(Error::invalid("a roster needs a title, of 200 characters at most"));
+        }
+        let text = roster::unix_lines(&text::printable(&self.text));
+        check_size(&text, caps.bytes)?;
+        let outline = Outline::read(&text);
+        let count =
+            |is: fn(&Entry) -> bool| outline.entries().filter(|(_, entry)| is(entry)).count();
+        let sites = count(|entry| matches!(entry, Entry::Site(_)));
+        if sites > caps.sites {
+            return Err(too_large(format!(
+                "it names {sites} sites, and the limit is {}",
+                caps.sites
+            )));
+        }
+        let includes = count(|entry| matches!(entry, Entry::Include(_) | Entry::Local(_)));
+        if includes > caps.includes {
+            let others = counted(includes, "other roster");
+            return Err(too_large(format!(
+                "it takes in {others}, and the limit is {}",
+                caps.includes
+            )));
+        }
+        let categories = outline.groups().len() - 1;
+        if categories > caps.categories {
+            return Err(too_large(format!(
+                "it has {categories} categories, and the limit is {}",
+                caps.categories
+            )));
+        }
+        Ok(Self { title, text })
+    }
+
+    /// A visitor's ends in letters of chance, so that it takes no name and cannot be guessed.
+    pub(super) fn slug(&self, is_visitors: bool) -> Result<Slug> {
+        let words = Slug::spelled_from(&self.title, LONGEST_SLUG)
+            .map_or("roster".into(), |slug| slug.to_string());
+        let letter = |_| char::from(SUFFIX_LETTERS[rand::random_range(..SUFFIX_LETTERS.len())]);
+        let slug = match is_visitors {
+            true => format!("{words}-{}", String::from_iter((0..8).map(letter))),
+            false if RESERVED.contains(&words.as_str()) || words.parse::<OwnPage>().is_ok() => {
+                format!("{words}-roster")
+            }
+            false => words,
+        };
+        Slug::parse(&slug).ok_or_else(|| Error::invalid("the title gives no usable address"))
+    }
+
+    /// With the changes that `theirs` made to `base` as well.
+    pub(super) fn merged(&self, base: &Self, theirs: &Self) -> Self {
+        let title = if self.title == base.title { &theirs.title } else { &self.title };
+        let [before, mine, other] = [base, self, theirs].map(|draft| Outline::read(&draft.text));
+        let text = match () {
+            () if mine == before || mine == other => theirs.text.clone(),
+            () if other == before => self.text.clone(),
+            () => roster::merge(&before, &mine, &other).markup(),
+        };
+        Self { title: title.clone(), text }
+    }
+}
+
+fn too_large(why: String) -> Error {
+    Error::new(ErrorKind::TooLarge, format!("the roster is too large: {why}"))
+}
+
+pub(super) fn check_size(text: &str, most: usize) -> Result<()> {
+    let why =
+        || format!("it has {} KB, and the limit is {} KB", text.len().div_ceil(1000), most / 1000);
+    if text.len() > most { Err(too_large(why())) } else { Ok(()) }
+}

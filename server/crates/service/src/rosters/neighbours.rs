@@ -1,0 +1,46 @@
+//! Wikis that a roster's members fork and link to, and that it lacks.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, HashMap, HashSet},
+};
+
+use protocol::Host;
+
+use super::Rosters;
+use crate::base::{Result, Viewer};
+
+const MOST_NEIGHBOURS: usize = 8;
+
+#[derive(Debug, Default)]
+pub struct Ties {
+    /// The members that took it up.
+    pub members: BTreeSet<Host>,
+    pub forked_pages: i64,
+    pub linking_pages: i64,
+}
+
+impl Rosters {
+    /// Those that most members took up come first.
+    pub async fn neighbours(&self, _: Viewer, members: &[Host]) -> Result<Vec<(Host, Ties)>> {
+        let aliases = self.base.store.aliases(members).await?;
+        let mut homes = members.to_vec();
+        homes.extend(aliases.into_iter().map(|alias| alias.home));
+        let present: HashSet<&Host> = homes.iter().collect();
+        let mut found: HashMap<Host, Ties> = HashMap::new();
+        for tie in self.base.store.ties_from(&homes).await? {
+            if !present.contains(&tie.to) {
+                let ties = found.entry(tie.to).or_default();
+                ties.members.insert(tie.from);
+                *(if tie.is_fork { &mut ties.forked_pages } else { &mut ties.linking_pages }) +=
+                    tie.pages;
+            }
+        }
+        let mut found = Vec::from_iter(found);
+        found.sort_by_key(|(host, ties)| {
+            (Reverse((ties.members.len(), ties.forked_pages + ties.linking_pages)), host.clone())
+        });
+        found.truncate(MOST_NEIGHBOURS);
+        Ok(found)
+    }
+}

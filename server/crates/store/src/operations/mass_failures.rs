@@ -1,0 +1,150 @@
+//! Beginning and ending the incident of many sites that fell together.
+
+use const_format::formatcp;
+use policy::{
+    outage::{
+        guard::Evidence,
+        incident::{self, Factor, Inquiry, Traits},
+    },
+    site::Site,
+};
+use protocol::{IncidentKind, Timestamp};
+
+use crate::{
+    db::{
+        Result, Store, Tx,
+        sql::{Sql, sql},
+        words::{BLOCKED, UNREACHABLE, UP},
+    },
+    entities::{Incident, casualty},
+};
+
+fn sharing(factor: &Factor) -> Sql {
+    match factor {
+        Factor::Farm(domain) => sql!("domain = ?", domain),
+        Factor::Release { software, version } => {
+            sql!("software = ? AND version = ?", software, version)
+        }
+        Factor::Address(address) => sql!("address = ?", address),
+        Factor::Software(software) => sql!("software = ?", software),
+        // No healthy site has an error.
+        Factor::Error(_) => sql!("FALSE"),
+    }
+}
+
+impl Store {
+    /// Records what the sites that fell since `since` have in common, if at least `fewest` did.
+    pub async fn start_mass_failure(
+        &self,
+        since: Timestamp,
+        fewest: usize,
+        evidence: &Evidence,
+        now: Timestamp,
+    ) -> Result<Option<Incident>> {
+        let mut tx = self.write().await?;
+        let fallen_since = |since| {
+            sql!(
+                formatcp!(
+                    "SELECT * FROM sites WHERE candidate = FALSE AND state IN {UNREACHABLE} AND state_since >= ?"
+                ),
+                since
+            )
+        };
+        let fallen = fallen_since(since).sites(&tx.db).await?;
+        let Some(mut inquiry) = Inquiry::open(&fallen, since, fewest) else { return Ok(None) };
+        let healthy = "SELECT domain, address, software, version FROM sites WHERE failures = 0 AND answered_at > ?";
+        type Row = (String, Option<String>, Option<String>, Option<String>);
+        for (domain, address, software, version) in
+            sql!(healthy, inquiry.began_at).tuples::<Row>(&tx.db).await?
+        {
+            let (address, software, version) =
+                (address.as_deref(), software.as_deref(), version.as_deref());
+            inquiry.hear(Traits { domain: &domain, address, software, version, fault: None });
+        }
+        let since = inquiry.reaches_back_to(&fallen);
+        let fallen: Vec<Site> =
+            inquiry.casualties(&fallen_since(since).sites(&tx.db).await?, since).cloned().collect();
+        let mut incident =
+            tx.new_incident(IncidentKind::MassFailure, String::new(), Some(evidence), now).await?;
+        if let Some(factor) = inquiry.factor() {
+            incident.factor = Some(serde_json::to_string(factor)?);
+            let sample =
+                sql!(formatcp!("SELECT * FROM sites WHERE state = {UP} AND failures = 0 AND"))
+                    .then(sharing(factor))
+                    .then(sql!("LIMIT ?", incident::SAMPLE as i64));
+            let sample = sample.sites(&tx.db).await?;
+            tx.edit_sites(sample, now, |site| site.check_at(now)).await?;
+        }
+        let mut after = fallen.clone();
+        tx.add_casualties(&mut incident, &mut after, now).await?;
+        tx.save_sites(fallen.iter().zip(after).collect(), now).await?;
+        tx.save_incident(incident.clone(), Some("started"), now).await?;
+        tx.commit().await.map(|()| Some(incident))
+    }
+
+    /// How many of an incident's sites are still down, and how many were when they were blocked.
+    pub async fn still_failing(&self, incident_id: i64) -> Result<(i64, i64)> {
+        let query = formatcp!(
+            "SELECT count(CASE WHEN state IN {UNREACHABLE} THEN 1 END), count(CASE WHEN state = {BLOCKED} AND prior_state IN {UNREACHABLE} THEN 1 END)
+             FROM sites WHERE incident_id = ?"
+        );
+        Ok(sql!(query, incident_id).tuples(&self.reader).await?.pop().unwrap_or_default())
+    }
+
+    /// Ends the mass failures that are over.
+    pub async fn end_mass_failures(&self, now: Timestamp) -> Result<()> {
+        for open in self
+            .open_incidents()
+            .await?
+            .into_iter()
+            .filter(|open| open.kind == IncidentKind::MassFailure)
+        {
+            let (down, blocked) = self.still_failing(open.id).await?;
+            // While nobody asks its sites, it does not end of old age.
+            let grew_at = if down == 0 { now } else { open.grew_at };
+            if !incident::is_over(open.sites, down + blocked, grew_at, now) {
+                continue;
+            }
+            let mut tx = self.write().await?;
+            if let Some(open) =
+                tx.open_incidents().await?.into_iter().find(|current| current.id == open.id)
+            {
+                // No sample is asked for the stragglers from now on.
+                let stragglers = formatcp!("UPDATE sites SET next_check_at = ? WHERE incident_id = ? AND state <> {BLOCKED}
+                                  AND next_check_at > ? AND coalesce(wait_until, 0) <= ? AND pinned_ms IS NULL");
+                if open.is_sampled() {
+                    sql!(stragglers, now, open.id, now, now).run(&tx.db).await?;
+                }
+                sql!("UPDATE sites SET incident_id = NULL WHERE incident_id = ?", open.id)
+                    .run(&tx.db)
+                    .await?;
+                tx.save_incident(Incident { ended_at: Some(now), ..open }, Some("ended"), now)
+                    .await?;
+            }
+            tx.commit().await?;
+        }
+        Ok(())
+    }
+}
+
+impl Tx {
+    /// The caller saves the sites.
+    pub async fn add_casualties(
+        &self,
+        incident: &mut Incident,
+        sites: &mut [Site],
+        now: Timestamp,
+    ) -> Result<()> {
+        let incident_id = incident.id;
+        self.put([incident.clone()]).await?;
+        sites.iter_mut().for_each(|site| site.health.incident_id = Some(incident_id));
+        let casualty = |site: &Site| casualty::Model { incident_id, host: site.host.to_string() };
+        self.put(sites.iter().map(casualty).collect::<Vec<_>>()).await?;
+        incident.sites = sql!("SELECT count(*) FROM casualties WHERE incident_id = ?", incident_id)
+            .number(&self.db)
+            .await?;
+        (incident.summary, incident.grew_at) =
+            (incident::summary(incident.factor().as_ref(), incident.sites as usize), now);
+        self.put([incident.clone()]).await
+    }
+}

@@ -1,0 +1,71 @@
+//! The wikis that some others fork and link to.
+
+use protocol::{Concern, Host};
+
+use crate::db::{
+    Result, Store,
+    sql::{Sql, sql},
+    words::{PAGE_IS_SHOWN, UP, WIKI},
+};
+
+/// These bound the work for a large roster.
+const MOST_ASKED: usize = 300;
+const MOST_ROWS: usize = 20_000;
+
+/// How often one wiki took up another.
+#[derive(Clone, Debug)]
+pub struct Tie {
+    pub from: Host,
+    pub to: Host,
+    /// Otherwise a link or a reference.
+    pub is_fork: bool,
+    pub pages: i64,
+}
+
+impl Store {
+    /// Only to wikis that are up, each under the name that it is read by.
+    pub async fn ties_from(&self, wikis: &[Host]) -> Result<Vec<Tie>> {
+        if wikis.is_empty() {
+            return Ok(Vec::new());
+        }
+        let pages = format!(
+            "pages WHERE pages.site_id = own.id AND origin IS NOT NULL AND {PAGE_IS_SHOWN}"
+        );
+        let items = |table| {
+            format!(
+                "items CROSS JOIN {table} WHERE items.site_id = own.id AND hidden = 0 AND item_id = items.id"
+            )
+        };
+        let sources = [
+            (true, "origin", "pages.id", pages),
+            (
+                false,
+                "concerns.host",
+                "page_id",
+                format!("{} AND why = '{}'", items("concerns"), Concern::Link),
+            ),
+            (
+                false,
+                "mentions.host",
+                "page_id",
+                format!("{} AND mentions.host <> coalesce(forked_from, '')", items("mentions")),
+            ),
+        ];
+        let mut ties = Vec::new();
+        for (is_fork, target, page, rows) in sources {
+            let query = sql!(format!(
+                "SELECT source, home.host, count(DISTINCT page) FROM
+                 (SELECT own.host AS source, {target} AS target, {page} AS page FROM sites AS own CROSS JOIN {rows} AND own.host IN"
+            ))
+            .then(Sql::list(wikis.iter().take(MOST_ASKED).cloned()))
+            .then(sql!(format!(
+                "LIMIT {MOST_ROWS}) AS ties CROSS JOIN sites AS named CROSS JOIN sites AS home
+                 WHERE named.host = target AND home.host = coalesce(named.alias_of, named.host)
+                 AND NOT home.candidate AND home.state || '' = {UP} AND home.kind || '' = {WIKI} GROUP BY 1, 2"
+            )));
+            let found = query.tuples(&self.reader).await?.into_iter();
+            ties.extend(found.map(|(from, to, pages)| Tie { from, to, is_fork, pages }));
+        }
+        Ok(ties)
+    }
+}

@@ -1,0 +1,71 @@
+//! The sites that went down, came back, moved and appeared.
+
+use protocol::{Happened, Host, Scheme, SiteKind, Timestamp};
+use sea_orm::FromQueryResult;
+
+use crate::db::{
+    Result, Store,
+    sql::{Sql, sql},
+    words::WITHHELD,
+};
+
+#[derive(Clone, Debug, FromQueryResult)]
+pub struct Happening {
+    pub host: Host,
+    pub scheme: Scheme,
+    pub kind: SiteKind,
+    pub at: Timestamp,
+    pub what: Happened,
+    /// Why it went down, or where it moved to.
+    pub detail: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct HappeningFilter {
+    pub what: Option<Happened>,
+    pub sites: Option<Vec<Host>>,
+    pub since: Timestamp,
+}
+
+impl HappeningFilter {
+    /// A withheld site's are left out.
+    fn conditions(&self) -> Sql {
+        let tables = if self.sites.is_some() {
+            "sites CROSS JOIN happenings"
+        } else {
+            "happenings CROSS JOIN sites"
+        };
+        sql!(
+            format!(
+                "FROM {tables} WHERE sites.id = site_id AND state NOT IN {WITHHELD} AND at >= ?"
+            ),
+            self.since
+        )
+        .then_some(self.what.map(|what| sql!("AND what = ?", what)))
+        .then_some(self.sites.clone().map(|hosts| sql!("AND host IN").then(Sql::list(hosts))))
+    }
+}
+
+impl Store {
+    /// The latest first.
+    pub async fn happenings(
+        &self,
+        filter: &HappeningFilter,
+        skip: u64,
+        limit: u64,
+    ) -> Result<Vec<Happening>> {
+        let latest =
+            sql!("ORDER BY at DESC, site_id DESC LIMIT ? OFFSET ?", limit as i64, skip as i64);
+        sql!("SELECT host, scheme, kind, at, what, detail")
+            .then(filter.conditions())
+            .then(latest)
+            .rows(&self.reader)
+            .await
+    }
+
+    /// Counted up to `most`.
+    pub async fn count_happenings(&self, filter: &HappeningFilter, most: i64) -> Result<i64> {
+        let some = sql!("SELECT count(*) FROM (SELECT 1").then(filter.conditions());
+        some.then(sql!("LIMIT ?) AS counted", most)).number(&self.reader).await
+    }
+}

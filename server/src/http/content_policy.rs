@@ -1,0 +1,18 @@
+//! What a page may load, and who may frame it.
+
+use axum::http::HeaderValue;
+
+/// No page has an inline script or style, so there is no nonce and anonymous pages can be cached.
+macro_rules! framed_by {
+    ($ancestors:literal) => {
+        HeaderValue::from_static(concat!(
+            "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' data:; ",
+            "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors ",
+            $ancestors
+        ))
+    };
+}
+
+pub static UNFRAMED: HeaderValue = framed_by!("'none'");
+/// Only for a page that knows no session and changes nothing.
+pub static FRAMED: HeaderValue = framed_by!("*");

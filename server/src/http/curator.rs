@@ -1,0 +1,50 @@
+//! A browser remembers each edit link as a cookie, which scripts cannot read and only `/rosters` is sent.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{FromRef, FromRequestParts},
+    http::{HeaderMap, request::Parts},
+    response::Response,
+};
+use axum_extra::extract::{CookieJar, cookie::Cookie};
+use policy::settings::DAY;
+use protocol::text::fingerprint;
+use service::{Base, Secret, Viewer, rosters::Curator};
+
+use super::{cookies, failure::PageError, reception::Reception};
+
+const PREFIX: &str = "tributary_roster_";
+/// The longest that a browser allows. Each visit to the roster's members renews it.
+const DAYS_REMEMBERED: u32 = 400;
+
+/// Whoever asks, with their edit links. A form from another site's page is refused.
+pub struct Curating(pub Curator);
+
+pub fn curator(viewer: Viewer, headers: &HeaderMap) -> Curator {
+    let jar = CookieJar::from_headers(headers);
+    let ours = jar.iter().filter(|cookie| cookie.name().starts_with(PREFIX));
+    Curator::new(viewer, ours.filter_map(|cookie| Secret::parse(cookie.value())))
+}
+
+pub fn remember(response: &mut Response, base: &Base, slug: &str, secret: &Secret) {
+    let cookie =
+        Cookie::build((format!("{PREFIX}{:x}", fingerprint([slug])), secret.reveal().to_owned()));
+    cookies::set(
+        response,
+        cookie.path("/rosters").secure(base.settings.is_https()),
+        DAYS_REMEMBERED * DAY,
+    );
+}
+
+impl<S: Sync> FromRequestParts<S> for Curating
+where
+    Arc<Reception>: FromRef<S>,
+{
+    type Rejection = PageError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, PageError> {
+        let viewer = Arc::<Reception>::from_ref(state).actor(parts).await?;
+        Ok(Self(curator(viewer, &parts.headers)))
+    }
+}

@@ -1,0 +1,147 @@
+//! What changed among the sites: on the dashboard, in full, and as a feed.
+
+use std::sync::Arc;
+
+use app::{
+    data::preferences::{address, joined, pair},
+    pages::{
+        dashboard::{overview::Changes, report::Report},
+        document::{Head, Section},
+    },
+    ui::{
+        numbers::grouped,
+        table::{Cell, Table},
+        widgets::{Badge, Tab, Tone},
+    },
+};
+use axum::{
+    extract::{RawQuery, State},
+    http::HeaderMap,
+    response::Response,
+};
+use protocol::{Happened, SiteKind};
+use service::{
+    Services,
+    dashboard::{Lately, MOST_COUNTED},
+    river::{RiverQuery, parameter},
+};
+use store::Happening;
+
+use crate::http::{
+    failure::{Failure, PageError},
+    page::Page,
+    prepared::Prepared,
+    reception::Anyone,
+};
+
+const A_PAGE: u64 = 50;
+
+struct Asked {
+    whose: RiverQuery,
+    what: Option<Happened>,
+}
+
+impl Asked {
+    fn parse(raw: &str) -> service::Result<Self> {
+        let RiverQuery { sites, roster, category, .. } = RiverQuery::parse(raw)?;
+        let whose = RiverQuery { sites, roster, category, ..RiverQuery::default() };
+        Ok(Self { whose, what: parameter(raw, "what")? })
+    }
+
+    fn query(&self, what: Option<Happened>) -> String {
+        joined(
+            &self.whose.query_string(),
+            &what.map(|what| pair("what", what.as_str())).unwrap_or_default(),
+        )
+    }
+}
+
+fn site(happening: &Happening, has_dashboard: bool) -> Cell {
+    let Happening { host, kind, what, detail, .. } = happening;
+    let href = match kind {
+        SiteKind::Instance => format!("/instances/{host}"),
+        SiteKind::Wiki if has_dashboard => format!("/sites/{host}"),
+        SiteKind::Wiki => format!("/is-my-wiki-here?host={host}"),
+    };
+    let lead = if *what == Happened::Moved { "to " } else { "" };
+    let note = detail.as_ref().map(|detail| format!("{lead}{detail}"));
+    Cell::Site { host: host.to_string(), href, note, pick: false }
+}
+
+pub(super) fn changes(Lately { what, count, latest }: Lately) -> Changes {
+    let how_many = match count {
+        0 => "None".into(),
+        MOST_COUNTED => format!("At least {}", grouped(count)),
+        _ => grouped(count),
+    };
+    Changes {
+        heading: format!("{how_many} {}", what.words()),
+        href: format!("/changes?what={what}"),
+        latest: latest.iter().map(|one| (site(one, true), one.at.0)).collect(),
+    }
+}
+
+pub(super) async fn list(
+    State(services): State<Arc<Services>>,
+    page: Page,
+    RawQuery(raw): RawQuery,
+) -> Result<Response, PageError> {
+    let raw = raw.unwrap_or_default();
+    let (asked, number) =
+        (Asked::parse(&raw)?, parameter::<u32>(&raw, "page")?.unwrap_or(1).max(1));
+    let skip = u64::from(number - 1) * A_PAGE;
+    let (name, found) = services
+        .dashboard
+        .happenings(page.viewer, &asked.whose, asked.what, skip, A_PAGE + 1)
+        .await?;
+    let has_dashboard = page.viewer.may_enter(policy::rules::visibility::Place::Dashboard);
+    let row = |one: &Happening| {
+        let tone = match one.what {
+            Happened::Down => Tone::Bad,
+            Happened::Back => Tone::Good,
+            Happened::Moved | Happened::Appeared => Tone::Quiet,
+        };
+        vec![
+            site(one, has_dashboard),
+            Cell::Badge(Badge(tone, one.what.words().into())),
+            Cell::Time(one.at.0),
+        ]
+    };
+    let tab = |what: Option<Happened>| Tab {
+        label: what.map_or("all", Happened::words).into(),
+        href: address("/changes", &asked.query(what)),
+        is_current: what == asked.what,
+    };
+    let (query, title) = (
+        asked.query(asked.what),
+        name.map_or("What changed".into(), |name| format!("What changed: {name}")),
+    );
+    let to_page = |number: u32| address("/changes", &joined(&query, &format!("page={number}")));
+    let table =
+        Table::new("Changes", &["Site", "What", "When"], "Nothing of the kind has happened yet.");
+    let report = Report {
+        links: vec![("RSS", address("/changes.xml", &query))],
+        tabs: [None].into_iter().chain(Happened::ALL.iter().copied().map(Some)).map(tab).collect(),
+        previous: (number > 1).then(|| to_page(number - 1)),
+        next: (found.len() as u64 > A_PAGE).then(|| to_page(number.saturating_add(1))),
+        ..Report::new(&title, table.with_rows(found.iter().take(A_PAGE as usize).map(row)))
+    };
+    let head = Head {
+        feeds: vec![(title.clone(), address("/changes.xml", &query))],
+        is_kept_from_search_engines: true,
+        ..Head::wide(title, Section::Dashboard)
+    };
+    Ok(page.respond(head, || report.view(page.now.0)))
+}
+
+pub(super) async fn feed(
+    State(services): State<Arc<Services>>,
+    Anyone(viewer): Anyone,
+    RawQuery(raw): RawQuery,
+    headers: HeaderMap,
+) -> Result<Response, Failure> {
+    let asked = Asked::parse(&raw.unwrap_or_default())?;
+    let query = address("", &asked.query(asked.what));
+    let feed = services.dashboard.happenings_feed(viewer, &asked.whose, asked.what, &query).await?;
+    Ok(Prepared::new(feed.into()).respond("application/rss+xml; charset=utf-8", &headers))
+}

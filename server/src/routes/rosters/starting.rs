@@ -1,0 +1,46 @@
+//! What a new roster starts with: `?site=`, `?peers=`, a page's `?copies=`, or another `?roster=`.
+
+use protocol::{
+    Host, PageName,
+    roster::{Entry, Outline},
+};
+use service::{Services, Viewer, river::RiverQuery, rosters::Draft};
+
+/// By what is stored.
+pub(super) async fn draft(
+    services: &Services,
+    viewer: Viewer,
+    query: &RiverQuery,
+    copies: Option<PageName>,
+) -> service::Result<Draft> {
+    let (mut draft, mut hosts) = (Draft::default(), query.sites.clone());
+    if let Some(name) = &query.roster {
+        let original = services.rosters.stored(viewer, name).await?;
+        // A wiki's markup would mean something else here, so its members are taken as the wiki files them.
+        let filed =
+            original.members.into_iter().map(|member| (member.category, Entry::Site(member.host)));
+        let text = if original.row.is_local {
+            original.row.text
+        } else {
+            Outline::from_iter(filed).markup()
+        };
+        draft = Draft { title: original.row.title, text };
+    }
+    if let Some(host) = &query.peers {
+        let portrait = services.rivers.portrait(viewer, host).await?;
+        draft.title = format!("Peers of {host}");
+        hosts.extend([portrait.site.identity.host].into_iter().chain(portrait.peers));
+    }
+    if let Some(page) = copies {
+        let home = services.pages.home(viewer, &page, None, "").await?;
+        draft.title = format!("Wikis with {}", home.title);
+        hosts.extend(home.family.members.into_iter().map(|copy| copy.host));
+    }
+    if !hosts.is_empty() {
+        let mut outline = Outline::read(&draft.text);
+        outline
+            .take_in(hosts.into_iter().map(|host: Host| (None, Entry::Site(host))).collect(), None);
+        draft.text = outline.markup();
+    }
+    Ok(draft)
+}

@@ -1,0 +1,28 @@
+//! `POST /match`: the federation's search, as the wiki's search plugin asks for it.
+
+use std::sync::Arc;
+
+use axum::{
+    Json,
+    body::Bytes,
+    extract::{State, rejection::BytesRejection},
+};
+use serde_json::{Value, json};
+use service::{
+    Services,
+    wiki_site::{Matches, Question},
+};
+
+use crate::http::{failure::Failure, reception::Anonymous};
+
+pub(super) async fn answer(
+    State(services): State<Arc<Services>>,
+    Anonymous(viewer): Anonymous,
+    form: Result<Bytes, BytesRejection>,
+) -> Result<Json<Value>, Failure> {
+    let question = Question::parse(&String::from_utf8_lossy(&form?))?;
+    let matches = services.wiki_site.matches(viewer, &question);
+    let Matches { sites, is_partial } = services.base.cost.run(viewer, matches).await??;
+    let params = json!({ "query": question.query, "find": question.find, "match": question.how });
+    Ok(Json(json!({ "params": params, "result": sites, "partial": is_partial })))
+}

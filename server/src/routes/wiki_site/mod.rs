@@ -1,0 +1,30 @@
+//! What a wiki's client asks of us, besides the pages' JSON, which is served with the feeds.
+
+mod embed;
+mod matching;
+mod view;
+
+use axum::http::header;
+
+use crate::{
+    http::{cors::open_to_all, routes::Routes},
+    state::AppState,
+};
+
+/// A client takes a site without one for unreachable.
+const FLAG: &[u8] = include_bytes!("flag.png");
+
+pub fn routes() -> Routes<AppState> {
+    let flag = async || {
+        (
+            [(header::CONTENT_TYPE, "image/png"), (header::CACHE_CONTROL, "public, max-age=86400")],
+            FLAG,
+        )
+    };
+    Routes::default()
+        .get_unmetered("/favicon.png", flag)
+        .post("/match", matching::answer)
+        .get("/view/{*lineup}", view::show)
+        .with(|router| router.layer(open_to_all()))
+        .get_unmetered("/embed", embed::show)
+}

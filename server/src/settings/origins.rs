@@ -1,0 +1,43 @@
+//! Where each setting came from.
+
+use std::{collections::BTreeMap, env};
+
+use clap::{ArgMatches, parser::ValueSource};
+
+/// By key, in words. A key that is not here has its default.
+#[derive(Clone, Debug, Default)]
+pub struct Origins(BTreeMap<String, String>);
+
+impl Origins {
+    pub(super) fn of_file(file: &toml::Table) -> Self {
+        let keys = file.iter().flat_map(|(name, value)| match value.as_table() {
+            Some(table) => table.keys().map(|key| format!("{name}.{key}")).collect(),
+            None => vec![name.clone()],
+        });
+        Self(keys.map(|key| (key, "the settings file".into())).collect())
+    }
+
+    /// A flag has the name of its key.
+    pub fn note_flags(&mut self, given: &ArgMatches) {
+        for name in given.ids().map(clap::Id::as_str) {
+            let origin = match given.value_source(name) {
+                Some(ValueSource::CommandLine) => format!("--{}", name.replace('_', "-")),
+                Some(ValueSource::EnvVariable) => format!("TRIBUTARY_{}", name.to_uppercase()),
+                _ => continue,
+            };
+            let table = if name == "river_limit" { "feeds." } else { "" };
+            self.0.insert(format!("{table}{name}"), origin);
+        }
+        if env::var("TRIBUTARY_TOKEN").is_ok_and(|token| !token.trim().is_empty()) {
+            self.0.insert("token".into(), "TRIBUTARY_TOKEN".into());
+        }
+    }
+
+    pub fn note(&mut self, key: String, origin: &str) {
+        self.0.insert(key, origin.into());
+    }
+
+    pub fn of(&self, key: &str) -> Option<&str> {
+        self.0.get(key).map(String::as_str)
+    }
+}

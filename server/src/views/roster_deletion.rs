@@ -1,0 +1,69 @@
+//! What is said of a deleted roster, and of those that take it in.
+
+use app::pages::{
+    document::{Head, Section},
+    rosters::deleted::Deleted,
+};
+use axum::{
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use protocol::{Slug, text::counted};
+use service::rosters::{Curator, Rosters, local_slug};
+
+use crate::http::{failure::PageError, page::Page};
+
+const MOST_NAMED: usize = 5;
+
+/// `None` if no roster takes it in.
+pub async fn included_by(
+    rosters: &Rosters,
+    curator: &Curator,
+    slug: &Slug,
+) -> service::Result<Option<String>> {
+    let titles = rosters.including(curator, slug).await?;
+    let mut names =
+        Vec::from_iter(titles.iter().flatten().take(MOST_NAMED).map(|title| format!("“{title}”")));
+    let others = titles.len() - names.len();
+    names.extend((others > 0).then(|| counted(others, "other roster")));
+    Ok((!names.is_empty())
+        .then(|| format!("Without it, its wikis are missing from {}.", names.join(" and "))))
+}
+
+pub async fn deleted(
+    rosters: &Rosters,
+    curator: &Curator,
+    row: store::Roster,
+) -> service::Result<Deleted> {
+    let (deleted_at, may_restore) =
+        (row.deleted_at.unwrap_or_default(), rosters.may_change(curator, &row));
+    Ok(Deleted {
+        included_by: match may_restore {
+            true => included_by(rosters, curator, &local_slug(&row.name)?).await?,
+            false => None,
+        },
+        was_removed_by_operator: row.deleted_by_operator || !row.is_visitors,
+        slug: row.name,
+        title: may_restore.then_some(row.title),
+        deleted_at: deleted_at.0,
+        erased_at: rosters.forgotten_at(deleted_at).0,
+    })
+}
+
+/// For a page of a roster that was not found: says so if it was deleted, and offers it back.
+pub async fn explain_if_deleted(
+    rosters: &Rosters,
+    curator: &Curator,
+    page: &Page,
+    slug: &Slug,
+    answer: Result<Response, PageError>,
+) -> Result<Response, PageError> {
+    if !matches!(&answer, Err(PageError(failure)) if failure.status == StatusCode::NOT_FOUND) {
+        return answer;
+    }
+    let Some(row) = rosters.deleted_one(page.viewer, slug).await? else { return answer };
+    let (deleted, now) = (deleted(rosters, curator, row).await?, page.now.0);
+    let response =
+        page.respond(Head::new("Deleted roster", Section::Rosters), || deleted.page(now));
+    Ok((StatusCode::NOT_FOUND, response).into_response())
+}
