@@ -10,10 +10,11 @@ use policy::{
     site::Site,
 };
 use protocol::{IncidentKind, Malformed, SiteKind, nodeinfo::WellKnown, sitemap::Sitemap};
+use rand::RngExt;
 use store::JobName;
 
 use crate::{
-    parts::Crawler,
+    parts::{Crawler, chance},
     visit::{instance::WELL_KNOWN, wiki::validators},
 };
 
@@ -100,7 +101,8 @@ impl Crawler {
     }
 
     pub(crate) async fn gather_evidence(&self) -> store::Result<Evidence> {
-        let witnesses = self.store.witnesses(WITNESSES, i64::from(rand::random::<u16>())).await?;
+        let round: u16 = chance(0, self.clock.now()).random();
+        let witnesses = self.store.witnesses(WITNESSES, round.into()).await?;
         let dns = self.client.dns();
         dns.forget();
         let names = witnesses

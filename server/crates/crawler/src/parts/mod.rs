@@ -18,6 +18,7 @@ use policy::{
     schedule::{Crawling, FarmActivity},
 };
 use protocol::{Clock, Host, Scheme, Timestamp, TroubleKind, nodeinfo::NodeInfo};
+use rand::{Rng, SeedableRng, rngs::SmallRng};
 use store::{Census, Incident, Store};
 use url::Url;
 
@@ -97,6 +98,11 @@ impl Crawler {
         self.is_paused.store(is_paused, Ordering::Relaxed);
         is_paused
     }
+}
+
+/// The luck of one site at one moment. It follows the clock, so a crawl on a given clock can be repeated.
+pub(crate) fn chance(site_id: i64, at: Timestamp) -> impl Rng {
+    SmallRng::seed_from_u64((site_id.rotate_left(42) ^ at.0).cast_unsigned())
 }
 
 /// What the last look at the clock saw.

@@ -16,7 +16,7 @@ use super::{
     report::{Checked, Flag, Found, Report},
     wiki::{past_dates, validators},
 };
-use crate::parts::Crawler;
+use crate::parts::{Crawler, chance};
 
 impl Crawler {
     /// `held` are the sites as they stand now, which the operator may have changed during the visits.
@@ -247,7 +247,8 @@ impl Crawler {
             farm: self.farm_activity.lock().0.get(&site.farm).copied().unwrap_or_default(),
             slowed: self.slowed.lock().get(&site.domain).copied(),
         };
-        check.plan_next(site, surroundings, &self.settings.schedule, &mut rand::rng(), now);
+        let mut chance = chance(site.id, check.started_at);
+        check.plan_next(site, surroundings, &self.settings.schedule, &mut chance, now);
         Ok(())
     }
 }

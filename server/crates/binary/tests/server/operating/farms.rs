@@ -49,7 +49,10 @@ async fn farms_are_counted_sorted_searched_and_paged() {
     assert_in_order(&service.says("/farms?sort=-domain").await, &["zed.", "big.", "alone."]);
     let found = service.says(&format!("/farms?q=http://{}/view/ash", wikis[3])).await;
     assert!(found.contains("big.localhost") && !found.contains("zed."), "{found}");
-    assert_in_order(&service.says(BIG).await, &["11 of 12 wikis up", "Wikis by state", "up 1"]);
+    // The charts show the last count, which may be older than the fall.
+    service.after(MINUTE).await;
+    let page = service.says(BIG).await;
+    assert_in_order(&page, &["11 of 12 wikis up", "Wikis by state", "up 11 down 1"]);
     assert_eq!(service.get("/farms/none.localhost").await.status(), 404);
     assert_eq!(service.get("/farms?sort=colour").await.status(), 400);
 }
