@@ -5,16 +5,13 @@ import { createServer } from "node:http";
 import { expect, expectAccessible, test, visit } from "../fixtures";
 import { behindNginx } from "../fixtures/nginx";
 import { freePort } from "../fixtures/process";
-import { crawl, crawled, entry, holds, expectUnread, setHidden, visitLive, writeNotes } from "../fixtures/river";
+import { crawled, crawledDiary, entry, expectUnread, setHidden, visitLive } from "../fixtures/river";
 
 test.describe("with JavaScript off", () => {
   test.use({ javaScriptEnabled: false });
 
   test("the river is read, paged to its beginning and searched", async ({ page, farm, tributary }) => {
-    const wiki = await farm.wiki("diary");
-    await writeNotes(wiki, 53);
-    await crawl(tributary, wiki);
-    await holds(tributary, 53);
+    await crawledDiary(farm, tributary, 53);
 
     await page.goto(tributary.url);
     await expect(page.locator("article")).toHaveCount(50);
@@ -36,9 +33,7 @@ test("an empty river says why, and fills by itself", { tag: "@firefox" }, async 
   await expect(page.getByRole("heading", { name: "No wikis yet" })).toBeVisible();
   await expectAccessible(page);
 
-  const wiki = await farm.wiki("diary");
-  await writeNotes(wiki, 2);
-  await crawl(tributary, wiki);
+  await crawledDiary(farm, tributary, 2);
   await expect(entry(page, "Note 1")).toContainText("Entry number 1.");
   await expect(page.getByRole("heading", { name: "No wikis yet" })).toHaveCount(0);
 });
@@ -55,10 +50,7 @@ test("the demo says that it is a simulation, and pages back in place", async ({ 
 });
 
 test("Older still lengthens a river whose first page is read again meanwhile", async ({ page, farm, tributary }) => {
-  const wiki = await farm.wiki("diary");
-  await writeNotes(wiki, 53);
-  await crawl(tributary, wiki);
-  await holds(tributary, 53);
+  const wiki = await crawledDiary(farm, tributary, 53);
   await visitLive(page, tributary.url);
   const meanwhile = async () => {
     await wiki.note("News", "It pushes Note 4 off the first page.", Date.now());
@@ -75,10 +67,7 @@ test("Older still lengthens a river whose first page is read again meanwhile", a
 });
 
 test("news waits in a pill while the reader is further down", async ({ page, farm, tributary }) => {
-  const wiki = await farm.wiki("diary");
-  await writeNotes(wiki, 12);
-  await crawl(tributary, wiki);
-  await holds(tributary, 12);
+  const wiki = await crawledDiary(farm, tributary, 12);
   await visitLive(page, tributary.url);
   await expect(entry(page, "Note 1")).toContainText("Entry number 1.");
   await entry(page, "Note 4").scrollIntoViewIfNeeded();
@@ -96,10 +85,7 @@ test("news waits in a pill while the reader is further down", async ({ page, far
 });
 
 test("a hidden tab holds no stream, counts news in its title, and catches up", async ({ page, farm, tributary }) => {
-  const wiki = await farm.wiki("diary");
-  await writeNotes(wiki, 1);
-  await crawl(tributary, wiki);
-  await crawled(tributary, "Entry number 1.");
+  const wiki = await crawledDiary(farm, tributary, 1);
   await page.clock.install();
   await visitLive(page, tributary.url);
   await expectUnread(page, 0);
@@ -126,9 +112,7 @@ test("the seventh tab loads and goes live", async ({ context, tributary }) => {
 });
 
 test("behind nginx with its default settings, news arrives at once", async ({ page, farm, tributary }) => {
-  const wiki = await farm.wiki("diary");
-  await writeNotes(wiki, 1);
-  await crawl(tributary, wiki);
+  const wiki = await crawledDiary(farm, tributary, 1);
   await behindNginx(tributary.url, async (url) => {
     await visitLive(page, url);
     await wiki.create("Frost", ["The pond froze."]);
@@ -139,10 +123,7 @@ test("behind nginx with its default settings, news arrives at once", async ({ pa
 
 test("a restart is shown, heals by itself and loses no item", async ({ page, farm, tributary, allowConsoleError }) => {
   allowConsoleError(/net::ERR_/);
-  const wiki = await farm.wiki("diary");
-  await writeNotes(wiki, 12);
-  await crawl(tributary, wiki);
-  await holds(tributary, 12);
+  const wiki = await crawledDiary(farm, tributary, 12);
   await visitLive(page, tributary.url);
   await expect(entry(page, "Note 1")).toContainText("Entry number 1.");
   await entry(page, "Note 1").scrollIntoViewIfNeeded();
@@ -159,10 +140,7 @@ test("a restart is shown, heals by itself and loses no item", async ({ page, far
 });
 
 test("a tab left open through 10,000 items keeps only the newest", async ({ page, farm, tributary }) => {
-  const wiki = await farm.wiki("diary");
-  await writeNotes(wiki, 1);
-  await crawl(tributary, wiki);
-  await crawled(tributary, "Entry number 1.");
+  const wiki = await crawledDiary(farm, tributary, 1);
   const [model] = (await tributary.api<{ items: object[] }>("GET", "/river")).items;
 
   // Ten connections of a thousand items each, every one resuming where the last broke off.

@@ -4,15 +4,12 @@ import type { Page } from "@playwright/test";
 
 import { doubleClick, expect, expectAccessible, hydrated, test, visit } from "../fixtures";
 import { threeUnread } from "../fixtures/reader";
-import { becomeReader, crawl, crawled, DAY, entry, expectUnread, holds, railLink, setHidden, visitLive, writeNotes } from "../fixtures/river";
+import { becomeReader, crawl, crawled, crawledDiary, DAY, entry, expectUnread, holds, railLink, setHidden, visitLive, writeNotes } from "../fixtures/river";
 
 const older = (page: Page) => page.getByRole("link", { name: "Older" });
 
 test("Back and a reload return to the same place among older items", async ({ page, farm, tributary }) => {
-  const wiki = await farm.wiki("diary");
-  await writeNotes(wiki, 70);
-  await crawl(tributary, wiki);
-  await holds(tributary, 70);
+  await crawledDiary(farm, tributary, 70);
   await visitLive(page, tributary.url);
   await older(page).click();
   const note = entry(page, "Note 9");
@@ -118,6 +115,17 @@ test("a second Mark as read, before the count has fallen, leaves the first to be
     await expect(page.locator("article.unread")).toHaveCount(count);
     await page.unrouteAll();
   }
+});
+
+test("on a phone, the bar's buttons stay where they were once all is read", async ({ page, farm, tributary }) => {
+  await threeUnread(page, farm, tributary);
+  await page.setViewportSize({ width: 390, height: 800 });
+  const mark = page.getByRole("button", { name: "Mark as read" });
+  await expect(page.getByRole("button", { name: "By wiki" })).toBeEnabled();
+  const place = await mark.boundingBox();
+  await mark.click();
+  await expect(page.getByRole("button", { name: "By wiki" })).toBeDisabled();
+  expect(await mark.boundingBox()).toEqual(place);
 });
 
 test("scrolling past an item reads it, unless the reader has said otherwise", async ({ page, farm, tributary }) => {

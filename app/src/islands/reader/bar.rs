@@ -6,6 +6,7 @@ use super::{catch_up, reading};
 use crate::ui::base_path::at;
 use crate::{
     data::{
+        marks::Marks,
         preferences::{Preferences, SavedRiver, address, joined, pair},
         unread::Tally,
     },
@@ -78,16 +79,17 @@ pub fn ReadingBar(
             {changing(move || tally.get().map(|tally| unread_by_wiki(&query.read_value(), tally)))}
         </section>
     });
-    let opener = move || {
-        (lists_wikis && has_unread.get()).then(|| view! { <button class="quiet opens-beside" popovertarget="by-wiki">"By wiki"</button> })
-    };
+    // It stays when nothing is unread, or its neighbours would move under a second tap.
+    let opener = lists_wikis.then(|| view! {
+        <button class="quiet scripted opens-beside" disabled=move || !has_unread.get() popovertarget="by-wiki">"By wiki"</button>
+    });
     view! {
         <div class="reading-bar">
             <strong class="count scripted" class:none=move || !has_unread.get()>{count}</strong>
             {views}
             {save}
             <button class="quiet scripted marks-all" disabled=move || !has_unread.get() on:click=mark_all>"Mark as read"</button>
-            {changing(opener)}
+            {opener}
         </div>
         {by_wiki}
     }
@@ -113,31 +115,37 @@ fn save_button(river: SavedRiver, mine: RwSignal<Preferences>) -> AnyView {
 }
 
 /// All that was counted, and nothing that has come since. With no `river`, it is everything.
-/// A press that marks nothing leaves the last one's Undo in place.
 async fn mark_as_read(river: Option<String>, top: i64, count: usize) {
     let Some(before) = marks::load() else { return };
-    let words = |count| format!("Marked {} as read.", counted(count, "item"));
     let Some(river) = river else {
-        if top <= before.floor {
-            return;
-        }
-        marks::change(|marks| marks.mark_up_to(top));
-        return toast::offer_undo(words(count), move || {
-            marks::change(|marks| *marks = before.clone().with_those_of(marks))
-        });
+        let undo = move |marks: &mut Marks| *marks = before.clone().with_those_of(marks);
+        return mark_with_undo(count, |marks| marks.mark_up_to(top), undo);
     };
     match unread_places(river, before.to_string()).await {
         Ok(mut places) => {
             places.retain(|place| *place <= top);
-            if places.is_empty() {
-                return;
-            }
-            marks::change(|marks| marks.mark(&places));
-            toast::offer_undo(words(places.len()), move || {
-                marks::change(|marks| marks.unmark(&places))
-            });
+            let marked = places.clone();
+            mark_with_undo(
+                places.len(),
+                |marks| marks.mark(&places),
+                move |marks| marks.unmark(&marked),
+            );
         }
         Err(error) => toast::say(browser::explain(error)),
+    }
+}
+
+/// A press that marks nothing leaves the last one's Undo in place.
+fn mark_with_undo(
+    count: usize,
+    mark: impl FnOnce(&mut Marks),
+    undo: impl Fn(&mut Marks) + 'static,
+) {
+    let before = marks::load();
+    marks::change(mark);
+    if marks::load() != before {
+        let words = format!("Marked {} as read.", counted(count, "item"));
+        toast::offer_undo(words, move || marks::change(&undo));
     }
 }
 
