@@ -1,4 +1,4 @@
-import { expect, expectAccessible, hydrated, test, visit } from "../fixtures";
+import { CLIENT_NOISE, expect, expectAccessible, hydrated, test, visit } from "../fixtures";
 import { members, RosterEditor } from "../fixtures/rosters";
 
 test("the operator includes, exports, imports, renames, deletes and restores", async ({ page, context, tributary, farm, allowConsoleError }) => {
@@ -137,7 +137,7 @@ test("anyone reads a wiki's roster by its URL, and copies it", async ({ page, tr
 });
 
 test("a wiki's own client files a local roster's page as Tributary does", async ({ page, tributary, farm, allowConsoleError }) => {
-  allowConsoleError(/./);
+  allowConsoleError(CLIENT_NOISE);
   const wiki = await farm.wiki("ann");
   await wiki.create("Named", [{ type: "roster", text: "c.localhost\nTheirs" }]);
   await wiki.create("Plain", [{ type: "roster", text: "e.localhost" }]);
