@@ -35,7 +35,10 @@ function lastPage(page: Page): Locator {
 async function fork(shown: Locator): Promise<void> {
   await expect(shown.locator(".item").last()).not.toBeEmpty();
   await shown.page().locator("footer").getByText("wiki").click();
+  // Asking for the page would not tell: a plugin may bring one of the same name.
+  const saved = shown.page().waitForResponse((response) => response.request().method() === "PUT" && response.ok());
   await shown.locator(".fork-page").click();
+  await saved;
 }
 
 function flags(item: Locator): Promise<(string | undefined)[]> {
@@ -85,7 +88,7 @@ test("a river page opens in the lineup, leads to its pages, and forks", async ({
   expect(await page.title()).not.toBe("stolen");
 
   await fork(river);
-  await expect.poll(async () => (await home.page("Growers River").catch(() => undefined))?.story.length).toBe(4);
+  expect((await home.page("Growers River")).story).toHaveLength(4);
 });
 
 test("a forked search item finds pages by words, links and slugs", async ({ shipped, pluggedFarm, page }) => {
@@ -100,7 +103,6 @@ test("a forked search item finds pages by words, links and slugs", async ({ ship
   await page.locator(".main").dispatchEvent("drop", { dataTransfer });
   await expect(lastPage(page)).toHaveAttribute("id", "federation-search");
   await fork(lastPage(page));
-  await expect(() => home.page("Federation Search")).toPass();
   await page.goto(home.pageUrl("Federation Search"));
 
   const search = async (find: string, query: string, sites: string[]) => {
