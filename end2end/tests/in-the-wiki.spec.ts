@@ -11,10 +11,27 @@ test.beforeEach(({ allowConsoleError }) => {
 
 const TRAP = `<img src=x onerror="document.title='stolen'">`;
 
-async function federation(tributary: Tributary, farm: Farm): Promise<Record<"ann" | "bo" | "old" | "home", Wiki>> {
+/** In the client's page. */
+declare const wiki: { site(host: string): { get(route: string, done: (error: { msg: string } | null) => void): void } };
+
+/**
+ * Has the client find each site by its flag, which it then remembers. Left to itself it looks twice at once, and if
+ * the flag comes as quickly as on loopback it may trip, and read its own wiki's page in place of the site's.
+ */
+async function meet(page: Page, home: Wiki, hosts: string[]): Promise<void> {
+  await page.goto(home.pageUrl("Welcome Visitors"));
+  await expect(lastPage(page).locator(".item").first()).toBeVisible();
+  for (const host of hosts) {
+    const error = await page.evaluate((host) => new Promise((done) => { wiki.site(host).get("system/sitemap.json", (error) => { done(error?.msg); }); }), host);
+    expect(error).toBeUndefined();
+  }
+}
+
+/** Leaves `page` at the welcome page of `home`. */
+async function federation(page: Page, tributary: Tributary, farm: Farm): Promise<Record<"ann" | "bo" | "old" | "home", Wiki>> {
   await farm.start({ tributary: tributary.url });
   const [ann, bo, old, home] = [await farm.wiki("ann"), await farm.wiki("bo"), await farm.wiki("old"), await farm.wiki("home")];
-  for (const wiki of [ann, bo, old]) await wiki.raiseFlag();
+  for (const flagged of [ann, bo, old]) await flagged.raiseFlag();
   await old.note("Almanac", "Frost dates.", Date.now() - 90 * DAY);
   await ann.note("Cold Frames", "Old windows keep off the frost. See [[Hardening Off]].");
   await bo.fork("Cold Frames", ann);
@@ -24,6 +41,7 @@ async function federation(tributary: Tributary, farm: Farm): Promise<Record<"ann
   await expect.poll(read).toHaveLength(3);
   await expect.poll(() => tributary.api("GET", "/search?q=weekly")).toMatchObject({ total: 1 });
   await tributary.api("POST", "/rosters", { title: "Growers", text: `Young\n${ann.host}\n\nOld\n${old.host}` });
+  await meet(page, home, [tributary.site, ann.host, bo.host, old.host]);
   return { ann, bo, old, home };
 }
 
@@ -53,7 +71,7 @@ async function offered(page: Page, url: string, item: "Frame" | "Roster"): Promi
 }
 
 test("ROSTER lines show a local roster's flags, and those of the wikis edited lately", async ({ shipped, pluggedFarm, page }) => {
-  const { ann, bo, old, home } = await federation(shipped, pluggedFarm);
+  const { ann, bo, old, home } = await federation(page, shipped, pluggedFarm);
   const lines = [await offered(page, `${shipped.url}/rosters/growers`, "Roster"), await offered(page, shipped.url, "Roster")];
   expect(lines).toEqual([`ROSTER ${shipped.site}/growers`, `ROSTER ${shipped.site}/recent-activity`]);
   await expectAccessible(page);
@@ -69,7 +87,7 @@ test("ROSTER lines show a local roster's flags, and those of the wikis edited la
 });
 
 test("a river page opens in the lineup, leads to its pages, and forks", async ({ shipped, pluggedFarm, page }) => {
-  const { ann, old, home } = await federation(shipped, pluggedFarm);
+  const { ann, old, home } = await federation(page, shipped, pluggedFarm);
   await ann.note(`Trap ${TRAP}`, `[http://a"onmouseover="document.title='stolen' bait] ${TRAP}`);
   await crawled(shipped, "bait");
   await page.goto(`http://${home.host}/${shipped.site}/welcome-visitors`);
@@ -92,9 +110,7 @@ test("a river page opens in the lineup, leads to its pages, and forks", async ({
 });
 
 test("a forked search item finds pages by words, links and slugs", async ({ shipped, pluggedFarm, page }) => {
-  const { ann, bo, old, home } = await federation(shipped, pluggedFarm);
-  await page.goto(home.pageUrl("Welcome Visitors"));
-  await expect(lastPage(page).locator(".item").first()).toBeVisible();
+  const { ann, bo, old, home } = await federation(page, shipped, pluggedFarm);
   const dataTransfer = await page.evaluateHandle((link) => {
     const dragged = new DataTransfer();
     dragged.setData("text/uri-list", link);
@@ -120,7 +136,7 @@ test("a forked search item finds pages by words, links and slugs", async ({ ship
 });
 
 test("the framed river shows a new edit with no reload, and a click opens it", async ({ shipped, pluggedFarm, page }) => {
-  const { ann, bo, home } = await federation(shipped, pluggedFarm);
+  const { ann, bo, home } = await federation(page, shipped, pluggedFarm);
   const text = await offered(page, `${shipped.url}/rosters/growers`, "Frame");
   await home.create("News", [{ type: "frame", text }, { type: "frame", text: `http://${shipped.site}/embed` }]);
   await page.goto(home.pageUrl("News"));
