@@ -123,7 +123,7 @@ impl<'a> Field<'a> {
 
     /// One line of at most `most` characters, if there is any text.
     pub fn line(self, most: usize) -> Option<String> {
-        let line = self.text()?.split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = text::one_line(&self.text()?);
         (!line.is_empty()).then(|| text::shorten(&line, most))
     }
 

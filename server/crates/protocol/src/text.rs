@@ -8,6 +8,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(forbidden) { text.replace(forbidden, "").into() } else { text.into() }
 }
 
+/// Its words, with one space between each.
+pub fn one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
 /// At most `most` characters and an ellipsis, cut between words where there are any.
 pub fn shorten(text: &str, most: usize) -> String {
     let Some((end, _)) = text.char_indices().nth(most) else {

@@ -108,7 +108,7 @@ pub fn plain_text(item: &StoryItem) -> String {
         _ if item.text.contains('<') => SafeHtml::from_escaped(line(&item.text, "")).text(),
         _ => without_links(&item.text),
     };
-    text::printable(&words).split_whitespace().collect::<Vec<_>>().join(" ")
+    text::one_line(&text::printable(&words))
 }
 
 /// `None` for the types that only their plugin can draw.

@@ -124,7 +124,7 @@ impl Line {
 /// A category's name as it is kept, from any text. `None` if that is blank.
 pub fn category_name(text: &str) -> Option<String> {
     let words: String = text::printable(text).replace('\u{feff}', "").nfc().collect();
-    let name = Vec::from_iter(words.split_whitespace()).join(" ");
+    let name = text::one_line(&words);
     // One short, for the ellipsis.
     let name = if name.chars().count() > LONGEST_NAME {
         text::shorten(&name, LONGEST_NAME - 1)

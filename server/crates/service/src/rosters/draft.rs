@@ -28,7 +28,7 @@ impl Draft {
     }
 
     pub(super) fn checked(&self, caps: Caps) -> Result<Self> {
-        let title = text::printable(&self.title).split_whitespace().collect::<Vec<_>>().join(" ");
+        let title = text::one_line(&text::printable(&self.title));
         if title.is_empty() || title.chars().count() > 200 {
             return Err(Error::invalid("a roster needs a title, of 200 characters at most"));
         }

@@ -8,6 +8,7 @@ use std::{collections::HashSet, sync::Arc};
 use protocol::{
     OwnPage, Slug, Timestamp,
     published::{self, Published, inert, river_slug, rosters_behind, title_leading_to},
+    text::one_line,
 };
 use store::{Filter, Roster};
 
@@ -139,8 +140,7 @@ impl WikiSite {
             (self.base.store.river(filter, None, length).await?, HashSet::new());
         page.date = items.first().map_or(page.date, |newest| newest.placed_at().max(page.date));
         for item in items.iter().filter(|item| seen.insert(item.page_name())) {
-            let opening = item.opening.text();
-            let words = Vec::from_iter(opening.split_whitespace()).join(" ");
+            let words = one_line(&item.opening.text());
             let words =
                 if words.is_empty() { format!("{} on {}", item.kind, item.host) } else { words };
             page = page.with_reference(&item.page_name(), &item.title, &words);
