@@ -10,6 +10,7 @@ mod m0007_visitors_rosters;
 mod m0008_habits_and_pings;
 mod m0009_search_keys;
 mod m0010_farms_and_happenings;
+mod m0011_archive;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -29,6 +30,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0008_habits_and_pings::Migration),
             Box::new(m0009_search_keys::Migration),
             Box::new(m0010_farms_and_happenings::Migration),
+            Box::new(m0011_archive::Migration),
         ]
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use protocol::{Host, Timestamp};
+use protocol::{Host, Timestamp, source::Source};
 use sandbox::Sandbox;
 use sea_orm::sqlx::{self, AssertSqlSafe, Connection};
 use store::Store;
@@ -22,8 +22,10 @@ impl Archive {
         let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?);
         let store = install.store().await?;
         let hosts = empty_wikis(&sandbox, &store, sites).await?;
+        let packed = Source::of_paragraphs("Clay", ["The clay is wedged."]).pack()?;
         let script = include_str!("archive.sql")
             .replace("@sites", &sites.to_string())
+            .replace("@packed", &hex::encode(packed))
             .replace("@items", &items.to_string())
             .replace("@now", &Timestamp::now().0.to_string());
         let mut database = install.connect().await?;

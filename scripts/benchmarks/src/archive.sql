@@ -15,9 +15,16 @@ SELECT n, n % iif(n > @items - 10000, @sites * 4 / 5, @sites) + 1 AS site,
     'The clay is wedged, weighed and left to rest under a damp cloth until it can be thrown. Batch ' || n AS text
 FROM numbers;
 
-INSERT INTO pages (id, site_id, slug, title, listed, gone, entry_fingerprint, is_news, attempts, fingerprint,
-    updated_at, item_id, search_place, family, reader, referenced, synopsis, text)
-SELECT n, site, slug, slug, FALSE, FALSE, n, FALSE, 0, n, at, n, at << 20, n, 1, '', '', text FROM made;
+INSERT INTO pages (id, site_id, slug, title, listed, gone, entry_fingerprint, attempts,
+    updated_at, item_id, version_id, search_place, family, synopsis)
+SELECT n, site, slug, slug, FALSE, FALSE, n, 0, at, n, n, at << 20, n, '' FROM made;
+
+-- All have the same JSON, which SQL cannot compress.
+INSERT INTO versions (id, page_id, site_id, completeness, size, sources, trail, text, packed)
+SELECT n, n, site, 'whole', 0, '', x'', text, x'@packed' FROM made;
+
+INSERT INTO edit_sessions SELECT site, at, n, 0, at, 'edited', NULL, 20, 0 FROM made ORDER BY 1, 2;
+UPDATE sites SET changed_at = (SELECT max(at) FROM edit_sessions WHERE site_id = sites.id);
 
 INSERT INTO items (id, guid, site_id, page_id, slug, title, kind, at, found_at, place, hidden, feedable,
     in_feeds, mentioned, opening)
@@ -25,5 +32,5 @@ SELECT n, 'http://site-' || site || '.localhost/' || slug || '.html#' || at, sit
     at << 20, 0, TRUE, TRUE, '', '<p>' || text || '</p>' FROM made;
 
 INSERT INTO search (rowid, words) SELECT at << 20, 'clay cloth ' || iif(n % 100 = 0, 'kiln', 'wheel') FROM made;
-INSERT INTO counters VALUES ('pages', @items), ('items', @items);
+INSERT INTO counters VALUES ('pages', @items), ('items', @items), ('versions', @items);
 COMMIT;

@@ -41,7 +41,7 @@ impl Federation {
         };
         until("the first crawl", Duration::from_secs(1800), is_read).await?;
         let (took, peak, cpu) = (started.elapsed(), server.peak_mb()?, server.cpu_seconds()?);
-        let count = "SELECT count(*) FROM pages WHERE fingerprint IS NOT NULL";
+        let count = "SELECT count(*) FROM pages WHERE search_place IS NOT NULL";
         let read: i64 = sqlx::query_scalar(count).fetch_one(&mut install.connect().await?).await?;
         ensure!(read as usize > PAGES * 99 / 100, "only {read} pages were read");
         let (written, size) = (server.written()? / 1e6, store.size_in_bytes().await? as f64 / 1e6);

@@ -16,6 +16,7 @@ mod rosters;
 mod scale;
 mod serving;
 mod streams;
+mod weight;
 
 use std::{path::PathBuf, process::ExitCode};
 
@@ -36,6 +37,8 @@ struct Arguments {
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Row {
     FirstCrawl,
+    RealWeight,
+    Largest,
     Transfer,
     Dashboard,
     Export,
@@ -100,6 +103,8 @@ async fn main() -> ExitCode {
         let measured = async {
             match row {
                 Row::FirstCrawl => federation().await.map(Federation::report_first_crawl),
+                Row::RealWeight => weight::first_crawl(&binary).await,
+                Row::Largest => weight::largest(&binary).await,
                 Row::Transfer => serving::transfer(federation().await?).await,
                 Row::Dashboard => scale::dashboard(&binary).await,
                 Row::Export => scale::export(&binary).await,

@@ -28,7 +28,7 @@ async fn cpu_ms(server: &Server, paths: &[String]) -> Result<f64> {
 
 pub async fn growth(federation: &Federation) -> Result<()> {
     let mut database = federation.install.connect().await?;
-    let sample = "SELECT host, slug, pages.title, text FROM pages JOIN sites ON sites.id = site_id WHERE family IS NOT NULL ORDER BY pages.id * 7919 % 60013 LIMIT ?";
+    let sample = "SELECT host, slug, pages.title, text FROM pages JOIN versions ON versions.id = version_id JOIN sites ON sites.id = pages.site_id WHERE family IS NOT NULL ORDER BY pages.id * 7919 % 60013 LIMIT ?";
     let pages: Vec<(String, String, String, String)> =
         sqlx::query_as(sample).bind(SAMPLE as i64).fetch_all(&mut database).await?;
     let search = |words: &str| {
@@ -76,7 +76,7 @@ pub async fn growth(federation: &Federation) -> Result<()> {
 /// Adds nine copies of every wiki under other names, since crawling them would take half an hour.
 async fn multiply(install: &Install) -> Result<()> {
     let mut database = install.connect().await?;
-    let texts = "SELECT search_place, title, text FROM pages WHERE search_place IS NOT NULL ORDER BY search_place";
+    let texts = "SELECT search_place, title, text FROM pages JOIN versions ON versions.id = version_id ORDER BY search_place";
     let pages: Vec<(i64, String, String)> = sqlx::query_as(texts).fetch_all(&mut database).await?;
     sqlx::raw_sql(include_str!("tenfold.sql")).execute(&mut database).await?;
     let mut tx = database.begin().await?;
@@ -120,7 +120,7 @@ pub async fn extremes(binary: &Path) -> Result<()> {
     for (what, path) in [
         ("the home of a page with 1,000 copies", "popular"),
         ("the home of a page with 10,000 actions", "restless"),
-        ("a diff across 3,000 of its sittings", "restless/diff?from=1&to=3000"),
+        ("a diff across 3,000 of its edit sessions", "restless/diff?from=1&to=3000"),
     ] {
         let cpu = cpu_ms(&server, &vec![format!("/pages/{source}/{path}"); 50]).await?;
         report(what, format!("{cpu:.1} ms of CPU"), "bounded");

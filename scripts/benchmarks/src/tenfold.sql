@@ -13,7 +13,7 @@ INSERT INTO sites SELECT * FROM more;
 DROP TABLE more;
 
 CREATE TEMP TABLE more AS SELECT * FROM shifts, pages;
-UPDATE more SET id = id + shift, site_id = site_id + shift, item_id = item_id + shift,
+UPDATE more SET id = id + shift, site_id = site_id + shift, item_id = item_id + shift, version_id = version_id + shift,
     search_place = search_place + shift, family = family / 2 + shift;
 ALTER TABLE more DROP COLUMN shift;
 INSERT INTO pages SELECT * FROM more;
@@ -25,6 +25,7 @@ ALTER TABLE more DROP COLUMN shift;
 INSERT INTO items SELECT * FROM more;
 DROP TABLE more;
 
-INSERT INTO stories SELECT page_id + shift, edition, sources, trail, packed FROM shifts, stories;
+INSERT INTO versions SELECT id + shift, page_id + shift, site_id + shift, completeness, size, replaced_at,
+    edition, sources, trail, actions, text, base, packed FROM shifts, versions;
 INSERT INTO links SELECT target / 2 + shift, page_id + shift, turn FROM shifts, links ORDER BY 1;
 COMMIT;

@@ -5,18 +5,19 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use protocol::Timestamp;
 use store::{Location, Store};
 
-use super::{database::is_missing, report::say};
+use super::{
+    database::{is_missing, open_existing},
+    report::say,
+};
 use crate::settings::Settings;
 
 pub async fn backup(settings: &Settings, file: &Path) -> Result<()> {
     let database = &settings.database;
-    // An empty backup of a mistyped path would be found out on the worst day.
-    ensure!(!is_missing(database), "there is no database at {database}: name it with --database");
-    let store = Store::open(database).await?;
+    let store = open_existing(database).await?;
     store.backup(file).await?;
     store.close().await?;
     say(format!("Backed up {database} to {}", file.display()))

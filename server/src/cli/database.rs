@@ -1,5 +1,6 @@
 //! Opening the database for a command. All of them work beside a running server.
 
+use anyhow::ensure;
 use protocol::Timestamp;
 use store::{Store, Tx};
 
@@ -26,6 +27,12 @@ pub async fn on_database(
         eprintln!("There was no database at {database}, so a new one was made.");
     }
     Ok(())
+}
+
+/// For a command that would do nothing useful with a new database, as at a mistyped path.
+pub async fn open_existing(database: &store::Location) -> anyhow::Result<Store> {
+    ensure!(!is_missing(database), "there is no database at {database}: name it with --database");
+    Ok(Store::open(database).await?)
 }
 
 /// Whether opening the database would create a file.

@@ -12,6 +12,7 @@ mod password;
 pub mod process;
 mod report;
 pub mod serve;
+mod upkeep;
 
 use std::path::PathBuf;
 
@@ -106,6 +107,10 @@ enum Command {
         #[command(flatten)]
         database: flags::Database,
     },
+    /// Give the database's unused space back to the disk
+    Compact(flags::Database),
+    /// Derive search, links, copies and edit sessions anew from the stored pages, asking no wiki
+    Rebuild(flags::Database),
     /// Set the operator's password, from a prompt or a line of standard input
     Password(flags::Database),
     /// Print the settings in force as commented TOML
@@ -167,6 +172,8 @@ async fn obey(assets: &'static Assets) -> Result<()> {
         Command::Restore { file, overwrite, database } => {
             backup::restore(&everywhere.start(database)?, &file, overwrite).await
         }
+        Command::Compact(database) => upkeep::compact(&everywhere.start(database)?).await,
+        Command::Rebuild(database) => upkeep::rebuild(&everywhere.start(database)?).await,
         Command::Password(database) => {
             let password = async |settings| password::password(&settings).await;
             on_database(everywhere.start(database)?, password).await

@@ -19,3 +19,4 @@ pub mod reception;
 pub mod routes;
 pub mod spooled;
 pub mod vanity;
+pub mod withheld;

@@ -78,6 +78,15 @@ impl Settings {
             rate == 0.0 || (0.001..=1e6).contains(&rate),
             "crawl.background_rate must be from 0.001 to 1000000, or 0 for no limit"
         );
+        for (key, size) in
+            [("archive.per_wiki", self.archive.per_wiki), ("archive.total", self.archive.total)]
+        {
+            // A bare 10 would be ten bytes, and 0 could be meant as no limit.
+            ensure!(
+                size.as_u64() >= 1000,
+                "{key} must be at least 1KB: write a size with its unit, as in \"10GB\""
+            );
+        }
         ensure!(self.outage.min_changes > 0, "outage.min_changes must be at least 1");
         ensure!(
             share > 0.0 && share <= 1.0,

@@ -14,7 +14,7 @@ use fetch::Network;
 use ipnet::IpNet;
 use policy::{
     schedule::{Crawling, Schedule},
-    settings::{Alerts, Crawl, Discovery, Instances, Outage, River, Rosters, Wikis},
+    settings::{Alerts, Archive, Crawl, Discovery, Instances, Outage, River, Rosters, Wikis},
 };
 use protocol::{Host, HostPattern, VanityHost};
 use serde::Deserialize;
@@ -71,6 +71,7 @@ pub struct Settings {
     pub discovery: Discovery,
     pub rosters: Rosters,
     pub river: River,
+    pub archive: Archive,
     pub outage: Outage,
     pub alerts: Alerts,
 }
@@ -100,6 +101,7 @@ impl Default for Settings {
             discovery: Discovery::default(),
             rosters: Rosters::default(),
             river: River::default(),
+            archive: Archive::default(),
             outage: Outage::default(),
             alerts: Alerts::default(),
         }
@@ -160,6 +162,7 @@ impl Settings {
             discovery: self.discovery.clone(),
             rosters: self.rosters.clone(),
             river: self.river.clone(),
+            archive: self.archive,
             outage: self.outage.clone(),
             alerts: self.alerts.clone(),
             directories: self.directory_urls().cloned().collect(),

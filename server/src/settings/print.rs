@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bytesize::{ByteSize, GB, KB, MB, TB};
 use clap::ValueEnum;
 use protocol::VanityHost;
 use store::Location;
@@ -17,6 +18,14 @@ pub(super) fn duration(span: Duration) -> String {
     let fits = units.into_iter().find(|(_, size)| millis > 0 && millis.is_multiple_of(*size));
     let (unit, size) = fits.unwrap_or(("ms", 1));
     format!("{}{unit}", millis / size)
+}
+
+/// In the largest unit that holds it a whole number of times.
+fn size(size: ByteSize) -> String {
+    let units = [("TB", TB), ("GB", GB), ("MB", MB), ("KB", KB)];
+    let fits = units.into_iter().find(|(_, unit)| size.0 > 0 && size.0.is_multiple_of(*unit));
+    let (name, unit) = fits.unwrap_or(("B", 1));
+    format!("{}{name}", size.0 / unit)
 }
 
 #[derive(Default)]
@@ -122,7 +131,7 @@ fn vanity(vanity: &VanityHost) -> Table {
 
 impl Settings {
     pub fn to_toml(&self) -> String {
-        let heading = "# Tributary's settings. Passwords, the token and alert URLs are left out.\n# Durations are written 250ms, 10s, 15m, 1h, 7d.";
+        let heading = "# Tributary's settings. Passwords, the token and alert URLs are left out.\n# Durations are written 250ms, 10s, 15m, 1h, 7d, and sizes 500MB, 10GB.";
         format!("{heading}\n\n{}", self.sheet().toml)
     }
 
@@ -165,7 +174,7 @@ impl Settings {
 
     #[rustfmt::skip]
     fn print_tables(&self, sheet: &mut Sheet) {
-        let Self { service, feeds, schedule, instances, crawl, discovery, rosters, river, outage, alerts, .. } = self;
+        let Self { service, feeds, schedule, instances, crawl, discovery, rosters, river, archive, outage, alerts, .. } = self;
         let floors: Table = instances.floors.iter().map(|(software, floor)| (software.clone(), duration(**floor).into())).collect();
         sheet
             .table("service")
@@ -203,6 +212,9 @@ impl Settings {
             .table("river")
             .span("merge_edits_within", river.merge_edits_within, "closer edits to one page are one item")
             .span("settle", river.settle, "how long a page without text waits before it enters the feeds")
+            .table("archive")
+            .key("per_wiki", size(archive.per_wiki), "past this, a wiki's pictures are left out, and then its pages")
+            .key("total", size(archive.total), "past this, new pictures are left out, and wikis that strangers name")
             .table("outage")
             .span("window", outage.window, "how far back changes of state are counted")
             .key("min_changes", outage.min_changes as i64, "fewer when few sites are known")
@@ -210,7 +222,7 @@ impl Settings {
             .span("recheck_every", outage.recheck_every, "while paused, and for a farm that is down")
             .list("canaries", &Vec::from_iter(outage.canaries.iter().flat_map(|url| url.parse().map(without_password))), "URLs that answer whenever our own network works")
             .table("alerts")
-            .secret("webhook", &alerts.webhook, "a URL that is told when an outage or incident starts and ends")
+            .secret("webhook", &alerts.webhook, "a URL that is told when an outage or incident starts and ends, and of emptied wikis")
             .key("format", Value::try_from(alerts.format).unwrap_or("auto".into()), "json, slack, discord, google-chat or ntfy; auto goes by the webhook's host")
             .secret("heartbeat", &alerts.heartbeat, "a URL that is fetched while all is well");
     }

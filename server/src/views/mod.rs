@@ -1,5 +1,6 @@
 //! What more than one folder of routes makes of the service's answers: the types that `app` shows.
 
+pub mod archive;
 pub mod charts;
 pub mod family;
 pub mod filters;

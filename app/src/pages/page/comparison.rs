@@ -13,6 +13,8 @@ pub fn ComparisonPage(
     heading: Heading,
     /// What is compared, as a sentence.
     subject: String,
+    /// Why the comparison is not for everybody's eyes.
+    notice: Option<&'static str>,
     /// The home of the copy that is compared.
     copy: Option<String>,
     /// The history, and the two versions that are compared.
@@ -20,7 +22,7 @@ pub fn ComparisonPage(
     details: Details,
 ) -> impl IntoView {
     let Heading { site, title, path } = heading;
-    let chooser = versions.map(|(history, from, to)| chooser(&history.versions, &path, from, to));
+    let chooser = versions.map(|(history, from, to)| chooser(&history, &path, from, to));
     let changes = match details.changes.is_empty() {
         true => view! { <p class="muted">"The two read the same."</p> }.into_any(),
         false => changes_view(&details),
@@ -30,6 +32,7 @@ pub fn ComparisonPage(
             {dateline(&site)}
             <h1 class="headline" dir="auto"><a href=path.clone()>{title}</a></h1>
             <p class="byline">{subject}</p>
+            {notice.map(|words| view! { <p class="notice warn">{words}</p> })}
             <h2>"Differences"</h2>
             {changes}
             {chooser}

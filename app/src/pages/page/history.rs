@@ -1,4 +1,4 @@
-//! A page's history, a sitting a row.
+//! A page's history, a row for each edit session.
 
 use leptos::prelude::*;
 
@@ -13,9 +13,11 @@ pub struct History {
     pub versions: Vec<Version>,
     /// Whether there are earlier ones.
     pub is_partial: bool,
+    /// It is set for the history of a page that has been replaced, which counts back from 1.
+    pub earlier: Option<usize>,
 }
 
-/// The page after one sitting.
+/// The page after one edit session.
 #[derive(Clone)]
 pub struct Version {
     pub number: usize,
@@ -31,7 +33,9 @@ pub struct Version {
 }
 
 /// `path` is that of the page's home.
-pub(super) fn history_view(History { versions, is_partial }: &History, path: &str) -> AnyView {
+pub(super) fn history_view(history: &History, path: &str) -> AnyView {
+    let History { versions, is_partial, earlier } = history;
+    let of_page = earlier.map(|number| format!("earlier={number}&")).unwrap_or_default();
     let row = |version: &Version| {
         let Version { number, date, deed, site, edits, .. } = version.clone();
         let site = site
@@ -39,9 +43,9 @@ pub(super) fn history_view(History { versions, is_partial }: &History, path: &st
         let edits = (edits > 0).then(|| format!(" · {}", counted(edits, "edit")));
         view! {
             <li>
-                <a href=format!("{path}?version={number}") title=format!("Read version {number}")>{date}</a>
+                <a href=format!("{path}?{of_page}version={number}") title=format!("Read version {number}")>{date}</a>
                 <span>{deed}{site}<span class="muted">{edits}</span></span>
-                <a href=format!("{path}/diff?from={}&to={number}", number - 1) aria-label=format!("What changed in version {number}")>"Changes"</a>
+                <a href=format!("{path}/diff?{of_page}from={}&to={number}", number - 1) aria-label=format!("What changed in version {number}")>"Changes"</a>
             </li>
         }
     };
@@ -60,12 +64,17 @@ pub(super) fn history_view(History { versions, is_partial }: &History, path: &st
         }
     });
     let chooser = (versions.len() > 2)
-        .then(|| chooser(versions, path, versions[versions.len() - 1].number, versions[0].number));
+        .then(|| chooser(history, path, versions[versions.len() - 1].number, versions[0].number));
     view! { <ol class="history">{recent.iter().map(row).collect_view()}</ol>{earlier}{chooser} }
         .into_any()
 }
 
-pub(super) fn chooser(versions: &[Version], path: &str, from: usize, to: usize) -> AnyView {
+pub(super) fn chooser(
+    History { versions, earlier, .. }: &History,
+    path: &str,
+    from: usize,
+    to: usize,
+) -> AnyView {
     let options = |chosen: usize| {
         let listed = versions.iter().map(|version| (version.number, version.label.clone()));
         let option = |(number, label)| view! { <option value=number selected=number == chosen>{label}</option> };
@@ -75,6 +84,7 @@ pub(super) fn chooser(versions: &[Version], path: &str, from: usize, to: usize) 
         <form class="chooser" action=format!("{path}/diff")>
             <label>"From"<select name="from">{options(from)}</select></label>
             <label>"To"<select name="to">{options(to)}</select></label>
+            {earlier.map(|number| view! { <input type="hidden" name="earlier" value=number /> })}
             <button>"Compare"</button>
         </form>
     }

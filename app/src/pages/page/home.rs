@@ -36,6 +36,10 @@ pub struct Home {
     pub notices: Vec<String>,
     /// Set when an earlier version is shown.
     pub version: Option<String>,
+    /// The address of its JSON, once it has been fetched.
+    pub source: Option<String>,
+    /// When each of the pages that it replaced was, the last first. Only the operator gets these.
+    pub replaced_ms: Vec<i64>,
     pub history: History,
     pub family: Family,
     pub backlinks: Vec<Heading>,
@@ -76,6 +80,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
             view! { " · "<a href=href>{format!("{lead}{}", counted(count, noun))}</a> }
         },
     );
+    let file = format!("{slug}.json");
     let as_roster = (home.keeps_rosters && family.size > 1).then(|| {
         view! { <p class="links"><a rel="nofollow" href=format!("/rosters/new?copies={site}/{slug}")>"Save as a roster"</a></p> }
     });
@@ -95,9 +100,11 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
             <p class="licence">
                 "From "<a href=link>{site.clone()}</a>", and its authors’ work. Federated wikis publish under "
                 <a href=LICENCE rel="license">"CC BY-SA 4.0"</a>" unless they say otherwise."
+                {home.source.map(|href| view! { " "<a href=href rel="nofollow" download=file>"Download its JSON"</a>"." })}
             </p>
             <h2 id="history">"History"</h2>
             {history_view(&history, &path)}
+            {earlier_pages(&home.replaced_ms, &path, now)}
             <h2 id="copies">"Copies"</h2>
             {twins_view(&family, now)}
             {as_roster}
@@ -107,6 +114,20 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
         </article>
     }
     .into_any()
+}
+
+fn earlier_pages(replaced_ms: &[i64], path: &str, now: i64) -> Option<AnyView> {
+    let row = |(&ms, number): (&i64, usize)| {
+        view! { <li><a href=format!("{path}?earlier={number}")>{format!("Earlier page {number}")}</a>", replaced "<When ms now /></li> }
+    };
+    (!replaced_ms.is_empty()).then(|| {
+        view! {
+            <h2 id="earlier">"Earlier pages"</h2>
+            <p class="muted">"Its wiki has replaced these. Only the operator sees them."</p>
+            <ul class="backlinks">{replaced_ms.iter().zip(1..).map(row).collect_view()}</ul>
+        }
+        .into_any()
+    })
 }
 
 /// Those on other wikis come first, since the page's own wiki cannot show them.

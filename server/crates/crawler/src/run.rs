@@ -55,6 +55,8 @@ impl Crawler {
     async fn start(&self, time_off: TimeOff) -> store::Result<Option<std::fs::File>> {
         let (enlisted, now) = (self.store.enlist_crawler().await?, self.clock.now());
         self.keep_time(time_off).await?;
+        self.store.return_future_items(self.settings.river.merge_edits_within, now).await?;
+        self.store.use_limits(self.settings.archive, now).await?;
         *self.slowed.lock() = self.store.slowed_farms().await?;
         self.store
             .report_job(JobName::SelfCheck, Ok("none since the start".into()), Some(now))

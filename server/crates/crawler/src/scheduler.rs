@@ -220,7 +220,7 @@ impl Scheduler {
         tx.commit().await?;
         crawler.note_setbacks(reports).await;
         self.progress.pages_read +=
-            reports.iter().map(|report| report.pages.readings.len() as u64).sum::<u64>();
+            reports.iter().map(|report| report.pages.fetches.len() as u64).sum::<u64>();
         self.progress.sites_checked += activity.checks as u64;
         self.progress.sites_failed += activity.errors as u64;
         Ok(leased)

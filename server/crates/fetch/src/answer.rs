@@ -32,7 +32,8 @@ pub struct Answer {
     pub address: Option<IpAddr>,
     pub took: Duration,
     pub crawl_delay: Option<Duration>,
-    pub(crate) _large: Option<OwnedSemaphorePermit>,
+    /// Only a few large answers are in memory at a time. Whoever keeps its content keeps this too.
+    pub large: Option<OwnedSemaphorePermit>,
 }
 
 impl Answer {

@@ -133,7 +133,7 @@ impl Client {
                 .filter(|_| !self.0.is_proxied),
             took: started.elapsed(),
             crawl_delay: None,
-            _large: None,
+            large: None,
         };
         match (
             response.status(),
@@ -149,7 +149,7 @@ impl Client {
             }
             (status, _) if status.is_success() => {
                 let (body, place) = self.0.bodies.read(response, started, subject, size).await?;
-                (answer.body, answer._large) = (Some(body), place);
+                (answer.body, answer.large) = (Some(body), place);
             }
             _ => return Err(FetchError::from_status(&response, subject, self.0.clock.now())),
         }

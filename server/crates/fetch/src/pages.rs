@@ -37,6 +37,7 @@ impl Client {
             picture::Source::Inline(bytes) => {
                 return picture::media_type(&bytes).map(|_| bytes.into());
             }
+            picture::Source::Archived(_) => return None,
             picture::Source::Address(address) => address,
         };
         let others = if address.starts_with("/assets/") {

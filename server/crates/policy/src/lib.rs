@@ -3,6 +3,7 @@
 //! No I/O: time and chance are arguments, so a simulation runs a month in a moment.
 
 pub mod alerts;
+pub mod archive;
 pub mod health;
 pub mod outage;
 pub mod pages;

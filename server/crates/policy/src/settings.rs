@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
+use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -79,6 +80,19 @@ pub struct River {
 impl Default for River {
     fn default() -> Self {
         Self { merge_edits_within: 30 * MINUTE, settle: 3 * MINUTE }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Archive {
+    pub per_wiki: ByteSize,
+    pub total: ByteSize,
+}
+
+impl Default for Archive {
+    fn default() -> Self {
+        Self { per_wiki: ByteSize::gb(1), total: ByteSize::gb(10) }
     }
 }
 

@@ -15,7 +15,7 @@ pub enum Fault {
     WrongContent,
     /// Its address is one that we may not dial.
     Forbidden,
-    /// A proxy turns us away from its sitemap, with a 403 or a sign-in page.
+    /// It turns us away from its sitemap: with a sign-in page, a 403, or a status that says it has been taken down.
     Refused,
 }
 

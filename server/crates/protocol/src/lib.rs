@@ -23,14 +23,14 @@ pub use fault::Fault;
 pub use host::{Host, HostError, HostPattern};
 pub use json::Malformed;
 pub use pages::{
-    burst, changes, diff, history, html::SafeHtml, journal, kept, lineage, links, markup, opening,
-    page, picture, published, sitemap, size, story,
+    changes, derived, diff, html::SafeHtml, journal, lineage, links, markup, opening, page,
+    picture, published, sessions, sitemap, size, source, story,
 };
 pub use slug::{PageName, Slug};
 pub use span::{Edge, End, Span, Start};
 pub use time::Timestamp;
 pub use vanity::VanityHost;
 pub use vocabulary::{
-    Cadence, Concern, Find, FoundBy, Happened, IncidentKind, ItemKind, Match, Noise, OwnPage, Pace,
-    Relation, Scheme, SiteKind, SiteState, TroubleKind, UnknownWord,
+    Cadence, Completeness, Concern, Find, FoundBy, Happened, IncidentKind, ItemKind, Match, Noise,
+    OwnPage, Pace, Relation, Scheme, SiteKind, SiteState, TroubleKind, UnknownWord,
 };

@@ -36,6 +36,12 @@ pub fn fingerprint<'a>(parts: impl IntoIterator<Item = &'a str>) -> i64 {
     }) as i64
 }
 
+/// A fingerprint of `group` and `parts` that sorts beside the others of its group.
+pub fn grouped_fingerprint<'a>(group: &'a str, parts: impl IntoIterator<Item = &'a str>) -> i64 {
+    const OWN_BITS: i64 = (1 << 44) - 1;
+    fingerprint([group]) << 44 | fingerprint([group].into_iter().chain(parts)) & OWN_BITS
+}
+
 /// "1 site", "4,157 sites".
 pub fn counted(count: usize, noun: &str) -> String {
     let mut digits = count.to_string();

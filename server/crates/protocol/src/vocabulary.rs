@@ -146,6 +146,28 @@ words!(
 );
 
 words!(
+    /// How much of a page the archive holds.
+    Completeness {
+        Whole = "whole",
+        /// The archive had no room for some of its inline pictures.
+        LacksPictures = "lacks_pictures",
+        /// The archive had no room for it, so it holds the first paragraph alone.
+        LeftOut = "left_out",
+        /// It could not be fetched, so its sitemap's synopsis stands in for it.
+        Synopsis = "synopsis",
+        /// An earlier release stored a summary of it.
+        Summary = "summary",
+    }
+);
+
+impl Completeness {
+    /// Whether the story and the journal are as the wiki served them.
+    pub fn has_all_text(self) -> bool {
+        matches!(self, Self::Whole | Self::LacksPictures)
+    }
+}
+
+words!(
     /// Why another wiki's item matters to a wiki. Of several reasons, the first is given.
     Concern {
         Fork = "fork",
@@ -228,6 +250,10 @@ words!(
         Back = "back",
         Moved = "moved",
         Appeared = "appeared",
+        /// It lost most of its pages at once.
+        Emptied = "emptied",
+        /// It turned private. Only a list that names the wiki has this.
+        Withheld = "withheld",
     }
 );
 
@@ -238,7 +264,14 @@ impl Happened {
             Self::Back => "came back",
             Self::Moved => "moved",
             Self::Appeared => "appeared",
+            Self::Emptied => "emptied",
+            Self::Withheld => "withheld",
         }
+    }
+
+    /// Those that a list of all sites can hold.
+    pub fn public() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|what| *what != Self::Withheld)
     }
 }
 

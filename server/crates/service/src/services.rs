@@ -8,8 +8,8 @@ use crate::{
     dashboard::Dashboard,
     feeds::{Feeds, Hub},
     live::Live,
-    pages::Pages,
-    river::{Pictures, Rivers},
+    pages::{Pages, Pictures},
+    river::Rivers,
     rosters::Rosters,
     sites::{Admission, Blocks, Moderation, Sites},
     status::Status,
@@ -53,13 +53,13 @@ impl Services {
             rivers.clone(),
             wiki_site.clone(),
         ));
+        let pages = Arc::new(Pages::new(base.clone(), admission.clone(), rivers.clone()));
         Ok(Self {
             account: Account::new(base.clone(), live.clone()).into(),
             sites: Sites::new(base.clone()).into(),
             moderation: Moderation::new(base.clone(), status.clone()).into(),
             blocks: Blocks::new(base.clone(), status.clone()).into(),
-            pages: Pages::new(base.clone(), admission.clone(), rivers.clone()).into(),
-            pictures: Pictures::new(base.clone()).into(),
+            pictures: Pictures::new(pages.clone()).into(),
             hub: Hub::new(base.clone(), feeds.clone()).into(),
             dashboard: Dashboard::new(base.clone(), rivers.clone()).into(),
             base,
@@ -68,6 +68,7 @@ impl Services {
             admission,
             rosters,
             rivers,
+            pages,
             wiki_site,
             feeds,
         })

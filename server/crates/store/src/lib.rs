@@ -16,17 +16,18 @@ mod sites;
 pub use db::{Error, Location, Result, Store, Tx};
 pub use entities::{
     Alert, Farm, FarmSample, Figures, Incident, Item, Job, Lease, Page, Ping, Population, Roster,
-    RosterVersion, Sample, StateChange, Trouble,
+    RosterVersion, Sample, StateChange, Trouble, Version,
 };
 pub use operations::access::Preference;
 pub use operations::history::{Activity, Census};
 pub use operations::troubles::Troubles;
-pub use pages::content::Content;
 pub use pages::families::{Family, Fork};
+pub use pages::fetches::{Fetched, PageChange};
 pub use pages::links::Backlinks;
-pub use pages::readings::{Reading, Summary};
 pub use pages::sitemaps::Listing;
+pub use pages::space::Space;
 pub use pages::standing::{Counted, Standing};
+pub use pages::withholding::WithheldPage;
 pub use queue::jobs::JobName;
 pub use queue::leasing::{Leased, Work};
 pub use queue::load::Demand;

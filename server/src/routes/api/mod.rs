@@ -39,6 +39,7 @@ pub fn routes() -> Routes<AppState> {
         .get_unmetered("/api/v1/river/events", events::stream)
         .get_unmetered("/api/v1/search", pages::search)
         .get("/api/v1/pages/{host}/{slug}", pages::show)
+        .get("/api/v1/pages/{host}/{slug}/source", pages::source)
         .get("/api/v1/sites", sites::list)
         .post("/api/v1/sites", sites::add)
         .get("/api/v1/sites/{host}", sites::show)

@@ -6,12 +6,15 @@ use axum::{
     extract::{Path, State},
     http::{HeaderMap, Uri},
 };
-use protocol::history::Sitting;
+use protocol::sessions::EditSession;
 use serde_json::{Value, json};
-use service::{Services, pages::SearchResult};
+use service::{Services, pages::SearchResult, river::parameter};
 
 use super::wire::{Answer, json, limit};
-use crate::http::{failure::Failure, filters::Filters, page_path::page_name, reception::Anyone};
+use crate::http::{
+    failure::Failure, filters::Filters, page_path::page_name, prepared::Prepared,
+    reception::Anyone, withheld,
+};
 
 pub(super) async fn search(
     State(services): State<Arc<Services>>,
@@ -50,9 +53,9 @@ pub(super) async fn show(
 ) -> Answer {
     let home = services
         .pages
-        .home(viewer, &page_name(&path)?, None, &services.base.settings.public_url)
+        .home(viewer, &page_name(&path)?, None, None, &services.base.settings.public_url)
         .await?;
-    let sitting = |sitting: &Sitting| json!({ "at": sitting.at.rfc3339(), "kind": sitting.kind, "site": sitting.site, "forked_from": sitting.forked_from });
+    let session = |session: &EditSession| json!({ "at": session.at.rfc3339(), "kind": session.kind, "site": session.site, "forked_from": session.forked_from });
     let copies = home.family.members.split_first().into_iter().flat_map(|(own, copies)| {
         copies.iter().map(|copy| {
             json!({ "site": copy.host, "relation": copy.relation_to(own), "forked_from": copy.ancestors().last() })
@@ -69,9 +72,23 @@ pub(super) async fn show(
         "title": home.title,
         "link": home.name.link(home.site.scheme),
         "html": home.html,
-        "history": Value::from_iter(home.history.iter().rev().map(sitting)),
+        "withheld": home.is_withheld,
+        "history": Value::from_iter(home.history.iter().rev().map(session)),
         "copies": Value::from_iter(copies),
         "backlinks": Value::from_iter(backlinks),
     });
-    json(&page, &request)
+    Ok(withheld::marked(json(&page, &request)?, home.is_withheld))
+}
+
+pub(super) async fn source(
+    State(services): State<Arc<Services>>,
+    Anyone(viewer): Anyone,
+    Path(path): Path<(String, String)>,
+    uri: Uri,
+    request: HeaderMap,
+) -> Answer {
+    let earlier = parameter(uri.query().unwrap_or_default(), "earlier")?;
+    let source = services.pages.source(viewer, &page_name(&path)?, earlier).await?;
+    let response = Prepared::new(source.json.into()).respond("application/json", &request);
+    Ok(withheld::marked(response, source.is_withheld))
 }

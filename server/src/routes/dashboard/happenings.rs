@@ -97,7 +97,8 @@ pub(super) async fn list(
     let has_dashboard = page.viewer.may_enter(policy::rules::visibility::Place::Dashboard);
     let row = |one: &Happening| {
         let tone = match one.what {
-            Happened::Down => Tone::Bad,
+            Happened::Down | Happened::Emptied => Tone::Bad,
+            Happened::Withheld => Tone::Warn,
             Happened::Back => Tone::Good,
             Happened::Moved | Happened::Appeared => Tone::Quiet,
         };
@@ -121,7 +122,7 @@ pub(super) async fn list(
         Table::new("Changes", &["Site", "What", "When"], "Nothing of the kind has happened yet.");
     let report = Report {
         links: vec![("RSS", address("/changes.xml", &query))],
-        tabs: [None].into_iter().chain(Happened::ALL.iter().copied().map(Some)).map(tab).collect(),
+        tabs: [None].into_iter().chain(Happened::public().map(Some)).map(tab).collect(),
         previous: (number > 1).then(|| to_page(number - 1)),
         next: (found.len() as u64 > A_PAGE).then(|| to_page(number.saturating_add(1))),
         ..Report::new(&title, table.with_rows(found.iter().take(A_PAGE as usize).map(row)))

@@ -5,7 +5,7 @@ use app::ui::{
     widgets::{Tone, Verdict},
 };
 use policy::outage::incident::Factor;
-use protocol::{IncidentKind, SiteState, Timestamp, TroubleKind, text::counted};
+use protocol::{Host, IncidentKind, SiteState, Timestamp, TroubleKind, text::counted};
 use service::status::{CrawlerState, LONGEST_SILENCE, Report};
 use store::{Census, Incident};
 
@@ -17,6 +17,7 @@ pub(super) fn judge(
     open: &[Incident],
     census: &Census,
     snags: &[&str],
+    emptied: &[Host],
     has_directory: bool,
     now: Timestamp,
 ) -> Verdict {
@@ -50,6 +51,14 @@ pub(super) fn judge(
         (Tone::Warn, "Finding out whose fault it is.", sentence(detail))
     } else if !theirs.is_empty() {
         (Tone::Warn, "The fault is theirs.", format!("{} Our network is fine.", theirs.join(" ")))
+    } else if let [first, others @ ..] = emptied {
+        let who = match others.len() {
+            0 => format!("{first} has lost most of its"),
+            more => format!("{first} and {} have lost most of their", counted(more, "more wiki")),
+        };
+        let detail =
+            format!("{who} pages. Those are withheld, and the operator can still read them.");
+        (Tone::Warn, "Pages were lost.", detail)
     } else if total == 0 {
         let or_wait = if has_directory { ", or wait for the directory" } else { "" };
         (Tone::Quiet, "No sites yet.", format!("Add some under Sites{or_wait}."))
@@ -66,8 +75,10 @@ pub(super) fn judge(
     } else {
         (Tone::Good, "All is well.", tally)
     };
+    let to_emptied =
+        emptied.first().map(|_| ("See the emptied wikis".into(), "/changes?what=emptied".into()));
     Verdict {
-        links: open.iter().filter_map(link).collect(),
+        links: open.iter().filter_map(link).chain(to_emptied).collect(),
         ..Verdict::new(tone, headline, detail)
     }
 }

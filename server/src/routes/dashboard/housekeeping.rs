@@ -9,7 +9,7 @@ use protocol::{SiteKind, text::counted};
 use service::{Services, Viewer, dashboard::Overview};
 use store::JobName;
 
-use crate::views::site as wording;
+use crate::views::{archive, site as wording};
 
 /// The table, and the names of its rows that are failing.
 pub(super) async fn load(
@@ -84,6 +84,16 @@ pub(super) async fn load(
         let note = format!("{} waiting{}", grouped(waiting), why.unwrap_or_default());
         add(name, state, is_on.then_some(note), Cell::Blank);
     }
+    let (space, limit) = (overview.archive, settings.archive.total);
+    let left_out = archive::left_out(space);
+    let state = match &left_out {
+        _ if space.bytes >= limit.as_u64() => badge(Tone::Bad, "full"),
+        Some(_) => badge(Tone::Warn, "not all kept"),
+        None => badge(Tone::Good, "fine"),
+    };
+    let left_out = left_out.unwrap_or("nothing".into());
+    let note = format!("{} used. Left out: {left_out}.", archive::used(space, limit));
+    add("Archive", state, Some(note), Cell::Blank);
     if let (waiting @ 1.., all) = overview.outdated_pages {
         let note = format!(
             "{} to go, of {}. Those of wikis that are down wait for them.",

@@ -34,7 +34,7 @@ use crate::{
         page::{DashboardPage, Page},
     },
     views::{
-        charts,
+        archive, charts,
         period::{Axis, Period},
         site as wording,
     },
@@ -89,6 +89,7 @@ async fn load(
         fetching,
         queue,
         database_bytes,
+        emptied,
         spread,
         delays,
         ..
@@ -120,6 +121,7 @@ async fn load(
             &open,
             &census,
             &failing,
+            &emptied,
             !settings.directories.is_empty(),
             now,
         ),
@@ -155,10 +157,6 @@ fn stats(census: &Census, database_bytes: i64) -> Vec<Stat> {
         href: Some(format!("/sites?{query}")),
     };
     let in_state = |label, state| stat(label, census.in_state(state), &format!("state={state}"));
-    let size = match database_bytes as f64 {
-        bytes @ 1e9.. => format!("{:.1} GB", bytes / 1e9),
-        bytes => format!("{:.1} MB", bytes / 1e6),
-    };
     vec![
         in_state("Up", SiteState::Up),
         stat("Active wikis", census.active, "kind=wiki&active=yes"),
@@ -166,6 +164,6 @@ fn stats(census: &Census, database_bytes: i64) -> Vec<Stat> {
         in_state("Unresolvable", SiteState::Unresolvable),
         in_state("New", SiteState::New),
         stat("Overdue", census.overdue(), "sort=next"),
-        Stat { label: "Database", value: size, href: None },
+        Stat { label: "Database", value: archive::size(database_bytes.unsigned_abs()), href: None },
     ]
 }

@@ -2,16 +2,21 @@
 
 use std::sync::Arc;
 
-use app::pages::{
-    document::Head,
-    page::{ComparisonPage, Heading, History, Home, HomePage, Version},
+use app::{
+    data::preferences::address,
+    pages::{
+        document::Head,
+        page::{ComparisonPage, Heading, History, Home, HomePage, Version},
+    },
 };
 use axum::{
     extract::{Path, RawQuery, State},
     response::Response,
 };
 use leptos::prelude::{IntoAny, view};
-use protocol::{End, Host, ItemKind, PageName, Start, Timestamp, history::Sitting};
+use protocol::{
+    Completeness, End, Host, ItemKind, PageName, Start, Timestamp, sessions::EditSession,
+};
 use service::{
     pages::{Comparison, Pages},
     river::parameter,
@@ -22,44 +27,67 @@ use crate::{
         failure::{Failure, PageError},
         page::Page,
         page_path::page_name,
+        withheld,
     },
     views::{family::family_view, item::differences},
 };
 
 const MOST_VERSIONS: usize = 200;
+const WITHHELD: &str = "This page is withheld. Only the operator can read it.";
+const REPLACED: &str =
+    "This earlier page is withheld, since its wiki has replaced it. Only the operator can read it.";
+
+fn what_is_lacking(completeness: Option<Completeness>) -> Option<&'static str> {
+    Some(match completeness {
+        Some(Completeness::Whole) => return None,
+        Some(Completeness::LacksPictures) => {
+            "The archive had no room for some of this page’s pictures."
+        }
+        Some(Completeness::LeftOut) => {
+            "The archive had no room for this page. Here is how it begins."
+        }
+        Some(Completeness::Summary) => {
+            "This page was stored before whole pages were kept. Here is what is known of it."
+        }
+        Some(Completeness::Synopsis) | None => {
+            "This page has not been read in full yet. Here is what is known of it."
+        }
+    })
+}
 
 pub(super) fn heading(name: &PageName, title: String) -> Heading {
     Heading { site: name.host.to_string(), title, path: name.path() }
 }
 
-fn date(sitting: &Sitting) -> String {
-    if sitting.at == Timestamp::UNDATED { "undated".into() } else { sitting.at.format("%-d %b %Y") }
+fn date(session: &EditSession) -> String {
+    if session.at == Timestamp::UNDATED { "undated".into() } else { session.at.format("%-d %b %Y") }
 }
 
-fn label(history: &[Sitting], number: usize) -> String {
+fn label(history: &[EditSession], number: usize) -> String {
     match number.checked_sub(1).and_then(|index| history.get(index)) {
         None => "An empty page".into(),
-        Some(sitting) => format!("Version {number}, {}", date(sitting)),
+        Some(session) => format!("Version {number}, {}", date(session)),
     }
 }
 
-fn history_view(history: &[Sitting], own: &Host, is_abridged: bool) -> History {
-    let version = |(index, sitting): (usize, &Sitting)| Version {
+fn history_view(history: &[EditSession], own: &Host, earlier: Option<usize>) -> History {
+    let version = |(index, session): (usize, &EditSession)| Version {
         number: index + 1,
-        date: date(sitting),
-        deed: match (sitting.kind, &sitting.forked_from) {
+        date: date(session),
+        deed: match (session.kind, &session.forked_from) {
             (_, Some(source)) => format!("Forked from {source}"),
-            (ItemKind::Created, _) if !is_abridged || index > 0 => "Created".into(),
-            _ if sitting.edits == 0 => "Saved".into(),
+            (ItemKind::Created, _) => "Created".into(),
+            _ if session.edits == 0 => "Saved".into(),
             _ => "Edited".into(),
         },
-        site: (sitting.site != *own).then(|| sitting.site.to_string()),
-        edits: sitting.edits,
+        site: (session.site != *own).then(|| session.site.to_string()),
+        edits: session.edits,
         label: label(history, index + 1),
     };
     History {
         versions: history.iter().enumerate().rev().take(MOST_VERSIONS).map(version).collect(),
-        is_partial: is_abridged || history.len() > MOST_VERSIONS,
+        earlier,
+        is_partial: history.len() > MOST_VERSIONS,
     }
 }
 
@@ -69,35 +97,37 @@ pub async fn show(
     Path(path): Path<(String, String)>,
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
-    let version = parameter(&raw.unwrap_or_default(), "version")?;
-    let found = pages.home(page.viewer, &page_name(&path)?, version, "").await?;
+    let raw = raw.unwrap_or_default();
+    let (version, earlier) = (parameter(&raw, "version")?, parameter(&raw, "earlier")?);
+    let found = pages.home(page.viewer, &page_name(&path)?, version, earlier, "").await?;
     let (name, link) = (&found.name, found.name.link(found.site.scheme));
     let notices = [
         (
             found.site.health.state.is_unreachable(),
             "This page’s wiki is not answering. Here is the page as it was last read.",
         ),
-        (
-            !found.is_read_in_full,
-            "This page has not been read in full yet. Here is what is known of it.",
-        ),
         (found.is_cut_short, "This page is very long, and its end is left out here."),
     ];
+    let withheld = found.is_withheld.then_some(if earlier.is_some() { REPLACED } else { WITHHELD });
+    let notices = notices.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words);
+    let notices = withheld.into_iter().chain(notices).chain(what_is_lacking(found.completeness));
+    let source = address(
+        &format!("/api/v1/pages/{name}/source"),
+        &earlier.map(|number| format!("earlier={number}")).unwrap_or_default(),
+    );
     let home = Home {
         heading: heading(name, found.title.clone()),
         slug: name.slug.to_string(),
         link: link.clone(),
         updated_ms: found.updated_at.0,
         html: found.html.into_string(),
-        notices: notices
-            .into_iter()
-            .filter(|(holds, _)| *holds)
-            .map(|(_, words)| words.into())
-            .collect(),
+        notices: notices.map(String::from).collect(),
+        source: found.completeness.map(|_| source),
+        replaced_ms: found.earlier.iter().map(|at| at.0).collect(),
         version: version
             .filter(|number| *number != found.history.len())
             .map(|number| label(&found.history, number)),
-        history: history_view(&found.history, &name.host, found.is_abridged),
+        history: history_view(&found.history, &name.host, earlier),
         family: family_view(&found.family, &name.slug),
         backlinks: found
             .backlinks
@@ -115,7 +145,8 @@ pub async fn show(
         ..Head::default()
     };
     let now = page.now.0;
-    Ok(page.respond(head, move || view! { <HomePage home now /> }.into_any()))
+    let response = page.respond(head, move || view! { <HomePage home now /> }.into_any());
+    Ok(withheld::marked(response, found.is_withheld))
 }
 
 pub async fn compare(
@@ -140,10 +171,11 @@ pub async fn compare(
             "name two versions with from= and to=, a span with since=, or a wiki with with=",
         ))?,
     };
-    let found = pages.compare(page.viewer, &page_name(&path)?, &comparison).await?;
+    let earlier = parameter(&raw, "earlier")?;
+    let found = pages.compare(page.viewer, &page_name(&path)?, earlier, &comparison).await?;
     let (from, to) = found.versions.unwrap_or_default();
     let versions =
-        found.versions.map(|_| (history_view(&found.history, &found.name.host, false), from, to));
+        found.versions.map(|_| (history_view(&found.history, &found.name.host, earlier), from, to));
     let (subject, copy) = match (comparison, since) {
         (Comparison::With(host), _) => {
             let subject =
@@ -163,7 +195,9 @@ pub async fn compare(
     };
     let (heading, details) =
         (heading(&found.name, found.title), differences(&found.changes, &found.diffs));
-    Ok(page.respond(head, move || {
-        view! { <ComparisonPage heading subject copy versions details /> }.into_any()
-    }))
+    let notice = found.is_withheld.then_some(WITHHELD);
+    let response = page.respond(head, move || {
+        view! { <ComparisonPage heading subject notice copy versions details /> }.into_any()
+    });
+    Ok(withheld::marked(response, found.is_withheld))
 }

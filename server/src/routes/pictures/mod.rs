@@ -10,14 +10,19 @@ use axum::{
 use bytes::Bytes;
 use protocol::{Host, picture, text};
 use service::{
-    river::{Pictures, parameter},
+    pages::{Picture, Pictures},
+    river::parameter,
     sites::Sites,
 };
 
 use crate::{
     http::{
-        failure::Failure, page_path::page_name, prepared::Prepared, reception::Anonymous,
+        failure::Failure,
+        page_path::page_name,
+        prepared::Prepared,
+        reception::{Anonymous, Anyone},
         routes::Routes,
+        withheld,
     },
     state::AppState,
 };
@@ -74,20 +79,19 @@ async fn of_item(
     Path(id): Path<i64>,
     request: HeaderMap,
 ) -> Result<Response, Failure> {
-    Ok(respond(pictures.of_item(viewer, id).await?, || NO_PICTURE.into(), &request))
+    Ok(respond(pictures.of_item(viewer, id).await?.bytes, || NO_PICTURE.into(), &request))
 }
 
 async fn on_page(
     State(pictures): State<Arc<Pictures>>,
-    Anonymous(viewer): Anonymous,
+    Anyone(viewer): Anyone,
     Path(path): Path<(String, String)>,
     RawQuery(raw): RawQuery,
     request: HeaderMap,
 ) -> Result<Response, Failure> {
-    let item: String = parameter(&raw.unwrap_or_default(), "item")?.unwrap_or_default();
-    Ok(respond(
-        pictures.on_page(viewer, &page_name(&path)?, &item).await?,
-        || NO_PICTURE.into(),
-        &request,
-    ))
+    let raw = raw.unwrap_or_default();
+    let item: String = parameter(&raw, "item")?.unwrap_or_default();
+    let Picture { bytes, is_withheld } =
+        pictures.on_page(viewer, &page_name(&path)?, parameter(&raw, "earlier")?, &item).await?;
+    Ok(withheld::marked(respond(bytes, || NO_PICTURE.into(), &request), is_withheld))
 }

@@ -32,7 +32,7 @@ pub(super) async fn draft(
         hosts.extend([portrait.site.identity.host].into_iter().chain(portrait.peers));
     }
     if let Some(page) = copies {
-        let home = services.pages.home(viewer, &page, None, "").await?;
+        let home = services.pages.home(viewer, &page, None, None, "").await?;
         draft.title = format!("Wikis with {}", home.title);
         hosts.extend(home.family.members.into_iter().map(|copy| copy.host));
     }

@@ -10,6 +10,7 @@ mod list_query;
 mod question;
 mod site;
 mod uptime;
+mod withheld;
 
 use axum::{extract::DefaultBodyLimit, handler::Handler};
 
@@ -22,6 +23,7 @@ pub fn routes() -> Routes<AppState> {
         .post("/sites/act", actions::submit.layer(DefaultBodyLimit::max(adding::LARGEST_LIST)))
         .post("/sites/add", adding::submit.layer(DefaultBodyLimit::max(adding::LARGEST_LIST)))
         .get("/sites/{host}", site::show)
+        .get("/sites/{host}/withheld", withheld::list)
         .post("/items/{id}/hide", actions::hide_item)
         .post("/items/{id}/unhide", actions::unhide_item)
         .get("/blocks", blocks::list)

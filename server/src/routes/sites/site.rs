@@ -34,7 +34,7 @@ use crate::{
         page::{DashboardPage, Page},
     },
     views::{
-        charts,
+        archive, charts,
         period::{Axis, Period},
         site as wording,
     },
@@ -67,8 +67,14 @@ async fn respond(
     host: &str,
 ) -> Result<Response, PageError> {
     let (host, now) = (&Host::parse(host).map_err(Failure::not_found)?, page.now);
-    let Profile { site, state_changes, figures: history, other_names, hidden_items } =
-        services.sites.profile(page.viewer, place, host).await?;
+    let Profile {
+        site,
+        state_changes,
+        figures: history,
+        other_names,
+        archive: space,
+        hidden_items,
+    } = services.sites.profile(page.viewer, place, host).await?;
     let record = Record::new(state_changes, services.dashboard.gaps(now - DAYS_SHOWN * DAY).await?);
     let uptime = |(label, days): (_, u32)| {
         let value = record.share(now - days * DAY, now).map_or("–".into(), percent);
@@ -90,6 +96,18 @@ async fn respond(
         tables: Vec::new(),
         controls: None,
     };
+    if let Some(space) = space.filter(|space| space.bytes > 0 || site.home().is_none()) {
+        let used = archive::used(space, services.base.crawling.archive.per_wiki);
+        view.facts.push(("In the archive", Cell::Text(used)));
+        view.facts.extend(
+            archive::left_out(space).map(|what| ("Left out for lack of room", Cell::Text(what))),
+        );
+        view.links.extend(
+            page.viewer
+                .is_operator()
+                .then(|| ("Withheld pages", format!("/sites/{host}/withheld"))),
+        );
+    }
     let mut head = Head::wide(host.as_str(), Section::Sites);
     if site.kind == SiteKind::Instance {
         view.charts =

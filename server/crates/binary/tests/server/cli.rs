@@ -25,6 +25,7 @@ crawl = { timeout = "3s", per_domain = 2, background_rate = 0.5, proxy = "http:/
 discovery = { directory_every = "2d", peers_every = "2m" }
 rosters = { refresh_every = "5m", forget_after = "1d", visitors = false }
 river = { merge_edits_within = "0ms", settle = "1s" }
+archive = { per_wiki = "1500KB", total = "2TB" }
 alerts = { webhook = "", format = "google-chat", heartbeat = "" }
 [service]
 title = "Écluse \"5\""

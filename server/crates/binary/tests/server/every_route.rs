@@ -64,6 +64,10 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("GET /fn/leads", "/fn/leads?typed=WORD", Open, WikiText),
     ("GET /api/v1/search", "/api/v1/search?q=quince", Open, WikiText),
     ("GET /api/v1/pages/{host}/{slug}", "/api/v1/pages/WIKI/friends", Open, WikiText),
+    ("GET /api/v1/pages/{host}/{slug}/source", "/api/v1/pages/WIKI/friends/source", Open, WikiText),
+    ("GET /api/v1/pages/{host}/{slug}/source", "/api/v1/pages/WIKI/friends/source?earlier=1", Operator, Nothing),
+    ("GET /pages/{host}/{slug}", "/pages/WIKI/friends?earlier=1", Operator, Nothing),
+    ("GET /sites/{host}/withheld", "/sites/WIKI/withheld", Operator, Nothing),
     ("GET /flags/{host}", "/flags/WIKI", Open, WikiText),
     ("GET /fn/river", "/fn/river?query=site%3DWIKI", Open, WikiText),
     ("GET /fn/details", "/fn/details?number=ITEM", Open, WikiText),
@@ -362,7 +366,7 @@ async fn ask_every_route(dashboard_is_public: bool, api_is_public: bool) {
                 ApiList => api_is_public,
                 Operator => false,
             };
-        let mut last = (String::new(), 0, String::new());
+        let mut last = (String::new(), 0, false, String::new());
         for subject in &subjects {
             let address = subject.fill(asked);
             if address != last.0 {
@@ -377,9 +381,10 @@ async fn ask_every_route(dashboard_is_public: bool, api_is_public: bool) {
                     .send()
                     .await
                     .unwrap();
-                last = (address, response.status().as_u16(), text_of(response).await);
+                let is_marked = response.headers().contains_key("tributary-withheld");
+                last = (address, response.status().as_u16(), is_marked, text_of(response).await);
             }
-            let (address, status, text) = &last;
+            let (address, status, is_marked, text) = &last;
             let mut check = |holds: bool, what: &str| {
                 let who = if is_operator { "the operator" } else { "a visitor" };
                 wrong.extend((!holds).then(|| {
@@ -405,7 +410,11 @@ async fn ask_every_route(dashboard_is_public: bool, api_is_public: bool) {
                 let names =
                     |host: &Host| text.contains(host.as_str()) && !address.contains(host.as_str());
                 if other.is_withheld() {
-                    check(!text.contains(&other.secret), "a withheld wiki's text shows");
+                    let may_show = is_operator && *is_marked;
+                    check(
+                        may_show || !text.contains(&other.secret),
+                        "a withheld wiki's text shows",
+                    );
                     check(
                         is_operator || !text.contains(&other.title),
                         "a withheld instance's title shows",

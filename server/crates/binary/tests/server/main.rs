@@ -4,6 +4,7 @@
 mod admission;
 mod aliases;
 mod api;
+mod archive;
 mod backups;
 mod binary;
 mod browser;

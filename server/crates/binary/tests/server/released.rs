@@ -1,10 +1,13 @@
 //! Databases that a release made open whole in this one. The fixtures are never rewritten, so every
 //! later migration is tried on them.
 //!
-//! Each folder of `released/` was made by that commit's binary. It crawled the pages of `wikis.json`
-//! through `crawl.proxy`, with `www.orchard.farm` the same as `orchard.farm`, `old-kiln` redirecting to
-//! `kiln`, and the page `ghost` missing. `pears` had its last edit between two crawls. The PostgreSQL
-//! database is as `pg_dump --inserts` wrote it, and the answers are those that the binary then served.
+//! Each folder of `released/` was made by that commit's binary, which crawled the pages of `wikis.json`
+//! through `crawl.proxy`. `pears` had its last edit between two crawls. The PostgreSQL database is as
+//! `pg_dump --inserts` wrote it, and the answers are those that the binary then served.
+//!
+//! For 8b9c339, `www.orchard.farm` was the same as `orchard.farm`, `old-kiln` redirected to `kiln`, and
+//! the page `ghost` was missing. For db5edf5, after the first crawl `lapsed` went down, `diary` turned
+//! private, and `orchard.farm` deleted the page `regret`, whose roster was being followed.
 
 use std::{fs, path::PathBuf};
 
@@ -18,7 +21,7 @@ use crate::{
     service::{HOUR, Service, column, guids},
 };
 
-const RELEASES: [&str; 1] = ["8b9c339"];
+const RELEASES: [&str; 2] = ["8b9c339", "db5edf5"];
 
 pub fn fixture(release: &str, name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests/server/released", release, name].iter().collect()

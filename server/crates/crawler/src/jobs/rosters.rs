@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicUsize;
 
 use fetch::RosterError;
 use futures::future::join_all;
-use protocol::{PageName, VanityHost, roster::Include};
+use protocol::{PageName, SiteState, VanityHost, roster::Include};
 use store::JobName;
 
 use crate::parts::Crawler;
@@ -39,8 +39,17 @@ impl Crawler {
     async fn refresh_roster(&self, include: &Include) -> store::Result<()> {
         match self.client.read_roster(&self.store, include, &AtomicUsize::new(0)).await {
             Ok(reading) => self.store.save_wiki_roster(include, reading, self.clock.now()).await,
-            // With no site to hold its state, nothing else would keep the old list from readers.
-            Err(RosterError::Withheld(page, _)) if self.store.site(&page.host).await?.is_none() => {
+            // Its owner has taken it back. A block is the operator's doing, and hides it only while it lasts.
+            Err(
+                RosterError::NoPage(_)
+                | RosterError::NoRoster(_)
+                | RosterError::Withheld(_, SiteState::Private),
+            ) if self
+                .store
+                .wiki_roster(include)
+                .await?
+                .is_some_and(|row| row.read_at.is_some()) =>
+            {
                 self.store.unread_wiki_roster(include, self.clock.now()).await
             }
             Err(error) => self.store.wiki_roster_failed(include, &error.to_string()).await,

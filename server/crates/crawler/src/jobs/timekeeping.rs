@@ -51,6 +51,7 @@ impl Crawler {
 
     async fn turn_back(&self, now: Timestamp) -> store::Result<()> {
         if let Some(by) = self.store.turn_back(now).await? {
+            self.store.return_future_items(self.settings.river.merge_edits_within, now).await?;
             let message = format!(
                 "the clock was set back by {}. The schedule was set back with it, and the crawl goes on. \
                  Keep the machine's clock right, as NTP does",

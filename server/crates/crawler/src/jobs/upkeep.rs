@@ -45,6 +45,10 @@ impl Crawler {
         if store.claim_job(JobName::Sweep, now, settings.schedule.wikis.slowest.max(MINUTE)).await?
         {
             store.sweep(settings.rosters.forget_after.max(7 * DAY), now).await?;
+            // Remove does this itself, unless it is interrupted or the disk is too full.
+            if let Err(error) = store.finish_erasing().await {
+                tracing::warn!(%error, "a removed wiki's text is still in the database's file");
+            }
         }
         Ok(())
     }

@@ -35,7 +35,7 @@ impl Crawler {
             activity += more;
             // Nothing that the other reports do depends on these, so they can be saved together.
             if matches!(report.check, Some(Ok(Checked { found: Found::Unchanged, .. })))
-                && report.pages.readings.is_empty()
+                && report.pages.fetches.is_empty()
                 && site.health.state == before.health.state
             {
                 uneventful.push((before, site));
@@ -146,9 +146,9 @@ impl Crawler {
                 return Ok(None);
             }
             Found::Sitemap { changes, pages, .. } => {
-                (site.facts.etag, site.facts.last_modified, site.facts.wiki.pages) =
-                    (etag, last_modified, *pages as i64);
                 tx.apply_sitemap(site, changes, now).await?;
+                (site.facts.etag, site.facts.last_modified) = (etag, last_modified);
+                site.facts.wiki.pages = *pages as i64;
                 past_dates(&changes.archive, now)
                     .into_iter()
                     .for_each(|date| site.facts.edited(date));
@@ -178,10 +178,9 @@ impl Crawler {
         report: &Report,
         now: Timestamp,
     ) -> store::Result<Activity> {
-        let (read, mut activity) = (&report.pages, Activity::default());
-        for reading in &read.readings {
-            activity += tx.apply_reading(site, reading, self.settings.river.settle, now).await?;
-        }
+        let read = &report.pages;
+        let activity =
+            tx.apply_fetches(site, &read.fetches, self.settings.river.settle, now).await?;
         match &read.flag {
             Some(Flag::Found(picture)) => {
                 site.schedule.flag_read_at = Some(now);
@@ -194,7 +193,7 @@ impl Crawler {
         }
         let unusable = match report.checked().map(|checked| &checked.found) {
             Some(Found::Sitemap { unusable, .. }) => *unusable,
-            _ if report.check.is_none() => 0,
+            _ if report.check.is_none() || !read.fetches.is_empty() => 0,
             _ => return Ok(activity),
         };
         let all_tried = tx.review_pages(site, now).await?;
@@ -206,7 +205,7 @@ impl Crawler {
         }
         if report.check.is_none() {
             // One ping for a whole first read.
-            if all_tried && read.readings.iter().any(|reading| !reading.is_rereading) {
+            if all_tried && read.first_fetches > 0 {
                 tx.feed_changed(site, now).await?;
             }
             if let Ok(pause) = Duration::try_from_secs_f64(

@@ -3,9 +3,9 @@
 pub(crate) mod aftermath;
 pub(crate) mod aliases;
 pub(crate) mod commit;
-mod content;
+mod flag;
 pub(crate) mod instance;
-pub(crate) mod readings;
+mod page;
+mod pages;
 pub(crate) mod report;
-pub(crate) mod summary;
 pub(crate) mod wiki;

@@ -7,7 +7,8 @@ use policy::{
     health::Outcome, outage::check::Finished, river::sitemap::SitemapChanges, site::Site,
 };
 use protocol::{Host, Scheme, SiteKind, SiteState, Timestamp, nodeinfo::NodeInfo};
-use store::{Reading, Work};
+use store::{Fetched, Work};
+use tokio::sync::OwnedSemaphorePermit;
 
 use crate::parts::Crawler;
 
@@ -51,12 +52,33 @@ pub(crate) enum Flag {
 
 #[derive(Default)]
 pub(crate) struct PagesRead {
-    pub readings: Vec<Reading>,
+    pub fetches: Vec<Fetched>,
+    /// The permit of a large page that is among them.
+    pub large: Option<OwnedSemaphorePermit>,
+    /// How many of them were of pages that the archive lacked.
+    pub first_fetches: usize,
     pub flag: Option<Flag>,
     pub requests: u32,
     pub crawl_delay: Option<Duration>,
     /// What made us stop early.
     pub setback: Option<FetchError>,
+}
+
+impl PagesRead {
+    /// The bytes that its pages take in memory.
+    pub fn weight(&self) -> usize {
+        let versions = self.fetches.iter().filter_map(|fetched| fetched.update()?.version.as_ref());
+        versions.map(|version| version.weight()).sum()
+    }
+
+    pub fn note(&mut self, answer: &Result<Answer, FetchError>) {
+        self.requests += 1;
+        match answer {
+            Ok(answer) => self.crawl_delay = answer.crawl_delay,
+            Err(error) if error.is_setback() => self.setback = Some(error.clone()),
+            Err(_) => {}
+        }
+    }
 }
 
 impl Report {
@@ -118,7 +140,7 @@ impl Crawler {
         let mut pages = PagesRead::default();
         let check = match site.kind {
             _ if background => {
-                self.read_backlog(&site, &mut pages).await?;
+                self.fetch_backlog(&site, &mut pages).await?;
                 None
             }
             SiteKind::Wiki => Some(self.check_wiki(&site, &mut pages).await?),

@@ -2,6 +2,7 @@
 
 use fetch::{FetchError, LARGEST_SITEMAP, SITEMAP, Validators, off_thread};
 use policy::{
+    archive::room::is_named_by_strangers,
     health::{Fault, Outcome},
     settings::DAY,
     site::Site,
@@ -31,6 +32,13 @@ impl Crawler {
         if self.own_host.get() == Some(&site.host) {
             return Ok(Err(FetchError::meaning(Outcome::Empty, "it is this service itself")));
         }
+        if site.candidate
+            && is_named_by_strangers(site.found_by)
+            && self.store.room(site.id, self.settings.archive).await?.is_full()
+        {
+            let why = "the archive is full, so only the operator can add a wiki";
+            return Ok(Err(FetchError::meaning(Outcome::Empty, why)));
+        }
         let known = self.validators_to_send(site).await?;
         let (scheme, answer) = match self
             .client
@@ -38,7 +46,7 @@ impl Crawler {
             .await
         {
             Ok(answered) => answered,
-            Err(error) if error.fault() == Some(Fault::Status(403)) => {
+            Err(error) if is_a_refusal(error.fault(), site) => {
                 return Ok(Err(FetchError { outcome: Outcome::Failed(Fault::Refused), ..error }));
             }
             Err(error) => return Ok(Err(error)),
@@ -57,6 +65,8 @@ impl Crawler {
         }
         let is_rewritten = whole.is_some() && answer.validators != known;
         drop(answer);
+        let mut reached = site.clone();
+        reached.identity.scheme = checked.scheme;
         let entries = whole.as_ref().map(|((entries, _), _)| entries.as_slice());
         checked.found =
             match (Box::pin(self.home_of(site, checked.scheme, moved_to, entries)).await?, whole) {
@@ -72,7 +82,7 @@ impl Crawler {
                         .map(|first| site.health.answered_at.unwrap_or(first) - DAY);
                     let changes = listing.compare(entries, quiet_before);
                     if checked.crawl_delay.is_none() {
-                        self.read_news(site, checked.scheme, &changes.news, read).await?;
+                        self.fetch_changed(&reached, &changes.changed, read).await?;
                     }
                     Found::Sitemap { changes, pages, unusable }
                 }
@@ -84,7 +94,7 @@ impl Crawler {
             _ => named.clear(),
         }
         if checked.crawl_delay.is_none() && read.setback.is_none() {
-            self.read_named(site, checked.scheme, named, read).await?;
+            self.fetch_named(&reached, named, read).await?;
         }
         Ok(Ok(checked))
     }
@@ -99,6 +109,16 @@ impl Crawler {
             home.facts.changed_at >= site.health.answered_at || home.health.state.is_unreachable()
         });
         Ok(if is_behind { Validators::default() } else { validators(site) })
+    }
+}
+
+/// Whether the answer, if it lasts, means that the wiki is not to be shown. A closed farm answers 400
+/// for a wiki that it has deleted. A wiki that was never read has nothing to take back.
+fn is_a_refusal(fault: Option<Fault>, site: &Site) -> bool {
+    match fault {
+        Some(Fault::Status(403)) => true,
+        Some(Fault::Status(400 | 410 | 451)) => !site.was_never_read(),
+        _ => false,
     }
 }
 

@@ -298,6 +298,7 @@ async fn a_wiki_that_moves_twice_is_still_one_and_is_withheld_under_every_name()
     story.an_hour_later().await;
     story.sandbox.set_site(&third, Behaviour::Normal);
     story.next_check(&third).await;
+    story.read_all().await;
     assert_eq!(story.guids_under(&first).await, guids);
 }
 

@@ -184,6 +184,7 @@ async fn a_wiki_behind_a_proxys_login_is_private_at_the_fourth_refusal_and_retur
 
         story.sandbox.set_site(&wiki, Behaviour::Normal);
         assert_eq!(story.next_check(&wiki).await.health.state, SiteState::Up);
+        story.read_all().await;
         assert_eq!(story.guids().await, guids);
     }
 }

@@ -59,6 +59,35 @@ async fn when_a_clock_that_was_two_hours_fast_is_put_right_the_crawl_goes_on() {
 }
 
 #[tokio::test]
+async fn an_edit_stored_by_a_clock_30_days_fast_goes_back_to_its_own_day_and_takes_no_later_one_along()
+ {
+    let story = Story::at_defaults().await;
+    let wiki = story.crawled_wiki("orchard").await;
+    story.edit(&wiki, "Seeds", "Beans.");
+    story.after(30 * DAY).await;
+    assert_eq!(story.top().await.placed_at(), START + 30 * DAY);
+    story.clock.set(START + MINUTE);
+    story.serve_until(TroubleKind::Clock).await;
+
+    story.edit(&wiki, "Compost", "Turn it.");
+    story.pass(2 * MINUTE, 10 * SECOND).await;
+    let river = story.river().await;
+    assert_eq!((river[1].title.as_str(), river[1].placed_at()), ("Seeds", START));
+    assert!(river[0].title == "Compost" && river[0].placed_at() <= story.now());
+    assert_eq!(story.search("beans").await, ["Seeds"]);
+}
+
+#[tokio::test]
+async fn a_clock_that_starts_years_slow_moves_no_item() {
+    let story = Story::at_defaults().await;
+    story.wikis("wiki#", 3).await;
+    story.read_all().await;
+    story.clock.set(START - 9000 * DAY);
+    story.serve_until(TroubleKind::Clock).await;
+    assert!(story.river().await.iter().all(|item| item.placed_at() == START - DAY));
+}
+
+#[tokio::test]
 async fn time_switched_off_or_asleep_is_a_gap_and_no_incident() {
     for (restarts, cause) in [(true, "switched off"), (false, "the machine slept")] {
         let mut story = Story::at_defaults().await;

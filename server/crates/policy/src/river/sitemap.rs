@@ -1,4 +1,4 @@
-//! What a changed sitemap means: news, or pages for the archive.
+//! What a changed sitemap means: pages to fetch, pages for the archive, and pages that have left.
 
 use std::collections::HashMap;
 
@@ -9,14 +9,13 @@ use protocol::{Slug, Timestamp, sitemap::Entry};
 pub struct SitemapChanges {
     /// Entries that join the archive at their own dates.
     pub archive: Vec<Entry>,
-    /// Entries that are new or changed, the newest first.
-    pub news: Vec<Entry>,
-    pub returned: Vec<Slug>,
+    /// Entries that are new, changed or listed again, the newest first. Their pages will tell what is news.
+    pub changed: Vec<Entry>,
     pub removed: Vec<Slug>,
 }
 
 impl SitemapChanges {
-    /// More new pages than this at once are a wiki being moved or restored, not written.
+    /// More changes than this at once are a wiki being moved or restored, not written.
     const FLOOD: usize = 50;
 
     /// `stored` has each known slug with its entry's fingerprint, and whether it is still listed.
@@ -30,24 +29,21 @@ impl SitemapChanges {
         for entry in entries {
             match stored.remove(entry.slug.as_str()) {
                 Some((same, true)) if same == Some(entry.fingerprint) => {}
-                Some((same, false)) if same == Some(entry.fingerprint) => {
-                    changes.returned.push(entry.slug)
-                }
                 _ if quiet_before.is_none() => changes.archive.push(entry),
-                Some(_) => changes.news.push(entry),
+                Some(_) => changes.changed.push(entry),
                 None => unknown.push(entry),
             }
         }
-        let is_flood = unknown.len() > Self::FLOOD;
+        let is_flood = unknown.len() + changes.changed.len() > Self::FLOOD;
         for entry in unknown {
             if is_flood && entry.date < quiet_before {
                 &mut changes.archive
             } else {
-                &mut changes.news
+                &mut changes.changed
             }
             .push(entry);
         }
-        changes.news.sort_by_key(|entry| std::cmp::Reverse(entry.date));
+        changes.changed.sort_by_key(|entry| std::cmp::Reverse(entry.date));
         changes.removed = stored
             .into_iter()
             .filter(|(_, (_, listed))| *listed)
@@ -57,11 +53,11 @@ impl SitemapChanges {
     }
 
     pub fn tells_of(&self, slug: &Slug) -> bool {
-        let entries = self.archive.iter().chain(&self.news).map(|entry| &entry.slug);
-        entries.chain(&self.returned).chain(&self.removed).any(|told| told == slug)
+        let entries = self.archive.iter().chain(&self.changed).map(|entry| &entry.slug);
+        entries.chain(&self.removed).any(|told| told == slug)
     }
 
     pub fn count(&self) -> usize {
-        self.archive.len() + self.news.len() + self.returned.len() + self.removed.len()
+        self.archive.len() + self.changed.len() + self.removed.len()
     }
 }

@@ -6,7 +6,7 @@ use protocol::{Host, VanityHost};
 use url::Url;
 
 use super::interval::Schedule;
-use crate::settings::{Alerts, Crawl, Discovery, MINUTE, Outage, River, Rosters};
+use crate::settings::{Alerts, Archive, Crawl, Discovery, MINUTE, Outage, River, Rosters};
 
 #[derive(Clone, Debug, Default)]
 pub struct Crawling {
@@ -15,6 +15,7 @@ pub struct Crawling {
     pub discovery: Discovery,
     pub rosters: Rosters,
     pub river: River,
+    pub archive: Archive,
     pub outage: Outage,
     pub alerts: Alerts,
     pub directories: Vec<Url>,

@@ -145,9 +145,16 @@ impl Site {
             None if was == SiteState::Up && is.is_unreachable() => {
                 Some((Happened::Down, self.health.check_error.clone()))
             }
-            None if is != SiteState::Up || was == is => None,
+            None if was == is => None,
+            None if is == SiteState::Private && self.facts.wiki.pages > 0 => {
+                Some((Happened::Withheld, self.health.check_error.clone()))
+            }
+            None if is != SiteState::Up => None,
             None if before.facts.first_read_at.is_none() => Some((Happened::Appeared, None)),
-            None => was.is_unreachable().then_some((Happened::Back, None)),
+            None => {
+                let was_withheld = was == SiteState::Private && self.kind == SiteKind::Wiki;
+                (was.is_unreachable() || was_withheld).then_some((Happened::Back, None))
+            }
         }
     }
 

@@ -1,11 +1,11 @@
 //! The schedule, the guard and the river's rules, on a simulated clock.
 #![allow(clippy::unwrap_used)]
 
+mod archive;
 mod families;
 mod guard;
 mod mass_failures;
 mod outages;
-mod river;
 mod schedule;
 mod simulation;
 

@@ -28,6 +28,15 @@ pub struct Line {
 }
 
 impl Digest {
+    /// Drops the other lines. The title then loses its counts, which included them.
+    pub fn retain(&mut self, is_kept: impl FnMut(&Line) -> bool) {
+        let count = self.lines.len();
+        self.lines.retain(is_kept);
+        if let Some(end) = self.title.find(':').filter(|_| self.lines.len() < count) {
+            self.title.truncate(end);
+        }
+    }
+
     pub fn html(&self, public_url: &str) -> SafeHtml {
         let link = |path: &str, words: &str| {
             format!(

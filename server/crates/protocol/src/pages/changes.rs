@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, capture_diff_slices_deadline};
 
-use super::{burst::Burst, journal::Edit, markup, page::Page, story::StoryItem};
+use super::{journal::Edit, markup, page::Page, story::StoryItem};
 use crate::text;
 
 /// Of an item of the river.
@@ -41,23 +41,21 @@ pub enum Change {
 #[derive(Debug, Default)]
 pub struct Changes<'a> {
     pub list: Vec<Change>,
-    /// The story item that the burst wrote last.
+    /// The story item that was written last.
     pub last_written: Option<&'a StoryItem>,
 }
 
 impl Page {
-    /// In story order, removals last. Empty when the journal cannot be trusted.
-    pub fn changes(&self, burst: &Burst) -> Changes<'_> {
-        if !burst.in_order {
+    /// What the journal's actions from the position `start` on did, in story order with removals last.
+    pub fn changes(&self, start: usize) -> Changes<'_> {
+        let before = self.story_after(start);
+        if before.iter().copied().eq(&self.story) {
             return Changes::default();
         }
-        let before: HashMap<&str, &StoryItem> = self
-            .story_after(burst.start)
-            .into_iter()
-            .map(|item| (item.id.as_str(), item))
-            .collect();
+        let before: HashMap<&str, &StoryItem> =
+            before.into_iter().map(|item| (item.id.as_str(), item)).collect();
         let (mut written, mut moved, mut removed) = (Vec::new(), HashSet::new(), Vec::new());
-        for action in self.journal.iter().skip(burst.start) {
+        for action in self.journal.iter().skip(start) {
             match &action.edit {
                 Edit::Create { story } => written.extend(story.iter().map(|item| item.id.as_str())),
                 Edit::Write { item, .. } => written.push(&item.id),
@@ -75,9 +73,7 @@ impl Page {
         {
             let earlier = before.get(item.id.as_str()).filter(|earlier| earlier.has_content());
             match (turn_of.get(item.id.as_str()), earlier) {
-                (Some(turn), earlier)
-                    if earlier.is_none_or(|earlier| earlier.text.trim() != item.text.trim()) =>
-                {
+                (Some(turn), earlier) if earlier.is_none_or(|earlier| !earlier.reads_as(item)) => {
                     rewritten.push((turn, item));
                     list.push(match earlier {
                         Some(earlier) => rewrite(earlier, item),
@@ -162,7 +158,7 @@ fn at_most(most: usize, mut list: Vec<Change>) -> Vec<Change> {
 }
 
 /// A paragraph keeps its links as they were typed, so that a changed one can show as a change.
-fn wording(item: &StoryItem) -> String {
+pub(super) fn wording(item: &StoryItem) -> String {
     let text = match item.kind.as_str() {
         "reference" | "html" | "markdown" => markup::plain_text(item),
         "paragraph" if item.text.contains('<') => markup::plain_text(item),

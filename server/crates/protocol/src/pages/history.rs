@@ -1,67 +1,10 @@
-//! A page's past, from its journal: its sittings, and its story after any of them.
+//! A page's story at any point of its journal.
 
-use std::{
-    collections::{HashMap, HashSet},
-    time::Duration,
-};
+use std::collections::{HashMap, HashSet};
 
 use super::{journal::Edit, page::Page, story::StoryItem};
-use crate::{Host, ItemKind, Timestamp};
-
-/// A run of actions with no long pause, on one wiki.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sitting {
-    /// Of its last dated action.
-    pub at: Timestamp,
-    pub kind: ItemKind,
-    /// Where it happened.
-    pub site: Host,
-    pub forked_from: Option<Host>,
-    /// How many of its actions changed the story.
-    pub edits: usize,
-    /// The index just past its last action.
-    pub end: usize,
-}
 
 impl Page {
-    /// Oldest first, for the page as `site` has it. A pause of `gap`, or a fork, begins a new one.
-    pub fn sittings(&self, site: &Host, gap: Duration) -> Vec<Sitting> {
-        let mut sittings: Vec<Sitting> = Vec::new();
-        for (action, end) in self.journal.iter().zip(1..) {
-            let follows_a_pause = |last: &Sitting| {
-                action.date.is_some_and(|date| date.since(last.at).max(last.at.since(date)) >= gap)
-            };
-            if action.forked_from.is_some() || sittings.last().is_none_or(follows_a_pause) {
-                let is_creation = matches!(action.edit, Edit::Create { .. });
-                sittings.push(Sitting {
-                    at: Timestamp::UNDATED,
-                    kind: if is_creation { ItemKind::Created } else { ItemKind::Edited },
-                    site: site.clone(),
-                    forked_from: action.forked_from.clone(),
-                    edits: 0,
-                    end,
-                });
-            }
-            if let Some(sitting) = sittings.last_mut() {
-                (sitting.at, sitting.end) = (action.date.unwrap_or(sitting.at), end);
-                sitting.edits += usize::from(!matches!(
-                    action.edit,
-                    Edit::Create { .. } | Edit::Fork | Edit::Nothing
-                ));
-            }
-        }
-        // A journal names only where the page came from, so where it was is known from the end.
-        let mut here = site.clone();
-        for sitting in sittings.iter_mut().rev() {
-            sitting.site = here.clone();
-            sitting.forked_from.take_if(|source| *source == here);
-            if let Some(source) = &sitting.forked_from {
-                (sitting.kind, here) = (ItemKind::Forked, source.clone());
-            }
-        }
-        sittings
-    }
-
     /// The story as the journal's first `end` actions leave it.
     pub fn story_after(&self, end: usize) -> Vec<&StoryItem> {
         let written: HashSet<&str> = (self.journal.iter())
@@ -75,7 +18,10 @@ impl Page {
                 .filter(|item| !written.contains(item.id.as_str()) && !item.id.is_empty())
         };
         let mut story = Replay::of(unwritten());
-        for action in self.journal.iter().take(end) {
+        // A creation starts afresh, so nothing before the last one matters.
+        let actions = &self.journal[..end.min(self.journal.len())];
+        let created = actions.iter().rposition(|action| matches!(action.edit, Edit::Create { .. }));
+        for action in &actions[created.unwrap_or(0)..] {
             match &action.edit {
                 Edit::Create { story: items } => {
                     story = Replay::of(items.iter().chain(unwritten()))

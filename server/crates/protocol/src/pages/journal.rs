@@ -1,20 +1,19 @@
 //! The actions of a page's journal.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::story::{MOST_STORY_ITEMS, RawPage, StoryItem};
-use crate::{Host, Timestamp, json::Field};
+use crate::{Host, Timestamp, json::Field, text::fingerprint};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Action {
     pub date: Option<Timestamp>,
     /// The site that the page was copied from, by a `fork` action or along with another.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub forked_from: Option<Host>,
     pub edit: Edit,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub enum Edit {
     Create {
         story: Vec<StoryItem>,
@@ -23,7 +22,6 @@ pub enum Edit {
     Write {
         item: Box<StoryItem>,
         /// For an `add`: the id of the item before it, which at the top is empty.
-        #[serde(skip_serializing_if = "Option::is_none")]
         after: Option<String>,
     },
     Remove {
@@ -63,6 +61,29 @@ struct RawAction<'a> {
 }
 
 impl Action {
+    pub fn creates(&self) -> bool {
+        matches!(self.edit, Edit::Create { .. })
+    }
+
+    /// Whether it brings a story from another wiki or from the browser's storage.
+    pub fn replaces_the_story(&self) -> bool {
+        matches!(self.edit, Edit::Fork) || self.forked_from.is_some()
+    }
+
+    /// Tells it from the journal's other actions. It leaves out the text, which a find-and-replace
+    /// on the server changes in the journal too. It is stored, so it must not change.
+    pub fn fingerprint(&self) -> i64 {
+        let [verb, id] = match &self.edit {
+            Edit::Create { .. } => ["create", ""],
+            Edit::Write { item, .. } => ["write", &item.id],
+            Edit::Remove { id } => ["remove", id],
+            Edit::Move { id, .. } => ["move", id],
+            Edit::Fork => ["fork", ""],
+            Edit::Nothing => ["", ""],
+        };
+        fingerprint([verb, id]) ^ self.date.unwrap_or_default().0
+    }
+
     pub(crate) fn read(element: Field<'_>) -> Option<Self> {
         let raw: RawAction = element.object()?;
         let kind = raw.r#type.text()?;

@@ -1,11 +1,14 @@
 //! What tells a page's copies from its namesakes, and a newer copy from an older.
-//! The fingerprints are stored, so they must not change.
+//! The fingerprints are stored, so a change to them needs a migration that rebuilds the indexes.
 
 use super::{
     journal::{Action, Edit},
     page::Page,
 };
-use crate::{Host, Slug, Timestamp, text::fingerprint};
+use crate::{
+    Host, Slug, Timestamp,
+    text::{fingerprint, grouped_fingerprint},
+};
 
 /// Every wiki begins with these, so their item ids and early forks are no sign of kinship.
 pub const DEFAULT_PAGES: [&str; 4] =
@@ -25,8 +28,8 @@ pub struct Lineage {
     pub sources: Vec<Host>,
     /// When it last came from another wiki.
     pub forked_at: Option<Timestamp>,
-    /// The same for stories that read the same.
-    pub edition: i64,
+    /// The same for stories that read the same. It is `None` if only the page's words are known.
+    pub edition: Option<i64>,
     /// Four bytes for each of its last edits, in order. Forks are no edits.
     pub trail: Vec<u8>,
 }
@@ -42,8 +45,13 @@ pub fn marks_of_forks<'a>(
     [site].into_iter().chain(sources).map(|host| site_mark(slug, host)).collect()
 }
 
+/// The marks of one slug lie side by side, so that storing a page touches one block of their index.
+fn mark(slug: &Slug, kind: &str, value: &str) -> i64 {
+    grouped_fingerprint(slug.as_str(), [kind, value])
+}
+
 fn site_mark(slug: &Slug, site: &Host) -> i64 {
-    fingerprint([slug.as_str(), "site", site.as_str()])
+    mark(slug, "site", site.as_str())
 }
 
 fn is_default(slug: &Slug) -> bool {
@@ -65,23 +73,19 @@ impl Page {
         let by_hand = forks()
             .rfind(|(source, date)| source.is_on_the_web() && *date > Some(DEFAULTS_WRITTEN));
         marks.extend(by_hand.map(|(source, _)| site_mark(slug, source)));
-        marks.extend(
-            self.telling_ids(slug).into_iter().map(|id| fingerprint([slug.as_str(), "item", id])),
-        );
+        marks.extend(self.telling_ids(slug).into_iter().map(|id| mark(slug, "item", id)));
         marks.sort_unstable();
         marks.dedup();
 
         let edits: Vec<i64> =
             self.journal.iter().rev().filter_map(edit_fingerprint).take(MOST_EDITS).collect();
-        let shown =
-            self.story.iter().filter(|item| item.kind != "factory").flat_map(|item| item.shown());
         Lineage {
             marks,
             sources,
             forked_at: forks()
                 .rfind(|(source, _)| *source != site)
                 .map(|(_, date)| date.unwrap_or_default()),
-            edition: fingerprint(shown),
+            edition: Some(fingerprint(self.shown().flatten())),
             trail: edits
                 .into_iter()
                 .rev()

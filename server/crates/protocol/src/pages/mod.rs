@@ -1,12 +1,11 @@
 //! A wiki's pages: reading them, rendering them, and what their journals tell.
 
-pub mod burst;
 pub mod changes;
+pub mod derived;
 pub mod diff;
-pub mod history;
+mod history;
 pub(crate) mod html;
 pub mod journal;
-pub mod kept;
 pub mod lineage;
 pub mod links;
 pub mod markup;
@@ -14,6 +13,8 @@ pub mod opening;
 pub mod page;
 pub mod picture;
 pub mod published;
+pub mod sessions;
 pub mod sitemap;
 pub mod size;
+pub mod source;
 pub mod story;

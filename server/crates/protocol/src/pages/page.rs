@@ -1,19 +1,21 @@
 //! A wiki page, `/SLUG.json`: its title, its story and its journal.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
     journal::Action,
     markup,
     story::{LONGEST_TITLE, RawPage, StoryItem},
 };
-use crate::{Host, Malformed, json, text};
+use crate::{Host, Malformed, Timestamp, json, text};
 
 /// How much of a page can be found by search, in characters.
 pub const LONGEST_TEXT: usize = 50_000;
 const MOST_ACTIONS: usize = 100_000;
+/// The actions that are read may write this many story items between them.
+const MOST_WRITTEN_ITEMS: usize = 200_000;
+/// How much of a story is drawn and searched for links, in bytes of text.
+const LONGEST_DRAWN: usize = 400_000;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Page {
     pub title: Option<String>,
     pub story: Vec<StoryItem>,
@@ -27,10 +29,16 @@ impl Page {
         if raw.title.raw().is_empty() && raw.story.raw().is_empty() {
             return Err(Malformed::Shape("a wiki page"));
         }
+        let mut written = 0;
+        let action = |element| {
+            let action = (written < MOST_WRITTEN_ITEMS).then(|| Action::read(element))??;
+            written += action.edit.items().len();
+            Some(action)
+        };
         Ok(Self {
             title: raw.title.line(LONGEST_TITLE),
             story: StoryItem::read_all(raw.story),
-            journal: raw.journal.elements(MOST_ACTIONS, Action::read),
+            journal: raw.journal.elements(MOST_ACTIONS, action),
         })
     }
 
@@ -70,15 +78,33 @@ impl Page {
         self.story.iter().filter(|item| item.kind == "roster").map(|item| item.text.as_str())
     }
 
-    /// Changes when anything that a reader could see does.
-    pub fn fingerprint(&self) -> i64 {
-        let last_date = self.journal.iter().rev().find_map(|action| action.date);
-        let head = format!(
-            "{} {}",
-            last_date.unwrap_or_default().0,
-            self.title.as_deref().unwrap_or_default()
-        );
-        let story = self.story.iter().flat_map(|item| [item.kind.as_str(), &item.text]);
-        text::fingerprint([head.as_str()].into_iter().chain(story))
+    /// The site that this copy of the page last came from.
+    pub fn origin(&self, site: &Host) -> Option<&Host> {
+        let sources = self.journal.iter().filter_map(|action| action.forked_from.as_ref());
+        sources.rev().find(|source| *source != site)
     }
+
+    /// The date of its last action that has one.
+    pub fn last_date(&self) -> Option<Timestamp> {
+        self.journal.iter().rev().find_map(|action| action.date)
+    }
+
+    /// Whether a reader would see no difference.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        self.title == other.title && self.shown().eq(other.shown())
+    }
+
+    pub(super) fn shown(&self) -> impl Iterator<Item = [&str; 6]> {
+        self.story.iter().filter(|item| item.kind != "factory").map(StoryItem::shown)
+    }
+}
+
+/// The start of a story, as far as it is drawn.
+pub fn drawn(story: &[StoryItem]) -> &[StoryItem] {
+    let mut length = 0;
+    let fits = |item: &&StoryItem| {
+        length += 100 + item.text.len();
+        length <= LONGEST_DRAWN
+    };
+    &story[..story.iter().take_while(fits).count()]
 }

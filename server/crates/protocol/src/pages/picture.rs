@@ -26,6 +26,8 @@ pub fn media_type(bytes: &[u8]) -> Option<&'static str> {
 #[derive(Debug, PartialEq)]
 pub enum Source {
     Inline(Vec<u8>),
+    /// The hash of one that the archive took out of the page.
+    Archived(String),
     /// Perhaps relative to the wiki.
     Address(String),
 }
@@ -44,6 +46,9 @@ pub fn find(page: &[u8], id: &str) -> Option<Source> {
     match url.strip_prefix("data:") {
         Some(inline) => {
             let encoded = inline.split_once(";base64,")?.1.replace(char::is_whitespace, "");
+            if let Some((hash, ..)) = super::source::leading_name(&encoded) {
+                return Some(Source::Archived(hash.into()));
+            }
             base64::engine::general_purpose::STANDARD.decode(encoded).ok().map(Source::Inline)
         }
         None => Some(Source::Address(url)),

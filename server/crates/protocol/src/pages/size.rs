@@ -4,7 +4,7 @@ use std::{collections::HashMap, iter::Sum};
 
 use serde::{Deserialize, Serialize};
 
-use super::{changes::Change, diff::tokens};
+use super::{changes::Change, diff::tokens, links::without_links};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
@@ -24,9 +24,11 @@ impl Size {
         (!changes.is_empty()).then(|| changes.iter().map(size).sum())
     }
 
-    fn between(before: &str, after: &str) -> Self {
+    /// A link counts as the words of its label.
+    pub(super) fn between(before: &str, after: &str) -> Self {
+        let (before, after) = (without_links(before), without_links(after));
         let mut gains: HashMap<&str, i32> = HashMap::new();
-        for (text, gain) in [(before, -1), (after, 1)] {
+        for (text, gain) in [(&before, -1), (&after, 1)] {
             for word in
                 tokens(text).into_iter().filter(|word| word.starts_with(char::is_alphanumeric))
             {

@@ -24,7 +24,7 @@ pub struct StoryItem {
     pub slug: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
-    /// Stands for an image's picture, which is not kept.
+    /// The fingerprint of an image's address, by which a change of picture shows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<String>,
 }

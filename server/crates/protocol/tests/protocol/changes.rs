@@ -1,9 +1,10 @@
-//! What a burst changed, by paragraph and by word.
+//! What an edit session changed, by paragraph and by word.
 
 use proptest::prelude::*;
 use protocol::{
     changes::{Change, between},
     diff::{Fate, diffs, word_diff},
+    size::Size,
 };
 use serde_json::{Value, json};
 
@@ -29,7 +30,8 @@ fn touch(kind: &str, id: &str, at: i64) -> Value {
 /// The changes, and the text that was written last.
 fn changes(story: Value, journal: Value) -> (Vec<Change>, Option<String>) {
     let page = page(json!({"story": story, "journal": journal}));
-    let changes = page.changes(&page.latest_burst(&host("ann.example"), GAP, None).unwrap());
+    let changes =
+        page.changes(page.edit_sessions(&host("ann.example"), GAP).pop().unwrap().actions.start);
     (changes.list, changes.last_written.map(|item| item.text.clone()))
 }
 
@@ -53,7 +55,7 @@ fn paragraphs_are_added_changed_moved_and_removed() {
 }
 
 #[test]
-fn what_was_undone_within_the_burst_is_no_change() {
+fn what_was_undone_within_the_session_is_no_change() {
     let journal = json!([
         write("a", "Sow", 0),
         write("a", "Sew", 100),
@@ -65,9 +67,18 @@ fn what_was_undone_within_the_burst_is_no_change() {
 }
 
 #[test]
-fn a_journal_out_of_order_gives_a_plain_item() {
+fn a_journal_out_of_order_tells_its_last_action() {
     let journal = json!([write("a", "Sow", 9000), write("a", "Reap", 0)]);
-    assert_eq!(changes(json!([item("a", "Reap")]), journal), (vec![], None));
+    let expected = Change::Changed { before: "Sow".into(), after: "Reap".into() };
+    assert_eq!(changes(json!([item("a", "Reap")]), journal).0, [expected]);
+}
+
+#[test]
+fn a_link_counts_as_the_words_of_its_label() {
+    let text =
+        "See [https://a.example/one/long/path.html this] and [http://b.example/view/x-y that].";
+    let (list, _) = changes(json!([item("a", text)]), json!([write("a", text, 0)]));
+    assert_eq!(Size::of(&list).unwrap().words(), "+4 words");
 }
 
 #[test]
@@ -86,7 +97,7 @@ fn a_repeated_id_counts_once() {
 }
 
 #[test]
-fn a_very_long_burst_is_capped_and_says_by_how_much() {
+fn a_very_long_session_is_capped_and_says_by_how_much() {
     let ids = || (0..100).map(|id| id.to_string());
     let story = ids().map(|id| item(&id, "Sow")).collect();
     let (list, _) = changes(story, ids().map(|id| write(&id, "Sow", 0)).collect());

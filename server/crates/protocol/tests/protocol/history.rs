@@ -1,6 +1,6 @@
-//! A page's sittings and versions, and what is kept of them.
+//! A page's edit sessions, and its story after each.
 
-use protocol::{ItemKind, kept::Kept};
+use protocol::ItemKind;
 use serde_json::{Value, json};
 
 use crate::{
@@ -14,7 +14,7 @@ fn add(id: &str, after: Option<&str>, at: i64) -> Value {
 }
 
 #[test]
-fn a_pause_or_a_fork_begins_a_sitting_and_each_gives_its_story() {
+fn a_pause_or_a_fork_begins_a_session_and_each_gives_its_story() {
     let page = page(json!({"title": "Seeds", "journal": [
         {"type": "create", "item": {"story": []}, "date": minute(0)}, add("a", None, 1), add("c", Some("a"), 2),
         add("b", Some("a"), 100),
@@ -22,12 +22,12 @@ fn a_pause_or_a_fork_begins_a_sitting_and_each_gives_its_story() {
         {"type": "move", "id": "c", "order": ["c", "a", "b"], "date": minute(102)},
         {"type": "fork", "date": minute(300)}, {"type": "remove", "id": "a", "date": minute(301)},
     ]}));
-    let sittings = page.sittings(&host("bo.example"), GAP);
+    let sessions = page.edit_sessions(&host("bo.example"), GAP);
     let story =
         |end| String::from_iter(page.story_after(end).iter().map(|item| item.text.as_str()));
-    let rows: Vec<_> = sittings
+    let rows: Vec<_> = sessions
         .iter()
-        .map(|row| (row.kind, row.site.as_str(), row.edits, story(row.end)))
+        .map(|row| (row.kind, row.site.as_str(), row.edits, story(row.actions.end)))
         .collect();
     let expected = [
         (ItemKind::Created, "ann.example", 2, "ac"),
@@ -49,15 +49,4 @@ fn an_item_that_no_action_wrote_was_there_from_the_start() {
         ]}),
     );
     assert_eq!(page.story_after(1), [&page.story[0]]);
-}
-
-#[test]
-fn of_a_very_long_journal_the_end_is_kept_and_still_adds_up() {
-    let edit = |at: i64| json!({"type": "edit", "item": {"id": at % 50, "text": format!("Draft {at}")}, "date": minute(at)});
-    let page = page(
-        json!({"title": "Seeds", "journal": Value::from_iter([add("first", None, 0)].into_iter().chain((1..10_000).map(edit)))}),
-    );
-    let kept = Kept::new(&page, None);
-    assert!(kept.is_abridged && kept.page.journal.len() < 6000);
-    assert_eq!(kept.page.story_after(usize::MAX), page.story_after(usize::MAX));
 }

@@ -16,6 +16,7 @@ mod pages;
 mod rosters;
 mod search;
 mod sitemaps;
+mod source;
 mod strategies;
 mod times;
 

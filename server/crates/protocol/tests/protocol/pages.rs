@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use proptest::{collection::vec, prelude::*};
-use protocol::{Malformed, kept::Kept, page::Page, picture};
+use protocol::{Malformed, page::Page, picture};
 use serde_json::json;
 
 use crate::{host, page, strategies::*};
@@ -83,17 +83,6 @@ fn a_huge_inline_image_is_found_on_demand_and_never_kept() {
     assert_eq!(picture::media_type(b"<svg onload='run()'/>"), None);
 }
 
-#[test]
-fn a_fingerprint_follows_what_a_reader_could_see() {
-    let fingerprint = |text, date| {
-        page(json!({"story": [{"text": text}], "journal": [{"type": "fork", "date": date}]}))
-            .fingerprint()
-    };
-    assert_eq!(fingerprint("one", 5), fingerprint("one", 5));
-    assert_ne!(fingerprint("one", 5), fingerprint("two", 5));
-    assert_ne!(fingerprint("one", 5), fingerprint("one", 6));
-}
-
 const WORDS: &[&str] = &[
     "type",
     "id",
@@ -123,12 +112,10 @@ proptest! {
         journal in vec(json_with(WORDS), 0..4),
     ) {
         let page = page(json!({"title": "Odd", "story": story, "journal": journal}));
-        let burst = page.latest_burst(&host("bo.example"), Duration::from_secs(1800), None);
-        let changes = burst.map(|burst| page.changes(&burst).list).unwrap_or_default();
+        let sessions = page.own_sessions(&host("bo.example"), Duration::from_secs(1800));
+        let changes = page.changes(sessions.last().map_or(0, |(last, _)| last.actions.start)).list;
         prop_assert!(changes.len() <= page.story.len() + page.journal.len());
         let opening = page.opening("http://bo.example/view/odd").html;
-        let kept = Kept::unpack(&Kept::new(&page, None).pack().unwrap()).unwrap().page;
-        prop_assert_eq!((&kept.story, kept.story_after(usize::MAX)), (&page.story, page.story_after(usize::MAX)));
         prop_assert!(!(page.plain_text() + opening.as_str()).contains('\0'));
     }
 }
@@ -139,4 +126,10 @@ fn a_page_past_the_limits_is_read_as_far_as_they_go() {
     let journal = vec![serde_json::json!({"type": "edit"}); 100_001];
     let page = crate::page(serde_json::json!({"story": story, "journal": journal}));
     assert_eq!((page.story.len(), page.journal.len()), (10_000, 100_000));
+}
+
+#[test]
+fn a_journal_that_creates_a_huge_story_again_and_again_is_read_only_so_far() {
+    let create = json!({"type": "create", "item": {"story": vec![json!({}); 10_000]}});
+    assert_eq!(page(json!({"title": "T", "journal": vec![create; 30]})).journal.len(), 20);
 }

@@ -65,6 +65,11 @@ impl Sandbox {
         self.world.lock().wiki(host).put(slug, body.into());
     }
 
+    /// The page as it would be served now.
+    pub fn page(&self, host: &Host, slug: &str) -> Option<Bytes> {
+        self.world.lock().wiki(host).body(slug)
+    }
+
     pub fn delete_page(&self, host: &Host, title: &str) {
         self.world.lock().wiki(host).delete(&slug_of(title));
     }

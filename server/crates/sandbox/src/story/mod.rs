@@ -8,3 +8,4 @@ pub(crate) mod lopsided;
 mod populate;
 pub(crate) mod showcase;
 mod subject;
+mod weighty;

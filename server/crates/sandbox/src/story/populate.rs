@@ -73,7 +73,7 @@ impl Sandbox {
         hosts
     }
 
-    fn name_wikis(&self, count: usize, author: &mut Author) -> Vec<Host> {
+    pub(super) fn name_wikis(&self, count: usize, author: &mut Author) -> Vec<Host> {
         let farms = (count / WIKIS_PER_DOMAIN).max(3);
         let mut taken = HashSet::new();
         let name_one = |index: usize| {

@@ -31,8 +31,8 @@ impl Dashboard {
     pub async fn lately(&self, viewer: Viewer, rows: u64) -> Result<Vec<Lately>> {
         viewer.enter(Place::Dashboard)?;
         let (store, since, mut all) = (&self.base.store, self.base.now() - 7 * DAY, Vec::new());
-        for &what in Happened::ALL {
-            let filter = HappeningFilter { what: Some(what), sites: None, since };
+        for what in Happened::public() {
+            let filter = HappeningFilter { what: Some(what), since, ..HappeningFilter::default() };
             let count = store.count_happenings(&filter, MOST_COUNTED).await?;
             all.push(Lately { what, count, latest: store.happenings(&filter, 0, rows).await? });
         }
@@ -60,7 +60,12 @@ impl Dashboard {
         }
         let (name, filter) = (
             sites.is_some().then_some(scope.title),
-            HappeningFilter { what, sites, ..HappeningFilter::default() },
+            HappeningFilter {
+                what,
+                sites,
+                named: whose.sites.clone(),
+                ..HappeningFilter::default()
+            },
         );
         Ok((name, self.base.store.happenings(&filter, skip, limit).await?))
     }
@@ -76,7 +81,11 @@ impl Dashboard {
         let (name, happenings) = self.happenings(viewer, whose, what, 0, FEED_LENGTH).await?;
         let public_url = &self.base.settings.public_url;
         let entry = |Happening { host, scheme, at, what, detail, .. }| {
-            let title = format!("{host} {}", what.words());
+            let verb = match what {
+                Happened::Emptied | Happened::Withheld => "was ",
+                _ => "",
+            };
+            let title = format!("{host} {verb}{}", what.words());
             let words = match detail {
                 Some(home) if what == Happened::Moved => format!("{title} to {home}."),
                 Some(why) => format!("{title}: {why}."),

@@ -10,7 +10,7 @@ use std::{sync::Arc, time::Duration};
 use parking_lot::Mutex;
 use policy::{rules::visibility::Place, site::Site};
 use protocol::{Host, IncidentKind, Pace, Timestamp};
-use store::{Incident, Job, JobName, Sample};
+use store::{Incident, Job, JobName, Sample, Space};
 
 use crate::{
     base::{Base, Error, Result, Viewer},
@@ -40,6 +40,9 @@ pub struct Overview {
     pub fetching: Vec<(Host, bool)>,
     pub queue: Vec<Site>,
     pub database_bytes: i64,
+    pub archive: Space,
+    /// The wikis that have lately lost most of their pages, and still lack them.
+    pub emptied: Vec<Host>,
     pub wiki_rosters: i64,
     /// How many pages of an older release wait to be read again, and how many there were.
     pub outdated_pages: (i64, i64),
@@ -95,6 +98,8 @@ impl Dashboard {
             fetching,
             queue,
             database_bytes: store.size_in_bytes().await?,
+            archive: store.space(None).await?,
+            emptied: store.emptied_wikis(self.base.now()).await?,
             wiki_rosters: store.count_wiki_rosters().await?,
             outdated_pages: store.outdated_pages().await?,
             pings: outbox(store.waiting_pings().await?),

@@ -39,7 +39,7 @@ impl Feeds {
             if !published.contains_key(&period.start) {
                 let within = Filter { above: Some(place_before(period.start)), ..filter.clone() };
                 let changes =
-                    self.rivers.sum_up(&within, Some(place_before(period.end) + 1)).await?;
+                    self.rivers.sum_up_items(&within, place_before(period.end) + 1).await?;
                 due.extend(
                     (!changes.wikis.is_empty())
                         .then(|| (period.start, digest(query, cadence, &period, &changes))),
@@ -68,7 +68,8 @@ impl Feeds {
         let (public_url, key) = (&self.base.settings.public_url, key(query, cadence));
         let mut published = self.base.store.digests(&key).await?;
         let entry = |period: Range<Timestamp>| {
-            let digest = published.remove(&period.start)?;
+            let digest =
+                published.remove(&period.start).filter(|digest| !digest.lines.is_empty())?;
             let guid = format!("tributary:digest:{key}:{}", period.start.format("%Y-%m-%d"));
             Some((
                 digest.html(public_url),

@@ -173,6 +173,10 @@ impl Live {
         state.versions = current;
         state.site_versions.extend(sites);
         state.choices = choices.unwrap_or_else(|| state.choices.clone());
+        if current.rewritten != known.rewritten {
+            // The events in memory may quote what a page has since lost.
+            (state.recent, state.complete_after) = (VecDeque::new(), known.river);
+        }
         if items.len() > EVENTS_KEPT {
             (state.recent, state.complete_after) = (VecDeque::new(), current.river);
         } else {

@@ -6,11 +6,12 @@ use protocol::{
     Host, PageName, Timestamp,
     changes::{Change, between},
     diff::Diff,
-    history::Sitting,
+    page::Page,
+    sessions::EditSession,
     story::StoryItem,
 };
 
-use super::{Pages, Shown};
+use super::{Pages, home::story_in};
 use crate::base::{Error, Result, Viewer};
 
 const MOST_CHANGES: usize = 300;
@@ -27,7 +28,8 @@ pub enum Comparison {
 pub struct Compared {
     pub name: PageName,
     pub title: String,
-    pub history: Vec<Sitting>,
+    pub history: Vec<EditSession>,
+    pub is_withheld: bool,
     /// The two that were compared, the older first.
     pub versions: Option<(usize, usize)>,
     pub changes: Vec<Change>,
@@ -37,14 +39,17 @@ pub struct Compared {
 impl Pages {
     pub async fn compare(
         &self,
-        _: Viewer,
+        viewer: Viewer,
         name: &PageName,
+        earlier: Option<usize>,
         comparison: &Comparison,
     ) -> Result<Compared> {
-        let shown = self.shown(name).await?;
-        let history = self.history(&shown);
+        let shown = self.stored(viewer, name, earlier).await?;
+        let content = shown.content().await?;
+        let history = self.history(content.as_ref(), &shown.site);
+        let mut is_withheld = shown.is_withheld;
         let done_by = |time: Timestamp| {
-            history.iter().rposition(|sitting| sitting.at <= time).map_or(0, |index| index + 1)
+            history.iter().rposition(|session| session.at <= time).map_or(0, |index| index + 1)
         };
         let versions = match *comparison {
             Comparison::Versions(one, other) => Some((one.min(other), one.max(other))),
@@ -53,16 +58,18 @@ impl Pages {
         };
         let mut changes = match (comparison, versions) {
             (Comparison::With(host), _) => {
-                let other =
-                    self.shown(&PageName { host: host.clone(), slug: name.slug.clone() }).await?;
-                between(&story(&shown)?, &story(&other)?, MOST_CHANGES).list
+                let other = PageName { host: host.clone(), slug: name.slug.clone() };
+                let other = self.stored(viewer, &other, None).await?;
+                is_withheld |= other.is_withheld;
+                let other = other.content().await?;
+                between(&story(&content, &name.host)?, &story(&other, host)?, MOST_CHANGES).list
             }
-            (Comparison::Span(..), _) if shown.kept.is_none() => Vec::new(),
+            (Comparison::Span(..), _) if content.is_none() => Vec::new(),
             (_, versions) => {
                 let (from, to) = versions.unwrap_or_default();
                 between(
-                    &shown.version(&history, from)?,
-                    &shown.version(&history, to)?,
+                    &story_in(content.as_ref(), &history, from)?,
+                    &story_in(content.as_ref(), &history, to)?,
                     MOST_CHANGES,
                 )
                 .list
@@ -80,6 +87,7 @@ impl Pages {
             name,
             title: shown.page.title,
             history,
+            is_withheld,
             versions,
             diffs: self.rivers.diffs(&changes).await?,
             changes,
@@ -87,9 +95,7 @@ impl Pages {
     }
 }
 
-fn story(shown: &Shown) -> Result<Vec<&StoryItem>> {
-    let unread = || {
-        Error::not_found(format!("the copy on {} has not been read in full yet", shown.site.host))
-    };
-    Ok(shown.kept.as_ref().ok_or_else(unread)?.page.story.iter().collect())
+fn story<'a>(content: &'a Option<Page>, host: &Host) -> Result<Vec<&'a StoryItem>> {
+    let unread = || Error::not_found(format!("the copy on {host} has not been read in full yet"));
+    Ok(content.as_ref().ok_or_else(unread)?.story.iter().collect())
 }

@@ -3,15 +3,16 @@
 use fetch::off_thread;
 use policy::site::Site;
 use protocol::{
-    PageName, SafeHtml, Timestamp,
-    history::Sitting,
+    Completeness, PageName, SafeHtml, Timestamp,
     links::{Link, places},
     markup,
+    page::{Page, drawn},
+    sessions::EditSession,
     story::StoryItem,
 };
 use store::{Backlinks, Family, Filter};
 
-use super::{Pages, Shown};
+use super::{Pages, Stored};
 use crate::base::{Error, Result, Viewer};
 
 pub struct Home {
@@ -21,49 +22,62 @@ pub struct Home {
     pub title: String,
     pub updated_at: Timestamp,
     pub html: SafeHtml,
-    /// Until it is, it shows what is known of it, and has no history.
-    pub is_read_in_full: bool,
+    /// It is `None` until the page has been fetched.
+    pub completeness: Option<Completeness>,
+    /// Whether the end of its story is not drawn.
     pub is_cut_short: bool,
-    /// Whether the first sitting stands for all that came before it too.
-    pub is_abridged: bool,
+    pub is_withheld: bool,
+    /// When each of the pages that it replaced was, the last first. Only the operator gets these.
+    pub earlier: Vec<Timestamp>,
     /// Oldest first. Version 1 is the story after the first.
-    pub history: Vec<Sitting>,
+    pub history: Vec<EditSession>,
     pub family: Family,
     pub backlinks: Backlinks,
 }
 
 impl Pages {
-    /// With the story as it is, or as it was in `version`. Links to Tributary's own pages begin with `origin`.
+    /// With the story as it is, or as it was in `version`. `earlier` counts back through the pages
+    /// that this one replaced. Links to Tributary's own pages begin with `origin`.
     pub async fn home(
         &self,
-        _: Viewer,
+        viewer: Viewer,
         name: &PageName,
         version: Option<usize>,
+        earlier: Option<usize>,
         origin: &str,
     ) -> Result<Home> {
-        let (store, shown) = (&self.base.store, self.shown(name).await?);
-        let history = self.history(&shown);
-        let name = PageName { host: shown.site.host.clone(), slug: name.slug.clone() };
-        let story: Vec<StoryItem> = match (&shown.kept, version) {
-            (Some(kept), None) => kept.page.story.clone(),
-            (_, Some(version)) => shown.version(&history, version)?.into_iter().cloned().collect(),
-            (None, None) => shown.page.text.lines().map(StoryItem::paragraph).collect(),
+        let (store, stored) = (&self.base.store, self.stored(viewer, name, earlier).await?);
+        let content = stored.content().await?;
+        let history = self.history(content.as_ref(), &stored.site);
+        let Stored { site, page, version: held, is_withheld, earlier: replaced } = stored;
+        let name = PageName { host: site.host.clone(), slug: name.slug.clone() };
+        let mut story: Vec<StoryItem> = match (&content, version) {
+            (Some(content), None) => content.story.clone(),
+            (_, Some(number)) => {
+                story_in(content.as_ref(), &history, number)?.into_iter().cloned().collect()
+            }
+            (None, None) => {
+                held.iter().flat_map(|held| held.text.lines()).map(StoryItem::paragraph).collect()
+            }
         };
-        let Shown { site, page, kept, sources } = shown;
-        let (link, picture_path) =
-            (name.link(site.scheme), format!("{origin}{}/picture", name.path()));
+        let is_cut_short = drawn(&story).len() < story.len();
+        story.truncate(drawn(&story).len());
+        let sources = held.as_ref().map(store::Version::sources).unwrap_or_default();
+        let link = name.link(site.scheme);
+        let of_earlier = earlier.map(|number| format!("earlier={number}&")).unwrap_or_default();
+        let picture_path = format!("{origin}{}/picture?{of_earlier}", name.path());
         let size = story.iter().map(|item| 10 * item.text.len()).sum();
         let (own, is_empty) = (link.clone(), story.is_empty());
         let render = move || {
             let picture = |id: &str| {
                 format!(
-                    "{picture_path}?item={}",
+                    "{picture_path}item={}",
                     String::from_iter(form_urlencoded::byte_serialize(id.as_bytes()))
                 )
             };
             markup::story(&story, &own, picture)
         };
-        let html = match kept.is_none() && is_empty {
+        let html = match content.is_none() && is_empty && !is_withheld {
             true => store
                 .latest_item(site.id, &name.slug)
                 .await?
@@ -81,44 +95,44 @@ impl Pages {
 
         let aliases = store.aliases(std::slice::from_ref(&site.host)).await?;
         let names = Filter { aliases, ..Filter::default() }.names_of(&site.host);
+        let of_its_own = content.as_ref().filter(|_| earlier.is_some());
         Ok(Home {
             html: html.rerouted(inside),
-            is_read_in_full: kept.is_some(),
-            is_cut_short: kept.as_ref().is_some_and(|kept| kept.is_cut_short),
-            is_abridged: kept.is_some_and(|kept| kept.is_abridged),
+            completeness: held.map(|held| held.completeness),
+            is_cut_short,
+            is_withheld,
+            earlier: replaced,
             family: store.family(page.item_id.unwrap_or_default()).await?,
             backlinks: store.backlinks(page.id, &names, &name.slug).await?,
-            title: page.title,
-            updated_at: page.updated_at,
+            title: of_its_own.and_then(|it| it.title.clone()).unwrap_or(page.title),
+            updated_at: of_its_own.and_then(Page::last_date).unwrap_or(page.updated_at),
             history,
             site,
             name,
         })
     }
 
-    pub(super) fn history(&self, shown: &Shown) -> Vec<Sitting> {
+    pub(super) fn history(&self, content: Option<&Page>, site: &Site) -> Vec<EditSession> {
         let gap = self.base.crawling.river.merge_edits_within;
-        shown
-            .kept
-            .as_ref()
-            .map(|kept| kept.page.sittings(&shown.site.host, gap))
-            .unwrap_or_default()
+        content.map(|page| page.edit_sessions(&site.host, gap)).unwrap_or_default()
     }
 }
 
-impl Shown {
-    /// Version 0 is empty, and the last is the story itself, whatever its journal adds up to.
-    pub(super) fn version(&self, history: &[Sitting], number: usize) -> Result<Vec<&StoryItem>> {
-        let Some(kept) = self.kept.as_ref().filter(|_| number <= history.len()) else {
-            return Err(Error::not_found(format!(
-                "this page has no version {number}: it has {}",
-                history.len()
-            )));
-        };
-        Ok(match number {
-            _ if number == history.len() => kept.page.story.iter().collect(),
-            0 => Vec::new(),
-            _ => kept.page.story_after(history[number - 1].end),
-        })
-    }
+/// The story in a version. Version 0 is empty, and the last is the story itself, whatever its journal adds up to.
+pub(super) fn story_in<'a>(
+    content: Option<&'a Page>,
+    history: &[EditSession],
+    number: usize,
+) -> Result<Vec<&'a StoryItem>> {
+    let Some(page) = content.filter(|_| number <= history.len()) else {
+        return Err(Error::not_found(format!(
+            "this page has no version {number}: it has {}",
+            history.len()
+        )));
+    };
+    Ok(match number {
+        _ if number == history.len() => page.story.iter().collect(),
+        0 => Vec::new(),
+        _ => page.story_after(history[number - 1].actions.end),
+    })
 }

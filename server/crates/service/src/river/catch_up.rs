@@ -1,6 +1,9 @@
 //! A span of a river, summed up by wiki and by page.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashSet},
+};
 
 use policy::settings::DAY;
 use protocol::{Edge, Host, ItemKind, PageName, Start, Timestamp, size::Size, text::counted};
@@ -35,7 +38,9 @@ pub struct PageChanges {
     pub kind: ItemKind,
     pub forked_from: Option<Host>,
     pub size: Size,
-    /// Of its items, newest first.
+    /// How many edit sessions it had.
+    pub changes: usize,
+    /// Of its items, newest first. A session from before the first crawl has none.
     pub places: Vec<i64>,
     pub last_item: i64,
     pub first_at: Timestamp,
@@ -68,23 +73,45 @@ impl CatchUp {
 
 impl WikiChanges {
     pub fn changes(&self) -> usize {
-        self.pages.iter().map(|page| page.places.len()).sum()
+        self.pages.iter().map(|page| page.changes).sum()
     }
 }
 
+/// A page's sessions, and those of its items that tell of none of them, as when it has no journal.
+fn changes_among(briefs: &[Brief]) -> Vec<&Brief> {
+    let sessions = briefs.iter().filter(|brief| brief.place.is_none());
+    let spans: BTreeMap<Timestamp, Timestamp> =
+        sessions.map(|it| (it.at, it.action_at.min(it.at))).collect();
+    let is_in_a_session = |item: &Brief| {
+        spans
+            .range(item.action_at..)
+            .next()
+            .is_some_and(|(_, began_at)| *began_at <= item.action_at)
+    };
+    briefs.iter().filter(|brief| brief.place.is_none() || !is_in_a_session(brief)).collect()
+}
+
+fn places_among(briefs: &[Brief]) -> Vec<i64> {
+    let mut places: Vec<i64> = briefs.iter().filter_map(|brief| brief.place).collect();
+    places.sort_by_key(|place| Reverse(*place));
+    places
+}
+
 impl PageChanges {
-    /// Of one page's items, newest first.
-    fn of(items: &[Brief]) -> Self {
+    /// Of one page's items and sessions, newest first.
+    fn of(briefs: &[Brief]) -> Self {
+        let items = changes_among(briefs);
         let (last, first) = (&items[0], &items[items.len() - 1]);
         let size =
-            |item: &Brief| Some(Size { added: item.words_added?, removed: item.words_removed? });
+            |item: &&Brief| Some(Size { added: item.words_added?, removed: item.words_removed? });
         Self {
             name: PageName { host: last.host.clone(), slug: last.slug.clone() },
             title: last.title.clone(),
             kind: first.kind,
             forked_from: first.forked_from.clone(),
             size: items.iter().filter_map(size).sum(),
-            places: items.iter().map(|item| item.place).collect(),
+            changes: items.len(),
+            places: places_among(briefs),
             last_item: last.id,
             first_at: first.at,
             last_at: last.at,
@@ -103,12 +130,12 @@ impl PageChanges {
             count => format!(" {count} times"),
         };
         let first = match (self.kind, &self.forked_from) {
-            (ItemKind::Edited, _) => return format!("Edited{}", times(self.places.len())),
+            (ItemKind::Edited, _) => return format!("Edited{}", times(self.changes)),
             (ItemKind::Created, _) => "Created".into(),
             (ItemKind::Forked, Some(source)) => format!("Forked from {source}"),
             (ItemKind::Forked, None) => "Forked".into(),
         };
-        match self.places.len() - 1 {
+        match self.changes - 1 {
             0 => first,
             edits => format!("{first}, then edited{}", times(edits)),
         }
@@ -127,21 +154,53 @@ impl PageChanges {
 }
 
 impl Rivers {
+    /// Counts edit sessions, whether or not they were items.
     pub async fn catch_up(&self, _: Viewer, scope: &Scope) -> Result<CatchUp> {
-        self.sum_up(&scope.filter, None).await
+        let (store, filter) = (&self.base.store, &scope.filter);
+        let mut briefs = store.briefs(filter, None, MOST_CHANGES as u64 + 1).await?;
+        let mut is_partial = briefs.len() > MOST_CHANGES;
+        briefs.truncate(MOST_CHANGES);
+        // A mention or a concern belongs to an item, and not to the page's other sessions.
+        if filter.mentions.is_none() && filter.concerning.is_none() {
+            let oldest = briefs.last().filter(|_| is_partial).map(|brief| brief.at);
+            let start = filter.span.start().max(oldest).unwrap_or_default();
+            let mut sessions = store.session_briefs(filter, start, MOST_CHANGES as u64 + 1).await?;
+            is_partial |= sessions.len() > MOST_CHANGES;
+            sessions.truncate(MOST_CHANGES);
+            if filter.query.is_some() {
+                let found: HashSet<_> = briefs.iter().map(|it| (it.site_id, &it.slug)).collect();
+                sessions.retain(|session| found.contains(&(session.site_id, &session.slug)));
+            }
+            briefs.extend(sessions);
+        }
+        self.sum_up(filter, briefs, is_partial).await
     }
 
-    pub(crate) async fn sum_up(&self, filter: &Filter, before: Option<i64>) -> Result<CatchUp> {
-        let store = &self.base.store;
-        let mut items = store.briefs(filter, before, MOST_CHANGES as u64 + 1).await?;
+    /// Counts what entered the river below the place `before`.
+    pub(crate) async fn sum_up_items(&self, filter: &Filter, before: i64) -> Result<CatchUp> {
+        let mut items =
+            self.base.store.briefs(filter, Some(before), MOST_CHANGES as u64 + 1).await?;
         let is_partial = items.len() > MOST_CHANGES;
         items.truncate(MOST_CHANGES);
-        let (start, mut days) = (filter.span.start().unwrap_or_default(), BTreeMap::new());
-        items.iter().for_each(|item| *days.entry(item.at.max(start).floor(DAY)).or_default() += 1);
+        self.sum_up(filter, items, is_partial).await
+    }
 
+    async fn sum_up(
+        &self,
+        filter: &Filter,
+        mut items: Vec<Brief>,
+        is_partial: bool,
+    ) -> Result<CatchUp> {
+        let store = &self.base.store;
         items.sort_by(|one, other| {
-            (one.site_id, one.slug.as_str()).cmp(&(other.site_id, other.slug.as_str()))
+            (one.site_id, &one.slug, other.at).cmp(&(other.site_id, &other.slug, one.at))
         });
+        let (start, mut days) = (filter.span.start().unwrap_or_default(), BTreeMap::new());
+        let by_page =
+            items.chunk_by(|one, other| (one.site_id, &one.slug) == (other.site_id, &other.slug));
+        for change in by_page.flat_map(changes_among) {
+            *days.entry(change.at.max(start).floor(DAY)).or_default() += 1;
+        }
         let by_wiki = || items.chunk_by(|one, other| one.site_id == other.site_id);
         let new = match filter.span.start() {
             Some(start) => {
@@ -159,7 +218,7 @@ impl Rivers {
                 items.chunk_by(|one, other| one.slug == other.slug).map(PageChanges::of),
             );
             pages.sort_by_key(|page| {
-                (page.kind != ItemKind::Created, !page.is_new(), Reverse(page.places[0]))
+                (page.kind != ItemKind::Created, !page.is_new(), Reverse(page.last_at))
             });
             WikiChanges {
                 host: items[0].host.clone(),

@@ -1,7 +1,6 @@
 //! The river: its filters, its items and its live streams. The store leaves out what is hidden.
 
 mod catch_up;
-mod pictures;
 mod query;
 mod scope;
 mod subscription;
@@ -28,7 +27,6 @@ use crate::{
 };
 
 pub use catch_up::{CatchUp, PageChanges, WikiChanges};
-pub use pictures::Pictures;
 pub use query::{MOST_SITES, RiverQuery, parameter, parameters};
 pub use scope::Scope;
 pub use subscription::{News, Subscription};

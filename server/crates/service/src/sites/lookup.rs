@@ -7,7 +7,7 @@ use policy::{
     site::Site,
 };
 use protocol::{Host, SiteKind, SiteState, text::shorten};
-use store::{Figures, ListedWiki, SiteFilter, SiteOrder, StateChange};
+use store::{Figures, ListedWiki, SiteFilter, SiteOrder, Space, StateChange};
 
 use crate::base::{Base, Error, Result, Viewer};
 
@@ -56,6 +56,8 @@ pub struct Profile {
     /// An instance's, the newest first.
     pub figures: Vec<Figures>,
     pub other_names: Vec<Host>,
+    /// What a wiki takes in the archive. Of one that is withheld, only the operator gets it.
+    pub archive: Option<Space>,
     /// The number and title of each. Only the operator gets them.
     pub hidden_items: Vec<(i64, String)>,
 }
@@ -90,6 +92,12 @@ impl Sites {
             state_changes: store.state_changes(site.id).await?,
             figures: store.figures(site.id).await?,
             other_names: aliases.into_iter().map(|alias| alias.name).collect(),
+            archive: match site.kind == SiteKind::Wiki
+                && (shows_content(site.health.state) || viewer.is_operator())
+            {
+                true => Some(store.space(Some(site.id)).await?),
+                false => None,
+            },
             hidden_items: match viewer.is_operator() {
                 true => store.hidden_items(site.id).await?,
                 false => Vec::new(),

@@ -8,7 +8,7 @@ use store::{Added, NewSite, SiteOrder};
 
 use super::lookup::Selection;
 use crate::{
-    base::{Base, Error, Operator, Result},
+    base::{Base, Error, ErrorKind, Operator, Result},
     status::Status,
 };
 
@@ -72,6 +72,16 @@ impl Moderation {
     pub async fn remove(&self, _: Operator, hosts: &[Host]) -> Result<usize> {
         let count = self.base.store.remove_sites(hosts).await?;
         self.status.refresh_census().await;
+        // A task of its own, so that it goes on if the browser stops waiting.
+        let store = self.base.store.clone();
+        let erased = tokio::spawn(async move { store.finish_erasing().await }).await;
+        erased.map_err(std::io::Error::other)?.map_err(|why| {
+            let what = "the sites were removed, but their text is still in the database's file";
+            Error::new(
+                ErrorKind::Unavailable,
+                format!("{what}: {why}. It is tried again every hour"),
+            )
+        })?;
         Ok(count)
     }
 

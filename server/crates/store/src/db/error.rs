@@ -34,6 +34,10 @@ pub enum Error {
     TableForgotten(String),
     #[error("a stored value cannot be read or written: {0}")]
     Format(#[from] serde_json::Error),
+    #[error("a stored page cannot be read or written: {0}")]
+    Page(#[from] std::io::Error),
+    #[error("another program is reading the database, so its log could not be emptied: try again")]
+    InUse,
 }
 
 impl From<DbErr> for Error {

@@ -57,6 +57,12 @@ impl Sql {
         Self { text: format!("({marks})"), values }
     }
 
+    /// `VALUES` with these rows, each of them a list. There must be one at least.
+    pub fn values(rows: impl IntoIterator<Item = Self>) -> Self {
+        let rows = rows.into_iter().reduce(|all, row| all.then(Self::new(",")).then(row));
+        Self::new("VALUES").then_some(rows)
+    }
+
     fn statement(self, db: &impl ConnectionTrait) -> Statement {
         let backend = db.get_database_backend();
         let text = match backend {

@@ -1,9 +1,12 @@
 //! The one open write transaction.
 
+use std::collections::{BTreeMap, HashMap};
+
+use protocol::search;
 use sea_orm::{
-    DatabaseTransaction, EntityTrait, IdenStatic, IntoActiveModel, Iterable, ModelTrait,
-    PrimaryKeyToColumn, SqliteTransactionMode, TransactionOptions, TransactionTrait,
-    sea_query::OnConflict,
+    DatabaseTransaction, EntityName, EntityTrait, IdenStatic, IntoActiveModel, Iterable,
+    ModelTrait, PrimaryKeyToColumn, SqliteTransactionMode, TransactionOptions, TransactionTrait,
+    Value, sea_query::OnConflict,
 };
 use tokio::sync::{OwnedMutexGuard, watch};
 
@@ -25,6 +28,8 @@ const MOST_VALUES: usize = 8_000;
 pub struct Tx {
     pub(crate) db: Timed<DatabaseTransaction>,
     pub(crate) is_sqlite: bool,
+    /// What is yet to be written to the search index, by place.
+    pub(crate) search_entries: BTreeMap<i64, search::Entry>,
     commits: watch::Sender<u64>,
     tells_readers: bool,
     _turn: OwnedMutexGuard<()>,
@@ -40,6 +45,7 @@ impl Store {
         Ok(Tx {
             db,
             is_sqlite: self.is_sqlite(),
+            search_entries: BTreeMap::new(),
             commits: self.commits.clone(),
             tells_readers: false,
             _turn: turn,
@@ -83,7 +89,8 @@ impl Store {
 }
 
 impl Tx {
-    pub async fn commit(self) -> Result<()> {
+    pub async fn commit(mut self) -> Result<()> {
+        self.write_search().await?;
         if self.tells_readers && !self.is_sqlite {
             sql!("SELECT pg_notify(?, '')", CHANNEL).run(&self.db).await?;
         }
@@ -97,9 +104,13 @@ impl Tx {
     /// Takes `count` numbers from a counter and returns the first. Row ids come from here too, so
     /// that none is ever reused and a copy of the tables needs no sequences set.
     pub(crate) async fn take(&self, counter: &str, count: usize) -> Result<i64> {
-        let count = count as i64;
+        Ok(self.add_to(counter, count as i64).await? - count as i64 + 1)
+    }
+
+    /// Returns the counter's new value.
+    pub(crate) async fn add_to(&self, counter: &str, amount: i64) -> Result<i64> {
         let upsert = "INSERT INTO counters VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = counters.value + excluded.value RETURNING value";
-        Ok(sql!(upsert, counter, count).number(&self.db).await? - count + 1)
+        sql!(upsert, counter, amount).number(&self.db).await
     }
 
     /// Takes `count` sequence numbers for changes to the river and returns the first.
@@ -114,6 +125,32 @@ impl Tx {
         self.take("lists", 1).await.map(drop)
     }
 
+    /// Stores what changed in each row, given as it was and as it is. An unchanged column would
+    /// still have its indexes written. Rows whose changes are to the same columns share a statement.
+    pub(crate) async fn save_changes<M: ModelTrait>(
+        &self,
+        rows: impl IntoIterator<Item = (M, M)>,
+    ) -> Result<()> {
+        let mut alike: HashMap<Vec<&str>, Vec<Sql>> = HashMap::new();
+        for (before, row) in rows {
+            let ids = <M::Entity as EntityTrait>::PrimaryKey::iter()
+                .map(|key| row.get(key.into_column()));
+            let (columns, values): (Vec<&str>, Vec<Value>) =
+                <M::Entity as EntityTrait>::Column::iter()
+                    .map(|column| (column, row.get(column)))
+                    .filter(|(column, value)| before.get(*column) != *value)
+                    .map(|(column, value)| (column.as_str(), value))
+                    .unzip();
+            if !columns.is_empty() {
+                alike.entry(columns).or_default().push(Sql::list(ids.chain(values)));
+            }
+        }
+        for (columns, rows) in alike {
+            self.update_each(M::Entity::default().table_name(), &columns, &rows).await?;
+        }
+        Ok(())
+    }
+
     /// Gives many rows values of their own. Each of `rows` is a list of an id and then the values.
     pub(crate) async fn update_each(
         &self,
@@ -126,8 +163,8 @@ impl Tx {
         // A failure ends the transaction, so SQLite need not keep a file by which to undo one statement.
         let update = if self.is_sqlite { "UPDATE OR FAIL" } else { "UPDATE" };
         for batch in rows.chunks(BATCH) {
-            sql!(format!("{update} {table} SET {} FROM (VALUES", assignments.join(", ")))
-                .then_some(batch.iter().cloned().reduce(|all, row| all.then(sql!(",")).then(row)))
+            sql!(format!("{update} {table} SET {} FROM (", assignments.join(", ")))
+                .then(Sql::values(batch.iter().cloned()))
                 .then(sql!(") AS changed WHERE id = changed.column1"))
                 .run(&self.db)
                 .await?;

@@ -1,17 +1,93 @@
 //! What is kept of a page's content, and what it points at.
 
-pub mod story {
+pub mod version {
+    use protocol::{Completeness, Timestamp};
+
     entity!(
-        /// A page as it was last read. All but `packed` is its [`protocol::lineage::Lineage`].
-        "stories" {
+        /// A page as its wiki served it: the current one, or an earlier one that the operator keeps.
+        "versions" {
             #[sea_orm(primary_key, auto_increment = false)]
+            pub id: i64,
             pub page_id: i64,
-            pub edition: i64,
-            /// Hosts, between spaces.
+            pub site_id: i64,
+            pub completeness: Completeness,
+            /// The bytes of `text`, `base` and `packed`.
+            pub size: i64,
+            /// It is `None` for the current one.
+            pub replaced_at: Option<Timestamp>,
+            /// These three are its [`protocol::lineage::Lineage`]. The sources are hosts, between spaces.
+            pub edition: Option<i64>,
             pub sources: String,
             pub trail: Vec<u8>,
-            /// A [`protocol::kept::Kept`].
+            /// An earlier one has its actions' fingerprints here, eight bytes each.
+            pub actions: Option<Vec<u8>>,
+            /// The start of its words. A page of search results cannot afford to parse 500 pages.
+            pub text: String,
+            /// The story before its latest item, if the journal cannot tell it.
+            pub base: Option<Vec<u8>>,
+            /// A [`protocol::source::Source`].
             pub packed: Vec<u8>,
+        }
+    );
+}
+
+pub mod picture {
+    entity!(
+        /// An inline picture, kept once however many pages have it.
+        "pictures" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub hash: String,
+            pub size: i64,
+            pub bytes: Vec<u8>,
+        }
+    );
+}
+
+pub mod picture_use {
+    entity!(
+        /// A version that has a picture. The picture is erased with its last use.
+        "picture_uses" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub version_id: i64,
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub hash: String,
+            pub site_id: i64,
+            pub size: i64,
+        }
+    );
+}
+
+pub mod edit_session {
+    use protocol::{Host, ItemKind};
+
+    entity!(
+        /// A [`protocol::sessions::EditSession`] that happened on the page's own wiki.
+        "edit_sessions" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub site_id: i64,
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub at: i64,
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub page_id: i64,
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub first_action: i32,
+            pub began_at: i64,
+            pub kind: ItemKind,
+            pub forked_from: Option<Host>,
+            pub words_added: i32,
+            pub words_removed: i32,
+        }
+    );
+}
+
+pub mod loss {
+    entity!(
+        /// The last time that a wiki lost most of its pages at once, and how many.
+        "losses" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub site_id: i64,
+            pub at: protocol::Timestamp,
+            pub pages: i64,
         }
     );
 }

@@ -36,7 +36,7 @@ entity!(
         pub opening: SafeHtml,
         /// The paragraph that changed.
         pub excerpt: Option<SafeHtml>,
-        /// JSON: the burst's `Change`s.
+        /// JSON: its `Change`s.
         pub changes: Option<String>,
         /// For an alias's item: the one that tells of the same edits under the wiki's own name.
         pub same_as: Option<i64>,
@@ -45,6 +45,10 @@ entity!(
         /// The size of `changes`.
         pub words_added: Option<i32>,
         pub words_removed: Option<i32>,
+        /// The position in the journal of the first action that it tells. An earlier release did not note it.
+        pub first_action: Option<i32>,
+        /// The date of the last action that it tells, as the wiki gave it.
+        pub last_action_at: Option<Timestamp>,
     }
 );
 
@@ -53,3 +57,6 @@ pub const SITE_WITHHELD: i32 = 2;
 pub const BY_OPERATOR: i32 = 4;
 pub const TOLD_TWICE: i32 = 8;
 pub const HOME_WITHHELD: i32 = 16;
+/// Its page no longer has its actions.
+pub const ACTIONS_LOST: i32 = 32;
+pub const UNDONE: i32 = 64;

@@ -46,3 +46,4 @@ pub type RosterVersion = roster_version::Model;
 pub type Sample = sample::Model;
 pub type StateChange = state_change::Model;
 pub type Trouble = trouble::Model;
+pub type Version = version::Model;

@@ -47,8 +47,8 @@ impl Store {
         let scratch = scratch.map_err(|error| file_error(path)(error.kind().into()))?;
         let partial = scratch.path().join("backup.db");
         let copy = Self::open(&Location::Sqlite(partial.clone())).await?;
-        let tx = copy.write().await?;
-        let copied = self.copy_into(&tx).await?;
+        let mut tx = copy.write().await?;
+        let copied = self.copy_into(&mut tx).await?;
         // The new file has exactly the tables that the migrations make.
         let tables =
             "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'";
@@ -107,7 +107,7 @@ impl Store {
             .await
             .map_err(|error| if error.is_damage() { broken("damaged") } else { error })?;
         let former = self.versions().await?;
-        source.copy_into(&tx).await?;
+        source.copy_into(&mut tx).await?;
         source.close().await?;
         // Their numbers came from the counters that were just replaced.
         sql!("DELETE FROM errands").run(&tx.db).await?;
@@ -119,15 +119,15 @@ impl Store {
     }
 
     /// Returns the tables that it copied.
-    async fn copy_into(&self, target: &Tx) -> Result<Vec<&'static str>> {
+    async fn copy_into(&self, target: &mut Tx) -> Result<Vec<&'static str>> {
         let isolation = (!self.is_sqlite()).then_some(IsolationLevel::RepeatableRead);
         let snapshot: DatabaseTransaction =
             self.reader.inner.begin_with_config(isolation, None).await?;
         let mut copied = Vec::new();
         macro_rules! copy {
-            ($($table:ident),+) => {$(
+            ($rows:literal at a time: $($table:ident),+) => {$(
                 sql!(format!("DELETE FROM {}", $table::Entity.table_name())).run(&target.db).await?;
-                let mut batches = Box::pin($table::Entity::find().stream(&snapshot).await?.try_chunks(200));
+                let mut batches = Box::pin($table::Entity::find().stream(&snapshot).await?.try_chunks($rows));
                 while let Some(batch) = batches.next().await {
                     target.put(batch.map_err(|failure| failure.1)?).await?;
                 }
@@ -136,6 +136,7 @@ impl Store {
             )+};
         }
         copy!(
+            200 at a time:
             counter,
             site,
             state_change,
@@ -149,8 +150,11 @@ impl Store {
             farm,
             block
         );
-        copy!(story, mark, link, concern, digest, roster_version, happening, farm_sample);
-        copy!(ping, alert, incident, casualty, sample, population, job, preference);
+        // A row of these can hold 16 MB.
+        copy!(8 at a time: version, picture);
+        copy!(200 at a time: picture_use, edit_session, loss);
+        copy!(200 at a time: mark, link, concern, digest, roster_version, happening, farm_sample);
+        copy!(200 at a time: ping, alert, incident, casualty, sample, population, job, preference);
         target.rebuild_search().await?;
         Ok(copied)
     }

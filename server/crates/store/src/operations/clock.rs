@@ -3,18 +3,25 @@
 use std::time::Duration;
 
 use const_format::formatcp;
-use policy::schedule::Schedule;
+use policy::{
+    schedule::Schedule,
+    settings::{DAY, MINUTE},
+};
 use protocol::{IncidentKind, Timestamp};
 
 use crate::{
     db::{
         Result, Store,
-        sql::sql,
+        sql::{BATCH, Sql, sql},
         words::{NEW, OFF},
     },
-    entities::Incident,
+    entities::{Incident, Item},
     queue::jobs::JobName,
+    river::items::place_before,
 };
+
+/// If wikis themselves have dated this many items ahead of our clock, then our clock is slow now.
+const WITNESSES: i64 = 3;
 
 /// Times to come. They keep their distance from now.
 const PLANS: [(&str, &[&str]); 9] = [
@@ -75,6 +82,44 @@ impl Store {
         tx.commit().await.map(|()| true)
     }
 
+    /// Moves the items that a fast clock placed in the future to their own times. Until then every
+    /// later item would go above them. `gap` is the pause that ends an edit session.
+    pub async fn return_future_items(&self, gap: Duration, now: Timestamp) -> Result<()> {
+        let future = sql!("FROM items WHERE place > ?", place_before(now + MINUTE));
+        let counts = sql!(
+            "SELECT count(*), count(CASE WHEN at = last_action_at AND at > ? THEN 1 END)",
+            now + MINUTE
+        );
+        let counts = counts.then(future.clone()).tuples::<(i64, i64)>(&self.reader).await?;
+        if counts.iter().all(|(items, witnesses)| *items == 0 || *witnesses >= WITNESSES) {
+            return Ok(());
+        }
+        let mut tx = self.write().await?;
+        let next =
+            sql!("SELECT *").then(future).then(sql!(format!("ORDER BY place LIMIT {BATCH}")));
+        while let stored @ [_, ..] = next.clone().rows::<Item>(&tx.db).await?.as_slice() {
+            let mut items = stored.to_vec();
+            for item in &mut items {
+                item.at = item.at.min(now);
+                item.found_at = item.found_at.min(now);
+            }
+            tx.place_at_own_times(&mut items).await?;
+            let pages = sql!("id IN").then(Sql::list(items.iter().map(|item| item.page_id)));
+            let sites = Sql::list(items.iter().map(|item| item.site_id));
+            tx.save_changes(Vec::from_iter(stored.iter().cloned().zip(items))).await?;
+            let update = sql!("UPDATE pages SET updated_at = ? WHERE updated_at > ? AND", now, now);
+            update.then(pages.clone()).run(&tx.db).await?;
+            tx.rebuild_pages(pages, gap, now).await?;
+            let changed = sql!("UPDATE sites SET river_seq = ? WHERE id IN", tx.take_seq(1).await?);
+            changed.then(sites).run(&tx.db).await?;
+        }
+        // That clock may have published a day or a week that has not ended.
+        sql!("DELETE FROM digests WHERE began_at > ?", now - 7 * DAY).run(&tx.db).await?;
+        tx.reset_streams().await?;
+        tx.rivers_changed(now).await?;
+        tx.commit().await
+    }
+
     /// Brings back what was stored by a clock that was ahead. Returns by how much, unless another
     /// process has done so.
     pub async fn turn_back(&self, now: Timestamp) -> Result<Option<Duration>> {
@@ -91,6 +136,7 @@ impl Store {
             sql!("DELETE FROM leases"),
             // The clock's jump ahead looked like time off.
             sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at > ?"), now),
+            sql!("DELETE FROM happenings WHERE at > ?", now),
             sql!("DELETE FROM samples WHERE at > ?", now),
             sql!("DELETE FROM populations WHERE at > ?", now),
             sql!("DELETE FROM spells WHERE since >= ?", now),

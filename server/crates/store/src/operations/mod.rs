@@ -3,6 +3,8 @@
 pub(crate) mod access;
 pub(crate) mod backup;
 pub(crate) mod clock;
+pub(crate) mod compact;
+mod conversion;
 pub(crate) mod history;
 pub(crate) mod incidents;
 mod mass_failures;

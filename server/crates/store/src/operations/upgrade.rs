@@ -1,6 +1,9 @@
 //! Opening a database, with the part of an upgrade that SQL cannot do.
 
-use protocol::{Host, changes::Change, lineage::marks_of_forks, size::Size};
+use std::time::Duration;
+
+use policy::settings::River;
+use protocol::{Timestamp, changes::Change, size::Size};
 
 use crate::db::{Location, Result, Store, Tx, sql::sql};
 
@@ -8,17 +11,26 @@ impl Store {
     /// Brings it up to date first.
     pub async fn open(location: &Location) -> Result<Self> {
         let store = Self::connect(location).await?;
-        for step in [Step::Index, Step::Keys, Step::Measure, Step::Titles] {
+        // A page that its wiki still serves is soon fetched again, and then gets the operator's own setting.
+        let index = Step::Index(River::default().merge_edits_within);
+        for step in [Step::Convert, index, Step::Measure, Step::Titles] {
             store.upgrade(step).await.map_err(|error| error.on_opening(location))?;
         }
         Ok(store)
     }
 
+    /// Derives every index anew from the stored pages. `gap` is the pause that ends an edit session.
+    pub async fn rebuild(&self, gap: Duration) -> Result<()> {
+        self.change(sql!("INSERT INTO counters VALUES ('indexed', 0) ON CONFLICT DO NOTHING"))
+            .await?;
+        self.upgrade(Step::Index(gap)).await
+    }
+
     /// A batch is a transaction, so a kill loses little and several processes can share the work.
     async fn upgrade(&self, step: Step) -> Result<()> {
         let (counter, work) = match step {
-            Step::Index => ("indexed", "upgrading the search index"),
-            Step::Keys => ("keyed", "adding links, sites and items to the search index"),
+            Step::Convert => ("converted", "converting the stored pages"),
+            Step::Index(_) => ("indexed", "indexing the stored pages"),
             Step::Titles => ("folded", "preparing instances' titles for search"),
             Step::Measure => ("measured", "measuring the stored changes"),
         };
@@ -28,11 +40,14 @@ impl Store {
         }
         tracing::info!("{work}: this can take a minute, and resumes if it is stopped");
         loop {
-            let tx = self.write().await?;
+            let mut tx = self.write().await?;
             let Some(after) = progress.clone().column(&tx.db).await?.pop() else { return Ok(()) };
             let last = match step {
-                Step::Index => tx.file_pages_after(after).await?,
-                Step::Keys => tx.index_pages_after(after).await?.last().map(|page| page.id),
+                Step::Convert => tx.convert_versions_after(after).await?,
+                Step::Index(gap) => {
+                    let next = sql!("id > ? ORDER BY id LIMIT 500", after);
+                    tx.rebuild_pages(next, gap, Timestamp::now()).await?.pop()
+                }
                 Step::Titles => tx.fold_titles_after(after).await?,
                 Step::Measure => tx.measure_items_after(after).await?,
             };
@@ -49,29 +64,13 @@ impl Store {
 /// A migration asks for one by leaving its counter, which holds the last id done.
 #[derive(Clone, Copy)]
 enum Step {
-    Index,
-    Keys,
+    Convert,
+    Index(Duration),
     Measure,
     Titles,
 }
 
 impl Tx {
-    /// For search and, by their known forks, into families.
-    async fn file_pages_after(&self, id: i64) -> Result<Option<i64>> {
-        let pages = self.index_pages_after(id).await?;
-        for page in &pages {
-            let site = sql!("SELECT host FROM sites WHERE id = ?", page.site_id);
-            for host in site.column::<Host>(&self.db).await? {
-                let marks = marks_of_forks(&page.slug, &host, &page.origin);
-                let family = self.join_family(page.id, &marks).await?;
-                sql!("UPDATE pages SET family = ? WHERE id = ?", family, page.id)
-                    .run(&self.db)
-                    .await?;
-            }
-        }
-        Ok(pages.last().map(|page| page.id))
-    }
-
     async fn fold_titles_after(&self, id: i64) -> Result<Option<i64>> {
         let next = sql!(
             "SELECT id, title FROM sites WHERE id > ? AND title IS NOT NULL ORDER BY id LIMIT 500",

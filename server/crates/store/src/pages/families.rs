@@ -6,11 +6,11 @@ use policy::pages::family::{Edits, Member};
 use protocol::{Host, Scheme, Slug, Timestamp, text::fingerprint};
 use sea_orm::FromQueryResult;
 
-use super::content::hosts;
+use super::versions::hosts;
 use crate::{
     db::{
         Result, Store, Tx,
-        sql::{Sql, sql},
+        sql::{BATCH, Sql, sql},
         words::PAGE_IS_SHOWN,
     },
     entities::mark,
@@ -39,7 +39,7 @@ impl Row {
     fn select(which: Sql) -> Sql {
         let select = format!(
             "SELECT family, slug, pages.title, host, scheme, updated_at, coalesce(sources, origin) AS sources, edition, trail
-             FROM pages LEFT JOIN stories ON page_id = pages.id CROSS JOIN sites WHERE sites.id = site_id AND {PAGE_IS_SHOWN} AND"
+             FROM pages LEFT JOIN versions ON versions.id = version_id CROSS JOIN sites WHERE sites.id = pages.site_id AND {PAGE_IS_SHOWN} AND"
         );
         sql!(select).then(which)
     }
@@ -104,12 +104,12 @@ impl Store {
     pub async fn forks(&self, site_id: i64) -> Result<Vec<Fork>> {
         let which = sql!(
             format!(
-                "site_id = ? AND origin IS NOT NULL ORDER BY forked_at DESC LIMIT {MOST_FORKS}"
+                "pages.site_id = ? AND origin IS NOT NULL ORDER BY forked_at DESC LIMIT {MOST_FORKS}"
             ),
             site_id
         );
         let own: Vec<Row> = Row::select(which).rows(&self.reader).await?;
-        let copies = sql!("site_id <> ? AND family IN", site_id)
+        let copies = sql!("pages.site_id <> ? AND family IN", site_id)
             .then(Sql::list(own.iter().filter_map(|row| row.family)));
         let copies =
             copies.then(sql!(format!("ORDER BY updated_at DESC LIMIT {MOST_COPIES_OF_FORKS}")));
@@ -128,27 +128,36 @@ impl Store {
 }
 
 impl Tx {
-    /// Gives a page these marks, and returns its family. Families that it turns out to join become one.
-    pub(crate) async fn join_family(&self, page_id: i64, marks: &[i64]) -> Result<i64> {
-        sql!("DELETE FROM marks WHERE page_id = ?", page_id).run(&self.db).await?;
-        // All who bear a mark are of one family, so one of them tells it.
-        let bearers = marks
-            .iter()
-            .map(|mark| sql!("(SELECT page_id FROM marks WHERE mark = ? LIMIT 1),", *mark));
-        let query =
-            bearers.fold(sql!("SELECT DISTINCT family FROM pages WHERE id IN ("), Sql::then);
-        let found: Vec<Option<i64>> = query.then(sql!("NULL)")).column(&self.db).await?;
-        let mut families: Vec<i64> = found.into_iter().flatten().collect();
-        self.put(marks.iter().map(|&mark| mark::Model { mark, page_id })).await?;
-        let Some(family) = families.pop() else {
-            return Ok(fingerprint([format!("{marks:?}").as_str()]));
-        };
-        if !families.is_empty() {
-            sql!("UPDATE pages SET family = ? WHERE family IN", family)
-                .then(Sql::list(families))
-                .run(&self.db)
-                .await?;
+    /// Gives each page its marks, and returns their families. Families that a page turns out to join become one.
+    pub(super) async fn join_families(&self, pages: Vec<(i64, &[i64])>) -> Result<Vec<i64>> {
+        let marks: Vec<i64> = pages.iter().flat_map(|(_, marks)| *marks).copied().collect();
+        let mut family_of: HashMap<i64, i64> = HashMap::new();
+        for batch in marks.chunks(BATCH) {
+            // All who bear a mark are of one family, so one of them tells it.
+            let query = sql!("SELECT column1 AS mark, (SELECT family FROM marks CROSS JOIN pages WHERE mark = column1 AND pages.id = page_id LIMIT 1) AS family FROM (")
+                .then(Sql::values(batch.iter().map(|mark| Sql::list([*mark]))))
+                .then(sql!(") AS wanted"));
+            let found: Vec<(i64, Option<i64>)> = query.packed("mark, family", &self.db).await?;
+            family_of.extend(found.into_iter().filter_map(|(mark, family)| Some((mark, family?))));
         }
-        Ok(family)
+        for (_, marks) in &pages {
+            let mut joined =
+                Vec::from_iter(marks.iter().filter_map(|mark| family_of.get(mark).copied()));
+            let family =
+                joined.pop().unwrap_or_else(|| fingerprint([format!("{marks:?}").as_str()]));
+            joined.retain(|other| *other != family);
+            if !joined.is_empty() {
+                family_of.values_mut().filter(|it| joined.contains(it)).for_each(|it| *it = family);
+                let update = sql!("UPDATE pages SET family = ? WHERE family IN", family);
+                update.then(Sql::list(joined)).run(&self.db).await?;
+            }
+            family_of.extend(marks.iter().map(|mark| (*mark, family)));
+        }
+        let rows = pages.iter().flat_map(|&(page_id, marks)| {
+            marks.iter().map(move |&mark| mark::Model { mark, page_id })
+        });
+        self.put(Vec::from_iter(rows)).await?;
+        // Every page has the mark of its own wiki.
+        Ok(pages.iter().map(|(_, marks)| marks.first().map_or(0, |mark| family_of[mark])).collect())
     }
 }

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use policy::archive::ItemText;
 use protocol::{
     Concern, Host, PageName, Slug,
     links::{Link, places},
-    text::fingerprint,
+    text::grouped_fingerprint,
 };
 use sea_orm::ConnectionTrait;
 
-use super::content::{Content, hosts};
+use super::versions::hosts;
 use crate::{
     db::{
         Result, Store, Tx,
@@ -25,8 +26,9 @@ const MOST_BACKLINKS: i64 = 300;
 /// A linking page's host, slug and title; the link's turn; the page's sources; and how many such links there are.
 type Row = (Host, Slug, String, i32, String, i64);
 
+/// Most of a wiki's links lead to its own pages, so those of one host lie side by side in the index.
 pub(super) fn target(host: &Host, slug: &Slug) -> i64 {
-    fingerprint([host.as_str(), slug.as_str()])
+    grouped_fingerprint(host.as_str(), [slug.as_str()])
 }
 
 #[derive(Debug, Default)]
@@ -44,8 +46,7 @@ async fn holders(
     let mut holders = HashMap::new();
     for batch in names.chunks(BATCH) {
         let rows = batch.iter().map(|name| Sql::list([name.host.as_str(), name.slug.as_str()]));
-        let query = sql!("SELECT named.host, slug, home.host FROM (VALUES")
-            .then_some(rows.reduce(|all, row| all.then(sql!(",")).then(row)));
+        let query = sql!("SELECT named.host, slug, home.host FROM (").then(Sql::values(rows));
         let query = query.then(sql!(format!(
             ") AS wanted CROSS JOIN sites AS named CROSS JOIN sites AS home CROSS JOIN pages
              WHERE named.host = wanted.column1 AND home.host = coalesce(named.alias_of, named.host)
@@ -95,8 +96,8 @@ impl Store {
             page_id
         );
         let query = query.then(Sql::list(names.iter().map(|host| target(host, slug)))).then(sql!(format!(
-            "ORDER BY turn, page_id DESC LIMIT {MOST_BACKLINKS}) AS linking CROSS JOIN pages CROSS JOIN stories CROSS JOIN sites
-             WHERE pages.id = linking.page_id AND stories.page_id = pages.id AND sites.id = site_id AND {PAGE_IS_SHOWN}
+            "ORDER BY turn, page_id DESC LIMIT {MOST_BACKLINKS}) AS linking CROSS JOIN pages CROSS JOIN versions CROSS JOIN sites
+             WHERE pages.id = linking.page_id AND versions.id = version_id AND sites.id = pages.site_id AND {PAGE_IS_SHOWN}
              ORDER BY updated_at DESC, pages.id"
         )));
         let rows: Vec<Row> = query.tuples(&self.reader).await?;
@@ -120,53 +121,44 @@ impl Store {
     }
 }
 
-impl Tx {
-    /// Every page that a link may mean is kept, since which one it does changes as pages come and go.
-    pub(super) async fn keep_links(
-        &self,
-        page_id: i64,
-        links: &[Link],
-        places: &[Host],
-    ) -> Result<()> {
-        sql!("DELETE FROM links WHERE page_id = ?", page_id).run(&self.db).await?;
-        let mut turns: HashMap<i64, i32> = HashMap::new();
-        for (name, turn) in
-            links.iter().flat_map(|link| link.candidates(places).into_iter().zip(0..))
-        {
-            let earliest = turns.entry(target(&name.host, &name.slug)).or_insert(turn);
-            *earliest = turn.min(*earliest);
-        }
-        self.put(turns.into_iter().map(|(target, turn)| link::Model { target, page_id, turn }))
-            .await
+/// Every page that a link may mean is kept, since which one it does changes as pages come and go.
+pub(super) fn link_rows(page_id: i64, links: &[Link], places: &[Host]) -> Vec<link::Model> {
+    let mut turns: HashMap<i64, i32> = HashMap::new();
+    for (name, turn) in links.iter().flat_map(|link| link.candidates(places).into_iter().zip(0..)) {
+        let earliest = turns.entry(target(&name.host, &name.slug)).or_insert(turn);
+        *earliest = turn.min(*earliest);
     }
+    turns.into_iter().map(|(target, turn)| link::Model { target, page_id, turn }).collect()
+}
 
-    pub(super) async fn keep_concerns(
+impl Tx {
+    /// The other wikis that an item newly links to or puts on a roster. Its page is on `host`, and came through `sources`.
+    pub(super) async fn concerns_of(
         &self,
         item_id: i64,
-        content: &Content,
-        places: &[Host],
-    ) -> Result<()> {
+        text: &ItemText,
+        host: &Host,
+        sources: &[Host],
+    ) -> Result<Vec<concern::Model>> {
+        let places = places(host, sources);
         let (mut told, mut titles) = (BTreeSet::new(), Vec::new());
-        for link in &content.new_links {
+        for link in &text.new_links {
             match link {
                 Link::Page(name) => _ = told.insert((name.host.clone(), Concern::Link)),
                 Link::Title(_) if places.len() > 1 => titles.push(link.clone()),
                 Link::Title(_) => {}
             }
         }
-        told.extend(
-            resolve(&self.db, &titles, places)
-                .await?
-                .into_values()
-                .map(|name| (name.host, Concern::Link)),
-        );
-        told.extend(content.new_members.iter().map(|host| (host.clone(), Concern::Roster)));
-        let others = told.into_iter().filter(|(host, _)| places.first() != Some(host));
-        self.put(others.map(|(host, why)| concern::Model {
-            host: host.to_string(),
-            item_id,
-            why: why.to_string(),
-        }))
-        .await
+        let targets = resolve(&self.db, &titles, &places).await?;
+        told.extend(targets.into_values().map(|name| (name.host, Concern::Link)));
+        told.extend(text.new_members.iter().map(|host| (host.clone(), Concern::Roster)));
+        let others = told.into_iter().filter(|(other, _)| other != host);
+        Ok(others
+            .map(|(host, why)| concern::Model {
+                host: host.to_string(),
+                item_id,
+                why: why.to_string(),
+            })
+            .collect())
     }
 }

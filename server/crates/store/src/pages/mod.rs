@@ -1,9 +1,14 @@
-//! A wiki's pages, kept in step with its sitemap and its readings, and how they hang together.
+//! A wiki's pages: following its sitemap, storing what is fetched, and how the pages hang together.
 
-pub(crate) mod content;
 pub(crate) mod families;
+pub(crate) mod fetches;
+pub(crate) mod indexes;
+pub(crate) mod known;
 pub(crate) mod links;
-pub(crate) mod readings;
+pub(crate) mod losses;
 pub(crate) mod sitemaps;
+pub(crate) mod space;
 pub(crate) mod standing;
-pub(crate) mod unlisted;
+mod telling;
+pub(crate) mod versions;
+pub(crate) mod withholding;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use policy::{
+    archive::losses::is_most,
     river::{events::archive_time, pages::FIRST_PAGES, sitemap::SitemapChanges},
     site::Site,
 };
@@ -16,11 +17,11 @@ use crate::{
         Result, Store, Tx,
         sql::{BATCH, Sql, sql},
     },
-    entities::{Item, Page, item::PAGE_GONE, page::READER},
+    entities::{Item, Page},
     river::items::{draft, guid},
 };
 
-/// A page that is only to be read again has its time in seconds for a rank, and so comes below this.
+/// A page that is only to be fetched again has its time in seconds for a rank, and so comes below this.
 const REREADING_RANKS_END: Timestamp = Timestamp(10_000_000_000);
 
 /// A wiki's stored sitemap, in one string: 19,000 rows would cost more than parsing the sitemap does.
@@ -79,7 +80,7 @@ impl Store {
 
 async fn lacks_first_pages(db: &impl ConnectionTrait, site_id: i64) -> Result<bool> {
     let query = "SELECT count(*) FROM (SELECT page_id FROM items WHERE site_id = ? AND hidden = 0 ORDER BY place DESC LIMIT ?) newest
-                 JOIN pages ON pages.id = page_id WHERE read_rank IS NOT NULL AND attempts = 0 AND NOT is_news AND fingerprint IS NULL";
+                 JOIN pages ON pages.id = page_id WHERE read_rank IS NOT NULL AND attempts = 0 AND version_id IS NULL";
     Ok(sql!(query, site_id, FIRST_PAGES as i64).number(db).await? > 0)
 }
 
@@ -95,25 +96,22 @@ fn unread_page(id: i64, site: &Site, slug: &Slug) -> Page {
         entry_date: None,
         read_rank: None,
         read_after: None,
-        is_news: false,
-        kept_its_date: false,
         attempts: 0,
         problem: None,
-        fingerprint: None,
+        stored_date: None,
         updated_at: Timestamp::UNDATED,
         origin: None,
         item_id: None,
         search_place: None,
-        referenced: String::new(),
+        version_id: None,
         synopsis: String::new(),
-        text: String::new(),
-        reader: 0,
         family: None,
         forked_at: None,
     }
 }
 
 impl Tx {
+    /// The site still has the count of pages of its last sitemap.
     pub async fn apply_sitemap(
         &mut self,
         site: &mut Site,
@@ -123,41 +121,22 @@ impl Tx {
         for batch in changes.archive.chunks(BATCH) {
             self.archive(site, batch, now).await?;
         }
-        for batch in changes.news.chunks(BATCH) {
+        for batch in changes.changed.chunks(BATCH) {
             let mut pages = self.pages_awaiting(site, batch, now).await?;
-            for page in &mut pages {
-                (page.is_news, page.read_rank) = (true, Some(now));
-            }
+            pages.iter_mut().for_each(|page| page.read_rank = Some(now));
             self.put(pages).await?;
         }
-        for (slugs, listed) in [(&changes.returned, true), (&changes.removed, false)] {
-            for batch in slugs.chunks(BATCH) {
-                let these = sql!("FROM pages WHERE site_id = ? AND slug IN", site.id)
-                    .then(Sql::list(batch.to_vec()));
-                let ids: Vec<i64> = sql!("SELECT id").then(these).column(&self.db).await?;
-                // A page that was missing or unread when it left is read on its return.
-                let update = match listed {
-                    true => sql!(
-                        "UPDATE pages SET listed = TRUE, gone = FALSE, read_after = ?,",
-                        now
-                    )
-                    .then(sql!("read_rank = CASE WHEN fingerprint IS NULL OR is_news OR reader < ? THEN updated_at END", READER)),
-                    false => sql!(
-                        "UPDATE pages SET listed = FALSE, gone = TRUE, read_rank = NULL, problem = NULL"
-                    ),
-                };
-                update.then(sql!("WHERE id IN")).then(Sql::list(ids.clone())).run(&self.db).await?;
-                self.set_hidden(
-                    site,
-                    sql!("page_id IN").then(Sql::list(ids)),
-                    PAGE_GONE,
-                    !listed,
-                    now,
-                )
-                .await?;
-            }
+        for batch in changes.removed.chunks(BATCH) {
+            let these = sql!("slug IN").then(Sql::list(batch.to_vec()));
+            let unlist = "UPDATE pages SET listed = FALSE, read_rank = NULL, problem = NULL WHERE site_id = ? AND";
+            sql!(unlist, site.id).then(these.clone()).run(&self.db).await?;
+            self.withhold_pages(site, these, now).await?;
         }
-        if changes.removed.is_empty() { Ok(()) } else { self.forget_unlisted(site).await }
+        let lost = changes.removed.len() as i64;
+        if site.facts.first_read_at.is_some() && is_most(lost, site.facts.wiki.pages.max(lost)) {
+            self.note_loss(site, lost, now).await?;
+        }
+        if lost == 0 { Ok(()) } else { self.forget_unlisted(site).await }
     }
 
     /// The entries' pages, made if need be, and marked to be read. The caller stores them.
@@ -170,8 +149,11 @@ impl Tx {
         let mut pages =
             self.pages_or_new(site, entries.iter().map(|entry| &entry.slug).collect()).await?;
         for (page, entry) in pages.iter_mut().zip(entries) {
-            page.kept_its_date = page.keeps_its_date(entry);
-            (page.title, page.synopsis) = (entry.title.clone(), entry.synopsis.clone());
+            // The title of a stored page goes with its text, and changes when that does.
+            if page.version_id.is_none() {
+                page.title.clone_from(&entry.title);
+                page.synopsis.clone_from(&entry.synopsis);
+            }
             (page.entry_fingerprint, page.entry_date) =
                 (entry.fingerprint, entry.date_text.clone());
             (page.listed, page.attempts, page.read_after) = (true, 0, Some(now));
@@ -199,12 +181,6 @@ impl Tx {
     /// Enters pages at their own dates, straight from the sitemap, and tells no live reader.
     async fn archive(&mut self, site: &mut Site, entries: &[Entry], now: Timestamp) -> Result<()> {
         let mut pages = self.pages_awaiting(site, entries, now).await?;
-        let back: Vec<i64> = pages.iter().filter(|page| page.gone).map(|page| page.id).collect();
-        if !back.is_empty() {
-            pages.iter_mut().for_each(|page| page.gone = false);
-            self.set_hidden(site, sql!("page_id IN").then(Sql::list(back)), PAGE_GONE, false, now)
-                .await?;
-        }
         let imported = sql!("SELECT id, guid FROM items WHERE id IN")
             .then(Sql::list(pages.iter().filter_map(|page| page.item_id)));
         let imported: HashMap<i64, String> = imported.tuples(&self.db).await?.into_iter().collect();
@@ -213,15 +189,21 @@ impl Tx {
             pages.iter_mut().zip(entries).zip(self.take("items", entries.len()).await?..)
         {
             let at = archive_time(entry.date, now);
-            (page.read_rank, page.updated_at) = (Some(at), at);
-            let mut guid = guid(site, page);
+            page.read_rank = Some(at);
+            // Only the page itself can tell what became of one that was stored or withheld.
+            if page.version_id.is_some() || page.gone && page.item_id.is_some() {
+                continue;
+            }
+            page.updated_at = at;
+            page.stored_date.clone_from(&entry.date_text);
+            let mut guid = guid(site, page, None);
             if let Some(known) = page.item_id.and_then(|id| imported.get(&id)) {
                 if entry.date.is_none()
                     || known.rsplit_once('#').map(|(_, date)| date) == entry.date_text.as_deref()
                 {
                     continue;
                 }
-                guid = self.unused_guid(site, page).await?;
+                guid = self.unused_guid(site, page, None).await?;
             }
             let link =
                 PageName { host: site.host.clone(), slug: page.slug.clone() }.link(site.scheme);
@@ -230,7 +212,14 @@ impl Tx {
                 site.facts.wiki.feeds_from.is_none_or(|start| {
                     entry.date.is_some_and(|date| date >= start && date <= now)
                 });
-            items.push(Item { guid, at, opening, feedable, ..draft(id, site, page, now) });
+            items.push(Item {
+                guid,
+                at,
+                opening,
+                feedable,
+                last_action_at: entry.date,
+                ..draft(id, site, page, now)
+            });
             page.item_id = Some(id);
         }
         self.put(pages).await?;
@@ -260,7 +249,7 @@ impl Tx {
                 .await?;
         } else if next[0].0 < Some(REREADING_RANKS_END) {
             let untried = format!(
-                "SELECT count(*) FROM (SELECT 1 {unread} AND read_after <= ? AND (fingerprint IS NULL OR is_news) LIMIT 1) AS untried"
+                "SELECT count(*) FROM (SELECT 1 {unread} AND read_after <= ? AND version_id IS NULL LIMIT 1) AS untried"
             );
             all_tried = sql!(untried, site.id, now).number(&self.db).await? == 0;
         }

@@ -117,7 +117,7 @@ impl Store {
             let query = format!(
                 r"SELECT host, slug, pages.title FROM pages CROSS JOIN sites WHERE sites.id = site_id AND pages.id IN
                   (SELECT page_id FROM concerns CROSS JOIN items WHERE items.id = item_id AND concerns.host = ? AND why = ?)
-                  AND {PAGE_IS_SHOWN} AND lower(text) LIKE ? ESCAPE '\' ORDER BY updated_at DESC LIMIT {MOST_ROSTERS}"
+                  AND {PAGE_IS_SHOWN} AND lower((SELECT text FROM versions WHERE versions.id = version_id)) LIKE ? ESCAPE '\' ORDER BY updated_at DESC LIMIT {MOST_ROSTERS}"
             );
             let rows = sql!(query, name.clone(), Concern::Roster, containing(name.as_str()))
                 .tuples(&self.reader)

@@ -23,10 +23,17 @@ pub(super) fn concerning(filter: &Filter) -> Option<Sql> {
          AND home.host = coalesce(named.alias_of, named.host) AND source.site_id = home.id AND source.slug = copy.slug
          AND items.page_id = source.id AND items.at > copy.forked_at AND own.state NOT IN {WITHHELD} AND own.host IN"
     );
+    // A fork that was no item of its own is told by the first item since. No feed gains an earlier release's item by it.
+    let forks = format!(
+        "SELECT (SELECT id FROM items WHERE items.page_id = edit_sessions.page_id AND hidden + 0 = 0 AND last_action_at >= began_at
+         ORDER BY place + 0 LIMIT 1), '{Fork}' FROM edit_sessions WHERE {} forked_from IN",
+        if filter.feeds_only { "NOT EXISTS (SELECT 1 FROM items WHERE items.page_id = edit_sessions.page_id AND items.first_action IS NULL AND same_as IS NULL AND last_action_at >= began_at) AND" } else { "" }
+    );
     let parts = [
         format!("(SELECT item_id, why FROM (SELECT id AS item_id, '{Fork}' AS why FROM items WHERE forked_from IN"),
         format!("UNION ALL SELECT item_id, '{Reference}' FROM mentions WHERE host IN"),
         "UNION ALL SELECT item_id, why FROM concerns WHERE host IN".into(),
+        format!("UNION ALL {forks}"),
         format!("UNION ALL {sources}"),
         ") AS any_wikis CROSS JOIN items AS told WHERE told.id = item_id AND told.site_id NOT IN (SELECT id FROM sites WHERE host IN".into(),
     ];

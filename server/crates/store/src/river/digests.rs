@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use protocol::{Timestamp, feeds::digest::Digest};
+use protocol::{Host, Timestamp, feeds::digest::Digest};
 
 use crate::db::{
-    Result, Store,
-    sql::{Sql, sql},
+    Result, Store, Tx,
+    sql::{Sql, containing, sql},
 };
 
 impl Store {
@@ -19,7 +19,7 @@ impl Store {
             let shown = sql!("SELECT told.id FROM items AS told CROSS JOIN items WHERE items.id = coalesce(told.same_as, told.id) AND items.hidden + 0 = 0 AND told.id IN")
                 .then(Sql::list(digest.lines.iter().map(|line| line.item)));
             let shown: HashSet<i64> = shown.column(&self.reader).await?.into_iter().collect();
-            digest.lines.retain(|line| shown.contains(&line.item));
+            digest.retain(|line| shown.contains(&line.item));
             digests.insert(began_at, digest);
         }
         Ok(digests)
@@ -37,5 +37,19 @@ impl Store {
             sql!(insert, feed, *began_at, serde_json::to_string(digest)?).run(&tx.db).await?;
         }
         tx.commit().await
+    }
+}
+
+impl Tx {
+    pub(crate) async fn erase_digest_lines(&self, wiki: &Host) -> Result<()> {
+        let query = r"SELECT feed, began_at, body FROM digests WHERE body LIKE ? ESCAPE '\'";
+        let rows = sql!(query, containing(wiki.as_str()));
+        for (feed, began_at, body) in rows.tuples::<(String, Timestamp, String)>(&self.db).await? {
+            let mut digest: Digest = serde_json::from_str(&body)?;
+            digest.retain(|line| line.wiki != wiki.as_str());
+            let update = "UPDATE digests SET body = ? WHERE feed = ? AND began_at = ?";
+            sql!(update, serde_json::to_string(&digest)?, feed, began_at).run(&self.db).await?;
+        }
+        Ok(())
     }
 }

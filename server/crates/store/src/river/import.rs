@@ -59,6 +59,7 @@ impl Tx {
                 guid: seen.guid.clone(),
                 title: seen.title.clone(),
                 at,
+                last_action_at: seen.at,
                 opening: markup::render(&seen.opening, &link),
                 in_feeds: true,
                 ..draft(self.take("items", 1).await?, site, &page, now)

@@ -24,13 +24,14 @@ pub fn place_before(time: Timestamp) -> i64 {
     time.0.saturating_mul(1 << TIE_BITS).saturating_sub(1)
 }
 
-pub(crate) fn guid(site: &Site, page: &Page) -> String {
-    format!(
-        "{}/{}.html#{}",
-        site.host.origin(site.scheme),
-        page.slug,
-        page.entry_date.as_deref().unwrap_or("undated")
-    )
+/// `own_date` is the page's. If the page is ahead of its sitemap's entry, the entry will have that date next.
+pub(crate) fn guid(site: &Site, page: &Page, own_date: Option<Timestamp>) -> String {
+    let listed = page.entry_date.as_deref();
+    let date = match own_date.zip(listed.and_then(Timestamp::parse)) {
+        Some((own, listed)) if own > listed => own.0.to_string(),
+        _ => listed.unwrap_or("undated").to_owned(),
+    };
+    format!("{}/{}.html#{date}", site.host.origin(site.scheme), page.slug)
 }
 
 /// A new item with nothing said yet.
@@ -62,6 +63,8 @@ pub(crate) fn draft(id: i64, site: &Site, page: &Page, now: Timestamp) -> Item {
         untouched: None,
         words_added: None,
         words_removed: None,
+        first_action: None,
+        last_action_at: None,
     }
 }
 
@@ -113,13 +116,18 @@ impl Store {
 
 impl Tx {
     /// The page's guid, with a suffix if that is taken.
-    pub(crate) async fn unused_guid(&self, site: &Site, page: &Page) -> Result<String> {
+    pub(crate) async fn unused_guid(
+        &self,
+        site: &Site,
+        page: &Page,
+        own_date: Option<Timestamp>,
+    ) -> Result<String> {
         let taken: HashSet<String> = sql!("SELECT guid FROM items WHERE page_id = ?", page.id)
             .column(&self.db)
             .await?
             .into_iter()
             .collect();
-        let plain = guid(site, page);
+        let plain = guid(site, page, own_date);
         let mut choices =
             [plain.clone()].into_iter().chain((2..).map(|suffix| format!("{plain}-{suffix}")));
         Ok(choices.find(|choice| !taken.contains(choice)).unwrap_or_default())

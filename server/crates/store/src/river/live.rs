@@ -18,6 +18,8 @@ pub struct Versions {
     pub aliases: i64,
     /// A stream cannot resume from before this sequence number, since items were erased.
     pub reset: i64,
+    /// Counts the items that were announced, and have since been rewritten with no announcement.
+    pub rewritten: i64,
 }
 
 impl Store {
@@ -32,6 +34,7 @@ impl Store {
             lists: value("lists"),
             aliases: value("aliases"),
             reset: value("reset"),
+            rewritten: value("rewritten"),
         })
     }
 
@@ -89,6 +92,10 @@ impl Store {
 }
 
 impl Tx {
+    pub(crate) async fn note_rewritten_item(&self) -> Result<()> {
+        self.add_to("rewritten", 1).await.map(drop)
+    }
+
     pub(crate) async fn reset_streams(&mut self) -> Result<()> {
         let value = self.take_seq(1).await?;
         self.put([crate::entities::counter::Model { name: "reset".into(), value }]).await

@@ -63,7 +63,7 @@ impl RiverItem {
     pub(crate) fn select(with_copies: bool, with_text: bool) -> Sql {
         let copies = formatcp!("(SELECT count(*) FROM (SELECT 1 FROM pages WHERE family = (SELECT family FROM pages WHERE pages.id = items.page_id) AND gone = FALSE
                       AND site_id NOT IN (SELECT id FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND state IN {WITHHELD}) LIMIT 100) copies)");
-        let text = "(SELECT text FROM pages WHERE pages.id = items.page_id)";
+        let text = "(SELECT text FROM pages CROSS JOIN versions WHERE pages.id = items.page_id AND versions.id = version_id)";
         sql!(format!(
             "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, place, seq, hidden, mentioned,
                     found_at, untouched, words_added, words_removed, opening, excerpt, picture, changes IS NOT NULL AS has_changes, {} AS copies, {} AS page_text

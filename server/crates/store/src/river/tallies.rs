@@ -12,10 +12,13 @@ use super::{
 use crate::db::{
     Result, Store,
     sql::{BATCH, Sql, sql},
+    words::PAGE_IS_SHOWN,
 };
 
+/// An item or an edit session.
 #[derive(Clone, Debug, FromQueryResult)]
 pub struct Brief {
+    /// A session has the id of its page's latest item.
     pub id: i64,
     pub site_id: i64,
     pub host: Host,
@@ -24,7 +27,10 @@ pub struct Brief {
     pub kind: ItemKind,
     pub forked_from: Option<Host>,
     pub at: Timestamp,
-    pub place: i64,
+    /// The date of an item's last action, or of a session's first.
+    pub action_at: Timestamp,
+    /// It is `None` for a session.
+    pub place: Option<i64>,
     pub words_added: Option<i32>,
     pub words_removed: Option<i32>,
 }
@@ -59,10 +65,32 @@ impl Store {
         before: Option<i64>,
         limit: u64,
     ) -> Result<Vec<Brief>> {
-        let select = "SELECT items.id, site_id, host, slug, items.title, items.kind, forked_from, at, place, words_added, words_removed
+        let select = "SELECT items.id, site_id, host, slug, items.title, items.kind, forked_from, at, coalesce(last_action_at, at) AS action_at, place, words_added, words_removed
                       FROM items CROSS JOIN sites WHERE sites.id = site_id AND items.id IN (SELECT items.id";
         let query = sql!(select).then(self.picked(filter, before, limit, None));
         query.then(sql!(") ORDER BY place DESC")).rows(&self.reader).await
+    }
+
+    /// The edit sessions since `start` on pages that are shown, newest first. They pass the filters
+    /// that a session can be held against, which are not those for words, mentions and concerns.
+    pub async fn session_briefs(
+        &self,
+        filter: &Filter,
+        start: Timestamp,
+        limit: u64,
+    ) -> Result<Vec<Brief>> {
+        let sessions = sql!(
+            "SELECT * FROM (SELECT item_id AS id, sites.id AS site_id, host, slug, pages.title, edit_sessions.kind, forked_from, at,
+                 began_at AS action_at, CAST(NULL AS BIGINT) AS place, words_added, words_removed,
+                 CASE WHEN forked_from IS NOT NULL AND words_added + words_removed = 0 THEN 0 END AS untouched
+             FROM sites CROSS JOIN edit_sessions CROSS JOIN pages
+             WHERE changed_at >= ? AND edit_sessions.site_id = sites.id AND at >= ? AND pages.id = page_id AND",
+            start,
+            start
+        );
+        let sessions = sessions.then(sql!(format!("{PAGE_IS_SHOWN}) AS sessions WHERE TRUE")));
+        let newest = sql!(format!("ORDER BY at DESC LIMIT {limit}"));
+        sessions.then(filter.conditions()).then(newest).rows(&self.reader).await
     }
 
     pub async fn hosts_numbered(&self, site_ids: &[i64]) -> Result<HashMap<i64, Host>> {
@@ -71,7 +99,7 @@ impl Store {
         Ok(query.tuples(&self.reader).await?.into_iter().collect())
     }
 
-    /// Those of the sites that have no dated item from before `start`.
+    /// Those of the sites that have no dated item or edit session from before `start`.
     pub async fn sites_begun_since(
         &self,
         site_ids: &[i64],
@@ -80,9 +108,11 @@ impl Store {
         let mut begun = HashSet::new();
         for batch in site_ids.chunks(BATCH) {
             let query = sql!(
-                "SELECT id FROM sites WHERE NOT EXISTS (SELECT 1 FROM items WHERE site_id = sites.id AND hidden = 0 AND place BETWEEN ? AND ?) AND id IN",
+                "SELECT id FROM sites WHERE NOT EXISTS (SELECT 1 FROM items WHERE site_id = sites.id AND hidden = 0 AND place BETWEEN ? AND ?)
+                 AND NOT EXISTS (SELECT 1 FROM edit_sessions WHERE site_id = sites.id AND at < ?) AND id IN",
                 1_i64 << TIE_BITS,
-                place_before(start)
+                place_before(start),
+                start
             );
             begun.extend(query.then(Sql::list(batch.to_vec())).column::<i64>(&self.reader).await?);
         }

@@ -1,8 +1,10 @@
 //! Following wiki rosters: storing each reading, and choosing the next.
 
+use std::collections::HashSet;
+
 use policy::site::Site;
 use protocol::{
-    FoundBy, PageName, Slug, Timestamp,
+    FoundBy, Host, PageName, Slug, Timestamp,
     roster::{Include, Member},
 };
 use sea_orm::EntityTrait;
@@ -161,6 +163,57 @@ impl Tx {
             .await?;
         }
         Ok(is_new)
+    }
+
+    /// Forgets what wiki rosters took from these pages of a wiki, or from any of its pages.
+    /// One that only includes such a page is fetched again. Returns those that are no longer followed.
+    pub(crate) async fn withhold_rosters(
+        &mut self,
+        site: &Site,
+        slugs: Option<Vec<Slug>>,
+        now: Timestamp,
+    ) -> Result<Vec<Include>> {
+        let query = "SELECT * FROM rosters WHERE read_at IS NOT NULL AND EXISTS
+                     (SELECT 1 FROM sites WHERE (id = ? OR alias_of = ?) AND sources LIKE '% ' || host || '/%')";
+        let rosters: Vec<Roster> = sql!(query, site.id, site.host.clone()).rows(&self.db).await?;
+        let mut dropped = Vec::new();
+        if rosters.is_empty() {
+            return Ok(dropped);
+        }
+        let aliases = self.aliases_of(&site.host).await?;
+        let names: Vec<&Host> = aliases.iter().chain([site]).map(|site| &site.host).collect();
+        let slugs: Option<HashSet<Slug>> = slugs.map(HashSet::from_iter);
+        let is_withheld = |page: &str| {
+            page.parse().is_ok_and(|PageName { host, slug }| {
+                names.contains(&&host) && slugs.as_ref().is_none_or(|slugs| slugs.contains(&slug))
+            })
+        };
+        for mut roster in rosters {
+            let withheld = Vec::from_iter(
+                roster.sources.split(' ').filter(|page| is_withheld(page)).map(str::to_owned),
+            );
+            if withheld.is_empty() {
+                continue;
+            }
+            self.rosters_changed(now).await?;
+            if roster.include().is_none_or(|own| is_withheld(&own.page().to_string())) {
+                dropped.extend(roster.include());
+                sql!("DELETE FROM rosters WHERE name = ?", roster.name).run(&self.db).await?;
+                continue;
+            }
+            // A member names only the first page of the includes that led to it.
+            let mut members = roster.stored_members()?;
+            let is_direct =
+                |page: &String| members.iter().any(|member| member.via.as_ref() == Some(page));
+            let are_direct = withheld.iter().all(is_direct);
+            members.retain(|member| {
+                member.via.as_ref().is_none_or(|via| are_direct && !withheld.contains(via))
+            });
+            roster.members = serde_json::to_string(&members)?;
+            roster.stale = true;
+            self.put([roster]).await?;
+        }
+        Ok(dropped)
     }
 
     /// Has the wiki rosters that draw on a page, or on any page of a wiki under any of its names, read again.

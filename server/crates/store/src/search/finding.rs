@@ -172,7 +172,14 @@ impl Store {
 
     /// In no order.
     pub async fn found_pages(&self, places: &[i64], with_text: bool) -> Result<Vec<FoundPage>> {
-        let (mut pages, text) = (Vec::new(), if with_text { "text" } else { "''" });
+        let (mut pages, text) = (
+            Vec::new(),
+            if with_text {
+                "(SELECT text FROM versions WHERE versions.id = version_id)"
+            } else {
+                "''"
+            },
+        );
         for batch in places.chunks(BATCH) {
             let query = sql!(format!(
                 "SELECT search_place AS place, host, slug, pages.title, updated_at, {text} AS text

@@ -1,11 +1,6 @@
 //! Keeping the index in step with the pages.
 
-use std::collections::HashMap;
-
-use protocol::{
-    kept::Kept,
-    search::{Entry, site_term},
-};
+use protocol::search::{Entry, site_term};
 
 use crate::{
     db::{
@@ -13,63 +8,62 @@ use crate::{
         sql::{Sql, sql},
     },
     entities::Page,
+    pages::versions::version,
 };
 
+/// How many entries go into one statement.
+const ENTRIES_AT_ONCE: usize = 200;
+
 impl Tx {
-    /// Files a page under the place of its latest item.
-    pub(crate) async fn index(&self, page: &mut Page, place: i64, entry: &Entry) -> Result<()> {
-        if let Some(former) = page.search_place.replace(place) {
-            sql!("DELETE FROM search WHERE rowid = ?", former).run(&self.db).await?;
-        }
-        self.insert_entry(place, page.site_id, entry).await
+    /// Files a page under the place of its latest item, by the time of the commit.
+    pub(crate) fn add_to_search(&mut self, place: i64, site_id: i64, entry: &Entry) {
+        let extra = format!("{}{}", entry.extra, site_term(site_id));
+        self.search_entries.insert(place, Entry { words: entry.words.clone(), extra });
     }
 
-    async fn insert_entry(&self, place: i64, site_id: i64, entry: &Entry) -> Result<()> {
-        let extra = format!("{}{}", entry.extra, site_term(site_id));
-        let insert = match self.is_sqlite {
-            true => sql!(
-                "INSERT INTO search (rowid, words, extra) VALUES (?, ?, ?)",
-                place,
-                &entry.words,
-                extra
-            ),
+    /// FTS5 writes a new segment at each statement, and whenever a key is lower than the last.
+    /// So a transaction's entries are written together, and in order.
+    pub(crate) async fn write_search(&mut self) -> Result<()> {
+        let is_sqlite = self.is_sqlite;
+        let row = |(place, Entry { words, extra }): (i64, Entry)| match is_sqlite {
+            true => sql!("(?, ?, ?)", place, words, extra),
             false => sql!(
-                "INSERT INTO search VALUES (?, array_to_tsvector(array_remove(string_to_array(?, ' '), '')), ?)",
+                "(?, array_to_tsvector(array_remove(string_to_array(?, ' '), '')), ?)",
                 place,
-                format!("{}{extra}", entry.words),
-                &entry.words
+                format!("{words}{extra}"),
+                words
             ),
         };
-        insert.run(&self.db).await.map(drop)
-    }
-
-    /// Enters the next few pages after this id anew, and returns them.
-    pub(crate) async fn index_pages_after(&self, id: i64) -> Result<Vec<Page>> {
-        let next = sql!(
-            "SELECT * FROM pages WHERE id > ? AND search_place + 0 IS NOT NULL ORDER BY id LIMIT 500",
-            id
-        );
-        let pages: Vec<Page> = next.rows(&self.db).await?;
-        let places = Sql::list(pages.iter().map(|page| page.search_place));
-        sql!("DELETE FROM search WHERE rowid IN").then(places).run(&self.db).await?;
-        let stories = sql!("SELECT page_id, packed FROM stories WHERE page_id IN")
-            .then(Sql::list(pages.iter().map(|page| page.id)));
-        let stories: HashMap<i64, Vec<u8>> = stories.tuples(&self.db).await?.into_iter().collect();
-        for page in &pages {
-            let kept = stories.get(&page.id).and_then(|packed| Kept::unpack(packed).ok());
-            let entry = Entry::new(&page.title, &page.text)
-                .with_keys(&page.slug, kept.as_ref().map(|kept| &kept.page));
-            self.insert_entry(page.search_place.unwrap_or_default(), page.site_id, &entry).await?;
-        }
-        Ok(pages)
-    }
-
-    pub(crate) async fn rebuild_search(&self) -> Result<()> {
-        sql!("DELETE FROM search").run(&self.db).await?;
-        let mut after = 0;
-        while let Some(last) = self.index_pages_after(after).await?.pop() {
-            after = last.id;
+        let columns = if is_sqlite { "rowid, words, extra" } else { "rowid, terms, words" };
+        let mut entries = std::mem::take(&mut self.search_entries).into_iter();
+        while entries.len() > 0 {
+            let rows = Sql::values(entries.by_ref().take(ENTRIES_AT_ONCE).map(row));
+            sql!(format!("INSERT INTO search ({columns})")).then(rows).run(&self.db).await?;
         }
         Ok(())
+    }
+
+    /// For a copy of the other tables.
+    pub(crate) async fn rebuild_search(&mut self) -> Result<()> {
+        sql!("DELETE FROM search").run(&self.db).await?;
+        let next = "SELECT * FROM pages WHERE id > ? AND search_place + 0 IS NOT NULL ORDER BY id LIMIT 200";
+        let mut after = 0;
+        loop {
+            let pages: Vec<Page> = sql!(next, after).rows(&self.db).await?;
+            let Some(last) = pages.last() else { return Ok(()) };
+            after = last.id;
+            for page in &pages {
+                let Some(version) = version(&self.db, page.version_id).await? else { continue };
+                // A backup is the way to mend a damaged database, so one unreadable page must not stop it.
+                let entry = version.page().unwrap_or_default().search_entry(
+                    &page.slug,
+                    &page.title,
+                    &version.text,
+                    version.completeness,
+                );
+                self.add_to_search(page.search_place.unwrap_or_default(), page.site_id, &entry);
+            }
+            self.write_search().await?;
+        }
     }
 }

@@ -11,7 +11,7 @@ use crate::{
         Result, Tx,
         sql::{BATCH, Sql, containing, sql},
     },
-    entities::item::{BY_OPERATOR, PAGE_GONE, TOLD_TWICE},
+    entities::item::{ACTIONS_LOST, BY_OPERATOR, PAGE_GONE, TOLD_TWICE},
 };
 
 #[derive(FromQueryResult)]
@@ -134,6 +134,12 @@ impl Tx {
         home: &mut Site,
         now: Timestamp,
     ) -> Result<()> {
+        // What the alias had taken back returns only if the home serves a page with its actions.
+        let taken_back = on_pages_of(alias).then(sql!(format!("AND hidden & {PAGE_GONE} <> 0")));
+        self.set_hidden(home, taken_back.clone(), ACTIONS_LOST, true, now).await?;
+        let of_those = sql!("site_id = ? AND slug IN (SELECT slug FROM items WHERE", home.id);
+        self.fetch_again(of_those.then(taken_back).then(sql!(")")), now).await?;
+        self.review_pages(home, now).await?;
         for (test, is_gone) in [("NOT EXISTS", true), ("EXISTS", false)] {
             let at_home = format!(
                 "AND {test} (SELECT 1 FROM pages WHERE pages.site_id = ? AND pages.slug = items.slug AND NOT gone)"
@@ -142,20 +148,16 @@ impl Tx {
             self.set_hidden(home, items, PAGE_GONE, is_gone, now).await?;
         }
         self.hang_on_pages_of(home, on_pages_of(alias)).await?;
-        sql!(
-            "DELETE FROM search WHERE rowid IN (SELECT search_place FROM pages WHERE site_id = ?)",
-            alias.id
-        )
-        .run(&self.db)
-        .await?;
-        for table in ["stories", "marks", "links"] {
-            sql!(format!("DELETE FROM {table} WHERE"))
-                .then(on_pages_of(alias))
-                .run(&self.db)
-                .await?;
-        }
-        let retire = "UPDATE pages SET listed = FALSE, gone = TRUE, is_news = FALSE, read_rank = NULL, problem = NULL,
-                      fingerprint = NULL, search_place = NULL, family = NULL, text = '' WHERE site_id = ?";
+        self.unindex_pages(sql!("site_id = ?", alias.id)).await?;
+        // The operator keeps the pages that the home lacks, since a lapsed name may lead to a stranger's wiki.
+        let twins = "UPDATE pages SET version_id = NULL WHERE site_id = ? AND version_id IS NOT NULL AND EXISTS
+                     (SELECT 1 FROM pages AS twin WHERE twin.site_id = ? AND twin.slug = pages.slug AND twin.entry_fingerprint = pages.entry_fingerprint)";
+        sql!(twins, alias.id, home.id).run(&self.db).await?;
+        let of_twins = "replaced_at IS NULL AND page_id IN (SELECT id FROM pages WHERE site_id = ? AND version_id IS NULL)";
+        self.erase_versions(sql!(of_twins, alias.id)).await?;
+        let retire =
+            "UPDATE pages SET listed = FALSE, gone = TRUE, read_rank = NULL, problem = NULL,
+                      search_place = NULL, family = NULL WHERE site_id = ?";
         sql!(retire, alias.id).run(&self.db).await.map(drop)
     }
 

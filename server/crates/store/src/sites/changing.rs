@@ -1,10 +1,8 @@
-//! Changing and removing sites.
-
-use std::collections::HashMap;
+//! Changing sites.
 
 use policy::site::Site;
 use protocol::{Host, SiteKind, SiteState, Timestamp};
-use sea_orm::{ConnectionTrait, IdenStatic, Iterable, ModelTrait, Value};
+use sea_orm::ConnectionTrait;
 
 use crate::{
     db::{
@@ -46,12 +44,6 @@ impl Store {
         tx.commit().await.map(|()| count)
     }
 
-    pub async fn remove_sites(&self, hosts: &[Host]) -> Result<usize> {
-        let mut tx = self.write().await?;
-        let count = tx.remove_sites(hosts).await?;
-        tx.commit().await.map(|()| count)
-    }
-
     pub async fn state_changes(&self, site_id: i64) -> Result<Vec<StateChange>> {
         sql!("SELECT * FROM spells WHERE site_id = ? ORDER BY since", site_id)
             .rows(&self.reader)
@@ -60,26 +52,6 @@ impl Store {
 }
 
 impl Tx {
-    /// Erases the sites with all their pages and items, and their aliases.
-    pub async fn remove_sites(&mut self, hosts: &[Host]) -> Result<usize> {
-        let sites = self.sites_named(hosts).await?;
-        let mut aliases = Vec::new();
-        for site in &sites {
-            aliases.extend(self.aliases_of(&site.host).await?);
-            if site.home().is_some() {
-                self.take_back_guids(site, Timestamp::UNDATED).await?;
-            }
-        }
-        for site in sites.iter().chain(&aliases) {
-            sql!("DELETE FROM search WHERE rowid IN (SELECT search_place FROM pages WHERE site_id = ?)", site.id).run(&self.db).await?;
-            sql!("DELETE FROM sites WHERE id = ?", site.id).run(&self.db).await?;
-        }
-        self.reset_streams().await?;
-        self.rivers_changed(Timestamp::UNDATED).await?;
-        self.lists_changed().await?;
-        Ok(sites.len())
-    }
-
     pub async fn sites_named(&self, hosts: &[Host]) -> Result<Vec<Site>> {
         sites_named(&self.db, hosts).await
     }
@@ -106,27 +78,12 @@ impl Tx {
 
     /// As [`Tx::save_site`], with one statement for the sites whose changes are to the same columns.
     pub async fn save_sites(&mut self, sites: Vec<(&Site, Site)>, now: Timestamp) -> Result<()> {
-        let mut alike: HashMap<Vec<&str>, Vec<Sql>> = HashMap::new();
+        let mut rows = Vec::new();
         for (before, mut site) in sites {
             self.follow_up(before, &mut site, now).await?;
-            let (before, site) = (site::Model::from(before), site::Model::from(&site));
-            // Only what changed, since most checks change little and every index costs.
-            let (columns, values): (Vec<&str>, Vec<Value>) = site::Column::iter()
-                .map(|column| (column, site.get(column)))
-                .filter(|(column, value)| before.get(*column) != *value)
-                .map(|(column, value)| (column.as_str(), value))
-                .unzip();
-            if !columns.is_empty() {
-                alike
-                    .entry(columns)
-                    .or_default()
-                    .push(Sql::list([site.id.into()].into_iter().chain(values)));
-            }
+            rows.push((site::Model::from(before), site::Model::from(&site)));
         }
-        for (columns, rows) in alike {
-            self.update_each("sites", &columns, &rows).await?;
-        }
-        Ok(())
+        self.save_changes(rows).await
     }
 
     async fn follow_up(&mut self, before: &Site, site: &mut Site, now: Timestamp) -> Result<()> {
@@ -143,6 +100,11 @@ impl Tx {
             self.set_hidden(site, items, SITE_WITHHELD, hide, now).await?;
             self.withhold_with_home(site, now).await?;
             self.outdate_rosters(site, None).await?;
+        }
+        let has_turned_private =
+            site.health.state == SiteState::Private && !before.health.state.is_withheld();
+        if has_turned_private && site.kind == SiteKind::Wiki {
+            self.withhold_wiki(site, now).await?;
         }
         if site.scheme != before.scheme && before.facts.wiki.pages > 0 {
             self.feed_changed(site, now).await?;

@@ -1,4 +1,4 @@
-//! The sites that went down, came back, moved and appeared.
+//! The sites that went down, came back, moved, appeared, were emptied or are withheld.
 
 use protocol::{Happened, Host, Scheme, SiteKind, Timestamp};
 use sea_orm::FromQueryResult;
@@ -6,7 +6,7 @@ use sea_orm::FromQueryResult;
 use crate::db::{
     Result, Store,
     sql::{Sql, sql},
-    words::WITHHELD,
+    words::{PRIVATE, WITHHELD},
 };
 
 #[derive(Clone, Debug, FromQueryResult)]
@@ -24,11 +24,13 @@ pub struct Happening {
 pub struct HappeningFilter {
     pub what: Option<Happened>,
     pub sites: Option<Vec<Host>>,
+    /// The wikis that were asked for by name. Of these, a private one tells that it is withheld.
+    pub named: Vec<Host>,
     pub since: Timestamp,
 }
 
 impl HappeningFilter {
-    /// A withheld site's are left out.
+    /// A withheld site's others are left out.
     fn conditions(&self) -> Sql {
         let tables = if self.sites.is_some() {
             "sites CROSS JOIN happenings"
@@ -36,11 +38,12 @@ impl HappeningFilter {
             "happenings CROSS JOIN sites"
         };
         sql!(
-            format!(
-                "FROM {tables} WHERE sites.id = site_id AND state NOT IN {WITHHELD} AND at >= ?"
-            ),
-            self.since
+            format!("FROM {tables} WHERE sites.id = site_id AND at >= ? AND CASE WHEN what = ? THEN host IN"),
+            self.since,
+            Happened::Withheld
         )
+        .then(Sql::list(self.named.clone()))
+        .then(sql!(format!("AND (state = {PRIVATE} OR state NOT IN {WITHHELD}) ELSE state NOT IN {WITHHELD} END")))
         .then_some(self.what.map(|what| sql!("AND what = ?", what)))
         .then_some(self.sites.clone().map(|hosts| sql!("AND host IN").then(Sql::list(hosts))))
     }

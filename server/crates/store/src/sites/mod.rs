@@ -13,5 +13,6 @@ pub(crate) mod happenings;
 pub(crate) mod instances;
 pub(crate) mod intervals;
 pub(crate) mod lists;
+mod removing;
 pub(crate) mod rolls;
 pub(crate) mod wikis;

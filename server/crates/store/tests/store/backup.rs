@@ -5,7 +5,7 @@ use policy::{
 };
 use store::{Error, Filter, JobName, Preference, SiteFilter, SiteOrder, Store};
 
-use crate::{database::Database, host, instances, minute, river, slug, wikis::summary};
+use crate::{database::Database, host, instances, minute, river, slug, wikis::write};
 
 /// Puts a row into every table that a backup holds.
 pub async fn fill(db: &Database) {
@@ -82,7 +82,7 @@ async fn a_backup_restores_to_the_same_contents_in_every_direction() {
         for target in [Database::sqlite().await, Database::new().await] {
             target.restore(&file, false).await.unwrap();
             assert_eq!(contents(&target).await, expected);
-            target.edit("ann.example", "seeds", summary("Reap", 90)).await;
+            target.edit("ann.example", "seeds", write("Reap", 90)).await;
             assert_eq!(target.items().await.len(), 4);
         }
     }
@@ -131,10 +131,10 @@ async fn a_backup_taken_during_writes_is_one_moment() {
     let file = source.file("backup.db");
     let keep_editing = async {
         for at in (1..).take_while(|_| !file.exists()) {
-            source.edit("ann.example", "seeds", summary(&format!("Row {at}"), at)).await;
+            source.edit("ann.example", "seeds", write(&format!("Row {at}"), at)).await;
         }
     };
-    source.edit("ann.example", "seeds", summary("Row 0", 9999)).await;
+    source.edit("ann.example", "seeds", write("Row 0", 9999)).await;
     let (backed_up, ()) = tokio::join!(source.backup(&file), keep_editing);
     backed_up.unwrap();
     target.restore(&file, false).await.unwrap();

@@ -4,7 +4,7 @@ use policy::settings::HOUR;
 use serde_json::json;
 use store::{JobName, Ping};
 
-use crate::{database::Database, minute, wikis::summary};
+use crate::{database::Database, minute, wikis::write};
 
 async fn claim(db: &Database, at: i64) -> Vec<Ping> {
     db.claim_pings(minute(at), minute(at + 5), 10).await.unwrap()
@@ -14,14 +14,14 @@ async fn claim(db: &Database, at: i64) -> Vec<Ping> {
 async fn a_ping_is_claimed_once_retried_when_due_and_repeated_for_a_change_on_its_way() {
     let db = Database::new().await;
     db.add_wiki("ann.example").await;
-    db.edit("ann.example", "seeds", summary("Sow", 1)).await;
+    db.edit("ann.example", "seeds", write("Sow", 1)).await;
     let ping = claim(&db, 1).await.remove(0);
     assert_eq!((ping.path.as_str(), claim(&db, 1).await), ("/ann.example/rss.xml", vec![]));
     db.ping_failed(&ping, "HTTP 503", minute(2)).await.unwrap();
     assert_eq!(db.waiting_pings().await.unwrap(), (1, Some("HTTP 503".into())));
 
     let ping = claim(&db, 2).await.remove(0);
-    db.edit("ann.example", "seeds", summary("Reap", 3)).await;
+    db.edit("ann.example", "seeds", write("Reap", 3)).await;
     db.ping_done(&ping, Some("first"), minute(3)).await.unwrap();
     let ping = claim(&db, 3).await.remove(0);
     assert_eq!(ping.digest.as_deref(), Some("first"));
@@ -38,7 +38,7 @@ async fn a_watched_river_falls_due_with_any_change() {
     }
     db.drop_pings().await.unwrap();
     assert_eq!(claim(&db, 0).await, []);
-    db.edit("ann.example", "seeds", summary("Sow", 1)).await;
+    db.edit("ann.example", "seeds", write("Sow", 1)).await;
     assert_eq!(claim(&db, 1).await.len(), 2);
 }
 

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use protocol::{ItemKind, changes::Change, search::Query};
-use store::{Filter, Summary};
+use serde_json::json;
+use store::Filter;
 
 use crate::{database::Database, host, minute, wikis::*};
 
@@ -16,10 +17,15 @@ pub async fn fill(db: &Database) {
     for name in ["ann.example", "bo.example", "cy.example"] {
         db.add_wiki(name).await;
     }
-    db.edit("ann.example", "seeds", summary("Sowing crème 東京", 1)).await;
-    db.edit("bo.example", "seeds", fork_of("ann.example", summary("Sowing late", 2))).await;
-    let referenced = vec![host("ann.example"), host("stranger.example")];
-    db.edit("cy.example", "links", Summary { referenced, ..summary("See also", 3) }).await;
+    db.edit("ann.example", "seeds", write("Sowing crème 東京", 1)).await;
+    let mut fork = write("Sowing late", 2);
+    fork["fork"] = "ann.example".into();
+    db.edit("bo.example", "seeds", fork).await;
+    for site in ["stranger.example", "ann.example"] {
+        let mut reference = write("See also", 3);
+        reference["item"] = json!({"type": "reference", "id": "a", "site": site});
+        db.edit("cy.example", "links", reference).await;
+    }
 }
 
 async fn authors(db: &Database, filter: Filter) -> String {
@@ -40,7 +46,7 @@ fn filters() -> Vec<(Filter, &'static str)> {
         (Filter { mentions: ann.clone(), ..all() }, "cy bo"),
         (Filter { mentions: ann, sites: two.clone(), ..all() }, "cy"),
         (search("sow"), "bo ann"),
-        (Filter { sites: two, kind: Some(ItemKind::Edited), ..search("sow") }, "ann"),
+        (Filter { sites: two, kind: Some(ItemKind::Created), ..search("sow") }, "ann"),
     ]
 }
 
@@ -87,7 +93,7 @@ async fn a_large_roster_pages_back_whole_through_a_long_silence() {
 async fn a_reference_that_is_taken_back_within_the_same_item_is_no_mention() {
     let db = Database::new().await;
     fill(&db).await;
-    db.edit("cy.example", "links", continuing(summary("See nothing", 4))).await;
+    db.edit("cy.example", "links", write("See nothing", 4)).await;
     let mentions = Filter { mentions: Some(host("ann.example")), ..Filter::default() };
     assert_eq!(authors(&db, mentions).await, "bo");
 }
@@ -102,7 +108,7 @@ async fn any_query_is_safe_and_finds_only_what_a_page_says_now() {
     for typed in ["", "'\"", "creme OR late", "NEAR(a b)", "\0"] {
         assert_eq!(authors(&db, search(typed)).await, "", "{typed}");
     }
-    db.edit("ann.example", "seeds", summary("Reaping", 90)).await;
+    db.edit("ann.example", "seeds", write("Reaping", 90)).await;
     db.list("bo.example", vec![], 91).await;
     assert_eq!(authors(&db, search("sow")).await, "");
     let found = db.river(&search("reap"), None, 10).await.unwrap();

@@ -3,7 +3,7 @@
 use protocol::roster::{Include, Member};
 use store::{Creation, RosterEdit, RosterReading};
 
-use crate::{database::Database, host, minute, slug, wikis::summary};
+use crate::{database::Database, host, minute, slug, wikis::write};
 
 fn include(page: &str) -> Include {
     Include::Roster(page.parse().unwrap())
@@ -51,7 +51,7 @@ async fn a_wiki_roster_is_refreshed_when_its_page_changes_and_keeps_its_last_goo
     db.save_wiki_roster(&friends, reading, minute(0)).await.unwrap();
     assert_eq!(db.known("bo.example").await.identity.found_via.unwrap(), "ann.example/friends");
     assert_eq!(db.claim_rosters(false, minute(1)).await.unwrap(), []);
-    db.edit("ann.example", "friends", summary("cy.example", 2)).await;
+    db.edit("ann.example", "friends", write("cy.example", 2)).await;
     assert_eq!(
         db.claim_rosters(false, minute(2)).await.unwrap()[0].include(),
         Some(friends.clone())

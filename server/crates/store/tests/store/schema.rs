@@ -2,7 +2,7 @@
 
 use store::{Error, Location, Preference, Store};
 
-use crate::{database::Database, minute, river::search, slug, wikis::summary};
+use crate::{database::Database, minute, river::search, slug, wikis::write};
 
 /// What `backup::fill` stored under the first schema. It is never rewritten, so that every later
 /// migration is tried on it.
@@ -31,7 +31,7 @@ async fn a_database_of_the_first_schema_opens_and_restores_with_all_it_held() {
             "hash"
         );
     }
-    restored.edit("ann.example", "seeds", summary("Reap", 90)).await;
+    restored.edit("ann.example", "seeds", write("Reap", 90)).await;
     assert_eq!(restored.items().await.len(), 4);
 }
 

@@ -4,7 +4,7 @@ use policy::rules::visibility::Unnamed;
 use protocol::{FoundBy, Host, SiteKind, SiteState, listings::Peer};
 use store::{NewSite, SiteFilter, SiteOrder};
 
-use crate::{database::Database, host, minute, wikis::summary};
+use crate::{database::Database, host, minute, wikis::write};
 
 fn wiki(name: &str) -> NewSite {
     NewSite::wiki(host(name), FoundBy::Directory)
@@ -92,7 +92,7 @@ async fn a_block_hides_a_domain_and_lifting_it_brings_all_back() {
     let db = Database::new().await;
     let site = db.add_wiki("ann.spam.example").await;
     db.add_wiki("nospam.example").await;
-    db.edit("ann.spam.example", "seeds", summary("Sow", 1)).await;
+    db.edit("ann.spam.example", "seeds", write("Sow", 1)).await;
     let tx = db.write().await.unwrap();
     tx.save_flag(site.id, vec![0, 255]).await.unwrap();
     tx.commit().await.unwrap();

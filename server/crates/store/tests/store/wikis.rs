@@ -1,11 +1,15 @@
 //! Stores what a crawler would have found.
 
-use policy::{river::events::Event, settings::MINUTE, site::Site};
-use protocol::{
-    FoundBy, ItemKind, SiteState, Timestamp, changes::Change, markup, search, sitemap::Entry,
-    story::StoryItem,
+use policy::{
+    archive::{Listed, Served, Update, meaning},
+    settings::{Archive, MINUTE, River},
+    site::Site,
 };
-use store::{Filter, NewSite, Reading, RiverItem, Summary};
+use protocol::{
+    Completeness, FoundBy, PageName, SiteState, Timestamp, sitemap::Entry, source::Source,
+};
+use serde_json::{Value, json};
+use store::{Fetched, Filter, NewSite, PageChange, RiverItem, Store};
 
 use crate::{database::Database, host, minute, slug};
 
@@ -20,51 +24,16 @@ pub fn entry(name: &str, at: i64) -> Entry {
     }
 }
 
-/// A page that says `text`, and starts a new item.
-pub fn summary(text: &str, at: i64) -> Summary {
-    let event = Event {
-        kind: ItemKind::Edited,
-        forked_from: None,
-        at: minute(at),
-        continues: false,
-        burst: None,
-    };
-    Summary {
-        title: None,
-        fingerprint: Some(at),
-        event,
-        is_rewrite: false,
-        opening: markup::render(&StoryItem::paragraph(text), ""),
-        excerpt: None,
-        picture: None,
-        changes: vec![Change::Added { text: text.into() }],
-        origin: None,
-        referenced: Vec::new(),
-        text: text.into(),
-        entry: search::Entry::new("", text),
-        untouched: None,
-        content: None,
-    }
+/// An action that makes `text` the page's one paragraph.
+pub fn write(text: &str, at: i64) -> Value {
+    json!({"type": "edit", "item": {"type": "paragraph", "id": "a", "text": text}, "date": minute(at)})
 }
 
-pub fn continuing(mut summary: Summary) -> Summary {
-    summary.event.continues = true;
-    summary
-}
-
-pub fn fork_of(source: &str, mut summary: Summary) -> Summary {
-    (summary.event.kind, summary.event.forked_from) = (ItemKind::Forked, Some(host(source)));
-    Summary { origin: Some(host(source)), ..summary }
-}
-
-pub fn reading(name: &str, summary: Option<Summary>) -> Reading {
-    Reading {
-        is_news_by_ping: false,
+pub fn failure(name: &str, problem: &str) -> Fetched {
+    Fetched {
         slug: slug(name),
-        summary: summary.map(Box::new),
-        is_missing: false,
-        is_rereading: false,
-        problem: None,
+        change: PageChange::Nothing,
+        problem: Some(problem.into()),
         retry_at: None,
     }
 }
@@ -111,20 +80,53 @@ impl Database {
         tx.commit().await.unwrap();
     }
 
-    pub async fn read(&self, name: &str, reading: Reading, at: i64) {
+    pub async fn apply(&self, name: &str, fetched: Fetched, at: i64) {
         let before = self.known(name).await;
         let (mut site, mut tx) = (before.clone(), self.write().await.unwrap());
-        tx.apply_reading(&mut site, &reading, 3 * MINUTE, minute(at)).await.unwrap();
+        tx.apply_fetches(&mut site, &[fetched], 3 * MINUTE, minute(at)).await.unwrap();
         tx.review_pages(&mut site, minute(at)).await.unwrap();
         tx.save_site(&before, site, minute(at)).await.unwrap();
         tx.commit().await.unwrap();
     }
 
+    /// Stores a listed page, as fetched with one more action in its journal. Its story is the item of that action.
+    pub async fn fetch(&self, name: &str, page: &str, action: Value, at: i64) {
+        let (site, rules) = (self.known(name).await, River::default());
+        let row = self.page(site.id, &slug(page)).await.unwrap().unwrap();
+        let mut known = Store::known(self, &[&row]).await.unwrap().remove(&row.id).unwrap();
+        known.stored =
+            self.version(row.version_id).await.unwrap().map(|it| it.stored_page().unwrap());
+        let earlier = known.stored.as_ref().map(|stored| stored.source.as_str());
+        let mut json: Value = serde_json::from_str(earlier.unwrap_or("{}")).unwrap();
+        json["story"] = json!([action["item"]]);
+        let journal = json["journal"].as_array().into_iter().flatten().cloned();
+        json["journal"] = journal.chain([action]).collect();
+
+        let source = Source::of_json(&json);
+        let served = Served {
+            name: PageName { host: host(name), slug: slug(page) },
+            title: page.into(),
+            page: source.page().unwrap(),
+            source,
+            pictures: Default::default(),
+            completeness: Completeness::Whole,
+        };
+        let date = row.entry_date.as_deref().and_then(Timestamp::parse);
+        let listed = Listed { site: &site.host, date, attempts: 0, checked_at: minute(0) };
+        let decision = meaning(&known, &served.page, listed, &rules, minute(at)).decision.unwrap();
+        let mut room = self.room(site.id, Archive::default()).await.unwrap();
+        let update =
+            Update::new(served, &known, decision, &site, rules.merge_edits_within, &mut room);
+        let change = PageChange::Store(Box::new(update.unwrap()));
+        self.apply(name, Fetched { slug: row.slug, change, problem: None, retry_at: None }, at)
+            .await;
+    }
+
     /// A live edit of a wiki whose only page this is.
-    pub async fn edit(&self, name: &str, page: &str, summary: Summary) {
-        let at = (summary.event.at.0 - minute(0).0) / 60_000;
+    pub async fn edit(&self, name: &str, page: &str, action: Value) {
+        let at = (action["date"].as_i64().unwrap() - minute(0).0) / 60_000;
         self.list(name, vec![entry(page, at)], at).await;
-        self.read(name, reading(page, Some(summary)), at).await;
+        self.fetch(name, page, action, at).await;
     }
 
     pub async fn items(&self) -> Vec<RiverItem> {

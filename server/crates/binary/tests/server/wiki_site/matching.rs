@@ -78,7 +78,7 @@ async fn it_finds_by_words_slugs_links_sites_items_and_plugins() {
 #[tokio::test]
 async fn an_index_from_before_these_kinds_is_filled_from_the_stored_pages() {
     let (service, [hive, _]) = with_pages().await;
-    service.install.execute("DELETE FROM search; INSERT INTO counters VALUES ('keyed', 0)").await;
+    service.install.execute("DELETE FROM search; INSERT INTO counters VALUES ('indexed', 0)").await;
     assert_finds_each_kind(&service.restart().await, &hive).await;
     let released = serve(as_released("8b9c339").await.0).await;
     assert!(found(&released, "slugs", "and", "pears").await.contains("orchard/pears"));

@@ -1,0 +1,125 @@
+//! Choosing which of a wiki's pages a visit fetches.
+
+use fetch::MEGABYTE;
+use policy::{archive::ItemPlan, settings::DAY, site::Site};
+use protocol::{Slug, sitemap::Entry};
+use store::Fetched;
+use tokio::time::Instant;
+
+use super::{page::Wanted, report::PagesRead};
+use crate::parts::Crawler;
+
+/// More changed pages than this wait for the background, at the head of its queue.
+const PAGES_A_VISIT: usize = 20;
+
+impl Crawler {
+    /// `changed` has the newest first.
+    pub(super) async fn fetch_changed(
+        &self,
+        site: &Site,
+        changed: &[Entry],
+        read: &mut PagesRead,
+    ) -> store::Result<()> {
+        let mut wanted = Vec::new();
+        for entry in changed.iter().take(PAGES_A_VISIT).rev() {
+            wanted.push(Wanted::listed(entry, self.store.page(site.id, &entry.slug).await?));
+        }
+        self.fetch_pages(site, wanted, read).await?;
+        // Oldest first, so that the newest ends up on top.
+        read.fetches.sort_by_key(|fetched| {
+            match fetched.update().map(|update| &update.decision.item) {
+                Some(ItemPlan::Tell(telling)) => Some(telling.at),
+                _ => None,
+            }
+        });
+        let flag_is_old = site
+            .schedule
+            .flag_read_at
+            .is_none_or(|read_at| self.clock.now().since(read_at) > 30 * DAY);
+        if flag_is_old && !read.fetches.is_empty() && read.setback.is_none() {
+            self.fetch_flag(site, read).await;
+        }
+        Ok(())
+    }
+
+    /// Fetches pages that a ping named and the sitemap says nothing new of, as after a fork over a page.
+    /// Anybody can name a page, so one that fails is left as it is.
+    pub(super) async fn fetch_named(
+        &self,
+        site: &Site,
+        slugs: Vec<Slug>,
+        read: &mut PagesRead,
+    ) -> store::Result<()> {
+        let (mut wanted, earlier) = (Vec::new(), read.fetches.len());
+        for slug in slugs.iter().rev() {
+            let page = self.store.page(site.id, slug).await?;
+            wanted.extend(page.filter(|page| page.listed).map(Wanted::stored));
+        }
+        self.fetch_pages(site, wanted, read).await?;
+        let named = read.fetches.split_off(earlier).into_iter();
+        read.fetches.extend(
+            named.filter(|fetched: &Fetched| {
+                fetched.retry_at.is_none() && fetched.problem.is_none()
+            }),
+        );
+        Ok(())
+    }
+
+    pub(super) async fn fetch_backlog(
+        &self,
+        site: &Site,
+        read: &mut PagesRead,
+    ) -> store::Result<()> {
+        let now = self.clock.now();
+        let is_paced = self.settings.crawl.background_rate > 0.0 && !site.schedule.is_awaited(now);
+        if site.schedule.flag_read_at.is_none() {
+            self.fetch_flag(site, read).await;
+            if is_paced || read.crawl_delay.is_some() {
+                return Ok(());
+            }
+        }
+        let unread =
+            self.store.unread(site.id, now, if is_paced { 1 } else { PAGES_A_VISIT }).await?;
+        self.fetch_pages(site, unread.into_iter().map(Wanted::stored).collect(), read).await
+    }
+
+    async fn fetch_pages(
+        &self,
+        site: &Site,
+        wanted: Vec<Wanted>,
+        read: &mut PagesRead,
+    ) -> store::Result<()> {
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        let started = Instant::now();
+        let stored = Vec::from_iter(wanted.iter().filter_map(|wanted| wanted.stored.as_ref()));
+        let mut known = self.store.known(&stored).await?;
+        let mut room = self.store.room(site.id, self.settings.archive).await?;
+        for wanted in wanted {
+            // What a visit has fetched stays in memory until it is stored.
+            if read.weight() > MEGABYTE {
+                break;
+            }
+            let mut answer = self.client.page(&site.host, site.scheme, &wanted.slug).await;
+            read.note(&answer);
+            if !answer.as_ref().is_err_and(|error| error.outcome.is_ours()) {
+                read.first_fetches += usize::from(wanted.is_first());
+                let large = answer.as_mut().ok().and_then(|answer| answer.large.take());
+                let known = wanted.stored.as_ref().and_then(|page| known.remove(&page.id));
+                let body = answer.map(|answer| answer.body.unwrap_or_default());
+                let fetched =
+                    self.take_page(site, wanted, known.unwrap_or_default(), body, &mut room);
+                read.fetches.push(fetched.await?);
+                read.large = large.filter(|_| read.weight() > MEGABYTE);
+            }
+            if read.setback.is_some()
+                || read.crawl_delay.is_some()
+                || started.elapsed() > self.settings.crawl.timeout / 4
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,171 @@
+//! How a fetched page's journal stands to what is known of the page.
+
+use std::collections::HashMap;
+
+use protocol::{Completeness, Timestamp, journal::Action, page::Page};
+
+use super::known::{Known, KnownItem, Listed};
+use crate::settings::MINUTE;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Relation {
+    /// The page has every action of the stored one, and perhaps more.
+    Continues,
+    /// It is another wiki's copy, forked over the stored one.
+    ForkedOver,
+    /// It lacks actions of the stored one: it has gone back, has been edited since, or is another page.
+    LostActions,
+}
+
+pub(super) struct History<'a> {
+    known: &'a Known,
+    journal: &'a [Action],
+    pub actions: Vec<i64>,
+    /// For each date in the journal, the position after its last action.
+    ends: HashMap<Timestamp, usize>,
+    /// How many actions it begins with that the stored page begins with too.
+    pub shared: usize,
+    /// The position of its first action that we have never seen.
+    pub unseen_from: usize,
+    pub relation: Relation,
+}
+
+/// How many actions two journals begin with in common.
+pub(super) fn shared_start(one: &[i64], other: &[i64]) -> usize {
+    one.iter().zip(other).take_while(|(one, other)| one == other).count()
+}
+
+impl<'a> History<'a> {
+    pub fn new(known: &'a Known, page: &'a Page, listed: Listed<'_>, now: Timestamp) -> Self {
+        let journal = page.journal.as_slice();
+        let dates = journal.iter().zip(1..).filter_map(|(action, end)| Some((action.date?, end)));
+        let mut history = Self {
+            known,
+            journal,
+            actions: journal.iter().map(Action::fingerprint).collect(),
+            ends: dates.collect(),
+            shared: 0,
+            unseen_from: 0,
+            relation: Relation::Continues,
+        };
+        if history.ends.is_empty() {
+            // The sitemap's date is then the only one that the page has.
+            history.ends.extend(listed.date.map(|date| (date, 0)));
+        }
+        let continues = match known.whole().filter(|stored| !stored.journal.is_empty()) {
+            Some(stored) => history.compare_journals(stored),
+            None => history.compare_dates(page, listed, now),
+        };
+        let of_earlier = |actions: &[i64]| history.telling(shared_start(actions, &history.actions));
+        let earlier = known.earlier.iter().map(|earlier| of_earlier(&earlier.actions)).max();
+        let told =
+            known.items.iter().filter(|item| item.is_lost || history.shared == 0 && !continues);
+        let told = told.filter_map(|item| history.end_of(item)).max();
+        history.unseen_from = history.unseen_from.max(earlier.max(told).unwrap_or(0));
+
+        let is_a_new_fork = |action: &Action| {
+            action.forked_from.as_ref().is_some_and(|source| source != listed.site)
+                && action.date.is_none_or(|date| known.latest().is_none_or(|item| date >= item.at))
+        };
+        let is_forked =
+            !known.is_withheld && journal[history.unseen_from..].iter().any(is_a_new_fork);
+        history.relation = match (continues, is_forked) {
+            (true, _) => Relation::Continues,
+            (false, true) => Relation::ForkedOver,
+            (false, false) => Relation::LostActions,
+        };
+        history
+    }
+
+    /// Any two pages may begin with an undated creation, so that alone is no shared start.
+    fn telling(&self, shared: usize) -> usize {
+        let is_anybodys = |action: &Action| action.date.is_none() && action.creates();
+        if self.journal[..shared].iter().all(is_anybodys) { 0 } else { shared }
+    }
+
+    /// Returns whether the page continues the stored one.
+    fn compare_journals(&mut self, stored: &Page) -> bool {
+        let actions = Vec::from_iter(stored.journal.iter().map(Action::fingerprint));
+        let shared = shared_start(&actions, &self.actions);
+        let continues =
+            shared == actions.len() && (!self.known.is_withheld || self.telling(shared) > 0);
+        self.shared = if continues { shared } else { self.telling(shared) };
+        self.unseen_from = self.shared;
+        continues
+    }
+
+    /// With no journal to compare, the latest item's date tells how much was seen.
+    /// Returns whether the page continues the stored one.
+    fn compare_dates(&mut self, page: &Page, listed: Listed<'_>, now: Timestamp) -> bool {
+        let (known, journal) = (self.known, self.journal);
+        let Some(latest) = known.latest() else { return true };
+        let end_of_last = |test: &dyn Fn(Timestamp) -> bool| {
+            journal.iter().rposition(|action| action.date.is_some_and(test)).map_or(0, |at| at + 1)
+        };
+        let has_its_action = self.end_of(latest).is_some();
+        let has_same_words = || {
+            known
+                .stored
+                .as_ref()
+                .is_some_and(|stored| stored.page.plain_text() == page.plain_text())
+        };
+        let continues = match known.completeness() {
+            // Its words are all that tell the page that returns from another of its name.
+            Some(Completeness::Whole | Completeness::LacksPictures) => {
+                !known.is_withheld || has_same_words()
+            }
+            Some(Completeness::Summary) => {
+                !known.is_withheld || has_its_action && !journal.is_empty() || has_same_words()
+            }
+            _ if listed.date == known.date => true,
+            _ => {
+                has_its_action
+                    || !known.is_withheld && (journal.is_empty() || latest.last_action_at.is_none())
+            }
+        };
+        if !continues {
+            return false;
+        }
+        self.unseen_from =
+            self.end_of(latest).unwrap_or_else(|| end_of_last(&|date| date <= latest.at));
+        if listed.date == known.date {
+            // The sitemap tells of nothing new, so only what has happened since we last looked can be.
+            let looked_at = latest.found_at.max(listed.checked_at - MINUTE);
+            let is_fresh =
+                |date| date > looked_at && date <= now + MINUTE && Some(date) != listed.date;
+            self.unseen_from = self.unseen_from.max(end_of_last(&|date| !is_fresh(date)));
+            if journal[self.unseen_from..].iter().all(|action| action.date.is_none()) {
+                self.unseen_from = journal.len();
+            }
+        }
+        true
+    }
+
+    /// The position after the last action that the item tells, if the page has that action.
+    pub fn end_of(&self, item: &KnownItem) -> Option<usize> {
+        self.ends.get(&item.last_action_at?).copied()
+    }
+
+    pub fn has_date(&self, date: Timestamp) -> bool {
+        self.ends.contains_key(&date)
+    }
+
+    /// The items that may be shown with the fetched page.
+    pub fn shown_items(&self) -> Vec<&'a KnownItem> {
+        let stored = self.known.whole().map_or(&[][..], |stored| &stored.journal[self.shared..]);
+        let lost_from = stored.iter().filter_map(|action| action.date).min();
+        let shared_until = self.journal[..self.shared].iter().rev().find_map(|action| action.date);
+        // These tell of a page that a fork replaced, or of actions that have no date.
+        let is_from_before = |item: &KnownItem| {
+            self.shared > 0
+                && item.last_action_at <= shared_until
+                && lost_from.is_none_or(|from| item.last_action_at < Some(from))
+        };
+        let is_shown = |item: &&KnownItem| {
+            let has_its_action = self.end_of(item).is_some() && !self.journal.is_empty();
+            has_its_action
+                || !item.is_lost && (self.relation != Relation::LostActions || is_from_before(item))
+        };
+        self.known.items.iter().filter(is_shown).collect()
+    }
+}

@@ -1,0 +1,14 @@
+//! The archive's rules: what a fetched page means, how much is kept, and when a loss is reported.
+
+mod history;
+mod known;
+pub mod losses;
+mod meaning;
+pub mod room;
+mod telling;
+mod update;
+
+pub use known::{EarlierPage, Known, KnownItem, Listed, StoredPage};
+pub use meaning::{Decision, ItemPlan, Meaning, meaning};
+pub use telling::{Position, Telling};
+pub use update::{ItemText, NewVersion, Served, Update};

@@ -1,0 +1,258 @@
+//! All that the store needs in order to apply a decision. It is worked out beforehand, since
+//! the store works under the write lock.
+
+use std::{collections::HashSet, io, time::Duration};
+
+use protocol::{
+    Completeness, Host, ItemKind, PageName, SafeHtml, Timestamp,
+    changes::Change,
+    derived::{Context, Derived},
+    journal::Edit,
+    links::Link,
+    markup,
+    page::{Page, drawn},
+    roster::{self, Line},
+    source::{self, Pictures, Source},
+    text::shorten,
+};
+
+use super::{
+    known::Known,
+    meaning::{Decision, ItemPlan},
+    room::Room,
+    telling::{Position, Telling},
+};
+use crate::site::Identity;
+
+/// How many of a page's references become candidates and mentions.
+const MOST_REFERENCES: usize = 50;
+/// How many wikis one item can tell that they were put on a roster.
+const MOST_NEW_MEMBERS: usize = 1000;
+/// How many characters are kept of a page that the archive has no room for.
+const LONGEST_REMNANT: usize = 600;
+
+/// A page as its wiki served it, or the synopsis that stands in for it.
+pub struct Served {
+    pub name: PageName,
+    /// Its own, or else its sitemap's.
+    pub title: String,
+    pub source: Source,
+    pub pictures: Pictures,
+    pub page: Page,
+    pub completeness: Completeness,
+}
+
+#[derive(Clone, Debug)]
+pub struct Update {
+    pub decision: Decision,
+    pub title: String,
+    pub origin: Option<Host>,
+    pub referenced: Vec<Host>,
+    /// The date that its sitemap will give, which a new item's guid holds.
+    pub date: Option<Timestamp>,
+    /// It is `None` if the stored one stands.
+    pub version: Option<NewVersion>,
+    /// It is `None` if the decision writes no item.
+    pub text: Option<ItemText>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NewVersion {
+    pub completeness: Completeness,
+    pub packed: Vec<u8>,
+    pub base: Option<Vec<u8>>,
+    pub pictures: Pictures,
+    pub derived: Derived,
+    /// The fingerprints of the actions of the page that it replaces.
+    pub replaced_actions: Vec<i64>,
+}
+
+/// What an item quotes of its page, and whom it concerns.
+#[derive(Clone, Debug)]
+pub struct ItemText {
+    pub opening: SafeHtml,
+    pub excerpt: Option<SafeHtml>,
+    pub picture: Option<String>,
+    pub changes: Vec<Change>,
+    /// For a fork with no edits of its own, this is the edition that it copied.
+    pub untouched: Option<i64>,
+    pub new_references: Vec<Host>,
+    pub new_links: Vec<Link>,
+    pub new_members: Vec<Host>,
+}
+
+impl Served {
+    pub fn of_synopsis(name: PageName, title: String, synopsis: &str) -> Self {
+        let source = Source::of_paragraphs(&title, [synopsis]);
+        let page = source.page().unwrap_or_default();
+        let completeness = Completeness::Synopsis;
+        Self { name, title, source, pictures: Pictures::new(), page, completeness }
+    }
+
+    fn derive(&self, page: &Page, completeness: Completeness, gap: Duration) -> Derived {
+        let origin = self.page.origin(&self.name.host);
+        Derived::of(
+            page,
+            Context { name: &self.name, title: &self.title, origin, completeness, gap },
+        )
+    }
+}
+
+impl NewVersion {
+    /// The bytes that it takes in the archive, apart from its pictures.
+    pub fn size(&self) -> u64 {
+        (self.packed.len() + self.base.as_ref().map_or(0, Vec::len) + self.derived.text.len())
+            as u64
+    }
+
+    /// The bytes that it takes in memory.
+    pub fn weight(&self) -> usize {
+        self.size() as usize + self.pictures.values().map(Vec::len).sum::<usize>()
+    }
+}
+
+impl Update {
+    /// `gap` is the pause that ends an edit session. `room` is left with what the page does not take.
+    pub fn new(
+        mut served: Served,
+        known: &Known,
+        decision: Decision,
+        site: &Identity,
+        gap: Duration,
+        room: &mut Room,
+    ) -> io::Result<Self> {
+        let is_stored = known.stored.as_ref().is_some_and(|stored| {
+            stored.completeness == Completeness::Whole && stored.source == served.source
+        });
+        let stands =
+            is_stored && known.latest.is_some_and(|id| decision.item == ItemPlan::Keep(id));
+        let version = (!stands).then(|| version(&mut served, known, &decision, site, gap, room));
+        let version = version.transpose()?;
+        let (page, link) = (&served.page, served.name.link(site.scheme));
+        let text = match (&decision.item, &version) {
+            (ItemPlan::Tell(telling), Some(version)) => {
+                let before = page_before(page, known, telling, &decision);
+                Some(ItemText::new(page, &before, telling, &version.derived, &link))
+            }
+            _ => None,
+        };
+        let edits = page.journal.iter().filter(|action| !matches!(action.edit, Edit::Fork));
+        Ok(Self {
+            origin: page.origin(&site.host).cloned(),
+            referenced: references(page),
+            date: edits.rev().find_map(|action| action.date),
+            title: served.title,
+            decision,
+            version,
+            text,
+        })
+    }
+}
+
+/// The page as it is to be stored, with as much of it as there is room for.
+fn version(
+    served: &mut Served,
+    known: &Known,
+    decision: &Decision,
+    site: &Identity,
+    gap: Duration,
+    room: &mut Room,
+) -> io::Result<NewVersion> {
+    let stored = known.stored.as_ref();
+    let base = match &decision.item {
+        ItemPlan::Tell(telling) => telling.base.as_ref(),
+        ItemPlan::Keep(id) if Some(*id) == known.latest => stored.and_then(|it| it.base.as_ref()),
+        ItemPlan::Keep(_) => None,
+    };
+    let actions = stored.iter().flat_map(|stored| &stored.page.journal);
+    let mut version = NewVersion {
+        completeness: served.completeness,
+        packed: served.source.pack()?,
+        base: base.map(|story| source::pack_story(story)).transpose()?,
+        pictures: std::mem::take(&mut served.pictures),
+        derived: served.derive(&served.page, served.completeness, gap),
+        replaced_actions: actions.map(|action| action.fingerprint()).collect(),
+    };
+    let is_held = |stored: &&super::StoredPage| stored.completeness != Completeness::LeftOut;
+    let freed =
+        stored.filter(is_held).map(|stored| if decision.keeps_stored { 0 } else { stored.size });
+    let is_a_synopsis = served.completeness == Completeness::Synopsis;
+    if is_a_synopsis || room.take_for_page(version.size(), freed, site.found_by) {
+        let count = version.pictures.len();
+        version.pictures.retain(|hash, picture| room.take_for_picture(hash, picture.len() as u64));
+        if version.pictures.len() < count {
+            version.completeness = Completeness::LacksPictures;
+        }
+        return Ok(version);
+    }
+    let first_line = version.derived.text.lines().next().unwrap_or_default();
+    let remnant =
+        Source::of_paragraphs(&served.title, [shorten(first_line, LONGEST_REMNANT).as_str()]);
+    Ok(NewVersion {
+        completeness: Completeness::LeftOut,
+        packed: remnant.pack()?,
+        base: None,
+        pictures: Pictures::new(),
+        derived: served.derive(&remnant.page().unwrap_or_default(), Completeness::LeftOut, gap),
+        ..version
+    })
+}
+
+/// The page whose links and references are no news. On a first fetch there is none.
+fn page_before(page: &Page, known: &Known, telling: &Telling, decision: &Decision) -> Page {
+    let is_an_edit = telling.position == Position::Top && telling.kind == ItemKind::Edited;
+    let story = match known.whole().filter(|_| !decision.starts_afresh) {
+        Some(stored) => stored.story.clone(),
+        None if is_an_edit => page.story_after(telling.first_action).into_iter().cloned().collect(),
+        None => Vec::new(),
+    };
+    Page { story, ..Page::default() }
+}
+
+impl ItemText {
+    fn new(page: &Page, before: &Page, telling: &Telling, derived: &Derived, link: &str) -> Self {
+        let is_untouched =
+            telling.kind == ItemKind::Forked && page.changes(telling.first_action).list.is_empty();
+        let changes = telling.changes(page);
+        let opening = page.opening(link);
+        let changed = changes.last_written.filter(|changed| {
+            telling.kind != ItemKind::Created && !is_untouched && Some(*changed) != opening.first
+        });
+        let excerpt = changed.map(|changed| page.excerpt(changed, link));
+
+        let old_links = markup::links(drawn(&before.story), link);
+        // The `[[links]]` of a fresh fork lead back to its sources, and say no more than the fork does.
+        let is_new = |link: &&Link| {
+            !(old_links.contains(link) || is_untouched && matches!(link, Link::Title(_)))
+        };
+        let old_members: HashSet<Host> = members(before).collect();
+        let new_members = members(page).filter(|host| !old_members.contains(host));
+        let mut new_references = references(page);
+        new_references.retain(|host| before.referenced_sites().all(|old| old != host));
+        Self {
+            picture: excerpt.as_ref().unwrap_or(&opening).picture.map(|item| item.id.clone()),
+            opening: opening.html,
+            excerpt: excerpt.map(|excerpt| excerpt.html),
+            changes: changes.list,
+            untouched: derived.lineage.edition.or(Some(0)).filter(|_| is_untouched),
+            new_references,
+            new_links: derived.links.iter().filter(is_new).cloned().collect(),
+            new_members: new_members.take(MOST_NEW_MEMBERS).collect(),
+        }
+    }
+}
+
+fn references(page: &Page) -> Vec<Host> {
+    let mut hosts: Vec<Host> = page.referenced_sites().cloned().collect();
+    hosts.sort();
+    hosts.dedup();
+    hosts.truncate(MOST_REFERENCES);
+    hosts
+}
+
+fn members(page: &Page) -> impl Iterator<Item = Host> {
+    page.rosters().flat_map(roster::parse).flat_map(|line| match line {
+        Line::Sites(hosts, _) => hosts,
+        _ => Vec::new(),
+    })
+}

@@ -1,0 +1,40 @@
+//! Giving a page back as its wiki served it.
+
+use fetch::off_thread;
+use protocol::{Completeness, PageName};
+
+use super::Pages;
+use crate::base::{Error, Result, Viewer};
+
+pub struct PageSource {
+    /// One that is not whole has the field `"partial": true` added.
+    pub json: String,
+    pub is_withheld: bool,
+}
+
+impl Pages {
+    /// `earlier` counts back through the pages that this one replaced.
+    pub async fn source(
+        &self,
+        viewer: Viewer,
+        name: &PageName,
+        earlier: Option<usize>,
+    ) -> Result<PageSource> {
+        let stored = self.stored(viewer, name, earlier).await?;
+        let unfetched = || Error::not_found(format!("{name} has not been fetched yet"));
+        let version = stored.version.ok_or_else(unfetched)?;
+        let pictures = self.base.store.pictures(version.id, None).await?;
+        let join = move || -> store::Result<String> {
+            let mut json = version.source()?.joined(&pictures);
+            if version.completeness != Completeness::Whole {
+                // A page is an object with one field at least.
+                json.insert_str(json.len() - 1, r#","partial":true"#);
+            }
+            Ok(json)
+        };
+        Ok(PageSource {
+            json: off_thread(usize::MAX, join).await?,
+            is_withheld: stored.is_withheld,
+        })
+    }
+}

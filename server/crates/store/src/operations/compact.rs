@@ -1,0 +1,48 @@
+//! Writing the database anew, which gives its unused space back and leaves nothing of what was deleted.
+
+use sea_orm::ConnectionTrait;
+
+use crate::db::{Error, Result, Store, sql::sql};
+
+/// The counter of the wikis that were removed since the database was last written anew.
+pub(crate) const UNCOMPACTED: &str = "uncompacted";
+
+impl Store {
+    /// Writers wait meanwhile, and on PostgreSQL each table's readers do too.
+    pub async fn compact(&self) -> Result<()> {
+        let removed = self.uncompacted().await?;
+        let turn = self.turn.lock().await;
+        // It may take any time.
+        let db = &self.writer.inner;
+        if self.is_sqlite() {
+            // FTS5 only marks an entry as deleted, until its segments are merged.
+            db.execute_unprepared("INSERT INTO search (search) VALUES ('optimize')").await?;
+            db.execute_unprepared("VACUUM").await?;
+            if sql!("PRAGMA wal_checkpoint(TRUNCATE)").number(db).await? != 0 {
+                return Err(Error::InUse);
+            }
+        } else {
+            let tables = "SELECT string_agg(quote_ident(tablename), ', ') FROM pg_tables WHERE schemaname = current_schema()";
+            let tables = sql!(tables).column::<String>(db).await?.concat();
+            db.execute_unprepared(&format!("VACUUM FULL {tables}")).await?;
+        }
+        drop(turn);
+        let done =
+            sql!("UPDATE counters SET value = value - ? WHERE name = ?", removed, UNCOMPACTED);
+        self.change(done).await.map(drop)
+    }
+
+    /// Compacts an SQLite file from which a wiki has been removed. Deleting rows leaves their bytes
+    /// in free blocks, in the log and in the search index.
+    pub async fn finish_erasing(&self) -> Result<()> {
+        if self.is_sqlite() && self.uncompacted().await? > 0 {
+            self.compact().await
+        } else {
+            Ok(())
+        }
+    }
+
+    async fn uncompacted(&self) -> Result<i64> {
+        sql!("SELECT value FROM counters WHERE name = ?", UNCOMPACTED).number(&self.reader).await
+    }
+}

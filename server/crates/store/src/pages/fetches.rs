@@ -1,0 +1,197 @@
+//! Storing the pages that one visit fetched. They are written together, since a statement
+//! costs more than a row does.
+
+use std::{collections::HashMap, time::Duration};
+
+use policy::{
+    archive::{ItemPlan, Update},
+    river::pages::ATTEMPTS_BEFORE_STAND_IN,
+    site::Site,
+};
+use protocol::{FoundBy, Slug, Timestamp};
+
+use super::{indexes::Indexed, telling::ItemWrites};
+use crate::{
+    db::{
+        Result, Tx,
+        sql::{BATCH, Sql, sql},
+    },
+    entities::{
+        Page,
+        item::{ACTIONS_LOST, PAGE_GONE, UNDONE},
+    },
+    operations::history::Activity,
+    sites::adding::NewSite,
+};
+
+/// How the fetch of one page ended.
+#[derive(Debug)]
+pub struct Fetched {
+    pub slug: Slug,
+    pub change: PageChange,
+    pub problem: Option<String>,
+    pub retry_at: Option<Timestamp>,
+}
+
+#[derive(Debug)]
+pub enum PageChange {
+    Nothing,
+    /// Its wiki lists it, but says that it is missing or private.
+    Withhold,
+    Store(Box<Update>),
+}
+
+impl Fetched {
+    pub fn update(&self) -> Option<&Update> {
+        if let PageChange::Store(update) = &self.change { Some(update) } else { None }
+    }
+}
+
+impl Tx {
+    /// An item with no text waits for `settle` before it enters the feeds.
+    pub async fn apply_fetches(
+        &mut self,
+        site: &mut Site,
+        fetches: &[Fetched],
+        settle: Duration,
+        now: Timestamp,
+    ) -> Result<Activity> {
+        if fetches.is_empty() {
+            return Ok(Activity::default());
+        }
+        let slugs = Sql::list(fetches.iter().map(|fetched| fetched.slug.clone()));
+        let query = sql!("SELECT * FROM pages WHERE site_id = ? AND slug IN", site.id).then(slugs);
+        let stored: Vec<Page> = query.rows(&self.db).await?;
+        let by_slug: HashMap<&Slug, &Page> = stored.iter().map(|page| (&page.slug, page)).collect();
+        let mut pages: Vec<(Page, &Fetched)> = fetches
+            .iter()
+            .filter_map(|fetched| Some(((*by_slug.get(&fetched.slug)?).clone(), fetched)))
+            .collect();
+
+        let updates = || fetches.iter().filter_map(Fetched::update);
+        let mut items = ItemWrites::load(self, updates(), settle, now).await?;
+        for (page, fetched) in &mut pages {
+            match &fetched.change {
+                PageChange::Nothing => {}
+                PageChange::Withhold if page.gone => {}
+                PageChange::Withhold => {
+                    self.withhold_pages(site, sql!("id = ?", page.id), now).await?
+                }
+                PageChange::Store(update) => {
+                    self.show_and_withhold(site, page, update, now).await?;
+                    items.write(self, site, page, update).await?;
+                }
+            }
+            note_attempt(page, fetched);
+        }
+        let (activity, places) = items.finish(self, site).await?;
+        self.store_versions(site, &mut pages, &places, now).await?;
+        let saved = pages.into_iter().map(|(page, fetched)| (by_slug[&fetched.slug].clone(), page));
+        self.save_changes(saved).await?;
+
+        let forks = updates().flat_map(|update| &update.origin).map(|host| (host, FoundBy::Fork));
+        let references = updates().flat_map(|update| &update.referenced);
+        let named = forks.chain(references.map(|host| (host, FoundBy::Reference)));
+        let candidates: Vec<NewSite> =
+            named.map(|(host, how)| NewSite::wiki(host.clone(), how).via(&site.host)).collect();
+        if !candidates.is_empty() {
+            self.add_sites(candidates, now).await?;
+        }
+        Ok(activity)
+    }
+
+    async fn show_and_withhold(
+        &mut self,
+        site: &mut Site,
+        page: &mut Page,
+        update: &Update,
+        now: Timestamp,
+    ) -> Result<()> {
+        let decision = &update.decision;
+        for (ids, reason, hide) in [
+            (decision.lost_items.as_slice(), ACTIONS_LOST, true),
+            (decision.undone_item.as_slice(), UNDONE, true),
+            (decision.returned_items.as_slice(), ACTIONS_LOST, false),
+        ] {
+            for batch in ids.chunks(BATCH) {
+                let these = sql!("id IN").then(Sql::list(batch.to_vec()));
+                self.set_hidden(site, these, reason, hide, now).await?;
+            }
+        }
+        if decision.starts_afresh {
+            // The new page may hold a roster too.
+            for include in self.withhold_rosters(site, Some(vec![page.slug.clone()]), now).await? {
+                self.follow_roster(&include, now).await?;
+            }
+        }
+        let is_first = page.version_id.is_none() && page.stored_date == page.entry_date;
+        if page.gone || update.version.is_some() && !is_first {
+            self.outdate_rosters(site, Some(&page.slug)).await?;
+        }
+        if std::mem::take(&mut page.gone) {
+            self.set_hidden(site, sql!("page_id = ?", page.id), PAGE_GONE, false, now).await?;
+        }
+        page.title.clone_from(&update.title);
+        page.origin.clone_from(&update.origin);
+        page.stored_date.clone_from(&page.entry_date);
+        if let ItemPlan::Keep(id) = decision.item {
+            page.item_id = Some(id);
+        }
+        Ok(())
+    }
+
+    /// `places` has the place and the time of each page's latest item, by the item's id.
+    async fn store_versions(
+        &mut self,
+        site: &mut Site,
+        pages: &mut [(Page, &Fetched)],
+        places: &HashMap<i64, (i64, Timestamp)>,
+        now: Timestamp,
+    ) -> Result<()> {
+        let (mut versions, mut dropped) = (Vec::new(), Vec::new());
+        for (page, fetched) in pages {
+            let Some(update) = fetched.update() else { continue };
+            let Some(version) = &update.version else { continue };
+            dropped.extend(&update.decision.dropped_pages);
+            match page.version_id {
+                Some(id) if update.decision.keeps_stored => {
+                    self.keep_as_earlier(id, &version.replaced_actions, now).await?
+                }
+                replaced => dropped.extend(replaced),
+            }
+            if let Some((last, _)) = version.derived.sessions.last().filter(|(it, _)| it.at <= now)
+            {
+                site.facts.edited(last.at);
+            }
+            versions.push((page, version));
+        }
+        self.add_versions(versions.iter_mut().map(|(page, new)| (&mut **page, *new)).collect())
+            .await?;
+        // Only now, so that a picture which both have is not erased and written again.
+        if !dropped.is_empty() {
+            self.erase_versions(sql!("id IN").then(Sql::list::<i64>(dropped))).await?;
+        }
+        let mut indexed = Vec::new();
+        for (page, version) in versions {
+            let Some(&(place, at)) = page.item_id.and_then(|id| places.get(&id)) else { continue };
+            page.updated_at = at;
+            indexed.push(Indexed { page, host: &site.host, place, derived: &version.derived });
+        }
+        self.index_pages(indexed, now).await
+    }
+}
+
+fn note_attempt(page: &mut Page, fetched: &Fetched) {
+    page.problem.clone_from(&fetched.problem);
+    page.read_after = fetched.retry_at;
+    if fetched.retry_at.is_none() {
+        page.read_rank = None;
+        page.synopsis.clear();
+        return;
+    }
+    page.attempts = page.attempts.saturating_add(1);
+    // One that keeps failing goes behind the pages that were never tried.
+    if page.attempts > ATTEMPTS_BEFORE_STAND_IN || page.read_rank.is_none() {
+        page.read_rank = Some(Timestamp::UNDATED);
+    }
+}

@@ -1,0 +1,140 @@
+//! The indexes that are derived from the stored pages: search, families, links and edit sessions.
+
+use std::time::Duration;
+
+use policy::settings::DAY;
+use protocol::{
+    Host, PageName, Timestamp,
+    derived::{Context, Derived},
+    links::places,
+};
+
+use super::{
+    links::link_rows,
+    versions::{ARCHIVE_BYTES, spaced, version},
+};
+use crate::{
+    db::{
+        Result, Tx,
+        sql::{Sql, sql},
+    },
+    entities::{Page, edit_session},
+};
+
+/// A page that is to be indexed under the place of its latest item.
+pub(super) struct Indexed<'a> {
+    pub page: &'a mut Page,
+    pub host: &'a Host,
+    pub place: i64,
+    pub derived: &'a Derived,
+}
+
+impl Tx {
+    /// The caller stores the pages.
+    pub(super) async fn index_pages(
+        &mut self,
+        pages: Vec<Indexed<'_>>,
+        now: Timestamp,
+    ) -> Result<()> {
+        let known = pages.iter().filter(|it| it.page.search_place.is_some());
+        let known = Vec::from_iter(known.map(|it| it.page.id));
+        if !known.is_empty() {
+            self.unindex_pages(sql!("id IN").then(Sql::list(known))).await?;
+        }
+        let marks = pages.iter().map(|it| (it.page.id, it.derived.lineage.marks.as_slice()));
+        let families = self.join_families(marks.collect()).await?;
+        let (mut links, mut sessions) = (Vec::new(), Vec::new());
+        for (Indexed { page, host, place, derived }, family) in pages.into_iter().zip(families) {
+            page.family = Some(family);
+            page.forked_at =
+                derived.lineage.forked_at.or(page.origin.as_ref().map(|_| page.updated_at));
+            page.search_place = Some(place);
+            self.add_to_search(place, page.site_id, &derived.entry);
+            links.extend(link_rows(
+                page.id,
+                &derived.links,
+                &places(host, &derived.lineage.sources),
+            ));
+            // A session that is dated far ahead would count in every span until then.
+            let believable = derived.sessions.iter().filter(|(session, _)| session.at <= now + DAY);
+            sessions.extend(believable.map(|(session, size)| edit_session::Model {
+                site_id: page.site_id,
+                at: session.at.0,
+                page_id: page.id,
+                first_action: session.actions.start as i32,
+                began_at: session.began_at.0,
+                kind: session.kind,
+                forked_from: session.forked_from.clone(),
+                words_added: size.added,
+                words_removed: size.removed,
+            }));
+        }
+        self.put(links).await?;
+        self.put(sessions).await
+    }
+
+    /// Takes the pages that meet the condition out of every index.
+    pub(crate) async fn unindex_pages(&mut self, condition: Sql) -> Result<()> {
+        let these = sql!("FROM pages WHERE").then(condition).then(sql!(")"));
+        self.write_search().await?;
+        let search = sql!("DELETE FROM search WHERE rowid IN (SELECT search_place");
+        search.then(these.clone()).run(&self.db).await?;
+        for table in ["marks", "links", "edit_sessions"] {
+            let delete = sql!(format!("DELETE FROM {table} WHERE page_id IN (SELECT id"));
+            delete.then(these.clone()).run(&self.db).await?;
+        }
+        Ok(())
+    }
+
+    /// Derives all anew for the pages that meet the condition, which should be few.
+    /// `gap` is the pause that ends an edit session. Returns their ids.
+    pub(crate) async fn rebuild_pages(
+        &mut self,
+        condition: Sql,
+        gap: Duration,
+        now: Timestamp,
+    ) -> Result<Vec<i64>> {
+        let query = sql!("SELECT * FROM pages WHERE version_id IS NOT NULL AND").then(condition);
+        let stored: Vec<Page> = query.rows(&self.db).await?;
+        let mut rebuilt = Vec::new();
+        for page in &stored {
+            let query = "SELECT host, place FROM sites, items WHERE sites.id = ? AND items.id = ? AND alias_of IS NULL";
+            let found = sql!(query, page.site_id, page.item_id)
+                .tuples::<(Host, i64)>(&self.db)
+                .await?
+                .pop();
+            let (Some((host, place)), Some(version)) =
+                (found, version(&self.db, page.version_id).await?)
+            else {
+                continue;
+            };
+            let name = PageName { host, slug: page.slug.clone() };
+            let (origin, completeness) = (page.origin.as_ref(), version.completeness);
+            let context = Context { name: &name, title: &page.title, origin, completeness, gap };
+            let derived = Derived::of(&version.page()?, context);
+            let mut derived_version = version.clone();
+            derived_version.edition = derived.lineage.edition;
+            derived_version.sources = spaced(&derived.lineage.sources);
+            derived_version.trail.clone_from(&derived.lineage.trail);
+            derived_version.text.clone_from(&derived.text);
+            derived_version.size += derived.text.len() as i64 - version.text.len() as i64;
+            if derived_version.size != version.size {
+                self.add_to(ARCHIVE_BYTES, derived_version.size - version.size).await?;
+            }
+            self.save_changes([(version, derived_version)]).await?;
+            rebuilt.push((page, page.clone(), name.host, place, derived));
+        }
+        let indexed = rebuilt.iter_mut();
+        let indexed = indexed.map(|(_, page, host, place, derived)| Indexed {
+            page,
+            host,
+            place: *place,
+            derived,
+        });
+        self.index_pages(indexed.collect(), now).await?;
+        let pairs =
+            Vec::from_iter(rebuilt.into_iter().map(|(before, page, ..)| (before.clone(), page)));
+        self.save_changes(pairs).await?;
+        Ok(stored.iter().map(|page| page.id).collect())
+    }
+}

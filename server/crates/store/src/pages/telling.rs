@@ -1,0 +1,211 @@
+//! Writing the items that policy has decided on.
+
+use std::{collections::HashMap, time::Duration};
+
+use policy::{
+    archive::{ItemPlan, ItemText, Position, Telling, Update},
+    river::events::may_enter_feeds,
+    site::Site,
+};
+use protocol::{Host, Timestamp, size::Size};
+
+use super::versions::{hosts, spaced};
+use crate::{
+    db::{
+        Result, Tx,
+        sql::{Sql, sql},
+    },
+    entities::{Item, Page, concern, mention},
+    operations::history::Activity,
+    river::items::{TIE_BITS, draft},
+};
+
+/// The items of one visit's pages.
+pub(super) struct ItemWrites {
+    stored: HashMap<i64, Item>,
+    /// Those that are yet to be saved, apart from the next.
+    unmoved: Vec<Item>,
+    /// Those that are yet to be placed at their own times.
+    moving: Vec<Item>,
+    places: HashMap<i64, (i64, Timestamp)>,
+    mentions: Vec<mention::Model>,
+    concerns: Vec<concern::Model>,
+    activity: Activity,
+    settle: Duration,
+    now: Timestamp,
+}
+
+impl ItemWrites {
+    pub async fn load(
+        tx: &Tx,
+        updates: impl Iterator<Item = &Update>,
+        settle: Duration,
+        now: Timestamp,
+    ) -> Result<Self> {
+        let ids = updates.filter_map(|update| match &update.decision.item {
+            ItemPlan::Keep(id) => Some(*id),
+            ItemPlan::Tell(telling) => telling.item,
+        });
+        let query = sql!("SELECT * FROM items WHERE id IN").then(Sql::list(ids));
+        let stored: Vec<Item> = query.rows(&tx.db).await?;
+        Ok(Self {
+            places: stored.iter().map(|item| (item.id, (item.place, item.at))).collect(),
+            stored: stored.into_iter().map(|item| (item.id, item)).collect(),
+            unmoved: Vec::new(),
+            moving: Vec::new(),
+            mentions: Vec::new(),
+            concerns: Vec::new(),
+            activity: Activity::default(),
+            settle,
+            now,
+        })
+    }
+
+    pub async fn write(
+        &mut self,
+        tx: &mut Tx,
+        site: &mut Site,
+        page: &mut Page,
+        update: &Update,
+    ) -> Result<()> {
+        let (ItemPlan::Tell(telling), Some(text)) = (&update.decision.item, &update.text) else {
+            return Ok(());
+        };
+        let (now, is_news) = (self.now, telling.position == Position::Top);
+        let mut item = match telling.item.and_then(|id| self.stored.get(&id)) {
+            Some(stored) => stored.clone(),
+            None => self.add(tx, site, page, update).await?,
+        };
+        page.item_id = Some(item.id);
+        let was_in_feeds = item.in_feeds;
+        self.note_whom_it_concerns(tx, site, &mut item, update, telling, text).await?;
+        item.title.clone_from(&update.title);
+        fill(&mut item, telling, text)?;
+        item.feedable |= is_news;
+        let is_ready =
+            was_in_feeds || may_enter_feeds(&item.opening, is_news, item.at, self.settle, now);
+        item.in_feeds = item.feedable && is_ready;
+        item.settle_at = (item.feedable && !is_ready).then_some(now + self.settle);
+
+        if is_news || telling.position == Position::Refreshed && item.seq.is_some() {
+            item.seq = Some(tx.take_seq(1).await?);
+        } else if item.seq.is_some() {
+            tx.note_rewritten_item().await?;
+        }
+        // A first fetch brings one notification for the whole wiki, when its last page is in.
+        if item.in_feeds && (is_news || was_in_feeds) {
+            tx.feed_changed(site, now).await?;
+        } else if is_news {
+            site.facts.wiki.river_seq = tx.take_seq(1).await?;
+        }
+        if is_news {
+            let since = item.at.max(site.health.answered_at.unwrap_or(now));
+            site.facts.edited(since);
+            self.activity += Activity {
+                edits: 1,
+                delay_ms: now.since(since).as_millis() as i64,
+                ..Activity::default()
+            };
+            if telling.item.is_some() {
+                tx.place_on_top(&mut item, now).await?;
+            }
+            // The next item of news goes on top of this one.
+            return self.save(tx, vec![item]).await;
+        }
+        let is_there = item.place >> TIE_BITS == item.at.0;
+        match telling.position {
+            Position::OwnTime if !is_there => self.moving.push(item),
+            _ => self.unmoved.push(item),
+        }
+        Ok(())
+    }
+
+    /// Stores a new item at the top of the river, with nothing said yet.
+    async fn add(&mut self, tx: &Tx, site: &Site, page: &Page, update: &Update) -> Result<Item> {
+        let mut item = draft(tx.take("items", 1).await?, site, page, self.now);
+        item.guid = tx.unused_guid(site, page, update.date).await?;
+        tx.place_on_top(&mut item, self.now).await?;
+        tx.put([item.clone()]).await?;
+        self.stored.insert(item.id, item.clone());
+        Ok(item)
+    }
+
+    /// A reference or a link is news to its target once, and not at every later edit of the page.
+    async fn note_whom_it_concerns(
+        &mut self,
+        tx: &Tx,
+        site: &Site,
+        item: &mut Item,
+        update: &Update,
+        telling: &Telling,
+        text: &ItemText,
+    ) -> Result<()> {
+        let item_id = item.id;
+        let mut mentioned: Vec<Host> = hosts(&item.mentioned);
+        if !mentioned.is_empty() {
+            sql!("DELETE FROM mentions WHERE item_id = ?", item_id).run(&tx.db).await?;
+        }
+        mentioned.retain(|host| update.referenced.contains(host));
+        mentioned.extend(text.new_references.iter().chain(&telling.forked_from).cloned());
+        mentioned.retain(|host| *host != site.host);
+        mentioned.sort();
+        mentioned.dedup();
+        item.mentioned = spaced(&mentioned);
+        self.mentions.extend(
+            mentioned.iter().map(|host| mention::Model { item_id, host: host.to_string() }),
+        );
+
+        if update.decision.starts_afresh {
+            sql!("DELETE FROM concerns WHERE item_id = ?", item_id).run(&tx.db).await?;
+        }
+        let sources = update.version.as_ref().map_or(&[][..], |new| &new.derived.lineage.sources);
+        self.concerns.extend(tx.concerns_of(item_id, text, &site.host, sources).await?);
+        Ok(())
+    }
+
+    async fn save(&mut self, tx: &Tx, items: Vec<Item>) -> Result<()> {
+        self.places.extend(items.iter().map(|item| (item.id, (item.place, item.at))));
+        let pairs: Vec<(Item, Item)> = items
+            .into_iter()
+            .filter_map(|item| Some((self.stored.remove(&item.id)?, item)))
+            .collect();
+        tx.save_changes(pairs).await
+    }
+
+    /// Returns what was announced, and the place and the time of every item by its id.
+    pub async fn finish(
+        mut self,
+        tx: &mut Tx,
+        site: &mut Site,
+    ) -> Result<(Activity, HashMap<i64, (i64, Timestamp)>)> {
+        let mut items = std::mem::take(&mut self.moving);
+        if !items.is_empty() {
+            tx.place_at_own_times(&mut items).await?;
+        }
+        items.append(&mut self.unmoved);
+        if !items.is_empty() {
+            site.facts.wiki.river_seq = tx.take_seq(1).await?;
+        }
+        self.save(tx, items).await?;
+        tx.put(self.mentions).await?;
+        tx.put(self.concerns).await?;
+        Ok((self.activity, self.places))
+    }
+}
+
+fn fill(item: &mut Item, telling: &Telling, text: &ItemText) -> Result<()> {
+    item.kind = telling.kind;
+    item.forked_from.clone_from(&telling.forked_from);
+    item.at = telling.at;
+    item.first_action = Some(telling.first_action as i32);
+    item.last_action_at = telling.last_action_at;
+    item.opening.clone_from(&text.opening);
+    item.excerpt.clone_from(&text.excerpt);
+    item.picture.clone_from(&text.picture);
+    item.untouched = text.untouched;
+    let size = Size::of(&text.changes);
+    item.words_added = size.map(|size| size.added);
+    item.words_removed = size.map(|size| size.removed);
+    item.changes = size.map(|_| serde_json::to_string(&text.changes)).transpose()?;
+    Ok(())
+}

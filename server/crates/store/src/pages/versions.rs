@@ -1,0 +1,146 @@
+//! Pages as their wikis served them, with their inline pictures.
+
+use policy::archive::NewVersion;
+use protocol::{
+    Host, Slug, Timestamp,
+    source::{Pictures, Source},
+};
+use sea_orm::{ConnectionTrait, EntityTrait};
+
+use crate::{
+    db::{
+        Result, Store, Tx,
+        sql::{BATCH, Sql, sql},
+        words::PAGE_IS_SHOWN,
+    },
+    entities::{Page, Version, picture_use, version},
+};
+
+/// The counter of the bytes that all versions and pictures take.
+pub(crate) const ARCHIVE_BYTES: &str = "archive_bytes";
+
+pub(crate) fn spaced<'a>(hosts: impl IntoIterator<Item = &'a Host>) -> String {
+    hosts.into_iter().map(Host::as_str).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn hosts(spaced: &str) -> Vec<Host> {
+    spaced.split(' ').filter_map(|host| host.parse().ok()).collect()
+}
+
+impl Version {
+    pub fn source(&self) -> Result<Source> {
+        Ok(Source::unpack(&self.packed)?)
+    }
+
+    pub fn page(&self) -> Result<protocol::page::Page> {
+        Ok(self.source()?.page().map_err(std::io::Error::other)?)
+    }
+
+    /// The wikis that it came through.
+    pub fn sources(&self) -> Vec<Host> {
+        hosts(&self.sources)
+    }
+}
+
+pub(crate) async fn version(db: &impl ConnectionTrait, id: Option<i64>) -> Result<Option<Version>> {
+    let Some(id) = id else { return Ok(None) };
+    Ok(version::Entity::find_by_id(id).one(db).await?)
+}
+
+impl Store {
+    /// `None` if it is unknown or withheld.
+    pub async fn shown_page(&self, site_id: i64, slug: &Slug) -> Result<Option<Page>> {
+        let query =
+            format!("SELECT * FROM pages WHERE site_id = ? AND slug = ? AND {PAGE_IS_SHOWN}");
+        sql!(query, site_id, slug.clone()).row(&self.reader).await
+    }
+
+    pub async fn version(&self, id: Option<i64>) -> Result<Option<Version>> {
+        version(&self.reader, id).await
+    }
+
+    /// The id of each page that this one replaced, and when it did, the last first.
+    pub async fn earlier_versions(&self, page_id: i64) -> Result<Vec<(i64, Timestamp)>> {
+        let query = "SELECT id, replaced_at FROM versions WHERE page_id = ? AND replaced_at IS NOT NULL ORDER BY id DESC";
+        sql!(query, page_id).tuples(&self.reader).await
+    }
+
+    /// All of a version's pictures, or only the one with this hash.
+    pub async fn pictures(&self, version_id: i64, hash: Option<&str>) -> Result<Pictures> {
+        let query = "SELECT pictures.hash, bytes FROM picture_uses JOIN pictures ON pictures.hash = picture_uses.hash WHERE version_id = ?";
+        let only = hash.map(|hash| sql!("AND picture_uses.hash = ?", hash));
+        Ok(sql!(query, version_id)
+            .then_some(only)
+            .tuples(&self.reader)
+            .await?
+            .into_iter()
+            .collect())
+    }
+}
+
+impl Tx {
+    /// Makes each the current version of its page. The caller stores the pages.
+    pub(super) async fn add_versions(&self, versions: Vec<(&mut Page, &NewVersion)>) -> Result<()> {
+        if versions.is_empty() {
+            return Ok(());
+        }
+        let first_id = self.take("versions", versions.len()).await?;
+        let (mut rows, mut uses, mut added) = (Vec::new(), Vec::new(), 0);
+        for ((page, new), id) in versions.into_iter().zip(first_id..) {
+            page.version_id = Some(id);
+            added += new.size() as i64;
+            for (hash, bytes) in &new.pictures {
+                let (hash, size) = (hash.clone(), bytes.len() as i64);
+                let insert = "INSERT INTO pictures VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
+                added +=
+                    size * sql!(insert, &hash, size, bytes.clone()).run(&self.db).await? as i64;
+                uses.push(picture_use::Model { version_id: id, hash, site_id: page.site_id, size });
+            }
+            rows.push(Version {
+                id,
+                page_id: page.id,
+                site_id: page.site_id,
+                completeness: new.completeness,
+                size: new.size() as i64,
+                replaced_at: None,
+                edition: new.derived.lineage.edition,
+                sources: spaced(&new.derived.lineage.sources),
+                trail: new.derived.lineage.trail.clone(),
+                actions: None,
+                text: new.derived.text.clone(),
+                base: new.base.clone(),
+                packed: new.packed.clone(),
+            });
+        }
+        self.put(rows).await?;
+        self.put(uses).await?;
+        self.add_to(ARCHIVE_BYTES, added).await.map(drop)
+    }
+
+    /// Keeps a version for the operator, now that another is taking its place.
+    pub(super) async fn keep_as_earlier(
+        &self,
+        id: i64,
+        actions: &[i64],
+        now: Timestamp,
+    ) -> Result<()> {
+        let actions: Vec<u8> = actions.iter().flat_map(|action| action.to_le_bytes()).collect();
+        let update = "UPDATE versions SET replaced_at = ?, actions = ? WHERE id = ?";
+        sql!(update, now, actions, id).run(&self.db).await.map(drop)
+    }
+
+    /// Erases the versions that meet the condition, and the pictures that only they have.
+    pub(crate) async fn erase_versions(&self, condition: Sql) -> Result<()> {
+        let these = sql!("FROM versions WHERE").then(condition);
+        let uses = sql!("SELECT DISTINCT hash FROM picture_uses WHERE version_id IN (SELECT id");
+        let hashes: Vec<String> = uses.then(these.clone()).then(sql!(")")).column(&self.db).await?;
+        let mut freed: Vec<i64> =
+            sql!("DELETE").then(these).then(sql!("RETURNING size")).column(&self.db).await?;
+        for batch in hashes.chunks(BATCH) {
+            let unused = "DELETE FROM pictures WHERE NOT EXISTS (SELECT 1 FROM picture_uses WHERE picture_uses.hash = pictures.hash) AND hash IN";
+            let delete = sql!(unused).then(Sql::list(batch)).then(sql!("RETURNING size"));
+            freed.extend(delete.column::<i64>(&self.db).await?);
+        }
+        self.add_to(ARCHIVE_BYTES, -freed.iter().sum::<i64>()).await.map(drop)
+    }
+}
