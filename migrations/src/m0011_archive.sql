@@ -6,12 +6,13 @@ CREATE TABLE versions (
     site_id BIGINT NOT NULL,
     completeness TEXT NOT NULL,
     size BIGINT NOT NULL,
+    length BIGINT NOT NULL,
     replaced_at BIGINT,
     edition BIGINT,
     sources TEXT NOT NULL,
     trail BYTEA NOT NULL,
     actions BYTEA,
-    text TEXT NOT NULL,
+    text TEXT,
     base BYTEA,
     packed BYTEA NOT NULL
 );
@@ -48,10 +49,10 @@ ALTER TABLE items ADD COLUMN last_action_at BIGINT;
 UPDATE items SET last_action_at = at WHERE at > 0;
 
 -- `packed` is in the old format, or empty, until the store has converted it.
-INSERT INTO versions (id, page_id, site_id, completeness, size, sources, trail, text, packed)
+INSERT INTO versions (id, page_id, site_id, completeness, size, length, sources, trail, text, packed)
     SELECT id, id, site_id,
         CASE WHEN fingerprint IS NULL AND packed IS NULL AND NOT gone THEN 'synopsis' ELSE 'summary' END,
-        0, coalesce(sources, ''), CAST('' AS BYTEA), text, coalesce(packed, CAST('' AS BYTEA))
+        0, 0, coalesce(sources, ''), CAST('' AS BYTEA), text, coalesce(packed, CAST('' AS BYTEA))
     FROM pages LEFT JOIN stories ON page_id = id WHERE search_place IS NOT NULL OR packed IS NOT NULL;
 DROP TABLE stories;
 CREATE INDEX versions_of_page ON versions (page_id);

@@ -20,8 +20,8 @@ INSERT INTO pages (id, site_id, slug, title, listed, gone, entry_fingerprint, at
 SELECT n, site, slug, slug, FALSE, FALSE, n, 0, at, n, n, at << 20, n, '' FROM made;
 
 -- All have the same JSON, which SQL cannot compress.
-INSERT INTO versions (id, page_id, site_id, completeness, size, sources, trail, text, packed)
-SELECT n, n, site, 'whole', 0, '', x'', text, x'@packed' FROM made;
+INSERT INTO versions (id, page_id, site_id, completeness, size, length, sources, trail, text, packed)
+SELECT n, n, site, 'whole', 0, 0, '', x'', text, x'@packed' FROM made;
 
 INSERT INTO edit_sessions SELECT site, at, n, 0, at, 'edited', NULL, 20, 0 FROM made ORDER BY 1, 2;
 UPDATE sites SET changed_at = (SELECT max(at) FROM edit_sessions WHERE site_id = sites.id);

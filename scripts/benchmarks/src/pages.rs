@@ -3,7 +3,7 @@
 use std::{path::Path, time::Duration};
 
 use anyhow::{Result, ensure};
-use protocol::{Timestamp, search::Entry};
+use protocol::{Timestamp, search::Entry, source::Source};
 use sandbox::Sandbox;
 use sea_orm::sqlx::{self, Connection};
 use serde_json::{Value, json};
@@ -26,10 +26,14 @@ async fn cpu_ms(server: &Server, paths: &[String]) -> Result<f64> {
     Ok((server.cpu_seconds()? - before) * 1000.0 / paths.len() as f64)
 }
 
+fn plain_text(packed: &[u8]) -> String {
+    Source::unpack(packed).map(|source| source.plain_text()).unwrap_or_default()
+}
+
 pub async fn growth(federation: &Federation) -> Result<()> {
     let mut database = federation.install.connect().await?;
-    let sample = "SELECT host, slug, pages.title, text FROM pages JOIN versions ON versions.id = version_id JOIN sites ON sites.id = pages.site_id WHERE family IS NOT NULL ORDER BY pages.id * 7919 % 60013 LIMIT ?";
-    let pages: Vec<(String, String, String, String)> =
+    let sample = "SELECT host, slug, pages.title, packed FROM pages JOIN versions ON versions.id = version_id JOIN sites ON sites.id = pages.site_id WHERE family IS NOT NULL ORDER BY pages.id * 7919 % 60013 LIMIT ?";
+    let pages: Vec<(String, String, String, Vec<u8>)> =
         sqlx::query_as(sample).bind(SAMPLE as i64).fetch_all(&mut database).await?;
     let search = |words: &str| {
         format!("/search?q={}", words.replace(|c: char| !c.is_ascii_alphanumeric(), "+"))
@@ -50,7 +54,7 @@ pub async fn growth(federation: &Federation) -> Result<()> {
         ("a search for a title", pages.iter().map(|(_, _, title, _)| search(title)).collect()),
         (
             "a search for four words",
-            pages.iter().map(|(.., text)| search(&four_words(text))).collect(),
+            pages.iter().map(|(.., packed)| search(&four_words(&plain_text(packed)))).collect(),
         ),
         ("a search for “the”", vec![search("the"); SAMPLE]),
     ];
@@ -76,12 +80,12 @@ pub async fn growth(federation: &Federation) -> Result<()> {
 /// Adds nine copies of every wiki under other names, since crawling them would take half an hour.
 async fn multiply(install: &Install) -> Result<()> {
     let mut database = install.connect().await?;
-    let texts = "SELECT search_place, title, text FROM pages JOIN versions ON versions.id = version_id ORDER BY search_place";
-    let pages: Vec<(i64, String, String)> = sqlx::query_as(texts).fetch_all(&mut database).await?;
+    let texts = "SELECT search_place, title, packed FROM pages JOIN versions ON versions.id = version_id ORDER BY search_place";
+    let pages: Vec<(i64, String, Vec<u8>)> = sqlx::query_as(texts).fetch_all(&mut database).await?;
     sqlx::raw_sql(include_str!("tenfold.sql")).execute(&mut database).await?;
     let mut tx = database.begin().await?;
-    for (place, title, text) in pages {
-        let Entry { words, extra } = Entry::new(&title, &text);
+    for (place, title, packed) in pages {
+        let Entry { words, extra } = Entry::new(&title, &plain_text(&packed));
         let insert = "INSERT INTO search (rowid, words, extra) SELECT ? + shift, ?, ? FROM shifts";
         sqlx::query(insert).bind(place).bind(words).bind(extra).execute(&mut *tx).await?;
     }

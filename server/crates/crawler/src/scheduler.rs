@@ -93,6 +93,7 @@ impl Scheduler {
 
     /// Returns when a visit has ended, or after `longest`.
     pub(crate) async fn wait(&mut self, longest: Duration) {
+        let began = Instant::now();
         if self.reports.is_empty() {
             tokio::select! {
                 Some(ended) = self.visits.join_next_with_id() => self.collect(ended),
@@ -100,8 +101,16 @@ impl Scheduler {
             }
         }
         let gathered_by = Instant::now() + GATHER;
+        // Nobody waits for old pages, and a larger commit writes less for each. But their pace must hold.
+        let pace = Duration::try_from_secs_f64(0.5 / self.crawler.settings.crawl.background_rate);
+        let patient_until = gathered_by.max(began + pace.map_or(longest, |pace| pace.min(longest)));
+        let deadline = |reports: &[Report]| match reports.iter().all(Report::can_wait) {
+            true => patient_until,
+            false => gathered_by,
+        };
         while self.reports.len() < self.visits.len()
-            && let Ok(Some(ended)) = timeout_at(gathered_by, self.visits.join_next_with_id()).await
+            && let Ok(Some(ended)) =
+                timeout_at(deadline(&self.reports), self.visits.join_next_with_id()).await
         {
             self.collect(ended);
         }

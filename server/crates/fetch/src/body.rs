@@ -1,5 +1,5 @@
-//! Taking in an answer's body. A large one waits on disk until it is whole, so that however slowly
-//! it comes it holds neither memory nor anybody's turn.
+//! Taking in an answer's body. A large one waits on disk until it is whole, unless there is memory
+//! to spare, so that however slowly it comes it holds up nobody.
 
 use std::{io, sync::Arc, time::Duration};
 
@@ -17,6 +17,8 @@ use crate::{answer::MEGABYTE, error::FetchError};
 
 /// How many whole answers of over a megabyte are in memory at a time.
 const LARGE_AT_ONCE: usize = 4;
+/// Answers that are still coming may hold this many megabytes between them, besides the first of each.
+const SPARE_MEGABYTES: usize = 12;
 const MEGABYTES_ON_DISK: usize = 1024;
 /// Once an answer is on disk, it holds no more memory than two of these.
 const SPILL: usize = 128 * 1024;
@@ -33,6 +35,7 @@ pub(crate) enum Size {
 pub(crate) struct Bodies {
     timeout: Duration,
     in_memory: Arc<Semaphore>,
+    spare: Semaphore,
     on_disk: Semaphore,
 }
 
@@ -56,6 +59,7 @@ impl Bodies {
         Self {
             timeout,
             in_memory: Arc::new(Semaphore::new(LARGE_AT_ONCE)),
+            spare: Semaphore::new(SPARE_MEGABYTES),
             on_disk: Semaphore::new(MEGABYTES_ON_DISK),
         }
     }
@@ -70,6 +74,7 @@ impl Bodies {
         size: Size,
     ) -> Result<(Bytes, Option<OwnedSemaphorePermit>), FetchError> {
         let (mut buffer, mut spool, mut length) = (Vec::new(), None, 0);
+        let mut spare = Vec::new();
         loop {
             let deadline = started + self.timeout.mul_f64(1.0 + length as f64 / MEGABYTE as f64);
             let next = timeout_at(deadline, response.chunk()).await;
@@ -89,17 +94,25 @@ impl Bodies {
                 _ => buffer.extend_from_slice(&chunk),
             }
             length += chunk.len();
-            if length > MEGABYTE && buffer.len() >= SPILL {
+            if spool.is_none() && spare.len() < length / MEGABYTE {
+                spare.extend(self.spare.try_acquire().ok());
+            }
+            let is_spilling = spool.is_some() || spare.len() < length / MEGABYTE;
+            if is_spilling && buffer.len() >= SPILL {
                 let writing = Instant::now();
                 spool = Some(self.spill(spool, &std::mem::take(&mut buffer), length).await?);
+                spare.clear();
                 // A slow disk is not the site's fault.
                 started += writing.elapsed();
             }
         }
-        let Some(Spool { mut file, room: _until_it_is_read }) = spool else {
+        if length < MEGABYTE {
             return Ok((buffer.into(), None));
-        };
+        }
         let place = self.in_memory.clone().acquire_owned().await.ok();
+        let Some(Spool { mut file, room: _until_it_is_read }) = spool else {
+            return Ok((buffer.into(), place));
+        };
         let mut whole = Vec::with_capacity(length);
         file.rewind().await.map_err(cannot_spool)?;
         file.read_to_end(&mut whole).await.map_err(cannot_spool)?;

@@ -109,6 +109,10 @@ impl<'a> Field<'a> {
     /// A string, or a number as it was written.
     pub fn text(self) -> Option<String> {
         match self.raw().bytes().next()? {
+            // Most strings have no escape to undo.
+            b'"' if !self.raw().contains('\\') => {
+                Some(text::printable(&self.raw()[1..self.raw().len() - 1]).into_owned())
+            }
             b'"' => {
                 // Only as bytes does serde_json accept a lone surrogate, which is then dropped.
                 let bytes = serde_json::Deserializer::from_str(self.raw())

@@ -5,17 +5,28 @@ use std::borrow::Cow;
 /// Drops the characters that XML forbids, which include the NUL that PostgreSQL refuses.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let forbidden = |c: char| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
-    if text.contains(forbidden) { text.replace(forbidden, "").into() } else { text.into() }
+    // Looking at bytes is several times quicker, and nearly every text passes.
+    let is_suspect = |byte: u8| byte < b' ' && byte != b'\n' || byte == 0xef;
+    if text.bytes().fold(false, |any, byte| any | is_suspect(byte)) && text.contains(forbidden) {
+        text.replace(forbidden, "").into()
+    } else {
+        text.into()
+    }
 }
 
 /// Its words, with one space between each.
 pub fn one_line(text: &str) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ")
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        line.extend([if line.is_empty() { "" } else { " " }, word]);
+    }
+    line
 }
 
 /// At most `most` characters and an ellipsis, cut between words where there are any.
 pub fn shorten(text: &str, most: usize) -> String {
-    let Some((end, _)) = text.char_indices().nth(most) else {
+    let Some((end, _)) = (text.len() > most).then(|| text.char_indices().nth(most)).flatten()
+    else {
         return text.to_owned();
     };
     let kept = &text[..end];

@@ -27,6 +27,7 @@ pub use pages::links::Backlinks;
 pub use pages::sitemaps::Listing;
 pub use pages::space::Space;
 pub use pages::standing::{Counted, Standing};
+pub use pages::versions::PageText;
 pub use pages::withholding::WithheldPage;
 pub use queue::jobs::JobName;
 pub use queue::leasing::{Leased, Work};

@@ -69,7 +69,7 @@ fn frame(event: &str, id: i64, data: &str) -> Bytes {
 }
 
 fn item_frame(item: &RiverItem, search: Option<&Query>) -> Bytes {
-    let snippet = || search?.snippet(item.page_text.as_ref()?);
+    let snippet = || search?.snippet(&item.page_text.plain());
     let seq = item.seq.unwrap_or_default();
     match item.hidden {
         0 => frame(

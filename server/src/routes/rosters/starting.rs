@@ -33,6 +33,10 @@ pub(super) async fn draft(
     }
     if let Some(page) = copies {
         let home = services.pages.home(viewer, &page, None, None, "").await?;
+        // The roster would be public, and would give away the title.
+        if home.is_withheld {
+            return Err(service::Error::not_found(format!("{page} is withheld")));
+        }
         draft.title = format!("Wikis with {}", home.title);
         hosts.extend(home.family.members.into_iter().map(|copy| copy.host));
     }

@@ -34,6 +34,24 @@ async fn a_small_edit_comes_with_the_paragraph_before_it() {
 }
 
 #[tokio::test]
+async fn a_pages_first_item_tells_the_same_changes_before_and_after_the_page_is_replaced() {
+    let service = Service::start().await;
+    let (ann, bo) =
+        (service.wiki("ann", &["Tides"]).await, service.wiki("bo", &["Tides", "Sand"]).await);
+    service.after(HOUR).await;
+    let details = format!("/fn/details?number={}", service.top_item(&ann).await["number"]);
+    let runs = async || service.json(&details).await["changes"][0]["runs"].take();
+    assert_eq!(runs().await, json!([["Inserted", "Notes on Tides."]]));
+
+    service.write(&bo, "Tides", "Twice a day.");
+    service.sandbox.fork(&bo, &ann, "Tides", service.now());
+    service.after(HOUR).await;
+    assert_eq!(service.top_item(&ann).await["kind"], "forked");
+    assert_eq!(service.json(&details).await["changes"].as_array().unwrap().len(), 1);
+    assert_eq!(runs().await, json!([["Inserted", "Notes on Tides."]]));
+}
+
+#[tokio::test]
 async fn a_rewritten_fork_is_not_folded_with_an_untouched_one() {
     let service = Service::start().await;
     let ann = service.wiki("ann", &["Tides"]).await;

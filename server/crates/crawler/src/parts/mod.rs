@@ -49,8 +49,8 @@ pub struct Parts {
     pub(crate) last_look: Mutex<Option<Look>>,
     /// When the database is next read through for damage.
     pub(crate) verify_at: Mutex<Option<Timestamp>>,
-    /// Bounds how many stored pages are in memory at a time, beside the pages that were fetched.
-    pub(crate) comparisons: Semaphore,
+    /// A large page takes several times its size while it is parsed and compared, so one does at a time.
+    pub(crate) heavy_pages: Semaphore,
     pub(crate) is_paused: AtomicBool,
     /// Names this process in its leases.
     pub(crate) owner: String,
@@ -83,7 +83,7 @@ impl Crawler {
             half_checked: Mutex::default(),
             last_look: Mutex::default(),
             verify_at: Mutex::default(),
-            comparisons: Semaphore::new(2),
+            heavy_pages: Semaphore::new(1),
             is_paused: AtomicBool::new(false),
             owner: format!("{}-{:08x}", std::process::id(), rand::random::<u32>()),
             own_host: OnceLock::new(),

@@ -1,7 +1,7 @@
 //! Making of one page's answer what the store is to apply.
 
 use bytes::Bytes;
-use fetch::{FetchError, off_thread};
+use fetch::{FetchError, MEGABYTE, off_thread};
 use policy::{
     archive::{Known, Listed, Served, Update, meaning, room::Room},
     health::{Fault, Outcome},
@@ -71,6 +71,9 @@ impl Crawler {
         room: &mut Room,
     ) -> store::Result<Fetched> {
         let name = PageName { host: site.host.clone(), slug: wanted.slug.clone() };
+        let length = body.as_ref().map_or(0, Bytes::len)
+            + self.store.version_length(wanted.version_id()).await?;
+        let _permit = if length > MEGABYTE { self.heavy_pages.acquire().await.ok() } else { None };
         let served = match body {
             Ok(body) => {
                 let (name, title) = (name.clone(), wanted.title.clone());
@@ -128,16 +131,13 @@ impl Crawler {
         for (hash, is_its_own) in held {
             *room.held_pictures.entry(hash).or_default() |= is_its_own;
         }
-        // A stored page of any size may unpack to 16 MB.
-        let (size, _permit) = match wanted.version_id() {
-            Some(_) => (usize::MAX, self.comparisons.acquire().await.ok()),
-            None => (served.source.as_str().len(), None),
-        };
         let version = self.store.version(wanted.version_id()).await?;
         let (identity, rules, now) =
             (site.identity.clone(), self.settings.river.clone(), self.clock.now());
         let (date, attempts) = (wanted.date, wanted.attempts);
         let checked_at = site.health.answered_at.unwrap_or_default();
+        let size =
+            served.source.as_str().len() + version.as_ref().map_or(0, |it| it.length as usize);
         let mut left = room.clone();
         let work = move || -> store::Result<_> {
             // One that is damaged is replaced.

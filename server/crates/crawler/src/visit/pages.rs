@@ -11,6 +11,8 @@ use crate::parts::Crawler;
 
 /// More changed pages than this wait for the background, at the head of its queue.
 const PAGES_A_VISIT: usize = 20;
+/// Each visit is a commit at least, and a larger commit writes less for each page.
+const UNPACED_PAGES_A_VISIT: usize = 60;
 
 impl Crawler {
     /// `changed` has the newest first.
@@ -71,15 +73,20 @@ impl Crawler {
         read: &mut PagesRead,
     ) -> store::Result<()> {
         let now = self.clock.now();
-        let is_paced = self.settings.crawl.background_rate > 0.0 && !site.schedule.is_awaited(now);
+        let is_awaited = site.schedule.is_awaited(now);
+        let is_paced = self.settings.crawl.background_rate > 0.0 && !is_awaited;
         if site.schedule.flag_read_at.is_none() {
             self.fetch_flag(site, read).await;
             if is_paced || read.crawl_delay.is_some() {
                 return Ok(());
             }
         }
-        let unread =
-            self.store.unread(site.id, now, if is_paced { 1 } else { PAGES_A_VISIT }).await?;
+        let most = match (is_paced, is_awaited) {
+            (true, _) => 1,
+            (_, true) => PAGES_A_VISIT,
+            _ => UNPACED_PAGES_A_VISIT,
+        };
+        let unread = self.store.unread(site.id, now, most).await?;
         self.fetch_pages(site, unread.into_iter().map(Wanted::stored).collect(), read).await
     }
 

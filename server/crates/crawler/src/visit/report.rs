@@ -90,6 +90,13 @@ impl Report {
             && site.home() == self.site.home()
     }
 
+    /// Whether it brings only old pages that no visitor has asked for, and holds up no other large page.
+    pub fn can_wait(&self) -> bool {
+        self.check.is_none()
+            && self.pages.large.is_none()
+            && !self.site.schedule.is_awaited(self.started_at)
+    }
+
     pub fn checked(&self) -> Option<&Checked> {
         self.check.as_ref()?.as_ref().ok()
     }

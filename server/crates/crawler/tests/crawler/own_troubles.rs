@@ -70,6 +70,7 @@ async fn an_edit_stored_by_a_clock_30_days_fast_goes_back_to_its_own_day_and_tak
     story.serve_until(TroubleKind::Clock).await;
 
     story.edit(&wiki, "Compost", "Turn it.");
+    story.make_due(&wiki).await;
     story.pass(2 * MINUTE, 10 * SECOND).await;
     let river = story.river().await;
     assert_eq!((river[1].title.as_str(), river[1].placed_at()), ("Seeds", START));

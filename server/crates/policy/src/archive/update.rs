@@ -54,12 +54,18 @@ pub struct Update {
     pub version: Option<NewVersion>,
     /// It is `None` if the decision writes no item.
     pub text: Option<ItemText>,
+    /// The item that was the latest, with what it changed. That can no longer be derived, so it must now be stored.
+    pub former_changes: Option<(i64, Vec<Change>)>,
 }
 
 #[derive(Clone, Debug)]
 pub struct NewVersion {
     pub completeness: Completeness,
     pub packed: Vec<u8>,
+    /// The bytes of its JSON without pictures.
+    pub length: usize,
+    /// The words of a page that is too long to parse for a snippet.
+    pub text: Option<String>,
     pub base: Option<Vec<u8>>,
     pub pictures: Pictures,
     pub derived: Derived,
@@ -74,6 +80,9 @@ pub struct ItemText {
     pub excerpt: Option<SafeHtml>,
     pub picture: Option<String>,
     pub changes: Vec<Change>,
+    /// Whether the stored page's journal tells them quickly enough. Most pages never get a second
+    /// item, and the changes of their first would be a second copy of much of their text.
+    pub are_changes_derived: bool,
     /// For a fork with no edits of its own, this is the edition that it copied.
     pub untouched: Option<i64>,
     pub new_references: Vec<Host>,
@@ -101,13 +110,16 @@ impl Served {
 impl NewVersion {
     /// The bytes that it takes in the archive, apart from its pictures.
     pub fn size(&self) -> u64 {
-        (self.packed.len() + self.base.as_ref().map_or(0, Vec::len) + self.derived.text.len())
-            as u64
+        (self.packed.len()
+            + self.base.as_ref().map_or(0, Vec::len)
+            + self.text.as_ref().map_or(0, String::len)) as u64
     }
 
     /// The bytes that it takes in memory.
     pub fn weight(&self) -> usize {
-        self.size() as usize + self.pictures.values().map(Vec::len).sum::<usize>()
+        self.size() as usize
+            + 3 * self.derived.text.len()
+            + self.pictures.values().map(Vec::len).sum::<usize>()
     }
 }
 
@@ -132,12 +144,21 @@ impl Update {
         let text = match (&decision.item, &version) {
             (ItemPlan::Tell(telling), Some(version)) => {
                 let before = page_before(page, known, telling, &decision);
-                Some(ItemText::new(page, &before, telling, &version.derived, &link))
+                let mut text = ItemText::new(page, &before, telling, &version.derived, &link);
+                text.are_changes_derived = known.stored.is_none()
+                    && telling.position == Position::OwnTime
+                    && version.completeness.has_all_text()
+                    && version.text.is_none();
+                Some(text)
             }
             _ => None,
         };
         let edits = page.journal.iter().filter(|action| !matches!(action.edit, Edit::Fork));
+        let former_changes = known.latest().zip(known.whole()).filter(|_| version.is_some());
+        let former_changes = former_changes
+            .and_then(|(item, stored)| Some((item.id, stored.changes(item.first_action?).list)));
         Ok(Self {
+            former_changes,
             origin: page.origin(&site.host).cloned(),
             referenced: references(page),
             date: edits.rev().find_map(|action| action.date),
@@ -165,12 +186,15 @@ fn version(
         ItemPlan::Keep(_) => None,
     };
     let actions = stored.iter().flat_map(|stored| &stored.page.journal);
+    let derived = served.derive(&served.page, served.completeness, gap);
     let mut version = NewVersion {
         completeness: served.completeness,
         packed: served.source.pack()?,
         base: base.map(|story| source::pack_story(story)).transpose()?,
         pictures: std::mem::take(&mut served.pictures),
-        derived: served.derive(&served.page, served.completeness, gap),
+        length: served.source.as_str().len(),
+        text: served.source.is_long().then(|| derived.text.clone()),
+        derived,
         replaced_actions: actions.map(|action| action.fingerprint()).collect(),
     };
     let is_held = |stored: &&super::StoredPage| stored.completeness != Completeness::LeftOut;
@@ -191,6 +215,8 @@ fn version(
     Ok(NewVersion {
         completeness: Completeness::LeftOut,
         packed: remnant.pack()?,
+        length: remnant.as_str().len(),
+        text: None,
         base: None,
         pictures: Pictures::new(),
         derived: served.derive(&remnant.page().unwrap_or_default(), Completeness::LeftOut, gap),
@@ -234,6 +260,7 @@ impl ItemText {
             opening: opening.html,
             excerpt: excerpt.map(|excerpt| excerpt.html),
             changes: changes.list,
+            are_changes_derived: false,
             untouched: derived.lineage.edition.or(Some(0)).filter(|_| is_untouched),
             new_references,
             new_links: derived.links.iter().filter(is_new).cloned().collect(),

@@ -1,7 +1,7 @@
 //! Who may see what of a site.
 //!
-//! What a private or blocked site has written is withheld from everybody, the operator too. The store
-//! hides those items as the state changes, and [`shows_content`] decides for all else that it wrote.
+//! What a private or blocked site has written is withheld, and only the operator can open its pages.
+//! The store hides its items from everybody as the state changes, and [`shows_content`] decides for all else that it wrote.
 
 use protocol::{SiteKind, SiteState};
 

@@ -17,7 +17,7 @@ const MOST_SESSIONS: usize = 10_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Derived {
-    /// The story without markup, for snippets.
+    /// The story without markup.
     pub text: String,
     pub entry: search::Entry,
     pub lineage: Lineage,

@@ -1,7 +1,8 @@
 //! HTML that is safe in our pages and in feed readers.
 
-use std::{borrow::Cow, collections::HashMap};
+use std::{borrow::Cow, collections::HashMap, sync::LazyLock};
 
+use ammonia::UrlRelative;
 use html_escape::{decode_html_entities, encode_double_quoted_attribute as attribute};
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -81,18 +82,12 @@ impl SafeHtml {
 
 /// Relative links lead to the wiki of the page at `link`. Every heading becomes an `h3`, as on a wiki.
 pub(super) fn sanitized(html: &str, link: &str) -> String {
-    let relative = Url::parse(link).and_then(|page| page.join("/"));
-    let mut cleaner = ammonia::Builder::empty();
-    cleaner
-        .tags(INLINE.split(' ').chain(BLOCKS.split(' ')).collect())
-        .add_clean_content_tags(["script", "style", "iframe"])
-        .generic_attributes([].into())
-        .tag_attributes(HashMap::from([("a", ["href"].into()), ("ol", ["start"].into())]))
-        .url_schemes(["http", "https", "ftp", "mailto"].into())
-        .url_relative(
-            relative.map_or(ammonia::UrlRelative::Deny, ammonia::UrlRelative::RewriteWithBase),
-        )
-        .link_rel(Some("nofollow"));
+    // Making a cleaner costs more than most cleaning does, and plain text needs none of its own.
+    static WITHOUT_A_BASE: LazyLock<ammonia::Builder> =
+        LazyLock::new(|| cleaner(UrlRelative::Deny));
+    let base = Url::parse(link).and_then(|page| page.join("/"));
+    let own = base.ok().map(|base| cleaner(UrlRelative::RewriteWithBase(base)));
+    let cleaner = own.as_ref().unwrap_or(&WITHOUT_A_BASE);
     let cuts = html.match_indices('<').step_by(TAGS_AT_ONCE).skip(1).map(|(at, _)| at);
     let cuts: Vec<usize> = [0].into_iter().chain(cuts).chain([html.len()]).collect();
     let clean: String =
@@ -100,4 +95,17 @@ pub(super) fn sanitized(html: &str, link: &str) -> String {
     [1, 2, 4, 5, 6].into_iter().fold(clean, |html, level| {
         html.replace(&format!("<h{level}>"), "<h3>").replace(&format!("</h{level}>"), "</h3>")
     })
+}
+
+fn cleaner(relative: UrlRelative<'static>) -> ammonia::Builder<'static> {
+    let mut cleaner = ammonia::Builder::empty();
+    cleaner
+        .tags(INLINE.split(' ').chain(BLOCKS.split(' ')).collect())
+        .add_clean_content_tags(["script", "style", "iframe"])
+        .generic_attributes([].into())
+        .tag_attributes(HashMap::from([("a", ["href"].into()), ("ol", ["start"].into())]))
+        .url_schemes(["http", "https", "ftp", "mailto"].into())
+        .url_relative(relative)
+        .link_rel(Some("nofollow"));
+    cleaner
 }

@@ -102,6 +102,10 @@ pub fn plain_text(item: &StoryItem) -> String {
             format!("{} – {}", item.title.as_deref().unwrap_or_default(), without_links(&item.text))
         }
         "video" | "audio" => without_links(&caption(item, &item.text)),
+        // With no tag of its author's in it, there is nothing for the sanitizer to do.
+        "markdown" if !item.text.contains('<') => {
+            SafeHtml::from_escaped(linked(&item.text, "", markdown)).text()
+        }
         "html" | "image" | "markdown" => {
             SafeHtml::from_escaped(known(item, &item.text, "").unwrap_or_default()).text()
         }

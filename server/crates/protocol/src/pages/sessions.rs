@@ -1,6 +1,8 @@
 //! A journal's edit sessions, and how much each of them changed.
 
-use std::{collections::HashMap, ops::Range, time::Duration};
+use std::{ops::Range, time::Duration};
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::{
     changes::wording,

@@ -1,7 +1,8 @@
 //! How much an item changed, in words.
 
-use std::{collections::HashMap, iter::Sum};
+use std::iter::Sum;
 
+use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 
 use super::{changes::Change, diff::tokens, links::without_links};
@@ -27,7 +28,7 @@ impl Size {
     /// A link counts as the words of its label.
     pub(super) fn between(before: &str, after: &str) -> Self {
         let (before, after) = (without_links(before), without_links(after));
-        let mut gains: HashMap<&str, i32> = HashMap::new();
+        let mut gains: HashMap<&str, i32> = HashMap::with_capacity(after.len() / 4);
         for (text, gain) in [(&before, -1), (&after, 1)] {
             for word in
                 tokens(text).into_iter().filter(|word| word.starts_with(char::is_alphanumeric))

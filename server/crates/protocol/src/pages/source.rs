@@ -7,7 +7,10 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use memchr::memmem;
 use sha2::{Digest, Sha256};
 
-use super::{page::Page, story::StoryItem};
+use super::{
+    page::Page,
+    story::{RawPage, StoryItem},
+};
 use crate::{Malformed, json};
 
 /// In a `data:` address, this comes before the picture.
@@ -16,6 +19,9 @@ const MARKER: &str = ";base64,";
 const SHORTEST_PICTURE: usize = 512;
 /// Early wikis broke a picture into lines, with this escape between them.
 const LINE_BREAK: &str = "\\n";
+
+/// No page is as long as this, so a damaged one cannot make us allocate more.
+const LONGEST_UNPACKED: usize = 64 << 20;
 
 /// Pictures by their SHA-256, in hexadecimal.
 pub type Pictures = BTreeMap<String, Vec<u8>>;
@@ -29,7 +35,7 @@ impl Source {
     /// Takes the pictures out of what a wiki served.
     pub fn split(body: &[u8]) -> Result<(Self, Pictures), Malformed> {
         let json = json::body_text(body)?;
-        let (mut text, mut pictures) = (String::new(), Pictures::new());
+        let (mut text, mut pictures) = (String::with_capacity(json.len()), Pictures::new());
         // A journal repeats a picture at each edit of its caption.
         let mut seen: Vec<(&str, String)> = Vec::new();
         let (finder, mut rest) = (memmem::Finder::new(MARKER), &*json);
@@ -55,6 +61,7 @@ impl Source {
             }
         }
         text.push_str(rest);
+        text.shrink_to_fit();
         Ok((Self(text), pictures))
     }
 
@@ -72,6 +79,17 @@ impl Source {
 
     pub fn page(&self) -> Result<Page, Malformed> {
         Page::parse(self.0.as_bytes())
+    }
+
+    /// Its story without markup. This is quicker than parsing its journal too.
+    pub fn plain_text(&self) -> String {
+        let raw: RawPage = json::document(&self.0, "a wiki page").unwrap_or_default();
+        Page { story: StoryItem::read_all(raw.story), ..Page::default() }.plain_text()
+    }
+
+    /// Whether its plain text is worth storing, since working that out would take too long.
+    pub fn is_long(&self) -> bool {
+        self.0.len() > 100_000
     }
 
     pub fn as_str(&self) -> &str {
@@ -120,7 +138,9 @@ fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
 }
 
 fn decompress(packed: &[u8]) -> io::Result<Vec<u8>> {
-    zstd::decode_all(packed)
+    let length = zstd::zstd_safe::get_frame_content_size(packed).ok().flatten();
+    let length = length.and_then(|length| usize::try_from(length).ok()).unwrap_or(0);
+    zstd::bulk::decompress(packed, length.min(LONGEST_UNPACKED))
 }
 
 /// The hash, the width and what follows, if `text` begins with the name of a picture.

@@ -1,6 +1,6 @@
 //! What the index holds for a page. This is a storage format.
 
-use std::collections::{BTreeSet, HashMap};
+use foldhash::{HashMap, HashMapExt};
 
 use super::{
     keys,
@@ -28,9 +28,9 @@ pub fn site_term(site_id: i64) -> String {
 
 impl Entry {
     pub fn new(title: &str, text: &str) -> Self {
-        let (mut stream, mut extra) = (String::from(" "), BTreeSet::from([title_term(title)]));
+        let (mut stream, mut extra) = (String::from(" "), vec![title_term(title)]);
         // Each spelling's stem and count.
-        let mut seen: HashMap<&str, (String, u32)> = HashMap::new();
+        let mut seen: HashMap<&str, (String, u32)> = HashMap::with_capacity(text.len() / 10);
         for part in [title, text] {
             for (index, word) in words(part).enumerate() {
                 let (term, count) = seen.entry(word.text).or_insert_with(|| {
@@ -44,7 +44,7 @@ impl Entry {
                 }
                 *count += 1;
                 if index < OPENING_WORDS || *count == OFTEN {
-                    extra.insert(format!("{PROMINENT}{term}"));
+                    extra.push(format!("{PROMINENT}{term}"));
                 }
                 if word.follows_a_break {
                     stream.extend([BREAK, " "]);
@@ -56,6 +56,8 @@ impl Entry {
         for folded in words(title).map(|word| fold(word.text)) {
             extra.extend([format!("{IN_TITLE}{}", stem(&folded)), format!("{IN_TITLE}{folded}")]);
         }
+        extra.sort_unstable();
+        extra.dedup();
         Self {
             words: stream,
             extra: extra.into_iter().fold(String::from(" "), |all, term| all + &term + " "),

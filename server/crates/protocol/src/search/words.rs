@@ -56,6 +56,9 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
 /// Lower case, and without the marks that writers often leave out: accents, and the vowel points of
 /// Hebrew and Arabic. Those that make another letter stay, as in バ and パ, or й.
 pub(super) fn fold(word: &str) -> String {
+    if word.is_ascii() {
+        return word[..word.len().min(LONGEST_WORD)].to_ascii_lowercase();
+    }
     let mut folded = String::new();
     for c in word.nfkd().flat_map(char::to_lowercase).take(LONGEST_WORD) {
         match c {

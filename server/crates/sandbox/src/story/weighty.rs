@@ -25,8 +25,10 @@ const SYLLABLES: [&str; 24] = [
     "an", "bre", "cor", "de", "en", "fal", "gri", "ho", "in", "ka", "lu", "men", "no", "or", "pla",
     "re", "sti", "ta", "um", "ver", "wo", "es", "ing", "th",
 ];
+/// The real one has 19,000 of 60,000 pages.
+const IN_THE_LARGEST_WIKI: f64 = 0.3;
 const FORKED: f64 = 0.35;
-const WITH_PICTURES: f64 = 0.09;
+const WITH_PICTURES: f64 = 0.085;
 
 impl Sandbox {
     /// Makes `wikis` wikis with `pages` pages between them, and lists them in the directory.
@@ -45,7 +47,12 @@ impl Sandbox {
         let mut written: Vec<(usize, String)> = Vec::new();
         let mut bytes = 0;
         while written.len() < pages {
-            let owner = (author.chance.random::<f64>().powi(2) * wikis as f64) as usize;
+            let share = if author.chance.random_bool(IN_THE_LARGEST_WIKI) {
+                0.0
+            } else {
+                author.chance.random::<f64>()
+            };
+            let owner = (share.powi(2) * wikis as f64) as usize;
             let source = (!written.is_empty() && author.chance.random_bool(FORKED))
                 .then(|| author.pick(&written));
             let page =
@@ -95,6 +102,7 @@ impl Author {
     fn write_at_length(&mut self, titles: &[String], now: Timestamp) -> Page {
         let mut at = now - Duration::from_secs_f64(between(self, YEAR, 12.0 * YEAR));
         let mut page = Page::create(&self.words(3), at);
+        let subject = Vec::from_iter((0..40).map(|_| self.word()));
         for _ in 0..self.skewed(8.0, 0.9) {
             let pause = if self.chance.random_bool(0.15) {
                 between(self, 0.1 * DAY, 3.0 * DAY)
@@ -103,7 +111,15 @@ impl Author {
             };
             at = now.min(at + Duration::from_secs_f64(pause));
             let length = self.skewed(26.0, 0.6);
-            let mut text = self.words(length);
+            // A page keeps coming back to its subject.
+            let word = |_| {
+                if self.chance.random_bool(0.55) {
+                    self.pick(&subject).clone()
+                } else {
+                    self.word()
+                }
+            };
+            let mut text = Vec::from_iter((0..length).map(word)).join(" ");
             if !titles.is_empty() && self.chance.random_bool(0.4) {
                 text += &format!(" [[{}]]", self.pick(titles));
             }

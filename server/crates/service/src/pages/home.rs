@@ -57,7 +57,7 @@ impl Pages {
                 story_in(content.as_ref(), &history, number)?.into_iter().cloned().collect()
             }
             (None, None) => {
-                held.iter().flat_map(|held| held.text.lines()).map(StoryItem::paragraph).collect()
+                held.as_ref().map(store::Version::page).transpose()?.unwrap_or_default().story
             }
         };
         let is_cut_short = drawn(&story).len() < story.len();

@@ -50,7 +50,7 @@ impl Stored {
     async fn content(&self) -> Result<Option<Page>> {
         let Some(version) = self.version.clone() else { return Ok(None) };
         let completeness = version.completeness;
-        let page = off_thread(usize::MAX, move || version.page()).await?;
+        let page = off_thread(version.length as usize, move || version.page()).await?;
         Ok(Some(page).filter(|page| !page.is_plain_text(completeness)))
     }
 }
@@ -110,6 +110,11 @@ impl Pages {
     /// A page that the viewer may read, with its wiki and whether it is withheld from everybody else.
     async fn readable(&self, viewer: Viewer, name: &PageName) -> Result<(Site, store::Page, bool)> {
         match self.shown(name).await {
+            // A lapsed name may lead to a stranger's wiki, which has another page of that slug.
+            Ok((site, page)) if viewer.is_operator() && site.host != name.host => {
+                let own = self.held(name).await?.filter(|(holder, _)| holder.id != site.id);
+                Ok(own.map_or((site, page, false), |(site, page)| (site, page, true)))
+            }
             Ok((site, page)) => Ok((site, page, false)),
             Err(refusal) if viewer.is_operator() => {
                 let (site, page) = self.held(name).await?.ok_or(refusal)?;

@@ -95,14 +95,14 @@ impl Pictures {
 
     async fn in_archive(&self, stored: Stored, story_item: &str) -> Result<Held> {
         let Some(version) = stored.version else { return Ok(Held::NoSuchItem) };
-        let (version_id, id) = (version.id, story_item.to_owned());
+        let (version_id, length, id) = (version.id, version.length as usize, story_item.to_owned());
         let look = move || -> store::Result<_> {
             let has_it =
                 version.page()?.story.iter().any(|item| item.is_picture() && item.id == id);
             let source = version.source()?;
             Ok(has_it.then(|| picture::find(source.as_str().as_bytes(), &id)))
         };
-        let bytes = match off_thread(usize::MAX, look).await? {
+        let bytes = match off_thread(length, look).await? {
             None => return Ok(Held::NoSuchItem),
             Some(Some(Source::Inline(bytes))) => Some(bytes),
             Some(Some(Source::Archived(hash))) => {

@@ -56,10 +56,10 @@ impl Pages {
             .into_iter()
             .chain(store.found_pages(&copies, false).await?);
         let mut pages: HashMap<i64, FoundPage> = pages.map(|page| (page.place, page)).collect();
-        let size = pages.values().map(|page| page.text.len()).sum();
+        let size = pages.values().map(|page| page.text.weight()).sum();
         let result = move |places: Vec<i64>| {
             let mut page = pages.remove(&places[0])?;
-            let snippet = words.snippet_or_start(&std::mem::take(&mut page.text));
+            let snippet = words.snippet_or_start(&std::mem::take(&mut page.text).plain());
             let copies = places[1..].iter().filter_map(|place| pages.remove(place)).collect();
             Some(SearchResult { page, snippet, copies, copy_count: places.len() - 1 })
         };

@@ -24,6 +24,7 @@ impl Pages {
         let unfetched = || Error::not_found(format!("{name} has not been fetched yet"));
         let version = stored.version.ok_or_else(unfetched)?;
         let pictures = self.base.store.pictures(version.id, None).await?;
+        let size = version.length as usize + pictures.values().map(Vec::len).sum::<usize>();
         let join = move || -> store::Result<String> {
             let mut json = version.source()?.joined(&pictures);
             if version.completeness != Completeness::Whole {
@@ -32,9 +33,6 @@ impl Pages {
             }
             Ok(json)
         };
-        Ok(PageSource {
-            json: off_thread(usize::MAX, join).await?,
-            is_withheld: stored.is_withheld,
-        })
+        Ok(PageSource { json: off_thread(size, join).await?, is_withheld: stored.is_withheld })
     }
 }

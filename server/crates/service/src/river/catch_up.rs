@@ -164,7 +164,9 @@ impl Rivers {
         if filter.mentions.is_none() && filter.concerning.is_none() {
             let oldest = briefs.last().filter(|_| is_partial).map(|brief| brief.at);
             let start = filter.span.start().max(oldest).unwrap_or_default();
-            let mut sessions = store.session_briefs(filter, start, MOST_CHANGES as u64 + 1).await?;
+            // A session that is dated far ahead is counted by its item, at the time that was found.
+            let span = (start, self.base.now() + DAY);
+            let mut sessions = store.session_briefs(filter, span, MOST_CHANGES as u64 + 1).await?;
             is_partial |= sessions.len() > MOST_CHANGES;
             sessions.truncate(MOST_CHANGES);
             if filter.query.is_some() {

@@ -93,10 +93,10 @@ impl Rivers {
         items.truncate(limit as usize);
         let next = items.last().filter(|_| has_more).map(|item| item.place);
         let query = scope.filter.query.clone();
-        let text_size =
-            items.iter().filter_map(|item| item.page_text.as_ref()).map(String::len).sum();
+        let text_size = items.iter().map(|item| item.page_text.weight()).sum();
         let with_snippet = move |mut item: RiverItem| {
-            let snippet = item.page_text.take().and_then(|text| query.as_ref()?.snippet(&text));
+            let text = std::mem::take(&mut item.page_text);
+            let snippet = query.as_ref().and_then(|query| query.snippet(&text.plain()));
             (item, snippet)
         };
         let items =

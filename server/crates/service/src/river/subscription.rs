@@ -189,8 +189,7 @@ impl Subscription {
         let (told, store) = (&event.item, &self.rivers.base.store);
         let (earlier, is_outdated) =
             event.around.get_or_try_init(|| store.items_around(told)).await?;
-        let entry =
-            || search::Entry::new(&told.title, told.page_text.as_deref().unwrap_or_default());
+        let entry = || search::Entry::new(&told.title, &told.page_text.plain());
         let is_found = query.matches(event.entry.get_or_init(entry));
         let stands_for_its_page = !self.filter.picks_among_items();
         let item = item.filter(|_| is_found && !(*is_outdated && stands_for_its_page));

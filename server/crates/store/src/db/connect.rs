@@ -87,11 +87,28 @@ impl Store {
             self.writer.execute_unprepared("PRAGMA journal_mode = WAL").await?;
         }
         if applied.len() < known.len() {
-            let tx = self.write().await?;
-            Migrator::up(&tx.db.inner, None).await?;
-            tx.commit().await?;
+            let migration = async {
+                let tx = self.write().await?;
+                Migrator::up(&tx.db.inner, None).await?;
+                tx.commit().await
+            };
+            self.with_temporary_files(migration).await?;
         }
         Ok(())
+    }
+
+    /// For work whose temporary data may be as large as the database.
+    pub(crate) async fn with_temporary_files<T>(
+        &self,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        if !self.is_sqlite() {
+            return work.await;
+        }
+        self.writer.execute_unprepared("PRAGMA temp_store = FILE").await?;
+        let done = work.await;
+        self.writer.execute_unprepared("PRAGMA temp_store = MEMORY").await?;
+        done
     }
 
     async fn has_schema(&self) -> Result<bool> {
@@ -173,8 +190,9 @@ async fn sqlite(path: &Path) -> sqlx::Result<Pools> {
     };
     // The longer the log grows, the more of a page's rewrites reach the file as one.
     let writing =
-        options.clone().pragma("cache_size", "-16000").pragma("wal_autocheckpoint", "15000");
-    let writer = pool(1).connect_with(writing).await?;
+        options.clone().pragma("cache_size", "-16000").pragma("wal_autocheckpoint", "40000");
+    // A statement of many rows keeps a journal by which to undo it, and that need not reach the disk.
+    let writer = pool(1).connect_with(writing.pragma("temp_store", "MEMORY")).await?;
     // Not before the migrations: a statement prepared against the old schema would have the old columns.
     let reader =
         pool(4).connect_lazy_with(options.pragma("query_only", "ON").pragma("cache_size", "-4000"));

@@ -13,6 +13,8 @@ pub mod version {
             pub completeness: Completeness,
             /// The bytes of `text`, `base` and `packed`.
             pub size: i64,
+            /// The bytes of its JSON without pictures.
+            pub length: i64,
             /// It is `None` for the current one.
             pub replaced_at: Option<Timestamp>,
             /// These three are its [`protocol::lineage::Lineage`]. The sources are hosts, between spaces.
@@ -21,8 +23,8 @@ pub mod version {
             pub trail: Vec<u8>,
             /// An earlier one has its actions' fingerprints here, eight bytes each.
             pub actions: Option<Vec<u8>>,
-            /// The start of its words. A page of search results cannot afford to parse 500 pages.
-            pub text: String,
+            /// The words of a page that is too long to parse for a search's snippet.
+            pub text: Option<String>,
             /// The story before its latest item, if the journal cannot tell it.
             pub base: Option<Vec<u8>>,
             /// A [`protocol::source::Source`].

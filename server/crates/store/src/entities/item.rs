@@ -36,7 +36,7 @@ entity!(
         pub opening: SafeHtml,
         /// The paragraph that changed.
         pub excerpt: Option<SafeHtml>,
-        /// JSON: its `Change`s.
+        /// JSON: its `Change`s. If it has a size and none of these, its page's journal tells them.
         pub changes: Option<String>,
         /// For an alias's item: the one that tells of the same edits under the wiki's own name.
         pub same_as: Option<i64>,

@@ -64,6 +64,10 @@ impl Store {
 
     /// Replaces everything with a backup's content, in one transaction.
     pub async fn restore(&self, path: &Path, overwrite: bool) -> Result<()> {
+        self.with_temporary_files(self.replace_with(path, overwrite)).await
+    }
+
+    async fn replace_with(&self, path: &Path, overwrite: bool) -> Result<()> {
         let mut header = Vec::new();
         fs::File::open(path)
             .and_then(|file| file.take(HEADER_SIZE).read_to_end(&mut header))

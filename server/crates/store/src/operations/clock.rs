@@ -109,7 +109,7 @@ impl Store {
             tx.save_changes(Vec::from_iter(stored.iter().cloned().zip(items))).await?;
             let update = sql!("UPDATE pages SET updated_at = ? WHERE updated_at > ? AND", now, now);
             update.then(pages.clone()).run(&tx.db).await?;
-            tx.rebuild_pages(pages, gap, now).await?;
+            tx.rebuild_pages(pages, gap).await?;
             let changed = sql!("UPDATE sites SET river_seq = ? WHERE id IN", tx.take_seq(1).await?);
             changed.then(sites).run(&tx.db).await?;
         }

@@ -16,8 +16,8 @@ impl Store {
         let db = &self.writer.inner;
         if self.is_sqlite() {
             // FTS5 only marks an entry as deleted, until its segments are merged.
-            db.execute_unprepared("INSERT INTO search (search) VALUES ('optimize')").await?;
-            db.execute_unprepared("VACUUM").await?;
+            let rewrite = "INSERT INTO search (search) VALUES ('optimize'); VACUUM";
+            self.with_temporary_files(async { Ok(db.execute_unprepared(rewrite).await?) }).await?;
             if sql!("PRAGMA wal_checkpoint(TRUNCATE)").number(db).await? != 0 {
                 return Err(Error::InUse);
             }

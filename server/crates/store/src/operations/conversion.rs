@@ -70,12 +70,23 @@ fn converted(old: &Version, title: &str) -> io::Result<Version> {
     let (source, base) = match serde_json::from_str::<Summary>(&json) {
         Ok(summary) => (Source::of_json(&page(&summary, title, old.sources())), summary.base),
         // The first release kept a page's text alone.
-        Err(_) => (Source::of_paragraphs(title, old.text.lines()), None),
+        Err(_) => {
+            (Source::of_paragraphs(title, old.text.iter().flat_map(|text| text.lines())), None)
+        }
     };
     let packed = source.pack()?;
     let base = base.as_deref().map(pack_story).transpose()?;
-    let size = packed.len() + old.text.len() + base.as_ref().map_or(0, Vec::len);
-    Ok(Version { size: size as i64, packed, base, ..old.clone() })
+    let text = old.text.clone().filter(|_| source.is_long());
+    let size =
+        packed.len() + text.as_ref().map_or(0, String::len) + base.as_ref().map_or(0, Vec::len);
+    Ok(Version {
+        size: size as i64,
+        length: source.as_str().len() as i64,
+        text,
+        packed,
+        base,
+        ..old.clone()
+    })
 }
 
 fn page(Summary { page, is_abridged, .. }: &Summary, title: &str, mut sources: Vec<Host>) -> Value {

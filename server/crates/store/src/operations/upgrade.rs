@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use policy::settings::River;
-use protocol::{Timestamp, changes::Change, size::Size};
+use protocol::{changes::Change, size::Size};
 
 use crate::db::{Location, Result, Store, Tx, sql::sql};
 
@@ -46,7 +46,7 @@ impl Store {
                 Step::Convert => tx.convert_versions_after(after).await?,
                 Step::Index(gap) => {
                     let next = sql!("id > ? ORDER BY id LIMIT 500", after);
-                    tx.rebuild_pages(next, gap, Timestamp::now()).await?.pop()
+                    tx.rebuild_pages(next, gap).await?.pop()
                 }
                 Step::Titles => tx.fold_titles_after(after).await?,
                 Step::Measure => tx.measure_items_after(after).await?,

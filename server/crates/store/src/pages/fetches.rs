@@ -177,7 +177,7 @@ impl Tx {
             page.updated_at = at;
             indexed.push(Indexed { page, host: &site.host, place, derived: &version.derived });
         }
-        self.index_pages(indexed, now).await
+        self.index_pages(indexed).await
     }
 }
 

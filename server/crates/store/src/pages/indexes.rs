@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use policy::settings::DAY;
 use protocol::{
-    Host, PageName, Timestamp,
+    Host, PageName,
     derived::{Context, Derived},
     links::places,
 };
@@ -31,11 +30,7 @@ pub(super) struct Indexed<'a> {
 
 impl Tx {
     /// The caller stores the pages.
-    pub(super) async fn index_pages(
-        &mut self,
-        pages: Vec<Indexed<'_>>,
-        now: Timestamp,
-    ) -> Result<()> {
+    pub(super) async fn index_pages(&mut self, pages: Vec<Indexed<'_>>) -> Result<()> {
         let known = pages.iter().filter(|it| it.page.search_place.is_some());
         let known = Vec::from_iter(known.map(|it| it.page.id));
         if !known.is_empty() {
@@ -55,9 +50,7 @@ impl Tx {
                 &derived.links,
                 &places(host, &derived.lineage.sources),
             ));
-            // A session that is dated far ahead would count in every span until then.
-            let believable = derived.sessions.iter().filter(|(session, _)| session.at <= now + DAY);
-            sessions.extend(believable.map(|(session, size)| edit_session::Model {
+            sessions.extend(derived.sessions.iter().map(|(session, size)| edit_session::Model {
                 site_id: page.site_id,
                 at: session.at.0,
                 page_id: page.id,
@@ -92,7 +85,6 @@ impl Tx {
         &mut self,
         condition: Sql,
         gap: Duration,
-        now: Timestamp,
     ) -> Result<Vec<i64>> {
         let query = sql!("SELECT * FROM pages WHERE version_id IS NOT NULL AND").then(condition);
         let stored: Vec<Page> = query.rows(&self.db).await?;
@@ -116,10 +108,11 @@ impl Tx {
             derived_version.edition = derived.lineage.edition;
             derived_version.sources = spaced(&derived.lineage.sources);
             derived_version.trail.clone_from(&derived.lineage.trail);
-            derived_version.text.clone_from(&derived.text);
-            derived_version.size += derived.text.len() as i64 - version.text.len() as i64;
-            if derived_version.size != version.size {
-                self.add_to(ARCHIVE_BYTES, derived_version.size - version.size).await?;
+            if let Some(text) = &mut derived_version.text {
+                let growth = derived.text.len() as i64 - text.len() as i64;
+                derived_version.size += growth;
+                self.add_to(ARCHIVE_BYTES, growth).await?;
+                text.clone_from(&derived.text);
             }
             self.save_changes([(version, derived_version)]).await?;
             rebuilt.push((page, page.clone(), name.host, place, derived));
@@ -131,7 +124,7 @@ impl Tx {
             place: *place,
             derived,
         });
-        self.index_pages(indexed.collect(), now).await?;
+        self.index_pages(indexed.collect()).await?;
         let pairs =
             Vec::from_iter(rebuilt.into_iter().map(|(before, page, ..)| (before.clone(), page)));
         self.save_changes(pairs).await?;

@@ -3,11 +3,15 @@
 use std::{cmp::Reverse, collections::HashMap};
 
 use protocol::{Concern, Host, PageName, Slug};
+use sea_orm::FromQueryResult;
 
-use super::links::target;
+use super::{
+    links::target,
+    versions::{PageText, TEXT_COLUMNS},
+};
 use crate::db::{
     Result, Store,
-    sql::{BATCH, Sql, containing, sql},
+    sql::{BATCH, Sql, sql},
     words::{PAGE_IS_SHOWN, WITHHELD},
 };
 
@@ -32,6 +36,16 @@ pub struct Standing {
     pub neighbours: Vec<(Host, i64)>,
     /// Pages of other wikis with a roster that lists it, and their titles.
     pub rosters: Vec<(PageName, String)>,
+}
+
+/// A page that has put a wiki on a roster.
+#[derive(FromQueryResult)]
+struct Listing {
+    host: Host,
+    slug: Slug,
+    title: String,
+    #[sea_orm(nested)]
+    text: PageText,
 }
 
 impl Store {
@@ -115,15 +129,19 @@ impl Store {
         let mut rosters = Vec::new();
         for name in names {
             let query = format!(
-                r"SELECT host, slug, pages.title FROM pages CROSS JOIN sites WHERE sites.id = site_id AND pages.id IN
+                "SELECT host, slug, pages.title, {TEXT_COLUMNS} FROM pages CROSS JOIN sites CROSS JOIN versions
+                  WHERE sites.id = pages.site_id AND versions.id = version_id AND pages.id IN
                   (SELECT page_id FROM concerns CROSS JOIN items WHERE items.id = item_id AND concerns.host = ? AND why = ?)
-                  AND {PAGE_IS_SHOWN} AND lower((SELECT text FROM versions WHERE versions.id = version_id)) LIKE ? ESCAPE '\' ORDER BY updated_at DESC LIMIT {MOST_ROSTERS}"
+                  AND {PAGE_IS_SHOWN} ORDER BY updated_at DESC LIMIT {}",
+                2 * MOST_ROSTERS
             );
-            let rows = sql!(query, name.clone(), Concern::Roster, containing(name.as_str()))
-                .tuples(&self.reader)
-                .await?;
+            let pages: Vec<Listing> =
+                sql!(query, name.clone(), Concern::Roster).rows(&self.reader).await?;
+            let naming = pages
+                .into_iter()
+                .filter(|page| page.text.plain().to_lowercase().contains(name.as_str()));
             rosters.extend(
-                rows.into_iter().map(|(host, slug, title)| (PageName { host, slug }, title)),
+                naming.map(|page| (PageName { host: page.host, slug: page.slug }, page.title)),
             );
         }
         rosters.truncate(MOST_ROSTERS);

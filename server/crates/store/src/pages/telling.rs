@@ -68,6 +68,13 @@ impl ItemWrites {
         page: &mut Page,
         update: &Update,
     ) -> Result<()> {
+        if let Some((id, changes)) = &update.former_changes {
+            let keep = "UPDATE items SET changes = ? WHERE id = ? AND changes IS NULL AND words_added IS NOT NULL";
+            let rewritten = matches!(&update.decision.item, ItemPlan::Tell(telling) if telling.item == Some(*id));
+            if !rewritten {
+                sql!(keep, serde_json::to_string(changes)?, *id).run(&tx.db).await?;
+            }
+        }
         let (ItemPlan::Tell(telling), Some(text)) = (&update.decision.item, &update.text) else {
             return Ok(());
         };
@@ -206,6 +213,7 @@ fn fill(item: &mut Item, telling: &Telling, text: &ItemText) -> Result<()> {
     let size = Size::of(&text.changes);
     item.words_added = size.map(|size| size.added);
     item.words_removed = size.map(|size| size.removed);
-    item.changes = size.map(|_| serde_json::to_string(&text.changes)).transpose()?;
+    let is_stored = size.is_some() && !text.are_changes_derived;
+    item.changes = is_stored.then(|| serde_json::to_string(&text.changes)).transpose()?;
     Ok(())
 }

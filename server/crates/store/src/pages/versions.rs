@@ -5,7 +5,7 @@ use protocol::{
     Host, Slug, Timestamp,
     source::{Pictures, Source},
 };
-use sea_orm::{ConnectionTrait, EntityTrait};
+use sea_orm::{ConnectionTrait, EntityTrait, FromQueryResult};
 
 use crate::{
     db::{
@@ -25,6 +25,29 @@ pub(crate) fn spaced<'a>(hosts: impl IntoIterator<Item = &'a Host>) -> String {
 
 pub(crate) fn hosts(spaced: &str) -> Vec<Host> {
     spaced.split(' ').filter_map(|host| host.parse().ok()).collect()
+}
+
+/// What a query selects as a page's [`PageText`], from `versions`.
+pub(crate) const TEXT_COLUMNS: &str = "text, CASE WHEN text IS NULL THEN packed END AS packed";
+pub(crate) const NO_TEXT: &str = "CAST(NULL AS TEXT) AS text, CAST(NULL AS BYTEA) AS packed";
+
+/// A page's story without markup, which is worked out only when it is wanted.
+#[derive(Clone, Debug, Default, FromQueryResult)]
+pub struct PageText {
+    text: Option<String>,
+    packed: Option<Vec<u8>>,
+}
+
+impl PageText {
+    pub fn plain(&self) -> String {
+        let derived = || Some(Source::unpack(self.packed.as_ref()?).ok()?.plain_text());
+        self.text.clone().or_else(derived).unwrap_or_default()
+    }
+
+    /// The bytes of work that it takes, roughly.
+    pub fn weight(&self) -> usize {
+        self.text.as_ref().map_or(0, String::len) + 5 * self.packed.as_ref().map_or(0, Vec::len)
+    }
 }
 
 impl Version {
@@ -57,6 +80,13 @@ impl Store {
 
     pub async fn version(&self, id: Option<i64>) -> Result<Option<Version>> {
         version(&self.reader, id).await
+    }
+
+    /// The bytes of a version's JSON without pictures, or 0 for none.
+    pub async fn version_length(&self, id: Option<i64>) -> Result<usize> {
+        let Some(id) = id else { return Ok(0) };
+        Ok(sql!("SELECT length FROM versions WHERE id = ?", id).number(&self.reader).await?
+            as usize)
     }
 
     /// The id of each page that this one replaced, and when it did, the last first.
@@ -102,12 +132,13 @@ impl Tx {
                 site_id: page.site_id,
                 completeness: new.completeness,
                 size: new.size() as i64,
+                length: new.length as i64,
                 replaced_at: None,
                 edition: new.derived.lineage.edition,
                 sources: spaced(&new.derived.lineage.sources),
                 trail: new.derived.lineage.trail.clone(),
                 actions: None,
-                text: new.derived.text.clone(),
+                text: new.text.clone(),
                 base: new.base.clone(),
                 packed: new.packed.clone(),
             });

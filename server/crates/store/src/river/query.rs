@@ -197,16 +197,19 @@ impl Store {
     }
 
     pub async fn changes(&self, item_id: i64) -> Result<Vec<Change>> {
-        let stored = sql!("SELECT changes FROM items WHERE id = ?", item_id)
-            .column::<Option<String>>(&self.reader)
-            .await?;
-        Ok(stored
-            .into_iter()
-            .flatten()
-            .next()
-            .map(|json| serde_json::from_str(&json))
-            .transpose()?
-            .unwrap_or_default())
+        let query = "SELECT changes, first_action, (SELECT version_id FROM pages WHERE pages.id = page_id AND item_id = items.id)
+                     FROM items WHERE id = ? AND words_added IS NOT NULL";
+        let found: Option<(Option<String>, Option<i32>, Option<i64>)> =
+            sql!(query, item_id).tuples(&self.reader).await?.pop();
+        match found {
+            Some((Some(json), ..)) => Ok(serde_json::from_str(&json)?),
+            Some((None, Some(start), version_id)) => {
+                let page =
+                    self.version(version_id).await?.map(|version| version.page()).transpose()?;
+                Ok(page.unwrap_or_default().changes(start as usize).list)
+            }
+            _ => Ok(Vec::new()),
+        }
     }
 
     /// The times of a site's items since `since`.

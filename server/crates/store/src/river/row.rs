@@ -9,6 +9,7 @@ use crate::db::{
     sql::{Sql, sql},
     words::{WIKI, WITHHELD},
 };
+use crate::pages::versions::{NO_TEXT, PageText, TEXT_COLUMNS};
 
 #[derive(Clone, Debug, FromQueryResult)]
 pub struct RiverItem {
@@ -36,7 +37,8 @@ pub struct RiverItem {
     pub copies: i64,
     pub found_at: Timestamp,
     /// As the page is now. Only where it was needed.
-    pub page_text: Option<String>,
+    #[sea_orm(nested)]
+    pub page_text: PageText,
     /// Only in a river that concerns a wiki.
     #[sea_orm(skip)]
     pub concern: Option<Concern>,
@@ -63,13 +65,18 @@ impl RiverItem {
     pub(crate) fn select(with_copies: bool, with_text: bool) -> Sql {
         let copies = formatcp!("(SELECT count(*) FROM (SELECT 1 FROM pages WHERE family = (SELECT family FROM pages WHERE pages.id = items.page_id) AND gone = FALSE
                       AND site_id NOT IN (SELECT id FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND state IN {WITHHELD}) LIMIT 100) copies)");
-        let text = "(SELECT text FROM pages CROSS JOIN versions WHERE pages.id = items.page_id AND versions.id = version_id)";
+        let (text, versions) = match with_text {
+            true => (
+                TEXT_COLUMNS,
+                "LEFT JOIN versions ON versions.id = (SELECT version_id FROM pages WHERE pages.id = items.page_id)",
+            ),
+            false => (NO_TEXT, ""),
+        };
         sql!(format!(
             "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, place, seq, hidden, mentioned,
-                    found_at, untouched, words_added, words_removed, opening, excerpt, picture, changes IS NOT NULL AS has_changes, {} AS copies, {} AS page_text
-             FROM items CROSS JOIN sites WHERE sites.id = items.site_id",
+                    found_at, untouched, words_added, words_removed, opening, excerpt, picture, words_added IS NOT NULL AS has_changes, {} AS copies, {text}
+             FROM items CROSS JOIN sites {versions} WHERE sites.id = items.site_id",
             if with_copies { copies } else { "CAST(0 AS BIGINT)" },
-            if with_text { text } else { "CAST(NULL AS TEXT)" },
         ))
     }
 }

@@ -71,12 +71,12 @@ impl Store {
         query.then(sql!(") ORDER BY place DESC")).rows(&self.reader).await
     }
 
-    /// The edit sessions since `start` on pages that are shown, newest first. They pass the filters
+    /// The edit sessions from `start` to `end` on pages that are shown, newest first. They pass the filters
     /// that a session can be held against, which are not those for words, mentions and concerns.
     pub async fn session_briefs(
         &self,
         filter: &Filter,
-        start: Timestamp,
+        (start, end): (Timestamp, Timestamp),
         limit: u64,
     ) -> Result<Vec<Brief>> {
         let sessions = sql!(
@@ -84,9 +84,10 @@ impl Store {
                  began_at AS action_at, CAST(NULL AS BIGINT) AS place, words_added, words_removed,
                  CASE WHEN forked_from IS NOT NULL AND words_added + words_removed = 0 THEN 0 END AS untouched
              FROM sites CROSS JOIN edit_sessions CROSS JOIN pages
-             WHERE changed_at >= ? AND edit_sessions.site_id = sites.id AND at >= ? AND pages.id = page_id AND",
+             WHERE changed_at >= ? AND edit_sessions.site_id = sites.id AND at BETWEEN ? AND ? AND pages.id = page_id AND",
             start,
-            start
+            start,
+            end
         );
         let sessions = sessions.then(sql!(format!("{PAGE_IS_SHOWN}) AS sessions WHERE TRUE")));
         let newest = sql!(format!("ORDER BY at DESC LIMIT {limit}"));

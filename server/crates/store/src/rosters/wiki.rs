@@ -209,6 +209,11 @@ impl Tx {
             members.retain(|member| {
                 member.via.as_ref().is_none_or(|via| are_direct && !withheld.contains(via))
             });
+            // A name in an included roster also labels the sites around the include.
+            for member in &mut members {
+                member.category.take_if(|name| !roster.text.contains(name.as_str()));
+                member.also_in.retain(|name| roster.text.contains(name));
+            }
             roster.members = serde_json::to_string(&members)?;
             roster.stale = true;
             self.put([roster]).await?;

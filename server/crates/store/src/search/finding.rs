@@ -13,6 +13,7 @@ use crate::db::{
     Result, Store,
     sql::{BATCH, Sql, sql},
 };
+use crate::pages::versions::{NO_TEXT, PageText, TEXT_COLUMNS};
 
 /// More wikis than this are told apart after the index has answered, rather than by it.
 const MOST_SITE_TERMS: usize = 200;
@@ -63,7 +64,8 @@ pub struct FoundPage {
     pub title: String,
     pub updated_at: Timestamp,
     /// Empty where it was not asked for.
-    pub text: String,
+    #[sea_orm(nested)]
+    pub text: PageText,
 }
 
 impl Store {
@@ -172,18 +174,11 @@ impl Store {
 
     /// In no order.
     pub async fn found_pages(&self, places: &[i64], with_text: bool) -> Result<Vec<FoundPage>> {
-        let (mut pages, text) = (
-            Vec::new(),
-            if with_text {
-                "(SELECT text FROM versions WHERE versions.id = version_id)"
-            } else {
-                "''"
-            },
-        );
+        let (mut pages, text) = (Vec::new(), if with_text { TEXT_COLUMNS } else { NO_TEXT });
         for batch in places.chunks(BATCH) {
             let query = sql!(format!(
-                "SELECT search_place AS place, host, slug, pages.title, updated_at, {text} AS text
-                 FROM pages CROSS JOIN sites WHERE sites.id = site_id AND search_place IN"
+                "SELECT search_place AS place, host, slug, pages.title, updated_at, {text}
+                 FROM pages CROSS JOIN sites LEFT JOIN versions ON versions.id = version_id WHERE sites.id = pages.site_id AND search_place IN"
             ));
             pages.extend(query.then(Sql::list(batch.to_vec())).rows(&self.reader).await?);
         }

@@ -55,10 +55,11 @@ impl Tx {
             for page in &pages {
                 let Some(version) = version(&self.db, page.version_id).await? else { continue };
                 // A backup is the way to mend a damaged database, so one unreadable page must not stop it.
-                let entry = version.page().unwrap_or_default().search_entry(
+                let stored = version.page().unwrap_or_default();
+                let entry = stored.search_entry(
                     &page.slug,
                     &page.title,
-                    &version.text,
+                    &stored.plain_text(),
                     version.completeness,
                 );
                 self.add_to_search(page.search_place.unwrap_or_default(), page.site_id, &entry);

@@ -10,9 +10,12 @@ use crate::{
 impl Store {
     /// Returns how many of them there were. Their text stays in an SQLite file until [`Store::finish_erasing`].
     pub async fn remove_sites(&self, hosts: &[Host]) -> Result<usize> {
-        let mut tx = self.write().await?;
-        let count = tx.remove_sites(hosts).await?;
-        tx.commit().await.map(|()| count)
+        self.with_temporary_files(async {
+            let mut tx = self.write().await?;
+            let count = tx.remove_sites(hosts).await?;
+            tx.commit().await.map(|()| count)
+        })
+        .await
     }
 }
 

@@ -112,7 +112,7 @@ async fn any_query_is_safe_and_finds_only_what_a_page_says_now() {
     db.list("bo.example", vec![], 91).await;
     assert_eq!(authors(&db, search("sow")).await, "");
     let found = db.river(&search("reap"), None, 10).await.unwrap();
-    assert_eq!(found[0].page_text.as_deref(), Some("Reaping"));
+    assert_eq!(found[0].page_text.plain(), "Reaping");
 }
 
 #[tokio::test]

@@ -55,7 +55,7 @@ async fn removing_a_private_wiki_erases_it_from_the_file_and_from_later_backups(
     for secret in secrets {
         assert!(!is_on_disk(&service, secret), "{}", String::from_utf8_lossy(secret));
     }
-    assert_eq!(service.get(&roster).await.status(), 403);
+    assert!(service.get(&roster).await.status().is_client_error());
     assert_eq!(service.titles("q=notes").await, ["Sand"]);
 }
 

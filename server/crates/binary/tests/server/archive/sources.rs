@@ -73,12 +73,7 @@ async fn the_indexes_are_rebuilt_from_the_archive_with_no_request() {
 
     let tables =
         ["search", "marks", "links", "edit_sessions"].map(|table| format!("DELETE FROM {table};"));
-    service
-        .install
-        .execute(
-            &(tables.concat() + "UPDATE versions SET text = ''; UPDATE pages SET family = NULL"),
-        )
-        .await;
+    service.install.execute(&(tables.concat() + "UPDATE pages SET family = NULL")).await;
     assert_ne!(answers().await, before);
     service.sandbox.take_requests();
     service.install.run("rebuild").await.succeeds();

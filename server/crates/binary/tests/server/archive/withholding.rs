@@ -112,7 +112,9 @@ async fn a_deleted_page_takes_its_roster_and_its_digest_line_along() {
     service.check(&ann).await;
     assert_eq!(service.get(&own).await.status(), 404);
     let shown = service.shown_of(&ann, &[]).await + &service.text(&including).await;
-    assert!(!shown.contains("Plotters") && !shown.contains("Ringleaders"), "{shown}");
+    for secret in ["Plotters", "Ringleaders"] {
+        assert_eq!(shown.lines().find(|line| line.contains(secret)), None);
+    }
     assert!(!service.text("/river.xml?digest=daily").await.contains("3 pages"));
 }
 
