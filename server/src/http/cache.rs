@@ -138,7 +138,8 @@ impl Cache {
             stale => {
                 let rebuilt = async {
                     prepare.await?;
-                    self.rebuild(viewer, key, request, build).await
+                    // Boxed, since each layer of the cache would copy it onto the stack.
+                    self.rebuild(viewer, key, request, Box::pin(build)).await
                 };
                 match (Box::pin(rebuilt).await, stale) {
                     // While the database is away, an old answer is better than none, unless the
