@@ -11,7 +11,7 @@ CREATE TABLE versions (
     edition BIGINT,
     sources TEXT NOT NULL,
     trail BYTEA NOT NULL,
-    actions BYTEA,
+    trace BYTEA,
     text TEXT,
     base BYTEA,
     packed BYTEA NOT NULL
@@ -42,7 +42,12 @@ CREATE TABLE edit_sessions (
 CREATE INDEX edit_sessions_of_page ON edit_sessions (page_id);
 CREATE INDEX edit_sessions_forks ON edit_sessions (forked_from) WHERE forked_from IS NOT NULL;
 
-CREATE TABLE losses (site_id BIGINT PRIMARY KEY REFERENCES sites ON DELETE CASCADE, at BIGINT NOT NULL, pages BIGINT NOT NULL);
+CREATE TABLE losses (
+    site_id BIGINT PRIMARY KEY REFERENCES sites ON DELETE CASCADE,
+    at BIGINT NOT NULL,
+    pages BIGINT NOT NULL,
+    unlisted_before BIGINT NOT NULL
+);
 
 ALTER TABLE items ADD COLUMN first_action INTEGER;
 ALTER TABLE items ADD COLUMN last_action_at BIGINT;
@@ -74,6 +79,8 @@ ALTER TABLE pages DROP COLUMN reader;
 -- A private wiki's pages return one by one, as it serves them again. 1 is the bit for a page that is gone.
 UPDATE pages SET gone = TRUE WHERE site_id IN
     (SELECT id FROM sites WHERE state = 'private' OR state = 'blocked' AND prior_state = 'private');
+DELETE FROM flags WHERE site_id IN (SELECT id FROM sites WHERE state = 'private' OR state = 'blocked' AND prior_state = 'private');
+UPDATE sites SET flag_read_at = NULL WHERE state = 'private' OR state = 'blocked' AND prior_state = 'private';
 UPDATE items SET hidden = hidden | 1 WHERE hidden & 1 = 0 AND page_id IN (SELECT id FROM pages WHERE gone);
 DELETE FROM rosters WHERE NOT is_local AND name IN (
     SELECT column1 || host || '/' || slug FROM (VALUES ('ROSTER '), ('REFERENCES ')) AS lines, pages, sites

@@ -26,6 +26,6 @@ INSERT INTO items SELECT * FROM more;
 DROP TABLE more;
 
 INSERT INTO versions SELECT id + shift, page_id + shift, site_id + shift, completeness, size, length, replaced_at,
-    edition, sources, trail, actions, text, base, packed FROM shifts, versions;
+    edition, sources, trail, trace, text, base, packed FROM shifts, versions;
 INSERT INTO links SELECT target / 2 + shift, page_id + shift, turn FROM shifts, links ORDER BY 1;
 COMMIT;

@@ -20,7 +20,7 @@ pub(super) enum Relation {
 pub(super) struct History<'a> {
     known: &'a Known,
     journal: &'a [Action],
-    pub actions: Vec<i64>,
+    actions: Vec<i64>,
     /// For each date in the journal, the position after its last action.
     ends: HashMap<Timestamp, usize>,
     /// How many actions it begins with that the stored page begins with too.
@@ -31,8 +31,22 @@ pub(super) struct History<'a> {
 }
 
 /// How many actions two journals begin with in common.
-pub(super) fn shared_start(one: &[i64], other: &[i64]) -> usize {
+fn shared_start(one: &[i64], other: &[i64]) -> usize {
     one.iter().zip(other).take_while(|(one, other)| one == other).count()
+}
+
+/// Any two pages may begin with an undated creation, so that alone tells nothing of a page.
+fn tells_nothing(journal: &[Action]) -> bool {
+    journal.iter().all(|action| action.date.is_none() && action.creates())
+}
+
+/// A page contains another if its trace begins with the other's. It is the fingerprints of its
+/// actions, or that of its story if the journal tells nothing.
+pub(super) fn trace(page: &Page) -> Vec<i64> {
+    match tells_nothing(&page.journal) {
+        true => vec![page.fingerprint()],
+        false => page.journal.iter().map(Action::fingerprint).collect(),
+    }
 }
 
 impl<'a> History<'a> {
@@ -57,7 +71,7 @@ impl<'a> History<'a> {
             None => history.compare_dates(page, listed, now),
         };
         let of_earlier = |actions: &[i64]| history.telling(shared_start(actions, &history.actions));
-        let earlier = known.earlier.iter().map(|earlier| of_earlier(&earlier.actions)).max();
+        let earlier = known.earlier.iter().map(|earlier| of_earlier(&earlier.trace)).max();
         let told =
             known.items.iter().filter(|item| item.is_lost || history.shared == 0 && !continues);
         let told = told.filter_map(|item| history.end_of(item)).max();
@@ -77,10 +91,9 @@ impl<'a> History<'a> {
         history
     }
 
-    /// Any two pages may begin with an undated creation, so that alone is no shared start.
+    /// The length of a shared start, or 0 if it tells nothing.
     fn telling(&self, shared: usize) -> usize {
-        let is_anybodys = |action: &Action| action.date.is_none() && action.creates();
-        if self.journal[..shared].iter().all(is_anybodys) { 0 } else { shared }
+        if tells_nothing(&self.journal[..shared]) { 0 } else { shared }
     }
 
     /// Returns whether the page continues the stored one.
@@ -104,10 +117,8 @@ impl<'a> History<'a> {
         };
         let has_its_action = self.end_of(latest).is_some();
         let has_same_words = || {
-            known
-                .stored
-                .as_ref()
-                .is_some_and(|stored| stored.page.plain_text() == page.plain_text())
+            let stored = known.stored.as_ref().filter(|_| page.first_content().is_some());
+            stored.is_some_and(|stored| stored.page.plain_text() == page.plain_text())
         };
         let continues = match known.completeness() {
             // Its words are all that tell the page that returns from another of its name.
@@ -116,6 +127,9 @@ impl<'a> History<'a> {
             }
             Some(Completeness::Summary) => {
                 !known.is_withheld || has_its_action && !journal.is_empty() || has_same_words()
+            }
+            Some(Completeness::LeftOut) if known.is_withheld => {
+                has_its_action && !journal.is_empty()
             }
             _ if listed.date == known.date => true,
             _ => {

@@ -33,8 +33,8 @@ pub struct StoredPage {
 #[derive(Clone, Debug)]
 pub struct EarlierPage {
     pub id: i64,
-    /// The fingerprints of its journal's actions.
-    pub actions: Vec<i64>,
+    /// The fingerprints of its actions, or that of its story if its journal tells nothing.
+    pub trace: Vec<i64>,
 }
 
 #[derive(Clone, Debug)]

@@ -10,7 +10,7 @@ use protocol::{
 };
 
 use super::{
-    history::{History, Relation, shared_start},
+    history::{History, Relation, trace},
     known::{Known, KnownItem, Listed},
     telling::{Position, Telling},
 };
@@ -120,24 +120,21 @@ impl Fetch<'_> {
     /// A replaced page is kept unless the fetched one, or an earlier one, contains it.
     fn keeps_stored(&self) -> bool {
         let Some(stored) = &self.known.stored else { return false };
-        let actions = Vec::from_iter(stored.page.journal.iter().map(|action| action.fingerprint()));
-        let is_in = |other: &[i64]| !actions.is_empty() && other.starts_with(&actions);
+        let stored_trace = trace(&stored.page);
         match (stored.completeness, self.history.relation) {
             (Completeness::Synopsis | Completeness::LeftOut, _) => false,
             (_, Relation::Continues) => match stored.page.last_date() {
                 Some(date) => !self.history.has_date(date),
                 None => self.listed.date < self.known.date,
             },
-            _ => !self.known.earlier.iter().any(|earlier| is_in(&earlier.actions)),
+            _ => !self.known.earlier.iter().any(|earlier| earlier.trace.starts_with(&stored_trace)),
         }
     }
 
     fn dropped_pages(&self, keeps_stored: bool) -> Vec<i64> {
-        let is_contained = |actions: &[i64]| {
-            !actions.is_empty() && shared_start(actions, &self.history.actions) == actions.len()
-        };
+        let fetched = trace(self.page);
         let (contained, kept): (Vec<_>, Vec<_>) =
-            self.known.earlier.iter().partition(|earlier| is_contained(&earlier.actions));
+            self.known.earlier.iter().partition(|earlier| fetched.starts_with(&earlier.trace));
         let surplus = (kept.len() + usize::from(keeps_stored)).saturating_sub(MOST_EARLIER_PAGES);
         contained.into_iter().chain(kept.into_iter().take(surplus)).map(|page| page.id).collect()
     }

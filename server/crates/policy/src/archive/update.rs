@@ -69,8 +69,8 @@ pub struct NewVersion {
     pub base: Option<Vec<u8>>,
     pub pictures: Pictures,
     pub derived: Derived,
-    /// The fingerprints of the actions of the page that it replaces.
-    pub replaced_actions: Vec<i64>,
+    /// The trace of the page that it replaces, as an earlier page has it.
+    pub replaced_trace: Vec<i64>,
 }
 
 /// What an item quotes of its page, and whom it concerns.
@@ -128,7 +128,7 @@ impl Update {
     pub fn new(
         mut served: Served,
         known: &Known,
-        decision: Decision,
+        mut decision: Decision,
         site: &Identity,
         gap: Duration,
         room: &mut Room,
@@ -136,10 +136,19 @@ impl Update {
         let is_stored = known.stored.as_ref().is_some_and(|stored| {
             stored.completeness == Completeness::Whole && stored.source == served.source
         });
-        let stands =
-            is_stored && known.latest.is_some_and(|id| decision.item == ItemPlan::Keep(id));
+        // A page that was withheld under an alias has left the indexes, so it is stored anew.
+        let stands = is_stored
+            && !known.is_withheld
+            && known.latest.is_some_and(|id| decision.item == ItemPlan::Keep(id));
         let version = (!stands).then(|| version(&mut served, known, &decision, site, gap, room));
         let version = version.transpose()?;
+        if version.as_ref().is_some_and(|it| it.completeness == Completeness::LeftOut) {
+            // Its first paragraph makes no stored page redundant.
+            decision.dropped_pages.clear();
+            decision.keeps_stored = known
+                .completeness()
+                .is_some_and(|it| !matches!(it, Completeness::Synopsis | Completeness::LeftOut));
+        }
         let (page, link) = (&served.page, served.name.link(site.scheme));
         let text = match (&decision.item, &version) {
             (ItemPlan::Tell(telling), Some(version)) => {
@@ -185,7 +194,6 @@ fn version(
         ItemPlan::Keep(id) if Some(*id) == known.latest => stored.and_then(|it| it.base.as_ref()),
         ItemPlan::Keep(_) => None,
     };
-    let actions = stored.iter().flat_map(|stored| &stored.page.journal);
     let derived = served.derive(&served.page, served.completeness, gap);
     let mut version = NewVersion {
         completeness: served.completeness,
@@ -195,7 +203,9 @@ fn version(
         length: served.source.as_str().len(),
         text: served.source.is_long().then(|| derived.text.clone()),
         derived,
-        replaced_actions: actions.map(|action| action.fingerprint()).collect(),
+        replaced_trace: stored
+            .map(|stored| super::history::trace(&stored.page))
+            .unwrap_or_default(),
     };
     let is_held = |stored: &&super::StoredPage| stored.completeness != Completeness::LeftOut;
     let freed =

@@ -162,10 +162,10 @@ fn a_page_that_has_gone_back_loses_items_quietly_and_gets_them_back_quietly() {
     let back = fetch(&fuller, &journal[..2], 900);
     assert_eq!((back.item, back.lost_items, back.keeps_stored), (ItemPlan::Keep(0), vec![2], true));
 
-    let actions = stored(&journal).page.journal.iter().map(|action| action.fingerprint()).collect();
+    let trace = stored(&journal).page.journal.iter().map(|action| action.fingerprint()).collect();
     let mut shorter = known(&journal[..2], &[(0, 1)]);
     shorter.items.push(KnownItem { is_lost: true, ..fuller.items[1].clone() });
-    shorter.earlier.push(EarlierPage { id: 7, actions });
+    shorter.earlier.push(EarlierPage { id: 7, trace });
     let again = fetch(&shorter, &journal, 901);
     assert_eq!(
         (again.item, again.returned_items, again.dropped_pages),
@@ -219,7 +219,35 @@ fn a_partial_page_counts_as_continued_unless_it_had_been_withheld() {
 
 #[test]
 fn only_the_last_five_earlier_pages_are_kept() {
-    let earlier = (1..=5).map(|id| EarlierPage { id, actions: vec![id] }).collect();
+    let earlier = (1..=5).map(|id| EarlierPage { id, trace: vec![id] }).collect();
     let known = Known { earlier, ..two_sessions().1 };
     assert_eq!(fetch(&known, &[create(800)], 900).dropped_pages, [1]);
+}
+
+/// The trace with which a page that has this journal is kept as an earlier one.
+fn trace_of(journal: &[Value]) -> Vec<i64> {
+    vec![stored(journal).page.fingerprint()]
+}
+
+#[test]
+fn an_earlier_page_whose_journal_tells_nothing_is_dropped_only_for_the_same_story() {
+    let undated = |text: &str| json!({"type": "create", "item": {"id": "a", "text": text}});
+    let journal = [undated("New"), edit(1)];
+    let mut known = known(&journal, &[(1, 1)]);
+    known.earlier.push(EarlierPage { id: 7, trace: trace_of(&[undated("Old")]) });
+    let edited = [undated("New"), edit(1), edit(100)];
+    assert_eq!(fetch(&known, &edited, 101).dropped_pages, [0; 0]);
+    assert_eq!(fetch(&known, &[undated("Old")], 101).dropped_pages, [7]);
+}
+
+#[test]
+fn a_withheld_page_that_is_blank_or_was_left_out_does_not_return_as_another() {
+    let blank = StoredPage { completeness: Completeness::Summary, ..stored(&[]) };
+    let left_out = StoredPage { completeness: Completeness::LeftOut, ..stored(&[]) };
+    for stored in [blank, left_out] {
+        let known =
+            Known { stored: Some(stored), is_withheld: true, date: None, ..two_sessions().1 };
+        let decision = fetch_listed(&known, &[create(500)], None, 0, 501).decision.unwrap();
+        assert_eq!((decision.starts_afresh, decision.lost_items), (true, vec![0, 2]));
+    }
 }

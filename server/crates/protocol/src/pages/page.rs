@@ -94,6 +94,11 @@ impl Page {
         self.title == other.title && self.shown().eq(other.shown())
     }
 
+    /// It is the same for pages whose stories read the same. It is stored, so it must not change.
+    pub fn fingerprint(&self) -> i64 {
+        text::fingerprint(self.shown().flatten())
+    }
+
     pub(super) fn shown(&self) -> impl Iterator<Item = [&str; 6]> {
         self.story.iter().filter(|item| item.kind != "factory").map(StoryItem::shown)
     }

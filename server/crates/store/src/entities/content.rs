@@ -21,8 +21,8 @@ pub mod version {
             pub edition: Option<i64>,
             pub sources: String,
             pub trail: Vec<u8>,
-            /// An earlier one has its actions' fingerprints here, eight bytes each.
-            pub actions: Option<Vec<u8>>,
+            /// An earlier one has the fingerprints of its trace here, eight bytes each.
+            pub trace: Option<Vec<u8>>,
             /// The words of a page that is too long to parse for a search's snippet.
             pub text: Option<String>,
             /// The story before its latest item, if the journal cannot tell it.
@@ -90,6 +90,8 @@ pub mod loss {
             pub site_id: i64,
             pub at: protocol::Timestamp,
             pub pages: i64,
+            /// How many of its pages had left its sitemap earlier.
+            pub unlisted_before: i64,
         }
     );
 }

@@ -155,7 +155,7 @@ impl Tx {
             dropped.extend(&update.decision.dropped_pages);
             match page.version_id {
                 Some(id) if update.decision.keeps_stored => {
-                    self.keep_as_earlier(id, &version.replaced_actions, now).await?
+                    self.keep_as_earlier(id, &version.replaced_trace, now).await?
                 }
                 replaced => dropped.extend(replaced),
             }

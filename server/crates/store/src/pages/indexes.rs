@@ -103,7 +103,8 @@ impl Tx {
             let name = PageName { host, slug: page.slug.clone() };
             let (origin, completeness) = (page.origin.as_ref(), version.completeness);
             let context = Context { name: &name, title: &page.title, origin, completeness, gap };
-            let derived = Derived::of(&version.page()?, context);
+            // A damaged page must not keep the database from opening. Its next fetch replaces it.
+            let derived = Derived::of(&version.page().unwrap_or_default(), context);
             let mut derived_version = version.clone();
             derived_version.edition = derived.lineage.edition;
             derived_version.sources = spaced(&derived.lineage.sources);

@@ -69,12 +69,12 @@ impl Store {
             Vec::from_iter(pages.iter().filter_map(|page| page.version_id.map(|_| page.id)));
         if !stored.is_empty() {
             let earlier = sql!(
-                "SELECT page_id, id, actions FROM versions WHERE replaced_at IS NOT NULL AND page_id IN"
+                "SELECT page_id, id, trace FROM versions WHERE replaced_at IS NOT NULL AND page_id IN"
             );
             let earlier = earlier.then(Sql::list(stored)).then(sql!("ORDER BY id"));
             for (page_id, id, bytes) in earlier.tuples::<(i64, i64, Vec<u8>)>(&self.reader).await? {
-                let actions = bytes.as_chunks().0.iter().copied().map(i64::from_le_bytes).collect();
-                all.entry(page_id).or_default().earlier.push(EarlierPage { id, actions });
+                let trace = bytes.as_chunks().0.iter().copied().map(i64::from_le_bytes).collect();
+                all.entry(page_id).or_default().earlier.push(EarlierPage { id, trace });
             }
         }
         Ok(all)

@@ -21,7 +21,7 @@ impl Store {
         let query = format!(
             "SELECT host FROM losses CROSS JOIN sites WHERE sites.id = losses.site_id AND at > ? AND {IS_REPORTED}
              AND alias_of IS NULL AND state NOT IN {WITHHELD}
-             AND 2 * (SELECT count(*) FROM pages WHERE pages.site_id = sites.id AND listed = FALSE) > losses.pages ORDER BY host"
+             AND 2 * ((SELECT count(*) FROM pages WHERE pages.site_id = sites.id AND listed = FALSE) - unlisted_before) > losses.pages ORDER BY host"
         );
         sql!(query, now - TOLD_FOR, Happened::Emptied).column(&self.reader).await
     }
@@ -43,7 +43,10 @@ impl Tx {
         }
         losses.retain(|(id, ..)| *id != site.id);
         losses.push((site.id, site.host.clone(), pages, false));
-        self.put([loss::Model { site_id: site.id, at: now, pages }]).await?;
+        let unlisted =
+            sql!("SELECT count(*) FROM pages WHERE site_id = ? AND listed = FALSE", site.id);
+        let unlisted_before = unlisted.number(&self.db).await? - pages;
+        self.put([loss::Model { site_id: site.id, at: now, pages, unlisted_before }]).await?;
 
         let wikis = losses.len();
         losses.retain(|(_, _, pages, was_reported)| !was_reported && is_reported(*pages, wikis));

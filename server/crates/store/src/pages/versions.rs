@@ -137,7 +137,7 @@ impl Tx {
                 edition: new.derived.lineage.edition,
                 sources: spaced(&new.derived.lineage.sources),
                 trail: new.derived.lineage.trail.clone(),
-                actions: None,
+                trace: None,
                 text: new.text.clone(),
                 base: new.base.clone(),
                 packed: new.packed.clone(),
@@ -152,12 +152,12 @@ impl Tx {
     pub(super) async fn keep_as_earlier(
         &self,
         id: i64,
-        actions: &[i64],
+        trace: &[i64],
         now: Timestamp,
     ) -> Result<()> {
-        let actions: Vec<u8> = actions.iter().flat_map(|action| action.to_le_bytes()).collect();
-        let update = "UPDATE versions SET replaced_at = ?, actions = ? WHERE id = ?";
-        sql!(update, now, actions, id).run(&self.db).await.map(drop)
+        let trace: Vec<u8> = trace.iter().flat_map(|part| part.to_le_bytes()).collect();
+        let update = "UPDATE versions SET replaced_at = ?, trace = ? WHERE id = ?";
+        sql!(update, now, trace, id).run(&self.db).await.map(drop)
     }
 
     /// Erases the versions that meet the condition, and the pictures that only they have.

@@ -149,11 +149,13 @@ impl Tx {
         }
         self.hang_on_pages_of(home, on_pages_of(alias)).await?;
         self.unindex_pages(sql!("site_id = ?", alias.id)).await?;
-        // The operator keeps the pages that the home lacks, since a lapsed name may lead to a stranger's wiki.
+        // The operator keeps all but true duplicates, since a lapsed name may lead to a stranger's wiki.
         let twins = "UPDATE pages SET version_id = NULL WHERE site_id = ? AND version_id IS NOT NULL AND EXISTS
-                     (SELECT 1 FROM pages AS twin WHERE twin.site_id = ? AND twin.slug = pages.slug AND twin.entry_fingerprint = pages.entry_fingerprint)";
+                     (SELECT 1 FROM pages AS twin, versions AS its, versions AS own WHERE twin.site_id = ? AND twin.slug = pages.slug
+                      AND its.id = twin.version_id AND own.id = pages.version_id AND its.packed = own.packed AND its.completeness = own.completeness)
+                     AND NOT EXISTS (SELECT 1 FROM versions WHERE page_id = pages.id AND replaced_at IS NOT NULL)";
         sql!(twins, alias.id, home.id).run(&self.db).await?;
-        let of_twins = "replaced_at IS NULL AND page_id IN (SELECT id FROM pages WHERE site_id = ? AND version_id IS NULL)";
+        let of_twins = "page_id IN (SELECT id FROM pages WHERE site_id = ? AND version_id IS NULL)";
         self.erase_versions(sql!(of_twins, alias.id)).await?;
         let retire =
             "UPDATE pages SET listed = FALSE, gone = TRUE, read_rank = NULL, problem = NULL,

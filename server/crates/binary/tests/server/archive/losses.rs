@@ -86,3 +86,21 @@ async fn a_lone_wiki_is_reported_if_it_loses_most_of_its_pages_and_ten_at_least(
         assert!(!is_on_the_dashboard().await);
     }
 }
+
+#[tokio::test]
+async fn pages_that_were_deleted_earlier_do_not_keep_the_warning_up() {
+    let service = with_a_webhook().await;
+    let wiki = service.wiki_of("ann", 18).await;
+    service.crawl().await;
+    service.lose(&wiki, 8).await;
+    service.check(&wiki).await;
+    let sitemap = service.sandbox.sitemap(&wiki);
+    for (listed, is_warned) in [("[]".into(), true), (sitemap, false)] {
+        service.sandbox.set_path(&wiki, "/system/sitemap.json", sandbox::Answer::json(listed));
+        for _ in 0..3 {
+            service.check(&wiki).await;
+            service.after(HOUR).await;
+        }
+        assert_eq!(service.text("/dashboard").await.contains("Pages were lost."), is_warned);
+    }
+}

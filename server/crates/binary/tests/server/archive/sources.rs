@@ -79,6 +79,44 @@ async fn the_indexes_are_rebuilt_from_the_archive_with_no_request() {
     service.install.run("rebuild").await.succeeds();
     assert_eq!(answers().await, before);
     assert!(service.sandbox.take_requests().is_empty());
+
+    service.install.execute("UPDATE versions SET packed = trail WHERE id = 1").await;
+    service.install.run("rebuild").await.succeeds();
+}
+
+#[tokio::test]
+async fn an_edit_that_does_not_fit_leaves_the_page_before_it_with_the_operator() {
+    let service = Service::with(|settings| settings.archive.per_wiki = ByteSize::kb(20)).await;
+    let [ann] = service.wikis(["ann"]).await;
+    service.add(&ann, "Album", image(1, 5000).0);
+    service.after(DAY).await;
+    let before = service.sandbox.page(&ann, "album").unwrap();
+    for seed in 2..9 {
+        service.add(&ann, "Album", json!({"type": "data", "data": image(seed, 30_000).1}));
+        service.check(&ann).await;
+        service.after(HOUR).await;
+    }
+    let path = source_path(&ann, "album");
+    assert_eq!(service.json(&path).await["partial"], true);
+    let kept = service.operator_gets(&format!("{path}?earlier=1")).await;
+    assert_eq!(kept.bytes().await.unwrap(), before);
+}
+
+#[tokio::test]
+async fn a_wiki_that_moves_to_a_name_which_serves_no_page_loses_none() {
+    let service = Service::start().await;
+    let ann = service.wiki("ann", &["Tides"]).await;
+    service.crawl().await;
+    let (page, new) =
+        (service.sandbox.page(&ann, "tides").unwrap(), service.sandbox.add_wiki("new"));
+    service.sandbox.put_page(&new, "tides", page.clone());
+    service.sandbox.set_path(&new, "/tides.json", Answer::status(500));
+    service.sandbox.set_site(&ann, sandbox::Behaviour::MovedTo(new.clone()));
+    service.check(&ann).await;
+    service.after(HOUR).await;
+    assert_eq!(service.json(&format!("/api/v1/sites/{ann}")).await["alias_of"], new.as_str());
+    let kept = service.operator_gets(&source_path(&ann, "tides")).await;
+    assert_eq!(kept.bytes().await.unwrap(), page);
 }
 
 #[tokio::test]
