@@ -125,10 +125,17 @@ impl Fetch<'_> {
             (Completeness::Synopsis | Completeness::LeftOut, _) => false,
             (_, Relation::Continues) => match stored.page.last_date() {
                 Some(date) => !self.history.has_date(date),
-                None => self.listed.date < self.known.date,
+                None => self.listed.date < self.known.date || self.was_made_anew(),
             },
             _ => !self.known.earlier.iter().any(|earlier| earlier.trace.starts_with(&stored_trace)),
         }
+    }
+
+    /// Whether a page with no dated action has given way to one that was created since. That
+    /// happens when it is deleted and made again between two checks.
+    fn was_made_anew(&self) -> bool {
+        self.page.journal.first().is_some_and(|first| first.creates() && first.date.is_some())
+            && self.known.whole().is_some_and(|stored| !stored.reads_as(self.page))
     }
 
     fn dropped_pages(&self, keeps_stored: bool) -> Vec<i64> {

@@ -251,3 +251,10 @@ fn a_withheld_page_that_is_blank_or_was_left_out_does_not_return_as_another() {
         assert_eq!((decision.starts_afresh, decision.lost_items), (true, vec![0, 2]));
     }
 }
+
+#[test]
+fn a_page_with_no_journal_is_kept_if_its_successor_was_created_anew() {
+    let known = Known { stored: Some(stored(&[])), ..known(&[create(0)], &[(0, 0)]) };
+    assert!(fetch(&known, &[create(500), edit(501)], 502).keeps_stored);
+    assert!(!fetch(&known, &[edit(501)], 502).keeps_stored);
+}
