@@ -3,7 +3,10 @@
 use protocol::{Host, Timestamp};
 
 use crate::{
-    db::{Result, Store, Tx, sql::sql},
+    db::{
+        Result, Store, Tx,
+        sql::{Sql, sql},
+    },
     operations::compact::UNCOMPACTED,
 };
 
@@ -40,6 +43,11 @@ impl Tx {
                 sql!(forget, site.host.clone(), start.len() as i32, start).run(&self.db).await?;
                 self.add_to(UNCOMPACTED, 1).await?;
             }
+            let origins = ["http", "https"].map(|scheme| format!("{scheme}://{}", site.host));
+            sql!("DELETE FROM robots WHERE origin IN")
+                .then(Sql::list(origins))
+                .run(&self.db)
+                .await?;
             sql!("DELETE FROM sites WHERE id = ?", site.id).run(&self.db).await?;
         }
         self.reset_streams().await?;

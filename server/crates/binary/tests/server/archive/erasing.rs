@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sandbox::Behaviour;
+use sandbox::{Answer, Behaviour};
 use serde_json::json;
 
 use super::image;
@@ -25,6 +25,7 @@ async fn removing_a_private_wiki_erases_it_from_the_file_and_from_later_backups(
     let service = Service::start().await;
     let (ann, bo) = (service.wiki("ann", &["Welcome"]).await, service.wiki("bo", &["Sand"]).await);
     let (item, picture) = image(1, 2000);
+    service.sandbox.set_path(&ann, "/robots.txt", Answer::json("User-agent: *\nDisallow: /wombat"));
     service.crawl().await;
     service.write(&ann, "Zygomorph", "The quokka is a secret.");
     service.add(&ann, "Zygomorph", item);
@@ -37,7 +38,8 @@ async fn removing_a_private_wiki_erases_it_from_the_file_and_from_later_backups(
     let roster = format!("/{ann}/zygomorph/members.csv");
     assert!(service.text(&roster).await.contains("Xylophonists"));
     assert!(service.text("/river.xml?digest=daily").await.contains("Zygomorph"));
-    let secrets: [&[u8]; 4] = [b"zygomorph", b"quokka", b"xylophonist", &picture[100..132]];
+    let secrets: [&[u8]; 5] =
+        [b"zygomorph", b"wombat", b"quokka", b"xylophonist", &picture[100..132]];
     service.install.run("backup before.db").await.succeeds();
     assert!(secrets.iter().all(|secret| is_on_disk(&service, secret)));
     fs::remove_file(service.install.path("before.db")).unwrap();
