@@ -147,7 +147,7 @@ test("an owner learns why a wiki is missing, and has it tried", async ({ page, t
   };
   await page.goto(`${tributary.url}/is-my-wiki-here`);
   await ask(bare.host);
-  await expect(verdict(page)).toHaveText(/^No\. It was tried, and gave no sitemap with pages/);
+  await expect(verdict(page)).toHaveText(/^No\. It was tried, and no pages could be taken/);
   await ask(ann.pageUrl("Tides"));
   await expect(verdict(page)).toHaveText(/^Yes\. It has 1 page, and is checked every/);
   await expectAccessible(page);

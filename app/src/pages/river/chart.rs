@@ -63,7 +63,7 @@ pub(super) fn activity_chart(
     let (left, scale) = (format!("{LEFT}%"), format!("{}%", LEFT - 1.0));
     let chart = view! {
         <svg class="activity" role="img" aria-label=label width="100%" height="96">
-            <text x=left.clone() y="12">{format!("Items a {unit}")}</text>
+            <text x=left.clone() y="12">{format!("Changes a {unit}")}</text>
             <line x1=left.clone() x2="100%" y1=TOP y2=TOP />
             <line x1=left.clone() x2="100%" y1=FLOOR y2=FLOOR />
             <text x=scale.clone() y=TOP + 4.0 text-anchor="end">{peak}</text>

@@ -96,7 +96,7 @@ pub(super) async fn load(
     add("Archive", state, Some(note), Cell::Blank);
     if let (waiting @ 1.., all) = overview.outdated_pages {
         let note = format!(
-            "{} to go, of {}. Those of wikis that are down wait for them.",
+            "{} to go, of {}. Wikis that are down are not counted: their pages are fetched when they return.",
             grouped(waiting),
             grouped(all.max(waiting))
         );

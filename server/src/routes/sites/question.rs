@@ -100,7 +100,7 @@ fn answer(standing: Standing, host: Host) -> Answer {
             (Tone::Warn, "No, it is private.", format!("{detail}{cause}"))
         }
         Some(site) if site.candidate && site.health.checked_at.is_some() => {
-            let detail = "It was tried, and gave no sitemap with pages at /system/sitemap.json.";
+            let detail = "It was tried, and no pages could be taken from its /system/sitemap.json.";
             (Tone::Bad, "No.", format!("{detail}{cause}"))
         }
         Some(Site { facts: Facts { alias_of: Some(home), .. }, .. }) => {
