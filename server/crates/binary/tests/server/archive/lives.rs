@@ -115,7 +115,10 @@ impl Life {
     async fn play(&mut self, step: Step) {
         let journal = |slug: usize| self.disk.get(SLUGS[slug]).cloned().unwrap_or_default();
         let start = |mut journal: Vec<Action>, kept: Index| {
-            journal.truncate(2 + kept.index(journal.len().max(2) - 1));
+            let length = 2 + kept.index(journal.len().max(2) - 1);
+            // A sitemap leaves forks out of its dates, so nothing would tell of losing only a fork.
+            let is_before_a_fork = journal.get(length).is_some_and(|it| it.json["type"] == "fork");
+            journal.truncate(length + usize::from(is_before_a_fork));
             journal
         };
         let (sandbox, wiki) = (self.service.sandbox.clone(), self.wiki.clone());
