@@ -1,7 +1,9 @@
 //! rssCloud, against a stand-in hub.
 
 use protocol::Host;
+use reqwest::Method;
 use sandbox::{Answer, Behaviour};
+use serde_json::json;
 
 use crate::service::{HOUR, MINUTE, PUBLIC_URL, Service};
 
@@ -55,7 +57,9 @@ async fn a_rivers_feed_is_pinged_once_it_has_a_reader_and_only_if_it_changed() {
     let hive = service.wiki("hive", &["Wax"]).await;
     service.crawl().await;
     service.text("/river.xml").await;
-    service.text("/river.xml?kind=forked").await;
+    let empty = json!({"title": "Quiet", "text": service.sandbox.host("quiet")});
+    service.as_operator(Method::POST, "/api/v1/rosters", empty).await;
+    assert!(service.text("/rosters/quiet/roster.xml").await.contains("<cloud"));
     service.sandbox.edit(&hive, "Comb", "Drawn out.", service.now());
     service.after(MINUTE).await;
     let mut pings = service.sandbox.pings().split_off(1);
@@ -84,15 +88,49 @@ async fn a_feed_is_pinged_under_the_address_that_its_reader_used() {
     let service = Service::start().await;
     let hive = service.wiki("hive", &["Wax"]).await;
     service.crawl().await;
-    service.text("/river.xml?q=comb&kind=created").await;
+    let peers = [format!("/river.xml?peers={hive}"), format!("/{hive}/peers.xml")];
+    service.text(&peers[0]).await;
     service.text("/river.xml?_=1700000000").await;
     service.sandbox.edit(&hive, "Comb", "Drawn out.", service.now());
     service.after(MINUTE).await;
-    for query in ["q=comb&kind=created", "kind=created&q=comb"] {
-        assert!(service.sandbox.pings().contains(&format!("{PUBLIC_URL}/river.xml?{query}")));
+    for path in peers {
+        assert!(service.sandbox.pings().contains(&format!("{PUBLIC_URL}{path}")), "{path}");
     }
     assert!(service.sandbox.pings().iter().all(|ping| !ping.contains("_=")));
+}
 
-    let sites: String = (0..200).map(|site| format!("site=w{site}.localhost&")).collect();
-    assert!(!service.text(&format!("/river.xml?{sites}")).await.contains("<cloud"));
+#[tokio::test]
+async fn the_hub_hears_of_no_search_no_follows_and_no_unlisted_roster() {
+    let service = Service::start().await;
+    let hive = service.wiki("hive", &["Wax"]).await;
+    service.crawl().await;
+    for slug in ["listed", "secret"] {
+        let roster = json!({"title": slug, "text": hive});
+        assert!(
+            service
+                .as_operator(Method::POST, "/api/v1/rosters", roster)
+                .await
+                .status()
+                .is_success()
+        );
+    }
+    service.install.execute("UPDATE rosters SET is_listed = FALSE WHERE name = 'secret'").await;
+    assert!(service.text("/rosters/listed/roster.xml").await.contains("<cloud"));
+    let private = [
+        "/river.xml?q=comb".into(),
+        format!("/river.xml?site={hive}"),
+        "/rosters/listed/roster.xml?q=comb".into(),
+        "/rosters/secret/roster.xml".into(),
+    ];
+    for path in private {
+        assert!(!service.text(&path).await.contains("<cloud"), "{path}");
+    }
+    // An earlier release left such watches in the database.
+    service.process.store.watch_feed("/river.xml?q=drawn", "", service.now()).await.unwrap();
+
+    service.sandbox.edit(&hive, "Comb", "Drawn out.", service.now());
+    service.after(MINUTE).await;
+    let mut pings = service.sandbox.pings().split_off(1);
+    pings.sort();
+    assert_eq!(pings, [feed(&hive), format!("{PUBLIC_URL}/rosters/listed/roster.xml")]);
 }

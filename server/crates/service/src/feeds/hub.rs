@@ -10,7 +10,7 @@ use store::Ping;
 use url::Url;
 
 use super::{
-    Feeds, LONGEST_PATH,
+    Feeds,
     address::{Address, Format},
 };
 use crate::{
@@ -19,11 +19,13 @@ use crate::{
 };
 
 const AT_ONCE: i64 = 4;
+/// A path is a key in the outbox, and PostgreSQL refuses one of over 2,700 bytes.
+const LONGEST_PATH: usize = 2000;
 
 pub struct Hub {
     base: Arc<Base>,
     feeds: Arc<Feeds>,
-    /// The rivers whose feeds were fetched within the hour. There is no end of filters, so a river is
+    /// The rivers whose feeds were fetched within the hour. There is no end of rosters, so a river is
     /// pinged only while somebody reads its feed, as a hub does for each subscriber.
     watched: moka::future::Cache<String, ()>,
 }
@@ -55,6 +57,16 @@ impl Hub {
         self.base.settings.hub.as_ref().filter(|_| self.base.settings.pings_the_hub)
     }
 
+    /// A feed that the hub must not hear of counts as missing.
+    async fn public_bytes(&self, address: &Address) -> Result<Vec<u8>> {
+        if let Address::River { query, .. } = address
+            && !self.feeds.rivers.stored_scope(query).await?.is_public
+        {
+            return Err(Error::not_found("the feed is not public"));
+        }
+        self.feeds.bytes(address).await
+    }
+
     /// A hub knows a feed by the address that its subscriber gave: the one `asked` for, or the one
     /// that the feed gives as its own.
     pub async fn keep_watching(&self, viewer: Viewer, query: &RiverQuery, asked: &str) {
@@ -67,7 +79,11 @@ impl Hub {
             let watch = async {
                 let address =
                     Address::River { query: Box::new(query.clone()), format: Format::Rss };
-                let bytes = self.feeds.bytes(&address).await.ok()?;
+                let bytes = match self.public_bytes(&address).await {
+                    // That is remembered too, or each fetch of a cached feed would ask the database.
+                    Err(error) if error.kind == ErrorKind::NotFound => return Some(()),
+                    bytes => bytes.ok()?,
+                };
                 self.base
                     .store
                     .watch_feed(path, &digest(&bytes), self.base.now())
@@ -107,7 +123,7 @@ impl Hub {
 
     async fn send_ping(&self, hub: &Url, ping: &Ping) -> store::Result<bool> {
         let feed = match Address::parse(&ping.path) {
-            Ok(Some(address)) => self.feeds.bytes(&address).await,
+            Ok(Some(address)) => self.public_bytes(&address).await,
             _ => Err(Error::not_found("no such feed")),
         };
         let (current, refusal) = match feed.map(|bytes| digest(&bytes)) {
@@ -115,7 +131,7 @@ impl Hub {
                 (Some(current), self.post_ping(hub, &ping.path).await.err())
             }
             Err(error) if error.kind == ErrorKind::Unavailable => (None, Some(error.message)),
-            // Unchanged after all, or no longer served.
+            // Unchanged after all, or no longer served or public.
             _ => (ping.digest.clone(), None),
         };
         match &refusal {

@@ -19,9 +19,6 @@ use crate::{
 pub use address::{Address, Format};
 pub use hub::Hub;
 
-/// A path is a key in the outbox, and PostgreSQL refuses one of over 2,700 bytes.
-const LONGEST_PATH: usize = 2000;
-
 pub struct Feeds {
     base: Arc<Base>,
     admission: Arc<Admission>,

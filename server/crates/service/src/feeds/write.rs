@@ -11,7 +11,7 @@ use protocol::{
 use store::Filter;
 
 use super::{
-    Feeds, LONGEST_PATH,
+    Feeds,
     address::{Address, Format},
 };
 use crate::{base::Result, river::RiverQuery};
@@ -93,7 +93,7 @@ impl Feeds {
                 let subject =
                     Subject::River { title: &scope.title, link: link.trim_end_matches('?') };
                 let path = query.river_feed_path();
-                let hub = self.base.settings.hub.as_ref().filter(|_| path.len() <= LONGEST_PATH);
+                let hub = self.base.settings.hub.as_ref().filter(|_| scope.is_public);
                 rss::write(
                     &Channel {
                         subject,

@@ -16,6 +16,9 @@ pub struct Scope {
     pub feed_path: String,
     /// Whether it is of a roster that search engines should not find.
     pub is_unlisted: bool,
+    /// Whether a hub may hear of its feed. A hub publishes each address, and one with filters
+    /// tells what somebody follows or searches for.
+    pub(crate) is_public: bool,
 }
 
 impl Rivers {
@@ -115,7 +118,8 @@ impl Rivers {
         });
         let title =
             if titles.is_empty() { "Federated Wiki River".into() } else { titles.join(" · ") };
-        Ok(Scope { title, filter, feed_path: query.feed_path(), is_unlisted })
+        let is_public = !is_unlisted && !query.river_feed_path().contains('?');
+        Ok(Scope { title, filter, feed_path: query.feed_path(), is_unlisted, is_public })
     }
 
     /// The wikis beside this one on its farm, itself included. Without the plugin it is its own only peer.
