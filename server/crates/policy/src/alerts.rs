@@ -38,22 +38,47 @@ impl Format {
         }
     }
 
-    /// The content type and the body. A summary quotes what sites say of themselves, so it may mention nobody.
+    /// The content type and the body. A summary quotes what sites say of themselves, so no
+    /// receiver may take any of it for a link, a mention or formatting.
     pub fn shape(self, webhook: &str, alert: &Value) -> (&'static str, String) {
-        let text = shorten(alert["text"].as_str().unwrap_or_default(), LONGEST_TEXT);
+        let text = without_links(alert["text"].as_str().unwrap_or_default());
+        let fitted = |text: String| shorten(&text, LONGEST_TEXT);
         let body = match self {
             Self::Auto => return Self::of(webhook).shape(webhook, alert),
-            Self::Ntfy => return ("text/plain; charset=utf-8", text),
-            Self::Json => alert.clone(),
-            Self::Slack => {
-                json!({ "text": text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;") })
+            Self::Ntfy => return ("text/plain; charset=utf-8", fitted(text)),
+            Self::Json => {
+                let mut alert = alert.clone();
+                alert["text"] = text.into();
+                alert
             }
-            Self::Discord => json!({ "content": text, "allowed_mentions": { "parse": [] } }),
-            // It has no way to escape `<users/all>`.
-            Self::GoogleChat => json!({ "text": text.replace('<', "‹") }),
+            Self::Slack => {
+                let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+                json!({ "text": fitted(text), "mrkdwn": false })
+            }
+            Self::Discord => {
+                let text = before_each(&text, "\\*_~`|<>[]#", '\\');
+                json!({ "content": fitted(text), "allowed_mentions": { "parse": [] } })
+            }
+            // It has no way to escape its signs, so they are replaced by others that look like them.
+            Self::GoogleChat => {
+                let lookalikes = [('<', "‹"), ('*', "∗"), ('_', "ˍ"), ('~', "∼"), ('`', "ˋ")];
+                let replace =
+                    |text: String, (sign, other): &(char, &str)| text.replace(*sign, other);
+                json!({ "text": fitted(lookalikes.iter().fold(text, replace)) })
+            }
         };
         ("application/json", body.to_string())
     }
+}
+
+/// Breaks Markdown's links and bare addresses with a space that has no width. Any format may
+/// reach a receiver that reads Markdown.
+fn without_links(text: &str) -> String {
+    text.replace("](", "]\u{200b}(").replace("://", ":\u{200b}//")
+}
+
+fn before_each(text: &str, signs: &str, escape: char) -> String {
+    text.chars().flat_map(|c| signs.contains(c).then_some(escape).into_iter().chain([c])).collect()
 }
 
 /// Whether the receiver has answered, and would answer the same again.
@@ -61,5 +86,24 @@ pub fn is_refusal(fault: Option<Fault>) -> bool {
     match fault {
         Some(Fault::Status(status)) => (400..500).contains(&status) && !matches!(status, 408 | 429),
         other => matches!(other, Some(Fault::WrongContent | Fault::Refused)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_site_says_of_itself_is_no_link_in_any_format() {
+        use Format::*;
+        let alert =
+            json!({ "text": "running [sign in](http://a.example) <http://a.example|*now*>" });
+        for format in [Json, Slack, Discord, GoogleChat, Ntfy] {
+            let (_, body) = format.shape("", &alert);
+            assert!(!body.contains("](") && !body.contains("://"), "{format:?}: {body}");
+            assert!(body.contains("sign in") && body.contains("a.example"), "{format:?}: {body}");
+        }
+        let discord: Value = serde_json::from_str(&Discord.shape("", &alert).1).unwrap();
+        assert!(discord["content"].as_str().unwrap().ends_with(r"\|\*now\*\>"));
     }
 }

@@ -90,11 +90,11 @@ fn the_shape_follows_from_the_address_and_a_sites_words_mention_nobody() {
     assert_eq!(json("https://ops.example/hook"), alert);
     assert_eq!(
         json("https://discord.com/api/webhooks/1/x"),
-        json!({"content": alert["text"], "allowed_mentions": {"parse": []}})
+        json!({"content": r"\<!channel\> \<users/all\> @everyone", "allowed_mentions": {"parse": []}})
     );
     assert_eq!(
         json("https://hooks.slack.com/services/T/B/x"),
-        json!({"text": "&lt;!channel&gt; &lt;users/all&gt; @everyone"})
+        json!({"text": "&lt;!channel&gt; &lt;users/all&gt; @everyone", "mrkdwn": false})
     );
     assert_eq!(
         json("https://chat.googleapis.com/v1/spaces/A/messages?key=k"),
