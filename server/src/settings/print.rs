@@ -180,7 +180,7 @@ impl Settings {
             .table("service")
             .key("title", service.title.as_str(), "the name on pages")
             .key("contact", service.contact.as_str(), "a URL or an address, for the User-Agent; the public URL if empty")
-            .key("public_dashboard", service.public_dashboard, "false shows it to the operator only")
+            .key("public_dashboard", service.public_dashboard, "false hides it, with the metrics and the API's lists")
             .key("public_api", service.public_api, "false keeps the API's lists of sites, farms and incidents for the operator")
             .list("trusted_proxies", &service.trusted_proxies, "CIDRs whose X-Forwarded-For is believed")
             .table("feeds")

@@ -120,20 +120,16 @@ impl Dashboard {
         };
         let label = if self.is_public { "Hide from the public" } else { "Show to the public" };
         let public = vec![("public", (!self.is_public).to_string())];
-        let api_label =
-            if self.api_is_public { "Close the API’s lists" } else { "Open the API’s lists" };
-        let api = vec![("public_api", (!self.api_is_public).to_string())];
-        let still_open = (!self.is_public && self.api_is_public).then(|| {
-            view! { <p class="aside">"This dashboard is hidden, but the API still lists every site and incident to anyone."</p> }
+        let lists_are_closed = (self.is_public && !self.api_is_public).then(|| {
+            view! { <p class="aside">"The API’s lists need your token. Unless "<code>"public_api"</code>" in the settings closes them, hiding the dashboard and showing it again opens them."</p> }
         });
         view! {
             <div class="controls">
                 {crawler}
                 {self.has_webhook.then(|| post_button("/dashboard/test-webhook", "Test the webhook", vec![]))}
                 {post_button("/dashboard/visibility", label, public)}
-                {post_button("/dashboard/visibility", api_label, api)}
             </div>
-            {still_open}
+            {lists_are_closed}
         }
         .into_any()
     }

@@ -43,6 +43,11 @@ pub fn question(asked: String, answer: Option<Answer>) -> AnyView {
                 <button type="submit">"Look it up"</button>
             </form>
             {answer}
+            <h2>"To leave, or to return"</h2>
+            <p>
+                "Make a page called "<strong>"Not in Tributary"</strong>
+                " on your wiki, and its pages are taken out of here at the next check. Delete that page to return."
+            </p>
         </div>
     }
     .into_any()

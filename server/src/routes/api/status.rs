@@ -25,16 +25,24 @@ pub(super) async fn status(
     Anyone(viewer): Anyone,
     request: HeaderMap,
 ) -> Answer {
-    let (status, census) = (crawl.report().await?, crawl.fresh_census(viewer).await);
-    let sites: BTreeMap<_, _> =
-        SiteState::ALL.iter().map(|state| (state.as_str(), census.in_state(*state))).collect();
-    let seen_at = status.crawler_seen_at.map(Timestamp::rfc3339);
-    let trouble = |trouble: &Trouble| json!({ "kind": trouble.kind, "since": trouble.noted_at.rfc3339(), "message": viewer.may_enter(Place::Dashboard).then_some(&trouble.message) });
-    let troubles: Vec<_> = status.troubles.values().map(trouble).collect();
-    json(
-        &json!({ "crawler": status.crawler, "sites": sites, "overdue": census.overdue(), "notice": status.notice, "crawler_seen_at": seen_at, "troubles": troubles }),
-        &request,
-    )
+    let (status, sees_dashboard) = (crawl.report().await?, viewer.may_enter(Place::Dashboard));
+    let trouble = |trouble: &Trouble| {
+        let message = sees_dashboard.then_some(&trouble.message);
+        json!({ "kind": trouble.kind, "since": trouble.noted_at.rfc3339(), "message": message })
+    };
+    let mut answer = json!({
+        "crawler": status.crawler,
+        "notice": status.notice,
+        "crawler_seen_at": status.crawler_seen_at.map(Timestamp::rfc3339),
+        "troubles": Vec::from_iter(status.troubles.values().map(trouble)),
+    });
+    if sees_dashboard {
+        let census = crawl.fresh_census(viewer).await;
+        let count = |state: &SiteState| (state.as_str(), census.in_state(*state));
+        answer["sites"] = json!(BTreeMap::from_iter(SiteState::ALL.iter().map(count)));
+        answer["overdue"] = census.overdue().into();
+    }
+    json(&answer, &request)
 }
 
 pub(super) async fn incidents(

@@ -7,7 +7,6 @@ use axum::{
     extract::{Path, State},
     response::Response,
 };
-use policy::rules::visibility::Openness;
 use sandbox::{Drill, Sandbox};
 use serde::Deserialize;
 use service::{Services, dashboard::Dashboard};
@@ -21,8 +20,7 @@ use crate::views::{orders, site::farm_path};
 
 #[derive(Deserialize)]
 pub(super) struct Visibility {
-    public: Option<bool>,
-    public_api: Option<bool>,
+    public: bool,
 }
 
 #[derive(Deserialize)]
@@ -81,20 +79,17 @@ pub(super) async fn test_webhook(
 pub(super) async fn set_visibility(
     SignedIn(operator): SignedIn,
     State(services): State<Arc<Services>>,
-    Form(Visibility { public, public_api }): Form<Visibility>,
+    Form(Visibility { public }): Form<Visibility>,
 ) -> Result<Response, PageError> {
-    services.dashboard.set_public(operator, public, public_api).await?;
-    services.live.catch_up_with_own_commits().await;
-    let Openness { dashboard, api } = services.live.openness();
-    done(match (dashboard, api) {
-        (true, true) => "Anyone can now see the dashboard and the sites.",
+    services.dashboard.set_public(operator, public).await?;
+    done(match (public, services.base.settings.openness.api) {
+        (true, true) => "Anyone can now see the dashboard, the metrics and the lists of sites.",
         (true, false) => {
-            "Anyone can now see the dashboard and the sites. The API’s lists need your token."
+            "Anyone can now see the dashboard and the metrics. The API’s lists still need your token, as public_api in the settings says."
         }
-        (false, true) => {
-            "Only you can now see the dashboard. The API still lists every site and incident to anyone, until you close its lists."
+        (false, _) => {
+            "Only you can now see the dashboard, the metrics and the lists of sites, farms and incidents. A wiki’s owner can still ask about their wiki by name, at “Is my wiki here?”, in its feed of changes and in the API."
         }
-        (false, false) => "Only you can now see the dashboard, the sites and the API’s lists.",
     })
 }
 

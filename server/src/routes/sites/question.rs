@@ -96,7 +96,7 @@ fn answer(standing: Standing, host: Host) -> Answer {
             );
         }
         Some(site) if site.health.state == SiteState::Private => {
-            let detail = "It wants a login, or its robots.txt keeps us out, so it is not shown.";
+            let detail = "It has opted out or wants a login, so it is not shown.";
             (Tone::Warn, "No, it is private.", format!("{detail}{cause}"))
         }
         Some(site) if site.candidate && site.health.checked_at.is_some() => {

@@ -48,7 +48,7 @@ pub(super) async fn show(
     DashboardPage(page): DashboardPage,
     Path(host): Path<String>,
 ) -> Result<Response, PageError> {
-    respond(&services, &page, Place::Dashboard, &host).await
+    respond(&services, &page, Place::SitePage, &host).await
 }
 
 /// Open to all, like the list of instances.

@@ -113,7 +113,7 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("GET /allfeeds.opml", "", Open, Nothing),
     ("GET /debug", "", Open, Nothing),
     ("GET /healthz", "", Open, Nothing),
-    ("GET /metrics", "", Open, Nothing),
+    ("GET /metrics", "", Dashboard, Nothing),
     ("GET /api/v1/status", "", Open, Nothing),
     ("GET /api/v1/river", "/api/v1/river?site=WIKI", Open, WikiText),
     ("GET /api/v1/river/events", "/api/v1/river/events?after=0", Open, WikiText),
@@ -174,7 +174,7 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("POST /dashboard/resume", "", Operator, Nothing),
     ("POST /dashboard/pause", "", Operator, Nothing),
     ("POST /dashboard/test-webhook", "", Operator, Nothing),
-    ("POST /dashboard/visibility", "", Operator, Nothing),
+    ("POST /dashboard/visibility", "/dashboard/visibility?public=none", Operator, Nothing),
     ("POST /dashboard/drill", "/dashboard/drill?name=none&on=true", Operator, Nothing),
     ("POST /api/v1/sites", "", Operator, Nothing),
     ("POST /api/v1/sites/{host}/check", "/api/v1/sites/CLUB/check", Operator, InstanceTitle),
@@ -314,6 +314,11 @@ async fn stage(service: &Service) -> Vec<Subject> {
         .install
         .execute(&format!("{incident}; INSERT INTO casualties VALUES {}", casualties.join(",")))
         .await;
+    let private = subjects.iter().find(|subject| subject.state == Some(SiteState::Private));
+    let private = &private.unwrap().wiki;
+    service.write(private, "Not in Tributary", "");
+    service.after(HOUR).await;
+    assert_eq!(store.site(private).await.unwrap().unwrap().health.state, SiteState::Private);
     store.pause_by_hand(service.now()).await.unwrap();
     for subject in &subjects {
         let hosts = [subject.wiki.clone(), subject.club.clone()];
@@ -363,7 +368,7 @@ async fn ask_every_route(dashboard_is_public: bool, api_is_public: bool) {
             || match access {
                 Open => true,
                 Dashboard => dashboard_is_public,
-                ApiList => api_is_public,
+                ApiList => dashboard_is_public && api_is_public,
                 Operator => false,
             };
         let mut last = (String::new(), 0, false, String::new());
@@ -419,9 +424,12 @@ async fn ask_every_route(dashboard_is_public: bool, api_is_public: bool) {
                         is_operator || !text.contains(&other.title),
                         "a withheld instance's title shows",
                     );
+                    check(is_operator || !names(&other.club), "a withheld instance is named");
+                    // A roster names the members that its keeper wrote.
+                    let is_named = names(&other.wiki) && matches!(access, Dashboard | ApiList);
                     check(
-                        is_operator || access == ApiList || !names(&other.club),
-                        "a withheld instance is named",
+                        is_operator || other.state != Some(SiteState::Private) || !is_named,
+                        "a wiki that opted out is listed",
                     );
                     let lists_wikis = [".opml", "recent-activity", "/match"]
                         .iter()

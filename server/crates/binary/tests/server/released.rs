@@ -13,6 +13,7 @@ use std::{fs, path::PathBuf};
 
 use protocol::Host;
 use sandbox::{Answer, Behaviour};
+use reqwest::Method;
 use serde_json::Value;
 use store::{SiteFilter, SiteOrder};
 
@@ -80,6 +81,9 @@ pub async fn assert_answers(service: &Service, answers: &serde_json::Map<String,
     for (path, then) in answers {
         let now = if then.is_string() {
             service.text(path).await.into()
+        } else if path == "/api/v1/sites" {
+            // Only the operator's list has the private ones.
+            service.as_operator(Method::GET, path, Value::Null).await.json().await.unwrap()
         } else {
             service.json(path).await
         };

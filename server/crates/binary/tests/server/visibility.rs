@@ -40,37 +40,78 @@ async fn a_wiki_that_turns_private_leaves_the_counts_of_copies_and_the_rosters_t
     assert_eq!(seen().await, (1, 1, 0));
     assert_refused(service.get(&format!("/{hive}/friends/roster.opml")).await, 403, "private")
         .await;
-    assert!(service.text("/sites.csv").await.contains(&format!("{hive},wiki,private,false,0,")));
+    assert!(!service.text("/sites.csv").await.contains(hive.as_str()));
 
     service.sandbox.set_site(&hive, Behaviour::Normal);
     service.after(HOUR).await;
     assert_eq!(seen().await, (2, 2, 1));
 }
 
-#[tokio::test]
-async fn hiding_the_dashboard_says_that_the_api_still_lists_and_offers_to_close_that_too() {
-    let service = Service::start().await;
-    let choose = async |form: (&str, bool)| {
-        let request = service.request(Method::POST, "/dashboard/visibility").bearer_auth(TOKEN);
-        let notice = request.form(&[form]).send().await.unwrap().headers()["set-cookie"].clone();
-        let notice = notice.to_str().unwrap().split(';').next().unwrap();
-        let dashboard = service.request(Method::GET, "/dashboard").bearer_auth(TOKEN);
-        dashboard.header("cookie", notice).send().await.unwrap().text().await.unwrap()
-    };
-    let statuses = async || {
-        let mut statuses = Vec::new();
-        for path in ["/dashboard", "/api/v1/sites", "/api/v1/incidents"] {
-            statuses.push(service.get(path).await.status().as_u16());
-        }
-        statuses
-    };
-    let page = choose(("public", false)).await;
-    assert!(page.contains("Only you can now see the dashboard. The API still lists every site"));
-    assert!(page.contains("Close the API’s lists"));
-    assert_eq!(statuses().await, [401, 200, 200]);
+/// Presses the dashboard's switch, and returns the page that it leads to.
+async fn set_public(service: &Service, is_public: bool) -> String {
+    let request = service.request(Method::POST, "/dashboard/visibility").bearer_auth(TOKEN);
+    let answer = request.form(&[("public", is_public)]).send().await.unwrap();
+    let notice = answer.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap();
+    let dashboard = service.request(Method::GET, "/dashboard").bearer_auth(TOKEN);
+    dashboard.header("cookie", notice).send().await.unwrap().text().await.unwrap()
+}
 
-    assert!(!choose(("public_api", false)).await.contains("still lists"));
-    assert_eq!(statuses().await, [401, 401, 401]);
+/// Of the dashboard, the metrics and the API's list of sites.
+async fn statuses(service: &Service) -> Vec<u16> {
+    let mut statuses = Vec::new();
+    for path in ["/dashboard", "/metrics", "/api/v1/sites"] {
+        statuses.push(service.get(path).await.status().as_u16());
+    }
+    statuses
+}
+
+#[tokio::test]
+async fn one_switch_hides_the_dashboard_and_all_that_gives_its_figures() {
+    let service = Service::start().await;
+    assert_eq!(service.json("/api/v1/status").await["sites"]["up"], 0);
+    let page = set_public(&service, false).await;
+    assert!(page.contains("Only you can now see") && page.contains("A wiki’s owner can still"));
+    assert_eq!(statuses(&service).await, [401; 3]);
+    let status = service.json("/api/v1/status").await;
+    assert_eq!(status["crawler"], "running");
+    assert_eq!((status.get("sites"), status.get("overdue")), (None, None));
+    set_public(&service, true).await;
+    assert_eq!(statuses(&service).await, [200; 3]);
+}
+
+#[tokio::test]
+async fn the_apis_lists_stay_closed_by_an_earlier_releases_button_or_by_the_setting() {
+    let service = Service::start().await;
+    service.install.execute("INSERT INTO preferences VALUES ('public api', 'false')").await;
+    assert_eq!(statuses(&service.restart().await).await, [200, 200, 401]);
+
+    let service = Service::with(|settings| settings.service.public_api = false).await;
+    assert!(set_public(&service, true).await.contains("still need your token"));
+    assert_eq!(statuses(&service).await, [200, 200, 401]);
+}
+
+#[tokio::test]
+async fn an_owner_leaves_by_making_a_page_and_returns_by_deleting_it() {
+    let service = Service::start().await;
+    let hive = service.wiki("hive", &["Wax"]).await;
+    service.crawl().await;
+    let (feed, question) = (format!("/{hive}/rss.xml"), format!("/is-my-wiki-here?host={hive}"));
+    let guids = service.feed_guids(&feed).await;
+    assert!(service.text(&question).await.contains("Not in Tributary"));
+
+    service.write(&hive, "Not in Tributary", "Please.");
+    service.after(HOUR).await;
+    assert_refused(service.get(&feed).await, 403, "Not in Tributary").await;
+    assert_eq!(service.json("/api/v1/sites?state=private").await["sites"], json!([]));
+    assert!(service.text(&question).await.contains("No, it is private."));
+    service.sandbox.take_requests();
+    service.after(2 * HOUR).await;
+    let asked = service.sandbox.take_requests();
+    assert!(asked.iter().all(|request| request.path != "/wax.json"));
+
+    service.sandbox.delete_page(&hive, "Not in Tributary");
+    service.after(2 * HOUR).await;
+    assert_eq!(service.feed_guids(&feed).await, guids);
 }
 
 #[tokio::test]

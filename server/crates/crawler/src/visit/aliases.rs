@@ -170,7 +170,7 @@ impl Crawler {
         }
         off_thread(answer.bytes().len(), move || match Sitemap::parse(answer.bytes()) {
             Ok(Sitemap::Pages { entries, .. }) => Ok(Some(sitemap::fingerprint(&entries))),
-            Ok(Sitemap::LoginRequired | Sitemap::Aggregator) => Ok(None),
+            Ok(Sitemap::LoginRequired | Sitemap::OptedOut | Sitemap::Aggregator) => Ok(None),
             Err(error) => Err(FetchError::malformed(SITEMAP, &error)),
         })
         .await

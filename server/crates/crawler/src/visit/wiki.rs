@@ -141,6 +141,9 @@ fn entries_of(
         Ok(Sitemap::LoginRequired) => {
             Err(FetchError::meaning(Outcome::Private, "the wiki wants a login"))
         }
+        Ok(Sitemap::OptedOut) => {
+            Err(FetchError::meaning(Outcome::Private, "it has a page called “Not in Tributary”"))
+        }
         Err(Malformed::Html) if is_sign_in_page(url, site) => {
             Err(FetchError::new(Fault::Refused, "it redirects to a page that wants a login"))
         }

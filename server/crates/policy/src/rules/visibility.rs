@@ -11,6 +11,7 @@ use crate::site::{Facts, Pings, Site};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Openness {
     pub dashboard: bool,
+    /// Whether the API's lists are open while the dashboard is.
     pub api: bool,
 }
 
@@ -25,8 +26,10 @@ pub enum Audience {
 pub enum Place {
     /// Rivers, rosters and what a form suggests.
     Reading,
-    /// With the list of sites, their pages and the incidents.
+    /// With the lists of sites and incidents, and the metrics.
     Dashboard,
+    /// The dashboard's page about one name.
+    SitePage,
     InstanceList,
     InstancePage,
     /// The API's lists of sites and of incidents.
@@ -39,8 +42,10 @@ pub enum Place {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unnamed {
     None,
-    /// An instance that opts out asks not to be listed. A private wiki's owner needs to see why it is missing.
+    /// An instance that opts out asks not to be named. A private wiki's owner needs to see why it is missing.
     WithheldInstances,
+    /// Those instances, and private wikis too.
+    AllButBlockedWikis,
     #[default]
     Withheld,
 }
@@ -52,8 +57,8 @@ pub fn shows_content(state: SiteState) -> bool {
 impl Audience {
     pub fn may_enter(self, place: Place) -> bool {
         match (self, place) {
-            (Self::Public(open), Place::Dashboard) => open.dashboard,
-            (Self::Public(open), Place::ApiList) => open.api,
+            (Self::Public(open), Place::Dashboard | Place::SitePage) => open.dashboard,
+            (Self::Public(open), Place::ApiList) => open.dashboard && open.api,
             _ => true,
         }
     }
@@ -62,8 +67,9 @@ impl Audience {
         match (self, place) {
             (_, Place::Reading) | (Self::Public(_), Place::InstanceList) => Unnamed::Withheld,
             // Scripts follow a site into every state.
-            (Self::Operator, _) | (_, Place::ApiList | Place::ApiSite) => Unnamed::None,
-            (Self::Public(_), Place::Dashboard | Place::InstancePage) => Unnamed::WithheldInstances,
+            (Self::Operator, _) | (_, Place::ApiSite) => Unnamed::None,
+            (Self::Public(_), Place::SitePage | Place::InstancePage) => Unnamed::WithheldInstances,
+            (Self::Public(_), Place::Dashboard | Place::ApiList) => Unnamed::AllButBlockedWikis,
         }
     }
 
@@ -73,6 +79,10 @@ impl Audience {
             Unnamed::None => false,
             Unnamed::WithheldInstances => {
                 site.kind == SiteKind::Instance && site.health.state.is_withheld()
+            }
+            Unnamed::AllButBlockedWikis => {
+                site.health.state.is_withheld()
+                    && (site.kind, site.health.state) != (SiteKind::Wiki, SiteState::Blocked)
             }
             Unnamed::Withheld => site.health.state.is_withheld(),
         };

@@ -14,9 +14,13 @@ use crate::{
 /// The largest public wiki has about 19,000.
 pub const MOST_PAGES: usize = 100_000;
 
+/// An owner leaves by making the page with this slug. A farm's tenant cannot serve a `robots.txt`.
+const OPT_OUT_SLUG: &str = "not-in-tributary";
+
 #[derive(Debug, PartialEq)]
 pub enum Sitemap {
     LoginRequired,
+    OptedOut,
     /// A Tributary's, whose pages change with every edit anywhere.
     Aggregator,
     Pages {
@@ -52,11 +56,15 @@ impl Sitemap {
     pub fn parse(body: &[u8]) -> Result<Self, Malformed> {
         let (mut entries, mut slugs) = (Vec::new(), HashSet::new());
         let (mut unusable, mut wants_login, mut is_aggregator) = (0, false, false);
+        let mut has_opted_out = false;
         json::for_each(&json::body_text(body)?, "a sitemap", |element| {
             wants_login |= element.raw() == "\"Login Required\"";
             let raw: Option<RawEntry> = element.object();
             is_aggregator |= raw.as_ref().is_some_and(|raw| raw.tributary.raw() == "true");
             match raw.and_then(Entry::read) {
+                Some(entry) if entry.slug.as_str().eq_ignore_ascii_case(OPT_OUT_SLUG) => {
+                    has_opted_out = true
+                }
                 Some(entry) if entries.len() <= MOST_PAGES && slugs.insert(entry.slug.clone()) => {
                     entries.push(entry)
                 }
@@ -66,6 +74,7 @@ impl Sitemap {
         })?;
         match entries.len() {
             _ if is_aggregator => Ok(Self::Aggregator),
+            _ if has_opted_out => Ok(Self::OptedOut),
             0 if wants_login => Ok(Self::LoginRequired),
             0 if unusable > 0 => Err(Malformed::Shape("a sitemap")),
             count if count > MOST_PAGES => Err(Malformed::TooLong(MOST_PAGES)),

@@ -28,21 +28,11 @@ impl Dashboard {
         Ok(tx.commit().await.map(|()| true)?)
     }
 
-    /// Opens or closes the dashboard and the API's lists. `None` leaves one as it is.
-    pub async fn set_public(
-        &self,
-        _: Operator,
-        dashboard: Option<bool>,
-        api: Option<bool>,
-    ) -> Result<()> {
+    /// Shows or hides the dashboard, and all that gives its figures.
+    pub async fn set_public(&self, _: Operator, is_public: bool) -> Result<()> {
         let mut tx = self.base.store.write().await?;
-        for (which, choice) in
-            [(Preference::PublicDashboard, dashboard), (Preference::PublicApi, api)]
-        {
-            if let Some(is_public) = choice {
-                tx.set_preference(which, &is_public).await?;
-            }
-        }
+        tx.set_preference(Preference::PublicDashboard, &is_public).await?;
+        tx.set_preference(Preference::PublicApi, &is_public).await?;
         Ok(tx.commit().await?)
     }
 }

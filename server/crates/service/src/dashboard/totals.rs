@@ -1,8 +1,7 @@
-//! Totals for monitoring. They name no site, and are open to all.
+//! Totals for monitoring. They name no site.
 
-use policy::settings::MINUTE;
+use policy::{rules::visibility::Place, settings::MINUTE};
 use store::Sample;
-use tokio::time::Instant;
 
 use super::Dashboard;
 use crate::base::{Result, Viewer};
@@ -19,15 +18,8 @@ pub struct Totals {
 }
 
 impl Dashboard {
-    /// They are charged for, but wait behind no other client's work.
     pub async fn totals(&self, viewer: Viewer) -> Result<Totals> {
-        let (ticket, began) = (self.base.cost.ticket(viewer).await?, Instant::now());
-        let totals = self.count_totals().await;
-        ticket.spend(began.elapsed());
-        totals
-    }
-
-    async fn count_totals(&self) -> Result<Totals> {
+        viewer.enter(Place::Dashboard)?;
         let store = &self.base.store;
         Ok(Totals {
             samples: store.samples(MINUTE, self.base.now() - 5 * MINUTE).await?,

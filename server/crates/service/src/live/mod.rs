@@ -59,12 +59,12 @@ struct Choices {
 }
 
 impl Choices {
-    /// A choice made in the browser beats the setting.
+    /// For the dashboard, a choice made in the browser beats the setting. Either can close the API's lists.
     async fn read(Base { store, settings, crawling, .. }: &Base) -> store::Result<Self> {
         let Openness { dashboard, api } = settings.openness;
         let openness = Openness {
             dashboard: store.preference(Preference::PublicDashboard).await?.unwrap_or(dashboard),
-            api: store.preference(Preference::PublicApi).await?.unwrap_or(api),
+            api: api && store.preference(Preference::PublicApi).await?.unwrap_or(true),
         };
         Ok(Self { vanity: store.vanity_hosts(&crawling.vanity).await?.into(), openness })
     }

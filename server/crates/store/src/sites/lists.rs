@@ -11,7 +11,7 @@ use super::intervals::{PACE, SCHEDULED, band_of_site};
 use crate::db::{
     Result, Store,
     sql::{BATCH, Sql, containing, sql},
-    words::{INSTANCE, WIKI, WITHHELD},
+    words::{BLOCKED, INSTANCE, WIKI, WITHHELD},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -70,6 +70,9 @@ pub(crate) fn named_despite(unnamed: Unnamed) -> Option<Sql> {
         Unnamed::WithheldInstances => {
             Some(sql!(formatcp!("AND NOT (kind = {INSTANCE} AND state IN {WITHHELD})")))
         }
+        Unnamed::AllButBlockedWikis => Some(sql!(formatcp!(
+            "AND (state NOT IN {WITHHELD} OR kind = {WIKI} AND state = {BLOCKED})"
+        ))),
         Unnamed::Withheld => Some(sql!(formatcp!("AND state NOT IN {WITHHELD}"))),
     }
 }
