@@ -11,6 +11,7 @@ mod m0008_habits_and_pings;
 mod m0009_search_keys;
 mod m0010_farms_and_happenings;
 mod m0011_archive;
+mod m0012_hub_and_rolls;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -31,6 +32,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0009_search_keys::Migration),
             Box::new(m0010_farms_and_happenings::Migration),
             Box::new(m0011_archive::Migration),
+            Box::new(m0012_hub_and_rolls::Migration),
         ]
     }
 }

@@ -112,7 +112,7 @@ pub struct Crawler {
     #[arg(long, env = "TRIBUTARY_DIRECTORY_URL", value_name = "URL|none")]
     #[arg(value_parser = values::endpoints)]
     directory_url: Vec<Endpoints>,
-    /// The rssCloud hub to ping [default: http://rpc.rsscloud.io:5337/ping]
+    /// The rssCloud hub to ping [default: https://rpc.rsscloud.io/ping]
     #[arg(long, env = "TRIBUTARY_RSSCLOUD_URL", value_name = "URL|none")]
     #[arg(value_parser = values::endpoint)]
     rsscloud_url: Option<Endpoint>,

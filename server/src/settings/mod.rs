@@ -31,7 +31,7 @@ const DIRECTORIES: [&str; 3] = [
 ];
 /// The wikis that the wiki server's default pages name.
 const STARTERS: [&str; 3] = ["fed.wiki.org", "sites.fed.wiki.org", "sandbox.fed.wiki.org"];
-const HUB: &str = "http://rpc.rsscloud.io:5337/ping";
+const HUB: &str = "https://rpc.rsscloud.io/ping";
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -9,10 +9,7 @@ use axum::{
 };
 use headers::{HeaderMapExt, LastModified};
 use protocol::text::shorten;
-use service::{
-    Viewer,
-    feeds::{Address, Format},
-};
+use service::{Viewer, feeds::Address};
 
 use crate::{
     http::{
@@ -37,7 +34,7 @@ pub async fn fallback(
             ([(header::ALLOW, "GET, HEAD")], refusal).into_response()
         }
         Ok(Some(address)) => {
-            serve(&state.0, viewer, &address, asked, &request.headers).await.into_response()
+            serve(&state.0, viewer, &address, &request.headers).await.into_response()
         }
         Ok(None) => {
             let path = shorten(request.uri.path(), 80);
@@ -51,13 +48,11 @@ async fn serve(
     Components { services, cache, .. }: &Components,
     viewer: Viewer,
     address: &Address,
-    asked: &str,
     headers: &HeaderMap,
 ) -> Result<Response, Failure> {
     let feeds = &services.feeds;
-    feeds.note_asked(viewer, address).await?;
-    let prepare = async { Box::pin(feeds.prepare(viewer, address)).await };
-    let build = async { Box::pin(feeds.write(viewer, address)).await };
+    let prepare = async { Ok(()) };
+    let build = async { Ok(Box::pin(feeds.read(viewer, address)).await?.bytes) };
     let now = services.base.now();
     let key = match address.renewed_every() {
         Some(period) => Key::Timed { address: address.clone(), since: now.floor(period).0 },
@@ -68,9 +63,6 @@ async fn serve(
         // A wiki's client throws away a sitemap that has no such date, or no later one.
         let date = UNIX_EPOCH + Duration::from_millis(now.0.unsigned_abs());
         response.headers_mut().typed_insert(LastModified::from(date));
-    }
-    if let Address::River { format: Format::Rss, query } = address {
-        Box::pin(services.hub.keep_watching(viewer, query, asked)).await;
     }
     Ok(response)
 }

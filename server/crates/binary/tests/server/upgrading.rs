@@ -54,7 +54,7 @@ async fn old_pages_show_what_is_known_and_are_read_again_with_no_item_event_or_p
     assert_eq!(service.relations(&kiln, "grafting").await, ["orchard same"]);
     assert_eq!(service.text("/river.xml").await, feed);
     assert!(store.announced(seq, i64::MAX, 10).await.unwrap().is_empty());
-    let due = store.claim_pings(service.now(), service.now(), 10).await.unwrap();
+    let due = store.claim_pings(service.now(), service.now(), service.now(), 10).await.unwrap();
     assert!(due.iter().all(|ping| !ping.path.contains("kiln")), "{due:?}");
 
     service.sandbox.reset_path(&kiln, "/glazes.json");

@@ -5,6 +5,7 @@
 pub mod digest;
 pub mod hub;
 pub mod opml;
+pub mod paths;
 pub mod river;
 pub mod rss;
 mod xml;
@@ -29,12 +30,8 @@ impl Source {
         format!("Updates from {} fedwiki", self.host)
     }
 
-    pub fn feed_path(host: &Host) -> String {
-        format!("/{host}/rss.xml")
-    }
-
     fn feed_url(&self, public_url: &str) -> String {
-        format!("{public_url}{}", Self::feed_path(&self.host))
+        format!("{public_url}{}", paths::site(&self.host))
     }
 }
 

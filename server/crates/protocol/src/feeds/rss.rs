@@ -24,6 +24,22 @@ pub struct Channel<'a> {
     pub hub: Option<&'a Url>,
 }
 
+impl Channel<'_> {
+    fn own_url(&self) -> String {
+        format!("{}{}", self.public_url, self.path)
+    }
+
+    /// Where the hub takes WebSub subscriptions.
+    fn websub_url(&self) -> Option<Url> {
+        self.hub?.join("websub").ok()
+    }
+
+    /// The `Link` header by which WebSub subscribers find the hub, if the feed names one.
+    pub fn link_header(&self) -> Option<String> {
+        Some(format!("<{}>; rel=\"hub\", <{}>; rel=\"self\"", self.websub_url()?, self.own_url()))
+    }
+}
+
 /// What a feed says of an entry or a digest.
 pub struct Item<'a> {
     pub title: &'a str,
@@ -81,10 +97,12 @@ pub fn write_items(channel: &Channel<'_>, entries: &[Item<'_>]) -> io::Result<Ve
                 })?;
             }
             xml.text("source:localTime", &updated.format("%a, %B %-d, %Y %-I:%M %p UTC"))?;
-            let own_url = format!("{}{}", channel.public_url, channel.path);
+            if let Some(hub) = channel.websub_url() {
+                xml.empty("atom:link", &[("href", hub.as_str()), ("rel", "hub")])?;
+            }
             xml.empty(
                 "atom:link",
-                &[("href", &own_url), ("rel", "self"), ("type", "application/rss+xml")],
+                &[("href", &channel.own_url()), ("rel", "self"), ("type", "application/rss+xml")],
             )?;
             entries.iter().try_for_each(|entry| item(xml, channel, entry))
         })
@@ -102,7 +120,8 @@ fn cloud(xml: &mut Xml, hub: &Url) -> io::Result<()> {
             ("registerProcedure", ""),
             ("protocol", if hub.scheme() == "https" { "https-post" } else { "http-post" }),
         ],
-    )
+    )?;
+    xml.text("source:cloud", registration.as_str())
 }
 
 fn item(xml: &mut Xml, channel: &Channel<'_>, entry: &Item<'_>) -> io::Result<()> {

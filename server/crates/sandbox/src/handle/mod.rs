@@ -80,6 +80,11 @@ impl Sandbox {
         self.service_url("hub", services::HUB)
     }
 
+    /// Has the hub fetch feeds from this port on loopback, whatever host their addresses name.
+    pub fn find_feeds_at(&self, port: u16) {
+        self.world.lock().feeds_server = Some((Ipv4Addr::LOCALHOST, port).into());
+    }
+
     /// Takes JSON. To make it fail, give `host("webhook")` a [`Behaviour`](crate::world::behaviour::Behaviour).
     pub fn webhook_url(&self) -> String {
         self.service_url("webhook", services::WEBHOOK)

@@ -23,6 +23,11 @@ impl Sandbox {
         self.world.lock().record.pings.iter().cloned().collect()
     }
 
+    /// The feeds that the hub has fetched after their pings, oldest first.
+    pub fn fetched_feeds(&self) -> Vec<String> {
+        self.world.lock().record.fetched_feeds.iter().cloned().collect()
+    }
+
     /// The documents that the webhook has accepted, oldest first.
     pub fn alerts(&self) -> Vec<Value> {
         self.world.lock().record.alerts.iter().cloned().collect()

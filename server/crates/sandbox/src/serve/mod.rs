@@ -4,6 +4,7 @@ mod asked;
 mod connection;
 mod dns;
 mod flag;
+mod hub;
 mod request;
 pub(crate) mod services;
 mod tls;

@@ -13,7 +13,7 @@ use futures::stream;
 use protocol::{Host, Scheme};
 use tokio::time::{Instant, sleep};
 
-use super::{Shared, asked::Asked, connection::Line, services, wiki_routes};
+use super::{Shared, asked::Asked, connection::Line, hub, services, wiki_routes};
 use crate::world::{
     World,
     behaviour::{Answer, Behaviour},
@@ -36,7 +36,7 @@ pub(super) async fn handle(
     let scheme = if line.secure { Scheme::Https } else { Scheme::Http };
     let asked = Asked { host, scheme, uri, headers, body };
     let open = Open::count(&world, &asked.host);
-    let (behaviour, answer, latency) = {
+    let (behaviour, answer, latency, pinged) = {
         let mut world = world.lock();
         let behaviour = world.behaviour(&asked.host, asked.uri.path());
         let answer = answer(&mut world, &asked, &behaviour);
@@ -50,8 +50,11 @@ pub(super) async fn handle(
             headers: copy_headers(&asked.headers),
         };
         keep(&mut world.record.requests, request);
-        (behaviour, answer, world.latency.clone())
+        (behaviour, answer, world.latency.clone(), world.feed_to_fetch.take())
     };
+    if let Some(feed) = pinged {
+        tokio::spawn(hub::fetch(world.clone(), feed));
+    }
     if let Some(latency) = latency {
         sleep(rand::random_range(latency)).await;
     }

@@ -1,6 +1,6 @@
 //! What is neither wiki nor instance: the directory, a canary, an rssCloud hub and a webhook.
 
-use super::asked::Asked;
+use super::{asked::Asked, hub};
 use crate::world::{World, behaviour::Answer, record::keep, wiki::Wiki};
 
 pub(crate) const DIRECTORY: &str = "/logs/online";
@@ -12,7 +12,7 @@ pub(super) fn answer(world: &mut World, asked: &Asked) -> Answer {
     match asked.uri.path() {
         DIRECTORY => directory(world),
         CANARY => Answer::text("The network works.\n"),
-        HUB => hub(world, &asked.body),
+        HUB => hub::answer(world, &asked.body),
         WEBHOOK => match serde_json::from_slice(&asked.body) {
             Ok(alert) => {
                 keep(&mut world.record.alerts, alert);
@@ -31,15 +31,4 @@ fn directory(world: &World) -> Answer {
         lines += &format!("{}\t{host}\n", world.wikis.get(host).map_or(0, Wiki::page_count));
     }
     Answer::text(lines)
-}
-
-fn hub(world: &mut World, form: &[u8]) -> Answer {
-    let result = match form_urlencoded::parse(form).find(|(name, _)| name == "url") {
-        Some((_, feed)) => {
-            keep(&mut world.record.pings, feed.into_owned());
-            r#"<result success="true" msg="Thanks for the ping."/>"#
-        }
-        None => r#"<result success="false" msg="The url is missing."/>"#,
-    };
-    Answer::ok("text/xml", result)
 }

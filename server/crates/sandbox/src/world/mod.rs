@@ -10,7 +10,7 @@ pub(crate) mod wiki;
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
-    net::Ipv4Addr,
+    net::{Ipv4Addr, SocketAddr},
     ops::Range,
     time::Duration,
 };
@@ -36,6 +36,10 @@ pub(crate) struct World {
     pub addresses: HashMap<String, Ipv4Addr>,
     pub dns_is_silent: bool,
     pub dns_drops_ipv6: bool,
+    /// The feed that the hub has just been pinged with.
+    pub feed_to_fetch: Option<String>,
+    /// Where the hub finds the feeds, whatever host their addresses name.
+    pub feeds_server: Option<SocketAddr>,
     pub record: Record,
 }
 

@@ -40,6 +40,7 @@ pub(crate) fn copy_headers(headers: &HeaderMap) -> Vec<(String, String)> {
 pub(crate) struct Record {
     pub requests: VecDeque<Request>,
     pub pings: VecDeque<String>,
+    pub fetched_feeds: VecDeque<String>,
     pub alerts: VecDeque<Value>,
     pub open_by_domain: HashMap<String, usize>,
 }

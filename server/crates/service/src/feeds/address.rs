@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use policy::settings::{HOUR, MINUTE};
-use protocol::{Cadence, Host, Slug, feeds::river::Callback, published::rosters_behind};
+use protocol::{Cadence, Host, Slug, feeds::river::Callback};
 
 use crate::{
     base::{Error, Result},
@@ -108,18 +108,6 @@ impl Address {
             (Format::Opml, _) if !names_sites => Self::AllWikis { active_only: false },
             (format, _) => Self::River { query, format },
         }))
-    }
-
-    /// Those that it may show.
-    pub(super) fn rosters(&self) -> Vec<RosterName> {
-        match self {
-            Self::River { query, .. } | Self::Digest { query, .. } => {
-                Vec::from_iter(query.roster.clone())
-            }
-            Self::Members { roster, .. } => vec![roster.clone()],
-            Self::WikiPage(slug) => rosters_behind(slug).map(RosterName::Local).collect(),
-            Self::Site(_) | Self::AllWikis { .. } | Self::Sitemap => Vec::new(),
-        }
     }
 
     /// How long its answer holds while nothing is stored, if the clock alone can change it.

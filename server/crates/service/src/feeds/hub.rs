@@ -1,33 +1,24 @@
-//! Telling the rssCloud hub of each feed whose bytes changed.
+//! Telling the rssCloud hub of each public feed whose bytes changed.
 
 use std::sync::Arc;
 
 use futures::future::join_all;
-use policy::settings::HOUR;
-use protocol::feeds::hub;
+use protocol::{
+    Host, Slug,
+    feeds::{hub, paths},
+};
 use sha2::{Digest, Sha256};
 use store::Ping;
 use url::Url;
 
-use super::{
-    Feeds,
-    address::{Address, Format},
-};
-use crate::{
-    base::{Base, Error, ErrorKind, Result, Viewer},
-    river::RiverQuery,
-};
+use super::{Feed, Feeds, address::Address};
+use crate::base::{Base, ErrorKind, Result};
 
 const AT_ONCE: i64 = 4;
-/// A path is a key in the outbox, and PostgreSQL refuses one of over 2,700 bytes.
-const LONGEST_PATH: usize = 2000;
 
 pub struct Hub {
     base: Arc<Base>,
     feeds: Arc<Feeds>,
-    /// The rivers whose feeds were fetched within the hour. There is no end of rosters, so a river is
-    /// pinged only while somebody reads its feed, as a hub does for each subscriber.
-    watched: moka::future::Cache<String, ()>,
 }
 
 /// Of the bytes that the hub last heard of. This is a storage format.
@@ -35,119 +26,83 @@ fn digest(bytes: &[u8]) -> String {
     hex::encode(&Sha256::digest(bytes)[..12])
 }
 
-/// Not with a cache-buster, say, whose every value would take a watched feed's room.
-fn is_mere_spelling(asked: &str, query: &RiverQuery) -> bool {
-    let (known, given) = (query.query_string(), asked.split_once('?').unwrap_or_default().1);
-    let names = |query: &str| {
-        let mut names: Vec<String> =
-            form_urlencoded::parse(query.as_bytes()).map(|(name, _)| name.into_owned()).collect();
-        names.sort();
-        names
-    };
-    given.is_empty() || names(given) == names(&known)
-}
-
 impl Hub {
     pub(crate) fn new(base: Arc<Base>, feeds: Arc<Feeds>) -> Self {
-        let watched = moka::future::Cache::builder().time_to_live(HOUR).max_capacity(1000).build();
-        Self { base, feeds, watched }
-    }
-
-    fn hub_to_ping(&self) -> Option<&Url> {
-        self.base.settings.hub.as_ref().filter(|_| self.base.settings.pings_the_hub)
-    }
-
-    /// A feed that the hub must not hear of counts as missing.
-    async fn public_bytes(&self, address: &Address) -> Result<Vec<u8>> {
-        if let Address::River { query, .. } = address
-            && !self.feeds.rivers.stored_scope(query).await?.is_public
-        {
-            return Err(Error::not_found("the feed is not public"));
-        }
-        self.feeds.bytes(address).await
-    }
-
-    /// A hub knows a feed by the address that its subscriber gave: the one `asked` for, or the one
-    /// that the feed gives as its own.
-    pub async fn keep_watching(&self, viewer: Viewer, query: &RiverQuery, asked: &str) {
-        if self.hub_to_ping().is_none() {
-            return;
-        }
-        let own = query.river_feed_path();
-        let respelled = (asked != own && is_mere_spelling(asked, query)).then_some(asked);
-        for path in respelled.into_iter().chain([&*own]).filter(|path| path.len() <= LONGEST_PATH) {
-            let watch = async {
-                let address =
-                    Address::River { query: Box::new(query.clone()), format: Format::Rss };
-                let bytes = match self.public_bytes(&address).await {
-                    // That is remembered too, or each fetch of a cached feed would ask the database.
-                    Err(error) if error.kind == ErrorKind::NotFound => return Some(()),
-                    bytes => bytes.ok()?,
-                };
-                self.base
-                    .store
-                    .watch_feed(path, &digest(&bytes), self.base.now())
-                    .await
-                    .ok()
-                    .map(drop)
-            };
-            if !self.watched.contains_key(path) {
-                let watch = self.watched.optionally_get_with_by_ref(path, watch);
-                let _or_at_its_next_fetch = self.base.cost.run(viewer, watch).await;
-            }
-        }
+        Self { base, feeds }
     }
 
     /// Sends the pings that are due. It stops at a failure, since the rest would meet the same.
     pub async fn send_pings(&self) -> store::Result<()> {
-        let Some(hub) = self.hub_to_ping() else { return self.base.store.drop_pings().await };
+        let Base { store, settings, crawling, .. } = &*self.base;
+        let Some(hub) = settings.hub.as_ref().filter(|_| settings.pings_the_hub) else {
+            return store.drop_pings().await;
+        };
+        // Under steady edits some feed is always due, so those that change meanwhile wait for the next call.
+        let began = self.base.now();
         loop {
-            let due = self
-                .base
-                .store
-                .claim_pings(
-                    self.base.now(),
-                    self.base.now() + 2 * self.base.crawling.crawl.timeout,
-                    AT_ONCE,
-                )
-                .await?;
-            let sent = join_all(due.iter().map(|ping| self.send_ping(hub, ping)))
-                .await
-                .into_iter()
-                .collect::<store::Result<Vec<bool>>>()?;
-            if due.len() < AT_ONCE as usize || sent.contains(&false) {
+            let busy_until = self.base.now() + 2 * crawling.crawl.timeout;
+            let due = store.claim_pings(began, self.base.now(), busy_until, AT_ONCE).await?;
+            let sent = join_all(due.iter().map(|ping| self.send_ping(hub, ping))).await;
+            let sent: Vec<bool> = sent.into_iter().collect::<store::Result<_>>()?;
+            if sent.is_empty() || sent.contains(&false) {
                 return Ok(());
             }
         }
     }
 
+    /// Returns whether the hub has all that it needs.
     async fn send_ping(&self, hub: &Url, ping: &Ping) -> store::Result<bool> {
-        let feed = match Address::parse(&ping.path) {
-            Ok(Some(address)) => self.public_bytes(&address).await,
-            _ => Err(Error::not_found("no such feed")),
+        let address = Address::parse(&ping.path).ok().flatten();
+        let feed = match &address {
+            Some(address) => self.feeds.stored(address).await.map(Some),
+            None => Ok(None),
         };
-        let (current, refusal) = match feed.map(|bytes| digest(&bytes)) {
-            Ok(current) if ping.digest.as_ref() != Some(&current) => {
-                (Some(current), self.post_ping(hub, &ping.path).await.err())
+        let (current, refusal) = match feed {
+            Ok(Some(Feed { bytes, link_header: Some(_) })) => {
+                let current = Some(digest(&bytes));
+                let is_known = current == ping.digest;
+                (current, if is_known { None } else { self.post_ping(hub, &ping.path).await.err() })
             }
             Err(error) if error.kind == ErrorKind::Unavailable => (None, Some(error.message)),
-            // Unchanged after all, or no longer served or public.
+            // It is no longer served, or no longer public.
             _ => (ping.digest.clone(), None),
         };
-        match &refusal {
-            Some(why) => {
-                self.base
-                    .store
-                    .ping_failed(
-                        ping,
-                        why,
-                        self.base.now() + self.base.crawling.retry_delay(ping.attempts),
-                    )
-                    .await?
-            }
-            None => self.base.store.ping_done(ping, current.as_deref(), self.base.now()).await?,
+        let (store, now) = (&self.base.store, self.base.now());
+        if let Some(why) = refusal {
+            store
+                .ping_failed(ping, &why, now + self.base.crawling.retry_delay(ping.attempts))
+                .await?;
+            return Ok(false);
         }
-        Ok(refusal.is_none())
+        match address {
+            Some(Address::Site(host)) => self.queue_rivers_with(&host).await?,
+            _ if ping.path == paths::RIVER => self.queue_listed_rosters().await?,
+            _ => {}
+        }
+        store.ping_done(ping, current.as_deref(), now).await.map(|()| true)
+    }
+
+    /// The crawler notes only the wiki's own feed and the whole river, since it holds the write lock.
+    async fn queue_rivers_with(&self, host: &Host) -> store::Result<()> {
+        let (store, now) = (&self.base.store, self.base.now());
+        let roll = store.peers(host).await?.unwrap_or_default();
+        let mut peers =
+            Vec::from_iter(roll.into_iter().map(|peer| peer.host).chain([host.clone()]));
+        peers.extend(store.aliases(&peers).await?.into_iter().map(|alias| alias.name));
+        let rosters = store.wiki_rosters_naming(host).await?;
+        let tx = store.write().await?;
+        tx.peers_changed(&peers, now).await?;
+        tx.feeds_changed(rosters.iter().map(paths::wiki_roster).collect(), now).await?;
+        tx.commit().await
+    }
+
+    async fn queue_listed_rosters(&self) -> store::Result<()> {
+        let listed = self.base.store.local_rosters().await?;
+        let slugs = listed.iter().filter_map(|roster| Slug::parse(&roster.name));
+        let tx = self.base.store.write().await?;
+        tx.feeds_changed(slugs.map(|slug| paths::local_roster(&slug)).collect(), self.base.now())
+            .await?;
+        tx.commit().await
     }
 
     async fn post_ping(&self, hub: &Url, path: &str) -> Result<(), String> {

@@ -8,16 +8,20 @@ mod write;
 
 use std::sync::Arc;
 
+use policy::settings::{HOUR, MINUTE};
+use protocol::{feeds::paths, published::rosters_behind};
+
 use crate::{
     base::{Base, Result, Viewer},
-    river::Rivers,
-    rosters::Rosters,
+    river::{RiverQuery, Rivers},
+    rosters::{RosterName, Rosters},
     sites::Admission,
     wiki_site::WikiSite,
 };
 
 pub use address::{Address, Format};
 pub use hub::Hub;
+pub use write::Feed;
 
 pub struct Feeds {
     base: Arc<Base>,
@@ -38,33 +42,44 @@ impl Feeds {
         Self { base, admission, rosters, rivers, wiki_site }
     }
 
-    /// Asking keeps a roster from being dropped, even when the answer is ready.
-    pub async fn note_asked(&self, viewer: Viewer, address: &Address) -> Result<()> {
-        for name in address.rosters() {
-            Box::pin(self.rosters.note_asked(viewer, &name)).await?;
+    /// Fetches what the feed needs and we lack, notes that it has a reader, and writes it.
+    pub async fn read(&self, viewer: Viewer, address: &Address) -> Result<Feed> {
+        match address {
+            Address::Site(host) => drop(self.admission.admit_with_pages(viewer, host).await?),
+            Address::River { query, format: Format::Rss } => {
+                self.note_reader(viewer, query).await?
+            }
+            Address::River { query, .. } => self.rivers.prepare(viewer, query).await?,
+            Address::Digest { query, cadence } => {
+                self.rivers.prepare(viewer, query).await?;
+                self.publish_digests(viewer, query, *cadence).await?;
+            }
+            Address::Members { roster, .. } => self.rosters.note_asked(viewer, roster).await?,
+            Address::WikiPage(slug) => {
+                for name in rosters_behind(slug) {
+                    self.rosters.note_asked(viewer, &RosterName::Local(name)).await?;
+                }
+            }
+            Address::AllWikis { .. } | Address::Sitemap => {}
+        }
+        self.stored(address).await
+    }
+
+    /// A hub fetches a feed after each ping. If that counted as a reader, no feed would ever be dropped.
+    async fn note_reader(&self, viewer: Viewer, query: &RiverQuery) -> Result<()> {
+        let (store, now, path) = (&self.base.store, self.base.now(), query.river_feed_path());
+        let ping = store.ping(&path).await?;
+        if ping.as_ref().and_then(|ping| ping.claimed_at).is_some_and(|at| now < at + MINUTE) {
+            return Ok(());
+        }
+        self.rivers.prepare(viewer, query).await?;
+        let was_noted = ping.and_then(|ping| ping.watched_at).is_some_and(|at| now < at + HOUR);
+        if let Some(host) =
+            query.peers.as_ref().filter(|host| path == paths::peers(host) && !was_noted)
+        {
+            // A database that cannot be written can still serve the feed.
+            let _noted_next_time = store.watch_peers(host, now).await;
         }
         Ok(())
-    }
-
-    /// Fetches what the feed needs and we lack.
-    pub async fn prepare(&self, viewer: Viewer, address: &Address) -> Result<()> {
-        match address {
-            Address::Site(host) => self.admission.admit_with_pages(viewer, host).await.map(drop),
-            Address::River { query, .. } | Address::Digest { query, .. } => {
-                self.rivers.prepare(viewer, query).await
-            }
-            Address::AllWikis { .. }
-            | Address::WikiPage(_)
-            | Address::Sitemap
-            | Address::Members { .. } => Ok(()),
-        }
-    }
-
-    /// By what is stored.
-    pub async fn write(&self, viewer: Viewer, address: &Address) -> Result<Vec<u8>> {
-        if let Address::Digest { query, cadence } = address {
-            self.publish_digests(viewer, query, *cadence).await?;
-        }
-        self.bytes(address).await
     }
 }

@@ -3,7 +3,7 @@
 use protocol::{
     Host,
     feeds::{
-        Entry, Source, opml,
+        Entry, Source, opml, paths,
         river::River,
         rss::{self, Channel, SITE_FEED_LENGTH, Subject},
     },
@@ -16,29 +16,48 @@ use super::{
 };
 use crate::{base::Result, river::RiverQuery};
 
+pub struct Feed {
+    pub bytes: Vec<u8>,
+    /// Only a public feed has one, and only such a feed may be pinged.
+    pub link_header: Option<String>,
+}
+
+impl From<Vec<u8>> for Feed {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { bytes, link_header: None }
+    }
+}
+
+impl Feed {
+    fn rss(channel: &Channel<'_>, entries: &[Entry]) -> Result<Self> {
+        Ok(Self { bytes: rss::write(channel, entries)?, link_header: channel.link_header() })
+    }
+}
+
 impl Feeds {
-    pub(super) async fn bytes(&self, address: &Address) -> Result<Vec<u8>> {
-        match address {
-            Address::Site(host) => self.site_feed(host).await,
-            Address::AllWikis { active_only } => Ok(opml::write(
-                &self.all_wikis(*active_only).await?,
-                &self.base.settings.public_url,
-            )?),
-            Address::River { query, format: Format::Opml } => {
-                Ok(opml::write(&self.reading_list(query).await?, &self.base.settings.public_url)?)
+    pub(super) async fn stored(&self, address: &Address) -> Result<Feed> {
+        let public_url = &self.base.settings.public_url;
+        let bytes = match address {
+            Address::Site(host) => return self.site_feed(host).await,
+            Address::AllWikis { active_only } => {
+                opml::write(&self.all_wikis(*active_only).await?, public_url)?
             }
-            Address::River { query, format } => self.river_feed(query, format).await,
-            Address::Digest { query, cadence } => self.digest_feed(query, *cadence).await,
-            Address::Members { roster, is_csv: true } => self.members_table(roster).await,
+            Address::River { query, format: Format::Opml } => {
+                opml::write(&self.reading_list(query).await?, public_url)?
+            }
+            Address::River { query, format } => return self.river_feed(query, format).await,
+            Address::Digest { query, cadence } => self.digest_feed(query, *cadence).await?,
+            Address::Members { roster, is_csv: true } => self.members_table(roster).await?,
             Address::Members { roster, is_csv: false } => {
                 let query = RiverQuery { roster: Some(roster.clone()), ..RiverQuery::default() };
                 let list =
                     opml::ReadingList { has_folders: true, ..self.reading_list(&query).await? };
-                Ok(opml::write(&list, &self.base.settings.public_url)?)
+                opml::write(&list, public_url)?
             }
-            Address::WikiPage(slug) => Ok(self.wiki_site.whole_page(slug).await?.json()?),
-            Address::Sitemap => self.wiki_site.sitemap().await,
-        }
+            Address::WikiPage(slug) => self.wiki_site.whole_page(slug).await?.json()?,
+            Address::Sitemap => self.wiki_site.sitemap().await?,
+        };
+        Ok(bytes.into())
     }
 
     async fn entries(&self, filter: Filter, limit: u64) -> Result<Vec<Entry>> {
@@ -58,51 +77,43 @@ impl Feeds {
         Ok(items.into_iter().map(entry).collect())
     }
 
-    async fn site_feed(&self, host: &Host) -> Result<Vec<u8>> {
+    async fn site_feed(&self, host: &Host) -> Result<Feed> {
         let site = self.admission.known_wiki(host).await?;
         let (sites, aliases) =
             (vec![host.clone()], self.base.store.aliases(std::slice::from_ref(host)).await?);
         let filter = Filter { sites: Some(sites), aliases, ..Filter::default() };
         let entries = self.entries(filter, SITE_FEED_LENGTH).await?;
-        let (source, path) = (
-            Source { host: site.identity.host, scheme: site.identity.scheme },
-            Source::feed_path(host),
-        );
-        let hub = self.base.settings.hub.as_ref();
-        Ok(rss::write(
-            &Channel {
-                subject: Subject::Site(&source),
-                public_url: &self.base.settings.public_url,
-                path: &path,
-                hub,
-            },
-            &entries,
-        )?)
+        let source = Source { host: site.identity.host, scheme: site.identity.scheme };
+        let channel = Channel {
+            subject: Subject::Site(&source),
+            public_url: &self.base.settings.public_url,
+            path: &paths::site(host),
+            hub: self.base.settings.hub.as_ref(),
+        };
+        Feed::rss(&channel, &entries)
     }
 
-    async fn river_feed(&self, query: &RiverQuery, format: &Format) -> Result<Vec<u8>> {
+    async fn river_feed(&self, query: &RiverQuery, format: &Format) -> Result<Feed> {
+        let settings = &self.base.settings;
         let scope = self.rivers.stored_scope(query).await?;
-        let entries = self.entries(scope.filter, self.base.settings.river_limit).await?;
-        let river = || River::new(&scope.title, &self.base.settings.public_url, &entries);
+        let entries = self.entries(scope.filter, settings.river_limit).await?;
+        let river = || River::new(&scope.title, &settings.public_url, &entries);
         Ok(match format {
-            Format::Jsonp(callback) => river().jsonp(callback)?,
-            Format::Csv => river().csv()?,
-            Format::Json | Format::Opml => river().json()?,
+            Format::Jsonp(callback) => river().jsonp(callback)?.into(),
+            Format::Csv => river().csv()?.into(),
+            Format::Json | Format::Opml => river().json()?.into(),
             Format::Rss => {
-                let link = format!("{}/?{}", self.base.settings.public_url, query.query_string());
-                let subject =
-                    Subject::River { title: &scope.title, link: link.trim_end_matches('?') };
-                let path = query.river_feed_path();
-                let hub = self.base.settings.hub.as_ref().filter(|_| scope.is_public);
-                rss::write(
-                    &Channel {
-                        subject,
-                        public_url: &self.base.settings.public_url,
-                        path: &path,
-                        hub,
+                let link = format!("{}/?{}", settings.public_url, query.query_string());
+                let channel = Channel {
+                    subject: Subject::River {
+                        title: &scope.title,
+                        link: link.trim_end_matches('?'),
                     },
-                    &entries,
-                )?
+                    public_url: &settings.public_url,
+                    path: &query.river_feed_path(),
+                    hub: settings.hub.as_ref().filter(|_| scope.is_public),
+                };
+                Feed::rss(&channel, &entries)?
             }
         })
     }

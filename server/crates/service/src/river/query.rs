@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, str::FromStr};
 
-use protocol::{Cadence, Host, ItemKind, Noise, Slug, Span, feeds::Source, text};
+use protocol::{Cadence, Host, ItemKind, Noise, Slug, Span, feeds::paths, text};
 
 use crate::{
     base::{Error, Result},
@@ -135,7 +135,7 @@ impl RiverQuery {
     }
 
     pub(super) fn feed_path(&self) -> String {
-        self.only_site().map_or_else(|| self.river_feed_path(), Source::feed_path)
+        self.only_site().map_or_else(|| self.river_feed_path(), paths::site)
     }
 
     pub fn digest_path(&self, cadence: Cadence) -> String {
@@ -147,11 +147,11 @@ impl RiverQuery {
     pub fn river_feed_path(&self) -> String {
         let query = self.query_string();
         match (&self.roster, &self.peers) {
-            _ if query.is_empty() => "/river.xml".into(),
+            _ if query.is_empty() => paths::RIVER.into(),
             _ if query.contains('&') => format!("/river.xml?{query}"),
-            (Some(RosterName::Local(slug)), _) => format!("/rosters/{slug}/roster.xml"),
-            (Some(RosterName::Wiki(page)), _) => format!("/{page}/roster.xml"),
-            (_, Some(host)) => format!("/{host}/peers.xml"),
+            (Some(RosterName::Local(slug)), _) => paths::local_roster(slug),
+            (Some(RosterName::Wiki(page)), _) => paths::wiki_roster(page),
+            (_, Some(host)) => paths::peers(host),
             _ => format!("/river.xml?{query}"),
         }
     }

@@ -65,6 +65,8 @@ pub mod farm {
             pub turn: i64,
             /// JSON: lists of `Peer`s, one for each server that the group is spread over.
             pub rolls: String,
+            /// How many requests for a roll in a row its server broke off.
+            pub falls: i32,
         }
     );
 }

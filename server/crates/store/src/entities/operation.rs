@@ -87,13 +87,15 @@ pub mod ping {
             pub path: String,
             /// Of the bytes that the hub last heard of.
             pub digest: Option<String>,
-            /// When a river's feed was last fetched. A wiki's own feed needs no watcher.
+            /// When the feed of a wiki's peers was last fetched. Other feeds need no reader.
             pub watched_at: Option<protocol::Timestamp>,
             pub due_at: Option<protocol::Timestamp>,
             /// Shows a change that came while a ping was on its way.
             pub revision: i64,
             pub attempts: i32,
             pub error: Option<String>,
+            /// When a process last took it to be sent.
+            pub claimed_at: Option<protocol::Timestamp>,
         }
     );
 }

@@ -116,7 +116,7 @@ impl Store {
         // That clock may have published a day or a week that has not ended.
         sql!("DELETE FROM digests WHERE began_at > ?", now - 7 * DAY).run(&tx.db).await?;
         tx.reset_streams().await?;
-        tx.rivers_changed(now).await?;
+        tx.river_changed(now).await?;
         tx.commit().await
     }
 

@@ -44,7 +44,7 @@ impl Store {
                 .then(sql!("AND later.since > spells.since AND later.since < ?)", now - 400 * DAY)),
             sql!("DELETE FROM sites WHERE candidate = TRUE AND checked_at < ?", now - 2 * forget_after),
             sql!("DELETE FROM robots WHERE read_at < ?", now - 2 * forget_after),
-            sql!("DELETE FROM pings WHERE watched_at < ?", now - forget_after),
+            sql!("DELETE FROM pings WHERE due_at IS NULL AND coalesce(watched_at, claimed_at, 0) < ? OR watched_at < ?", now - forget_after, now - forget_after),
             sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at < ?"), now - 400 * DAY),
             sql!("DELETE FROM digests WHERE began_at < ?", now - digest::KEPT_FOR),
             sql!("DELETE FROM farm_samples WHERE at < ? AND at % ? <> 0", now - 2 * HOUR, hour / 4),

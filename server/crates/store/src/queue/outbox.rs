@@ -1,15 +1,15 @@
 //! Pings and alerts that wait to be sent. Each is stored with the change that caused it.
 
 use policy::site::Site;
-use protocol::{Host, Timestamp, feeds::Source};
+use protocol::{Host, Timestamp, feeds::paths};
 
 use crate::{
-    db::{Result, Store, Tx, sql::sql},
+    db::{
+        Result, Store, Tx,
+        sql::{BATCH, Sql, sql},
+    },
     entities::{Alert, Ping},
 };
-
-/// Every watched river is rendered again after each change, so their number is capped.
-const MOST_WATCHED: i64 = 200;
 
 impl Alert {
     pub fn json(&self) -> Result<serde_json::Value> {
@@ -21,18 +21,40 @@ impl Tx {
     /// Notes that a wiki's feed may have changed, under each of its names. The sender checks that its bytes did.
     pub async fn feed_changed(&mut self, site: &mut Site, now: Timestamp) -> Result<()> {
         site.facts.wiki.river_seq = self.take_seq(1).await?;
-        let upsert = "INSERT INTO pings (path, due_at, revision, attempts) VALUES (?, ?, 1, 0) ON CONFLICT (path)
-                      DO UPDATE SET due_at = coalesce(pings.due_at, excluded.due_at), revision = pings.revision + 1";
         let aliases = sql!("SELECT host FROM sites WHERE alias_of = ?", site.host.clone());
-        for name in aliases.column::<Host>(&self.db).await?.iter().chain([&site.host]) {
-            sql!(upsert, Source::feed_path(name), now).run(&self.db).await?;
-        }
-        self.rivers_changed(now).await
+        let names: Vec<Host> = aliases.column(&self.db).await?;
+        let own = names.iter().chain([&site.host]).map(paths::site);
+        self.feeds_changed(own.chain([paths::RIVER.into()]).collect(), now).await
     }
 
-    pub(crate) async fn rivers_changed(&self, now: Timestamp) -> Result<()> {
-        let update = "UPDATE pings SET due_at = coalesce(due_at, ?), revision = revision + 1 WHERE watched_at IS NOT NULL";
-        sql!(update, now).run(&self.db).await.map(drop)
+    /// Notes that the whole river may have changed. Its sender has the listed rosters' feeds checked too.
+    pub(crate) async fn river_changed(&self, now: Timestamp) -> Result<()> {
+        self.feeds_changed(vec![paths::RIVER.into()], now).await
+    }
+
+    /// No path may come twice.
+    pub async fn feeds_changed(&self, paths: Vec<String>, now: Timestamp) -> Result<()> {
+        for batch in paths.chunks(BATCH) {
+            let rows = batch.iter().map(|path| sql!("(?, ?, 1, 0)", path, now));
+            sql!("INSERT INTO pings (path, due_at, revision, attempts)")
+                .then(Sql::values(rows))
+                .then(sql!("ON CONFLICT (path) DO UPDATE SET due_at = coalesce(pings.due_at, excluded.due_at), revision = pings.revision + 1"))
+                .run(&self.db)
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Notes a change to those of these wikis' peers feeds that somebody reads. A farm of 700 wikis
+    /// has 700 such feeds, and one edit changes them all.
+    pub async fn peers_changed(&self, hosts: &[Host], now: Timestamp) -> Result<()> {
+        for batch in hosts.chunks(BATCH) {
+            sql!("UPDATE pings SET due_at = coalesce(due_at, ?), revision = revision + 1 WHERE path IN", now)
+                .then(Sql::list(batch.iter().map(paths::peers)))
+                .run(&self.db)
+                .await?;
+        }
+        Ok(())
     }
 
     pub async fn queue_alert(&self, body: &serde_json::Value, now: Timestamp) -> Result<()> {
@@ -48,26 +70,30 @@ impl Tx {
 }
 
 impl Store {
-    /// Has a river's feed pinged from now on, if there is room. `digest` is of its bytes as just served.
-    pub async fn watch_feed(&self, path: &str, digest: &str, now: Timestamp) -> Result<bool> {
-        let upsert = "INSERT INTO pings (path, digest, watched_at, due_at, revision, attempts) SELECT ?, ?, ?, ?, 0, 0
-                      WHERE (SELECT count(*) FROM pings WHERE watched_at IS NOT NULL AND path <> ?) < ?
+    /// Has the feed of a wiki's peers pinged from now on.
+    pub async fn watch_peers(&self, host: &Host, now: Timestamp) -> Result<()> {
+        let upsert = "INSERT INTO pings (path, watched_at, revision, attempts) VALUES (?, ?, 0, 0)
                       ON CONFLICT (path) DO UPDATE SET watched_at = excluded.watched_at";
-        Ok(self.change(sql!(upsert, path, digest, now, now, path, MOST_WATCHED)).await? > 0)
+        self.change(sql!(upsert, paths::peers(host), now)).await.map(drop)
     }
 
-    /// Takes due pings. No other process takes them until `busy_until`.
+    pub async fn ping(&self, path: &str) -> Result<Option<Ping>> {
+        sql!("SELECT * FROM pings WHERE path = ?", path).row(&self.reader).await
+    }
+
+    /// Takes pings that were due by `due_by`. No other process takes them until `busy_until`.
     pub async fn claim_pings(
         &self,
+        due_by: Timestamp,
         now: Timestamp,
         busy_until: Timestamp,
         most: i64,
     ) -> Result<Vec<Ping>> {
         self.claim(
-            sql!("SELECT path FROM pings WHERE due_at <= ? ORDER BY due_at LIMIT ?", now, most),
+            sql!("SELECT path FROM pings WHERE due_at <= ? ORDER BY due_at LIMIT ?", due_by, most),
             "pings",
             "path",
-            busy_until,
+            sql!("due_at = ?, claimed_at = ?", busy_until, now),
         )
         .await
     }
@@ -82,15 +108,15 @@ impl Store {
             "SELECT id FROM alerts WHERE due_at <= ? AND id = (SELECT min(id) FROM alerts)",
             now
         );
-        Ok(self.claim(due, "alerts", "id", busy_until).await?.pop())
+        Ok(self.claim(due, "alerts", "id", sql!("due_at = ?", busy_until)).await?.pop())
     }
 
     async fn claim<T: sea_orm::FromQueryResult>(
         &self,
-        due: crate::db::sql::Sql,
+        due: Sql,
         table: &str,
         key: &str,
-        until: Timestamp,
+        changes: Sql,
     ) -> Result<Vec<T>> {
         if sql!("SELECT count(*) FROM (")
             .then(due.clone())
@@ -102,7 +128,9 @@ impl Store {
             return Ok(Vec::new());
         }
         let tx = self.write().await?;
-        let update = sql!(format!("UPDATE {table} SET due_at = ? WHERE {key} IN ("), until)
+        let update = sql!(format!("UPDATE {table} SET"))
+            .then(changes)
+            .then(sql!(format!("WHERE {key} IN (")))
             .then(due)
             .then(sql!(") RETURNING *"));
         let claimed = update.rows(&tx.db).await?;

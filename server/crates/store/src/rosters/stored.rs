@@ -146,6 +146,6 @@ impl Tx {
 
     pub(super) async fn rosters_changed(&mut self, now: Timestamp) -> Result<()> {
         self.lists_changed().await?;
-        self.rivers_changed(now).await
+        self.river_changed(now).await
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use policy::site::Site;
 use protocol::{
     FoundBy, Host, PageName, Slug, Timestamp,
+    feeds::paths,
     roster::{Include, Member},
 };
 use sea_orm::EntityTrait;
@@ -12,7 +13,7 @@ use sea_orm::EntityTrait;
 use crate::{
     db::{
         Result, Store, Tx,
-        sql::{Sql, sql},
+        sql::{Sql, containing, sql},
     },
     entities::{Roster, roster::Entity},
 };
@@ -93,6 +94,9 @@ impl Store {
         if shown(&roster) != shown(&before) {
             tx.rosters_changed(now).await?;
         }
+        if before.read_at.is_some() && roster.members != before.members {
+            tx.feeds_changed(vec![paths::wiki_roster(include.page())], now).await?;
+        }
         tx.put([roster]).await?;
         tx.add_members(
             reading.members.into_iter().map(|member| member.host),
@@ -102,6 +106,14 @@ impl Store {
         )
         .await?;
         tx.commit().await
+    }
+
+    /// The followed wiki rosters that have this member.
+    pub async fn wiki_rosters_naming(&self, host: &Host) -> Result<Vec<PageName>> {
+        let query = r"SELECT name FROM rosters WHERE NOT is_local AND members LIKE ? ESCAPE '\'";
+        let names = sql!(query, containing(&format!("\"{host}\""))).column::<String>(&self.reader);
+        let page = |name: &String| name.strip_prefix("ROSTER ")?.parse().ok();
+        Ok(names.await?.iter().filter_map(page).collect())
     }
 
     /// Forgets all that was read of it. One that is needed is followed anew.

@@ -51,7 +51,7 @@ impl Tx {
             sql!("DELETE FROM sites WHERE id = ?", site.id).run(&self.db).await?;
         }
         self.reset_streams().await?;
-        self.rivers_changed(Timestamp::UNDATED).await?;
+        self.river_changed(Timestamp::UNDATED).await?;
         self.lists_changed().await?;
         Ok(sites.len())
     }

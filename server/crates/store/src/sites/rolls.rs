@@ -31,6 +31,22 @@ impl Store {
         Ok(farm.map(|farm| farm.roll_with(host)).transpose()?.flatten())
     }
 
+    /// How many requests for a roll in a row the domain's server has broken off.
+    pub async fn falls_at_the_roll(&self, domain: &str) -> Result<i64> {
+        sql!("SELECT sum(falls) FROM farms WHERE domain = ?", domain).number(&self.reader).await
+    }
+
+    pub async fn note_fall(&self, asked: &Site) -> Result<()> {
+        let tx = self.write().await?;
+        tx.note_farm(asked).await?;
+        sql!("UPDATE farms SET falls = falls + 1 WHERE name = ?", &asked.farm).run(&tx.db).await?;
+        tx.commit().await
+    }
+
+    pub async fn forget_falls(&self, domain: &str) -> Result<()> {
+        self.change(sql!("UPDATE farms SET falls = 0 WHERE domain = ?", domain)).await.map(drop)
+    }
+
     pub async fn count_farms(&self) -> Result<i64> {
         sql!("SELECT count(*) FROM farms").number(&self.reader).await
     }
@@ -91,7 +107,8 @@ impl Store {
         let listed = |peer: &Peer| (peer.host.clone(), peer.pages > 0);
         if !former.iter().map(listed).eq(roll.iter().map(listed)) {
             tx.lists_changed().await?;
-            tx.rivers_changed(now).await?;
+            let hosts = roll.iter().chain(&former).map(|peer| peer.host.clone());
+            tx.peers_changed(&Vec::from_iter(hosts), now).await?;
         }
         rolls.retain(|other| {
             other.iter().all(|peer| roll.iter().all(|fresh| fresh.host != peer.host))
@@ -106,7 +123,7 @@ impl Store {
 impl Tx {
     pub(crate) async fn note_farm(&self, site: &Site) -> Result<()> {
         sql!(
-            "INSERT INTO farms VALUES (?, ?, 0, 0, '[]') ON CONFLICT DO NOTHING",
+            "INSERT INTO farms VALUES (?, ?, 0, 0, '[]', 0) ON CONFLICT DO NOTHING",
             &site.farm,
             &site.domain
         )

@@ -6,8 +6,13 @@ use store::{JobName, Ping};
 
 use crate::{database::Database, minute, wikis::write};
 
+/// Those of wikis. The whole river's is done at once.
 async fn claim(db: &Database, at: i64) -> Vec<Ping> {
-    db.claim_pings(minute(at), minute(at + 5), 10).await.unwrap()
+    let mut due = db.claim_pings(minute(at), minute(at), minute(at + 5), 10).await.unwrap();
+    if let Some(river) = due.iter().position(|ping| ping.path == "/river.xml") {
+        db.ping_done(&due.remove(river), None, minute(at)).await.unwrap();
+    }
+    due
 }
 
 #[tokio::test]
@@ -27,19 +32,6 @@ async fn a_ping_is_claimed_once_retried_when_due_and_repeated_for_a_change_on_it
     assert_eq!(ping.digest.as_deref(), Some("first"));
     db.ping_done(&ping, None, minute(3)).await.unwrap();
     assert_eq!(db.waiting_pings().await.unwrap(), (0, None));
-}
-
-#[tokio::test]
-async fn a_watched_river_falls_due_with_any_change() {
-    let db = Database::new().await;
-    db.add_wiki("ann.example").await;
-    for _each_fetch in 0..2 {
-        assert!(db.watch_feed("/river.xml?kind=forked", "bytes", minute(0)).await.unwrap());
-    }
-    db.drop_pings().await.unwrap();
-    assert_eq!(claim(&db, 0).await, []);
-    db.edit("ann.example", "seeds", write("Sow", 1)).await;
-    assert_eq!(claim(&db, 1).await.len(), 2);
 }
 
 #[tokio::test]
