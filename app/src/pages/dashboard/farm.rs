@@ -19,6 +19,7 @@ pub struct FarmPage {
     pub sites: String,
     pub is_operator: bool,
     pub is_blocked: bool,
+    pub is_spared_its_roll: bool,
     /// Its least interval.
     pub slowed: Option<String>,
 }
@@ -26,6 +27,12 @@ pub struct FarmPage {
 impl FarmPage {
     pub fn view(self, now: i64) -> AnyView {
         let controls = self.is_operator.then(|| self.controls());
+        let spared = self.is_spared_its_roll.then(|| view! {
+            <p class="notice warn">
+                "Its server broke off each time that it was asked for its roll, the list of its wikis, so it is no longer asked. "
+                "The plugin “present” can stop a server on Node 24. Its known wikis are checked as usual."
+            </p>
+        });
         view! {
             <div class="ops">
                 <header class="ops-head">
@@ -33,6 +40,7 @@ impl FarmPage {
                     <nav aria-label="Related"><a href=self.sites>"Its wikis"</a><a href="/farms">"All farms"</a></nav>
                 </header>
                 {self.verdict.view()}
+                {spared}
                 {stats(self.stats)}
                 {controls}
                 <section>
@@ -58,6 +66,7 @@ impl FarmPage {
                     <button type="submit">"Slow down"</button>
                 </form>
                 {self.slowed.is_some().then(|| act("unslow", "Back to full speed"))}
+                {self.is_spared_its_roll.then(|| act("roll", "Ask for its roll again"))}
                 {if self.is_blocked { act("unblock", "Unblock the farm") } else { act("block", "Block the farm") }}
             </div>
         }

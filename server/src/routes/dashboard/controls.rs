@@ -37,6 +37,7 @@ enum FarmAction {
     Unslow,
     Block,
     Unblock,
+    Roll,
 }
 
 #[derive(Deserialize)]
@@ -128,6 +129,10 @@ pub(super) async fn act_on_farm(
             .slow_farm(operator, &domain, None)
             .await
             .map(|()| "The farm is back at full speed.".into())?,
+        (FarmAction::Roll, _) => {
+            dashboard.ask_for_its_roll_again(operator, &domain).await?;
+            "The farm will be asked for its roll in its turn.".into()
+        }
         (FarmAction::Block, _) => {
             orders::blocked(&blocks.block(operator, [format!("*.{domain}")].into()).await?)
         }

@@ -166,6 +166,7 @@ pub(super) async fn show(
         .numeric(&["Response"])
         .with_rows(slowest),
         is_operator: page.viewer.is_operator(),
+        is_spared_its_roll: farm.is_spared_its_roll,
         is_blocked: figures.blocked == figures.sites,
         slowed: farm.slowed.map(|least| humantime::format_duration(least).to_string()),
         domain: domain.clone(),

@@ -12,8 +12,8 @@
 use std::{fs, path::PathBuf};
 
 use protocol::Host;
-use sandbox::{Answer, Behaviour};
 use reqwest::Method;
+use sandbox::{Answer, Behaviour};
 use serde_json::Value;
 use store::{SiteFilter, SiteOrder};
 

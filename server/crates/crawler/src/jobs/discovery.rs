@@ -1,7 +1,7 @@
 //! Finding sites: farms' rolls and instances' peers lists.
 
 use fetch::{MEGABYTE, off_thread};
-use policy::site::Site;
+use policy::{rules::politeness::looks_like_a_fall, site::Site};
 use protocol::{FoundBy, Host, SiteKind, listings, text::counted};
 use store::{JobName, NewSite};
 
@@ -35,15 +35,19 @@ impl Crawler {
             .filter(|site| site.schedule.wait_until.is_none_or(|until| until <= now))
             .take(MEMBERS_A_TURN)
         {
-            if let Ok(roll) = self.client.roll(site).await {
-                let peers = counted(roll.len(), "peer");
-                note = Some(format!(
-                    "{} has {peers}, {} new",
-                    site.farm,
-                    self.store.save_roll(site, roll, self.clock.now()).await?
-                ));
-                break;
-            }
+            note = Some(match self.client.roll(site).await? {
+                Ok(roll) => {
+                    let peers = counted(roll.len(), "peer");
+                    let added = self.store.save_roll(site, roll, self.clock.now()).await?;
+                    format!("{} has {peers}, {added} new", site.farm)
+                }
+                // The next member is on the same server, which may just have fallen.
+                Err(error) if error.is_setback() || looks_like_a_fall(site, error.outcome) => {
+                    format!("{} gave no roll: {error}", site.farm)
+                }
+                Err(_) => continue,
+            });
+            break;
         }
         self.store
             .report_job(

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use policy::{
+    archive::room::is_named_by_strangers,
     health::Outcome,
     outage::check::{Finished, Surroundings},
     rules::politeness,
@@ -149,7 +150,7 @@ impl Crawler {
                 tx.apply_sitemap(site, changes, now).await?;
                 (site.facts.etag, site.facts.last_modified) = (etag, last_modified);
                 site.facts.wiki.pages = *pages as i64;
-                past_dates(&changes.archive, now)
+                past_dates(changes.archive.iter().chain(&changes.undated), now)
                     .into_iter()
                     .for_each(|date| site.facts.edited(date));
                 let verb = if site.facts.first_read_at.is_none() { "listed" } else { "changed" };
@@ -204,9 +205,13 @@ impl Crawler {
             ));
         }
         if report.check.is_none() {
-            // One ping for a whole first read.
             if all_tried && read.first_fetches > 0 {
+                // One ping for a whole first read.
                 tx.feed_changed(site, now).await?;
+                if is_named_by_strangers(site.found_by) && tx.has_room_for_more(site).await? {
+                    (site.facts.etag, site.facts.last_modified) = (None, None);
+                    site.check_at(now);
+                }
             }
             if let Ok(pause) = Duration::try_from_secs_f64(
                 f64::from(read.requests) / self.settings.crawl.background_rate,

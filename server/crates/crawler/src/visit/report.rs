@@ -1,12 +1,12 @@
 //! One leased piece of work, and the report that it brings back.
 
-use std::{net::IpAddr, time::Duration};
+use std::{collections::HashSet, net::IpAddr, time::Duration};
 
 use fetch::{Answer, FetchError, Validators};
 use policy::{
     health::Outcome, outage::check::Finished, river::sitemap::SitemapChanges, site::Site,
 };
-use protocol::{Host, Scheme, SiteKind, SiteState, Timestamp, nodeinfo::NodeInfo};
+use protocol::{Host, Scheme, SiteKind, SiteState, Slug, Timestamp, nodeinfo::NodeInfo};
 use store::{Fetched, Work};
 use tokio::sync::OwnedSemaphorePermit;
 
@@ -69,6 +69,12 @@ impl PagesRead {
     pub fn weight(&self) -> usize {
         let versions = self.fetches.iter().filter_map(|fetched| fetched.update()?.version.as_ref());
         versions.map(|version| version.weight()).sum()
+    }
+
+    /// The pages that the wiki gave.
+    pub fn served(&self) -> HashSet<&Slug> {
+        let served = self.fetches.iter().filter(|fetched| fetched.problem.is_none());
+        served.map(|fetched| &fetched.slug).collect()
     }
 
     pub fn note(&mut self, answer: &Result<Answer, FetchError>) {

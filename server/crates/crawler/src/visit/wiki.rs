@@ -76,13 +76,12 @@ impl Crawler {
                 (Ok(None), None) => Found::Unchanged,
                 (Ok(None), Some(((entries, unusable), listing))) => {
                     let pages = entries.len();
-                    let quiet_before = site
-                        .facts
-                        .first_read_at
-                        .map(|first| site.health.answered_at.unwrap_or(first) - DAY);
-                    let changes = listing.compare(entries, quiet_before);
+                    let mut changes = listing.compare(entries, site, self.clock.now());
                     if checked.crawl_delay.is_none() {
                         self.fetch_changed(&reached, &changes.changed, read).await?;
+                    }
+                    if is_named_by_strangers(site.found_by) && changes.adds_pages() {
+                        changes.keep_within(&self.store.intake(site).await?, &read.served());
                     }
                     Found::Sitemap { changes, pages, unusable }
                 }
@@ -161,9 +160,11 @@ fn is_sign_in_page(url: &Url, site: &Site) -> bool {
 }
 
 /// The believable dates of a sitemap's entries, the oldest first.
-pub(crate) fn past_dates(entries: &[Entry], now: Timestamp) -> Vec<Timestamp> {
+pub(crate) fn past_dates<'a>(
+    entries: impl Iterator<Item = &'a Entry>,
+    now: Timestamp,
+) -> Vec<Timestamp> {
     let mut dates: Vec<Timestamp> = entries
-        .iter()
         .filter_map(|entry| entry.date)
         .filter(|date| *date <= now + DAY)
         .map(|date| date.min(now))

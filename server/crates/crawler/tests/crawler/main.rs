@@ -25,4 +25,5 @@ mod robots;
 mod rosters;
 mod simulation;
 mod story;
+mod strangers;
 mod whole_crawl;

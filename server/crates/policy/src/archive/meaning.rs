@@ -302,7 +302,9 @@ impl Fetch<'_> {
             None if continues => item.map(|item| item.at),
             date => date.or(self.listed.date),
         };
-        // A date in the future counts as the time at which it was first seen.
+        // A date in the future counts as the time at which it was first seen, unless its item was sent to the river's end.
+        let found_at =
+            item.map(|item| item.at).filter(|at| *at == Timestamp::UNDATED).unwrap_or(found_at);
         let at =
             date.map_or(Timestamp::UNDATED, |date| if date <= self.now { date } else { found_at });
         let is_rewritten = continues

@@ -55,7 +55,11 @@ impl Room {
     }
 }
 
+/// The ways in which a wiki comes in by the operator's choice.
+pub const CHOSEN_BY_THE_OPERATOR: [FoundBy; 4] =
+    [FoundBy::Operator, FoundBy::Import, FoundBy::Directory, FoundBy::Starter];
+
 /// Whether somebody other than the operator brought the wiki in.
 pub fn is_named_by_strangers(found_by: FoundBy) -> bool {
-    !matches!(found_by, FoundBy::Operator | FoundBy::Import | FoundBy::Directory | FoundBy::Starter)
+    !CHOSEN_BY_THE_OPERATOR.contains(&found_by)
 }

@@ -3,6 +3,7 @@
 pub mod alias;
 pub mod digest;
 pub mod events;
+pub mod intake;
 pub mod noise;
 pub mod pages;
 pub mod sitemap;

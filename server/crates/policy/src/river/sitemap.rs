@@ -1,49 +1,74 @@
 //! What a changed sitemap means: pages to fetch, pages for the archive, and pages that have left.
 
-use std::collections::HashMap;
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+};
 
 use protocol::{Slug, Timestamp, sitemap::Entry};
+
+use super::intake::Intake;
+use crate::{archive::room::is_named_by_strangers, settings::DAY, site::Site};
+
+/// More changes than this at once are a wiki being moved or restored, not written.
+const FLOOD: usize = 50;
+/// A date in the future counts as now, which is the top of the river. So many of a wiki's old pages may go there.
+const MOST_FROM_THE_FUTURE: usize = 10;
 
 /// How a sitemap differs from the stored one.
 #[derive(Debug, Default)]
 pub struct SitemapChanges {
-    /// Entries that join the archive at their own dates.
+    /// Entries that join the archive at their own dates, the newest first.
     pub archive: Vec<Entry>,
+    /// Entries that join it at the river's end, whatever their dates.
+    pub undated: Vec<Entry>,
     /// Entries that are new, changed or listed again, the newest first. Their pages will tell what is news.
     pub changed: Vec<Entry>,
     pub removed: Vec<Slug>,
+    /// Those of the entries that have a row already.
+    known: HashSet<Slug>,
 }
 
 impl SitemapChanges {
-    /// More changes than this at once are a wiki being moved or restored, not written.
-    const FLOOD: usize = 50;
-
     /// `stored` has each known slug with its entry's fingerprint, and whether it is still listed.
-    /// `quiet_before` is `None` at first sight, when nothing is news.
     pub fn between(
         mut stored: HashMap<&str, (Option<i64>, bool)>,
         entries: Vec<Entry>,
-        quiet_before: Option<Timestamp>,
+        site: &Site,
+        now: Timestamp,
     ) -> Self {
-        let (mut changes, mut unknown) = (SitemapChanges::default(), Vec::new());
+        let first_read_at = site.facts.first_read_at;
+        let listed = stored.values().filter(|(_, is_listed)| *is_listed).count();
+        let had_no_room =
+            is_named_by_strangers(site.found_by) && site.facts.wiki.pages as usize > listed;
+        let (mut changes, mut unknown) = (Self::default(), Vec::new());
         for entry in entries {
-            match stored.remove(entry.slug.as_str()) {
-                Some((same, true)) if same == Some(entry.fingerprint) => {}
-                _ if quiet_before.is_none() => changes.archive.push(entry),
-                Some(_) => changes.changed.push(entry),
-                None => unknown.push(entry),
+            let row = stored.remove(entry.slug.as_str());
+            if row == Some((Some(entry.fingerprint), true)) {
+                continue;
+            }
+            changes.known.extend(row.map(|_| entry.slug.clone()));
+            let is_since =
+                |first| entry.date.is_some_and(|date| (first..now + DAY).contains(&date));
+            match first_read_at {
+                None => changes.archive.push(entry),
+                Some(_) if row.is_some() => changes.changed.push(entry),
+                Some(first) if had_no_room && !is_since(first) => changes.archive.push(entry),
+                Some(_) => unknown.push(entry),
             }
         }
-        let is_flood = unknown.len() + changes.changed.len() > Self::FLOOD;
-        for entry in unknown {
-            if is_flood && entry.date < quiet_before {
-                &mut changes.archive
-            } else {
-                &mut changes.changed
-            }
-            .push(entry);
-        }
-        changes.changed.sort_by_key(|entry| std::cmp::Reverse(entry.date));
+        let is_flood = had_no_room || unknown.len() + changes.changed.len() > FLOOD;
+        let quiet_before = site.health.answered_at.or(first_read_at).map(|at| at - DAY);
+        let (old, new): (Vec<_>, Vec<_>) =
+            unknown.into_iter().partition(|entry| is_flood && entry.date < quiet_before);
+        changes.archive.extend(old);
+        changes.changed.extend(new);
+        changes.changed.sort_by_key(|entry| Reverse(entry.date));
+        changes.archive.sort_by_key(|entry| Reverse(entry.date));
+        let from_the_future = changes.archive.partition_point(|entry| entry.date > Some(now));
+        let on_top = if first_read_at.is_none() { MOST_FROM_THE_FUTURE } else { 0 };
+        changes.undated =
+            changes.archive.drain(on_top.min(from_the_future)..from_the_future).collect();
         changes.removed = stored
             .into_iter()
             .filter(|(_, (_, listed))| *listed)
@@ -52,12 +77,37 @@ impl SitemapChanges {
         changes
     }
 
+    /// Whether any of the entries would need a new row.
+    pub fn adds_pages(&self) -> bool {
+        self.entries().count() > self.known.len()
+    }
+
+    /// Drops the entries that there is no room for. One whose page was `just_served` needs none.
+    pub fn keep_within(&mut self, intake: &Intake, just_served: &HashSet<&Slug>) {
+        let mut room = intake.room();
+        for entries in [&mut self.changed, &mut self.archive, &mut self.undated] {
+            entries.retain(|Entry { slug, .. }| {
+                let is_free = self.known.contains(slug)
+                    || just_served.contains(slug)
+                    || intake.inherited.contains(slug);
+                is_free || room.checked_sub(1).inspect(|left| room = *left).is_some()
+            });
+        }
+        if intake.is_on_trial() {
+            self.undated.append(&mut self.archive);
+        }
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.archive.iter().chain(&self.undated).chain(&self.changed)
+    }
+
     pub fn tells_of(&self, slug: &Slug) -> bool {
-        let entries = self.archive.iter().chain(&self.changed).map(|entry| &entry.slug);
+        let entries = self.entries().map(|entry| &entry.slug);
         entries.chain(&self.removed).any(|told| told == slug)
     }
 
     pub fn count(&self) -> usize {
-        self.archive.len() + self.changed.len() + self.removed.len()
+        self.entries().count() + self.removed.len()
     }
 }

@@ -10,11 +10,15 @@ use protocol::{FoundBy, Host, SiteKind, Timestamp, listings::Peer};
 use crate::{
     health::Outcome,
     schedule::{Inputs, Schedule},
+    settings::HOUR,
     site::Site,
 };
 
 /// Of one pool's candidates under one registrable domain, waiting or dead.
 const MOST_A_DOMAIN: i64 = 20;
+/// An open farm makes a wiki for any name that we ask for. So an empty one that a visitor named keeps
+/// its place under the cap for this long, and a few such names an hour is all that we can be made to ask for.
+pub const EMPTY_NAME_STAYS: Duration = HOUR;
 /// A class's roster may name a whole farm.
 const MOST_ON_ROSTERS_A_DOMAIN: i64 = 200;
 const MOST_ON_ROSTERS: i64 = 50_000;
@@ -23,6 +27,10 @@ const MOST_ON_VISITORS_ROSTERS: i64 = 10_000;
 const MOST_INSTANCES_A_DOMAIN: i64 = 200;
 /// How many hosts one wiki can bring in by its roll, forks and references, or one page by its roster.
 const MOST_NAMED: i64 = 5_000;
+
+/// How many wikis under one domain strangers can have brought in that have served no page. A farm's
+/// own roll has no other cap, and each wiki on it can give another roll.
+const MOST_UNPROVEN_A_DOMAIN: i64 = 5_000;
 
 /// Who has named a host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,6 +124,8 @@ impl Pool {
 pub struct Quotas {
     candidates: HashMap<(String, Pool), i64>,
     instances: HashMap<String, i64>,
+    /// By domain, the wikis that came from strangers and have served no page.
+    pub unproven: HashMap<String, i64>,
     /// By `found_via`.
     pub named: HashMap<String, i64>,
     /// Candidates on rosters, under any domain.
@@ -153,7 +163,10 @@ impl Quotas {
             (host.domain(), source.found_by(), source.makes_a_candidate());
         let pool = Pool::of(kind, found_by);
         let waiting = self.candidates.get(&(domain.into(), pool)).copied().unwrap_or(0);
+        let unproven = self.unproven.entry(domain.into()).or_default();
+        let is_unproven = is_candidate && kind == SiteKind::Wiki;
         let has_room = match pool {
+            _ if is_unproven && *unproven >= MOST_UNPROVEN_A_DOMAIN => false,
             _ if !is_candidate || source == Source::FarmsOwnRoll => true,
             _ if source == Source::VisitorsRoster
                 && self.on_visitors_rosters >= MOST_ON_VISITORS_ROSTERS =>
@@ -176,12 +189,18 @@ impl Quotas {
         if !has_room || named.as_deref() >= Some(&MOST_NAMED) {
             return false;
         }
+        *unproven += i64::from(is_unproven);
         named.into_iter().for_each(|named| *named += 1);
         self.on_rosters += i64::from(is_candidate && pool == Pool::Rosters);
         self.on_visitors_rosters += i64::from(source == Source::VisitorsRoster);
         self.count(domain, kind, found_by, is_candidate, 1);
         true
     }
+}
+
+/// The candidates that share a visitor's cap are those found in these ways.
+pub fn sharing_the_visitors_cap() -> impl Iterator<Item = FoundBy> {
+    FoundBy::ALL.iter().copied().filter(|way| Pool::of(SiteKind::Wiki, *way) == Pool::Others)
 }
 
 /// Whether a candidate stands on a roster or a roll, and so is probably real.

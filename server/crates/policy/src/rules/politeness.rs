@@ -5,11 +5,21 @@ use std::time::Duration;
 use protocol::Timestamp;
 
 use crate::{
-    health::Outcome,
+    health::{Fault, Outcome},
     schedule::{LONGEST_WISH, Reason},
     settings::Wikis,
     site::Site,
 };
+
+/// A farm is asked for no more rolls once its server has fallen at so many requests for one in a row.
+/// One version of the plugin throws on Node 24, and nothing in the server catches that.
+pub const MOST_FALLS: i64 = 2;
+
+/// Whether the server of a wiki that was answering died during a request. A proxy says 502 or 503 for that.
+pub fn looks_like_a_fall(site: &Site, outcome: Outcome) -> bool {
+    site.health.failures == 0
+        && matches!(outcome.fault(), Some(Fault::NoConnection | Fault::Status(502 | 503)))
+}
 
 /// Has a wiki checked out of turn, once it has had this `rest` since its last check. A pin stands.
 pub fn hasten(site: &mut Site, rest: Duration, now: Timestamp) {

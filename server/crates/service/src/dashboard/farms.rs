@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use policy::rules::visibility::Place;
+use policy::rules::{politeness::MOST_FALLS, visibility::Place};
 use protocol::{Timestamp, text::shorten};
 use store::{FarmFigures, FarmFilter, FarmSample};
 
@@ -13,6 +13,8 @@ pub struct Farm {
     pub figures: FarmFigures,
     pub samples: Vec<FarmSample>,
     pub slowed: Option<Duration>,
+    /// Whether it is no longer asked for its roll, since that makes its server fall.
+    pub is_spared_its_roll: bool,
 }
 
 impl Dashboard {
@@ -41,8 +43,13 @@ impl Dashboard {
         Ok(Farm {
             samples: store.farm_samples(&figures.domain, since).await?,
             slowed: store.slowed_farms().await?.remove(&figures.domain),
+            is_spared_its_roll: store.falls_at_the_roll(&figures.domain).await? >= MOST_FALLS,
             figures,
         })
+    }
+
+    pub async fn ask_for_its_roll_again(&self, _: Operator, domain: &str) -> Result<()> {
+        Ok(self.base.store.forget_falls(domain).await?)
     }
 
     /// `None` gives it back to the schedule.

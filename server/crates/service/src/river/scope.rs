@@ -38,7 +38,7 @@ impl Rivers {
         let (base, site) = (&self.base, self.admission.admit(viewer, host).await?);
         if site.health.state == SiteState::Up && base.store.peers(&site.host).await?.is_none() {
             let ask = async {
-                if let Ok(roll) = base.client.roll(&site).await {
+                if let Ok(Ok(roll)) = base.client.roll(&site).await {
                     let _asked_again_in_its_turn =
                         base.store.save_roll(&site, roll, base.now()).await;
                 }

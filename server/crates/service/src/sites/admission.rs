@@ -7,7 +7,6 @@ use policy::{
     site::Site,
 };
 use protocol::{FoundBy, Host, SiteKind, SiteState};
-use store::NewSite;
 use tokio::time::Instant;
 
 use super::verdict::{blocked, verdict};
@@ -119,17 +118,13 @@ impl Admission {
     pub(super) async fn queue_candidate(&self, host: &Host, viewer: Viewer) -> Result<()> {
         self.base.limits.allow_lookup(viewer)?;
         let now = self.base.now();
-        let added = self
-            .base
-            .store
-            .add_sites(vec![NewSite::wiki(host.clone(), FoundBy::Visitor)], now)
-            .await?;
+        let added = self.base.store.add_for_visitor(host, now).await?;
         if !added.blocked.is_empty() {
             return Err(blocked(host));
         }
         if added.crowded_out > 0 {
             return Err(Error::too_many(format!(
-                "too many hosts under {} were asked for in vain: ask the operator to add this one",
+                "too many hosts under {} wait to be tried: try again later, or ask the operator to add this one",
                 host.domain()
             )));
         }

@@ -3,6 +3,7 @@
 pub(crate) mod families;
 pub(crate) mod fetches;
 pub(crate) mod indexes;
+pub(crate) mod intake;
 pub(crate) mod known;
 pub(crate) mod links;
 pub(crate) mod losses;

@@ -29,8 +29,7 @@ const REREADING_RANKS_END: Timestamp = Timestamp(10_000_000_000);
 pub struct Listing(String);
 
 impl Listing {
-    /// `quiet_before` is `None` at first sight, when nothing is news.
-    pub fn compare(&self, entries: Vec<Entry>, quiet_before: Option<Timestamp>) -> SitemapChanges {
+    pub fn compare(&self, entries: Vec<Entry>, site: &Site, now: Timestamp) -> SitemapChanges {
         let mut fields = self.0.split(' ');
         let mut stored = HashMap::with_capacity(entries.len());
         while let (Some(slug), Some(fingerprint), Some(listed)) =
@@ -38,7 +37,7 @@ impl Listing {
         {
             stored.insert(slug, (fingerprint.parse::<i64>().ok(), listed == "1"));
         }
-        SitemapChanges::between(stored, entries, quiet_before)
+        SitemapChanges::between(stored, entries, site, now)
     }
 }
 
@@ -119,7 +118,10 @@ impl Tx {
         now: Timestamp,
     ) -> Result<()> {
         for batch in changes.archive.chunks(BATCH) {
-            self.archive(site, batch, now).await?;
+            self.archive(site, batch, now, now).await?;
+        }
+        for batch in changes.undated.chunks(BATCH) {
+            self.archive(site, batch, Timestamp::UNDATED, now).await?;
         }
         for batch in changes.changed.chunks(BATCH) {
             let mut pages = self.pages_awaiting(site, batch, now).await?;
@@ -178,8 +180,14 @@ impl Tx {
             .collect())
     }
 
-    /// Enters pages at their own dates, straight from the sitemap, and tells no live reader.
-    async fn archive(&mut self, site: &mut Site, entries: &[Entry], now: Timestamp) -> Result<()> {
+    /// Enters pages at their own dates or else at `latest`, straight from the sitemap, and tells no live reader.
+    async fn archive(
+        &mut self,
+        site: &mut Site,
+        entries: &[Entry],
+        latest: Timestamp,
+        now: Timestamp,
+    ) -> Result<()> {
         let mut pages = self.pages_awaiting(site, entries, now).await?;
         let imported = sql!("SELECT id, guid FROM items WHERE id IN")
             .then(Sql::list(pages.iter().filter_map(|page| page.item_id)));
@@ -188,7 +196,7 @@ impl Tx {
         for ((page, entry), id) in
             pages.iter_mut().zip(entries).zip(self.take("items", entries.len()).await?..)
         {
-            let at = archive_time(entry.date, now);
+            let at = archive_time(entry.date, latest);
             page.read_rank = Some(at);
             // Only the page itself can tell what became of one that was stored or withheld.
             if page.version_id.is_some() || page.gone && page.item_id.is_some() {

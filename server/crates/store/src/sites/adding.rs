@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use const_format::formatcp;
 use policy::{
-    rules::admission::{Known, Quotas, Source},
+    rules::admission::{EMPTY_NAME_STAYS, Known, Quotas, Source, sharing_the_visitors_cap},
     site::{A_VISITORS_ROSTER, Identity, Site},
 };
 use protocol::{FoundBy, Host, Scheme, SiteKind, Timestamp, import::ListedSite};
@@ -13,9 +13,10 @@ use crate::{
     db::{
         Result, Store, Tx,
         sql::{BATCH, Sql, sql},
-        words::WIKI,
+        words::{INSTANCE, PRIVATE, WIKI},
     },
     entities::site,
+    pages::intake::is_unproven,
 };
 
 #[derive(Clone, Debug)]
@@ -93,6 +94,28 @@ impl Store {
         let added = tx.add_sites(sites, now).await?;
         tx.commit().await.map(|()| added)
     }
+
+    /// Adds a wiki that a visitor asks for. If its domain has no room, a candidate that was tried in
+    /// vain gives way: forks of dead wikis must not keep a living one out.
+    pub async fn add_for_visitor(&self, host: &Host, now: Timestamp) -> Result<Added> {
+        let (mut tx, wiki) = (self.write().await?, NewSite::wiki(host.clone(), FoundBy::Visitor));
+        let mut added = tx.add_sites(vec![wiki.clone()], now).await?;
+        if added.crowded_out > 0 {
+            let tried = format!(
+                "SELECT id FROM sites WHERE domain = ? AND candidate AND checked_at IS NOT NULL
+                 AND (found_by <> ? OR failures > 0 OR checked_at < ?) AND (kind = {INSTANCE} OR found_by IN");
+            // One that is private goes last, since its row keeps its rosters withheld.
+            let first = format!(") ORDER BY state = {PRIVATE}, checked_at LIMIT 1)");
+            sql!("DELETE FROM sites WHERE id = (")
+                .then(sql!(tried, host.domain(), FoundBy::Visitor, now - EMPTY_NAME_STAYS))
+                .then(Sql::list(sharing_the_visitors_cap()))
+                .then(sql!(first))
+                .run(&tx.db)
+                .await?;
+            added = tx.add_sites(vec![wiki], now).await?;
+        }
+        tx.commit().await.map(|()| added)
+    }
 }
 
 impl Tx {
@@ -168,6 +191,12 @@ impl Tx {
             let sorts = sql!(
                 "SELECT domain, kind, found_by, candidate, count(*) FROM sites WHERE domain IN"
             );
+            let unproven = sql!("SELECT domain, count(*) FROM sites WHERE domain IN")
+                .then(Sql::list(domains.iter().copied()))
+                .then(sql!("AND"))
+                .then(is_unproven())
+                .then(sql!("GROUP BY 1"));
+            quotas.unproven = unproven.tuples(&self.db).await?.into_iter().collect();
             let sorts = sorts.then(Sql::list(domains)).then(sql!("GROUP BY 1, 2, 3, 4"));
             for (domain, kind, found_by, is_candidate, count) in
                 sorts.tuples::<(String, _, _, _, _)>(&self.db).await?

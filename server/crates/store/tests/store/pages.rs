@@ -139,8 +139,9 @@ async fn an_import_after_a_crawl_takes_older_pages_out_of_the_feeds() {
 #[tokio::test]
 async fn a_transaction_that_is_dropped_changes_nothing() {
     let db = with_ann().await;
-    let changes = store::Listing::default().compare(vec![entry("seeds", -1)], None);
     let (mut site, mut tx) = (db.known(ANN).await, db.write().await.unwrap());
+    site.facts.first_read_at = None;
+    let changes = store::Listing::default().compare(vec![entry("seeds", -1)], &site, minute(0));
     tx.apply_sitemap(&mut site, &changes, minute(0)).await.unwrap();
     drop(tx);
     db.list(ANN, vec![entry("bees", -1)], 0).await;

@@ -71,8 +71,10 @@ impl Database {
     /// Takes in a sitemap. The one at minute 0 is the first sight.
     pub async fn list(&self, name: &str, entries: Vec<Entry>, at: i64) {
         let before = self.known(name).await;
-        let changes =
-            self.listing(before.id).await.unwrap().compare(entries, (at > 0).then_some(minute(0)));
+        let mut seen = before.clone();
+        seen.facts.first_read_at = (at > 0).then_some(minute(0));
+        seen.health.answered_at = Some(minute(0) + policy::settings::DAY);
+        let changes = self.listing(before.id).await.unwrap().compare(entries, &seen, minute(at));
         let (mut site, mut tx) = (before.clone(), self.write().await.unwrap());
         tx.apply_sitemap(&mut site, &changes, minute(at)).await.unwrap();
         tx.review_pages(&mut site, minute(at)).await.unwrap();

@@ -138,3 +138,25 @@ async fn unblocking_a_farm_leaves_a_wiki_that_was_blocked_on_its_own() {
     );
     assert_eq!(service.site(&wikis[0]).await["state"], "blocked");
 }
+
+#[tokio::test]
+async fn a_farm_that_falls_at_each_request_for_its_roll_is_left_alone_and_its_page_says_why() {
+    let service = Service::start().await;
+    let wikis = service.wikis(["ash.farm", "elm.farm", "oak.farm"]).await;
+    for wiki in &wikis {
+        service.sandbox.set_path(wiki, "/plugin/present/roll", sandbox::Behaviour::HangUp);
+    }
+    let asked_in_ten_turns = async || {
+        for _ in 0..10 {
+            service.after(MINUTE).await;
+        }
+        service.text(&format!("/{}/peers.opml", wikis[0])).await;
+        let requests = service.sandbox.take_requests();
+        requests.iter().filter(|request| request.path.ends_with("/roll")).count()
+    };
+    assert_eq!(asked_in_ten_turns().await, 2);
+    assert!(service.text("/farms/farm.localhost").await.contains("so it is no longer asked"));
+
+    Browser::of_operator(&service).post("/farms/farm.localhost", &[("action", "roll")]).await;
+    assert_eq!(asked_in_ten_turns().await, 2);
+}
