@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 
 import { expect, expectAccessible, test, visit } from "../fixtures";
-import { crawl, crawled, DAY, entry, holds } from "../fixtures/river";
+import { crawl, crawled, DAY, entry, holds, visitLive, writeNotes } from "../fixtures/river";
 
 const PICTURE = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR42mO4UGAAAAOEAXFYZq+2AAAAAElFTkSuQmCC";
 
@@ -52,4 +52,19 @@ test("only the operator reads a deleted page, and the page that a new one replac
     await expectAccessible(page);
     await page.goBack();
   }
+});
+
+test.describe("while old pages are read at the default pace", () => {
+  test.use({ settings: { crawl: { background_rate: 2 } } });
+
+  test("a tab that nobody touches does not ask again for each of them", async ({ page, farm, tributary }) => {
+    const ann = await farm.wiki("ann");
+    await writeNotes(ann, 30);
+    await visitLive(page, tributary.url);
+    const asked: string[] = [];
+    page.on("request", (request) => asked.push(request.url()));
+    await crawl(tributary, ann);
+    await expect(entry(page, "Note 30")).toBeVisible();
+    expect(asked.filter((url) => url.includes("/fn/")).length, asked.join("\n")).toBeLessThanOrEqual(7);
+  });
 });

@@ -2,6 +2,8 @@
 
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn hydrate() {
-    leptos::server_fn::client::set_server_url(app::ui::base_path::base().leak());
+    leptos::server_fn::client::set_server_url(
+        app::ui::base_path::base().as_str().to_owned().leak(),
+    );
     leptos::mount::hydrate_islands();
 }

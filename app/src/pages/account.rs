@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::widgets::{Tone, Verdict};
 
 fn refusal(why: Option<String>) -> Option<AnyView> {
@@ -18,7 +19,7 @@ fn password_field(label: &'static str, name: &'static str, purpose: &'static str
 pub fn sign_in(has_password: bool, why_refused: Option<String>) -> AnyView {
     let form = if has_password {
         view! {
-            <form class="stack" method="post" action="/login">
+            <form class="stack" method="post" action=at("/login")>
                 {password_field("Password", "password", "current-password")}
                 <button type="submit">"Sign in"</button>
             </form>
@@ -58,12 +59,12 @@ pub fn choose_password(has_one: bool, shortest: usize, why_refused: Option<Strin
             <h1>{title}</h1>
             <p>{format!("{note} Use at least {shortest} characters.")}</p>
             {refusal(why_refused)}
-            <form class="stack" method="post" action="/password">
+            <form class="stack" method="post" action=at("/password")>
                 {has_one.then(|| password_field("Current password", "current", "current-password"))}
                 {password_field("New password", "password", "new-password")}
                 <div class="controls">
                     <button type="submit">"Save the password"</button>
-                    <a href="/dashboard">"Not now"</a>
+                    <a href=at("/dashboard")>"Not now"</a>
                 </div>
             </form>
         </div>

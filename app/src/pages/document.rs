@@ -1,6 +1,7 @@
 //! The document around every page: its head, masthead, rail, pane and foot.
 
 use leptos::prelude::*;
+use model::BasePath;
 
 use crate::islands::{
     clock::Clock,
@@ -12,6 +13,7 @@ use crate::islands::{
         shortcuts::Shortcuts,
     },
 };
+use crate::ui::base_path::at;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Section {
@@ -68,8 +70,7 @@ impl Head {
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
     pub service: String,
-    /// The path of the public URL.
-    pub base: String,
+    pub base: BasePath,
     pub stylesheet: &'static str,
     pub icon: &'static str,
     pub script: Option<&'static str>,
@@ -87,11 +88,19 @@ pub fn render(frame: Frame, head: Head, body: impl FnOnce() -> AnyView) -> Strin
     as_html(&frame.base.clone(), || document(frame, head, body()))
 }
 
-pub(super) fn as_html(base: &str, document: impl FnOnce() -> AnyView) -> String {
+pub(super) fn as_html(base: &BasePath, document: impl FnOnce() -> AnyView) -> String {
+    format!("<!DOCTYPE html>{}", fragment(base, document))
+}
+
+/// A part of a page, with its addresses under `base`.
+pub fn fragment(base: &BasePath, part: impl FnOnce() -> AnyView) -> String {
     let owner = Owner::new_root(None);
-    let html = owner.with(|| document().to_html());
+    let html = owner.with(|| {
+        provide_context(base.clone());
+        part().to_html()
+    });
     owner.unset();
-    format!("<!DOCTYPE html>{}", crate::ui::base_path::moved(html, base))
+    html
 }
 
 pub(super) fn head_element(frame: &Frame, head: &Head, schemes: &'static str) -> AnyView {
@@ -100,7 +109,7 @@ pub(super) fn head_element(frame: &Frame, head: &Head, schemes: &'static str) ->
         title => format!("{title} · {}", frame.service),
     };
     let feeds = head.feeds.iter().cloned().map(|(title, href)| {
-        view! { <link rel="alternate" type="application/rss+xml" title=title href=href /> }
+        view! { <link rel="alternate" type="application/rss+xml" title=title href=at(href) /> }
     });
     view! {
         <head>
@@ -109,12 +118,12 @@ pub(super) fn head_element(frame: &Frame, head: &Head, schemes: &'static str) ->
             <meta name="color-scheme" content=schemes />
             // As a child it would be followed by a marker, which in a title is text.
             <title inner_html=html_escape::encode_text(&title).into_owned()></title>
-            <link rel="stylesheet" href=frame.stylesheet />
-            <link rel="icon" type="image/svg+xml" href=frame.icon />
+            <link rel="stylesheet" href=at(frame.stylesheet) />
+            <link rel="icon" type="image/svg+xml" href=at(frame.icon) />
             {feeds.collect_view()}
-            {head.canonical.clone().map(|href| view! { <link rel="canonical" href=href /> })}
+            {head.canonical.clone().map(|href| view! { <link rel="canonical" href=at(href) /> })}
             {head.is_kept_from_search_engines.then(|| view! { <meta name="robots" content="noindex, nofollow" /> })}
-            {frame.script.map(|src| view! { <script type="module" src=src></script> })}
+            {frame.script.map(|src| view! { <script type="module" src=at(src)></script> })}
         </head>
     }
     .into_any()
@@ -137,13 +146,13 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
         }
     });
     view! {
-        <html lang="en" data-base=frame.base>
+        <html lang="en" data-base=frame.base.as_str().to_owned()>
             {head_element}
             <body class=layout>
                 <header class="masthead">
                     <a class="skip" href="#content">"Skip to the content"</a>
                     <button class="opens-rail quiet" popovertarget="rail" aria-label="Your rivers, and more"></button>
-                    <a class="nameplate" href="/">{frame.service}</a>
+                    <a class="nameplate" href=at("/")>{frame.service}</a>
                     <SearchBox words kept />
                 </header>
                 {rail}
@@ -157,15 +166,15 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
                 </main>
                 {head.has_pane.then(|| view! { <Pane /> })}
                 <footer class="colophon">
-                    <a href="/river.xml">"RSS"</a>
-                    <a href="/river.opml">"OPML"</a>
-                    <a href="/api/v1/river">"API"</a>
-                    <a href="/is-my-wiki-here">"Is my wiki here?"</a>
+                    <a href=at("/river.xml")>"RSS"</a>
+                    <a href=at("/river.opml")>"OPML"</a>
+                    <a href=at("/api/v1/river")>"API"</a>
+                    <a href=at("/is-my-wiki-here")>"Is my wiki here?"</a>
                     <Shortcuts />
                     {if frame.is_operator {
-                        view! { <form method="post" action="/logout"><button class="quiet">"Sign out"</button></form> }.into_any()
+                        view! { <form method="post" action=at("/logout")><button class="quiet">"Sign out"</button></form> }.into_any()
                     } else {
-                        view! { <a href="/login">"Sign in"</a> }.into_any()
+                        view! { <a href=at("/login")>"Sign in"</a> }.into_any()
                     }}
                 </footer>
                 <Clock />
@@ -185,7 +194,7 @@ fn rail(frame: &Frame, shown: &Section) -> AnyView {
         _ => Current::None,
     };
     let link = |section: Section, href: &'static str, name: &'static str| {
-        view! { <li><a href=href aria-current=(section == *shown).then_some("page")>{name}</a></li> }
+        view! { <li><a href=at(href) aria-current=(section == *shown).then_some("page")>{name}</a></li> }
     };
     view! {
         <nav id="rail" popover="auto" aria-label="Sections">
@@ -213,8 +222,8 @@ pub fn ErrorPage(heading: String, message: String, needs_sign_in: bool) -> impl 
             <h1>{heading}</h1>
             <p>{message}</p>
             <p class="actions">
-                {needs_sign_in.then(|| view! { <a class="button primary" href="/login">"Sign in"</a> })}
-                <a class="button" href="/">"Go to the river"</a>
+                {needs_sign_in.then(|| view! { <a class="button primary" href=at("/login")>"Sign in"</a> })}
+                <a class="button" href=at("/")>"Go to the river"</a>
             </p>
         </div>
     }

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::{
     islands::{
         reader::{feeds::Feeds, following::CopyButton},
@@ -41,8 +42,8 @@ impl Outlets {
                 {is_nameless.then(|| view! { <p class="hint">"A Frame needs a name in its address, not a number. The operator sets one with --public-url."</p> })}
                 {roster.map(|line| paste("for-roster", "Its wikis, as flags: paste into a Roster item", line))}
                 <p class="links" hidden=!is_a_site>
-                    {page.map(|href| view! { <a href=href>"As a wiki page"</a> })}
-                    <a href="/view/federation-search">"Search from your wiki"</a>
+                    {page.map(|href| view! { <a href=at(href)>"As a wiki page"</a> })}
+                    <a href=at("/view/federation-search")>"Search from your wiki"</a>
                 </p>
             </div>
         };

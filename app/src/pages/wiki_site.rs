@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::document::{Frame, Head, Section, as_html, head_element};
+use crate::ui::base_path::at;
 use crate::{
     data::river::Stretch,
     islands::{clock::Clock, reader::own_wiki::OpenInMyWiki, river::embed::Embed},
@@ -20,7 +21,7 @@ pub fn framed(frame: Frame, Embedded { title, path, query, first }: Embedded) ->
     let (now, heading) = (frame.now, title.clone());
     bare_document(frame, title, move || {
         view! {
-            <h1 dir="auto"><a href=path target="_blank">{heading}</a></h1>
+            <h1 dir="auto"><a href=at(path) target="_blank">{heading}</a></h1>
             <Embed query first now />
             <Clock />
         }
@@ -40,7 +41,7 @@ fn bare_document(frame: Frame, title: String, body: impl FnOnce() -> AnyView) ->
     let head = Head { is_kept_from_search_engines: true, ..Head::new(title, Section::None) };
     as_html(&frame.base, || {
         view! {
-            <html lang="en" class="embed" data-base=frame.base.clone()>
+            <html lang="en" class="embed" data-base=frame.base.as_str().to_owned().clone()>
                 {head_element(&frame, &head, "light")}
                 <body><main>{body()}</main></body>
             </html>
@@ -66,10 +67,10 @@ impl WikiPage {
             <article class="entry alone page">
                 <h1 class="headline" dir="auto">{title.clone()}</h1>
                 <p class="notice">
-                    "This is a wiki page, and comes alive in a wiki. Drag "<a href=address><bdi>{title}</bdi></a>
+                    "This is a wiki page, and comes alive in a wiki. Drag "<a href=at(address)><bdi>{title}</bdi></a>
                     " onto yours to open it there, and fork it to keep a copy."
                 </p>
-                <p class="actions"><OpenInMyWiki site slug /><a href=json>"JSON"</a></p>
+                <p class="actions"><OpenInMyWiki site slug /><a href=at(json)>"JSON"</a></p>
                 <div class="text story" inner_html=html></div>
             </article>
         }

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::base_path::at;
 use super::{flag::Flag, numbers::grouped, time::When, widgets::Badge};
 
 #[derive(Clone, Debug, Default)]
@@ -73,7 +74,7 @@ impl Table {
         let class = |column: &Column| column.is_numeric.then_some("numeric");
         let heading = |column: &Column| {
             let label = match column.href.clone() {
-                Some(href) => view! { <a href=href>{column.label}</a> }.into_any(),
+                Some(href) => view! { <a href=at(href)>{column.label}</a> }.into_any(),
                 None => column.label.into_any(),
             };
             view! { <th scope="col" class=class(column) aria-sort=column.sorted>{label}</th> }
@@ -117,7 +118,7 @@ impl Cell {
             }
             Self::Time(ms) => view! { <When ms=ms now=now /> }.into_any(),
             Self::Badge(badge) => badge.view(),
-            Self::Link { text, href } => view! { <a href=href>{text}</a> }.into_any(),
+            Self::Link { text, href } => view! { <a href=at(href)>{text}</a> }.into_any(),
             Self::Site { host, href, note, pick } => {
                 let checkbox = pick.then(|| {
                     let (value, label) = (host.clone(), format!("Select {host}"));
@@ -129,7 +130,7 @@ impl Cell {
                         {checkbox}
                         <Flag host=flag />
                         <span>
-                            <a href=href>{host}</a>
+                            <a href=at(href)>{host}</a>
                             {note.map(|note| view! { <small>{note}</small> })}
                         </span>
                     </span>

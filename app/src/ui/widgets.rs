@@ -2,6 +2,8 @@
 
 use leptos::prelude::*;
 
+use super::base_path::at;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
     Good,
@@ -53,7 +55,7 @@ impl Verdict {
                 <strong class="mark" role="status">{self.headline}</strong>
                 " "
                 <span>{self.detail}</span>
-                {self.links.into_iter().map(|(words, href)| view! { " "<a href=href>{words}</a> }).collect_view()}
+                {self.links.into_iter().map(|(words, href)| view! { " "<a href=at(href)>{words}</a> }).collect_view()}
             </p>
         }
         .into_any()
@@ -69,7 +71,7 @@ pub struct Tab {
 
 pub(crate) fn tabs(label: &'static str, tabs: Vec<Tab>) -> AnyView {
     let link = |tab: Tab| {
-        view! { <a href=tab.href aria-current=tab.is_current.then_some("true")>{tab.label}</a> }
+        view! { <a href=at(tab.href) aria-current=tab.is_current.then_some("true")>{tab.label}</a> }
     };
     view! { <nav class="switch" aria-label=label>{tabs.into_iter().map(link).collect_view()}</nav> }
         .into_any()
@@ -86,7 +88,7 @@ pub struct Stat {
 pub(crate) fn stats(stats: Vec<Stat>) -> AnyView {
     let tile = |stat: Stat| {
         let value = match stat.href {
-            Some(href) => view! { <a href=href>{stat.value}</a> }.into_any(),
+            Some(href) => view! { <a href=at(href)>{stat.value}</a> }.into_any(),
             None => stat.value.into_any(),
         };
         view! { <div><dt>{stat.label}</dt><dd>{value}</dd></div> }
@@ -107,7 +109,7 @@ pub(crate) fn post_button(
 ) -> AnyView {
     let (action, label): (String, String) = (action.into(), label.into());
     view! {
-        <form method="post" action=action>
+        <form method="post" action=at(action)>
             {hidden_fields(fields)}
             <button type="submit">{label}</button>
         </form>
@@ -119,8 +121,8 @@ pub(crate) fn page_turner(previous: Option<String>, next: Option<String>) -> Opt
     (previous.is_some() || next.is_some()).then(|| {
         view! {
             <nav class="page-turner" aria-label="Pages">
-                {previous.map(|href| view! { <a href=href rel="prev">"← Previous"</a> })}
-                {next.map(|href| view! { <a href=href rel="next">"Next →"</a> })}
+                {previous.map(|href| view! { <a href=at(href) rel="prev">"← Previous"</a> })}
+                {next.map(|href| view! { <a href=at(href) rel="next">"Next →"</a> })}
             </nav>
         }
         .into_any()

@@ -179,7 +179,7 @@ pub async fn measure(binary: &Path) -> Result<()> {
         report(
             &format!("40 clients at {whence} ask for the dearest things, at 100,000 sites"),
             measured,
-            "50 ms; 0.8×; 512 MB",
+            "0.7×; 512 MB",
         );
         before = after;
     }

@@ -11,6 +11,7 @@ mod install;
 mod lopsided;
 mod pages;
 mod pings;
+mod readers;
 mod reading;
 mod rosters;
 mod scale;
@@ -52,6 +53,7 @@ enum Row {
     Streams,
     Queries,
     Reading,
+    Readers,
     Steady,
     Hostile,
     Crowd,
@@ -118,6 +120,7 @@ async fn main() -> ExitCode {
                 Row::Streams => streams::measure(&binary).await,
                 Row::Queries => scale::queries(&binary).await,
                 Row::Reading => reading::measure(&binary).await,
+                Row::Readers => readers::measure(&binary).await,
                 Row::Steady => scale::steady(&binary).await,
                 Row::Hostile => hostile::measure(&binary).await,
                 Row::Crowd => crowd::measure(&binary).await,

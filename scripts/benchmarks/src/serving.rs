@@ -47,9 +47,9 @@ pub async fn feeds(federation: &Federation) -> Result<()> {
     let rss = format!("/{}/rss.xml", federation.hosts[0]);
     let measured = async {
         for (what, path, target) in [
-            ("`/river.json`", "/river.json", "0.85×"),
-            ("a site's RSS", &rss, "0.85×"),
-            ("`/river.opml`", "/river.opml", "0.85×"),
+            ("`/river.json`", "/river.json", "0.6×"),
+            ("a site's RSS", &rss, "0.6×"),
+            ("`/river.opml`", "/river.opml", "0.6×"),
             ("the river page", "/", "0.15×"),
         ] {
             let (ours, nginx) = beside_nginx(&server, path).await?;

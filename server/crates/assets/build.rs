@@ -9,7 +9,7 @@ const ROOT: &str = "../../..";
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 fn main() -> Result<()> {
-    for input in ["app", "frontend", "style", "Cargo.lock"] {
+    for input in ["app", "frontend", "server/crates/model", "style", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={ROOT}/{input}");
     }
     println!("cargo::rerun-if-env-changed=TRIBUTARY_SKIP_WASM");

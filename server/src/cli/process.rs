@@ -5,6 +5,7 @@ use std::sync::Arc;
 use app::pages::assets::Assets;
 use crawler::Crawler;
 use fetch::{Client, Network};
+use model::BasePath;
 use policy::rules::visibility::Openness;
 use protocol::{Clock, Host};
 use sandbox::Sandbox;
@@ -68,6 +69,7 @@ impl Process {
             }
         });
         let for_service = service::Settings {
+            base_path: BasePath::new(settings.public_url.as_ref().map_or("", |url| url.path())),
             public_url,
             own_host,
             token: settings.token.clone(),
@@ -97,7 +99,7 @@ impl Process {
             is_demo: self.sandbox.is_some(),
         };
         AppState(Arc::new(Components {
-            cache: Cache::new(services.base.clone(), services.live.clone()).into(),
+            cache: Cache::new(services.clone()).into(),
             files: Files::new(assets).into(),
             reception: reception.into(),
             settings: self.settings.clone().into(),

@@ -4,6 +4,7 @@ use std::{io::ErrorKind, path::PathBuf, time::Duration};
 
 use anyhow::{Context as _, Result, anyhow};
 use app::pages::assets::Assets;
+use crawler::Crawler;
 use protocol::Clock;
 use tokio::{
     net::{TcpListener, TcpSocket},
@@ -13,7 +14,7 @@ use tokio::{
 use super::{demo, greeting::introduce, process::Process};
 use crate::{
     http::connections,
-    routes::front_door::FrontDoor,
+    routes,
     settings::{Role, Settings},
 };
 
@@ -102,8 +103,8 @@ async fn run_until_signal(
 pub async fn serve_web(process: Process, listener: Option<TcpListener>, assets: &'static Assets) {
     let serving = async {
         let Some(listener) = listener else { return process.stop.cancelled().await };
-        let door = FrontDoor::new(process.state(assets), process.settings.role);
-        connections::serve(listener, door, &process.services.status, &process.stop).await;
+        let app = routes::app(&process.state(assets));
+        connections::serve(listener, app, &process.services.status, &process.stop).await;
     };
     let farewell = async {
         process.stop.cancelled().await;
@@ -126,7 +127,8 @@ async fn keep_house(process: &Process) {
         .await;
         process.services.status.refresh_census().await;
         process.services.base.limits.forget_idle_clients();
-        process.services.base.cost.forget_paid_debts();
+        let is_behind = process.crawler.as_ref().is_some_and(Crawler::is_behind);
+        process.services.base.line.note_crawler(is_behind);
     }
 }
 

@@ -6,36 +6,27 @@ use axum::{
     response::Response,
 };
 use axum_extra::extract::cookie::Cookie;
-
-/// `None` if the address is not under `base`.
-pub fn without(base: &str, address: &str) -> Option<String> {
-    match address.strip_prefix(base)? {
-        rest if rest.starts_with('/') => Some(rest.into()),
-        rest => (rest.is_empty() || rest.starts_with('?')).then(|| format!("/{rest}")),
-    }
-}
+use model::BasePath;
 
 /// A proxy may have taken the path off already.
-pub fn enter(base: &str, request: &mut Request) {
-    let asked = request.uri().path_and_query().map_or("", |address| address.as_str());
-    if let Some(inner) = without(base, asked).and_then(|inner| inner.parse::<Uri>().ok()) {
+pub fn enter(base: &BasePath, mut request: Request) -> Request {
+    let asked = request.uri().path_and_query().filter(|_| !base.is_root());
+    if let Some(inner) = asked.and_then(|asked| base.strip(asked.as_str())?.parse::<Uri>().ok()) {
         *request.uri_mut() = inner;
     }
+    request
 }
 
 /// Moves a redirect, and keeps cookies from the rest of the host.
-pub fn leave(base: &str, response: &mut Response) {
+pub fn leave(base: &BasePath, response: &mut Response) {
     for (name, value) in response.headers_mut().iter_mut() {
         let text = value.to_str().unwrap_or_default();
-        let moved = if name == header::LOCATION && text.starts_with('/') {
-            format!("{base}{text}")
+        let moved = if name == header::LOCATION {
+            base.at(text)
         } else if name == header::SET_COOKIE
             && let Ok(mut cookie) = Cookie::parse(text)
         {
-            cookie.set_path(format!(
-                "{base}{}",
-                cookie.path().unwrap_or_default().trim_end_matches('/')
-            ));
+            cookie.set_path(base.at(cookie.path().unwrap_or("/")).trim_end_matches('/').to_owned());
             cookie.to_string()
         } else {
             continue;

@@ -1,18 +1,24 @@
-//! Answers kept ready and compressed, and dropped exactly when what they show changes.
+//! Answers kept ready and compressed, until what they show changes or the minute ends.
 
 use std::{io, sync::Arc};
 
-use axum::{http::HeaderMap, response::Response};
-use moka::ops::compute::Op;
-use policy::rules::cost;
+use axum::{
+    Extension,
+    extract::{Request, State},
+    http::{HeaderMap, Method, StatusCode, header},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use bytes::Bytes;
 use service::{
-    Base, ErrorKind, Viewer,
+    Services,
     feeds::Address,
-    live::{Depends, Live, Stamp},
-    river::RiverQuery,
+    live::{Depends, Stamp},
 };
 
 use super::{
+    cookies,
+    failure::Failure,
     prepared::{Prepared, Tag},
     spooled::Spooled,
 };
@@ -21,184 +27,186 @@ const CAPACITY: u64 = 32 << 20;
 /// An answer of more bytes than this is kept on disk.
 const LARGE: usize = 1 << 20;
 
-/// What was asked for, as it was understood. Parameters that mean nothing are no part of it.
+/// What the handler of a cached route returns in order to have it kept.
+#[derive(Clone)]
+pub struct Cacheable {
+    pub bytes: Bytes,
+    pub content_type: &'static str,
+    pub depends: Depends,
+    /// With `Vary`, it is served only to requests that show no cookie of ours and no token.
+    pub headers: HeaderMap,
+}
+
+impl Cacheable {
+    pub fn new(bytes: impl Into<Bytes>, content_type: &'static str, depends: Depends) -> Self {
+        Self { bytes: bytes.into(), content_type, depends, headers: HeaderMap::new() }
+    }
+}
+
+impl IntoResponse for Cacheable {
+    fn into_response(self) -> Response {
+        Extension(self).into_response()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Key {
+enum Key {
+    /// A feed is known by what its address means, so a cache-buster has no long list written again.
     Feed(Address),
-    /// One that the clock changes, though the river stand still.
-    Timed {
-        address: Address,
-        since: i64,
-    },
-    ApiRiver {
-        query: Box<RiverQuery>,
-        limit: u64,
-    },
-    /// The minute keeps relative times true, and the number of sites an empty river's reason.
-    RiverPage {
-        query: Box<RiverQuery>,
-        minute: i64,
-        sites: i64,
-    },
+    Other(String),
 }
 
 impl Key {
-    /// The front page and the whole river's feeds are few, so they wait in no line.
-    fn is_free(&self) -> bool {
-        match self {
-            Self::Feed(address) => address.is_the_whole_river(),
-            Self::RiverPage { query, .. } => **query == RiverQuery::default(),
-            Self::Timed { .. } | Self::ApiRiver { .. } => false,
-        }
-    }
-
-    fn depends(&self) -> Depends {
-        match self {
-            Self::Feed(address) | Self::Timed { address, .. } => address.depends(),
-            Self::ApiRiver { .. } | Self::RiverPage { .. } => Depends::River,
-        }
-    }
-
-    fn content_type(&self) -> &'static str {
-        match self {
-            Self::Feed(address) | Self::Timed { address, .. } => address.content_type(),
-            Self::ApiRiver { .. } => "application/json",
-            Self::RiverPage { .. } => "text/html; charset=utf-8",
-        }
+    fn of(request: &Request) -> Option<Self> {
+        let address = request.uri().path_and_query()?.as_str();
+        let feed = Address::parse(address).ok()?;
+        matches!(*request.method(), Method::GET | Method::HEAD)
+            .then(|| feed.map_or_else(|| Self::Other(address.into()), Self::Feed))
     }
 }
 
 #[derive(Clone)]
-enum Answer {
+struct Entry {
+    body: Body,
+    /// Its bytes have moved to `body`.
+    about: Cacheable,
+    /// Taken before it was made, so a change during the making outdates it.
+    stamp: Stamp,
+    period: Period,
+}
+
+/// The minute keeps relative times true, and has a handler note now and then that a roster is in use.
+/// The number of sites keeps true the reason why a river is empty.
+type Period = (i64, i64);
+
+#[derive(Clone)]
+enum Body {
     Small(Arc<Prepared>),
     Large(Arc<Spooled>),
 }
 
-impl Answer {
+impl Body {
     /// One with the same bytes as `former` is that one, with its compressed forms.
-    async fn new(bytes: Vec<u8>, former: Option<Self>, request: &HeaderMap) -> io::Result<Self> {
-        let request = request.clone();
-        let make = move || match former {
+    fn new(bytes: Bytes, former: Option<Self>, request: &HeaderMap) -> io::Result<Self> {
+        match former {
             Some(Self::Small(same)) if same.plain == bytes => Ok(Self::Small(same)),
             _ if bytes.len() <= LARGE => {
-                let prepared = Prepared::new(bytes.into());
-                prepared.encoded(&request);
+                let prepared = Prepared::new(bytes);
+                prepared.encoded(request);
                 Ok(Self::Small(prepared.into()))
             }
             _ => match (Tag::of(&bytes), former) {
                 (tag, Some(Self::Large(same))) if same.tag == tag => Ok(Self::Large(same)),
                 (tag, _) => Spooled::new(&bytes, tag).map(|spooled| Self::Large(spooled.into())),
             },
-        };
-        tokio::task::spawn_blocking(make).await?
+        }
     }
 
     fn weight(&self) -> usize {
         match self {
             // The compressed copies add about half.
             Self::Small(prepared) => prepared.plain.len() * 3 / 2,
-            // None weighs too much to be kept: the list of all wikis is the dearest to make again.
+            // None weighs too much to be kept: the list of all wikis is the most expensive to make again.
             Self::Large(spooled) => (spooled.size() / 4).min(CAPACITY / 4) as usize,
         }
     }
 }
 
+impl Entry {
+    fn respond(&self, request: &HeaderMap) -> Response {
+        let mut response = match &self.body {
+            Body::Small(prepared) => prepared.respond(self.about.content_type, request),
+            Body::Large(spooled) => spooled.respond(self.about.content_type, request),
+        };
+        response.headers_mut().extend(self.about.headers.clone());
+        response
+    }
+}
+
 pub struct Cache {
-    base: Arc<Base>,
-    live: Arc<Live>,
-    answers: moka::future::Cache<Key, (Stamp, Answer)>,
+    services: Arc<Services>,
+    entries: moka::future::Cache<Key, Arc<Entry>>,
 }
 
 impl Cache {
-    pub fn new(base: Arc<Base>, live: Arc<Live>) -> Self {
-        let weigh = |key: &Key, (_, answer): &(Stamp, Answer)| {
-            (format!("{key:?}").len() + answer.weight() + 300) as u32
+    pub fn new(services: Arc<Services>) -> Self {
+        let weigh = |key: &Key, entry: &Arc<Entry>| {
+            (format!("{key:?}").len() + entry.body.weight() + 600) as u32
         };
         Self {
-            base,
-            live,
-            answers: moka::future::Cache::builder().weigher(weigh).max_capacity(CAPACITY).build(),
+            services,
+            entries: moka::future::Cache::builder().weigher(weigh).max_capacity(CAPACITY).build(),
         }
     }
 
-    /// For a stale answer, `prepare` may wait on the network. Then `build` works from what is stored,
-    /// at the viewer's cost, and once for all who ask at the same time.
-    pub async fn answer(
-        &self,
-        viewer: Viewer,
-        key: Key,
-        request: &HeaderMap,
-        prepare: impl Future<Output = service::Result<()>>,
-        build: impl Future<Output = service::Result<Vec<u8>>>,
-    ) -> service::Result<Response> {
-        self.live.catch_up_with_own_commits().await;
-        let (wanted, content_type) = (self.live.stamp(&key.depends()), key.content_type());
-        let answer = match self.answers.get(&key).await {
-            Some((stamp, answer)) if is_current(stamp, wanted) => answer,
-            stale => {
-                let rebuilt = async {
-                    prepare.await?;
-                    // Boxed, since each layer of the cache would copy it onto the stack.
-                    self.rebuild(viewer, key, request, Box::pin(build)).await
-                };
-                match (Box::pin(rebuilt).await, stale) {
-                    // While the database is away, an old answer is better than none, unless the
-                    // lists have changed since: a site in it may now be withheld.
-                    (Err(error), Some((stamp, answer)))
-                        if error.kind == ErrorKind::Unavailable && stamp.1 >= wanted.1 =>
-                    {
-                        answer
-                    }
-                    (rebuilt, _) => rebuilt?,
-                }
-            }
-        };
-        match answer {
-            Answer::Small(prepared) => Ok(prepared.respond(content_type, request)),
-            Answer::Large(spooled) => {
-                let ticket = Box::pin(self.base.cost.ticket(viewer)).await?;
-                let (response, bytes) = spooled.respond(content_type, request);
-                ticket.spend(cost::sending(bytes));
-                Ok(response)
-            }
-        }
+    /// One that this request may be given, whether or not it is current.
+    async fn get(&self, key: &Key, request: &HeaderMap) -> Option<Arc<Entry>> {
+        self.services.live.catch_up_with_own_commits().await;
+        let is_somebody =
+            || request.contains_key(header::AUTHORIZATION) || cookies::has_any_of_ours(request);
+        let entry = self.entries.get(key).await?;
+        (!entry.about.headers.contains_key(header::VARY) || !is_somebody()).then_some(entry)
     }
 
-    async fn rebuild(
-        &self,
-        viewer: Viewer,
-        key: Key,
-        request: &HeaderMap,
-        build: impl Future<Output = service::Result<Vec<u8>>>,
-    ) -> service::Result<Answer> {
-        // Preparing may have changed things.
-        self.live.catch_up_with_own_commits().await;
-        let (depends, wanted) = (key.depends(), self.live.stamp(&key.depends()));
-        // Before the entry is locked, or one client's debt would hold up all who want it.
-        let ticket = if key.is_free() { None } else { Some(self.base.cost.ticket(viewer).await?) };
-        let rebuild = self.answers.entry(key).and_try_compute_with(async |kept| {
-            let (stamp, former) = kept.map(moka::Entry::into_value).unzip();
-            if stamp.is_some_and(|stamp| is_current(stamp, wanted)) {
-                return Ok::<_, service::Error>(Op::Nop);
-            }
-            let work = async {
-                // Taken first: a change during the build must make it stale.
-                let stamp = self.live.stamp(&depends);
-                Ok(Op::Put((stamp, Answer::new(build.await?, former, request).await?)))
-            };
-            match ticket {
-                Some(ticket) => ticket.run(work).await?,
-                None => work.await,
-            }
-        });
-        let kept = rebuild
-            .await?
-            .into_entry()
-            .ok_or_else(|| io::Error::other("the cache lost an answer"))?;
-        Ok(kept.into_value().1)
+    fn period(&self) -> Period {
+        (self.services.base.now().0 / 60_000, self.services.status.census().total())
+    }
+
+    fn is_current(&self, entry: &Entry) -> bool {
+        let wanted = self.services.live.stamp(&entry.about.depends);
+        entry.stamp.0 >= wanted.0 && entry.stamp.1 >= wanted.1 && entry.period == self.period()
     }
 }
 
-fn is_current(stamp: Stamp, wanted: Stamp) -> bool {
-    stamp.0 >= wanted.0 && stamp.1 >= wanted.1
+/// Stands before the line, so that a ready answer waits for nobody. A large one takes work to send.
+pub(super) async fn serve_if_ready(
+    State(cache): State<Arc<Cache>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    if let Some(key) = Key::of(&request)
+        && let Some(entry) = cache.get(&key, request.headers()).await
+        && matches!(entry.body, Body::Small(_))
+        && cache.is_current(&entry)
+    {
+        return entry.respond(request.headers());
+    }
+    next.run(request).await
+}
+
+/// Stands behind the line. It looks again, since an earlier request may have made the answer meanwhile.
+pub(super) async fn serve_or_keep(
+    State(cache): State<Arc<Cache>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Failure> {
+    let Some(key) = Key::of(&request) else { return Ok(next.run(request).await) };
+    let headers = request.headers().clone();
+    let former = cache.get(&key, &headers).await;
+    if let Some(entry) = former.as_ref().filter(|entry| cache.is_current(entry)) {
+        return Ok(entry.respond(&headers));
+    }
+    let (stamp, period) = (cache.services.live.stamp(&Depends::River), cache.period());
+    let mut response = next.run(request).await;
+    let entry = match (response.extensions_mut().remove::<Cacheable>(), former) {
+        (Some(mut about), former) => {
+            let (bytes, asked) = (std::mem::take(&mut about.bytes), headers.clone());
+            let former = former.map(|entry| entry.body.clone());
+            let body =
+                fetch::off_thread(bytes.len(), move || Body::new(bytes, former, &asked)).await?;
+            Entry { body, about, stamp, period }
+        }
+        // While the database is away, an old answer is better than none, unless the lists have
+        // changed since: a site in it may now be withheld.
+        (None, Some(former))
+            if response.status() == StatusCode::SERVICE_UNAVAILABLE
+                && former.stamp.1 >= stamp.1 =>
+        {
+            Entry { period, ..Arc::unwrap_or_clone(former) }
+        }
+        (None, _) => return Ok(response),
+    };
+    let response = entry.respond(&headers);
+    cache.entries.insert(key, entry.into()).await;
+    Ok(response)
 }

@@ -4,31 +4,36 @@
 use std::{
     convert::Infallible,
     net::SocketAddr,
-    pin::{Pin, pin},
+    pin::pin,
     sync::{
-        Arc, Mutex,
+        Arc,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
 };
 
-use axum::{body::Body, extract::ConnectInfo, response::Response, serve::Listener};
-use futures::FutureExt;
-use hyper::{Method, Request, body::Incoming, server::conn::http1, service::service_fn};
+use axum::{
+    body::{Body, HttpBody},
+    extract::ConnectInfo,
+    response::Response,
+    serve::Listener,
+};
+use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use policy::rules::cost::LONGEST_STALL;
 use protocol::TroubleKind;
 use service::status::Status;
 use tokio::{
     net::{TcpListener, TcpStream},
-    sync::{OwnedSemaphorePermit, Semaphore, oneshot},
+    sync::{OwnedSemaphorePermit, Semaphore},
     time::{Instant, sleep_until},
 };
 use tokio_io_timeout::TimeoutWriter;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tower::{ServiceExt, util::BoxCloneSyncService};
+use tower_http::timeout::DeadlineBody;
 
-use super::parking::{self, Endless, Rest};
-
+const TIME_FOR_BODY: Duration = Duration::from_secs(300);
 /// An idle connection ends after this too, so it is longer than the minute that nginx keeps one.
 const TIME_FOR_HEADERS: Duration = Duration::from_secs(75);
 /// The same, while others wait for a place.
@@ -37,15 +42,13 @@ const TIME_IN_A_CROWD: Duration = Duration::from_secs(1);
 /// The open files that the crawler and the database may need at once.
 const OWN_FILES: u64 = 1024;
 
-/// What answers the requests. Each connection has a clone.
-pub trait Door: Clone + Send + Sync + 'static {
-    fn answer(&self, request: Request<Body>) -> impl Future<Output = Response> + Send;
-}
+/// The router, with the layers around it.
+pub type App = BoxCloneSyncService<Request<Body>, Response, Infallible>;
 
 /// Serves until `stop`, and then until the requests under way are answered.
 pub(crate) async fn serve(
     mut listener: TcpListener,
-    door: impl Door,
+    app: App,
     status: &Arc<Status>,
     stop: &CancellationToken,
 ) {
@@ -59,7 +62,7 @@ pub(crate) async fn serve(
                 Err(_) => make_room(&places, &mut leave, status, stop).await,
             };
             // A token each, since a shared one is a lock that every request would take.
-            connections.spawn(converse(stream, peer, door.clone(), leave.child_token(), place));
+            connections.spawn(converse(stream, peer, app.clone(), leave.child_token(), place));
         }
     };
     stop.run_until_cancelled(accepting).await;
@@ -86,71 +89,43 @@ async fn make_room(
     places.clone().acquire_owned().await.ok()
 }
 
-type Socket = Pin<Box<TimeoutWriter<TcpStream>>>;
-
 async fn converse(
     stream: TcpStream,
     peer: SocketAddr,
-    door: impl Door,
+    app: App,
     leave: CancellationToken,
     _place: Option<OwnedSemaphorePermit>,
 ) {
     let _only_slower_without = stream.set_nodelay(true);
     let mut socket = Box::pin(TimeoutWriter::new(stream));
     socket.as_mut().set_timeout_pinned(Some(LONGEST_STALL));
-    // Boxed, or a parked stream would keep the room for it.
-    let parked = Box::pin(answer_requests(socket, peer, door, leave)).await;
-    if let Some((socket, rest)) = parked {
-        let _the_client_has_gone = rest.send(socket).await;
-    }
-}
-
-/// Returns when the connection has ended, or with an endless answer that has begun.
-async fn answer_requests(
-    socket: Socket,
-    peer: SocketAddr,
-    door: impl Door,
-    leave: CancellationToken,
-) -> Option<(Socket, Rest)> {
     let (accepted_at, has_asked) = (Instant::now(), AtomicBool::new(false));
-    let (heir, mut inherited) = oneshot::channel();
-    let heir = &Mutex::new(Some(heir));
     let service = service_fn(|mut request: Request<Incoming>| {
         has_asked.store(true, Ordering::Relaxed);
         request.extensions_mut().insert(ConnectInfo(peer));
-        let (has_body, version) = (request.method() != Method::HEAD, request.version());
-        Box::pin(door.answer(request.map(Body::new)).map(move |response| {
-            let is_endless = has_body && response.extensions().get::<Endless>().is_some();
-            Ok::<_, Infallible>(match is_endless.then(|| heir.lock().ok()?.take()).flatten() {
-                Some(heir) => parking::opening(response, version, heir),
-                None => response,
-            })
+        app.clone().oneshot(request.map(|body| match body.is_end_stream() {
+            true => Body::empty(),
+            false => Body::new(DeadlineBody::new(TIME_FOR_BODY, body)),
         }))
     });
-    let mut connection = http1::Builder::new()
-        .timer(TokioTimer::new())
-        .header_read_timeout(TIME_FOR_HEADERS)
-        // Otherwise hyper may copy an opening, and drop it before it is sent.
-        .writev(true)
-        .serve_connection(TokioIo::new(socket), service);
-    let mut told_to_leave = pin!(
-        async {
-            leave.cancelled().await;
-            if !has_asked.load(Ordering::Relaxed) {
-                Box::pin(sleep_until(accepted_at + TIME_IN_A_CROWD)).await;
-            }
-        }
-        .fuse()
+    let mut connection = pin!(
+        http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(TIME_FOR_HEADERS)
+            .serve_connection(TokioIo::new(socket), service)
     );
-    loop {
-        tokio::select! {
-            biased;
-            _the_client_has_gone = &mut connection => return None,
-            rest = &mut inherited => return Some((connection.into_parts().io.into_inner(), rest.ok()?)),
-            () = &mut told_to_leave => match has_asked.load(Ordering::Relaxed) {
-                true => Pin::new(&mut connection).graceful_shutdown(),
-                false => return None,
-            },
+    let told_to_leave = async {
+        leave.cancelled().await;
+        if !has_asked.load(Ordering::Relaxed) {
+            sleep_until(accepted_at + TIME_IN_A_CROWD).await;
+        }
+    };
+    tokio::select! {
+        biased;
+        _the_client_has_gone = &mut connection => {}
+        () = told_to_leave => if has_asked.load(Ordering::Relaxed) {
+            connection.as_mut().graceful_shutdown();
+            let _the_client_has_gone = connection.await;
         }
     }
 }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use axum::{
-    http::{HeaderValue, header::SET_COOKIE},
+    http::{HeaderMap, HeaderValue, header::SET_COOKIE},
     response::{IntoResponse, Redirect, Response},
 };
-use axum_extra::extract::cookie::{Cookie, SameSite};
+use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
 use policy::settings::MINUTE;
 use protocol::text::shorten;
 
@@ -14,6 +14,11 @@ pub const SESSION: &str = "tributary_session";
 pub const NOTICE: &str = "tributary_notice";
 /// Percent-encoded, at nine bytes for most characters of any script, this still fits a cookie.
 const LONGEST_NOTICE: usize = 420;
+
+/// A session, a notice or the edit link of a roster.
+pub fn has_any_of_ours(request: &HeaderMap) -> bool {
+    CookieJar::from_headers(request).iter().any(|cookie| cookie.name().starts_with("tributary_"))
+}
 
 pub fn redirect_with_notice(to: impl AsRef<str>, text: impl AsRef<str>) -> Response {
     let mut response = Redirect::to(to.as_ref()).into_response();

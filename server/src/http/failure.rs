@@ -74,11 +74,12 @@ impl IntoResponse for Failure {
             StatusCode::UNAUTHORIZED => Some([(header::WWW_AUTHENTICATE, "Bearer")]),
             _ => None,
         };
-        (self.status, advice, Json(serde_json::json!({ "error": self.message }))).into_response()
+        let json = Json(serde_json::json!({ "error": self.message }));
+        (self.status, advice, Extension(self), json).into_response()
     }
 }
 
-/// A failure that a person will read. The front door gives it its page.
+/// A failure that a person will read. It gets its page even if the request did not ask for HTML.
 #[derive(Clone)]
 pub struct PageError(pub Failure);
 
@@ -90,7 +91,7 @@ impl<E: Into<Failure>> From<E> for PageError {
 
 impl IntoResponse for PageError {
     fn into_response(self) -> Response {
-        (self.0.status, Extension(self)).into_response()
+        (Extension(self.clone()), self.0).into_response()
     }
 }
 

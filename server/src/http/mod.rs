@@ -1,5 +1,6 @@
 //! Listening, knowing who asks, caching, and answering with pages or errors.
 
+pub mod admission;
 pub mod assets;
 pub mod base_path;
 pub mod cache;
@@ -13,7 +14,6 @@ pub mod failure;
 pub mod filters;
 pub mod page;
 pub mod page_path;
-pub mod parking;
 pub mod prepared;
 pub mod reception;
 pub mod routes;

@@ -37,7 +37,7 @@ impl Page {
         let (services, now) = (&reception.services, reception.services.base.now());
         let frame = Frame {
             service: reception.title.clone(),
-            base: services.base.settings.base_path().into(),
+            base: services.base.settings.base_path.clone(),
             stylesheet: reception.assets.stylesheet,
             icon: reception.assets.icon,
             script: reception.assets.script,

@@ -1,20 +1,22 @@
-//! A router that meters its routes, and knows them, so that a test can insist on trying each.
+//! A router that gives each route its middleware, and knows its routes, so that a test can insist on trying each.
 
 use std::sync::Arc;
 
 use axum::{
     Router,
-    extract::{FromRef, Request, State},
+    extract::{FromRef, Request},
     handler::Handler,
     http::Method,
+    middleware::from_fn_with_state,
     response::Response,
     routing::{MethodFilter, on},
 };
 use futures::{FutureExt, future::BoxFuture};
 
 use super::{
-    failure::Failure,
-    reception::{Anyone, Reception},
+    admission::admit,
+    cache::{Cache, serve_if_ready, serve_or_keep},
+    reception::Reception,
 };
 
 /// A handler without its type. With that, the compiler proves the handler's whole future `Send`
@@ -37,45 +39,21 @@ impl<S: Clone + 'static> Handler<Self, S> for Erased<S> {
 }
 
 pub struct Routes<S> {
+    state: S,
     pub router: Router<S>,
     pub list: Vec<(Method, &'static str)>,
 }
 
-impl<S: Clone + Send + Sync + 'static> Default for Routes<S> {
-    fn default() -> Self {
-        Self { router: Router::new(), list: Vec::new() }
-    }
-}
-
-impl<S: Clone + Send + Sync + 'static> Routes<S> {
-    /// The handler runs at its viewer's cost, in its turn. It must not wait on the network.
-    pub fn get<T: 'static>(self, path: &'static str, handler: impl Handler<T, S>) -> Self
-    where
-        Arc<Reception>: FromRef<S>,
-    {
-        self.metered(path, Erased::new(handler))
+impl<S: Clone + Send + Sync + 'static> Routes<S>
+where
+    Arc<Reception>: FromRef<S>,
+    Arc<Cache>: FromRef<S>,
+{
+    pub fn new(state: &S) -> Self {
+        Self { state: state.clone(), router: Router::new(), list: Vec::new() }
     }
 
-    fn metered(self, path: &'static str, handler: Erased<S>) -> Self
-    where
-        Arc<Reception>: FromRef<S>,
-    {
-        let metered =
-            async move |State(state): State<S>, Anyone(viewer): Anyone, request: Request| {
-                let reception = Arc::<Reception>::from_ref(&state);
-                let answer =
-                    reception.services.base.cost.run(viewer, handler.call(request, state)).await;
-                answer.map_err(Failure::from)
-            };
-        self.on(Method::GET, path, metered)
-    }
-
-    /// For a handler that costs next to nothing, or that pays through the cache or [`service::Base::cost`] itself.
-    pub fn get_unmetered<T: 'static>(
-        self,
-        path: &'static str,
-        handler: impl Handler<T, S>,
-    ) -> Self {
+    pub fn get<T: 'static>(self, path: &'static str, handler: impl Handler<T, S>) -> Self {
         self.on(Method::GET, path, handler)
     }
 
@@ -83,7 +61,30 @@ impl<S: Clone + Send + Sync + 'static> Routes<S> {
         self.on(Method::POST, path, handler)
     }
 
+    /// The handler runs in its turn, as expensive work.
     pub fn on<T: 'static>(
+        self,
+        method: Method,
+        path: &'static str,
+        handler: impl Handler<T, S>,
+    ) -> Self {
+        let admitted = self.admitted(Erased::new(handler));
+        self.cheap(method, path, admitted)
+    }
+
+    /// The handler may return a [`Cacheable`](super::cache::Cacheable), and runs in its turn when none is ready.
+    pub fn cached<T: 'static>(self, path: &'static str, handler: impl Handler<T, S>) -> Self {
+        let cached = self.behind_the_cache(Erased::new(handler));
+        self.cheap(Method::GET, path, cached)
+    }
+
+    pub fn cached_fallback<T: 'static>(self, handler: impl Handler<T, S>) -> Self {
+        let cached = self.behind_the_cache(Erased::new(handler));
+        self.with(|router| router.fallback(cached))
+    }
+
+    /// For a handler that costs next to nothing, or that has limits of its own. It waits in no line.
+    pub fn cheap<T: 'static>(
         mut self,
         method: Method,
         path: &'static str,
@@ -91,15 +92,25 @@ impl<S: Clone + Send + Sync + 'static> Routes<S> {
     ) -> Self {
         let filter = MethodFilter::try_from(method.clone()).unwrap_or(MethodFilter::GET);
         self.list.push((method, path));
-        Self { router: self.router.route(path, on(filter, Erased::new(handler))), ..self }
+        self.with(|router| router.route(path, on(filter, handler)))
+    }
+
+    fn admitted(&self, handler: Erased<S>) -> Erased<S> {
+        Erased::new(handler.layer(from_fn_with_state(self.state.clone(), admit)))
+    }
+
+    fn behind_the_cache(&self, handler: Erased<S>) -> Erased<S> {
+        let cache = Arc::<Cache>::from_ref(&self.state);
+        let keeping = Erased::new(handler.layer(from_fn_with_state(cache.clone(), serve_or_keep)));
+        Erased::new(self.admitted(keeping).layer(from_fn_with_state(cache, serve_if_ready)))
     }
 
     pub fn merge(mut self, other: Self) -> Self {
         self.list.extend(other.list);
-        Self { router: self.router.merge(other.router), ..self }
+        self.with(|router| router.merge(other.router))
     }
 
-    /// For layers and fallbacks.
+    /// For layers.
     pub fn with(self, change: impl FnOnce(Router<S>) -> Router<S>) -> Self {
         Self { router: change(self.router), ..self }
     }

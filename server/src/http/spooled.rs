@@ -73,16 +73,15 @@ impl Spooled {
         self.plain.length
     }
 
-    /// Returns how many bytes it sends too.
-    pub fn respond(&self, content_type: &'static str, request: &HeaderMap) -> (Response, u64) {
+    pub fn respond(&self, content_type: &'static str, request: &HeaderMap) -> Response {
         if self.tag.is_known_to(request) {
-            return (self.tag.respond(content_type, Sending::Nothing), 0);
+            return self.tag.respond(content_type, Sending::Nothing);
         }
         let encoding = Some(Encoding::Gzip).filter(|gzip| gzip.is_accepted(request));
         let spool = if encoding.is_some() { &self.gzip } else { &self.plain };
         let mut response =
             self.tag.respond(content_type, Sending::Body(spool.clone().body(), encoding));
         response.headers_mut().insert(header::CONTENT_LENGTH, spool.length.into());
-        (response, spool.length)
+        response
     }
 }

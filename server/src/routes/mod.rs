@@ -2,14 +2,15 @@
 
 mod account;
 mod api;
+mod around;
 mod dashboard;
 mod feeds;
-pub mod front_door;
 mod islands;
 mod pages;
 mod pictures;
 mod reading;
 mod river;
+mod robots;
 mod rosters;
 mod sites;
 mod wiki_site;
@@ -17,46 +18,66 @@ mod wiki_site;
 use std::sync::Arc;
 
 use axum::{
-    extract::State,
-    handler::Handler,
-    http::{StatusCode, header},
+    extract::{Request, State},
+    http::{Method, StatusCode, header},
+    middleware::from_fn_with_state,
     response::{IntoResponse, Redirect},
 };
-use tower_http::compression::CompressionLayer;
+use tower::ServiceBuilder;
+use tower_http::{compression::CompressionLayer, normalize_path::NormalizePathLayer};
 
 use crate::{
-    http::{assets, cors::open_to_all, reception::Reception, routes::Routes},
+    http::{
+        assets, base_path, connections::App, cors::open_to_all, reception::Reception,
+        routes::Routes,
+    },
     settings::Role,
     state::AppState,
 };
 
+/// These layers change a request's path, so they stand around the router and not in it.
+pub fn app(state: &AppState) -> App {
+    let reception = state.0.reception.clone();
+    let base = Arc::new(reception.services.base.settings.base_path.clone());
+    let from_the_root = move |request: Request| base_path::enter(&base, request);
+    App::new(
+        ServiceBuilder::new()
+            .map_request(from_the_root)
+            // Some proxies send `//wikis`, and some people type `/wikis/`.
+            .layer(NormalizePathLayer::trim_trailing_slash())
+            .layer(from_fn_with_state(reception, around::every_request))
+            .service(routes(state).router.with_state(state.clone())),
+    )
+}
+
 /// With the feeds as its fallback: [`service::feeds::Address`] tells their paths apart.
-pub fn routes(role: Role) -> Routes<AppState> {
-    if role == Role::Crawler {
-        return api::for_monitoring();
+pub fn routes(state: &AppState) -> Routes<AppState> {
+    if state.0.settings.role == Role::Crawler {
+        return api::for_monitoring(state);
     }
     let pages = [
-        pages::routes(),
-        reading::routes(),
-        rosters::routes(),
-        sites::routes(),
-        dashboard::routes(),
-        account::routes(),
-        islands::routes(),
-        wiki_site::routes(),
+        pages::routes,
+        reading::routes,
+        rosters::routes,
+        sites::routes,
+        dashboard::routes,
+        account::routes,
+        islands::routes,
+        wiki_site::routes,
     ];
-    let api = api::routes().merge(api::for_monitoring());
-    (pages.into_iter().fold(river::routes(), Routes::merge))
+    let for_programs =
+        api::routes(state).merge(api::for_monitoring(state)).cached_fallback(feeds::fallback);
+    (pages.into_iter().map(|routes| routes(state)).fold(river::routes(state), Routes::merge))
         .with(|router| router.layer(CompressionLayer::new()))
-        .merge(api.with(|router| router.layer(open_to_all())))
-        .merge(pictures::routes())
-        .get_unmetered("/assets/{name}", assets::serve)
-        .get_unmetered("/favicon.ico", async |State(reception): State<Arc<Reception>>| {
+        .merge(for_programs.with(|router| router.layer(open_to_all())))
+        .merge(pictures::routes(state))
+        .cheap(Method::GET, "/assets/{name}", assets::serve)
+        .cheap(Method::GET, "/robots.txt", robots::show)
+        .cheap(Method::GET, "/favicon.ico", async |State(reception): State<Arc<Reception>>| {
             Redirect::temporary(reception.assets.icon)
         })
-        .get_unmetered("/allfeeds.opml", async || {
+        .cheap(Method::GET, "/allfeeds.opml", async || {
             (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, "/river.opml")]).into_response()
         })
-        .get_unmetered("/debug", async || Redirect::temporary("/sites"))
-        .with(|router| router.fallback(feeds::fallback.layer(open_to_all())))
+        .cheap(Method::GET, "/debug", async || Redirect::temporary("/sites"))
 }

@@ -81,8 +81,7 @@ pub async fn ask(
         let pairs = [("site".into(), host.to_string())].into_iter().chain(kept.clone()).collect();
         (host.to_string(), address(path, &query_string(&pairs)))
     };
-    let choices =
-        services.base.cost.run(page.viewer, services.sites.choices(page.viewer, typed)).await??;
+    let choices = services.sites.choices(page.viewer, typed).await?;
     let (choices, why, typed) =
         (choices.into_iter().map(choice).collect(), sentence(&failure.message), typed.to_owned());
     let body = move || view! { <WhichWiki why typed choices path kept /> }.into_any();

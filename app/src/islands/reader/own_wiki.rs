@@ -57,7 +57,7 @@ pub fn NameYourWiki(shown: Option<String>, leads_on: bool) -> impl IntoView {
         }
     };
     view! {
-        <form class="ask" action="/my-wiki" on:submit=keep>
+        <form class="ask" action=at("/my-wiki") on:submit=keep>
             <input node_ref=input name="site" value=shown required aria-label="Your wiki" placeholder="wiki.example.org" autocapitalize="none" />
             <button class="primary">"This is my wiki"</button>
         </form>

@@ -170,7 +170,7 @@ fn credit(item: &Item) -> Option<AnyView> {
     let words = if item.kind == Kind::Forked { " from " } else { " after a fork from " };
     Some(match item.source_link.clone() {
         Some(link) => {
-            view! { {words}<a class="site" href=link><Flag host=host.clone() />{host}</a> }
+            view! { {words}<a class="site" href=at(link)><Flag host=host.clone() />{host}</a> }
                 .into_any()
         }
         None => format!("{words}{host}").into_any(),
@@ -199,7 +199,7 @@ fn forks(forks: &[Arc<Item>]) -> Option<AnyView> {
     let names = forks.iter().map(|fork| {
         view! {
             <li data-id=fork.id.clone()>
-                <a class="site" href=fork.link.clone()><Flag host=fork.site.clone() />{fork.site.clone()}</a>
+                <a class="site" href=at(&fork.link)><Flag host=fork.site.clone() />{fork.site.clone()}</a>
                 {credit(fork)}
             </li>
         }

@@ -158,7 +158,8 @@ impl Live {
                 // Changes to the archive are not replayed.
                 self.refresh();
             }
-            News::Archive => self.refresh(),
+            // Old pages change no count that cannot wait for its minute.
+            News::Archive => return self.refresh(),
             News::Reset => {
                 self.is_void.set(true);
                 self.refresh();

@@ -96,7 +96,7 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
         .into_iter()
         .map(|(name, value)| view! { <input type="hidden" name=name value=value /> });
     view! {
-        <form class="finder" role="search" action="/search">
+        <form class="finder" role="search" action=at("/search")>
             <input
                 type="search"
                 name="q"

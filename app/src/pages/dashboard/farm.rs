@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::{
     chart::{Chart, charts},
     table::Table,
@@ -37,7 +38,7 @@ impl FarmPage {
             <div class="ops">
                 <header class="ops-head">
                     <h1>{self.domain}</h1>
-                    <nav aria-label="Related"><a href=self.sites>"Its wikis"</a><a href="/farms">"All farms"</a></nav>
+                    <nav aria-label="Related"><a href=at(self.sites)>"Its wikis"</a><a href=at("/farms")>"All farms"</a></nav>
                 </header>
                 {self.verdict.view()}
                 {spared}
@@ -60,7 +61,7 @@ impl FarmPage {
         view! {
             <div class="controls">
                 {act("check", "Check all now")}
-                <form method="post" action=path.clone()>
+                <form method="post" action=at(&path)>
                     {hidden_fields(fields("slow"))}
                     <input name="interval" size="8" required placeholder="every 10m" value=self.slowed.clone() aria-label="The least interval for each wiki" />
                     <button type="submit">"Slow down"</button>

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::{
     table::{Cell, Table},
     widgets::Verdict,
@@ -28,14 +29,14 @@ impl IncidentPage {
             <div class="ops">
                 <header class="ops-head">
                     <h1>{self.title}</h1>
-                    <nav aria-label="Related"><a href="/incidents">"All incidents"</a></nav>
+                    <nav aria-label="Related"><a href=at("/incidents")>"All incidents"</a></nav>
                 </header>
                 {self.verdict.view()}
                 <p>{self.period}</p>
                 <section><h2>"What the self-check saw"</h2> {self.evidence.view(now)}</section>
                 <section>
                     <h2>"Sites"</h2>
-                    <p>{self.sites_note} " " <a href=self.csv>"Download as CSV"</a></p>
+                    <p>{self.sites_note} " " <a href=at(self.csv)>"Download as CSV"</a></p>
                     <ul class="hosts">{sites.collect_view()}</ul>
                 </section>
             </div>

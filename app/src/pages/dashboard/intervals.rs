@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::numbers::grouped;
 
 #[derive(Clone, Debug)]
@@ -39,11 +40,11 @@ pub(super) fn bars(bands: Vec<Band>) -> AnyView {
         let pieces = pieces.collect_view();
         let named = band.parts.into_iter().map(|Part { pace, count, href }| {
             let plural = if pace == "instance" && count != 1 { "s" } else { "" };
-            view! { <a class=pace href=href>{format!("{} {pace}{plural}", grouped(count))}</a> }
+            view! { <a class=pace href=at(href)>{format!("{} {pace}{plural}", grouped(count))}</a> }
         });
         view! {
             <li>
-                <a class="bar" href=band.href aria-label=label><span>{band.label}</span><svg aria-hidden="true">{pieces}</svg></a>
+                <a class="bar" href=at(band.href) aria-label=label><span>{band.label}</span><svg aria-hidden="true">{pieces}</svg></a>
                 <span class="parts">{named.collect_view()}</span>
             </li>
         }

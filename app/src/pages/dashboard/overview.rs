@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::intervals::{Band, bars};
+use crate::ui::base_path::at;
 use crate::{
     islands::refresher::Refresher,
     ui::{
@@ -50,7 +51,7 @@ pub struct Changes {
 impl Changes {
     fn view(self, now: i64) -> AnyView {
         let row = |(site, at): (Cell, i64)| view! { <li>{site.view(now)}<span class="aside">{Cell::Time(at).view(now)}</span></li> };
-        view! { <div><h3><a href=self.href>{self.heading}</a></h3><ul>{self.latest.into_iter().map(row).collect_view()}</ul></div> }.into_any()
+        view! { <div><h3><a href=at(self.href)>{self.heading}</a></h3><ul>{self.latest.into_iter().map(row).collect_view()}</ul></div> }.into_any()
     }
 }
 
@@ -70,10 +71,10 @@ impl Dashboard {
                 <header class="ops-head">
                     <h1>"Dashboard"</h1>
                     <nav aria-label="Operator">
-                        <a href="/sites">"All sites"</a>
-                        <a href="/incidents">"Incidents"</a>
-                        <a href="/is-my-wiki-here">"Is my wiki here?"</a>
-                        {is_operator.then(|| view! { <a href="/settings">"Settings"</a><a href="/password">"Password"</a> })}
+                        <a href=at("/sites")>"All sites"</a>
+                        <a href=at("/incidents")>"Incidents"</a>
+                        <a href=at("/is-my-wiki-here")>"Is my wiki here?"</a>
+                        {is_operator.then(|| view! { <a href=at("/settings")>"Settings"</a><a href=at("/password")>"Password"</a> })}
                     </nav>
                 </header>
                 <Refresher target="live".to_owned() source=source />
@@ -91,7 +92,7 @@ impl Dashboard {
             {controls}
             {drills}
             <section>
-                <header class="ops-head"><h2>"What changed this week"</h2><nav aria-label="What changed"><a href="/changes">"All changes"</a></nav></header>
+                <header class="ops-head"><h2>"What changed this week"</h2><nav aria-label="What changed"><a href=at("/changes")>"All changes"</a></nav></header>
                 <div class="happenings">{self.changes.into_iter().map(|changes| changes.view(now)).collect_view()}</div>
             </section>
             <section>

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::{
     table::Table,
     widgets::{Tab, hidden_fields, tabs},
@@ -29,7 +30,7 @@ impl Report {
     pub fn view(self, now: i64) -> AnyView {
         let links = (!self.links.is_empty()).then(|| {
             let links =
-                self.links.into_iter().map(|(words, href)| view! { <a href=href>{words}</a> });
+                self.links.into_iter().map(|(words, href)| view! { <a href=at(href)>{words}</a> });
             view! { <nav aria-label="Related">{links.collect_view()}</nav> }
         });
         let search = self.search.map(|(typed, kept)| {

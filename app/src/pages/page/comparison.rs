@@ -6,6 +6,7 @@ use super::{
     history::{History, chooser},
     home::{Heading, dateline},
 };
+use crate::ui::base_path::at;
 use crate::{data::details::Details, islands::river::changes_view};
 
 #[component]
@@ -30,15 +31,15 @@ pub fn ComparisonPage(
     view! {
         <article class="entry alone page">
             {dateline(&site)}
-            <h1 class="headline" dir="auto"><a href=path.clone()>{title}</a></h1>
+            <h1 class="headline" dir="auto"><a href=at(&path)>{title}</a></h1>
             <p class="byline">{subject}</p>
             {notice.map(|words| view! { <p class="notice warn">{words}</p> })}
             <h2>"Differences"</h2>
             {changes}
             {chooser}
             <p class="actions">
-                <a class="button" href=path>"Read the page"</a>
-                {copy.map(|href| view! { <a class="button" href=href>"Read that copy"</a> })}
+                <a class="button" href=at(path)>"Read the page"</a>
+                {copy.map(|href| view! { <a class="button" href=at(href)>"Read that copy"</a> })}
             </p>
         </article>
     }

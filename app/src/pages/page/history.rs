@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::{flag::Flag, numbers::counted};
 
 /// More rows than this wait behind a fold.
@@ -43,9 +44,9 @@ pub(super) fn history_view(history: &History, path: &str) -> AnyView {
         let edits = (edits > 0).then(|| format!(" · {}", counted(edits, "edit")));
         view! {
             <li>
-                <a href=format!("{path}?{of_page}version={number}") title=format!("Read version {number}")>{date}</a>
+                <a href=at(format!("{path}?{of_page}version={number}")) title=format!("Read version {number}")>{date}</a>
                 <span>{deed}{site}<span class="muted">{edits}</span></span>
-                <a href=format!("{path}/diff?{of_page}from={}&to={number}", number - 1) aria-label=format!("What changed in version {number}")>"Changes"</a>
+                <a href=at(format!("{path}/diff?{of_page}from={}&to={number}", number - 1)) aria-label=format!("What changed in version {number}")>"Changes"</a>
             </li>
         }
     };
@@ -81,7 +82,7 @@ pub(super) fn chooser(
         listed.chain([(0, "An empty page".to_owned())]).map(option).collect_view()
     };
     view! {
-        <form class="chooser" action=format!("{path}/diff")>
+        <form class="chooser" action=at(format!("{path}/diff"))>
             <label>"From"<select name="from">{options(from)}</select></label>
             <label>"To"<select name="to">{options(to)}</select></label>
             {earlier.map(|number| view! { <input type="hidden" name="earlier" value=number /> })}

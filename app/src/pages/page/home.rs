@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::history::{History, history_view};
+use crate::ui::base_path::at;
 use crate::{
     data::details::Family,
     islands::{reader::own_wiki::OpenInMyWiki, river::twins_view},
@@ -48,7 +49,7 @@ pub struct Home {
 }
 
 pub(super) fn dateline(site: &str) -> AnyView {
-    view! { <p class="dateline"><a class="site" href=site_river(site)><Flag host=site />{site.to_owned()}</a></p> }.into_any()
+    view! { <p class="dateline"><a class="site" href=at(site_river(site))><Flag host=site />{site.to_owned()}</a></p> }.into_any()
 }
 
 #[component]
@@ -65,7 +66,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
     } = home;
     let notices =
         home.notices.into_iter().map(|words| view! { <p class="notice warn">{words}</p> });
-    let version = home.version.map(|label| view! { <p class="notice">{label}". "<a href=path.clone()>"Read the page as it is now"</a></p> });
+    let version = home.version.map(|label| view! { <p class="notice">{label}". "<a href=at(&path)>"Read the page as it is now"</a></p> });
     let story = match html.is_empty() {
         true => view! { <p class="muted">"Nothing is written on this page."</p> }.into_any(),
         false => view! { <div class="text story" inner_html=html></div> }.into_any(),
@@ -77,12 +78,12 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
     ];
     let contents = contents.into_iter().filter(|(_, count, ..)| *count > 0).map(
         |(href, count, noun, lead)| {
-            view! { " · "<a href=href>{format!("{lead}{}", counted(count, noun))}</a> }
+            view! { " · "<a href=at(href)>{format!("{lead}{}", counted(count, noun))}</a> }
         },
     );
     let file = format!("{slug}.json");
     let as_roster = (home.keeps_rosters && family.size > 1).then(|| {
-        view! { <p class="links"><a rel="nofollow" href=format!("/rosters/new?copies={site}/{slug}")>"Save as a roster"</a></p> }
+        view! { <p class="links"><a rel="nofollow" href=at(format!("/rosters/new?copies={site}/{slug}"))>"Save as a roster"</a></p> }
     });
     view! {
         <article class="entry alone page">
@@ -90,7 +91,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
             <h1 class="headline" dir="auto">{title}</h1>
             <p class="byline">"Changed "<When ms=updated_ms now=now.max(updated_ms) />{contents.collect_view()}</p>
             <p class="actions">
-                <a class="button opens-wiki" href=link.clone()>"Open on its wiki"</a>
+                <a class="button opens-wiki" href=at(&link)>"Open on its wiki"</a>
                 <OpenInMyWiki site=site.clone() slug />
                 {home.keeps_rosters.then(|| add_to_roster(&site))}
             </p>
@@ -98,9 +99,9 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
             {version}
             {story}
             <p class="licence">
-                "From "<a href=link>{site.clone()}</a>", and its authors’ work. Federated wikis publish under "
+                "From "<a href=at(link)>{site.clone()}</a>", and its authors’ work. Federated wikis publish under "
                 <a href=LICENCE rel="license">"CC BY-SA 4.0"</a>" unless they say otherwise."
-                {home.source.map(|href| view! { " "<a href=href rel="nofollow" download=file>"Download its JSON"</a>"." })}
+                {home.source.map(|href| view! { " "<a href=at(href) rel="nofollow" download=file>"Download its JSON"</a>"." })}
             </p>
             <h2 id="history">"History"</h2>
             {history_view(&history, &path)}
@@ -118,7 +119,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
 
 fn earlier_pages(replaced_ms: &[i64], path: &str, now: i64) -> Option<AnyView> {
     let row = |(&ms, number): (&i64, usize)| {
-        view! { <li><a href=format!("{path}?earlier={number}")>{format!("Earlier page {number}")}</a>", replaced "<When ms now /></li> }
+        view! { <li><a href=at(format!("{path}?earlier={number}"))>{format!("Earlier page {number}")}</a>", replaced "<When ms now /></li> }
     };
     (!replaced_ms.is_empty()).then(|| {
         view! {
@@ -140,7 +141,7 @@ fn backlinks(mut pages: Vec<Heading>, own: &str) -> AnyView {
     let row = |Heading { site, title, path }| {
         let elsewhere =
             (site != own).then(|| view! { " "<span class="muted">{site.clone()}</span> });
-        view! { <li><span class="site"><Flag host=site /></span><a href=path><bdi>{title}</bdi></a>{elsewhere}</li> }
+        view! { <li><span class="site"><Flag host=site /></span><a href=at(path)><bdi>{title}</bdi></a>{elsewhere}</li> }
     };
     view! { <ul class="backlinks">{pages.into_iter().map(row).collect_view()}</ul> }.into_any()
 }

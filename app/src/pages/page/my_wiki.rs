@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::home::Heading;
+use crate::ui::base_path::at;
 use crate::{
     data::details::Twin,
     islands::reader::own_wiki::NameYourWiki,
@@ -60,7 +61,7 @@ pub fn MyWikiPage(
     );
     view! {
         <header class="banner">
-            <h1><a class="site" href=site_river(&site)><Flag host=site.clone() />{site.clone()}</a></h1>
+            <h1><a class="site" href=at(site_river(&site))><Flag host=site.clone() />{site.clone()}</a></h1>
             <details class="drawer">
                 <summary>"Change my wiki"</summary>
                 <NameYourWiki shown=Some(site) leads_on=false />
@@ -81,21 +82,21 @@ fn row(Behind { heading, ahead }: &Behind, now: i64) -> AnyView {
         let Twin { site, link, updated_ms, standing, comparison, .. } = twin.clone();
         view! {
             <p>
-                <a class="site" href=link><Flag host=site.clone() />{site.clone()}</a>
+                <a class="site" href=at(link)><Flag host=site.clone() />{site.clone()}</a>
                 " "
                 <span class=format!("standing {standing}")>{standing.clone()}</span>
                 " "
                 <span class="muted">
                     <When ms=updated_ms now=now.max(updated_ms) />
                     " · "
-                    <a href=comparison aria-label=format!("Compare with {site}")>"Compare"</a>
+                    <a href=comparison.map(at) aria-label=format!("Compare with {site}")>"Compare"</a>
                 </span>
             </p>
         }
     };
     view! {
         <li>
-            <h3 class="headline" dir="auto"><a href=heading.path.clone()>{heading.title.clone()}</a></h3>
+            <h3 class="headline" dir="auto"><a href=at(&heading.path)>{heading.title.clone()}</a></h3>
             {ahead.iter().map(copy).collect_view()}
         </li>
     }

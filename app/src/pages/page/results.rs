@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::home::Heading;
+use crate::ui::base_path::at;
 use crate::{
     islands::reader::bar::SaveButton,
     pages::outlets::Outlets,
@@ -53,12 +54,12 @@ pub fn ResultsPage(search: Search, results: Results, now: i64) -> impl IntoView 
     };
     let words = search.words.clone();
     let nothing = found.is_empty().then(|| {
-        let wider =
-            everywhere.map(|href| view! { <a class="button" href=href>"Search every wiki"</a> });
+        let wider = everywhere
+            .map(|href| view! { <a class="button" href=at(href)>"Search every wiki"</a> });
         view! { <div class="empty"><h2>"Nothing matches"</h2>{advice}{wider}</div> }
     });
     let step = |href: Option<String>, rel, words| {
-        href.map(|href| view! { <a class="button" rel=rel href=href>{words}</a> })
+        href.map(|href| view! { <a class="button" rel=rel href=at(href)>{words}</a> })
     };
     view! {
         <header class="banner">
@@ -77,16 +78,16 @@ fn result(
     Found { heading: Heading { site, title, path }, updated_ms, snippet, copies, more_copies }: Found,
     now: i64,
 ) -> AnyView {
-    let copy = |Heading { site, path, .. }| view! { " "<a class="site" href=path><Flag host=site.clone() />{site}</a> };
+    let copy = |Heading { site, path, .. }| view! { " "<a class="site" href=at(path)><Flag host=site.clone() />{site}</a> };
     let copies = (!copies.is_empty()).then(|| {
-        let more = (more_copies > 0).then(|| view! { " "<a href=format!("{path}#copies")>{format!("and {more_copies} more")}</a> });
+        let more = (more_copies > 0).then(|| view! { " "<a href=at(format!("{path}#copies"))>{format!("and {more_copies} more")}</a> });
         view! { <p class="forks">"Also on"{copies.into_iter().map(copy).collect_view()}{more}</p> }
     });
     view! {
         <article class="entry" tabindex="-1">
-            <h2 class="headline" dir="auto"><a class="opens-page" href=path>{title}</a></h2>
+            <h2 class="headline" dir="auto"><a class="opens-page" href=at(path)>{title}</a></h2>
             <p class="byline">
-                <a class="site" href=site_river(&site)><Flag host=site.clone() />{site.clone()}</a>
+                <a class="site" href=at(site_river(&site))><Flag host=site.clone() />{site.clone()}</a>
                 " · "
                 <When ms=updated_ms now=now.max(updated_ms) />
             </p>

@@ -6,6 +6,7 @@ use super::{
     chart::activity_chart,
     search::{Search, menus},
 };
+use crate::ui::base_path::at;
 use crate::{
     islands::reader::{bar::ReadingBar, catch_up::CatchingUp, site_tools::SiteTools},
     pages::outlets::Outlets,
@@ -102,8 +103,8 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
     });
     let end = match (wikis.is_empty(), more_wikis) {
         (true, _) => view! { <div class="empty"><p>"Choose a longer span, or fewer filters."</p></div> }.into_any(),
-        (false, 0) => view! { <p class="source">"That is all. "<a href=river>"See it as a river"</a></p> }.into_any(),
-        (false, more) => view! { <p class="source">{format!("And {}. ", counted(more, "more wiki"))}<a href=river>"See it all as a river"</a></p> }.into_any(),
+        (false, 0) => view! { <p class="source">"That is all. "<a href=at(river)>"See it as a river"</a></p> }.into_any(),
+        (false, more) => view! { <p class="source">{format!("And {}. ", counted(more, "more wiki"))}<a href=at(river)>"See it all as a river"</a></p> }.into_any(),
     };
     let groups =
         wikis.into_iter().enumerate().map(|(index, wiki)| group(index, wiki, keeps_rosters, now));
@@ -136,7 +137,7 @@ fn group(
         let places = Vec::from_iter(places.iter().map(i64::to_string)).join(" ");
         view! {
             <li tabindex="-1" data-places=places>
-                <a class="opens-page" href=path><bdi>{title}</bdi></a>
+                <a class="opens-page" href=at(path)><bdi>{title}</bdi></a>
                 <p class="byline"><span class=kind>{deed}</span>" · "<When ms=at_ms now=now.max(at_ms) /></p>
                 <span class="size">{size}</span>
             </li>
@@ -145,11 +146,11 @@ fn group(
     let href = site_river(&host);
     view! {
         <div class="dateline" id=format!("wiki-{index}")>
-            <h2><a class="site" href=href><Flag host=host.clone() />{host.clone()}</a>{is_new.then(|| view! { " "<span class="standing newer">"new wiki"</span> })}</h2>
+            <h2><a class="site" href=at(href)><Flag host=host.clone() />{host.clone()}</a>{is_new.then(|| view! { " "<span class="standing newer">"new wiki"</span> })}</h2>
             <SiteTools site=host keeps_rosters />
         </div>
         <ul>{pages.into_iter().map(row).collect_view()}</ul>
-        {more.map(|(count, href)| view! { <p class="rest"><a href=href>{format!("And {}", counted(count, "more page"))}</a></p> })}
+        {more.map(|(count, href)| view! { <p class="rest"><a href=at(href)>{format!("And {}", counted(count, "more page"))}</a></p> })}
     }
     .into_any()
 }

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::{page::Flow, which_wiki::choice_list};
+use crate::ui::base_path::at;
 use crate::{
     data::preferences::{address, sites_query},
     islands::reader::following::{CopyButton, FollowedSites},
@@ -40,18 +41,18 @@ pub fn FollowingPage(
         }
     });
     let as_roster = flow.as_ref().filter(|flow| flow.outlook.keeps_rosters).map(|_| {
-        view! { <p class="links"><a rel="nofollow" href=address("/rosters/new", &sites_query(&sites))>"Save as a roster"</a></p> }
+        view! { <p class="links"><a rel="nofollow" href=at(address("/rosters/new", &sites_query(&sites)))>"Save as a roster"</a></p> }
     });
     let introduction = sites.is_empty().then(|| view! {
         <p class="hint">
-            "You follow no wikis yet. Name one here, "<a href="/wikis">"look through the wikis"</a>", or "
-            <a href="/reading#bring-in">"bring in a list"</a>". It is kept in your browser, with no account."
+            "You follow no wikis yet. Name one here, "<a href=at("/wikis")>"look through the wikis"</a>", or "
+            <a href=at("/reading#bring-in")>"bring in a list"</a>". It is kept in your browser, with no account."
         </p>
     });
     let (count, is_folded) = (sites.len(), sites.len() > SHOWN && added.is_none() && !has_problems);
     let list = view! {
         <FollowedSites sites added has_problems />
-        <form class="ask" action="/following">
+        <form class="ask" action=at("/following")>
             {kept}
             <input name="add" value=typed required aria-label="A wiki to add" placeholder="wiki.example.org" autocapitalize="none" />
             <button>"Add"</button>

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::{
     data::{details::Details, item::Item},
     islands::river::{byline, changes_view, text, twins_view},
@@ -15,12 +16,12 @@ pub fn ItemPage(item: Item, details: Details, now: i64) -> impl IntoView {
     view! {
         <article class="entry alone">
             <p class="dateline">
-                <a class="site" href=site_river(&item.site)><Flag host=item.site.clone() />{item.site.clone()}</a>
+                <a class="site" href=at(site_river(&item.site))><Flag host=item.site.clone() />{item.site.clone()}</a>
             </p>
             <h1 class="headline" dir="auto"><a href=item.link.clone()>{item.title.clone()}</a></h1>
             {byline(&item, now)}
             {text(&opening)}
-            <div class="tools"><a href=format!("/pages/{}/{}", item.site, item.slug)>"Read the whole page"</a></div>
+            <div class="tools"><a href=at(format!("/pages/{}/{}", item.site, item.slug))>"Read the whole page"</a></div>
             <h2>"What changed"</h2>
             {changes_view(&details)}
             <h2>"On other wikis"</h2>

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::{islands::reader::choices::NoiseChoices, pages::outlets::Outlets, ui::menu::menu};
 
 #[derive(Clone, Debug, Default)]
@@ -46,12 +47,12 @@ pub(crate) fn menus(search: Search, outlets: Option<Outlets>) -> AnyView {
     let chips = (!search.in_force.is_empty()).then(|| {
         let chips = search.in_force.into_iter().map(|(words, without)| {
             let label = format!("Remove the filter {words}");
-            view! { <li><bdi>{words}</bdi><a class="drop" href=without aria-label=label>"×"</a></li> }
+            view! { <li><bdi>{words}</bdi><a class="drop" href=at(without) aria-label=label>"×"</a></li> }
         });
         view! { <ul class="chips" aria-label="Filters in force">{chips.collect_view()}</ul> }
     });
     let form = view! {
-        <form class="filters" action=search.path>
+        <form class="filters" action=at(search.path)>
             // First, so that a field which names the same filter overrules it.
             {kept.collect_view()}
             <label>"Words"<input name="q" value=search.words dir="auto" placeholder="Any words" /></label>

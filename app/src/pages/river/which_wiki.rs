@@ -2,11 +2,12 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::flag::Flag;
 
 /// From the name and address of each.
 pub(super) fn choice_list(choices: Vec<(String, String)>) -> Option<AnyView> {
-    let choice = |(host, href): (String, String)| view! { <li><a href=href><Flag host=host.clone() /><span>{host}</span></a></li> };
+    let choice = |(host, href): (String, String)| view! { <li><a href=at(href)><Flag host=host.clone() /><span>{host}</span></a></li> };
     (!choices.is_empty()).then(|| view! { <ul class="index choices" aria-label="Wikis that you may mean">{choices.into_iter().map(choice).collect_view()}</ul> }.into_any())
 }
 
@@ -26,11 +27,11 @@ pub fn WhichWiki(
         <h1>"Which wiki?"</h1>
         <p>{why}{(!choices.is_empty()).then_some(" Do you mean one of these?")}</p>
         {choice_list(choices)}
-        <form class="ask" action=path>
+        <form class="ask" action=at(path)>
             <input name="site" value=typed aria-label="Wiki" placeholder="Any wiki" autocapitalize="none" />
             {kept.collect_view()}
             <button>"Try again"</button>
         </form>
-        <p class="steps"><a href="/wikis">"Look through all the wikis"</a></p>
+        <p class="steps"><a href=at("/wikis")>"Look through all the wikis"</a></p>
     }
 }

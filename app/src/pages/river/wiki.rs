@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::chart::activity_chart;
+use crate::ui::base_path::at;
 use crate::{
     islands::reader::site_tools::SiteTools,
     ui::{flag::Flag, link_row::link_row, numbers::counted, time::When},
@@ -36,7 +37,7 @@ pub(super) fn wiki_banner(wiki: Wiki, keeps_rosters: bool, now: i64) -> AnyView 
     let Wiki { host, origin, pages, changed_ms, trouble, item_times, lists, links } = wiki;
     let changed = changed_ms.map(|ms| view! { ", last changed "<When ms now=now.max(ms) /> });
     let row = |Listed { flag, name, href, note }| {
-        view! { <li><a href=href>{flag.map(|host| view! { <Flag host /> })}<span dir="auto">{name}</span>" "<small>{note}</small></a></li> }
+        view! { <li><a href=at(href)>{flag.map(|host| view! { <Flag host /> })}<span dir="auto">{name}</span>" "<small>{note}</small></a></li> }
     };
     let lists = lists.into_iter().filter(|(_, rows)| !rows.is_empty()).map(|(heading, rows)| {
         view! { <h3 class="verb">{heading}</h3><ul class="index">{rows.into_iter().map(row).collect_view()}</ul> }

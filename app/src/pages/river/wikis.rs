@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::chart::sparkline;
+use crate::ui::base_path::at;
 use crate::{
     islands::reader::site_tools::FollowButton,
     ui::{
@@ -42,18 +43,18 @@ impl Wikis {
     pub fn view(self) -> AnyView {
         let Self { total, text, sort, orders, cards, previous, next, keeps_rosters, now } = self;
         let step = |href: Option<String>, rel, words| {
-            href.map(|href| view! { <a class="button" rel=rel href=href>{words}</a> })
+            href.map(|href| view! { <a class="button" rel=rel href=at(href)>{words}</a> })
         };
         let list = match (cards.is_empty(), text.is_empty()) {
             (false, _) => view! { <ul class="wikis">{cards.into_iter().map(|wiki| card(wiki, keeps_rosters, now)).collect_view()}</ul> }.into_any(),
-            (true, true) => view! { <div class="empty"><h2>"No wikis yet"</h2><p>"A wiki is listed here once its pages have been read."</p><a class="button" href="/is-my-wiki-here">"Name one"</a></div> }.into_any(),
-            (true, false) => view! { <div class="empty"><h2>"No wiki has that in its name"</h2><a class="button" href="/wikis">"See all the wikis"</a></div> }.into_any(),
+            (true, true) => view! { <div class="empty"><h2>"No wikis yet"</h2><p>"A wiki is listed here once its pages have been read."</p><a class="button" href=at("/is-my-wiki-here")>"Name one"</a></div> }.into_any(),
+            (true, false) => view! { <div class="empty"><h2>"No wiki has that in its name"</h2><a class="button" href=at("/wikis")>"See all the wikis"</a></div> }.into_any(),
         };
         view! {
             <h1>{counted(total, "wiki")}</h1>
             <div class="wikis-bar">
                 {tabs("Order", orders)}
-                <form class="ask" action="/wikis">
+                <form class="ask" action=at("/wikis")>
                     <input type="hidden" name="sort" value=sort />
                     <input name="q" value=text aria-label="Part of a name" placeholder="Part of a name" autocapitalize="none" />
                     <button>"Find"</button>
@@ -75,7 +76,7 @@ fn card(
     let href = site_river(&host);
     view! {
         <li>
-            <h2><a class="site" href=href><Flag host=host.clone() />{host.clone()}</a></h2>
+            <h2><a class="site" href=at(href)><Flag host=host.clone() />{host.clone()}</a></h2>
             <p class="about"><bdi>{about}</bdi></p>
             <p class="byline">
                 {counted(pages, "page")}{time(" · begun ", began_ms)}{time(" · edited ", changed_ms)}

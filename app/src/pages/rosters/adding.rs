@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::{flag::Flag, widgets::hidden_fields};
 
 #[derive(Clone, Debug)]
@@ -23,16 +24,16 @@ pub fn page(host: String, choices: Vec<Choice>) -> AnyView {
             view! { <span class="muted">"Already a member"</span> }.into_any()
         } else {
             let fields = hidden_fields(vec![("site", host.clone()), ("roster", slug)]);
-            view! { <form class="actions" method="post" action="/rosters/add">{fields}{category}<button aria-label=label>"Add"</button></form> }.into_any()
+            view! { <form class="actions" method="post" action=at("/rosters/add")>{fields}{category}<button aria-label=label>"Add"</button></form> }.into_any()
         };
-        view! { <li><a href=href>{title}</a>{action}</li> }
+        view! { <li><a href=at(href)>{title}</a>{action}</li> }
     };
     view! {
         <h1>"Add to a roster"</h1>
         <p><Flag host=host.clone() />" "{host.clone()}</p>
         {choices.is_empty().then(|| view! { <p class="muted">"You keep no roster yet."</p> })}
         <ul class="roster-choices">{choices.into_iter().map(choice).collect_view()}</ul>
-        <p><a class="button" href=format!("/rosters/new?site={host}")>"Start a new roster with it"</a></p>
+        <p><a class="button" href=at(format!("/rosters/new?site={host}"))>"Start a new roster with it"</a></p>
     }
     .into_any()
 }

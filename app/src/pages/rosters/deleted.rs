@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::{time::When, widgets::post_button};
 
 #[derive(Clone, Debug)]
@@ -22,7 +23,7 @@ impl Deleted {
         let title = self.title.unwrap_or_default();
         let label = format!("Undo deleting {title}");
         view! {
-            <form class="notice warn roster-undo" method="post" action=format!("/rosters/{}/restore", self.slug)>
+            <form class="notice warn roster-undo" method="post" action=at(format!("/rosters/{}/restore", self.slug))>
                 <span><strong>{title}</strong>" is deleted, and will be erased "<When ms=self.erased_at now />". "{self.included_by}</span>
                 <button aria-label=label>"Undo"</button>
             </form>
@@ -40,11 +41,11 @@ impl Deleted {
             ),
             (None, true) => (
                 "The operator",
-                view! { <a class="button" href="/login">"Sign in to restore it"</a> }.into_any(),
+                view! { <a class="button" href=at("/login")>"Sign in to restore it"</a> }.into_any(),
             ),
             (None, false) => (
                 "Whoever has its edit link",
-                view! { <a class="button" href=format!("{path}/edit")>"I have the edit link"</a> }
+                view! { <a class="button" href=at(format!("{path}/edit"))>"I have the edit link"</a> }
                     .into_any(),
             ),
         };
@@ -52,7 +53,7 @@ impl Deleted {
             <div class="empty">
                 <h1>"This roster was deleted"</h1>
                 <p>"That was "<When ms=self.deleted_at now />". "{who}" can restore it, until it is erased "<When ms=self.erased_at now />"."</p>
-                <div class="actions">{step}<a class="button" href="/rosters">"See the rosters"</a></div>
+                <div class="actions">{step}<a class="button" href=at("/rosters")>"See the rosters"</a></div>
             </div>
         }
         .into_any()

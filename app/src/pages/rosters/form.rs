@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::{
     data::rosters::Row,
     islands::rosters::{editor::Editor, unlock::Unlock},
@@ -38,14 +39,14 @@ impl Form {
         let path = self.slug.as_ref().map(|slug| format!("/rosters/{slug}"));
         let action = path.as_ref().map_or("/rosters/new".into(), |path| format!("{path}/edit"));
         let links = path.as_ref().map(|path| {
-            view! { <p class="links"><a href=format!("{path}/members")>"Back to the roster"</a><a href=format!("{path}/versions")>"Versions"</a></p> }
+            view! { <p class="links"><a href=at(format!("{path}/members"))>"Back to the roster"</a><a href=at(format!("{path}/versions"))>"Versions"</a></p> }
         });
         let introduction = (self.is_for_a_visitor && path.is_none()).then(|| {
             view! { <p class="muted">"No account is needed. Saving gives you an address to share, and a secret link for editing."</p> }
         });
         let deletion = path.map(|path| {
             view! {
-                <form class="roster-deletion" method="post" action=format!("{path}/delete")>
+                <form class="roster-deletion" method="post" action=at(format!("{path}/delete"))>
                     <button class="danger">"Delete this roster"</button>
                     <span>{self.included_by.map(|words| format!("{words} "))}"It can be restored for a while."</span>
                 </form>
@@ -53,13 +54,13 @@ impl Form {
         });
         let sign_in = self
             .needs_sign_in
-            .then(|| view! { " "<a href="/login" target="_blank">"Sign in, in a new tab"</a> });
+            .then(|| view! { " "<a href=at("/login") target="_blank">"Sign in, in a new tab"</a> });
         let guide = guide(self.longest, self.most_members);
         view! {
             <header class="roster-bar"><h1>{heading}</h1>{links}</header>
             {introduction}
             {self.refusal.map(|why| view! { <p class="notice bad" role="alert">{why}{sign_in}</p> })}
-            <form class="roster-form" method="post" action=action enctype="multipart/form-data" autocomplete="off">
+            <form class="roster-form" method="post" action=at(action) enctype="multipart/form-data" autocomplete="off">
                 {hidden_fields(self.hidden)}
                 <div class="roster-title">
                     <label for="title">"Title"</label>

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::index::Following;
+use crate::ui::base_path::at;
 use crate::{
     pages::outlets::Outlets,
     ui::{flag::Flag, numbers::counted, widgets},
@@ -44,7 +45,7 @@ pub enum Tab {
 impl Heading {
     pub fn view(self, current: Tab) -> AnyView {
         let tab = |tab: Tab, href: String, label: String| {
-            view! { <a href=href aria-current=(tab == current).then_some("page")>{label}</a> }
+            view! { <a href=at(href) aria-current=(tab == current).then_some("page")>{label}</a> }
         };
         let origin = self.origin.map(|Origin { host, link, following }| {
             let error = following.error.clone().map(|why| {
@@ -52,7 +53,7 @@ impl Heading {
             });
             view! {
                 <p class="roster-facts">
-                    <span><Flag host />" "<a href=link>{following.page.clone()}</a></span>
+                    <span><Flag host />" "<a href=at(link)>{following.page.clone()}</a></span>
                     {following.view(self.now)}
                 </p>
                 {error}
@@ -62,7 +63,7 @@ impl Heading {
             view! { <p class="roster-facts">"A visitor keeps this roster, and only people with its address find it. It is dropped after a year in which nobody reads it."</p> }
         });
         let deleted = self.deleted_parts.into_iter().map(|slug| {
-            view! { <p class="notice warn">"It takes in the roster "{slug.clone()}", which was deleted. "<a href=format!("/rosters/{slug}")>"Restore it"</a></p> }
+            view! { <p class="notice warn">"It takes in the roster "{slug.clone()}", which was deleted. "<a href=at(format!("/rosters/{slug}"))>"Restore it"</a></p> }
         });
         let categories = (current == Tab::River && !self.categories.is_empty())
             .then(|| categories(self.categories));
@@ -70,7 +71,7 @@ impl Heading {
             <header class="roster-heading">
                 <div class="roster-bar">
                     <h1>{self.title}</h1>
-                    {self.action.map(|(label, href)| view! { <a class="button" rel="nofollow" href=href>{label}</a> })}
+                    {self.action.map(|(label, href)| view! { <a class="button" rel="nofollow" href=at(href)>{label}</a> })}
                 </div>
                 {(!self.description.is_empty()).then(|| view! { <p>{self.description}</p> })}
                 {origin}

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::deleted::Deleted;
+use crate::ui::base_path::at;
 use crate::ui::{
     flag::{Flag, site_river},
     numbers::counted,
@@ -64,21 +65,21 @@ impl Index {
         let (pasted, refusal) = self.refused.unzip();
         let invitation = match self.may_keep {
             true => view! { "Anybody can make one, with no account." }.into_any(),
-            false => view! { "To keep a list without an account, "<a href="/following">"follow some sites"</a>"." }.into_any(),
+            false => view! { "To keep a list without an account, "<a href=at("/following")>"follow some sites"</a>"." }.into_any(),
         };
         let own = (!self.own.is_empty())
             .then(|| view! { <h2 class="roster-kind">"Yours"</h2>{list(self.own, "", now)} });
         let unlisted = self.unlisted.filter(|count| *count > 0).map(|count| {
-            view! { <p class="notice">"Visitors keep "<a href="/unlisted-rosters">{counted(count, "unlisted roster")}</a>"."</p> }
+            view! { <p class="notice">"Visitors keep "<a href=at("/unlisted-rosters")>{counted(count, "unlisted roster")}</a>"."</p> }
         });
         view! {
             <header class="roster-bar">
                 <h1>"Rosters"</h1>
-                {self.may_keep.then(|| view! { <a class="button primary" href="/rosters/new">"New roster"</a> })}
+                {self.may_keep.then(|| view! { <a class="button primary" href=at("/rosters/new")>"New roster"</a> })}
             </header>
             <p class="muted">"A roster is a list of wikis with a river and feeds of its own. "{invitation}</p>
             {undo(just_deleted)}
-            <form class="roster-paste" action="/rosters">
+            <form class="roster-paste" action=at("/rosters")>
                 <label for="page">"The URL of a wiki page that holds a roster"</label>
                 <input
                     id="page"
@@ -116,7 +117,7 @@ fn list(entries: Vec<Entry>, when_empty: &'static str, now: i64) -> AnyView {
 
 fn link(href: Option<String>, text: String) -> AnyView {
     match href {
-        Some(href) => view! { <a href=href>{text}</a> }.into_any(),
+        Some(href) => view! { <a href=at(href)>{text}</a> }.into_any(),
         None => text.into_any(),
     }
 }
@@ -126,7 +127,7 @@ pub(super) fn flags(hosts: Vec<String>, size: usize) -> AnyView {
     let more = size - hosts.len();
     // Out of the tab order, since the members page has the same links by name.
     let flag = |host: String| {
-        view! { <a href=site_river(&host) title=host.clone() aria-label=host.clone() tabindex="-1"><Flag host=host.clone() /></a> }
+        view! { <a href=at(site_river(&host)) title=host.clone() aria-label=host.clone() tabindex="-1"><Flag host=host.clone() /></a> }
     };
     view! {
         <p class="roster-flags">
@@ -147,7 +148,7 @@ impl Entry {
                 <div class="roster-bar">
                     <h3>{link(self.river, self.title)}</h3>
                     {page.map(|page| view! { <small>{page}</small> })}
-                    {self.edit.map(|href| view! { <a href=href aria-label=label>"Edit"</a> })}
+                    {self.edit.map(|href| view! { <a href=at(href) aria-label=label>"Edit"</a> })}
                 </div>
                 {flags(self.flags, self.size)}
                 <p class="roster-facts">

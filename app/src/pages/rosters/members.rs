@@ -6,6 +6,7 @@ use super::{
     heading::{Heading, Tab},
     sharing::Sharing,
 };
+use crate::ui::base_path::at;
 use crate::ui::{
     flag::{Flag, add_to_roster, site_river},
     time::When,
@@ -53,7 +54,7 @@ impl Members {
         let groups =
             self.members.chunk_by(|one, next| one.category == next.category).map(|group| {
                 let category = match group[0].category.clone() {
-                    Some((name, href)) => Some(view! { <a href=href>{name}</a> }.into_any()),
+                    Some((name, href)) => Some(view! { <a href=at(href)>{name}</a> }.into_any()),
                     // Or they would seem to belong to the category above.
                     None => {
                         (group[0].host != self.members[0].host).then(|| "In no category".into_any())
@@ -111,16 +112,17 @@ impl Member {
             Health::Other(words) => ("health", words),
         };
         let health = if self.has_details {
-            view! { <a class=class href=format!("/sites/{}", self.host)>{words}</a> }.into_any()
+            view! { <a class=class href=at(format!("/sites/{}", self.host))>{words}</a> }.into_any()
         } else {
             view! { <span class=class>{words}</span> }.into_any()
         };
-        let via =
-            self.via.map(|(name, href)| view! { <small>"through "<a href=href>{name}</a></small> });
+        let via = self
+            .via
+            .map(|(name, href)| view! { <small>"through "<a href=href.map(at)>{name}</a></small> });
         view! {
             <tr>
                 <th scope="row">
-                    <a class="member" href=site_river(&self.host)><Flag host=self.host.clone() />{self.host.clone()}</a>
+                    <a class="member" href=at(site_river(&self.host))><Flag host=self.host.clone() />{self.host.clone()}</a>
                     {via}
                 </th>
                 <td>{health}</td>

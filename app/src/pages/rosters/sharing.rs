@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::{
     islands::{reader::following::CopyButton, rosters::unlock::Unlock},
     ui::widgets::post_button,
@@ -67,15 +68,15 @@ pub fn locked(slug: String, refusal: Option<String>) -> AnyView {
         <h1>"This roster has an edit link"</h1>
         <p class="muted">"Whoever made it was given a secret link, which opens its editor. Ask them for it, or make a copy of your own."</p>
         {refusal.map(|why| view! { <p class="notice bad" role="alert">{why}</p> })}
-        <form id="unlock" class="roster-paste" method="post" action=format!("/rosters/{slug}/unlock")>
+        <form id="unlock" class="roster-paste" method="post" action=at(format!("/rosters/{slug}/unlock"))>
             <label for="link">"Its edit link"</label>
             <input id="link" name="link" required autocomplete="off" autocapitalize="none" spellcheck="false" />
             <button class="primary">"Open the editor"</button>
         </form>
         <p class="links">
-            <a href=format!("/rosters/{slug}")>"Read its river"</a>
-            <a href=format!("/rosters/new?roster={slug}")>"Make a copy"</a>
-            <a href="/login">"Sign in as the operator"</a>
+            <a href=at(format!("/rosters/{slug}"))>"Read its river"</a>
+            <a href=at(format!("/rosters/new?roster={slug}"))>"Make a copy"</a>
+            <a href=at("/login")>"Sign in as the operator"</a>
         </p>
         <Unlock />
     }

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::index::{Entry, flags};
+use crate::ui::base_path::at;
 use crate::ui::{numbers::counted, time::When};
 
 #[derive(Clone, Debug)]
@@ -31,7 +32,7 @@ impl Unlisted {
                     <div class="roster-bar">
                         <h2>
                             <input type="checkbox" name="slug" value=slug aria-label=format!("Select {}", entry.title) />" "
-                            <a href=entry.members>{entry.title.clone()}</a>
+                            <a href=entry.members.map(at)>{entry.title.clone()}</a>
                         </h2>
                     </div>
                     {flags(entry.flags, entry.size)}
@@ -44,12 +45,12 @@ impl Unlisted {
             }
         };
         let step = |href: Option<String>, words| {
-            href.map(|href| view! { <a class="button" href=href>{words}</a> })
+            href.map(|href| view! { <a class="button" href=at(href)>{words}</a> })
         };
         let list = match self.rosters.is_empty() {
             true => view! { <p class="empty">"When a visitor saves a roster, it waits here."</p> }.into_any(),
             false => view! {
-                <form method="post" action="/unlisted-rosters">
+                <form method="post" action=at("/unlisted-rosters")>
                     <p class="actions">
                         <button name="action" value="list">"List the selected"</button>
                         <button name="action" value="remove" class="danger">"Remove the selected"</button>
@@ -63,7 +64,7 @@ impl Unlisted {
         };
         view! {
             <h1>{counted(self.total, "unlisted roster")}</h1>
-            <p class="muted">"Visitors made these. Only people with the address find one, until you list it at "<a href="/rosters">"Rosters"</a>". A removal can be undone there."</p>
+            <p class="muted">"Visitors made these. Only people with the address find one, until you list it at "<a href=at("/rosters")>"Rosters"</a>". A removal can be undone there."</p>
             {list}
             <p class="actions steps">{step(self.previous, "Newer")}{step(self.next, "Older")}</p>
         }

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::{flag::Flag, time::When, widgets::post_button};
 
 #[derive(Clone, Debug)]
@@ -81,7 +82,7 @@ impl Versions {
         view! {
             <header class="roster-bar">
                 <h1>"Versions of "<bdi>{title}</bdi></h1>
-                <p class="links"><a href=format!("{path}/members")>"Back to the roster"</a><a href=format!("{path}/edit")>"Edit"</a></p>
+                <p class="links"><a href=at(format!("{path}/members"))>"Back to the roster"</a><a href=at(format!("{path}/edit"))>"Edit"</a></p>
             </header>
             <p class="muted">"Each save is a version. Restoring one saves it again as the newest, so that too can be undone."</p>
             {comparison}

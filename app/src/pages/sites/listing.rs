@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::{
     chart::{Chart, charts},
     table::Table,
@@ -53,9 +54,9 @@ impl Listing {
                 <header class="ops-head">
                     <h1>"Sites"</h1>
                     <nav aria-label="Related">
-                        <a href="/is-my-wiki-here">"Is my wiki here?"</a>
-                        {is_operator.then(|| view! { <a href="/instances">"Fediverse instances"</a> })}
-                        {is_operator.then(|| view! { <a href="/blocks">"Block list"</a> })}
+                        <a href=at("/is-my-wiki-here")>"Is my wiki here?"</a>
+                        {is_operator.then(|| view! { <a href=at("/instances")>"Fediverse instances"</a> })}
+                        {is_operator.then(|| view! { <a href=at("/blocks")>"Block list"</a> })}
                     </nav>
                 </header>
                 {is_operator.then(|| adder("wiki", "Add wikis", "wiki.example.org", self.is_bare()))}
@@ -101,7 +102,7 @@ impl Listing {
         let table = if has_actions {
             let back = format!("{}?{}", self.path, self.query);
             view! {
-                <form method="post" action="/sites/act">
+                <form method="post" action=at("/sites/act")>
                     {bulk_actions(back.clone())}
                     {hidden_fields(vec![("back", back)])}
                     {table}
@@ -111,10 +112,10 @@ impl Listing {
         } else {
             table
         };
-        let export = |(label, href)| view! { <a href=href download="">{label}</a> };
+        let export = |(label, href)| view! { <a href=at(href) download="">{label}</a> };
         let pager = page_turner(self.previous, self.next);
         view! {
-            <form class="fields" method="get" action=self.path role="search" aria-label="This list">
+            <form class="fields" method="get" action=at(self.path) role="search" aria-label="This list">
                 <label class="grows">
                     "Name" <input type="search" name="q" value=self.search />
                 </label>
@@ -179,7 +180,7 @@ fn adder(kind: &'static str, title: &'static str, example: &'static str, open: b
     view! {
         <details class="adder" open=open>
             <summary>{title}</summary>
-            <form class="stack" method="post" action="/sites/add" enctype="multipart/form-data">
+            <form class="stack" method="post" action=at("/sites/add") enctype="multipart/form-data">
                 <input type="hidden" name="kind" value=kind />
                 <label>
                     "Names or addresses, one a line"

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::widgets::{hidden_fields, post_button};
 
 /// `blocks` are patterns, each with whether it comes from the settings file.
@@ -27,7 +28,7 @@ pub fn block_list(blocks: Vec<(String, bool)>) -> AnyView {
                 "A blocked site is not crawled, cannot be added again, and leaves the river and the "
                 "feeds. Its items return when it is unblocked."
             </p>
-            <form class="fields" method="post" action="/blocks">
+            <form class="fields" method="post" action=at("/blocks")>
                 <label class="grows">
                     "A host, or *.domain for all under it"
                     <input name="pattern" required=true placeholder="*.example.org" />
@@ -56,10 +57,10 @@ pub fn confirm_removal(
                 "All pages, items and history are erased, and this cannot be undone. A removed site "
                 "may be discovered again: to keep it out, block it instead."
             </p>
-            <form class="controls" method="post" action="/sites/act">
+            <form class="controls" method="post" action=at("/sites/act")>
                 {hidden_fields(fields)}
                 <button type="submit" class="danger">{label}</button>
-                <a href=back>"Cancel"</a>
+                <a href=at(back)>"Cancel"</a>
             </form>
         </div>
     }

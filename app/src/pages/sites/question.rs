@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::widgets::{Verdict, post_button};
 
 #[derive(Clone, Debug)]
@@ -14,7 +15,7 @@ pub struct Answer {
 
 pub fn question(asked: String, answer: Option<Answer>) -> AnyView {
     let answer = answer.map(|answer| {
-        let link = |(label, href)| view! { <a href=href>{label}</a> };
+        let link = |(label, href)| view! { <a href=at(href)>{label}</a> };
         let try_it = |host| post_button("/is-my-wiki-here", "Try it now", vec![("host", host)]);
         view! {
             {answer.verdict.view()}
@@ -28,7 +29,7 @@ pub fn question(asked: String, answer: Option<Answer>) -> AnyView {
         <div class="ops">
             <h1>"Is my wiki here?"</h1>
             <p>"See whether your wiki’s edits reach the river and, if they do not, why."</p>
-            <form class="fields" method="get" action="/is-my-wiki-here">
+            <form class="fields" method="get" action=at("/is-my-wiki-here")>
                 <label class="grows">
                     "Your wiki’s address"
                     <input

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::ui::base_path::at;
 use crate::ui::{
     chart::{Chart, charts},
     flag::Flag,
@@ -40,7 +41,7 @@ pub struct Controls {
 impl SitePage {
     pub fn view(self) -> AnyView {
         let now = self.now;
-        let link = |(label, href)| view! { <a href=href>{label}</a> };
+        let link = |(label, href)| view! { <a href=at(href)>{label}</a> };
         let fact = |(label, cell): (&'static str, Cell)| {
             view! { <dt>{label}</dt> <dd>{cell.view(now)}</dd> }
         };
@@ -118,7 +119,7 @@ impl Controls {
                 <h2>"Actions"</h2>
                 <div class="controls">
                     {check}
-                    <form method="post" action="/sites/act">
+                    <form method="post" action=at("/sites/act")>
                         {pin}
                         <input
                             name="interval"

@@ -13,5 +13,7 @@ pub mod sites;
 pub mod status;
 pub mod wiki_site;
 
-pub use base::{Base, Error, ErrorKind, Operator, Result, Secret, Settings, Viewer, Visitor};
+pub use base::{
+    Base, Error, ErrorKind, Line, Operator, Permit, Result, Secret, Settings, Viewer, Visitor,
+};
 pub use services::Services;

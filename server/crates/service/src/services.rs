@@ -38,8 +38,8 @@ pub struct Services {
 impl Services {
     pub async fn new(base: Base) -> store::Result<Self> {
         let base = Arc::new(base);
-        let live = Arc::new(Live::new(base.clone()).await?);
         let status = Arc::new(Status::new(base.clone()));
+        let live = Arc::new(Live::new(base.clone(), status.clone()).await?);
         status.refresh_census().await;
         let admission = Arc::new(Admission::new(base.clone(), status.clone()));
         let rosters = Arc::new(Rosters::new(base.clone(), live.clone()));

@@ -27,9 +27,9 @@ use crate::{
     state::AppState,
 };
 
-pub fn routes() -> Routes<AppState> {
-    Routes::default()
-        .get_unmetered("/login", show)
+pub fn routes(state: &AppState) -> Routes<AppState> {
+    Routes::new(state)
+        .get("/login", show)
         .post("/login", sign_in)
         .post("/logout", sign_out)
         .get("/password", show_password)

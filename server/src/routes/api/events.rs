@@ -1,24 +1,23 @@
 //! `/api/v1/river/events`: a subscription as server-sent events.
 
-use std::{convert::Infallible, sync::Arc};
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use axum::{
-    Extension,
-    body::Body,
     extract::{RawQuery, State},
     http::{HeaderMap, header},
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Response, Sse, sse::Event},
 };
-use bytes::Bytes;
 use futures::{StreamExt, stream};
 use protocol::search::Query;
 use service::river::{News, Rivers, parameter};
 use store::RiverItem;
 
 use crate::{
-    http::{failure::Failure, filters::Filters, parking::Endless, reception::Anonymous},
+    http::{failure::Failure, filters::Filters, reception::Anonymous},
     views::item::item_view,
 };
+
+const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 pub(super) async fn stream(
     State(rivers): State<Arc<Rivers>>,
@@ -33,54 +32,45 @@ pub(super) async fn stream(
     // An id that is not ours is as good as too old.
     let after = last_id.map(|id| id.trim().parse().unwrap_or(-1)).or(parameter(&raw, "after")?);
     let wants_quiet = parameter::<String>(&raw, "quiet")?.is_some();
-    let subscription = rivers.subscribe(viewer, query, after, wants_quiet).await?;
-    let ready =
-        Bytes::from([&b"retry: 2000\n"[..], &frame("ready", subscription.seq(), "{}")].concat());
-    let frames = stream::unfold(subscription, async |mut subscription| {
-        let news = subscription.next().await?;
-        let frames: Vec<Bytes> =
-            news.iter().map(|news| tell(news, subscription.search())).collect();
-        Some((Bytes::from(frames.concat()), subscription))
+    let mut subscription = rivers.subscribe(viewer, query, after, wants_quiet).await?;
+    let ready = named(Event::default().retry(RETRY_AFTER), "ready", subscription.seq(), "{}");
+    // Replaying may be expensive, so it is done while the request has its permit.
+    let missed = subscription.pending().await?;
+    let search = subscription.search().cloned();
+    let later = stream::unfold(subscription, async |mut subscription| {
+        Some((subscription.next().await?, subscription))
     });
-    let body = stream::iter([ready]).chain(frames).map(Ok::<_, Infallible>);
-    let headers =
-        [(header::CONTENT_TYPE, "text/event-stream"), (header::CACHE_CONTROL, "no-store")];
-    // Without this, nginx holds events back until its buffer is full.
-    let unbuffered = [("x-accel-buffering", "no")];
-    Ok((headers, unbuffered, Extension(Endless), Body::from_stream(body)).into_response())
+    let news = stream::iter([missed]).chain(later).flat_map(stream::iter);
+    let events = stream::iter([ready]).chain(news.map(move |news| tell(&news, search.as_ref())));
+    // Without the second, nginx holds events back until its buffer is full.
+    let headers = [(header::CACHE_CONTROL.as_str(), "no-store"), ("x-accel-buffering", "no")];
+    Ok((headers, Sse::new(events.map(Ok::<_, Infallible>))).into_response())
 }
 
-fn tell(news: &News, search: Option<&Query>) -> Bytes {
+fn tell(news: &News, search: Option<&Query>) -> Event {
+    let event = |name, seq, data: &str| named(Event::default(), name, seq, data);
+    let removal = |guid, seq| event("remove", seq, &serde_json::json!({ "id": guid }).to_string());
     match news {
-        News::Item(event, concern) if search.is_some() || concern.is_some() => {
-            item_frame(&RiverItem { concern: *concern, ..event.item.clone() }, search)
+        News::Item(told, _) if told.item.hidden != 0 => removal(&told.item.guid, told.seq()),
+        News::Item(told, concern) if search.is_some() || concern.is_some() => {
+            let item = RiverItem { concern: *concern, ..told.item.clone() };
+            event("item", told.seq(), &json(&item, search))
+        }
+        News::Item(told, _) => {
+            event("item", told.seq(), told.json.get_or_init(|| json(&told.item, None)))
         }
         News::Gone(guid, seq) => removal(guid, *seq),
-        News::Item(event, _) => event.frame.get_or_init(|| item_frame(&event.item, None)).clone(),
-        News::Reset(seq) => frame("reset", *seq, "{}"),
-        News::Archive(seq) => frame("archive", *seq, "{}"),
-        News::Nothing(seq) => format!(": keep-alive\nid: {seq}\n\n").into(),
+        News::Reset(seq) => event("reset", *seq, "{}"),
+        News::Archive(seq) => event("archive", *seq, "{}"),
+        News::Nothing(seq) => Event::default().comment("keep-alive").id(seq.to_string()),
     }
 }
 
-/// `data` is compact JSON, which has no line ends.
-fn frame(event: &str, id: i64, data: &str) -> Bytes {
-    format!("event: {event}\nid: {id}\ndata: {data}\n\n").into()
+fn named(event: Event, name: &str, seq: i64, data: &str) -> Event {
+    event.event(name).id(seq.to_string()).data(data)
 }
 
-fn item_frame(item: &RiverItem, search: Option<&Query>) -> Bytes {
-    let snippet = || search?.snippet(&item.page_text.plain());
-    let seq = item.seq.unwrap_or_default();
-    match item.hidden {
-        0 => frame(
-            "item",
-            seq,
-            &serde_json::to_string(&item_view(item, snippet())).unwrap_or_default(),
-        ),
-        _ => removal(&item.guid, seq),
-    }
-}
-
-fn removal(guid: &str, seq: i64) -> Bytes {
-    frame("remove", seq, &serde_json::json!({ "id": guid }).to_string())
+fn json(item: &RiverItem, search: Option<&Query>) -> String {
+    let snippet = search.and_then(|search| search.snippet(&item.page_text.plain()));
+    serde_json::to_string(&item_view(item, snippet)).unwrap_or_default()
 }

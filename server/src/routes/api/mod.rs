@@ -22,29 +22,29 @@ use crate::{
 };
 
 /// All that a process with the crawler's role serves.
-pub fn for_monitoring() -> Routes<AppState> {
-    Routes::default()
-        .get_unmetered("/healthz", status::health)
-        .get_unmetered("/metrics", metrics::report)
+pub fn for_monitoring(state: &AppState) -> Routes<AppState> {
+    Routes::new(state)
+        .cheap(Method::GET, "/healthz", status::health)
+        .get("/metrics", metrics::report)
 }
 
-pub fn routes() -> Routes<AppState> {
+pub fn routes(state: &AppState) -> Routes<AppState> {
     let unknown = async |uri: Uri| Failure::not_found(format!("the API has no {}", uri.path()));
     let wrong_method = async || {
         Failure::new(StatusCode::METHOD_NOT_ALLOWED, "this address does not take that method")
     };
-    Routes::default()
-        .post("/ping", ping::receive)
-        .get_unmetered("/api/v1/river", river::list)
-        .get_unmetered("/api/v1/river/events", events::stream)
-        .get_unmetered("/api/v1/search", pages::search)
+    Routes::new(state)
+        .cheap(Method::POST, "/ping", ping::receive)
+        .cached("/api/v1/river", river::list)
+        .get("/api/v1/river/events", events::stream)
+        .get("/api/v1/search", pages::search)
         .get("/api/v1/pages/{host}/{slug}", pages::show)
         .get("/api/v1/pages/{host}/{slug}/source", pages::source)
         .get("/api/v1/sites", sites::list)
         .post("/api/v1/sites", sites::add)
         .get("/api/v1/sites/{host}", sites::show)
         .post("/api/v1/sites/{host}/check", sites::check)
-        .get_unmetered("/api/v1/status", status::status)
+        .get("/api/v1/status", status::status)
         .get("/api/v1/farms", farms::list)
         .get("/api/v1/incidents", status::incidents)
         .get("/api/v1/rosters", rosters::list)

@@ -37,7 +37,7 @@ pub(super) async fn status(
         "troubles": Vec::from_iter(status.troubles.values().map(trouble)),
     });
     if sees_dashboard {
-        let census = crawl.fresh_census(viewer).await;
+        let census = crawl.fresh_census().await;
         let count = |state: &SiteState| (state.as_str(), census.in_state(*state));
         answer["sites"] = json!(BTreeMap::from_iter(SiteState::ALL.iter().map(count)));
         answer["overdue"] = census.overdue().into();

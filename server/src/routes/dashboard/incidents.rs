@@ -21,7 +21,10 @@ use policy::{
     rules::visibility::Place,
     spoken::span,
 };
-use protocol::{IncidentKind, Timestamp, text::counted};
+use protocol::{
+    IncidentKind, Timestamp,
+    text::{counted, shorten},
+};
 use serde::Deserialize;
 use service::dashboard::Dashboard;
 use store::Incident;
@@ -29,7 +32,7 @@ use store::Incident;
 use crate::{
     http::{
         download::csv_download,
-        failure::{PageError, sentence},
+        failure::{Failure, PageError, sentence},
         page::DashboardPage,
     },
     views::site as wording,
@@ -89,11 +92,16 @@ pub(super) async fn list(
     Ok(page.respond(Head::wide("Incidents", Section::Dashboard), || report.view(page.now.0)))
 }
 
+fn number(id: &str) -> Result<i64, Failure> {
+    id.parse().map_err(|_| Failure::not_found(format!("there is no incident {}", shorten(id, 40))))
+}
+
 pub(super) async fn show(
     State(dashboard): State<Arc<Dashboard>>,
     DashboardPage(page): DashboardPage,
-    Path(id): Path<i64>,
+    Path(id): Path<String>,
 ) -> Result<Response, PageError> {
+    let id = number(&id)?;
     let ((incident, hosts), now) =
         (dashboard.incident(page.viewer, id, SITES_SHOWN).await?, page.now);
     let is_outage = incident.kind == IncidentKind::Outage;
@@ -136,8 +144,9 @@ pub(super) async fn show(
 pub(super) async fn csv(
     State(dashboard): State<Arc<Dashboard>>,
     DashboardPage(page): DashboardPage,
-    Path(id): Path<i64>,
+    Path(id): Path<String>,
 ) -> Result<Response, PageError> {
+    let id = number(&id)?;
     let (_, hosts) = dashboard.incident(page.viewer, id, i64::MAX).await?;
     let file =
         protocol::feeds::csv(["host".to_owned()].into_iter().chain(hosts).map(|host| [host]))?;

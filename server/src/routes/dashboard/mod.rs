@@ -12,8 +12,8 @@ mod settings;
 
 use crate::{http::routes::Routes, state::AppState};
 
-pub fn routes() -> Routes<AppState> {
-    Routes::default()
+pub fn routes(state: &AppState) -> Routes<AppState> {
+    Routes::new(state)
         .get("/dashboard", overview::show)
         .get("/dashboard/live", overview::fragment)
         .post("/dashboard/pause", controls::pause)

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use app::{
     pages::{
         dashboard::overview::{Dashboard, Drill},
-        document::{Head, Section},
+        document::{self, Head, Section},
     },
     ui::{
-        base_path,
         numbers::grouped,
         table::{Cell, Table},
         widgets::Stat,
@@ -19,7 +18,6 @@ use axum::{
     http::header::CACHE_CONTROL,
     response::{Html, IntoResponse, Response},
 };
-use leptos::prelude::RenderHtml;
 use policy::rules::visibility::Place;
 use protocol::{IncidentKind, SiteState};
 use sandbox::Sandbox;
@@ -67,7 +65,7 @@ pub(super) async fn fragment(
     Query(choice): Query<Choice>,
 ) -> Result<Response, Failure> {
     let dashboard = load(&services, sandbox, &page, choice.period.unwrap_or(Period::Hour)).await?;
-    let html = base_path::moved(dashboard.fragment().to_html(), services.base.settings.base_path());
+    let html = document::fragment(&services.base.settings.base_path, || dashboard.fragment());
     Ok(([(CACHE_CONTROL, "no-store")], Html(html)).into_response())
 }
 

@@ -39,9 +39,9 @@ use crate::{
     },
 };
 
-pub fn routes() -> Routes<AppState> {
+pub fn routes(state: &AppState) -> Routes<AppState> {
     server_fn_paths()
-        .fold(Routes::default(), |routes, (path, method)| routes.on(method, path, call))
+        .fold(Routes::new(state), |routes, (path, method)| routes.on(method, path, call))
 }
 
 async fn call(
@@ -70,39 +70,50 @@ struct Caller {
     reached_as: Option<Host>,
 }
 
+fn in_words(error: service::Error) -> String {
+    error.message
+}
+
 impl Caller {
-    async fn metered<T>(
+    async fn read(
         &self,
-        work: impl Future<Output = service::Result<T>>,
-    ) -> Result<T, String> {
-        let done = self.services.base.cost.run(self.viewer, work).await;
-        done.flatten().map_err(|error| error.message)
+        query: &str,
+        before: Option<i64>,
+        marks: Option<&str>,
+    ) -> service::Result<Stretch> {
+        let (rivers, viewer) = (&self.services.rivers, self.viewer);
+        let query = RiverQuery { before, ..RiverQuery::parse(query)? };
+        rivers.prepare(viewer, &query).await?;
+        let marks = match marks {
+            Some(text) => Some(self.marks(text).await?.0),
+            None => None,
+        };
+        let scope = match (rivers.scope(viewer, &query).await, &query.roster) {
+            (Err(error), Some(name)) if error.kind == ErrorKind::NotFound => {
+                return gone(&self.services, viewer, name, &error.message).await;
+            }
+            (scope, _) => scope?,
+        };
+        stretch(&self.services, viewer, &query, &scope, marks.as_ref().map(unread::read)).await
     }
 }
 
 #[async_trait::async_trait]
 impl Source for Caller {
     async fn preview_roster(&self, text: &str) -> Result<Preview, String> {
-        self.metered(preview(&self.services, self.viewer, text)).await
+        preview(&self.services, self.viewer, text).await.map_err(in_words)
     }
 
     async fn suggest_members(&self, typed: &str, members: &str) -> Result<Vec<Suggestion>, String> {
         match typed {
-            "" => self.metered(neighbours(&self.services.rosters, self.viewer, members)).await,
-            _ => {
-                self.metered(suggestions(
-                    &self.services,
-                    self.viewer,
-                    typed,
-                    self.reached_as.as_ref(),
-                ))
-                .await
-            }
+            "" => neighbours(&self.services.rosters, self.viewer, members).await,
+            _ => suggestions(&self.services, self.viewer, typed, self.reached_as.as_ref()).await,
         }
+        .map_err(in_words)
     }
 
     async fn leads(&self, typed: &str) -> Result<Vec<Lead>, String> {
-        self.metered(leads(&self.services, self.viewer, typed)).await
+        leads(&self.services, self.viewer, typed).await.map_err(in_words)
     }
 
     async fn stretch(
@@ -111,40 +122,21 @@ impl Source for Caller {
         before: Option<i64>,
         marks: Option<&str>,
     ) -> Result<Stretch, String> {
-        let (rivers, viewer) = (&self.services.rivers, self.viewer);
-        let query =
-            RiverQuery { before, ..RiverQuery::parse(query).map_err(|error| error.message)? };
-        rivers.prepare(viewer, &query).await.map_err(|error| error.message)?;
-        self.metered(async {
-            let marks = match marks {
-                Some(text) => Some(self.marks(text).await?.0),
-                None => None,
-            };
-            let scope = match (rivers.scope(viewer, &query).await, &query.roster) {
-                (Err(error), Some(name)) if error.kind == ErrorKind::NotFound => {
-                    return gone(&self.services, viewer, name, &error.message).await;
-                }
-                (scope, _) => scope?,
-            };
-            stretch(&self.services, viewer, &query, &scope, marks.as_ref().map(unread::read)).await
-        })
-        .await
+        self.read(query, before, marks).await.map_err(in_words)
     }
 
     async fn counts(&self, rivers: &str, marks: &str, names_wikis: bool) -> Result<Counts, String> {
-        self.metered(self.count(rivers, marks, names_wikis)).await
+        self.count(rivers, marks, names_wikis).await.map_err(in_words)
     }
 
     async fn unread_places(&self, query: &str, marks: &str) -> Result<Vec<i64>, String> {
         let (rivers, marks): (_, Marks) = (&self.services.rivers, marks.parse()?);
-        self.metered(async {
-            let scope = rivers.scope(self.viewer, &RiverQuery::parse(query)?).await?;
-            rivers.unread_places(self.viewer, &scope, unread::read(&marks)).await
-        })
-        .await
+        let query = RiverQuery::parse(query).map_err(in_words)?;
+        let scope = rivers.scope(self.viewer, &query).await.map_err(in_words)?;
+        rivers.unread_places(self.viewer, &scope, unread::read(&marks)).await.map_err(in_words)
     }
 
     async fn details(&self, number: i64) -> Result<Option<Details>, String> {
-        Ok(self.metered(self.services.rivers.open(self.viewer, number)).await?.map(details))
+        Ok(self.services.rivers.open(self.viewer, number).await.map_err(in_words)?.map(details))
     }
 }

@@ -18,6 +18,7 @@ use protocol::{
     Completeness, End, Host, ItemKind, PageName, Start, Timestamp, sessions::EditSession,
 };
 use service::{
+    Services,
     pages::{Comparison, Pages},
     river::parameter,
 };
@@ -92,14 +93,16 @@ fn history_view(history: &[EditSession], own: &Host, earlier: Option<usize>) -> 
 }
 
 pub async fn show(
-    State(pages): State<Arc<Pages>>,
+    State(services): State<Arc<Services>>,
     page: Page,
     Path(path): Path<(String, String)>,
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
     let raw = raw.unwrap_or_default();
     let (version, earlier) = (parameter(&raw, "version")?, parameter(&raw, "earlier")?);
-    let found = pages.home(page.viewer, &page_name(&path)?, version, earlier, "").await?;
+    let base = services.base.settings.base_path.as_str();
+    let found =
+        services.pages.home(page.viewer, &page_name(&path)?, version, earlier, base).await?;
     let (name, link) = (&found.name, found.name.link(found.site.scheme));
     let notices = [
         (

@@ -6,10 +6,10 @@ mod search;
 
 use crate::{http::routes::Routes, state::AppState};
 
-pub fn routes() -> Routes<AppState> {
-    Routes::default()
+pub fn routes(state: &AppState) -> Routes<AppState> {
+    Routes::new(state)
         .get("/pages/{host}/{slug}", home::show)
         .get("/pages/{host}/{slug}/diff", home::compare)
-        .get_unmetered("/search", search::show)
-        .get_unmetered("/my-wiki", my_wiki::show)
+        .get("/search", search::show)
+        .get("/my-wiki", my_wiki::show)
 }

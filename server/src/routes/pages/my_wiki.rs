@@ -50,7 +50,7 @@ pub async fn show(
                 before: parameter(&raw, "before")?,
                 ..RiverQuery::default()
             };
-            services.base.cost.run(page.viewer, render(&services, &page, &host, &query)).await?
+            render(&services, &page, &host, &query).await
         }
         Err(Failure { status, message }) => {
             let mut response = respond(

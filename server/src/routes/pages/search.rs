@@ -45,7 +45,7 @@ pub async fn show(
         return Ok(choices);
     }
     services.rivers.prepare(page.viewer, &query).await?;
-    services.base.cost.run(page.viewer, render(&services, &page, &query)).await?
+    render(&services, &page, &query).await
 }
 
 async fn render(

@@ -10,6 +10,7 @@ use axum::{
 use bytes::Bytes;
 use protocol::{Host, picture, text};
 use service::{
+    live::Depends,
     pages::{Picture, Pictures},
     river::parameter,
     sites::Sites,
@@ -17,6 +18,7 @@ use service::{
 
 use crate::{
     http::{
+        cache::Cacheable,
         failure::Failure,
         page_path::page_name,
         prepared::Prepared,
@@ -27,28 +29,33 @@ use crate::{
     state::AppState,
 };
 
-pub fn routes() -> Routes<AppState> {
-    Routes::default()
-        .get_unmetered("/flags/{host}", flag)
-        .get_unmetered("/pictures/{id}", of_item)
-        .get_unmetered("/pages/{host}/{slug}/picture", on_page)
+pub fn routes(state: &AppState) -> Routes<AppState> {
+    Routes::new(state)
+        .cached("/flags/{host}", flag)
+        .get("/pictures/{id}", of_item)
+        .get("/pages/{host}/{slug}/picture", on_page)
 }
 
 const SVG: &str = "image/svg+xml";
 /// Shown where a picture cannot be had, since a browser's broken-image sign would be worse.
 const NO_PICTURE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>"#;
 
-fn respond(
+/// Its type, its bytes, and how long a browser may keep it.
+fn real_or(
     picture: Option<Bytes>,
     stand_in: impl FnOnce() -> String,
-    request: &HeaderMap,
-) -> Response {
+) -> (&'static str, Bytes, HeaderValue) {
     let real = picture
         .and_then(|bytes| Some((picture::media_type(&bytes)?, bytes, "public, max-age=86400")));
     let (media_type, bytes, freshness) =
         real.unwrap_or_else(|| (SVG, stand_in().into(), "public, max-age=300"));
+    (media_type, bytes, HeaderValue::from_static(freshness))
+}
+
+fn respond(picture: Option<Bytes>, request: &HeaderMap) -> Response {
+    let (media_type, bytes, freshness) = real_or(picture, || NO_PICTURE.into());
     let mut response = Prepared::new(bytes).respond(media_type, request);
-    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static(freshness));
+    response.headers_mut().insert(header::CACHE_CONTROL, freshness);
     response
 }
 
@@ -56,11 +63,13 @@ async fn flag(
     State(sites): State<Arc<Sites>>,
     Anonymous(viewer): Anonymous,
     Path(host): Path<String>,
-    request: HeaderMap,
-) -> Result<Response, Failure> {
+) -> Result<Cacheable, Failure> {
     let host = Host::parse(&host).map_err(Failure::bad_request)?;
     let stored = sites.flag(viewer, &host).await.ok().flatten();
-    Ok(respond(stored.map(Bytes::from), || derived_flag(&host), &request))
+    let (media_type, bytes, freshness) = real_or(stored.map(Bytes::from), || derived_flag(&host));
+    let mut flag = Cacheable::new(bytes, media_type, Depends::Site(host));
+    flag.headers.insert(header::CACHE_CONTROL, freshness);
+    Ok(flag)
 }
 
 /// A gradient, as wikis make for themselves.
@@ -79,7 +88,7 @@ async fn of_item(
     Path(id): Path<i64>,
     request: HeaderMap,
 ) -> Result<Response, Failure> {
-    Ok(respond(pictures.of_item(viewer, id).await?.bytes, || NO_PICTURE.into(), &request))
+    Ok(respond(pictures.of_item(viewer, id).await?.bytes, &request))
 }
 
 async fn on_page(
@@ -93,5 +102,5 @@ async fn on_page(
     let item: String = parameter(&raw, "item")?.unwrap_or_default();
     let Picture { bytes, is_withheld } =
         pictures.on_page(viewer, &page_name(&path)?, parameter(&raw, "earlier")?, &item).await?;
-    Ok(withheld::marked(respond(bytes, || NO_PICTURE.into(), &request), is_withheld))
+    Ok(withheld::marked(respond(bytes, &request), is_withheld))
 }

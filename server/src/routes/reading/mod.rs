@@ -25,8 +25,8 @@ use crate::{
     state::AppState,
 };
 
-pub fn routes() -> Routes<AppState> {
-    Routes::default().get_unmetered("/reading", show).post("/reading/check", check)
+pub fn routes(state: &AppState) -> Routes<AppState> {
+    Routes::new(state).get("/reading", show).post("/reading/check", check)
 }
 
 async fn show(page: Page) -> Response {
@@ -44,11 +44,7 @@ async fn check(
     let file = file.map_err(|why| {
         Failure::new(why.status(), "the file could not be read whole: it may be up to 2 MB")
     })?;
-    let examine = async {
-        let highest = services.rivers.highest_mark(viewer).await?;
-        fetch::off_thread(file.len(), move || arrival::examine(&file, highest))
-            .await
-            .map_err(Failure::bad_request)
-    };
-    Ok(Json(services.base.cost.run(viewer, examine).await??))
+    let highest = services.rivers.highest_mark(viewer).await?;
+    let examined = fetch::off_thread(file.len(), move || arrival::examine(&file, highest)).await;
+    examined.map(Json).map_err(Failure::bad_request)
 }

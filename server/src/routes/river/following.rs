@@ -14,7 +14,6 @@ use axum::{
     response::Response,
 };
 use leptos::prelude::{IntoAny, view};
-use policy::rules::cost;
 use protocol::Host;
 use service::{
     Services, Viewer,
@@ -55,7 +54,6 @@ pub async fn show(
     named.dedup();
     // One too many is enough to be refused below.
     named.truncate(MOST_SITES + 1);
-    services.base.cost.ticket(page.viewer).await?.spend(cost::looking_up(named.len()));
     // A wiki that has since gone costs a reader no other, and stays listed so that it can be unfollowed.
     for typed in named {
         let admitted = admit(&services, page.viewer, &typed).await;
@@ -80,7 +78,7 @@ pub async fn show(
         before: parameter(&raw, "before").unwrap_or_default(),
         ..RiverQuery::parse(&list)?
     };
-    services.base.cost.run(page.viewer, render(&services, &page, asked)).await?
+    render(&services, &page, asked).await
 }
 
 async fn render(

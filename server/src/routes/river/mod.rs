@@ -7,18 +7,20 @@ mod item;
 mod page;
 mod wikis;
 
+use axum::http::Method;
+
 use crate::{http::routes::Routes, state::AppState};
 
-pub fn routes() -> Routes<AppState> {
-    Routes::default()
-        .get_unmetered("/", page::front)
-        .get_unmetered("/river.html", page::front)
-        .get_unmetered("/{host}/peers.html", page::peers)
-        .get_unmetered("/{host}/{slug}/roster.html", page::wiki_roster)
-        .get_unmetered("/rosters/{slug}", page::local_roster)
-        .get_unmetered("/following", following::show)
-        .get_unmetered("/catch-up", catch_up::show)
+pub fn routes(state: &AppState) -> Routes<AppState> {
+    Routes::new(state)
+        .cached("/", page::front)
+        .cached("/river.html", page::front)
+        .cached("/{host}/peers.html", page::peers)
+        .cached("/{host}/{slug}/roster.html", page::wiki_roster)
+        .cached("/rosters/{slug}", page::local_roster)
+        .get("/following", following::show)
+        .get("/catch-up", catch_up::show)
         .get("/wikis", wikis::list)
-        .get_unmetered("/wikis/{host}", wikis::one)
+        .cheap(Method::GET, "/wikis/{host}", wikis::one)
         .get("/items/{id}", item::show)
 }

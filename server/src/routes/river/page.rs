@@ -11,10 +11,11 @@ use axum::{
     http::{HeaderMap, HeaderValue, StatusCode, Uri, header},
     response::{IntoResponse, Redirect, Response},
 };
-use leptos::prelude::{AnyView, IntoAny, view};
+use leptos::prelude::{IntoAny, view};
 use protocol::{Host, PageName, SiteKind};
 use service::{
     Services,
+    live::Depends,
     river::RiverQuery,
     rosters::{Curator, RosterName, local_slug},
 };
@@ -22,7 +23,7 @@ use service::{
 use super::banner;
 use crate::{
     http::{
-        cache::{Cache, Key},
+        cache::Cacheable,
         curator::curator,
         failure::{Failure, PageError},
         page::Page,
@@ -40,8 +41,6 @@ const LONGEST_WAIT: Duration = Duration::from_millis(1500);
 pub(super) struct Asked {
     #[from_request(via(State))]
     services: Arc<Services>,
-    #[from_request(via(State))]
-    cache: Arc<Cache>,
     page: Page,
     headers: HeaderMap,
     uri: Uri,
@@ -130,39 +129,11 @@ async fn answer(
     curator: &Curator,
     query: &RiverQuery,
 ) -> Result<Response, PageError> {
-    let Asked { services, cache, page, headers, .. } = asked;
-    let prepare = async {
-        match query.only_site() {
-            Some(host) => services.rivers.prepare_wiki(page.viewer, host).await,
-            None => services.rivers.prepare(page.viewer, query).await,
-        }
-    };
-    if !page.is_shared() || curator.has_secrets() {
-        prepare.await?;
-        let own = async {
-            compose(services, page, curator, query)
-                .await
-                .map(|(head, body)| page.respond(head, body))
-        };
-        return Ok(services.base.cost.run(page.viewer, own).await??);
+    let Asked { services, page, .. } = asked;
+    match query.only_site() {
+        Some(host) => services.rivers.prepare_wiki(page.viewer, host).await?,
+        None => services.rivers.prepare(page.viewer, query).await?,
     }
-    let (minute, sites) = (page.now.0 / 60_000, services.status.census().total());
-    let key = Key::RiverPage { query: query.clone().into(), minute, sites };
-    let html = async {
-        let (head, body) = compose(services, page, curator, query).await?;
-        Ok(page.html(head, body).into_bytes())
-    };
-    let mut response = cache.answer(page.viewer, key, headers, prepare, html).await?;
-    response.headers_mut().append(header::VARY, HeaderValue::from_static("cookie"));
-    Ok(response)
-}
-
-async fn compose(
-    services: &Services,
-    page: &Page,
-    curator: &Curator,
-    query: &RiverQuery,
-) -> service::Result<(Head, impl FnOnce() -> AnyView + Send + use<>)> {
     let scope = services.rivers.scope(page.viewer, query).await?;
     let banner = banner::banner(services, curator, query, &scope).await?;
     let (flow, filters) = (flow(services, page, query, &scope).await?, query.query_string());
@@ -172,7 +143,14 @@ async fn compose(
         feeds: vec![(scope.title, scope.feed_path)],
         ..Head::with_pane(title, Section::River(filters))
     };
-    Ok((head, move || view! { <RiverPage banner flow /> }.into_any()))
+    let body = move || view! { <RiverPage banner flow /> }.into_any();
+    if !page.is_shared() || curator.has_secrets() {
+        return Ok(page.respond(head, body));
+    }
+    let mut shared =
+        Cacheable::new(page.html(head, body), "text/html; charset=utf-8", Depends::River);
+    shared.headers.insert(header::VARY, HeaderValue::from_static("accept-encoding, cookie"));
+    Ok(shared.into_response())
 }
 
 fn progress(page: &Page, roster: &PageName, pages_read: usize) -> Response {

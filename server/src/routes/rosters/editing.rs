@@ -15,7 +15,7 @@ use axum::{
     http::{HeaderMap, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use policy::rules::{cost, keeping::Caps};
+use policy::rules::keeping::Caps;
 use protocol::{Slug, text::counted};
 use service::{
     ErrorKind, Secret, Services,
@@ -56,11 +56,8 @@ pub(super) async fn blank(asked: Asked, RawQuery(raw): RawQuery) -> Result<Respo
     services.rosters.require_keeping(viewer)?;
     let (query, copies) = (RiverQuery::parse(&raw)?, parameter(&raw, "copies")?);
     services.rivers.prepare(viewer, &query).await?;
-    let show = async {
-        let draft = starting::draft(services, viewer, &query, copies).await?;
-        Ok(asked.show(asked.form(None, Submission::new(draft, None)).await))
-    };
-    services.base.cost.run(viewer, show).await?
+    let draft = starting::draft(services, viewer, &query, copies).await?;
+    Ok(asked.show(asked.form(None, Submission::new(draft, None)).await))
 }
 
 pub(super) async fn open(asked: Asked, Path(slug): Path<String>) -> Result<Response, PageError> {
@@ -102,13 +99,10 @@ pub(super) async fn read(
 ) -> Result<Json<Reading>, Failure> {
     let reading = async {
         let mut submission = Submission::read(body).await?;
-        let work = async {
-            let report = submission.settle()?;
-            submission.draft.check_size()?;
-            let rows = preview(&services, curator.viewer, &submission.draft.text).await?.rows;
-            Ok(Json(Reading { rows, markup: submission.draft.text, report }))
-        };
-        services.base.cost.run(curator.viewer, work).await?
+        let report = submission.settle()?;
+        submission.draft.check_size()?;
+        let rows = preview(&services, curator.viewer, &submission.draft.text).await?.rows;
+        Ok(Json(Reading { rows, markup: submission.draft.text, report }))
     };
     reading.await.map_err(for_the_editor)
 }
@@ -153,9 +147,7 @@ impl Asked {
         let advice =
             if is_gone { " Your text is kept below: save it as a new roster." } else { "" };
         let mut form = self.form_without_preview(slug.filter(|_| !is_gone), submission);
-        // Too great a debt for the preview must not cost the text.
-        let _without_rows =
-            self.services.base.cost.run(self.page.viewer, self.add_preview(&mut form)).await;
+        self.add_preview(&mut form).await;
         form.refusal = Some(format!("Not saved. {}{advice}", failure.message));
         form.needs_sign_in = failure.status == StatusCode::UNAUTHORIZED;
         Ok((failure.status, self.show(form)).into_response())
@@ -167,21 +159,18 @@ impl Asked {
         submission: &mut Submission,
     ) -> Result<Response, Failure> {
         let (Services { rosters, base, .. }, viewer) = (&*self.services, self.curator().viewer);
-        let report = base.cost.run(viewer, async { submission.settle() }).await??;
+        let report = submission.settle()?;
         if submission.as_operator && !viewer.is_operator() {
             return Err(Failure::new(
                 StatusCode::UNAUTHORIZED,
                 "your session has ended: sign in, and save again",
             ));
         }
-        // A refused save is paid for too, since it has been read by then.
-        let (ticket, draft) = (base.cost.ticket(viewer).await?, &submission.draft);
+        let draft = &submission.draft;
         let saved = match slug {
             Some(slug) => rosters.save(self.curator(), slug, submission.revision, draft).await,
             None => rosters.create(viewer, draft, submission.form.as_ref()).await,
-        };
-        ticket.spend(cost::saving(draft.text.lines().count()));
-        let saved = saved?;
+        }?;
         let next = format!("/rosters/{}/members", saved.roster.row.name);
         let mut response =
             redirect_with_notice(&next, format!("{} {report}", outcome(&saved)).trim());

@@ -63,7 +63,7 @@ async fn answer(
     curator: &Curator,
 ) -> Result<Response, PageError> {
     services.rosters.note_asked(page.viewer, &name).await?;
-    services.base.cost.run(page.viewer, show(services, name, page, curator)).await?
+    show(services, name, page, curator).await
 }
 
 async fn show(

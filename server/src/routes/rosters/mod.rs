@@ -13,18 +13,21 @@ mod versions;
 
 use axum::{extract::DefaultBodyLimit, handler::Handler};
 
-use crate::{http::routes::Routes, state::AppState};
+use crate::{
+    http::{admission::LARGEST_BODY_MB, routes::Routes},
+    state::AppState,
+};
 
-pub fn routes() -> Routes<AppState> {
-    let roomy = DefaultBodyLimit::max(submission::LARGEST_MB << 20);
-    Routes::default()
+pub fn routes(state: &AppState) -> Routes<AppState> {
+    let roomy = DefaultBodyLimit::max(LARGEST_BODY_MB << 20);
+    Routes::new(state)
         .get("/rosters", index::show)
-        .get_unmetered("/rosters/new", editing::blank)
+        .get("/rosters/new", editing::blank)
         .post("/rosters/new", editing::create.layer(roomy))
         .post("/rosters/new/reading", editing::read.layer(roomy))
         .get("/rosters/add", adding::choose)
         .post("/rosters/add", adding::add)
-        .get_unmetered("/rosters/{slug}/members", members::local)
+        .get("/rosters/{slug}/members", members::local)
         .get("/rosters/{slug}/edit", editing::open)
         .post("/rosters/{slug}/edit", editing::update.layer(roomy))
         .get("/rosters/{slug}/versions", versions::show)
@@ -36,5 +39,5 @@ pub fn routes() -> Routes<AppState> {
         .post("/rosters/{slug}/restore", deleting::restore)
         .get("/unlisted-rosters", unlisted::show)
         .post("/unlisted-rosters", unlisted::act)
-        .get_unmetered("/{host}/{slug}/members", members::wiki)
+        .get("/{host}/{slug}/members", members::wiki)
 }

@@ -16,10 +16,10 @@ use protocol::{
 };
 use service::{Secret, rosters::Draft};
 
+use crate::http::admission::LARGEST_BODY_MB;
 use crate::{http::failure::Failure, views::roster_preview::outline_of};
 
 /// Far above a roster's own limit, so that text which is too long can still be handed back.
-pub(super) const LARGEST_MB: usize = 8;
 /// Of a list, which bounds the time for reading it.
 const MOST_LINES: usize = 25_000;
 
@@ -145,7 +145,7 @@ fn read_list(bytes: &[u8], name: &str) -> Result<(Outline, String), Failure> {
 fn unreadable(error: MultipartError) -> Failure {
     let why = match error.status() {
         StatusCode::PAYLOAD_TOO_LARGE => format!(
-            "the form is over {LARGEST_MB} MB, and a roster holds {} KB: go back and shorten it",
+            "the form is over {LARGEST_BODY_MB} MB, and a roster holds {} KB: go back and shorten it",
             LONGEST_TEXT / 1000
         ),
         _ => format!("the form could not be read: {}", error.body_text()),

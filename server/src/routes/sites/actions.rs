@@ -18,7 +18,7 @@ use service::Services;
 
 use super::list_query::ListQuery;
 use crate::http::{
-    base_path, cookies::redirect_with_notice, failure::PageError, page::Page, reception::SignedIn,
+    cookies::redirect_with_notice, failure::PageError, page::Page, reception::SignedIn,
 };
 use crate::views::orders::{self, blocked, unblocked};
 
@@ -150,8 +150,8 @@ pub(super) async fn unhide_item(
 /// The page that sent the form, unless that was the item's own.
 fn came_from(services: &Services, headers: &HeaderMap) -> String {
     let referer = headers.get(REFERER).and_then(|value| value.to_str().ok()?.parse::<Uri>().ok());
-    let base = services.base.settings.base_path();
-    let path = referer.and_then(|uri| base_path::without(base, uri.path_and_query()?.as_str()));
+    let base = &services.base.settings.base_path;
+    let path = referer.and_then(|uri| base.strip(uri.path_and_query()?.as_str()));
     path.filter(|path| local_path(path).is_some() && !path.starts_with("/items/"))
         .unwrap_or("/".into())
 }

@@ -16,8 +16,8 @@ use axum::{extract::DefaultBodyLimit, handler::Handler};
 
 use crate::{http::routes::Routes, state::AppState};
 
-pub fn routes() -> Routes<AppState> {
-    Routes::default()
+pub fn routes(state: &AppState) -> Routes<AppState> {
+    Routes::new(state)
         .get("/sites", list::show)
         .get("/sites.csv", export::sites_csv)
         .post("/sites/act", actions::submit.layer(DefaultBodyLimit::max(adding::LARGEST_LIST)))

@@ -21,8 +21,7 @@ pub(super) async fn answer(
     form: Result<Bytes, BytesRejection>,
 ) -> Result<Json<Value>, Failure> {
     let question = Question::parse(&String::from_utf8_lossy(&form?))?;
-    let matches = services.wiki_site.matches(viewer, &question);
-    let Matches { sites, is_partial } = services.base.cost.run(viewer, matches).await??;
+    let Matches { sites, is_partial } = services.wiki_site.matches(viewer, &question).await?;
     let params = json!({ "query": question.query, "find": question.find, "match": question.how });
     Ok(Json(json!({ "params": params, "result": sites, "partial": is_partial })))
 }

@@ -4,7 +4,7 @@ mod embed;
 mod matching;
 mod view;
 
-use axum::http::header;
+use axum::http::{Method, header};
 
 use crate::{
     http::{cors::open_to_all, routes::Routes},
@@ -14,17 +14,17 @@ use crate::{
 /// A client takes a site without one for unreachable.
 const FLAG: &[u8] = include_bytes!("flag.png");
 
-pub fn routes() -> Routes<AppState> {
+pub fn routes(state: &AppState) -> Routes<AppState> {
     let flag = async || {
         (
             [(header::CONTENT_TYPE, "image/png"), (header::CACHE_CONTROL, "public, max-age=86400")],
             FLAG,
         )
     };
-    Routes::default()
-        .get_unmetered("/favicon.png", flag)
+    Routes::new(state)
+        .cheap(Method::GET, "/favicon.png", flag)
         .post("/match", matching::answer)
         .get("/view/{*lineup}", view::show)
         .with(|router| router.layer(open_to_all()))
-        .get_unmetered("/embed", embed::show)
+        .get("/embed", embed::show)
 }

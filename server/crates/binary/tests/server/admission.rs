@@ -77,7 +77,7 @@ async fn typos_on_an_open_farm_stay_candidates_and_keep_their_places_under_the_c
         let request = service.request(reqwest::Method::GET, &format!("/{}/rss.xml", typos[typo]));
         let request = request.header("x-forwarded-for", format!("198.51.100.{typo}")).send();
         let (status, why) =
-            if typo < 20 { (404, "lists no pages") } else { (429, "asked for in vain") };
+            if typo < 20 { (404, "lists no pages") } else { (429, "were just asked for") };
         assert_refused(service.while_crawling(request).await.unwrap(), status, why).await;
     }
     service.after(HOUR).await;

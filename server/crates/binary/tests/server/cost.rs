@@ -1,8 +1,9 @@
 //! What an anonymous request can make the server compute or hold.
 
-use std::time::Duration;
+use std::{thread::available_parallelism, time::Duration};
 
-use futures::future::join_all;
+use ::service::{Permit, Visitor};
+use futures::{StreamExt, future::join_all, stream};
 use protocol::{FoundBy, Host};
 use reqwest::Method;
 use serde_json::Value;
@@ -10,13 +11,11 @@ use store::NewSite;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpSocket, TcpStream},
-    sync::oneshot,
-    time::timeout,
 };
 
 use crate::{
     binary::until,
-    service::{MINUTE, Service, assert_refused},
+    service::{Service, assert_refused},
 };
 
 const SITES: usize = 1000;
@@ -86,7 +85,7 @@ async fn there_are_only_so_many_exports_at_once() {
     let services = &service.process.services;
     let all = ::service::sites::Selection::wikis_like("");
     let export = |client| {
-        let viewer = services.account.anonymous(::service::Visitor([198, 51, 100, client].into()));
+        let viewer = services.account.anonymous(Visitor([198, 51, 100, client].into()));
         services.sites.export(viewer, &all, store::Extent::Outline, drop)
     };
     let mut unread = join_all((0..4).map(|_| export(0))).await;
@@ -98,44 +97,113 @@ async fn there_are_only_so_many_exports_at_once() {
     service.text("/sites.csv").await;
 }
 
+/// Takes every permit, as expensive work under way would.
+async fn occupy(service: &Service) -> Vec<Permit> {
+    let (line, cores) = (&service.process.services.base.line, available_parallelism().unwrap());
+    let permits = (0..cores.get()).map(|_| line.enter(Visitor([198, 51, 100, 255].into())));
+    join_all(permits).await.into_iter().map(Result::unwrap).collect()
+}
+
+async fn until_waiting(service: &Service, count: usize) {
+    until("the line", async || service.process.services.base.line.length() == count).await;
+}
+
 #[tokio::test]
-async fn while_dear_work_is_done_only_other_dear_work_waits() {
+async fn while_every_core_works_only_other_expensive_work_waits() {
     let service = Service::start().await;
     let hive = service.wiki("hive", &["Wax"]).await;
     service.crawl().await;
-    service.text("/api/v1/river?q=wax&limit=500").await;
-
-    let services = &service.process.services;
-    let viewer = services.account.anonymous(::service::Visitor([198, 51, 100, 1].into()));
-    let (finish, finished) = oneshot::channel::<()>();
-    let others = async {
-        for path in ["/", "/river.json", "/api/v1/river?limit=500&q=wax&_=1", "/healthz"] {
-            service.text(path).await;
-        }
-        assert_eq!(service.as_operator(Method::GET, "/sites", Value::Null).await.status(), 200);
-        let feed = format!("/{hive}/rss.xml");
-        let dear = [
-            "/api/v1/river?q=notes",
-            "/items/1",
-            "/sites?q=a",
-            "/?before=9",
-            &feed,
-            "/embed",
-            "/view/recent-activity",
-            "/recent-activity.json",
-            "/system/sitemap.json",
-        ];
-        let mut waiting = dear.map(|path| Box::pin(service.text(path)));
-        for answer in &mut waiting {
-            assert!(timeout(MINUTE / 600, answer).await.is_err());
-        }
-        let search = service.request(Method::POST, "/match").body("query=wax").send();
-        let mut search = Box::pin(search);
-        assert!(timeout(MINUTE / 600, &mut search).await.is_err());
-        drop(finish);
-        join_all(waiting).await;
-        assert_eq!(search.await.unwrap().status(), 200);
+    let ready = ["/", "/river.json", "/api/v1/river?q=wax", &format!("/flags/{hive}")];
+    join_all(ready.map(|path| service.text(path))).await;
+    let permits = occupy(&service).await;
+    for path in ready.into_iter().chain(["/river.json?_=1", "/healthz", "/robots.txt"]) {
+        service.text(path).await;
+    }
+    assert_eq!(service.as_operator(Method::GET, "/sites", Value::Null).await.status(), 200);
+    let expensive = [
+        "/api/v1/river?q=notes",
+        "/items/1",
+        "/sites?q=a",
+        "/?before=9",
+        &format!("/{hive}/rss.xml"),
+        "/embed",
+        "/fn/river?query=",
+        "/search?q=wax",
+        "/system/sitemap.json",
+    ];
+    let search = service.request(Method::POST, "/match").body("query=wax").send();
+    let release = async {
+        until_waiting(&service, expensive.len() + 1).await;
+        drop(permits);
     };
-    let (held, ()) = tokio::join!(services.base.cost.run(viewer, finished), others);
-    assert!(held.is_ok());
+    let (_, search, ()) =
+        tokio::join!(join_all(expensive.map(|path| service.text(path))), search, release);
+    assert_eq!(search.unwrap().status(), 200);
+}
+
+#[tokio::test]
+async fn a_client_that_sends_slowly_or_waits_for_a_wiki_holds_no_permit() {
+    let service = Service::start().await;
+    let mut slow = TcpStream::connect(service.process.settings.listen).await.unwrap();
+    slow.write_all(b"POST /match HTTP/1.1\r\nHost: a\r\nContent-Length: 99\r\n\r\nquery")
+        .await
+        .unwrap();
+    // No crawler runs, so this request waits for the wiki's first check.
+    let unknown = service.sandbox.add_wiki("unknown");
+    let feed = format!("/{unknown}/rss.xml");
+    let meanwhile = async {
+        until("the candidate", async || {
+            service.process.store.site(&unknown).await.unwrap().is_some()
+        })
+        .await;
+        occupy(&service).await.len()
+    };
+    tokio::select! {
+        answer = service.get(&feed) => panic!("it did not wait: {}", answer.status()),
+        permits = meanwhile => assert_eq!(permits, available_parallelism().unwrap().get()),
+    }
+}
+
+#[tokio::test]
+async fn a_feed_reader_gets_all_of_many_feeds_that_it_asks_for_at_once() {
+    let service = Service::behind_a_proxy().await;
+    service.wiki("hive", &["Wax"]).await;
+    service.crawl().await;
+    let permits = occupy(&service).await;
+    let fetch = |number| {
+        let request = service.request(Method::GET, &format!("/river.xml?slug=page-{number}"));
+        request.header("x-forwarded-for", "198.51.100.1").send()
+    };
+    let all = stream::iter((0..1500).map(fetch)).buffer_unordered(800).collect::<Vec<_>>();
+    let release = async {
+        until_waiting(&service, 800).await;
+        drop(permits);
+    };
+    let (answers, ()) = tokio::join!(all, release);
+    assert!(answers.into_iter().all(|answer| answer.unwrap().status() == 200));
+}
+
+#[tokio::test]
+async fn the_operator_signs_in_ahead_of_a_crowd_that_guesses() {
+    let service = Service::behind_a_proxy().await;
+    let hash = ::service::account::hash_password("open sesame").unwrap();
+    service.process.store.set_password_hash(&hash, None).await.unwrap();
+    let sign_in = |client: usize, password: &'static str| {
+        let request = service.request(Method::POST, "/login").form(&[("password", password)]);
+        request.header("x-forwarded-for", format!("198.51.100.{client}")).send()
+    };
+    let permits = occupy(&service).await;
+    let guesses = join_all((0..500).map(|number| sign_in(number % 100, "a guess")));
+    let operator = async {
+        until_waiting(&service, 500).await;
+        let release = async {
+            until_waiting(&service, 501).await;
+            drop(permits);
+        };
+        tokio::join!(sign_in(200, "open sesame"), release).0.unwrap()
+    };
+    tokio::select! {
+        _ = guesses => panic!("the guesses all went first"),
+        answer = operator => assert_eq!(answer.status(), 303),
+    }
 }

@@ -10,7 +10,6 @@ use sandbox::Instance;
 use serde_json::json;
 use service::feeds::{Address, Format};
 use store::{Filter, NewSite};
-use tributary::settings::Role;
 
 use crate::service::{HOUR, Service, TOKEN};
 
@@ -109,6 +108,7 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("GET /login", "", Open, Nothing),
     ("GET /password", "", Operator, Nothing),
     ("GET /assets/{name}", "/assets/none.css", Open, Nothing),
+    ("GET /robots.txt", "", Open, Nothing),
     ("GET /favicon.ico", "", Open, Nothing),
     ("GET /allfeeds.opml", "", Open, Nothing),
     ("GET /debug", "", Open, Nothing),
@@ -186,9 +186,10 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("POST /login", "", Open, Nothing),
 ];
 
-#[test]
-fn the_table_has_every_route_and_every_kind_of_feed() {
-    let served = tributary::routes::routes(Role::All).list.into_iter();
+#[tokio::test]
+async fn the_table_has_every_route_and_every_kind_of_feed() {
+    let state = Service::start().await.process.state(&assets::ASSETS);
+    let served = tributary::routes::routes(&state).list.into_iter();
     let served: BTreeSet<String> =
         served.map(|(method, path)| format!("{method} {path}")).collect();
     let listed = TABLE.iter().map(|row| row.0.to_owned()).filter(|route| route != "FEED");

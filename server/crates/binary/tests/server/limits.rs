@@ -21,14 +21,18 @@ async fn get_as(service: &Service, client: u8, path: &str) -> Response {
 }
 
 #[tokio::test]
-async fn a_flood_of_requests_is_refused_after_its_burst_and_others_are_served() {
-    let service = Service::behind_a_proxy().await;
+async fn a_flood_of_expensive_requests_is_refused_after_its_burst_but_ready_answers_are_not() {
+    let (service, expensive) = (Service::behind_a_proxy().await, "/api/v1/sites/-");
+    service.text("/river.xml").await;
     for served in 0..20_000 {
-        let answer = get_as(&service, 1, "/favicon.ico").await;
+        let answer = get_as(&service, 1, expensive).await;
         if answer.status() == 429 {
             assert!(served >= 5000, "only {served} were served");
             assert_refused(answer, 429, "50 a second").await;
-            return assert_eq!(get_as(&service, 2, "/favicon.ico").await.status(), 307);
+            for _ in 0..200 {
+                assert_eq!(get_as(&service, 1, "/river.xml").await.status(), 200);
+            }
+            return assert_eq!(get_as(&service, 2, expensive).await.status(), 404);
         }
     }
     panic!("none was refused");

@@ -16,6 +16,7 @@ mod directories;
 mod every_route;
 mod feeds;
 mod filters;
+mod front;
 mod import;
 mod items;
 mod limits;

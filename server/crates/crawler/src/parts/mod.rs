@@ -96,6 +96,11 @@ impl Crawler {
         self
     }
 
+    /// Whether sites are overdue while it is at work.
+    pub fn is_behind(&self) -> bool {
+        !self.is_paused.load(Ordering::Relaxed) && self.census.lock().overdue() > 0
+    }
+
     pub(crate) fn note_pause(&self, open: &[Incident]) -> bool {
         let is_paused = open.iter().any(Incident::pauses_the_crawl)
             || self.client.troubles().has(TroubleKind::Database);

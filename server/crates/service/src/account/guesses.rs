@@ -1,11 +1,10 @@
 //! Slows down whoever guesses at the password.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
 use parking_lot::Mutex;
 use policy::settings::MINUTE;
 use protocol::Timestamp;
-use tokio::sync::Mutex as Turn;
 
 use super::password;
 use crate::base::{Error, ErrorKind, Result, Visitor};
@@ -17,8 +16,6 @@ const FREE_GUESSES: u32 = 5;
 pub(super) struct Guesses {
     /// When each address's wrong guesses will all be forgiven.
     debts: Mutex<HashMap<Visitor, Timestamp>>,
-    /// Hashing takes 19 MB and a core, so a crowd of guessers waits in line.
-    turn: Arc<Turn<()>>,
 }
 
 impl Guesses {
@@ -34,9 +31,7 @@ impl Guesses {
             let why = "too many wrong passwords: wait a minute";
             return Err(Error::new(ErrorKind::TooMany, why));
         }
-        let turn = self.turn.clone().lock_owned().await;
         let is_right = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
             any_of.iter().any(|guess| password::matches(guess, &hash))
         });
         if !is_right.await.unwrap_or(false) {

@@ -66,11 +66,14 @@ impl Limits {
         }
     }
 
+    /// Only expensive requests count, since one address may be a whole school.
     pub fn allow_request(&self, visitor: Visitor) -> Result<()> {
         let allowed = visitor.may_be_everybody() || self.requests.check_key(&visitor).is_ok();
-        allowed
-            .then_some(())
-            .ok_or_else(|| Error::too_many("too many requests: the limit is 50 a second"))
+        allowed.then_some(()).ok_or_else(|| {
+            Error::too_many(
+                "too many requests for answers that are not ready: the limit is 50 a second",
+            )
+        })
     }
 
     /// A lookup is a request that makes us dial a host of the visitor's choosing.

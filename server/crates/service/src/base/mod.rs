@@ -1,12 +1,14 @@
 //! What every part of the service stands on.
 
-mod cost;
 mod error;
 mod limits;
+mod line;
 mod seats;
 mod secret;
 mod settings;
 mod viewer;
+
+use std::sync::Arc;
 
 use fetch::Client;
 use policy::schedule::Crawling;
@@ -14,9 +16,10 @@ use protocol::{Clock, Timestamp};
 use store::Store;
 use tokio_util::sync::CancellationToken;
 
-pub use cost::Cost;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Limits;
+pub(crate) use line::off_the_line;
+pub use line::{Line, Permit};
 pub(crate) use seats::Seat;
 pub use secret::Secret;
 pub(crate) use secret::hash;
@@ -31,7 +34,7 @@ pub struct Base {
     pub crawling: Crawling,
     pub settings: Settings,
     pub limits: Limits,
-    pub cost: Cost,
+    pub line: Arc<Line>,
     pub stop: CancellationToken,
 }
 
@@ -51,7 +54,7 @@ impl Base {
             crawling,
             settings,
             limits,
-            cost: Cost::default(),
+            line: Arc::default(),
             stop: CancellationToken::new(),
         }
     }

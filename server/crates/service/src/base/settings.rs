@@ -1,5 +1,6 @@
 //! What the service is told at its start.
 
+use model::BasePath;
 use policy::rules::visibility::Openness;
 use protocol::{Host, HostPattern};
 use url::Url;
@@ -8,6 +9,7 @@ use url::Url;
 pub struct Settings {
     /// Without a final slash.
     pub public_url: String,
+    pub base_path: BasePath,
     /// That of `public_url`, unless that has a path: the host may then be somebody else's.
     pub own_host: Option<Host>,
     pub token: Option<String>,
@@ -22,14 +24,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The path of the public URL, which is mostly empty.
-    pub fn base_path(&self) -> &str {
-        let rest = self.public_url.split_once("://").map_or("", |(_, rest)| rest);
-        rest.find('/').map_or("", |start| &rest[start..])
-    }
-
     pub fn origin(&self) -> &str {
-        &self.public_url[..self.public_url.len() - self.base_path().len()]
+        &self.public_url[..self.public_url.len() - self.base_path.as_str().len()]
     }
 
     pub fn is_https(&self) -> bool {

@@ -29,7 +29,7 @@ impl Visitor {
 #[derive(Clone, Copy, Debug)]
 pub struct Viewer {
     pub(crate) audience: Audience,
-    pub(crate) visitor: Visitor,
+    pub visitor: Visitor,
 }
 
 /// Proof that whoever asks may change things.

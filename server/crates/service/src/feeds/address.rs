@@ -1,9 +1,6 @@
 //! What a feed's path asks for.
 
-use std::time::Duration;
-
 use percent_encoding::percent_decode_str;
-use policy::settings::{HOUR, MINUTE};
 use protocol::{Cadence, Host, Slug, feeds::river::Callback};
 
 use crate::{
@@ -108,23 +105,6 @@ impl Address {
             (Format::Opml, _) if !names_sites => Self::AllWikis { active_only: false },
             (format, _) => Self::River { query, format },
         }))
-    }
-
-    /// How long its answer holds while nothing is stored, if the clock alone can change it.
-    pub fn renewed_every(&self) -> Option<Duration> {
-        match self {
-            Self::Digest { .. } => Some(HOUR),
-            Self::WikiPage(_) => Some(MINUTE),
-            _ => None,
-        }
-    }
-
-    /// Whether it is one of the whole river's few feeds, which no client can multiply.
-    pub fn is_the_whole_river(&self) -> bool {
-        let Self::River { query, format } = self else { return false };
-        let is_usual =
-            !matches!(format, Format::Jsonp(callback) if *callback != Callback::default());
-        is_usual && **query == RiverQuery::default()
     }
 
     pub fn depends(&self) -> Depends {

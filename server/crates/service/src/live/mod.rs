@@ -9,14 +9,13 @@ use std::{
     },
 };
 
-use bytes::Bytes;
 use parking_lot::RwLock;
 use policy::rules::visibility::Openness;
 use protocol::{Host, VanityHost, search};
 use store::{Preference, RiverItem, Versions};
 use tokio::sync::{Mutex, OnceCell, watch};
 
-use crate::base::Base;
+use crate::{base::Base, status::Status};
 
 /// A stream that is further behind than this reads the database for itself.
 const EVENTS_KEPT: usize = 512;
@@ -34,6 +33,7 @@ pub type Stamp = (i64, i64);
 
 pub struct Live {
     base: Arc<Base>,
+    status: Arc<Status>,
     state: RwLock<State>,
     versions: watch::Sender<Versions>,
     commits: watch::Receiver<u64>,
@@ -49,6 +49,8 @@ struct State {
     /// `recent` holds every event after this sequence number.
     complete_after: i64,
     choices: Choices,
+    /// What readers are told of the crawl, if it is not simply running.
+    notice: Option<Arc<str>>,
 }
 
 /// What the operator has chosen, and every request needs.
@@ -70,11 +72,15 @@ impl Choices {
     }
 }
 
+async fn read_notice(status: &Status) -> Option<Arc<str>> {
+    status.report().await.ok()?.notice.map(Arc::from)
+}
+
 /// An item that came, changed or left.
 pub struct Event {
     pub item: RiverItem,
     /// Worked out once, for all the streams that need them.
-    pub frame: OnceLock<Bytes>,
+    pub json: OnceLock<String>,
     pub(crate) entry: OnceLock<search::Entry>,
     /// What [`store::Store::items_around`] says of it.
     pub(crate) around: OnceCell<(Vec<String>, bool)>,
@@ -84,7 +90,7 @@ impl Event {
     pub fn new(item: RiverItem) -> Arc<Self> {
         Arc::new(Self {
             item,
-            frame: OnceLock::new(),
+            json: OnceLock::new(),
             entry: OnceLock::new(),
             around: OnceCell::new(),
         })
@@ -96,7 +102,7 @@ impl Event {
 }
 
 impl Live {
-    pub(crate) async fn new(base: Arc<Base>) -> store::Result<Self> {
+    pub(crate) async fn new(base: Arc<Base>, status: Arc<Status>) -> store::Result<Self> {
         let versions = base.store.versions().await?;
         let choices = Choices::read(&base).await?;
         Ok(Self {
@@ -106,12 +112,14 @@ impl Live {
                 recent: VecDeque::new(),
                 complete_after: versions.river,
                 choices,
+                notice: read_notice(&status).await,
             }),
             versions: watch::Sender::new(versions),
             commits: base.store.commits(),
             commits_seen: AtomicU64::new(0),
             catching_up: Mutex::new(()),
             base,
+            status,
         })
     }
 
@@ -163,16 +171,17 @@ impl Live {
         }
         let items = self.base.store.announced(known.river, current.river, EVENTS_KEPT + 1).await?;
         let sites = self.base.store.sites_changed(known.river).await?;
-        let choices = if current.lists == known.lists {
-            None
-        } else {
-            Some(Choices::read(&self.base).await?)
+        let with_the_lists = match current.lists == known.lists {
+            true => None,
+            false => Some((Choices::read(&self.base).await?, read_notice(&self.status).await)),
         };
 
         let mut state = self.state.write();
         state.versions = current;
         state.site_versions.extend(sites);
-        state.choices = choices.unwrap_or_else(|| state.choices.clone());
+        if let Some(read) = with_the_lists {
+            (state.choices, state.notice) = read;
+        }
         if current.rewritten != known.rewritten {
             // The events in memory may quote what a page has since lost.
             (state.recent, state.complete_after) = (VecDeque::new(), known.river);
@@ -210,6 +219,10 @@ impl Live {
 
     pub fn openness(&self) -> Openness {
         self.state.read().choices.openness
+    }
+
+    pub(crate) fn notice(&self) -> Option<Arc<str>> {
+        self.state.read().notice.clone()
     }
 
     pub(crate) fn versions(&self) -> watch::Receiver<Versions> {

@@ -8,14 +8,13 @@ use std::{
 
 use bytes::Bytes;
 use fetch::off_thread;
-use policy::rules::cost::FETCHING_A_PICTURE;
 use protocol::{
     PageName,
     picture::{self, Source},
 };
 
 use super::{Pages, Stored};
-use crate::base::{Error, Result, Viewer};
+use crate::base::{Error, Result, Viewer, off_the_line};
 
 /// Those that readers look at stay in memory for a while.
 pub struct Pictures {
@@ -75,19 +74,15 @@ impl Pictures {
         {
             return Ok(Some(Picture { bytes, is_withheld }));
         }
-        let in_archive = async {
-            self.in_archive(self.pages.stored(viewer, name, earlier).await?, story_item).await
-        };
-        let bytes = match base.cost.run(viewer, in_archive).await?? {
+        let stored = self.pages.stored(viewer, name, earlier).await?;
+        let bytes = match self.in_archive(stored, story_item).await? {
             Held::NoSuchItem => return Ok(None),
             Held::Bytes(bytes) => self.recent.get_with(key, async { Some(bytes) }).await,
             Held::Elsewhere if is_withheld => None,
             Held::Elsewhere => {
-                base.cost.ticket(viewer).await?.spend(FETCHING_A_PICTURE);
                 let name = PageName { host: site.host.clone(), slug: page.slug };
-                self.recent
-                    .get_with(key, Box::pin(base.client.picture(&name, site.scheme, story_item)))
-                    .await
+                let fetch = Box::pin(base.client.picture(&name, site.scheme, story_item));
+                off_the_line(self.recent.get_with(key, fetch)).await
             }
         };
         Ok(Some(Picture { bytes, is_withheld }))

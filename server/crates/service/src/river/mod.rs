@@ -2,6 +2,7 @@
 
 mod catch_up;
 mod query;
+mod quiet;
 mod scope;
 mod subscription;
 mod unread;

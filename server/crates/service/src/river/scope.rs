@@ -6,7 +6,7 @@ use protocol::{Host, SiteState, listings::Peer, search::Query, text};
 use store::Filter;
 
 use super::{Rivers, query::RiverQuery};
-use crate::base::{Result, Viewer};
+use crate::base::{Result, Viewer, off_the_line};
 
 #[derive(Clone, Debug)]
 pub struct Scope {
@@ -43,7 +43,7 @@ impl Rivers {
                         base.store.save_roll(&site, roll, base.now()).await;
                 }
             };
-            self.asked_for_roll.get_with_by_ref(&site.host, Box::pin(ask)).await;
+            off_the_line(self.asked_for_roll.get_with_by_ref(&site.host, Box::pin(ask))).await;
         }
         Ok(())
     }

@@ -9,14 +9,13 @@ use protocol::{
 use store::{Filter, Versions};
 use tokio::{sync::watch, time::Instant};
 
-use super::{Rivers, query::RiverQuery};
+use super::{Rivers, query::RiverQuery, quiet::Quiet};
 use crate::{
     base::{Result, Seat, Viewer},
     live::Event,
 };
 
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
-const QUIET_EVERY: Duration = Duration::from_secs(1);
 /// A reader who missed more than this is told to start afresh.
 const MOST_REPLAYED: usize = 2000;
 
@@ -34,16 +33,15 @@ pub enum News {
 
 pub struct Subscription {
     rivers: Arc<Rivers>,
-    viewer: Viewer,
     query: RiverQuery,
     /// Its sites are those that are shown, sorted.
     filter: Filter,
     versions: watch::Receiver<Versions>,
     /// What the reader has been brought up to.
     seen: Versions,
-    /// `Some` if the reader wants to hear of changes that are no news: when it may next be told.
-    quiet_from: Option<Instant>,
-    has_quiet_change: bool,
+    /// It is `Some` if the reader wants to hear of changes that are no news.
+    quiet: Option<Quiet>,
+    notice: Option<Arc<str>>,
     _seat: Seat,
 }
 
@@ -66,10 +64,9 @@ impl Rivers {
         Ok(Subscription {
             filter: sorted(self.stored_scope(&query).await?.filter),
             seen: Versions { river: after.unwrap_or(current.river), ..current },
-            quiet_from: wants_quiet.then(Instant::now),
-            has_quiet_change: false,
+            quiet: wants_quiet.then(Quiet::default),
+            notice: self.live.notice(),
             rivers: self,
-            viewer,
             query,
             versions,
             _seat: seat,
@@ -103,7 +100,8 @@ impl Subscription {
             if !news.is_empty() {
                 return Some(news);
             }
-            let quiet_due = self.quiet_from.filter(|_| self.has_quiet_change);
+            let quiet_due =
+                self.quiet.as_ref().and_then(Quiet::due_at).filter(|at| *at < keep_alive);
             tokio::select! {
                 changed = self.versions.changed() => changed.ok()?,
                 () = tokio::time::sleep_until(quiet_due.unwrap_or(keep_alive)) => {
@@ -117,19 +115,18 @@ impl Subscription {
         }
     }
 
-    async fn pending(&mut self) -> Result<Vec<News>> {
+    /// What has happened since the reader was last told, without waiting for more.
+    pub async fn pending(&mut self) -> Result<Vec<News>> {
+        let notice = std::mem::replace(&mut self.notice, self.rivers.live.notice());
+        let mut is_urgent = notice != self.notice;
         let (current, events) = self.rivers.live.since(self.seen.river);
         let has_list = self.query.roster.is_some() || self.query.peers.is_some();
         if has_list && current.lists != self.seen.lists || current.aliases != self.seen.aliases {
-            self.filter = sorted(self.rivers.stored_scope(&self.query).await?.filter);
+            let filter = sorted(self.rivers.stored_scope(&self.query).await?.filter);
+            is_urgent |= filter.sites != self.filter.sites;
+            self.filter = filter;
         }
         let is_resumable = (current.reset..=current.river).contains(&self.seen.river);
-        // A replay from the database is this reader's own work, and so is sifting it.
-        let base = self.rivers.base.clone();
-        let replay = match events.is_none() && is_resumable {
-            true => Some((base.cost.ticket(self.viewer).await?, Instant::now())),
-            false => None,
-        };
         let events = match events {
             _ if !is_resumable => None,
             Some(events) => Some(events),
@@ -149,7 +146,7 @@ impl Subscription {
         let mut news = Vec::new();
         let ids =
             events.iter().map(|event| event.item.id).filter(|_| self.filter.concerning.is_some());
-        let concerns = base.store.concerns(&self.filter, ids.collect()).await?;
+        let concerns = self.rivers.base.store.concerns(&self.filter, ids.collect()).await?;
         for event in &events {
             let concern = concerns.get(&event.item.id).copied();
             let passes = self.is_on_its_sites(event)
@@ -160,21 +157,20 @@ impl Subscription {
                 Some(query) if event.item.hidden == 0 && self.is_on_its_sites(event) => {
                     let told = self.search_news(query, event, item).await?;
                     // Which of the page's other items pass now is for the store to say.
-                    self.has_quiet_change |= self.filter.picks_among_items();
+                    is_urgent |= self.filter.picks_among_items();
                     news.extend(told);
                 }
                 _ => news.extend(item),
             }
         }
-        if let Some((ticket, began)) = replay {
-            ticket.spend(began.elapsed());
-        }
         // An announcement takes two sequence numbers: the item's and its site's.
-        self.has_quiet_change |=
+        let has_quiet_change =
             current.lists != seen.lists || current.river - seen.river > 2 * events.len() as i64;
-        if self.has_quiet_change && self.quiet_from.is_some_and(|from| from <= Instant::now()) {
-            news.push(News::Archive(current.river));
-            (self.has_quiet_change, self.quiet_from) = (false, Some(Instant::now() + QUIET_EVERY));
+        if let Some(quiet) = &mut self.quiet {
+            if has_quiet_change || is_urgent {
+                quiet.note_change(is_urgent, Instant::now());
+            }
+            news.extend(quiet.take(Instant::now()).then_some(News::Archive(current.river)));
         }
         Ok(news)
     }

@@ -12,7 +12,7 @@ impl Rosters {
     /// `reached_as` is the host by which the browser knows us, which need not be the public one.
     pub fn is_ours(&self, host: &Host, reached_as: Option<&Host>) -> bool {
         let settings = &self.base.settings;
-        settings.base_path().is_empty()
+        settings.base_path.is_root()
             && [settings.own_host.as_ref(), reached_as].contains(&Some(host))
     }
 
@@ -21,7 +21,7 @@ impl Rosters {
         let (pasted, settings) = (pasted.trim(), &self.base.settings);
         let under_us =
             pasted.strip_prefix(&settings.public_url).filter(|rest| rest.starts_with('/'));
-        let pasted = under_us.filter(|_| !settings.base_path().is_empty()).unwrap_or(pasted);
+        let pasted = under_us.filter(|_| !settings.base_path.is_root()).unwrap_or(pasted);
         let page = match Line::parse(pasted) {
             Line::Local(slug) => return Ok(RosterName::Local(slug)),
             Line::Include(Include::Roster(page)) => Ok(page),

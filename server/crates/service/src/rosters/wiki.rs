@@ -17,7 +17,7 @@ use protocol::{Host, PageName, roster::Include};
 use store::Roster;
 
 use super::{Resolved, Rosters, Sources};
-use crate::base::{Base, Error, ErrorKind, Result, Viewer};
+use crate::base::{Base, Error, ErrorKind, Result, Viewer, off_the_line};
 
 /// How many wiki rosters visitors can have followed at a time.
 const MOST_FOLLOWED: i64 = 2000;
@@ -159,7 +159,7 @@ impl Rosters {
                 .await
                 .map_err(Arc::<Error>::unwrap_or_clone)?
         });
-        task.await.map_err(io::Error::other)?
+        off_the_line(task).await.map_err(io::Error::other)?
     }
 }
 

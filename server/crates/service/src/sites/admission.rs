@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use super::verdict::{blocked, verdict};
 use crate::{
-    base::{Base, Error, ErrorKind, Result, Viewer},
+    base::{Base, Error, ErrorKind, Result, Viewer, off_the_line},
     status::{CrawlerState, Status},
 };
 
@@ -124,7 +124,7 @@ impl Admission {
         }
         if added.crowded_out > 0 {
             return Err(Error::too_many(format!(
-                "too many hosts under {} wait to be tried: try again later, or ask the operator to add this one",
+                "too many hosts under {} were just asked for: try again in an hour, or ask the operator to add this one",
                 host.domain()
             )));
         }
@@ -150,15 +150,18 @@ impl Admission {
         is_pending: impl Fn(&Site) -> bool,
     ) -> Result<Option<Site>> {
         let deadline = Instant::now() + longest;
-        loop {
-            let site = self.base.store.site(host).await?;
-            if !site.as_ref().is_some_and(&is_pending)
-                || Instant::now() > deadline
-                || self.base.stop.is_cancelled()
-            {
-                return Ok(site);
+        let watch = async {
+            loop {
+                let site = self.base.store.site(host).await?;
+                if !site.as_ref().is_some_and(&is_pending)
+                    || Instant::now() > deadline
+                    || self.base.stop.is_cancelled()
+                {
+                    return Ok(site);
+                }
+                tokio::time::sleep(Duration::from_millis(50)).await;
             }
-            tokio::time::sleep(Duration::from_millis(50)).await;
-        }
+        };
+        off_the_line(Box::pin(watch)).await
     }
 }

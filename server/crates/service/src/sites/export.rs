@@ -29,13 +29,8 @@ impl Sites {
             if batch.is_empty() {
                 return Ok(None);
             }
-            let read = async {
-                base.store
-                    .sites_numbered(&batch, extent)
-                    .await
-                    .map(|sites| write(seen_by(viewer, place, sites)))
-            };
-            let written = base.cost.ticket_however_late(viewer).await.run(read).await??;
+            let sites = base.store.sites_numbered(&batch, extent).await?;
+            let written = write(seen_by(viewer, place, sites));
             Ok(Some((written, (base, ids, write, seat))))
         }))
     }

@@ -196,7 +196,7 @@ impl Sites {
         if let Ok(host) = Host::parse(typed) {
             return Ok(host);
         }
-        let mut found = self.base.cost.run(viewer, self.named_like(viewer, typed)).await??;
+        let mut found = self.named_like(viewer, typed).await?;
         let typed = shorten(typed, 80);
         match found.len() {
             1 => Ok(found.remove(0)),

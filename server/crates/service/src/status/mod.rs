@@ -2,14 +2,13 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use futures::FutureExt;
 use parking_lot::RwLock;
 use protocol::{IncidentKind, Timestamp, TroubleKind};
 use serde::Serialize;
 use store::{Census, JobName, Trouble};
 use tokio::time::Instant;
 
-use crate::base::{Base, Result, Viewer};
+use crate::base::{Base, Result};
 
 /// With no pulse for this long, no crawler is running.
 pub const LONGEST_SILENCE: Duration = Duration::from_secs(120);
@@ -56,14 +55,10 @@ impl Status {
         self.last_count.read().census.clone()
     }
 
-    /// Counted anew, unless the install is large or the viewer would have to wait for that.
-    pub async fn fresh_census(&self, viewer: Viewer) -> Arc<Census> {
-        if self.census().total() < 10_000
-            && let Some(Ok(ticket)) = self.base.cost.ticket(viewer).now_or_never()
-        {
-            let began = Instant::now();
+    /// Counted anew, unless the install is large.
+    pub async fn fresh_census(&self) -> Arc<Census> {
+        if self.census().total() < 10_000 {
             self.refresh_census().await;
-            ticket.spend(began.elapsed());
         }
         self.census()
     }

@@ -103,7 +103,7 @@ impl Store {
         if added.crowded_out > 0 {
             let tried = format!(
                 "SELECT id FROM sites WHERE domain = ? AND candidate AND checked_at IS NOT NULL
-                 AND (found_by <> ? OR failures > 0 OR checked_at < ?) AND (kind = {INSTANCE} OR found_by IN");
+                 AND (found_by <> ? OR fault IS NOT NULL OR checked_at < ?) AND (kind = {INSTANCE} OR found_by IN");
             // One that is private goes last, since its row keeps its rosters withheld.
             let first = format!(") ORDER BY state = {PRIVATE}, checked_at LIMIT 1)");
             sql!("DELETE FROM sites WHERE id = (")

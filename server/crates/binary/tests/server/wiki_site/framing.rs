@@ -12,7 +12,7 @@ async fn only_the_embedded_river_may_be_framed() {
         ("/embed", 200, "*"),
         ("/embed?kind=burnt", 400, "*"),
         ("/embed?roster=none", 404, "*"),
-        ("/embed/", 404, "'none'"),
+        ("/embed/more", 404, "'none'"),
         ("/", 200, "'none'"),
         ("/login", 200, "'none'"),
         ("/view/federation-river", 200, "'none'"),

@@ -1,0 +1,67 @@
+//! How often an open tab hears of changes that are no news. It reads its river again each time,
+//! and old pages arrive twice a second for hours.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
+/// After this long without a change, the tab hears of the last one, and of the next at once.
+const LULL: Duration = Duration::from_secs(10);
+
+#[derive(Default)]
+pub(super) struct Quiet {
+    told_at: Option<Instant>,
+    /// It grows for as long as changes keep coming.
+    pause: Duration,
+    changed_at: Option<Instant>,
+    is_untold: bool,
+}
+
+impl Quiet {
+    /// A change `is_urgent` if it bears on this very river, or on its notice.
+    pub fn note_change(&mut self, is_urgent: bool, now: Instant) {
+        if is_urgent || self.changed_at.is_none_or(|last| now > last + LULL) {
+            self.pause = Duration::ZERO;
+        }
+        (self.changed_at, self.is_untold) = (Some(now), true);
+    }
+
+    pub fn due_at(&self) -> Option<Instant> {
+        let changed_at = self.changed_at.filter(|_| self.is_untold)?;
+        let rested_at = self.told_at.map_or(changed_at, |at| at + self.pause.max(SHORTEST_PAUSE));
+        Some(rested_at.min(changed_at + LULL))
+    }
+
+    /// Whether the tab is to be told now.
+    pub fn take(&mut self, now: Instant) -> bool {
+        let is_due = self.due_at().is_some_and(|at| at <= now);
+        if is_due {
+            self.pause = (4 * self.pause).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+            (self.told_at, self.is_untold) = (Some(now), false);
+        }
+        is_due
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_hour_of_old_pages_is_told_a_few_times_and_a_pause_of_the_crawl_at_once() {
+        let (mut quiet, start) = (Quiet::default(), Instant::now());
+        let at = |second| start + Duration::from_secs(second);
+        let is_told = |second: &u64| {
+            if *second < 3600 {
+                quiet.note_change(*second == 3000, at(*second));
+            }
+            quiet.take(at(*second))
+        };
+        let told = Vec::from_iter((0..4000).filter(is_told));
+        assert_eq!(told[..7], [0, 1, 5, 21, 85, 341, 641]);
+        assert!(told.contains(&3000) && told.len() < 25, "{told:?}");
+        assert_eq!(told.last(), Some(&3609));
+    }
+}

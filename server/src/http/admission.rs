@@ -1,0 +1,79 @@
+//! The middleware through which all expensive work passes.
+
+use std::sync::Arc;
+
+use axum::{
+    body::{Body, Bytes, HttpBody},
+    extract::{DefaultBodyLimit, FromRequest, Request, State},
+    http::{StatusCode, header},
+    middleware::Next,
+    response::Response,
+};
+use futures::{StreamExt, stream};
+use service::{Line, Visitor};
+
+use super::{
+    failure::Failure,
+    reception::{Anyone, Reception},
+};
+
+/// No route takes more from a visitor.
+pub const LARGEST_BODY_MB: usize = 8;
+
+/// Runs a visitor's request in its turn. The operator waits in no line.
+pub(super) async fn admit(
+    State(reception): State<Arc<Reception>>,
+    Anyone(viewer): Anyone,
+    request: Request,
+    next: Next,
+) -> Result<Response, Failure> {
+    if viewer.is_operator() {
+        return Ok(next.run(request).await);
+    }
+    let base = &reception.services.base;
+    base.limits.allow_request(viewer.visitor)?;
+    let request = with_whole_body(request).await?;
+    let permit = base.line.enter(viewer.visitor).await?;
+    // In a task of its own, the work keeps its permit even if the client hangs up, as its queries run on.
+    let work = tokio::spawn(permit.hold_for(next.run(request)));
+    let response = work.await.map_err(std::io::Error::other)?;
+    let is_live = response
+        .headers()
+        .get(header::CONTENT_TYPE)
+        .is_some_and(|kind| kind == "text/event-stream");
+    if is_live || response.body().size_hint().exact().is_some() {
+        return Ok(response);
+    }
+    Ok(response.map(|body| piece_by_piece(body, base.line.clone(), viewer.visitor)))
+}
+
+/// A client that sends slowly must hold no permit meanwhile.
+async fn with_whole_body(request: Request) -> Result<Request, Failure> {
+    if request.body().is_end_stream() {
+        return Ok(request);
+    }
+    let (head, body) = request.into_parts();
+    let mut body = Request::new(body);
+    DefaultBodyLimit::max(LARGEST_BODY_MB << 20).apply(&mut body);
+    let bytes = Bytes::from_request(body, &()).await.map_err(|why| match why.status() {
+        status @ StatusCode::PAYLOAD_TOO_LARGE => Failure::new(
+            status,
+            format!("that is too large: nothing over {LARGEST_BODY_MB} MB is taken"),
+        ),
+        _ => why.into(),
+    })?;
+    Ok(Request::from_parts(head, bytes.into()))
+}
+
+/// An export is made as its reader takes it, so each piece has a turn of its own.
+fn piece_by_piece(body: Body, line: Arc<Line>, visitor: Visitor) -> Body {
+    Body::from_stream(stream::unfold(
+        (body.into_data_stream(), line),
+        move |(mut pieces, line)| async move {
+            let permit = line.resume(visitor).await;
+            let piece = pieces.next().await?;
+            drop(permit);
+            Some((piece, (pieces, line)))
+        },
+    ))
+}
