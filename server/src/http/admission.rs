@@ -10,6 +10,7 @@ use axum::{
     response::Response,
 };
 use futures::{StreamExt, stream};
+use policy::rules::cost::SMALL_BODY;
 use service::{Line, Visitor};
 
 use super::{
@@ -32,6 +33,8 @@ pub(super) async fn admit(
     }
     let base = &reception.services.base;
     base.limits.allow_request(viewer.visitor)?;
+    let is_large = request.body().size_hint().upper().is_none_or(|bytes| bytes > SMALL_BODY);
+    let _upload = is_large.then(|| base.limits.begin_upload(viewer)).transpose()?;
     let request = with_whole_body(request).await?;
     let permit = base.line.enter(viewer.visitor).await?;
     // In a task of its own, the work keeps its permit even if the client hangs up, as its queries run on.

@@ -138,3 +138,26 @@ async fn a_roster_looks_up_only_so_many_others_and_only_so_deep() {
     assert_eq!(top["sites"].as_array().unwrap().len(), 1 + 8);
     assert!(top["problems"][0].as_str().unwrap().contains("8 deep"));
 }
+
+#[tokio::test]
+async fn only_so_many_large_bodies_wait_in_memory_and_small_ones_pass_them() {
+    let service = Service::behind_a_proxy().await;
+    let mut stalled = Vec::new();
+    for _ in 0..6 {
+        let mut slow = TcpStream::connect(service.process.settings.listen).await.unwrap();
+        let head = "POST /match HTTP/1.1\r\nHost: a\r\nX-Forwarded-For: 198.51.100.1\r\nContent-Length: 999999\r\n\r\n";
+        slow.write_all(head.as_bytes()).await.unwrap();
+        stalled.push(slow);
+    }
+    let post = async |padding: usize| {
+        let request =
+            service.request(Method::POST, "/match").header("x-forwarded-for", "198.51.100.1");
+        request
+            .body(format!("query=wax&x={}", "a".repeat(padding)))
+            .send()
+            .await
+            .map(|answer| answer.status())
+    };
+    until("a refusal", async || post(140_000).await.is_ok_and(|status| status == 429)).await;
+    assert_eq!(post(100).await.unwrap(), 200);
+}

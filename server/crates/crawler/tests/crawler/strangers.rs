@@ -58,7 +58,7 @@ async fn a_farm_of_such_wikis_is_bounded_too_and_a_real_one_among_them_is_read_w
     story.crawl().await;
     // Up to three more are checked at the same moment as the fifth.
     let (all, on_top) = story.item_counts().await;
-    assert!(all <= 8 * 20 + 52 * 2 && on_top <= 8 * 10, "{all} items, {on_top} on top");
+    assert!(all <= 8 * 20 + 52 * 3 && on_top <= 8 * 10, "{all} items, {on_top} on top");
 
     let real = story.sandbox.add_wiki("real.farm");
     for page in 0..30 {
@@ -94,11 +94,17 @@ async fn pages_from_the_future_that_are_served_do_not_fill_the_top_of_the_river_
     let story = Story::begin().await;
     let seer = story.sandbox.add_wiki("seer");
     for page in 0..80 {
-        story.sandbox.edit(&seer, &format!("Page {page}"), "Words.", START + 999 * DAY);
+        story.sandbox.edit(&seer, &format!("Page {page}"), "Words.", START + 5 * HOUR);
     }
     story.named_by_a_visitor(&seer).await;
     story.crawl().await;
     assert_eq!(story.item_counts().await, (80, 10));
+
+    for page in 80..160 {
+        story.sandbox.edit(&seer, &format!("Page {page}"), "Words.", START + 999 * DAY);
+    }
+    story.next_check(&seer).await;
+    assert_eq!(story.item_counts().await, (160, 10));
 }
 
 #[tokio::test]

@@ -9,12 +9,12 @@ use protocol::Slug;
 
 use super::pages::FIRST_PAGES;
 
-/// A wiki may have this many pages stored for each one that it has served.
-const GROWTH: usize = 10;
+/// A wiki may have this many more pages stored for each one that it has served.
+const GROWTH: usize = 9;
 /// So many wikis of one farm may each have their first pages listed without having served any.
 pub const MOST_UNPROVEN: usize = 5;
 /// The farm's further wikis get this many, at the river's end, with which to show that they are real.
-const TRIAL_PAGES: usize = 2;
+const TRIAL_PAGES: usize = 3;
 
 #[derive(Debug, Default)]
 pub struct Intake {
@@ -35,6 +35,6 @@ impl Intake {
     /// How many more pages it may have stored.
     pub fn room(&self) -> usize {
         let first = if self.is_on_trial() { TRIAL_PAGES } else { FIRST_PAGES };
-        first.max(GROWTH * self.served).saturating_sub(self.stored)
+        (first + GROWTH * self.served).saturating_sub(self.stored)
     }
 }

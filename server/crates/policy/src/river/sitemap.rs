@@ -3,6 +3,7 @@
 use std::{
     cmp::Reverse,
     collections::{HashMap, HashSet},
+    time::Duration,
 };
 
 use protocol::{Slug, Timestamp, sitemap::Entry};
@@ -14,6 +15,9 @@ use crate::{archive::room::is_named_by_strangers, settings::DAY, site::Site};
 const FLOOD: usize = 50;
 /// A date in the future counts as now, which is the top of the river. So many of a wiki's old pages may go there.
 const MOST_FROM_THE_FUTURE: usize = 10;
+
+/// An editor's clock may be this much ahead of ours.
+const CLOCK_SLACK: Duration = Duration::from_secs(600);
 
 /// How a sitemap differs from the stored one.
 #[derive(Debug, Default)]
@@ -49,7 +53,7 @@ impl SitemapChanges {
             }
             changes.known.extend(row.map(|_| entry.slug.clone()));
             let is_since =
-                |first| entry.date.is_some_and(|date| (first..now + DAY).contains(&date));
+                |first| entry.date.is_some_and(|date| (first..now + CLOCK_SLACK).contains(&date));
             match first_read_at {
                 None => changes.archive.push(entry),
                 Some(_) if row.is_some() => changes.changed.push(entry),
@@ -59,8 +63,10 @@ impl SitemapChanges {
         }
         let is_flood = had_no_room || unknown.len() + changes.changed.len() > FLOOD;
         let quiet_before = site.health.answered_at.or(first_read_at).map(|at| at - DAY);
+        let is_no_news =
+            |entry: &Entry| entry.date < quiet_before || entry.date > Some(now + CLOCK_SLACK);
         let (old, new): (Vec<_>, Vec<_>) =
-            unknown.into_iter().partition(|entry| is_flood && entry.date < quiet_before);
+            unknown.into_iter().partition(|entry| is_flood && is_no_news(entry));
         changes.archive.extend(old);
         changes.changed.extend(new);
         changes.changed.sort_by_key(|entry| Reverse(entry.date));

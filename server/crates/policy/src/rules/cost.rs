@@ -10,6 +10,10 @@ pub const LONGEST_WAIT: Duration = Duration::from_secs(30);
 pub const LONGEST_STALL: Duration = Duration::from_secs(30);
 pub const MOST_EXPORTS: usize = 64;
 pub const EXPORTS_A_CLIENT: usize = 4;
+/// A request's body waits in memory for its turn, so only so many larger than this are taken at once.
+pub const SMALL_BODY: u64 = 128 << 10;
+pub const MOST_UPLOADS: usize = 24;
+pub const UPLOADS_A_CLIENT: usize = 6;
 pub const STREAMS_A_CLIENT: usize = 100;
 /// This much waiting or working counts as one more request. A scraper asks again as soon as it is
 /// answered, so among hundreds each gets fewer answers than a reader does, but is always waiting.

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
 use policy::{
     rules::{
-        cost::{EXPORTS_A_CLIENT, MOST_EXPORTS, STREAMS_A_CLIENT},
+        cost::{EXPORTS_A_CLIENT, MOST_EXPORTS, MOST_UPLOADS, STREAMS_A_CLIENT, UPLOADS_A_CLIENT},
         keeping::{ALL_SAVES_A_MINUTE, NEW_HOSTS_A_DAY, NEW_ROSTERS_A_DAY, SAVES_A_MINUTE},
     },
     settings::DAY,
@@ -31,6 +31,7 @@ pub struct Limits {
     new_hosts: DefaultKeyedRateLimiter<Visitor>,
     streams: Seats,
     exports: Seats,
+    uploads: Seats,
 }
 
 fn nonzero(count: u32) -> NonZeroU32 {
@@ -63,6 +64,7 @@ impl Limits {
             new_hosts: RateLimiter::keyed(daily(NEW_HOSTS_A_DAY)),
             streams: Seats::new("live streams", STREAMS_A_CLIENT, most_streams),
             exports: Seats::new("exports", EXPORTS_A_CLIENT, MOST_EXPORTS),
+            uploads: Seats::new("large uploads", UPLOADS_A_CLIENT, MOST_UPLOADS),
         }
     }
 
@@ -133,6 +135,10 @@ impl Limits {
     /// The operator needs no seat.
     pub(crate) fn begin_export(&self, viewer: Viewer) -> Result<Option<Seat>> {
         (!viewer.is_operator()).then(|| self.exports.take(viewer.visitor)).transpose()
+    }
+
+    pub fn begin_upload(&self, viewer: Viewer) -> Result<impl Send + use<>> {
+        self.uploads.take(viewer.visitor)
     }
 
     pub fn open_streams(&self) -> usize {

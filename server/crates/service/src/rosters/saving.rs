@@ -10,7 +10,7 @@ use protocol::{
 use store::{Creation, Roster, RosterEdit};
 
 use super::{Curator, Draft, Resolved, Rosters};
-use crate::base::{Error, ErrorKind, Operator, Result, Secret, Viewer};
+use crate::base::{Error, ErrorKind, Operator, Result, Secret, Viewer, off_the_line};
 
 /// How often an edit is merged anew, when others keep saving meanwhile.
 const MOST_MERGES: usize = 8;
@@ -201,9 +201,8 @@ impl Rosters {
             }
         }
         let reads = unread.iter().map(|include| self.read_include(viewer, include));
-        let outcomes = tokio::time::timeout(self.base.crawling.crawl.timeout, join_all(reads))
-            .await
-            .unwrap_or_default();
+        let reads = tokio::time::timeout(self.base.crawling.crawl.timeout, join_all(reads));
+        let outcomes = off_the_line(reads).await.unwrap_or_default();
         outcomes.into_iter().collect::<Result<()>>()?;
         self.resolve_local(row).await
     }

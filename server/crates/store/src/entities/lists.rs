@@ -67,6 +67,7 @@ pub mod farm {
             pub rolls: String,
             /// How many requests for a roll in a row its server broke off.
             pub falls: i32,
+            pub fell_at: Option<protocol::Timestamp>,
         }
     );
 }

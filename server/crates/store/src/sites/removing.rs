@@ -1,6 +1,6 @@
 //! Erasing sites, with all that they wrote.
 
-use protocol::{Host, Timestamp};
+use protocol::{Host, Timestamp, feeds::paths};
 
 use crate::{
     db::{
@@ -43,6 +43,7 @@ impl Tx {
                 sql!(forget, site.host.clone(), start.len() as i32, start).run(&self.db).await?;
                 self.add_to(UNCOMPACTED, 1).await?;
             }
+            self.feeds_changed(vec![paths::site(&site.host)], Timestamp::UNDATED).await?;
             let origins = ["http", "https"].map(|scheme| format!("{scheme}://{}", site.host));
             sql!("DELETE FROM robots WHERE origin IN")
                 .then(Sql::list(origins))

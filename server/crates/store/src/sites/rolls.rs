@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use const_format::formatcp;
 use policy::{rules::admission::Source, site::Site};
 use protocol::{Host, Timestamp, listings::Peer};
-use sea_orm::EntityTrait;
+use sea_orm::{ConnectionTrait, EntityTrait};
 
 use super::adding::NewSite;
 use crate::{
@@ -24,6 +24,11 @@ impl Farm {
     }
 }
 
+async fn has_risen(db: &impl ConnectionTrait, domain: &str) -> Result<bool> {
+    let fallen = "SELECT count(*) FROM farms WHERE domain = ? AND fell_at >= (SELECT max(answered_at) FROM sites WHERE domain = ?)";
+    Ok(sql!(fallen, domain, domain).number(db).await? == 0)
+}
+
 impl Store {
     /// The roll that this wiki is on, if one is known.
     pub async fn peers(&self, host: &Host) -> Result<Option<Vec<Peer>>> {
@@ -36,15 +41,28 @@ impl Store {
         sql!("SELECT sum(falls) FROM farms WHERE domain = ?", domain).number(&self.reader).await
     }
 
-    pub async fn note_fall(&self, asked: &Site) -> Result<()> {
+    /// Whether one of the domain's wikis has answered a check since its server last fell.
+    pub async fn has_risen(&self, domain: &str) -> Result<bool> {
+        has_risen(&self.reader, domain).await
+    }
+
+    /// A server that has not risen since its last fall is merely still down.
+    pub async fn note_fall(&self, asked: &Site, now: Timestamp) -> Result<()> {
         let tx = self.write().await?;
+        if !has_risen(&tx.db, &asked.domain).await? {
+            return Ok(());
+        }
         tx.note_farm(asked).await?;
-        sql!("UPDATE farms SET falls = falls + 1 WHERE name = ?", &asked.farm).run(&tx.db).await?;
+        sql!("UPDATE farms SET falls = falls + 1, fell_at = ? WHERE name = ?", now, &asked.farm)
+            .run(&tx.db)
+            .await?;
         tx.commit().await
     }
 
     pub async fn forget_falls(&self, domain: &str) -> Result<()> {
-        self.change(sql!("UPDATE farms SET falls = 0 WHERE domain = ?", domain)).await.map(drop)
+        self.change(sql!("UPDATE farms SET falls = 0, fell_at = NULL WHERE domain = ?", domain))
+            .await
+            .map(drop)
     }
 
     pub async fn count_farms(&self) -> Result<i64> {
@@ -123,7 +141,7 @@ impl Store {
 impl Tx {
     pub(crate) async fn note_farm(&self, site: &Site) -> Result<()> {
         sql!(
-            "INSERT INTO farms VALUES (?, ?, 0, 0, '[]', 0) ON CONFLICT DO NOTHING",
+            "INSERT INTO farms VALUES (?, ?, 0, 0, '[]', 0, NULL) ON CONFLICT DO NOTHING",
             &site.farm,
             &site.domain
         )

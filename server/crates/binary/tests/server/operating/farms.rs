@@ -148,7 +148,7 @@ async fn a_farm_that_falls_at_each_request_for_its_roll_is_left_alone_and_its_pa
     }
     let asked_in_ten_turns = async || {
         for _ in 0..10 {
-            service.after(MINUTE).await;
+            service.after(HOUR).await;
         }
         service.text(&format!("/{}/peers.opml", wikis[0])).await;
         let requests = service.sandbox.take_requests();
