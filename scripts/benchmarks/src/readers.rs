@@ -142,11 +142,13 @@ async fn pages_a_second(install: &Install, crawling: Server) -> Result<f64> {
     crawling.kill().await?;
     let library =
         Library::once_it_has(0, install, install.serve(SETTINGS, WEB_ONLY).await?).await?;
-    let wait = async {
-        sleep(SPAN / 2).await;
+    let wait = async || {
+        sleep(SPAN / 3).await;
         Ok(())
     };
-    Ok(beside_scrapers(&library, 20, wait).await?.1)
+    // A server may allow a burst at first, so the first round does not count.
+    beside_scrapers(&library, 20, wait()).await?;
+    Ok(beside_scrapers(&library, 20, wait()).await?.1)
 }
 
 /// With `BENCH_BASELINE`, that binary crawls the same federation and serves the busy clients too.
