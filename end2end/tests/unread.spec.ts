@@ -110,7 +110,7 @@ test("a second Mark as read, before the count has fallen, leaves the first to be
     const mark = page.getByRole("button", { name: "Mark as read" });
     await mark.click();
     await expect(page.locator("article.unread")).toHaveCount(0);
-    await Promise.all([query && page.waitForResponse("**/fn/unread-places"), mark.click()]);
+    await Promise.all([query && page.waitForResponse("**/fn/unread-positions"), mark.click()]);
     await page.getByRole("button", { name: "Undo" }).click();
     await expect(page.locator("article.unread")).toHaveCount(count);
     await page.unrouteAll();

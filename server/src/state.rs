@@ -17,7 +17,7 @@ use service::{
 };
 
 use crate::{
-    http::{assets::Files, cache::Cache, reception::Reception},
+    http::{assets::Files, cache::Cache, context::WebContext},
     settings::Settings,
 };
 
@@ -26,7 +26,7 @@ pub struct AppState(pub Arc<Components>);
 
 pub struct Components {
     pub services: Arc<Services>,
-    pub reception: Arc<Reception>,
+    pub context: Arc<WebContext>,
     pub cache: Arc<Cache>,
     pub files: Arc<Files>,
     pub settings: Arc<Settings>,
@@ -46,7 +46,7 @@ macro_rules! parts {
 
 parts! {
     Arc<Services> = services;
-    Arc<Reception> = reception;
+    Arc<WebContext> = context;
     Arc<Cache> = cache;
     Arc<Files> = files;
     Arc<Settings> = settings;

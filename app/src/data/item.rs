@@ -39,13 +39,13 @@ pub struct Item {
     /// Names it in `/items/{number}` and `/pictures/{number}`.
     pub number: i64,
     /// Orders the river, and is the `before` of what follows it.
-    pub place: i64,
+    pub position: i64,
     /// The sequence number of its last announced change, or 0.
     pub seq: i64,
     /// Its own time, or 0 when it is undated.
     pub at_ms: i64,
     /// When it entered the river, which for a late find is after its own time.
-    pub placed_ms: i64,
+    pub positioned_ms: i64,
     /// The page that it was forked from, unless that is on somebody's own machine.
     pub source_link: Option<String>,
     /// The paragraph that changed, sanitized.
@@ -82,10 +82,10 @@ impl Item {
             html: String::new(),
             forked_from: None,
             number,
-            place: number,
+            position: number,
             seq: number,
             at_ms: 1,
-            placed_ms: 1,
+            positioned_ms: 1,
             source_link: None,
             excerpt: None,
             snippet: None,

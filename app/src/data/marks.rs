@@ -19,32 +19,32 @@ impl Marks {
         Self { floor, read: Vec::new() }
     }
 
-    pub fn places(&self) -> &[i64] {
+    pub fn positions(&self) -> &[i64] {
         &self.read
     }
 
-    pub fn is_read(&self, place: i64) -> bool {
-        place <= self.floor || self.read.binary_search(&place).is_ok()
+    pub fn is_read(&self, position: i64) -> bool {
+        position <= self.floor || self.read.binary_search(&position).is_ok()
     }
 
-    pub fn mark(&mut self, places: &[i64]) {
-        self.read.extend(places);
+    pub fn mark(&mut self, positions: &[i64]) {
+        self.read.extend(positions);
         self.read.sort_unstable();
         self.read.dedup();
         let excess = self.read.len().checked_sub(MOST_MARKS + 1);
         self.mark_up_to(excess.map_or(self.floor, |index| self.read[index]));
     }
 
-    pub fn mark_up_to(&mut self, place: i64) {
-        self.floor = self.floor.max(place);
+    pub fn mark_up_to(&mut self, position: i64) {
+        self.floor = self.floor.max(position);
         self.read.retain(|read| *read > self.floor);
     }
 
     /// Only what is above the floor can be.
-    pub fn unmark(&mut self, places: &[i64]) {
-        let mut places = places.to_vec();
-        places.sort_unstable();
-        self.read.retain(|read| places.binary_search(read).is_err());
+    pub fn unmark(&mut self, positions: &[i64]) {
+        let mut positions = positions.to_vec();
+        positions.sort_unstable();
+        self.read.retain(|read| positions.binary_search(read).is_err());
     }
 
     /// These marks, with whatever `other` has read above its own floor.
@@ -62,7 +62,7 @@ impl fmt::Display for Marks {
         self.read
             .iter()
             .zip(below)
-            .try_for_each(|(place, below)| write!(out, ".{:x}", place - below))?;
+            .try_for_each(|(position, below)| write!(out, ".{:x}", position - below))?;
         out.write_str("-")
     }
 }
@@ -72,15 +72,15 @@ impl FromStr for Marks {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         const DAMAGED: &str = "the read marks are damaged";
-        let (mut places, mut last) = (Vec::new(), 0_i64);
+        let (mut positions, mut last) = (Vec::new(), 0_i64);
         for step in text.strip_suffix('-').ok_or(DAMAGED)?.split('.') {
             let step = i64::from_str_radix(step, 16)
                 .ok()
-                .filter(|step| *step >= i64::from(!places.is_empty()));
+                .filter(|step| *step >= i64::from(!positions.is_empty()));
             last = step.and_then(|step| last.checked_add(step)).ok_or(DAMAGED)?;
-            places.push(last);
+            positions.push(last);
         }
-        Ok(Self { floor: places.remove(0), read: places })
+        Ok(Self { floor: positions.remove(0), read: positions })
     }
 }
 
@@ -94,11 +94,11 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
-        fn marks_come_back_from_their_text_and_from_no_part_of_it(floor in 0..50_i64, places in vec(0..i64::MAX, 0..20), cut in 1..9_usize) {
+        fn marks_come_back_from_their_text_and_from_no_part_of_it(floor in 0..50_i64, positions in vec(0..i64::MAX, 0..20), cut in 1..9_usize) {
             let mut marks = Marks::from_floor(floor);
-            marks.mark(&places);
+            marks.mark(&positions);
             let text = marks.to_string();
-            prop_assert!(places.iter().all(|place| marks.is_read(*place)));
+            prop_assert!(positions.iter().all(|position| marks.is_read(*position)));
             prop_assert!(text[..text.len().saturating_sub(cut)].parse::<Marks>().is_err());
             prop_assert_eq!(text.parse(), Ok(marks));
         }
@@ -108,6 +108,9 @@ mod tests {
     fn past_the_cap_the_oldest_marks_become_the_floor() {
         let mut marks = Marks::default();
         marks.mark(&Vec::from_iter((1..=MOST_MARKS as i64 + 2).map(|n| 2 * n)));
-        assert_eq!((marks.floor, marks.places().len(), marks.is_read(5)), (4, MOST_MARKS, false));
+        assert_eq!(
+            (marks.floor, marks.positions().len(), marks.is_read(5)),
+            (4, MOST_MARKS, false)
+        );
     }
 }

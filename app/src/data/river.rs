@@ -6,7 +6,7 @@ use super::item::Item;
 
 /// One page of a river.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Stretch {
+pub struct RiverSlice {
     pub items: Vec<Item>,
     /// The `before` of the next page.
     pub next: Option<i64>,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A page, or without a title a wiki.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Lead {
+pub struct SearchSuggestion {
     pub title: Option<String>,
     pub site: String,
     pub link: String,

@@ -6,9 +6,9 @@ use leptos::prelude::*;
 
 use super::{
     details::Details,
-    river::Stretch,
+    river::RiverSlice,
     rosters::{Preview, Suggestion},
-    search::Lead,
+    search::SearchSuggestion,
     unread::Counts,
 };
 
@@ -16,23 +16,23 @@ use super::{
 #[async_trait::async_trait]
 pub trait Source: Send + Sync {
     /// A page of the river that this query string names. With a reader's `marks`, of its unread items.
-    async fn stretch(
+    async fn slice(
         &self,
         query: &str,
         before: Option<i64>,
         marks: Option<&str>,
-    ) -> Result<Stretch, String>;
+    ) -> Result<RiverSlice, String>;
 
     /// `rivers` has a query string on each line.
     async fn counts(&self, rivers: &str, marks: &str, names_wikis: bool) -> Result<Counts, String>;
 
-    async fn unread_places(&self, query: &str, marks: &str) -> Result<Vec<i64>, String>;
+    async fn unread_positions(&self, query: &str, marks: &str) -> Result<Vec<i64>, String>;
 
     /// `None` if the item has left the river.
     async fn details(&self, number: i64) -> Result<Option<Details>, String>;
 
     /// Pages and wikis whose names fit what is being typed.
-    async fn leads(&self, typed: &str) -> Result<Vec<Lead>, String>;
+    async fn search_suggestions(&self, typed: &str) -> Result<Vec<SearchSuggestion>, String>;
 
     /// What each line of this roster markup comes to.
     async fn preview_roster(&self, text: &str) -> Result<Preview, String>;

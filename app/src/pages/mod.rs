@@ -4,7 +4,7 @@ pub mod account;
 pub mod assets;
 pub mod dashboard;
 pub mod document;
-pub mod outlets;
+pub mod export_links;
 pub mod page;
 pub mod reading;
 pub mod river;

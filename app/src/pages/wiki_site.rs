@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::document::{Frame, Head, Section, as_html, head_element};
 use crate::ui::base_path::at;
 use crate::{
-    data::river::Stretch,
+    data::river::RiverSlice,
     islands::{clock::Clock, reader::own_wiki::OpenInMyWiki, river::embed::Embed},
 };
 
@@ -14,7 +14,7 @@ pub struct Embedded {
     /// Of the same river in full.
     pub path: String,
     pub query: String,
-    pub first: Stretch,
+    pub first: RiverSlice,
 }
 
 pub fn framed(frame: Frame, Embedded { title, path, query, first }: Embedded) -> String {

@@ -3,9 +3,9 @@
 PRAGMA cache_size = -500000;
 PRAGMA synchronous = OFF;
 BEGIN;
-UPDATE sites SET lane = 1, state = 'up', prior_state = 'up', checked_at = @now, answered_at = @now, first_read_at = @now,
-    flag_read_at = @now, interval_ms = 3600000, next_check_at = @now + id * 7919 % 3600 * 1000, response_ms = 5;
-INSERT INTO spells SELECT id, @now, 'up' FROM sites;
+UPDATE sites SET lane = 1, state = 'up', prior_state = 'up', checked_at = @now, answered_at = @now, first_fetched_at = @now,
+    flag_fetched_at = @now, interval_ms = 3600000, next_check_at = @now + id * 7919 % 3600 * 1000, response_ms = 5;
+INSERT INTO state_changes SELECT id, @now, 'up' FROM sites;
 
 CREATE TEMP TABLE made AS
 WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < @items)
@@ -16,7 +16,7 @@ SELECT n, n % iif(n > @items - 10000, @sites * 4 / 5, @sites) + 1 AS site,
 FROM numbers;
 
 INSERT INTO pages (id, site_id, slug, title, listed, gone, entry_fingerprint, attempts,
-    updated_at, item_id, version_id, search_place, family, synopsis)
+    updated_at, item_id, version_id, search_position, family, synopsis)
 SELECT n, site, slug, slug, FALSE, FALSE, n, 0, at, n, n, at << 20, n, '' FROM made;
 
 -- All have the same JSON, which SQL cannot compress.
@@ -26,7 +26,7 @@ SELECT n, n, site, 'whole', 0, 0, '', x'', text, x'@packed' FROM made;
 INSERT INTO edit_sessions SELECT site, at, n, 0, at, 'edited', NULL, 20, 0 FROM made ORDER BY 1, 2;
 UPDATE sites SET changed_at = (SELECT max(at) FROM edit_sessions WHERE site_id = sites.id);
 
-INSERT INTO items (id, guid, site_id, page_id, slug, title, kind, at, found_at, place, hidden, feedable,
+INSERT INTO items (id, guid, site_id, page_id, slug, title, kind, at, found_at, position, hidden, feedable,
     in_feeds, mentioned, opening)
 SELECT n, 'http://site-' || site || '.localhost/' || slug || '.html#' || at, site, n, slug, slug, 'edited', at, at,
     at << 20, 0, TRUE, TRUE, '', '<p>' || text || '</p>' FROM made;

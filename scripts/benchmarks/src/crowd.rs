@@ -40,7 +40,7 @@ fn prose(seed: usize, length: usize) -> String {
 }
 
 /// Pages of the longest text with "thyme" at its end, and one with the most and longest changes.
-async fn add_dear_wiki(archive: &Archive) -> Result<Host> {
+async fn add_expensive_wiki(archive: &Archive) -> Result<Host> {
     let Archive { sandbox, store, .. } = archive;
     let wiki = add_wikis(sandbox, store, ["library".to_owned()].into_iter()).await?.remove(0);
     let now = Timestamp::now();
@@ -144,11 +144,11 @@ pub async fn serve_flat_out(archive: &Archive) -> Result<Server> {
 
 pub async fn measure(binary: &Path) -> Result<()> {
     let archive = Archive::new(binary, 100_000, 100_000).await?;
-    let (store, wiki) = (&archive.store, add_dear_wiki(&archive).await?);
+    let (store, wiki) = (&archive.store, add_expensive_wiki(&archive).await?);
     let reading = archive.install.serve("crawl.background_rate = 0", &[]).await?;
     let is_read = async || {
         let site = store.site(&wiki).await.ok().flatten();
-        site.is_some_and(|site| site.facts.wiki.pages > 0 && site.schedule.read_rank.is_none())
+        site.is_some_and(|site| site.facts.wiki.pages > 0 && site.schedule.fetch_rank.is_none())
     };
     until("the long pages", 5 * MINUTE, is_read).await?;
     reading.kill().await?;

@@ -37,11 +37,11 @@ impl Federation {
             let census = store.census(Timestamp::UNDATED).await.unwrap_or_default();
             // One in twenty is dead.
             census.in_state(SiteState::Up) as usize >= WIKIS * 19 / 20 - 1
-                && store.unread_pages().await.is_ok_and(|unread| unread == 0)
+                && store.unfetched_pages().await.is_ok_and(|unread| unread == 0)
         };
         until("the first crawl", Duration::from_secs(1800), is_read).await?;
         let (took, peak, cpu) = (started.elapsed(), server.peak_mb()?, server.cpu_seconds()?);
-        let count = "SELECT count(*) FROM pages WHERE search_place IS NOT NULL";
+        let count = "SELECT count(*) FROM pages WHERE search_position IS NOT NULL";
         let read: i64 = sqlx::query_scalar(count).fetch_one(&mut install.connect().await?).await?;
         ensure!(read as usize > PAGES * 99 / 100, "only {read} pages were read");
         let (written, size) = (server.written()? / 1e6, store.size_in_bytes().await? as f64 / 1e6);

@@ -17,8 +17,8 @@ use tokio::time::Instant;
 use crate::{crawling::SITEMAP, install::Install, report};
 
 /// Three in five of the big farm's wikis hang at first, its active ones among them.
-fn hangs_first(place: usize) -> bool {
-    place % 5 < 3
+fn hangs_first(position: usize) -> bool {
+    position % 5 < 3
 }
 
 /// What the sandbox and the database show, gathered once a second.
@@ -117,7 +117,7 @@ pub async fn drill(binary: &Path) -> Result<()> {
         .collect();
     let part: Vec<Host> = (0..)
         .zip(&farm)
-        .filter(|(place, _)| hangs_first(*place))
+        .filter(|(position, _)| hangs_first(*position))
         .map(|(_, host)| host.clone())
         .collect();
     let store = install.store().await?;

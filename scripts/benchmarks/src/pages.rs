@@ -80,14 +80,14 @@ pub async fn growth(federation: &Federation) -> Result<()> {
 /// Adds nine copies of every wiki under other names, since crawling them would take half an hour.
 async fn multiply(install: &Install) -> Result<()> {
     let mut database = install.connect().await?;
-    let texts = "SELECT search_place, title, packed FROM pages JOIN versions ON versions.id = version_id ORDER BY search_place";
+    let texts = "SELECT search_position, title, packed FROM pages JOIN versions ON versions.id = version_id ORDER BY search_position";
     let pages: Vec<(i64, String, Vec<u8>)> = sqlx::query_as(texts).fetch_all(&mut database).await?;
     sqlx::raw_sql(include_str!("tenfold.sql")).execute(&mut database).await?;
     let mut tx = database.begin().await?;
-    for (place, title, packed) in pages {
+    for (position, title, packed) in pages {
         let Entry { words, extra } = Entry::new(&title, &plain_text(&packed));
         let insert = "INSERT INTO search (rowid, words, extra) SELECT ? + shift, ?, ? FROM shifts";
-        sqlx::query(insert).bind(place).bind(words).bind(extra).execute(&mut *tx).await?;
+        sqlx::query(insert).bind(position).bind(words).bind(extra).execute(&mut *tx).await?;
     }
     tx.commit().await?;
     Ok(database.close().await?)

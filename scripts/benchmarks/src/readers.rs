@@ -37,7 +37,7 @@ impl Library {
     /// Waits until the crawl has stored this many pages. It asks only what every release can answer.
     async fn once_it_has(count: i64, install: &Install, server: Server) -> Result<Self> {
         let mut database = install.connect().await?;
-        let stored = "SELECT count(*) FROM pages WHERE search_place IS NOT NULL";
+        let stored = "SELECT count(*) FROM pages WHERE search_position IS NOT NULL";
         let has_them = async || {
             sqlx::query_scalar::<_, i64>(stored)
                 .fetch_one(&mut database)
@@ -46,7 +46,7 @@ impl Library {
         };
         until("the crawl", Duration::from_secs(1800), has_them).await?;
         let sample = "SELECT host, slug, pages.title FROM pages JOIN sites ON sites.id = site_id
-                      WHERE search_place IS NOT NULL ORDER BY host, slug";
+                      WHERE search_position IS NOT NULL ORDER BY host, slug";
         let pages = sqlx::query_as(sample).fetch_all(&mut database).await?;
         Ok(Self { server, client: client()?, pages })
     }
@@ -159,7 +159,7 @@ pub async fn measure(binary: &Path) -> Result<()> {
         Library::once_it_has(2000, &install, install.serve(SETTINGS, &flags).await?).await?;
     let measured = read(&library, 30, 1).await?;
     ensure!(
-        install.store().await?.unread_pages().await? > 0,
+        install.store().await?.unfetched_pages().await? > 0,
         "the crawl ended before the readers did"
     );
     report("30 readers behind one address, during a first crawl", measured, "none; 99% in 1 s");

@@ -56,7 +56,7 @@ impl Reader {
         let hosts = &self.archive.hosts;
         let following = Vec::from_iter(hosts[..50].iter().map(|host| format!("site={host}")));
         let rivers = format!("\n{}\nconcerning={}\nq=kiln", following.join("&"), hosts[0]);
-        let marks = format!("{:x}-", store::place_before(self.left_at));
+        let marks = format!("{:x}-", store::position_before(self.left_at));
         let request = self.client.post(self.server.url("/fn/unread-counts"));
         let request = request.form(&[("rivers", rivers), ("marks", marks)]);
         let counts: Value = request.send().await?.error_for_status()?.json().await?;

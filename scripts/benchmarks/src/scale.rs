@@ -21,7 +21,7 @@ impl Archive {
             View::First => {}
             View::Deep => {
                 let middle = self.store.item(items as i64 / 2).await?.context("no such item")?;
-                before = Some(middle.place);
+                before = Some(middle.position);
             }
             View::Roster => filter.sites = Some(self.hosts[..500].to_vec()),
             View::QuietRoster => filter.sites = Some(self.hosts[self.hosts.len() - 500..].to_vec()),

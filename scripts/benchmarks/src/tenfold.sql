@@ -14,13 +14,13 @@ DROP TABLE more;
 
 CREATE TEMP TABLE more AS SELECT * FROM shifts, pages;
 UPDATE more SET id = id + shift, site_id = site_id + shift, item_id = item_id + shift, version_id = version_id + shift,
-    search_place = search_place + shift, family = family / 2 + shift;
+    search_position = search_position + shift, family = family / 2 + shift;
 ALTER TABLE more DROP COLUMN shift;
 INSERT INTO pages SELECT * FROM more;
 DROP TABLE more;
 
 CREATE TEMP TABLE more AS SELECT * FROM shifts, items;
-UPDATE more SET id = id + shift, guid = guid || shift, site_id = site_id + shift, page_id = page_id + shift, place = place + shift;
+UPDATE more SET id = id + shift, guid = guid || shift, site_id = site_id + shift, page_id = page_id + shift, position = position + shift;
 ALTER TABLE more DROP COLUMN shift;
 INSERT INTO items SELECT * FROM more;
 DROP TABLE more;

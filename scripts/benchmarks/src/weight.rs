@@ -60,7 +60,7 @@ async fn crawl(binary: &Path, sandbox: &Sandbox) -> Result<Cost> {
     let mut database = install.connect().await?;
     let mut number =
         async |query| sqlx::query_scalar::<_, i64>(query).fetch_one(&mut database).await;
-    let indexed = "SELECT count(*) FROM pages WHERE search_place IS NOT NULL";
+    let indexed = "SELECT count(*) FROM pages WHERE search_position IS NOT NULL";
     let is_done = async || number(indexed).await.is_ok_and(|count| count == PAGES as i64);
     until("the first crawl", Duration::from_secs(1800), is_done).await?;
     let size = "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()";

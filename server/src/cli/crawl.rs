@@ -24,7 +24,7 @@ pub async fn crawl_once(settings: Settings) -> Result<()> {
     let estimate = async {
         loop {
             process.services.status.refresh_census().await;
-            let unread = process.store.unread_pages().await.unwrap_or(0).unsigned_abs();
+            let unread = process.store.unfetched_pages().await.unwrap_or(0).unsigned_abs();
             bar.set_length(
                 (bar.position() + unread)
                     .max(process.services.status.census().total().unsigned_abs()),
@@ -37,7 +37,7 @@ pub async fn crawl_once(settings: Settings) -> Result<()> {
         never = estimate => never,
     };
     bar.finish_and_clear();
-    process.services.hub.send_pings().await?;
+    process.services.hub.send_notifications().await?;
     let (sites, pages) = (
         counted(progress.sites_checked as usize, "site"),
         counted(progress.pages_read as usize, "page"),

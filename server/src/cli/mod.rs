@@ -135,10 +135,10 @@ pub fn run(assets: &'static Assets) -> Result<()> {
         .max_blocking_threads(threads)
         .enable_all()
         .build()?;
-    runtime.block_on(obey(assets))
+    runtime.block_on(wait_until(assets))
 }
 
-async fn obey(assets: &'static Assets) -> Result<()> {
+async fn wait_until(assets: &'static Assets) -> Result<()> {
     let given = Cli::command().get_matches();
     let Cli { command, everywhere } =
         Cli::from_arg_matches(&given).unwrap_or_else(|error| error.exit());

@@ -14,7 +14,7 @@ use store::Store;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    http::{assets::Files, cache::Cache, connections::most_connections, reception::Reception},
+    http::{assets::Files, cache::Cache, connections::most_connections, context::WebContext},
     settings::{Role, Settings},
     state::{AppState, Components},
 };
@@ -80,7 +80,7 @@ impl Process {
             river_limit: settings.feeds.river_limit,
             blocked: settings.feeds.blocked.clone(),
             hub: settings.rsscloud_url.clone(),
-            pings_the_hub: settings.pings_the_hub(),
+            notifies_the_hub: settings.notifies_the_hub(),
             // Fewer than the connections, since a stream never gives its place up.
             most_streams: most_connections() * 7 / 8,
         };
@@ -91,7 +91,7 @@ impl Process {
 
     pub fn state(&self, assets: &'static Assets) -> AppState {
         let (services, service) = (self.services.clone(), &self.settings.service);
-        let reception = Reception {
+        let context = WebContext {
             services: services.clone(),
             title: service.title.clone(),
             assets,
@@ -101,7 +101,7 @@ impl Process {
         AppState(Arc::new(Components {
             cache: Cache::new(services.clone()).into(),
             files: Files::new(assets).into(),
-            reception: reception.into(),
+            context: context.into(),
             settings: self.settings.clone().into(),
             sandbox: self.sandbox.clone(),
             services,

@@ -84,7 +84,7 @@ async fn run_until_signal(
         let (stop, process) = (process.stop.clone(), process.clone());
         tasks.spawn(async move { crawler.run(stop).await });
         tasks.spawn(
-            async move { _ = process.stop.run_until_cancelled(keep_pinging(&process)).await },
+            async move { _ = process.stop.run_until_cancelled(keep_notifying(&process)).await },
         );
     }
     tasks.spawn(serve_web(process.clone(), listener, assets));
@@ -132,10 +132,10 @@ async fn keep_house(process: &Process) {
     }
 }
 
-async fn keep_pinging(process: &Process) {
+async fn keep_notifying(process: &Process) {
     loop {
         tokio::time::sleep(4 * process.settings.schedule.tick()).await;
-        if let Err(error) = process.services.hub.send_pings().await {
+        if let Err(error) = process.services.hub.send_notifications().await {
             tracing::debug!(%error, "the pings stay in the outbox");
         }
     }

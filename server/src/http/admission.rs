@@ -14,8 +14,8 @@ use policy::rules::cost::SMALL_BODY;
 use service::{Line, Visitor};
 
 use super::{
+    context::{Anyone, WebContext},
     failure::Failure,
-    reception::{Anyone, Reception},
 };
 
 /// No route takes more from a visitor.
@@ -23,7 +23,7 @@ pub const LARGEST_BODY_MB: usize = 8;
 
 /// Runs a visitor's request in its turn. The operator waits in no line.
 pub(super) async fn admit(
-    State(reception): State<Arc<Reception>>,
+    State(context): State<Arc<WebContext>>,
     Anyone(viewer): Anyone,
     request: Request,
     next: Next,
@@ -31,7 +31,7 @@ pub(super) async fn admit(
     if viewer.is_operator() {
         return Ok(next.run(request).await);
     }
-    let base = &reception.services.base;
+    let base = &context.services.base;
     base.limits.allow_request(viewer.visitor)?;
     let is_large = request.body().size_hint().upper().is_none_or(|bytes| bytes > SMALL_BODY);
     let _upload = is_large.then(|| base.limits.begin_upload(viewer)).transpose()?;

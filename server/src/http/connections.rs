@@ -53,16 +53,22 @@ pub(crate) async fn serve(
     stop: &CancellationToken,
 ) {
     let connections = TaskTracker::new();
-    let (places, mut leave) = (Arc::new(Semaphore::new(most_connections())), stop.child_token());
+    let (permits, mut leave) = (Arc::new(Semaphore::new(most_connections())), stop.child_token());
     let accepting = async {
         loop {
             let (stream, peer) = Listener::accept(&mut listener).await;
-            let place = match places.clone().try_acquire_owned() {
-                Ok(place) => Some(place),
-                Err(_) => make_room(&places, &mut leave, status, stop).await,
+            let permit = match permits.clone().try_acquire_owned() {
+                Ok(permit) => Some(permit),
+                Err(_) => make_room(&permits, &mut leave, status, stop).await,
             };
             // A token each, since a shared one is a lock that every request would take.
-            connections.spawn(converse(stream, peer, app.clone(), leave.child_token(), place));
+            connections.spawn(serve_connection(
+                stream,
+                peer,
+                app.clone(),
+                leave.child_token(),
+                permit,
+            ));
         }
     };
     stop.run_until_cancelled(accepting).await;
@@ -73,7 +79,7 @@ pub(crate) async fn serve(
 
 /// Asks every connection to leave once it is idle, and waits for a place.
 async fn make_room(
-    places: &Arc<Semaphore>,
+    permits: &Arc<Semaphore>,
     leave: &mut CancellationToken,
     status: &Arc<Status>,
     stop: &CancellationToken,
@@ -86,15 +92,15 @@ async fn make_room(
     );
     let status = status.clone();
     tokio::spawn(async move { status.note_trouble(TroubleKind::Files, message).await });
-    places.clone().acquire_owned().await.ok()
+    permits.clone().acquire_owned().await.ok()
 }
 
-async fn converse(
+async fn serve_connection(
     stream: TcpStream,
     peer: SocketAddr,
     app: App,
     leave: CancellationToken,
-    _place: Option<OwnedSemaphorePermit>,
+    _permit: Option<OwnedSemaphorePermit>,
 ) {
     let _only_slower_without = stream.set_nodelay(true);
     let mut socket = Box::pin(TimeoutWriter::new(stream));

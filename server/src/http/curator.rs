@@ -12,7 +12,7 @@ use policy::settings::DAY;
 use protocol::text::fingerprint;
 use service::{Base, Secret, Viewer, rosters::Curator};
 
-use super::{cookies, failure::PageError, reception::Reception};
+use super::{context::WebContext, cookies, failure::PageError};
 
 const PREFIX: &str = "tributary_roster_";
 /// The longest that a browser allows. Each visit to the roster's members renews it.
@@ -39,12 +39,12 @@ pub fn remember(response: &mut Response, base: &Base, slug: &str, secret: &Secre
 
 impl<S: Sync> FromRequestParts<S> for Curating
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = PageError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, PageError> {
-        let viewer = Arc::<Reception>::from_ref(state).actor(parts).await?;
+        let viewer = Arc::<WebContext>::from_ref(state).actor(parts).await?;
         Ok(Self(curator(viewer, &parts.headers)))
     }
 }

@@ -10,14 +10,14 @@ use axum::{
 };
 use axum_extra::extract::CookieJar;
 use leptos::prelude::{AnyView, IntoAny, view};
-use policy::rules::visibility::Place;
+use policy::rules::visibility::Area;
 use protocol::{SiteKind, Timestamp};
 use service::Viewer;
 
 use super::{
+    context::{Anyone, WebContext},
     cookies,
     failure::{Failure, PageError, sentence},
-    reception::{Anyone, Reception},
 };
 
 /// The page that is being asked for: who reads it, and what stands around its body.
@@ -33,18 +33,18 @@ pub struct Page {
 pub struct DashboardPage(pub Page);
 
 impl Page {
-    pub fn new(reception: &Reception, viewer: Viewer, notice: Option<String>) -> Self {
-        let (services, now) = (&reception.services, reception.services.base.now());
+    pub fn new(context: &WebContext, viewer: Viewer, notice: Option<String>) -> Self {
+        let (services, now) = (&context.services, context.services.base.now());
         let frame = Frame {
-            service: reception.title.clone(),
+            service: context.title.clone(),
             base: services.base.settings.base_path.clone(),
-            stylesheet: reception.assets.stylesheet,
-            icon: reception.assets.icon,
-            script: reception.assets.script,
+            stylesheet: context.assets.stylesheet,
+            icon: context.assets.icon,
+            script: context.assets.script,
             now: now.0,
-            is_demo: reception.is_demo,
+            is_demo: context.is_demo,
             is_operator: viewer.is_operator(),
-            shows_dashboard: viewer.may_enter(Place::Dashboard),
+            shows_dashboard: viewer.may_enter(Area::Dashboard),
             shows_instances: services.status.census().count(Some(SiteKind::Instance), None) > 0,
             notice,
         };
@@ -103,7 +103,7 @@ impl Page {
 
 impl<S: Sync> FromRequestParts<S> for Page
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = Infallible;
 
@@ -118,13 +118,13 @@ where
 
 impl<S: Sync> FromRequestParts<S> for DashboardPage
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = PageError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, PageError> {
         let Ok(page) = Page::from_request_parts(parts, state).await;
-        page.viewer.enter(Place::Dashboard)?;
+        page.viewer.enter(Area::Dashboard)?;
         Ok(Self(page))
     }
 }

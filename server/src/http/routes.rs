@@ -16,7 +16,7 @@ use futures::{FutureExt, future::BoxFuture};
 use super::{
     admission::admit,
     cache::{Cache, serve_if_ready, serve_or_keep},
-    reception::Reception,
+    context::WebContext,
 };
 
 /// A handler without its type. With that, the compiler proves the handler's whole future `Send`
@@ -46,7 +46,7 @@ pub struct Routes<S> {
 
 impl<S: Clone + Send + Sync + 'static> Routes<S>
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
     Arc<Cache>: FromRef<S>,
 {
     pub fn new(state: &S) -> Self {

@@ -12,19 +12,19 @@ use service::Visitor;
 
 use crate::http::{
     base_path, content_policy,
+    context::WebContext,
     failure::{Failure, PageError},
     page::Page,
-    reception::Reception,
     vanity::apply_vanity,
 };
 
 pub(super) async fn every_request(
-    State(reception): State<Arc<Reception>>,
+    State(context): State<Arc<WebContext>>,
     mut request: Request,
     next: Next,
 ) -> Response {
-    let (services, headers) = (&reception.services, request.headers());
-    let visitor = reception.visitor(headers, request.extensions());
+    let (services, headers) = (&context.services, request.headers());
+    let visitor = context.visitor(headers, request.extensions());
     let cookies = headers.get(header::COOKIE).cloned();
     let wants_a_page = !request.uri().path().starts_with("/api/")
         && headers
@@ -35,7 +35,7 @@ pub(super) async fn every_request(
         None => next.run(request).await,
     };
     if let Some(failure) = failure_for_a_person(&response, wants_a_page) {
-        response = Box::pin(as_a_page(&reception, visitor, cookies, failure, response)).await;
+        response = Box::pin(as_a_page(&context, visitor, cookies, failure, response)).await;
     }
     if !services.base.settings.base_path.is_root() {
         base_path::leave(&services.base.settings.base_path, &mut response);
@@ -68,7 +68,7 @@ fn failure_for_a_person(response: &Response, wants_a_page: bool) -> Option<Failu
 
 /// It keeps the answer's other headers, such as `Retry-After`.
 async fn as_a_page(
-    reception: &Reception,
+    context: &WebContext,
     visitor: Visitor,
     cookies: Option<HeaderValue>,
     failure: Failure,
@@ -77,8 +77,8 @@ async fn as_a_page(
     // The database, which knows the sessions, may be the very thing that failed.
     let cookies = cookies.filter(|_| !matches!(failure.status.as_u16(), 429 | 500 | 503));
     let asker = HeaderMap::from_iter(cookies.map(|cookies| (header::COOKIE, cookies)));
-    let viewer = reception.viewer(&asker, visitor).await;
-    let (page, body) = Page::new(reception, viewer, None).error(failure).into_parts();
+    let viewer = context.viewer(&asker, visitor).await;
+    let (page, body) = Page::new(context, viewer, None).error(failure).into_parts();
     let (mut head, _) = response.into_parts();
     head.headers.remove(header::CONTENT_LENGTH);
     head.headers.remove(header::CONTENT_ENCODING);

@@ -28,8 +28,7 @@ use tower_http::{compression::CompressionLayer, normalize_path::NormalizePathLay
 
 use crate::{
     http::{
-        assets, base_path, connections::App, cors::open_to_all, reception::Reception,
-        routes::Routes,
+        assets, base_path, connections::App, context::WebContext, cors::open_to_all, routes::Routes,
     },
     settings::Role,
     state::AppState,
@@ -37,15 +36,15 @@ use crate::{
 
 /// These layers change a request's path, so they stand around the router and not in it.
 pub fn app(state: &AppState) -> App {
-    let reception = state.0.reception.clone();
-    let base = Arc::new(reception.services.base.settings.base_path.clone());
+    let context = state.0.context.clone();
+    let base = Arc::new(context.services.base.settings.base_path.clone());
     let from_the_root = move |request: Request| base_path::enter(&base, request);
     App::new(
         ServiceBuilder::new()
             .map_request(from_the_root)
             // Some proxies send `//wikis`, and some people type `/wikis/`.
             .layer(NormalizePathLayer::trim_trailing_slash())
-            .layer(from_fn_with_state(reception, around::every_request))
+            .layer(from_fn_with_state(context, around::every_request))
             .service(routes(state).router.with_state(state.clone())),
     )
 }
@@ -73,8 +72,8 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
         .merge(pictures::routes(state))
         .cheap(Method::GET, "/assets/{name}", assets::serve)
         .cheap(Method::GET, "/robots.txt", robots::show)
-        .cheap(Method::GET, "/favicon.ico", async |State(reception): State<Arc<Reception>>| {
-            Redirect::temporary(reception.assets.icon)
+        .cheap(Method::GET, "/favicon.ico", async |State(context): State<Arc<WebContext>>| {
+            Redirect::temporary(context.assets.icon)
         })
         .cheap(Method::GET, "/allfeeds.opml", async || {
             (StatusCode::MOVED_PERMANENTLY, [(header::LOCATION, "/river.opml")]).into_response()

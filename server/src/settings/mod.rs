@@ -135,7 +135,7 @@ impl Settings {
     }
 
     /// Whether the hub was named, or could reach us.
-    pub fn pings_the_hub(&self) -> bool {
+    pub fn notifies_the_hub(&self) -> bool {
         let is_public = |host: Host| match host.ip() {
             Some(address) => Network::is_public(address),
             None => {

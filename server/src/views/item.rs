@@ -33,10 +33,10 @@ pub fn item_view(item: &RiverItem, snippet: Option<SafeHtml>) -> app::data::item
         html: item.opening.as_str().to_owned(),
         forked_from: item.forked_from.as_ref().map(Host::to_string),
         number: item.id,
-        place: item.place,
+        position: item.position,
         seq: item.seq.unwrap_or_default(),
         at_ms: item.at.0,
-        placed_ms: item.placed_at().0,
+        positioned_ms: item.positioned_at().0,
         // A journal does not say which scheme. A wiki on HTTPS redirects.
         source_link: source
             .map(|host| PageName { host, slug: item.slug.clone() }.link(Scheme::Http)),

@@ -2,17 +2,17 @@
 
 pub mod archive;
 pub mod charts;
+pub mod export_links;
 pub mod family;
 pub mod filters;
 pub mod item;
-pub mod leads;
 pub mod orders;
-pub mod outlets;
 pub mod period;
 pub mod river;
 pub mod roster;
 pub mod roster_deletion;
 pub mod roster_preview;
+pub mod search_suggestions;
 pub mod site;
 pub mod sorting;
 pub mod suggestions;

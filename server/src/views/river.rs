@@ -3,7 +3,7 @@
 use app::{
     data::{
         preferences::address,
-        river::{Emptiness, Outlook, Stretch},
+        river::{Emptiness, Outlook, RiverSlice},
     },
     pages::river::Flow,
 };
@@ -15,7 +15,9 @@ use service::{
     status::Report,
 };
 
-use super::{filters::filter_form, item::item_view, outlets::outlets, roster::river_path};
+use super::{
+    export_links::export_links, filters::filter_form, item::item_view, roster::river_path,
+};
 use crate::http::{failure::sentence, page::Page};
 
 const PAGE_LENGTH: u64 = 50;
@@ -28,20 +30,20 @@ pub async fn flow(
 ) -> service::Result<Flow> {
     Ok(Flow {
         search: filter_form(services.rosters.listed(page.viewer).await?, query, "/"),
-        outlets: Some(outlets(services, query, scope)),
+        export_links: Some(export_links(services, query, scope)),
         outlook: outlook(page, query),
-        first: stretch(services, page.viewer, query, scope, None).await?,
+        first: slice(services, page.viewer, query, scope, None).await?,
     })
 }
 
 /// With what is `read`, only of the rest.
-pub async fn stretch(
+pub async fn slice(
     services: &Services,
     viewer: Viewer,
     query: &RiverQuery,
     scope: &Scope,
     read: Option<Read<'_>>,
-) -> service::Result<Stretch> {
+) -> service::Result<RiverSlice> {
     let Items { items, next, seq } = match read {
         Some(read) => {
             services.rivers.unread_items(viewer, scope, read, query.before, PAGE_LENGTH).await?
@@ -49,7 +51,7 @@ pub async fn stretch(
         None => services.rivers.items(viewer, scope, query.before, PAGE_LENGTH).await?,
     };
     let status = services.status.report().await?;
-    Ok(Stretch {
+    Ok(RiverSlice {
         items: items.into_iter().map(|(item, snippet)| item_view(&item, snippet)).collect(),
         next,
         seq,
@@ -65,7 +67,7 @@ pub async fn gone(
     viewer: Viewer,
     name: &RosterName,
     why: &str,
-) -> service::Result<Stretch> {
+) -> service::Result<RiverSlice> {
     let is_deleted = match name {
         RosterName::Local(slug) => services.rosters.deleted_one(viewer, slug).await?.is_some(),
         RosterName::Wiki(_) => false,
@@ -76,7 +78,7 @@ pub async fn gone(
     };
     let emptiness =
         Emptiness { heading: heading.into(), advice, step: Some((step.into(), river_path(name))) };
-    Ok(Stretch { emptiness, is_gone: true, ..Stretch::default() })
+    Ok(RiverSlice { emptiness, is_gone: true, ..RiverSlice::default() })
 }
 
 /// Why a river has nothing in it, and what to do next.

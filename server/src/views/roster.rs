@@ -2,7 +2,7 @@
 
 use app::{
     data::preferences::{address, joined},
-    pages::outlets::Outlets,
+    pages::export_links::ExportLinks,
     pages::rosters::{
         heading::{Heading, Origin},
         index::Following,
@@ -15,10 +15,10 @@ use service::{
     Services, Viewer,
     river::RiverQuery,
     rosters::{Curator, Resolved, RosterName, Rosters},
-    sites::{Prospect, Sites},
+    sites::{MemberStatus, Sites},
 };
 
-use super::outlets::in_wiki;
+use super::export_links::in_wiki;
 
 /// Each with its extension and its query.
 const RIVER_FORMATS: [(&str, &str, &str); 6] = [
@@ -158,7 +158,10 @@ pub async fn heading(
         river: river_path(name),
         members: members_path(name),
         action: services.rosters.may_keep(viewer).then_some(action),
-        outlets: Outlets { feeds: formats(name, category), in_wiki: in_wiki(services, &river) },
+        export_links: ExportLinks {
+            feeds: formats(name, category),
+            in_wiki: in_wiki(services, &river),
+        },
         is_unlisted: !row.is_listed,
         deleted_parts: sources.deleted.iter().take(3).map(ToString::to_string).collect(),
         categories: categories(name, roster, category),
@@ -173,9 +176,9 @@ pub async fn page_link(sites: &Sites, viewer: Viewer, page: &PageName) -> servic
     Ok(page.link(wiki.map_or(Scheme::Http, |wiki| wiki.scheme)))
 }
 
-pub fn health(prospect: Option<&Prospect>) -> Health {
-    match prospect {
-        Some(Prospect::Wiki(wiki, _)) => match wiki.state {
+pub fn health(status: Option<&MemberStatus>) -> Health {
+    match status {
+        Some(MemberStatus::Wiki(wiki, _)) => match wiki.state {
             SiteState::Up => Health::Up,
             SiteState::Down => Health::Failing("down"),
             SiteState::Unresolvable => Health::Failing("name not found"),
@@ -183,9 +186,9 @@ pub fn health(prospect: Option<&Prospect>) -> Health {
             SiteState::Blocked => Health::Other("blocked"),
             SiteState::New => Health::Other("not checked yet"),
         },
-        Some(Prospect::Untried) => Health::Other("not checked yet"),
-        Some(Prospect::Empty) => Health::Other("no pages yet"),
-        Some(Prospect::Failed) => Health::Failing("no wiki answers"),
+        Some(MemberStatus::Untried) => Health::Other("not checked yet"),
+        Some(MemberStatus::Empty) => Health::Other("no pages yet"),
+        Some(MemberStatus::Failed) => Health::Failing("no wiki answers"),
         None => Health::Other("not a known wiki"),
     }
 }

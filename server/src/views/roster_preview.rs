@@ -11,7 +11,7 @@ use protocol::{
     roster::{self, Entry, Include, LONGEST_TEXT, Line, MOST_PAGES, Outline, category_name},
     text::counted,
 };
-use service::{Services, Viewer, sites::Prospect};
+use service::{Services, Viewer, sites::MemberStatus};
 
 use super::roster::health;
 use crate::http::failure::sentence;
@@ -22,7 +22,8 @@ pub async fn preview(services: &Services, viewer: Viewer, text: &str) -> service
     }
     let (members, problems) = services.rosters.expand(viewer, text).await?;
     let mut problems: HashMap<usize, String> = problems.into_iter().collect();
-    let prospects = services.sites.prospects(viewer, &Outline::read(text).sites()).await?;
+    let member_statuses =
+        services.sites.member_statuses(viewer, &Outline::read(text).sites()).await?;
     let (mut rows, mut seen, mut includes) = (Vec::new(), HashSet::new(), 0);
     for (line, source) in roster::unix_lines(text).lines().enumerate() {
         let (first, parsed) = (rows.len(), Line::parse(source));
@@ -40,7 +41,7 @@ pub async fn preview(services: &Services, viewer: Viewer, text: &str) -> service
             includes += usize::from(matches!(entry, Entry::Include(_) | Entry::Local(_)));
             rows.push(match entry {
                 Entry::Include(_) | Entry::Local(_) if includes > MOST_PAGES => row,
-                Entry::Site(host) => site_row(row, &host, prospects.get(&host)),
+                Entry::Site(host) => site_row(row, &host, member_statuses.get(&host)),
                 Entry::Include(include) => Row {
                     host: Some(include.page().host.to_string()),
                     note: include_note(services, viewer, &include).await?,
@@ -81,8 +82,8 @@ pub fn outline_of(rows: &[Row]) -> Outline {
     outline
 }
 
-fn site_row(row: Row, host: &Host, prospect: Option<&Prospect>) -> Row {
-    let (note, is_dead) = match prospect.map(|prospect| health(Some(prospect))) {
+fn site_row(row: Row, host: &Host, status: Option<&MemberStatus>) -> Row {
+    let (note, is_dead) = match status.map(|status| health(Some(status))) {
         None => ("new here", false),
         Some(Health::Up) => ("", false),
         Some(Health::Failing(words)) => (words, true),
@@ -93,8 +94,8 @@ fn site_row(row: Row, host: &Host, prospect: Option<&Prospect>) -> Row {
         host: Some(host.to_string()),
         note: note.into(),
         is_dead,
-        changed_ms: prospect.and_then(Prospect::changed_at).map(|at| at.0),
-        new_name: prospect.and_then(Prospect::new_name).map(Host::to_string),
+        changed_ms: status.and_then(MemberStatus::changed_at).map(|at| at.0),
+        new_name: status.and_then(MemberStatus::new_name).map(Host::to_string),
         ..row
     }
 }

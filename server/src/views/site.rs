@@ -77,8 +77,9 @@ pub fn count(site: &Site, count: Option<i64>) -> Cell {
 
 /// Blank for an alias, and where no sitemap has been read or may be told of.
 pub fn pages(site: &Site) -> Cell {
-    let is_told =
-        site.kind == SiteKind::Wiki && site.home().is_none() && site.facts.first_read_at.is_some();
+    let is_told = site.kind == SiteKind::Wiki
+        && site.canonical().is_none()
+        && site.facts.first_fetched_at.is_some();
     if is_told { Cell::Number(site.facts.wiki.pages) } else { Cell::Blank }
 }
 

@@ -3,7 +3,7 @@
 use leptos::{prelude::ServerFnError, task::spawn_local};
 
 use super::{
-    counts::unread_places,
+    counts::unread_positions,
     marks,
     storage::{recall, remember},
 };
@@ -16,8 +16,8 @@ const TIE_BITS: u32 = 20;
 pub fn carry_over() {
     let stored = recall("seen");
     let mark = |line: &str| {
-        let (place, query) = line.split_once(' ')?;
-        Some((place.parse::<i64>().ok()?.max(0), query.to_owned()))
+        let (position, query) = line.split_once(' ')?;
+        Some((position.parse::<i64>().ok()?.max(0), query.to_owned()))
     };
     let seen = Vec::from_iter(stored.lines().filter_map(mark));
     let Some((floor, _)) = seen.iter().find(|(_, query)| query.is_empty()).or(seen.first()) else {
@@ -28,11 +28,11 @@ pub fn carry_over() {
         Marks::from_floor(*floor)
     });
     spawn_local(async move {
-        for (newest, query) in seen.into_iter().filter(|(place, _)| *place > marks.floor) {
-            match unread_places(query, marks.to_string()).await {
-                Ok(mut places) => {
-                    places.retain(|place| *place <= newest);
-                    marks::change(|marks| marks.mark(&places));
+        for (newest, query) in seen.into_iter().filter(|(position, _)| *position > marks.floor) {
+            match unread_positions(query, marks.to_string()).await {
+                Ok(mut positions) => {
+                    positions.retain(|position| *position <= newest);
+                    marks::change(|marks| marks.mark(&positions));
                 }
                 // That river is gone.
                 Err(ServerFnError::ServerError(_)) => {}

@@ -32,12 +32,12 @@ async fn fetch_counts(
     source()?.counts(&rivers, &marks, names_wikis).await.map_err(ServerFnError::new)
 }
 
-#[server(prefix = "/fn", endpoint = "unread-places")]
-pub async fn unread_places(
+#[server(prefix = "/fn", endpoint = "unread-positions")]
+pub async fn unread_positions(
     #[server(default)] query: String,
     marks: String,
 ) -> Result<Vec<i64>, ServerFnError> {
-    source()?.unread_places(&query, &marks).await.map_err(ServerFnError::new)
+    source()?.unread_positions(&query, &marks).await.map_err(ServerFnError::new)
 }
 
 /// The last counts that came, and the query strings that they are of.

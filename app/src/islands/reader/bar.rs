@@ -14,7 +14,7 @@ use crate::{
         boxed::{changing, effect},
         browser,
         memory::{
-            counts::{self, number, unread_places},
+            counts::{self, number, unread_positions},
             marks, preferences, toast,
         },
     },
@@ -121,13 +121,13 @@ async fn mark_as_read(river: Option<String>, top: i64, count: usize) {
         let undo = move |marks: &mut Marks| *marks = before.clone().with_those_of(marks);
         return mark_with_undo(count, |marks| marks.mark_up_to(top), undo);
     };
-    match unread_places(river, before.to_string()).await {
-        Ok(mut places) => {
-            places.retain(|place| *place <= top);
-            let marked = places.clone();
+    match unread_positions(river, before.to_string()).await {
+        Ok(mut positions) => {
+            positions.retain(|position| *position <= top);
+            let marked = positions.clone();
             mark_with_undo(
-                places.len(),
-                |marks| marks.mark(&places),
+                positions.len(),
+                |marks| marks.mark(&positions),
                 move |marks| marks.unmark(&marked),
             );
         }

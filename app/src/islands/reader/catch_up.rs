@@ -54,6 +54,6 @@ pub fn CatchingUp(has_span: bool, now: i64) -> impl IntoView {
     });
     effect(move || {
         held.track();
-        reading::paint(".changed [data-places]");
+        reading::paint(".changed [data-positions]");
     });
 }

@@ -1,4 +1,4 @@
-//! What counts as reading. It goes by the page's elements: `data-places` names the items that one stands for.
+//! What counts as reading. It goes by the page's elements: `data-positions` names the items that one stands for.
 
 use std::time::Duration;
 
@@ -13,22 +13,22 @@ use crate::islands::{
 /// An item has been looked at once it has been in view at two of these.
 const GLANCE: Duration = Duration::from_millis(400);
 
-fn places(element: &Element) -> Vec<i64> {
-    let places = element.get_attribute("data-places").unwrap_or_default();
-    places.split(' ').filter_map(|place| place.parse().ok()).collect()
+fn positions(element: &Element) -> Vec<i64> {
+    let positions = element.get_attribute("data-positions").unwrap_or_default();
+    positions.split(' ').filter_map(|position| position.parse().ok()).collect()
 }
 
 pub fn mark(element: &Element) {
-    marks::change(|marks| marks.mark(&places(element)));
+    marks::change(|marks| marks.mark(&positions(element)));
 }
 
 /// What is made unread by hand stays so, though it be scrolled past.
 pub fn toggle(element: &Element) {
-    let places = places(element);
+    let positions = positions(element);
     _ = element.set_attribute("data-kept", "");
-    marks::change(|marks| match places.iter().all(|place| marks.is_read(*place)) {
-        true => marks.unmark(&places),
-        false => marks.mark(&places),
+    marks::change(|marks| match positions.iter().all(|position| marks.is_read(*position)) {
+        true => marks.unmark(&positions),
+        false => marks.mark(&positions),
     });
 }
 
@@ -38,7 +38,7 @@ pub fn paint(selector: &str) {
     for row in browser::all(selector) {
         _ = row.class_list().toggle_with_force(
             "unread",
-            !places(&row).into_iter().all(|place| marks.is_read(place)),
+            !positions(&row).into_iter().all(|position| marks.is_read(position)),
         );
     }
 }
@@ -47,8 +47,8 @@ pub fn paint(selector: &str) {
 pub fn start() {
     for event in ["click", "auxclick"] {
         window_event_listener_untyped(event, |click| {
-            if let Some(item) =
-                browser::around(&click, "a").and_then(|link| link.closest("[data-places]").ok()?)
+            if let Some(item) = browser::around(&click, "a")
+                .and_then(|link| link.closest("[data-positions]").ok()?)
             {
                 mark(&item);
             }
@@ -70,7 +70,7 @@ fn glance() {
             && item.get_attribute("data-seen").is_some_and(|seen| seen == "twice")
         {
             _ = item.remove_attribute("data-seen");
-            passed.extend(places(&item));
+            passed.extend(positions(&item));
         }
     }
     if !passed.is_empty() && !preferences::load().marks_by_hand {

@@ -99,7 +99,7 @@ fn take_in(
 #[island]
 pub fn BringIn(now: i64) -> impl IntoView {
     let (outcome, is_busy) = (RwSignal::new(None::<Result<Arrival, String>>), RwSignal::new(false));
-    let (input, place) = (NodeRef::<html::Input>::new(), NodeRef::<html::Div>::new());
+    let (input, position) = (NodeRef::<html::Input>::new(), NodeRef::<html::Div>::new());
     let is_added = RwSignal::new(false);
     let examine = move |body: JsValue| {
         is_added.set(false);
@@ -109,7 +109,9 @@ pub fn BringIn(now: i64) -> impl IntoView {
             is_busy.set(false);
             // So that the same file can be chosen again.
             input.get_untracked().inspect(|input| input.set_value(""));
-            request_animation_frame(move || _ = place.get_untracked().map(|place| place.focus()));
+            request_animation_frame(move || {
+                _ = position.get_untracked().map(|position| position.focus())
+            });
         });
     };
     let read_link = move || {
@@ -160,6 +162,6 @@ pub fn BringIn(now: i64) -> impl IntoView {
     };
     view! {
         <label class="file">"A file from another device, or OPML or any list of wikis to follow"<input type="file" node_ref=input on:change=choose /></label>
-        <div class="arrival" tabindex="-1" node_ref=place>{changing(shown)}</div>
+        <div class="arrival" tabindex="-1" node_ref=position>{changing(shown)}</div>
     }
 }

@@ -9,13 +9,13 @@ use web_sys::MouseEvent;
 
 use super::{
     live::{Connection, Live, Signals},
-    tap::Tap,
+    river_source::RiverSource,
     view::{connection, pill},
 };
 use crate::{
     data::{
         item::Item,
-        river::{Emptiness, Stretch},
+        river::{Emptiness, RiverSlice},
     },
     islands::{
         boxed::{by_content, changing, effect, keyed},
@@ -30,9 +30,9 @@ pub const FRAME_HEIGHT: u32 = 450;
 const UNSET_HEIGHT: f64 = 150.0;
 
 #[island]
-pub fn Embed(query: String, first: Stretch, now: i64) -> impl IntoView {
+pub fn Embed(query: String, first: RiverSlice, now: i64) -> impl IntoView {
     let seq = first.seq;
-    let signals = Signals::new(Tap { query, ..Tap::default() }, first);
+    let signals = Signals::new(RiverSource { query, ..RiverSource::default() }, first);
     let is_hydrated = RwSignal::new(false);
     effect(move || {
         is_hydrated.set(true);

@@ -89,17 +89,19 @@ view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Tr
     } else {
         view! { <h3 class="headline" dir="auto">{title}</h3> }.into_any()
     };
-    let class = if item.place > around.drawn_up_to { "entry fresh" } else { "entry" };
+    let class = if item.position > around.drawn_up_to { "entry fresh" } else { "entry" };
     let twins = format!("On {}", counted(item.twins as usize, "other wiki"));
-    let places = Vec::from_iter([&item].into_iter().chain(&other_forks).map(|item| item.place));
-    let (place, listed) = (item.place, Vec::from_iter(places.iter().map(i64::to_string)).join(" "));
+    let positions =
+        Vec::from_iter([&item].into_iter().chain(&other_forks).map(|item| item.position));
+    let (position, listed) =
+        (item.position, Vec::from_iter(positions.iter().map(i64::to_string)).join(" "));
     // `None` under the floor, where an item cannot be made unread.
     let is_unread = Memo::new(move |_| {
         let marks = around.marks.read();
         marks
             .as_ref()
-            .filter(|marks| place > marks.floor)
-            .map(|marks| !places.iter().all(|place| marks.is_read(*place)))
+            .filter(|marks| position > marks.floor)
+            .map(|marks| !positions.iter().all(|position| marks.is_read(*position)))
     });
     let can_be_marked = Memo::new(move |_| is_unread.get().is_some());
     let marker = move || {
@@ -114,7 +116,7 @@ view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Tr
             .then(|| view! { <button class="quiet marker" on:click=toggle>{words}</button> })
     };
     view! {
-        <article class=class class:unread=move || is_unread.get() == Some(true) tabindex="-1" data-id=item.id.clone() data-place=place data-places=listed>
+        <article class=class class:unread=move || is_unread.get() == Some(true) tabindex="-1" data-id=item.id.clone() data-position=position data-positions=listed>
             {item.concern_words.clone().map(|words| view! { <p class="verb concern">{words}</p> })}
             {headline}
             {byline(&item, around.now)}
@@ -186,7 +188,7 @@ pub fn text(item: &Item) -> AnyView {
     };
     let picture = item.has_picture.then(|| {
         // An edit that merges into the item may change its picture, and always changes its place.
-        let address = format!("/pictures/{}?v={}", item.number, item.place);
+        let address = format!("/pictures/{}?v={}", item.number, item.position);
         view! { <img class="picture" loading="lazy" src=at(address) alt="" /> }
     });
     if html.is_empty() {

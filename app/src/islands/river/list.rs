@@ -36,12 +36,12 @@ impl List {
 
     /// An item that keeps its place changes at once. One that would move others waits.
     pub fn arrive(&mut self, item: Item) {
-        let same = |held: &&mut Arc<Item>| held.id == item.id && held.place == item.place;
+        let same = |held: &&mut Arc<Item>| held.id == item.id && held.position == item.position;
         if let Some(held) = self.shown.iter_mut().find(same) {
             *held = item.into();
-        } else if self.next.is_none_or(|next| item.place > next) {
+        } else if self.next.is_none_or(|next| item.position > next) {
             self.waiting.retain(|held| held.id != item.id);
-            let index = self.waiting.partition_point(|held| held.place > item.place);
+            let index = self.waiting.partition_point(|held| held.position > item.position);
             self.waiting.insert(index, item.into());
             self.spilled += self.waiting.len().saturating_sub(MOST_LIVE);
             self.waiting.truncate(MOST_LIVE);
@@ -60,11 +60,11 @@ impl List {
         if !has_gap {
             self.shown.retain(|old| items.iter().all(|new| new.id != old.id));
             items.append(&mut self.shown);
-            items.sort_unstable_by_key(|item| Reverse(item.place));
+            items.sort_unstable_by_key(|item| Reverse(item.position));
         }
         if has_gap || items.len() > MOST_LIVE {
             items.truncate(MOST_LIVE);
-            self.next = items.last().map(|item| item.place);
+            self.next = items.last().map(|item| item.position);
         }
         self.shown = items;
     }
@@ -102,7 +102,7 @@ mod tests {
     #[test]
     fn an_item_edited_again_waits_and_then_moves_to_the_top() {
         let mut list = List::new(vec![Item::example(2, "a"), Item::example(1, "a")], None);
-        list.arrive(Item { place: 3, ..Item::example(1, "a") });
+        list.arrive(Item { position: 3, ..Item::example(1, "a") });
         assert_eq!((numbers(&list), list.news(&[])), (vec![2, 1], 1));
         assert_eq!(list.news(&["a".into()]), 0);
         list.release();

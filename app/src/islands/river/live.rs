@@ -10,11 +10,11 @@ use leptos::{prelude::*, task::spawn_local};
 
 use super::{
     list::List,
+    river_source::RiverSource,
     stream::{News, Stream},
-    tap::Tap,
 };
 use crate::{
-    data::river::{Emptiness, Stretch},
+    data::river::{Emptiness, RiverSlice},
     islands::{browser, memory::counts::RIVER_CHANGED},
 };
 
@@ -42,7 +42,7 @@ pub struct Signals {
     pub connection: RwSignal<Connection>,
     /// Whether news is being kept back, so that the reader should be offered it.
     pub is_holding: RwSignal<bool>,
-    pub tap: StoredValue<Tap>,
+    pub river_source: StoredValue<RiverSource>,
     /// The numbers of items whose folds are open.
     pub unfolded: RwSignal<Vec<i64>>,
     pub notice: RwSignal<Option<String>>,
@@ -50,12 +50,12 @@ pub struct Signals {
 }
 
 impl Signals {
-    pub fn new(tap: Tap, first: Stretch) -> Self {
+    pub fn new(river_source: RiverSource, first: RiverSlice) -> Self {
         Self {
             list: RwSignal::new(List::new(first.items, first.next)),
             connection: RwSignal::new(Connection::Closed),
             is_holding: RwSignal::new(false),
-            tap: StoredValue::new(tap),
+            river_source: StoredValue::new(river_source),
             unfolded: RwSignal::new(Vec::new()),
             notice: RwSignal::new(first.notice),
             emptiness: RwSignal::new(first.emptiness),
@@ -124,7 +124,7 @@ impl Live {
             let live = self.clone();
             let hear = move |news, seq| live.hear(news, seq);
             self.stream.replace(Stream::open(
-                &self.signals.tap.get_value().query,
+                &self.signals.river_source.get_value().query,
                 self.seq.get(),
                 hear,
             ));
@@ -137,7 +137,7 @@ impl Live {
         if self.signals.connection.get_untracked() != Connection::Gone {
             self.signals.connection.set(Connection::Lost);
             // A stream cannot say why it was refused.
-            if self.signals.tap.read_value().query.contains("roster=") {
+            if self.signals.river_source.read_value().query.contains("roster=") {
                 self.refresh();
             }
         }
@@ -214,27 +214,30 @@ impl Live {
         self.is_stale.set(false);
         let live = self.clone();
         spawn_local(async move {
-            let tap = live.signals.tap.get_value();
-            let answer =
-                tap.draw(None, None).await.ok().filter(|_| tap == live.signals.tap.get_value());
+            let river_source = live.signals.river_source.get_value();
+            let answer = river_source
+                .draw(None, None)
+                .await
+                .ok()
+                .filter(|_| river_source == live.signals.river_source.get_value());
             live.is_refreshing.set(false);
             // If the server is gone the stream says so, and refreshes when it is back.
-            let Some(stretch) = answer else { return };
+            let Some(slice) = answer else { return };
             let Signals { list, notice, emptiness, .. } = live.signals;
-            notice.set(stretch.notice);
-            emptiness.set(stretch.emptiness);
-            if stretch.is_gone {
+            notice.set(slice.notice);
+            emptiness.set(slice.emptiness);
+            if slice.is_gone {
                 return live.signals.connection.set(Connection::Gone);
             }
             if browser::is_visible() && live.may_restart() {
-                let seq = if live.is_void.take() { i64::MAX } else { stretch.seq };
-                list.update(|list| list.restart(stretch.items, stretch.next, seq));
+                let seq = if live.is_void.take() { i64::MAX } else { slice.seq };
+                list.update(|list| list.restart(slice.items, slice.next, seq));
                 if seq == i64::MAX {
-                    live.resume_from(stretch.seq);
+                    live.resume_from(slice.seq);
                 }
             } else {
                 live.is_stale.set(true);
-                let news = stretch.items.into_iter().filter(|item| item.seq > live.seq.get());
+                let news = slice.items.into_iter().filter(|item| item.seq > live.seq.get());
                 list.update(|list| news.for_each(|item| list.arrive(item)));
             }
             live.settle_soon();

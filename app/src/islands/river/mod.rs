@@ -6,18 +6,18 @@ mod entry;
 mod list;
 mod live;
 mod older;
+mod river_source;
 mod row_view;
 mod rows;
 mod spot;
 mod stream;
-mod tap;
 mod view;
 
 use leptos::{prelude::*, server_fn::codec::GetUrl};
 
 #[cfg(feature = "ssr")]
 use crate::data::source::source;
-use crate::data::{details::Details, river::Stretch};
+use crate::data::{details::Details, river::RiverSlice};
 
 #[cfg(feature = "ssr")]
 pub(crate) use details::{changes_view, twins_view};
@@ -27,11 +27,11 @@ pub(crate) use entry::{byline, text};
 pub(crate) use view::River;
 
 #[server(prefix = "/fn", endpoint = "river", input = GetUrl)]
-async fn fetch_stretch(
+async fn fetch_slice(
     #[server(default)] query: String,
     before: Option<i64>,
-) -> Result<Stretch, ServerFnError> {
-    source()?.stretch(&query, before, None).await.map_err(ServerFnError::new)
+) -> Result<RiverSlice, ServerFnError> {
+    source()?.slice(&query, before, None).await.map_err(ServerFnError::new)
 }
 
 #[server(prefix = "/fn", endpoint = "unread-river")]
@@ -39,8 +39,8 @@ async fn fetch_unread(
     #[server(default)] query: String,
     before: Option<i64>,
     #[server(default)] marks: String,
-) -> Result<Stretch, ServerFnError> {
-    source()?.stretch(&query, before, Some(&marks)).await.map_err(ServerFnError::new)
+) -> Result<RiverSlice, ServerFnError> {
+    source()?.slice(&query, before, Some(&marks)).await.map_err(ServerFnError::new)
 }
 
 #[server(prefix = "/fn", endpoint = "details", input = GetUrl)]

@@ -11,7 +11,7 @@ use crate::{
 
 /// A plain link, which with the WASM lengthens the list in place for as long as that stays small.
 pub fn older(signals: Signals, query: String) -> AnyView {
-    let Signals { list, tap, .. } = signals;
+    let Signals { list, river_source, .. } = signals;
     let (is_loading, failure) = (RwSignal::new(false), RwSignal::new(None));
     let load = move |click: web_sys::MouseEvent| {
         if browser::is_modified(&click) || !list.read_untracked().has_room() {
@@ -29,7 +29,7 @@ pub fn older(signals: Signals, query: String) -> AnyView {
     };
     let end = Memo::new(move |_| list.with(|list| (list.next, list.shown.is_empty())));
     let link = move || {
-        let is_unread_only = tap.with_value(|tap| tap.marks.is_some());
+        let is_unread_only = river_source.with_value(|river_source| river_source.marks.is_some());
         match end.get() {
             (Some(before), _) => {
                 let href = format!(
@@ -52,10 +52,10 @@ pub fn older(signals: Signals, query: String) -> AnyView {
 }
 
 /// News can move the list's end while a page is on its way. The page below the new end is then asked for.
-async fn lengthen(Signals { list, tap, .. }: Signals) -> Result<(), ServerFnError> {
+async fn lengthen(Signals { list, river_source, .. }: Signals) -> Result<(), ServerFnError> {
     while let Some(before) = list.with_untracked(|list| list.next) {
-        let stretch = tap.get_value().draw(Some(before), None).await?;
-        if list.write().append(before, stretch.items, stretch.next) {
+        let slice = river_source.get_value().draw(Some(before), None).await?;
+        if list.write().append(before, slice.items, slice.next) {
             spawn_local(focus_below(before));
             break;
         }
@@ -63,9 +63,9 @@ async fn lengthen(Signals { list, tap, .. }: Signals) -> Result<(), ServerFnErro
     Ok(())
 }
 
-async fn focus_below(place: i64) {
+async fn focus_below(position: i64) {
     browser::next_frame().await;
-    if let Some(row) = spot::first_at_or_below(place - 1) {
+    if let Some(row) = spot::first_at_or_below(position - 1) {
         let summary = row.query_selector(".fold > summary").ok().flatten();
         browser::focus_in_place(&summary.map_or(row, JsCast::unchecked_into));
     }

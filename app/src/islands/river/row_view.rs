@@ -38,12 +38,12 @@ fn heading(site: String, around: Surroundings) -> AnyView {
 
 /// Whether it is open is kept outside it, since a change to any of its items draws it anew.
 fn fold(entries: Vec<Entry>, around: Surroundings) -> AnyView {
-    let (numbers, places): (Vec<i64>, Vec<i64>) =
-        entries.iter().map(|one| (one.item.number, one.item.place)).unzip();
+    let (numbers, positions): (Vec<i64>, Vec<i64>) =
+        entries.iter().map(|one| (one.item.number, one.item.position)).unzip();
     let mut titles = Vec::from_iter(entries.iter().take(8).map(|one| one.item.title.as_str()));
     titles.dedup();
-    let (titles, count, place) =
-        (titles.join(", "), format!("{} changes", entries.len()), places[0]);
+    let (titles, count, position) =
+        (titles.join(", "), format!("{} changes", entries.len()), positions[0]);
     let numbers = StoredValue::new(numbers);
     let is_open =
         move || around.unfolded.read().iter().any(|number| numbers.read_value().contains(number));
@@ -55,14 +55,12 @@ fn fold(entries: Vec<Entry>, around: Surroundings) -> AnyView {
         });
     };
     let unread = Memo::new(move |_| {
-        around
-            .marks
-            .read()
-            .as_ref()
-            .map_or(0, |marks| places.iter().filter(|place| !marks.is_read(**place)).count())
+        around.marks.read().as_ref().map_or(0, |marks| {
+            positions.iter().filter(|position| !marks.is_read(**position)).count()
+        })
     });
     view! {
-        <details class="fold burst" class:unread=move || unread.get() != 0 data-place=place open=is_open on:toggle=toggle>
+        <details class="fold burst" class:unread=move || unread.get() != 0 data-position=position open=is_open on:toggle=toggle>
             <summary>
                 <b>{count}</b>
                 {changing(move || Some(unread.get()).filter(|unread| *unread > 0).map(|unread| view! { " "<span class="unread-count">{format!("{unread} unread")}</span> }))}

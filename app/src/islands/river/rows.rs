@@ -44,25 +44,26 @@ pub struct Layout<'a> {
 
 /// About how many lines and entries these items make.
 pub fn lines(items: &[Item]) -> usize {
-    let runs = items.chunk_by(|a, b| a.site == b.site && a.placed_ms / DAY == b.placed_ms / DAY);
+    let runs =
+        items.chunk_by(|a, b| a.site == b.site && a.positioned_ms / DAY == b.positioned_ms / DAY);
     runs.map(|run| if run.len() > LONGEST_RUN { 1 } else { run.len() }).sum()
 }
 
 impl Layout<'_> {
-    fn stretch_of(&self, item: &Item) -> usize {
-        self.cuts.iter().filter(|cut| item.place < **cut).count()
+    fn slice_of(&self, item: &Item) -> usize {
+        self.cuts.iter().filter(|cut| item.position < **cut).count()
     }
 
     pub fn rows(&self, items: &[Arc<Item>]) -> Vec<Row> {
         let day = |entry: &Entry| {
-            let ms = entry.item.placed_ms;
+            let ms = entry.item.positioned_ms;
             (ms > 0).then(|| (self.local)(ms).div_euclid(DAY))
         };
         let entries = self.entries(items);
         let runs = entries.chunk_by(|a, b| {
             a.item.site == b.item.site
                 && day(a) == day(b)
-                && self.stretch_of(&a.item) == self.stretch_of(&b.item)
+                && self.slice_of(&a.item) == self.slice_of(&b.item)
         });
         let (mut rows, mut above) = (Vec::new(), None::<&Entry>);
         for run in runs {
@@ -93,8 +94,8 @@ impl Layout<'_> {
                     && entry.item.untouched == item.untouched
                     && entry.item.slug == item.slug
                     && entry.item.site != item.site
-                    && self.stretch_of(&entry.item) == self.stretch_of(item)
-                    && entry.item.placed_ms - item.placed_ms < FORKS_MERGE_WITHIN
+                    && self.slice_of(&entry.item) == self.slice_of(item)
+                    && entry.item.positioned_ms - item.positioned_ms < FORKS_MERGE_WITHIN
             };
             match entries.iter_mut().find(tells_the_same) {
                 Some(entry) => entry.other_forks.push(item.clone()),
@@ -126,7 +127,7 @@ mod tests {
     }
 
     fn undated(number: i64, site: &str) -> Item {
-        Item { placed_ms: 0, ..Item::example(number, site) }
+        Item { positioned_ms: 0, ..Item::example(number, site) }
     }
 
     #[test]
@@ -163,7 +164,7 @@ mod tests {
 
     #[test]
     fn days_are_divided_at_the_readers_midnight() {
-        let items = [2, 1].map(|n| Item { placed_ms: DAY + n * 10, ..Item::example(n, "a") });
+        let items = [2, 1].map(|n| Item { positioned_ms: DAY + n * 10, ..Item::example(n, "a") });
         assert_eq!(outline(&PLAIN, items.clone()), "[Friday 2 January 1970] a: 2 1");
         assert_eq!(
             outline(&Layout { local: |ms| ms - 15, ..PLAIN }, items),

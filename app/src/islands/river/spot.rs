@@ -13,12 +13,12 @@ use crate::islands::{
 
 /// The entries and folds, each with its place.
 fn rows() -> impl Iterator<Item = (i64, HtmlElement)> {
-    let rows = browser::all(".river > [data-place]").into_iter();
-    rows.filter_map(|row| Some((row.get_attribute("data-place")?.parse().ok()?, row)))
+    let rows = browser::all(".river > [data-position]").into_iter();
+    rows.filter_map(|row| Some((row.get_attribute("data-position")?.parse().ok()?, row)))
 }
 
-pub fn first_at_or_below(place: i64) -> Option<HtmlElement> {
-    rows().find(|(own, _)| *own <= place).map(|(_, row)| row)
+pub fn first_at_or_below(position: i64) -> Option<HtmlElement> {
+    rows().find(|(own, _)| *own <= position).map(|(_, row)| row)
 }
 
 fn current(Signals { list, unfolded, .. }: Signals) -> Option<Spot> {
@@ -32,7 +32,7 @@ fn current(Signals { list, unfolded, .. }: Signals) -> Option<Spot> {
     Some(Spot {
         anchor,
         offset,
-        bottom: list.shown.last()?.place,
+        bottom: list.shown.last()?.position,
         cuts: list.cuts.clone(),
         unfolded,
     })

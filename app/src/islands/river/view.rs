@@ -9,14 +9,14 @@ use super::{
     list::List,
     live::{Connection, Live, Signals},
     older::older,
+    river_source::RiverSource,
     row_view::row_view,
     rows::Layout,
     spot,
-    tap::Tap,
 };
 use crate::ui::base_path::at;
 use crate::{
-    data::river::{Emptiness, Outlook, Stretch},
+    data::river::{Emptiness, Outlook, RiverSlice},
     islands::{
         boxed::{by_content, changing, effect, keyed},
         browser, clock,
@@ -32,15 +32,15 @@ use crate::{
 const FEW_WIKIS: usize = 3;
 
 #[island]
-pub fn River(outlook: Outlook, first: Stretch) -> impl IntoView {
+pub fn River(outlook: Outlook, first: RiverSlice) -> impl IntoView {
     let Outlook { query, before, is_one_site, is_search, is_operator, keeps_rosters, now } =
         outlook;
     let named = query.split('&').filter(|pair| pair.starts_with("site=")).count();
     let folds = !is_search && !(1..=FEW_WIKIS).contains(&named);
     let drawn_up_to = StoredValue::new(i64::MAX);
     let first_seq = first.seq;
-    let signals = Signals::new(Tap { query: query.clone(), marks: None, folds }, first);
-    let Signals { list, tap, unfolded, notice, emptiness, .. } = signals;
+    let signals = Signals::new(RiverSource { query: query.clone(), marks: None, folds }, first);
+    let Signals { list, river_source, unfolded, notice, emptiness, .. } = signals;
     let (preferences, marks) = (preferences::watch(), marks::watch());
     // Until then the view must be the server's: its clock, its time zone, nobody muted.
     let is_hydrated = RwSignal::new(false);
@@ -75,7 +75,10 @@ pub fn River(outlook: Outlook, first: Stretch) -> impl IntoView {
     let (own_query, live) = (query.clone(), Rc::new(OnceCell::new()));
     Effect::new(move |was_started: Option<()>| {
         preferences.track();
-        let mut wanted = Tap { query: preferences::load().narrow(&own_query), ..tap.get_value() };
+        let mut wanted = RiverSource {
+            query: preferences::load().narrow(&own_query),
+            ..river_source.get_value()
+        };
         let mut spot = None;
         if was_started.is_none() {
             is_hydrated.set(true);
@@ -84,11 +87,11 @@ pub fn River(outlook: Outlook, first: Stretch) -> impl IntoView {
             spot = Visit::load().spot;
             spot.as_ref().inspect(|spot| unfolded.set(spot.unfolded.clone()));
         }
-        let is_drawn = wanted == tap.get_value() && spot.is_none();
+        let is_drawn = wanted == river_source.get_value() && spot.is_none();
         if is_drawn && was_started.is_some() {
             return;
         }
-        tap.set_value(wanted);
+        river_source.set_value(wanted);
         let live = live.clone();
         spawn_local(async move {
             let seq =
@@ -106,7 +109,7 @@ pub fn River(outlook: Outlook, first: Stretch) -> impl IntoView {
         });
     });
     effect(move || {
-        let newest = shown.read().0.first().map_or(0, |item| item.place);
+        let newest = shown.read().0.first().map_or(0, |item| item.position);
         request_animation_frame(move || {
             drawn_up_to.set_value(newest);
             clock::localise_times();
@@ -132,9 +135,9 @@ async fn redraw(
     spot: Option<Spot>,
     drawn_up_to: StoredValue<i64>,
 ) -> Option<i64> {
-    let Signals { list, tap, emptiness, .. } = signals;
+    let Signals { list, river_source, emptiness, .. } = signals;
     let (asked, (cuts, bottom)) = (
-        tap.get_value(),
+        river_source.get_value(),
         match &spot {
             Some(spot) => (spot.cuts.clone(), Some(spot.bottom)),
             None => list.with_untracked(|list| {
@@ -142,26 +145,26 @@ async fn redraw(
             }),
         },
     );
-    let stretch = asked
+    let slice = asked
         .draw(before, bottom)
         .await
         .map_err(|error| toast::say(browser::explain(error)))
         .ok()?;
-    if asked != tap.get_value() {
+    if asked != river_source.get_value() {
         return None;
     }
     // None of it is news, so none of it slides in.
     drawn_up_to.set_value(i64::MAX);
-    emptiness.set(stretch.emptiness);
+    emptiness.set(slice.emptiness);
     list.update(|list| {
-        *list = List::new(stretch.items, stretch.next);
+        *list = List::new(slice.items, slice.next);
         list.cuts = cuts;
     });
     if let Some(spot) = spot {
         browser::next_frame().await;
         spot::go_back_to(&spot);
     }
-    Some(stretch.seq)
+    Some(slice.seq)
 }
 
 fn gone(Emptiness { heading, advice, step }: Emptiness) -> AnyView {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::data::rosters::Row;
 
-pub fn place_of(rows: &[Row], id: u32) -> Option<usize> {
+pub fn position_of(rows: &[Row], id: u32) -> Option<usize> {
     rows.iter().position(|row| row.id == id)
 }
 
@@ -13,18 +13,22 @@ fn next_category(rows: &[Row], from: usize) -> usize {
     (from..rows.len()).find(|at| rows[*at].is_category()).unwrap_or(rows.len())
 }
 
-fn category_before(rows: &[Row], place: usize) -> Option<usize> {
-    rows[..place].iter().rposition(Row::is_category)
+fn category_before(rows: &[Row], position: usize) -> Option<usize> {
+    rows[..position].iter().rposition(Row::is_category)
 }
 
 /// The row, and if it is a category its members too.
-fn block(rows: &[Row], place: usize) -> Range<usize> {
-    place..if rows[place].is_category() { next_category(rows, place + 1) } else { place + 1 }
+fn block(rows: &[Row], position: usize) -> Range<usize> {
+    position..if rows[position].is_category() {
+        next_category(rows, position + 1)
+    } else {
+        position + 1
+    }
 }
 
 pub fn with_members(rows: &[Row], id: u32) -> Vec<u32> {
-    place_of(rows, id)
-        .map_or(&[][..], |place| &rows[block(rows, place)])
+    position_of(rows, id)
+        .map_or(&[][..], |position| &rows[block(rows, position)])
         .iter()
         .map(|row| row.id)
         .collect()
@@ -32,23 +36,26 @@ pub fn with_members(rows: &[Row], id: u32) -> Vec<u32> {
 
 /// The place behind the last member of a category, or of those with none.
 pub fn end_of(rows: &[Row], category: Option<u32>) -> usize {
-    next_category(rows, category.and_then(|id| place_of(rows, id)).map_or(0, |place| place + 1))
+    next_category(
+        rows,
+        category.and_then(|id| position_of(rows, id)).map_or(0, |position| position + 1),
+    )
 }
 
-/// Where rows that are let go at `place` would land. A category goes only between others.
-pub fn landing(rows: &[Row], ids: &[u32], place: usize) -> usize {
+/// Where rows that are let go at `position` would land. A category goes only between others.
+pub fn landing(rows: &[Row], ids: &[u32], position: usize) -> usize {
     let has_category = rows.iter().any(|row| row.is_category() && ids.contains(&row.id));
-    if has_category { next_category(rows, place) } else { place }
+    if has_category { next_category(rows, position) } else { position }
 }
 
-/// Puts them, in their order, in front of the row that is now at `place`.
-pub fn move_to(rows: &mut Vec<Row>, ids: &[u32], place: usize) {
-    let place = landing(rows, ids, place);
+/// Puts them, in their order, in front of the row that is now at `position`.
+pub fn move_to(rows: &mut Vec<Row>, ids: &[u32], position: usize) {
+    let position = landing(rows, ids, position);
     let (mut above, mut moved, mut below) = (Vec::new(), Vec::new(), Vec::new());
     for (at, row) in rows.drain(..).enumerate() {
         match ids.contains(&row.id) {
             true => moved.push(row),
-            false if at < place => above.push(row),
+            false if at < position => above.push(row),
             false => below.push(row),
         }
     }
@@ -63,12 +70,12 @@ pub fn step(rows: &mut Vec<Row>, ids: &[u32], is_up: bool) {
     else {
         return;
     };
-    let place = match is_up {
+    let position = match is_up {
         true if rows[first].is_category() => category_before(rows, first).unwrap_or(first),
         true => first.saturating_sub(1),
         false => rows.len().min(last + 2),
     };
-    move_to(rows, ids, place);
+    move_to(rows, ids, position);
 }
 
 /// The members of a category that goes are left with none.
@@ -79,36 +86,38 @@ pub fn remove(rows: &mut Vec<Row>, id: u32) {
 
 /// Its place in words, for whoever cannot see it move.
 pub fn whereabouts(rows: &[Row], id: u32) -> String {
-    let Some(place) = place_of(rows, id) else { return String::new() };
-    let label = &rows[place].label;
-    if rows[place].is_category() {
-        let number = rows[..=place].iter().filter(|row| row.is_category()).count();
+    let Some(position) = position_of(rows, id) else { return String::new() };
+    let label = &rows[position].label;
+    if rows[position].is_category() {
+        let number = rows[..=position].iter().filter(|row| row.is_category()).count();
         return format!("{label} is category {number}.");
     }
-    match category_before(rows, place) {
+    match category_before(rows, position) {
         Some(heading) => {
-            format!("{label} is number {} in {}.", place - heading, rows[heading].label)
+            format!("{label} is number {} in {}.", position - heading, rows[heading].label)
         }
-        None => format!("{label} is number {}, in no category.", place + 1),
+        None => format!("{label} is number {}, in no category.", position + 1),
     }
 }
 
 /// A wiki that stands under its new name too is left there.
 pub fn use_new_names(rows: &mut Vec<Row>, only: Option<u32>) {
-    for place in (0..rows.len()).rev() {
-        let Some(name) =
-            rows[place].new_name.clone().filter(|_| only.is_none_or(|id| rows[place].id == id))
+    for position in (0..rows.len()).rev() {
+        let Some(name) = rows[position]
+            .new_name
+            .clone()
+            .filter(|_| only.is_none_or(|id| rows[position].id == id))
         else {
             continue;
         };
         if rows.iter().any(|row| row.label == name && !row.is_category()) {
-            rows.remove(place);
+            rows.remove(position);
         } else {
-            rows[place] = Row {
+            rows[position] = Row {
                 label: name.clone(),
                 host: Some(name),
                 new_name: None,
-                ..rows[place].clone()
+                ..rows[position].clone()
             };
         }
     }

@@ -4,7 +4,7 @@ use leptos::{prelude::*, task::spawn_local};
 use web_sys::{Element, PointerEvent};
 
 use super::{
-    arranging::{landing, move_to, place_of, whereabouts},
+    arranging::{landing, move_to, position_of, whereabouts},
     state::{State, id_of, moving_with},
 };
 use crate::islands::browser;
@@ -21,7 +21,7 @@ struct Drag {
     began_at: f64,
     /// From the top of the window.
     pointer_at: f64,
-    place: Option<usize>,
+    position: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +58,7 @@ impl Dragging {
             ids: moving_with(self.state, id),
             began_at: pointer_at + scrolled(),
             pointer_at,
-            place: None,
+            position: None,
         };
         self.drag.set_value(Some(drag));
         // Each frame, since the page goes on scrolling while the pointer rests at its edge.
@@ -81,7 +81,7 @@ impl Dragging {
         let mut held = self.drag.write_value();
         let drag = held.as_mut()?;
         let distance = drag.pointer_at + scrolled() - drag.began_at;
-        if drag.place.is_none() {
+        if drag.position.is_none() {
             (distance.abs() > SLACK).then_some(())?;
             let rows = browser::all(".roster-rows > li");
             let moved =
@@ -96,17 +96,17 @@ impl Dragging {
             .top()
             .min(browser::bottom_edge());
         let rows = self.state.rows.read_untracked();
-        let place = landing(
+        let position = landing(
             &rows,
             &drag.ids,
-            self.place_at(drag.pointer_at.max(top + 1.0).min(bottom - 1.0))
-                .or(drag.place)
-                .or(place_of(&rows, drag.id))?,
+            self.position_at(drag.pointer_at.max(top + 1.0).min(bottom - 1.0))
+                .or(drag.position)
+                .or(position_of(&rows, drag.id))?,
         );
-        if drag.place.replace(place) != Some(place) {
+        if drag.position.replace(position) != Some(position) {
             unmark("data-drop");
             let (row, side) = rows
-                .get(place)
+                .get(position)
                 .map(|row| (row, "above"))
                 .or(rows.last().map(|row| (row, "below")))?;
             _ = row_element(row.id)?.set_attribute("data-drop", side);
@@ -121,7 +121,7 @@ impl Dragging {
     }
 
     /// The gap between rows that is nearest to this height in the window.
-    fn place_at(self, height: f64) -> Option<usize> {
+    fn position_at(self, height: f64) -> Option<usize> {
         let (rows, list) = (
             self.state.rows.read_untracked(),
             browser::first(".roster-rows")?.get_bounding_client_rect(),
@@ -135,19 +135,19 @@ impl Dragging {
             .ok()??;
         let edges = under.get_bounding_client_rect();
         Some(
-            place_of(&rows, id_of(&under)?)?
+            position_of(&rows, id_of(&under)?)?
                 + usize::from(height > edges.top() + edges.height() / 2.0),
         )
     }
 
     pub fn end(self, is_dropped: bool) {
         self.draw(false);
-        let Some(Drag { id, ids, place, .. }) = self.drag.write_value().take() else { return };
+        let Some(Drag { id, ids, position, .. }) = self.drag.write_value().take() else { return };
         ["data-drop", "data-dragged"].into_iter().for_each(unmark);
         row_element(id).inspect(|row| _ = row.remove_attribute("style"));
-        if let Some(place) = place.filter(|_| is_dropped) {
+        if let Some(position) = position.filter(|_| is_dropped) {
             self.state.edit(|rows| {
-                move_to(rows, &ids, place);
+                move_to(rows, &ids, position);
                 whereabouts(rows, id)
             });
         }

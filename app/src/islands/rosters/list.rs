@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlInputElement};
 
 use super::{
-    arranging::{self, place_of, whereabouts, with_members},
+    arranging::{self, position_of, whereabouts, with_members},
     dragging::Dragging,
     state::{State, UNNAMED, focus_soon, id_of, moving_with, ticked_ids},
 };
@@ -80,10 +80,10 @@ fn on_click(state: State, click: &MouseEvent, last_ticked: StoredValue<Option<u3
     match control.get_attribute("data-act")?.as_str() {
         "tick" => {
             let rows = state.rows.read_untracked();
-            let (place, mut ids) = (place_of(&rows, id)?, with_members(&rows, id));
+            let (position, mut ids) = (position_of(&rows, id)?, with_members(&rows, id));
             let from = last_ticked.write_value().replace(id).filter(|_| click.shift_key());
-            if let Some(from) = from.and_then(|from| place_of(&rows, from)) {
-                ids.extend(rows[from.min(place)..=from.max(place)].iter().map(|row| row.id));
+            if let Some(from) = from.and_then(|from| position_of(&rows, from)) {
+                ids.extend(rows[from.min(position)..=from.max(position)].iter().map(|row| row.id));
             }
             tick(state, control.unchecked_ref::<HtmlInputElement>().checked(), &|id| {
                 ids.contains(&id)
@@ -93,12 +93,12 @@ fn on_click(state: State, click: &MouseEvent, last_ticked: StoredValue<Option<u3
         _ if click.detail() > 1 => {}
         "remove" => remove(state, id, "remove")?,
         "rename" => {
-            let place = place_of(&state.rows.read_untracked(), id)?;
+            let position = position_of(&state.rows.read_untracked(), id)?;
             state.edit(|rows| {
                 arranging::use_new_names(rows, Some(id));
                 "It goes by its new name now.".into()
             });
-            focus_near(state, place, "tick");
+            focus_near(state, position, "tick");
         }
         _ => {}
     }
@@ -106,21 +106,22 @@ fn on_click(state: State, click: &MouseEvent, last_ticked: StoredValue<Option<u3
 }
 
 fn remove(state: State, id: u32, then_focus: &str) -> Option<()> {
-    let place = place_of(&state.rows.read_untracked(), id)?;
+    let position = position_of(&state.rows.read_untracked(), id)?;
     state.edit(|rows| {
-        let rest = if rows[place].is_category() { ". Its wikis stay, in no category" } else { "" };
-        let words = format!("Removed {}{rest}.", rows[place].label);
+        let rest =
+            if rows[position].is_category() { ". Its wikis stay, in no category" } else { "" };
+        let words = format!("Removed {}{rest}.", rows[position].label);
         arranging::remove(rows, id);
         words
     });
-    focus_near(state, place, then_focus);
+    focus_near(state, position, then_focus);
     Some(())
 }
 
-fn focus_near(state: State, place: usize, control: &str) {
+fn focus_near(state: State, position: usize, control: &str) {
     let rows = state.rows.read_untracked();
     focus_soon(
-        rows.get(place).or(rows.last()).map_or("#picker".into(), |row| {
+        rows.get(position).or(rows.last()).map_or("#picker".into(), |row| {
             format!("[data-row='{}'] [data-act={control}]", row.id)
         }),
     );
@@ -130,7 +131,7 @@ fn focus_near(state: State, place: usize, control: &str) {
 fn on_key(state: State, press: &KeyboardEvent) -> Option<()> {
     let control = browser::around(press, "button, input")?;
     let (id, act) = (id_of(&control)?, control.get_attribute("data-act"));
-    let place = place_of(&state.rows.read_untracked(), id)?;
+    let position = position_of(&state.rows.read_untracked(), id)?;
     match (press.key().as_str(), act.as_deref()) {
         ("Enter", None) if !press.is_composing() => {
             state.into.set(Some(id));
@@ -145,8 +146,8 @@ fn on_key(state: State, press: &KeyboardEvent) -> Option<()> {
                 whereabouts(rows, id)
             });
         }
-        ("ArrowUp", Some(_)) => focus_near(state, place.saturating_sub(1), "tick"),
-        ("ArrowDown", Some(_)) => focus_near(state, place + 1, "tick"),
+        ("ArrowUp", Some(_)) => focus_near(state, position.saturating_sub(1), "tick"),
+        ("ArrowDown", Some(_)) => focus_near(state, position + 1, "tick"),
         ("Delete", Some(_)) => remove(state, id, "tick")?,
         _ => return None,
     }

@@ -7,7 +7,7 @@ use leptos::{
 use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 
-use super::arranging::{place_of, with_members};
+use super::arranging::{position_of, with_members};
 use crate::{
     data::rosters::{Draft, Row},
     islands::{browser, memory::storage},
@@ -155,14 +155,14 @@ impl State {
             let is_same =
                 |old: &Row| old.label == row.label && *old == Row { id: old.id, ..row.clone() };
             row.id = match drawn.iter().rposition(is_same) {
-                Some(place) => drawn.remove(place).id,
+                Some(position) => drawn.remove(position).id,
                 None => {
                     *self.last_id.write_value() += 1;
                     self.last_id.get_value()
                 }
             };
         }
-        if self.into.get_untracked().is_some_and(|id| place_of(&rows, id).is_none()) {
+        if self.into.get_untracked().is_some_and(|id| position_of(&rows, id).is_none()) {
             let name = self.joined_category();
             self.into.set(
                 rows.iter().find(|row| row.is_category() && row.label == name).map(|row| row.id),
@@ -182,8 +182,8 @@ impl State {
         let rows = self.rows.read_untracked();
         self.into
             .get_untracked()
-            .and_then(|id| place_of(&rows, id))
-            .map(|place| rows[place].label.clone())
+            .and_then(|id| position_of(&rows, id))
+            .map(|position| rows[position].label.clone())
             .unwrap_or_default()
     }
 

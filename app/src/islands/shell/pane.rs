@@ -152,7 +152,7 @@ pub fn Pane() -> impl IntoView {
             _ => go(&paged(&href)?, is_from_pane),
         }
         if !is_from_pane {
-            point_at(link.closest(".entry, [data-places]").ok()?.as_ref());
+            point_at(link.closest(".entry, [data-positions]").ok()?.as_ref());
         }
         click.prevent_default();
         Some(())

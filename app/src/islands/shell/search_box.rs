@@ -9,7 +9,7 @@ use leptos::{
 #[cfg(feature = "ssr")]
 use crate::data::source::source;
 use crate::{
-    data::search::Lead,
+    data::search::SearchSuggestion,
     islands::boxed::changing,
     ui::{base_path::at, flag::Flag},
 };
@@ -18,20 +18,23 @@ use crate::{
 const PAUSE: Duration = Duration::from_millis(120);
 
 #[server(prefix = "/fn", endpoint = "leads", input = GetUrl)]
-async fn fetch_leads(#[server(default)] typed: String) -> Result<Vec<Lead>, ServerFnError> {
-    source()?.leads(&typed).await.map_err(ServerFnError::new)
+async fn fetch_search_suggestions(
+    #[server(default)] typed: String,
+) -> Result<Vec<SearchSuggestion>, ServerFnError> {
+    source()?.search_suggestions(&typed).await.map_err(ServerFnError::new)
 }
 
 /// `kept` are the filters of the search that is shown.
 #[island]
 pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
     let field = NodeRef::<Input>::new();
-    let (leads, current) = (RwSignal::new(Vec::<Lead>::new()), RwSignal::new(None::<usize>));
+    let (search_suggestions, current) =
+        (RwSignal::new(Vec::<SearchSuggestion>::new()), RwSignal::new(None::<usize>));
     // Each keystroke and each closing makes the answers under way stale.
     let turn = StoredValue::new(0_u32);
     let close = move || {
         turn.update_value(|turn| *turn += 1);
-        leads.set(Vec::new());
+        search_suggestions.set(Vec::new());
         current.set(None);
     };
     let suggest = move |_| {
@@ -43,9 +46,9 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
         );
         let ask = async move {
             if turn.get_value() == asked_in {
-                let found = fetch_leads(typed).await.unwrap_or_default();
+                let found = fetch_search_suggestions(typed).await.unwrap_or_default();
                 if turn.get_value() == asked_in {
-                    leads.set(found);
+                    search_suggestions.set(found);
                 }
             }
         };
@@ -53,7 +56,8 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
     };
     let on_key = move |press: KeyboardEvent| {
         // One step past either end is the box itself.
-        let (count, chosen) = (leads.with_untracked(Vec::len), current.get_untracked());
+        let (count, chosen) =
+            (search_suggestions.with_untracked(Vec::len), current.get_untracked());
         let step = |by: usize| {
             current.set(
                 Some((chosen.unwrap_or(count) + by) % (count + 1)).filter(|index| *index < count),
@@ -61,7 +65,7 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
         };
         match (
             press.key().as_str(),
-            chosen.and_then(|index| leads.read_untracked().get(index).cloned()),
+            chosen.and_then(|index| search_suggestions.read_untracked().get(index).cloned()),
         ) {
             _ if press.is_composing() || count == 0 => return,
             ("ArrowDown", _) => step(1),
@@ -72,26 +76,27 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
         }
         press.prevent_default();
     };
-    let option = move |(index, Lead { title, site, link }): (usize, Lead)| {
-        let (name, note) =
-            title.map_or_else(|| (site.clone(), "wiki".into()), |title| (title, site.clone()));
-        view! {
-            <a
-                id=format!("lead-{index}")
-                role="option"
-                tabindex="-1"
-                href=at(link)
-                aria-selected=move || (current.get() == Some(index)).to_string()
-                // Or the box would lose the focus, and the list be gone before the click.
-                on:mousedown=|press| press.prevent_default()
-            >
-                <Flag host=site />
-                <bdi>{name}</bdi>
-                <small>{note}</small>
-            </a>
-        }
-    };
-    let is_open = move || !leads.read().is_empty();
+    let option =
+        move |(index, SearchSuggestion { title, site, link }): (usize, SearchSuggestion)| {
+            let (name, note) =
+                title.map_or_else(|| (site.clone(), "wiki".into()), |title| (title, site.clone()));
+            view! {
+                <a
+                    id=format!("lead-{index}")
+                    role="option"
+                    tabindex="-1"
+                    href=at(link)
+                    aria-selected=move || (current.get() == Some(index)).to_string()
+                    // Or the box would lose the focus, and the list be gone before the click.
+                    on:mousedown=|press| press.prevent_default()
+                >
+                    <Flag host=site />
+                    <bdi>{name}</bdi>
+                    <small>{note}</small>
+                </a>
+            }
+        };
+    let is_open = move || !search_suggestions.read().is_empty();
     let kept = kept
         .into_iter()
         .map(|(name, value)| view! { <input type="hidden" name=name value=value /> });
@@ -118,7 +123,7 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
             {kept.collect_view()}
             <button>"Search"</button>
             <div id="leads" role="listbox" aria-label="Suggestions" hidden=move || !is_open()>
-                {changing(move || leads.get().into_iter().enumerate().map(option).collect_view())}
+                {changing(move || search_suggestions.get().into_iter().enumerate().map(option).collect_view())}
             </div>
         </form>
     }

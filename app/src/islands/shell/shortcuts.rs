@@ -68,7 +68,7 @@ fn close_menu() -> Option<HtmlElement> {
 
 /// The item that has the focus, or else the one that is open in the pane.
 fn chosen() -> Option<HtmlElement> {
-    browser::first("main :is(.entry, [data-places]):focus-within")
+    browser::first("main :is(.entry, [data-positions]):focus-within")
         .or_else(|| browser::first("[data-current]"))
 }
 
@@ -84,7 +84,7 @@ fn act(key: &str) -> Option<()> {
         "k" => step(false)?,
         "r" => part_of(&chosen()?, ".opens-page")?.click(),
         "Enter" => {
-            part_of(&browser::first("main :is(.entry, [data-places]):focus")?, ".opens-page")?
+            part_of(&browser::first("main :is(.entry, [data-positions]):focus")?, ".opens-page")?
                 .click()
         }
         "d" => part_of(&chosen()?, ".opens-changes")?.click(),

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::{
     history::{History, chooser},
-    home::{Heading, dateline},
+    page_view::{Heading, dateline},
 };
 use crate::ui::base_path::at;
 use crate::{data::details::Details, islands::river::changes_view};

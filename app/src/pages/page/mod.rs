@@ -2,12 +2,12 @@
 
 mod comparison;
 mod history;
-mod home;
 mod my_wiki;
+mod page_view;
 mod results;
 
 pub use comparison::ComparisonPage;
 pub use history::{History, Version};
-pub use home::{Heading, Home, HomePage};
 pub use my_wiki::{Behind, MyWiki, MyWikiPage};
+pub use page_view::{Heading, PageView, ShownPage};
 pub use results::{Found, Results, ResultsPage};

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::home::Heading;
+use super::page_view::Heading;
 use crate::ui::base_path::at;
 use crate::{
     data::details::Twin,

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::home::Heading;
+use super::page_view::Heading;
 use crate::ui::base_path::at;
 use crate::{
     islands::reader::bar::SaveButton,
-    pages::outlets::Outlets,
+    pages::export_links::ExportLinks,
     pages::river::{Search, menus},
     ui::{
         flag::{Flag, site_river},
@@ -23,7 +23,7 @@ pub struct Results {
     pub river: (String, String),
     /// The words and address of each way to follow the search.
     pub links: Vec<(String, String)>,
-    pub outlets: Outlets,
+    pub export_links: ExportLinks,
     /// The same search without its filters, if it has any.
     pub everywhere: Option<String>,
     pub previous: Option<String>,
@@ -41,8 +41,16 @@ pub struct Found {
 
 #[component]
 pub fn ResultsPage(search: Search, results: Results, now: i64) -> impl IntoView {
-    let Results { tally, found, river: (title, query), links, outlets, everywhere, previous, next } =
-        results;
+    let Results {
+        tally,
+        found,
+        river: (title, query),
+        links,
+        export_links,
+        everywhere,
+        previous,
+        next,
+    } = results;
     let advice = view! {
         <p>
             "A page must hold every word, though case, accents and endings such as -s and -ing do not matter. "
@@ -66,7 +74,7 @@ pub fn ResultsPage(search: Search, results: Results, now: i64) -> impl IntoView 
             <h1>{tally}" for "<bdi class="sought">{words}</bdi></h1>
             <div class="reading-bar">{link_row(links)}<SaveButton title query /></div>
         </header>
-        {menus(search, Some(outlets))}
+        {menus(search, Some(export_links))}
         <div class="results">{found.into_iter().map(|found| result(found, now)).collect_view()}</div>
         {nothing}
         <p class="actions steps">{step(previous, "prev", "Better matches")}{step(next, "next", "More results")}</p>

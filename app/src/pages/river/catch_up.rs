@@ -9,7 +9,7 @@ use super::{
 use crate::ui::base_path::at;
 use crate::{
     islands::reader::{bar::ReadingBar, catch_up::CatchingUp, site_tools::SiteTools},
-    pages::outlets::Outlets,
+    pages::export_links::ExportLinks,
     ui::{
         flag::{Flag, site_river},
         numbers::counted,
@@ -31,7 +31,7 @@ pub struct CatchUp {
     pub query: String,
     pub spans: Vec<Tab>,
     pub search: Search,
-    pub outlets: Outlets,
+    pub export_links: ExportLinks,
     /// The start of each day that had changes, and how many.
     pub days: Vec<(i64, usize)>,
     /// The starts of its first and last day.
@@ -62,7 +62,7 @@ pub struct ChangedPage {
     pub deed: String,
     pub size: String,
     pub at_ms: i64,
-    pub places: Vec<i64>,
+    pub positions: Vec<i64>,
 }
 
 #[component]
@@ -117,7 +117,7 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
             {tabs("Span", summary.spans)}
             {chart}
         </header>
-        {menus(summary.search, Some(summary.outlets))}
+        {menus(summary.search, Some(summary.export_links))}
         <ReadingBar query title=None is_a_river=false lists_wikis=false now />
         {index}
         <div class="changed">{groups.collect_view()}</div>
@@ -133,10 +133,10 @@ fn group(
     keeps_rosters: bool,
     now: i64,
 ) -> AnyView {
-    let row = |ChangedPage { title, path, kind, deed, size, at_ms, places }| {
-        let places = Vec::from_iter(places.iter().map(i64::to_string)).join(" ");
+    let row = |ChangedPage { title, path, kind, deed, size, at_ms, positions }| {
+        let positions = Vec::from_iter(positions.iter().map(i64::to_string)).join(" ");
         view! {
-            <li tabindex="-1" data-places=places>
+            <li tabindex="-1" data-positions=positions>
                 <a class="opens-page" href=at(path)><bdi>{title}</bdi></a>
                 <p class="byline"><span class=kind>{deed}</span>" · "<When ms=at_ms now=now.max(at_ms) /></p>
                 <span class="size">{size}</span>

@@ -7,9 +7,9 @@ use super::{
     wiki::{Wiki, wiki_banner},
 };
 use crate::{
-    data::river::{Outlook, Stretch},
+    data::river::{Outlook, RiverSlice},
     islands::{reader::bar::ReadingBar, river::River},
-    pages::outlets::Outlets,
+    pages::export_links::ExportLinks,
     ui::{link_row::link_row, numbers::counted},
 };
 
@@ -31,19 +31,19 @@ pub enum Banner {
 /// A river with its controls.
 pub struct Flow {
     pub search: Search,
-    pub outlets: Option<Outlets>,
+    pub export_links: Option<ExportLinks>,
     pub outlook: Outlook,
-    pub first: Stretch,
+    pub first: RiverSlice,
 }
 
 impl Flow {
     /// With a `title`, the reader can save it.
     pub(crate) fn view(self, title: Option<String>) -> AnyView {
-        let Self { search, outlets, outlook, first } = self;
+        let Self { search, export_links, outlook, first } = self;
         let (query, lists_wikis, now) = (outlook.query.clone(), !outlook.is_one_site, outlook.now);
         view! {
             <ReadingBar query title is_a_river=true lists_wikis now />
-            {menus(search, outlets)}
+            {menus(search, export_links)}
             <River outlook first />
         }
         .into_any()
@@ -60,8 +60,8 @@ pub fn RiverPage(banner: Banner, mut flow: Flow) -> impl IntoView {
         ),
         Banner::Roster(mut heading, problems) => {
             // Its heading has the menus, and feeds of its own.
-            if let Some(outlets) = flow.outlets.take() {
-                heading.outlets.in_wiki = outlets.in_wiki;
+            if let Some(export_links) = flow.export_links.take() {
+                heading.export_links.in_wiki = export_links.in_wiki;
             }
             (Some(heading.title.clone()), (heading.view(crate::pages::rosters::heading::Tab::River), problem_list(problems)).into_any())
         }

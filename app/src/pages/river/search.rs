@@ -3,7 +3,9 @@
 use leptos::prelude::*;
 
 use crate::ui::base_path::at;
-use crate::{islands::reader::choices::NoiseChoices, pages::outlets::Outlets, ui::menu::menu};
+use crate::{
+    islands::reader::choices::NoiseChoices, pages::export_links::ExportLinks, ui::menu::menu,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Search {
@@ -26,8 +28,8 @@ pub struct Search {
     pub in_force: Vec<(String, String)>,
 }
 
-/// The filters in force, the form, and beside it the `outlets`.
-pub(crate) fn menus(search: Search, outlets: Option<Outlets>) -> AnyView {
+/// The filters in force, the form, and beside it the `export_links`.
+pub(crate) fn menus(search: Search, export_links: Option<ExportLinks>) -> AnyView {
     let kinds =
         [("", "Any kind"), ("created", "Created"), ("edited", "Edited"), ("forked", "Forked")];
     let kinds = options(kinds.map(|(value, words)| (value.into(), words.into())), &search.kind);
@@ -63,7 +65,7 @@ pub(crate) fn menus(search: Search, outlets: Option<Outlets>) -> AnyView {
         </form>
         {(!search.is_ranked).then(|| view! { <NoiseChoices /> })}
     };
-    view! { {chips}<div class="menus">{menu("Filters", form.into_any())}{outlets.map(Outlets::view)}</div> }
+    view! { {chips}<div class="menus">{menu("Filters", form.into_any())}{export_links.map(ExportLinks::view)}</div> }
         .into_any()
 }
 

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::index::Following;
 use crate::ui::base_path::at;
 use crate::{
-    pages::outlets::Outlets,
+    pages::export_links::ExportLinks,
     ui::{flag::Flag, numbers::counted, widgets},
 };
 
@@ -18,7 +18,7 @@ pub struct Heading {
     pub members: String,
     /// What the viewer may do with it: a label and an address.
     pub action: Option<(&'static str, String)>,
-    pub outlets: Outlets,
+    pub export_links: ExportLinks,
     pub origin: Option<Origin>,
     pub is_unlisted: bool,
     /// The slugs of the deleted rosters that it takes in.
@@ -82,7 +82,7 @@ impl Heading {
                         {tab(Tab::River, self.river, "River".into())}
                         {tab(Tab::Members, self.members, counted(self.size, "member"))}
                     </nav>
-                    <div class="menus">{self.outlets.view()}</div>
+                    <div class="menus">{self.export_links.view()}</div>
                 </div>
                 {categories}
             </header>

@@ -21,7 +21,7 @@ impl Crawler {
             let _enlisted = loop {
                 match self.start(TimeOff::Reported).await {
                     Ok(enlisted) => break enlisted,
-                    Err(error) => self.suffer(&error).await,
+                    Err(error) => self.handle_error(&error).await,
                 }
             };
             let mut jobs = JoinSet::new();
@@ -34,7 +34,7 @@ impl Crawler {
                         tracing::warn!("the database works again: the crawl goes on")
                     }
                     Ok(()) => {}
-                    Err(error) => self.suffer(&error).await,
+                    Err(error) => self.handle_error(&error).await,
                 }
                 scheduler.wait(self.settings.schedule.wikis.tick()).await;
             }
@@ -65,7 +65,7 @@ impl Crawler {
         Ok(enlisted)
     }
 
-    async fn suffer(&self, error: &store::Error) {
+    async fn handle_error(&self, error: &store::Error) {
         let message = error.to_string();
         if !self.note_damage(error).await
             && !self.client.troubles().set_stoppage(Some(message.clone()))

@@ -109,15 +109,15 @@ impl Bodies {
         if length < MEGABYTE {
             return Ok((buffer.into(), None));
         }
-        let place = self.in_memory.clone().acquire_owned().await.ok();
+        let permit = self.in_memory.clone().acquire_owned().await.ok();
         let Some(Spool { mut file, room: _until_it_is_read }) = spool else {
-            return Ok((buffer.into(), place));
+            return Ok((buffer.into(), permit));
         };
         let mut whole = Vec::with_capacity(length);
         file.rewind().await.map_err(cannot_spool)?;
         file.read_to_end(&mut whole).await.map_err(cannot_spool)?;
         whole.extend(buffer);
-        Ok((whole.into(), place))
+        Ok((whole.into(), permit))
     }
 
     async fn spill<'a>(

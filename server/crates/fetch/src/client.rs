@@ -16,8 +16,8 @@ use crate::{
     domains::DomainPermits,
     error::FetchError,
     network::Network,
+    requested_delays::RequestedDelays,
     robots::Robots,
-    wishes::Wishes,
 };
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub(crate) struct Shared {
     pub for_operator: reqwest::Client,
     pub dns: Dns,
     pub robots: Robots,
-    pub wishes: Wishes,
+    pub requested_delays: RequestedDelays,
     pub clock: Clock,
     pub is_proxied: bool,
     pub store: Store,
@@ -74,7 +74,7 @@ impl Client {
                 store.clone(),
                 settings.schedule.wikis.slowest.saturating_mul(24).min(DAY),
             ),
-            wishes: Wishes::default(),
+            requested_delays: RequestedDelays::default(),
             troubles: Troubles::new(store.clone(), clock.clone()).into(),
             clock,
             is_proxied: proxy.is_some(),
@@ -148,8 +148,8 @@ impl Client {
                 return Ok(Hop::Redirect { target, is_permanent });
             }
             (status, _) if status.is_success() => {
-                let (body, place) = self.0.bodies.read(response, started, subject, size).await?;
-                (answer.body, answer.large) = (Some(body), place);
+                let (body, permit) = self.0.bodies.read(response, started, subject, size).await?;
+                (answer.body, answer.large) = (Some(body), permit);
             }
             _ => return Err(FetchError::from_status(&response, subject, self.0.clock.now())),
         }

@@ -56,12 +56,13 @@ impl FetchError {
             StatusCode::UNAUTHORIZED => Outcome::Private,
             _ => Outcome::Failed(Fault::Status(status.as_u16())),
         };
-        let wish = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
-        let retry_after = wish.and_then(|wish| match wish.trim().parse() {
+        let requested = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
+        let retry_after = requested.and_then(|requested| match requested.trim().parse() {
             Ok(seconds) => Some(Duration::from_secs(seconds)),
-            Err(_) => Timestamp::parse(wish).map(|time| time.since(now)),
+            Err(_) => Timestamp::parse(requested).map(|time| time.since(now)),
         });
-        let retry_after = retry_after.map(|wait| wait.min(policy::schedule::LONGEST_WISH));
+        let retry_after =
+            retry_after.map(|wait| wait.min(policy::schedule::LONGEST_REQUESTED_DELAY));
         Self { retry_after, ..Self::meaning(outcome, format!("{subject} answered HTTP {status}")) }
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use policy::{
     health::{Fault, Outcome},
     rules::politeness::{self, Passage},
-    schedule::LONGEST_WISH,
+    schedule::LONGEST_REQUESTED_DELAY,
     spoken::span,
 };
 use protocol::{Host, Timestamp};
@@ -110,8 +110,8 @@ impl Client {
                 true => None,
                 false => Box::pin(self.0.store.asked_to_wait(host)).await.unwrap_or_default(),
             };
-            let wish = self.0.wishes.free_at(host.as_str(), now).max(stored);
-            wait_for(politeness::passage(wish, self.0.timeout, now)).await?;
+            let requested = self.0.requested_delays.free_at(host.as_str(), now).max(stored);
+            wait_for(politeness::passage(requested, self.0.timeout, now)).await?;
         }
         match slot::is_held(host.domain()) {
             true => request.await,
@@ -128,14 +128,18 @@ impl Client {
 
     /// Keeps `delay` between the starts of any two requests to one origin.
     async fn take_turn(&self, url: &Url, host: &Host, delay: Duration) -> Result<(), FetchError> {
-        let delay = delay.min(LONGEST_WISH);
+        let delay = delay.min(LONGEST_REQUESTED_DELAY);
         // With so few turns to go round, the site's own checks and pages come first.
         if delay > self.0.timeout && !slot::is_leased(host) && self.has_due_work(host).await {
             return wait_for(Passage::Deferred(delay)).await;
         }
         let now = self.0.clock.now();
-        let passage =
-            self.0.wishes.take_turn(url.origin().ascii_serialization(), delay, self.0.timeout, now);
+        let passage = self.0.requested_delays.take_turn(
+            url.origin().ascii_serialization(),
+            delay,
+            self.0.timeout,
+            now,
+        );
         if let Passage::After(wait) = passage {
             self.tell_other_processes(host, now + wait + delay).await;
         }
@@ -161,8 +165,8 @@ impl Client {
         let _connection = self.0.connections.of(host.domain()).acquire_owned().await;
         // It may have said `Retry-After` to a request that was ahead of this one in the line.
         let now = self.0.clock.now();
-        let wish = self.0.wishes.free_at(host.as_str(), now);
-        wait_for(politeness::passage(wish, self.0.timeout, now)).await?;
+        let requested = self.0.requested_delays.free_at(host.as_str(), now);
+        wait_for(politeness::passage(requested, self.0.timeout, now)).await?;
         // NodeInfo asks that clients say so.
         let mut request =
             self.0.guarded.get(url.clone()).header(header::ACCEPT, "application/json, */*;q=0.8");
@@ -177,7 +181,7 @@ impl Client {
         let answered = slot::unless_in_the_way(self.exchange(request, url.path(), size)).await;
         if let Some(wait) = answered.as_ref().err().and_then(|error| error.retry_after) {
             let now = self.0.clock.now();
-            self.0.wishes.note(host.to_string(), now + wait, now);
+            self.0.requested_delays.note(host.to_string(), now + wait, now);
             Box::pin(self.tell_other_processes(host, now + wait)).await;
         }
         answered
@@ -187,8 +191,11 @@ impl Client {
     async fn tell_other_processes(&self, host: &Host, until: Timestamp) {
         if !slot::is_leased(host) {
             let (hosts, now) = (std::slice::from_ref(host), self.0.clock.now());
-            let _this_process_remembers =
-                self.0.store.edit_sites(hosts, now, |site| politeness::obey(site, until)).await;
+            let _this_process_remembers = self
+                .0
+                .store
+                .edit_sites(hosts, now, |site| politeness::wait_until(site, until))
+                .await;
         }
     }
 }

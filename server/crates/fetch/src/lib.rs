@@ -11,13 +11,13 @@ mod network;
 mod off_thread;
 mod operator_urls;
 mod pages;
+mod requested_delays;
 mod reservation;
 mod robots;
 mod rolls;
 mod rosters;
 mod schemes;
 mod slot;
-mod wishes;
 
 pub use answer::{Answer, Hop, MEGABYTE, MOST_REDIRECTS, Validators, parse};
 pub use client::Client;

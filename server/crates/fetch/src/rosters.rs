@@ -15,7 +15,7 @@ use protocol::{
         filing::{Piece, file},
     },
 };
-use store::{RosterReading, Store};
+use store::{FetchedRoster, Store};
 
 use crate::{client::Client, error::FetchError};
 
@@ -54,7 +54,7 @@ impl Client {
         store: &Store,
         root: &Include,
         progress: &AtomicUsize,
-    ) -> Result<RosterReading, RosterError> {
+    ) -> Result<FetchedRoster, RosterError> {
         let (mut parts, mut level) = (Parts::new(), vec![root.clone()]);
         let mut queued: HashSet<Include> = level.iter().cloned().collect();
         for _ in 0..=DEEPEST {
@@ -98,7 +98,7 @@ impl Client {
         if members.overflowed {
             walk.problems.push(format!("only the first {MOST_MEMBERS} sites are taken"));
         }
-        Ok(RosterReading {
+        Ok(FetchedRoster {
             title: top.title.clone(),
             description: top.description.clone(),
             text: top.text.clone(),

@@ -36,7 +36,7 @@ impl Client {
             // These cost more, so they are tried at a site's second failure and then now and again.
             Some(Fault::Timeout | Fault::Status(400..500)) => {
                 site.health.failures % 8 == 1
-                    || site.facts.first_read_at.is_none() && site.health.failures == 0
+                    || site.facts.first_fetched_at.is_none() && site.health.failures == 0
             }
             _ => false,
         };

@@ -135,7 +135,7 @@ impl Host {
     }
 
     /// The peer group: the parent domain, unless that is a public suffix, and the port.
-    pub fn farm(&self) -> &str {
+    pub fn peer_group(&self) -> &str {
         if self.name() == self.domain() {
             return &self.0;
         }

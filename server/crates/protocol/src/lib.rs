@@ -31,6 +31,6 @@ pub use span::{Edge, End, Span, Start};
 pub use time::Timestamp;
 pub use vanity::VanityHost;
 pub use vocabulary::{
-    Cadence, Completeness, Concern, Find, FoundBy, Happened, IncidentKind, ItemKind, Match, Noise,
-    OwnPage, Pace, Relation, Scheme, SiteKind, SiteState, TroubleKind, UnknownWord,
+    Cadence, Completeness, Concern, Find, FoundBy, IncidentKind, ItemKind, Match, Noise, OwnPage,
+    Pace, Relation, Scheme, SiteEventKind, SiteKind, SiteState, TroubleKind, UnknownWord,
 };

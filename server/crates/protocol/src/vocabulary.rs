@@ -245,7 +245,7 @@ words!(
 
 words!(
     /// What can become of a site.
-    Happened {
+    SiteEventKind {
         Down = "down",
         Back = "back",
         Moved = "moved",
@@ -257,7 +257,7 @@ words!(
     }
 );
 
-impl Happened {
+impl SiteEventKind {
     pub fn words(self) -> &'static str {
         match self {
             Self::Down => "went down",

@@ -15,8 +15,8 @@ mod sites;
 
 pub use db::{Error, Location, Result, Store, Tx};
 pub use entities::{
-    Alert, Farm, FarmSample, Figures, Incident, Item, Job, Lease, Page, Ping, Population, Roster,
-    RosterVersion, Sample, StateChange, Trouble, Version,
+    Alert, FarmSample, Figures, HubNotification, Incident, Item, Job, Lease, Page, PeerGroup,
+    Population, Roster, RosterVersion, Sample, StateChange, Trouble, Version,
 };
 pub use operations::access::Preference;
 pub use operations::history::{Activity, Census};
@@ -33,20 +33,20 @@ pub use queue::jobs::JobName;
 pub use queue::leasing::{Leased, Work};
 pub use queue::load::Demand;
 pub use river::filter::Filter;
-pub use river::items::place_before;
+pub use river::items::position_before;
 pub use river::live::Versions;
 pub use river::row::RiverItem;
 pub use river::tallies::Brief;
 pub use rosters::local::{Creation, RosterEdit};
 pub use rosters::neighbours::Tie;
-pub use rosters::wiki::RosterReading;
+pub use rosters::wiki::FetchedRoster;
 pub use search::finding::{FoundPage, Ranked};
 pub use sites::adding::{Added, NewSite};
 pub use sites::aliases::Alias;
 pub use sites::exports::Extent;
 pub use sites::farm_figures::{FarmFigures, FarmFilter, FarmOrder, MOST_FARMS_SAMPLED};
-pub use sites::happenings::{Happening, HappeningFilter};
 pub use sites::instances::SoftwareCount;
 pub use sites::intervals::BANDS;
 pub use sites::lists::{ListedWiki, SiteFilter, SiteOrder};
+pub use sites::site_events::{SiteEvent, SiteEventFilter};
 pub use sites::wikis::{WikiCard, WikiOrder};

@@ -112,8 +112,8 @@ impl DataFolder {
             items += tx.import_items(&mut site, seen, now).await?;
             all_items += seen.len();
             tx.save_site(&before, site, now).await?;
-            if let Some(home) = before.home() {
-                tx.fold_aliases(home, rules, now).await?;
+            if let Some(canonical) = before.canonical() {
+                tx.fold_aliases(canonical, rules, now).await?;
             }
         }
         for roster in &self.rosters {

@@ -18,10 +18,10 @@ use service::account::{Account, SESSION_LIFETIME, SHORTEST_PASSWORD};
 
 use crate::{
     http::{
+        context::{SignedIn, WebContext, session},
         cookies::{self, redirect_with_notice},
         failure::{Failure, PageError, sentence},
         page::Page,
-        reception::{Reception, SignedIn, session},
         routes::Routes,
     },
     state::AppState,
@@ -49,15 +49,15 @@ struct Passwords {
 }
 
 async fn show(
-    State(reception): State<Arc<Reception>>,
+    State(context): State<Arc<WebContext>>,
     page: Page,
     Query(link): Query<Link>,
 ) -> Result<Response, PageError> {
-    let account = &reception.services.account;
+    let account = &context.services.account;
     let refusal = match link.token {
         Some(token) => match account.sign_in_by_link(&token).await {
             Ok(session) => {
-                return Ok(begin(&reception, session, "/password", "You are signed in."));
+                return Ok(begin(&context, session, "/password", "You are signed in."));
             }
             Err(refusal) => Some(refusal),
         },
@@ -70,26 +70,26 @@ async fn show(
 }
 
 async fn sign_in(
-    State(reception): State<Arc<Reception>>,
+    State(context): State<Arc<WebContext>>,
     page: Page,
     headers: HeaderMap,
     Form(form): Form<Passwords>,
 ) -> Result<Response, PageError> {
-    reception.require_same_origin(&headers)?;
-    let account = &reception.services.account;
+    context.require_same_origin(&headers)?;
+    let account = &context.services.account;
     match account.sign_in(page.viewer, form.password).await {
-        Ok(session) => Ok(begin(&reception, session, "/dashboard", "You are signed in.")),
+        Ok(session) => Ok(begin(&context, session, "/dashboard", "You are signed in.")),
         Err(refusal) => sign_in_page(account, &page, Some(refusal)).await,
     }
 }
 
 async fn sign_out(
-    State(reception): State<Arc<Reception>>,
+    State(context): State<Arc<WebContext>>,
     headers: HeaderMap,
 ) -> Result<Response, PageError> {
-    reception.require_same_origin(&headers)?;
+    context.require_same_origin(&headers)?;
     if let Some(session) = session(&headers) {
-        reception.services.account.sign_out(&session).await?;
+        context.services.account.sign_out(&session).await?;
     }
     let mut response = redirect_with_notice("/", "You are signed out.");
     cookies::set(&mut response, cookies::SESSION, Duration::ZERO);
@@ -106,22 +106,22 @@ async fn show_password(
 
 async fn set_password(
     SignedIn(operator): SignedIn,
-    State(reception): State<Arc<Reception>>,
+    State(context): State<Arc<WebContext>>,
     page: Page,
     headers: HeaderMap,
     Form(form): Form<Passwords>,
 ) -> Result<Response, PageError> {
-    let account = &reception.services.account;
+    let account = &context.services.account;
     match account.set_password(operator, session(&headers), form.current, form.password).await {
-        Ok(session) => Ok(begin(&reception, session, "/dashboard", "The password is set.")),
+        Ok(session) => Ok(begin(&context, session, "/dashboard", "The password is set.")),
         Err(refusal) => password_page(account, &page, Some(refusal)).await,
     }
 }
 
 /// Gives the browser its session.
-fn begin(reception: &Reception, session: String, to: &str, notice: &str) -> Response {
+fn begin(context: &WebContext, session: String, to: &str, notice: &str) -> Response {
     let mut response = redirect_with_notice(to, notice);
-    let is_https = reception.services.base.settings.is_https();
+    let is_https = context.services.base.settings.is_https();
     cookies::set(
         &mut response,
         Cookie::build((cookies::SESSION, session)).secure(is_https),

@@ -13,7 +13,7 @@ use service::river::{News, Rivers, parameter};
 use store::RiverItem;
 
 use crate::{
-    http::{failure::Failure, filters::Filters, reception::Anonymous},
+    http::{context::Anonymous, failure::Failure, filters::Filters},
     views::item::item_view,
 };
 

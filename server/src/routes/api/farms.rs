@@ -6,13 +6,13 @@ use axum::{
     extract::State,
     http::{HeaderMap, Uri},
 };
-use policy::rules::visibility::Place;
+use policy::rules::visibility::Area;
 use serde_json::json;
 use service::{dashboard::Dashboard, river::parameter};
 use store::{FarmFigures, FarmFilter, FarmOrder};
 
 use super::wire::{Answer, json, limit, next_page};
-use crate::http::reception::Anyone;
+use crate::http::context::Anyone;
 
 /// By name, which does not change between one page and the next.
 pub(super) async fn list(
@@ -23,7 +23,7 @@ pub(super) async fn list(
 ) -> Answer {
     let (limit, after) = (limit(&uri)?, parameter(uri.query().unwrap_or_default(), "before")?);
     let filter = FarmFilter { after, order: FarmOrder::Domain, ..FarmFilter::default() };
-    let mut farms = dashboard.farms(viewer, Place::ApiList, &filter, 0, limit + 1).await?;
+    let mut farms = dashboard.farms(viewer, Area::ApiList, &filter, 0, limit + 1).await?;
     let next = next_page(&mut farms, limit, |farm| farm.domain.clone());
     let farm = |FarmFigures {
                     domain,

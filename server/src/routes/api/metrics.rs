@@ -9,7 +9,7 @@ use service::{Services, status::CrawlerState};
 use store::Sample;
 
 use super::wire::Answer;
-use crate::http::reception::Anyone;
+use crate::http::context::Anyone;
 
 fn gauge(name: &str, help: &str, series: impl IntoIterator<Item = (String, f64)>) -> String {
     let lines: String = series
@@ -34,7 +34,7 @@ pub(super) async fn report(
         recent(|sample| sample.errors),
         recent(|sample| sample.edits),
     );
-    let pulse_age = status.crawler_seen_at.map_or(f64::NAN, |at| now.since(at).as_secs_f64());
+    let silence = status.crawler_seen_at.map_or(f64::NAN, |at| now.since(at).as_secs_f64());
     let plain = [
         ("active_wikis", "Wikis edited lately.", census.active as f64),
         ("overdue_sites", "Sites whose check is late.", census.overdue() as f64),
@@ -43,7 +43,7 @@ pub(super) async fn report(
             "1 while the crawl is paused.",
             f64::from(status.crawler == CrawlerState::Paused),
         ),
-        ("crawler_pulse_age_seconds", "Time since a crawler last showed life.", pulse_age),
+        ("crawler_pulse_age_seconds", "Time since a crawler last showed life.", silence),
         (
             "open_incidents",
             "Outages, pauses and mass failures that have not ended.",
@@ -62,8 +62,8 @@ pub(super) async fn report(
             "Mean delay from edit to river over five minutes.",
             mean_seconds(recent(|sample| sample.delay_ms), edits),
         ),
-        ("unread_pages", "Pages that wait to be read.", totals.unread_pages as f64),
-        ("waiting_pings", "Pings that the hub has not taken.", totals.waiting_pings as f64),
+        ("unread_pages", "Pages that wait to be read.", totals.unfetched_pages as f64),
+        ("waiting_pings", "Pings that the hub has not taken.", totals.waiting_notifications as f64),
         ("waiting_alerts", "Alerts that the webhook has not taken.", totals.waiting_alerts as f64),
         ("database_bytes", "The size of the database.", totals.database_bytes as f64),
         ("live_streams", "Live streams open on this process.", totals.live_streams as f64),

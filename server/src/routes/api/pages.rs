@@ -12,8 +12,8 @@ use service::{Services, pages::SearchResult, river::parameter};
 
 use super::wire::{Answer, json, limit};
 use crate::http::{
-    failure::Failure, filters::Filters, page_path::page_name, prepared::Prepared,
-    reception::Anyone, withheld,
+    context::Anyone, failure::Failure, filters::Filters, page_path::page_name, prepared::Prepared,
+    withheld,
 };
 
 pub(super) async fn search(
@@ -50,33 +50,33 @@ pub(super) async fn show(
     Path(path): Path<(String, String)>,
     request: HeaderMap,
 ) -> Answer {
-    let home = services
+    let page_view = services
         .pages
-        .home(viewer, &page_name(&path)?, None, None, &services.base.settings.public_url)
+        .page_view(viewer, &page_name(&path)?, None, None, &services.base.settings.public_url)
         .await?;
     let session = |session: &EditSession| json!({ "at": session.at.rfc3339(), "kind": session.kind, "site": session.site, "forked_from": session.forked_from });
-    let copies = home.family.members.split_first().into_iter().flat_map(|(own, copies)| {
+    let copies = page_view.family.members.split_first().into_iter().flat_map(|(own, copies)| {
         copies.iter().map(|copy| {
             json!({ "site": copy.host, "relation": copy.relation_to(own), "forked_from": copy.ancestors().last() })
         })
     });
-    let backlinks = home
+    let backlinks = page_view
         .backlinks
         .pages
         .iter()
         .map(|(name, title)| json!({ "site": name.host, "slug": name.slug, "title": title }));
     let page = json!({
-        "site": home.name.host,
-        "slug": home.name.slug,
-        "title": home.title,
-        "link": home.name.link(home.site.scheme),
-        "html": home.html,
-        "withheld": home.is_withheld,
-        "history": Value::from_iter(home.history.iter().rev().map(session)),
+        "site": page_view.name.host,
+        "slug": page_view.name.slug,
+        "title": page_view.title,
+        "link": page_view.name.link(page_view.site.scheme),
+        "html": page_view.html,
+        "withheld": page_view.is_withheld,
+        "history": Value::from_iter(page_view.history.iter().rev().map(session)),
         "copies": Value::from_iter(copies),
         "backlinks": Value::from_iter(backlinks),
     });
-    Ok(withheld::marked(json(&page, &request)?, home.is_withheld))
+    Ok(withheld::marked(json(&page, &request)?, page_view.is_withheld))
 }
 
 pub(super) async fn source(

@@ -10,7 +10,7 @@ use service::{
     sites::Admission,
 };
 
-use crate::http::{failure::Failure, reception::Anonymous};
+use crate::http::{context::Anonymous, failure::Failure};
 
 pub(super) async fn receive(
     State(admission): State<Arc<Admission>>,

@@ -11,7 +11,7 @@ use service::{
 
 use super::wire::limit;
 use crate::{
-    http::{cache::Cacheable, failure::Failure, filters::Filters, reception::Anyone},
+    http::{cache::Cacheable, context::Anyone, failure::Failure, filters::Filters},
     views::item::item_view,
 };
 
@@ -26,6 +26,6 @@ pub(super) async fn list(
     let scope = rivers.scope(viewer, &query).await?;
     let Items { items, next, .. } = rivers.items(viewer, &scope, query.before, limit).await?;
     let items = Vec::from_iter(items.into_iter().map(|(item, snippet)| item_view(&item, snippet)));
-    let list = json!({ "items": items, "next": next.map(|place| place.to_string()) });
+    let list = json!({ "items": items, "next": next.map(|position| position.to_string()) });
     Ok(Cacheable::new(serde_json::to_vec(&list)?, "application/json", Depends::River))
 }

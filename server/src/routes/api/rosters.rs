@@ -19,7 +19,7 @@ use service::{
 };
 
 use super::wire::{Answer, body, json, limit, next_page};
-use crate::http::reception::{Anyone, AsOperator};
+use crate::http::context::{Anyone, AsOperator};
 
 #[derive(Deserialize)]
 struct Fields {

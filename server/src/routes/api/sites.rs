@@ -10,7 +10,7 @@ use axum::{
     response::IntoResponse,
 };
 use policy::{
-    rules::visibility::{Place, shows_content},
+    rules::visibility::{Area, shows_content},
     site::Site,
 };
 use protocol::{Host, SiteKind, SiteState, Timestamp};
@@ -25,8 +25,8 @@ use store::{SiteFilter, SiteOrder};
 
 use super::wire::{Answer, body, json, limit, next_page};
 use crate::http::{
+    context::{Anyone, AsOperator},
     failure::Failure,
-    reception::{Anyone, AsOperator},
 };
 
 fn site_json(site: &Site) -> Value {
@@ -79,7 +79,7 @@ pub(super) async fn list(
         ..SiteFilter::default()
     };
     let selection =
-        Selection { place: Place::ApiList, filter, order: SiteOrder::Number, descending: true };
+        Selection { area: Area::ApiList, filter, order: SiteOrder::Number, descending: true };
     let mut sites = sites.first(viewer, &selection, limit + 1).await?;
     let next = next_page(&mut sites, limit, |site| site.id.to_string());
     json(
@@ -89,7 +89,7 @@ pub(super) async fn list(
 }
 
 async fn find(sites: &Sites, viewer: Viewer, host: &str) -> Result<Site, Failure> {
-    Ok(sites.find(viewer, Place::ApiSite, &Host::parse(host).map_err(Failure::not_found)?).await?)
+    Ok(sites.find(viewer, Area::ApiSite, &Host::parse(host).map_err(Failure::not_found)?).await?)
 }
 
 pub(super) async fn show(

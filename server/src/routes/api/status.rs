@@ -6,14 +6,14 @@ use axum::{
     extract::State,
     http::{HeaderMap, Uri},
 };
-use policy::rules::visibility::Place;
+use policy::rules::visibility::Area;
 use protocol::{SiteState, Timestamp};
 use serde_json::json;
 use service::{dashboard::Dashboard, river::parameter, status::Status};
 use store::{Incident, Trouble};
 
 use super::wire::{Answer, json, limit, next_page};
-use crate::http::{failure::Failure, reception::Anyone};
+use crate::http::{context::Anyone, failure::Failure};
 
 pub(super) async fn health(State(status): State<Arc<Status>>) -> Result<&'static str, Failure> {
     status.probe().await?;
@@ -25,7 +25,7 @@ pub(super) async fn status(
     Anyone(viewer): Anyone,
     request: HeaderMap,
 ) -> Answer {
-    let (status, sees_dashboard) = (crawl.report().await?, viewer.may_enter(Place::Dashboard));
+    let (status, sees_dashboard) = (crawl.report().await?, viewer.may_enter(Area::Dashboard));
     let trouble = |trouble: &Trouble| {
         let message = sees_dashboard.then_some(&trouble.message);
         json!({ "kind": trouble.kind, "since": trouble.noted_at.rfc3339(), "message": message })
@@ -52,7 +52,7 @@ pub(super) async fn incidents(
     request: HeaderMap,
 ) -> Answer {
     let (before, limit) = (parameter(uri.query().unwrap_or_default(), "before")?, limit(&uri)?);
-    let mut incidents = dashboard.incidents(viewer, Place::ApiList, before, limit + 1).await?;
+    let mut incidents = dashboard.incidents(viewer, Area::ApiList, before, limit + 1).await?;
     let next = next_page(&mut incidents, limit, |incident| incident.id.to_string());
     json(
         &json!({ "incidents": incidents.iter().map(Incident::json).collect::<Vec<_>>(), "next": next }),

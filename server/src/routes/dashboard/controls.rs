@@ -12,9 +12,9 @@ use serde::Deserialize;
 use service::{Services, dashboard::Dashboard};
 
 use crate::http::{
+    context::SignedIn,
     cookies::redirect_with_notice,
     failure::{Failure, PageError},
-    reception::SignedIn,
 };
 use crate::views::{orders, site::farm_path};
 

@@ -18,7 +18,7 @@ use axum::{
     extract::{Path, Query, State},
     response::Response,
 };
-use policy::{rules::visibility::Place, spoken::span};
+use policy::{rules::visibility::Area, spoken::span};
 use protocol::{SiteKind, SiteState, text::counted};
 use serde::Deserialize;
 use service::{Services, dashboard::Farm, sites::Selection};
@@ -72,7 +72,7 @@ pub(super) async fn list(
     };
     let skip = u64::from(number - 1) * A_PAGE;
     let farms =
-        services.dashboard.farms(page.viewer, Place::Dashboard, &filter, skip, A_PAGE + 1).await?;
+        services.dashboard.farms(page.viewer, Area::Dashboard, &filter, skip, A_PAGE + 1).await?;
     let row = |farm: &FarmFigures| {
         vec![
             Cell::Link { text: farm.domain.clone(), href: wording::farm_path(&farm.domain) },
@@ -114,7 +114,7 @@ pub(super) fn selection(domain: &str) -> Selection {
         domain: Some(domain.into()),
         ..SiteFilter::default()
     };
-    Selection { place: Place::Dashboard, filter, order: SiteOrder::Response, descending: true }
+    Selection { area: Area::Dashboard, filter, order: SiteOrder::Response, descending: true }
 }
 
 pub(super) async fn show(

@@ -18,7 +18,7 @@ use axum::{
 };
 use policy::{
     outage::{guard::Probe, incident::Factor},
-    rules::visibility::Place,
+    rules::visibility::Area,
     spoken::span,
 };
 use protocol::{
@@ -85,7 +85,7 @@ pub(super) async fn list(
     Query(paging): Query<Paging>,
 ) -> Result<Response, PageError> {
     let incidents =
-        dashboard.incidents(page.viewer, Place::Dashboard, paging.before, A_PAGE as u64).await?;
+        dashboard.incidents(page.viewer, Area::Dashboard, paging.before, A_PAGE as u64).await?;
     let older = incidents.get(A_PAGE - 1).map(|last| format!("/incidents?before={}", last.id));
     let table = table(&dashboard, &incidents, page.now).await?;
     let report = Report { next: older, ..Report::new("Outages and incidents", table) };

@@ -2,13 +2,13 @@
 
 mod controls;
 mod farms;
-mod happenings;
 mod health;
 mod housekeeping;
 mod incidents;
 mod intervals;
 mod overview;
 mod settings;
+mod site_events;
 
 use crate::{http::routes::Routes, state::AppState};
 
@@ -24,8 +24,8 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
         .get("/farms", farms::list)
         .get("/farms/{domain}", farms::show)
         .post("/farms/{domain}", controls::act_on_farm)
-        .get("/changes", happenings::list)
-        .get("/changes.xml", happenings::feed)
+        .get("/changes", site_events::list)
+        .get("/changes.xml", site_events::feed)
         .get("/settings", settings::show)
         .get("/incidents", incidents::list)
         .get("/incidents/{id}", incidents::show)

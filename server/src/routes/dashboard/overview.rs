@@ -18,14 +18,14 @@ use axum::{
     http::header::CACHE_CONTROL,
     response::{Html, IntoResponse, Response},
 };
-use policy::rules::visibility::Place;
+use policy::rules::visibility::Area;
 use protocol::{IncidentKind, SiteState};
 use sandbox::Sandbox;
 use serde::Deserialize;
 use service::{Services, dashboard::Overview};
 use store::Census;
 
-use super::{happenings, health, housekeeping, incidents, intervals};
+use super::{health, housekeeping, incidents, intervals, site_events};
 use crate::{
     http::{
         failure::{Failure, PageError},
@@ -93,7 +93,7 @@ async fn load(
         ..
     } = overview;
     let incidents =
-        services.dashboard.incidents(viewer, Place::Dashboard, None, ROWS as u64).await?;
+        services.dashboard.incidents(viewer, Area::Dashboard, None, ROWS as u64).await?;
     let queue = queue
         .into_iter()
         .map(|site| vec![wording::name(&site, None, false), wording::next_check(&site, now)]);
@@ -132,7 +132,7 @@ async fn load(
             .lately(viewer, CHANGES)
             .await?
             .into_iter()
-            .map(happenings::changes)
+            .map(site_events::changes)
             .collect(),
         bands: intervals::bands(spread),
         freshness: intervals::freshness(&delays, period.name()),

@@ -14,7 +14,7 @@ use policy::rules::visibility::Openness;
 use service::Services;
 
 use crate::{
-    http::{page::Page, reception::SignedIn},
+    http::{context::SignedIn, page::Page},
     settings::Settings,
 };
 

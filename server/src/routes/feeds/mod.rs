@@ -19,8 +19,8 @@ use service::{
 
 use crate::http::{
     cache::Cacheable,
+    context::Anonymous,
     failure::{Failure, PageError},
-    reception::Anonymous,
 };
 
 /// Most of these paths begin with a host, so they are tried after all of the app's own.

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use app::data::{
     details::Details,
     marks::Marks,
-    river::Stretch,
+    river::RiverSlice,
     rosters::{Preview, Suggestion},
-    search::Lead,
+    search::SearchSuggestion,
     source::Source,
     unread::Counts,
 };
@@ -25,16 +25,16 @@ use service::{ErrorKind, Services, Viewer, river::RiverQuery};
 
 use crate::{
     http::{
+        context::{Anyone, WebContext, reached_as},
         failure::Failure,
-        reception::{Anyone, Reception, reached_as},
         routes::Routes,
     },
     state::AppState,
     views::{
         item::details,
-        leads::leads,
-        river::{gone, stretch},
+        river::{gone, slice},
         roster_preview::preview,
+        search_suggestions::search_suggestions,
         suggestions::{neighbours, suggestions},
     },
 };
@@ -45,7 +45,7 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
 }
 
 async fn call(
-    State(reception): State<Arc<Reception>>,
+    State(context): State<Arc<WebContext>>,
     Anyone(viewer): Anyone,
     head: Parts,
     body: Result<Bytes, BytesRejection>,
@@ -54,9 +54,9 @@ async fn call(
     // Left to itself, Leptos would read a body of any length.
     let request = Request::from_parts(head, body?.into());
     let source: Arc<dyn Source> = Arc::new(Caller {
-        services: reception.services.clone(),
+        services: context.services.clone(),
         viewer,
-        is_demo: reception.is_demo,
+        is_demo: context.is_demo,
         reached_as,
     });
     let provide = move || provide_context(source.clone());
@@ -80,7 +80,7 @@ impl Caller {
         query: &str,
         before: Option<i64>,
         marks: Option<&str>,
-    ) -> service::Result<Stretch> {
+    ) -> service::Result<RiverSlice> {
         let (rivers, viewer) = (&self.services.rivers, self.viewer);
         let query = RiverQuery { before, ..RiverQuery::parse(query)? };
         rivers.prepare(viewer, &query).await?;
@@ -94,7 +94,7 @@ impl Caller {
             }
             (scope, _) => scope?,
         };
-        stretch(&self.services, viewer, &query, &scope, marks.as_ref().map(unread::read)).await
+        slice(&self.services, viewer, &query, &scope, marks.as_ref().map(unread::read)).await
     }
 }
 
@@ -112,16 +112,16 @@ impl Source for Caller {
         .map_err(in_words)
     }
 
-    async fn leads(&self, typed: &str) -> Result<Vec<Lead>, String> {
-        leads(&self.services, self.viewer, typed).await.map_err(in_words)
+    async fn search_suggestions(&self, typed: &str) -> Result<Vec<SearchSuggestion>, String> {
+        search_suggestions(&self.services, self.viewer, typed).await.map_err(in_words)
     }
 
-    async fn stretch(
+    async fn slice(
         &self,
         query: &str,
         before: Option<i64>,
         marks: Option<&str>,
-    ) -> Result<Stretch, String> {
+    ) -> Result<RiverSlice, String> {
         self.read(query, before, marks).await.map_err(in_words)
     }
 
@@ -129,11 +129,11 @@ impl Source for Caller {
         self.count(rivers, marks, names_wikis).await.map_err(in_words)
     }
 
-    async fn unread_places(&self, query: &str, marks: &str) -> Result<Vec<i64>, String> {
+    async fn unread_positions(&self, query: &str, marks: &str) -> Result<Vec<i64>, String> {
         let (rivers, marks): (_, Marks) = (&self.services.rivers, marks.parse()?);
         let query = RiverQuery::parse(query).map_err(in_words)?;
         let scope = rivers.scope(self.viewer, &query).await.map_err(in_words)?;
-        rivers.unread_places(self.viewer, &scope, unread::read(&marks)).await.map_err(in_words)
+        rivers.unread_positions(self.viewer, &scope, unread::read(&marks)).await.map_err(in_words)
     }
 
     async fn details(&self, number: i64) -> Result<Option<Details>, String> {

@@ -19,7 +19,7 @@ const MOST_RIVERS: usize = MOST_SAVED + 3;
 const DEMO_DAYS_AWAY: u32 = 14;
 
 pub(super) fn read(marks: &Marks) -> Read<'_> {
-    Read { floor: marks.floor, places: marks.places() }
+    Read { floor: marks.floor, positions: marks.positions() }
 }
 
 impl Caller {

@@ -17,7 +17,7 @@ use service::{
     river::{RiverQuery, parameter},
 };
 
-use super::home::heading;
+use super::page_view::heading;
 use crate::{
     http::{
         failure::{Failure, PageError, sentence},

@@ -16,10 +16,10 @@ use protocol::{PageName, text::counted};
 use service::{Services, pages::SearchResult, river::RiverQuery};
 use store::FoundPage;
 
-use super::home::heading;
+use super::page_view::heading;
 use crate::{
     http::{failure::PageError, page::Page},
-    views::{filters::filter_form, outlets::outlets, which_wiki},
+    views::{export_links::export_links, filters::filter_form, which_wiki},
 };
 
 const PAGE_LENGTH: usize = 20;
@@ -71,7 +71,7 @@ async fn render(
         tally: query.q.as_ref().map(|_| tally),
         found: found.results.into_iter().map(result).collect(),
         links: vec![("Show as a river".into(), format!("/?{filters}"))],
-        outlets: outlets(services, query, &scope),
+        export_links: export_links(services, query, &scope),
         river: (scope.title, filters.clone()),
         everywhere: (words_alone != filters).then(|| address(&words_alone)),
         previous: skipped.map(|count| skipping(count.min(found.total).saturating_sub(PAGE_LENGTH))),

@@ -19,10 +19,10 @@ use service::{
 use crate::{
     http::{
         cache::Cacheable,
+        context::{Anonymous, Anyone},
         failure::Failure,
         page_path::page_name,
         prepared::Prepared,
-        reception::{Anonymous, Anyone},
         routes::Routes,
         withheld,
     },

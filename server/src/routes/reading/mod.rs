@@ -21,7 +21,7 @@ use leptos::prelude::{IntoAny, view};
 use service::Services;
 
 use crate::{
-    http::{failure::Failure, page::Page, reception::Anyone, routes::Routes},
+    http::{context::Anyone, failure::Failure, page::Page, routes::Routes},
     state::AppState,
 };
 

@@ -4,11 +4,11 @@ use app::{
     pages::river::{Banner, Listed, Wiki},
     ui::flag::site_river,
 };
-use policy::rules::visibility::Place;
+use policy::rules::visibility::Area;
 use protocol::{Host, PageName, text::counted};
 use service::{
     Services,
-    river::{Portrait, RiverQuery, Scope},
+    river::{RiverQuery, Scope, WikiSummary},
     rosters::Curator,
 };
 use store::{Counted, Standing};
@@ -30,10 +30,10 @@ pub async fn banner(
     let mut links = Vec::new();
     if let Some(host) = query.only_site() {
         links.push(("Who forked or referenced it".into(), format!("/?mentions={host}")));
-        if viewer.may_enter(Place::Dashboard) {
+        if viewer.may_enter(Area::Dashboard) {
             links.push(("Health".into(), format!("/sites/{host}")));
         }
-        return Ok(Banner::Wiki(wiki(services.rivers.portrait(viewer, host).await?, links).into()));
+        return Ok(Banner::Wiki(wiki(services.rivers.summary(viewer, host).await?, links).into()));
     }
     let mut problems = Vec::new();
     if let Some(name) = &query.roster {
@@ -64,7 +64,7 @@ pub async fn banner(
 }
 
 fn wiki(
-    Portrait { site, item_times: times, peers, standing, rosters }: Portrait,
+    WikiSummary { site, item_times: times, peers, standing, rosters }: WikiSummary,
     mut links: Vec<(String, String)>,
 ) -> Wiki {
     let host = &site.host;

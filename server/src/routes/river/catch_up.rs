@@ -24,7 +24,7 @@ use service::{
 
 use crate::{
     http::{failure::PageError, page::Page},
-    views::{filters::filter_form, outlets::outlets, which_wiki},
+    views::{export_links::export_links, filters::filter_form, which_wiki},
 };
 
 const PATH: &str = "/catch-up";
@@ -115,7 +115,7 @@ async fn render(
         query: query.query_string(),
         spans: [own].into_iter().chain(spans).collect(),
         search,
-        outlets: outlets(services, &timeless, &scope),
+        export_links: export_links(services, &timeless, &scope),
         days: summary.days.iter().map(|(day, count)| (day.0, *count)).collect(),
         first_day: first_day.unwrap_or(now).floor(DAY).0,
         last_day: span.until.map_or(now, |edge| edge.0.min(now)).floor(DAY).0,
@@ -165,7 +165,7 @@ fn changed_wiki(wiki: &WikiChanges, query: &RiverQuery, allowance: usize) -> Cha
         deed: page.deed(),
         size: page.size.words(),
         at_ms: page.last_at.0,
-        places: page.places.clone(),
+        positions: page.positions.clone(),
     };
     let rest = || {
         let own = RiverQuery { sites: vec![wiki.host.clone()], ..query.clone() };

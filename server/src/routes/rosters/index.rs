@@ -24,10 +24,10 @@ use service::{
 
 use crate::{
     http::{
+        context::reached_as,
         curator::curator,
         failure::{PageError, sentence},
         page::Page,
-        reception::reached_as,
     },
     views::{
         roster::{following, members_path, river_path},

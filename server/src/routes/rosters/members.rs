@@ -14,12 +14,12 @@ use axum::{
     http::HeaderMap,
     response::Response,
 };
-use policy::rules::visibility::{Place, shows_content};
+use policy::rules::visibility::{Area, shows_content};
 use protocol::{Host, roster::Include};
 use service::{
     Services, Viewer,
     rosters::{Curator, RosterName, local_slug},
-    sites::Prospect,
+    sites::MemberStatus,
 };
 
 use super::sharing;
@@ -29,7 +29,7 @@ use crate::{
         failure::{Failure, PageError},
         page::Page,
     },
-    views::outlets::include_line,
+    views::export_links::include_line,
     views::{
         roster::{category_path, format_path, heading, health, members_path, page_link},
         roster_deletion::explain_if_deleted,
@@ -75,22 +75,22 @@ async fn show(
     let roster = services.rosters.stored(page.viewer, &name).await?;
     let heading = heading(services, curator, &name, &roster, None).await?;
     let hosts: Vec<Host> = roster.members.iter().map(|member| member.host.clone()).collect();
-    let prospects = services.sites.prospects(page.viewer, &hosts).await?;
+    let member_statuses = services.sites.member_statuses(page.viewer, &hosts).await?;
     let is_theirs = roster.row.is_local && services.rosters.may_change(curator, &roster.row);
     let links = include_links(services, page.viewer, &roster.members).await?;
-    let sees_sites = page.viewer.may_enter(Place::Dashboard);
+    let sees_sites = page.viewer.may_enter(Area::Dashboard);
     let member = |member: protocol::roster::Member| {
-        let prospect = prospects.get(&member.host);
+        let status = member_statuses.get(&member.host);
         let is_public =
-            matches!(prospect, Some(Prospect::Wiki(wiki, _)) if shows_content(wiki.state));
+            matches!(status, Some(MemberStatus::Wiki(wiki, _)) if shows_content(wiki.state));
         Member {
             host: member.host.to_string(),
             category: member
                 .category
                 .map(|category| (category.clone(), category_path(&name, &category))),
-            health: health(prospect),
+            health: health(status),
             has_details: sees_sites && is_public,
-            changed_at: prospect.and_then(Prospect::changed_at).map(|at| at.0),
+            changed_at: status.and_then(MemberStatus::changed_at).map(|at| at.0),
             can_be_added: page.keeps_rosters && is_public && !is_theirs,
             via: member.via.map(|via| (via.clone(), links.get(&via).cloned())),
         }

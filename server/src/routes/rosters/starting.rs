@@ -27,18 +27,18 @@ pub(super) async fn draft(
         draft = Draft { title: original.row.title, text };
     }
     if let Some(host) = &query.peers {
-        let portrait = services.rivers.portrait(viewer, host).await?;
+        let summary = services.rivers.summary(viewer, host).await?;
         draft.title = format!("Peers of {host}");
-        hosts.extend([portrait.site.identity.host].into_iter().chain(portrait.peers));
+        hosts.extend([summary.site.identity.host].into_iter().chain(summary.peers));
     }
     if let Some(page) = copies {
-        let home = services.pages.home(viewer, &page, None, None, "").await?;
+        let page_view = services.pages.page_view(viewer, &page, None, None, "").await?;
         // The roster would be public, and would give away the title.
-        if home.is_withheld {
+        if page_view.is_withheld {
             return Err(service::Error::not_found(format!("{page} is withheld")));
         }
-        draft.title = format!("Wikis with {}", home.title);
-        hosts.extend(home.family.members.into_iter().map(|copy| copy.host));
+        draft.title = format!("Wikis with {}", page_view.title);
+        hosts.extend(page_view.family.members.into_iter().map(|copy| copy.host));
     }
     if !hosts.is_empty() {
         let mut outline = Outline::read(&draft.text);

@@ -21,10 +21,10 @@ use service::{
 
 use super::index::local_entry;
 use crate::http::{
+    context::SignedIn,
     cookies::redirect_with_notice,
     failure::{Failure, PageError},
     page::Page,
-    reception::SignedIn,
 };
 
 const PATH: &str = "/unlisted-rosters";

@@ -72,7 +72,7 @@ pub(super) async fn show(
 
 fn changes(from: &RosterVersion, to: &RosterVersion) -> Vec<(&'static str, Vec<Change>)> {
     let [before, after] = [from, to].map(|version| Outline::read(&version.text));
-    let place = |category: Option<&String>| {
+    let position = |category: Option<&String>| {
         category.map_or("no category".into(), |name| format!("“{name}”"))
     };
     let change = |entry: &Entry, note| Change {
@@ -99,7 +99,7 @@ fn changes(from: &RosterVersion, to: &RosterVersion) -> Vec<(&'static str, Vec<C
         before.entries().map(|(category, entry)| (entry, category)).collect();
     let moved = after.entries().filter_map(|(category, entry)| {
         let old = *was_in.get(entry).filter(|old| **old != category)?;
-        Some(change(entry, format!("from {} to {}", place(old), place(category))))
+        Some(change(entry, format!("from {} to {}", position(old), position(category))))
     });
     let reordered =
         before.reordered_in(&after).into_iter().map(|entry| change(entry, String::new()));

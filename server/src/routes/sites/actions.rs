@@ -18,7 +18,7 @@ use service::Services;
 
 use super::list_query::ListQuery;
 use crate::http::{
-    cookies::redirect_with_notice, failure::PageError, page::Page, reception::SignedIn,
+    context::SignedIn, cookies::redirect_with_notice, failure::PageError, page::Page,
 };
 use crate::views::orders::{self, blocked, unblocked};
 

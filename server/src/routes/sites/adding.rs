@@ -11,9 +11,9 @@ use service::sites::Moderation;
 use store::{Added, NewSite};
 
 use crate::http::{
+    context::SignedIn,
     cookies::redirect_with_notice,
     failure::{Failure, PageError},
-    reception::SignedIn,
 };
 
 pub(super) const LARGEST_LIST: usize = 32 << 20;

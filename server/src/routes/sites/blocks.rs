@@ -12,10 +12,10 @@ use serde::Deserialize;
 use service::sites::Blocks;
 
 use crate::http::{
+    context::SignedIn,
     cookies::redirect_with_notice,
     failure::{Failure, PageError},
     page::Page,
-    reception::SignedIn,
 };
 use crate::views::orders::blocked;
 

@@ -16,9 +16,7 @@ use service::{Viewer, sites::Sites};
 use store::Extent;
 
 use super::list_query::ListQuery;
-use crate::http::{
-    download::csv_download, failure::Failure, page::DashboardPage, reception::Anyone,
-};
+use crate::http::{context::Anyone, download::csv_download, failure::Failure, page::DashboardPage};
 
 type Column = (&'static str, fn(&Site) -> Value);
 

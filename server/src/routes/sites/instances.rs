@@ -82,8 +82,11 @@ pub(super) async fn list(
 
 fn table(sites: &[Site], has_any: bool, is_operator: bool) -> Table {
     let row = |site: &Site| {
-        let alias =
-            site.facts.alias_of.as_ref().map(|home| format!("an alias of {home}, counted there"));
+        let alias = site
+            .facts
+            .alias_of
+            .as_ref()
+            .map(|canonical| format!("an alias of {canonical}, counted there"));
         vec![
             wording::name(
                 site,

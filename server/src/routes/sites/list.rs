@@ -38,7 +38,7 @@ pub(super) async fn show(
     }
     let row = |site: &Site| {
         let pinned = if site.schedule.pinned_ms.is_some() { ", pinned" } else { "" };
-        let alias = site.home().map(|home| format!("an alias of {home}"));
+        let alias = site.canonical().map(|canonical| format!("an alias of {canonical}"));
         vec![
             wording::name(
                 site,

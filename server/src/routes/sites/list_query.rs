@@ -7,7 +7,7 @@ use app::{
     ui::{numbers::grouped, table::Table},
 };
 use axum::{extract::FromRequestParts, http::request::Parts};
-use policy::{rules::visibility::Place, site::Site};
+use policy::{rules::visibility::Area, site::Site};
 use protocol::{SiteKind, text::counted};
 use service::sites::{Selection, Sites};
 use store::{SiteFilter, SiteOrder};
@@ -97,10 +97,9 @@ impl ListQuery {
     }
 
     pub fn selection(&self) -> Result<Selection, Failure> {
-        let place =
-            if self.list == List::Instances { Place::InstanceList } else { Place::Dashboard };
+        let area = if self.list == List::Instances { Area::InstanceList } else { Area::Dashboard };
         let (filter, Sorting { order, descending }) = (self.filter()?, self.sorting()?);
-        Ok(Selection { place, filter, order, descending })
+        Ok(Selection { area, filter, order, descending })
     }
 
     fn filter(&self) -> Result<SiteFilter, Failure> {
@@ -244,7 +243,7 @@ mod tests {
         #[test]
         fn any_query_is_the_clients_mistake_or_is_asked_in_its_own_place(query in query()) {
             match query.selection() {
-                Ok(selection) => prop_assert_eq!(selection.place == Place::Dashboard, query.list == List::Sites),
+                Ok(selection) => prop_assert_eq!(selection.area == Area::Dashboard, query.list == List::Sites),
                 Err(failure) => prop_assert_eq!(failure.status, 400),
             }
         }

@@ -21,10 +21,10 @@ use service::sites::{Admission, Standing, Tried};
 
 use crate::{
     http::{
+        context::Anyone,
         cookies::redirect_with_notice,
         failure::{Failure, PageError, sentence},
         page::Page,
-        reception::Anyone,
     },
     views::site as wording,
 };
@@ -103,15 +103,15 @@ fn answer(standing: Standing, host: Host) -> Answer {
             let detail = "It was tried, and no pages could be taken from its /system/sitemap.json.";
             (Tone::Bad, "No.", format!("{detail}{cause}"))
         }
-        Some(Site { facts: Facts { alias_of: Some(home), .. }, .. }) => {
+        Some(Site { facts: Facts { alias_of: Some(canonical), .. }, .. }) => {
             links = vec![
-                ("Its river", app::ui::flag::site_river(home.as_str())),
-                ("Its feed", wording::feed(&home)),
+                ("Its river", app::ui::flag::site_river(canonical.as_str())),
+                ("Its feed", wording::feed(&canonical)),
             ];
             (
                 Tone::Good,
                 "Yes, under another name.",
-                format!("It is the same wiki as {home}, and is read there."),
+                format!("It is the same wiki as {canonical}, and is read there."),
             )
         }
         Some(site) if !site.candidate => {

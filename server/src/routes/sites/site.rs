@@ -17,7 +17,7 @@ use axum::{
     response::Response,
 };
 use policy::{
-    rules::visibility::{Place, shows_content},
+    rules::visibility::{Area, shows_content},
     schedule::pings::{Pinging, pinging},
     settings::{DAY, Wikis},
     site::Site,
@@ -48,7 +48,7 @@ pub(super) async fn show(
     DashboardPage(page): DashboardPage,
     Path(host): Path<String>,
 ) -> Result<Response, PageError> {
-    respond(&services, &page, Place::SitePage, &host).await
+    respond(&services, &page, Area::SitePage, &host).await
 }
 
 /// Open to all, like the list of instances.
@@ -57,13 +57,13 @@ pub(super) async fn show_instance(
     page: Page,
     Path(host): Path<String>,
 ) -> Result<Response, PageError> {
-    respond(&services, &page, Place::InstancePage, &host).await
+    respond(&services, &page, Area::InstancePage, &host).await
 }
 
 async fn respond(
     services: &Services,
     page: &Page,
-    place: Place,
+    area: Area,
     host: &str,
 ) -> Result<Response, PageError> {
     let (host, now) = (&Host::parse(host).map_err(Failure::not_found)?, page.now);
@@ -74,7 +74,7 @@ async fn respond(
         other_names,
         archive: space,
         hidden_items,
-    } = services.sites.profile(page.viewer, place, host).await?;
+    } = services.sites.profile(page.viewer, area, host).await?;
     let record = Record::new(state_changes, services.dashboard.gaps(now - DAYS_SHOWN * DAY).await?);
     let uptime = |(label, days): (_, u32)| {
         let value = record.share(now - days * DAY, now).map_or("–".into(), percent);
@@ -96,7 +96,7 @@ async fn respond(
         tables: Vec::new(),
         controls: None,
     };
-    if let Some(space) = space.filter(|space| space.bytes > 0 || site.home().is_none()) {
+    if let Some(space) = space.filter(|space| space.bytes > 0 || site.canonical().is_none()) {
         let used = archive::used(space, services.base.crawling.archive.per_wiki);
         view.facts.push(("In the archive", Cell::Text(used)));
         view.facts.extend(
@@ -128,7 +128,7 @@ async fn respond(
             .extend(other_names.into_iter().map(|name| ("Also known as", wording::host(name))));
         head.feeds.push((host.to_string(), wording::feed(host)));
     }
-    if page.viewer.may_enter(Place::Dashboard) {
+    if page.viewer.may_enter(Area::Dashboard) {
         view.tables.push(checks(&site));
     }
     if page.viewer.is_operator() {
@@ -139,7 +139,7 @@ async fn respond(
                 .pinned()
                 .map(|pinned| humantime::format_duration(pinned).to_string()),
             is_blocked: site.health.state == SiteState::Blocked,
-            switch: site.was_never_read().then_some(match site.kind {
+            switch: site.was_never_fetched().then_some(match site.kind {
                 SiteKind::Wiki => "Try it as a fediverse instance",
                 SiteKind::Instance => "Try it as a wiki",
             }),
@@ -163,8 +163,8 @@ fn verdict(site: &Site, now: Timestamp) -> Verdict {
 
 fn facts(site: &Site, wikis: &Wikis, now: Timestamp) -> Vec<(&'static str, Cell)> {
     let mut facts = match site.kind {
-        SiteKind::Wiki => match site.home() {
-            Some(home) => vec![("Alias of", wording::host(home))],
+        SiteKind::Wiki => match site.canonical() {
+            Some(canonical) => vec![("Alias of", wording::host(canonical))],
             None => vec![
                 ("Pages", wording::pages(site)),
                 ("Last edit", wording::time(site.facts.changed_at)),

@@ -3,17 +3,17 @@
 use protocol::{SiteState, Timestamp};
 use store::StateChange;
 
-type Stretch = (Timestamp, Timestamp);
+type RiverSlice = (Timestamp, Timestamp);
 
 pub(super) struct Record {
     /// In order of time.
     state_changes: Vec<StateChange>,
     /// In order of their starts. A pause by hand may overlap an outage.
-    pauses: Vec<Stretch>,
+    pauses: Vec<RiverSlice>,
 }
 
 impl Record {
-    pub fn new(state_changes: Vec<StateChange>, mut pauses: Vec<Stretch>) -> Self {
+    pub fn new(state_changes: Vec<StateChange>, mut pauses: Vec<RiverSlice>) -> Self {
         pauses.sort();
         Self { state_changes, pauses }
     }

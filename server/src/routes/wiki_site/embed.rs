@@ -16,20 +16,20 @@ use service::{Services, Viewer, river::RiverQuery};
 use crate::{
     http::{
         content_policy,
+        context::{Anonymous, WebContext},
         failure::{Failure, sentence},
         page::Page,
-        reception::{Anonymous, Reception},
     },
-    views::river::stretch,
+    views::river::slice,
 };
 
 pub(super) async fn show(
-    State(reception): State<Arc<Reception>>,
+    State(context): State<Arc<WebContext>>,
     Anonymous(viewer): Anonymous,
     RawQuery(raw): RawQuery,
 ) -> Response {
-    let frame = Page::new(&reception, viewer, None).into_frame();
-    let mut response = match river(&reception.services, viewer, &raw.unwrap_or_default()).await {
+    let frame = Page::new(&context, viewer, None).into_frame();
+    let mut response = match river(&context.services, viewer, &raw.unwrap_or_default()).await {
         Ok(river) => Html(framed(frame, river)).into_response(),
         Err(error) => {
             let Failure { status, message } = error.into();
@@ -46,6 +46,6 @@ async fn river(services: &Services, viewer: Viewer, filters: &str) -> service::R
     let query = RiverQuery { before: None, ..RiverQuery::parse(filters)? };
     services.rivers.prepare(viewer, &query).await?;
     let (scope, filters) = (services.rivers.scope(viewer, &query).await?, query.query_string());
-    let first = stretch(services, viewer, &query, &scope, None).await?;
+    let first = slice(services, viewer, &query, &scope, None).await?;
     Ok(Embedded { title: scope.title, path: address("/", &filters), query: filters, first })
 }

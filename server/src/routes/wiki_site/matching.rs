@@ -13,7 +13,7 @@ use service::{
     wiki_site::{Matches, Question},
 };
 
-use crate::http::{failure::Failure, reception::Anonymous};
+use crate::http::{context::Anonymous, failure::Failure};
 
 pub(super) async fn answer(
     State(services): State<Arc<Services>>,

@@ -50,7 +50,7 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("GET /reading", "", Open, Nothing),
     ("POST /reading/check", "", Open, Nothing),
     ("POST /fn/unread-counts", "/fn/unread-counts?marks=0-&names_wikis=true", Open, WikiName),
-    ("POST /fn/unread-places", "/fn/unread-places?marks=0-", Open, Nothing),
+    ("POST /fn/unread-positions", "/fn/unread-positions?marks=0-", Open, Nothing),
     ("POST /fn/unread-river", "/fn/unread-river?marks=0-", Open, WikiText),
     ("GET /items/{id}", "/items/ITEM", Open, WikiText),
     ("GET /pictures/{id}", "/pictures/ITEM", Open, WikiText),
@@ -296,7 +296,7 @@ async fn stage(service: &Service) -> Vec<Subject> {
         subject.add(service).await;
     }
     service.crawl().await;
-    let (mut markup, mut casualties) = (String::new(), Vec::new());
+    let (mut markup, mut affected_sites) = (String::new(), Vec::new());
     for subject in subjects.iter_mut().filter(|subject| subject.was_read()) {
         let caption = format!("A quince from {}.", subject.secret);
         let picture = json!({"type": "image", "url": "/plum.png", "text": caption});
@@ -305,7 +305,7 @@ async fn stage(service: &Service) -> Vec<Subject> {
         let own = Filter { sites: Some(vec![subject.wiki.clone()]), ..Filter::default() };
         subject.item = store.river(&own, None, 1).await.unwrap()[0].id;
         markup += &format!("ROSTER {}/friends\n", subject.wiki);
-        casualties.extend([&subject.wiki, &subject.club].map(|host| format!("(1, '{host}')")));
+        affected_sites.extend([&subject.wiki, &subject.club].map(|host| format!("(1, '{host}')")));
     }
     let all = json!({"title": "All", "text": markup});
     assert_eq!(service.as_operator(Method::POST, "/api/v1/rosters", all).await.status(), 201);
@@ -313,7 +313,10 @@ async fn stage(service: &Service) -> Vec<Subject> {
                     VALUES (1, 'mass_failure', 0, 1, 0, 10, 'They fell'); INSERT INTO counters VALUES ('incidents', 1)";
     service
         .install
-        .execute(&format!("{incident}; INSERT INTO casualties VALUES {}", casualties.join(",")))
+        .execute(&format!(
+            "{incident}; INSERT INTO affected_sites VALUES {}",
+            affected_sites.join(",")
+        ))
         .await;
     let private = subjects.iter().find(|subject| subject.state == Some(SiteState::Private));
     let private = &private.unwrap().wiki;

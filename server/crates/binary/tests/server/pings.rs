@@ -61,7 +61,7 @@ async fn a_ping_outlives_a_hub_outage_a_refusal_and_a_restart() {
     service.sandbox.set_site(&hub, Answer::text(r#"<result success="false" msg="Busy"/>"#));
     service.after(MINUTE).await;
     assert_eq!(
-        service.process.store.waiting_pings().await.unwrap(),
+        service.process.store.waiting_notifications().await.unwrap(),
         (2, Some("the hub refused: Busy".into()))
     );
 
@@ -169,7 +169,7 @@ async fn a_hub_that_was_not_named_is_pinged_only_if_it_could_reach_us() {
             (settings.rsscloud_named, settings.loopback_only) = (false, false);
             settings.public_url = Some(public_url.parse().unwrap());
         });
-        assert_eq!(service.await.process.settings.pings_the_hub(), is_pinged, "{public_url}");
+        assert_eq!(service.await.process.settings.notifies_the_hub(), is_pinged, "{public_url}");
     }
 }
 
@@ -202,7 +202,7 @@ async fn the_hub_hears_of_no_search_no_follows_and_no_unlisted_roster() {
         assert!(!answer.text().await.unwrap().contains("hub.localhost"), "{path}");
     }
     // An earlier release left such a row in the database.
-    let row = "INSERT INTO pings (path, due_at, revision, attempts) VALUES ('/rosters/secret/roster.xml', 0, 0, 0)";
+    let row = "INSERT INTO hub_notifications (path, due_at, revision, attempts) VALUES ('/rosters/secret/roster.xml', 0, 0, 0)";
     service.install.execute(row).await;
     assert_eq!(
         service.pinged_for_an_edit(&hive, MINUTE).await,

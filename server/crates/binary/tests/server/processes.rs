@@ -92,7 +92,7 @@ async fn killed_in_mid_crawl_it_loses_no_item_and_shows_none_twice() {
     }
     let server = install.serve("").await;
     shows(&server, "Just in.", 6 * 4).await;
-    until("every page to be read", async || store.unread_pages().await.unwrap() == 0).await;
+    until("every page to be read", async || store.unfetched_pages().await.unwrap() == 0).await;
     let items = server.river().await;
     assert_each_page_once(&items, 6 * (30 + 4));
     assert!(ids.is_subset(&items.iter().map(|item| item["id"].to_string()).collect()));
@@ -182,12 +182,12 @@ async fn a_disk_with_no_room_for_an_item_keeps_the_crawl_paused_until_there_is()
     let server = install.serve("").await;
 
     until("the pause", async || server.log().contains("disk is full")).await;
-    let mut pulses = BTreeSet::new();
+    let mut sightings = BTreeSet::new();
     until("some signs of life", async || {
         let status = server.json("/api/v1/status").await;
         assert_eq!(status["crawler"], "paused");
-        pulses.insert(status["crawler_seen_at"].to_string());
-        pulses.len() > 3
+        sightings.insert(status["crawler_seen_at"].to_string());
+        sightings.len() > 3
     })
     .await;
 

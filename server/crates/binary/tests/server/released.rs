@@ -61,19 +61,19 @@ pub async fn serve(install: Install) -> Service {
 }
 
 /// Later releases may add fields, plan a check for another time, and know better which pages are copies.
-fn assert_holds(now: &Value, then: &Value, place: &str) {
+fn assert_holds(now: &Value, then: &Value, path: &str) {
     match (now, then) {
         (Value::Object(now), Value::Object(then)) => {
             for (name, then) in
                 then.iter().filter(|(name, _)| !["next_check_at", "twins"].contains(&name.as_str()))
             {
-                assert_holds(&now[name], then, &format!("{place}.{name}"));
+                assert_holds(&now[name], then, &format!("{path}.{name}"));
             }
         }
         (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
-            now.iter().zip(then).for_each(|(now, then)| assert_holds(now, then, place));
+            now.iter().zip(then).for_each(|(now, then)| assert_holds(now, then, path));
         }
-        _ => assert_eq!(now, then, "{place}"),
+        _ => assert_eq!(now, then, "{path}"),
     }
 }
 

@@ -52,8 +52,11 @@ async fn a_title_comes_before_a_text_however_old_it_is() {
         lettuce.as_str().unwrap().ends_with("in a <mark>cold</mark> <mark>frame</mark>."),
         "{lettuce}"
     );
-    let leads = service.json("/fn/leads?typed=cold+fr").await;
-    assert_eq!(column(&leads, "title"), ["Cold Frame", "Cold Frames", "Building a Cold Frame"]);
+    let search_suggestions = service.json("/fn/leads?typed=cold+fr").await;
+    assert_eq!(
+        column(&search_suggestions, "title"),
+        ["Cold Frame", "Cold Frames", "Building a Cold Frame"]
+    );
     assert_eq!(service.json("/fn/leads?typed=ann").await[0]["link"], format!("/?site={ann}"));
 }
 

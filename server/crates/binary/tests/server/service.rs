@@ -135,7 +135,7 @@ impl Service {
     pub async fn after(&self, span: Duration) {
         self.process.clock.advance(span);
         self.process.crawler.as_ref().unwrap().run_until_idle().await.unwrap();
-        self.process.services.hub.send_pings().await.unwrap();
+        self.process.services.hub.send_notifications().await.unwrap();
         // The server's own count may have been taken while everything was overdue.
         self.process.services.status.refresh_census().await;
     }

@@ -50,7 +50,7 @@ async fn counts_are_true_and_hold_across_a_restart_and_an_edit_to_what_was_read(
 
     let own = call(
         &service,
-        "unread-places",
+        "unread-positions",
         &[("query", &format!("site={ann}")), ("marks", &marks.to_string())],
     )
     .await;

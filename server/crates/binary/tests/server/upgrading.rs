@@ -44,7 +44,7 @@ async fn old_pages_show_what_is_known_and_are_read_again_with_no_item_event_or_p
 
     // One that has gone missing is for its sitemap to take away.
     service.sandbox.set_path(&kiln, "/glazes.json", Answer::status(404));
-    store.drop_pings().await.unwrap();
+    store.drop_notifications().await.unwrap();
     let (feed, seq) = (service.text("/river.xml").await, store.versions().await.unwrap().river);
     service.process.crawler.as_ref().unwrap().run_until_idle().await.unwrap();
     assert_eq!(
@@ -54,7 +54,8 @@ async fn old_pages_show_what_is_known_and_are_read_again_with_no_item_event_or_p
     assert_eq!(service.relations(&kiln, "grafting").await, ["orchard same"]);
     assert_eq!(service.text("/river.xml").await, feed);
     assert!(store.announced(seq, i64::MAX, 10).await.unwrap().is_empty());
-    let due = store.claim_pings(service.now(), service.now(), service.now(), 10).await.unwrap();
+    let due =
+        store.claim_notifications(service.now(), service.now(), service.now(), 10).await.unwrap();
     assert!(due.iter().all(|ping| !ping.path.contains("kiln")), "{due:?}");
 
     service.sandbox.reset_path(&kiln, "/glazes.json");
@@ -100,7 +101,7 @@ async fn summaries_become_whole_pages_and_no_feed_changes() {
     let (store, pears) =
         (&service.process.store, "/api/v1/pages/orchard.farm.localhost/pears/source");
     assert_eq!(service.json(pears).await["partial"], true);
-    store.drop_pings().await.unwrap();
+    store.drop_notifications().await.unwrap();
     let seq = store.versions().await.unwrap().river;
     service.process.crawler.as_ref().unwrap().run_until_idle().await.unwrap();
 
@@ -112,7 +113,7 @@ async fn summaries_become_whole_pages_and_no_feed_changes() {
     answers.retain(|path, _| path.contains(".xml"));
     assert_answers(&service, &answers).await;
     assert_eq!(store.versions().await.unwrap().river, seq);
-    assert_eq!(store.waiting_pings().await.unwrap().0, 0);
+    assert_eq!(store.waiting_notifications().await.unwrap().0, 0);
     let concerning = service.json("/api/v1/river?concerning=orchard.farm.localhost").await;
     assert_eq!(column(&concerning["items"], "concern"), ["fork"]);
 }
@@ -158,9 +159,9 @@ async fn an_upgrade_that_is_killed_halfway_carries_on() {
             "WITH RECURSIVE numbers (n) AS (SELECT 1000 UNION ALL SELECT n + 1 FROM numbers WHERE n < 999 + {MORE})"
         );
         install.execute(&format!(
-            "{numbers} INSERT INTO pages (id, site_id, slug, title, listed, gone, entry_fingerprint, is_news, attempts, fingerprint, updated_at, item_id, search_place, referenced, synopsis, text)
+            "{numbers} INSERT INTO pages (id, site_id, slug, title, listed, gone, entry_fingerprint, is_news, attempts, fingerprint, updated_at, item_id, search_position, referenced, synopsis, text)
              SELECT n, (SELECT min(id) FROM sites), 'p' || n, 'Filler', FALSE, FALSE, n, FALSE, 0, n, n, n, n, '', '', 'Straw.' FROM numbers;
-             {numbers} INSERT INTO items (id, guid, site_id, page_id, slug, title, kind, at, found_at, place, hidden, feedable, in_feeds, mentioned, opening)
+             {numbers} INSERT INTO items (id, guid, site_id, page_id, slug, title, kind, at, found_at, position, hidden, feedable, in_feeds, mentioned, opening)
              SELECT n, 'g' || n, (SELECT min(id) FROM sites), n, 'p' || n, 'Filler', 'edited', n, n, n, 4, FALSE, FALSE, '', '' FROM numbers"
         )).await;
         let query = format!("SELECT value FROM counters WHERE name = '{step}'");

@@ -16,10 +16,10 @@ const PEERTUBE_PAGE: usize = 100;
 const MOST_PEERTUBE_PAGES: usize = 30;
 
 impl Crawler {
-    pub(crate) async fn ask_next_farm(&self) -> store::Result<()> {
+    pub(crate) async fn ask_next_peer_group(&self) -> store::Result<()> {
         let now = self.clock.now();
         let is_due = self.store.job(JobName::Peers).await?.is_none_or(|job| job.due_at <= now)
-            && self.store.count_farms().await? > 0;
+            && self.store.count_peer_groups().await? > 0;
         if !is_due
             || !self
                 .store
@@ -28,8 +28,8 @@ impl Crawler {
         {
             return Ok(());
         }
-        let members = self.store.next_farm(now).await?;
-        let mut note = members.first().map(|site| format!("{} has no roll", site.farm));
+        let members = self.store.next_peer_group(now).await?;
+        let mut note = members.first().map(|site| format!("{} has no roll", site.peer_group));
         for site in members
             .iter()
             .filter(|site| site.schedule.wait_until.is_none_or(|until| until <= now))
@@ -39,11 +39,11 @@ impl Crawler {
                 Ok(roll) => {
                     let peers = counted(roll.len(), "peer");
                     let added = self.store.save_roll(site, roll, self.clock.now()).await?;
-                    format!("{} has {peers}, {added} new", site.farm)
+                    format!("{} has {peers}, {added} new", site.peer_group)
                 }
                 // The next member is on the same server, which may just have fallen.
                 Err(error) if error.is_setback() || looks_like_a_fall(site, error.outcome) => {
-                    format!("{} gave no roll: {error}", site.farm)
+                    format!("{} gave no roll: {error}", site.peer_group)
                 }
                 Err(_) => continue,
             });

@@ -50,7 +50,7 @@ impl Crawler {
                 .await?
                 .is_some_and(|row| row.read_at.is_some()) =>
             {
-                self.store.unread_wiki_roster(include, self.clock.now()).await
+                self.store.forget_wiki_roster(include, self.clock.now()).await
             }
             Err(error) => self.store.wiki_roster_failed(include, &error.to_string()).await,
         }

@@ -64,7 +64,7 @@ impl Crawler {
             _ if self.is_paused.load(Ordering::Relaxed) => Ok(()),
             Job::Farms => self.watch_farms().await,
             Job::Directory => self.merge_directories().await,
-            Job::Peers => self.ask_next_farm().await,
+            Job::Peers => self.ask_next_peer_group().await,
             Job::InstancePeers => self.read_next_peers_list().await,
             Job::Rosters => self.refresh_rosters().await,
         }

@@ -18,34 +18,39 @@ pub(crate) enum TimeOff {
 
 impl Crawler {
     pub(crate) async fn keep_time(&self, time_off: TimeOff) -> store::Result<()> {
-        let (now, last, beat) = (self.clock.now(), *self.last_look.lock(), self.settings.pulse());
+        let (now, last, beat) =
+            (self.clock.now(), *self.last_look.lock(), self.settings.sign_of_life_every());
         if last.is_some_and(|last| (last.at..last.at + beat / 2).contains(&now)) {
             return Ok(());
         }
-        let (pulse, tolerance) = (self.store.last_pulse().await?, 3 * beat);
+        let (last_seen, tolerance) = (self.store.crawler_last_seen().await?, 3 * beat);
         let went_back = last.is_some_and(|last| last.at.since(now) > tolerance);
         if went_back {
             *self.guard.lock() = Guard::new(self.settings.outage.clone());
             (*self.counted_at.lock(), *self.verify_at.lock(), *self.farms_verified_at.lock()) =
                 (None, None, None);
         }
-        let same_pulse = last.filter(|last| last.pulse == pulse && !went_back);
-        let pulse_seen_at = same_pulse.map_or(now, |last| last.pulse_seen_at);
+        let same_last_seen = last.filter(|last| last.last_seen == last_seen && !went_back);
+        let last_seen_unchanged_since =
+            same_last_seen.map_or(now, |last| last.last_seen_unchanged_since);
         // A pulse that goes on beating ahead of us is another machine's, and not ours to turn back.
-        let is_ours = last.is_none() || went_back || now.since(pulse_seen_at) > tolerance;
-        match pulse {
-            Some(pulse) if pulse.since(now) > tolerance && is_ours => self.turn_back(now).await?,
-            Some(pulse) if now.since(pulse) > tolerance && time_off != TimeOff::Ignored => {
+        let is_ours =
+            last.is_none() || went_back || now.since(last_seen_unchanged_since) > tolerance;
+        match last_seen {
+            Some(last_seen) if last_seen.since(now) > tolerance && is_ours => {
+                self.turn_back(now).await?
+            }
+            Some(last_seen) if now.since(last_seen) > tolerance && time_off != TimeOff::Ignored => {
                 let is_news =
-                    self.store.record_time_off(pulse, &self.settings.schedule, now).await?;
+                    self.store.record_time_off(last_seen, &self.settings.schedule, now).await?;
                 if is_news && time_off == TimeOff::Reported {
-                    self.report_time_off(pulse, now, last.is_some()).await;
+                    self.report_time_off(last_seen, now, last.is_some()).await;
                 }
             }
             _ => {}
         }
-        self.store.claim_job(JobName::Pulse, now, beat / 2).await?;
-        *self.last_look.lock() = Some(Look { at: now, pulse, pulse_seen_at });
+        self.store.claim_job(JobName::LastSeen, now, beat / 2).await?;
+        *self.last_look.lock() = Some(Look { at: now, last_seen, last_seen_unchanged_since });
         Ok(())
     }
 

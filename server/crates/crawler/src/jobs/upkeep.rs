@@ -1,7 +1,7 @@
 //! Counting the sites, ending incidents and sweeping.
 
 use policy::{
-    schedule::FarmActivity,
+    schedule::PeerActivity,
     settings::{DAY, MINUTE},
 };
 use protocol::SiteKind;
@@ -14,7 +14,8 @@ impl Crawler {
         let (store, settings, now) = (&self.store, &self.settings, self.clock.now());
         store.settle_items(now).await?;
         *self.slowed.lock() = store.slowed_farms().await?;
-        let is_fresh = self.counted_at.lock().is_some_and(|at| now.since(at) < settings.pulse());
+        let is_fresh =
+            self.counted_at.lock().is_some_and(|at| now.since(at) < settings.sign_of_life_every());
         if is_fresh && self.census.lock().total() > 0 {
             return Ok(());
         }
@@ -22,9 +23,9 @@ impl Crawler {
         self.guard.lock().set_site_count(census.total() as usize);
         (*self.census.lock(), *self.counted_at.lock()) = (census.clone(), Some(now));
         *self.backlogs.lock() = store.backlogs(now - settings.grace()).await?;
-        let (wikis, counted_at) = (&settings.schedule.wikis, self.farm_activity.lock().1);
-        if !(counted_at..counted_at + FarmActivity::counted_every(wikis)).contains(&now) {
-            *self.farm_activity.lock() = (store.farm_activity(wikis, now).await?, now);
+        let (wikis, counted_at) = (&settings.schedule.wikis, self.peer_activity.lock().1);
+        if !(counted_at..counted_at + PeerActivity::counted_every(wikis)).contains(&now) {
+            *self.peer_activity.lock() = (store.peer_activity(wikis, now).await?, now);
         }
         store.end_mass_failures(now).await?;
         if census.total() > 0

@@ -15,7 +15,7 @@ use fetch::Client;
 use parking_lot::Mutex;
 use policy::{
     outage::guard::Guard,
-    schedule::{Crawling, FarmActivity},
+    schedule::{Crawling, PeerActivity},
 };
 use protocol::{Clock, Host, Scheme, Timestamp, TroubleKind, nodeinfo::NodeInfo};
 use rand::{Rng, SeedableRng, rngs::SmallRng};
@@ -37,7 +37,7 @@ pub struct Parts {
     /// The share of each domain's sites that are overdue, where any are.
     pub(crate) backlogs: Mutex<HashMap<String, f64>>,
     /// By farm, and when it was counted.
-    pub(crate) farm_activity: Mutex<(HashMap<String, FarmActivity>, Timestamp)>,
+    pub(crate) peer_activity: Mutex<(HashMap<String, PeerActivity>, Timestamp)>,
     /// The least interval, for the domains that the operator has slowed.
     pub(crate) slowed: Mutex<BTreeMap<String, Duration>>,
     /// Domains where a wiki that was up has just failed.
@@ -76,7 +76,7 @@ impl Crawler {
             census: Mutex::default(),
             counted_at: Mutex::default(),
             backlogs: Mutex::default(),
-            farm_activity: Mutex::default(),
+            peer_activity: Mutex::default(),
             slowed: Mutex::default(),
             doubted_farms: Mutex::default(),
             farms_verified_at: Mutex::default(),
@@ -118,9 +118,9 @@ pub(crate) fn chance(site_id: i64, at: Timestamp) -> impl Rng {
 #[derive(Clone, Copy)]
 pub(crate) struct Look {
     pub at: Timestamp,
-    pub pulse: Option<Timestamp>,
+    pub last_seen: Option<Timestamp>,
     /// Since when the pulse has been that one.
-    pub pulse_seen_at: Timestamp,
+    pub last_seen_unchanged_since: Timestamp,
 }
 
 /// An instance's check that waits for its next turn.

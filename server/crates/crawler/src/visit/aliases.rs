@@ -15,7 +15,7 @@ use protocol::{
 };
 use url::Url;
 
-use super::report::Home;
+use super::report::CanonicalHost;
 use crate::parts::Crawler;
 
 /// Every wiki has this page.
@@ -26,11 +26,13 @@ fn host_of(url: &Url) -> Option<Host> {
 }
 
 /// Where a sitemap has moved to for good, if that is another wiki's.
-pub(crate) fn moved_to(site: &Site, answer: &Answer) -> Option<Home> {
+pub(crate) fn moved_to(site: &Site, answer: &Answer) -> Option<CanonicalHost> {
     // If its home has moved on, the home's own check takes it along.
-    let past_home =
-        answer.via.iter().find(|url| host_of(url).is_some_and(|host| site.home() == Some(&host)));
-    let url = past_home.unwrap_or(&answer.url);
+    let past_canonical = answer
+        .via
+        .iter()
+        .find(|url| host_of(url).is_some_and(|host| site.canonical() == Some(&host)));
+    let url = past_canonical.unwrap_or(&answer.url);
     let (host, scheme) =
         (host_of(url).filter(|host| *host != site.host)?, url.scheme().parse().ok()?);
     (answer.is_final && answer.url.path() == SITEMAP).then_some((host, scheme))
@@ -38,15 +40,15 @@ pub(crate) fn moved_to(site: &Site, answer: &Answer) -> Option<Home> {
 
 impl Crawler {
     /// `entries` are those of the site's sitemap, unless that is unchanged.
-    pub(crate) async fn home_of(
+    pub(crate) async fn canonical_of(
         &self,
         site: &Site,
         scheme: Scheme,
-        moved_to: Option<Home>,
+        moved_to: Option<CanonicalHost>,
         entries: Option<&[Entry]>,
-    ) -> store::Result<Result<Option<Home>, FetchError>> {
+    ) -> store::Result<Result<Option<CanonicalHost>, FetchError>> {
         if let Some(target) = moved_to {
-            let is_known = site.home() == Some(&target.0);
+            let is_known = site.canonical() == Some(&target.0);
             match if is_known { Ok(true) } else { self.pages_have_moved(site, scheme).await } {
                 Ok(true) => return self.join_if_allowed(site, target).await,
                 Ok(false) => {}
@@ -57,9 +59,9 @@ impl Crawler {
         let is_usable = |bare: &Site| {
             bare.kind == SiteKind::Wiki
                 && !bare.candidate
-                && (site.home().is_some()
+                && (site.canonical().is_some()
                     || matches!(bare.health.state, SiteState::New | SiteState::Up))
-                && bare.home() != Some(&site.host)
+                && bare.canonical() != Some(&site.host)
         };
         Ok(match self.store.site(&bare).await?.filter(is_usable) {
             Some(bare) => {
@@ -96,9 +98,9 @@ impl Crawler {
     async fn join_if_allowed(
         &self,
         site: &Site,
-        home: Home,
-    ) -> store::Result<Result<Option<Home>, FetchError>> {
-        let target = &home.0;
+        canonical: CanonicalHost,
+    ) -> store::Result<Result<Option<CanonicalHost>, FetchError>> {
+        let target = &canonical.0;
         let is_instance = |known: Site| known.kind == SiteKind::Instance;
         let why = if self.store.blocks().await?.iter().any(|block| block.matches(target)) {
             "is blocked here"
@@ -106,7 +108,9 @@ impl Crawler {
             "is known here as a fediverse instance"
         } else {
             let aliases = self.store.aliases(std::slice::from_ref(target)).await?;
-            return Ok(Ok((site.home().is_some() || aliases.len() < MOST_ALIASES).then_some(home)));
+            return Ok(Ok(
+                (site.canonical().is_some() || aliases.len() < MOST_ALIASES).then_some(canonical)
+            ));
         };
         Ok(Err(FetchError::new(
             Fault::WrongContent,
@@ -122,7 +126,7 @@ impl Crawler {
         bare: &Site,
         entries: Option<&[Entry]>,
     ) -> Result<bool, FetchError> {
-        let as_before = www.home() == Some(bare.home().unwrap_or(&bare.host));
+        let as_before = www.canonical() == Some(bare.canonical().unwrap_or(&bare.host));
         let may_ask = bare.health.state != SiteState::Blocked
             && bare.schedule.wait_until.is_none_or(|until| until <= self.clock.now());
         // Two empty wikis have nothing in common yet.

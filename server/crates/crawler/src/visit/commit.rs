@@ -92,7 +92,7 @@ impl Crawler {
             self.judge(tx, &mut site, &report.finished(check), incidents, now).await?;
             let (answered, wikis) = (&report.site.schedule.pings, &self.settings.schedule.wikis);
             // An alias is found to be one at every check.
-            let has_changed = has_changed && site.home().is_none();
+            let has_changed = has_changed && site.canonical().is_none();
             pings::settle(&mut site, answered, has_changed, wikis, now);
             // The operator asked for a check while this one was under way.
             if before.schedule.next_check_at != report.site.schedule.next_check_at
@@ -123,7 +123,7 @@ impl Crawler {
             site.schedule.throttled_at = None;
         }
         if let Some(wait) = setback.and_then(|error| error.retry_after) {
-            politeness::obey(&mut site, now + wait);
+            politeness::wait_until(&mut site, now + wait);
         }
         Ok((site, activity))
     }
@@ -153,13 +153,13 @@ impl Crawler {
                 past_dates(changes.archive.iter().chain(&changes.undated), now)
                     .into_iter()
                     .for_each(|date| site.facts.edited(date));
-                let verb = if site.facts.first_read_at.is_none() { "listed" } else { "changed" };
+                let verb = if site.facts.first_fetched_at.is_none() { "listed" } else { "changed" };
                 (changes.count() > 0)
                     .then(|| format!("{} {verb}", counted(changes.count(), "page")))
             }
-            Found::Alias((home, _)) => {
+            Found::Alias((canonical, _)) => {
                 (site.facts.etag, site.facts.last_modified) = (etag, last_modified);
-                Some(format!("another name of {home}"))
+                Some(format!("another name of {canonical}"))
             }
             Found::NoAliasAnyMore => Some("a wiki of its own again".into()),
             Found::NodeInfo { info, document_url } => tx
@@ -167,7 +167,7 @@ impl Crawler {
                 .await?
                 .then(|| "new figures".into()),
         };
-        site.facts.first_read_at.get_or_insert(now);
+        site.facts.first_fetched_at.get_or_insert(now);
         site.identity.candidate = false;
         Ok(changed)
     }
@@ -184,12 +184,12 @@ impl Crawler {
             tx.apply_fetches(site, &read.fetches, self.settings.river.settle, now).await?;
         match &read.flag {
             Some(Flag::Found(picture)) => {
-                site.schedule.flag_read_at = Some(now);
+                site.schedule.flag_fetched_at = Some(now);
                 tx.save_flag(site.id, picture.clone()).await?;
             }
-            Some(Flag::Lacking) => site.schedule.flag_read_at = Some(now),
+            Some(Flag::Lacking) => site.schedule.flag_fetched_at = Some(now),
             // As good as long ago: it holds up no page, and is tried again with the next edit.
-            Some(Flag::Unavailable) => site.schedule.flag_read_at = Some(Timestamp::UNDATED),
+            Some(Flag::Unavailable) => site.schedule.flag_fetched_at = Some(Timestamp::UNDATED),
             None => {}
         }
         let unusable = match report.checked().map(|checked| &checked.found) {
@@ -224,7 +224,7 @@ impl Crawler {
                 site.check_at(site.schedule.next_check_at.min(soon));
             }
             if read.setback.is_some() {
-                site.schedule.read_after = site.schedule.read_after.map(|after| after.max(soon));
+                site.schedule.fetch_after = site.schedule.fetch_after.map(|after| after.max(soon));
             }
         }
         Ok(activity)
@@ -241,14 +241,14 @@ impl Crawler {
         let explain = |site: &Site| incidents.iter().position(|incident| incident.explains(site));
         let fell_to = check.judge(site, &mut self.guard.lock(), explain, now);
         if let Some(index) = fell_to {
-            tx.add_casualties(&mut incidents[index], std::slice::from_mut(site), now).await?;
+            tx.add_affected_sites(&mut incidents[index], std::slice::from_mut(site), now).await?;
         }
         let surroundings = Surroundings {
             is_sampled: incidents
                 .iter()
                 .any(|open| Some(open.id) == site.health.incident_id && open.is_sampled()),
             backlog: self.backlogs.lock().get(&site.domain).copied().unwrap_or(0.0),
-            farm: self.farm_activity.lock().0.get(&site.farm).copied().unwrap_or_default(),
+            farm: self.peer_activity.lock().0.get(&site.peer_group).copied().unwrap_or_default(),
             slowed: self.slowed.lock().get(&site.domain).copied(),
         };
         let mut chance = chance(site.id, check.started_at);

@@ -4,20 +4,20 @@ use fetch::FetchError;
 use policy::{health::Fault, site::Site};
 use protocol::picture;
 
-use super::report::{Flag, PagesRead};
+use super::report::{FetchedPages, Flag};
 use crate::parts::Crawler;
 
 const LARGEST_FLAG: usize = 100 * 1024;
 
 impl Crawler {
-    pub(super) async fn fetch_flag(&self, site: &Site, read: &mut PagesRead) {
+    pub(super) async fn fetch_flag(&self, site: &Site, read: &mut FetchedPages) {
         let answer = self
             .client
             .get(&format!("{}/favicon.png", site.host.origin(site.scheme)), LARGEST_FLAG)
             .await;
         read.note(&answer);
         // A new wiki gets its flag from its owner's browser, and not always before its first page.
-        let is_new = site.facts.first_read_at.is_none_or(|first| {
+        let is_new = site.facts.first_fetched_at.is_none_or(|first| {
             self.clock.now().since(first) < self.settings.schedule.wikis.active_for
         });
         let is_passing = |error: &FetchError| {

@@ -6,7 +6,7 @@ use protocol::{Slug, sitemap::Entry};
 use store::Fetched;
 use tokio::time::Instant;
 
-use super::{page::Wanted, report::PagesRead};
+use super::{page::Wanted, report::FetchedPages};
 use crate::parts::Crawler;
 
 /// More changed pages than this wait for the background, at the head of its queue.
@@ -20,7 +20,7 @@ impl Crawler {
         &self,
         site: &Site,
         changed: &[Entry],
-        read: &mut PagesRead,
+        read: &mut FetchedPages,
     ) -> store::Result<()> {
         let mut wanted = Vec::new();
         for entry in changed.iter().take(PAGES_A_VISIT).rev() {
@@ -30,13 +30,13 @@ impl Crawler {
         // Oldest first, so that the newest ends up on top.
         read.fetches.sort_by_key(|fetched| {
             match fetched.update().map(|update| &update.decision.item) {
-                Some(ItemPlan::Tell(telling)) => Some(telling.at),
+                Some(ItemPlan::Write(spec)) => Some(spec.at),
                 _ => None,
             }
         });
         let flag_is_old = site
             .schedule
-            .flag_read_at
+            .flag_fetched_at
             .is_none_or(|read_at| self.clock.now().since(read_at) > 30 * DAY);
         if flag_is_old && !read.fetches.is_empty() && read.setback.is_none() {
             self.fetch_flag(site, read).await;
@@ -50,7 +50,7 @@ impl Crawler {
         &self,
         site: &Site,
         slugs: Vec<Slug>,
-        read: &mut PagesRead,
+        read: &mut FetchedPages,
     ) -> store::Result<()> {
         let (mut wanted, earlier) = (Vec::new(), read.fetches.len());
         for slug in slugs.iter().rev() {
@@ -70,12 +70,12 @@ impl Crawler {
     pub(super) async fn fetch_backlog(
         &self,
         site: &Site,
-        read: &mut PagesRead,
+        read: &mut FetchedPages,
     ) -> store::Result<()> {
         let now = self.clock.now();
         let is_awaited = site.schedule.is_awaited(now);
         let is_paced = self.settings.crawl.background_rate > 0.0 && !is_awaited;
-        if site.schedule.flag_read_at.is_none() {
+        if site.schedule.flag_fetched_at.is_none() {
             self.fetch_flag(site, read).await;
             if is_paced || read.crawl_delay.is_some() {
                 return Ok(());
@@ -94,7 +94,7 @@ impl Crawler {
         &self,
         site: &Site,
         wanted: Vec<Wanted>,
-        read: &mut PagesRead,
+        read: &mut FetchedPages,
     ) -> store::Result<()> {
         if wanted.is_empty() {
             return Ok(());

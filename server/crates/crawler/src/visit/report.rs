@@ -13,7 +13,7 @@ use tokio::sync::OwnedSemaphorePermit;
 use crate::parts::Crawler;
 
 /// The wiki that another turns out to be, and the scheme that reaches it.
-pub(crate) type Home = (Host, Scheme);
+pub(crate) type CanonicalHost = (Host, Scheme);
 
 pub(crate) struct Report {
     /// As it stood when it was leased.
@@ -21,7 +21,7 @@ pub(crate) struct Report {
     pub started_at: Timestamp,
     /// `None` for background work.
     pub check: Option<Result<Checked, FetchError>>,
-    pub pages: PagesRead,
+    pub pages: FetchedPages,
     pub took: Duration,
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct Checked {
 pub(crate) enum Found {
     Unchanged,
     Sitemap { changes: SitemapChanges, pages: usize, unusable: usize },
-    Alias(Home),
+    Alias(CanonicalHost),
     NoAliasAnyMore,
     NodeInfo { info: NodeInfo, document_url: String },
 }
@@ -51,7 +51,7 @@ pub(crate) enum Flag {
 }
 
 #[derive(Default)]
-pub(crate) struct PagesRead {
+pub(crate) struct FetchedPages {
     pub fetches: Vec<Fetched>,
     /// The permit of a large page that is among them.
     pub large: Option<OwnedSemaphorePermit>,
@@ -64,7 +64,7 @@ pub(crate) struct PagesRead {
     pub setback: Option<FetchError>,
 }
 
-impl PagesRead {
+impl FetchedPages {
     /// The bytes that its pages take in memory.
     pub fn weight(&self) -> usize {
         let versions = self.fetches.iter().filter_map(|fetched| fetched.update()?.version.as_ref());
@@ -93,7 +93,7 @@ impl Report {
     pub fn holds_for(&self, site: &Site) -> bool {
         site.id == self.site.id
             && site.health.state != SiteState::Blocked
-            && site.home() == self.site.home()
+            && site.canonical() == self.site.canonical()
     }
 
     /// Whether it brings only old pages that no visitor has asked for, and holds up no other large page.
@@ -118,8 +118,9 @@ impl Report {
             address: check
                 .as_ref()
                 .map_or_else(|error| error.refused_address, |checked| checked.address),
-            is_alias: checked
-                .map_or(site.home().is_some(), |checked| matches!(checked.found, Found::Alias(_))),
+            is_alias: checked.map_or(site.canonical().is_some(), |checked| {
+                matches!(checked.found, Found::Alias(_))
+            }),
             is_first: site.is_unsettled(),
             retry_after: error.and_then(|error| error.retry_after),
             crawl_delay: checked.and_then(|checked| checked.crawl_delay),
@@ -150,7 +151,7 @@ impl Crawler {
     /// Fails only when our own database does, for which no site is blamed.
     pub(crate) async fn visit(&self, Work { site, background }: Work) -> store::Result<Report> {
         let (started_at, started) = (self.clock.now(), tokio::time::Instant::now());
-        let mut pages = PagesRead::default();
+        let mut pages = FetchedPages::default();
         let check = match site.kind {
             _ if background => {
                 self.fetch_backlog(&site, &mut pages).await?;

@@ -15,7 +15,7 @@ use url::Url;
 
 use super::{
     aliases::moved_to,
-    report::{Checked, Found, PagesRead},
+    report::{Checked, FetchedPages, Found},
 };
 use crate::parts::Crawler;
 
@@ -27,7 +27,7 @@ impl Crawler {
     pub(crate) async fn check_wiki(
         &self,
         site: &Site,
-        read: &mut PagesRead,
+        read: &mut FetchedPages,
     ) -> store::Result<Result<Checked, FetchError>> {
         if self.own_host.get() == Some(&site.host) {
             return Ok(Err(FetchError::meaning(Outcome::Empty, "it is this service itself")));
@@ -68,25 +68,27 @@ impl Crawler {
         let mut reached = site.clone();
         reached.identity.scheme = checked.scheme;
         let entries = whole.as_ref().map(|((entries, _), _)| entries.as_slice());
-        checked.found =
-            match (Box::pin(self.home_of(site, checked.scheme, moved_to, entries)).await?, whole) {
-                (Err(error), _) => return Ok(Err(error)),
-                (Ok(Some(home)), _) => Found::Alias(home),
-                (Ok(None), _) if site.home().is_some() => Found::NoAliasAnyMore,
-                (Ok(None), None) => Found::Unchanged,
-                (Ok(None), Some(((entries, unusable), listing))) => {
-                    let pages = entries.len();
-                    let mut changes = listing.compare(entries, site, self.clock.now());
-                    if checked.crawl_delay.is_none() {
-                        self.fetch_changed(&reached, &changes.changed, read).await?;
-                    }
-                    if is_named_by_strangers(site.found_by) && changes.adds_pages() {
-                        changes.keep_within(&self.store.intake(site).await?, &read.served());
-                    }
-                    Found::Sitemap { changes, pages, unusable }
+        checked.found = match (
+            Box::pin(self.canonical_of(site, checked.scheme, moved_to, entries)).await?,
+            whole,
+        ) {
+            (Err(error), _) => return Ok(Err(error)),
+            (Ok(Some(canonical)), _) => Found::Alias(canonical),
+            (Ok(None), _) if site.canonical().is_some() => Found::NoAliasAnyMore,
+            (Ok(None), None) => Found::Unchanged,
+            (Ok(None), Some(((entries, unusable), listing))) => {
+                let pages = entries.len();
+                let mut changes = listing.compare(entries, site, self.clock.now());
+                if checked.crawl_delay.is_none() {
+                    self.fetch_changed(&reached, &changes.changed, read).await?;
                 }
-            };
-        let mut named = site.schedule.pings.pages_to_read(is_rewritten);
+                if is_named_by_strangers(site.found_by) && changes.adds_pages() {
+                    changes.keep_within(&self.store.intake(site).await?, &read.served());
+                }
+                Found::Sitemap { changes, pages, unusable }
+            }
+        };
+        let mut named = site.schedule.pings.pages_to_fetch(is_rewritten);
         match &checked.found {
             Found::Unchanged => {}
             Found::Sitemap { changes, .. } => named.retain(|slug| !changes.tells_of(slug)),
@@ -100,12 +102,13 @@ impl Crawler {
 
     /// An alias that stands still while its home is edited, or outlives it, is no longer one. A 304 would hide that.
     async fn validators_to_send(&self, site: &Site) -> store::Result<Validators> {
-        let home = match site.home() {
-            Some(home) => self.store.site(home).await?,
+        let canonical = match site.canonical() {
+            Some(canonical) => self.store.site(canonical).await?,
             None => None,
         };
-        let is_behind = home.is_some_and(|home| {
-            home.facts.changed_at >= site.health.answered_at || home.health.state.is_unreachable()
+        let is_behind = canonical.is_some_and(|canonical| {
+            canonical.facts.changed_at >= site.health.answered_at
+                || canonical.health.state.is_unreachable()
         });
         Ok(if is_behind { Validators::default() } else { validators(site) })
     }
@@ -116,7 +119,7 @@ impl Crawler {
 fn is_a_refusal(fault: Option<Fault>, site: &Site) -> bool {
     match fault {
         Some(Fault::Status(403)) => true,
-        Some(Fault::Status(400 | 410 | 451)) => !site.was_never_read(),
+        Some(Fault::Status(400 | 410 | 451)) => !site.was_never_fetched(),
         _ => false,
     }
 }

@@ -332,13 +332,13 @@ async fn an_alias_that_is_pointed_at_another_copy_keeps_its_guids_and_its_histor
     story.write_history(&disk).await;
     let guids = story.guids().await;
     for name in ["first", "second"] {
-        let home = story.sandbox.host(name);
-        story.sandbox.set_site(&home, Behaviour::SameAs(disk.clone()));
-        story.sandbox.set_site(&old, Behaviour::MovedTo(home.clone()));
+        let canonical = story.sandbox.host(name);
+        story.sandbox.set_site(&canonical, Behaviour::SameAs(disk.clone()));
+        story.sandbox.set_site(&old, Behaviour::MovedTo(canonical.clone()));
         story.an_hour_later().await;
         assert_eq!(
             (story.alias_of(&old).await, story.guids_under(&old).await),
-            (Some(home), guids.clone())
+            (Some(canonical), guids.clone())
         );
     }
 }

@@ -67,7 +67,7 @@ async fn old_pages_are_read_newest_first_at_a_polite_pace_and_behind_live_work()
     story.edit(&wiki, "Today", "News.");
     story.after(MINUTE).await;
     assert_eq!(story.announced().await, ["Today"]);
-    assert!(story.store.unread_pages().await.unwrap() > 90);
+    assert!(story.store.unfetched_pages().await.unwrap() > 90);
 }
 
 #[tokio::test]

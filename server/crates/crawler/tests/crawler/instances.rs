@@ -101,14 +101,14 @@ async fn missing_counts_are_no_fault() {
 #[tokio::test]
 async fn a_document_on_another_host_counts_but_an_alias_does_not_count_twice() {
     let story = Story::begin().await;
-    let (alias, home) = (story.mastodon("alias").await, story.mastodon("home").await);
+    let (alias, canonical) = (story.mastodon("alias").await, story.mastodon("home").await);
     let blog = story.mastodon("blog").await;
     let api = story.sandbox.add_instance("api", Instance::running("wordpress", "6.7.1"));
-    story.serve(&alias, WELL_KNOWN, json!({"links": [link("2.0", &home, DOCUMENT)]}));
+    story.serve(&alias, WELL_KNOWN, json!({"links": [link("2.0", &canonical, DOCUMENT)]}));
     story.serve(&blog, WELL_KNOWN, json!({"links": [link("2.0", &api, DOCUMENT)]}));
     story.crawl().await;
 
-    assert_eq!(story.site(&alias).await.facts.alias_of, Some(home));
+    assert_eq!(story.site(&alias).await.facts.alias_of, Some(canonical));
     assert_eq!(story.site(&blog).await.facts.instance.software.as_deref(), Some("wordpress"));
     assert_eq!(story.total_users().await, 24);
 }

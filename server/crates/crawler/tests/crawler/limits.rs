@@ -91,11 +91,11 @@ async fn an_answer_that_drips_or_never_comes_times_out() {
 async fn a_redirect_is_followed_but_not_round_in_circles() {
     let story = Story::begin().await;
     let (moved, circle) = (story.wiki("moved").await, story.wiki("circle").await);
-    let new_home = story.unknown_wiki("new-home");
+    let new_canonical = story.unknown_wiki("new-home");
     story.sandbox.set_path(
         &moved,
         SITEMAP,
-        Answer::redirect(&format!("http://{new_home}{SITEMAP}")),
+        Answer::redirect(&format!("http://{new_canonical}{SITEMAP}")),
     );
     story.sandbox.set_path(&circle, SITEMAP, Answer::redirect(SITEMAP));
     story.crawl().await;

@@ -121,7 +121,7 @@ async fn odd_pages_never_cost_the_rest_of_their_wiki() {
     assert_eq!(story.site(&wiki).await.health.state, SiteState::Up);
     assert_says(&story.error(&wiki).await, "cannot be read");
     story.pass(25 * DAY, DAY).await;
-    assert_eq!((story.store.unread_pages().await.unwrap(), story.river().await.len()), (0, 5));
+    assert_eq!((story.store.unfetched_pages().await.unwrap(), story.river().await.len()), (0, 5));
 }
 
 #[tokio::test]

@@ -47,7 +47,7 @@ async fn when_a_clock_that_was_two_hours_fast_is_put_right_the_crawl_goes_on() {
         story.edit(&newcomer, "Hello", "New here.");
         story.pass(MINUTE, 10 * SECOND).await;
         assert_eq!((story.announced().await.len(), story.count_in(SiteState::Up).await), (2, 2));
-        assert!(story.store.last_pulse().await.unwrap() <= Some(story.now()));
+        assert!(story.store.crawler_last_seen().await.unwrap() <= Some(story.now()));
         let state_changes =
             story.store.state_changes(story.site(&newcomer).await.id).await.unwrap();
         assert!(
@@ -65,7 +65,7 @@ async fn an_edit_stored_by_a_clock_30_days_fast_goes_back_to_its_own_day_and_tak
     let wiki = story.crawled_wiki("orchard").await;
     story.edit(&wiki, "Seeds", "Beans.");
     story.after(30 * DAY).await;
-    assert_eq!(story.top().await.placed_at(), START + 30 * DAY);
+    assert_eq!(story.top().await.positioned_at(), START + 30 * DAY);
     story.clock.set(START + MINUTE);
     story.serve_until(TroubleKind::Clock).await;
 
@@ -73,8 +73,8 @@ async fn an_edit_stored_by_a_clock_30_days_fast_goes_back_to_its_own_day_and_tak
     story.make_due(&wiki).await;
     story.pass(2 * MINUTE, 10 * SECOND).await;
     let river = story.river().await;
-    assert_eq!((river[1].title.as_str(), river[1].placed_at()), ("Seeds", START));
-    assert!(river[0].title == "Compost" && river[0].placed_at() <= story.now());
+    assert_eq!((river[1].title.as_str(), river[1].positioned_at()), ("Seeds", START));
+    assert!(river[0].title == "Compost" && river[0].positioned_at() <= story.now());
     assert_eq!(story.search("beans").await, ["Seeds"]);
 }
 
@@ -85,7 +85,7 @@ async fn a_clock_that_starts_years_slow_moves_no_item() {
     story.read_all().await;
     story.clock.set(START - 9000 * DAY);
     story.serve_until(TroubleKind::Clock).await;
-    assert!(story.river().await.iter().all(|item| item.placed_at() == START - DAY));
+    assert!(story.river().await.iter().all(|item| item.positioned_at() == START - DAY));
 }
 
 #[tokio::test]

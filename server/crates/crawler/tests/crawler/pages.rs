@@ -43,7 +43,7 @@ async fn pages_that_fail_for_eight_seconds_of_a_first_read_all_arrive_and_are_no
         story.pass(30 * SECOND, SECOND / 2).await;
         assert_eq!((story.feed().await.len(), story.search("lime").await.len()), (40, 39));
         assert_eq!(story.error(&wiki).await, "");
-        assert!(story.river().await.iter().all(|item| item.placed_at() < START));
+        assert!(story.river().await.iter().all(|item| item.positioned_at() < START));
     }
 }
 
@@ -71,7 +71,7 @@ async fn a_find_and_replace_over_400_old_pages_updates_their_text_and_leaves_the
     story.edit(&wiki, "Today", "News.");
     story.after(MINUTE).await;
     let order = async || -> Vec<_> {
-        story.river().await.into_iter().map(|item| (item.guid, item.place, item.at)).collect()
+        story.river().await.into_iter().map(|item| (item.guid, item.position, item.at)).collect()
     };
     let (before, edited_at) = (order().await, story.site(&wiki).await.facts.changed_at);
 

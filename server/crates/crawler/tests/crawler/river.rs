@@ -209,7 +209,7 @@ async fn a_wiki_that_is_empty_for_a_day_comes_back_with_the_same_ids_and_no_floo
     story.sandbox.take_requests();
     story.next_check(&wiki).await;
     assert_eq!(story.guids().await, guids);
-    assert!(story.top().await.placed_at() < START);
+    assert!(story.top().await.positioned_at() < START);
     assert_eq!(story.asked_of(&wiki), [SITEMAP, "/seeds.json", "/welcome.json"]);
 }
 

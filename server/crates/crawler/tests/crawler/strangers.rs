@@ -85,7 +85,7 @@ async fn a_large_wiki_that_a_visitor_names_is_read_whole_and_only_its_new_edits_
     story.edit(&large, "Fresh", "Just written.");
     story.pass(3 * MINUTE, SECOND / 2).await;
     assert_eq!(story.item_counts().await, (231, 231));
-    assert_eq!(story.store.unread_pages().await.unwrap(), 0);
+    assert_eq!(story.store.unfetched_pages().await.unwrap(), 0);
     assert_eq!(story.announced().await, ["Fresh"]);
 }
 

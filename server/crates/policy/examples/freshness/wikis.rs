@@ -31,8 +31,10 @@ pub fn read(folder: &str) -> Result<Vec<Wiki>, Box<dyn Error>> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let farm = match Host::parse(&name) {
             // `a.localhost` and `b.localhost` are on one machine, though each is a domain.
-            Ok(host) if host.is_localhost() && host.farm() == host.as_str() => "localhost".into(),
-            Ok(host) => host.farm().into(),
+            Ok(host) if host.is_localhost() && host.peer_group() == host.as_str() => {
+                "localhost".into()
+            }
+            Ok(host) => host.peer_group().into(),
             Err(_) => name.into_owned(),
         };
         Wiki { farm, edits: own_edits(&path.join("pages")), is_held_out: false }

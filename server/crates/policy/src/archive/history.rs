@@ -70,7 +70,7 @@ impl<'a> History<'a> {
             Some(stored) => history.compare_journals(stored),
             None => history.compare_dates(page, listed, now),
         };
-        let of_earlier = |actions: &[i64]| history.telling(shared_start(actions, &history.actions));
+        let of_earlier = |actions: &[i64]| history.spec(shared_start(actions, &history.actions));
         let earlier = known.earlier.iter().map(|earlier| of_earlier(&earlier.trace)).max();
         let told =
             known.items.iter().filter(|item| item.is_lost || history.shared == 0 && !continues);
@@ -92,7 +92,7 @@ impl<'a> History<'a> {
     }
 
     /// The length of a shared start, or 0 if it tells nothing.
-    fn telling(&self, shared: usize) -> usize {
+    fn spec(&self, shared: usize) -> usize {
         if tells_nothing(&self.journal[..shared]) { 0 } else { shared }
     }
 
@@ -101,8 +101,8 @@ impl<'a> History<'a> {
         let actions = Vec::from_iter(stored.journal.iter().map(Action::fingerprint));
         let shared = shared_start(&actions, &self.actions);
         let continues =
-            shared == actions.len() && (!self.known.is_withheld || self.telling(shared) > 0);
-        self.shared = if continues { shared } else { self.telling(shared) };
+            shared == actions.len() && (!self.known.is_withheld || self.spec(shared) > 0);
+        self.shared = if continues { shared } else { self.spec(shared) };
         self.unseen_from = self.shared;
         continues
     }

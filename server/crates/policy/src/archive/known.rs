@@ -45,7 +45,7 @@ pub struct KnownItem {
     pub at: Timestamp,
     pub found_at: Timestamp,
     /// The time at which it stands in the river.
-    pub placed_at: Timestamp,
+    pub positioned_at: Timestamp,
     /// The position in the journal of the first action that it tells.
     pub first_action: Option<usize>,
     /// The date of the last action that it tells, as the wiki gave it.

@@ -12,7 +12,7 @@ use protocol::{
 use super::{
     history::{History, Relation, trace},
     known::{Known, KnownItem, Listed},
-    telling::{Position, Telling},
+    spec::{ItemSpec, Placement},
 };
 use crate::settings::River;
 
@@ -52,7 +52,7 @@ pub struct Decision {
 pub enum ItemPlan {
     /// This one does, as it is.
     Keep(i64),
-    Tell(Telling),
+    Write(ItemSpec),
 }
 
 pub fn meaning(
@@ -98,7 +98,7 @@ impl Fetch<'_> {
 
     fn decide(&self) -> Decision {
         let (item, undone_item) = self.plan();
-        let reused = if let ItemPlan::Tell(telling) = &item { telling.item } else { None };
+        let reused = if let ItemPlan::Write(spec) = &item { spec.item } else { None };
         let shown: HashSet<i64> = self.shown.iter().map(|item| item.id).chain(reused).collect();
         let items = |is_lost: bool| {
             let changed =
@@ -154,12 +154,12 @@ impl Fetch<'_> {
         }
         let news = self.news(latest);
         if news.kind != ItemKind::Edited || !news.changes(self.page).list.is_empty() {
-            return (ItemPlan::Tell(news), None);
+            return (ItemPlan::Write(news), None);
         }
         match (news.item, self.latest(news.item)) {
             (undone, Some(earlier)) => (ItemPlan::Keep(earlier.id), undone),
             // A page always has one item.
-            (_, None) => (ItemPlan::Tell(self.retold(latest)), None),
+            (_, None) => (ItemPlan::Write(self.rewritten(latest)), None),
         }
     }
 
@@ -170,7 +170,7 @@ impl Fetch<'_> {
         let has_returned = own().any(|item| item.is_lost);
         let current = own().find(|item| Some(item.id) == self.known.latest && !has_returned);
         current.or_else(|| {
-            own().max_by_key(|item| (self.history.end_of(item), item.placed_at, item.id))
+            own().max_by_key(|item| (self.history.end_of(item), item.positioned_at, item.id))
         })
     }
 
@@ -205,7 +205,7 @@ impl Fetch<'_> {
         }
     }
 
-    fn news(&self, latest: Option<&KnownItem>) -> Telling {
+    fn news(&self, latest: Option<&KnownItem>) -> ItemSpec {
         let (page, site, gap) = (self.page, self.listed.site, self.rules.merge_edits_within);
         let at = self.date_of_news().map_or(self.now, |date| date.min(self.now));
         let session = self.sessions.last().filter(|session| session.at != Timestamp::UNDATED);
@@ -222,22 +222,22 @@ impl Fetch<'_> {
             Some(item) => self.start_of(item).min(unseen_from),
             None => unseen_from,
         };
-        let mut telling = Telling::of(page, site, start, at);
-        telling.item = merged.map(|item| item.id);
-        telling.position = Position::Top;
-        telling.last_action_at = page.last_date().or(self.listed.date);
-        match (telling.kind, merged) {
-            (ItemKind::Edited, Some(item)) => telling.take_kind_of(item),
+        let mut spec = ItemSpec::of(page, site, start, at);
+        spec.item = merged.map(|item| item.id);
+        spec.placement = Placement::Top;
+        spec.last_action_at = page.last_date().or(self.listed.date);
+        match (spec.kind, merged) {
+            (ItemKind::Edited, Some(item)) => spec.take_kind_of(item),
             (ItemKind::Edited, None) if latest.is_none() && self.history.shared == 0 => {
-                telling.kind = ItemKind::Created
+                spec.kind = ItemKind::Created
             }
             _ => {}
         }
-        telling.base = self.base(&telling, latest);
-        telling
+        spec.base = self.base(&spec, latest);
+        spec
     }
 
-    fn base(&self, news: &Telling, latest: Option<&KnownItem>) -> Option<Vec<StoryItem>> {
+    fn base(&self, news: &ItemSpec, latest: Option<&KnownItem>) -> Option<Vec<StoryItem>> {
         // What was withheld or hidden must not come back in a diff.
         let latest = latest.filter(|item| Some(item.id) == self.known.latest && !item.is_hidden)?;
         let stored = self
@@ -262,11 +262,11 @@ impl Fetch<'_> {
         let shown: HashSet<i64> = self.shown.iter().map(|item| item.id).collect();
         let own = self.known.items.iter().filter(|item| !item.is_lost && !item.is_of_an_alias);
         let lost = own.filter(|item| !shown.contains(&item.id));
-        let oldest_lost = lost.min_by_key(|item| (item.placed_at, item.id));
+        let oldest_lost = lost.min_by_key(|item| (item.positioned_at, item.id));
         // A new guid would be unread in feed readers, so an item that the page has lost is rewritten instead.
         let shortened = oldest_lost.filter(|item| self.has_the_start_of(item));
         let Some(item) = shortened.or(latest) else {
-            return ItemPlan::Tell(self.retold(oldest_lost));
+            return ItemPlan::Write(self.rewritten(oldest_lost));
         };
         let is_out_of_date = match self.known.completeness() {
             _ if shortened.is_some() => true,
@@ -277,7 +277,7 @@ impl Fetch<'_> {
             _ => self.known.whole().is_none_or(|stored| !stored.reads_as(self.page)),
         };
         if is_out_of_date {
-            ItemPlan::Tell(self.retold(Some(item)))
+            ItemPlan::Write(self.rewritten(Some(item)))
         } else {
             ItemPlan::Keep(item.id)
         }
@@ -295,7 +295,7 @@ impl Fetch<'_> {
     }
 
     /// Has `item`, or a new one, tell the page as it is, with no news.
-    fn retold(&self, item: Option<&KnownItem>) -> Telling {
+    fn rewritten(&self, item: Option<&KnownItem>) -> ItemSpec {
         let found_at = item.map_or(self.now, |item| item.found_at);
         let continues = self.history.relation == Relation::Continues;
         let date = match self.page.last_date() {
@@ -312,25 +312,25 @@ impl Fetch<'_> {
             && self.history.shared == self.page.journal.len();
         let same = item.filter(|item| {
             is_rewritten
-                || item.placed_at >= item.found_at && (continues || self.has_the_start_of(item))
+                || item.positioned_at >= item.found_at && (continues || self.has_the_start_of(item))
         });
         let of_session = self.sessions.last().map_or(0, |session| session.actions.start);
         let start = same.map_or(of_session, |item| self.start_of(item));
-        let mut telling = Telling::of(self.page, self.listed.site, start, at);
-        telling.item = item.map(|item| item.id);
-        telling.last_action_at = self.page.last_date().or(self.listed.date);
-        let Some(same) = same else { return telling };
-        if telling.kind == ItemKind::Edited {
-            telling.take_kind_of(same);
+        let mut spec = ItemSpec::of(self.page, self.listed.site, start, at);
+        spec.item = item.map(|item| item.id);
+        spec.last_action_at = self.page.last_date().or(self.listed.date);
+        let Some(same) = same else { return spec };
+        if spec.kind == ItemKind::Edited {
+            spec.take_kind_of(same);
         }
-        telling.position = match self.known.completeness() {
-            Some(Completeness::Synopsis) => Position::Refreshed,
-            _ => Position::Unmoved,
+        spec.placement = match self.known.completeness() {
+            Some(Completeness::Synopsis) => Placement::Refreshed,
+            _ => Placement::Unmoved,
         };
         if is_rewritten {
-            (telling.at, telling.last_action_at) = (same.at, same.last_action_at);
-            telling.base = self.known.stored.as_ref().and_then(|stored| stored.base.clone());
+            (spec.at, spec.last_action_at) = (same.at, same.last_action_at);
+            spec.base = self.known.stored.as_ref().and_then(|stored| stored.base.clone());
         }
-        telling
+        spec
     }
 }

@@ -5,10 +5,10 @@ mod known;
 pub mod losses;
 mod meaning;
 pub mod room;
-mod telling;
+mod spec;
 mod update;
 
 pub use known::{EarlierPage, Known, KnownItem, Listed, StoredPage};
 pub use meaning::{Decision, ItemPlan, Meaning, meaning};
-pub use telling::{Position, Telling};
+pub use spec::{ItemSpec, Placement};
 pub use update::{ItemText, NewVersion, Served, Update};

@@ -20,7 +20,7 @@ use super::{
     known::Known,
     meaning::{Decision, ItemPlan},
     room::Room,
-    telling::{Position, Telling},
+    spec::{ItemSpec, Placement},
 };
 use crate::site::Identity;
 
@@ -151,11 +151,11 @@ impl Update {
         }
         let (page, link) = (&served.page, served.name.link(site.scheme));
         let text = match (&decision.item, &version) {
-            (ItemPlan::Tell(telling), Some(version)) => {
-                let before = page_before(page, known, telling, &decision);
-                let mut text = ItemText::new(page, &before, telling, &version.derived, &link);
+            (ItemPlan::Write(spec), Some(version)) => {
+                let before = page_before(page, known, spec, &decision);
+                let mut text = ItemText::new(page, &before, spec, &version.derived, &link);
                 text.are_changes_derived = known.stored.is_none()
-                    && telling.position == Position::OwnTime
+                    && spec.placement == Placement::OwnTime
                     && version.completeness.has_all_text()
                     && version.text.is_none();
                 Some(text)
@@ -190,7 +190,7 @@ fn version(
 ) -> io::Result<NewVersion> {
     let stored = known.stored.as_ref();
     let base = match &decision.item {
-        ItemPlan::Tell(telling) => telling.base.as_ref(),
+        ItemPlan::Write(spec) => spec.base.as_ref(),
         ItemPlan::Keep(id) if Some(*id) == known.latest => stored.and_then(|it| it.base.as_ref()),
         ItemPlan::Keep(_) => None,
     };
@@ -235,24 +235,24 @@ fn version(
 }
 
 /// The page whose links and references are no news. On a first fetch there is none.
-fn page_before(page: &Page, known: &Known, telling: &Telling, decision: &Decision) -> Page {
-    let is_an_edit = telling.position == Position::Top && telling.kind == ItemKind::Edited;
+fn page_before(page: &Page, known: &Known, spec: &ItemSpec, decision: &Decision) -> Page {
+    let is_an_edit = spec.placement == Placement::Top && spec.kind == ItemKind::Edited;
     let story = match known.whole().filter(|_| !decision.starts_afresh) {
         Some(stored) => stored.story.clone(),
-        None if is_an_edit => page.story_after(telling.first_action).into_iter().cloned().collect(),
+        None if is_an_edit => page.story_after(spec.first_action).into_iter().cloned().collect(),
         None => Vec::new(),
     };
     Page { story, ..Page::default() }
 }
 
 impl ItemText {
-    fn new(page: &Page, before: &Page, telling: &Telling, derived: &Derived, link: &str) -> Self {
+    fn new(page: &Page, before: &Page, spec: &ItemSpec, derived: &Derived, link: &str) -> Self {
         let is_untouched =
-            telling.kind == ItemKind::Forked && page.changes(telling.first_action).list.is_empty();
-        let changes = telling.changes(page);
+            spec.kind == ItemKind::Forked && page.changes(spec.first_action).list.is_empty();
+        let changes = spec.changes(page);
         let opening = page.opening(link);
         let changed = changes.last_written.filter(|changed| {
-            telling.kind != ItemKind::Created && !is_untouched && Some(*changed) != opening.first
+            spec.kind != ItemKind::Created && !is_untouched && Some(*changed) != opening.first
         });
         let excerpt = changed.map(|changed| page.excerpt(changed, link));
 

@@ -9,7 +9,7 @@ use super::guard::Guard;
 use crate::{
     health::{Condition, Outcome},
     rules::admission,
-    schedule::{FarmActivity, Inputs, Schedule},
+    schedule::{Inputs, PeerActivity, Schedule},
     site::Site,
 };
 
@@ -34,7 +34,7 @@ pub struct Finished {
 pub struct Surroundings {
     pub is_sampled: bool,
     pub backlog: f64,
-    pub farm: FarmActivity,
+    pub farm: PeerActivity,
     pub slowed: Option<Duration>,
 }
 
@@ -80,7 +80,7 @@ impl Finished {
         now: Timestamp,
     ) {
         let Self { is_alias, retry_after, crawl_delay, .. } = *self;
-        if site.facts.first_read_at.is_some() || site.health.state != SiteState::New {
+        if site.facts.first_fetched_at.is_some() || site.health.state != SiteState::New {
             site.schedule.active = site.kind == SiteKind::Wiki
                 && !is_alias
                 && schedule.is_active(site.facts.changed_at, now);

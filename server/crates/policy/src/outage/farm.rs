@@ -158,17 +158,22 @@ pub fn easing(schedule: &Schedule) -> Duration {
 
 /// A wiki that has lately answered 429.
 #[derive(Clone, Copy, Debug)]
-pub struct Wish {
+pub struct RequestedDelay {
     pub wait: Duration,
     /// Whether no wiki of its farm has answered well since.
     pub is_unchallenged: bool,
 }
 
 /// How long a whole farm of `wikis` waits. A few among hundreds that answer do not speak for it.
-pub fn common_wait(wishes: &[Wish], wikis: usize, schedule: &Schedule) -> Option<Duration> {
+pub fn common_wait(
+    requested_delays: &[RequestedDelay],
+    wikis: usize,
+    schedule: &Schedule,
+) -> Option<Duration> {
     let several = SEVERAL.min(wikis).max(2);
-    let is_common = wishes.len() >= several.max(wikis / 10)
-        || wishes.iter().filter(|wish| wish.is_unchallenged).count() >= several;
-    let shortest = wishes.iter().map(|wish| wish.wait).min().filter(|_| is_common)?;
+    let is_common = requested_delays.len() >= several.max(wikis / 10)
+        || requested_delays.iter().filter(|requested| requested.is_unchallenged).count() >= several;
+    let shortest =
+        requested_delays.iter().map(|requested| requested.wait).min().filter(|_| is_common)?;
     Some(shortest.clamp(schedule.wikis.fastest, schedule.wikis.slowest))
 }

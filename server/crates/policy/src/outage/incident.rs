@@ -109,14 +109,15 @@ impl Inquiry {
 
     /// The trouble began after the last answer of those it fits, and others may have fallen to it earlier.
     pub fn reaches_back_to(&self, sites: &[Site]) -> Timestamp {
-        let answers = self.casualties(sites, self.since).filter_map(|site| site.health.answered_at);
+        let answers =
+            self.affected_sites(sites, self.since).filter_map(|site| site.health.answered_at);
         answers
             .max()
             .filter(|_| self.factor().is_some())
             .map_or(self.since, |last| last.min(self.since))
     }
 
-    pub fn casualties<'a>(
+    pub fn affected_sites<'a>(
         &'a self,
         sites: &'a [Site],
         since: Timestamp,
@@ -160,8 +161,8 @@ pub fn common_factor(suspects: &[Suspect]) -> Option<&Factor> {
         let is_cause = !matches!(suspect.factor, Factor::Error(_));
         (is_cause, 1000 * suspect.fallen * suspect.fallen / (suspect.fallen + suspect.healthy))
     };
-    let telling = suspects.iter().filter(|suspect| suspect.fallen > suspect.healthy);
-    telling.rev().max_by_key(|suspect| score(suspect)).map(|suspect| &suspect.factor)
+    let spec = suspects.iter().filter(|suspect| suspect.fallen > suspect.healthy);
+    spec.rev().max_by_key(|suspect| score(suspect)).map(|suspect| &suspect.factor)
 }
 
 pub fn summary(factor: Option<&Factor>, sites: usize) -> String {

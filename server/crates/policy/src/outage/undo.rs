@@ -33,7 +33,7 @@ pub fn undo(site: &mut Site, since: Timestamp, schedule: &Schedule, now: Timesta
         health.set_condition(Condition::settled(health.state));
         (health.check_error, health.fault, health.response_ms) = (None, None, None);
         site.schedule.set_interval(&schedule.interval(&site.inputs(), now));
-        if site.facts.first_read_at.is_none() {
+        if site.facts.first_fetched_at.is_none() {
             site.health.checked_at = None;
             (site.schedule.interval_ms, site.schedule.reasons) = (0, Reason::Untried.to_string());
         }

@@ -81,12 +81,12 @@ pub fn tree(members: &[Member]) -> Vec<Branch> {
     let index_of = |host: &Host| members.iter().position(|member| member.host == *host);
     let parents: Vec<Option<usize>> =
         members.iter().map(|member| member.ancestors().iter().rev().find_map(index_of)).collect();
-    let mut unplaced: Vec<usize> = (0..members.len()).collect();
+    let mut unpositioned: Vec<usize> = (0..members.len()).collect();
     // Journals can name each other in a circle, so after the true roots any member may be one.
-    unplaced.sort_by_key(|&index| (parents[index].is_some(), members[index].updated_at));
+    unpositioned.sort_by_key(|&index| (parents[index].is_some(), members[index].updated_at));
     let mut roots = Vec::new();
-    while !unplaced.is_empty() {
-        roots.push(grow(unplaced.remove(0), 1, &parents, &mut unplaced));
+    while !unpositioned.is_empty() {
+        roots.push(grow(unpositioned.remove(0), 1, &parents, &mut unpositioned));
     }
     roots
 }
@@ -95,9 +95,13 @@ fn grow(
     index: usize,
     depth: usize,
     parents: &[Option<usize>],
-    unplaced: &mut Vec<usize>,
+    unpositioned: &mut Vec<usize>,
 ) -> Branch {
-    let forks: Vec<usize> =
-        unplaced.extract_if(.., |fork| depth < DEEPEST && parents[*fork] == Some(index)).collect();
-    Branch(index, forks.into_iter().map(|fork| grow(fork, depth + 1, parents, unplaced)).collect())
+    let forks: Vec<usize> = unpositioned
+        .extract_if(.., |fork| depth < DEEPEST && parents[*fork] == Some(index))
+        .collect();
+    Branch(
+        index,
+        forks.into_iter().map(|fork| grow(fork, depth + 1, parents, unpositioned)).collect(),
+    )
 }

@@ -22,7 +22,7 @@ pub fn is_sought_everywhere(fit: Fit) -> bool {
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
     /// Of its latest item.
-    pub place: i64,
+    pub position: i64,
     pub family: i64,
     pub title_length: i64,
 }
@@ -31,11 +31,11 @@ pub struct Hit {
 /// else in it wins, then a page that more wikis have taken up, then the last edited.
 pub fn rank(matches: Vec<Hit>, fits: Vec<(Fit, Vec<Hit>)>) -> Vec<Vec<i64>> {
     let mut scored: HashMap<i64, (Hit, u32, i64)> =
-        matches.into_iter().map(|hit| (hit.place, (hit, 0, 0))).collect();
+        matches.into_iter().map(|hit| (hit.position, (hit, 0, 0))).collect();
     for (fit, hits) in fits {
         let weight = FITS.iter().rev().position(|known| *known == fit).unwrap_or_default();
         for hit in hits {
-            let (_, score, brevity) = scored.entry(hit.place).or_insert((hit, 0, 0));
+            let (_, score, brevity) = scored.entry(hit.position).or_insert((hit, 0, 0));
             *score |= 1 << weight;
             if fit == Fit::AllInTitle {
                 *brevity = -hit.title_length;
@@ -44,17 +44,17 @@ pub fn rank(matches: Vec<Hit>, fits: Vec<(Fit, Vec<Hit>)>) -> Vec<Vec<i64>> {
     }
     let mut families: HashMap<i64, Vec<(u32, i64, i64)>> = HashMap::new();
     for (hit, score, brevity) in scored.into_values() {
-        families.entry(hit.family).or_default().push((score, brevity, hit.place));
+        families.entry(hit.family).or_default().push((score, brevity, hit.position));
     }
     let mut results: Vec<_> = families.into_values().collect();
     results.iter_mut().for_each(|copies| copies.sort_unstable_by_key(|copy| Reverse(*copy)));
     let in_title = |score: u32| score >> (FITS.len() - 2);
     results.sort_unstable_by_key(|copies| {
-        let (score, brevity, place) = copies[0];
-        Reverse((in_title(score), brevity, score, copies.len(), place))
+        let (score, brevity, position) = copies[0];
+        Reverse((in_title(score), brevity, score, copies.len(), position))
     });
     results
         .into_iter()
-        .map(|copies| copies.into_iter().map(|(.., place)| place).collect())
+        .map(|copies| copies.into_iter().map(|(.., position)| position).collect())
         .collect()
 }

@@ -25,19 +25,19 @@ impl Told<'_> {
 
     /// The one among the home's items that tells of the same edits. The two names are checked at
     /// different moments, so their guids may have different dates of one sitting.
-    pub fn same_among(&self, home: &[Told<'_>], river: &River) -> Option<usize> {
+    pub fn same_among(&self, canonical: &[Told<'_>], river: &River) -> Option<usize> {
         let apart = |other: &Told<'_>| self.at.since(other.at).max(other.at.since(self.at));
         let is_exact = |other: &Told<'_>| {
             self.date() == other.date() || self.entry.is_some() && self.entry == other.entry
         };
-        let near = home.iter().enumerate();
+        let near = canonical.iter().enumerate();
         near.filter(|(_, other)| is_exact(other) || apart(other) < river.merge_edits_within)
             .min_by_key(|(_, other)| (!is_exact(other), apart(other)))
             .map(|(index, _)| index)
     }
 
     /// A guid that readers have had under the home's name is never replaced.
-    pub fn lends_guid_to(&self, home: &Told<'_>) -> bool {
-        self.is_published && !home.is_published
+    pub fn lends_guid_to(&self, canonical: &Told<'_>) -> bool {
+        self.is_published && !canonical.is_published
     }
 }

@@ -16,7 +16,7 @@ pub const FIRST_PAGES: usize = 20;
 /// Of the pages that have left a wiki's sitemap. The largest real wiki can vanish whole and return.
 pub const MOST_UNLISTED: i64 = 20_000;
 /// Of those among them that were never read.
-pub const MOST_UNLISTED_UNREAD: i64 = 1_000;
+pub const MOST_UNLISTED_UNFETCHED: i64 = 1_000;
 /// Of a wiki's items that are not their page's latest.
 pub const MOST_EARLIER_ITEMS: i64 = 100_000;
 

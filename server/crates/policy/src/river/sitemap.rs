@@ -41,7 +41,7 @@ impl SitemapChanges {
         site: &Site,
         now: Timestamp,
     ) -> Self {
-        let first_read_at = site.facts.first_read_at;
+        let first_fetched_at = site.facts.first_fetched_at;
         let listed = stored.values().filter(|(_, is_listed)| *is_listed).count();
         let had_no_room =
             is_named_by_strangers(site.found_by) && site.facts.wiki.pages as usize > listed;
@@ -54,7 +54,7 @@ impl SitemapChanges {
             changes.known.extend(row.map(|_| entry.slug.clone()));
             let is_since =
                 |first| entry.date.is_some_and(|date| (first..now + CLOCK_SLACK).contains(&date));
-            match first_read_at {
+            match first_fetched_at {
                 None => changes.archive.push(entry),
                 Some(_) if row.is_some() => changes.changed.push(entry),
                 Some(first) if had_no_room && !is_since(first) => changes.archive.push(entry),
@@ -62,7 +62,7 @@ impl SitemapChanges {
             }
         }
         let is_flood = had_no_room || unknown.len() + changes.changed.len() > FLOOD;
-        let quiet_before = site.health.answered_at.or(first_read_at).map(|at| at - DAY);
+        let quiet_before = site.health.answered_at.or(first_fetched_at).map(|at| at - DAY);
         let is_no_news =
             |entry: &Entry| entry.date < quiet_before || entry.date > Some(now + CLOCK_SLACK);
         let (old, new): (Vec<_>, Vec<_>) =
@@ -72,7 +72,7 @@ impl SitemapChanges {
         changes.changed.sort_by_key(|entry| Reverse(entry.date));
         changes.archive.sort_by_key(|entry| Reverse(entry.date));
         let from_the_future = changes.archive.partition_point(|entry| entry.date > Some(now));
-        let on_top = if first_read_at.is_none() { MOST_FROM_THE_FUTURE } else { 0 };
+        let on_top = if first_fetched_at.is_none() { MOST_FROM_THE_FUTURE } else { 0 };
         changes.undated =
             changes.archive.drain(on_top.min(from_the_future)..from_the_future).collect();
         changes.removed = stored

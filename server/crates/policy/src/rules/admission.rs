@@ -222,7 +222,7 @@ pub fn next_try(
         (Pool::Others, _) | (Pool::Rolls, Outcome::Empty) => None,
         (Pool::Rosters, Outcome::Empty) => {
             let newcomer = Inputs {
-                first_read_at: Some(candidate.added_at),
+                first_fetched_at: Some(candidate.added_at),
                 ..Inputs::healthy(SiteKind::Wiki, None)
             };
             Some(schedule.interval(&newcomer, now).length)

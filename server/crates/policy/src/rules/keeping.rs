@@ -15,7 +15,7 @@ pub const ALL_SAVES_A_MINUTE: u32 = 120;
 /// How many hosts that are not known here one client's rosters can have tried.
 pub const NEW_HOSTS_A_DAY: u32 = 200;
 /// Wiki rosters that only visitors' rosters name, and that were never read. Each costs the others a turn to be refreshed.
-pub const MOST_UNREAD_INCLUDES: usize = 20;
+pub const MOST_UNFETCHED_INCLUDES: usize = 20;
 /// After which an unlisted roster that nobody has used is dropped.
 pub const KEPT_UNUSED: Duration = DAY.saturating_mul(365);
 pub const MOST_VERSIONS: usize = 100;

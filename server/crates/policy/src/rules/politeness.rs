@@ -6,7 +6,7 @@ use protocol::Timestamp;
 
 use crate::{
     health::{Fault, Outcome},
-    schedule::{LONGEST_WISH, Reason},
+    schedule::{LONGEST_REQUESTED_DELAY, Reason},
     settings::Wikis,
     site::Site,
 };
@@ -22,7 +22,7 @@ pub fn looks_like_a_fall(site: &Site, outcome: Outcome) -> bool {
 }
 
 /// Has a wiki checked out of turn, once it has had this `rest` since its last check. A pin stands.
-pub fn hasten(site: &mut Site, rest: Duration, now: Timestamp) {
+pub fn check_sooner(site: &mut Site, rest: Duration, now: Timestamp) {
     let rested_at = site.health.checked_at.map_or(now, |checked_at| now.max(checked_at + rest));
     if site.schedule.pinned_ms.is_none() && rested_at < site.schedule.next_check_at {
         site.check_at(rested_at);
@@ -30,20 +30,20 @@ pub fn hasten(site: &mut Site, rest: Duration, now: Timestamp) {
 }
 
 /// Keeps every check and reading off a site until the time that it has asked for.
-pub fn obey(site: &mut Site, until: Timestamp) {
+pub fn wait_until(site: &mut Site, until: Timestamp) {
     let schedule = &mut site.schedule;
     schedule.wait_until = schedule.wait_until.max(Some(until));
-    schedule.read_after = schedule.read_after.map(|after| after.max(until));
+    schedule.fetch_after = schedule.fetch_after.map(|after| after.max(until));
     site.check_at(site.schedule.next_check_at);
 }
 
 /// Keeps the `Crawl-delay` between any two visits, be they checks or readings.
 pub fn observe_crawl_delay(site: &mut Site, delay: Duration, was_a_check: bool, now: Timestamp) {
-    let delay = delay.min(LONGEST_WISH);
+    let delay = delay.min(LONGEST_REQUESTED_DELAY);
     let free_at = now + delay;
-    obey(site, free_at);
+    wait_until(site, free_at);
     // Checks go first, so under a long delay they would take every turn and no page would be read.
-    if was_a_check && site.schedule.read_after == Some(free_at) {
+    if was_a_check && site.schedule.fetch_after == Some(free_at) {
         site.check_at(site.schedule.next_check_at.max(free_at + delay));
     }
 }
@@ -57,7 +57,7 @@ pub fn put_off(
     now: Timestamp,
 ) {
     if let Some(wait) = retry_after {
-        obey(site, now + wait);
+        wait_until(site, now + wait);
     } else if outcome == Outcome::GaveWay && !site.schedule.gave_way {
         site.schedule.gave_way = true;
         site.schedule.add_reason(Reason::GaveWay);

@@ -23,7 +23,7 @@ pub enum Audience {
 
 /// Where a site is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Area {
     /// Rivers, rosters and what a form suggests.
     Reading,
     /// With the lists of sites and incidents, and the metrics.
@@ -55,27 +55,27 @@ pub fn shows_content(state: SiteState) -> bool {
 }
 
 impl Audience {
-    pub fn may_enter(self, place: Place) -> bool {
-        match (self, place) {
-            (Self::Public(open), Place::Dashboard | Place::SitePage) => open.dashboard,
-            (Self::Public(open), Place::ApiList) => open.dashboard && open.api,
+    pub fn may_enter(self, area: Area) -> bool {
+        match (self, area) {
+            (Self::Public(open), Area::Dashboard | Area::SitePage) => open.dashboard,
+            (Self::Public(open), Area::ApiList) => open.dashboard && open.api,
             _ => true,
         }
     }
 
-    pub fn unnamed(self, place: Place) -> Unnamed {
-        match (self, place) {
-            (_, Place::Reading) | (Self::Public(_), Place::InstanceList) => Unnamed::Withheld,
+    pub fn unnamed(self, area: Area) -> Unnamed {
+        match (self, area) {
+            (_, Area::Reading) | (Self::Public(_), Area::InstanceList) => Unnamed::Withheld,
             // Scripts follow a site into every state.
-            (Self::Operator, _) | (_, Place::ApiSite) => Unnamed::None,
-            (Self::Public(_), Place::SitePage | Place::InstancePage) => Unnamed::WithheldInstances,
-            (Self::Public(_), Place::Dashboard | Place::ApiList) => Unnamed::AllButBlockedWikis,
+            (Self::Operator, _) | (_, Area::ApiSite) => Unnamed::None,
+            (Self::Public(_), Area::SitePage | Area::InstancePage) => Unnamed::WithheldInstances,
+            (Self::Public(_), Area::Dashboard | Area::ApiList) => Unnamed::AllButBlockedWikis,
         }
     }
 
     /// The site as this audience gets it in this place, if at all.
-    pub fn view(self, place: Place, site: Site) -> Option<Site> {
-        let is_unnamed = match self.unnamed(place) {
+    pub fn view(self, area: Area, site: Site) -> Option<Site> {
+        let is_unnamed = match self.unnamed(area) {
             Unnamed::None => false,
             Unnamed::WithheldInstances => {
                 site.kind == SiteKind::Instance && site.health.state.is_withheld()
@@ -86,17 +86,17 @@ impl Audience {
             }
             Unnamed::Withheld => site.health.state.is_withheld(),
         };
-        (self.may_enter(place) && !site.candidate && !is_unnamed).then(|| self.redact(place, site))
+        (self.may_enter(area) && !site.candidate && !is_unnamed).then(|| self.redact(area, site))
     }
 
     /// Leaves of a withheld site its name, its schedule and its state, with the cause. A private
     /// address would tell of our own network, so only the operator gets it.
-    pub fn redact(self, place: Place, mut site: Site) -> Site {
+    pub fn redact(self, area: Area, mut site: Site) -> Site {
         let address = site.health.refused_address.take().filter(|_| self == Self::Operator);
         if let Some((error, address)) = site.health.check_error.as_mut().zip(address) {
             *error = format!("{error} (it is {address})");
         }
-        let is_on_a_page = !matches!(place, Place::ApiList | Place::ApiSite);
+        let is_on_a_page = !matches!(area, Area::ApiList | Area::ApiSite);
         if !(shows_content(site.health.state) || self == Self::Operator && is_on_a_page) {
             site.facts = Facts::default();
             (site.health.page_error, site.health.recent_checks) = (None, String::new());

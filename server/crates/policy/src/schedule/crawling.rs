@@ -36,7 +36,7 @@ impl Crawling {
     }
 
     /// How often a crawler shows that it lives.
-    pub fn pulse(&self) -> Duration {
+    pub fn sign_of_life_every(&self) -> Duration {
         self.schedule.wikis.fastest.clamp(Duration::from_secs(1), MINUTE)
     }
 }

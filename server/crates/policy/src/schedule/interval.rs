@@ -8,7 +8,7 @@ use std::{fmt, time::Duration};
 use protocol::{SiteKind, SiteState, Timestamp};
 use rand::{Rng, RngExt};
 
-use super::outlook::{FarmActivity, Habit, Weights};
+use super::outlook::{Habit, PeerActivity, Weights};
 use crate::{
     health::{Condition, FAILURES_TO_FALL},
     settings::{DAY, Instances, Wikis},
@@ -22,9 +22,9 @@ pub(crate) const JITTER: std::ops::Range<f64> = 0.9..0.99;
 /// An active wiki falls due by this share of its promise, which leaves it time to wait for a slot.
 const LATEST_DUE: f64 = 0.95;
 /// A sign with this share of the rate shortens the interval by a tenth.
-const WORTH_TELLING: f64 = 0.19;
+const WORTH_REPORTING: f64 = 0.19;
 /// A longer `Retry-After` or `Crawl-delay` is taken for a mistake.
-pub const LONGEST_WISH: Duration = Duration::from_secs(7 * DAY.as_secs());
+pub const LONGEST_REQUESTED_DELAY: Duration = Duration::from_secs(7 * DAY.as_secs());
 pub(crate) const FARM_WAITS: &str = "several wikis of its farm asked us to wait";
 
 /// All that an interval depends on.
@@ -35,11 +35,11 @@ pub struct Inputs<'a> {
     /// A wiki's last edit, or the last change in an instance's figures.
     pub changed_at: Option<Timestamp>,
     pub habit: Habit,
-    pub farm: FarmActivity,
+    pub farm: PeerActivity,
     pub software: Option<&'a str>,
     pub response_time: Duration,
     /// When a wiki was first read.
-    pub first_read_at: Option<Timestamp>,
+    pub first_fetched_at: Option<Timestamp>,
     pub is_alias: bool,
     /// Whether its farm is down, and a sample is asked for all its wikis.
     pub is_sampled: bool,
@@ -59,10 +59,10 @@ impl Inputs<'_> {
             condition: Condition::settled(SiteState::Up),
             changed_at,
             habit: Habit::default(),
-            farm: FarmActivity::default(),
+            farm: PeerActivity::default(),
             software: None,
             response_time: Duration::ZERO,
-            first_read_at: None,
+            first_fetched_at: None,
             is_alias: false,
             is_sampled: false,
             backlog: 0.0,
@@ -211,10 +211,10 @@ impl Schedule {
         if let Some(pinned) = inputs.pinned {
             interval = Interval::new(pinned, Reason::Pinned);
         }
-        if let Some(delay) = inputs.crawl_delay.map(|delay| delay.min(LONGEST_WISH)) {
+        if let Some(delay) = inputs.crawl_delay.map(|delay| delay.min(LONGEST_REQUESTED_DELAY)) {
             interval.never_below(delay, Reason::CrawlDelay(delay));
         }
-        if let Some(wait) = inputs.retry_after.map(|wait| wait.min(LONGEST_WISH)) {
+        if let Some(wait) = inputs.retry_after.map(|wait| wait.min(LONGEST_REQUESTED_DELAY)) {
             interval.never_below(wait, Reason::RetryAfter(wait));
         }
         interval
@@ -259,7 +259,7 @@ impl Schedule {
         let length = Duration::from_secs_f64(1.0 / rate.sqrt());
         let mut interval = Interval::new(length.max(self.wikis.active), Reason::Edited(age));
         for (part, reason) in [(by_habit, Reason::Habit(weeks)), (by_farm, Reason::BusyFarm)] {
-            if length < self.wikis.slowest && part > WORTH_TELLING * rate {
+            if length < self.wikis.slowest && part > WORTH_REPORTING * rate {
                 interval.reasons.push(reason);
             }
         }
@@ -269,7 +269,7 @@ impl Schedule {
     /// A wiki is made in order to be written in, mostly on the same day.
     fn for_unwritten_wiki(&self, inputs: &Inputs<'_>, now: Timestamp) -> Interval {
         let Wikis { active, active_for, slowest, .. } = self.wikis;
-        match inputs.first_read_at.map(|first| now.since(first)) {
+        match inputs.first_fetched_at.map(|first| now.since(first)) {
             Some(known_for) if known_for < active_for => {
                 let days = known_for.div_duration_f64(active_for / 7).floor();
                 Interval::new(

@@ -9,5 +9,5 @@ pub mod slots;
 
 pub use crawling::Crawling;
 pub(crate) use interval::FARM_WAITS;
-pub use interval::{Inputs, Interval, LONGEST_WISH, Reason, Schedule};
-pub use outlook::{FarmActivity, Habit, Weights};
+pub use interval::{Inputs, Interval, LONGEST_REQUESTED_DELAY, Reason, Schedule};
+pub use outlook::{Habit, PeerActivity, Weights};

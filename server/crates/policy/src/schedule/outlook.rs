@@ -43,12 +43,12 @@ impl Habit {
 
 /// How much of a farm was edited lately.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct FarmActivity {
+pub struct PeerActivity {
     share: f64,
     at: Timestamp,
 }
 
-impl FarmActivity {
+impl PeerActivity {
     /// `edits` has the last edit of each active wiki, of a farm with so many `members`.
     pub fn new(edits: &[Timestamp], members: usize, wikis: &Wikis, now: Timestamp) -> Self {
         let weight = |edit: &Timestamp| faded(1.0, now.since(*edit), farm_fades_over(wikis));

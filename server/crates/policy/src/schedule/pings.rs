@@ -3,7 +3,7 @@
 use protocol::{Slug, Timestamp};
 
 use crate::{
-    rules::politeness::hasten,
+    rules::politeness::check_sooner,
     settings::Wikis,
     site::{Pings, Site},
 };
@@ -33,7 +33,7 @@ impl Pings {
 
     /// The named pages that a check reads, the latest first. A save has the sitemap written anew,
     /// unless it was the last of a burst. So without that, a ping is good for one page.
-    pub fn pages_to_read(&self, is_sitemap_rewritten: bool) -> Vec<Slug> {
+    pub fn pages_to_fetch(&self, is_sitemap_rewritten: bool) -> Vec<Slug> {
         let most = match (self.is_doubted(), is_sitemap_rewritten) {
             (true, _) => 0,
             (_, false) => 1,
@@ -94,7 +94,7 @@ pub fn settle(site: &mut Site, answered: &Pings, has_changed: bool, wikis: &Wiki
 
 fn bring_forward(site: &mut Site, wikis: &Wikis, now: Timestamp) {
     let is_wary = site.schedule.pings.is_doubted() || site.health.troubled_since.is_some();
-    hasten(site, if is_wary { wikis.fastest } else { wikis.fastest / 20 }, now);
+    check_sooner(site, if is_wary { wikis.fastest } else { wikis.fastest / 20 }, now);
 }
 
 pub fn pinging(site: &Site, wikis: &Wikis) -> Pinging {

@@ -7,7 +7,7 @@ use rand::{Rng, RngExt};
 
 use super::{
     interval::{Inputs, JITTER, Schedule},
-    outlook::{FarmActivity, Habit, Weights},
+    outlook::{Habit, PeerActivity, Weights},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +58,7 @@ pub fn replay(farm: &[&[Timestamp]], strategy: Strategy, rng: &mut impl Rng) -> 
     let firsts = farm.iter().zip(0..).filter_map(|(edits, wiki)| Some((*edits.first()?, wiki)));
     let mut due: BinaryHeap<Reverse<(Timestamp, usize)>> = firsts.map(Reverse).collect();
     let mut known = vec![Known::default(); farm.len()];
-    let (mut activity, mut recount_at) = (FarmActivity::default(), Timestamp::NEVER);
+    let (mut activity, mut recount_at) = (PeerActivity::default(), Timestamp::NEVER);
     while let Some(Reverse((now, wiki))) = due.pop() {
         if recount_at <= now {
             (activity, recount_at) = (count(&known, &schedule, now), Timestamp::NEVER);
@@ -70,7 +70,7 @@ pub fn replay(farm: &[&[Timestamp]], strategy: Strategy, rng: &mut impl Rng) -> 
             tally.total_delay += now.since(edit);
             *habit = habit.with_edit(changed_at.replace(edit).map(|last| edit.since(last)));
             // As late as a crawler's next count can come.
-            recount_at = recount_at.min(now + FarmActivity::counted_every(&schedule.wikis));
+            recount_at = recount_at.min(now + PeerActivity::counted_every(&schedule.wikis));
         }
         let wait = match strategy {
             Strategy::Fixed => {
@@ -91,9 +91,9 @@ pub fn replay(farm: &[&[Timestamp]], strategy: Strategy, rng: &mut impl Rng) -> 
     known.into_iter().map(|known| known.tally).collect()
 }
 
-fn count(known: &[Known], schedule: &Schedule, now: Timestamp) -> FarmActivity {
+fn count(known: &[Known], schedule: &Schedule, now: Timestamp) -> PeerActivity {
     let mut edits: Vec<Timestamp> = known.iter().filter_map(|known| known.changed_at).collect();
     let members = edits.len();
     edits.retain(|edit| schedule.is_active(Some(*edit), now));
-    FarmActivity::new(&edits, members, &schedule.wikis, now)
+    PeerActivity::new(&edits, members, &schedule.wikis, now)
 }

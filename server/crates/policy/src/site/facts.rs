@@ -9,7 +9,7 @@ pub struct Facts {
     pub etag: Option<String>,
     pub last_modified: Option<String>,
     /// When its first sitemap or NodeInfo was read.
-    pub first_read_at: Option<Timestamp>,
+    pub first_fetched_at: Option<Timestamp>,
     pub changed_at: Option<Timestamp>,
     /// The wiki that this is another name of, or the instance whose NodeInfo it merely points to.
     pub alias_of: Option<Host>,

@@ -11,7 +11,7 @@ pub struct Identity {
     pub host: Host,
     pub kind: SiteKind,
     pub domain: String,
-    pub farm: String,
+    pub peer_group: String,
     /// The one that last worked.
     pub scheme: Scheme,
     /// Named somewhere but not yet seen to be real. It counts in no list and no figure.

@@ -7,7 +7,7 @@ mod schedule;
 
 use std::{ops::Deref, time::Duration};
 
-use protocol::{FoundBy, Happened, Host, SiteKind, SiteState, Timestamp};
+use protocol::{FoundBy, Host, SiteEventKind, SiteKind, SiteState, Timestamp};
 
 use crate::schedule::{Inputs, Reason, Schedule, slots::Lane};
 
@@ -74,7 +74,7 @@ impl Site {
     }
 
     /// The wiki that this one is an alias of.
-    pub fn home(&self) -> Option<&Host> {
+    pub fn canonical(&self) -> Option<&Host> {
         self.facts.alias_of.as_ref().filter(|_| self.kind == SiteKind::Wiki)
     }
 
@@ -84,8 +84,8 @@ impl Site {
             habit: self.facts.habit(),
             software: self.facts.instance.software.as_deref(),
             response_time: self.health.response_time(),
-            first_read_at: self.facts.first_read_at,
-            is_alias: self.home().is_some(),
+            first_fetched_at: self.facts.first_fetched_at,
+            is_alias: self.canonical().is_some(),
             pinned: self.schedule.pinned(),
             ..Inputs::healthy(self.kind, self.facts.changed_at)
         }
@@ -93,19 +93,20 @@ impl Site {
 
     /// Whether a check is due, or the reading of a page.
     pub fn has_due_work(&self, now: Timestamp) -> bool {
-        let may_be_read = self.health.state == SiteState::Up && self.schedule.read_rank.is_some();
+        let may_be_fetched =
+            self.health.state == SiteState::Up && self.schedule.fetch_rank.is_some();
         self.schedule.next_check_at <= now
-            || may_be_read && self.schedule.read_after.is_some_and(|after| after <= now)
+            || may_be_fetched && self.schedule.fetch_after.is_some_and(|after| after <= now)
     }
 
     /// Nor brought along by an import, so nothing is lost with it.
-    pub fn was_never_read(&self) -> bool {
-        self.facts.first_read_at.is_none() && self.facts.wiki.feeds_from.is_none()
+    pub fn was_never_fetched(&self) -> bool {
+        self.facts.first_fetched_at.is_none() && self.facts.wiki.feeds_from.is_none()
     }
 
     /// Whether its next answer is its first, or its first after a fall.
     pub fn is_unsettled(&self) -> bool {
-        self.facts.first_read_at.is_none() || self.health.state.is_unreachable()
+        self.facts.first_fetched_at.is_none() || self.health.state.is_unreachable()
     }
 
     /// Notes when its state changed from `former`. Returns whether it did.
@@ -129,31 +130,35 @@ impl Site {
     }
 
     /// What has become of it since it was as `before`, and any more that is to be said.
-    pub fn happening(&self, before: &Self) -> Option<(Happened, Option<String>)> {
+    pub fn site_event(&self, before: &Self) -> Option<(SiteEventKind, Option<String>)> {
         let (was, is) = (before.health.state, self.health.state);
-        let is_www = |home: &Host| {
-            [self.host.with_www(), self.host.without_www()].contains(&Some(home.clone()))
+        let is_www = |canonical: &Host| {
+            [self.host.with_www(), self.host.without_www()].contains(&Some(canonical.clone()))
         };
-        match self.home() {
+        match self.canonical() {
             _ if self.candidate => None,
-            Some(home)
-                if before.home().is_none() && before.facts.wiki.pages > 0 && !is_www(home) =>
+            Some(canonical)
+                if before.canonical().is_none()
+                    && before.facts.wiki.pages > 0
+                    && !is_www(canonical) =>
             {
-                Some((Happened::Moved, Some(home.to_string())))
+                Some((SiteEventKind::Moved, Some(canonical.to_string())))
             }
             Some(_) => None,
             None if was == SiteState::Up && is.is_unreachable() => {
-                Some((Happened::Down, self.health.check_error.clone()))
+                Some((SiteEventKind::Down, self.health.check_error.clone()))
             }
             None if was == is => None,
             None if is == SiteState::Private && self.facts.wiki.pages > 0 => {
-                Some((Happened::Withheld, self.health.check_error.clone()))
+                Some((SiteEventKind::Withheld, self.health.check_error.clone()))
             }
             None if is != SiteState::Up => None,
-            None if before.facts.first_read_at.is_none() => Some((Happened::Appeared, None)),
+            None if before.facts.first_fetched_at.is_none() => {
+                Some((SiteEventKind::Appeared, None))
+            }
             None => {
                 let was_withheld = was == SiteState::Private && self.kind == SiteKind::Wiki;
-                (was.is_unreachable() || was_withheld).then_some((Happened::Back, None))
+                (was.is_unreachable() || was_withheld).then_some((SiteEventKind::Back, None))
             }
         }
     }

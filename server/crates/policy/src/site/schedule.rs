@@ -23,10 +23,10 @@ pub struct SiteSchedule {
     /// A visitor waits for its first check and its newest pages, until this time at most.
     pub awaited_until: Option<Timestamp>,
     /// The rank of its most urgent unread page, and the earliest time to read one.
-    pub read_rank: Option<Timestamp>,
-    pub read_after: Option<Timestamp>,
-    pub flag_read_at: Option<Timestamp>,
-    pub peers_read_at: Option<Timestamp>,
+    pub fetch_rank: Option<Timestamp>,
+    pub fetch_after: Option<Timestamp>,
+    pub flag_fetched_at: Option<Timestamp>,
+    pub peers_fetched_at: Option<Timestamp>,
     pub pings: Pings,
 }
 

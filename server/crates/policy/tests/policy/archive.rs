@@ -2,8 +2,8 @@
 
 use policy::{
     archive::{
-        Decision, EarlierPage, ItemPlan, Known, KnownItem, Listed, Meaning, Position, StoredPage,
-        Telling, meaning,
+        Decision, EarlierPage, ItemPlan, ItemSpec, Known, KnownItem, Listed, Meaning, Placement,
+        StoredPage, meaning,
     },
     settings::River,
 };
@@ -56,7 +56,7 @@ fn known(journal: &[Value], items: &[(usize, usize)]) -> Known {
             forked_from: None,
             at,
             found_at: at,
-            placed_at: at,
+            positioned_at: at,
             first_action: Some(first),
             last_action_at: Some(at),
             is_lost: false,
@@ -88,11 +88,11 @@ fn fetch(known: &Known, journal: &[Value], now: i64) -> Decision {
 }
 
 /// The item that is written, its kind, its time and its position.
-fn told(decision: &Decision) -> (Option<i64>, ItemKind, Timestamp, Position) {
-    let ItemPlan::Tell(Telling { item, kind, at, position, .. }) = decision.item else {
+fn told(decision: &Decision) -> (Option<i64>, ItemKind, Timestamp, Placement) {
+    let ItemPlan::Write(ItemSpec { item, kind, at, placement, .. }) = decision.item else {
         panic!("no item is written: {decision:?}")
     };
-    (item, kind, at, position)
+    (item, kind, at, placement)
 }
 
 fn two_sessions() -> (Vec<Value>, Known) {
@@ -118,25 +118,28 @@ fn edits_less_than_half_an_hour_apart_are_one_item_for_a_day_at_most() {
     let after = |seen: usize, now| {
         fetch(&known(&journal[..seen], &[(0, seen - 1)]), &journal[..=seen], now)
     };
-    assert_eq!(told(&after(2, 59)), (Some(0), ItemKind::Created, minute(58), Position::Top));
+    assert_eq!(told(&after(2, 59)), (Some(0), ItemKind::Created, minute(58), Placement::Top));
     assert_eq!(told(&after(49, 1430)).0, Some(0));
-    assert_eq!(told(&after(50, 1451)), (None, ItemKind::Edited, minute(1450), Position::Top));
+    assert_eq!(told(&after(50, 1451)), (None, ItemKind::Edited, minute(1450), Placement::Top));
 }
 
 #[test]
 fn a_long_pause_between_unseen_edits_makes_a_new_item() {
     let journal = [create(0), edit(1), edit(600)];
     let decision = fetch(&known(&journal[..1], &[(0, 0)]), &journal, 601);
-    assert_eq!(told(&decision), (None, ItemKind::Edited, minute(600), Position::Top));
+    assert_eq!(told(&decision), (None, ItemKind::Edited, minute(600), Placement::Top));
 }
 
 #[test]
 fn all_of_a_new_page_is_news_back_to_its_fork_and_a_late_find_keeps_its_own_time() {
     let new = |journal: &[Value]| told(&fetch(&Known::default(), journal, 9000));
-    assert_eq!(new(&[create(0), edit(100)]), (None, ItemKind::Created, minute(100), Position::Top));
+    assert_eq!(
+        new(&[create(0), edit(100)]),
+        (None, ItemKind::Created, minute(100), Placement::Top)
+    );
     assert_eq!(new(&[create(0), fork(50), edit(2000)]).1, ItemKind::Forked);
     assert_eq!(new(&[create(99_000_000)]).2, minute(9000));
-    assert_eq!(new(&[]), (None, ItemKind::Created, minute(9000), Position::Top));
+    assert_eq!(new(&[]), (None, ItemKind::Created, minute(9000), Placement::Top));
 }
 
 #[test]
@@ -144,7 +147,7 @@ fn other_text_under_the_same_journal_is_shown_and_is_no_news() {
     let (mut journal, known) = two_sessions();
     journal[2]["item"]["text"] = "Replaced on the server".into();
     let decision = fetch(&known, &journal, 900);
-    assert_eq!(told(&decision), (Some(2), ItemKind::Edited, minute(100), Position::Unmoved));
+    assert_eq!(told(&decision), (Some(2), ItemKind::Edited, minute(100), Placement::Unmoved));
     assert!(!decision.keeps_stored);
 }
 
@@ -178,14 +181,14 @@ fn a_page_that_has_gone_back_loses_items_quietly_and_gets_them_back_quietly() {
 fn a_page_that_has_gone_back_before_its_only_item_keeps_that_item_at_its_own_date() {
     let (journal, _) = two_sessions();
     let decision = fetch(&known(&journal, &[(2, 2)]), &journal[..2], 900);
-    assert_eq!(told(&decision), (Some(2), ItemKind::Created, minute(1), Position::OwnTime));
+    assert_eq!(told(&decision), (Some(2), ItemKind::Created, minute(1), Placement::OwnTime));
     assert!(decision.lost_items.is_empty());
 }
 
 #[test]
 fn a_restored_page_that_was_edited_since_tells_only_its_new_actions() {
     let decision = fetch(&two_sessions().1, &[create(0), edit(1), edit(800)], 900);
-    assert_eq!(told(&decision), (None, ItemKind::Edited, minute(800), Position::Top));
+    assert_eq!(told(&decision), (None, ItemKind::Edited, minute(800), Placement::Top));
     assert_eq!((decision.lost_items, decision.keeps_stored), (vec![2], true));
 }
 
@@ -196,7 +199,7 @@ fn a_fork_over_a_page_keeps_its_items_and_the_page_too_unless_the_copy_contains_
         [(vec![create(-50), edit(-49)], true), ([journal, vec![edit(300)]].concat(), false)]
     {
         let decision = fetch(&known, &[copy, vec![fork(800)]].concat(), 900);
-        assert_eq!(told(&decision), (None, ItemKind::Forked, minute(800), Position::Top));
+        assert_eq!(told(&decision), (None, ItemKind::Forked, minute(800), Placement::Top));
         assert_eq!((decision.lost_items, decision.keeps_stored), (vec![], is_kept));
     }
 }
@@ -204,7 +207,7 @@ fn a_fork_over_a_page_keeps_its_items_and_the_page_too_unless_the_copy_contains_
 #[test]
 fn a_page_with_no_shared_history_stands_alone() {
     let decision = fetch(&two_sessions().1, &[create(800), edit(801)], 900);
-    assert_eq!(told(&decision), (None, ItemKind::Created, minute(801), Position::Top));
+    assert_eq!(told(&decision), (None, ItemKind::Created, minute(801), Placement::Top));
     assert_eq!((decision.lost_items, decision.keeps_stored), (vec![0, 2], true));
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use policy::{
     health::{Condition, Fault, Outcome},
     schedule::{
-        FarmActivity, Habit, Inputs, Reason, Schedule, Weights,
+        Habit, Inputs, PeerActivity, Reason, Schedule, Weights,
         replay::{Strategy, Tally, replay},
     },
     settings::{DAY, HOUR, MINUTE, Wikis},
@@ -109,7 +109,7 @@ fn a_habit_and_a_busy_farm_shorten_a_sleepers_interval_and_say_so() {
     assert_eq!(why, "it was active for about 43 weeks of the last two years");
 
     let beside = |edited, members| {
-        let farm = FarmActivity::new(&vec![START - HOUR; edited], members, &schedule.wikis, START);
+        let farm = PeerActivity::new(&vec![START - HOUR; edited], members, &schedule.wikis, START);
         told(Inputs { farm, ..wiki(900 * DAY) })
     };
     let (in_class, why) = beside(15, 31);
@@ -129,21 +129,22 @@ fn gain(farm: &[Vec<Timestamp>], weights: Weights) -> (f64, f64) {
 }
 
 /// Ten edits a minute apart, so many times.
-fn sittings(first: Timestamp, count: u32, apart: Duration) -> Vec<Timestamp> {
-    let sitting = |number: u32| (0..10).map(move |edit| first + number * apart + edit * MINUTE);
-    (0..count).flat_map(sitting).collect()
+fn sessions(first: Timestamp, count: u32, apart: Duration) -> Vec<Timestamp> {
+    let session = |number: u32| (0..10).map(move |edit| first + number * apart + edit * MINUTE);
+    (0..count).flat_map(session).collect()
 }
 
 #[test]
 fn a_habit_lowers_the_delay_of_a_wiki_that_keeps_coming_back() {
-    let (wiki, shipped) = ([sittings(START, 40, 20 * DAY)], Weights::default());
+    let (wiki, shipped) = ([sessions(START, 40, 20 * DAY)], Weights::default());
     let [without, with] = [Weights { habit: 0.0, ..shipped }, shipped].map(|it| gain(&wiki, it).1);
     assert!(with > 1.5 * without, "{with} against {without}");
 }
 
 #[test]
 fn the_farm_lowers_the_delay_of_a_class_that_returns_together() {
-    let class = Vec::from_iter((0..6).map(|seat| sittings(START + seat * 2 * HOUR, 5, 40 * DAY)));
+    let class =
+        Vec::from_iter((0..6).map(|permit| sessions(START + permit * 2 * HOUR, 5, 40 * DAY)));
     let shipped = Weights::default();
     let [without, with] = [Weights { farm: 0.0, ..shipped }, shipped].map(|it| gain(&class, it).1);
     assert!(with > 1.5 * without, "{with} against {without}");
@@ -188,7 +189,7 @@ proptest! {
             (inputs.changed_at, now) = (Some(now), now + Duration::from_secs(pause));
         }
         (inputs.response_time, inputs.backlog) = (Duration::from_millis(response_ms), backlog);
-        inputs.farm = FarmActivity::new(&vec![now; siblings_edited], members, &Wikis::default(), now);
+        inputs.farm = PeerActivity::new(&vec![now; siblings_edited], members, &Wikis::default(), now);
         inputs.condition = inputs.condition.after(last, START, true);
         let is_active = inputs.changed_at.is_some_and(|edited| now.since(edited) < 7 * DAY);
         let interval = Schedule::default().interval(&inputs, now);

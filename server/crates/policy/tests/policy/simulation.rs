@@ -117,11 +117,11 @@ impl Simulation {
     }
 
     pub fn incidents(&self) -> Vec<String> {
-        let casualties =
+        let affected_sites =
             |id| self.sites.iter().filter(|site| site.health.incident_id == Some(id)).count();
         (0..)
             .zip(&self.incidents)
-            .map(|(id, factor)| incident::summary(factor.as_ref(), casualties(id)))
+            .map(|(id, factor)| incident::summary(factor.as_ref(), affected_sites(id)))
             .collect()
     }
 
@@ -190,7 +190,7 @@ impl Simulation {
             (instance.software, instance.version) =
                 server.release.map(|(software, version)| (software.into(), version.into())).unzip();
             site.facts.changed_at = Some(server.edited_at);
-            site.facts.first_read_at.get_or_insert(now);
+            site.facts.first_fetched_at.get_or_insert(now);
         }
         let explain = |site: &Site| {
             self.incidents
@@ -309,10 +309,11 @@ impl Simulation {
             .for_each(|site| inquiry.hear(Traits::of(site)));
         let alike = healthy.filter(|site| inquiry.factor().is_some_and(|factor| factor.fits(site)));
         let sample: Vec<i64> = alike.take(incident::SAMPLE).map(|site| site.id).collect();
-        let casualties = inquiry.casualties(&self.sites, inquiry.reaches_back_to(&self.sites));
-        let casualties: Vec<i64> = casualties.map(|site| site.id).collect();
+        let affected_sites =
+            inquiry.affected_sites(&self.sites, inquiry.reaches_back_to(&self.sites));
+        let affected_sites: Vec<i64> = affected_sites.map(|site| site.id).collect();
         let incident_id = Some(self.open_incident(inquiry.factor().cloned()));
-        casualties
+        affected_sites
             .into_iter()
             .for_each(|id| self.edit(id, |site| site.health.incident_id = incident_id));
         sample.into_iter().for_each(|id| self.edit(id, |site| site.check_at(now)));

@@ -22,7 +22,7 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn home(&self) -> String {
+    pub fn front_page(&self) -> String {
         format!("{}/", self.host.origin(self.scheme))
     }
 

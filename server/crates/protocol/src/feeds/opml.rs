@@ -49,14 +49,14 @@ pub fn write(list: &ReadingList, public_url: &str) -> io::Result<Vec<u8>> {
 
 fn feed(xml: &mut Xml, outline: &Outline, list: &ReadingList, public_url: &str) -> io::Result<()> {
     let source = &outline.source;
-    let (feed_url, description, home) =
-        (source.feed_url(public_url), source.description(), source.home());
+    let (feed_url, description, front_page) =
+        (source.feed_url(public_url), source.description(), source.front_page());
     let mut attributes = vec![
         ("type", "rss"),
         ("text", source.host.as_str()),
         ("xmlUrl", &feed_url),
         ("description", &description),
-        ("htmlUrl", &home),
+        ("htmlUrl", &front_page),
         ("version", "RSS2"),
     ];
     attributes

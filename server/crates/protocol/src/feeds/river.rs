@@ -70,7 +70,7 @@ impl<'a> River<'a> {
             Group {
                 feed_title: source.host.as_str(),
                 feed_url: source.feed_url(public_url),
-                website_url: source.home(),
+                website_url: source.front_page(),
                 feed_description: source.description(),
                 when_last_update: newest(run).rfc822(),
                 item: run.iter().map(item).collect(),

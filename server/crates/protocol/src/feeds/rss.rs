@@ -65,7 +65,7 @@ pub fn write(channel: &Channel<'_>, entries: &[Entry]) -> io::Result<Vec<u8>> {
 
 pub fn write_items(channel: &Channel<'_>, entries: &[Item<'_>]) -> io::Result<Vec<u8>> {
     let (title, link, description) = match channel.subject {
-        Subject::Site(site) => (site.host.to_string(), site.home(), site.description()),
+        Subject::Site(site) => (site.host.to_string(), site.front_page(), site.description()),
         Subject::River { title, link } => {
             (title.into(), link.into(), format!("{title}: updates from federated wikis"))
         }

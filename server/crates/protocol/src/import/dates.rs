@@ -19,7 +19,8 @@ pub(super) struct Dates {
 impl Dates {
     pub fn like<'a>(column: impl Iterator<Item = &'a str>) -> Self {
         let all = Vec::from_iter(column.filter_map(numbers));
-        let [day_first, month_first] = [0, 1].map(|place| all.iter().any(|date| date[place] > 12));
+        let [day_first, month_first] =
+            [0, 1].map(|position| all.iter().any(|date| date[position] > 12));
         Self { is_day_first: (day_first != month_first).then_some(day_first) }
     }
 

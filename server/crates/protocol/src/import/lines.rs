@@ -22,7 +22,7 @@ pub(super) fn read<'a>(texts: impl IntoIterator<Item = &'a str>) -> SiteList {
                 list.sites.push(ListedSite { host, category, kind: None, first_seen: None })
             }
             Entry::Include(include) => {
-                list.includes.push(ListedInclude { include, category, place: list.sites.len() })
+                list.includes.push(ListedInclude { include, category, position: list.sites.len() })
             }
             Entry::Local(_) | Entry::Unusable(_) => {}
         }

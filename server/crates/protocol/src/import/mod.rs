@@ -42,7 +42,7 @@ struct ListedInclude {
     include: Include,
     category: Option<String>,
     /// How many sites stand above it.
-    place: usize,
+    position: usize,
 }
 
 #[derive(Debug, PartialEq)]
@@ -93,12 +93,12 @@ impl SiteList {
     /// The list as a local roster.
     pub fn outline(&self) -> Outline {
         let includes = self.includes.iter().map(|listed| {
-            (listed.place, (listed.category.clone(), Entry::Include(listed.include.clone())))
+            (listed.position, (listed.category.clone(), Entry::Include(listed.include.clone())))
         });
         let sites =
             self.sites.iter().map(|site| (site.category.clone(), Entry::Site(site.host.clone())));
         let mut entries = Vec::from_iter(includes.chain(sites.enumerate()));
-        entries.sort_by_key(|(place, _)| *place);
+        entries.sort_by_key(|(position, _)| *position);
         entries.into_iter().map(|(_, filed)| filed).collect()
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{
-    lineage::{Lineage, marks_of_forks},
+    lineage::{Lineage, fingerprints_of_forks},
     links::Link,
     markup,
     page::{Page, drawn},
@@ -43,7 +43,7 @@ impl Derived {
     ) -> Self {
         let lineage = match page.is_plain_text(completeness) {
             true => Lineage {
-                marks: marks_of_forks(&name.slug, &name.host, origin),
+                fingerprints: fingerprints_of_forks(&name.slug, &name.host, origin),
                 sources: Vec::from_iter(origin.cloned()),
                 ..Lineage::default()
             },

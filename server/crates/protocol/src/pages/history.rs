@@ -26,7 +26,7 @@ impl Page {
                 Edit::Create { story: items } => {
                     story = Replay::of(items.iter().chain(unwritten()))
                 }
-                Edit::Write { item, after: Some(after) } => story.place(item, after),
+                Edit::Write { item, after: Some(after) } => story.position(item, after),
                 Edit::Write { item, after: None } => {
                     match story.nodes_by_id.get(item.id.as_str()) {
                         Some(&node) => story.nodes[node].0 = Some(item),
@@ -35,7 +35,7 @@ impl Page {
                 }
                 Edit::Move { id, after } => {
                     if let Some(item) = story.remove(id) {
-                        story.place(item, after);
+                        story.position(item, after);
                     }
                 }
                 Edit::Remove { id } => _ = story.remove(id),
@@ -63,7 +63,7 @@ impl<'a> Replay<'a> {
     }
 
     /// At the top, if no item has the id `after`.
-    fn place(&mut self, item: &'a StoryItem, after: &str) {
+    fn position(&mut self, item: &'a StoryItem, after: &str) {
         self.remove(&item.id);
         self.insert(item, self.nodes_by_id.get(after).copied().unwrap_or(0));
     }

@@ -23,7 +23,7 @@ const MOST_EDITS: usize = 1000;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lineage {
     /// Pages that share one of these are copies of each other.
-    pub marks: Vec<i64>,
+    pub fingerprints: Vec<i64>,
     /// The wikis that it was forked from, in order.
     pub sources: Vec<Host>,
     /// When it last came from another wiki.
@@ -35,23 +35,23 @@ pub struct Lineage {
 }
 
 /// The marks of a page that is on `site` and came through `sources`, which are all that is known of it.
-pub fn marks_of_forks<'a>(
+pub fn fingerprints_of_forks<'a>(
     slug: &Slug,
     site: &'a Host,
     sources: impl IntoIterator<Item = &'a Host>,
 ) -> Vec<i64> {
     let is_default = |host: &Host| is_default(slug) && DEFAULT_SOURCES.contains(&host.as_str());
     let sources = sources.into_iter().filter(|host| host.is_on_the_web() && !is_default(host));
-    [site].into_iter().chain(sources).map(|host| site_mark(slug, host)).collect()
+    [site].into_iter().chain(sources).map(|host| site_fingerprint(slug, host)).collect()
 }
 
 /// The marks of one slug lie side by side, so that storing a page touches one block of their index.
-fn mark(slug: &Slug, kind: &str, value: &str) -> i64 {
+fn family_fingerprint(slug: &Slug, kind: &str, value: &str) -> i64 {
     grouped_fingerprint(slug.as_str(), [kind, value])
 }
 
-fn site_mark(slug: &Slug, site: &Host) -> i64 {
-    mark(slug, "site", site.as_str())
+fn site_fingerprint(slug: &Slug, site: &Host) -> i64 {
+    family_fingerprint(slug, "site", site.as_str())
 }
 
 fn is_default(slug: &Slug) -> bool {
@@ -69,18 +69,20 @@ impl Page {
         sources.dedup();
         sources.drain(..sources.len().saturating_sub(MOST_SOURCES));
 
-        let mut marks = marks_of_forks(slug, site, &sources);
+        let mut fingerprints = fingerprints_of_forks(slug, site, &sources);
         let by_hand = forks()
             .rfind(|(source, date)| source.is_on_the_web() && *date > Some(DEFAULTS_WRITTEN));
-        marks.extend(by_hand.map(|(source, _)| site_mark(slug, source)));
-        marks.extend(self.telling_ids(slug).into_iter().map(|id| mark(slug, "item", id)));
-        marks.sort_unstable();
-        marks.dedup();
+        fingerprints.extend(by_hand.map(|(source, _)| site_fingerprint(slug, source)));
+        fingerprints.extend(
+            self.distinctive_ids(slug).into_iter().map(|id| family_fingerprint(slug, "item", id)),
+        );
+        fingerprints.sort_unstable();
+        fingerprints.dedup();
 
         let edits: Vec<i64> =
             self.journal.iter().rev().filter_map(edit_fingerprint).take(MOST_EDITS).collect();
         Lineage {
-            marks,
+            fingerprints,
             sources,
             forked_at: forks()
                 .rfind(|(source, _)| *source != site)
@@ -95,7 +97,7 @@ impl Page {
     }
 
     /// A few item ids that copies are likely to share: the journal's first, and the story's lowest.
-    fn telling_ids(&self, slug: &Slug) -> Vec<&str> {
+    fn distinctive_ids(&self, slug: &Slug) -> Vec<&str> {
         let is_its_own = |action: &&Action| {
             !is_default(slug)
                 || matches!(action.edit, Edit::Write { after: Some(_), .. })

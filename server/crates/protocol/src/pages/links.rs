@@ -9,7 +9,7 @@ use super::html::SafeHtml;
 use crate::{Host, PageName, Slug};
 
 /// On how many wikis, its own included, a `[[link]]` is looked for.
-const MOST_PLACES: usize = 5;
+const MOST_LOOKUP_SITES: usize = 5;
 /// How many of a page's links are followed up.
 const MOST_LINKS: usize = 1000;
 
@@ -20,7 +20,7 @@ const CLOSE: char = '\u{e001}';
 /// A link to a wiki's page.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Link {
-    /// `[[Title]]`, which means that slug on the first of the page's [`places`] that has it.
+    /// `[[Title]]`, which means that slug on the first of the page's [`lookup_sites`] that has it.
     Title(Slug),
     /// A reference, or a page's URL.
     Page(PageName),
@@ -54,9 +54,9 @@ impl Link {
     }
 
     /// The pages that it may mean, in the order in which they are tried.
-    pub fn candidates(&self, places: &[Host]) -> Vec<PageName> {
+    pub fn candidates(&self, lookup_sites: &[Host]) -> Vec<PageName> {
         match self {
-            Self::Title(slug) => places
+            Self::Title(slug) => lookup_sites
                 .iter()
                 .map(|host| PageName { host: host.clone(), slug: slug.clone() })
                 .collect(),
@@ -66,14 +66,14 @@ impl Link {
 }
 
 /// Where a page's `[[links]]` are looked for: on its wiki, then on those it came through, the last first.
-pub fn places(own: &Host, sources: &[Host]) -> Vec<Host> {
-    let mut places = vec![own.clone()];
+pub fn lookup_sites(own: &Host, sources: &[Host]) -> Vec<Host> {
+    let mut lookup_sites = vec![own.clone()];
     for source in sources.iter().rev() {
-        if places.len() < MOST_PLACES && !places.contains(source) {
-            places.push(source.clone());
+        if lookup_sites.len() < MOST_LOOKUP_SITES && !lookup_sites.contains(source) {
+            lookup_sites.push(source.clone());
         }
     }
-    places
+    lookup_sites
 }
 
 /// The text with each link's label in its place.

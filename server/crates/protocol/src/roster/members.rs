@@ -33,7 +33,7 @@ impl Member {
 #[derive(Debug, Default)]
 pub struct Members {
     list: Vec<Member>,
-    places: HashMap<Host, usize>,
+    positions: HashMap<Host, usize>,
     pub overflowed: bool,
 }
 
@@ -43,21 +43,21 @@ impl Members {
 
     /// A site that is named again keeps its first place.
     pub fn push(&mut self, member: Member) {
-        if self.places.contains_key(&member.host) {
+        if self.positions.contains_key(&member.host) {
             return;
         }
         if self.list.len() == MOST_MEMBERS {
             self.overflowed = true;
             return;
         }
-        self.places.insert(member.host.clone(), self.list.len());
+        self.positions.insert(member.host.clone(), self.list.len());
         self.list.push(member);
     }
 
     /// As on a wiki, a site that is named again joins that category too.
     pub fn push_or_file_again(&mut self, member: Member) {
-        let Some(&place) = self.places.get(&member.host) else { return self.push(member) };
-        let first = &mut self.list[place];
+        let Some(&position) = self.positions.get(&member.host) else { return self.push(member) };
+        let first = &mut self.list[position];
         if let Some(name) = member.category
             && first.also_in.len() < Self::MOST_FURTHER_CATEGORIES
             && first.categories().all(|known| *known != name)

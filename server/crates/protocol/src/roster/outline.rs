@@ -147,11 +147,11 @@ impl Outline {
                 continue;
             }
             let category = category.or(into.map(str::to_owned));
-            let place = own.get(&category).copied().unwrap_or_else(|| {
+            let position = own.get(&category).copied().unwrap_or_else(|| {
                 self.groups.push(Group { category, entries: Vec::new() });
                 self.groups.len() - 1
             });
-            entries.into_iter().for_each(|entry| self.put(place, entry));
+            entries.into_iter().for_each(|entry| self.put(position, entry));
         }
     }
 }

@@ -58,7 +58,7 @@ fn a_farm_is_the_parent_domain_unless_that_is_a_public_suffix() {
         ("192.0.2.7:3000", "192.0.2.7", "192.0.2.7:3000"),
         ("[2001:db8::1]", "[2001:db8::1]", "[2001:db8::1]"),
     ] {
-        assert_eq!((host(name).domain(), host(name).farm()), (domain, farm));
+        assert_eq!((host(name).domain(), host(name).peer_group()), (domain, farm));
     }
 }
 

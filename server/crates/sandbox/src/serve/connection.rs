@@ -39,14 +39,14 @@ pub(super) struct Line {
     pub hang_up: CancellationToken,
 }
 
-impl Connected<IncomingStream<'_, Door>> for Line {
-    fn connect_info(incoming: IncomingStream<'_, Door>) -> Self {
+impl Connected<IncomingStream<'_, SandboxListener>> for Line {
+    fn connect_info(incoming: IncomingStream<'_, SandboxListener>) -> Self {
         let Connection { stream, hang_up } = incoming.io();
         Self { secure: matches!(stream, Either::Right(_)), hang_up: hang_up.clone() }
     }
 }
 
-pub(super) struct Door {
+pub(super) struct SandboxListener {
     listener: TcpListener,
     address: SocketAddr,
     world: Shared,
@@ -56,7 +56,7 @@ pub(super) struct Door {
     greetings: JoinSet<Option<Stream>>,
 }
 
-impl Door {
+impl SandboxListener {
     pub fn new(
         listener: TcpListener,
         world: Shared,
@@ -68,7 +68,7 @@ impl Door {
     }
 }
 
-impl Listener for Door {
+impl Listener for SandboxListener {
     type Io = Connection;
     type Addr = ();
 

@@ -14,7 +14,7 @@ mod wiki_routes;
 use std::{io, sync::Arc};
 
 use axum::Router;
-use connection::{Door, Line};
+use connection::{Line, SandboxListener};
 use parking_lot::Mutex;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
@@ -33,9 +33,9 @@ pub(crate) fn http(
     authority: Arc<Authority>,
     stop: CancellationToken,
 ) -> io::Result<()> {
-    let door = Door::new(listener, world.clone(), authority, stop.clone())?;
+    let listener = SandboxListener::new(listener, world.clone(), authority, stop.clone())?;
     let routes = Router::new().fallback(request::handle).with_state(world);
-    let server = axum::serve(door, routes.into_make_service_with_connect_info::<Line>());
+    let server = axum::serve(listener, routes.into_make_service_with_connect_info::<Line>());
     tokio::spawn(stop.run_until_cancelled_owned(server.into_future()));
     Ok(())
 }

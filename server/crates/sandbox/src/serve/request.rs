@@ -80,10 +80,12 @@ fn answer(world: &mut World, asked: &Asked, behaviour: &Behaviour) -> Option<Ans
             Answer::redirect(&format!("https://{host}{uri}"))
         }
         Behaviour::Answer(answer) => answer.clone(),
-        Behaviour::MovedTo(home) => Answer::redirect(&format!("http://{home}{}", uri.path())),
-        Behaviour::SameAs(home) => {
-            let behaviour = world.behaviour(home, uri.path());
-            return answer(world, &Asked { host: home.clone(), ..asked.clone() }, &behaviour);
+        Behaviour::MovedTo(canonical) => {
+            Answer::redirect(&format!("http://{canonical}{}", uri.path()))
+        }
+        Behaviour::SameAs(canonical) => {
+            let behaviour = world.behaviour(canonical, uri.path());
+            return answer(world, &Asked { host: canonical.clone(), ..asked.clone() }, &behaviour);
         }
         Behaviour::Parked => Answer::html(PARKED),
         Behaviour::LoginOnly => wiki_routes::login_required(uri.path()),

@@ -61,7 +61,7 @@ fn sitemap(sitemap: Sitemap, asked: &Asked) -> Answer {
 
 /// A wiki that stands alone lacks the plugin.
 fn roll(world: &World, asked: &Host) -> Answer {
-    let farm = asked.farm();
+    let farm = asked.peer_group();
     if farm == asked.as_str() {
         return not_found();
     }

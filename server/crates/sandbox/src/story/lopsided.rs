@@ -93,8 +93,8 @@ impl Sandbox {
         }
         let active: Vec<Host> = living.iter().step_by(ACTIVE_ONE_IN).cloned().collect();
         let counts = page_counts(shape, living.len(), &mut author);
-        for (place, (host, pages)) in living.iter().zip(counts).enumerate() {
-            let (least, most) = if place % ACTIVE_ONE_IN == 0 {
+        for (position, (host, pages)) in living.iter().zip(counts).enumerate() {
+            let (least, most) = if position % ACTIVE_ONE_IN == 0 {
                 (0.1 * DAY, 6.0 * DAY)
             } else {
                 (10.0 * DAY, 7.0 * YEAR)
@@ -107,7 +107,7 @@ impl Sandbox {
                     between(&mut author, quiet_for, 8.0 * YEAR)
                 };
                 wiki.save(author.write(
-                    &SUBJECTS[place % SUBJECTS.len()],
+                    &SUBJECTS[position % SUBJECTS.len()],
                     number,
                     now - Duration::from_secs_f64(age),
                 ));
@@ -159,8 +159,9 @@ fn page_counts(shape: Shape, wikis: usize, author: &mut Author) -> Vec<usize> {
     let mut counts = vec![1; wikis];
     let biggest = shape.big_farm + 1;
     for _ in wikis + shape.big_wiki - 1..shape.pages {
-        let place = (author.chance.random::<f64>().powi(3) * wikis as f64) as usize * 7919 % wikis;
-        counts[if place == biggest { 0 } else { place }] += 1;
+        let position =
+            (author.chance.random::<f64>().powi(3) * wikis as f64) as usize * 7919 % wikis;
+        counts[if position == biggest { 0 } else { position }] += 1;
     }
     counts[biggest] = shape.big_wiki;
     counts

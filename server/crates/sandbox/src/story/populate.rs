@@ -51,8 +51,8 @@ impl Sandbox {
             match index % 40 {
                 13 => self.set_site(host, Behaviour::HangUp),
                 22 => self.set_site(host, Behaviour::Parked),
-                place => {
-                    if place == 17 {
+                position => {
+                    if position == 17 {
                         self.set_site(host, Behaviour::Slow(SLOW_ANSWER));
                     }
                     drafts.push(Draft::new(host, index, &mut author));
@@ -61,13 +61,13 @@ impl Sandbox {
         }
         for number in 0..if drafts.is_empty() { 0 } else { pages } {
             // Every wiki gets a few pages, and then the early ones get most.
-            let place = if number < 3 * drafts.len() {
+            let position = if number < 3 * drafts.len() {
                 number % drafts.len()
             } else {
                 (author.chance.random::<f64>().powf(1.5) * drafts.len() as f64) as usize
             };
-            let page = next_page(&drafts, place, &mut author, now);
-            drafts[place].wiki.save(page);
+            let page = next_page(&drafts, position, &mut author, now);
+            drafts[position].wiki.save(page);
         }
         self.world.lock().wikis.extend(drafts.into_iter().map(|draft| (draft.host, draft.wiki)));
         hosts
@@ -115,16 +115,16 @@ pub(super) fn between(author: &mut Author, least: f64, most: f64) -> f64 {
     author.chance.random_range(least.ln()..most.ln()).exp()
 }
 
-fn next_page(drafts: &[Draft], place: usize, author: &mut Author, now: Timestamp) -> Page {
-    let Draft { subject, wiki, quiet_for, .. } = &drafts[place];
+fn next_page(drafts: &[Draft], position: usize, author: &mut Author, now: Timestamp) -> Page {
+    let Draft { subject, wiki, quiet_for, .. } = &drafts[position];
     let ago = |seconds: f64| now - Duration::from_secs_f64(seconds);
     let at = ago(between(author, *quiet_for, 8.0 * YEAR));
     // Wikis on one subject begin at different topics.
-    let number = wiki.page_count() + place / SUBJECTS.len() * 2 % subject.topics.len();
+    let number = wiki.page_count() + position / SUBJECTS.len() * 2 % subject.topics.len();
     match wiki.page_count() {
         0 => return author.write(subject, number, ago(*quiet_for)),
         1 => return author::welcome(subject, ago(between(author, 5.0 * YEAR, 8.0 * YEAR))),
-        2 if place < 2 => return roster(drafts, place, at),
+        2 if position < 2 => return roster(drafts, position, at),
         _ => {}
     }
     let neighbour = author.pick(drafts);
@@ -151,10 +151,10 @@ fn next_page(drafts: &[Draft], place: usize, author: &mut Author, now: Timestamp
 }
 
 /// The first wiki lists its neighbours, and the second includes that list in its own.
-fn roster(drafts: &[Draft], place: usize, at: Timestamp) -> Page {
-    let hosts = drafts.iter().skip(place * 6).take(6).map(|draft| draft.host.as_str());
+fn roster(drafts: &[Draft], position: usize, at: Timestamp) -> Page {
+    let hosts = drafts.iter().skip(position * 6).take(6).map(|draft| draft.host.as_str());
     let hosts = hosts.collect::<Vec<_>>().join("\n");
-    let (title, text) = match place {
+    let (title, text) = match position {
         0 => ("Our Neighbours", format!("Close by\n\n{hosts}")),
         _ => {
             let included = format!("ROSTER {}/our-neighbours", drafts[0].host);

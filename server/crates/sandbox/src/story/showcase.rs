@@ -30,7 +30,7 @@ impl Sandbox {
         self.revisit_old_pages(&mut Author::new(seed), now);
         let mut wikis: Vec<Host> = include_str!("showcase.txt")
             .split("\n\n")
-            .filter_map(|sitting| self.act_out(sitting, now))
+            .filter_map(|session| self.act_out(session, now))
             .collect();
         wikis.sort();
         wikis.dedup();
@@ -70,8 +70,8 @@ impl Sandbox {
 
     /// A sitting is `wiki | Title | days ago`, and then a line for each action: `< wiki` forks, `+ text` adds a
     /// paragraph, `# text` markdown, `! mood caption` a picture, `= wiki…` a roster, and `~ old => new` rewords.
-    fn act_out(&self, sitting: &str, now: Timestamp) -> Option<Host> {
-        let mut lines = sitting.lines();
+    fn act_out(&self, session: &str, now: Timestamp) -> Option<Host> {
+        let mut lines = session.lines();
         let [wiki, title, days] = Vec::from_iter(lines.next()?.split(" | "))[..] else {
             return None;
         };
@@ -124,8 +124,8 @@ mod tests {
     #[tokio::test]
     async fn every_sitting_can_be_acted_out() {
         let sandbox = Sandbox::start().await.expect("a port");
-        for sitting in include_str!("showcase.txt").split("\n\n") {
-            assert!(sandbox.act_out(sitting, Timestamp::now()).is_some(), "{sitting}");
+        for session in include_str!("showcase.txt").split("\n\n") {
+            assert!(sandbox.act_out(session, Timestamp::now()).is_some(), "{session}");
         }
     }
 }

@@ -65,7 +65,7 @@ impl Drills {
     }
 
     pub fn behaviour(&self, host: &Host, instance: Option<&Instance>) -> Option<Behaviour> {
-        let is_on = |farm: Option<&String>| farm.is_some_and(|farm| farm == host.farm());
+        let is_on = |farm: Option<&String>| farm.is_some_and(|farm| farm == host.peer_group());
         let strikes = |drill: &Drill| match drill {
             Drill::CutNetwork => true,
             Drill::FarmDown => is_on(self.farms.first()),
@@ -83,7 +83,7 @@ impl Drills {
 fn farms_by_size<'a>(wikis: impl Iterator<Item = &'a Host>) -> Vec<String> {
     let mut sizes = BTreeMap::<&str, usize>::new();
     for host in wikis {
-        *sizes.entry(host.farm()).or_default() += 1;
+        *sizes.entry(host.peer_group()).or_default() += 1;
     }
     let mut farms: Vec<_> = sizes.into_iter().collect();
     farms.sort_by_key(|(_, size)| Reverse(*size));

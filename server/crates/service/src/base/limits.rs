@@ -13,8 +13,8 @@ use policy::{
 use protocol::Host;
 
 use super::{
+    concurrency::{ClientPermit, ConcurrencyLimit},
     error::{Error, Result},
-    seats::{Seat, Seats},
     viewer::{Viewer, Visitor},
 };
 
@@ -29,9 +29,9 @@ pub struct Limits {
     saves: DefaultKeyedRateLimiter<Visitor>,
     all_saves: DefaultDirectRateLimiter,
     new_hosts: DefaultKeyedRateLimiter<Visitor>,
-    streams: Seats,
-    exports: Seats,
-    uploads: Seats,
+    streams: ConcurrencyLimit,
+    exports: ConcurrencyLimit,
+    uploads: ConcurrencyLimit,
 }
 
 fn nonzero(count: u32) -> NonZeroU32 {
@@ -62,9 +62,9 @@ impl Limits {
             saves: RateLimiter::keyed(quota(SAVES_A_MINUTE, 2 * SAVES_A_MINUTE)),
             all_saves: RateLimiter::direct(quota(ALL_SAVES_A_MINUTE, 2 * ALL_SAVES_A_MINUTE)),
             new_hosts: RateLimiter::keyed(daily(NEW_HOSTS_A_DAY)),
-            streams: Seats::new("live streams", STREAMS_A_CLIENT, most_streams),
-            exports: Seats::new("exports", EXPORTS_A_CLIENT, MOST_EXPORTS),
-            uploads: Seats::new("large uploads", UPLOADS_A_CLIENT, MOST_UPLOADS),
+            streams: ConcurrencyLimit::new("live streams", STREAMS_A_CLIENT, most_streams),
+            exports: ConcurrencyLimit::new("exports", EXPORTS_A_CLIENT, MOST_EXPORTS),
+            uploads: ConcurrencyLimit::new("large uploads", UPLOADS_A_CLIENT, MOST_UPLOADS),
         }
     }
 
@@ -128,12 +128,12 @@ impl Limits {
             .count()
     }
 
-    pub(crate) fn open_stream(&self, viewer: Viewer) -> Result<Seat> {
+    pub(crate) fn open_stream(&self, viewer: Viewer) -> Result<ClientPermit> {
         self.streams.take(viewer.visitor)
     }
 
     /// The operator needs no seat.
-    pub(crate) fn begin_export(&self, viewer: Viewer) -> Result<Option<Seat>> {
+    pub(crate) fn begin_export(&self, viewer: Viewer) -> Result<Option<ClientPermit>> {
         (!viewer.is_operator()).then(|| self.exports.take(viewer.visitor)).transpose()
     }
 

@@ -1,9 +1,9 @@
 //! What every part of the service stands on.
 
+mod concurrency;
 mod error;
 mod limits;
 mod line;
-mod seats;
 mod secret;
 mod settings;
 mod viewer;
@@ -16,11 +16,11 @@ use protocol::{Clock, Timestamp};
 use store::Store;
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use concurrency::ClientPermit;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Limits;
 pub(crate) use line::off_the_line;
 pub use line::{Line, Permit};
-pub(crate) use seats::Seat;
 pub use secret::Secret;
 pub(crate) use secret::hash;
 pub use settings::Settings;

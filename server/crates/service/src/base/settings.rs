@@ -19,7 +19,7 @@ pub struct Settings {
     pub blocked: Vec<HostPattern>,
     /// The hub that feeds name.
     pub hub: Option<Url>,
-    pub pings_the_hub: bool,
+    pub notifies_the_hub: bool,
     pub most_streams: usize,
 }
 

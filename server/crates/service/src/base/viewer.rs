@@ -3,7 +3,7 @@
 
 use std::net::IpAddr;
 
-use policy::rules::visibility::{Audience, Place};
+use policy::rules::visibility::{Area, Audience};
 
 use super::error::{Error, ErrorKind, Result};
 
@@ -41,14 +41,14 @@ impl Viewer {
         self.audience == Audience::Operator
     }
 
-    pub fn may_enter(self, place: Place) -> bool {
-        self.audience.may_enter(place)
+    pub fn may_enter(self, area: Area) -> bool {
+        self.audience.may_enter(area)
     }
 
-    pub fn enter(self, place: Place) -> Result<()> {
-        let why = match place {
-            _ if self.may_enter(place) => return Ok(()),
-            Place::ApiList => {
+    pub fn enter(self, area: Area) -> Result<()> {
+        let why = match area {
+            _ if self.may_enter(area) => return Ok(()),
+            Area::ApiList => {
                 "the operator keeps this list private: sign in, or send the bearer token"
             }
             _ => "the operator keeps this page private: sign in to see it",

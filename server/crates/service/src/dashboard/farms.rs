@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use policy::rules::{politeness::MOST_FALLS, visibility::Place};
+use policy::rules::{politeness::MOST_FALLS, visibility::Area};
 use protocol::{Timestamp, text::shorten};
 use store::{FarmFigures, FarmFilter, FarmSample};
 
@@ -21,12 +21,12 @@ impl Dashboard {
     pub async fn farms(
         &self,
         viewer: Viewer,
-        place: Place,
+        area: Area,
         filter: &FarmFilter,
         skip: u64,
         limit: u64,
     ) -> Result<Vec<FarmFigures>> {
-        viewer.enter(place)?;
+        viewer.enter(area)?;
         let late = self.base.now() - self.base.crawling.grace();
         Ok(self.base.store.farm_figures(filter, late, skip, limit).await?)
     }
@@ -36,7 +36,7 @@ impl Dashboard {
             &self.base.store,
             FarmFilter { domain: Some(domain.to_lowercase()), ..FarmFilter::default() },
         );
-        let figures = self.farms(viewer, Place::Dashboard, &filter, 0, 1).await?.pop();
+        let figures = self.farms(viewer, Area::Dashboard, &filter, 0, 1).await?.pop();
         let figures = figures.ok_or_else(|| {
             Error::not_found(format!("no wiki is known at the domain {}", shorten(domain, 80)))
         })?;

@@ -2,13 +2,13 @@
 
 mod controls;
 mod farms;
-mod happenings;
+mod site_events;
 mod totals;
 
 use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use policy::{rules::visibility::Place, site::Site};
+use policy::{rules::visibility::Area, site::Site};
 use protocol::{Host, IncidentKind, Pace, Timestamp};
 use store::{Incident, Job, JobName, Sample, Space};
 
@@ -19,7 +19,7 @@ use crate::{
 };
 
 pub use farms::Farm;
-pub use happenings::{Lately, MOST_COUNTED};
+pub use site_events::{MOST_COUNTED, RecentEvents};
 pub use totals::Totals;
 
 /// From when until when.
@@ -71,13 +71,13 @@ impl Dashboard {
         since: Timestamp,
         rows: usize,
     ) -> Result<Overview> {
-        viewer.enter(Place::Dashboard)?;
+        viewer.enter(Area::Dashboard)?;
         let store = &self.base.store;
         let mut fetching = store.fetching(self.base.now()).await?;
         let queue = store.queue(rows + fetching.len()).await?.into_iter();
         let waiting = queue.filter(|site| fetching.iter().all(|(host, _)| *host != site.host));
         let queue = waiting
-            .filter_map(|site| viewer.audience.view(Place::Reading, site))
+            .filter_map(|site| viewer.audience.view(Area::Reading, site))
             .take(rows)
             .collect();
         fetching.truncate(rows);
@@ -102,7 +102,7 @@ impl Dashboard {
             emptied: store.emptied_wikis(self.base.now()).await?,
             wiki_rosters: store.count_wiki_rosters().await?,
             outdated_pages: store.outdated_pages().await?,
-            pings: outbox(store.waiting_pings().await?),
+            pings: outbox(store.waiting_notifications().await?),
             alerts: outbox(store.waiting_alerts().await?),
         })
     }
@@ -126,7 +126,7 @@ impl Dashboard {
     }
 
     pub async fn job(&self, viewer: Viewer, name: JobName) -> Result<Option<Job>> {
-        viewer.enter(Place::Dashboard)?;
+        viewer.enter(Area::Dashboard)?;
         // Two may quote a secret address, and the third name an instance that has since opted out.
         let is_told =
             !matches!(name, JobName::Heartbeat | JobName::Webhook | JobName::InstancePeers)
@@ -139,8 +139,10 @@ impl Dashboard {
     pub async fn gaps(&self, since: Timestamp) -> Result<Vec<Gap>> {
         let (store, now) = (&self.base.store, self.base.now());
         let pauses = store.pauses(since).await?.into_iter();
-        let off_since =
-            store.last_pulse().await?.filter(|pulse| now.since(*pulse) > LONGEST_SILENCE);
+        let off_since = store
+            .crawler_last_seen()
+            .await?
+            .filter(|last_seen| now.since(*last_seen) > LONGEST_SILENCE);
         let pauses = pauses.map(|pause| (pause.started_at, pause.ended_at.unwrap_or(now)));
         Ok(pauses.chain(off_since.map(|since| (since, now))).collect())
     }
@@ -149,15 +151,15 @@ impl Dashboard {
     pub async fn incidents(
         &self,
         viewer: Viewer,
-        place: Place,
+        area: Area,
         before: Option<i64>,
         limit: u64,
     ) -> Result<Vec<Incident>> {
-        viewer.enter(place)?;
+        viewer.enter(area)?;
         let store = &self.base.store;
         let with_pauses = [IncidentKind::Outage, IncidentKind::MassFailure, IncidentKind::Pause];
-        Ok(match place {
-            Place::Dashboard => store.incidents_of(&with_pauses, before, limit).await?,
+        Ok(match area {
+            Area::Dashboard => store.incidents_of(&with_pauses, before, limit).await?,
             _ => store.incidents(before, limit).await?,
         })
     }
@@ -169,12 +171,12 @@ impl Dashboard {
         id: i64,
         most_sites: i64,
     ) -> Result<(Incident, Vec<String>)> {
-        viewer.enter(Place::Dashboard)?;
+        viewer.enter(Area::Dashboard)?;
         let incident = self.base.store.incident(id).await?.filter(Incident::is_reported);
         let incident =
             incident.ok_or_else(|| Error::not_found(format!("there is no incident {id}")))?;
-        let unnamed = viewer.audience.unnamed(Place::Dashboard);
-        Ok((incident, self.base.store.casualties(id, unnamed, most_sites).await?))
+        let unnamed = viewer.audience.unnamed(Area::Dashboard);
+        Ok((incident, self.base.store.affected_sites(id, unnamed, most_sites).await?))
     }
 }
 

@@ -11,7 +11,7 @@ use protocol::{
     },
 };
 use sha2::{Digest as _, Sha256};
-use store::{Filter, place_before};
+use store::{Filter, position_before};
 
 use super::Feeds;
 use crate::{
@@ -37,9 +37,10 @@ impl Feeds {
         let mut due = Vec::new();
         for period in periods(cadence, self.base.now()) {
             if !published.contains_key(&period.start) {
-                let within = Filter { above: Some(place_before(period.start)), ..filter.clone() };
+                let within =
+                    Filter { above: Some(position_before(period.start)), ..filter.clone() };
                 let changes =
-                    self.rivers.sum_up_items(&within, place_before(period.end) + 1).await?;
+                    self.rivers.sum_up_items(&within, position_before(period.end) + 1).await?;
                 due.extend(
                     (!changes.wikis.is_empty())
                         .then(|| (period.start, digest(query, cadence, &period, &changes))),

@@ -8,7 +8,7 @@ use protocol::{
     feeds::{hub, paths},
 };
 use sha2::{Digest, Sha256};
-use store::Ping;
+use store::HubNotification;
 use url::Url;
 
 use super::{Feed, Feeds, address::Address};
@@ -32,17 +32,20 @@ impl Hub {
     }
 
     /// Sends the pings that are due. It stops at a failure, since the rest would meet the same.
-    pub async fn send_pings(&self) -> store::Result<()> {
+    pub async fn send_notifications(&self) -> store::Result<()> {
         let Base { store, settings, crawling, .. } = &*self.base;
-        let Some(hub) = settings.hub.as_ref().filter(|_| settings.pings_the_hub) else {
-            return store.drop_pings().await;
+        let Some(hub) = settings.hub.as_ref().filter(|_| settings.notifies_the_hub) else {
+            return store.drop_notifications().await;
         };
         // Under steady edits some feed is always due, so those that change meanwhile wait for the next call.
         let began = self.base.now();
         loop {
             let busy_until = self.base.now() + 2 * crawling.crawl.timeout;
-            let due = store.claim_pings(began, self.base.now(), busy_until, AT_ONCE).await?;
-            let sent = join_all(due.iter().map(|ping| self.send_ping(hub, ping))).await;
+            let due =
+                store.claim_notifications(began, self.base.now(), busy_until, AT_ONCE).await?;
+            let sent =
+                join_all(due.iter().map(|notification| self.send_notification(hub, notification)))
+                    .await;
             let sent: Vec<bool> = sent.into_iter().collect::<store::Result<_>>()?;
             if sent.is_empty() || sent.contains(&false) {
                 return Ok(());
@@ -51,8 +54,12 @@ impl Hub {
     }
 
     /// Returns whether the hub has all that it needs.
-    async fn send_ping(&self, hub: &Url, ping: &Ping) -> store::Result<bool> {
-        let address = Address::parse(&ping.path).ok().flatten();
+    async fn send_notification(
+        &self,
+        hub: &Url,
+        notification: &HubNotification,
+    ) -> store::Result<bool> {
+        let address = Address::parse(&notification.path).ok().flatten();
         let feed = match &address {
             Some(address) => self.feeds.stored(address).await.map(Some),
             None => Ok(None),
@@ -60,26 +67,33 @@ impl Hub {
         let (current, refusal) = match feed {
             Ok(Some(Feed { bytes, link_header: Some(_) })) => {
                 let current = Some(digest(&bytes));
-                let is_known = current == ping.digest;
-                (current, if is_known { None } else { self.post_ping(hub, &ping.path).await.err() })
+                let is_known = current == notification.digest;
+                (
+                    current,
+                    if is_known { None } else { self.notify(hub, &notification.path).await.err() },
+                )
             }
             Err(error) if error.kind == ErrorKind::Unavailable => (None, Some(error.message)),
             // It is no longer served, or no longer public.
-            _ => (ping.digest.clone(), None),
+            _ => (notification.digest.clone(), None),
         };
         let (store, now) = (&self.base.store, self.base.now());
         if let Some(why) = refusal {
             store
-                .ping_failed(ping, &why, now + self.base.crawling.retry_delay(ping.attempts))
+                .notification_failed(
+                    notification,
+                    &why,
+                    now + self.base.crawling.retry_delay(notification.attempts),
+                )
                 .await?;
             return Ok(false);
         }
         match address {
             Some(Address::Site(host)) => self.queue_rivers_with(&host).await?,
-            _ if ping.path == paths::RIVER => self.queue_listed_rosters().await?,
+            _ if notification.path == paths::RIVER => self.queue_listed_rosters().await?,
             _ => {}
         }
-        store.ping_done(ping, current.as_deref(), now).await.map(|()| true)
+        store.notification_done(notification, current.as_deref(), now).await.map(|()| true)
     }
 
     /// The crawler notes only the wiki's own feed and the whole river, since it holds the write lock.
@@ -105,7 +119,7 @@ impl Hub {
         tx.commit().await
     }
 
-    async fn post_ping(&self, hub: &Url, path: &str) -> Result<(), String> {
+    async fn notify(&self, hub: &Url, path: &str) -> Result<(), String> {
         let form = form_urlencoded::Serializer::new(String::new())
             .append_pair("url", &format!("{}{path}", self.base.settings.public_url))
             .finish();

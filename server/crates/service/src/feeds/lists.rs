@@ -82,7 +82,7 @@ impl Feeds {
         let store = &self.base.store;
         // A wiki that is listed under two names would be subscribed to twice.
         for alias in store.aliases(&hosts).await? {
-            if hosts.contains(&alias.home) {
+            if hosts.contains(&alias.canonical) {
                 hosts.retain(|host| *host != alias.name);
             }
         }

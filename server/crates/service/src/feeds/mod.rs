@@ -68,12 +68,18 @@ impl Feeds {
     /// A hub fetches a feed after each ping. If that counted as a reader, no feed would ever be dropped.
     async fn note_reader(&self, viewer: Viewer, query: &RiverQuery) -> Result<()> {
         let (store, now, path) = (&self.base.store, self.base.now(), query.river_feed_path());
-        let ping = store.ping(&path).await?;
-        if ping.as_ref().and_then(|ping| ping.claimed_at).is_some_and(|at| now < at + MINUTE) {
+        let notification = store.notification(&path).await?;
+        if notification
+            .as_ref()
+            .and_then(|notification| notification.claimed_at)
+            .is_some_and(|at| now < at + MINUTE)
+        {
             return Ok(());
         }
         self.rivers.prepare(viewer, query).await?;
-        let was_noted = ping.and_then(|ping| ping.watched_at).is_some_and(|at| now < at + HOUR);
+        let was_noted = notification
+            .and_then(|notification| notification.watched_at)
+            .is_some_and(|at| now < at + HOUR);
         if let Some(host) =
             query.peers.as_ref().filter(|host| path == paths::peers(host) && !was_noted)
         {

@@ -11,7 +11,7 @@ use protocol::{
     story::StoryItem,
 };
 
-use super::{Pages, home::story_in};
+use super::{Pages, page_view::story_in};
 use crate::base::{Error, Result, Viewer};
 
 const MOST_CHANGES: usize = 300;

@@ -2,7 +2,7 @@
 
 mod behind;
 mod comparing;
-mod home;
+mod page_view;
 mod pictures;
 mod search;
 mod source;
@@ -22,7 +22,7 @@ use crate::{
 
 pub use behind::Behind;
 pub use comparing::{Compared, Comparison};
-pub use home::Home;
+pub use page_view::ShownPage;
 pub use pictures::{Picture, Pictures};
 pub use search::{Results, SearchResult};
 pub use source::PageSource;
@@ -139,7 +139,7 @@ impl Pages {
     async fn held(&self, name: &PageName) -> Result<Option<(Site, store::Page)>> {
         let store = &self.base.store;
         let Some(named) = store.site(&name.host).await? else { return Ok(None) };
-        for site in [named.clone(), store.home_of(named).await?] {
+        for site in [named.clone(), store.canonical_of(named).await?] {
             let page = store.page(site.id, &name.slug).await?;
             if let Some(page) = page.filter(|page| page.version_id.is_some()) {
                 return Ok(Some((site, page)));

@@ -55,13 +55,14 @@ impl Pages {
             .await?
             .into_iter()
             .chain(store.found_pages(&copies, false).await?);
-        let mut pages: HashMap<i64, FoundPage> = pages.map(|page| (page.place, page)).collect();
+        let mut pages: HashMap<i64, FoundPage> = pages.map(|page| (page.position, page)).collect();
         let size = pages.values().map(|page| page.text.weight()).sum();
-        let result = move |places: Vec<i64>| {
-            let mut page = pages.remove(&places[0])?;
+        let result = move |positions: Vec<i64>| {
+            let mut page = pages.remove(&positions[0])?;
             let snippet = words.snippet_or_start(&std::mem::take(&mut page.text).plain());
-            let copies = places[1..].iter().filter_map(|place| pages.remove(place)).collect();
-            Some(SearchResult { page, snippet, copies, copy_count: places.len() - 1 })
+            let copies =
+                positions[1..].iter().filter_map(|position| pages.remove(position)).collect();
+            Some(SearchResult { page, snippet, copies, copy_count: positions.len() - 1 })
         };
         let results =
             off_thread(size, move || shown.into_iter().filter_map(result).collect()).await;
@@ -77,7 +78,7 @@ impl Pages {
         let (mut pages, typed) =
             (self.base.store.found_pages(&best, false).await?, typed.trim().to_lowercase());
         pages.sort_by_cached_key(|page| {
-            (!page.title.to_lowercase().starts_with(&typed), page.title.len(), -page.place)
+            (!page.title.to_lowercase().starts_with(&typed), page.title.len(), -page.position)
         });
         pages.truncate(MOST_TITLES);
         Ok(pages)

@@ -41,7 +41,7 @@ pub struct PageChanges {
     /// How many edit sessions it had.
     pub changes: usize,
     /// Of its items, newest first. A session from before the first crawl has none.
-    pub places: Vec<i64>,
+    pub positions: Vec<i64>,
     pub last_item: i64,
     pub first_at: Timestamp,
     pub last_at: Timestamp,
@@ -79,7 +79,7 @@ impl WikiChanges {
 
 /// A page's sessions, and those of its items that tell of none of them, as when it has no journal.
 fn changes_among(briefs: &[Brief]) -> Vec<&Brief> {
-    let sessions = briefs.iter().filter(|brief| brief.place.is_none());
+    let sessions = briefs.iter().filter(|brief| brief.position.is_none());
     let spans: BTreeMap<Timestamp, Timestamp> =
         sessions.map(|it| (it.at, it.action_at.min(it.at))).collect();
     let is_in_a_session = |item: &Brief| {
@@ -88,13 +88,13 @@ fn changes_among(briefs: &[Brief]) -> Vec<&Brief> {
             .next()
             .is_some_and(|(_, began_at)| *began_at <= item.action_at)
     };
-    briefs.iter().filter(|brief| brief.place.is_none() || !is_in_a_session(brief)).collect()
+    briefs.iter().filter(|brief| brief.position.is_none() || !is_in_a_session(brief)).collect()
 }
 
-fn places_among(briefs: &[Brief]) -> Vec<i64> {
-    let mut places: Vec<i64> = briefs.iter().filter_map(|brief| brief.place).collect();
-    places.sort_by_key(|place| Reverse(*place));
-    places
+fn positions_among(briefs: &[Brief]) -> Vec<i64> {
+    let mut positions: Vec<i64> = briefs.iter().filter_map(|brief| brief.position).collect();
+    positions.sort_by_key(|position| Reverse(*position));
+    positions
 }
 
 impl PageChanges {
@@ -111,7 +111,7 @@ impl PageChanges {
             forked_from: first.forked_from.clone(),
             size: items.iter().filter_map(size).sum(),
             changes: items.len(),
-            places: places_among(briefs),
+            positions: positions_among(briefs),
             last_item: last.id,
             first_at: first.at,
             last_at: last.at,

@@ -32,7 +32,7 @@ pub use query::{MOST_SITES, RiverQuery, parameter, parameters};
 pub use scope::Scope;
 pub use subscription::{News, Subscription};
 pub use unread::{Read, Tally};
-pub use wikis::{Portrait, WikiList};
+pub use wikis::{WikiList, WikiSummary};
 
 /// One page of a river.
 pub struct Items {
@@ -92,7 +92,7 @@ impl Rivers {
         let mut items = self.base.store.river(&scope.filter, before, limit + 1).await?;
         let has_more = items.len() as u64 > limit;
         items.truncate(limit as usize);
-        let next = items.last().filter(|_| has_more).map(|item| item.place);
+        let next = items.last().filter(|_| has_more).map(|item| item.position);
         let query = scope.filter.query.clone();
         let text_size = items.iter().map(|item| item.page_text.weight()).sum();
         let with_snippet = move |mut item: RiverItem| {

@@ -112,8 +112,9 @@ impl Rivers {
             ..Filter::default()
         };
         filter.sites = lists.into_iter().reduce(|mut kept, other| {
-            let other: HashSet<&Host> = other.iter().map(|host| filter.home_of(host)).collect();
-            kept.retain(|host| other.contains(filter.home_of(host)));
+            let other: HashSet<&Host> =
+                other.iter().map(|host| filter.canonical_of(host)).collect();
+            kept.retain(|host| other.contains(filter.canonical_of(host)));
             kept
         });
         let title =

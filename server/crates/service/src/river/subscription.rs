@@ -11,7 +11,7 @@ use tokio::{sync::watch, time::Instant};
 
 use super::{Rivers, query::RiverQuery, quiet::Quiet};
 use crate::{
-    base::{Result, Seat, Viewer},
+    base::{ClientPermit, Result, Viewer},
     live::Event,
 };
 
@@ -42,7 +42,7 @@ pub struct Subscription {
     /// It is `Some` if the reader wants to hear of changes that are no news.
     quiet: Option<Quiet>,
     notice: Option<Arc<str>>,
-    _seat: Seat,
+    _permit: ClientPermit,
 }
 
 impl Rivers {
@@ -54,7 +54,7 @@ impl Rivers {
         after: Option<i64>,
         wants_quiet: bool,
     ) -> Result<Subscription> {
-        let (seat, versions) = (self.base.limits.open_stream(viewer)?, self.live.versions());
+        let (permit, versions) = (self.base.limits.open_stream(viewer)?, self.live.versions());
         self.live.catch_up_with_own_commits().await;
         if after > Some(versions.borrow().river) {
             self.live.catch_up().await;
@@ -69,7 +69,7 @@ impl Rivers {
             rivers: self,
             query,
             versions,
-            _seat: seat,
+            _permit: permit,
         })
     }
 }
@@ -189,7 +189,7 @@ impl Subscription {
         let is_found = query.matches(event.entry.get_or_init(entry));
         let stands_for_its_page = !self.filter.picks_among_items();
         let item = item.filter(|_| is_found && !(*is_outdated && stands_for_its_page));
-        let was_told_before = told.placed_at() != told.found_at;
+        let was_told_before = told.positioned_at() != told.found_at;
         let own = (item.is_none() && was_told_before).then_some(&told.guid);
         let earlier = earlier.iter().filter(|_| stands_for_its_page || !is_found);
         // They bear the number before, so that a stream which breaks among them gets the event again.

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::HashMap};
 
 use policy::settings::DAY;
 use protocol::{Host, Timestamp};
-use store::{Filter, place_before};
+use store::{Filter, position_before};
 
 use super::{Items, Rivers, Scope};
 use crate::base::{Result, Viewer};
@@ -18,7 +18,7 @@ pub struct Read<'a> {
     /// All is read up to this place.
     pub floor: i64,
     /// What is read above it, in order.
-    pub places: &'a [i64],
+    pub positions: &'a [i64],
 }
 
 pub struct Tally {
@@ -33,39 +33,39 @@ pub struct Tally {
 impl Rivers {
     /// The place of the newest item.
     pub async fn top(&self, _: Viewer) -> Result<i64> {
-        Ok(self.base.store.top_place().await?)
+        Ok(self.base.store.top_position().await?)
     }
 
     /// The floor of a reader who has read all there was at that time, which is now unless it is given.
     pub async fn floor(&self, viewer: Viewer, at: Option<Timestamp>) -> Result<i64> {
         match at {
-            Some(at) => Ok(place_before(at)),
-            None => Ok(self.top(viewer).await?.max(place_before(self.base.now()))),
+            Some(at) => Ok(position_before(at)),
+            None => Ok(self.top(viewer).await?.max(position_before(self.base.now()))),
         }
     }
 
     /// A floor above this is damage, and would keep everything read for ever.
     pub async fn highest_mark(&self, viewer: Viewer) -> Result<i64> {
-        Ok(self.top(viewer).await?.max(place_before(self.base.now() + DAY)))
+        Ok(self.top(viewer).await?.max(position_before(self.base.now() + DAY)))
     }
 
     /// With each one's site, and whether they are only the newest.
     async fn unread(&self, scope: &Scope, read: Read<'_>) -> Result<(Vec<(i64, i64)>, bool)> {
         let filter = Filter { above: Some(read.floor), ..scope.filter.clone() };
-        let mut places = self.base.store.places(&filter, MOST_COUNTED as u64).await?;
-        let is_partial = places.len() == MOST_COUNTED;
-        places.retain(|(place, _)| read.places.binary_search(place).is_err());
-        Ok((places, is_partial))
+        let mut positions = self.base.store.positions(&filter, MOST_COUNTED as u64).await?;
+        let is_partial = positions.len() == MOST_COUNTED;
+        positions.retain(|(position, _)| read.positions.binary_search(position).is_err());
+        Ok((positions, is_partial))
     }
 
     /// Newest first.
-    pub async fn unread_places(
+    pub async fn unread_positions(
         &self,
         _: Viewer,
         scope: &Scope,
         read: Read<'_>,
     ) -> Result<Vec<i64>> {
-        Ok(self.unread(scope, read).await?.0.into_iter().map(|(place, _)| place).collect())
+        Ok(self.unread(scope, read).await?.0.into_iter().map(|(position, _)| position).collect())
     }
 
     pub async fn tally(
@@ -106,10 +106,10 @@ impl Rivers {
     ) -> Result<Items> {
         // Read first, so that a change made meanwhile comes twice rather than never.
         let seq = self.base.store.versions().await?.river;
-        let unread = self.unread_places(viewer, scope, read).await?.into_iter();
-        let places = unread.filter(|place| before.is_none_or(|before| *place < before));
+        let unread = self.unread_positions(viewer, scope, read).await?.into_iter();
+        let positions = unread.filter(|position| before.is_none_or(|before| *position < before));
         let filter = Filter {
-            places: Some(places.take(limit as usize + 1).collect()),
+            positions: Some(positions.take(limit as usize + 1).collect()),
             above: Some(read.floor),
             ..scope.filter.clone()
         };

@@ -12,7 +12,7 @@ use crate::base::{Result, Viewer};
 const PAGE_LENGTH: u64 = 40;
 
 /// What stands above one wiki's river.
-pub struct Portrait {
+pub struct WikiSummary {
     pub site: Site,
     pub item_times: Vec<Timestamp>,
     pub peers: Vec<Host>,
@@ -31,7 +31,7 @@ pub struct WikiList {
 
 impl Rivers {
     /// By what is stored. [`Rivers::prepare_wiki`] fetches the rest.
-    pub async fn portrait(&self, _: Viewer, host: &Host) -> Result<Portrait> {
+    pub async fn summary(&self, _: Viewer, host: &Host) -> Result<WikiSummary> {
         let (store, site) = (&self.base.store, self.admission.known_wiki(host).await?);
         let mut peers = self.peers(&site.host).await?;
         let wikis = store.wikis_named(&peers).await?.into_iter();
@@ -42,7 +42,7 @@ impl Rivers {
         let names = Filter { aliases, ..Filter::default() }.names_of(&site.host);
         let mut rosters = store.local_rosters().await?;
         rosters.retain(|roster| names.iter().any(|name| roster.lists(name)));
-        Ok(Portrait {
+        Ok(WikiSummary {
             item_times: store.item_times(site.id, Timestamp::UNDATED).await?,
             standing: store.standing(site.id, &names).await?,
             rosters,

@@ -77,8 +77,10 @@ impl Expansion<'_> {
             }
             let overflow = (self.members.overflowed && !was_full)
                 .then(|| format!("only the first {MOST_MEMBERS} sites are taken"));
-            let place = origin.map(|origin| format!("in {}: ", origin.roster)).unwrap_or_default();
-            self.problems.extend(problem.or(overflow).map(|why| (number, format!("{place}{why}"))));
+            let position =
+                origin.map(|origin| format!("in {}: ", origin.roster)).unwrap_or_default();
+            self.problems
+                .extend(problem.or(overflow).map(|why| (number, format!("{position}{why}"))));
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ use protocol::{
     text::shorten,
 };
 use store::Roster;
-use wiki::FirstReads;
+use wiki::FirstFetches;
 
 use crate::{
     base::{Base, Error, Result, Viewer},
@@ -103,15 +103,15 @@ impl Resolved {
 pub struct Rosters {
     base: Arc<Base>,
     live: Arc<Live>,
-    first_reads: Arc<FirstReads>,
+    first_fetches: Arc<FirstFetches>,
     /// When each local roster was last noted as used, which spares a write for every request.
     last_noted: Cache<Slug, Timestamp>,
 }
 
 impl Rosters {
     pub(crate) fn new(base: Arc<Base>, live: Arc<Live>) -> Self {
-        let first_reads = FirstReads::new(base.crawling.schedule.wikis.fastest / 5).into();
-        Self { base, live, first_reads, last_noted: Cache::new(10_000) }
+        let first_fetches = FirstFetches::new(base.crawling.schedule.wikis.fastest / 5).into();
+        Self { base, live, first_fetches, last_noted: Cache::new(10_000) }
     }
 
     /// Keeps a roster from being dropped, and fetches a wiki's that is new to us.

@@ -24,11 +24,11 @@ impl Rosters {
     /// Those that most members took up come first.
     pub async fn neighbours(&self, _: Viewer, members: &[Host]) -> Result<Vec<(Host, Ties)>> {
         let aliases = self.base.store.aliases(members).await?;
-        let mut homes = members.to_vec();
-        homes.extend(aliases.into_iter().map(|alias| alias.home));
-        let present: HashSet<&Host> = homes.iter().collect();
+        let mut canonicals = members.to_vec();
+        canonicals.extend(aliases.into_iter().map(|alias| alias.canonical));
+        let present: HashSet<&Host> = canonicals.iter().collect();
         let mut found: HashMap<Host, Ties> = HashMap::new();
-        for tie in self.base.store.ties_from(&homes).await? {
+        for tie in self.base.store.ties_from(&canonicals).await? {
             if !present.contains(&tie.to) {
                 let ties = found.entry(tie.to).or_default();
                 ties.members.insert(tie.from);

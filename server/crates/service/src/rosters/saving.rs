@@ -208,7 +208,7 @@ impl Rosters {
     }
 
     async fn read_include(&self, viewer: Viewer, include: &Include) -> Result<()> {
-        let Err(error) = self.first_read(include, (!viewer.is_operator()).then_some(viewer)).await
+        let Err(error) = self.first_fetch(include, (!viewer.is_operator()).then_some(viewer)).await
         else {
             return Ok(());
         };

@@ -23,14 +23,14 @@ use crate::base::{Base, Error, ErrorKind, Result, Viewer, off_the_line};
 const MOST_FOLLOWED: i64 = 2000;
 
 /// So that a hundred simultaneous requests cause one fetch.
-pub(super) struct FirstReads {
+pub(super) struct FirstFetches {
     /// Kept a moment, for requests that looked in the database just before the commit.
     outcomes: Cache<Include, Result<()>>,
     /// How many pages each read that is under way has fetched.
     progress: Mutex<HashMap<Include, Arc<AtomicUsize>>>,
 }
 
-impl FirstReads {
+impl FirstFetches {
     pub fn new(kept_for: Duration) -> Self {
         Self {
             outcomes: Cache::builder().time_to_live(kept_for).build(),
@@ -108,7 +108,7 @@ impl Rosters {
         }
         let (include, now) = (Include::Roster(page.clone()), self.base.now());
         let Some(row) = self.read_row(page).await? else {
-            return self.first_read(&include, Some(viewer)).await;
+            return self.first_fetch(&include, Some(viewer)).await;
         };
         if now.since(row.asked_at) > self.base.crawling.rosters.forget_after / 1000 {
             // A database that cannot be written can still serve the list.
@@ -133,17 +133,18 @@ impl Rosters {
 
     /// How many pages a first read that is under way has fetched.
     pub fn progress(&self, page: &PageName) -> usize {
-        let reads = self.first_reads.progress.lock();
+        let reads = self.first_fetches.progress.lock();
         reads.get(&Include::Roster(page.clone())).map_or(0, |pages| pages.load(Ordering::Relaxed))
     }
 
     /// `visitor` is `None` for the operator, whom no limit holds.
-    pub(super) async fn first_read(
+    pub(super) async fn first_fetch(
         &self,
         include: &Include,
         visitor: Option<Viewer>,
     ) -> Result<()> {
-        let (base, reads, include) = (self.base.clone(), self.first_reads.clone(), include.clone());
+        let (base, reads, include) =
+            (self.base.clone(), self.first_fetches.clone(), include.clone());
         // A task of its own, so that it goes on even if the request that began it is dropped.
         let task = tokio::spawn(async move {
             let read = async {

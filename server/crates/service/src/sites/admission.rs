@@ -28,8 +28,8 @@ impl Admission {
     /// A wiki that readers may see, which for an alias is its home. An unknown one is tried first.
     pub async fn admit(&self, viewer: Viewer, host: &Host) -> Result<Site> {
         let site = self.admit_name(host, viewer).await?;
-        match site.home() {
-            Some(home) => self.admit_name(home, viewer).await,
+        match site.canonical() {
+            Some(canonical) => self.admit_name(canonical, viewer).await,
             None => Ok(site),
         }
     }
@@ -42,7 +42,7 @@ impl Admission {
         let is_coming = |site: &Site| {
             site.health.state == SiteState::Up
                 && site.health.failures == 0
-                && site.schedule.read_after.is_some_and(|after| after < deadline)
+                && site.schedule.fetch_after.is_some_and(|after| after < deadline)
         };
         if is_coming(&site)
             && self.base.store.lacks_first_pages(site.id).await?
@@ -109,8 +109,8 @@ impl Admission {
     /// As [`Admission::admit`], but nothing is tried or waited for.
     pub(crate) async fn known_wiki(&self, host: &Host) -> Result<Site> {
         let site = verdict(host, self.base.store.site(host).await?)?;
-        match site.home() {
-            Some(home) => verdict(home, self.base.store.site(home).await?),
+        match site.canonical() {
+            Some(canonical) => verdict(canonical, self.base.store.site(canonical).await?),
             None => Ok(site),
         }
     }
@@ -134,7 +134,7 @@ impl Admission {
                     if !admission::is_listed(site) {
                         site.identity.found_by = FoundBy::Visitor;
                     }
-                    politeness::hasten(site, self.base.crawling.schedule.wikis.fastest, now);
+                    politeness::check_sooner(site, self.base.crawling.schedule.wikis.fastest, now);
                 }
             };
             self.base.store.edit_sites(std::slice::from_ref(host), now, ask_again).await?;

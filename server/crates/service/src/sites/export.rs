@@ -19,19 +19,19 @@ impl Sites {
         extent: Extent,
         write: W,
     ) -> Result<impl Stream<Item = Result<T>> + use<T, W>> {
-        let Selection { place, order, descending, .. } = *selection;
-        let seat = self.base.limits.begin_export(viewer)?;
+        let Selection { area, order, descending, .. } = *selection;
+        let permit = self.base.limits.begin_export(viewer)?;
         let ids =
             self.base.store.site_ids(&selection.filter_for(viewer)?, order, descending).await?;
-        let export = (self.base.clone(), ids.into_iter(), write, seat);
-        Ok(stream::try_unfold(export, move |(base, mut ids, mut write, seat)| async move {
+        let export = (self.base.clone(), ids.into_iter(), write, permit);
+        Ok(stream::try_unfold(export, move |(base, mut ids, mut write, permit)| async move {
             let batch: Vec<i64> = ids.by_ref().take(EXPORT_BATCH).collect();
             if batch.is_empty() {
                 return Ok(None);
             }
             let sites = base.store.sites_numbered(&batch, extent).await?;
-            let written = write(seen_by(viewer, place, sites));
-            Ok(Some((written, (base, ids, write, seat))))
+            let written = write(seen_by(viewer, area, sites));
+            Ok(Some((written, (base, ids, write, permit))))
         }))
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use policy::{
-    rules::{politeness, visibility::Place},
+    rules::{politeness, visibility::Area},
     schedule::pings,
     settings::Wikis,
     site::Site,
@@ -35,7 +35,7 @@ impl Admission {
         if self.base.store.is_blocked(host).await? {
             return Ok(Standing::Blocked);
         }
-        let known = |site| Standing::Known(viewer.audience.redact(Place::Reading, site).into());
+        let known = |site| Standing::Known(viewer.audience.redact(Area::Reading, site).into());
         Ok(self.base.store.site(host).await?.map_or(Standing::Unknown, known))
     }
 
@@ -61,7 +61,7 @@ impl Admission {
                 site
             }
             Some(site) if site.health.state == SiteState::Blocked => site,
-            Some(site) => self.base.store.home_of(site).await?,
+            Some(site) => self.base.store.canonical_of(site).await?,
         };
         match (site.health.state, site.kind) {
             (SiteState::Blocked, _) => Err(blocked(host)),
@@ -86,7 +86,8 @@ impl Admission {
             return self.admit(viewer, host).await.map(|_| Tried::Added);
         };
         self.base.limits.allow_ping(viewer, Some(host))?;
-        self.edit(&site, |site, wikis, now| politeness::hasten(site, wikis.fastest, now)).await?;
+        self.edit(&site, |site, wikis, now| politeness::check_sooner(site, wikis.fastest, now))
+            .await?;
         let soon = self.base.now() + WAIT_FOR_A_CHECK;
         let is_as_before = |latest: &Site| latest.health.checked_at == site.health.checked_at;
         let is_coming =

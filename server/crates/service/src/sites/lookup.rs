@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use policy::{
-    rules::visibility::{Place, shows_content},
+    rules::visibility::{Area, shows_content},
     site::Site,
 };
 use protocol::{Host, SiteKind, SiteState, text::shorten};
@@ -18,7 +18,7 @@ const LIKENESS: f64 = 0.7;
 /// Which sites are asked for, and in what order.
 #[derive(Clone, Debug)]
 pub struct Selection {
-    pub place: Place,
+    pub area: Area,
     pub filter: SiteFilter,
     pub order: SiteOrder,
     pub descending: bool,
@@ -32,12 +32,12 @@ impl Selection {
             text: Some(text.into()),
             ..SiteFilter::default()
         };
-        Self { place: Place::Reading, filter, order: SiteOrder::Changed, descending: true }
+        Self { area: Area::Reading, filter, order: SiteOrder::Changed, descending: true }
     }
 
     pub(crate) fn filter_for(&self, viewer: Viewer) -> Result<SiteFilter> {
-        viewer.enter(self.place)?;
-        Ok(SiteFilter { unnamed: viewer.audience.unnamed(self.place), ..self.filter.clone() })
+        viewer.enter(self.area)?;
+        Ok(SiteFilter { unnamed: viewer.audience.unnamed(self.area), ..self.filter.clone() })
     }
 }
 
@@ -71,23 +71,23 @@ impl Sites {
         Self { base }
     }
 
-    pub async fn find(&self, viewer: Viewer, place: Place, host: &Host) -> Result<Site> {
-        viewer.enter(place)?;
+    pub async fn find(&self, viewer: Viewer, area: Area, host: &Host) -> Result<Site> {
+        viewer.enter(area)?;
         let site = self.base.store.site(host).await?.filter(|site| !site.candidate);
         let site =
-            site.filter(|site| place != Place::InstancePage || site.kind == SiteKind::Instance);
-        let unknown = if place == Place::ApiSite { "known here" } else { "among the sites" };
+            site.filter(|site| area != Area::InstancePage || site.kind == SiteKind::Instance);
+        let unknown = if area == Area::ApiSite { "known here" } else { "among the sites" };
         let site = site.ok_or_else(|| Error::not_found(format!("{host} is not {unknown}")))?;
         let why =
             if site.health.state == SiteState::Private { "has opted out" } else { "is blocked" };
-        let seen = viewer.audience.view(place, site);
+        let seen = viewer.audience.view(area, site);
         seen.ok_or_else(|| Error::not_found(format!("{host} {why}, so it is not listed")))
     }
 
-    pub async fn profile(&self, viewer: Viewer, place: Place, host: &Host) -> Result<Profile> {
-        let (store, site) = (&self.base.store, self.find(viewer, place, host).await?);
+    pub async fn profile(&self, viewer: Viewer, area: Area, host: &Host) -> Result<Profile> {
+        let (store, site) = (&self.base.store, self.find(viewer, area, host).await?);
         let mut aliases = store.aliases(std::slice::from_ref(host)).await?;
-        aliases.retain(|alias| alias.home == *host && shows_content(site.health.state));
+        aliases.retain(|alias| alias.canonical == *host && shows_content(site.health.state));
         Ok(Profile {
             state_changes: store.state_changes(site.id).await?,
             figures: store.figures(site.id).await?,
@@ -136,13 +136,13 @@ impl Sites {
         skip: u64,
         limit: u64,
     ) -> Result<Vec<Site>> {
-        let Selection { place, order, descending, .. } = *selection;
+        let Selection { area, order, descending, .. } = *selection;
         let sites = self
             .base
             .store
             .sites(&selection.filter_for(viewer)?, order, descending, skip, limit)
             .await?;
-        Ok(seen_by(viewer, place, sites))
+        Ok(seen_by(viewer, area, sites))
     }
 
     /// Those of `hosts` that are known wikis. Of one that is withheld, only its state is told.
@@ -163,7 +163,7 @@ impl Sites {
     async fn named_like(&self, viewer: Viewer, typed: &str) -> Result<Vec<Host>> {
         let mut found = self.first(viewer, &Selection::wikis_like(typed), MOST_OFFERED).await?;
         let hosts: Vec<Host> = found.iter().map(|site| site.host.clone()).collect();
-        found.retain(|site| site.home().is_none_or(|home| !hosts.contains(home)));
+        found.retain(|site| site.canonical().is_none_or(|canonical| !hosts.contains(canonical)));
         Ok(found.into_iter().map(|site| site.identity.host).collect())
     }
 
@@ -206,6 +206,6 @@ impl Sites {
     }
 }
 
-pub(super) fn seen_by(viewer: Viewer, place: Place, sites: Vec<Site>) -> Vec<Site> {
-    sites.into_iter().filter_map(|site| viewer.audience.view(place, site)).collect()
+pub(super) fn seen_by(viewer: Viewer, area: Area, sites: Vec<Site>) -> Vec<Site> {
+    sites.into_iter().filter_map(|site| viewer.audience.view(area, site)).collect()
 }

@@ -6,13 +6,13 @@ mod export;
 mod hints;
 mod instances;
 mod lookup;
+mod member_statuses;
 mod moderation;
-mod prospects;
 mod verdict;
 
 pub use admission::Admission;
 pub use blocks::{Blocks, Unblocked};
 pub use hints::{Standing, Tried};
 pub use lookup::{Listing, Profile, Selection, Sites};
+pub use member_statuses::MemberStatus;
 pub use moderation::Moderation;
-pub use prospects::Prospect;

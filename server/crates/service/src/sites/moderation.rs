@@ -90,7 +90,7 @@ impl Moderation {
         let other = |site: Site| {
             let kind =
                 if site.kind == SiteKind::Wiki { SiteKind::Instance } else { SiteKind::Wiki };
-            let is_untold = site.was_never_read() && site.health.state != SiteState::Blocked;
+            let is_untold = site.was_never_fetched() && site.health.state != SiteState::Blocked;
             let first_seen = Some(site.added_at);
             is_untold.then(|| NewSite {
                 first_seen,

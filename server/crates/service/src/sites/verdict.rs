@@ -24,7 +24,7 @@ pub(super) fn verdict(host: &Host, site: Option<Site>) -> Result<Site> {
             format!("{host} is private: {}", cause.unwrap_or("it has opted out")),
         )),
         // Whatever became of the wiki, its history is kept.
-        _ if site.facts.first_read_at.is_some() || site.facts.wiki.river_seq > 0 => Ok(site),
+        _ if site.facts.first_fetched_at.is_some() || site.facts.wiki.river_seq > 0 => Ok(site),
         _ => match cause {
             Some(cause) if site.candidate => {
                 Err(Error::not_found(format!("{host} is not a wiki that can be read: {cause}")))

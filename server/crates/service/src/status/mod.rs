@@ -91,7 +91,7 @@ impl Status {
             // Nothing more is asked of it, since any answer may fail.
             let notice =
                 "The river is paused: its database is damaged, and the operator has to mend it.";
-            let crawler_seen_at = self.base.store.last_pulse().await.unwrap_or_default();
+            let crawler_seen_at = self.base.store.crawler_last_seen().await.unwrap_or_default();
             return Ok(Report {
                 crawler: CrawlerState::Paused,
                 notice: Some(notice.into()),
@@ -102,7 +102,7 @@ impl Status {
         }
         let open = self.base.store.open_incidents().await?;
         let is_open = |kind| open.iter().find(|incident| incident.kind == kind);
-        let crawler_seen_at = self.base.store.last_pulse().await?;
+        let crawler_seen_at = self.base.store.crawler_last_seen().await?;
         let doubt = self
             .base
             .store

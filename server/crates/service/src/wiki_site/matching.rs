@@ -48,10 +48,11 @@ impl WikiSite {
         Question { query, find, how }: &Question,
     ) -> Result<Matches> {
         let store = &self.base.store;
-        let mut places = store.matches(&alternatives(*find, *how, query), MOST_PAGES + 1).await?;
-        let is_partial = places.drain(places.len().min(MOST_PAGES)..).count() > 0;
+        let mut positions =
+            store.matches(&alternatives(*find, *how, query), MOST_PAGES + 1).await?;
+        let is_partial = positions.drain(positions.len().min(MOST_PAGES)..).count() > 0;
         let mut sites = BTreeMap::<Slug, Vec<Host>>::new();
-        for page in store.found_pages(&places, false).await? {
+        for page in store.found_pages(&positions, false).await? {
             sites.entry(page.slug).or_default().push(page.host);
         }
         sites.values_mut().for_each(|hosts| hosts.sort());

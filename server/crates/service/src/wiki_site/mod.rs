@@ -111,8 +111,8 @@ impl WikiSite {
     }
 
     async fn roster_page(&self, slug: Slug, roster: Roster, depth: Depth) -> Result<Published> {
-        let (home, ours) = (&self.base.settings.public_url, self.rosters.own_address());
-        let about = format!("A roster kept at [{home}/rosters/{slug} {ours}].");
+        let (public_url, ours) = (&self.base.settings.public_url, self.rosters.own_address());
+        let about = format!("A roster kept at [{public_url}/rosters/{slug} {ours}].");
         let mut page = Published::new(
             slug.clone(),
             &roster.title,
@@ -138,7 +138,7 @@ impl WikiSite {
         let length = if depth == Depth::Whole { RIVER_LENGTH } else { 1 };
         let (items, mut seen) =
             (self.base.store.river(filter, None, length).await?, HashSet::new());
-        page.date = items.first().map_or(page.date, |newest| newest.placed_at().max(page.date));
+        page.date = items.first().map_or(page.date, |newest| newest.positioned_at().max(page.date));
         for item in items.iter().filter(|item| seen.insert(item.page_name())) {
             let words = one_line(&item.opening.text());
             let words =

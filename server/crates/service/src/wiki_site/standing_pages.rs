@@ -64,13 +64,13 @@ impl WikiSite {
     }
 
     async fn welcome(&self, page: Published) -> Result<Published> {
-        let home = format!(
+        let public_url = format!(
             "Its river, feeds and rosters are at [{0}/ {0}].",
             self.base.settings.public_url
         );
         let pages = "See what is new in the [[Federation River]], who wrote lately in [[Recent Activity]], \
                      and who is out there in the [[Visible Federation]]. Look for something with [[Federation Search]].";
-        let mut page = page.with("pages", "paragraph", pages).with("home", "paragraph", home);
+        let mut page = page.with("pages", "paragraph", pages).with("home", "paragraph", public_url);
         for roster in self.base.store.local_rosters().await? {
             let own = title_leading_to(&local_slug(&roster.name)?, &roster.title);
             let mut words = match inert(&roster.title) {

@@ -96,12 +96,12 @@ pub mod loss {
     );
 }
 
-pub mod mark {
+pub mod family_fingerprint {
     entity!(
         /// Pages that share a mark are of one family.
-        "marks" {
+        "family_fingerprints" {
             #[sea_orm(primary_key, auto_increment = false)]
-            pub mark: i64,
+            pub family_fingerprint: i64,
             #[sea_orm(primary_key, auto_increment = false)]
             pub page_id: i64,
         }

@@ -17,7 +17,7 @@ pub mod lease {
 pub mod state_change {
     entity!(
         /// A site's entering a state.
-        "spells" {
+        "state_changes" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub site_id: i64,
             #[sea_orm(primary_key, auto_increment = false)]

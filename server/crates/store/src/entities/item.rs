@@ -20,7 +20,7 @@ entity!(
         pub at: Timestamp,
         pub found_at: Timestamp,
         /// Orders the river: a time in the high bits, and a tie-breaker in the low ones.
-        pub place: i64,
+        pub position: i64,
         /// Of its last change that live readers were told of.
         pub seq: Option<i64>,
         /// A bit for each reason not to show it.
@@ -56,7 +56,7 @@ pub const PAGE_GONE: i32 = 1;
 pub const SITE_WITHHELD: i32 = 2;
 pub const BY_OPERATOR: i32 = 4;
 pub const TOLD_TWICE: i32 = 8;
-pub const HOME_WITHHELD: i32 = 16;
+pub const CANONICAL_WITHHELD: i32 = 16;
 /// Its page no longer has its actions.
 pub const ACTIONS_LOST: i32 = 32;
 pub const UNDONE: i32 = 64;

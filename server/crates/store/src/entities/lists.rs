@@ -53,10 +53,10 @@ pub mod roster_version {
     });
 }
 
-pub mod farm {
+pub mod peer_group {
     entity!(
         /// A peer group.
-        "farms" {
+        "peer_groups" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub name: String,
             pub domain: String,

@@ -31,7 +31,7 @@ pub use lists::*;
 pub use operation::*;
 
 pub type Alert = alert::Model;
-pub type Farm = farm::Model;
+pub type PeerGroup = peer_group::Model;
 pub type FarmSample = farm_sample::Model;
 pub type Figures = figures::Model;
 pub type Incident = incident::Model;
@@ -39,7 +39,7 @@ pub type Item = item::Model;
 pub type Job = job::Model;
 pub type Lease = lease::Model;
 pub type Page = page::Model;
-pub type Ping = ping::Model;
+pub type HubNotification = notification::Model;
 pub type Population = population::Model;
 pub type Roster = roster::Model;
 pub type RosterVersion = roster_version::Model;

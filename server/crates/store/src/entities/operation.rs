@@ -33,8 +33,8 @@ pub mod trouble {
     );
 }
 
-pub mod casualty {
-    entity!("casualties" {
+pub mod affected_site {
+    entity!("affected_sites" {
         #[sea_orm(primary_key, auto_increment = false)]
         pub incident_id: i64,
         #[sea_orm(primary_key, auto_increment = false)]
@@ -79,10 +79,10 @@ pub mod population {
     );
 }
 
-pub mod ping {
+pub mod notification {
     entity!(
         /// A feed that the hub is told about.
-        "pings" {
+        "hub_notifications" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub path: String,
             /// Of the bytes that the hub last heard of.
@@ -152,13 +152,13 @@ pub mod farm_sample {
     );
 }
 
-pub mod happening {
-    entity!("happenings" {
+pub mod site_event {
+    entity!("site_events" {
         #[sea_orm(primary_key, auto_increment = false)]
         pub site_id: i64,
         #[sea_orm(primary_key, auto_increment = false)]
         pub at: i64,
-        /// A [`protocol::Happened`].
+        /// A [`protocol::SiteEventKind`].
         #[sea_orm(primary_key, auto_increment = false)]
         pub what: String,
         /// Why it went down, or where it moved to.

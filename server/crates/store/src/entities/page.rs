@@ -20,8 +20,8 @@ entity!(
         /// The `entry_date` that it had when it was last stored, or else first listed.
         pub stored_date: Option<String>,
         /// Set while the page waits to be fetched. The highest goes first.
-        pub read_rank: Option<Timestamp>,
-        pub read_after: Option<Timestamp>,
+        pub fetch_rank: Option<Timestamp>,
+        pub fetch_after: Option<Timestamp>,
         pub attempts: i32,
         pub problem: Option<String>,
         pub updated_at: Timestamp,
@@ -30,7 +30,7 @@ entity!(
         /// Its latest item.
         pub item_id: Option<i64>,
         pub version_id: Option<i64>,
-        pub search_place: Option<i64>,
+        pub search_position: Option<i64>,
         /// Kept until the page is fetched.
         pub synopsis: String,
         /// The same for a page and its copies. Set once it is in the index.

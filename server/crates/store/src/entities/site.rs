@@ -15,7 +15,7 @@ entity!(
         pub host: Host,
         pub kind: SiteKind,
         pub domain: String,
-        pub farm: String,
+        pub peer_group: String,
         pub scheme: Scheme,
         pub candidate: bool,
         pub found_by: FoundBy,
@@ -57,13 +57,13 @@ entity!(
 
         pub etag: Option<String>,
         pub last_modified: Option<String>,
-        pub first_read_at: Option<Timestamp>,
+        pub first_fetched_at: Option<Timestamp>,
         pub changed_at: Option<Timestamp>,
         pub active_ms: i64,
         pub pages: i64,
-        pub read_rank: Option<Timestamp>,
-        pub read_after: Option<Timestamp>,
-        pub flag_read_at: Option<Timestamp>,
+        pub fetch_rank: Option<Timestamp>,
+        pub fetch_after: Option<Timestamp>,
+        pub flag_fetched_at: Option<Timestamp>,
         pub feeds_from: Option<Timestamp>,
         pub river_seq: i64,
 
@@ -80,7 +80,7 @@ entity!(
         pub document_url: Option<String>,
         #[serde(deserialize_with = "as_stored")]
         pub alias_of: Option<Host>,
-        pub peers_read_at: Option<Timestamp>,
+        pub peers_fetched_at: Option<Timestamp>,
     }
 );
 
@@ -111,11 +111,11 @@ macro_rules! parts {
 }
 
 parts! {
-    identity: Identity { id host kind domain farm scheme candidate found_by found_via added_at }
+    identity: Identity { id host kind domain peer_group scheme candidate found_by found_via added_at }
     pings: Pings { pinged_at pinged_slugs false_pings ping_proved_at }
     schedule: SiteSchedule {
         active next_check_at interval_ms reasons pinned_ms wait_until gave_way throttled_at
-        awaited_until read_rank read_after flag_read_at peers_read_at; pings
+        awaited_until fetch_rank fetch_after flag_fetched_at peers_fetched_at; pings
     }
     health: Health {
         state prior_state state_since failures troubled_since checked_at answered_at check_error
@@ -125,6 +125,6 @@ parts! {
     instance: InstanceFacts {
         software version title open_registrations users active_users posts doubt document_url
     }
-    facts: Facts { etag last_modified first_read_at changed_at alias_of; wiki instance }
+    facts: Facts { etag last_modified first_fetched_at changed_at alias_of; wiki instance }
     => identity schedule health facts
 }

@@ -13,7 +13,7 @@ use crate::{
 
 /// These belong to the running installation. Any other table must be copied, or a backup fails.
 const LEFT_BEHIND: [&str; 6] =
-    ["leases", "errands", "holds", "troubles", "tokens", "seaql_migrations"];
+    ["leases", "reservations", "holds", "troubles", "tokens", "seaql_migrations"];
 
 fn file_error(path: &Path) -> impl Fn(std::io::Error) -> Error {
     move |error| Error::File { path: path.into(), why: error.to_string() }
@@ -114,7 +114,7 @@ impl Store {
         source.copy_into(&mut tx).await?;
         source.close().await?;
         // Their numbers came from the counters that were just replaced.
-        sql!("DELETE FROM errands").run(&tx.db).await?;
+        sql!("DELETE FROM reservations").run(&tx.db).await?;
         // Running servers must see the versions move forward, or they would keep what they cached.
         tx.take_seq(former.river as usize).await?;
         tx.take("lists", former.lists as usize + 1).await?;
@@ -151,14 +151,14 @@ impl Store {
             mention,
             figures,
             roster,
-            farm,
+            peer_group,
             block
         );
         // A row of these can hold 16 MB.
         copy!(8 at a time: version, picture);
         copy!(200 at a time: picture_use, edit_session, loss);
-        copy!(200 at a time: mark, link, concern, digest, roster_version, happening, farm_sample);
-        copy!(200 at a time: ping, alert, incident, casualty, sample, population, job, preference);
+        copy!(200 at a time: family_fingerprint, link, concern, digest, roster_version, site_event, farm_sample);
+        copy!(200 at a time: notification, alert, incident, affected_site, sample, population, job, preference);
         target.rebuild_search().await?;
         Ok(copied)
     }

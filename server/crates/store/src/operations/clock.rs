@@ -17,7 +17,7 @@ use crate::{
     },
     entities::{Incident, Item},
     queue::jobs::JobName,
-    river::items::place_before,
+    river::items::position_before,
 };
 
 /// If wikis themselves have dated this many items ahead of our clock, then our clock is slow now.
@@ -25,13 +25,13 @@ const WITNESSES: i64 = 3;
 
 /// Times to come. They keep their distance from now.
 const PLANS: [(&str, &[&str]); 9] = [
-    ("sites", &["next_check_at", "wait_until", "awaited_until", "read_after"]),
-    ("pages", &["read_after"]),
+    ("sites", &["next_check_at", "wait_until", "awaited_until", "fetch_after"]),
+    ("pages", &["fetch_after"]),
     ("items", &["settle_at"]),
     ("jobs", &["due_at"]),
     ("holds", &["expires_at"]),
-    ("errands", &["expires_at"]),
-    ("pings", &["due_at"]),
+    ("reservations", &["expires_at"]),
+    ("hub_notifications", &["due_at"]),
     ("alerts", &["due_at"]),
     ("troubles", &["expires_at"]),
 ];
@@ -41,25 +41,25 @@ const RECORDS: [(&str, &[&str]); 7] = [
         "sites",
         &["added_at", "state_since", "troubled_since", "checked_at", "answered_at", "throttled_at"],
     ),
-    ("sites", &["first_read_at", "changed_at", "flag_read_at", "peers_read_at"]),
+    ("sites", &["first_fetched_at", "changed_at", "flag_fetched_at", "peers_fetched_at"]),
     ("jobs", &["ran_at"]),
     ("incidents", &["started_at", "ended_at", "grew_at"]),
     ("robots", &["read_at"]),
     ("rosters", &["tried_at", "read_at"]),
-    ("farms", &["asked_at"]),
+    ("peer_groups", &["asked_at"]),
 ];
 
 impl Store {
     /// When a crawler last showed that it lives.
-    pub async fn last_pulse(&self) -> Result<Option<Timestamp>> {
-        Ok(self.job(JobName::Pulse).await?.and_then(|pulse| pulse.ran_at))
+    pub async fn crawler_last_seen(&self) -> Result<Option<Timestamp>> {
+        Ok(self.job(JobName::LastSeen).await?.and_then(|last_seen| last_seen.ran_at))
     }
 
-    /// Records that no crawler has run since the `pulse`, and spreads the sites that fell due.
+    /// Records that no crawler has run since the `last_seen`, and spreads the sites that fell due.
     /// Returns false if another process has done so.
     pub async fn record_time_off(
         &self,
-        pulse: Timestamp,
+        last_seen: Timestamp,
         schedule: &Schedule,
         now: Timestamp,
     ) -> Result<bool> {
@@ -67,8 +67,8 @@ impl Store {
         if sql!(
             "UPDATE jobs SET ran_at = ? WHERE name = ? AND ran_at = ?",
             now,
-            JobName::Pulse.name(),
-            pulse
+            JobName::LastSeen.name(),
+            last_seen
         )
         .run(&tx.db)
         .await?
@@ -76,16 +76,17 @@ impl Store {
         {
             return Ok(false);
         }
-        let gap = tx.new_incident(IncidentKind::Off, "No crawler ran".into(), None, pulse).await?;
+        let gap =
+            tx.new_incident(IncidentKind::Off, "No crawler ran".into(), None, last_seen).await?;
         tx.save_incident(Incident { ended_at: Some(now), ..gap }, None, now).await?;
-        tx.spread_overdue(now.since(pulse), schedule, now).await?;
+        tx.spread_overdue(now.since(last_seen), schedule, now).await?;
         tx.commit().await.map(|()| true)
     }
 
     /// Moves the items that a fast clock placed in the future to their own times. Until then every
     /// later item would go above them. `gap` is the pause that ends an edit session.
     pub async fn return_future_items(&self, gap: Duration, now: Timestamp) -> Result<()> {
-        let future = sql!("FROM items WHERE place > ?", place_before(now + MINUTE));
+        let future = sql!("FROM items WHERE position > ?", position_before(now + MINUTE));
         let counts = sql!(
             "SELECT count(*), count(CASE WHEN at = last_action_at AND at > ? THEN 1 END)",
             now + MINUTE
@@ -96,14 +97,14 @@ impl Store {
         }
         let mut tx = self.write().await?;
         let next =
-            sql!("SELECT *").then(future).then(sql!(format!("ORDER BY place LIMIT {BATCH}")));
+            sql!("SELECT *").then(future).then(sql!(format!("ORDER BY position LIMIT {BATCH}")));
         while let stored @ [_, ..] = next.clone().rows::<Item>(&tx.db).await?.as_slice() {
             let mut items = stored.to_vec();
             for item in &mut items {
                 item.at = item.at.min(now);
                 item.found_at = item.found_at.min(now);
             }
-            tx.place_at_own_times(&mut items).await?;
+            tx.position_at_own_times(&mut items).await?;
             let pages = sql!("id IN").then(Sql::list(items.iter().map(|item| item.page_id)));
             let sites = Sql::list(items.iter().map(|item| item.site_id));
             tx.save_changes(Vec::from_iter(stored.iter().cloned().zip(items))).await?;
@@ -124,10 +125,10 @@ impl Store {
     /// process has done so.
     pub async fn turn_back(&self, now: Timestamp) -> Result<Option<Duration>> {
         let mut tx = self.write().await?;
-        let pulse = sql!("SELECT ran_at FROM jobs WHERE name = ?", JobName::Pulse.name())
+        let last_seen = sql!("SELECT ran_at FROM jobs WHERE name = ?", JobName::LastSeen.name())
             .number(&tx.db)
             .await?;
-        let by = pulse - now.0;
+        let by = last_seen - now.0;
         if by <= 0 {
             return Ok(None);
         }
@@ -136,13 +137,13 @@ impl Store {
             sql!("DELETE FROM leases"),
             // The clock's jump ahead looked like time off.
             sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at > ?"), now),
-            sql!("DELETE FROM happenings WHERE at > ?", now),
+            sql!("DELETE FROM site_events WHERE at > ?", now),
             sql!("DELETE FROM samples WHERE at > ?", now),
             sql!("DELETE FROM populations WHERE at > ?", now),
-            sql!("DELETE FROM spells WHERE since >= ?", now),
+            sql!("DELETE FROM state_changes WHERE since >= ?", now),
             sql!(
                 formatcp!(
-                    "INSERT INTO spells SELECT id, CAST(? AS BIGINT), state FROM sites WHERE state_since >= ? AND state <> {NEW}"
+                    "INSERT INTO state_changes SELECT id, CAST(? AS BIGINT), state FROM sites WHERE state_since >= ? AND state <> {NEW}"
                 ),
                 now,
                 now
@@ -156,7 +157,7 @@ impl Store {
                 let update = format!(
                     "UPDATE {table} SET {column} = CASE WHEN {column} > ? THEN {column} - ? ELSE ? END WHERE {column} > ? AND {column} < ?"
                 );
-                sql!(update, pulse, by, now, now, Timestamp::NEVER).run(&tx.db).await?;
+                sql!(update, last_seen, by, now, now, Timestamp::NEVER).run(&tx.db).await?;
             }
         }
         for (table, columns) in RECORDS {
@@ -167,6 +168,6 @@ impl Store {
             }
         }
         tx.lists_changed().await?;
-        tx.commit().await.map(|()| Some(Timestamp(pulse).since(now)))
+        tx.commit().await.map(|()| Some(Timestamp(last_seen).since(now)))
     }
 }

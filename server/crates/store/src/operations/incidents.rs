@@ -91,16 +91,16 @@ impl Store {
         sql!(formatcp!("SELECT * FROM incidents WHERE kind <> {MASS_FAILURE} AND (ended_at IS NULL OR ended_at > ?)"), since).rows(&self.reader).await
     }
 
-    pub async fn casualties(
+    pub async fn affected_sites(
         &self,
         incident_id: i64,
         unnamed: Unnamed,
         limit: i64,
     ) -> Result<Vec<String>> {
         let is_named = named_despite(unnamed).map(|named| {
-            sql!("AND NOT EXISTS (SELECT 1 FROM sites WHERE sites.host = casualties.host AND NOT (TRUE").then(named).then(sql!("))"))
+            sql!("AND NOT EXISTS (SELECT 1 FROM sites WHERE sites.host = affected_sites.host AND NOT (TRUE").then(named).then(sql!("))"))
         });
-        sql!("SELECT host FROM casualties WHERE incident_id = ?", incident_id)
+        sql!("SELECT host FROM affected_sites WHERE incident_id = ?", incident_id)
             .then_some(is_named)
             .then(sql!("ORDER BY host LIMIT ?", limit))
             .column(&self.reader)

@@ -16,7 +16,7 @@ use crate::{
         sql::{Sql, sql},
         words::{BLOCKED, UNREACHABLE, UP},
     },
-    entities::{Incident, casualty},
+    entities::{Incident, affected_site},
 };
 
 fn sharing(factor: &Factor) -> Sql {
@@ -62,8 +62,10 @@ impl Store {
             inquiry.hear(Traits { domain: &domain, address, software, version, fault: None });
         }
         let since = inquiry.reaches_back_to(&fallen);
-        let fallen: Vec<Site> =
-            inquiry.casualties(&fallen_since(since).sites(&tx.db).await?, since).cloned().collect();
+        let fallen: Vec<Site> = inquiry
+            .affected_sites(&fallen_since(since).sites(&tx.db).await?, since)
+            .cloned()
+            .collect();
         let mut incident =
             tx.new_incident(IncidentKind::MassFailure, String::new(), Some(evidence), now).await?;
         if let Some(factor) = inquiry.factor() {
@@ -76,7 +78,7 @@ impl Store {
             tx.edit_sites(sample, now, |site| site.check_at(now)).await?;
         }
         let mut after = fallen.clone();
-        tx.add_casualties(&mut incident, &mut after, now).await?;
+        tx.add_affected_sites(&mut incident, &mut after, now).await?;
         tx.save_sites(fallen.iter().zip(after).collect(), now).await?;
         tx.save_incident(incident.clone(), Some("started"), now).await?;
         tx.commit().await.map(|()| Some(incident))
@@ -129,7 +131,7 @@ impl Store {
 
 impl Tx {
     /// The caller saves the sites.
-    pub async fn add_casualties(
+    pub async fn add_affected_sites(
         &self,
         incident: &mut Incident,
         sites: &mut [Site],
@@ -138,11 +140,13 @@ impl Tx {
         let incident_id = incident.id;
         self.put([incident.clone()]).await?;
         sites.iter_mut().for_each(|site| site.health.incident_id = Some(incident_id));
-        let casualty = |site: &Site| casualty::Model { incident_id, host: site.host.to_string() };
-        self.put(sites.iter().map(casualty).collect::<Vec<_>>()).await?;
-        incident.sites = sql!("SELECT count(*) FROM casualties WHERE incident_id = ?", incident_id)
-            .number(&self.db)
-            .await?;
+        let affected_site =
+            |site: &Site| affected_site::Model { incident_id, host: site.host.to_string() };
+        self.put(sites.iter().map(affected_site).collect::<Vec<_>>()).await?;
+        incident.sites =
+            sql!("SELECT count(*) FROM affected_sites WHERE incident_id = ?", incident_id)
+                .number(&self.db)
+                .await?;
         (incident.summary, incident.grew_at) =
             (incident::summary(incident.factor().as_ref(), incident.sites as usize), now);
         self.put([incident.clone()]).await

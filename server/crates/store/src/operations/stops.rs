@@ -8,7 +8,7 @@ use protocol::{IncidentKind, Timestamp, text::counted};
 
 use crate::{
     db::{Result, Store, sql::sql},
-    entities::{Incident, casualty},
+    entities::{Incident, affected_site},
 };
 
 impl Store {
@@ -37,7 +37,9 @@ impl Store {
             tx.save_incident(Incident { ended_at: Some(now), ..stop }, Some("ended"), now).await?;
             tx.spread_overdue(lasted, schedule, now).await?;
             sql!("UPDATE alerts SET due_at = ?", now).run(&tx.db).await?;
-            sql!("UPDATE pings SET due_at = ? WHERE attempts > 0", now).run(&tx.db).await?;
+            sql!("UPDATE hub_notifications SET due_at = ? WHERE attempts > 0", now)
+                .run(&tx.db)
+                .await?;
             sql!("UPDATE jobs SET due_at = ? WHERE failed", now).run(&tx.db).await?;
         }
         tx.commit().await
@@ -68,14 +70,14 @@ impl Store {
         for mut site in failed {
             if undo::undo(&mut site, since, schedule, now) {
                 let fall = sql!(
-                    "DELETE FROM spells WHERE site_id = ? AND since = ?",
+                    "DELETE FROM state_changes WHERE site_id = ? AND since = ?",
                     site.id,
                     site.health.state_since
                 );
                 fall.run(&tx.db).await?;
-                let told = "DELETE FROM happenings WHERE site_id = ? AND at = ?";
+                let told = "DELETE FROM site_events WHERE site_id = ? AND at = ?";
                 sql!(told, site.id, site.health.state_since).run(&tx.db).await?;
-                let began = sql!("SELECT max(since) FROM spells WHERE site_id = ?", site.id);
+                let began = sql!("SELECT max(since) FROM state_changes WHERE site_id = ?", site.id);
                 site.health.state_since = Timestamp(began.number(&tx.db).await?).max(site.added_at);
             }
             tx.put([crate::entities::site::Model::from(&site)]).await?;
@@ -91,7 +93,7 @@ impl Store {
         };
         let incident_id = outage.id;
         tx.save_incident(outage, Some("started"), now).await?;
-        tx.put(hosts.into_iter().map(|host| casualty::Model { incident_id, host })).await?;
+        tx.put(hosts.into_iter().map(|host| affected_site::Model { incident_id, host })).await?;
         tx.commit().await
     }
 }

@@ -23,7 +23,7 @@ impl Store {
         let tx = self.write().await?;
         for site_id in prolific {
             let oldest = "DELETE FROM items WHERE id IN (SELECT items.id FROM items JOIN pages ON pages.id = page_id
-                          WHERE items.site_id = ? AND item_id <> items.id ORDER BY place DESC LIMIT ? OFFSET ?)";
+                          WHERE items.site_id = ? AND item_id <> items.id ORDER BY position DESC LIMIT ? OFFSET ?)";
             sql!(oldest, site_id, i64::MAX, MOST_EARLIER_ITEMS).run(&tx.db).await?;
         }
         let (hour, day) = (HOUR.as_millis() as i64, DAY.as_millis() as i64);
@@ -40,18 +40,18 @@ impl Store {
             sql!("DELETE FROM figures WHERE at < ? AND EXISTS (SELECT 1 FROM figures later WHERE later.site_id = figures.site_id", now - 8 * DAY)
                 .then(sql!("AND later.at > figures.at AND later.at < figures.at - figures.at % ? + ?", day, day))
                 .then(sql!("AND coalesce(later.version, '') = coalesce(figures.version, ''))")),
-            sql!("DELETE FROM spells WHERE since < ? AND EXISTS (SELECT 1 FROM spells later WHERE later.site_id = spells.site_id", now - 400 * DAY)
-                .then(sql!("AND later.since > spells.since AND later.since < ?)", now - 400 * DAY)),
+            sql!("DELETE FROM state_changes WHERE since < ? AND EXISTS (SELECT 1 FROM state_changes later WHERE later.site_id = state_changes.site_id", now - 400 * DAY)
+                .then(sql!("AND later.since > state_changes.since AND later.since < ?)", now - 400 * DAY)),
             sql!("DELETE FROM sites WHERE candidate = TRUE AND checked_at < ?", now - 2 * forget_after),
             sql!("DELETE FROM robots WHERE read_at < ?", now - 2 * forget_after),
-            sql!("DELETE FROM pings WHERE due_at IS NULL AND coalesce(watched_at, claimed_at, 0) < ? OR watched_at < ?", now - forget_after, now - forget_after),
+            sql!("DELETE FROM hub_notifications WHERE due_at IS NULL AND coalesce(watched_at, claimed_at, 0) < ? OR watched_at < ?", now - forget_after, now - forget_after),
             sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at < ?"), now - 400 * DAY),
             sql!("DELETE FROM digests WHERE began_at < ?", now - digest::KEPT_FOR),
             sql!("DELETE FROM farm_samples WHERE at < ? AND at % ? <> 0", now - 2 * HOUR, hour / 4),
             sql!("DELETE FROM farm_samples WHERE at < ? AND at % ? <> 0 OR at < ?", now - DAY, 2 * hour, now - 31 * DAY),
-            sql!("DELETE FROM happenings WHERE at < ?", now - 400 * DAY),
+            sql!("DELETE FROM site_events WHERE at < ?", now - 400 * DAY),
             sql!("DELETE FROM holds WHERE expires_at < ?", now),
-            sql!("DELETE FROM errands WHERE expires_at < ?", now),
+            sql!("DELETE FROM reservations WHERE expires_at < ?", now),
             sql!("DELETE FROM tokens WHERE expires_at < ?", now),
         ];
         for statement in old_samples.into_iter().chain(others) {

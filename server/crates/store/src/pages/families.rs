@@ -13,7 +13,7 @@ use crate::{
         sql::{BATCH, Sql, sql},
         words::PAGE_IS_SHOWN,
     },
-    entities::mark,
+    entities::family_fingerprint,
 };
 
 /// How many copies are compared with a page.
@@ -130,34 +130,53 @@ impl Store {
 impl Tx {
     /// Gives each page its marks, and returns their families. Families that a page turns out to join become one.
     pub(super) async fn join_families(&self, pages: Vec<(i64, &[i64])>) -> Result<Vec<i64>> {
-        let marks: Vec<i64> = pages.iter().flat_map(|(_, marks)| *marks).copied().collect();
+        let fingerprints: Vec<i64> =
+            pages.iter().flat_map(|(_, fingerprints)| *fingerprints).copied().collect();
         let mut family_of: HashMap<i64, i64> = HashMap::new();
-        for batch in marks.chunks(BATCH) {
+        for batch in fingerprints.chunks(BATCH) {
             // All who bear a mark are of one family, so one of them tells it.
-            let query = sql!("SELECT column1 AS mark, (SELECT family FROM marks CROSS JOIN pages WHERE mark = column1 AND pages.id = page_id LIMIT 1) AS family FROM (")
-                .then(Sql::values(batch.iter().map(|mark| Sql::list([*mark]))))
+            let query = sql!("SELECT column1 AS family_fingerprint, (SELECT family FROM family_fingerprints CROSS JOIN pages WHERE family_fingerprint = column1 AND pages.id = page_id LIMIT 1) AS family FROM (")
+                .then(Sql::values(batch.iter().map(|family_fingerprint| Sql::list([*family_fingerprint]))))
                 .then(sql!(") AS wanted"));
-            let found: Vec<(i64, Option<i64>)> = query.packed("mark, family", &self.db).await?;
-            family_of.extend(found.into_iter().filter_map(|(mark, family)| Some((mark, family?))));
+            let found: Vec<(i64, Option<i64>)> =
+                query.packed("family_fingerprint, family", &self.db).await?;
+            family_of.extend(
+                found
+                    .into_iter()
+                    .filter_map(|(family_fingerprint, family)| Some((family_fingerprint, family?))),
+            );
         }
-        for (_, marks) in &pages {
-            let mut joined =
-                Vec::from_iter(marks.iter().filter_map(|mark| family_of.get(mark).copied()));
+        for (_, fingerprints) in &pages {
+            let mut joined = Vec::from_iter(
+                fingerprints
+                    .iter()
+                    .filter_map(|family_fingerprint| family_of.get(family_fingerprint).copied()),
+            );
             let family =
-                joined.pop().unwrap_or_else(|| fingerprint([format!("{marks:?}").as_str()]));
+                joined.pop().unwrap_or_else(|| fingerprint([format!("{fingerprints:?}").as_str()]));
             joined.retain(|other| *other != family);
             if !joined.is_empty() {
                 family_of.values_mut().filter(|it| joined.contains(it)).for_each(|it| *it = family);
                 let update = sql!("UPDATE pages SET family = ? WHERE family IN", family);
                 update.then(Sql::list(joined)).run(&self.db).await?;
             }
-            family_of.extend(marks.iter().map(|mark| (*mark, family)));
+            family_of.extend(
+                fingerprints.iter().map(|family_fingerprint| (*family_fingerprint, family)),
+            );
         }
-        let rows = pages.iter().flat_map(|&(page_id, marks)| {
-            marks.iter().map(move |&mark| mark::Model { mark, page_id })
+        let rows = pages.iter().flat_map(|&(page_id, fingerprints)| {
+            fingerprints.iter().map(move |&family_fingerprint| family_fingerprint::Model {
+                family_fingerprint,
+                page_id,
+            })
         });
         self.put(Vec::from_iter(rows)).await?;
         // Every page has the mark of its own wiki.
-        Ok(pages.iter().map(|(_, marks)| marks.first().map_or(0, |mark| family_of[mark])).collect())
+        Ok(pages
+            .iter()
+            .map(|(_, fingerprints)| {
+                fingerprints.first().map_or(0, |family_fingerprint| family_of[family_fingerprint])
+            })
+            .collect())
     }
 }

@@ -10,7 +10,7 @@ use policy::{
 };
 use protocol::{FoundBy, Slug, Timestamp};
 
-use super::{indexes::Indexed, telling::ItemWrites};
+use super::{indexes::Indexed, item_writes::ItemWrites};
 use crate::{
     db::{
         Result, Tx,
@@ -84,8 +84,8 @@ impl Tx {
             }
             note_attempt(page, fetched);
         }
-        let (activity, places) = items.finish(self, site).await?;
-        self.store_versions(site, &mut pages, &places, now).await?;
+        let (activity, positions) = items.finish(self, site).await?;
+        self.store_versions(site, &mut pages, &positions, now).await?;
         let saved = pages.into_iter().map(|(page, fetched)| (by_slug[&fetched.slug].clone(), page));
         self.save_changes(saved).await?;
 
@@ -140,12 +140,12 @@ impl Tx {
         Ok(())
     }
 
-    /// `places` has the place and the time of each page's latest item, by the item's id.
+    /// `positions` has the place and the time of each page's latest item, by the item's id.
     async fn store_versions(
         &mut self,
         site: &mut Site,
         pages: &mut [(Page, &Fetched)],
-        places: &HashMap<i64, (i64, Timestamp)>,
+        positions: &HashMap<i64, (i64, Timestamp)>,
         now: Timestamp,
     ) -> Result<()> {
         let (mut versions, mut dropped) = (Vec::new(), Vec::new());
@@ -173,9 +173,11 @@ impl Tx {
         }
         let mut indexed = Vec::new();
         for (page, version) in versions {
-            let Some(&(place, at)) = page.item_id.and_then(|id| places.get(&id)) else { continue };
+            let Some(&(position, at)) = page.item_id.and_then(|id| positions.get(&id)) else {
+                continue;
+            };
             page.updated_at = at;
-            indexed.push(Indexed { page, host: &site.host, place, derived: &version.derived });
+            indexed.push(Indexed { page, host: &site.host, position, derived: &version.derived });
         }
         self.index_pages(indexed).await
     }
@@ -183,15 +185,15 @@ impl Tx {
 
 fn note_attempt(page: &mut Page, fetched: &Fetched) {
     page.problem.clone_from(&fetched.problem);
-    page.read_after = fetched.retry_at;
+    page.fetch_after = fetched.retry_at;
     if fetched.retry_at.is_none() {
-        page.read_rank = None;
+        page.fetch_rank = None;
         page.synopsis.clear();
         return;
     }
     page.attempts = page.attempts.saturating_add(1);
     // One that keeps failing goes behind the pages that were never tried.
-    if page.attempts > ATTEMPTS_BEFORE_STAND_IN || page.read_rank.is_none() {
-        page.read_rank = Some(Timestamp::UNDATED);
+    if page.attempts > ATTEMPTS_BEFORE_STAND_IN || page.fetch_rank.is_none() {
+        page.fetch_rank = Some(Timestamp::UNDATED);
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use protocol::{
     Host, PageName,
     derived::{Context, Derived},
-    links::places,
+    links::positions,
 };
 
 use super::{
@@ -24,31 +24,32 @@ use crate::{
 pub(super) struct Indexed<'a> {
     pub page: &'a mut Page,
     pub host: &'a Host,
-    pub place: i64,
+    pub position: i64,
     pub derived: &'a Derived,
 }
 
 impl Tx {
     /// The caller stores the pages.
     pub(super) async fn index_pages(&mut self, pages: Vec<Indexed<'_>>) -> Result<()> {
-        let known = pages.iter().filter(|it| it.page.search_place.is_some());
+        let known = pages.iter().filter(|it| it.page.search_position.is_some());
         let known = Vec::from_iter(known.map(|it| it.page.id));
         if !known.is_empty() {
             self.unindex_pages(sql!("id IN").then(Sql::list(known))).await?;
         }
-        let marks = pages.iter().map(|it| (it.page.id, it.derived.lineage.marks.as_slice()));
-        let families = self.join_families(marks.collect()).await?;
+        let fingerprints =
+            pages.iter().map(|it| (it.page.id, it.derived.lineage.fingerprints.as_slice()));
+        let families = self.join_families(fingerprints.collect()).await?;
         let (mut links, mut sessions) = (Vec::new(), Vec::new());
-        for (Indexed { page, host, place, derived }, family) in pages.into_iter().zip(families) {
+        for (Indexed { page, host, position, derived }, family) in pages.into_iter().zip(families) {
             page.family = Some(family);
             page.forked_at =
                 derived.lineage.forked_at.or(page.origin.as_ref().map(|_| page.updated_at));
-            page.search_place = Some(place);
-            self.add_to_search(place, page.site_id, &derived.entry);
+            page.search_position = Some(position);
+            self.add_to_search(position, page.site_id, &derived.entry);
             links.extend(link_rows(
                 page.id,
                 &derived.links,
-                &places(host, &derived.lineage.sources),
+                &positions(host, &derived.lineage.sources),
             ));
             sessions.extend(derived.sessions.iter().map(|(session, size)| edit_session::Model {
                 site_id: page.site_id,
@@ -70,9 +71,9 @@ impl Tx {
     pub(crate) async fn unindex_pages(&mut self, condition: Sql) -> Result<()> {
         let these = sql!("FROM pages WHERE").then(condition).then(sql!(")"));
         self.write_search().await?;
-        let search = sql!("DELETE FROM search WHERE rowid IN (SELECT search_place");
+        let search = sql!("DELETE FROM search WHERE rowid IN (SELECT search_position");
         search.then(these.clone()).run(&self.db).await?;
-        for table in ["marks", "links", "edit_sessions"] {
+        for table in ["family_fingerprints", "links", "edit_sessions"] {
             let delete = sql!(format!("DELETE FROM {table} WHERE page_id IN (SELECT id"));
             delete.then(these.clone()).run(&self.db).await?;
         }
@@ -90,12 +91,12 @@ impl Tx {
         let stored: Vec<Page> = query.rows(&self.db).await?;
         let mut rebuilt = Vec::new();
         for page in &stored {
-            let query = "SELECT host, place FROM sites, items WHERE sites.id = ? AND items.id = ? AND alias_of IS NULL";
+            let query = "SELECT host, position FROM sites, items WHERE sites.id = ? AND items.id = ? AND alias_of IS NULL";
             let found = sql!(query, page.site_id, page.item_id)
                 .tuples::<(Host, i64)>(&self.db)
                 .await?
                 .pop();
-            let (Some((host, place)), Some(version)) =
+            let (Some((host, position)), Some(version)) =
                 (found, version(&self.db, page.version_id).await?)
             else {
                 continue;
@@ -116,13 +117,13 @@ impl Tx {
                 text.clone_from(&derived.text);
             }
             self.save_changes([(version, derived_version)]).await?;
-            rebuilt.push((page, page.clone(), name.host, place, derived));
+            rebuilt.push((page, page.clone(), name.host, position, derived));
         }
         let indexed = rebuilt.iter_mut();
-        let indexed = indexed.map(|(_, page, host, place, derived)| Indexed {
+        let indexed = indexed.map(|(_, page, host, position, derived)| Indexed {
             page,
             host,
-            place: *place,
+            position: *position,
             derived,
         });
         self.index_pages(indexed.collect()).await?;

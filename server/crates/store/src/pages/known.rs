@@ -29,7 +29,7 @@ impl Store {
         }
         let Some(site_id) = pages.first().map(|page| page.site_id) else { return Ok(all) };
 
-        let columns = "page_id, site_id, hidden, place, id, kind, forked_from, at, found_at, first_action, last_action_at";
+        let columns = "page_id, site_id, hidden, position, id, kind, forked_from, at, found_at, first_action, last_action_at";
         let items =
             sql!(format!("SELECT {columns} FROM items WHERE hidden & {UNDONE} = 0 AND page_id IN"));
         let items =
@@ -38,7 +38,7 @@ impl Store {
             page_id,
             owner,
             hidden,
-            place,
+            position,
             id,
             kind,
             source,
@@ -48,15 +48,15 @@ impl Store {
             last_action_at,
         ) in items
         {
-            let (owner, hidden, place, source): (i64, i32, i64, Option<String>) =
-                (owner, hidden, place, source);
+            let (owner, hidden, position, source): (i64, i32, i64, Option<String>) =
+                (owner, hidden, position, source);
             all.entry(page_id).or_default().items.push(KnownItem {
                 id,
                 kind,
                 forked_from: source.and_then(|host| host.parse().ok()),
                 at,
                 found_at,
-                placed_at: Timestamp(place >> TIE_BITS),
+                positioned_at: Timestamp(position >> TIE_BITS),
                 first_action,
                 last_action_at,
                 is_lost: hidden & ACTIONS_LOST != 0,

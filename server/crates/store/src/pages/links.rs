@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use policy::archive::ItemText;
 use protocol::{
     Concern, Host, PageName, Slug,
-    links::{Link, places},
+    links::{Link, lookup_sites},
     text::grouped_fingerprint,
 };
 use sea_orm::ConnectionTrait;
@@ -46,18 +46,18 @@ async fn holders(
     let mut holders = HashMap::new();
     for batch in names.chunks(BATCH) {
         let rows = batch.iter().map(|name| Sql::list([name.host.as_str(), name.slug.as_str()]));
-        let query = sql!("SELECT named.host, slug, home.host FROM (").then(Sql::values(rows));
+        let query = sql!("SELECT named.host, slug, canonical.host FROM (").then(Sql::values(rows));
         let query = query.then(sql!(format!(
-            ") AS wanted CROSS JOIN sites AS named CROSS JOIN sites AS home CROSS JOIN pages
-             WHERE named.host = wanted.column1 AND home.host = coalesce(named.alias_of, named.host)
-             AND pages.site_id = home.id AND slug = wanted.column2 AND {PAGE_IS_SHOWN}"
+            ") AS wanted CROSS JOIN sites AS named CROSS JOIN sites AS canonical CROSS JOIN pages
+             WHERE named.host = wanted.column1 AND canonical.host = coalesce(named.alias_of, named.host)
+             AND pages.site_id = canonical.id AND slug = wanted.column2 AND {PAGE_IS_SHOWN}"
         )));
         holders.extend(
             query
                 .tuples(db)
                 .await?
                 .into_iter()
-                .map(|(host, slug, home)| (PageName { host, slug }, home)),
+                .map(|(host, slug, canonical)| (PageName { host, slug }, canonical)),
         );
     }
     Ok(holders)
@@ -66,27 +66,27 @@ async fn holders(
 async fn resolve(
     db: &impl ConnectionTrait,
     links: &[Link],
-    places: &[Host],
+    lookup_sites: &[Host],
 ) -> Result<HashMap<Link, PageName>> {
     let holders =
-        holders(db, links.iter().flat_map(|link| link.candidates(places)).collect()).await?;
+        holders(db, links.iter().flat_map(|link| link.candidates(lookup_sites)).collect()).await?;
     let held = |name: PageName| Some(PageName { host: holders.get(&name)?.clone(), ..name });
     Ok(links
         .iter()
         .filter_map(|link| {
-            Some((link.clone(), link.candidates(places).into_iter().find_map(held)?))
+            Some((link.clone(), link.candidates(lookup_sites).into_iter().find_map(held)?))
         })
         .collect())
 }
 
 impl Store {
-    /// The known page that each link means, for a page with these [`places`].
+    /// The known page that each link means, for a page with these [`lookup_sites`].
     pub async fn resolve_links(
         &self,
         links: &[Link],
-        places: &[Host],
+        lookup_sites: &[Host],
     ) -> Result<HashMap<Link, PageName>> {
-        resolve(&self.reader, links, places).await
+        resolve(&self.reader, links, lookup_sites).await
     }
 
     /// `names` are all that the page's wiki goes by.
@@ -102,8 +102,9 @@ impl Store {
         )));
         let rows: Vec<Row> = query.tuples(&self.reader).await?;
         let tried_first = |(host, _, _, turn, sources, _): &Row| -> Vec<PageName> {
-            let places = if *turn == 0 { Vec::new() } else { places(host, &hosts(sources)) };
-            places
+            let lookup_sites =
+                if *turn == 0 { Vec::new() } else { lookup_sites(host, &hosts(sources)) };
+            lookup_sites
                 .into_iter()
                 .take(*turn as usize)
                 .map(|host| PageName { host, slug: slug.clone() })
@@ -122,9 +123,11 @@ impl Store {
 }
 
 /// Every page that a link may mean is kept, since which one it does changes as pages come and go.
-pub(super) fn link_rows(page_id: i64, links: &[Link], places: &[Host]) -> Vec<link::Model> {
+pub(super) fn link_rows(page_id: i64, links: &[Link], lookup_sites: &[Host]) -> Vec<link::Model> {
     let mut turns: HashMap<i64, i32> = HashMap::new();
-    for (name, turn) in links.iter().flat_map(|link| link.candidates(places).into_iter().zip(0..)) {
+    for (name, turn) in
+        links.iter().flat_map(|link| link.candidates(lookup_sites).into_iter().zip(0..))
+    {
         let earliest = turns.entry(target(&name.host, &name.slug)).or_insert(turn);
         *earliest = turn.min(*earliest);
     }
@@ -140,16 +143,16 @@ impl Tx {
         host: &Host,
         sources: &[Host],
     ) -> Result<Vec<concern::Model>> {
-        let places = places(host, sources);
+        let lookup_sites = lookup_sites(host, sources);
         let (mut told, mut titles) = (BTreeSet::new(), Vec::new());
         for link in &text.new_links {
             match link {
                 Link::Page(name) => _ = told.insert((name.host.clone(), Concern::Link)),
-                Link::Title(_) if places.len() > 1 => titles.push(link.clone()),
+                Link::Title(_) if lookup_sites.len() > 1 => titles.push(link.clone()),
                 Link::Title(_) => {}
             }
         }
-        let targets = resolve(&self.db, &titles, &places).await?;
+        let targets = resolve(&self.db, &titles, &lookup_sites).await?;
         told.extend(targets.into_values().map(|name| (name.host, Concern::Link)));
         told.extend(text.new_members.iter().map(|host| (host.clone(), Concern::Roster)));
         let others = told.into_iter().filter(|(other, _)| other != host);

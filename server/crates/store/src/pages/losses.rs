@@ -4,16 +4,16 @@ use policy::{
     archive::losses::{ONE_EVENT, TOLD_FOR, is_reported},
     site::Site,
 };
-use protocol::{Happened, Host, Timestamp, text::counted};
+use protocol::{Host, SiteEventKind, Timestamp, text::counted};
 use serde_json::json;
 
 use crate::{
     db::{Result, Store, Tx, sql::sql, words::WITHHELD},
-    entities::{happening, loss},
+    entities::{loss, site_event},
 };
 
 /// The condition that a row of `losses` has been reported.
-const IS_REPORTED: &str = "EXISTS (SELECT 1 FROM happenings WHERE happenings.site_id = losses.site_id AND happenings.at >= losses.at AND what = ?)";
+const IS_REPORTED: &str = "EXISTS (SELECT 1 FROM site_events WHERE site_events.site_id = losses.site_id AND site_events.at >= losses.at AND what = ?)";
 
 impl Store {
     /// The wikis that were lately reported as emptied, and still lack most of what they lost.
@@ -23,7 +23,7 @@ impl Store {
              AND alias_of IS NULL AND state NOT IN {WITHHELD}
              AND 2 * ((SELECT count(*) FROM pages WHERE pages.site_id = sites.id AND listed = FALSE) - unlisted_before) > losses.pages ORDER BY host"
         );
-        sql!(query, now - TOLD_FOR, Happened::Emptied).column(&self.reader).await
+        sql!(query, now - TOLD_FOR, SiteEventKind::Emptied).column(&self.reader).await
     }
 }
 
@@ -34,7 +34,7 @@ impl Tx {
             "SELECT site_id, host, losses.pages, {IS_REPORTED} FROM losses CROSS JOIN sites
              WHERE sites.id = site_id AND domain = ? AND at > ? ORDER BY host"
         );
-        let of_the_farm = sql!(of_the_farm, Happened::Emptied, &site.domain, now - ONE_EVENT);
+        let of_the_farm = sql!(of_the_farm, SiteEventKind::Emptied, &site.domain, now - ONE_EVENT);
         let mut losses: Vec<(i64, Host, i64, bool)> = of_the_farm.tuples(&self.db).await?;
         let was_alerted = losses.iter().any(|(.., was_reported)| *was_reported);
         // A sitemap that is empty now and then is reported once a day.
@@ -50,10 +50,10 @@ impl Tx {
 
         let wikis = losses.len();
         losses.retain(|(_, _, pages, was_reported)| !was_reported && is_reported(*pages, wikis));
-        let report = |(site_id, _, pages, _): &(i64, Host, i64, bool)| happening::Model {
+        let report = |(site_id, _, pages, _): &(i64, Host, i64, bool)| site_event::Model {
             site_id: *site_id,
             at: now.0,
-            what: Happened::Emptied.to_string(),
+            what: SiteEventKind::Emptied.to_string(),
             detail: Some(format!("{} left its sitemap at once", counted(*pages as usize, "page"))),
         };
         self.put(losses.iter().map(report)).await?;
@@ -66,8 +66,7 @@ impl Tx {
             site.domain,
             hosts.join(", ")
         );
-        let alert =
-            json!({"event": Happened::Emptied, "farm": site.domain, "wikis": hosts, "text": text});
+        let alert = json!({"event": SiteEventKind::Emptied, "farm": site.domain, "wikis": hosts, "text": text});
         self.queue_alert(&alert, now).await
     }
 }

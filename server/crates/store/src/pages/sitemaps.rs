@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// A page that is only to be fetched again has its time in seconds for a rank, and so comes below this.
-const REREADING_RANKS_END: Timestamp = Timestamp(10_000_000_000);
+const REFETCH_RANKS_END: Timestamp = Timestamp(10_000_000_000);
 
 /// A wiki's stored sitemap, in one string: 19,000 rows would cost more than parsing the sitemap does.
 #[derive(Debug, Default)]
@@ -56,7 +56,7 @@ impl Store {
 
     /// The pages that wait to be read, the most urgent first.
     pub async fn unread(&self, site_id: i64, now: Timestamp, most: usize) -> Result<Vec<Page>> {
-        let query = "SELECT * FROM pages WHERE site_id = ? AND read_rank IS NOT NULL AND read_after <= ? ORDER BY read_rank DESC LIMIT ?";
+        let query = "SELECT * FROM pages WHERE site_id = ? AND fetch_rank IS NOT NULL AND fetch_after <= ? ORDER BY fetch_rank DESC LIMIT ?";
         sql!(query, site_id, now, most as i64).rows(&self.reader).await
     }
 
@@ -78,12 +78,12 @@ impl Store {
 }
 
 async fn lacks_first_pages(db: &impl ConnectionTrait, site_id: i64) -> Result<bool> {
-    let query = "SELECT count(*) FROM (SELECT page_id FROM items WHERE site_id = ? AND hidden = 0 ORDER BY place DESC LIMIT ?) newest
-                 JOIN pages ON pages.id = page_id WHERE read_rank IS NOT NULL AND attempts = 0 AND version_id IS NULL";
+    let query = "SELECT count(*) FROM (SELECT page_id FROM items WHERE site_id = ? AND hidden = 0 ORDER BY position DESC LIMIT ?) newest
+                 JOIN pages ON pages.id = page_id WHERE fetch_rank IS NOT NULL AND attempts = 0 AND version_id IS NULL";
     Ok(sql!(query, site_id, FIRST_PAGES as i64).number(db).await? > 0)
 }
 
-fn unread_page(id: i64, site: &Site, slug: &Slug) -> Page {
+fn unfetched_page(id: i64, site: &Site, slug: &Slug) -> Page {
     Page {
         id,
         site_id: site.id,
@@ -93,15 +93,15 @@ fn unread_page(id: i64, site: &Site, slug: &Slug) -> Page {
         gone: false,
         entry_fingerprint: 0,
         entry_date: None,
-        read_rank: None,
-        read_after: None,
+        fetch_rank: None,
+        fetch_after: None,
         attempts: 0,
         problem: None,
         stored_date: None,
         updated_at: Timestamp::UNDATED,
         origin: None,
         item_id: None,
-        search_place: None,
+        search_position: None,
         version_id: None,
         synopsis: String::new(),
         family: None,
@@ -125,17 +125,17 @@ impl Tx {
         }
         for batch in changes.changed.chunks(BATCH) {
             let mut pages = self.pages_awaiting(site, batch, now).await?;
-            pages.iter_mut().for_each(|page| page.read_rank = Some(now));
+            pages.iter_mut().for_each(|page| page.fetch_rank = Some(now));
             self.put(pages).await?;
         }
         for batch in changes.removed.chunks(BATCH) {
             let these = sql!("slug IN").then(Sql::list(batch.to_vec()));
-            let unlist = "UPDATE pages SET listed = FALSE, read_rank = NULL, problem = NULL WHERE site_id = ? AND";
+            let unlist = "UPDATE pages SET listed = FALSE, fetch_rank = NULL, problem = NULL WHERE site_id = ? AND";
             sql!(unlist, site.id).then(these.clone()).run(&self.db).await?;
             self.withhold_pages(site, these, now).await?;
         }
         let lost = changes.removed.len() as i64;
-        if site.facts.first_read_at.is_some() && is_most(lost, site.facts.wiki.pages.max(lost)) {
+        if site.facts.first_fetched_at.is_some() && is_most(lost, site.facts.wiki.pages.max(lost)) {
             self.note_loss(site, lost, now).await?;
         }
         if lost == 0 { Ok(()) } else { self.forget_unlisted(site).await }
@@ -158,7 +158,7 @@ impl Tx {
             }
             (page.entry_fingerprint, page.entry_date) =
                 (entry.fingerprint, entry.date_text.clone());
-            (page.listed, page.attempts, page.read_after) = (true, 0, Some(now));
+            (page.listed, page.attempts, page.fetch_after) = (true, 0, Some(now));
         }
         Ok(pages)
     }
@@ -176,7 +176,7 @@ impl Tx {
         Ok(slugs
             .into_iter()
             .zip(first_id..)
-            .map(|(slug, id)| stored.remove(slug).unwrap_or_else(|| unread_page(id, site, slug)))
+            .map(|(slug, id)| stored.remove(slug).unwrap_or_else(|| unfetched_page(id, site, slug)))
             .collect())
     }
 
@@ -197,7 +197,7 @@ impl Tx {
             pages.iter_mut().zip(entries).zip(self.take("items", entries.len()).await?..)
         {
             let at = archive_time(entry.date, latest);
-            page.read_rank = Some(at);
+            page.fetch_rank = Some(at);
             // Only the page itself can tell what became of one that was stored or withheld.
             if page.version_id.is_some() || page.gone && page.item_id.is_some() {
                 continue;
@@ -231,7 +231,7 @@ impl Tx {
             page.item_id = Some(id);
         }
         self.put(pages).await?;
-        self.place_at_own_times(&mut items).await?;
+        self.position_at_own_times(&mut items).await?;
         self.put(items).await?;
         site.facts.wiki.river_seq = self.take_seq(1).await?;
         Ok(())
@@ -240,10 +240,10 @@ impl Tx {
     /// Sums up on the site what its pages wait for and what is wrong with them.
     /// Returns whether every page has been tried at least once.
     pub async fn review_pages(&self, site: &mut Site, now: Timestamp) -> Result<bool> {
-        let unread = "FROM pages WHERE site_id = ? AND read_rank IS NOT NULL";
+        let unread = "FROM pages WHERE site_id = ? AND fetch_rank IS NOT NULL";
         let next_due = sql!(
             format!(
-                "SELECT read_rank, read_after {unread} AND read_after <= ? ORDER BY read_rank DESC LIMIT 1"
+                "SELECT fetch_rank, fetch_after {unread} AND fetch_after <= ? ORDER BY fetch_rank DESC LIMIT 1"
             ),
             site.id,
             now
@@ -252,16 +252,16 @@ impl Tx {
             next_due.tuples(&self.db).await?;
         let mut all_tried = next.is_empty();
         if all_tried {
-            next = sql!(format!("SELECT max(read_rank), min(read_after) {unread}"), site.id)
+            next = sql!(format!("SELECT max(fetch_rank), min(fetch_after) {unread}"), site.id)
                 .tuples(&self.db)
                 .await?;
-        } else if next[0].0 < Some(REREADING_RANKS_END) {
+        } else if next[0].0 < Some(REFETCH_RANKS_END) {
             let untried = format!(
-                "SELECT count(*) FROM (SELECT 1 {unread} AND read_after <= ? AND version_id IS NULL LIMIT 1) AS untried"
+                "SELECT count(*) FROM (SELECT 1 {unread} AND fetch_after <= ? AND version_id IS NULL LIMIT 1) AS untried"
             );
             all_tried = sql!(untried, site.id, now).number(&self.db).await? == 0;
         }
-        (site.schedule.read_rank, site.schedule.read_after) = next.pop().unwrap_or_default();
+        (site.schedule.fetch_rank, site.schedule.fetch_after) = next.pop().unwrap_or_default();
         if site.schedule.awaited_until.is_some() && !lacks_first_pages(&self.db, site.id).await? {
             site.schedule.awaited_until = None;
         }

@@ -85,8 +85,8 @@ impl Store {
             );
             tx.fetch_again(sql!(cut, Completeness::LeftOut, Completeness::LacksPictures), now)
                 .await?;
-            let sites = "UPDATE sites SET read_rank = 0, read_after = coalesce(wait_until, 0)
-                         WHERE read_rank IS NULL AND id IN (SELECT site_id FROM pages WHERE read_rank IS NOT NULL)";
+            let sites = "UPDATE sites SET fetch_rank = 0, fetch_after = coalesce(wait_until, 0)
+                         WHERE fetch_rank IS NULL AND id IN (SELECT site_id FROM pages WHERE fetch_rank IS NOT NULL)";
             sql!(sites).run(&tx.db).await?;
         }
         tx.commit().await
@@ -96,7 +96,7 @@ impl Store {
     pub async fn outdated_pages(&self) -> Result<(i64, i64)> {
         let waiting = format!(
             "SELECT count(*) FROM versions CROSS JOIN pages CROSS JOIN sites WHERE {IS_PARTIAL} AND completeness = ?
-             AND pages.id = page_id AND pages.read_rank IS NOT NULL AND sites.id = pages.site_id AND state || '' = {UP}"
+             AND pages.id = page_id AND pages.fetch_rank IS NOT NULL AND sites.id = pages.site_id AND state || '' = {UP}"
         );
         let all =
             sql!("SELECT value FROM counters WHERE name = 'outdated'").number(&self.reader).await?;

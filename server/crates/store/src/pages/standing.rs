@@ -85,7 +85,7 @@ impl Store {
     /// The index alone picks the likeliest, and then their backlinks are counted as their homes count them.
     async fn most_linked(&self, site_id: i64, names: &[Host]) -> Result<Vec<Counted>> {
         let slugs = format!(
-            "SELECT string_agg(slug, ' ') FROM (SELECT slug FROM items WHERE site_id = ? AND hidden = 0 ORDER BY place DESC LIMIT {MOST_LINKED}) AS latest"
+            "SELECT string_agg(slug, ' ') FROM (SELECT slug FROM items WHERE site_id = ? AND hidden = 0 ORDER BY position DESC LIMIT {MOST_LINKED}) AS latest"
         );
         let slugs = sql!(slugs, site_id)
             .column::<Option<String>>(&self.reader)

@@ -1,7 +1,7 @@
 //! Withholding the pages that a wiki has taken back. Only fetching a page shows it again.
 
 use policy::{
-    river::pages::{MOST_UNLISTED, MOST_UNLISTED_UNREAD},
+    river::pages::{MOST_UNLISTED, MOST_UNLISTED_UNFETCHED},
     site::Site,
 };
 use protocol::{Slug, Timestamp};
@@ -67,19 +67,20 @@ impl Tx {
         self.withhold_rosters(site, None, now).await?;
         self.fetch_again(sql!("site_id = ?", site.id), now).await?;
         sql!("DELETE FROM flags WHERE site_id = ?", site.id).run(&self.db).await?;
-        site.schedule.flag_read_at = None;
+        site.schedule.flag_fetched_at = None;
         self.review_pages(site, now).await.map(drop)
     }
 
     /// Has the listed pages that meet the condition fetched in the background. The caller tells their sites.
     pub(crate) async fn fetch_again(&self, condition: Sql, now: Timestamp) -> Result<()> {
-        let update = "UPDATE pages SET read_rank = coalesce(read_rank, updated_at), read_after = ?, attempts = 0 WHERE listed AND";
+        let update = "UPDATE pages SET fetch_rank = coalesce(fetch_rank, updated_at), fetch_after = ?, attempts = 0 WHERE listed AND";
         sql!(update, now).then(condition).run(&self.db).await.map(drop)
     }
 
     /// Erases the oldest of the pages that have left a wiki's sitemap, past the number that is kept.
     pub(crate) async fn forget_unlisted(&mut self, site: &Site) -> Result<()> {
-        for (which, kept) in [("AND version_id IS NULL", MOST_UNLISTED_UNREAD), ("", MOST_UNLISTED)]
+        for (which, kept) in
+            [("AND version_id IS NULL", MOST_UNLISTED_UNFETCHED), ("", MOST_UNLISTED)]
         {
             let surplus = format!(
                 "SELECT id FROM pages WHERE site_id = ? AND listed = FALSE {which} ORDER BY id DESC LIMIT ? OFFSET ?"

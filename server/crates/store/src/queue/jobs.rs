@@ -26,7 +26,7 @@ pub enum JobName {
     /// Asking one wiki of each farm that is down.
     Samples,
     /// No work, but a sign of life from some crawler.
-    Pulse,
+    LastSeen,
 }
 
 impl JobName {
@@ -46,7 +46,7 @@ impl JobName {
             Self::Webhook => "webhook",
             Self::SelfCheck => "self-check",
             Self::Samples => "samples",
-            Self::Pulse => "pulse",
+            Self::LastSeen => "pulse",
         };
         name.into()
     }

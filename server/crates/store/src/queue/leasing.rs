@@ -37,8 +37,9 @@ pub struct Leased {
     pub pressed: HashSet<String>,
 }
 
-const UNREAD: &str =
-    formatcp!("read_rank IS NOT NULL AND read_after <= ? AND failures = 0 AND state || '' = {UP}");
+const UNREAD: &str = formatcp!(
+    "fetch_rank IS NOT NULL AND fetch_after <= ? AND failures = 0 AND state || '' = {UP}"
+);
 const NOT_LEASED: &str = "AND id NOT IN (SELECT site_id FROM leases)";
 
 impl Store {
@@ -79,8 +80,8 @@ impl Store {
             == [true])
     }
 
-    pub async fn unread_pages(&self) -> Result<i64> {
-        sql!("SELECT count(*) FROM pages WHERE read_rank IS NOT NULL").number(&self.reader).await
+    pub async fn unfetched_pages(&self) -> Result<i64> {
+        sql!("SELECT count(*) FROM pages WHERE fetch_rank IS NOT NULL").number(&self.reader).await
     }
 }
 
@@ -101,13 +102,13 @@ impl Tx {
     pub async fn lease(&self, demand: &Demand<'_>) -> Result<Leased> {
         sql!("DELETE FROM leases WHERE expires_at <= ?", demand.now).run(&self.db).await?;
         let mut load = Load::read(&self.db, demand).await?;
-        let awaited = self.lease_awaited_readings(&mut load).await?;
+        let awaited = self.lease_awaited_fetches(&mut load).await?;
         let mut background = self.store_leases(&mut load).await?;
         self.lease_checks(&mut load).await?;
         background.extend(self.store_leases(&mut load).await?);
         let mut room = demand.background;
         while room > 0 {
-            let is_last = self.lease_readings(&mut load, &mut room).await?;
+            let is_last = self.lease_page_fetches(&mut load, &mut room).await?;
             background.extend(self.store_leases(&mut load).await?);
             if is_last {
                 break;
@@ -128,7 +129,7 @@ impl Tx {
     }
 
     /// Returns the domains where one is left waiting.
-    async fn lease_awaited_readings(&self, load: &mut Load<'_>) -> Result<Vec<String>> {
+    async fn lease_awaited_fetches(&self, load: &mut Load<'_>) -> Result<Vec<String>> {
         let (now, mut left) = (load.demand.now, Vec::new());
         let query = format!(
             "SELECT id, domain FROM sites WHERE id IN (SELECT id FROM sites WHERE awaited_until > ?)
@@ -227,14 +228,14 @@ impl Tx {
     }
 
     /// One batch. Returns whether it was the last.
-    async fn lease_readings(&self, load: &mut Load<'_>, room: &mut usize) -> Result<bool> {
+    async fn lease_page_fetches(&self, load: &mut Load<'_>, room: &mut usize) -> Result<bool> {
         let batch_size = 2 * *room + 8;
         let batch = sql!(
             format!("SELECT id, domain FROM sites WHERE {UNREAD} {NOT_LEASED}"),
             load.demand.now
         )
         .then_some(outside(load.domains.keys().filter(|name| !load.can_read(name, false))))
-        .then(sql!("ORDER BY read_rank DESC LIMIT ?", batch_size as i64));
+        .then(sql!("ORDER BY fetch_rank DESC LIMIT ?", batch_size as i64));
         let found: Vec<(i64, String)> = batch.packed("id, domain", &self.db).await?;
         let is_last = found.len() < batch_size;
         for (site_id, domain) in found {
@@ -269,7 +270,7 @@ impl Tx {
     /// Makes every site due, and every unread page, as far as the sites' wishes allow.
     pub async fn make_all_due(&self, now: Timestamp) -> Result<u64> {
         for table in ["pages", "sites"] {
-            sql!(format!("UPDATE {table} SET read_after = ? WHERE read_rank IS NOT NULL"), now)
+            sql!(format!("UPDATE {table} SET fetch_after = ? WHERE fetch_rank IS NOT NULL"), now)
                 .run(&self.db)
                 .await?;
         }

@@ -54,7 +54,7 @@ impl<'a> Load<'a> {
             load.occupy(name, (!background).then(|| Lane::from_number(lane)));
         }
         let reservations =
-            "SELECT domain, count(*) FROM errands WHERE expires_at > ? GROUP BY domain";
+            "SELECT domain, count(*) FROM reservations WHERE expires_at > ? GROUP BY domain";
         for (name, count) in sql!(reservations, demand.now).tuples::<(String, i64)>(db).await? {
             load.domains.entry(name).or_default().slots.others +=
                 reservations::share(demand.per_domain).min(count as usize);

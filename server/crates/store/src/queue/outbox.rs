@@ -8,7 +8,7 @@ use crate::{
         Result, Store, Tx,
         sql::{BATCH, Sql, sql},
     },
-    entities::{Alert, Ping},
+    entities::{Alert, HubNotification},
 };
 
 impl Alert {
@@ -36,9 +36,9 @@ impl Tx {
     pub async fn feeds_changed(&self, paths: Vec<String>, now: Timestamp) -> Result<()> {
         for batch in paths.chunks(BATCH) {
             let rows = batch.iter().map(|path| sql!("(?, ?, 1, 0)", path, now));
-            sql!("INSERT INTO pings (path, due_at, revision, attempts)")
+            sql!("INSERT INTO hub_notifications (path, due_at, revision, attempts)")
                 .then(Sql::values(rows))
-                .then(sql!("ON CONFLICT (path) DO UPDATE SET due_at = coalesce(pings.due_at, excluded.due_at), revision = pings.revision + 1"))
+                .then(sql!("ON CONFLICT (path) DO UPDATE SET due_at = coalesce(hub_notifications.due_at, excluded.due_at), revision = hub_notifications.revision + 1"))
                 .run(&self.db)
                 .await?;
         }
@@ -49,7 +49,7 @@ impl Tx {
     /// has 700 such feeds, and one edit changes them all.
     pub async fn peers_changed(&self, hosts: &[Host], now: Timestamp) -> Result<()> {
         for batch in hosts.chunks(BATCH) {
-            sql!("UPDATE pings SET due_at = coalesce(due_at, ?), revision = revision + 1 WHERE path IN", now)
+            sql!("UPDATE hub_notifications SET due_at = coalesce(due_at, ?), revision = revision + 1 WHERE path IN", now)
                 .then(Sql::list(batch.iter().map(paths::peers)))
                 .run(&self.db)
                 .await?;
@@ -72,26 +72,30 @@ impl Tx {
 impl Store {
     /// Has the feed of a wiki's peers pinged from now on.
     pub async fn watch_peers(&self, host: &Host, now: Timestamp) -> Result<()> {
-        let upsert = "INSERT INTO pings (path, watched_at, revision, attempts) VALUES (?, ?, 0, 0)
+        let upsert = "INSERT INTO hub_notifications (path, watched_at, revision, attempts) VALUES (?, ?, 0, 0)
                       ON CONFLICT (path) DO UPDATE SET watched_at = excluded.watched_at";
         self.change(sql!(upsert, paths::peers(host), now)).await.map(drop)
     }
 
-    pub async fn ping(&self, path: &str) -> Result<Option<Ping>> {
-        sql!("SELECT * FROM pings WHERE path = ?", path).row(&self.reader).await
+    pub async fn notification(&self, path: &str) -> Result<Option<HubNotification>> {
+        sql!("SELECT * FROM hub_notifications WHERE path = ?", path).row(&self.reader).await
     }
 
     /// Takes pings that were due by `due_by`. No other process takes them until `busy_until`.
-    pub async fn claim_pings(
+    pub async fn claim_notifications(
         &self,
         due_by: Timestamp,
         now: Timestamp,
         busy_until: Timestamp,
         most: i64,
-    ) -> Result<Vec<Ping>> {
+    ) -> Result<Vec<HubNotification>> {
         self.claim(
-            sql!("SELECT path FROM pings WHERE due_at <= ? ORDER BY due_at LIMIT ?", due_by, most),
-            "pings",
+            sql!(
+                "SELECT path FROM hub_notifications WHERE due_at <= ? ORDER BY due_at LIMIT ?",
+                due_by,
+                most
+            ),
+            "hub_notifications",
             "path",
             sql!("due_at = ?, claimed_at = ?", busy_until, now),
         )
@@ -138,23 +142,38 @@ impl Store {
     }
 
     /// The hub now knows the bytes with this digest. A change since the claim leaves the ping due.
-    pub async fn ping_done(&self, ping: &Ping, digest: Option<&str>, now: Timestamp) -> Result<()> {
-        let update = "UPDATE pings SET digest = ?, attempts = 0, error = NULL, due_at = CASE WHEN revision <> ? THEN ? END WHERE path = ?";
-        self.change(sql!(update, digest.map(str::to_owned), ping.revision, now, &ping.path))
-            .await
-            .map(drop)
+    pub async fn notification_done(
+        &self,
+        notification: &HubNotification,
+        digest: Option<&str>,
+        now: Timestamp,
+    ) -> Result<()> {
+        let update = "UPDATE hub_notifications SET digest = ?, attempts = 0, error = NULL, due_at = CASE WHEN revision <> ? THEN ? END WHERE path = ?";
+        self.change(sql!(
+            update,
+            digest.map(str::to_owned),
+            notification.revision,
+            now,
+            &notification.path
+        ))
+        .await
+        .map(drop)
     }
 
-    pub async fn ping_failed(&self, ping: &Ping, error: &str, retry_at: Timestamp) -> Result<()> {
-        let update =
-            "UPDATE pings SET attempts = attempts + 1, error = ?, due_at = ? WHERE path = ?";
-        self.change(sql!(update, error, retry_at, &ping.path)).await.map(drop)
+    pub async fn notification_failed(
+        &self,
+        notification: &HubNotification,
+        error: &str,
+        retry_at: Timestamp,
+    ) -> Result<()> {
+        let update = "UPDATE hub_notifications SET attempts = attempts + 1, error = ?, due_at = ? WHERE path = ?";
+        self.change(sql!(update, error, retry_at, &notification.path)).await.map(drop)
     }
 
     /// For when pings are off, so that turning them on sends no backlog.
-    pub async fn drop_pings(&self) -> Result<()> {
-        if self.waiting_pings().await?.0 > 0 {
-            self.change(sql!("UPDATE pings SET due_at = NULL, attempts = 0, error = NULL WHERE due_at IS NOT NULL")).await?;
+    pub async fn drop_notifications(&self) -> Result<()> {
+        if self.waiting_notifications().await?.0 > 0 {
+            self.change(sql!("UPDATE hub_notifications SET due_at = NULL, attempts = 0, error = NULL WHERE due_at IS NOT NULL")).await?;
         }
         Ok(())
     }
@@ -175,8 +194,9 @@ impl Store {
     }
 
     /// How many wait, and an error that one of them met.
-    pub async fn waiting_pings(&self) -> Result<(i64, Option<String>)> {
-        let query = sql!("SELECT count(*), max(error) FROM pings WHERE due_at IS NOT NULL");
+    pub async fn waiting_notifications(&self) -> Result<(i64, Option<String>)> {
+        let query =
+            sql!("SELECT count(*), max(error) FROM hub_notifications WHERE due_at IS NOT NULL");
         Ok(query.tuples(&self.reader).await?.pop().unwrap_or_default())
     }
 

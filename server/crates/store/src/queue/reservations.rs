@@ -15,16 +15,18 @@ impl Store {
     pub async fn asked_to_wait(&self, host: &Host) -> Result<Option<Timestamp>> {
         let query = "SELECT wait_until FROM sites WHERE host = ?
                      UNION ALL SELECT expires_at FROM holds WHERE domain = ? AND NOT background";
-        let wishes: Vec<Option<Timestamp>> =
+        let requested_delays: Vec<Option<Timestamp>> =
             sql!(query, host.clone(), host.domain()).column(&self.reader).await?;
-        Ok(wishes.into_iter().flatten().max())
+        Ok(requested_delays.into_iter().flatten().max())
     }
 
     /// Returns the reservation's number. It lapses at `expires_at`, should its process die.
     pub async fn reserve_slot(&self, domain: &str, expires_at: Timestamp) -> Result<i64> {
         let tx = self.write().await?;
-        let id = tx.take("errands", 1).await?;
-        sql!("INSERT INTO errands VALUES (?, ?, ?)", id, domain, expires_at).run(&tx.db).await?;
+        let id = tx.take("reservations", 1).await?;
+        sql!("INSERT INTO reservations VALUES (?, ?, ?)", id, domain, expires_at)
+            .run(&tx.db)
+            .await?;
         tx.commit().await.map(|()| id)
     }
 
@@ -42,7 +44,7 @@ impl Store {
             now
         );
         let reservations = sql!(
-            "(SELECT count(*) FROM errands WHERE domain = ? AND expires_at > ? AND id < ?)",
+            "(SELECT count(*) FROM reservations WHERE domain = ? AND expires_at > ? AND id < ?)",
             domain,
             now,
             id
@@ -53,6 +55,6 @@ impl Store {
     }
 
     pub async fn end_reservation(&self, id: i64) -> Result<()> {
-        self.change(sql!("DELETE FROM errands WHERE id = ?", id)).await.map(drop)
+        self.change(sql!("DELETE FROM reservations WHERE id = ?", id)).await.map(drop)
     }
 }

@@ -18,15 +18,15 @@ pub(super) fn concerning(filter: &Filter) -> Option<Sql> {
     // What a wiki has forked is its own content, and is withheld with it.
     let sources = format!(
         "SELECT items.id, '{Source}' FROM sites AS own CROSS JOIN pages AS copy CROSS JOIN sites AS named
-         CROSS JOIN sites AS home CROSS JOIN pages AS source CROSS JOIN items
+         CROSS JOIN sites AS canonical CROSS JOIN pages AS source CROSS JOIN items
          WHERE copy.site_id = own.id AND copy.gone = FALSE AND copy.origin IS NOT NULL AND named.host = copy.origin
-         AND home.host = coalesce(named.alias_of, named.host) AND source.site_id = home.id AND source.slug = copy.slug
+         AND canonical.host = coalesce(named.alias_of, named.host) AND source.site_id = canonical.id AND source.slug = copy.slug
          AND items.page_id = source.id AND items.at > copy.forked_at AND own.state NOT IN {WITHHELD} AND own.host IN"
     );
     // A fork that was no item of its own is told by the first item since. No feed gains an earlier release's item by it.
     let forks = format!(
         "SELECT (SELECT id FROM items WHERE items.page_id = edit_sessions.page_id AND hidden + 0 = 0 AND last_action_at >= began_at
-         ORDER BY place + 0 LIMIT 1), '{Fork}' FROM edit_sessions WHERE {} forked_from IN",
+         ORDER BY position + 0 LIMIT 1), '{Fork}' FROM edit_sessions WHERE {} forked_from IN",
         if filter.feeds_only { "NOT EXISTS (SELECT 1 FROM items WHERE items.page_id = edit_sessions.page_id AND items.first_action IS NULL AND same_as IS NULL AND last_action_at >= began_at) AND" } else { "" }
     );
     let parts = [

@@ -3,7 +3,7 @@
 use policy::river::noise::{SMALL_BELOW, is_small};
 use protocol::{Host, ItemKind, Noise, Slug, Span, lineage::DEFAULT_PAGES, search::Query};
 
-use super::{items::place_before, row::RiverItem};
+use super::{items::position_before, row::RiverItem};
 use crate::{
     db::sql::{Sql, sql},
     sites::aliases::Alias,
@@ -28,7 +28,7 @@ pub struct Filter {
     /// Items whose place is higher than this.
     pub above: Option<i64>,
     /// Items in just these places.
-    pub places: Option<Vec<i64>>,
+    pub positions: Option<Vec<i64>>,
     pub feeds_only: bool,
     /// Of the wikis that are named above.
     pub aliases: Vec<Alias>,
@@ -43,24 +43,24 @@ impl Filter {
             || self.concerning.is_some()
     }
 
-    pub fn home_of<'a>(&'a self, host: &'a Host) -> &'a Host {
-        self.aliases.iter().find(|alias| alias.name == *host).map_or(host, |alias| &alias.home)
+    pub fn canonical_of<'a>(&'a self, host: &'a Host) -> &'a Host {
+        self.aliases.iter().find(|alias| alias.name == *host).map_or(host, |alias| &alias.canonical)
     }
 
     /// The sites whose items pass. An alias stands for its home too, but not the other way round.
     pub fn sites_shown(&self) -> Option<Vec<Host>> {
         let named = self.sites.as_ref()?;
-        let homes = self.aliases.iter().filter(|alias| named.contains(&alias.name));
-        Some(named.iter().chain(homes.map(|alias| &alias.home)).cloned().collect())
+        let canonicals = self.aliases.iter().filter(|alias| named.contains(&alias.name));
+        Some(named.iter().chain(canonicals.map(|alias| &alias.canonical)).cloned().collect())
     }
 
     /// The place that all its items are above.
     pub(super) fn floor(&self) -> Option<i64> {
-        self.span.start().map(place_before).max(self.above)
+        self.span.start().map(position_before).max(self.above)
     }
 
     fn muted(&self) -> impl Iterator<Item = &Host> {
-        self.not_sites.iter().flat_map(|host| [host, self.home_of(host)])
+        self.not_sites.iter().flat_map(|host| [host, self.canonical_of(host)])
     }
 
     /// [`Filter::lets_through`] as SQL, with the sites, but without the floor.
@@ -87,7 +87,9 @@ impl Filter {
             self.kind.map(|kind| sql!("AND kind = ?", kind)),
             self.slug.clone().map(|slug| sql!("AND slug = ?", slug)),
             self.span.own_times().map(|(first, last)| sql!("AND at BETWEEN ? AND ?", first, last)),
-            self.places.clone().map(|places| sql!("AND place IN").then(Sql::list(places))),
+            self.positions
+                .clone()
+                .map(|positions| sql!("AND position IN").then(Sql::list(positions))),
             self.forked_from
                 .as_ref()
                 .map(|host| sql!("AND forked_from IN").then(Sql::list(self.names_of(host)))),
@@ -125,7 +127,7 @@ impl Filter {
             && self.kind.is_none_or(|kind| kind == item.kind)
             && self.slug.as_ref().is_none_or(|slug| *slug == item.slug)
             && self.span.own_times().is_none_or(|(first, last)| (first..=last).contains(&item.at))
-            && self.floor().is_none_or(|floor| item.place > floor)
+            && self.floor().is_none_or(|floor| item.position > floor)
             && self.forked_from.as_ref().is_none_or(is_source)
             && self.mentions.as_ref().is_none_or(is_mentioned)
             && !self.hidden.iter().any(is)
@@ -133,8 +135,8 @@ impl Filter {
 
     /// Every name of a wiki, since journals and references use them all.
     pub fn names_of(&self, host: &Host) -> Vec<Host> {
-        let home = self.home_of(host);
-        let aliases = self.aliases.iter().filter(|alias| alias.home == *home);
-        aliases.map(|alias| &alias.name).chain([home]).cloned().collect()
+        let canonical = self.canonical_of(host);
+        let aliases = self.aliases.iter().filter(|alias| alias.canonical == *canonical);
+        aliases.map(|alias| &alias.name).chain([canonical]).cloned().collect()
     }
 }

@@ -69,7 +69,7 @@ impl Tx {
                     (Some(item[0].id), at, seen.title.clone());
             }
             self.put([page]).await?;
-            self.place_at_own_times(&mut item).await?;
+            self.position_at_own_times(&mut item).await?;
             self.put(item).await?;
             site.facts.wiki.river_seq = self.take_seq(1).await?;
             count += 1;

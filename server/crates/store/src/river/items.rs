@@ -20,7 +20,7 @@ use crate::{
 pub(crate) const TIE_BITS: u32 = 20;
 
 /// Whatever enters the river from this moment on has a higher place.
-pub fn place_before(time: Timestamp) -> i64 {
+pub fn position_before(time: Timestamp) -> i64 {
     time.0.saturating_mul(1 << TIE_BITS).saturating_sub(1)
 }
 
@@ -47,7 +47,7 @@ pub(crate) fn draft(id: i64, site: &Site, page: &Page, now: Timestamp) -> Item {
         forked_from: None,
         at: now,
         found_at: now,
-        place: 0,
+        position: 0,
         seq: None,
         hidden: if site.health.state.is_withheld() { SITE_WITHHELD } else { 0 }
             | if page.gone { PAGE_GONE } else { 0 },
@@ -133,18 +133,18 @@ impl Tx {
         Ok(choices.find(|choice| !taken.contains(choice)).unwrap_or_default())
     }
 
-    pub(crate) async fn place_at_own_times(&self, items: &mut [Item]) -> Result<()> {
+    pub(crate) async fn position_at_own_times(&self, items: &mut [Item]) -> Result<()> {
         for item in items.iter_mut() {
-            item.place = (item.at.0 << TIE_BITS) | (item.id % (1 << TIE_BITS));
+            item.position = (item.at.0 << TIE_BITS) | (item.id % (1 << TIE_BITS));
         }
         // Ids wrap around in the low bits, so with over a million items two can meet.
         loop {
-            let clashes = sql!("SELECT place FROM items WHERE place IN")
-                .then(Sql::list(items.iter().map(|item| item.place)));
+            let clashes = sql!("SELECT position FROM items WHERE position IN")
+                .then(Sql::list(items.iter().map(|item| item.position)));
             let mut taken: HashSet<i64> = clashes.column(&self.db).await?.into_iter().collect();
             let mut moved = false;
-            for item in items.iter_mut().filter(|item| !taken.insert(item.place)) {
-                (item.place, moved) = (item.place + 1, true);
+            for item in items.iter_mut().filter(|item| !taken.insert(item.position)) {
+                (item.position, moved) = (item.position + 1, true);
             }
             if !moved {
                 return Ok(());
@@ -152,8 +152,8 @@ impl Tx {
         }
     }
 
-    pub(crate) async fn place_on_top(&self, item: &mut Item, now: Timestamp) -> Result<()> {
-        item.place = (sql!("SELECT max(place) FROM items").number(&self.db).await? + 1)
+    pub(crate) async fn put_on_top(&self, item: &mut Item, now: Timestamp) -> Result<()> {
+        item.position = (sql!("SELECT max(position) FROM items").number(&self.db).await? + 1)
             .max(now.0 << TIE_BITS);
         Ok(())
     }

@@ -47,10 +47,10 @@ impl Store {
 
     /// The guids of the last few items of this item's page that stand before it, and whether any stands after it.
     pub async fn items_around(&self, item: &RiverItem) -> Result<(Vec<String>, bool)> {
-        let query = "SELECT guid, place FROM items WHERE page_id = (SELECT page_id FROM items WHERE id = ?) AND id <> ? AND hidden + 0 = 0 ORDER BY place + 0 DESC LIMIT 5";
+        let query = "SELECT guid, position FROM items WHERE page_id = (SELECT page_id FROM items WHERE id = ?) AND id <> ? AND hidden + 0 = 0 ORDER BY position + 0 DESC LIMIT 5";
         let others: Vec<(String, i64)> = sql!(query, item.id, item.id).tuples(&self.reader).await?;
         let (later, earlier): (Vec<_>, Vec<_>) =
-            others.into_iter().partition(|(_, place)| *place > item.place);
+            others.into_iter().partition(|(_, position)| *position > item.position);
         Ok((earlier.into_iter().map(|(guid, _)| guid).collect(), !later.is_empty()))
     }
 

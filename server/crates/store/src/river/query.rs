@@ -16,7 +16,7 @@ use crate::{
 
 const MANY_SITES: usize = 100;
 const LATEST_OF_ITS_KIND: &str = "NOT EXISTS (SELECT 1 FROM items AS later WHERE later.page_id = items.page_id
-                                  AND later.kind || '' = items.kind AND later.hidden + 0 = 0 AND later.place + 0 > items.place) AND";
+                                  AND later.kind || '' = items.kind AND later.hidden + 0 = 0 AND later.position + 0 > items.position) AND";
 
 impl Store {
     /// The newest items below the place `before`.
@@ -82,7 +82,7 @@ impl Store {
             concerning: None,
             forked_from: None,
             slug: None,
-            places: None,
+            positions: None,
             ..
         } = filter
         else {
@@ -117,7 +117,7 @@ impl Store {
         let picked = sql!("SELECT items.id").then(self.picked(filter, before, limit, window));
         let select =
             RiverItem::select(!filter.feeds_only, filter.query.is_some() && !filter.feeds_only);
-        select.then(sql!("AND items.id IN (")).then(picked).then(sql!(") ORDER BY place DESC"))
+        select.then(sql!("AND items.id IN (")).then(picked).then(sql!(") ORDER BY position DESC"))
     }
 
     /// The newest items that pass, as a query from its `FROM` on.
@@ -136,7 +136,7 @@ impl Store {
             }
         };
         let (source, order) = match filter {
-            _ if window.is_some() => (sql!(pinned("items_river")), "place"),
+            _ if window.is_some() => (sql!(pinned("items_river")), "position"),
             Filter { query: Some(query), .. } if query.clauses().is_empty() => {
                 return sql!("FROM items LIMIT 0");
             }
@@ -145,41 +145,41 @@ impl Store {
                 match filter.picks_among_items() {
                     false => {
                         let hits = sql!(
-                            "FROM search CROSS JOIN items WHERE items.place = search.rowid AND"
+                            "FROM search CROSS JOIN items WHERE items.position = search.rowid AND"
                         );
                         (hits.then(matching).then(sql!("AND")), "search.rowid")
                     }
                     true => {
-                        let pages = "page_id IN (SELECT page_id FROM search CROSS JOIN items WHERE items.place = search.rowid AND hidden = 0 AND";
+                        let pages = "page_id IN (SELECT page_id FROM search CROSS JOIN items WHERE items.position = search.rowid AND hidden = 0 AND";
                         let hits = sql!(pinned("items_of_page"))
                             .then(sql!(pages))
                             .then(matching)
                             .then(sql!(format!(
                                 "ORDER BY search.rowid DESC LIMIT {MOST_MATCHES}) AND"
                             )));
-                        (hits.then_some(filter.kind.map(|_| sql!(LATEST_OF_ITS_KIND))), "place")
+                        (hits.then_some(filter.kind.map(|_| sql!(LATEST_OF_ITS_KIND))), "position")
                     }
                 }
             }
             Filter { mentions: Some(_), .. } | Filter { concerning: Some(_), .. }
                 if self.is_sqlite() =>
             {
-                (sql!("FROM items NOT INDEXED WHERE"), "place")
+                (sql!("FROM items NOT INDEXED WHERE"), "position")
             }
-            Filter { slug: Some(_), .. } => (sql!(pinned("items_of_slug")), "place"),
-            Filter { forked_from: Some(_), .. } => (sql!(pinned("items_forks")), "place"),
-            Filter { sites: Some(_), .. } => (sql!(pinned("items_of_site")), "place"),
-            Filter { kind: Some(_), .. } => (sql!(pinned("items_of_kind")), "place"),
-            _ => (sql!(pinned("items_river")), "place"),
+            Filter { slug: Some(_), .. } => (sql!(pinned("items_of_slug")), "position"),
+            Filter { forked_from: Some(_), .. } => (sql!(pinned("items_forks")), "position"),
+            Filter { sites: Some(_), .. } => (sql!(pinned("items_of_site")), "position"),
+            Filter { kind: Some(_), .. } => (sql!(pinned("items_of_kind")), "position"),
+            _ => (sql!(pinned("items_river")), "position"),
         };
         let window = window.map(|size| {
-            let edge = "AND place > coalesce((SELECT place FROM items WHERE hidden = 0 AND place < ? ORDER BY place DESC LIMIT 1 OFFSET ?), -1)";
+            let edge = "AND position > coalesce((SELECT position FROM items WHERE hidden = 0 AND position < ? ORDER BY position DESC LIMIT 1 OFFSET ?), -1)";
             sql!(edge, before.unwrap_or(i64::MAX), size as i64)
         });
         source
             .then(sql!("hidden = 0"))
-            .then_some(before.map(|place| sql!(format!("AND {order} < ?"), place)))
-            .then_some(filter.floor().map(|place| sql!(format!("AND {order} > ?"), place)))
+            .then_some(before.map(|position| sql!(format!("AND {order} < ?"), position)))
+            .then_some(filter.floor().map(|position| sql!(format!("AND {order} > ?"), position)))
             .then_some(window)
             .then(filter.conditions())
             .then_some(concerning(filter).map(|told| {
@@ -214,9 +214,9 @@ impl Store {
 
     /// The times of a site's items since `since`.
     pub async fn item_times(&self, site_id: i64, since: Timestamp) -> Result<Vec<Timestamp>> {
-        let query = "SELECT place FROM items WHERE site_id = ? AND hidden = 0 AND place >= ?";
-        let places: Vec<i64> =
+        let query = "SELECT position FROM items WHERE site_id = ? AND hidden = 0 AND position >= ?";
+        let positions: Vec<i64> =
             sql!(query, site_id, since.0 << TIE_BITS).column(&self.reader).await?;
-        Ok(places.into_iter().map(|place| Timestamp(place >> TIE_BITS)).collect())
+        Ok(positions.into_iter().map(|position| Timestamp(position >> TIE_BITS)).collect())
     }
 }

@@ -22,7 +22,7 @@ pub struct RiverItem {
     pub kind: ItemKind,
     pub forked_from: Option<Host>,
     pub at: Timestamp,
-    pub place: i64,
+    pub position: i64,
     pub seq: Option<i64>,
     pub hidden: i32,
     pub mentioned: String,
@@ -58,8 +58,8 @@ impl RiverItem {
     }
 
     /// When it entered the river, which for a late find is after its own time.
-    pub fn placed_at(&self) -> Timestamp {
-        Timestamp(self.place >> TIE_BITS)
+    pub fn positioned_at(&self) -> Timestamp {
+        Timestamp(self.position >> TIE_BITS)
     }
 
     pub(crate) fn select(with_copies: bool, with_text: bool) -> Sql {
@@ -73,7 +73,7 @@ impl RiverItem {
             false => (NO_TEXT, ""),
         };
         sql!(format!(
-            "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, place, seq, hidden, mentioned,
+            "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, position, seq, hidden, mentioned,
                     found_at, untouched, words_added, words_removed, opening, excerpt, picture, words_added IS NOT NULL AS has_changes, {} AS copies, {text}
              FROM items CROSS JOIN sites {versions} WHERE sites.id = items.site_id",
             if with_copies { copies } else { "CAST(0 AS BIGINT)" },

@@ -7,7 +7,7 @@ use sea_orm::FromQueryResult;
 
 use super::{
     filter::Filter,
-    items::{TIE_BITS, place_before},
+    items::{TIE_BITS, position_before},
 };
 use crate::db::{
     Result, Store,
@@ -30,32 +30,33 @@ pub struct Brief {
     /// The date of an item's last action, or of a session's first.
     pub action_at: Timestamp,
     /// It is `None` for a session.
-    pub place: Option<i64>,
+    pub position: Option<i64>,
     pub words_added: Option<i32>,
     pub words_removed: Option<i32>,
 }
 
 impl Store {
-    pub async fn top_place(&self) -> Result<i64> {
-        sql!("SELECT max(place) FROM items").number(&self.reader).await
+    pub async fn top_position(&self) -> Result<i64> {
+        sql!("SELECT max(position) FROM items").number(&self.reader).await
     }
 
     /// The place and the site's id of the newest items, newest first.
-    pub async fn places(&self, filter: &Filter, limit: u64) -> Result<Vec<(i64, i64)>> {
+    pub async fn positions(&self, filter: &Filter, limit: u64) -> Result<Vec<(i64, i64)>> {
         // As one string, since a row costs many times what its two numbers do.
-        let query =
-            sql!("SELECT string_agg(place || ':' || site_id, ' ') FROM (SELECT place, site_id")
-                .then(self.picked(filter, None, limit, None))
-                .then(sql!(") AS picked"));
+        let query = sql!(
+            "SELECT string_agg(position || ':' || site_id, ' ') FROM (SELECT position, site_id"
+        )
+        .then(self.picked(filter, None, limit, None))
+        .then(sql!(") AS picked"));
         let all =
             query.column::<Option<String>>(&self.reader).await?.pop().flatten().unwrap_or_default();
         let pair = |pair: &str| {
-            let (place, site) = pair.split_once(':')?;
-            place.parse().ok().zip(site.parse().ok())
+            let (position, site) = pair.split_once(':')?;
+            position.parse().ok().zip(site.parse().ok())
         };
-        let mut places: Vec<(i64, i64)> = all.split(' ').filter_map(pair).collect();
-        places.sort_unstable_by(|one, other| other.cmp(one));
-        Ok(places)
+        let mut positions: Vec<(i64, i64)> = all.split(' ').filter_map(pair).collect();
+        positions.sort_unstable_by(|one, other| other.cmp(one));
+        Ok(positions)
     }
 
     /// Newest first.
@@ -65,10 +66,10 @@ impl Store {
         before: Option<i64>,
         limit: u64,
     ) -> Result<Vec<Brief>> {
-        let select = "SELECT items.id, site_id, host, slug, items.title, items.kind, forked_from, at, coalesce(last_action_at, at) AS action_at, place, words_added, words_removed
+        let select = "SELECT items.id, site_id, host, slug, items.title, items.kind, forked_from, at, coalesce(last_action_at, at) AS action_at, position, words_added, words_removed
                       FROM items CROSS JOIN sites WHERE sites.id = site_id AND items.id IN (SELECT items.id";
         let query = sql!(select).then(self.picked(filter, before, limit, None));
-        query.then(sql!(") ORDER BY place DESC")).rows(&self.reader).await
+        query.then(sql!(") ORDER BY position DESC")).rows(&self.reader).await
     }
 
     /// The edit sessions from `start` to `end` on pages that are shown, newest first. They pass the filters
@@ -81,7 +82,7 @@ impl Store {
     ) -> Result<Vec<Brief>> {
         let sessions = sql!(
             "SELECT * FROM (SELECT item_id AS id, sites.id AS site_id, host, slug, pages.title, edit_sessions.kind, forked_from, at,
-                 began_at AS action_at, CAST(NULL AS BIGINT) AS place, words_added, words_removed,
+                 began_at AS action_at, CAST(NULL AS BIGINT) AS position, words_added, words_removed,
                  CASE WHEN forked_from IS NOT NULL AND words_added + words_removed = 0 THEN 0 END AS untouched
              FROM sites CROSS JOIN edit_sessions CROSS JOIN pages
              WHERE changed_at >= ? AND edit_sessions.site_id = sites.id AND at BETWEEN ? AND ? AND pages.id = page_id AND",
@@ -109,10 +110,10 @@ impl Store {
         let mut begun = HashSet::new();
         for batch in site_ids.chunks(BATCH) {
             let query = sql!(
-                "SELECT id FROM sites WHERE NOT EXISTS (SELECT 1 FROM items WHERE site_id = sites.id AND hidden = 0 AND place BETWEEN ? AND ?)
+                "SELECT id FROM sites WHERE NOT EXISTS (SELECT 1 FROM items WHERE site_id = sites.id AND hidden = 0 AND position BETWEEN ? AND ?)
                  AND NOT EXISTS (SELECT 1 FROM edit_sessions WHERE site_id = sites.id AND at < ?) AND id IN",
                 1_i64 << TIE_BITS,
-                place_before(start),
+                position_before(start),
                 start
             );
             begun.extend(query.then(Sql::list(batch.to_vec())).column::<i64>(&self.reader).await?);

@@ -54,14 +54,14 @@ impl Store {
         let mut ties = Vec::new();
         for (is_fork, target, page, rows) in sources {
             let query = sql!(format!(
-                "SELECT source, home.host, count(DISTINCT page) FROM
+                "SELECT source, canonical.host, count(DISTINCT page) FROM
                  (SELECT own.host AS source, {target} AS target, {page} AS page FROM sites AS own CROSS JOIN {rows} AND own.host IN"
             ))
             .then(Sql::list(wikis.iter().take(MOST_ASKED).cloned()))
             .then(sql!(format!(
-                "LIMIT {MOST_ROWS}) AS ties CROSS JOIN sites AS named CROSS JOIN sites AS home
-                 WHERE named.host = target AND home.host = coalesce(named.alias_of, named.host)
-                 AND NOT home.candidate AND home.state || '' = {UP} AND home.kind || '' = {WIKI} GROUP BY 1, 2"
+                "LIMIT {MOST_ROWS}) AS ties CROSS JOIN sites AS named CROSS JOIN sites AS canonical
+                 WHERE named.host = target AND canonical.host = coalesce(named.alias_of, named.host)
+                 AND NOT canonical.candidate AND canonical.state || '' = {UP} AND canonical.kind || '' = {WIKI} GROUP BY 1, 2"
             )));
             let found = query.tuples(&self.reader).await?.into_iter();
             ties.extend(found.map(|(from, to, pages)| Tie { from, to, is_fork, pages }));

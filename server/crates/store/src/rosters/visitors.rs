@@ -1,6 +1,6 @@
 //! Visitors' rosters: their keys, listing them, and dropping those that nobody uses.
 
-use policy::rules::keeping::{KEPT_UNUSED, MOST_UNREAD_INCLUDES};
+use policy::rules::keeping::{KEPT_UNUSED, MOST_UNFETCHED_INCLUDES};
 use protocol::{Slug, Timestamp, roster::Include};
 
 use crate::{
@@ -59,7 +59,7 @@ impl Store {
         let unread = "FROM rosters WHERE NOT is_local AND is_visitors AND read_at IS NULL";
         let newest = format!(
             "SELECT name {unread} ORDER BY asked_at DESC, name LIMIT {}",
-            MOST_UNREAD_INCLUDES - 1
+            MOST_UNFETCHED_INCLUDES - 1
         );
         if tx.follow_roster(include, now).await? {
             sql!(format!("DELETE {unread} AND name NOT IN ({newest})")).run(&tx.db).await?;

@@ -20,7 +20,7 @@ use crate::{
 
 /// A wiki roster with its includes followed.
 #[derive(Clone, Debug, Default)]
-pub struct RosterReading {
+pub struct FetchedRoster {
     pub title: String,
     pub description: String,
     /// The markup of the page's own rosters.
@@ -58,7 +58,7 @@ impl Store {
     pub async fn save_wiki_roster(
         &self,
         include: &Include,
-        reading: RosterReading,
+        reading: FetchedRoster,
         now: Timestamp,
     ) -> Result<()> {
         let mut tx = self.write().await?;
@@ -117,7 +117,7 @@ impl Store {
     }
 
     /// Forgets all that was read of it. One that is needed is followed anew.
-    pub async fn unread_wiki_roster(&self, include: &Include, now: Timestamp) -> Result<()> {
+    pub async fn forget_wiki_roster(&self, include: &Include, now: Timestamp) -> Result<()> {
         let mut tx = self.write().await?;
         let delete =
             sql!("DELETE FROM rosters WHERE name = ? AND read_at IS NOT NULL", include.to_string());

@@ -58,7 +58,7 @@ pub struct Ranked {
 
 #[derive(Clone, Debug, FromQueryResult)]
 pub struct FoundPage {
-    pub place: i64,
+    pub position: i64,
     pub host: Host,
     pub slug: Slug,
     pub title: String,
@@ -81,11 +81,12 @@ impl Store {
 
     /// The places of the newest pages for which all the clauses of any of the `alternatives` hold.
     pub async fn matches(&self, alternatives: &[Vec<Clause>], most: usize) -> Result<Vec<i64>> {
-        let mut places = BTreeSet::new();
+        let mut positions = BTreeSet::new();
         for clauses in alternatives {
-            places.extend(self.hits(clauses, None, 0, most).await?.iter().map(|hit| hit.place));
+            positions
+                .extend(self.hits(clauses, None, 0, most).await?.iter().map(|hit| hit.position));
         }
-        Ok(places.into_iter().rev().take(most).collect())
+        Ok(positions.into_iter().rev().take(most).collect())
     }
 
     async fn ranked(
@@ -113,8 +114,8 @@ impl Store {
         }
         let matches = self.hits(&clauses, on_sites.clone(), 0, most).await?;
         let is_partial = matches.len() == most;
-        let oldest = matches.iter().map(|hit| hit.place).min().unwrap_or_default();
-        let known: HashMap<i64, Hit> = matches.iter().map(|hit| (hit.place, *hit)).collect();
+        let oldest = matches.iter().map(|hit| hit.position).min().unwrap_or_default();
+        let known: HashMap<i64, Hit> = matches.iter().map(|hit| (hit.position, *hit)).collect();
         let mut fitting = Vec::new();
         for &fit in fits.iter().filter(|_| matches.len() > 1) {
             let Some(mut wanted) = query.clauses_for(fit) else { continue };
@@ -125,8 +126,8 @@ impl Store {
                 self.hits(&wanted, on_sites.clone(), from, MOST_FITS).await?
             } else {
                 wanted.extend(clauses.iter().filter(|clause| !fit.implies(clause)).cloned());
-                let places = self.indexed_places(&wanted, oldest).await?;
-                places.iter().filter_map(|place| known.get(place).copied()).collect()
+                let positions = self.indexed_positions(&wanted, oldest).await?;
+                positions.iter().filter_map(|position| known.get(position).copied()).collect()
             };
             fitting.push((fit, hits));
         }
@@ -149,16 +150,18 @@ impl Store {
         };
         let query = sql!(format!(
             "SELECT search.rowid || ' ' || family || ' ' || length(pages.title) AS hit FROM {tables}
-             WHERE search_place = search.rowid AND place = search.rowid AND hidden = 0 AND search.rowid >= ? AND"
+             WHERE search_position = search.rowid AND position = search.rowid AND hidden = 0 AND search.rowid >= ? AND"
         ), from);
         let query = query.then(matching(clauses, self.is_sqlite())).then_some(on_sites);
         let numbers = self.newest_numbers(query, most).await?;
         let hits = numbers.as_chunks().0.iter();
-        Ok(hits.map(|&[place, family, title_length]| Hit { place, family, title_length }).collect())
+        Ok(hits
+            .map(|&[position, family, title_length]| Hit { position, family, title_length })
+            .collect())
     }
 
     /// Asks the index alone, which is quicker, so pages that are withheld are among them.
-    async fn indexed_places(&self, clauses: &[Clause], from: i64) -> Result<Vec<i64>> {
+    async fn indexed_positions(&self, clauses: &[Clause], from: i64) -> Result<Vec<i64>> {
         let query =
             sql!("SELECT CAST(rowid AS text) AS hit FROM search WHERE rowid >= ? AND", from);
         self.newest_numbers(query.then(matching(clauses, self.is_sqlite())), MOST_FITS).await
@@ -173,12 +176,12 @@ impl Store {
     }
 
     /// In no order.
-    pub async fn found_pages(&self, places: &[i64], with_text: bool) -> Result<Vec<FoundPage>> {
+    pub async fn found_pages(&self, positions: &[i64], with_text: bool) -> Result<Vec<FoundPage>> {
         let (mut pages, text) = (Vec::new(), if with_text { TEXT_COLUMNS } else { NO_TEXT });
-        for batch in places.chunks(BATCH) {
+        for batch in positions.chunks(BATCH) {
             let query = sql!(format!(
-                "SELECT search_place AS place, host, slug, pages.title, updated_at, {text}
-                 FROM pages CROSS JOIN sites LEFT JOIN versions ON versions.id = version_id WHERE sites.id = pages.site_id AND search_place IN"
+                "SELECT search_position AS position, host, slug, pages.title, updated_at, {text}
+                 FROM pages CROSS JOIN sites LEFT JOIN versions ON versions.id = version_id WHERE sites.id = pages.site_id AND search_position IN"
             ));
             pages.extend(query.then(Sql::list(batch.to_vec())).rows(&self.reader).await?);
         }

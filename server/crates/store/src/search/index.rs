@@ -16,20 +16,20 @@ const ENTRIES_AT_ONCE: usize = 200;
 
 impl Tx {
     /// Files a page under the place of its latest item, by the time of the commit.
-    pub(crate) fn add_to_search(&mut self, place: i64, site_id: i64, entry: &Entry) {
+    pub(crate) fn add_to_search(&mut self, position: i64, site_id: i64, entry: &Entry) {
         let extra = format!("{}{}", entry.extra, site_term(site_id));
-        self.search_entries.insert(place, Entry { words: entry.words.clone(), extra });
+        self.search_entries.insert(position, Entry { words: entry.words.clone(), extra });
     }
 
     /// FTS5 writes a new segment at each statement, and whenever a key is lower than the last.
     /// So a transaction's entries are written together, and in order.
     pub(crate) async fn write_search(&mut self) -> Result<()> {
         let is_sqlite = self.is_sqlite;
-        let row = |(place, Entry { words, extra }): (i64, Entry)| match is_sqlite {
-            true => sql!("(?, ?, ?)", place, words, extra),
+        let row = |(position, Entry { words, extra }): (i64, Entry)| match is_sqlite {
+            true => sql!("(?, ?, ?)", position, words, extra),
             false => sql!(
                 "(?, array_to_tsvector(array_remove(string_to_array(?, ' '), '')), ?)",
-                place,
+                position,
                 format!("{words}{extra}"),
                 words
             ),
@@ -46,7 +46,7 @@ impl Tx {
     /// For a copy of the other tables.
     pub(crate) async fn rebuild_search(&mut self) -> Result<()> {
         sql!("DELETE FROM search").run(&self.db).await?;
-        let next = "SELECT * FROM pages WHERE id > ? AND search_place + 0 IS NOT NULL ORDER BY id LIMIT 200";
+        let next = "SELECT * FROM pages WHERE id > ? AND search_position + 0 IS NOT NULL ORDER BY id LIMIT 200";
         let mut after = 0;
         loop {
             let pages: Vec<Page> = sql!(next, after).rows(&self.db).await?;
@@ -62,7 +62,7 @@ impl Tx {
                     &stored.plain_text(),
                     version.completeness,
                 );
-                self.add_to_search(page.search_place.unwrap_or_default(), page.site_id, &entry);
+                self.add_to_search(page.search_position.unwrap_or_default(), page.site_id, &entry);
             }
             self.write_search().await?;
         }

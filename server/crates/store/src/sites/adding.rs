@@ -64,7 +64,7 @@ impl NewSite {
         let identity = Identity {
             id,
             domain: self.host.domain().into(),
-            farm: self.host.farm().into(),
+            peer_group: self.host.peer_group().into(),
             host: self.host,
             kind: self.kind,
             scheme: self.scheme,

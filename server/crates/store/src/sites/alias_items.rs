@@ -43,23 +43,31 @@ fn on_pages_of(site: &Site) -> Sql {
 
 impl Tx {
     /// Once a wiki's sitemap has been read, its aliases' items are matched with its own.
-    pub async fn fold_aliases(&mut self, home: &Host, rules: &River, now: Timestamp) -> Result<()> {
-        let aliases = self.aliases_of(home).await?;
+    pub async fn fold_aliases(
+        &mut self,
+        canonical: &Host,
+        rules: &River,
+        now: Timestamp,
+    ) -> Result<()> {
+        let aliases = self.aliases_of(canonical).await?;
         if aliases.is_empty() {
             return Ok(());
         }
-        let Some(before) = self.site(home).await?.filter(|home| home.facts.first_read_at.is_some())
+        let Some(before) = self
+            .site(canonical)
+            .await?
+            .filter(|canonical| canonical.facts.first_fetched_at.is_some())
         else {
             return Ok(());
         };
-        let mut home = before.clone();
+        let mut canonical = before.clone();
         for alias in &aliases {
-            self.match_items(alias, &mut home, rules, now).await?;
-            self.hand_over_pages(alias, &mut home, now).await?;
+            self.match_items(alias, &mut canonical, rules, now).await?;
+            self.hand_over_pages(alias, &mut canonical, now).await?;
         }
-        self.withhold_with_home(&mut home, now).await?;
-        self.feed_changed(&mut home, now).await?;
-        self.save_site(&before, home, now).await
+        self.withhold_with_canonical(&mut canonical, now).await?;
+        self.feed_changed(&mut canonical, now).await?;
+        self.save_site(&before, canonical, now).await
     }
 
     async fn stored_items(&self, which: Sql) -> Result<Vec<Stored>> {
@@ -71,23 +79,23 @@ impl Tx {
     async fn match_items(
         &mut self,
         alias: &Site,
-        home: &mut Site,
+        canonical: &mut Site,
         rules: &River,
         now: Timestamp,
     ) -> Result<()> {
-        let mut homes_by_slug = HashMap::<Slug, Vec<Stored>>::new();
-        for item in self.stored_items(sql!("items.site_id = ?", home.id)).await? {
-            homes_by_slug.entry(item.slug.clone()).or_default().push(item);
+        let mut canonical_items_by_slug = HashMap::<Slug, Vec<Stored>>::new();
+        for item in self.stored_items(sql!("items.site_id = ?", canonical.id)).await? {
+            canonical_items_by_slug.entry(item.slug.clone()).or_default().push(item);
         }
         let own = self.stored_items(sql!("pages.site_id = ?", alias.id)).await?;
         let (mut matches, mut loans) = (Vec::new(), HashMap::new());
         for item in &own {
-            let homes = homes_by_slug.get(&item.slug).map_or(&[][..], Vec::as_slice);
-            let told: Vec<Told<'_>> = homes.iter().map(Stored::told).collect();
+            let canonicals = canonical_items_by_slug.get(&item.slug).map_or(&[][..], Vec::as_slice);
+            let told: Vec<Told<'_>> = canonicals.iter().map(Stored::told).collect();
             let Some(same) = item.told().same_among(&told, rules) else { continue };
-            matches.push(pair(item.id, homes[same].id));
+            matches.push(pair(item.id, canonicals[same].id));
             if item.told().lends_guid_to(&told[same]) {
-                loans.entry(homes[same].id).or_insert((item, &homes[same]));
+                loans.entry(canonicals[same].id).or_insert((item, &canonicals[same]));
             }
         }
         self.update_each("items", &["same_as"], &matches).await?;
@@ -106,7 +114,7 @@ impl Tx {
             .collect();
         for batch in moderated.chunks(BATCH) {
             self.set_hidden(
-                home,
+                canonical,
                 sql!("id IN").then(Sql::list(batch.to_vec())),
                 BY_OPERATOR,
                 true,
@@ -118,7 +126,7 @@ impl Tx {
         let onward = "UPDATE items SET same_as = coalesce((SELECT same_as FROM items AS next WHERE next.id = items.same_as), same_as) WHERE same_as IS NOT NULL AND";
         sql!(onward).then(on_pages_of(alias)).run(&self.db).await?;
         self.set_hidden(
-            home,
+            canonical,
             sql!("same_as IS NOT NULL AND").then(on_pages_of(alias)),
             TOLD_TWICE,
             true,
@@ -131,35 +139,35 @@ impl Tx {
     async fn hand_over_pages(
         &mut self,
         alias: &Site,
-        home: &mut Site,
+        canonical: &mut Site,
         now: Timestamp,
     ) -> Result<()> {
         // What the alias had taken back returns only if the home serves a page with its actions.
         let taken_back = on_pages_of(alias).then(sql!(format!("AND hidden & {PAGE_GONE} <> 0")));
-        self.set_hidden(home, taken_back.clone(), ACTIONS_LOST, true, now).await?;
-        let of_those = sql!("site_id = ? AND slug IN (SELECT slug FROM items WHERE", home.id);
+        self.set_hidden(canonical, taken_back.clone(), ACTIONS_LOST, true, now).await?;
+        let of_those = sql!("site_id = ? AND slug IN (SELECT slug FROM items WHERE", canonical.id);
         self.fetch_again(of_those.then(taken_back).then(sql!(")")), now).await?;
-        self.review_pages(home, now).await?;
+        self.review_pages(canonical, now).await?;
         for (test, is_gone) in [("NOT EXISTS", true), ("EXISTS", false)] {
-            let at_home = format!(
+            let at_canonical = format!(
                 "AND {test} (SELECT 1 FROM pages WHERE pages.site_id = ? AND pages.slug = items.slug AND NOT gone)"
             );
-            let items = on_pages_of(alias).then(sql!(at_home, home.id));
-            self.set_hidden(home, items, PAGE_GONE, is_gone, now).await?;
+            let items = on_pages_of(alias).then(sql!(at_canonical, canonical.id));
+            self.set_hidden(canonical, items, PAGE_GONE, is_gone, now).await?;
         }
-        self.hang_on_pages_of(home, on_pages_of(alias)).await?;
+        self.hang_on_pages_of(canonical, on_pages_of(alias)).await?;
         self.unindex_pages(sql!("site_id = ?", alias.id)).await?;
         // The operator keeps all but true duplicates, since a lapsed name may lead to a stranger's wiki.
         let twins = "UPDATE pages SET version_id = NULL WHERE site_id = ? AND version_id IS NOT NULL AND EXISTS
                      (SELECT 1 FROM pages AS twin, versions AS its, versions AS own WHERE twin.site_id = ? AND twin.slug = pages.slug
                       AND its.id = twin.version_id AND own.id = pages.version_id AND its.packed = own.packed AND its.completeness = own.completeness)
                      AND NOT EXISTS (SELECT 1 FROM versions WHERE page_id = pages.id AND replaced_at IS NOT NULL)";
-        sql!(twins, alias.id, home.id).run(&self.db).await?;
+        sql!(twins, alias.id, canonical.id).run(&self.db).await?;
         let of_twins = "page_id IN (SELECT id FROM pages WHERE site_id = ? AND version_id IS NULL)";
         self.erase_versions(sql!(of_twins, alias.id)).await?;
         let retire =
-            "UPDATE pages SET listed = FALSE, gone = TRUE, read_rank = NULL, problem = NULL,
-                      search_place = NULL, family = NULL WHERE site_id = ?";
+            "UPDATE pages SET listed = FALSE, gone = TRUE, fetch_rank = NULL, problem = NULL,
+                      search_position = NULL, family = NULL WHERE site_id = ?";
         sql!(retire, alias.id).run(&self.db).await.map(drop)
     }
 
@@ -186,17 +194,17 @@ impl Tx {
         let own = containing(&format!("://{}/", alias.host));
         if let Some(before) = self.sites_named(alias.facts.alias_of.as_slice()).await?.pop() {
             let moderated = r"guid LIKE ? ESCAPE '\' AND id IN (SELECT same_as FROM items WHERE site_id = ? AND hidden & ? <> 0)";
-            let mut home = before.clone();
+            let mut canonical = before.clone();
             self.set_hidden(
-                &mut home,
+                &mut canonical,
                 sql!(moderated, &own, alias.id, BY_OPERATOR),
                 BY_OPERATOR,
                 false,
                 now,
             )
             .await?;
-            self.feed_changed(&mut home, now).await?;
-            self.save_site(&before, home, now).await?;
+            self.feed_changed(&mut canonical, now).await?;
+            self.save_site(&before, canonical, now).await?;
         }
         let query = r"SELECT mine.id, mine.guid, other.id AS other_id, other.guid AS other_guid FROM items AS mine JOIN items AS other ON other.page_id = mine.page_id
                       WHERE mine.site_id = ? AND other.site_id <> mine.site_id AND mine.same_as IN (other.id, other.same_as)

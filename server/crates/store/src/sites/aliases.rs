@@ -16,7 +16,7 @@ use crate::{
         sql::sql,
         words::{PRIVATE, WIKI, WITHHELD},
     },
-    entities::item::{HOME_WITHHELD, PAGE_GONE, TOLD_TWICE},
+    entities::item::{CANONICAL_WITHHELD, PAGE_GONE, TOLD_TWICE},
 };
 
 const WIKI_ALIASES: &str = formatcp!("FROM sites WHERE kind || '' = {WIKI} AND alias_of");
@@ -24,7 +24,7 @@ const WIKI_ALIASES: &str = formatcp!("FROM sites WHERE kind || '' = {WIKI} AND a
 #[derive(Clone, Debug, PartialEq, Eq, FromQueryResult)]
 pub struct Alias {
     pub name: Host,
-    pub home: Host,
+    pub canonical: Host,
 }
 
 impl Store {
@@ -35,22 +35,22 @@ impl Store {
         }
         // There are few, and a roster has thousands of names.
         let query = format!(
-            "SELECT host AS name, alias_of AS home {WIKI_ALIASES} IS NOT NULL AND state NOT IN {WITHHELD}"
+            "SELECT host AS name, alias_of AS canonical {WIKI_ALIASES} IS NOT NULL AND state NOT IN {WITHHELD}"
         );
         let mut aliases: Vec<Alias> = sql!(query).rows(&self.reader).await?;
         if !aliases.is_empty() {
-            let mut homes: HashSet<Host> = names.iter().cloned().collect();
-            let named = aliases.iter().filter(|alias| homes.contains(&alias.name));
-            homes.extend(named.map(|alias| alias.home.clone()).collect::<Vec<_>>());
-            aliases.retain(|alias| homes.contains(&alias.home));
+            let mut canonicals: HashSet<Host> = names.iter().cloned().collect();
+            let named = aliases.iter().filter(|alias| canonicals.contains(&alias.name));
+            canonicals.extend(named.map(|alias| alias.canonical.clone()).collect::<Vec<_>>());
+            aliases.retain(|alias| canonicals.contains(&alias.canonical));
         }
         Ok(aliases)
     }
 
     /// The site that this one's pages are read under: its home, or itself.
-    pub async fn home_of(&self, site: Site) -> Result<Site> {
-        match site.home() {
-            Some(home) => Ok(self.site(home).await?.unwrap_or(site)),
+    pub async fn canonical_of(&self, site: Site) -> Result<Site> {
+        match site.canonical() {
+            Some(canonical) => Ok(self.site(canonical).await?.unwrap_or(site)),
             None => Ok(site),
         }
     }
@@ -61,8 +61,8 @@ impl Tx {
         Ok(self.sites_named(std::slice::from_ref(host)).await?.pop())
     }
 
-    pub(crate) async fn aliases_of(&self, home: &Host) -> Result<Vec<Site>> {
-        sql!(format!("SELECT * {WIKI_ALIASES} = ?"), home.clone()).sites(&self.db).await
+    pub(crate) async fn aliases_of(&self, canonical: &Host) -> Result<Vec<Site>> {
+        sql!(format!("SELECT * {WIKI_ALIASES} = ?"), canonical.clone()).sites(&self.db).await
     }
 
     /// Makes `name` an alias of the wiki at `target`, which is added if need be.
@@ -77,42 +77,42 @@ impl Tx {
         self.add_sites(vec![target], now).await?;
         // What an import keeps out of the old feed stays out of it.
         let imported = "UPDATE sites SET feeds_from = (SELECT feeds_from FROM sites WHERE host = ?)
-                        WHERE host = ? AND first_read_at IS NULL AND feeds_from IS NULL";
+                        WHERE host = ? AND first_fetched_at IS NULL AND feeds_from IS NULL";
         sql!(imported, name.clone(), target_name.clone()).run(&self.db).await?;
         let Some(target) = self.site(&target_name).await? else { return Ok(()) };
-        let home = match target.home() {
-            Some(home) if home != name => home.clone(),
+        let canonical = match target.canonical() {
+            Some(canonical) if canonical != name => canonical.clone(),
             Some(_) => self.separate(&target_name, now).await.map(|()| target_name)?,
             None => target_name,
         };
         if self
             .site(name)
             .await?
-            .is_some_and(|site| site.home().is_some_and(|former| *former != home))
+            .is_some_and(|site| site.canonical().is_some_and(|former| *former != canonical))
         {
             self.separate(name, now).await?;
         }
-        let Some(before) = self.site(name).await?.filter(|site| site.home().is_none()) else {
+        let Some(before) = self.site(name).await?.filter(|site| site.canonical().is_none()) else {
             return Ok(());
         };
         sql!(
             formatcp!("UPDATE sites SET alias_of = ? WHERE alias_of = ? AND kind = {WIKI}"),
-            home.clone(),
+            canonical.clone(),
             name.clone()
         )
         .run(&self.db)
         .await?;
         let mut alias = before.clone();
-        (alias.facts.alias_of, alias.health.page_error) = (Some(home.clone()), None);
-        (alias.schedule.active, alias.schedule.read_rank, alias.schedule.read_after) =
+        (alias.facts.alias_of, alias.health.page_error) = (Some(canonical.clone()), None);
+        (alias.schedule.active, alias.schedule.fetch_rank, alias.schedule.fetch_after) =
             (false, None, None);
         self.save_site(&before, alias, now).await?;
-        self.fold_aliases(&home, rules, now).await
+        self.fold_aliases(&canonical, rules, now).await
     }
 
     /// Makes an alias a wiki again. Its next check, which is due at once, is as a first sight.
     pub async fn separate(&mut self, name: &Host, now: Timestamp) -> Result<()> {
-        let Some(before) = self.site(name).await?.filter(|site| site.home().is_some()) else {
+        let Some(before) = self.site(name).await?.filter(|site| site.canonical().is_some()) else {
             return Ok(());
         };
         let (mut site, own) = (before.clone(), sql!("site_id = ?", before.id));
@@ -122,12 +122,12 @@ impl Tx {
             sql!("page_id IN (SELECT id FROM pages WHERE site_id = ? AND gone)", site.id);
         self.set_hidden(&mut site, unlisted, PAGE_GONE, true, now).await?;
         sql!("UPDATE items SET same_as = NULL WHERE").then(own.clone()).run(&self.db).await?;
-        for reason in [TOLD_TWICE, HOME_WITHHELD] {
+        for reason in [TOLD_TWICE, CANONICAL_WITHHELD] {
             self.set_hidden(&mut site, own.clone(), reason, false, now).await?;
         }
         (
             site.facts.alias_of,
-            site.facts.first_read_at,
+            site.facts.first_fetched_at,
             site.facts.etag,
             site.facts.last_modified,
         ) = (None, None, None, None);
@@ -136,35 +136,45 @@ impl Tx {
     }
 
     /// The history under a wiki's aliases is withheld when the wiki is.
-    pub(crate) async fn withhold_with_home(
+    pub(crate) async fn withhold_with_canonical(
         &mut self,
-        home: &mut Site,
+        canonical: &mut Site,
         now: Timestamp,
     ) -> Result<()> {
-        let items = sql!(format!("site_id IN (SELECT id {WIKI_ALIASES} = ?)"), home.host.clone());
-        self.set_hidden(home, items, HOME_WITHHELD, home.health.state.is_withheld(), now).await?;
+        let items =
+            sql!(format!("site_id IN (SELECT id {WIKI_ALIASES} = ?)"), canonical.host.clone());
+        self.set_hidden(
+            canonical,
+            items,
+            CANONICAL_WITHHELD,
+            canonical.health.state.is_withheld(),
+            now,
+        )
+        .await?;
         // They took their home's login for their own.
         let private = formatcp!(
             "UPDATE sites SET next_check_at = ? WHERE alias_of = ? AND state = {PRIVATE} AND coalesce(wait_until, 0) <= ?"
         );
-        sql!(private, now, home.host.clone(), now).run(&self.db).await.map(drop)
+        sql!(private, now, canonical.host.clone(), now).run(&self.db).await.map(drop)
     }
 
     /// `X` has just come up, so a known `www.X` is compared with it. X's pages
-    /// wait until `read_after`, so that the feeds do not get them a second time meanwhile.
+    /// wait until `fetch_after`, so that the feeds do not get them a second time meanwhile.
     pub async fn compare_www(
         &mut self,
         host: &Host,
-        read_after: Timestamp,
+        fetch_after: Timestamp,
         now: Timestamp,
     ) -> Result<()> {
         let mut www = self.sites_named(host.with_www().as_slice()).await?;
         www.retain(|www| {
-            www.home().is_none() && www.facts.first_read_at.is_some() && www.facts.wiki.pages > 0
+            www.canonical().is_none()
+                && www.facts.first_fetched_at.is_some()
+                && www.facts.wiki.pages > 0
         });
         if !www.is_empty() {
-            let update = "UPDATE sites SET read_after = ? WHERE host = ? AND read_after < ?";
-            sql!(update, read_after, host.clone(), read_after).run(&self.db).await?;
+            let update = "UPDATE sites SET fetch_after = ? WHERE host = ? AND fetch_after < ?";
+            sql!(update, fetch_after, host.clone(), fetch_after).run(&self.db).await?;
         }
         let compare = |www: &mut Site| {
             (www.facts.etag, www.facts.last_modified) = (None, None);
@@ -176,11 +186,11 @@ impl Tx {
 
 impl NewSite {
     /// The wiki that `alias` has turned out to be.
-    pub fn home_for(alias: &Site, home: Host, scheme: protocol::Scheme) -> Self {
+    pub fn canonical_for(alias: &Site, canonical: Host, scheme: protocol::Scheme) -> Self {
         Self {
             scheme,
             active: alias.schedule.active,
-            ..Self::wiki(home, FoundBy::Redirect).via(&alias.host)
+            ..Self::wiki(canonical, FoundBy::Redirect).via(&alias.host)
         }
     }
 }

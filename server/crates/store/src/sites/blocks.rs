@@ -36,9 +36,9 @@ impl Store {
         let mut withheld = HashMap::new();
         for batch in hosts.chunks(BATCH) {
             let query = formatcp!(
-                "SELECT named.host, CASE WHEN named.state IN {WITHHELD} THEN named.state ELSE home.state END
-                 FROM sites AS named CROSS JOIN sites AS home
-                 WHERE home.host = coalesce(named.alias_of, named.host) AND named.host IN"
+                "SELECT named.host, CASE WHEN named.state IN {WITHHELD} THEN named.state ELSE canonical.state END
+                 FROM sites AS named CROSS JOIN sites AS canonical
+                 WHERE canonical.host = coalesce(named.alias_of, named.host) AND named.host IN"
             );
             let states: Vec<(Host, SiteState)> =
                 sql!(query).then(Sql::list(batch.to_vec())).tuples(&self.reader).await?;

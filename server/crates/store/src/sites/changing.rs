@@ -9,7 +9,7 @@ use crate::{
         Result, Store, Tx,
         sql::{BATCH, Sql, sql},
     },
-    entities::{StateChange, happening, item::SITE_WITHHELD, site},
+    entities::{StateChange, item::SITE_WITHHELD, site, site_event},
 };
 
 pub(crate) async fn sites_named(db: &impl ConnectionTrait, hosts: &[Host]) -> Result<Vec<Site>> {
@@ -45,7 +45,7 @@ impl Store {
     }
 
     pub async fn state_changes(&self, site_id: i64) -> Result<Vec<StateChange>> {
-        sql!("SELECT * FROM spells WHERE site_id = ? ORDER BY since", site_id)
+        sql!("SELECT * FROM state_changes WHERE site_id = ? ORDER BY since", site_id)
             .rows(&self.reader)
             .await
     }
@@ -91,14 +91,14 @@ impl Tx {
             self.put([StateChange { site_id: site.id, since: now.0, state: site.health.state }])
                 .await?;
         }
-        if let Some((what, detail)) = site.happening(before) {
+        if let Some((what, detail)) = site.site_event(before) {
             let what = what.to_string();
-            self.put([happening::Model { site_id: site.id, at: now.0, what, detail }]).await?;
+            self.put([site_event::Model { site_id: site.id, at: now.0, what, detail }]).await?;
         }
         if site.health.state.is_withheld() != before.health.state.is_withheld() {
             let (items, hide) = (sql!("site_id = ?", site.id), site.health.state.is_withheld());
             self.set_hidden(site, items, SITE_WITHHELD, hide, now).await?;
-            self.withhold_with_home(site, now).await?;
+            self.withhold_with_canonical(site, now).await?;
             self.outdate_rosters(site, None).await?;
         }
         let has_turned_private =
@@ -115,7 +115,7 @@ impl Tx {
                 site.schedule.active,
                 site.scheme,
                 site.health.state.is_withheld(),
-                site.home().cloned(),
+                site.canonical().cloned(),
             )
         };
         if listing(site) != listing(before) && !site.candidate {
@@ -125,10 +125,10 @@ impl Tx {
             && site.health.state == SiteState::Up
             && before.health.state != SiteState::Up
         {
-            self.note_farm(site).await?;
+            self.note_peer_group(site).await?;
         }
         let leads_to =
-            |site: &Site| site.home().filter(|_| !site.health.state.is_withheld()).cloned();
+            |site: &Site| site.canonical().filter(|_| !site.health.state.is_withheld()).cloned();
         if leads_to(site) != leads_to(before) {
             self.take("aliases", 1).await?;
         }

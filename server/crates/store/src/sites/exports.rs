@@ -74,7 +74,7 @@ impl From<Outline> for Site {
             found_by,
             added_at,
             domain: String::new(),
-            farm: String::new(),
+            peer_group: String::new(),
             scheme: Scheme::Https,
             found_via: None,
         };

@@ -91,7 +91,7 @@ impl Store {
         .then_some(filter.domain.as_ref().map(|domain| sql!("AND domain = ?", printable(domain))))
         .then_some(filter.after.as_ref().map(|after| sql!("AND domain > ?", printable(after))))
         .then_some(filter.text.as_ref().map(|text| sql!(r"AND domain LIKE ? ESCAPE '\'", containing(text))))
-        .then(sql!(format!("GROUP BY domain) AS farms ORDER BY {key} {direction}, domain LIMIT ? OFFSET ?"), limit as i64, skip as i64))
+        .then(sql!(format!("GROUP BY domain) AS peer_groups ORDER BY {key} {direction}, domain LIMIT ? OFFSET ?"), limit as i64, skip as i64))
         .rows(&self.reader)
         .await
     }

@@ -5,11 +5,11 @@ use std::{collections::HashMap, time::Duration};
 use const_format::formatcp;
 use policy::{
     outage::{
-        farm::{self, Silence, Wish},
+        farm::{self, RequestedDelay, Silence},
         guard::Evidence,
         incident::Factor,
     },
-    schedule::{FarmActivity, Reason, Schedule, slots::Lane},
+    schedule::{PeerActivity, Reason, Schedule, slots::Lane},
     settings::{DAY, Outage, Wikis},
     site::Site,
 };
@@ -48,24 +48,26 @@ impl Store {
     }
 
     /// Of each farm that has an active wiki. Only wikis that are up count, so a private one gives nothing away.
-    pub async fn farm_activity(
+    pub async fn peer_activity(
         &self,
         wikis: &Wikis,
         now: Timestamp,
-    ) -> Result<HashMap<String, FarmActivity>> {
+    ) -> Result<HashMap<String, PeerActivity>> {
         const MEMBERS: &str = formatcp!(
             "FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND state = {UP} AND alias_of IS NULL"
         );
         let active = sql!(format!(
-            "SELECT farm, changed_at {MEMBERS} AND active AND changed_at IS NOT NULL"
+            "SELECT peer_group, changed_at {MEMBERS} AND active AND changed_at IS NOT NULL"
         ));
         let mut edits = HashMap::<String, Vec<Timestamp>>::new();
         for (farm, at) in active.tuples(&self.reader).await? {
             edits.entry(farm).or_default().push(at);
         }
-        let sizes = format!("SELECT farm, count(*) {MEMBERS} GROUP BY farm HAVING count(*) > 1");
+        let sizes = format!(
+            "SELECT peer_group, count(*) {MEMBERS} GROUP BY peer_group HAVING count(*) > 1"
+        );
         let activity = |(farm, members): (String, i64)| {
-            let activity = FarmActivity::new(edits.get(&farm)?, members as usize, wikis, now);
+            let activity = PeerActivity::new(edits.get(&farm)?, members as usize, wikis, now);
             Some((farm, activity))
         };
         Ok(sql!(sizes).tuples(&self.reader).await?.into_iter().filter_map(activity).collect())
@@ -112,7 +114,7 @@ impl Store {
                     .await?
             },
         };
-        tx.add_casualties(&mut incident, &mut after, now).await?;
+        tx.add_affected_sites(&mut incident, &mut after, now).await?;
         tx.save_sites(fallen.into_iter().zip(after).collect(), now).await?;
         tx.save_incident(incident.clone(), is_new.then_some("started"), now).await?;
         tx.commit().await.map(|()| is_new.then_some(incident))
@@ -180,7 +182,7 @@ impl Tx {
     }
 
     /// Holds a whole domain if several of its sites have answered 429 within `window`.
-    pub async fn weigh_wishes(
+    pub async fn weigh_requested_delays(
         &mut self,
         domain: &str,
         window: Duration,
@@ -194,17 +196,17 @@ impl Tx {
             sql!(sites, domain).tuples(&self.db).await?.pop().unwrap_or_default();
         let throttled =
             "SELECT throttled_at, wait_until FROM sites WHERE domain = ? AND throttled_at >= ?";
-        let wish = |(at, until): (Timestamp, Option<Timestamp>)| Wish {
+        let requested = |(at, until): (Timestamp, Option<Timestamp>)| RequestedDelay {
             wait: until.unwrap_or(now).since(now),
             is_unchallenged: Some(at) >= last_answer,
         };
-        let wishes: Vec<Wish> = sql!(throttled, domain, now - window)
+        let requested_delays: Vec<RequestedDelay> = sql!(throttled, domain, now - window)
             .tuples(&self.db)
             .await?
             .into_iter()
-            .map(wish)
+            .map(requested)
             .collect();
-        match farm::common_wait(&wishes, sites as usize, schedule) {
+        match farm::common_wait(&requested_delays, sites as usize, schedule) {
             Some(wait) => {
                 self.hold(domain, false, now + wait).await?;
                 self.apply_hold(sql!("domain = ?", domain), now + wait, now).await

@@ -72,10 +72,10 @@ impl Tx {
             sql!(others, document_url, site.id).tuples(&self.db).await?;
         let is_shared = !sharers.is_empty();
         sharers.push((site.id, site.host.clone()));
-        let home = Host::parse(document_url).ok();
+        let canonical = Host::parse(document_url).ok();
         let owner = sharers
             .into_iter()
-            .min_by_key(|(id, host)| (Some(host) != home.as_ref(), *id))
+            .min_by_key(|(id, host)| (Some(host) != canonical.as_ref(), *id))
             .map(|(_, host)| host);
         site.facts.alias_of = owner.clone().filter(|owner| *owner != site.host);
         if is_shared {
@@ -159,11 +159,12 @@ impl Store {
         now: Timestamp,
     ) -> Result<Option<Site>> {
         let next = formatcp!("SELECT * FROM sites WHERE candidate = FALSE AND kind = {INSTANCE} AND state = {UP} AND alias_of IS NULL AND failures = 0
-                    AND software <> 'wordpress' AND coalesce(wait_until, 0) <= ? AND coalesce(peers_read_at, 0) < ? ORDER BY coalesce(peers_read_at, 0), coalesce(users, 0) DESC LIMIT 1");
+                    AND software <> 'wordpress' AND coalesce(wait_until, 0) <= ? AND coalesce(peers_fetched_at, 0) < ? ORDER BY coalesce(peers_fetched_at, 0), coalesce(users, 0) DESC LIMIT 1");
         let Some(site) = sql!(next, now, cutoff).sites(&self.reader).await?.pop() else {
             return Ok(None);
         };
-        self.change(sql!("UPDATE sites SET peers_read_at = ? WHERE id = ?", now, site.id)).await?;
+        self.change(sql!("UPDATE sites SET peers_fetched_at = ? WHERE id = ?", now, site.id))
+            .await?;
         Ok(Some(site))
     }
 }

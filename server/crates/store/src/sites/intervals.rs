@@ -11,7 +11,7 @@ use crate::{
         sql::sql,
         words::{INSTANCE, WITHHELD},
     },
-    river::items::{TIE_BITS, place_before},
+    river::items::{TIE_BITS, position_before},
 };
 
 /// The longest interval of each, in seconds. One more band takes all that are longer.
@@ -51,10 +51,10 @@ impl Store {
     /// From each edit's own date to its place in the river, the shortest first. An archive's items are left out.
     pub async fn delays(&self, since: Timestamp) -> Result<Vec<Duration>> {
         let query = format!(
-            "SELECT (place >> {TIE_BITS}) - at FROM (SELECT place, at, seq, found_at FROM items WHERE hidden = 0 AND place > ? ORDER BY place DESC LIMIT {SAMPLE}) AS latest
-             WHERE seq IS NOT NULL AND place >> {TIE_BITS} >= found_at ORDER BY 1"
+            "SELECT (position >> {TIE_BITS}) - at FROM (SELECT position, at, seq, found_at FROM items WHERE hidden = 0 AND position > ? ORDER BY position DESC LIMIT {SAMPLE}) AS latest
+             WHERE seq IS NOT NULL AND position >> {TIE_BITS} >= found_at ORDER BY 1"
         );
-        let delays: Vec<i64> = sql!(query, place_before(since)).column(&self.reader).await?;
+        let delays: Vec<i64> = sql!(query, position_before(since)).column(&self.reader).await?;
         Ok(delays.into_iter().map(|ms| Duration::from_millis(ms.max(0).unsigned_abs())).collect())
     }
 }

@@ -215,9 +215,9 @@ impl Store {
         let mut wikis = Vec::new();
         for batch in hosts.chunks(BATCH) {
             // Written so that SQLite cannot use the index on `candidate` and `kind`, which would read every site.
-            let query = formatcp!("SELECT named.host, named.scheme, home.active, home.changed_at,
-                                CASE WHEN named.state IN {WITHHELD} THEN named.state ELSE home.state END AS state
-                         FROM sites AS named CROSS JOIN sites AS home WHERE home.host = coalesce(named.alias_of, named.host)
+            let query = formatcp!("SELECT named.host, named.scheme, canonical.active, canonical.changed_at,
+                                CASE WHEN named.state IN {WITHHELD} THEN named.state ELSE canonical.state END AS state
+                         FROM sites AS named CROSS JOIN sites AS canonical WHERE canonical.host = coalesce(named.alias_of, named.host)
                          AND NOT named.candidate AND named.kind || '' = {WIKI} AND named.host IN");
             wikis.extend(
                 sql!(query)

@@ -29,7 +29,7 @@ impl Tx {
         let mut aliases = Vec::new();
         for site in &sites {
             aliases.extend(self.aliases_of(&site.host).await?);
-            if site.home().is_some() {
+            if site.canonical().is_some() {
                 self.take_back_guids(site, Timestamp::UNDATED).await?;
             }
         }

@@ -14,10 +14,10 @@ use crate::{
         sql::sql,
         words::{UP, WIKI},
     },
-    entities::{Farm, farm},
+    entities::{PeerGroup, peer_group},
 };
 
-impl Farm {
+impl PeerGroup {
     pub fn roll_with(&self, host: &Host) -> Result<Option<Vec<Peer>>> {
         let rolls: Vec<Vec<Peer>> = serde_json::from_str(&self.rolls)?;
         Ok(rolls.into_iter().find(|roll| roll.iter().any(|peer| peer.host == *host)))
@@ -25,20 +25,23 @@ impl Farm {
 }
 
 async fn has_risen(db: &impl ConnectionTrait, domain: &str) -> Result<bool> {
-    let fallen = "SELECT count(*) FROM farms WHERE domain = ? AND fell_at >= (SELECT max(answered_at) FROM sites WHERE domain = ?)";
+    let fallen = "SELECT count(*) FROM peer_groups WHERE domain = ? AND fell_at >= (SELECT max(answered_at) FROM sites WHERE domain = ?)";
     Ok(sql!(fallen, domain, domain).number(db).await? == 0)
 }
 
 impl Store {
     /// The roll that this wiki is on, if one is known.
     pub async fn peers(&self, host: &Host) -> Result<Option<Vec<Peer>>> {
-        let farm = farm::Entity::find_by_id(host.farm()).one(&self.reader).await?;
-        Ok(farm.map(|farm| farm.roll_with(host)).transpose()?.flatten())
+        let peer_group =
+            peer_group::Entity::find_by_id(host.peer_group()).one(&self.reader).await?;
+        Ok(peer_group.map(|peer_group| peer_group.roll_with(host)).transpose()?.flatten())
     }
 
     /// How many requests for a roll in a row the domain's server has broken off.
     pub async fn falls_at_the_roll(&self, domain: &str) -> Result<i64> {
-        sql!("SELECT sum(falls) FROM farms WHERE domain = ?", domain).number(&self.reader).await
+        sql!("SELECT sum(falls) FROM peer_groups WHERE domain = ?", domain)
+            .number(&self.reader)
+            .await
     }
 
     /// Whether one of the domain's wikis has answered a check since its server last fell.
@@ -52,37 +55,44 @@ impl Store {
         if !has_risen(&tx.db, &asked.domain).await? {
             return Ok(());
         }
-        tx.note_farm(asked).await?;
-        sql!("UPDATE farms SET falls = falls + 1, fell_at = ? WHERE name = ?", now, &asked.farm)
-            .run(&tx.db)
-            .await?;
+        tx.note_peer_group(asked).await?;
+        sql!(
+            "UPDATE peer_groups SET falls = falls + 1, fell_at = ? WHERE name = ?",
+            now,
+            &asked.peer_group
+        )
+        .run(&tx.db)
+        .await?;
         tx.commit().await
     }
 
     pub async fn forget_falls(&self, domain: &str) -> Result<()> {
-        self.change(sql!("UPDATE farms SET falls = 0, fell_at = NULL WHERE domain = ?", domain))
-            .await
-            .map(drop)
+        self.change(sql!(
+            "UPDATE peer_groups SET falls = 0, fell_at = NULL WHERE domain = ?",
+            domain
+        ))
+        .await
+        .map(drop)
     }
 
-    pub async fn count_farms(&self) -> Result<i64> {
-        sql!("SELECT count(*) FROM farms").number(&self.reader).await
+    pub async fn count_peer_groups(&self) -> Result<i64> {
+        sql!("SELECT count(*) FROM peer_groups").number(&self.reader).await
     }
 
     /// Gives the group that has waited longest its turn, and returns its members that are up,
     /// starting with another one each time: not all of them may have the plugin.
     /// A farm that has asked us to wait has none.
-    pub async fn next_farm(&self, now: Timestamp) -> Result<Vec<Site>> {
+    pub async fn next_peer_group(&self, now: Timestamp) -> Result<Vec<Site>> {
         let tx = self.write().await?;
-        let update = "UPDATE farms SET asked_at = ?, turn = turn + 1 WHERE name = (SELECT name FROM farms ORDER BY asked_at, name LIMIT 1) RETURNING *";
-        let farm: Option<Farm> = sql!(update, now).row(&tx.db).await?;
+        let update = "UPDATE peer_groups SET asked_at = ?, turn = turn + 1 WHERE name = (SELECT name FROM peer_groups ORDER BY asked_at, name LIMIT 1) RETURNING *";
+        let peer_group: Option<PeerGroup> = sql!(update, now).row(&tx.db).await?;
         tx.commit().await?;
-        let Some(farm) = farm else { return Ok(Vec::new()) };
-        let members = formatcp!("SELECT * FROM sites WHERE domain = ? AND farm = ? AND NOT candidate AND kind = {WIKI} AND state = {UP} AND alias_of IS NULL
+        let Some(peer_group) = peer_group else { return Ok(Vec::new()) };
+        let members = formatcp!("SELECT * FROM sites WHERE domain = ? AND peer_group = ? AND NOT candidate AND kind = {WIKI} AND state = {UP} AND alias_of IS NULL
                        AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?) ORDER BY id LIMIT 1000");
         let mut members: Vec<Site> =
-            sql!(members, farm.domain, farm.name, now).sites(&self.reader).await?;
-        let first = (farm.turn as usize - 1) % members.len().max(1);
+            sql!(members, peer_group.domain, peer_group.name, now).sites(&self.reader).await?;
+        let first = (peer_group.turn as usize - 1) % members.len().max(1);
         members.rotate_left(first);
         Ok(members)
     }
@@ -99,12 +109,14 @@ impl Store {
             roll.push(Peer { host: asked.host.clone(), pages: asked.facts.wiki.pages });
         }
         let mut tx = self.write().await?;
-        tx.note_farm(asked).await?;
-        let Some(mut farm) = farm::Entity::find_by_id(&asked.farm).one(&tx.db).await? else {
+        tx.note_peer_group(asked).await?;
+        let Some(mut peer_group) =
+            peer_group::Entity::find_by_id(&asked.peer_group).one(&tx.db).await?
+        else {
             return Ok(0);
         };
-        let mut rolls: Vec<Vec<Peer>> = serde_json::from_str(&farm.rolls)?;
-        let former = farm.roll_with(&asked.host)?.unwrap_or_default();
+        let mut rolls: Vec<Vec<Peer>> = serde_json::from_str(&peer_group.rolls)?;
+        let former = peer_group.roll_with(&asked.host)?.unwrap_or_default();
         let counted_before =
             |peer: &Peer| former.iter().find(|was| was.host == peer.host).map(|was| was.pages);
         let recounted: HashMap<Host, bool> = roll
@@ -132,17 +144,17 @@ impl Store {
             other.iter().all(|peer| roll.iter().all(|fresh| fresh.host != peer.host))
         });
         rolls.push(roll);
-        farm.rolls = serde_json::to_string(&rolls)?;
-        tx.put([farm]).await?;
+        peer_group.rolls = serde_json::to_string(&rolls)?;
+        tx.put([peer_group]).await?;
         tx.commit().await.map(|()| added)
     }
 }
 
 impl Tx {
-    pub(crate) async fn note_farm(&self, site: &Site) -> Result<()> {
+    pub(crate) async fn note_peer_group(&self, site: &Site) -> Result<()> {
         sql!(
-            "INSERT INTO farms VALUES (?, ?, 0, 0, '[]', 0, NULL) ON CONFLICT DO NOTHING",
-            &site.farm,
+            "INSERT INTO peer_groups VALUES (?, ?, 0, 0, '[]', 0, NULL) ON CONFLICT DO NOTHING",
+            &site.peer_group,
             &site.domain
         )
         .run(&self.db)

@@ -12,7 +12,7 @@ use crate::{
         sql::{Sql, containing, sql},
         words::{UP, WIKI, WITHHELD},
     },
-    river::items::{TIE_BITS, place_before},
+    river::items::{TIE_BITS, position_before},
 };
 
 const WEEKS: usize = 26;
@@ -84,11 +84,11 @@ impl Store {
         limit: u64,
         now: Timestamp,
     ) -> Result<Vec<WikiCard>> {
-        let own = "FROM items WHERE site_id = sites.id AND hidden = 0 AND place >";
-        let began = format!("(SELECT min(place) >> {TIE_BITS} {own} 1 << {TIE_BITS})");
+        let own = "FROM items WHERE site_id = sites.id AND hidden = 0 AND position >";
+        let began = format!("(SELECT min(position) >> {TIE_BITS} {own} 1 << {TIE_BITS})");
         let key = match order {
             WikiOrder::Active => {
-                sql!(format!("(SELECT count(*) {own} ?)"), place_before(now - LATELY))
+                sql!(format!("(SELECT count(*) {own} ?)"), position_before(now - LATELY))
             }
             WikiOrder::New => sql!(format!("coalesce({began}, 0)")),
             WikiOrder::Large => sql!("pages"),
@@ -108,7 +108,7 @@ impl Store {
         let mut cards: Vec<WikiCard> =
             sql!(select).then(picked).then(order).rows(&self.reader).await?;
         for card in &mut cards {
-            let titles = "SELECT title FROM items WHERE site_id = ? AND hidden = 0 ORDER BY place DESC LIMIT 12";
+            let titles = "SELECT title FROM items WHERE site_id = ? AND hidden = 0 ORDER BY position DESC LIMIT 12";
             card.lately = sql!(titles, card.id).column(&self.reader).await?;
             card.weeks = self.weekly_items(card.id, now).await?;
         }
@@ -119,12 +119,12 @@ impl Store {
         let week = 7 * DAY;
         let query = sql!(
             format!(
-                "SELECT (? - (place >> {TIE_BITS})) / ?, count(*) FROM items WHERE site_id = ? AND hidden = 0 AND place > ? GROUP BY 1"
+                "SELECT (? - (position >> {TIE_BITS})) / ?, count(*) FROM items WHERE site_id = ? AND hidden = 0 AND position > ? GROUP BY 1"
             ),
             now,
             week.as_millis() as i64,
             site_id,
-            place_before(now - WEEKS as u32 * week)
+            position_before(now - WEEKS as u32 * week)
         );
         let mut weeks = vec![0; WEEKS];
         for (ago, count) in query.tuples::<(i64, i64)>(&self.reader).await? {

@@ -101,9 +101,9 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
     fall(&db, farm[3], 7).await;
     let (mut late, tx) = (db.known(farm[3]).await, db.write().await.unwrap());
     assert!(incident.explains(&late));
-    tx.add_casualties(&mut incident, std::slice::from_mut(&mut late), minute(7)).await.unwrap();
+    tx.add_affected_sites(&mut incident, std::slice::from_mut(&mut late), minute(7)).await.unwrap();
     tx.commit().await.unwrap();
-    assert_eq!(db.casualties(incident.id, Unnamed::None, 10).await.unwrap(), farm);
+    assert_eq!(db.affected_sites(incident.id, Unnamed::None, 10).await.unwrap(), farm);
     assert_eq!(
         db.incidents(None, 10).await.unwrap()[0].summary,
         "4 sites on the farm farm.example stopped answering"

@@ -6,14 +6,14 @@ use store::NewSite;
 
 use crate::{database::Database, host, minute};
 
-/// `name` answers with the document on `home`. Returns whether that was a change.
-pub async fn report(db: &Database, name: &str, home: &str, users: i64, at: i64) -> bool {
+/// `name` answers with the document on `canonical`. Returns whether that was a change.
+pub async fn report(db: &Database, name: &str, canonical: &str, users: i64, at: i64) -> bool {
     let before = db.add_up(NewSite::new(host(name), SiteKind::Instance, FoundBy::Import)).await;
     let (software, version) = ("lemmy".into(), Some("1.0".into()));
     let info = NodeInfo { software, version, users: Some(users), ..NodeInfo::default() };
     let (mut site, mut tx) = (before.clone(), db.write().await.unwrap());
     let changed =
-        tx.apply_nodeinfo(&mut site, &info, &format!("https://{home}/2.0"), minute(at)).await;
+        tx.apply_nodeinfo(&mut site, &info, &format!("https://{canonical}/2.0"), minute(at)).await;
     tx.save_site(&before, site, minute(at)).await.unwrap();
     tx.commit().await.unwrap();
     changed.unwrap()

@@ -2,15 +2,15 @@
 
 use policy::settings::HOUR;
 use serde_json::json;
-use store::{JobName, Ping};
+use store::{HubNotification, JobName};
 
 use crate::{database::Database, minute, wikis::write};
 
 /// Those of wikis. The whole river's is done at once.
-async fn claim(db: &Database, at: i64) -> Vec<Ping> {
-    let mut due = db.claim_pings(minute(at), minute(at), minute(at + 5), 10).await.unwrap();
+async fn claim(db: &Database, at: i64) -> Vec<HubNotification> {
+    let mut due = db.claim_notifications(minute(at), minute(at), minute(at + 5), 10).await.unwrap();
     if let Some(river) = due.iter().position(|ping| ping.path == "/river.xml") {
-        db.ping_done(&due.remove(river), None, minute(at)).await.unwrap();
+        db.notification_done(&due.remove(river), None, minute(at)).await.unwrap();
     }
     due
 }
@@ -22,16 +22,16 @@ async fn a_ping_is_claimed_once_retried_when_due_and_repeated_for_a_change_on_it
     db.edit("ann.example", "seeds", write("Sow", 1)).await;
     let ping = claim(&db, 1).await.remove(0);
     assert_eq!((ping.path.as_str(), claim(&db, 1).await), ("/ann.example/rss.xml", vec![]));
-    db.ping_failed(&ping, "HTTP 503", minute(2)).await.unwrap();
-    assert_eq!(db.waiting_pings().await.unwrap(), (1, Some("HTTP 503".into())));
+    db.notification_failed(&ping, "HTTP 503", minute(2)).await.unwrap();
+    assert_eq!(db.waiting_notifications().await.unwrap(), (1, Some("HTTP 503".into())));
 
     let ping = claim(&db, 2).await.remove(0);
     db.edit("ann.example", "seeds", write("Reap", 3)).await;
-    db.ping_done(&ping, Some("first"), minute(3)).await.unwrap();
+    db.notification_done(&ping, Some("first"), minute(3)).await.unwrap();
     let ping = claim(&db, 3).await.remove(0);
     assert_eq!(ping.digest.as_deref(), Some("first"));
-    db.ping_done(&ping, None, minute(3)).await.unwrap();
-    assert_eq!(db.waiting_pings().await.unwrap(), (0, None));
+    db.notification_done(&ping, None, minute(3)).await.unwrap();
+    assert_eq!(db.waiting_notifications().await.unwrap(), (0, None));
 }
 
 #[tokio::test]

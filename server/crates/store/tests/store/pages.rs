@@ -33,7 +33,7 @@ async fn at_first_sight_pages_enter_at_their_own_dates_unannounced_and_are_read_
     db.fetch(ANN, "old", write("Edited later", -2), 1).await;
     assert_eq!(db.titles(Filter::default()).await, ["future", "old", "new", "undated"]);
     assert_eq!(db.titles(feeds()).await, ["old"]);
-    assert_eq!(db.unread_pages().await.unwrap(), 3);
+    assert_eq!(db.unfetched_pages().await.unwrap(), 3);
 }
 
 #[tokio::test]
@@ -79,9 +79,9 @@ async fn a_wiki_that_empties_or_turns_private_comes_back_with_the_same_ids_and_n
     assert!(db.items().await.is_empty(), "it has not been served again");
     db.fetch(ANN, "seeds", write("Sow", 1), 6).await;
     let back = db.items().await.remove(0);
-    assert_eq!((back.guid, back.place), (item.guid, item.place));
+    assert_eq!((back.guid, back.position), (item.guid, item.position));
     assert!(db.announced(gone, i64::MAX, 10).await.unwrap().is_empty());
-    assert_eq!(db.unread_pages().await.unwrap(), 0);
+    assert_eq!(db.unfetched_pages().await.unwrap(), 0);
 }
 
 #[tokio::test]
@@ -95,7 +95,7 @@ async fn pages_with_trouble_are_named_on_the_site_and_tried_again() {
         site.health.last_error(),
         Some("page lost: HTTP 404 (and 1 more page with trouble)")
     );
-    assert_eq!(site.schedule.read_after, Some(minute(9)));
+    assert_eq!(site.schedule.fetch_after, Some(minute(9)));
     assert_eq!(db.titles(Filter::default()).await, ["torn"]);
 }
 
@@ -140,7 +140,7 @@ async fn an_import_after_a_crawl_takes_older_pages_out_of_the_feeds() {
 async fn a_transaction_that_is_dropped_changes_nothing() {
     let db = with_ann().await;
     let (mut site, mut tx) = (db.known(ANN).await, db.write().await.unwrap());
-    site.facts.first_read_at = None;
+    site.facts.first_fetched_at = None;
     let changes = store::Listing::default().compare(vec![entry("seeds", -1)], &site, minute(0));
     tx.apply_sitemap(&mut site, &changes, minute(0)).await.unwrap();
     drop(tx);

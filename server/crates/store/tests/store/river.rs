@@ -58,7 +58,7 @@ async fn filters_combine_and_page_back_to_the_beginning() {
         assert_eq!(authors(&db, filter.clone()).await, expected, "{filter:?}");
         let (mut before, mut pages) = (None, 0);
         while let Some(item) = db.river(&filter, before, 1).await.unwrap().pop() {
-            (before, pages) = (Some(item.place), pages + 1);
+            (before, pages) = (Some(item.position), pages + 1);
         }
         assert_eq!(pages, expected.split(' ').count(), "{filter:?}");
     }
@@ -84,7 +84,7 @@ async fn a_large_roster_pages_back_whole_through_a_long_silence() {
     let (mut titles, mut before) = (Vec::new(), None);
     while let page @ [.., last] = db.river(&roster, before, 2).await.unwrap().as_slice() {
         titles.extend(page.iter().map(|item| item.title.clone()));
-        before = Some(last.place);
+        before = Some(last.position);
     }
     assert_eq!(titles, ["p1", "p2", "p3", "p900", "p901"]);
 }
@@ -142,7 +142,7 @@ async fn an_item_has_its_changes_its_twins_and_its_place_in_time() {
     let db = Database::new().await;
     fill(&db).await;
     let fork = db.item(db.items().await[1].id).await.unwrap().unwrap();
-    assert_eq!((fork.copies, fork.has_changes, fork.placed_at()), (2, true, minute(2)));
+    assert_eq!((fork.copies, fork.has_changes, fork.positioned_at()), (2, true, minute(2)));
     assert_eq!(db.changes(fork.id).await.unwrap(), [Change::Added { text: "Sowing late".into() }]);
     let family = db.family(fork.id).await.unwrap().members;
     let sources: Vec<_> = family.into_iter().map(|member| member.sources).collect();

@@ -1,7 +1,7 @@
 //! Local rosters, and followed ones.
 
 use protocol::roster::{Include, Member};
-use store::{Creation, RosterEdit, RosterReading};
+use store::{Creation, FetchedRoster, RosterEdit};
 
 use crate::{database::Database, host, minute, slug, wikis::write};
 
@@ -47,7 +47,7 @@ async fn a_wiki_roster_is_refreshed_when_its_page_changes_and_keeps_its_last_goo
     let friends = include("ann.example/friends");
     let members = vec![Member::new(host("bo.example"), None, None)];
     let sources = vec![friends.page().clone()];
-    let reading = RosterReading { members: members.clone(), sources, ..RosterReading::default() };
+    let reading = FetchedRoster { members: members.clone(), sources, ..FetchedRoster::default() };
     db.save_wiki_roster(&friends, reading, minute(0)).await.unwrap();
     assert_eq!(db.known("bo.example").await.identity.found_via.unwrap(), "ann.example/friends");
     assert_eq!(db.claim_rosters(false, minute(1)).await.unwrap(), []);

@@ -148,9 +148,9 @@ async fn farms_take_turns_and_so_do_their_members() {
     for name in ["ann.east.example", "bo.east.example", "cy.west.example"] {
         db.add_wiki(name).await;
     }
-    assert_eq!(db.count_farms().await.unwrap(), 2);
+    assert_eq!(db.count_peer_groups().await.unwrap(), 2);
     for (turn, first) in (1..).zip(["ann.east.example", "cy.west.example", "bo.east.example"]) {
-        assert_eq!(db.next_farm(minute(turn)).await.unwrap()[0].host, host(first));
+        assert_eq!(db.next_peer_group(minute(turn)).await.unwrap()[0].host, host(first));
     }
 }
 

@@ -57,7 +57,7 @@ impl Database {
                 site.health.state,
                 site.health.checked_at,
                 site.health.answered_at,
-                site.facts.first_read_at,
+                site.facts.first_fetched_at,
             ) = (SiteState::Up, now, now, now);
         })
         .await;
@@ -72,7 +72,7 @@ impl Database {
     pub async fn list(&self, name: &str, entries: Vec<Entry>, at: i64) {
         let before = self.known(name).await;
         let mut seen = before.clone();
-        seen.facts.first_read_at = (at > 0).then_some(minute(0));
+        seen.facts.first_fetched_at = (at > 0).then_some(minute(0));
         seen.health.answered_at = Some(minute(0) + policy::settings::DAY);
         let changes = self.listing(before.id).await.unwrap().compare(entries, &seen, minute(at));
         let (mut site, mut tx) = (before.clone(), self.write().await.unwrap());

@@ -2,7 +2,7 @@
 
 use policy::{
     rules::keeping::{
-        MOST_UNREAD_INCLUDES, MOST_VISITORS_ROSTERS, NEW_HOSTS_A_DAY, NEW_ROSTERS_A_DAY,
+        MOST_UNFETCHED_INCLUDES, MOST_VISITORS_ROSTERS, NEW_HOSTS_A_DAY, NEW_ROSTERS_A_DAY,
     },
     schedule::slots::Lane,
 };
@@ -128,17 +128,17 @@ async fn the_secret_is_stored_hashed_and_is_in_no_answer_that_may_be_kept() {
         format!("/{slug}.json"),
         "/rosters".into(),
     ]);
-    let mut telling = Vec::new();
+    let mut spec = Vec::new();
     for page in pages {
         let answer = owner.get(&page).await;
         assert_eq!(answer.status(), 200, "{page}");
         let caching = answer.headers().get("cache-control").cloned();
         if answer.text().await.unwrap().contains(secret) {
-            telling.push((page.clone(), caching.unwrap()));
+            spec.push((page.clone(), caching.unwrap()));
         }
         assert!(!Browser::new(&service).text(&page).await.contains(secret), "{page}");
     }
-    assert_eq!(telling, [(format!("{path}/members"), "no-store".parse().unwrap())]);
+    assert_eq!(spec, [(format!("{path}/members"), "no-store".parse().unwrap())]);
     assert!(owner.text(&path).await.contains(&format!("{path}/edit")));
     assert!(!service.text(&path).await.contains(&format!("{path}/edit")));
 }
@@ -152,7 +152,7 @@ async fn a_visitors_roster_is_unlisted_until_the_operator_lists_it_and_stays_rem
     let path = owner.create("Beekeepers", hive.as_str()).await;
     service.crawl().await;
     let slug = &path["/rosters/".len()..];
-    let places = [
+    let positions = [
         "/rosters".into(),
         "/".into(),
         api("/rosters"),
@@ -160,8 +160,8 @@ async fn a_visitors_roster_is_unlisted_until_the_operator_lists_it_and_stays_rem
         format!("/sites/{hive}"),
         api(&format!("/sites/{hive}")),
     ];
-    for place in &places {
-        assert!(!service.text(place).await.contains(slug), "{place}");
+    for position in &positions {
+        assert!(!service.text(position).await.contains(slug), "{position}");
     }
     for page in [path.clone(), format!("{path}/members"), format!("/?roster={slug}&kind=created")] {
         assert!(service.text(&page).await.contains("noindex"), "{page}");
@@ -351,7 +351,7 @@ async fn includes_that_name_nothing_are_explained_and_take_few_turns_from_real_r
     }
     assert_eq!(
         service.process.store.count_wiki_rosters().await.unwrap(),
-        MOST_UNREAD_INCLUDES as i64
+        MOST_UNFETCHED_INCLUDES as i64
     );
     assert!(!service.text("/rosters").await.contains("junk-"));
 }

@@ -177,9 +177,10 @@ async fn a_named_page_that_cannot_be_read_stays_as_it_is() {
 #[tokio::test]
 async fn a_class_on_one_farm_is_not_taken_for_a_flood() {
     let service = Service::start().await;
-    let class =
-        join_all((0..30).map(async |seat| service.wiki(&format!("p{seat}.class"), &["Wax"]).await))
-            .await;
+    let class = join_all(
+        (0..30).map(async |permit| service.wiki(&format!("p{permit}.class"), &["Wax"]).await),
+    )
+    .await;
     service.crawl().await;
     for round in 0..4 {
         service.process.clock.advance(SECOND);

@@ -12,7 +12,7 @@ use crate::{
 };
 
 #[derive(Clone, Debug)]
-pub struct Outlets {
+pub struct ExportLinks {
     /// The words and address of each feed or export.
     pub feeds: Vec<(String, String)>,
     pub in_wiki: InWiki,
@@ -32,7 +32,7 @@ pub struct InWiki {
     pub page: Option<String>,
 }
 
-impl Outlets {
+impl ExportLinks {
     pub(crate) fn view(self) -> AnyView {
         let (feeds, InWiki { frame, is_nameless, is_a_site, roster, page }) =
             (self.feeds, self.in_wiki);

@@ -2,7 +2,7 @@
 
 use app::{
     data::preferences::address,
-    pages::outlets::{InWiki, Outlets},
+    pages::export_links::{ExportLinks, InWiki},
 };
 use protocol::{Cadence, Host, OwnPage, published::river_slug};
 use service::{
@@ -11,8 +11,8 @@ use service::{
     rosters::RosterName,
 };
 
-pub fn outlets(services: &Services, query: &RiverQuery, scope: &Scope) -> Outlets {
-    Outlets { feeds: feed_links(query, scope), in_wiki: in_wiki(services, query) }
+pub fn export_links(services: &Services, query: &RiverQuery, scope: &Scope) -> ExportLinks {
+    ExportLinks { feeds: feed_links(query, scope), in_wiki: in_wiki(services, query) }
 }
 
 pub fn in_wiki(services: &Services, query: &RiverQuery) -> InWiki {

@@ -1,6 +1,6 @@
 //! The sites that went down, came back, moved, appeared, were emptied or are withheld.
 
-use protocol::{Happened, Host, Scheme, SiteKind, Timestamp};
+use protocol::{Host, Scheme, SiteEventKind, SiteKind, Timestamp};
 use sea_orm::FromQueryResult;
 
 use crate::db::{
@@ -10,37 +10,37 @@ use crate::db::{
 };
 
 #[derive(Clone, Debug, FromQueryResult)]
-pub struct Happening {
+pub struct SiteEvent {
     pub host: Host,
     pub scheme: Scheme,
     pub kind: SiteKind,
     pub at: Timestamp,
-    pub what: Happened,
+    pub what: SiteEventKind,
     /// Why it went down, or where it moved to.
     pub detail: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct HappeningFilter {
-    pub what: Option<Happened>,
+pub struct SiteEventFilter {
+    pub what: Option<SiteEventKind>,
     pub sites: Option<Vec<Host>>,
     /// The wikis that were asked for by name. Of these, a private one tells that it is withheld.
     pub named: Vec<Host>,
     pub since: Timestamp,
 }
 
-impl HappeningFilter {
+impl SiteEventFilter {
     /// A withheld site's others are left out.
     fn conditions(&self) -> Sql {
         let tables = if self.sites.is_some() {
-            "sites CROSS JOIN happenings"
+            "sites CROSS JOIN site_events"
         } else {
-            "happenings CROSS JOIN sites"
+            "site_events CROSS JOIN sites"
         };
         sql!(
             format!("FROM {tables} WHERE sites.id = site_id AND at >= ? AND CASE WHEN what = ? THEN host IN"),
             self.since,
-            Happened::Withheld
+            SiteEventKind::Withheld
         )
         .then(Sql::list(self.named.clone()))
         .then(sql!(format!("AND (state = {PRIVATE} OR state NOT IN {WITHHELD}) ELSE state NOT IN {WITHHELD} END")))
@@ -51,12 +51,12 @@ impl HappeningFilter {
 
 impl Store {
     /// The latest first.
-    pub async fn happenings(
+    pub async fn site_events(
         &self,
-        filter: &HappeningFilter,
+        filter: &SiteEventFilter,
         skip: u64,
         limit: u64,
-    ) -> Result<Vec<Happening>> {
+    ) -> Result<Vec<SiteEvent>> {
         let latest =
             sql!("ORDER BY at DESC, site_id DESC LIMIT ? OFFSET ?", limit as i64, skip as i64);
         sql!("SELECT host, scheme, kind, at, what, detail")
@@ -67,7 +67,7 @@ impl Store {
     }
 
     /// Counted up to `most`.
-    pub async fn count_happenings(&self, filter: &HappeningFilter, most: i64) -> Result<i64> {
+    pub async fn count_site_events(&self, filter: &SiteEventFilter, most: i64) -> Result<i64> {
         let some = sql!("SELECT count(*) FROM (SELECT 1").then(filter.conditions());
         some.then(sql!("LIMIT ?) AS counted", most)).number(&self.reader).await
     }

@@ -2,15 +2,15 @@
 
 use leptos::prelude::ServerFnError;
 
-use super::{fetch_stretch, fetch_unread, list::MOST_PAGED, rows::lines};
-use crate::data::river::Stretch;
+use super::{fetch_slice, fetch_unread, list::MOST_PAGED, rows::lines};
+use crate::data::river::RiverSlice;
 
 /// With fewer lines than this, as when a burst folds into one, more is drawn.
 const FEWEST_LINES: usize = 10;
 const MOST_TO_FILL: usize = 250;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tap {
+pub struct RiverSource {
     /// With the reader's mutes.
     pub query: String,
     /// For unread items only: the marks as they were when the view opened, so that nothing leaves it as it is read.
@@ -18,11 +18,11 @@ pub struct Tap {
     pub folds: bool,
 }
 
-impl Tap {
-    async fn page(&self, before: Option<i64>) -> Result<Stretch, ServerFnError> {
+impl RiverSource {
+    async fn page(&self, before: Option<i64>) -> Result<RiverSlice, ServerFnError> {
         match self.marks.clone() {
             Some(marks) => fetch_unread(self.query.clone(), before, marks).await,
-            None => fetch_stretch(self.query.clone(), before).await,
+            None => fetch_slice(self.query.clone(), before).await,
         }
     }
 
@@ -31,7 +31,7 @@ impl Tap {
         &self,
         before: Option<i64>,
         down_to: Option<i64>,
-    ) -> Result<Stretch, ServerFnError> {
+    ) -> Result<RiverSlice, ServerFnError> {
         let mut all = self.page(before).await?;
         while let Some(next) = all.next {
             let is_sparse =

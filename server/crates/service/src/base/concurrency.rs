@@ -15,7 +15,7 @@ use super::{
 
 type Taken = Arc<Mutex<HashMap<Visitor, usize>>>;
 
-pub(crate) struct Seats {
+pub(crate) struct ConcurrencyLimit {
     /// In the plural.
     what: &'static str,
     each: usize,
@@ -25,18 +25,18 @@ pub(crate) struct Seats {
 }
 
 /// Given back when it is dropped.
-pub(crate) struct Seat {
+pub(crate) struct ClientPermit {
     taken: Taken,
     visitor: Visitor,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
-impl Seats {
+impl ConcurrencyLimit {
     pub fn new(what: &'static str, each: usize, all: usize) -> Self {
         Self { what, each, all, free: Semaphore::new(all).into(), taken: Taken::default() }
     }
 
-    pub fn take(&self, visitor: Visitor) -> Result<Seat> {
+    pub fn take(&self, visitor: Visitor) -> Result<ClientPermit> {
         let Self { what, each, all, .. } = self;
         let mut taken = self.taken.lock();
         if taken.get(&visitor).is_some_and(|count| count >= each) && !visitor.may_be_everybody() {
@@ -45,9 +45,9 @@ impl Seats {
             )));
         }
         let full = |_| Error::too_many(format!("too many {what}: this server takes {all} at once"));
-        let place = self.free.clone().try_acquire_owned().map_err(full)?;
+        let permit = self.free.clone().try_acquire_owned().map_err(full)?;
         *taken.entry(visitor).or_default() += 1;
-        Ok(Seat { taken: self.taken.clone(), visitor, _place: place })
+        Ok(ClientPermit { taken: self.taken.clone(), visitor, _permit: permit })
     }
 
     pub fn taken(&self) -> usize {
@@ -55,7 +55,7 @@ impl Seats {
     }
 }
 
-impl Drop for Seat {
+impl Drop for ClientPermit {
     fn drop(&mut self) {
         if let Entry::Occupied(mut count) = self.taken.lock().entry(self.visitor) {
             *count.get_mut() -= 1;

@@ -19,26 +19,26 @@ use axum::{
     http::HeaderMap,
     response::Response,
 };
-use protocol::{Happened, SiteKind};
+use protocol::{SiteEventKind, SiteKind};
 use service::{
     Services,
-    dashboard::{Lately, MOST_COUNTED},
+    dashboard::{MOST_COUNTED, RecentEvents},
     river::{RiverQuery, parameter},
 };
-use store::Happening;
+use store::SiteEvent;
 
 use crate::http::{
+    context::Anyone,
     failure::{Failure, PageError},
     page::Page,
     prepared::Prepared,
-    reception::Anyone,
 };
 
 const A_PAGE: u64 = 50;
 
 struct Asked {
     whose: RiverQuery,
-    what: Option<Happened>,
+    what: Option<SiteEventKind>,
 }
 
 impl Asked {
@@ -48,7 +48,7 @@ impl Asked {
         Ok(Self { whose, what: parameter(raw, "what")? })
     }
 
-    fn query(&self, what: Option<Happened>) -> String {
+    fn query(&self, what: Option<SiteEventKind>) -> String {
         joined(
             &self.whose.query_string(),
             &what.map(|what| pair("what", what.as_str())).unwrap_or_default(),
@@ -56,19 +56,19 @@ impl Asked {
     }
 }
 
-fn site(happening: &Happening, has_dashboard: bool) -> Cell {
-    let Happening { host, kind, what, detail, .. } = happening;
+fn site(site_event: &SiteEvent, has_dashboard: bool) -> Cell {
+    let SiteEvent { host, kind, what, detail, .. } = site_event;
     let href = match kind {
         SiteKind::Instance => format!("/instances/{host}"),
         SiteKind::Wiki if has_dashboard => format!("/sites/{host}"),
         SiteKind::Wiki => format!("/is-my-wiki-here?host={host}"),
     };
-    let lead = if *what == Happened::Moved { "to " } else { "" };
+    let lead = if *what == SiteEventKind::Moved { "to " } else { "" };
     let note = detail.as_ref().map(|detail| format!("{lead}{detail}"));
     Cell::Site { host: host.to_string(), href, note, pick: false }
 }
 
-pub(super) fn changes(Lately { what, count, latest }: Lately) -> Changes {
+pub(super) fn changes(RecentEvents { what, count, latest }: RecentEvents) -> Changes {
     let how_many = match count {
         0 => "None".into(),
         MOST_COUNTED => format!("At least {}", grouped(count)),
@@ -92,15 +92,15 @@ pub(super) async fn list(
     let skip = u64::from(number - 1) * A_PAGE;
     let (name, found) = services
         .dashboard
-        .happenings(page.viewer, &asked.whose, asked.what, skip, A_PAGE + 1)
+        .site_events(page.viewer, &asked.whose, asked.what, skip, A_PAGE + 1)
         .await?;
-    let has_dashboard = page.viewer.may_enter(policy::rules::visibility::Place::Dashboard);
-    let row = |one: &Happening| {
+    let has_dashboard = page.viewer.may_enter(policy::rules::visibility::Area::Dashboard);
+    let row = |one: &SiteEvent| {
         let tone = match one.what {
-            Happened::Down | Happened::Emptied => Tone::Bad,
-            Happened::Withheld => Tone::Warn,
-            Happened::Back => Tone::Good,
-            Happened::Moved | Happened::Appeared => Tone::Quiet,
+            SiteEventKind::Down | SiteEventKind::Emptied => Tone::Bad,
+            SiteEventKind::Withheld => Tone::Warn,
+            SiteEventKind::Back => Tone::Good,
+            SiteEventKind::Moved | SiteEventKind::Appeared => Tone::Quiet,
         };
         vec![
             site(one, has_dashboard),
@@ -108,8 +108,8 @@ pub(super) async fn list(
             Cell::Time(one.at.0),
         ]
     };
-    let tab = |what: Option<Happened>| Tab {
-        label: what.map_or("all", Happened::words).into(),
+    let tab = |what: Option<SiteEventKind>| Tab {
+        label: what.map_or("all", SiteEventKind::words).into(),
         href: address("/changes", &asked.query(what)),
         is_current: what == asked.what,
     };
@@ -122,7 +122,7 @@ pub(super) async fn list(
         Table::new("Changes", &["Site", "What", "When"], "Nothing of the kind has happened yet.");
     let report = Report {
         links: vec![("RSS", address("/changes.xml", &query))],
-        tabs: [None].into_iter().chain(Happened::public().map(Some)).map(tab).collect(),
+        tabs: [None].into_iter().chain(SiteEventKind::public().map(Some)).map(tab).collect(),
         previous: (number > 1).then(|| to_page(number - 1)),
         next: (found.len() as u64 > A_PAGE).then(|| to_page(number.saturating_add(1))),
         ..Report::new(&title, table.with_rows(found.iter().take(A_PAGE as usize).map(row)))
@@ -143,6 +143,7 @@ pub(super) async fn feed(
 ) -> Result<Response, Failure> {
     let asked = Asked::parse(&raw.unwrap_or_default())?;
     let query = address("", &asked.query(asked.what));
-    let feed = services.dashboard.happenings_feed(viewer, &asked.whose, asked.what, &query).await?;
+    let feed =
+        services.dashboard.site_events_feed(viewer, &asked.whose, asked.what, &query).await?;
     Ok(Prepared::new(feed.into()).respond("application/rss+xml; charset=utf-8", &headers))
 }

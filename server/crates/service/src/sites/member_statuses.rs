@@ -8,7 +8,7 @@ use store::ListedWiki;
 use super::Sites;
 use crate::base::{Result, Viewer};
 
-pub enum Prospect {
+pub enum MemberStatus {
     /// With the name that it is read by, if that is another.
     Wiki(ListedWiki, Option<Host>),
     /// A candidate, before its first check.
@@ -19,41 +19,45 @@ pub enum Prospect {
     Failed,
 }
 
-impl Prospect {
+impl MemberStatus {
     pub fn changed_at(&self) -> Option<Timestamp> {
         if let Self::Wiki(wiki, _) = self { wiki.changed_at } else { None }
     }
 
     pub fn new_name(&self) -> Option<&Host> {
-        if let Self::Wiki(_, home) = self { home.as_ref() } else { None }
+        if let Self::Wiki(_, canonical) = self { canonical.as_ref() } else { None }
     }
 }
 
 impl Sites {
     /// A host that nobody has named yet has none.
-    pub async fn prospects(
+    pub async fn member_statuses(
         &self,
         viewer: Viewer,
         hosts: &[Host],
-    ) -> Result<HashMap<Host, Prospect>> {
+    ) -> Result<HashMap<Host, MemberStatus>> {
         let (store, wikis) = (&self.base.store, self.wikis(viewer, hosts).await?);
         let strangers =
             Vec::from_iter(hosts.iter().filter(|host| !wikis.contains_key(host)).cloned());
         let candidates = store.sites_in_order(&strangers).await?.into_iter();
         let candidates =
             candidates.filter(|site| site.candidate && site.kind == SiteKind::Wiki).map(|site| {
-                let prospect = match site.health.checked_at {
-                    None => Prospect::Untried,
-                    Some(_) if site.health.failures > 0 => Prospect::Failed,
-                    Some(_) => Prospect::Empty,
+                let status = match site.health.checked_at {
+                    None => MemberStatus::Untried,
+                    Some(_) if site.health.failures > 0 => MemberStatus::Failed,
+                    Some(_) => MemberStatus::Empty,
                 };
-                (site.identity.host, prospect)
+                (site.identity.host, status)
             });
-        let mut homes: HashMap<Host, Host> =
-            store.aliases(hosts).await?.into_iter().map(|alias| (alias.name, alias.home)).collect();
+        let mut canonicals: HashMap<Host, Host> = store
+            .aliases(hosts)
+            .await?
+            .into_iter()
+            .map(|alias| (alias.name, alias.canonical))
+            .collect();
         let wikis = wikis
             .into_iter()
-            .map(|(host, wiki)| (host.clone(), Prospect::Wiki(wiki, homes.remove(&host))));
+            .map(|(host, wiki)| (host.clone(), MemberStatus::Wiki(wiki, canonicals.remove(&host))));
         Ok(wikis.chain(candidates).collect())
     }
 }

@@ -10,7 +10,7 @@ use protocol::{
 use super::known::KnownItem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Position {
+pub enum Placement {
     /// It is news: it goes to the top, and live readers are told.
     Top,
     /// It stays, and live readers get the page in place of the synopsis that they were shown.
@@ -21,10 +21,10 @@ pub enum Position {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Telling {
+pub struct ItemSpec {
     /// The item that is rewritten, and keeps its guid. It is `None` for a new one.
     pub item: Option<i64>,
-    pub position: Position,
+    pub placement: Placement,
     pub kind: ItemKind,
     pub forked_from: Option<Host>,
     pub at: Timestamp,
@@ -36,12 +36,12 @@ pub struct Telling {
     pub base: Option<Vec<StoryItem>>,
 }
 
-impl Telling {
+impl ItemSpec {
     /// Tells the actions from `start` on, but none before a fork or a creation, since those made another page.
     pub(super) fn of(page: &Page, site: &Host, start: usize, at: Timestamp) -> Self {
-        let mut telling = Self {
+        let mut spec = Self {
             item: None,
-            position: Position::OwnTime,
+            placement: Placement::OwnTime,
             kind: ItemKind::Edited,
             forked_from: None,
             at,
@@ -50,16 +50,16 @@ impl Telling {
             base: None,
         };
         for (index, action) in page.journal.iter().enumerate().skip(start).rev() {
-            telling.forked_from = action.forked_from.clone().filter(|source| source != site);
-            telling.kind = match telling.forked_from {
+            spec.forked_from = action.forked_from.clone().filter(|source| source != site);
+            spec.kind = match spec.forked_from {
                 Some(_) => ItemKind::Forked,
                 None if action.creates() => ItemKind::Created,
                 None => continue,
             };
-            telling.first_action = index;
+            spec.first_action = index;
             break;
         }
-        telling
+        spec
     }
 
     pub(super) fn take_kind_of(&mut self, item: &KnownItem) {

@@ -6,7 +6,7 @@ use app::{
     data::preferences::address,
     pages::{
         document::Head,
-        page::{ComparisonPage, Heading, History, Home, HomePage, Version},
+        page::{ComparisonPage, Heading, History, PageView, ShownPage, Version},
     },
 };
 use axum::{
@@ -102,7 +102,7 @@ pub async fn show(
     let (version, earlier) = (parameter(&raw, "version")?, parameter(&raw, "earlier")?);
     let base = services.base.settings.base_path.as_str();
     let found =
-        services.pages.home(page.viewer, &page_name(&path)?, version, earlier, base).await?;
+        services.pages.page_view(page.viewer, &page_name(&path)?, version, earlier, base).await?;
     let (name, link) = (&found.name, found.name.link(found.site.scheme));
     let notices = [
         (
@@ -118,7 +118,7 @@ pub async fn show(
         &format!("/api/v1/pages/{name}/source"),
         &earlier.map(|number| format!("earlier={number}")).unwrap_or_default(),
     );
-    let home = Home {
+    let page_view = ShownPage {
         heading: heading(name, found.title.clone()),
         slug: name.slug.to_string(),
         link: link.clone(),
@@ -148,7 +148,7 @@ pub async fn show(
         ..Head::default()
     };
     let now = page.now.0;
-    let response = page.respond(head, move || view! { <HomePage home now /> }.into_any());
+    let response = page.respond(head, move || view! { <PageView page_view now /> }.into_any());
     Ok(withheld::marked(response, found.is_withheld))
 }
 

@@ -21,7 +21,7 @@ use super::{
     failure::{Failure, PageError},
 };
 
-pub struct Reception {
+pub struct WebContext {
     pub services: Arc<Services>,
     pub title: String,
     pub assets: &'static Assets,
@@ -41,7 +41,7 @@ pub struct AsOperator(pub Operator);
 /// The operator, in a form that is refused with a page.
 pub struct SignedIn(pub Operator);
 
-impl Reception {
+impl WebContext {
     pub fn visitor(&self, headers: &HeaderMap, extensions: &Extensions) -> Visitor {
         identify(headers, extensions, &self.trusted_proxies)
     }
@@ -132,53 +132,50 @@ fn identify(headers: &HeaderMap, extensions: &Extensions, trusted: &[IpNet]) -> 
 
 impl<S: Sync> FromRequestParts<S> for Anyone
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Infallible> {
-        let reception = Arc::<Reception>::from_ref(state);
-        let visitor = reception.visitor(&parts.headers, &parts.extensions);
-        Ok(Self(reception.viewer(&parts.headers, visitor).await))
+        let context = Arc::<WebContext>::from_ref(state);
+        let visitor = context.visitor(&parts.headers, &parts.extensions);
+        Ok(Self(context.viewer(&parts.headers, visitor).await))
     }
 }
 
 impl<S: Sync> FromRequestParts<S> for Anonymous
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Infallible> {
-        let reception = Arc::<Reception>::from_ref(state);
+        let context = Arc::<WebContext>::from_ref(state);
         Ok(Self(
-            reception
-                .services
-                .account
-                .anonymous(reception.visitor(&parts.headers, &parts.extensions)),
+            context.services.account.anonymous(context.visitor(&parts.headers, &parts.extensions)),
         ))
     }
 }
 
 impl<S: Sync> FromRequestParts<S> for AsOperator
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
-        Arc::<Reception>::from_ref(state).operator(parts).await.map(Self)
+        Arc::<WebContext>::from_ref(state).operator(parts).await.map(Self)
     }
 }
 
 impl<S: Sync> FromRequestParts<S> for SignedIn
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = PageError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, PageError> {
-        Ok(Self(Arc::<Reception>::from_ref(state).operator(parts).await?))
+        Ok(Self(Arc::<WebContext>::from_ref(state).operator(parts).await?))
     }
 }
 

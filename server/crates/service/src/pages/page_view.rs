@@ -4,7 +4,7 @@ use fetch::off_thread;
 use policy::site::Site;
 use protocol::{
     Completeness, PageName, SafeHtml, Timestamp,
-    links::{Link, places},
+    links::{Link, lookup_sites},
     markup,
     page::{Page, drawn},
     sessions::EditSession,
@@ -15,7 +15,7 @@ use store::{Backlinks, Family, Filter};
 use super::{Pages, Stored};
 use crate::base::{Error, Result, Viewer};
 
-pub struct Home {
+pub struct ShownPage {
     pub site: Site,
     /// Under its wiki's own name, though it was asked for by an alias.
     pub name: PageName,
@@ -38,14 +38,14 @@ pub struct Home {
 impl Pages {
     /// With the story as it is, or as it was in `version`. `earlier` counts back through the pages
     /// that this one replaced. Links to Tributary's own pages begin with `origin`.
-    pub async fn home(
+    pub async fn page_view(
         &self,
         viewer: Viewer,
         name: &PageName,
         version: Option<usize>,
         earlier: Option<usize>,
         origin: &str,
-    ) -> Result<Home> {
+    ) -> Result<ShownPage> {
         let (store, stored) = (&self.base.store, self.stored(viewer, name, earlier).await?);
         let content = stored.content().await?;
         let history = self.history(content.as_ref(), &stored.site);
@@ -85,8 +85,9 @@ impl Pages {
                 .unwrap_or_default(),
             false => off_thread(size, render).await,
         };
-        let targets =
-            store.resolve_links(&Link::all_in(&html, &link), &places(&site.host, &sources)).await?;
+        let targets = store
+            .resolve_links(&Link::all_in(&html, &link), &lookup_sites(&site.host, &sources))
+            .await?;
         // A video's link is to this very page on its wiki, which can play it.
         let inside = |address: &str| {
             let target = targets.get(&Link::at(address, &link).filter(|_| address != link)?)?;
@@ -96,7 +97,7 @@ impl Pages {
         let aliases = store.aliases(std::slice::from_ref(&site.host)).await?;
         let names = Filter { aliases, ..Filter::default() }.names_of(&site.host);
         let of_its_own = content.as_ref().filter(|_| earlier.is_some());
-        Ok(Home {
+        Ok(ShownPage {
             html: html.rerouted(inside),
             completeness: held.map(|held| held.completeness),
             is_cut_short,

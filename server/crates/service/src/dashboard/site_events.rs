@@ -1,14 +1,14 @@
 //! What changed among the sites, as a list and as a feed.
 
-use policy::{rules::visibility::Place, settings::DAY};
+use policy::{rules::visibility::Area, settings::DAY};
 use protocol::{
-    Happened, SafeHtml,
+    SafeHtml, SiteEventKind,
     feeds::{
         Entry, Source,
         rss::{self, Channel, Subject},
     },
 };
-use store::{Happening, HappeningFilter};
+use store::{SiteEvent, SiteEventFilter};
 
 use super::Dashboard;
 use crate::{
@@ -21,33 +21,37 @@ const FEED_LENGTH: u64 = 100;
 pub const MOST_COUNTED: i64 = 1000;
 
 /// Of the last week.
-pub struct Lately {
-    pub what: Happened,
+pub struct RecentEvents {
+    pub what: SiteEventKind,
     pub count: i64,
-    pub latest: Vec<Happening>,
+    pub latest: Vec<SiteEvent>,
 }
 
 impl Dashboard {
-    pub async fn lately(&self, viewer: Viewer, rows: u64) -> Result<Vec<Lately>> {
-        viewer.enter(Place::Dashboard)?;
+    pub async fn lately(&self, viewer: Viewer, rows: u64) -> Result<Vec<RecentEvents>> {
+        viewer.enter(Area::Dashboard)?;
         let (store, since, mut all) = (&self.base.store, self.base.now() - 7 * DAY, Vec::new());
-        for what in Happened::public() {
-            let filter = HappeningFilter { what: Some(what), since, ..HappeningFilter::default() };
-            let count = store.count_happenings(&filter, MOST_COUNTED).await?;
-            all.push(Lately { what, count, latest: store.happenings(&filter, 0, rows).await? });
+        for what in SiteEventKind::public() {
+            let filter = SiteEventFilter { what: Some(what), since, ..SiteEventFilter::default() };
+            let count = store.count_site_events(&filter, MOST_COUNTED).await?;
+            all.push(RecentEvents {
+                what,
+                count,
+                latest: store.site_events(&filter, 0, rows).await?,
+            });
         }
         Ok(all)
     }
 
     /// With a name for the sites that `whose` names, if it names any. Those are open to all, as a site's state is.
-    pub async fn happenings(
+    pub async fn site_events(
         &self,
         viewer: Viewer,
         whose: &RiverQuery,
-        what: Option<Happened>,
+        what: Option<SiteEventKind>,
         skip: u64,
         limit: u64,
-    ) -> Result<(Option<String>, Vec<Happening>)> {
+    ) -> Result<(Option<String>, Vec<SiteEvent>)> {
         let scope = self.rivers.stored_scope(whose).await?;
         // An alias's owner hears of the move, and from then on of the home.
         let sites = scope
@@ -56,38 +60,40 @@ impl Dashboard {
             .clone()
             .map(|named| [named, scope.filter.sites_shown().unwrap_or_default()].concat());
         if sites.is_none() {
-            viewer.enter(Place::Dashboard)?;
+            viewer.enter(Area::Dashboard)?;
         }
         let (name, filter) = (
             sites.is_some().then_some(scope.title),
-            HappeningFilter {
+            SiteEventFilter {
                 what,
                 sites,
                 named: whose.sites.clone(),
-                ..HappeningFilter::default()
+                ..SiteEventFilter::default()
             },
         );
-        Ok((name, self.base.store.happenings(&filter, skip, limit).await?))
+        Ok((name, self.base.store.site_events(&filter, skip, limit).await?))
     }
 
     /// `query` is the feed's own query string, with its `?`.
-    pub async fn happenings_feed(
+    pub async fn site_events_feed(
         &self,
         viewer: Viewer,
         whose: &RiverQuery,
-        what: Option<Happened>,
+        what: Option<SiteEventKind>,
         query: &str,
     ) -> Result<Vec<u8>> {
-        let (name, happenings) = self.happenings(viewer, whose, what, 0, FEED_LENGTH).await?;
+        let (name, site_events) = self.site_events(viewer, whose, what, 0, FEED_LENGTH).await?;
         let public_url = &self.base.settings.public_url;
-        let entry = |Happening { host, scheme, at, what, detail, .. }| {
+        let entry = |SiteEvent { host, scheme, at, what, detail, .. }| {
             let verb = match what {
-                Happened::Emptied | Happened::Withheld => "was ",
+                SiteEventKind::Emptied | SiteEventKind::Withheld => "was ",
                 _ => "",
             };
             let title = format!("{host} {verb}{}", what.words());
             let words = match detail {
-                Some(home) if what == Happened::Moved => format!("{title} to {home}."),
+                Some(canonical) if what == SiteEventKind::Moved => {
+                    format!("{title} to {canonical}.")
+                }
                 Some(why) => format!("{title}: {why}."),
                 None => format!("{title}."),
             };
@@ -108,6 +114,6 @@ impl Dashboard {
             path: &path,
             hub: None,
         };
-        Ok(rss::write(&channel, &Vec::from_iter(happenings.into_iter().map(entry)))?)
+        Ok(rss::write(&channel, &Vec::from_iter(site_events.into_iter().map(entry)))?)
     }
 }

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, time::Duration};
 
 use policy::{
-    archive::{ItemPlan, ItemText, Position, Telling, Update},
+    archive::{ItemPlan, ItemSpec, ItemText, Placement, Update},
     river::events::may_enter_feeds,
     site::Site,
 };
@@ -27,7 +27,7 @@ pub(super) struct ItemWrites {
     unmoved: Vec<Item>,
     /// Those that are yet to be placed at their own times.
     moving: Vec<Item>,
-    places: HashMap<i64, (i64, Timestamp)>,
+    positions: HashMap<i64, (i64, Timestamp)>,
     mentions: Vec<mention::Model>,
     concerns: Vec<concern::Model>,
     activity: Activity,
@@ -44,12 +44,12 @@ impl ItemWrites {
     ) -> Result<Self> {
         let ids = updates.filter_map(|update| match &update.decision.item {
             ItemPlan::Keep(id) => Some(*id),
-            ItemPlan::Tell(telling) => telling.item,
+            ItemPlan::Write(spec) => spec.item,
         });
         let query = sql!("SELECT * FROM items WHERE id IN").then(Sql::list(ids));
         let stored: Vec<Item> = query.rows(&tx.db).await?;
         Ok(Self {
-            places: stored.iter().map(|item| (item.id, (item.place, item.at))).collect(),
+            positions: stored.iter().map(|item| (item.id, (item.position, item.at))).collect(),
             stored: stored.into_iter().map(|item| (item.id, item)).collect(),
             unmoved: Vec::new(),
             moving: Vec::new(),
@@ -70,31 +70,32 @@ impl ItemWrites {
     ) -> Result<()> {
         if let Some((id, changes)) = &update.former_changes {
             let keep = "UPDATE items SET changes = ? WHERE id = ? AND changes IS NULL AND words_added IS NOT NULL";
-            let rewritten = matches!(&update.decision.item, ItemPlan::Tell(telling) if telling.item == Some(*id));
+            let rewritten =
+                matches!(&update.decision.item, ItemPlan::Write(spec) if spec.item == Some(*id));
             if !rewritten {
                 sql!(keep, serde_json::to_string(changes)?, *id).run(&tx.db).await?;
             }
         }
-        let (ItemPlan::Tell(telling), Some(text)) = (&update.decision.item, &update.text) else {
+        let (ItemPlan::Write(spec), Some(text)) = (&update.decision.item, &update.text) else {
             return Ok(());
         };
-        let (now, is_news) = (self.now, telling.position == Position::Top);
-        let mut item = match telling.item.and_then(|id| self.stored.get(&id)) {
+        let (now, is_news) = (self.now, spec.placement == Placement::Top);
+        let mut item = match spec.item.and_then(|id| self.stored.get(&id)) {
             Some(stored) => stored.clone(),
             None => self.add(tx, site, page, update).await?,
         };
         page.item_id = Some(item.id);
         let was_in_feeds = item.in_feeds;
-        self.note_whom_it_concerns(tx, site, &mut item, update, telling, text).await?;
+        self.note_whom_it_concerns(tx, site, &mut item, update, spec, text).await?;
         item.title.clone_from(&update.title);
-        fill(&mut item, telling, text)?;
+        fill(&mut item, spec, text)?;
         item.feedable |= is_news;
         let is_ready =
             was_in_feeds || may_enter_feeds(&item.opening, is_news, item.at, self.settle, now);
         item.in_feeds = item.feedable && is_ready;
         item.settle_at = (item.feedable && !is_ready).then_some(now + self.settle);
 
-        if is_news || telling.position == Position::Refreshed && item.seq.is_some() {
+        if is_news || spec.placement == Placement::Refreshed && item.seq.is_some() {
             item.seq = Some(tx.take_seq(1).await?);
         } else if item.seq.is_some() {
             tx.note_rewritten_item().await?;
@@ -113,15 +114,15 @@ impl ItemWrites {
                 delay_ms: now.since(since).as_millis() as i64,
                 ..Activity::default()
             };
-            if telling.item.is_some() {
-                tx.place_on_top(&mut item, now).await?;
+            if spec.item.is_some() {
+                tx.put_on_top(&mut item, now).await?;
             }
             // The next item of news goes on top of this one.
             return self.save(tx, vec![item]).await;
         }
-        let is_there = item.place >> TIE_BITS == item.at.0;
-        match telling.position {
-            Position::OwnTime if !is_there => self.moving.push(item),
+        let is_there = item.position >> TIE_BITS == item.at.0;
+        match spec.placement {
+            Placement::OwnTime if !is_there => self.moving.push(item),
             _ => self.unmoved.push(item),
         }
         Ok(())
@@ -131,7 +132,7 @@ impl ItemWrites {
     async fn add(&mut self, tx: &Tx, site: &Site, page: &Page, update: &Update) -> Result<Item> {
         let mut item = draft(tx.take("items", 1).await?, site, page, self.now);
         item.guid = tx.unused_guid(site, page, update.date).await?;
-        tx.place_on_top(&mut item, self.now).await?;
+        tx.put_on_top(&mut item, self.now).await?;
         tx.put([item.clone()]).await?;
         self.stored.insert(item.id, item.clone());
         Ok(item)
@@ -144,7 +145,7 @@ impl ItemWrites {
         site: &Site,
         item: &mut Item,
         update: &Update,
-        telling: &Telling,
+        spec: &ItemSpec,
         text: &ItemText,
     ) -> Result<()> {
         let item_id = item.id;
@@ -153,7 +154,7 @@ impl ItemWrites {
             sql!("DELETE FROM mentions WHERE item_id = ?", item_id).run(&tx.db).await?;
         }
         mentioned.retain(|host| update.referenced.contains(host));
-        mentioned.extend(text.new_references.iter().chain(&telling.forked_from).cloned());
+        mentioned.extend(text.new_references.iter().chain(&spec.forked_from).cloned());
         mentioned.retain(|host| *host != site.host);
         mentioned.sort();
         mentioned.dedup();
@@ -171,7 +172,7 @@ impl ItemWrites {
     }
 
     async fn save(&mut self, tx: &Tx, items: Vec<Item>) -> Result<()> {
-        self.places.extend(items.iter().map(|item| (item.id, (item.place, item.at))));
+        self.positions.extend(items.iter().map(|item| (item.id, (item.position, item.at))));
         let pairs: Vec<(Item, Item)> = items
             .into_iter()
             .filter_map(|item| Some((self.stored.remove(&item.id)?, item)))
@@ -187,7 +188,7 @@ impl ItemWrites {
     ) -> Result<(Activity, HashMap<i64, (i64, Timestamp)>)> {
         let mut items = std::mem::take(&mut self.moving);
         if !items.is_empty() {
-            tx.place_at_own_times(&mut items).await?;
+            tx.position_at_own_times(&mut items).await?;
         }
         items.append(&mut self.unmoved);
         if !items.is_empty() {
@@ -196,16 +197,16 @@ impl ItemWrites {
         self.save(tx, items).await?;
         tx.put(self.mentions).await?;
         tx.put(self.concerns).await?;
-        Ok((self.activity, self.places))
+        Ok((self.activity, self.positions))
     }
 }
 
-fn fill(item: &mut Item, telling: &Telling, text: &ItemText) -> Result<()> {
-    item.kind = telling.kind;
-    item.forked_from.clone_from(&telling.forked_from);
-    item.at = telling.at;
-    item.first_action = Some(telling.first_action as i32);
-    item.last_action_at = telling.last_action_at;
+fn fill(item: &mut Item, spec: &ItemSpec, text: &ItemText) -> Result<()> {
+    item.kind = spec.kind;
+    item.forked_from.clone_from(&spec.forked_from);
+    item.at = spec.at;
+    item.first_action = Some(spec.first_action as i32);
+    item.last_action_at = spec.last_action_at;
     item.opening.clone_from(&text.opening);
     item.excerpt.clone_from(&text.excerpt);
     item.picture.clone_from(&text.picture);

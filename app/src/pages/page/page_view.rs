@@ -25,7 +25,7 @@ pub struct Heading {
     pub path: String,
 }
 
-pub struct Home {
+pub struct ShownPage {
     pub heading: Heading,
     pub slug: String,
     /// On its wiki.
@@ -53,8 +53,8 @@ pub(super) fn dateline(site: &str) -> AnyView {
 }
 
 #[component]
-pub fn HomePage(home: Home, now: i64) -> impl IntoView {
-    let Home {
+pub fn PageView(page_view: ShownPage, now: i64) -> impl IntoView {
+    let ShownPage {
         heading: Heading { site, title, path },
         slug,
         link,
@@ -63,10 +63,10 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
         history,
         family,
         ..
-    } = home;
+    } = page_view;
     let notices =
-        home.notices.into_iter().map(|words| view! { <p class="notice warn">{words}</p> });
-    let version = home.version.map(|label| view! { <p class="notice">{label}". "<a href=at(&path)>"Read the page as it is now"</a></p> });
+        page_view.notices.into_iter().map(|words| view! { <p class="notice warn">{words}</p> });
+    let version = page_view.version.map(|label| view! { <p class="notice">{label}". "<a href=at(&path)>"Read the page as it is now"</a></p> });
     let story = match html.is_empty() {
         true => view! { <p class="muted">"Nothing is written on this page."</p> }.into_any(),
         false => view! { <div class="text story" inner_html=html></div> }.into_any(),
@@ -74,7 +74,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
     let contents = [
         ("#history", history.versions.first().map_or(0, |last| last.number), "version", ""),
         ("#copies", family.size.saturating_sub(1), "other wiki", "on "),
-        ("#backlinks", home.backlinks.len(), "page", "linked from "),
+        ("#backlinks", page_view.backlinks.len(), "page", "linked from "),
     ];
     let contents = contents.into_iter().filter(|(_, count, ..)| *count > 0).map(
         |(href, count, noun, lead)| {
@@ -82,7 +82,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
         },
     );
     let file = format!("{slug}.json");
-    let as_roster = (home.keeps_rosters && family.size > 1).then(|| {
+    let as_roster = (page_view.keeps_rosters && family.size > 1).then(|| {
         view! { <p class="links"><a rel="nofollow" href=at(format!("/rosters/new?copies={site}/{slug}"))>"Save as a roster"</a></p> }
     });
     view! {
@@ -93,7 +93,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
             <p class="actions">
                 <a class="button opens-wiki" href=at(&link)>"Open on its wiki"</a>
                 <OpenInMyWiki site=site.clone() slug />
-                {home.keeps_rosters.then(|| add_to_roster(&site))}
+                {page_view.keeps_rosters.then(|| add_to_roster(&site))}
             </p>
             {notices.collect_view()}
             {version}
@@ -101,17 +101,17 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
             <p class="licence">
                 "From "<a href=at(link)>{site.clone()}</a>", and its authors’ work. Federated wikis publish under "
                 <a href=LICENCE rel="license">"CC BY-SA 4.0"</a>" unless they say otherwise."
-                {home.source.map(|href| view! { " "<a href=at(href) rel="nofollow" download=file>"Download its JSON"</a>"." })}
+                {page_view.source.map(|href| view! { " "<a href=at(href) rel="nofollow" download=file>"Download its JSON"</a>"." })}
             </p>
             <h2 id="history">"History"</h2>
             {history_view(&history, &path)}
-            {earlier_pages(&home.replaced_ms, &path, now)}
+            {earlier_pages(&page_view.replaced_ms, &path, now)}
             <h2 id="copies">"Copies"</h2>
             {twins_view(&family, now)}
             {as_roster}
             <h2 id="backlinks">"Pages that link here"</h2>
-            {backlinks(home.backlinks, &site)}
-            {home.has_more_backlinks.then(|| view! { <p class="muted">"There are more, which are left out."</p> })}
+            {backlinks(page_view.backlinks, &site)}
+            {page_view.has_more_backlinks.then(|| view! { <p class="muted">"There are more, which are left out."</p> })}
         </article>
     }
     .into_any()

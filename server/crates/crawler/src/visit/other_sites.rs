@@ -38,7 +38,7 @@ impl Crawler {
             }
         }
         for domain in throttled {
-            tx.weigh_wishes(domain, self.settings.outage.window, schedule, now).await?;
+            tx.weigh_requested_delays(domain, self.settings.outage.window, schedule, now).await?;
         }
         tx.reapply_holds(held, eased_until, now).await
     }
@@ -53,28 +53,33 @@ impl Crawler {
     ) -> store::Result<()> {
         let rules = &self.settings.river;
         match found {
-            Found::Alias((home, scheme)) => {
+            Found::Alias((canonical, scheme)) => {
                 // A report stored with this one may just have made the site a wiki of its own.
-                if site.home().is_some()
-                    && tx.site(&site.host).await?.is_some_and(|site| site.home().is_none())
+                if site.canonical().is_some()
+                    && tx.site(&site.host).await?.is_some_and(|site| site.canonical().is_none())
                 {
                     return Ok(());
                 }
-                tx.join(&site.host, NewSite::home_for(site, home.clone(), *scheme), rules, now)
-                    .await
+                tx.join(
+                    &site.host,
+                    NewSite::canonical_for(site, canonical.clone(), *scheme),
+                    rules,
+                    now,
+                )
+                .await
             }
             Found::NoAliasAnyMore => tx.separate(&site.host, now).await,
-            _ if site.facts.first_read_at.is_none() || site.health.state != SiteState::Up => {
-                let read_after = now + self.settings.schedule.wikis.fastest;
-                if site.facts.first_read_at.is_none() {
+            _ if site.facts.first_fetched_at.is_none() || site.health.state != SiteState::Up => {
+                let fetch_after = now + self.settings.schedule.wikis.fastest;
+                if site.facts.first_fetched_at.is_none() {
                     tx.fold_aliases(&site.host, rules, now).await?;
                     // If `X` came up during the first check of `www.X`, neither has seen the other.
                     let bare = tx.sites_named(site.host.without_www().as_slice()).await?.pop();
                     if let Some(bare) = bare.filter(|bare| bare.health.came_up_since(started_at)) {
-                        tx.compare_www(&bare.host, read_after, now).await?;
+                        tx.compare_www(&bare.host, fetch_after, now).await?;
                     }
                 }
-                tx.compare_www(&site.host, read_after, now).await
+                tx.compare_www(&site.host, fetch_after, now).await
             }
             _ => Ok(()),
         }
