@@ -63,11 +63,12 @@ fn has_wasm_target() -> Result<bool> {
 
 /// Packs the WASM and its scripts, and returns the address of the one that pages load.
 fn front_end(pack: &mut Pack) -> Result<String> {
-    // The outer build holds the lock on its own folder.
+    // The outer build holds the lock on its own target folder, so the WASM is built in another.
     let target_dir = pack.out.ancestors().nth(4).context("OUT_DIR is too shallow")?.join("wasm");
     let (profile, folder) =
         if pack.release { ("wasm-release", "wasm-release") } else { ("dev", "debug") };
-    // Hydration needs the server's choice, and `cargo install` makes it without `.cargo/config.toml`.
+    // Hydration needs the WASM and the server to agree on `erase_components`. The flag is passed on
+    // from the server's build, because `cargo install` ignores `.cargo/config.toml`.
     let flags = env::var_os("CARGO_CFG_ERASE_COMPONENTS").map_or("", |_| "--cfg=erase_components");
     let status = Command::new(env::var("CARGO")?)
         .args(["build", "--package", "frontend", "--target", WASM_TARGET, "--profile", profile])
@@ -112,7 +113,8 @@ impl Pack {
         let name = format!("{stem}.{}.{extension}", hex::encode(&Sha256::digest(bytes)[..6]));
         let path = self.out.join(format!("{stem}.{extension}")).display().to_string();
         let (gzip_path, brotli_path) = (format!("{path}.gz"), format!("{path}.br"));
-        // Compressing the WASM takes longer than all else after a change of style.
+        // An unchanged file is skipped, because compressing the WASM would take longer than the
+        // rest of a build that only changed the style.
         if fs::read(&path).ok().as_deref() != Some(bytes) {
             let (gzip_level, brotli_level) = if self.release { (9, 11) } else { (1, 1) };
             let mut gzip =

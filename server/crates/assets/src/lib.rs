@@ -1,4 +1,5 @@
-//! What `build.rs` has packed. Only the binary depends on it, so a change of style compiles nothing else.
+//! The assets that `build.rs` has packed. Only the binary depends on this crate, so a change of
+//! style recompiles nothing else.
 
 use app::pages::assets::{Asset, Assets};
 

@@ -1,4 +1,4 @@
-//! What a request brings back, and following it through redirects.
+//! The answer to a request, and the loop that follows redirects.
 
 use std::{net::IpAddr, time::Duration};
 
@@ -12,7 +12,8 @@ use crate::error::FetchError;
 pub const MEGABYTE: usize = 1 << 20;
 pub const MOST_REDIRECTS: usize = 5;
 
-/// Sent back exactly as they came: some servers compare them as text.
+/// The headers for a conditional GET. They are sent back exactly as they came, because some servers
+/// compare them as text.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Validators {
     pub etag: Option<String>,
@@ -20,19 +21,20 @@ pub struct Validators {
 }
 
 pub struct Answer {
-    /// Where it came from, after redirects.
+    /// The URL that answered, after any redirects.
     pub url: Url,
     /// Whether every redirect to another host was permanent.
     pub is_final: bool,
     /// The addresses that redirected, in order.
     pub via: Vec<Url>,
-    /// `None` for "not modified".
+    /// The body, or `None` if the server answered 304 Not Modified.
     pub body: Option<Bytes>,
     pub validators: Validators,
     pub address: Option<IpAddr>,
     pub took: Duration,
     pub crawl_delay: Option<Duration>,
-    /// Only a few large answers are in memory at a time. Whoever keeps its content keeps this too.
+    /// The permit for a large body, of which only a few may be in memory at a time. A caller that
+    /// keeps the content must keep this permit too.
     pub large: Option<OwnedSemaphorePermit>,
 }
 
@@ -53,12 +55,14 @@ pub fn parse(url: &str) -> Result<Url, FetchError> {
     })
 }
 
-/// `hop` is told whether it follows a redirect from the same host.
+/// Requests `url` with `hop`, and follows redirects. The second argument of `hop` says whether the
+/// same host redirected to this URL.
 pub(crate) async fn follow<F: Future<Output = Result<Hop, FetchError>>>(
     mut url: Url,
     hop: impl Fn(Url, bool) -> F,
 ) -> Result<Answer, FetchError> {
-    let (mut is_final, mut via) = (true, Vec::new());
+    let mut is_final = true;
+    let mut via = Vec::new();
     for _ in 0..=MOST_REDIRECTS {
         let is_onward =
             via.last().is_some_and(|former: &Url| former.authority() == url.authority());

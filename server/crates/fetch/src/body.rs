@@ -1,5 +1,5 @@
-//! Taking in an answer's body. A large one waits on disk until it is whole, unless there is memory
-//! to spare, so that however slowly it comes it holds up nobody.
+//! Reads an answer's body. A large body is kept on disk until it is complete, unless there is
+//! memory to spare, so a slow download holds up no other request.
 
 use std::{io, sync::Arc, time::Duration};
 
@@ -17,18 +17,19 @@ use crate::{answer::MEGABYTE, error::FetchError};
 
 /// How many whole answers of over a megabyte are in memory at a time.
 const LARGE_AT_ONCE: usize = 4;
-/// Answers that are still coming may hold this many megabytes between them, besides the first of each.
+/// The megabytes that unfinished downloads may hold in memory together, besides the first megabyte
+/// of each.
 const SPARE_MEGABYTES: usize = 12;
 const MEGABYTES_ON_DISK: usize = 1024;
-/// Once an answer is on disk, it holds no more memory than two of these.
+/// The bytes written to disk at a time. A download on disk holds at most twice this in memory.
 const SPILL: usize = 128 * 1024;
 
 /// How many bytes of a body are taken, after decompression.
 #[derive(Clone, Copy)]
 pub(crate) enum Size {
-    /// A longer one is refused.
+    /// A longer body is refused.
     AtMost(usize),
-    /// A longer one is cut off.
+    /// A longer body is cut off at this length.
     First(usize),
 }
 
@@ -64,8 +65,8 @@ impl Bodies {
         }
     }
 
-    /// Each megabyte earns one more timeout, so a big sitemap gets through and a drip does not.
-    /// A large body comes with its place in memory.
+    /// Reads the body, and returns it with a memory permit if it is large. Each megabyte extends
+    /// the deadline by one timeout, so a big sitemap gets through but a slow trickle does not.
     pub async fn read(
         &self,
         mut response: Response,
@@ -73,7 +74,9 @@ impl Bodies {
         subject: &str,
         size: Size,
     ) -> Result<(Bytes, Option<OwnedSemaphorePermit>), FetchError> {
-        let (mut buffer, mut spool, mut length) = (Vec::new(), None, 0);
+        let mut buffer = Vec::new();
+        let mut spool = None;
+        let mut length = 0;
         let mut spare = Vec::new();
         loop {
             let deadline = started + self.timeout.mul_f64(1.0 + length as f64 / MEGABYTE as f64);
@@ -134,7 +137,8 @@ impl Bodies {
                 Spool { file, room: Vec::new() }
             }
         };
-        // To wait for room while holding some could last for ever.
+        // This fails instead of waiting, because downloads that each hold some disk permits while
+        // waiting for more could deadlock.
         while spool.room.len() < length / MEGABYTE {
             let full =
                 |_| FetchError::meaning(Outcome::GaveWay, "too many large answers are under way");

@@ -98,7 +98,7 @@ impl Client {
         &self.0.robots
     }
 
-    /// Errors call what was asked for `subject`.
+    /// Sends one request and reads its answer. Error messages call the requested thing `subject`.
     pub(crate) async fn exchange(
         &self,
         request: reqwest::RequestBuilder,
@@ -171,7 +171,8 @@ fn http(dns: Dns, proxy: Option<&Url>, timeout: Duration) -> Result<reqwest::Cli
             .user_agent(format!("Tributary/{} (+{contact})", env!("CARGO_PKG_VERSION")))
             .redirect(reqwest::redirect::Policy::none())
             .dns_resolver(dns.clone())
-            // It is shared out among a name's addresses, so that a dead first one leaves time for the next.
+            // This time is divided among a name's addresses, so a dead first address leaves time
+            // for the next.
             .connect_timeout(timeout.mul_f64(0.9))
             // Checks are seconds or hours apart. Idle connections would only pile up on small servers.
             .pool_max_idle_per_host(0)

@@ -1,4 +1,5 @@
-//! Names to addresses. The address check lives here, so what was checked is what gets dialled.
+//! Resolves names to addresses. The address check is done here, so the address that was checked is
+//! the one that is dialled.
 
 use std::{
     net::{IpAddr, Ipv4Addr, SocketAddr},
@@ -18,7 +19,7 @@ use crate::{error::FetchError, network::Network};
 
 #[derive(Clone)]
 pub struct Dns {
-    /// `None` when no name server may, or can, be asked.
+    /// The resolver, or `None` if no name server is allowed or available.
     resolver: Option<Arc<TokioResolver>>,
     pub(crate) network: Arc<Network>,
     /// The proxy's name, which is the operator's choice and so is not checked.
@@ -51,7 +52,8 @@ impl Dns {
             None if network.loopback_only => None,
             None => TokioResolver::builder_tokio().ok(),
         };
-        // Less than a request's timeout, so that a dead resolver is not taken for a slow site.
+        // A look-up times out before its request does, so a dead resolver is not mistaken for a
+        // slow site.
         let look_up_timeout = timeout.mul_f64(0.7);
         let resolver = builder.map(|mut builder| {
             // Both tries end within our timeout, so an unanswered AAAA does not lose a good A.
@@ -68,7 +70,8 @@ impl Dns {
         })
     }
 
-    /// For the operator's own names, such as `hub.default.svc`. A wiki's name must stand alone.
+    /// Turns on the system's search domains, for the operator's own names such as
+    /// `hub.default.svc`. A wiki's name must resolve without them.
     pub fn with_search_domains(self) -> Self {
         Self { has_search_domains: true, ..self }
     }
@@ -110,7 +113,7 @@ impl Dns {
             }
             None => return Err(silent("this machine has no name server")),
         };
-        // The final dot keeps the system's search domains out of it.
+        // A final dot stops the resolver from trying the system's search domains.
         let is_local =
             self.has_search_domains || self.proxy.as_deref() == Some(name) || !name.contains('.');
         let asked = if is_local { name.to_owned() } else { format!("{name}.") };
@@ -128,6 +131,7 @@ impl Dns {
         }
     }
 
+    /// Clears the DNS cache.
     pub fn forget(&self) {
         if let Some(resolver) = &self.resolver {
             resolver.clear_cache();

@@ -1,4 +1,4 @@
-//! So many permits for each registrable domain, within this process.
+//! Gives each registrable domain a fixed number of permits within this process.
 
 use std::{
     collections::HashMap,

@@ -1,4 +1,4 @@
-//! Why a fetch gave nothing useful.
+//! The error that says why a fetch failed.
 
 use std::{error::Error, io, net::IpAddr, time::Duration};
 
@@ -12,7 +12,7 @@ pub struct FetchError {
     pub outcome: Outcome,
     pub message: String,
     pub retry_after: Option<Duration>,
-    /// What was not dialled. It is kept out of the message, which visitors may read.
+    /// The address that we refused to dial. It is kept out of the message, which visitors may read.
     pub refused_address: Option<IpAddr>,
 }
 
@@ -33,9 +33,9 @@ impl FetchError {
         )
     }
 
-    /// If that is what `error` says.
+    /// Returns an error that blames no site, if `error` says that we have run out of open files.
     pub(crate) fn for_lack_of_files(error: &io::Error) -> Option<Self> {
-        let message = "our open files are used up, so sites cannot be checked. None is blamed. \
+        let message = "our open files are used up, so sites cannot be checked. No site is blamed. \
                        Raise the limit (`ulimit -n`, or LimitNOFILE in systemd)";
         matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE))
             .then(|| Self::meaning(Outcome::NotAsked, message))
@@ -70,7 +70,7 @@ impl FetchError {
         self.outcome.fault()
     }
 
-    /// Whether the next request would most likely fare no better.
+    /// Whether the next request to this site would most likely fail too.
     pub fn is_setback(&self) -> bool {
         self.outcome == Outcome::Throttled
             || self.outcome.is_ours()
@@ -78,7 +78,7 @@ impl FetchError {
             || self.fault().is_some_and(Fault::could_be_ours)
     }
 
-    /// Whether the server said that there is no such thing.
+    /// Whether the server answered 404 or 410.
     pub fn is_missing(&self) -> bool {
         matches!(self.fault(), Some(Fault::Status(404 | 410)))
     }
@@ -97,8 +97,9 @@ impl From<reqwest::Error> for FetchError {
         {
             return ours;
         }
-        // Not the outer error's text, which holds the URL: a webhook's is a secret.
-        let cause = causes().skip(1).last().map_or_else(|| "the request failed".into(), in_words);
+        // The outer error's text is skipped because it holds the URL, and a webhook's URL is a
+        // secret.
+        let cause = causes().skip(1).last().map_or_else(|| "the request failed".into(), describe);
         let is_tls = causes().any(is_tls);
         if is_tls {
             Self::new(Fault::Tls, format!("TLS failed: {cause}"))
@@ -114,14 +115,15 @@ impl From<reqwest::Error> for FetchError {
     }
 }
 
-/// An I/O error hides what it wraps from `source`.
+/// Whether `cause` is a TLS error. I/O errors are unwrapped here, because their `source` skips the
+/// error that they wrap.
 fn is_tls(cause: &(dyn Error + 'static)) -> bool {
     let wrapped = cause.downcast_ref::<io::Error>().and_then(io::Error::get_ref);
     cause.is::<rustls::Error>() || wrapped.is_some_and(|wrapped| is_tls(wrapped))
 }
 
-/// Without the system's error numbers, which mean nothing to a reader.
-fn in_words(cause: &(dyn Error + 'static)) -> String {
+/// Describes `cause` without the system's error number, which means nothing to a reader.
+fn describe(cause: &(dyn Error + 'static)) -> String {
     match cause.downcast_ref::<io::Error>().filter(|error| error.raw_os_error().is_some()) {
         Some(error) => error.kind().to_string(),
         None => cause.to_string(),

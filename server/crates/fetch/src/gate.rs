@@ -36,8 +36,8 @@ impl Client {
         follow(parse(url)?, |url, is_onward| self.get_once(url, is_onward, known, limit)).await
     }
 
-    /// One request, without following a redirect. One that `is_onward` follows the same host's
-    /// redirect, and shares that request's turn.
+    /// Makes one request, without following a redirect. `is_onward` means that the same host
+    /// redirected here, so this request shares the turn of the one that was redirected.
     pub async fn get_once(
         &self,
         url: Url,
@@ -67,17 +67,19 @@ impl Client {
             }
             Ok(hop)
         };
-        self.let_in(&host, is_onward, Line::Wait, request).await
+        self.admit(&host, is_onward, Line::Wait, request).await
     }
 
-    /// Asked for within a request to `site` that has been let in.
+    /// Fetches the robots.txt of `site`. This runs inside a request to `asked` that has already
+    /// passed `admit`.
     async fn robots_txt(&self, site: &Url, asked: &Host) -> Result<Answer, FetchError> {
         let mut url = site.clone();
         url.set_path("/robots.txt");
         url.set_query(None);
         let hop = async |url: Url, _| {
-            let (host, known) = (host_of(&url)?, Validators::default());
-            self.let_in(
+            let host = host_of(&url)?;
+            let known = Validators::default();
+            self.admit(
                 &host,
                 host == *asked,
                 Line::Skip,
@@ -88,8 +90,9 @@ impl Client {
         follow(url, hop).await
     }
 
-    /// Waits out the host's wish, and then for one of its domain's slots.
-    async fn let_in<T>(
+    /// Runs `request` after checking the block list, waiting out the host's requested delay, and
+    /// getting one of its domain's slots.
+    async fn admit<T>(
         &self,
         host: &Host,
         is_onward: bool,
@@ -105,7 +108,8 @@ impl Client {
                 ));
             }
             let now = self.0.clock.now();
-            // A site is leased only when the database knows of no wish. While that is away, our own memory must do.
+            // A site is leased only when no requested delay is stored for it, so a leased site
+            // needs no query. If the database is unavailable, only this process's memory is used.
             let stored = match slot::is_leased(host) {
                 true => None,
                 false => Box::pin(self.0.store.asked_to_wait(host)).await.unwrap_or_default(),
@@ -129,7 +133,7 @@ impl Client {
     /// Keeps `delay` between the starts of any two requests to one origin.
     async fn take_turn(&self, url: &Url, host: &Host, delay: Duration) -> Result<(), FetchError> {
         let delay = delay.min(LONGEST_REQUESTED_DELAY);
-        // With so few turns to go round, the site's own checks and pages come first.
+        // A long delay allows few requests, so the site's own checks and pages come first.
         if delay > self.0.timeout && !slot::is_leased(host) && self.has_due_work(host).await {
             return wait_for(Passage::Deferred(delay)).await;
         }
@@ -163,11 +167,12 @@ impl Client {
             self.0.dns.addresses(host.name()).await?;
         }
         let _connection = self.0.connections.of(host.domain()).acquire_owned().await;
-        // It may have said `Retry-After` to a request that was ahead of this one in the line.
+        // The host may have sent `Retry-After` to another request while this one waited for a
+        // connection.
         let now = self.0.clock.now();
         let requested = self.0.requested_delays.free_at(host.as_str(), now);
         wait_for(politeness::passage(requested, self.0.timeout, now)).await?;
-        // NodeInfo asks that clients say so.
+        // The NodeInfo specification asks clients to send `Accept: application/json`.
         let mut request =
             self.0.guarded.get(url.clone()).header(header::ACCEPT, "application/json, */*;q=0.8");
         for (name, value) in [
@@ -187,10 +192,13 @@ impl Client {
         answered
     }
 
-    /// A leased site's wishes are stored with the visit's report. A host that is no site has no row.
+    /// Stores a requested delay for other processes to see. A leased site is skipped, because its
+    /// delay is stored with the visit's report. A host that is not a site has no row to store it
+    /// in.
     async fn tell_other_processes(&self, host: &Host, until: Timestamp) {
         if !slot::is_leased(host) {
-            let (hosts, now) = (std::slice::from_ref(host), self.0.clock.now());
+            let hosts = std::slice::from_ref(host);
+            let now = self.0.clock.now();
             let _this_process_remembers = self
                 .0
                 .store

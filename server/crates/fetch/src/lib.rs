@@ -1,4 +1,5 @@
-//! The only way out: an HTTP client that checks addresses, obeys sites' wishes and bounds answers.
+//! The HTTP client for all outgoing requests. It checks addresses, obeys robots.txt and requested
+//! delays, and limits the size of answers and the time they take.
 
 mod answer;
 mod body;

@@ -1,4 +1,4 @@
-//! Which addresses may be dialled.
+//! Decides which IP addresses may be dialled.
 
 use std::{
     net::{IpAddr, Ipv4Addr, SocketAddr},
@@ -22,7 +22,7 @@ pub struct Network {
     pub loopback_only: bool,
     pub allow: Vec<IpNet>,
     pub nameserver: Option<SocketAddr>,
-    /// A URL or an address, for the User-Agent.
+    /// The operator's URL or address, which goes in the User-Agent header.
     pub contact: String,
     /// A certificate to trust besides the system's, in DER.
     pub extra_root: Option<Vec<u8>>,
@@ -48,7 +48,8 @@ impl Network {
         !RESERVED.iter().any(|range| range.contains(&address))
     }
 
-    /// For URLs that the operator wrote down, which may well be on their own network.
+    /// Returns these rules with private addresses allowed, for URLs in the settings, which may be
+    /// on the operator's own network. `loopback_only` still applies.
     pub(crate) fn for_operator(&self) -> Self {
         Self {
             allow: ["0.0.0.0/0", "::/0"].iter().filter_map(|all| all.parse().ok()).collect(),

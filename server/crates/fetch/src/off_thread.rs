@@ -1,6 +1,7 @@
 //! Keeps a long parse off the threads that serve readers.
 
-/// `size` is that of the input, in bytes. A small one is not worth the hand-over.
+/// Runs `work` on a blocking thread, unless its input of `size` bytes is too small to be worth the
+/// hand-over.
 pub async fn off_thread<T: Send + 'static>(
     size: usize,
     work: impl FnOnce() -> T + Send + 'static,

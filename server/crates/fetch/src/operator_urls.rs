@@ -14,6 +14,7 @@ use crate::{
     error::FetchError,
 };
 
+/// What error messages say in place of the URL's path.
 const UNNAMED: &str = "it";
 
 impl Client {
@@ -45,7 +46,8 @@ impl Client {
     }
 
     fn operator_request(&self, method: Method, url: Url) -> Result<RequestBuilder, FetchError> {
-        let (network, name) = (&self.0.dns.network, url.host_str().unwrap_or_default());
+        let network = &self.0.dns.network;
+        let name = url.host_str().unwrap_or_default();
         let host = Host::parse(name).ok();
         let is_refused = match host.as_ref().and_then(Host::ip) {
             Some(address) => !network.for_operator().permits(address),

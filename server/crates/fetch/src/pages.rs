@@ -10,7 +10,9 @@ use crate::{
 };
 
 pub const SITEMAP: &str = "/system/sitemap.json";
+/// The largest real sitemap has 10.6 MB.
 pub const LARGEST_SITEMAP: usize = 32 * MEGABYTE;
+/// The largest real pages have over 4 MB.
 pub const LARGEST_PAGE: usize = 16 * MEGABYTE;
 const LARGEST_PICTURE: usize = 4 * MEGABYTE;
 
@@ -24,7 +26,7 @@ impl Client {
         self.get(&format!("{}/{slug}.json", host.origin(scheme)), LARGEST_PAGE).await
     }
 
-    /// The picture of one image item, read afresh from its page.
+    /// Fetches the page again, and returns the picture of one of its image items.
     pub async fn picture(
         &self,
         page: &PageName,
@@ -32,7 +34,8 @@ impl Client {
         story_item_id: &str,
     ) -> Option<Bytes> {
         let answer = self.page(&page.host, scheme, &page.slug).await.ok()?;
-        let (source, base) = (picture::find(answer.bytes(), story_item_id)?, answer.url.clone());
+        let source = picture::find(answer.bytes(), story_item_id)?;
+        let base = answer.url.clone();
         let address = match source {
             picture::Source::Inline(bytes) => {
                 return picture::media_type(&bytes).map(|_| bytes.into());
@@ -46,7 +49,8 @@ impl Client {
             Vec::new()
         };
         drop(answer);
-        // A journal does not say which scheme. A wiki on HTTPS redirects.
+        // A journal does not record a site's scheme, so HTTP is tried. A wiki on HTTPS will
+        // redirect.
         let others =
             others.into_iter().map(|host| format!("{}{address}", host.origin(Scheme::Http)));
         for url in [base.join(&address).ok()?.into()].into_iter().chain(others) {

@@ -1,4 +1,4 @@
-//! Until when each host has asked this process to wait.
+//! Remembers until when each host has asked this process to wait.
 
 use std::{collections::HashMap, ops::Range, time::Duration};
 
@@ -6,16 +6,17 @@ use parking_lot::Mutex;
 use policy::rules::politeness::{Passage, passage};
 use protocol::Timestamp;
 
-/// Past this many, those that have lapsed are dropped.
-const TIDY_FROM: usize = 1024;
+/// Expired delays are dropped only once the map holds this many.
+const PRUNE_FROM: usize = 1024;
 
 #[derive(Default)]
 pub(crate) struct RequestedDelays(Mutex<HashMap<String, Range<Timestamp>>>);
 
-/// Two tasks can read the clock in one order and come here in the other.
+/// The allowance for two tasks that read the clock in one order and take the lock in the other.
 const SKEW: Duration = Duration::from_secs(1);
 
-/// A wish that was noted by a clock that was ahead counts for nothing.
+/// Returns the end of the requested delay, if it applies now. A delay that starts in the future was
+/// noted while the clock was ahead, and is ignored.
 fn in_force(requested: Option<&Range<Timestamp>>, now: Timestamp) -> Option<Timestamp> {
     requested
         .filter(|requested| (requested.start - SKEW..requested.end).contains(&now))
@@ -27,7 +28,7 @@ fn insert(
     name: String,
     requested: Range<Timestamp>,
 ) {
-    if requested_delays.len() >= TIDY_FROM && requested_delays.len() == requested_delays.capacity()
+    if requested_delays.len() >= PRUNE_FROM && requested_delays.len() == requested_delays.capacity()
     {
         requested_delays.retain(|_, kept| kept.contains(&requested.start));
     }
@@ -46,7 +47,8 @@ impl RequestedDelays {
         insert(&mut requested_delays, name, now..until);
     }
 
-    /// Unless the request is deferred, the next one waits `delay` longer.
+    /// Returns how long this request must wait. Unless it is deferred, the next request must wait
+    /// `delay` longer.
     pub fn take_turn(
         &self,
         name: String,

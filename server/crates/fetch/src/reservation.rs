@@ -1,4 +1,5 @@
-//! A slot for a request outside any lease, from any process: for a roster, a roll, a peers list or a picture.
+//! Reserves one of a domain's slots, counted across all processes, for a request made outside any
+//! lease: for a roster, a roll, a peers list or a picture.
 
 use std::time::Duration;
 
@@ -8,18 +9,20 @@ use tokio::{runtime::Handle, time::timeout};
 
 use crate::client::Client;
 
-const GLANCE: Duration = Duration::from_millis(25);
+/// How often a waiting reservation asks the database whether its turn has come.
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
-/// Whether a request waits for this process's others before it joins the domain's queue.
+/// Whether a request waits behind this process's other requests before it joins the domain's queue.
 #[derive(Clone, Copy)]
 pub(crate) enum Line {
     Wait,
-    /// For robots.txt, which those in the line may themselves be waiting for.
+    /// A request for robots.txt skips the line, because the requests in the line may be waiting for
+    /// it.
     Skip,
 }
 
-/// A place in a domain's queue. It is given up when dropped, since a reader who leaves a page
-/// drops the requests for its pictures.
+/// An entry in a domain's queue. It is removed when dropped, because the requests for a page's
+/// pictures are dropped when the reader leaves the page.
 struct Reservation {
     store: Store,
     id: i64,
@@ -36,30 +39,34 @@ impl Reservation {
 impl Drop for Reservation {
     fn drop(&mut self) {
         if let Some(runtime) = Handle::try_current().ok().filter(|_| !self.has_ended) {
-            let (store, id) = (self.store.clone(), self.id);
+            let store = self.store.clone();
+            let id = self.id;
             runtime.spawn(async move { store.end_reservation(id).await });
         }
     }
 }
 
 impl Client {
-    /// Does `work` once the host's domain has a connection to spare, counting every process's.
-    /// While the database cannot be written, only this process's count.
+    /// Does `work` once the host's domain has a connection to spare, counting those of every
+    /// process. While the database cannot be written, only this process's connections are counted.
     pub(crate) async fn with_reservation<T>(
         &self,
         host: &Host,
         line: Line,
         work: impl Future<Output = T>,
     ) -> T {
-        let (shared, domain) = (&self.0, host.domain());
+        let shared = &self.0;
+        let domain = host.domain();
         let _in_line = match line {
             Line::Wait => Some(shared.reservations.of(domain).acquire_owned().await),
             Line::Skip => None,
         };
-        let (store, name) = (shared.store.clone(), domain.to_owned());
-        let (expires_at, write_timeout) =
-            (shared.clock.now() + 3 * shared.timeout, shared.timeout / 5);
-        // A task of its own, so that a commit is never cut off from its guard.
+        let store = shared.store.clone();
+        let name = domain.to_owned();
+        let expires_at = shared.clock.now() + 3 * shared.timeout;
+        let write_timeout = shared.timeout / 5;
+        // This runs as its own task, so cancelling the request cannot leave a committed row without
+        // the `Reservation` that removes it.
         let queueing = tokio::spawn(async move {
             let queued = store.reserve_slot(&name, expires_at).await;
             queued.map(|id| Reservation { store, id, has_ended: false })
@@ -77,10 +84,11 @@ impl Client {
         };
         let waiting = async {
             while has_turn().await.is_ok_and(|has_turn| !has_turn) {
-                tokio::time::sleep(GLANCE).await;
+                tokio::time::sleep(POLL_INTERVAL).await;
             }
         };
-        // By then, what is ahead of it belongs to a dead process, and it must go before it lapses.
+        // After two timeouts, any reservation still ahead belongs to a dead process. The request
+        // must also start before its own reservation expires.
         let _or_waited_enough = timeout(2 * shared.timeout, waiting).await;
         let done = work.await;
         let _ends_later = timeout(write_timeout, tokio::spawn(reservation.end())).await;

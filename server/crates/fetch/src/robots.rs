@@ -1,4 +1,4 @@
-//! robots.txt, read once a day for each origin and kept across restarts.
+//! Fetches each origin's robots.txt once a day, and keeps it across restarts.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
@@ -16,11 +16,12 @@ use crate::{
     off_thread::off_thread,
 };
 
-/// Changes nothing, but like any rule it ends its group's list of agents.
+/// A rule with no effect. Like any rule, it still ends its group's list of user agents.
 const NO_RULE: &str = "Allow: /robots.txt";
 
 pub struct Robots {
-    /// By origin. Most sites have no rules, and cost only their name.
+    /// The rules of each origin. Most sites have no rules, so their entry costs little more than
+    /// its key.
     known: Cache<String, Rules>,
     unsaved: Mutex<HashMap<String, (String, Timestamp)>>,
     store: Store,
@@ -52,10 +53,11 @@ impl Rules {
     }
 }
 
-/// texting_robots gives up a whole file for one pattern that is too big, so those are left out.
+/// Parses a robots.txt. texting_robots rejects a whole file if one pattern is too big, so such
+/// patterns are left out.
 fn read(text: &str) -> Option<Robot> {
     let robot = |text: &str| Robot::new("Tributary", text.as_bytes()).ok();
-    let mut lines: Vec<&str> = text.split(['\n', '\r']).map(as_the_rfc_means).collect();
+    let mut lines: Vec<&str> = text.split(['\n', '\r']).map(normalize_line).collect();
     robot(&lines.join("\n")).or_else(|| {
         for line in lines.iter_mut().filter(|line| line.contains('$') && robot(line).is_none()) {
             *line = NO_RULE;
@@ -64,8 +66,8 @@ fn read(text: &str) -> Option<Robot> {
     })
 }
 
-/// Rewrites the lines that texting_robots reads otherwise than RFC 9309 does.
-fn as_the_rfc_means(line: &str) -> &str {
+/// Rewrites a line that texting_robots would read differently from RFC 9309.
+fn normalize_line(line: &str) -> &str {
     let rule = line.split('#').next().unwrap_or_default();
     let Some((key, value)) = rule.split_once(':') else { return line };
     let is = |text: &str, word: &str| {
@@ -92,7 +94,8 @@ impl Robots {
         }
     }
 
-    /// `fetch` is awaited only if the file is not known.
+    /// Returns the rules for the origin of `url`. `fetch` is awaited only if no fresh copy is
+    /// cached or stored.
     pub(crate) async fn rules_for(
         &self,
         url: &Url,
@@ -106,7 +109,7 @@ impl Robots {
             None => {}
         }
         let read = Box::pin(async {
-            // A database that is away is no reason to blame the site.
+            // A database error counts as no stored file, so the site is not blamed for it.
             let stored = self.store.robots(&origin).await.ok().flatten();
             if let Some((text, read_at)) =
                 stored.filter(|(_, read_at)| now.since(*read_at) < self.good_for)
@@ -121,17 +124,18 @@ impl Robots {
         self.known.try_get_with_by_ref(&origin, read).await.map_err(Arc::unwrap_or_clone)
     }
 
-    /// Recalls in one query the stored files that these origins' visits would each ask for.
+    /// Loads the stored files of these origins into the cache with one query, which saves a query
+    /// in each visit.
     pub async fn recall(&self, mut origins: Vec<String>) {
         origins.retain(|origin| !self.known.contains_key(origin));
         let stored = self.store.robots_of(&origins).await.unwrap_or_default();
-        // A long one is left to its own visit, where parsing it holds up no other.
+        // A long file is left for its own visit to load, where parsing it delays no other visit.
         for (origin, text, read_at) in stored.into_iter().filter(|(_, text, _)| text.len() < 1000) {
             self.known.insert(origin, Rules::new(text, read_at).await).await;
         }
     }
 
-    /// The files read since the last call, for the next commit.
+    /// Takes the files fetched since the last call, for the next commit to store.
     pub fn take_unsaved(&self) -> Vec<(String, String, Timestamp)> {
         self.unsaved
             .lock()
@@ -141,12 +145,14 @@ impl Robots {
     }
 }
 
-/// As RFC 9309 has it: a 4xx means no rules, and a server error means stay away for now.
+/// Returns the text of the rules. As in RFC 9309, a 4xx means that there are none, and a server
+/// error means that we must stay away for now.
 fn rules_in(fetched: Result<Answer, FetchError>) -> Result<String, FetchError> {
     match fetched {
         Ok(answer) => {
             let text = String::from_utf8_lossy(answer.bytes());
-            // Half a rule would match more than the whole.
+            // If the file was cut off, its last line is dropped, because half a rule would match
+            // more than the whole rule.
             let whole_lines = text.rfind(['\n', '\r']).filter(|_| answer.bytes().len() == MEGABYTE);
             let text = &text[..whole_lines.unwrap_or(text.len())];
             let lower = text.to_ascii_lowercase();

@@ -1,4 +1,4 @@
-//! Asking a wiki for its farm's roll.
+//! Asks a wiki for its farm's roll.
 
 use policy::{
     health::Outcome,
@@ -10,12 +10,13 @@ use protocol::listings::{self, Peer};
 use crate::{answer::MEGABYTE, client::Client, error::FetchError};
 
 impl Client {
-    /// A farm that has fallen each time that it was asked is left alone.
+    /// Fetches the roll. This request can crash a wiki server, so a farm is not asked until it has
+    /// recovered from a crash, or ever again after `MOST_FALLS` crashes in a row.
     pub async fn roll(&self, site: &Site) -> store::Result<Result<Vec<Peer>, FetchError>> {
         let store = &self.0.store;
-        let falls = store.falls_at_the_roll(&site.domain).await?;
-        if falls >= MOST_FALLS || falls > 0 && !store.has_risen(&site.domain).await? {
-            let why = "its server fell when it was last asked for its roll";
+        let crashes = store.falls_at_the_roll(&site.domain).await?;
+        if crashes >= MOST_FALLS || crashes > 0 && !store.has_risen(&site.domain).await? {
+            let why = "its server crashed when it was last asked for its roll";
             return Ok(Err(FetchError::meaning(Outcome::Deferred, why)));
         }
         let url = format!("{}/plugin/present/roll", site.host.origin(site.scheme));
@@ -24,7 +25,7 @@ impl Client {
             Err(error) if looks_like_a_fall(site, error.outcome) => {
                 store.note_fall(site, self.0.clock.now()).await?
             }
-            _ if falls > 0 && !answer.as_ref().is_err_and(FetchError::is_setback) => {
+            _ if crashes > 0 && !answer.as_ref().is_err_and(FetchError::is_setback) => {
                 store.forget_falls(&site.domain).await?
             }
             _ => {}

@@ -1,4 +1,4 @@
-//! Reading a wiki's roster with all that it includes.
+//! Fetches a wiki's roster and all the rosters that it includes.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -48,14 +48,16 @@ struct Part {
 type Parts = HashMap<Include, Result<Part, RosterError>>;
 
 impl Client {
-    /// Follows includes a level at a time, in parallel. `progress` counts the pages read.
+    /// Fetches a roster, following its includes one level at a time, in parallel. `progress` counts
+    /// the pages fetched.
     pub async fn read_roster(
         &self,
         store: &Store,
         root: &Include,
         progress: &AtomicUsize,
     ) -> Result<FetchedRoster, RosterError> {
-        let (mut parts, mut level) = (Parts::new(), vec![root.clone()]);
+        let mut parts = Parts::new();
+        let mut level = vec![root.clone()];
         let mut queued: HashSet<Include> = level.iter().cloned().collect();
         for _ in 0..=DEEPEST {
             let fetches = level.into_iter().map(|include| async move {
@@ -164,7 +166,7 @@ impl Client {
     }
 }
 
-/// A page's rosters share one cap on their length.
+/// Shortens a page's rosters to fit the one length limit that they share.
 fn within_the_cap(texts: Vec<String>) -> Vec<String> {
     let mut room = roster::LONGEST_TEXT;
     let cut = |text: String| {
@@ -175,7 +177,7 @@ fn within_the_cap(texts: Vec<String>) -> Vec<String> {
     texts.into_iter().map_while(cut).collect()
 }
 
-/// Puts each included page's lines in the place of the line that names it, as a wiki does.
+/// Replaces each include line with the lines of the page that it names, as a wiki does.
 struct Walk<'a> {
     parts: &'a Parts,
     former: Vec<Member>,
@@ -203,13 +205,14 @@ impl<'a> Walk<'a> {
             Some(Ok(part)) => part,
             Some(Err(error)) => {
                 if matches!(error, RosterError::Unreadable(..) | RosterError::Database(_)) {
-                    // A bad minute at an included wiki does not cost the roster its members from there.
+                    // If an included wiki fails for now, the roster keeps the members that it last
+                    // got from there.
                     let kept = self.former.iter().filter(|member| member.via.as_deref() == via);
                     self.pieces.extend(kept.cloned().map(Piece::Filed));
                 }
-                return self.complain(error.to_string());
+                return self.note_problem(error.to_string());
             }
-            None => return self.complain(format!("{include} is not followed: rosters nest {DEEPEST} deep and draw on {MOST_PAGES} pages at most")),
+            None => return self.note_problem(format!("{include} is not followed: rosters nest {DEEPEST} deep and draw on {MOST_PAGES} pages at most")),
         };
         for (index, lines) in part.rosters.iter().enumerate() {
             self.pieces.extend((index > 0).then_some(Piece::Restart));
@@ -228,12 +231,12 @@ impl<'a> Walk<'a> {
             Line::Include(inner) => {
                 self.take_in(inner, Some(via.unwrap_or(&inner.page().to_string())))
             }
-            Line::Local(slug) => self.complain(format!("ROSTER {slug} names no site")),
-            Line::Unusable(why) => self.complain(why.clone()),
+            Line::Local(slug) => self.note_problem(format!("ROSTER {slug} names no site")),
+            Line::Unusable(why) => self.note_problem(why.clone()),
         }
     }
 
-    fn complain(&mut self, problem: String) {
+    fn note_problem(&mut self, problem: String) {
         if self.problems.len() < 50 {
             self.problems.push(problem);
         }

@@ -1,4 +1,4 @@
-//! Finding the scheme by which a site answers.
+//! Finds out whether a site answers on HTTP or on HTTPS.
 
 use std::net::IpAddr;
 
@@ -15,7 +15,8 @@ use crate::{
 };
 
 impl Client {
-    /// Asks by the scheme that last worked, and if that looks closed, by the other.
+    /// Requests `path` with the scheme that last worked. If that port seems closed, it tries the
+    /// other scheme.
     pub async fn get_either_way(
         &self,
         site: &Site,
@@ -33,7 +34,8 @@ impl Client {
         };
         let worth_a_try = match error.fault() {
             Some(Fault::NoConnection | Fault::Tls) => true,
-            // These cost more, so they are tried at a site's second failure and then now and again.
+            // After these faults a second try costs more. It is made at a new site's first failure,
+            // at any site's second failure, and at every eighth after that.
             Some(Fault::Timeout | Fault::Status(400..500)) => {
                 site.health.failures % 8 == 1
                     || site.facts.first_fetched_at.is_none() && site.health.failures == 0
@@ -62,7 +64,8 @@ impl Client {
         }
     }
 
-    /// Instances are on HTTPS, except on loopback and in allowed private ranges.
+    /// Whether the site may fall back to HTTP. Wikis may, but instances only on loopback and in
+    /// allowed private ranges.
     async fn may_use_http(&self, site: &Site) -> bool {
         let is_private =
             |addresses: Vec<IpAddr>| !addresses.into_iter().any(crate::network::Network::is_public);

@@ -1,5 +1,5 @@
-//! A visit's hold on one of its domain's slots. A request that stalls gives it up to a check that
-//! cannot wait, so that a few hung wikis do not cost their siblings their promise.
+//! A visit's hold on one of its domain's slots. A request that stalls gives up the slot to a check
+//! that cannot wait, so a few hung wikis do not make the rest of their farm overdue.
 
 use std::time::Duration;
 
@@ -20,12 +20,12 @@ pub struct Slot {
     /// The site that is leased.
     pub host: Host,
     pub stalled_after: Duration,
-    /// Whether the slot is wanted.
+    /// Whether another check urgently needs this slot.
     pub is_pressed: watch::Receiver<bool>,
 }
 
 impl Slot {
-    /// Every request that `visit` makes is then one in this slot.
+    /// Runs `visit`, and counts every request that it makes against this slot.
     pub async fn hold<T>(self, visit: impl Future<Output = T>) -> T {
         SLOT.scope(self, visit).await
     }
@@ -45,6 +45,7 @@ pub(crate) async fn reserved<T>(domain: &str, request: impl Future<Output = T>) 
     RESERVED.scope(domain.into(), request).await
 }
 
+/// Runs `request`, but abandons it if it has stalled and another check needs its slot.
 pub(crate) async fn unless_in_the_way<T>(
     request: impl Future<Output = Result<T, FetchError>>,
 ) -> Result<T, FetchError> {
@@ -56,6 +57,6 @@ pub(crate) async fn unless_in_the_way<T>(
     tokio::select! {
         biased;
         answered = request => answered,
-        true = is_in_the_way => Err(FetchError::meaning(Outcome::GaveWay, "it was slow, and gave way")),
+        true = is_in_the_way => Err(FetchError::meaning(Outcome::GaveWay, "it was slow, so other checks on its farm went first")),
     }
 }

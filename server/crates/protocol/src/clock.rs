@@ -1,4 +1,4 @@
-//! The time, real or set by a test.
+//! A clock that gives either the real time or a time set by a test.
 
 use std::{
     sync::{
@@ -18,7 +18,7 @@ impl Clock {
         Self(None)
     }
 
-    /// Stands still until it is advanced.
+    /// Returns a clock that stands still until it is moved.
     pub fn manual(start: Timestamp) -> Self {
         Self(Some(Arc::new(start.0.into())))
     }
@@ -27,12 +27,12 @@ impl Clock {
         self.0.as_ref().map_or_else(Timestamp::now, |time| Timestamp(time.load(Ordering::SeqCst)))
     }
 
-    /// Moves a manual clock. The system's takes no notice.
+    /// Moves a manual clock forward. This has no effect on the system clock.
     pub fn advance(&self, span: Duration) {
         self.set(self.now() + span);
     }
 
-    /// As [`Clock::advance`], in either direction.
+    /// Sets a manual clock to any time, earlier or later. This has no effect on the system clock.
     pub fn set(&self, to: Timestamp) {
         if let Some(time) = &self.0 {
             time.store(to.0, Ordering::SeqCst);

@@ -11,11 +11,12 @@ pub enum Fault {
     Timeout,
     Tls,
     Status(u16),
-    /// It answered 200 with something else than was asked for.
+    /// The site answered, but not with what was asked for.
     WrongContent,
-    /// Its address is one that we may not dial.
+    /// The site's address is one that we may not dial.
     Forbidden,
-    /// It turns us away from its sitemap: with a sign-in page, a 403, or a status that says it has been taken down.
+    /// The site refuses its sitemap with a sign-in page, a 403, or a status that says it has been
+    /// taken down.
     Refused,
 }
 
@@ -64,7 +65,7 @@ impl Fault {
         matches!(self, Self::NoSuchName | Self::DnsFailure)
     }
 
-    /// The same for every site that fails in this way.
+    /// Returns a short description that is the same for every site that fails in this way.
     pub fn label(self) -> String {
         match self {
             Self::NoSuchName => "the name does not resolve".into(),

@@ -21,7 +21,7 @@ pub struct HostError {
 }
 
 impl Host {
-    /// Takes what people paste: a name, a URL, a page's URL, a fediverse handle.
+    /// Parses anything that people paste: a name, a URL, a page's URL or a fediverse handle.
     pub fn parse(input: &str) -> Result<Self, HostError> {
         let refuse = |why| HostError { input: text::shorten(input, 80), why };
         let pasted = text::unwrap_pasted(input);
@@ -64,7 +64,7 @@ impl Host {
             {
                 return Err(refuse("it needs a dot, as in wiki.example.org"));
             }
-            // URLs read "1.5" and "42" as addresses. People do not.
+            // The URL parser reads "1.5" and "42" as IP addresses, but people do not mean them so.
             Some(url::Host::Ipv4(_)) if !authority.starts_with(name) => {
                 return Err(refuse("an IP address has four numbers"));
             }
@@ -101,7 +101,8 @@ impl Host {
         self.name().trim_matches(['[', ']']).parse().ok()
     }
 
-    /// Pages are often forked from their author's laptop, whose name means another machine to everybody.
+    /// Whether this host means the same machine to everybody. Pages are often forked from their
+    /// author's laptop, whose name does not.
     pub fn is_on_the_web(&self) -> bool {
         match self.ip() {
             Some(IpAddr::V4(ip)) => {
@@ -117,24 +118,25 @@ impl Host {
         }
     }
 
-    /// `localhost` and `*.localhost`, which mean loopback without DNS.
+    /// Whether this is `localhost` or `*.localhost`, which mean loopback without DNS.
     pub fn is_localhost(&self) -> bool {
         self.name().rsplit('.').next() == Some("localhost")
     }
 
-    /// Whether it ends as real names do, and so is probably not half typed.
+    /// Whether the host has a port or a known public suffix, and so is probably not half typed.
     pub fn looks_whole(&self) -> bool {
         self.port().is_some()
             || psl::suffix(self.name().as_bytes()).is_some_and(|suffix| suffix.is_known())
     }
 
-    /// The registrable domain, by which politeness is counted.
+    /// The registrable domain, which is the unit for politeness limits.
     pub fn domain(&self) -> &str {
         let name = self.name();
         if self.ip().is_some() { name } else { psl::domain_str(name).unwrap_or(name) }
     }
 
-    /// The peer group: the parent domain, unless that is a public suffix, and the port.
+    /// The name of this host's peer group: its parent domain with its port. A host that is itself a
+    /// registrable domain names its own group.
     pub fn peer_group(&self) -> &str {
         if self.name() == self.domain() {
             return &self.0;
@@ -142,7 +144,7 @@ impl Host {
         self.0.split_once('.').map_or(&self.0, |(_, parent)| parent)
     }
 
-    /// `X` for `www.X`. A farm serves both as one wiki.
+    /// Returns `X` if this host is `www.X`. A farm serves both names as one wiki.
     pub fn without_www(&self) -> Option<Self> {
         Self::parse(self.0.strip_prefix("www.")?).ok()
     }

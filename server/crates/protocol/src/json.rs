@@ -1,5 +1,6 @@
-//! JSON as servers really send it. Values stay unparsed slices until they are needed, so one odd
-//! field costs only itself, and neither depth nor junk is ever built in memory.
+//! Reads JSON leniently, as servers really send it. Values stay unparsed slices until they are
+//! needed, so one odd field does not spoil the rest, and deep or unwanted values are never built in
+//! memory.
 
 use std::{borrow::Cow, fmt};
 
@@ -28,7 +29,7 @@ pub enum Malformed {
     TooLong(usize),
 }
 
-/// The body as text, without a byte-order mark. It is neither empty nor HTML.
+/// Returns the body as text, without a byte-order mark. An empty body or HTML is an error.
 pub(crate) fn body_text(body: &[u8]) -> Result<Cow<'_, str>, Malformed> {
     let body = body.strip_prefix(b"\xef\xbb\xbf").unwrap_or(body).trim_ascii();
     match body.first() {
@@ -41,7 +42,7 @@ pub(crate) fn body_text(body: &[u8]) -> Result<Cow<'_, str>, Malformed> {
 }
 
 fn explain(error: &serde_json::Error, json: &str, expected: &'static str) -> Malformed {
-    // serde_json takes a number that ends in the middle for a wrong one.
+    // serde_json reports a number that is cut short as a syntax error, not as the end of the input.
     let ends_in_number = error.is_syntax()
         && (error.line(), Some(error.column()))
             == (json.lines().count(), json.lines().last().map(str::len))
@@ -97,7 +98,7 @@ pub(crate) fn for_each<'a>(
         .map_err(|error| explain(&error, json, expected))
 }
 
-/// A value of any type, or none.
+/// An unparsed JSON value of any type, which may be missing.
 #[derive(Clone, Copy, Default, Deserialize)]
 pub(crate) struct Field<'a>(#[serde(borrow)] Option<&'a RawValue>);
 
@@ -106,7 +107,7 @@ impl<'a> Field<'a> {
         self.0.map_or("", RawValue::get)
     }
 
-    /// A string, or a number as it was written.
+    /// Returns the text of a string, or a number as it was written.
     pub fn text(self) -> Option<String> {
         match self.raw().bytes().next()? {
             // Most strings have no escape to undo.
@@ -114,7 +115,8 @@ impl<'a> Field<'a> {
                 Some(text::printable(&self.raw()[1..self.raw().len() - 1]).into_owned())
             }
             b'"' => {
-                // Only as bytes does serde_json accept a lone surrogate, which is then dropped.
+                // serde_json accepts a lone surrogate only when it reads a string as bytes.
+                // `ValidText` then drops the surrogate.
                 let bytes = serde_json::Deserializer::from_str(self.raw())
                     .deserialize_bytes(ValidText)
                     .ok()?;
@@ -125,7 +127,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// One line of at most `most` characters, if there is any text.
+    /// Returns the text on one line, shortened to `most` characters, or `None` if it is blank.
     pub fn line(self, most: usize) -> Option<String> {
         let line = text::one_line(&self.text()?);
         (!line.is_empty()).then(|| text::shorten(&line, most))
@@ -156,7 +158,8 @@ impl<'a> Field<'a> {
         document(self.raw(), "an object").ok()
     }
 
-    /// What `read` makes of the first `most` elements. Anything but an array has none.
+    /// Returns the first `most` values that `read` makes of an array's elements. A value that is
+    /// not an array has no elements.
     pub fn elements<T>(self, most: usize, mut read: impl FnMut(Field<'a>) -> Option<T>) -> Vec<T> {
         let mut kept = Vec::new();
         let _not_an_array = for_each(self.raw(), "an array", |element| {

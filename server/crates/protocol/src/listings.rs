@@ -12,7 +12,8 @@ const MOST_PEERS_IN_A_ROLL: usize = 5_000;
 #[derive(Debug, Default, PartialEq)]
 pub struct Directory {
     pub hosts: Vec<Host>,
-    /// Whether the last line has no end. Its host, the last of `hosts` or none, may be half a name.
+    /// Whether the last line lacks a newline. If that line gave a host, it is the last of `hosts`
+    /// and may be cut short.
     pub ends_in_mid_line: bool,
 }
 
@@ -26,7 +27,7 @@ pub enum NoDirectory {
     NoWikis,
 }
 
-/// Lines of `PAGES<TAB>HOST`, or of a host alone.
+/// Parses a directory, in which each line is `PAGES<TAB>HOST` or a host alone.
 pub fn directory(body: &[u8]) -> Result<Directory, NoDirectory> {
     let text = json::body_text(body).map_err(|error| match error {
         Malformed::Html => NoDirectory::Html,
@@ -71,7 +72,7 @@ fn fields(field: Field<'_>) -> Fields<'_> {
     field.object().unwrap_or_default()
 }
 
-/// `/plugin/present/roll`, as `asked` answered it.
+/// Parses the answer that the wiki `asked` gave at `/plugin/present/roll`.
 pub fn roll(body: &[u8], asked: &Host) -> Result<Vec<Peer>, Malformed> {
     let json = json::body_text(body)?;
     let roll = json::document::<Fields>(&json, "a roll")?.roll;

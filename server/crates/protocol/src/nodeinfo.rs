@@ -1,4 +1,4 @@
-//! How a fediverse instance describes itself.
+//! Reads NodeInfo, the document in which a fediverse instance describes itself.
 
 use serde::Deserialize;
 
@@ -7,10 +7,10 @@ use crate::{
     json::{self, Field},
 };
 
-/// Several times what the largest real instance reports.
+/// This limit is several times what the largest real instance reports.
 const MOST_USERS: i64 = 20_000_000;
 const MOST_POSTS: i64 = 2_000_000_000;
-/// More than the busiest bot has written.
+/// This limit is more than the busiest bot has written.
 const MOST_POSTS_A_USER: i64 = 5_000_000;
 const MOST_LINKS: usize = 4;
 
@@ -24,7 +24,7 @@ pub enum WellKnown {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodeInfo {
-    /// In lower case.
+    /// The name of the server software, in lower case.
     pub software: String,
     pub version: Option<String>,
     pub title: Option<String>,
@@ -35,7 +35,7 @@ pub struct NodeInfo {
     pub opted_out: bool,
 }
 
-/// Every key that is read, at whatever level it stands.
+/// Every key that we read. One struct serves for all levels of the document.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 struct Fields<'a> {
@@ -90,7 +90,7 @@ impl WellKnown {
         let mut links = top.links.elements(32, read_link);
         links.extend(read_link(top.links));
         links.sort_by(|(a, _), (b, _)| b.cmp(a));
-        // An empty list is how some say that their statistics are off.
+        // Some servers send an empty list to say that their statistics are turned off.
         if links.is_empty() && top.links.raw().split_whitespace().collect::<String>() != "[]" {
             return Err(Malformed::Shape("NodeInfo: it links to no schema"));
         }
@@ -104,8 +104,9 @@ impl NodeInfo {
     }
 
     fn read(top: &Fields<'_>) -> Result<Self, Malformed> {
-        let (software, usage, metadata) =
-            (fields(top.software), fields(top.usage), fields(top.metadata));
+        let software = fields(top.software);
+        let usage = fields(top.usage);
+        let metadata = fields(top.metadata);
         let users = fields(usage.users);
         Ok(Self {
             software: software
@@ -125,7 +126,7 @@ impl NodeInfo {
         })
     }
 
-    /// Why the counts cannot be believed, if they cannot.
+    /// Returns the reason why the counts are implausible, if they are.
     pub fn absurdity(&self) -> Option<&'static str> {
         let counts = [self.users, self.active_users, self.posts];
         if counts.iter().flatten().any(|count| *count < 0) {

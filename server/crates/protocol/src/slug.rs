@@ -6,7 +6,8 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::{Host, Scheme, text};
 
-/// Letters, digits, hyphens and underscores, so it is safe in any path.
+/// A page's name in addresses. It has only letters, digits, hyphens and underscores, so it is safe
+/// in any path.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[cfg_attr(feature = "sea-orm", derive(sea_orm::DeriveValueType))]
 pub struct Slug(String);
@@ -55,7 +56,7 @@ impl fmt::Display for Slug {
     }
 }
 
-/// `HOST/SLUG`.
+/// A page's full name, written `HOST/SLUG`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PageName {
     pub host: Host,
@@ -63,12 +64,12 @@ pub struct PageName {
 }
 
 impl PageName {
-    /// Of its home in Tributary.
+    /// The path of this page's page view in Tributary.
     pub fn path(&self) -> String {
         format!("/pages/{self}")
     }
 
-    /// Where a reader sees the page, beside its wiki's welcome.
+    /// The URL that shows the page on its own wiki, beside the welcome page.
     pub fn link(&self, scheme: Scheme) -> String {
         format!("{}/view/welcome-visitors/view/{}", self.host.origin(scheme), self.slug)
     }
@@ -77,7 +78,8 @@ impl PageName {
 impl FromStr for PageName {
     type Err = String;
 
-    /// Also takes a page's URL. Of a lineup (`/view/a/other.example/b`) it takes the last page.
+    /// Parses `HOST/SLUG` or a page's URL. From a lineup (`/view/a/other.example/b`) it takes the
+    /// last page.
     fn from_str(input: &str) -> Result<Self, String> {
         let pasted = text::unwrap_pasted(input);
         let origin = Host::parse(pasted).map_err(|error| error.to_string())?;

@@ -1,4 +1,4 @@
-//! A span of time, as an address gives it. A date stands for that whole day in UTC.
+//! A span of time, as given in a URL. A date stands for that whole day in UTC.
 
 use std::{fmt, str::FromStr};
 
@@ -13,26 +13,28 @@ pub type Start = Edge<0>;
 /// A span's last moment.
 pub type End = Edge<{ DAY_MS - 1 }>;
 
-/// A moment, which for a bare date lies this many milliseconds into the day.
+/// One end of a span. A bare date means the moment `INTO_THE_DAY` milliseconds into that day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Edge<const INTO_THE_DAY: i64>(pub Timestamp);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
-    /// These two go by an item's own time.
+    /// `since` and `until` limit an item's own time.
     pub since: Option<Start>,
     pub until: Option<End>,
-    /// This goes by when it entered the river, so a late find is in it too.
+    /// The earliest time at which an item entered the river. This includes old edits that were
+    /// found late.
     pub arrived: Option<Start>,
 }
 
 impl Span {
-    /// Nothing in it entered the river before this.
+    /// Returns a time before which no item of this span entered the river.
     pub fn start(&self) -> Option<Timestamp> {
         self.since.into_iter().chain(self.arrived).map(|edge| edge.0).max()
     }
 
-    /// The first and last that an item's own time may be, if that is limited. An undated item is in no such span.
+    /// Returns the first and last time that an item itself may have, if the span limits that. An
+    /// undated item is never in such a span.
     pub fn own_times(&self) -> Option<(Timestamp, Timestamp)> {
         let first = self.since.map_or(Timestamp::UNDATED, |edge| edge.0).max(Timestamp(1));
         let last = self.until.map_or(Timestamp::NEVER, |edge| edge.0);
@@ -45,7 +47,7 @@ impl<const INTO_THE_DAY: i64> Edge<INTO_THE_DAY> {
         self.0.0.rem_euclid(DAY_MS) == INTO_THE_DAY
     }
 
-    /// "25 Dec 2026", with the time if it has one.
+    /// Formats the moment as "25 Dec 2026", with the time of day unless it is a bare date.
     pub fn words(self) -> String {
         self.0.format(if self.is_a_date() { "%-d %b %Y" } else { "%-d %b %Y, %H:%M UTC" })
     }
@@ -57,7 +59,7 @@ impl<const INTO_THE_DAY: i64> FromStr for Edge<INTO_THE_DAY> {
     fn from_str(text: &str) -> Result<Self, String> {
         let day = NaiveDate::parse_from_str(text, "%Y-%m-%d")
             .map(|day| NaiveDateTime::from(day).and_utc().timestamp_millis() + INTO_THE_DAY);
-        // The plus of an offset that was not escaped arrives as a space.
+        // An unescaped `+` in a time zone offset arrives from the URL as a space.
         let time =
             |text: &str| DateTime::parse_from_rfc3339(text).map(|time| time.timestamp_millis());
         let ms = day.or_else(|_| time(text)).or_else(|_| time(&text.replace(' ', "+")));

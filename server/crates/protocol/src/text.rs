@@ -14,7 +14,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Its words, with one space between each.
+/// Returns the text's words, with one space between each.
 pub fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace() {
@@ -23,7 +23,7 @@ pub fn one_line(text: &str) -> String {
     line
 }
 
-/// At most `most` characters and an ellipsis, cut between words where there are any.
+/// Cuts a text to at most `most` characters and an ellipsis, between words where possible.
 pub fn shorten(text: &str, most: usize) -> String {
     let Some((end, _)) = (text.len() > most).then(|| text.char_indices().nth(most)).flatten()
     else {
@@ -39,7 +39,8 @@ pub(crate) fn unwrap_pasted(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{200b}\"'“”‘’<>,;".contains(c))
 }
 
-/// FNV-1a. Fingerprints are stored, so they must not change with the compiler as `DefaultHasher` may.
+/// Hashes `parts` with FNV-1a. Fingerprints are stored, so they must not change with the compiler,
+/// as `DefaultHasher` may.
 pub fn fingerprint<'a>(parts: impl IntoIterator<Item = &'a str>) -> i64 {
     let bytes = parts.into_iter().flat_map(|part| part.bytes().chain([0xff]));
     bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
@@ -53,7 +54,7 @@ pub fn grouped_fingerprint<'a>(group: &'a str, parts: impl IntoIterator<Item = &
     fingerprint([group]) << 44 | fingerprint([group].into_iter().chain(parts)) & OWN_BITS
 }
 
-/// "1 site", "4,157 sites".
+/// Writes a count with its noun, as in "1 site" or "4,157 sites".
 pub fn counted(count: usize, noun: &str) -> String {
     let mut digits = count.to_string();
     for at in (1..digits.len()).rev().skip(2).step_by(3) {
@@ -62,8 +63,8 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Whether its script puts no spaces between words, or joins particles to them: Thai, Lao, Burmese,
-/// Khmer, Japanese, Chinese and Korean.
+/// Whether the character's script puts no spaces between words, or joins particles to them: Thai,
+/// Lao, Burmese, Khmer, Japanese, Chinese and Korean.
 pub(crate) fn is_spaceless(c: char) -> bool {
     matches!(c,
         '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{1100}'..='\u{11ff}'
@@ -71,7 +72,7 @@ pub(crate) fn is_spaceless(c: char) -> bool {
         | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
 }
 
-/// Whether a spreadsheet would run it, or would once its apostrophes had been taken off.
+/// Whether a spreadsheet would run the cell as a formula, ignoring any leading apostrophes.
 fn could_run(cell: &str) -> bool {
     let cell = cell.trim_start_matches('\'');
     cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@'])

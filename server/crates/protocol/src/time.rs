@@ -27,7 +27,8 @@ impl Timestamp {
 
     /// Reads a date as editors and spreadsheets supply it: milliseconds, seconds or text.
     pub fn parse(text: &str) -> Option<Self> {
-        // As milliseconds this is 1973, as seconds the year 5138.
+        // Smaller numbers are read as seconds. In milliseconds this limit is in 1973, and in
+        // seconds it is in the year 5138.
         const SECONDS_BELOW: f64 = 1e11;
         let text = text.trim();
         let millis = match text.parse::<f64>() {
@@ -39,12 +40,12 @@ impl Timestamp {
         (millis > 0).then_some(Self(millis).min(Self::NEVER))
     }
 
-    /// Zero when `earlier` is in fact later.
+    /// Returns the time since `earlier`, or zero if `earlier` is in fact later.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0).max(0) as u64)
     }
 
-    /// The start of the `step` that holds this moment.
+    /// Rounds this moment down to a multiple of `step`.
     pub fn floor(self, step: Duration) -> Self {
         Self(self.0 - self.0.rem_euclid(millis(step).max(1)))
     }
@@ -71,14 +72,15 @@ fn parse_calendar(text: &str) -> Option<DateTime<Utc>> {
     if let Ok(time) = zoned {
         return Some(time.to_utc());
     }
-    // A month's name, or dots, leave no doubt about the order. Two digits for the year would.
+    // A month's name, or dots, make the order of day and month clear. A two-digit year would be
+    // ambiguous, so it is refused.
     let spelled = ["%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y", "%d.%m.%Y"].into_iter();
     let mut days = spelled.filter_map(|pattern| NaiveDate::parse_from_str(text, pattern).ok());
     if let Some(day) = days.find(|day| day.year() >= 1000) {
         return Some(NaiveDateTime::from(day).and_utc());
     }
     let text = text.trim_end_matches(" UTC").replacen('T', " ", 1).replace('/', "-");
-    // Year first only: 01/02/2024 is two different days.
+    // Other dates must begin with the year, because 01/02/2024 can mean two different days.
     text.get(..4)?.parse::<u16>().ok()?;
     NaiveDateTime::parse_from_str(&text, "%Y-%m-%d %H:%M:%S%.f")
         .or_else(|_| NaiveDateTime::parse_from_str(&text, "%Y-%m-%d %H:%M"))

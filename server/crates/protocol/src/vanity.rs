@@ -1,10 +1,10 @@
-//! A host of the operator's whose `/` serves one of our pages.
+//! A vanity host is a host of the operator's whose `/` serves one of Tributary's pages.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Host, PageName, Scheme};
 
-/// This is a storage format.
+/// A vanity host and the path that it serves. This is a storage format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct VanityHost {

@@ -73,9 +73,9 @@ words!(SiteState {
     Up = "up",
     Down = "down",
     Unresolvable = "unresolvable",
-    /// Wants a login, or has opted out.
+    /// The site requires a login, or has opted out.
     Private = "private",
-    /// The operator's doing.
+    /// The operator has blocked the site.
     Blocked = "blocked",
 });
 
@@ -116,10 +116,10 @@ words!(
 );
 
 words!(IncidentKind {
-    /// Our own fault. The crawler is paused while one is open.
+    /// Our own network has failed. The crawler is paused while an outage is open.
     Outage = "outage",
     MassFailure = "mass_failure",
-    /// The operator's pause.
+    /// The operator paused the crawler.
     Pause = "pause",
     /// A time when no crawler ran.
     Off = "off",
@@ -136,7 +136,7 @@ words!(
 );
 
 words!(
-    /// How a copy of a page stands to it.
+    /// How a copy of a page compares with that page.
     Relation {
         Same = "same",
         Newer = "newer",
@@ -149,13 +149,13 @@ words!(
     /// How much of a page the archive holds.
     Completeness {
         Whole = "whole",
-        /// The archive had no room for some of its inline pictures.
+        /// The archive had no room for some of the page's inline pictures.
         LacksPictures = "lacks_pictures",
-        /// The archive had no room for it, so it holds the first paragraph alone.
+        /// The archive had no room for the page, so it holds only the first paragraph.
         LeftOut = "left_out",
-        /// It could not be fetched, so its sitemap's synopsis stands in for it.
+        /// The page could not be fetched, so the synopsis from its sitemap stands in for it.
         Synopsis = "synopsis",
-        /// An earlier release stored a summary of it.
+        /// An earlier release stored only a summary of the page.
         Summary = "summary",
     }
 );
@@ -171,7 +171,7 @@ words!(
     /// Why another wiki's item matters to a wiki. Of several reasons, the first is given.
     Concern {
         Fork = "fork",
-        /// It changes a page that the wiki forked.
+        /// The item changes a page that the wiki forked.
         Source = "source",
         Roster = "roster",
         Reference = "reference",
@@ -180,7 +180,7 @@ words!(
 );
 
 impl Concern {
-    /// In words for the wiki's owner.
+    /// Describes the reason to the wiki's owner.
     pub fn words(self) -> &'static str {
         match self {
             Self::Fork => "Forks your page",
@@ -213,7 +213,7 @@ words!(
 );
 
 words!(
-    /// What the federation's search looks among.
+    /// What the federation's search looks for.
     Find {
         Words = "words",
         Slugs = "slugs",
@@ -225,7 +225,7 @@ words!(
 );
 
 words!(
-    /// Whether it wants all of its tokens, or any.
+    /// Whether the federation's search must match all of a query's tokens, or any of them.
     Match {
         And = "and",
         Or = "or",
@@ -244,15 +244,15 @@ words!(
 );
 
 words!(
-    /// What can become of a site.
+    /// The kinds of site event.
     SiteEventKind {
         Down = "down",
         Back = "back",
         Moved = "moved",
         Appeared = "appeared",
-        /// It lost most of its pages at once.
+        /// The wiki lost most of its pages at once.
         Emptied = "emptied",
-        /// It turned private. Only a list that names the wiki has this.
+        /// The wiki turned private. This event appears only in a list that names the wiki.
         Withheld = "withheld",
     }
 );
@@ -269,7 +269,7 @@ impl SiteEventKind {
         }
     }
 
-    /// Those that a list of all sites can hold.
+    /// Returns the kinds that may appear in a list of all sites.
     pub fn public() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|what| *what != Self::Withheld)
     }

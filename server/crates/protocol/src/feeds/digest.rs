@@ -8,9 +8,9 @@ use crate::{SafeHtml, text::counted};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Digest {
     pub title: String,
-    /// Of the catch-up page for the same days.
+    /// The path of the catch-up page for the same days.
     pub path: String,
-    /// Those of one wiki stand together.
+    /// One line for each page. The lines of one wiki are consecutive.
     pub lines: Vec<Line>,
     /// How many more pages changed.
     pub left_out: usize,
@@ -18,17 +18,18 @@ pub struct Digest {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {
-    /// The page's last item of the period. When that is withheld, so is the line.
+    /// The id of the page's last item in the period. If that item is withheld, so is this line.
     pub item: i64,
     pub wiki: String,
     pub title: String,
     pub path: String,
-    /// "edited 3 times, +84 −3 words".
+    /// A summary such as "edited 3 times, +84 −3 words".
     pub note: String,
 }
 
 impl Digest {
-    /// Drops the other lines. The title then loses its counts, which included them.
+    /// Keeps only the lines that pass `is_kept`. If any is dropped, the title loses its counts,
+    /// which included that line.
     pub fn retain(&mut self, is_kept: impl FnMut(&Line) -> bool) {
         let count = self.lines.len();
         self.lines.retain(is_kept);

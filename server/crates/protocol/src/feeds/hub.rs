@@ -1,10 +1,10 @@
-//! An rssCloud hub's answer to a ping.
+//! Reads an rssCloud hub's answer to a hub notification.
 
 use quick_xml::{Reader, events::Event};
 
 use crate::text;
 
-/// The hub's reason, if it answered 200 and still refused. It may answer in XML or in JSON.
+/// Returns the hub's reason, if it answered 200 but still refused. The body may be XML or JSON.
 pub fn refusal(body: &[u8]) -> Option<String> {
     let body = String::from_utf8_lossy(body);
     let field = |name: &str| match serde_json::from_str::<serde_json::Value>(&body) {

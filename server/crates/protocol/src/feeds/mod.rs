@@ -60,7 +60,7 @@ pub fn csv<R: IntoIterator<Item = String>>(
     writer.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
-/// A roster's members, in a table that is read back as the same roster.
+/// Writes a roster's members as CSV that can be imported as the same roster.
 pub fn members_csv(members: &[Member]) -> std::io::Result<Vec<u8>> {
     let row =
         |member: &Member| [member.host.to_string(), member.category.clone().unwrap_or_default()];

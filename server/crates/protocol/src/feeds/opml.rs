@@ -49,8 +49,9 @@ pub fn write(list: &ReadingList, public_url: &str) -> io::Result<Vec<u8>> {
 
 fn feed(xml: &mut Xml, outline: &Outline, list: &ReadingList, public_url: &str) -> io::Result<()> {
     let source = &outline.source;
-    let (feed_url, description, front_page) =
-        (source.feed_url(public_url), source.description(), source.front_page());
+    let feed_url = source.feed_url(public_url);
+    let description = source.description();
+    let front_page = source.front_page();
     let mut attributes = vec![
         ("type", "rss"),
         ("text", source.host.as_str()),
@@ -67,14 +68,16 @@ fn feed(xml: &mut Xml, outline: &Outline, list: &ReadingList, public_url: &str) 
     xml.empty("outline", &attributes)
 }
 
-/// The `category` attribute has paths between commas, and OPML gives it no escape, so it borrows a URL's.
+/// The `category` attribute holds slash-separated paths between commas. OPML defines no escapes for
+/// it, so URL escapes are used.
 const ESCAPES: [(&str, &str); 3] = [("%", "%25"), (",", "%2C"), ("/", "%2F")];
 
 fn category_attribute(name: &str) -> String {
     ESCAPES.iter().fold(name.into(), |name: String, (sign, escape)| name.replace(sign, escape))
 }
 
-/// The last step of the attribute's first path, as the innermost folder would be.
+/// Returns the category that a `category` attribute names. This is the last step of its first path,
+/// which corresponds to the innermost folder.
 pub(crate) fn category_in(attribute: &str) -> Option<String> {
     let name = attribute
         .split(',')

@@ -102,7 +102,7 @@ impl<'a> River<'a> {
         Ok(format!("{}({json});", callback.0).into_bytes())
     }
 
-    /// No header row: a group's five fields, then an item's six.
+    /// Writes CSV with no header row. Each row has a group's five fields, then an item's six.
     pub fn csv(&self) -> io::Result<Vec<u8>> {
         super::csv(self.updated_feeds.updated_feed.iter().flat_map(|group| {
             group.item.iter().map(|item| {
@@ -121,7 +121,7 @@ impl<'a> River<'a> {
     }
 }
 
-/// The name of a JavaScript function, and nothing more.
+/// A JSONP callback, checked to be only the name of a JavaScript function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Callback(String);
 

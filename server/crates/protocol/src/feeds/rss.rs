@@ -1,4 +1,4 @@
-//! RSS 2.0.
+//! Writes RSS 2.0 feeds.
 
 use std::io;
 
@@ -20,7 +20,7 @@ pub struct Channel<'a> {
     pub public_url: &'a str,
     /// The feed's own path and query.
     pub path: &'a str,
-    /// The address at which the rssCloud hub takes pings.
+    /// The URL to which we send rssCloud hub notifications.
     pub hub: Option<&'a Url>,
 }
 

@@ -1,4 +1,4 @@
-//! What became of a story, paragraph by paragraph.
+//! Works out how a story changed, paragraph by paragraph.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -11,11 +11,11 @@ use similar::{Algorithm, capture_diff_slices_deadline};
 use super::{journal::Edit, markup, page::Page, story::StoryItem};
 use crate::text;
 
-/// Of an item of the river.
+/// The most changes that one river item lists.
 pub const MOST_CHANGES: usize = 40;
 const LONGEST_PARAGRAPH: usize = 4000;
 
-/// An item's share of the journal. This is a storage format.
+/// One change to a story, as a river item reports it. This is a storage format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "change", rename_all = "lowercase")]
 pub enum Change {
@@ -32,7 +32,7 @@ pub enum Change {
     Removed {
         text: String,
     },
-    /// Stands for the changes past the cap.
+    /// The number of further changes that were left out because of the cap.
     More {
         count: usize,
     },
@@ -46,7 +46,8 @@ pub struct Changes<'a> {
 }
 
 impl Page {
-    /// What the journal's actions from the position `start` on did, in story order with removals last.
+    /// Returns the changes made by the journal's actions from index `start` on, in story order with
+    /// removals last.
     pub fn changes(&self, start: usize) -> Changes<'_> {
         let before = self.story_after(start);
         if before.iter().copied().eq(&self.story) {
@@ -54,7 +55,9 @@ impl Page {
         }
         let before: HashMap<&str, &StoryItem> =
             before.into_iter().map(|item| (item.id.as_str(), item)).collect();
-        let (mut written, mut moved, mut removed) = (Vec::new(), HashSet::new(), Vec::new());
+        let mut written = Vec::new();
+        let mut moved = HashSet::new();
+        let mut removed = Vec::new();
         for action in self.journal.iter().skip(start) {
             match &action.edit {
                 Edit::Create { story } => written.extend(story.iter().map(|item| item.id.as_str())),
@@ -66,7 +69,8 @@ impl Page {
         }
         let turn_of: HashMap<&str, usize> = written.into_iter().zip(0..).collect();
 
-        let (mut list, mut rewritten) = (Vec::new(), Vec::new());
+        let mut list = Vec::new();
+        let mut rewritten = Vec::new();
         let mut accounted = HashSet::from([""]);
         for item in
             self.story.iter().filter(|item| accounted.insert(&item.id) && item.has_content())
@@ -99,12 +103,14 @@ impl Page {
     }
 }
 
-/// What makes the story `after` of the story `before`, in order. `last_written` is the first item that differs.
+/// Returns the changes that turn the story `before` into `after`, in order. Here `last_written` is
+/// the first item that was added or rewritten.
 pub fn between<'a>(before: &[&StoryItem], after: &[&'a StoryItem], most: usize) -> Changes<'a> {
     let before: Vec<&StoryItem> =
         before.iter().copied().filter(|item| item.has_content()).collect();
     let after: Vec<&StoryItem> = after.iter().copied().filter(|item| item.has_content()).collect();
-    // An item is its id. One whose id the other story lacks may still be there, word for word.
+    // Items are matched by id. An item whose id the other story lacks is matched by its content
+    // instead.
     let ids = |story: &[&StoryItem]| {
         story.iter().map(|item| text::fingerprint([item.id.as_str()])).collect::<HashSet<i64>>()
     };
@@ -115,15 +121,16 @@ pub fn between<'a>(before: &[&StoryItem], after: &[&'a StoryItem], most: usize) 
     };
     let (old, new): (Vec<i64>, Vec<i64>) =
         (before.iter().map(key).collect(), after.iter().map(key).collect());
-    let (earlier, stays): (HashMap<_, _>, HashSet<_>) =
-        (old.iter().zip(&before).collect(), new.iter().collect());
+    let earlier: HashMap<_, _> = old.iter().zip(&before).collect();
+    let stays: HashSet<_> = new.iter().collect();
     let steps = capture_diff_slices_deadline(
         Algorithm::Myers,
         &old,
         &new,
         Some(Instant::now() + Duration::from_millis(50)),
     );
-    let (mut list, mut last_written) = (Vec::new(), None);
+    let mut list = Vec::new();
+    let mut last_written = None;
     for step in steps.iter().flat_map(|step| step.iter_changes(&old, &new)) {
         match (step.old_index(), step.new_index().map(|at| after[at]), earlier.get(&step.value())) {
             (Some(at), None, _) if !stays.contains(&step.value()) => {
@@ -157,7 +164,8 @@ fn at_most(most: usize, mut list: Vec<Change>) -> Vec<Change> {
     list
 }
 
-/// A paragraph keeps its links as they were typed, so that a changed one can show as a change.
+/// Returns the text by which an item's changes are shown. A paragraph keeps its links as they were
+/// typed, so a changed link shows as a change.
 pub(super) fn wording(item: &StoryItem) -> String {
     let text = match item.kind.as_str() {
         "reference" | "html" | "markdown" => markup::plain_text(item),
@@ -172,11 +180,12 @@ fn capped(text: &str) -> String {
     text::shorten(text, LONGEST_PARAGRAPH)
 }
 
-/// Where the cap could cut off the first difference, the start that both share goes instead.
+/// Describes a rewritten item. If the length cap could cut off the first difference, the start that
+/// both versions share is dropped instead.
 fn rewrite(earlier: &StoryItem, item: &StoryItem) -> Change {
     const CONTEXT: usize = 200;
     let words = (wording(earlier), wording(item));
-    // With the same words, the difference is in the markup.
+    // If the words are the same, the difference is in the markup.
     let (before, after) =
         if words.0 == words.1 { (&earlier.text, &item.text) } else { (&words.0, &words.1) };
     let shared = before.bytes().zip(after.bytes()).take_while(|(a, b)| a == b).count();

@@ -1,4 +1,5 @@
-//! All that the indexes hold of a page. It comes from the stored page alone, so it can be rebuilt.
+//! Derives everything that the indexes hold about a page. It uses only the stored page, so the
+//! indexes can be rebuilt.
 
 use std::time::Duration;
 
@@ -29,7 +30,8 @@ pub struct Derived {
 pub struct Context<'a> {
     pub name: &'a PageName,
     pub title: &'a str,
-    /// The wiki that it was forked from, which a page that has lost its journal cannot tell.
+    /// The wiki that the page was forked from. A page that has lost its journal no longer records
+    /// this.
     pub origin: Option<&'a Host>,
     pub completeness: Completeness,
     /// The pause that ends an edit session.
@@ -63,7 +65,7 @@ impl Derived {
 }
 
 impl Page {
-    /// `text` is its plain text.
+    /// Builds the page's entry in the search index. `text` is the page's plain text.
     pub fn search_entry(
         &self,
         slug: &Slug,
@@ -75,7 +77,8 @@ impl Page {
         search::Entry::new(title, text).with_keys(slug, has_keys.then_some(self))
     }
 
-    /// Whether it is only some of a page's words, with none of the page's items or actions.
+    /// Whether this page holds only some of the real page's words, with none of its item ids or
+    /// actions.
     pub fn is_plain_text(&self, completeness: Completeness) -> bool {
         !completeness.has_all_text()
             && self.journal.is_empty()

@@ -1,4 +1,4 @@
-//! What became of a paragraph, word by word.
+//! Works out how a paragraph changed, word by word.
 
 use std::time::{Duration, Instant};
 
@@ -8,12 +8,14 @@ use unicode_normalization::char::is_combining_mark;
 use super::{changes::Change, links::without_links};
 use crate::text::is_spaceless;
 
-/// Past this many in one list, a changed paragraph is shown as replaced whole.
+/// Only this many changed paragraphs in a list are compared word by word. The rest are shown as
+/// replaced whole.
 const MOST_COMPARED: usize = 40;
 
 pub type Diff = Vec<(Fate, String)>;
 
-/// One for each change. Links read as their labels, unless that would hide the change.
+/// Returns one diff for each change. Links are shown as their labels, unless that would hide the
+/// change.
 pub fn diffs(changes: &[Change]) -> Vec<Diff> {
     let mut compared = 0;
     let diff = |change: &Change| match change {
@@ -35,7 +37,7 @@ pub fn diffs(changes: &[Change]) -> Vec<Diff> {
     changes.iter().map(diff).collect()
 }
 
-/// Words, runs of spaces, and each other character by itself.
+/// Splits a text into words, runs of spaces, and single other characters.
 pub(super) fn tokens(mut text: &str) -> Vec<&str> {
     let is_in_a_word = |c: char| c.is_alphanumeric() && !is_spaceless(c) || is_combining_mark(c);
     let mut tokens = Vec::new();
@@ -63,10 +65,11 @@ pub enum Fate {
     Deleted,
 }
 
-/// Runs of words. Without the inserted ones they spell `before`, without the deleted ones `after`.
+/// Returns runs of words that were kept, inserted or deleted. Without the inserted runs they spell
+/// `before`, and without the deleted runs they spell `after`.
 pub fn word_diff(before: &str, after: &str) -> Vec<(Fate, String)> {
-    let (before, after, deadline) =
-        (tokens(before), tokens(after), Instant::now() + Duration::from_millis(50));
+    let (before, after) = (tokens(before), tokens(after));
+    let deadline = Instant::now() + Duration::from_millis(50);
     let steps = capture_diff_slices_deadline(Algorithm::Myers, &before, &after, Some(deadline));
     let mut runs: Vec<(Fate, String)> = Vec::new();
     let (mut deleted, mut inserted, mut gap) = (String::new(), String::new(), String::new());

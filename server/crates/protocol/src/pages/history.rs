@@ -1,4 +1,4 @@
-//! A page's story at any point of its journal.
+//! Replays a journal to get the page's story at any point in its history.
 
 use std::collections::{HashMap, HashSet};
 
@@ -26,7 +26,7 @@ impl Page {
                 Edit::Create { story: items } => {
                     story = Replay::of(items.iter().chain(unwritten()))
                 }
-                Edit::Write { item, after: Some(after) } => story.position(item, after),
+                Edit::Write { item, after: Some(after) } => story.put_after(item, after),
                 Edit::Write { item, after: None } => {
                     match story.nodes_by_id.get(item.id.as_str()) {
                         Some(&node) => story.nodes[node].0 = Some(item),
@@ -35,7 +35,7 @@ impl Page {
                 }
                 Edit::Move { id, after } => {
                     if let Some(item) = story.remove(id) {
-                        story.position(item, after);
+                        story.put_after(item, after);
                     }
                 }
                 Edit::Remove { id } => _ = story.remove(id),
@@ -47,9 +47,11 @@ impl Page {
     }
 }
 
-/// A linked list, since a journal can hold 100,000 actions on as many items.
+/// A story that is being replayed. It is a linked list, because a journal can hold 100,000 actions
+/// on as many items.
 struct Replay<'a> {
-    /// An item, unless it was removed, and the node that follows. The first is the top of the page.
+    /// Each node holds an item, unless that was removed, and the index of the next node. Node 0
+    /// stands for the top of the page.
     nodes: Vec<(Option<&'a StoryItem>, Option<usize>)>,
     nodes_by_id: HashMap<&'a str, usize>,
     last: usize,
@@ -62,8 +64,8 @@ impl<'a> Replay<'a> {
         story
     }
 
-    /// At the top, if no item has the id `after`.
-    fn position(&mut self, item: &'a StoryItem, after: &str) {
+    /// Puts `item` after the item with the id `after`, or at the top if there is no such item.
+    fn put_after(&mut self, item: &'a StoryItem, after: &str) {
         self.remove(&item.id);
         self.insert(item, self.nodes_by_id.get(after).copied().unwrap_or(0));
     }

@@ -37,18 +37,18 @@ impl SafeHtml {
         Self(html)
     }
 
-    /// This, under a line of plain `words`.
+    /// Returns this HTML below a line of plain `words`.
     pub fn under(&self, words: &str) -> Self {
         Self(format!("<p><em>{}</em></p>{}", html_escape::encode_text(words), self.0))
     }
 
-    /// Where each link leads.
+    /// Returns the address of each link.
     pub fn addresses(&self) -> impl Iterator<Item = Cow<'_, str>> {
         let links = self.0.split(ANCHOR).skip(1);
         links.filter_map(|link| Some(decode_html_entities(link.split_once('"')?.0)))
     }
 
-    /// With each link for which `reroute` has another address leading there.
+    /// Returns this HTML with new link addresses. A link is unchanged if `reroute` returns `None`.
     pub fn rerouted(&self, reroute: impl Fn(&str) -> Option<String>) -> Self {
         let mut parts = self.0.split(ANCHOR);
         let mut html = parts.next().unwrap_or_default().to_owned();
@@ -60,9 +60,10 @@ impl SafeHtml {
         Self(html)
     }
 
-    /// Its words, with a line for each block.
+    /// Returns the plain text, with a line for each block.
     pub fn text(&self) -> String {
-        let (mut text, mut rest) = (String::new(), self.0.as_str());
+        let mut text = String::new();
+        let mut rest = self.0.as_str();
         while let Some((words, tag)) = rest.split_once('<') {
             text.push_str(words);
             let name = tag.trim_start_matches('/').split([' ', '>']).next().unwrap_or_default();
@@ -80,9 +81,11 @@ impl SafeHtml {
     }
 }
 
-/// Relative links lead to the wiki of the page at `link`. Every heading becomes an `h3`, as on a wiki.
+/// Sanitizes HTML from the page at `link`. Relative links lead to that page's wiki, and every
+/// heading becomes an `h3`, as on a wiki.
 pub(super) fn sanitized(html: &str, link: &str) -> String {
-    // Making a cleaner costs more than most cleaning does, and plain text needs none of its own.
+    // Making a cleaner costs more than most cleaning does, so callers that only want plain text,
+    // and pass no `link`, share this one.
     static WITHOUT_A_BASE: LazyLock<ammonia::Builder> =
         LazyLock::new(|| cleaner(UrlRelative::Deny));
     let base = Url::parse(link).and_then(|page| page.join("/"));

@@ -8,7 +8,8 @@ use crate::{Host, Timestamp, json::Field, text::fingerprint};
 #[derive(Clone, Debug)]
 pub struct Action {
     pub date: Option<Timestamp>,
-    /// The site that the page was copied from, by a `fork` action or along with another.
+    /// The site that the page was copied from. It is named by a `fork` action, or by the `fork`
+    /// field of another action.
     pub forked_from: Option<Host>,
     pub edit: Edit,
 }
@@ -21,7 +22,8 @@ pub enum Edit {
     /// An `add` or an `edit`.
     Write {
         item: Box<StoryItem>,
-        /// For an `add`: the id of the item before it, which at the top is empty.
+        /// For an `add`, the id of the preceding item, or an empty string at the top of the page.
+        /// For an `edit`, it is `None`.
         after: Option<String>,
     },
     Remove {
@@ -37,7 +39,7 @@ pub enum Edit {
 }
 
 impl Edit {
-    /// Those that it writes.
+    /// Returns the story items that this edit writes.
     pub(super) fn items(&self) -> &[StoryItem] {
         match self {
             Self::Create { story } => story,
@@ -65,13 +67,14 @@ impl Action {
         matches!(self.edit, Edit::Create { .. })
     }
 
-    /// Whether it brings a story from another wiki or from the browser's storage.
+    /// Whether this action brings in a story from another wiki or from the browser's storage.
     pub fn replaces_the_story(&self) -> bool {
         matches!(self.edit, Edit::Fork) || self.forked_from.is_some()
     }
 
-    /// Tells it from the journal's other actions. It leaves out the text, which a find-and-replace
-    /// on the server changes in the journal too. It is stored, so it must not change.
+    /// Returns a hash that tells this action from the journal's others. It leaves out the text,
+    /// because a find-and-replace on the server changes the journal too. The hash is stored, so it
+    /// must not change.
     pub fn fingerprint(&self) -> i64 {
         let [verb, id] = match &self.edit {
             Edit::Create { .. } => ["create", ""],

@@ -1,5 +1,6 @@
-//! What tells a page's copies from its namesakes, and a newer copy from an older.
-//! The fingerprints are stored, so a change to them needs a migration that rebuilds the indexes.
+//! Fingerprints that tell a page's copies from unrelated pages with the same slug, and a newer copy
+//! from an older one. They are stored, so a change to them needs a migration that rebuilds the
+//! indexes.
 
 use super::{
     journal::{Action, Edit},
@@ -10,11 +11,13 @@ use crate::{
     text::{fingerprint, grouped_fingerprint},
 };
 
-/// Every wiki begins with these, so their item ids and early forks are no sign of kinship.
+/// Every wiki begins with these pages, so their item ids and early forks do not show that two
+/// copies are related.
 pub const DEFAULT_PAGES: [&str; 4] =
     ["welcome-visitors", "how-to-wiki", "federated-wiki", "smallest-federated-wiki"];
-/// The wikis on which they were written, and the time of their last action.
+/// The wikis on which the default pages were written.
 const DEFAULT_SOURCES: [&str; 2] = ["fed.wiki.org", "new.fed.wiki.org"];
+/// The time of the last action in the default pages.
 const DEFAULTS_WRITTEN: Timestamp = Timestamp(1_488_473_254_245);
 
 const MOST_SOURCES: usize = 20;
@@ -24,17 +27,20 @@ const MOST_EDITS: usize = 1000;
 pub struct Lineage {
     /// Pages that share one of these are copies of each other.
     pub fingerprints: Vec<i64>,
-    /// The wikis that it was forked from, in order.
+    /// The wikis that the page was forked from, oldest first.
     pub sources: Vec<Host>,
-    /// When it last came from another wiki.
+    /// The time of the last fork from another wiki.
     pub forked_at: Option<Timestamp>,
-    /// The same for stories that read the same. It is `None` if only the page's words are known.
+    /// A hash that is equal for stories that read the same. It is `None` if only the page's words
+    /// are known.
     pub edition: Option<i64>,
-    /// Four bytes for each of its last edits, in order. Forks are no edits.
+    /// A four-byte hash of each of the page's last edits, oldest first. Forks do not count as
+    /// edits.
     pub trail: Vec<u8>,
 }
 
-/// The marks of a page that is on `site` and came through `sources`, which are all that is known of it.
+/// Returns the fingerprints that follow from a page's wikis alone: the `site` that has it, and the
+/// `sources` that it was forked from.
 pub fn fingerprints_of_forks<'a>(
     slug: &Slug,
     site: &'a Host,
@@ -45,7 +51,8 @@ pub fn fingerprints_of_forks<'a>(
     [site].into_iter().chain(sources).map(|host| site_fingerprint(slug, host)).collect()
 }
 
-/// The marks of one slug lie side by side, so that storing a page touches one block of their index.
+/// The fingerprints of one slug sort together, so storing a page touches only one block of their
+/// index.
 fn family_fingerprint(slug: &Slug, kind: &str, value: &str) -> i64 {
     grouped_fingerprint(slug.as_str(), [kind, value])
 }
@@ -70,9 +77,9 @@ impl Page {
         sources.drain(..sources.len().saturating_sub(MOST_SOURCES));
 
         let mut fingerprints = fingerprints_of_forks(slug, site, &sources);
-        let by_hand = forks()
+        let last_deliberate_fork = forks()
             .rfind(|(source, date)| source.is_on_the_web() && *date > Some(DEFAULTS_WRITTEN));
-        fingerprints.extend(by_hand.map(|(source, _)| site_fingerprint(slug, source)));
+        fingerprints.extend(last_deliberate_fork.map(|(source, _)| site_fingerprint(slug, source)));
         fingerprints.extend(
             self.distinctive_ids(slug).into_iter().map(|id| family_fingerprint(slug, "item", id)),
         );
@@ -96,7 +103,8 @@ impl Page {
         }
     }
 
-    /// A few item ids that copies are likely to share: the journal's first, and the story's lowest.
+    /// Returns a few item ids that copies are likely to share: the first in the journal, and the
+    /// three lowest in the story.
     fn distinctive_ids(&self, slug: &Slug) -> Vec<&str> {
         let is_its_own = |action: &&Action| {
             !is_default(slug)

@@ -8,12 +8,12 @@ use url::Url;
 use super::html::SafeHtml;
 use crate::{Host, PageName, Slug};
 
-/// On how many wikis, its own included, a `[[link]]` is looked for.
+/// The most wikis on which a `[[link]]` is looked for, including the page's own.
 const MOST_LOOKUP_SITES: usize = 5;
 /// How many of a page's links are followed up.
 const MOST_LINKS: usize = 1000;
 
-/// Around the number of a link that is set aside. Both are for private use.
+/// These two private-use characters enclose the number that stands in for a link during rendering.
 pub(super) const SET_ASIDE: char = '\u{e000}';
 const CLOSE: char = '\u{e001}';
 
@@ -27,14 +27,16 @@ pub enum Link {
 }
 
 impl Link {
-    /// Those in the rendering of the page at `own`, each once.
+    /// Returns the distinct page links in `html`, which is the rendering of the page at the URL
+    /// `own`.
     pub fn all_in(html: &SafeHtml, own: &str) -> Vec<Self> {
-        let (links, mut seen) =
-            (html.addresses().filter_map(|address| Self::at(&address, own)), HashSet::new());
+        let links = html.addresses().filter_map(|address| Self::at(&address, own));
+        let mut seen = HashSet::new();
         links.filter(|link| seen.insert(link.clone())).take(MOST_LINKS).collect()
     }
 
-    /// What an address in the rendering of the page at `own` leads to, if it looks like a wiki's page.
+    /// Returns the link that `address` stands for, if it looks like a wiki page. `own` is the URL
+    /// of the page that holds the address.
     pub fn at(address: &str, own: &str) -> Option<Self> {
         let beside = address.strip_prefix(own).and_then(|rest| rest.strip_prefix("/view/"));
         if let Some(slug) = beside.and_then(Slug::parse) {
@@ -44,7 +46,7 @@ impl Link {
         let steps: Vec<&str> = url.path_segments()?.filter(|step| !step.is_empty()).collect();
         let is_a_page = match steps.as_slice() {
             [file] => file.ends_with(".html"),
-            // A lineup: a wiki, or `view` for this one, before each slug.
+            // In a lineup's path, each slug follows a wiki's name, or `view` for this wiki.
             [.., wiki, _] => {
                 steps.len().is_multiple_of(2) && (*wiki == "view" || wiki.contains('.'))
             }
@@ -53,7 +55,7 @@ impl Link {
         address.parse().ok().filter(|_| is_a_page).map(Self::Page)
     }
 
-    /// The pages that it may mean, in the order in which they are tried.
+    /// Returns the pages that this link may mean, in the order in which they are tried.
     pub fn candidates(&self, lookup_sites: &[Host]) -> Vec<PageName> {
         match self {
             Self::Title(slug) => lookup_sites
@@ -65,7 +67,8 @@ impl Link {
     }
 }
 
-/// Where a page's `[[links]]` are looked for: on its wiki, then on those it came through, the last first.
+/// Returns the wikis on which a page's `[[links]]` are looked for: its own, then those that it was
+/// forked from, the latest first.
 pub fn lookup_sites(own: &Host, sources: &[Host]) -> Vec<Host> {
     let mut lookup_sites = vec![own.clone()];
     for source in sources.iter().rev() {
@@ -76,7 +79,7 @@ pub fn lookup_sites(own: &Host, sources: &[Host]) -> Vec<Host> {
     lookup_sites
 }
 
-/// The text with each link's label in its place.
+/// Returns the text with each link replaced by its label.
 pub fn without_links(source: &str) -> String {
     pieces(source).map(|piece| piece.label()).collect()
 }
@@ -89,10 +92,12 @@ pub(crate) fn titles(source: &str) -> impl Iterator<Item = Slug> {
     })
 }
 
-/// Makes anchors of both kinds of link in the page at `link`, and has `render` make HTML of the rest.
-/// As in the wiki's client the links are set aside first, so that no markup within them counts.
+/// Turns both kinds of link into anchors, and calls `render` to make HTML of the rest. `link` is
+/// the page's URL. As in the wiki's client, links are set aside first, so markup inside them has no
+/// effect.
 pub(super) fn linked(source: &str, link: &str, render: impl FnOnce(&str) -> String) -> String {
-    let (mut rest, mut anchors) = (String::new(), Vec::new());
+    let mut rest = String::new();
+    let mut anchors = Vec::new();
     for piece in pieces(source) {
         let label = encode_text(piece.label());
         anchors.push(match piece {

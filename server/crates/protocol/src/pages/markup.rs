@@ -1,4 +1,4 @@
-//! Story items as the wiki's client shows them, and as plain text.
+//! Renders story items as the wiki's client shows them, and as plain text.
 
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
 use linkify::{LinkFinder, LinkKind};
@@ -32,9 +32,9 @@ pub fn render(item: &StoryItem, link: &str) -> SafeHtml {
     quote(item, link, LONGEST_QUOTE)
 }
 
-/// At most `most` characters of the item's source.
+/// Renders at most `most` characters of the item's source.
 pub(super) fn quote(item: &StoryItem, link: &str, most: usize) -> SafeHtml {
-    let html = match known(item, &cut(item.text.trim(), most), link) {
+    let html = match render_known(item, &cut(item.text.trim(), most), link) {
         Some(html) if html.is_empty() && item.is_picture() => "<em>A picture</em>".into(),
         // A wiki's headings would muddle the outline of the page that quotes them.
         Some(html) => html.replace("<h3>", "<p><strong>").replace("</h3>", "</strong></p>"),
@@ -46,7 +46,7 @@ pub(super) fn quote(item: &StoryItem, link: &str, most: usize) -> SafeHtml {
     SafeHtml::from_escaped(text::printable(&html).into_owned())
 }
 
-/// Never within a link, whose brackets would show.
+/// Shortens `source`, but avoids cutting inside a link, whose brackets would then show.
 fn cut(source: &str, most: usize) -> String {
     let kept = text::shorten(source, most);
     match kept.rfind(['[', ']']) {
@@ -57,12 +57,13 @@ fn cut(source: &str, most: usize) -> String {
     }
 }
 
-/// A whole story, of the page at `link`. `picture` gives the address of an image item's picture, by its id.
+/// Renders the whole story of the page at `link`. `picture` returns the address of an image item's
+/// picture, given the item's id.
 pub fn story(items: &[StoryItem], link: &str, picture: impl Fn(&str) -> String) -> SafeHtml {
     let mut html = String::new();
     for item in items.iter().filter(|item| item.kind != "factory") {
         let source = item.text.trim();
-        html += &match (item.kind.as_str(), known(item, source, link)) {
+        html += &match (item.kind.as_str(), render_known(item, source, link)) {
             ("image", Some(caption)) => format!(
                 "<figure><img src=\"{}\" alt=\"\" loading=\"lazy\"><figcaption dir=\"auto\">{caption}</figcaption></figure>",
                 attribute(&picture(&item.id))
@@ -102,12 +103,12 @@ pub fn plain_text(item: &StoryItem) -> String {
             format!("{} – {}", item.title.as_deref().unwrap_or_default(), without_links(&item.text))
         }
         "video" | "audio" => without_links(&caption(item, &item.text)),
-        // With no tag of its author's in it, there is nothing for the sanitizer to do.
+        // The author wrote no HTML tags, so the sanitizer is not needed.
         "markdown" if !item.text.contains('<') => {
             SafeHtml::from_escaped(linked(&item.text, "", markdown)).text()
         }
         "html" | "image" | "markdown" => {
-            SafeHtml::from_escaped(known(item, &item.text, "").unwrap_or_default()).text()
+            SafeHtml::from_escaped(render_known(item, &item.text, "").unwrap_or_default()).text()
         }
         _ if item.text.contains('<') => SafeHtml::from_escaped(line(&item.text, "")).text(),
         _ => without_links(&item.text),
@@ -115,8 +116,8 @@ pub fn plain_text(item: &StoryItem) -> String {
     text::one_line(&text::printable(&words))
 }
 
-/// `None` for the types that only their plugin can draw.
-fn known(item: &StoryItem, source: &str, link: &str) -> Option<String> {
+/// Renders an item of a known type. Returns `None` for a type that only its plugin can draw.
+fn render_known(item: &StoryItem, source: &str, link: &str) -> Option<String> {
     Some(match item.kind.as_str() {
         "paragraph" => {
             let paragraphs: Vec<&str> =
@@ -131,7 +132,8 @@ fn known(item: &StoryItem, source: &str, link: &str) -> Option<String> {
         "code" => format!("<pre><code>{}</code></pre>", encode_text(source)),
         "reference" => reference(item, source, link),
         "video" | "audio" => {
-            let (page, kind) = (attribute(link), &item.kind);
+            let page = attribute(link);
+            let kind = &item.kind;
             format!("<a href=\"{page}\">Play the {kind}</a> {}", line(&caption(item, source), link))
         }
         _ => return None,
@@ -142,8 +144,9 @@ fn line(source: &str, link: &str) -> String {
     linked(source, link, |words| inline_tags(encode_text(words).into_owned(), link))
 }
 
-/// Early wikis let a paragraph hold HTML, and old pages still do. A tag in the middle that is
-/// never closed is more likely being talked about, so it stays text.
+/// Restores a few inline tags in escaped text, because early wikis let a paragraph hold HTML and
+/// old pages still do. An unclosed tag in mid-text is more likely being talked about, so it stays
+/// text.
 fn inline_tags(mut escaped: String, link: &str) -> String {
     let length = escaped.len();
     if escaped.contains("&lt;") {
@@ -162,7 +165,7 @@ fn inline_tags(mut escaped: String, link: &str) -> String {
     if escaped.len() == length { escaped } else { sanitized(&escaped, link) }
 }
 
-/// What is left when the lines that tell the player what to play are taken out.
+/// Returns the text of a video or audio item without the lines that tell the player what to play.
 fn caption(item: &StoryItem, source: &str) -> String {
     let is_capitals = |word: &str| {
         word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b',')
@@ -204,7 +207,7 @@ fn reference(item: &StoryItem, synopsis: &str, link: &str) -> String {
     )
 }
 
-/// GitHub's, where a single line break is a break.
+/// Renders GitHub-flavoured Markdown, in which a single newline is a line break.
 fn markdown(source: &str) -> String {
     let mut verbatim_depth = 0;
     let options =
@@ -238,7 +241,8 @@ fn with_bare_urls(words: &str) -> String {
     let mut finder = LinkFinder::new();
     finder.url_must_have_scheme(false);
     let span = |span: linkify::Span<'_>| {
-        let (words, starts) = (span.as_str(), |start| span.as_str().starts_with(start));
+        let words = span.as_str();
+        let starts = |start| span.as_str().starts_with(start);
         let scheme = match span.kind() {
             Some(LinkKind::Email) => "mailto:",
             Some(LinkKind::Url) if starts("www.") => "http://",

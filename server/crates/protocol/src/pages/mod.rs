@@ -1,4 +1,4 @@
-//! A wiki's pages: reading them, rendering them, and what their journals tell.
+//! Parses and renders a wiki's pages, and works out their history from their journals.
 
 pub mod changes;
 pub mod derived;

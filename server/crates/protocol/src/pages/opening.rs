@@ -1,4 +1,4 @@
-//! What an item of the river quotes of its page: the opening, or the paragraph that changed.
+//! Chooses what a river item quotes from its page: the opening, or the paragraph that changed.
 
 use super::{
     html::SafeHtml,
@@ -8,11 +8,11 @@ use super::{
 };
 
 /// An opening goes on until it has this many characters.
-const ENOUGH: usize = 200;
+const OPENING_LENGTH: usize = 200;
 const MOST_ITEMS: usize = 8;
-/// How much is quoted of an item that only rounds out another.
-const LONGEST_FOLLOWER: usize = 400;
-/// A changed paragraph that is shorter than this does not explain itself.
+/// The most characters quoted from an item that only adds context to another.
+const LONGEST_CONTEXT: usize = 400;
+/// A changed paragraph with fewer characters than this is quoted with a neighbour for context.
 const STANDS_ALONE: usize = 100;
 
 /// Some of a story's items, in order.
@@ -22,14 +22,15 @@ pub struct Quotation<'a> {
     pub picture: Option<&'a StoryItem>,
 }
 
-/// How many characters the item gives a reader, unless it is code, a plugin's orders or mere punctuation.
-fn worth(item: &StoryItem) -> Option<usize> {
+/// Returns how many characters of prose the item has, or `None` if it is code, plugin markup or
+/// only punctuation.
+fn prose_length(item: &StoryItem) -> Option<usize> {
     let is_prose = matches!(
         item.kind.as_str(),
         "paragraph" | "markdown" | "html" | "reference" | "image" | "video"
     );
     let words = is_prose.then(|| plain_text(item))?;
-    // A caption that nobody wrote: the editor's own, or the file's name.
+    // A stock caption is one that nobody wrote: the editor's default, or the file's name.
     let is_stock = || words == "Uploaded image" || !words.contains(' ') && words.contains('.');
     match item.is_picture() {
         true if is_stock() => Some(0),
@@ -49,19 +50,21 @@ fn as_block(item: &StoryItem, link: &str, most: usize) -> String {
 }
 
 impl Page {
-    /// The first things worth reading in the page at `link` or, without any, the first that it has.
+    /// Quotes the first prose of the page at `link`. If the page has no prose, it quotes the first
+    /// picture or other content.
     pub fn opening(&self, link: &str) -> Quotation<'_> {
-        let (mut items, mut length) = (Vec::new(), 0);
-        for (item, more) in self.story.iter().filter_map(|item| Some((item, worth(item)?))) {
+        let mut items = Vec::new();
+        let mut length = 0;
+        for (item, more) in self.story.iter().filter_map(|item| Some((item, prose_length(item)?))) {
             items.push(item);
             length += more;
-            if length >= ENOUGH || items.len() == MOST_ITEMS {
+            if length >= OPENING_LENGTH || items.len() == MOST_ITEMS {
                 break;
             }
         }
         let picture = items.iter().copied().find(|item| item.is_picture());
         if length > 0 {
-            items.retain(|item| worth(item) > Some(0));
+            items.retain(|item| prose_length(item) > Some(0));
         } else {
             let plugin = || self.story.iter().find(|item| item.is_a_plugin());
             items = picture.or_else(|| self.first_content()).or_else(plugin).into_iter().collect();
@@ -70,7 +73,7 @@ impl Page {
             [only] => quote(only, link, LONGEST_QUOTE),
             _ => {
                 let lengths =
-                    [LONGEST_QUOTE].into_iter().chain(std::iter::repeat(LONGEST_FOLLOWER));
+                    [LONGEST_QUOTE].into_iter().chain(std::iter::repeat(LONGEST_CONTEXT));
                 SafeHtml::from_escaped(
                     items
                         .iter()
@@ -83,13 +86,14 @@ impl Page {
         Quotation { html, first: items.first().copied(), picture }
     }
 
-    /// One of the story's items. A short one comes with what stands before it, or else after it.
+    /// Quotes one story item. A short item is quoted with the prose before it, or else with the
+    /// prose after it.
     pub fn excerpt<'a>(&'a self, changed: &'a StoryItem, link: &str) -> Quotation<'a> {
         let at = self.story.iter().position(|item| std::ptr::eq(item, changed)).unwrap_or_default();
         let is_short = !changed.is_picture() && plain_text(changed).chars().count() < STANDS_ALONE;
-        let explains = |item: &&StoryItem| !item.is_picture() && worth(item).is_some();
+        let explains = |item: &&StoryItem| !item.is_picture() && prose_length(item).is_some();
         let context = |item| {
-            format!("<div class=\"context\">{}</div>", as_block(item, link, LONGEST_FOLLOWER))
+            format!("<div class=\"context\">{}</div>", as_block(item, link, LONGEST_CONTEXT))
         };
         let own = || as_block(changed, link, LONGEST_QUOTE);
         let before = self.story[..at].iter().rev().take(MOST_ITEMS).find(explains);

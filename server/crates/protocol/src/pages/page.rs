@@ -1,4 +1,5 @@
-//! A wiki page, `/SLUG.json`: its title, its story and its journal.
+//! A wiki page, `/SLUG.json`: its title, its story and its journal. The JSON needs no depth limit,
+//! because nested values are skipped without recursion.
 
 use super::{
     journal::Action,
@@ -10,7 +11,7 @@ use crate::{Host, Malformed, Timestamp, json, text};
 /// How much of a page can be found by search, in characters.
 pub const LONGEST_TEXT: usize = 50_000;
 const MOST_ACTIONS: usize = 100_000;
-/// The actions that are read may write this many story items between them.
+/// The journal is read only until its actions have written this many story items in total.
 const MOST_WRITTEN_ITEMS: usize = 200_000;
 /// How much of a story is drawn and searched for links, in bytes of text.
 const LONGEST_DRAWN: usize = 400_000;
@@ -84,7 +85,7 @@ impl Page {
         sources.rev().find(|source| *source != site)
     }
 
-    /// The date of its last action that has one.
+    /// Returns the date of the last action that has one.
     pub fn last_date(&self) -> Option<Timestamp> {
         self.journal.iter().rev().find_map(|action| action.date)
     }
@@ -94,7 +95,8 @@ impl Page {
         self.title == other.title && self.shown().eq(other.shown())
     }
 
-    /// It is the same for pages whose stories read the same. It is stored, so it must not change.
+    /// Returns a hash that is equal for pages whose stories read the same. The hash is stored, so
+    /// it must not change.
     pub fn fingerprint(&self) -> i64 {
         text::fingerprint(self.shown().flatten())
     }
@@ -104,7 +106,8 @@ impl Page {
     }
 }
 
-/// The start of a story, as far as it is drawn.
+/// Returns as much of the start of a story as is rendered. Each item counts as 100 bytes more than
+/// its text.
 pub fn drawn(story: &[StoryItem]) -> &[StoryItem] {
     let mut length = 0;
     let fits = |item: &&StoryItem| {

@@ -26,9 +26,9 @@ pub fn media_type(bytes: &[u8]) -> Option<&'static str> {
 #[derive(Debug, PartialEq)]
 pub enum Source {
     Inline(Vec<u8>),
-    /// The hash of one that the archive took out of the page.
+    /// The hash of an inline picture that the archive took out of the page.
     Archived(String),
-    /// Perhaps relative to the wiki.
+    /// The picture's URL, which may be relative to the wiki.
     Address(String),
 }
 
@@ -62,7 +62,8 @@ struct Credit<'a> {
     attribution: Field<'a>,
 }
 
-/// A fork does not copy a page's assets, so they are looked for on these wikis too, the last first.
+/// Returns the other wikis that the journal names, the latest first. A fork does not copy a page's
+/// assets, so they are looked for on these wikis too.
 pub fn other_holders(page: &[u8]) -> Vec<Host> {
     const MOST: usize = 4;
     let Ok(json) = json::body_text(page) else { return Vec::new() };

@@ -16,27 +16,30 @@ pub struct Published {
     pub slug: Slug,
     pub title: String,
     pub story: Vec<StoryItem>,
-    /// Of the last change to what it is made from.
+    /// The time of the last change to the data that this page is made from.
     pub date: Timestamp,
 }
 
-/// Of the page that has this roster's river, unless the whole river's has that name.
+/// Returns the slug of the page that shows this roster's river, or `None` if one of Tributary's own
+/// pages has that slug.
 pub fn river_slug(roster: &str) -> Option<Slug> {
     Slug::parse(&format!("{roster}-river")).filter(|slug| river_of(slug).is_some())
 }
 
-/// The roster whose river this page has, if there is such a roster.
+/// Returns the slug of the roster whose river the page `slug` would show. That roster may not
+/// exist.
 pub fn river_of(slug: &Slug) -> Option<Slug> {
     let stem = slug.as_str().strip_suffix("-river").and_then(Slug::parse);
     stem.filter(|_| slug.as_str().parse::<OwnPage>().is_err())
 }
 
-/// A page is made from the first of these rosters that exists.
+/// Returns the rosters that the page `slug` could be made from. The first that exists is used.
 pub fn rosters_behind(slug: &Slug) -> impl Iterator<Item = Slug> + use<> {
     [slug.clone()].into_iter().chain(river_of(slug))
 }
 
-/// Text that a client can only take for text. Its slug is the same.
+/// Replaces brackets, so that a client cannot read the text as HTML or links. The text's slug does
+/// not change.
 pub fn inert(text: &str) -> String {
     let plain = |c| match c {
         '<' => '‹',
@@ -48,7 +51,8 @@ pub fn inert(text: &str) -> String {
     text::printable(text).chars().map(plain).collect()
 }
 
-/// A client finds a page by its title's slug, so where that is another the slug's words stand in.
+/// Returns a title that leads to `slug`. A client finds a page by its title's slug, so if `title`
+/// has a different slug, the words of `slug` are used instead.
 pub fn title_leading_to(slug: &Slug, title: &str) -> String {
     if Slug::from_title(title).as_ref() == Some(slug) {
         return inert(title);
@@ -67,7 +71,8 @@ impl Published {
         Self { slug, title: inert(title), story: Vec::new(), date }
     }
 
-    /// An item keeps its id for as long as it has the same `role` on the page.
+    /// Appends a story item. The item keeps its id for as long as it has the same `role` on the
+    /// page.
     pub fn with(mut self, role: &str, kind: &str, text: impl Into<String>) -> Self {
         let id = format!("{:016x}", text::fingerprint([self.slug.as_str(), role]));
         self.story.push(StoryItem {
@@ -79,7 +84,8 @@ impl Published {
         self
     }
 
-    /// `title` and `words` are the wiki's.
+    /// Appends a reference to `page`. `title` and `words` come from that wiki, so they are made
+    /// inert.
     pub fn with_reference(self, page: &PageName, title: &str, words: &str) -> Self {
         let leading = title_leading_to(&page.slug, title);
         let words =
@@ -93,9 +99,10 @@ impl Published {
         whole
     }
 
-    /// Its journal is one action, which replays to its story.
+    /// Returns the page's JSON. Its journal is one `create` action that holds the whole story.
     pub fn json(&self) -> serde_json::Result<Vec<u8>> {
-        let (title, story) = (&self.title, Vec::from_iter(self.story.iter().map(item)));
+        let title = &self.title;
+        let story = Vec::from_iter(self.story.iter().map(item));
         let create = json!({ "type": "create", "item": { "title": title, "story": story }, "date": self.date });
         serde_json::to_vec(&json!({ "title": title, "story": story, "journal": [create] }))
     }
@@ -110,7 +117,8 @@ fn item(StoryItem { id, kind, text, site, slug, title, .. }: &StoryItem) -> Valu
     item
 }
 
-/// Each entry is marked, so that another Tributary leaves it out of its river.
+/// Writes the sitemap of these pages. Each entry has `tributary: true`, so another Tributary leaves
+/// it out of its river.
 pub fn sitemap(pages: &[Published]) -> serde_json::Result<Vec<u8>> {
     #[derive(Serialize)]
     struct Entry<'a> {

@@ -19,13 +19,13 @@ pub const LONGEST_SESSION: Duration = Duration::from_hours(24);
 /// A run of actions with no long pause, on one wiki.
 #[derive(Clone, Debug, PartialEq)]
 pub struct EditSession {
-    /// The positions of its actions in the journal.
+    /// The indexes of the session's actions in the journal.
     pub actions: Range<usize>,
-    /// The dates of its first and its last dated action.
+    /// The date of the session's first action. `at` is the date of its last dated action.
     pub began_at: Timestamp,
     pub at: Timestamp,
     pub kind: ItemKind,
-    /// Where it happened.
+    /// The wiki on which the session happened.
     pub site: Host,
     pub forked_from: Option<Host>,
     /// How many of its actions changed the story.
@@ -43,7 +43,8 @@ impl EditSession {
 }
 
 impl Page {
-    /// Oldest first, for the page as `site` has it. A pause of `gap`, or a fork, begins a new one.
+    /// Returns the edit sessions of the page as `site` has it, oldest first. A pause of `gap`, or a
+    /// fork, begins a new session.
     pub fn edit_sessions(&self, site: &Host, gap: Duration) -> Vec<EditSession> {
         let mut sessions: Vec<EditSession> = Vec::new();
         for (index, action) in self.journal.iter().enumerate() {
@@ -67,7 +68,8 @@ impl Page {
                 ));
             }
         }
-        // A journal names only where the page came from, so where it was is known from the end.
+        // A fork names only the wiki that the page came from, so each session's wiki is worked out
+        // backwards from the last.
         let mut here = site.clone();
         for session in sessions.iter_mut().rev() {
             session.site = here.clone();
@@ -111,7 +113,7 @@ impl Page {
     }
 }
 
-/// It is `None` if a reader would see no change.
+/// Returns the size of one item's change, or `None` if a reader would see no change.
 fn size_of_change(before: Option<&StoryItem>, after: Option<&StoryItem>) -> Option<Size> {
     let [before, after] = [before, after].map(|item| item.filter(|item| item.has_content()));
     let words = |item: Option<&StoryItem>| item.map(wording).unwrap_or_default();

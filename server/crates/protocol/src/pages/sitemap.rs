@@ -11,17 +11,18 @@ use crate::{
     text,
 };
 
-/// The largest public wiki has about 19,000.
+/// The most pages that a sitemap may list. The largest public wiki has about 19,000.
 pub const MOST_PAGES: usize = 100_000;
 
-/// An owner leaves by making the page with this slug. A farm's tenant cannot serve a `robots.txt`.
+/// An owner opts out by making a page with this slug, because a wiki on a farm cannot serve its own
+/// `robots.txt`.
 const OPT_OUT_SLUG: &str = "not-in-tributary";
 
 #[derive(Debug, PartialEq)]
 pub enum Sitemap {
     LoginRequired,
     OptedOut,
-    /// A Tributary's, whose pages change with every edit anywhere.
+    /// The sitemap of another Tributary, whose pages change with every edit anywhere.
     Aggregator,
     Pages {
         entries: Vec<Entry>,
@@ -35,10 +36,10 @@ pub struct Entry {
     pub slug: Slug,
     pub title: String,
     pub date: Option<Timestamp>,
-    /// The date as it came, for the item's id.
+    /// The date exactly as the sitemap gave it, which goes into the item's id.
     pub date_text: Option<String>,
     pub synopsis: String,
-    /// Changes when the entry does. It covers more than the date, which may be missing.
+    /// A hash that changes when the entry does. It covers more than the date, which may be missing.
     pub fingerprint: i64,
 }
 
@@ -54,8 +55,11 @@ struct RawEntry<'a> {
 
 impl Sitemap {
     pub fn parse(body: &[u8]) -> Result<Self, Malformed> {
-        let (mut entries, mut slugs) = (Vec::new(), HashSet::new());
-        let (mut unusable, mut wants_login, mut is_aggregator) = (0, false, false);
+        let mut entries = Vec::new();
+        let mut slugs = HashSet::new();
+        let mut unusable = 0;
+        let mut wants_login = false;
+        let mut is_aggregator = false;
         let mut has_opted_out = false;
         json::for_each(&json::body_text(body)?, "a sitemap", |element| {
             wants_login |= element.raw() == "\"Login Required\"";
@@ -83,7 +87,7 @@ impl Sitemap {
     }
 }
 
-/// The same for two sitemaps with the same entries, in any order.
+/// Returns a hash that is equal for two sitemaps with the same entries, in any order.
 pub fn fingerprint(entries: &[Entry]) -> i64 {
     let of_entry =
         |entry: &Entry| text::fingerprint([entry.slug.as_str(), &entry.fingerprint.to_string()]);

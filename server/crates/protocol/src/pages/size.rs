@@ -14,7 +14,8 @@ pub struct Size {
 }
 
 impl Size {
-    /// A word that only moves within its paragraph counts for nothing. `None` if no change is known.
+    /// Counts the words added and removed, or returns `None` if no change is known. A word that
+    /// only moves within its paragraph is not counted.
     pub fn of(changes: &[Change]) -> Option<Self> {
         let size = |change: &Change| match change {
             Change::Added { text } => Self::between("", text),
@@ -25,7 +26,8 @@ impl Size {
         (!changes.is_empty()).then(|| changes.iter().map(size).sum())
     }
 
-    /// A link counts as the words of its label.
+    /// Counts the words added and removed between two texts. A link counts as the words of its
+    /// label.
     pub(super) fn between(before: &str, after: &str) -> Self {
         let (before, after) = (without_links(before), without_links(after));
         let mut gains: HashMap<&str, i32> = HashMap::with_capacity(after.len() / 4);
@@ -39,7 +41,7 @@ impl Size {
         gains.into_values().map(|gain| Self { added: gain.max(0), removed: (-gain).max(0) }).sum()
     }
 
-    /// "+84 −3 words", or nothing.
+    /// Describes the size, as in "+84 −3 words". The text is empty if no words changed.
     pub fn words(self) -> String {
         match self {
             Self { added: 0, removed: 0 } => String::new(),

@@ -15,19 +15,23 @@ use crate::{Malformed, json};
 
 /// In a `data:` address, this comes before the picture.
 const MARKER: &str = ";base64,";
-/// A shorter picture costs less where it is than in a row of its own.
+/// A picture with fewer base64 characters than this stays in the page, where it costs less than a
+/// database row.
 const SHORTEST_PICTURE: usize = 512;
 /// Early wikis broke a picture into lines, with this escape between them.
 const LINE_BREAK: &str = "\\n";
 
-/// No page is as long as this, so a damaged one cannot make us allocate more.
+/// The most bytes to unpack. No real page is this long, and the limit keeps a damaged one from
+/// making us allocate more.
 const LONGEST_UNPACKED: usize = 64 << 20;
 
-/// Pictures by their SHA-256, in hexadecimal.
+/// Pictures by their SHA-256, in hexadecimal. A picture is stored once, however many journals and
+/// forks repeat it, and counts once towards the space of each wiki that has it.
 pub type Pictures = BTreeMap<String, Vec<u8>>;
 
-/// JSON in which `#HASH:WIDTH;` follows the marker in place of a picture, with the length of its lines
-/// or 0. Where the wiki's own text had a `#` there, it is doubled.
+/// A page's JSON in which each picture after `MARKER` is replaced by `#HASH:WIDTH;`. WIDTH is the
+/// length of the picture's base64 lines, or 0 if it was one line. A `#` that the wiki itself had
+/// after the marker is doubled.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source(String);
 
@@ -35,10 +39,12 @@ impl Source {
     /// Takes the pictures out of what a wiki served.
     pub fn split(body: &[u8]) -> Result<(Self, Pictures), Malformed> {
         let json = json::body_text(body)?;
-        let (mut text, mut pictures) = (String::with_capacity(json.len()), Pictures::new());
+        let mut text = String::with_capacity(json.len());
+        let mut pictures = Pictures::new();
         // A journal repeats a picture at each edit of its caption.
         let mut seen: Vec<(&str, String)> = Vec::new();
-        let (finder, mut rest) = (memmem::Finder::new(MARKER), &*json);
+        let finder = memmem::Finder::new(MARKER);
+        let mut rest = &*json;
         while let Some(at) = finder.find(rest.as_bytes()) {
             let (before, after) = rest.split_at(at + MARKER.len());
             text.push_str(before);
@@ -65,7 +71,7 @@ impl Source {
         Ok((Self(text), pictures))
     }
 
-    /// For a page that we made up ourselves, out of the little that is known of it.
+    /// Makes the source of a page that we built ourselves from the little that is known of it.
     pub fn of_json(page: &serde_json::Value) -> Self {
         Self(page.to_string().replace(";base64,#", ";base64,##"))
     }
@@ -81,13 +87,15 @@ impl Source {
         Page::parse(self.0.as_bytes())
     }
 
-    /// Its story without markup. This is quicker than parsing its journal too.
+    /// Returns the story without markup. This is quicker than `page`, because it does not parse the
+    /// journal.
     pub fn plain_text(&self) -> String {
         let raw: RawPage = json::document(&self.0, "a wiki page").unwrap_or_default();
         Page { story: StoryItem::read_all(raw.story), ..Page::default() }.plain_text()
     }
 
-    /// Whether its plain text is worth storing, since working that out would take too long.
+    /// Whether the page is so long that its plain text is worth storing instead of working it out
+    /// each time.
     pub fn is_long(&self) -> bool {
         self.0.len() > 100_000
     }
@@ -96,7 +104,7 @@ impl Source {
         &self.0
     }
 
-    /// The JSON with its pictures back. One that `pictures` lacks is left empty.
+    /// Returns the JSON with its pictures put back. A picture that `pictures` lacks is left empty.
     pub fn joined(&self, pictures: &Pictures) -> String {
         let mut parts = self.0.split(MARKER);
         let mut json = parts.next().unwrap_or_default().to_owned();
@@ -122,7 +130,7 @@ impl Source {
     }
 }
 
-/// A story by itself, as it is stored for working out a later diff.
+/// Compresses a story without its journal, to be stored for working out a later diff.
 pub fn pack_story(story: &[StoryItem]) -> io::Result<Vec<u8>> {
     compress(&serde_json::to_vec(story)?)
 }
@@ -143,7 +151,8 @@ fn decompress(packed: &[u8]) -> io::Result<Vec<u8>> {
     zstd::bulk::decompress(packed, length.min(LONGEST_UNPACKED))
 }
 
-/// The hash, the width and what follows, if `text` begins with the name of a picture.
+/// If `text` begins with a picture's `#HASH:WIDTH;`, returns the hash, the width and the rest of
+/// the text.
 pub(super) fn leading_name(text: &str) -> Option<(&str, usize, &str)> {
     let (hash, rest) = text.strip_prefix('#')?.split_at_checked(64)?;
     let (width, rest) = rest.strip_prefix(':')?.split_once(';')?;
@@ -154,8 +163,8 @@ fn is_base64(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '=')
 }
 
-/// The picture at the start of `text`: as it is written, the width of its lines, and its bytes.
-/// It is `None` unless encoding those bytes gives the very same text.
+/// Returns the picture at the start of `text`: its base64 as written, the width of its lines, and
+/// its bytes. Returns `None` unless encoding those bytes gives exactly the same text.
 fn leading_picture(text: &str) -> Option<(&str, usize, Vec<u8>)> {
     let run = |text: &str| text.bytes().take_while(|byte| is_base64(char::from(*byte))).count();
     let first_line = Some(run(text)).filter(|length| *length > 0)?;

@@ -24,7 +24,7 @@ pub struct StoryItem {
     pub slug: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
-    /// The fingerprint of an image's address, by which a change of picture shows.
+    /// A hash of an image's address, which shows when the picture has changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<String>,
 }
@@ -80,7 +80,7 @@ impl StoryItem {
         self.kind == "image"
     }
 
-    /// Whether it is drawn by code that only the wiki runs.
+    /// Whether this item is drawn by code that only the wiki runs.
     pub(crate) fn is_a_plugin(&self) -> bool {
         !matches!(
             self.kind.as_str(),

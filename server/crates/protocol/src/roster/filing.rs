@@ -1,4 +1,5 @@
-//! How a wiki files a roster's sites under its names, and writing markup that it files as meant.
+//! Files a roster's sites under category names as a wiki does, and writes markup that a wiki will
+//! file as intended.
 
 use super::{
     line::{Include, category_line},
@@ -6,7 +7,7 @@ use super::{
 };
 use crate::Host;
 
-/// What counts of a line. `T` is whatever is being filed.
+/// The part of a line that matters for filing. `T` is whatever is being filed.
 pub enum Piece<T> {
     Filed(T),
     Name(String),
@@ -16,9 +17,12 @@ pub enum Piece<T> {
     Restart,
 }
 
-/// A name labels its whole block, and a block with none goes under the name before.
+/// Pairs each filed value with its category. A name labels its whole block, and a block with no
+/// name goes under the previous name.
 pub fn file<T>(pieces: impl IntoIterator<Item = Piece<T>>) -> Vec<(Option<String>, T)> {
-    let (mut filed, mut block, mut category) = (Vec::new(), Vec::new(), None);
+    let mut filed = Vec::new();
+    let mut block = Vec::new();
+    let mut category = None;
     for piece in pieces.into_iter().chain([Piece::Break]) {
         match piece {
             Piece::Filed(_) | Piece::Name(_) => block.push(piece),
@@ -31,8 +35,8 @@ pub fn file<T>(pieces: impl IntoIterator<Item = Piece<T>>) -> Vec<(Option<String
     filed
 }
 
-/// Of several names each labels the sites below it, unless the block shows that they stand beneath
-/// their sites, by opening with a site and closing with a name.
+/// Files one block. If it has several names, each labels the sites below it. But if the block opens
+/// with a site and closes with a name, each name labels the sites above it.
 fn file_block<T>(
     block: Vec<Piece<T>>,
     category: &mut Option<String>,
@@ -56,7 +60,8 @@ fn file_block<T>(
     }
 }
 
-/// Without what a wiki's roster plugin would take for a name, and so file the other sites under.
+/// Writes markup for a wiki's roster plugin. It leaves out the lines that the plugin would mistake
+/// for a category name, and so file other sites under.
 pub fn for_a_wiki(outline: &Outline) -> String {
     let mut blocks = Vec::new();
     for group in outline.groups() {
@@ -69,7 +74,7 @@ pub fn for_a_wiki(outline: &Outline) -> String {
     blocks.join("\n\n")
 }
 
-/// Whether a wiki's roster plugin knows its line for what it is.
+/// Whether a wiki's roster plugin reads this entry's line correctly.
 pub fn is_understood(entry: &Entry) -> bool {
     let is_plain = |host: &Host| {
         !host.as_str().contains(['_', '['])

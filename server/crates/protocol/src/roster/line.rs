@@ -1,4 +1,4 @@
-//! Roster markup, line by line.
+//! Parses roster markup, line by line.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{Host, PageName, Slug, text};
 
-/// Of a category's name, in characters.
+/// The longest category name, in characters.
 const LONGEST_NAME: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +45,7 @@ impl fmt::Display for Include {
     }
 }
 
-/// One entry for each line of the text, whichever way its lines end.
+/// Returns one `Line` for each line of the text, with any style of line ending.
 pub fn parse(text: &str) -> Vec<Line> {
     unix_lines(text).lines().map(Line::parse).collect()
 }
@@ -70,7 +70,8 @@ impl Line {
             .unwrap_or_else(|| Self::parse_sites(line))
     }
 
-    /// Brackets around a name that needs none are part of that name.
+    /// Parses a category name in square brackets. If the name would need no brackets, they are part
+    /// of it, and this returns `None`.
     fn parse_bracketed(line: &str) -> Option<Self> {
         let name = line.strip_prefix('[')?.strip_suffix(']')?;
         let could_be_a_name = (1..=LONGEST_NAME + 1).contains(&name.chars().count())
@@ -103,7 +104,8 @@ impl Line {
         if let Ok(hosts) = spaced.map(Host::parse).collect() {
             return Self::Sites(hosts, None);
         }
-        let (mut hosts, mut problem) = (Vec::new(), None);
+        let mut hosts = Vec::new();
+        let mut problem = None;
         for cell in line.split([',', ';', '\t']).filter(|cell| !cell.trim().is_empty()) {
             match Host::parse(cell) {
                 Ok(host) => hosts.push(host),
@@ -121,11 +123,11 @@ impl Line {
     }
 }
 
-/// A category's name as it is kept, from any text. `None` if that is blank.
+/// Normalises any text into a category name, or returns `None` if it is blank.
 pub fn category_name(text: &str) -> Option<String> {
     let words: String = text::printable(text).replace('\u{feff}', "").nfc().collect();
     let name = text::one_line(&words);
-    // One short, for the ellipsis.
+    // One character is left for the ellipsis.
     let name = if name.chars().count() > LONGEST_NAME {
         text::shorten(&name, LONGEST_NAME - 1)
     } else {
@@ -134,7 +136,8 @@ pub fn category_name(text: &str) -> Option<String> {
     (!name.is_empty()).then_some(name)
 }
 
-/// A name that would be read as something else, such as `Node.js`, goes in square brackets.
+/// Writes a category's line. A name that would be read as something else, such as `Node.js`, goes
+/// in square brackets.
 pub fn category_line(name: &str) -> String {
     match Line::parse(name) {
         Line::Category(read) if read == name => name.into(),

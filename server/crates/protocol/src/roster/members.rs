@@ -1,4 +1,4 @@
-//! The sites that a roster comes to, with its includes followed.
+//! The sites in a roster, once its includes have been followed.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,7 @@ pub struct Member {
     /// The further categories under which a wiki's roster names it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also_in: Vec<String>,
-    /// The included roster through which it came.
+    /// The included roster through which this site came.
     pub via: Option<String>,
 }
 
@@ -38,10 +38,10 @@ pub struct Members {
 }
 
 impl Members {
-    /// Bounds what a page can make of one site by naming it over and over.
+    /// This limits the categories that a page can give one site by naming it over and over.
     const MOST_FURTHER_CATEGORIES: usize = 20;
 
-    /// A site that is named again keeps its first place.
+    /// Adds a member. A site that is named again keeps its first position.
     pub fn push(&mut self, member: Member) {
         if self.positions.contains_key(&member.host) {
             return;
@@ -54,7 +54,7 @@ impl Members {
         self.list.push(member);
     }
 
-    /// As on a wiki, a site that is named again joins that category too.
+    /// Adds a member. As on a wiki, a site that is named again joins that category too.
     pub fn push_or_file_again(&mut self, member: Member) {
         let Some(&position) = self.positions.get(&member.host) else { return self.push(member) };
         let first = &mut self.list[position];

@@ -11,7 +11,7 @@ pub use members::{Member, Members};
 pub use merge::merge;
 pub use outline::{Entry, Group, Outline};
 
-/// In bytes.
+/// The longest roster markup, in bytes.
 pub const LONGEST_TEXT: usize = 200_000;
 pub const MOST_MEMBERS: usize = 5_000;
 /// How many `ROSTER` lines deep includes are followed.

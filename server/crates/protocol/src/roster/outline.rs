@@ -29,7 +29,7 @@ impl fmt::Display for Entry {
 }
 
 impl Line {
-    /// `source` is the line as it was written.
+    /// Returns the line's entries. `source` is the line as it was written.
     pub fn entries(self, source: &str) -> Vec<Entry> {
         match self {
             Self::Blank | Self::Category(_) => Vec::new(),
@@ -47,7 +47,8 @@ pub struct Group {
     pub entries: Vec<Entry>,
 }
 
-/// Each entry stands once. Markup cannot end a category, so the entries without one come first.
+/// A roster's entries in groups by category, with each entry only once. Markup cannot end a
+/// category, so the entries without one come first.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outline {
     groups: Vec<Group>,
@@ -61,7 +62,7 @@ impl Default for Outline {
 }
 
 impl Outline {
-    /// Of a local roster's markup, in which a name labels what follows it.
+    /// Parses a local roster's markup, in which a name labels the lines that follow it.
     pub fn read(markup: &str) -> Self {
         let mut outline = Self::default();
         for source in unix_lines(markup).lines() {
@@ -73,7 +74,8 @@ impl Outline {
         outline
     }
 
-    /// Each name stands above a block of its own, which is how a wiki reads it too.
+    /// Writes the markup. Each name stands above a block of its own, so a wiki reads it the same
+    /// way.
     pub fn markup(&self) -> String {
         let block = |group: &Group| {
             let name = group.category.as_deref().map(category_line);
@@ -93,7 +95,7 @@ impl Outline {
             .flat_map(|group| group.entries.iter().map(|entry| (group.category.as_ref(), entry)))
     }
 
-    /// Each once.
+    /// Returns the category names in order, without repeats.
     pub fn categories(&self) -> Vec<&String> {
         let mut seen = HashSet::new();
         self.groups
@@ -137,7 +139,8 @@ impl Outline {
         }
     }
 
-    /// Adds what it lacks, each entry to the category of its name. Those with none go `into` this one.
+    /// Adds the entries of `other` that this outline lacks, each under the category of the same
+    /// name. Entries with no category go under `into`.
     pub fn take_in(&mut self, other: Self, into: Option<&str>) {
         let own = self.groups.iter().map(|group| group.category.clone());
         let own: HashMap<Option<String>, usize> = own.zip(0..).collect();
@@ -147,11 +150,11 @@ impl Outline {
                 continue;
             }
             let category = category.or(into.map(str::to_owned));
-            let position = own.get(&category).copied().unwrap_or_else(|| {
+            let group_index = own.get(&category).copied().unwrap_or_else(|| {
                 self.groups.push(Group { category, entries: Vec::new() });
                 self.groups.len() - 1
             });
-            entries.into_iter().for_each(|entry| self.put(position, entry));
+            entries.into_iter().for_each(|entry| self.put(group_index, entry));
         }
     }
 }

@@ -8,28 +8,32 @@ use super::{
 };
 use crate::{Slug, page::Page};
 
-/// A text's first words say what it is about, and so do those that it uses this often.
+/// A word is prominent if it is among a text's first `OPENING_WORDS`, or is used `OFTEN` times.
+/// Such words say what the text is about.
 const OPENING_WORDS: usize = 25;
 const OFTEN: u32 = 3;
 
-/// Terms, each between two spaces.
+/// A page's search terms, each between two spaces.
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
     /// The stems of the title and the text, in order, for words and phrases.
     pub words: String,
-    /// Words with their endings, for prefixes, the terms by which pages are ranked, and their keys.
+    /// The other terms: unstemmed words for prefix search, the terms by which pages are ranked, and
+    /// the page's keys.
     pub extra: String,
 }
 
-/// By which a search keeps to some wikis without reading the hits of the rest.
+/// Returns the term for a site's pages, which lets a search keep to some wikis without reading the
+/// hits of the rest.
 pub fn site_term(site_id: i64) -> String {
     format!("⌂{site_id}")
 }
 
 impl Entry {
     pub fn new(title: &str, text: &str) -> Self {
-        let (mut stream, mut extra) = (String::from(" "), vec![title_term(title)]);
-        // Each spelling's stem and count.
+        let mut stream = String::from(" ");
+        let mut extra = vec![title_term(title)];
+        // This maps each spelling to its stem and its count.
         let mut seen: HashMap<&str, (String, u32)> = HashMap::with_capacity(text.len() / 10);
         for part in [title, text] {
             for (index, word) in words(part).enumerate() {
@@ -64,7 +68,8 @@ impl Entry {
         }
     }
 
-    /// With what `/match` finds the page by. A `page` that has not been read has only its slug.
+    /// Adds the keys by which `/match` finds the page. If `page` is `None`, the only key is the
+    /// slug.
     pub fn with_keys(mut self, slug: &Slug, page: Option<&Page>) -> Self {
         self.extra.extend(keys::terms(slug, page).iter().flat_map(|term| [term.as_str(), " "]));
         self

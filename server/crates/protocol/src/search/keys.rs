@@ -1,4 +1,5 @@
-//! What the federation's search finds a page by, besides its words. The terms are a storage format.
+//! The keys by which the federation's search finds a page, besides its words. The terms are a
+//! storage format.
 
 use std::collections::BTreeSet;
 
@@ -9,15 +10,15 @@ use crate::{
     text::fingerprint,
 };
 
-/// Of each kind, on one page.
+/// The most keys of each kind that are indexed for one page.
 const MOST_KEYS: usize = 2000;
 
-/// No word can hold its sign.
+/// Returns the term for a key. It begins with `◊`, which no word can contain.
 pub(super) fn term(find: Find, key: &str) -> String {
     format!("◊{:x}", fingerprint([find.as_str(), &key.to_lowercase()]) as u64 >> 12)
 }
 
-/// The terms of a page, which is `None` if only its slug is known.
+/// Returns the terms for a page's keys. `page` is `None` if only its slug is known.
 pub(super) fn terms(slug: &Slug, page: Option<&Page>) -> BTreeSet<String> {
     let mut terms = BTreeSet::from([term(Find::Slugs, slug.as_str())]);
     let Some(page) = page else { return terms };

@@ -1,4 +1,4 @@
-//! A question to the federation's search, as clauses.
+//! Turns a query to the federation's search into clauses.
 
 use super::{
     keys::term,
@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{Find, Host, Match};
 
-/// A page matches if all the clauses of any one of these hold.
+/// Returns alternative lists of clauses. A page matches if all the clauses of any one list hold.
 pub fn alternatives(find: Find, how: Match, query: &str) -> Vec<Vec<Clause>> {
     let key = |token: &str| match Host::parse(token) {
         Ok(host) if find == Find::Sites => term(find, host.as_str()),

@@ -1,4 +1,4 @@
-//! What someone typed, as clauses that must all hold.
+//! Parses a typed query into clauses that must all hold.
 
 use super::{
     entry::Entry,
@@ -7,10 +7,11 @@ use super::{
 
 const MOST_CLAUSES: usize = 16;
 const LONGEST_PHRASE: usize = 32;
-/// In bytes. A shorter one would stand for much of the index, and counts as a whole word.
+/// The shortest prefix, in bytes. A shorter one would match much of the index, so it counts as a
+/// whole word.
 const SHORTEST_PREFIX: usize = 3;
 
-/// Its terms hold no ASCII but letters and digits.
+/// One condition of a query. The only ASCII characters in its terms are letters and digits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Clause {
     /// One term, or several in a row.
@@ -19,7 +20,7 @@ pub enum Clause {
     AnyOf(Vec<String>),
 }
 
-/// Words, `"phrases"` and `prefix*`es.
+/// A query of words, `"phrases"` and `prefix*`es.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Query {
     clauses: Vec<Clause>,
@@ -37,14 +38,15 @@ pub enum Fit {
 }
 
 impl Fit {
-    /// Whether a page that fits so is sure to satisfy this clause of the query.
+    /// Whether a page that fits in this way is sure to satisfy this clause of the query.
     pub fn implies(self, clause: &Clause) -> bool {
         self != Self::SomeInTitle && matches!(clause, Clause::Phrase(terms) if terms.len() == 1)
     }
 }
 
 impl Clause {
-    /// The same terms with `sign` before each, in any order.
+    /// Returns one clause for each term, with `sign` before the term, so the terms may match in any
+    /// order.
     fn signed(&self, sign: char) -> Vec<Self> {
         match self {
             Self::Prefix(start) => vec![Self::Prefix(format!("{sign}{start}"))],
@@ -52,7 +54,7 @@ impl Clause {
         }
     }
 
-    /// Its whole terms.
+    /// Returns the clause's whole terms, leaving out prefixes and breaks.
     pub fn terms(&self) -> impl Iterator<Item = &str> {
         let terms = match self {
             Self::Phrase(terms) | Self::AnyOf(terms) => &terms[..],
@@ -77,10 +79,10 @@ impl Clause {
 
 impl Query {
     pub fn parse(typed: &str) -> Self {
-        let (mut clauses, parts) =
-            (Vec::new(), typed.split(['"', '“', '”', '„', '«', '»']).collect::<Vec<_>>());
+        let mut clauses = Vec::new();
+        let parts = typed.split(['"', '“', '”', '„', '«', '»']).collect::<Vec<_>>();
         for (index, part) in parts.iter().enumerate() {
-            // A quote that is never closed opens nothing.
+            // A quotation mark that is never closed does not begin a phrase.
             let is_quoted = index % 2 == 1 && index + 1 < parts.len();
             let mut is_first = true;
             for word in words(part) {
@@ -107,7 +109,7 @@ impl Query {
         Self { clauses, as_a_title: title_term(typed) }
     }
 
-    /// For the titles that hold these words, of which the last may be half typed.
+    /// Builds a query for titles that hold these words, of which the last may be half typed.
     pub fn for_titles(typed: &str) -> Self {
         let mut folded: Vec<String> =
             words(typed).map(|word| fold(word.text)).take(MOST_CLAUSES).collect();
@@ -120,7 +122,7 @@ impl Query {
         }
     }
 
-    /// With none, it matches nothing.
+    /// Returns the clauses. A query with no clauses matches nothing.
     pub fn clauses(&self) -> &[Clause] {
         &self.clauses
     }
@@ -129,7 +131,8 @@ impl Query {
         !self.clauses.is_empty() && self.clauses.iter().all(|clause| clause.holds_for(entry))
     }
 
-    /// What must hold besides the query's own clauses. `None` if that would tell no pages apart.
+    /// Returns the clauses that must hold for `fit`, besides the query's own. Returns `None` if
+    /// they would tell no pages apart.
     pub fn clauses_for(&self, fit: Fit) -> Option<Vec<Clause>> {
         let signed = |sign| self.clauses.iter().flat_map(|clause| clause.signed(sign)).collect();
         let terms = || self.clauses.iter().flat_map(Clause::terms);

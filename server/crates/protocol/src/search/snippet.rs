@@ -10,24 +10,27 @@ use super::{
 };
 use crate::{pages::html::SafeHtml, text::shorten};
 
-/// In bytes, which suits scripts of three bytes a character too.
+/// How much text is shown before the best hit (`BEFORE`) and in all (`SHOWN`). Both are in bytes,
+/// which also suits scripts with three bytes to a character.
 const BEFORE: usize = 70;
 const SHOWN: usize = 260;
-/// The best place is looked for among this many hits, for each clause.
+/// The best passage is looked for among this many hits of each clause.
 const MOST_HITS: usize = 30;
 
-/// A word of the text, folded and stemmed unless it cannot be part of a hit.
+/// A word of the text with its folded and stemmed forms, which are `None` if it cannot be part of a
+/// hit.
 type Read<'a> = (&'a Word<'a>, Option<&'a (String, String)>);
 
 impl Clause {
-    /// The bytes that it matches, if it does at the first of `words`.
+    /// Returns the byte range that this clause matches, if a match begins at the first of `words`.
     fn span(&self, words: &[Read<'_>]) -> Option<Range<usize>> {
         let (mut last, (folded, stem)) = (words[0].0, words[0].1?);
         match self {
             Self::Prefix(start) => folded.starts_with(start).then_some(())?,
             Self::AnyOf(terms) => terms.contains(stem).then_some(())?,
             Self::Phrase(terms) => {
-                let (mut words, mut may_break) = (words.iter(), true);
+                let mut words = words.iter();
+                let mut may_break = true;
                 for term in terms {
                     if term != BREAK {
                         let fits = |(word, forms): &&Read<'_>| {
@@ -45,7 +48,9 @@ impl Clause {
 }
 
 impl Query {
-    /// Folding and stemming are dear, and neither changes the first letter of a word in ASCII.
+    /// Returns the folded and stemmed forms of the words that could match. Both steps are expensive
+    /// and neither changes an ASCII first letter, so a word is skipped if no term begins with its
+    /// letter.
     fn forms<'a>(&self, words: &[Word<'a>]) -> HashMap<&'a str, (String, String)> {
         let starts = self.clauses().iter().flat_map(|clause| match clause {
             Clause::Prefix(start) => std::slice::from_ref(start),
@@ -62,13 +67,14 @@ impl Query {
         forms
     }
 
-    /// The text's start stands in where only the title matched.
+    /// Returns the snippet, or the start of the text if only the title matched.
     pub fn snippet_or_start(&self, text: &str) -> SafeHtml {
         let start = || SafeHtml::from_escaped(encode_text(&shorten(text, SHOWN)).into_owned());
         self.snippet(text).unwrap_or_else(start)
     }
 
-    /// A few dozen words around the place where most of the query stands together, with every hit marked.
+    /// Returns a few dozen words around the passage where the most clauses match together, with
+    /// every hit marked.
     pub fn snippet(&self, text: &str) -> Option<SafeHtml> {
         let words: Vec<Word<'_>> = words(text).collect();
         let forms = self.forms(&words);
@@ -95,7 +101,8 @@ impl Query {
             self.clauses().iter().flat_map(|clause| spans(clause, first..past)).collect();
         marks.sort_by_key(|mark| mark.start);
 
-        let (mut html, mut written) = (String::from(if first == 0 { "" } else { "… " }), start);
+        let mut html = String::from(if first == 0 { "" } else { "… " });
+        let mut written = start;
         for mark in marks {
             let mark = mark.start.max(written)..mark.end.min(end);
             if !mark.is_empty() {

@@ -8,31 +8,36 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use crate::text::is_spaceless;
 
 const LONGEST_WORD: usize = 64;
-/// The term between two words that no phrase may join. Like the signs below, no word can hold it.
+/// The term between two words that no phrase may join. No word can contain it, or the signs below.
 pub(super) const BREAK: &str = "¶";
-/// Before a term of the title.
+/// The sign put before a term from the title.
 pub(super) const IN_TITLE: char = '§';
-/// Before a term that opens the page or keeps coming back.
+/// The sign put before a term that opens the page or occurs often.
 pub(super) const PROMINENT: char = '†';
 
-/// In a script without spaces each character is one, and what readers call a word is a phrase.
+/// A word of a text. In a script without spaces each character is a `Word`, and what readers call a
+/// word is a phrase.
 pub(super) struct Word<'a> {
     pub text: &'a str,
     pub range: Range<usize>,
-    /// A new line, or any gap between characters of a script without spaces.
+    /// Whether a newline precedes this word, or any gap between two characters of a script without
+    /// spaces.
     pub follows_a_break: bool,
-    /// No gap parts it from a character of such a script.
+    /// Whether this word and the one before are adjacent characters of a script without spaces.
     pub is_joined: bool,
 }
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
-    // Half-width voicing marks, and the vowels and finals of Hangul that is not composed.
+    // Besides combining marks, these are the half-width voicing marks, and the vowels and finals of
+    // decomposed Hangul.
     let is_a_mark = |c: char| {
         !c.is_ascii()
             && (is_combining_mark(c)
                 || matches!(c, '\u{ff9e}' | '\u{ff9f}' | '\u{1160}'..='\u{11ff}'))
     };
-    let (mut chars, mut end, mut was_spaceless) = (text.char_indices().peekable(), 0, false);
+    let mut chars = text.char_indices().peekable();
+    let mut end = 0;
+    let mut was_spaceless = false;
     std::iter::from_fn(move || {
         let (start, first) = chars.find(|(_, c)| c.is_alphanumeric())?;
         let stands_alone = is_spaceless(first);
@@ -42,7 +47,8 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
             })
             .is_some()
         {}
-        let (gap, both_alone) = (&text[end..start], was_spaceless && stands_alone);
+        let gap = &text[end..start];
+        let both_alone = was_spaceless && stands_alone;
         (end, was_spaceless) = (chars.peek().map_or(text.len(), |(at, _)| *at), stands_alone);
         Some(Word {
             text: &text[start..end],
@@ -53,8 +59,8 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     })
 }
 
-/// Lower case, and without the marks that writers often leave out: accents, and the vowel points of
-/// Hebrew and Arabic. Those that make another letter stay, as in バ and パ, or й.
+/// Lower-cases a word and drops the marks that writers often leave out: accents, and the vowel
+/// points of Hebrew and Arabic. Marks that make a different letter stay, as in バ and パ, or й.
 pub(super) fn fold(word: &str) -> String {
     if word.is_ascii() {
         return word[..word.len().min(LONGEST_WORD)].to_ascii_lowercase();
@@ -89,7 +95,8 @@ pub(super) fn stem(folded: &str) -> String {
     Stemmer::create(Algorithm::English).stem(folded).into_owned()
 }
 
-/// One term for a whole title, which minds its words' endings and nothing else.
+/// Returns one term for a whole title. Its words are folded but not stemmed, so their endings
+/// matter, but case and punctuation do not.
 pub(super) fn title_term(title: &str) -> String {
     let folded: Vec<String> = words(title).map(|word| fold(word.text)).collect();
     format!("≡{:x}", crate::text::fingerprint(folded.iter().map(String::as_str)))
