@@ -1,4 +1,5 @@
-//! What the routes are handed: components, and no behaviour. A handler takes the parts that it needs.
+//! The routes' shared state, which holds components and has no behaviour. A handler extracts the
+//! parts that it needs.
 
 use std::sync::Arc;
 
@@ -30,7 +31,7 @@ pub struct Components {
     pub cache: Arc<Cache>,
     pub files: Arc<Files>,
     pub settings: Arc<Settings>,
-    /// Only in the demo.
+    /// The simulated federation, which only the demo has.
     pub sandbox: Option<Sandbox>,
 }
 

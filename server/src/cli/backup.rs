@@ -56,7 +56,8 @@ async fn is_damaged(database: &Location) -> bool {
     !is_missing(database) && verified.await.is_err_and(|error| error.is_damage())
 }
 
-/// Nothing is moved until the backup has been restored in full. Returns where the damaged file went.
+/// Replaces a damaged database, and returns where the damaged file went. Nothing is moved until the
+/// backup has been restored in full.
 async fn replace_damaged(path: &Path, backup: &Path) -> Result<PathBuf> {
     let beside = |path: &Path, ending: &str| PathBuf::from(format!("{}{ending}", path.display()));
     let time = Timestamp::now().format("%Y%m%d-%H%M%S");
@@ -64,7 +65,7 @@ async fn replace_damaged(path: &Path, backup: &Path) -> Result<PathBuf> {
         (beside(path, &format!(".mended-{time}")), beside(path, &format!(".damaged-{time}")));
     restore_into(&Location::Sqlite(mended.clone()), backup, false).await?;
     for (from, to) in [(path, aside.as_path()), (&mended, path)] {
-        // A log belongs to its own file, and would damage any other.
+        // A write-ahead log must move with its own database, since it would damage any other.
         for ending in
             ["", "-wal", "-shm"].into_iter().filter(|ending| beside(from, ending).exists())
         {

@@ -1,4 +1,4 @@
-//! Opening the database for a command. All of them work beside a running server.
+//! Opens the database for a command. Every command can run beside a running server.
 
 use anyhow::ensure;
 use protocol::Timestamp;
@@ -6,7 +6,7 @@ use store::{Store, Tx};
 
 use crate::settings::Settings;
 
-/// Opens a transaction in which the settings' block list holds, even if no server has run yet.
+/// Opens a transaction with the settings' block list applied, even if no server has run yet.
 pub async fn begin(store: &Store, settings: &Settings, now: Timestamp) -> store::Result<Tx> {
     let mut tx = store.write().await?;
     for pattern in &settings.feeds.blocked {
@@ -15,7 +15,7 @@ pub async fn begin(store: &Store, settings: &Settings, now: Timestamp) -> store:
     Ok(tx)
 }
 
-/// Runs a command, and says so if it began a database: that may be a mistyped path.
+/// Runs a command, and says so if it created a database, since the path may have been mistyped.
 pub async fn on_database(
     settings: Settings,
     command: impl AsyncFnOnce(Settings) -> anyhow::Result<()>,
@@ -29,13 +29,14 @@ pub async fn on_database(
     Ok(())
 }
 
-/// For a command that would do nothing useful with a new database, as at a mistyped path.
+/// Opens the database without creating it, for commands that are useless on an empty one, as at a
+/// mistyped path.
 pub async fn open_existing(database: &store::Location) -> anyhow::Result<Store> {
     ensure!(!is_missing(database), "there is no database at {database}: name it with --database");
     Ok(Store::open(database).await?)
 }
 
-/// Whether opening the database would create a file.
+/// Returns whether opening the database would create a file.
 pub fn is_missing(database: &store::Location) -> bool {
     matches!(database, store::Location::Sqlite(path) if !path.exists())
 }

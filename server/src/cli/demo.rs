@@ -17,7 +17,7 @@ const INSTANCES: usize = 80;
 const SEED: u64 = 2011;
 const EDIT_EVERY: Duration = Duration::from_secs(3);
 
-/// The simulated authors write for as long as the returned tasks are kept.
+/// Starts the demo. Its simulated authors write for as long as the returned tasks are kept.
 pub(crate) async fn stage(
     mut settings: Settings,
     sites: Option<&Path>,
@@ -79,7 +79,8 @@ pub(crate) async fn stage(
     Ok((process, editors))
 }
 
-/// So that the demo has a wiki whose pages outlive it.
+/// Shuts a simulated wiki down once its pages are fetched, so that the demo has a wiki whose pages
+/// outlive it.
 async fn close_once_read(sandbox: Sandbox, store: Store, wiki: Host) {
     let own = Filter { sites: Some(vec![wiki.clone()]), ..Filter::default() };
     let is_read = async || {
@@ -98,7 +99,7 @@ async fn close_once_read(sandbox: Sandbox, store: Store, wiki: Host) {
     sandbox.set_site(&wiki, Behaviour::HangUp);
 }
 
-/// Only the tables that a settings file has left alone.
+/// Shortens the demo's intervals, but only in the tables that no settings file has changed.
 fn quicken(settings: &mut Settings) {
     let (usual, seconds) = (Settings::default(), Duration::from_secs);
     if settings.schedule == usual.schedule {

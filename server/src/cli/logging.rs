@@ -10,7 +10,8 @@ use tracing_subscriber::EnvFilter;
 
 use crate::settings::LogFormat;
 
-/// Libraries warn of every wiki's bad HTML, DNS and TLS. The site's own page tells of those.
+/// The default log filter. It hides libraries' warnings about each wiki's bad HTML, DNS and TLS,
+/// which the site's own page reports.
 const QUIET: &str = "error,tributary=warn,service=warn,crawler=warn,fetch=warn,store=warn,rustls_platform_verifier=off";
 
 pub fn start(format: LogFormat) -> Result<()> {

@@ -129,7 +129,8 @@ impl Everywhere {
 
 // The runtime starts here, so that the futures are compiled in this library and not again in the binary.
 pub fn run(assets: &'static Assets) -> Result<()> {
-    // Each thread for blocking work has a stack, and keeps the memory of its largest parse.
+    // Blocking threads are capped, since each has a stack and keeps the memory of its largest
+    // parse.
     let threads = 2 + 2 * std::thread::available_parallelism().map_or(1, usize::from);
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .max_blocking_threads(threads)

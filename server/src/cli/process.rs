@@ -24,10 +24,10 @@ pub struct Process {
     pub settings: Settings,
     pub store: Store,
     pub clock: Clock,
-    /// `None` in a process that only serves the web.
+    /// The crawler, or `None` in a process that only serves the web.
     pub crawler: Option<Crawler>,
     pub services: Arc<Services>,
-    /// Only in the demo.
+    /// The simulated federation, which only the demo has.
     pub sandbox: Option<Sandbox>,
     pub stop: CancellationToken,
 }
@@ -41,7 +41,8 @@ impl Process {
     ) -> anyhow::Result<Self> {
         let (public_url, crawling) = (settings.public_address(), settings.crawling());
         let store = Store::open(&settings.database).await?;
-        // A process without a file may stand beside a server that has one, whose blocks must stay.
+        // A process without a settings file may run beside a server that has one, whose blocks must
+        // stay.
         if settings.has_file || settings.role == Role::All {
             store.apply_block_settings(&settings.feeds.blocked, clock.now()).await?;
         }
@@ -81,7 +82,7 @@ impl Process {
             blocked: settings.feeds.blocked.clone(),
             hub: settings.rsscloud_url.clone(),
             notifies_the_hub: settings.notifies_the_hub(),
-            // Fewer than the connections, since a stream never gives its place up.
+            // Streams may not take every connection, since a stream never gives its connection up.
             most_streams: most_connections() * 7 / 8,
         };
         let base = Base::new(store.clone(), client, clock.clone(), crawling, for_service);

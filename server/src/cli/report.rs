@@ -1,4 +1,4 @@
-//! Telling what a command added, knew already and skipped.
+//! Reports what a command added, already knew and skipped.
 
 use std::{
     fmt::{self, Display},
@@ -21,7 +21,7 @@ pub fn say(text: impl Display) -> Result<()> {
 pub(super) struct Report {
     pub is_dry_run: bool,
     pub sites: Added,
-    /// What came along with the sites: a noun, how many were new, and how many there were.
+    /// What else was imported, each as a noun, how many were new, and how many there were.
     pub extras: Vec<(&'static str, usize, usize)>,
     pub skipped: Vec<String>,
     pub headings: Vec<String>,
@@ -29,7 +29,7 @@ pub(super) struct Report {
 
 impl Report {
     fn names(&self, hosts: &[Host]) -> String {
-        // A dry run is for looking, so it names them all.
+        // A dry run is meant for inspection, so it names every host.
         let shown = if self.is_dry_run { hosts.len() } else { hosts.len().min(20) };
         let mut names: String = hosts[..shown].iter().map(|host| format!("\n  {host}")).collect();
         if shown < hosts.len() {

@@ -1,4 +1,4 @@
-//! Running: `serve` and `demo`.
+//! `tributary serve` and `tributary demo`.
 
 use std::{io::ErrorKind, path::PathBuf, time::Duration};
 
@@ -23,7 +23,7 @@ const FAREWELL: Duration = Duration::from_secs(3);
 
 pub async fn serve(mut settings: Settings, assets: &'static Assets) -> Result<()> {
     let listener = match listen(&mut settings) {
-        // Several crawlers on one machine need no port each.
+        // A crawler can run without a port, so that several can share one machine.
         Err(error) if settings.role == Role::Crawler => {
             eprintln!("Crawling without /healthz and /metrics: {error}");
             None
@@ -88,7 +88,7 @@ async fn run_until_signal(
         );
     }
     tasks.spawn(serve_web(process.clone(), listener, assets));
-    // Should one part die, the rest stops too, and the supervisor starts it all afresh.
+    // If one task dies, the rest stop too, and the supervisor restarts the process.
     let mut outcome = Ok(());
     while let Some(ended) = tasks.join_next().await {
         process.stop.cancel();
@@ -120,7 +120,7 @@ pub async fn serve_web(process: Process, listener: Option<TcpListener>, assets: 
 
 async fn keep_house(process: &Process) {
     loop {
-        // Counting takes longer the more there is to count.
+        // Counting takes longer with more sites, so large installations count less often.
         tokio::time::sleep(Duration::from_secs(
             1 + process.services.status.census().total().unsigned_abs() / 25_000,
         ))

@@ -18,10 +18,10 @@ use super::{
     failure::Failure,
 };
 
-/// No route takes more from a visitor.
+/// The largest request body that any route accepts from a visitor.
 pub const LARGEST_BODY_MB: usize = 8;
 
-/// Runs a visitor's request in its turn. The operator waits in no line.
+/// Runs a visitor's request when its turn in the line comes. The operator does not wait.
 pub(super) async fn admit(
     State(context): State<Arc<WebContext>>,
     Anyone(viewer): Anyone,
@@ -37,7 +37,8 @@ pub(super) async fn admit(
     let _upload = is_large.then(|| base.limits.begin_upload(viewer)).transpose()?;
     let request = with_whole_body(request).await?;
     let permit = base.line.enter(viewer.visitor).await?;
-    // In a task of its own, the work keeps its permit even if the client hangs up, as its queries run on.
+    // The work runs in its own task, so it keeps its permit if the client hangs up, because its
+    // queries would run on.
     let work = tokio::spawn(permit.hold_for(next.run(request)));
     let response = work.await.map_err(std::io::Error::other)?;
     let is_live = response
@@ -50,7 +51,7 @@ pub(super) async fn admit(
     Ok(response.map(|body| piece_by_piece(body, base.line.clone(), viewer.visitor)))
 }
 
-/// A client that sends slowly must hold no permit meanwhile.
+/// Reads the whole body first, so that a client that sends slowly holds no permit meanwhile.
 async fn with_whole_body(request: Request) -> Result<Request, Failure> {
     if request.body().is_end_stream() {
         return Ok(request);
@@ -68,7 +69,8 @@ async fn with_whole_body(request: Request) -> Result<Request, Failure> {
     Ok(Request::from_parts(head, bytes.into()))
 }
 
-/// An export is made as its reader takes it, so each piece has a turn of its own.
+/// Takes a permit for each piece of a streamed body, because an export is produced as the client
+/// reads it.
 fn piece_by_piece(body: Body, line: Arc<Line>, visitor: Visitor) -> Body {
     Body::from_stream(stream::unfold(
         (body.into_data_stream(), line),

@@ -8,7 +8,7 @@ use axum::{
 use axum_extra::extract::cookie::Cookie;
 use model::BasePath;
 
-/// A proxy may have taken the path off already.
+/// Removes the base path from a request, unless a proxy has already done so.
 pub fn enter(base: &BasePath, mut request: Request) -> Request {
     let asked = request.uri().path_and_query().filter(|_| !base.is_root());
     if let Some(inner) = asked.and_then(|asked| base.strip(asked.as_str())?.parse::<Uri>().ok()) {
@@ -17,7 +17,8 @@ pub fn enter(base: &BasePath, mut request: Request) -> Request {
     request
 }
 
-/// Moves a redirect, and keeps cookies from the rest of the host.
+/// Adds the base path to redirects and to cookies, which keeps the cookies from the rest of the
+/// host.
 pub fn leave(base: &BasePath, response: &mut Response) {
     for (name, value) in response.headers_mut().iter_mut() {
         let text = value.to_str().unwrap_or_default();

@@ -1,4 +1,5 @@
-//! Answers kept ready and compressed, until what they show changes or the minute ends.
+//! Caches compressed answers until their data changes or the minute ends. The cached routes are
+//! feeds, flags, the pages of rivers and `/api/v1/river`.
 
 use std::{io, sync::Arc};
 
@@ -27,13 +28,14 @@ const CAPACITY: u64 = 32 << 20;
 /// An answer of more bytes than this is kept on disk.
 const LARGE: usize = 1 << 20;
 
-/// What the handler of a cached route returns in order to have it kept.
+/// What the handler of a cached route returns to have its answer cached.
 #[derive(Clone)]
 pub struct Cacheable {
     pub bytes: Bytes,
     pub content_type: &'static str,
     pub depends: Depends,
-    /// With `Vary`, it is served only to requests that show no cookie of ours and no token.
+    /// Extra response headers. If they include `Vary`, the answer is served only to requests with
+    /// no token and none of our cookies.
     pub headers: HeaderMap,
 }
 
@@ -51,7 +53,8 @@ impl IntoResponse for Cacheable {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Key {
-    /// A feed is known by what its address means, so a cache-buster has no long list written again.
+    /// A feed is keyed by its parsed address, so that a cache-busting parameter cannot force a long
+    /// list to be written again.
     Feed(Address),
     Other(String),
 }
@@ -68,15 +71,17 @@ impl Key {
 #[derive(Clone)]
 struct Entry {
     body: Body,
-    /// Its bytes have moved to `body`.
+    /// What the handler returned, except that its bytes have moved to `body`.
     about: Cacheable,
-    /// Taken before it was made, so a change during the making outdates it.
+    /// The versions from before the answer was made, so that a change during the making outdates
+    /// it.
     stamp: Stamp,
     period: Period,
 }
 
-/// The minute keeps relative times true, and has a handler note now and then that a roster is in use.
-/// The number of sites keeps true the reason why a river is empty.
+/// The current minute and the number of sites. An entry expires when either changes. The minute
+/// keeps relative times correct, and lets a handler note now and then that a roster is in use. The
+/// number of sites keeps the explanation of an empty river correct.
 type Period = (i64, i64);
 
 #[derive(Clone)]
@@ -86,7 +91,8 @@ enum Body {
 }
 
 impl Body {
-    /// One with the same bytes as `former` is that one, with its compressed forms.
+    /// Prepares a body. If `former` has the same bytes, it is reused along with its compressed
+    /// forms.
     fn new(bytes: Bytes, former: Option<Self>, request: &HeaderMap) -> io::Result<Self> {
         match former {
             Some(Self::Small(same)) if same.plain == bytes => Ok(Self::Small(same)),
@@ -106,7 +112,8 @@ impl Body {
         match self {
             // The compressed copies add about half.
             Self::Small(prepared) => prepared.plain.len() * 3 / 2,
-            // None weighs too much to be kept: the list of all wikis is the most expensive to make again.
+            // The weight is capped so that every large body fits, since the list of all wikis is
+            // the most expensive to make again.
             Self::Large(spooled) => (spooled.size() / 4).min(CAPACITY / 4) as usize,
         }
     }
@@ -139,7 +146,7 @@ impl Cache {
         }
     }
 
-    /// One that this request may be given, whether or not it is current.
+    /// Returns an entry that this request may be given, whether or not it is current.
     async fn get(&self, key: &Key, request: &HeaderMap) -> Option<Arc<Entry>> {
         self.services.live.catch_up_with_own_commits().await;
         let is_somebody =
@@ -158,7 +165,8 @@ impl Cache {
     }
 }
 
-/// Stands before the line, so that a ready answer waits for nobody. A large one takes work to send.
+/// Serves a current answer before the request joins the line, so that it does not wait. Large
+/// answers take work to send, so they still wait.
 pub(super) async fn serve_if_ready(
     State(cache): State<Arc<Cache>>,
     request: Request,
@@ -174,7 +182,8 @@ pub(super) async fn serve_if_ready(
     next.run(request).await
 }
 
-/// Stands behind the line. It looks again, since an earlier request may have made the answer meanwhile.
+/// Runs the handler and caches its answer, once the request has its permit. It checks the cache
+/// again first, since an earlier request may have made the answer meanwhile.
 pub(super) async fn serve_or_keep(
     State(cache): State<Arc<Cache>>,
     request: Request,
@@ -196,8 +205,8 @@ pub(super) async fn serve_or_keep(
                 fetch::off_thread(bytes.len(), move || Body::new(bytes, former, &asked)).await?;
             Entry { body, about, stamp, period }
         }
-        // While the database is away, an old answer is better than none, unless the lists have
-        // changed since: a site in it may now be withheld.
+        // While the database is unreachable, an old answer is better than none, unless the lists
+        // have changed since: a site in it may now be withheld.
         (None, Some(former))
             if response.status() == StatusCode::SERVICE_UNAVAILABLE
                 && former.stamp.1 >= stamp.1 =>

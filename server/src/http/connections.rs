@@ -34,9 +34,10 @@ use tower::{ServiceExt, util::BoxCloneSyncService};
 use tower_http::timeout::DeadlineBody;
 
 const TIME_FOR_BODY: Duration = Duration::from_secs(300);
-/// An idle connection ends after this too, so it is longer than the minute that nginx keeps one.
+/// How long a client has to send its headers. An idle connection also ends after this, so it is
+/// longer than the minute for which nginx keeps one.
 const TIME_FOR_HEADERS: Duration = Duration::from_secs(75);
-/// The same, while others wait for a place.
+/// How long a new client has to send its headers while others are waiting for a connection.
 const TIME_IN_A_CROWD: Duration = Duration::from_secs(1);
 
 /// The open files that the crawler and the database may need at once.
@@ -61,7 +62,8 @@ pub(crate) async fn serve(
                 Ok(permit) => Some(permit),
                 Err(_) => make_room(&permits, &mut leave, status, stop).await,
             };
-            // A token each, since a shared one is a lock that every request would take.
+            // Each connection gets its own token, since a shared one is a lock that every request
+            // would take.
             connections.spawn(serve_connection(
                 stream,
                 peer,
@@ -77,7 +79,7 @@ pub(crate) async fn serve(
     connections.wait().await;
 }
 
-/// Asks every connection to leave once it is idle, and waits for a place.
+/// Asks every connection to close once it is idle, and waits for a free permit.
 async fn make_room(
     permits: &Arc<Semaphore>,
     leave: &mut CancellationToken,
@@ -136,9 +138,11 @@ async fn serve_connection(
     }
 }
 
-/// How many connections clients may have in all: what the limit on open files leaves them.
+/// Returns how many connections clients may have in all, which is what the limit on open files
+/// leaves for them.
 pub(crate) fn most_connections() -> usize {
-    // Asking for no more tells the limit, on every system that has one.
+    // Asking for a limit of 0 changes nothing and returns the current limit, on every system that
+    // has one.
     let files = rlimit::increase_nofile_limit(0)
         .ok()
         .filter(|files| *files > 0)

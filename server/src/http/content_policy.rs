@@ -2,7 +2,8 @@
 
 use axum::http::HeaderValue;
 
-/// No page has an inline script or style, so there is no nonce and anonymous pages can be cached.
+/// Builds a Content-Security-Policy. No page has an inline script or style, so there is no nonce
+/// and anonymous pages can be cached.
 macro_rules! framed_by {
     ($ancestors:literal) => {
         HeaderValue::from_static(concat!(
@@ -14,5 +15,6 @@ macro_rules! framed_by {
 }
 
 pub static UNFRAMED: HeaderValue = framed_by!("'none'");
-/// Only for a page that knows no session and changes nothing.
+/// The policy that lets any site frame a page. Use it only for pages that ignore the session and
+/// change nothing.
 pub static FRAMED: HeaderValue = framed_by!("*");

@@ -29,16 +29,16 @@ pub struct WebContext {
     pub is_demo: bool,
 }
 
-/// Whoever asks, signed in or not.
+/// Extracts the viewer, whether signed in or not.
 pub struct Anyone(pub Viewer);
 
-/// Whoever asks, for an answer that is the same for all.
+/// Extracts the viewer without checking credentials, for an answer that is the same for everybody.
 pub struct Anonymous(pub Viewer);
 
-/// The operator, in a call that is refused with JSON.
+/// Extracts the operator for an API call. Anyone else gets a JSON error.
 pub struct AsOperator(pub Operator);
 
-/// The operator, in a form that is refused with a page.
+/// Extracts the operator for a page or form. Anyone else gets an error page.
 pub struct SignedIn(pub Operator);
 
 impl WebContext {
@@ -46,7 +46,7 @@ impl WebContext {
         identify(headers, extensions, &self.trusted_proxies)
     }
 
-    /// While the database is away, a session counts for nothing.
+    /// Identifies the viewer. While the database is unreachable, a session is ignored.
     pub async fn viewer(&self, headers: &HeaderMap, visitor: Visitor) -> Viewer {
         let checked = self.check_credentials(headers, visitor).await;
         checked.unwrap_or_else(|_| self.services.account.anonymous(visitor))
@@ -69,7 +69,8 @@ impl WebContext {
         Ok(self.actor(parts).await?.operator()?)
     }
 
-    /// The viewer, in a request that may change something.
+    /// Identifies the viewer of a request that may change something, and refuses cross-site
+    /// requests.
     pub async fn actor(&self, parts: &Parts) -> Result<Viewer, Failure> {
         let (account, headers) = (&self.services.account, &parts.headers);
         let viewer =
@@ -84,8 +85,9 @@ impl WebContext {
         Ok(viewer)
     }
 
-    /// `SameSite` alone would trust a wiki on a sibling subdomain. A request with neither header
-    /// comes from no browser, and so carries no cookie by accident.
+    /// Refuses a request from another site's page, since `SameSite` alone would trust a wiki on a
+    /// sibling subdomain. A request with neither header is not from a browser, and so carries no
+    /// cookie by accident.
     pub fn require_same_origin(&self, headers: &HeaderMap) -> Result<(), Failure> {
         let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
         let is_ours = match (text("sec-fetch-site"), text("origin")) {
@@ -101,7 +103,7 @@ impl WebContext {
     }
 }
 
-/// The host by which the client knows us.
+/// Returns the host that the client used to reach us.
 pub fn reached_as(headers: &HeaderMap) -> Option<protocol::Host> {
     protocol::Host::parse(headers.get("host")?.to_str().ok()?).ok()
 }
@@ -110,7 +112,8 @@ pub fn session(headers: &HeaderMap) -> Option<String> {
     CookieJar::from_headers(headers).get(cookies::SESSION).map(|cookie| cookie.value().to_owned())
 }
 
-/// `X-Forwarded-For` is read from its end, and believed only as far as trusted proxies wrote it.
+/// Finds the client's address. `X-Forwarded-For` is read from its end, and believed only as far as
+/// trusted proxies wrote it.
 fn identify(headers: &HeaderMap, extensions: &Extensions, trusted: &[IpNet]) -> Visitor {
     let peer = extensions
         .get::<ConnectInfo<SocketAddr>>()

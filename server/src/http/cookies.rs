@@ -1,4 +1,4 @@
-//! Setting cookies. One is the session, and one a line for the page that a form leads to.
+//! Sets cookies. One holds the session, and another a notice for the page that a form leads to.
 
 use std::time::Duration;
 
@@ -12,10 +12,11 @@ use protocol::text::shorten;
 
 pub const SESSION: &str = "tributary_session";
 pub const NOTICE: &str = "tributary_notice";
-/// Percent-encoded, at nine bytes for most characters of any script, this still fits a cookie.
+/// The most characters in a notice. This fits in a cookie even at nine bytes a character, which
+/// covers most scripts once percent-encoded.
 const LONGEST_NOTICE: usize = 420;
 
-/// A session, a notice or the edit link of a roster.
+/// Returns whether the request has a cookie for a session, a notice or a roster's edit link.
 pub fn has_any_of_ours(request: &HeaderMap) -> bool {
     CookieJar::from_headers(request).iter().any(|cookie| cookie.name().starts_with("tributary_"))
 }
@@ -26,7 +27,8 @@ pub fn redirect_with_notice(to: impl AsRef<str>, text: impl AsRef<str>) -> Respo
     response
 }
 
-/// Scripts cannot read it, and other sites' forms do not send it. A lifetime of zero deletes it.
+/// Sets a cookie that scripts cannot read and other sites' forms do not send. A lifetime of zero
+/// deletes it.
 pub fn set(response: &mut Response, cookie: impl Into<Cookie<'static>>, lifetime: Duration) {
     let cookie: Cookie = cookie.into();
     let path = cookie.path().unwrap_or("/").to_owned();

@@ -1,4 +1,5 @@
-//! A browser remembers each edit link as a cookie, which scripts cannot read and only `/rosters` is sent.
+//! Remembers each roster's edit link in a cookie, which scripts cannot read and which is sent only
+//! under `/rosters`.
 
 use std::sync::Arc;
 
@@ -15,10 +16,11 @@ use service::{Base, Secret, Viewer, rosters::Curator};
 use super::{context::WebContext, cookies, failure::PageError};
 
 const PREFIX: &str = "tributary_roster_";
-/// The longest that a browser allows. Each visit to the roster's members renews it.
+/// The longest cookie lifetime that browsers allow. Each visit to the roster's members page renews
+/// it.
 const DAYS_REMEMBERED: u32 = 400;
 
-/// Whoever asks, with their edit links. A form from another site's page is refused.
+/// Extracts the viewer with their edit links. A form from another site's page is refused.
 pub struct Curating(pub Curator);
 
 pub fn curator(viewer: Viewer, headers: &HeaderMap) -> Curator {

@@ -1,4 +1,4 @@
-//! A CSV file to save.
+//! Sends CSV as a file download.
 
 use axum::{
     body::Body,

@@ -79,7 +79,8 @@ impl IntoResponse for Failure {
     }
 }
 
-/// A failure that a person will read. It gets its page even if the request did not ask for HTML.
+/// A failure that a person will read. It is shown as a page even if the request did not ask for
+/// HTML.
 #[derive(Clone)]
 pub struct PageError(pub Failure);
 

@@ -5,7 +5,7 @@ use service::river::RiverQuery;
 
 use super::failure::Failure;
 
-/// Bad ones are refused with JSON.
+/// Extracts a river's filters. Invalid filters get a JSON error.
 pub struct Filters(pub RiverQuery);
 
 impl<S: Sync> FromRequestParts<S> for Filters {

@@ -1,4 +1,4 @@
-//! Listening, knowing who asks, caching, and answering with pages or errors.
+//! The HTTP layer: listening, identifying clients, caching, and answering with pages or errors.
 
 pub mod admission;
 pub mod assets;

@@ -20,7 +20,7 @@ use super::{
     failure::{Failure, PageError, sentence},
 };
 
-/// The page that is being asked for: who reads it, and what stands around its body.
+/// The context of an HTML page: its viewer, and the frame around its body.
 pub struct Page {
     pub viewer: Viewer,
     pub now: Timestamp,
@@ -29,7 +29,8 @@ pub struct Page {
     frame: Frame,
 }
 
-/// A page of the dashboard or its lists, which the operator may have hidden.
+/// Extracts a [`Page`] for the dashboard or its lists, and refuses visitors if the operator has
+/// hidden those.
 pub struct DashboardPage(pub Page);
 
 impl Page {
@@ -59,7 +60,7 @@ impl Page {
         self.frame.is_demo
     }
 
-    /// Whether it is the same for every visitor.
+    /// Returns whether the page is the same for every visitor.
     pub fn is_shared(&self) -> bool {
         !self.frame.is_operator && self.frame.notice.is_none()
     }
@@ -79,7 +80,7 @@ impl Page {
         response
     }
 
-    /// Not even the browser's own cache may keep it.
+    /// Responds with a page that not even the browser's own cache may keep.
     pub fn respond_with_secret(&self, head: Head, body: impl FnOnce() -> AnyView) -> Response {
         ([(header::CACHE_CONTROL, "no-store")], self.respond(head, body)).into_response()
     }

@@ -23,7 +23,7 @@ pub(crate) struct Prepared {
 pub struct Tag(Option<ETag>);
 
 pub enum Sending {
-    /// The client has it.
+    /// The client already has this body, so the answer is a 304.
     Nothing,
     Body(Body, Option<Encoding>),
 }
@@ -46,7 +46,7 @@ impl Tag {
         let mut response = Response::new(body);
         *response.status_mut() = status;
         let headers = response.headers_mut();
-        // With those that are added on the way out.
+        // This leaves room for the headers that middleware adds later.
         headers.reserve(12);
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(content_type));
         self.0.iter().for_each(|etag| headers.typed_insert(etag.clone()));
@@ -93,7 +93,8 @@ impl Prepared {
         }
     }
 
-    /// Compressed as the request prefers. That is done once.
+    /// Returns the body in the best encoding that the request accepts. Each encoding is compressed
+    /// only once.
     pub fn encoded(&self, request: &HeaderMap) -> Option<(Encoding, Bytes)> {
         let encoding =
             [Encoding::Brotli, Encoding::Gzip].into_iter().find(|it| it.is_accepted(request))?;

@@ -1,4 +1,5 @@
-//! A router that gives each route its middleware, and knows its routes, so that a test can insist on trying each.
+//! A router that gives each route its middleware. It also lists its routes, so that a test can
+//! check that each one is tested.
 
 use std::sync::Arc;
 
@@ -19,8 +20,8 @@ use super::{
     context::WebContext,
 };
 
-/// A handler without its type. With that, the compiler proves the handler's whole future `Send`
-/// again for each of axum's wrappers, which adds half a minute to each build.
+/// A type-erased handler. Without the erasure, the compiler proves the handler's whole future
+/// `Send` again for each of axum's wrappers, which adds half a minute to each build.
 #[derive(Clone)]
 struct Erased<S>(Arc<dyn Fn(Request, S) -> BoxFuture<'static, Response> + Send + Sync>);
 
@@ -61,7 +62,7 @@ where
         self.on(Method::POST, path, handler)
     }
 
-    /// The handler runs in its turn, as expensive work.
+    /// Adds a route whose handler is expensive, and so waits its turn in the line.
     pub fn on<T: 'static>(
         self,
         method: Method,
@@ -72,7 +73,8 @@ where
         self.cheap(method, path, admitted)
     }
 
-    /// The handler may return a [`Cacheable`](super::cache::Cacheable), and runs in its turn when none is ready.
+    /// Adds a cached route. The handler may return a [`Cacheable`](super::cache::Cacheable), and
+    /// waits its turn in the line when no cached answer is ready.
     pub fn cached<T: 'static>(self, path: &'static str, handler: impl Handler<T, S>) -> Self {
         let cached = self.behind_the_cache(Erased::new(handler));
         self.cheap(Method::GET, path, cached)
@@ -83,7 +85,8 @@ where
         self.with(|router| router.fallback(cached))
     }
 
-    /// For a handler that costs next to nothing, or that has limits of its own. It waits in no line.
+    /// Adds a route that skips the line, for a handler that costs next to nothing or has limits of
+    /// its own.
     pub fn cheap<T: 'static>(
         mut self,
         method: Method,
@@ -110,7 +113,7 @@ where
         self.with(|router| router.merge(other.router))
     }
 
-    /// For layers.
+    /// Changes the underlying router, for example to add a layer.
     pub fn with(self, change: impl FnOnce(Router<S>) -> Router<S>) -> Self {
         Self { router: change(self.router), ..self }
     }

@@ -60,7 +60,7 @@ impl Spool {
 }
 
 impl Spooled {
-    /// It blocks.
+    /// Compresses the answer and writes it to temporary files. This blocks the thread.
     pub fn new(plain: &[u8], tag: Tag) -> io::Result<Self> {
         Ok(Self {
             tag,

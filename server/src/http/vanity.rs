@@ -1,4 +1,4 @@
-//! Vanity hosts.
+//! Vanity hosts, which are extra host names that each serve one of our paths.
 
 use axum::{
     extract::Request,
@@ -7,7 +7,8 @@ use axum::{
 };
 use protocol::{Host, VanityHost};
 
-/// A vanity host's `/` serves its path, and that path on any other host moves there.
+/// Rewrites `/` on a vanity host to that host's path, and redirects that path on any other host to
+/// the vanity host.
 pub fn apply_vanity(hosts: &[VanityHost], request: &mut Request) -> Option<Response> {
     if hosts.is_empty() {
         return None;

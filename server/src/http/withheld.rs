@@ -5,7 +5,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-/// No cache may keep a withheld page, or a visitor could be served it.
+/// Marks a withheld page so that no cache keeps it, since a cache could serve it to a visitor.
 pub fn marked(response: Response, is_withheld: bool) -> Response {
     let headers = [(CACHE_CONTROL.as_str(), "no-store"), ("tributary-withheld", "true")];
     (is_withheld.then_some(headers), response).into_response()

@@ -54,7 +54,7 @@ fn failure_for_a_person(response: &Response, wants_a_page: bool) -> Option<Failu
     }
     let kind = response.headers().get(header::CONTENT_TYPE);
     let is_a_page = kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/html"));
-    // axum's own refusals speak of parsers and types.
+    // axum's own error messages mention parsers and types, so these replace them.
     let why = match status {
         StatusCode::METHOD_NOT_ALLOWED => {
             "this address cannot be opened in that way: go back to the page that led here"
@@ -66,7 +66,7 @@ fn failure_for_a_person(response: &Response, wants_a_page: bool) -> Option<Failu
         .then(|| extensions.get().cloned().unwrap_or_else(|| Failure::new(status, why)))
 }
 
-/// It keeps the answer's other headers, such as `Retry-After`.
+/// Turns an error response into a page. It keeps the other headers, such as `Retry-After`.
 async fn as_a_page(
     context: &WebContext,
     visitor: Visitor,
@@ -74,7 +74,7 @@ async fn as_a_page(
     failure: Failure,
     response: Response,
 ) -> Response {
-    // The database, which knows the sessions, may be the very thing that failed.
+    // The session is not looked up after these errors, since the database may be what failed.
     let cookies = cookies.filter(|_| !matches!(failure.status.as_u16(), 429 | 500 | 503));
     let asker = HeaderMap::from_iter(cookies.map(|cookies| (header::COOKIE, cookies)));
     let viewer = context.viewer(&asker, visitor).await;

@@ -34,7 +34,8 @@ use crate::{
     state::AppState,
 };
 
-/// These layers change a request's path, so they stand around the router and not in it.
+/// Builds the whole app. These layers change a request's path, so they wrap the router instead of
+/// being added to it.
 pub fn app(state: &AppState) -> App {
     let context = state.0.context.clone();
     let base = Arc::new(context.services.base.settings.base_path.clone());
@@ -49,7 +50,8 @@ pub fn app(state: &AppState) -> App {
     )
 }
 
-/// With the feeds as its fallback: [`service::feeds::Address`] tells their paths apart.
+/// Returns every route. The feeds are the fallback, and [`service::feeds::Address`] tells their
+/// paths apart.
 pub fn routes(state: &AppState) -> Routes<AppState> {
     if state.0.settings.role == Role::Crawler {
         return api::for_monitoring(state);

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use axum::extract::State;
 use service::Services;
 
-/// A `$` ends an address. Without it, `/search` would take in the feed of `search.example.org`.
+/// The paths that crawlers must avoid. A `$` ends an address: without it, `/search` would also
+/// match the feed of `search.example.org`.
 const DISALLOWED: &str = "/*? /?site=*& /pages/*/*/ /items/ /*/peers.html /api/ /fn/ /embed$ /view/ \
     /search$ /catch-up$ /following$ /my-wiki$ /reading$ /rosters/new$ /rosters/*/edit$ /login$ \
     /dashboard$ /sites$ /sites/ /sites.csv$ /farms$ /farms/ /incidents$ /incidents/ /changes$";
-/// The longest pattern that matches decides. Some feed readers obey this file too.
+/// Exceptions to `DISALLOWED`, since the longest matching pattern wins. Feeds are here because some
+/// feed readers obey robots.txt.
 const ALLOWED: &str = "/?site= /*.xml /*.rss /*.opml /pages/*/*/picture";
 
 pub(super) async fn show(State(services): State<Arc<Services>>) -> String {

@@ -12,13 +12,13 @@ use store::{FarmSample, Figures, Population, Sample};
 
 use super::period::Axis;
 
-/// More lines than these, and one for the rest, cannot be told apart.
+/// The most named lines in a chart, besides one for all others. More could not be told apart.
 const MOST_LINES: usize = 5;
 const RIPE_AFTER: Duration = Duration::from_secs(15);
 
-/// The dashboard's charts. `samples` are in order of time.
+/// Builds the dashboard's charts. `samples` must be oldest first.
 pub fn crawling(axis: &Axis, samples: &[Sample]) -> Vec<Chart> {
-    // A sample that has barely begun would make a wild rate.
+    // A sample that has only just begun would give a wildly wrong rate.
     let ripe = samples.partition_point(|sample| Timestamp(sample.at) + RIPE_AFTER <= axis.now);
     let samples = &samples[..ripe.max(1).min(samples.len())];
     let before = |time: Timestamp| samples.partition_point(|sample| sample.at < time.0);
@@ -68,7 +68,8 @@ pub fn crawling(axis: &Axis, samples: &[Sample]) -> Vec<Chart> {
     ]
 }
 
-/// One farm's. Older `samples` are thinned out, so each stands for a while.
+/// Builds one farm's charts. Older `samples` are thinned out, so each also stands for the step
+/// after it.
 pub fn farm(axis: &Axis, samples: &[FarmSample]) -> Vec<Chart> {
     let line = |name: &str, figure: fn(&FarmSample) -> Option<i64>| {
         let value = |(from, to): (Timestamp, Timestamp)| {
@@ -95,8 +96,8 @@ pub fn farm(axis: &Axis, samples: &[FarmSample]) -> Vec<Chart> {
     ]
 }
 
-/// Lines of instances and lines of users, one for each of the largest groups. A group that is
-/// missing from a count stood at zero, which makes the cliff.
+/// Builds a line of instances and a line of users for each of the largest groups. A group that is
+/// missing from a count is drawn at zero, so that its collapse shows.
 pub fn populations(
     axis: &Axis,
     counted_at: &BTreeSet<i64>,
@@ -107,8 +108,8 @@ pub fn populations(
     for row in rows {
         groups.entry(name(row)).or_default().insert(row.at, row);
     }
-    // One order for both charts, so that a line means the same in each. It goes by a group's
-    // peak, so that a dead one stays in view.
+    // Both charts use one order, so that a line means the same in each. Groups are ranked by their
+    // peak, so that one which has died stays in view.
     let figures: [fn(&Population) -> i64; 2] = [|row| row.instances, |row| row.users];
     let [most_instances, most_users] =
         figures.map(|figure| rows.iter().map(figure).fold(1, i64::max));
@@ -146,7 +147,7 @@ pub fn populations(
     })
 }
 
-/// One instance's counts. `history` has the newest first.
+/// Builds one instance's charts. `history` must be newest first.
 pub fn figures(axis: &Axis, history: &[Figures]) -> Vec<Chart> {
     let line = |name: &str, figure: fn(&Figures) -> Option<i64>| {
         let value = |(from, to): (_, Timestamp)| {

@@ -42,7 +42,7 @@ pub fn in_wiki(services: &Services, query: &RiverQuery) -> InWiki {
     }
 }
 
-/// With which a wiki's roster item includes this roster, if it can.
+/// Returns the line with which a wiki's roster item can include this roster, if there is one.
 pub fn include_line(services: &Services, name: &RosterName) -> Option<String> {
     match name {
         RosterName::Local(slug) => own_line(services, slug.as_str()),
@@ -50,7 +50,8 @@ pub fn include_line(services: &Services, name: &RosterName) -> Option<String> {
     }
 }
 
-/// A wiki site has a host to itself.
+/// Returns the `ROSTER` line for one of our own pages. There is none unless we have a host to
+/// ourselves, as a wiki site must.
 fn own_line(services: &Services, slug: &str) -> Option<String> {
     services.base.settings.own_host.as_ref()?;
     Some(format!("ROSTER {}/{slug}", services.rosters.own_address()))

@@ -31,7 +31,7 @@ fn branch(
     }
 }
 
-/// A `copy` of `page`.
+/// Builds the view of one `copy` of `page`.
 pub fn twin(page: &PageName, copy: &Member, relation: Relation) -> Twin {
     let differs = relation != Relation::Same && copy.edits.is_some();
     Twin {

@@ -6,7 +6,7 @@ use app::{
 };
 use service::river::RiverQuery;
 
-/// For the page at `path`.
+/// Builds the filter form for the page at `path`.
 pub fn filter_form(local: Vec<store::Roster>, query: &RiverQuery, path: &'static str) -> Search {
     let mut search = Search {
         path,
@@ -41,7 +41,7 @@ pub fn filter_form(local: Vec<store::Roster>, query: &RiverQuery, path: &'static
             }
             name => format!("{} {value}", name.replace('_', " ")),
         };
-        // One filter alone is the page's title already.
+        // A single filter is not listed, since it is already the page's title.
         if filters.len() > 1 || matches!(name.as_str(), "not_site" | "hide") {
             let others = filters.iter().filter(|other| *other != filter);
             let without =

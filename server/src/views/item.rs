@@ -37,7 +37,8 @@ pub fn item_view(item: &RiverItem, snippet: Option<SafeHtml>) -> app::data::item
         seq: item.seq.unwrap_or_default(),
         at_ms: item.at.0,
         positioned_ms: item.positioned_at().0,
-        // A journal does not say which scheme. A wiki on HTTPS redirects.
+        // A journal does not give the scheme. HTTP works either way, since a wiki on HTTPS
+        // redirects.
         source_link: source
             .map(|host| PageName { host, slug: item.slug.clone() }.link(Scheme::Http)),
         excerpt: item.excerpt.clone().map(SafeHtml::into_string),
@@ -46,7 +47,7 @@ pub fn item_view(item: &RiverItem, snippet: Option<SafeHtml>) -> app::data::item
         has_picture: item.picture.is_some(),
         has_changes: item.has_changes,
         twins: (item.copies - 1).max(0),
-        // Of an older release's fork, only its source is known.
+        // For a fork that an older release stored, only the source is known.
         untouched: item.untouched.map(|edition| match (edition, &item.forked_from) {
             (0, Some(source)) => source.to_string(),
             _ => format!("{edition:x}"),

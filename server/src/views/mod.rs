@@ -1,4 +1,5 @@
-//! What more than one folder of routes makes of the service's answers: the types that `app` shows.
+//! Converts the service's answers into the types that `app` shows, where several folders of routes
+//! need the same conversion.
 
 pub mod archive;
 pub mod charts;

@@ -1,4 +1,5 @@
-//! The orders that both a site's form and a farm's can give, with what the operator is then told.
+//! The operator's actions that a site's form and a farm's form share, and the notices that follow
+//! them.
 
 use std::time::Duration;
 

@@ -41,7 +41,7 @@ impl Period {
             .into()
     }
 
-    /// The step of the stored samples that serve it.
+    /// Returns the step of the stored samples that this period is drawn from.
     pub fn sample_step(self) -> Duration {
         if matches!(self, Self::Hour | Self::Day) { MINUTE } else { HOUR }
     }
@@ -85,7 +85,7 @@ impl Axis {
         Ok(Self { period, start, now, pauses })
     }
 
-    /// The start and end of each step. The last is still under way.
+    /// Returns the start and end of each step. The last step is still under way.
     pub fn steps(&self) -> impl Iterator<Item = (Timestamp, Timestamp)> {
         let (length, step) = self.period.length_and_step();
         let start = self.start;

@@ -1,4 +1,4 @@
-//! One page of a river as its island takes it.
+//! Builds one page of a river, in the form that the river's island takes.
 
 use app::{
     data::{
@@ -36,7 +36,7 @@ pub async fn flow(
     })
 }
 
-/// With what is `read`, only of the rest.
+/// Loads one page of a river's items. If `read` is given, only unread items are loaded.
 pub async fn slice(
     services: &Services,
     viewer: Viewer,
@@ -61,7 +61,8 @@ pub async fn slice(
     })
 }
 
-/// For a river that is open while its roster is deleted, or loses the category.
+/// Builds the empty page for a river that a reader has open when its roster is deleted or loses the
+/// category.
 pub async fn gone(
     services: &Services,
     viewer: Viewer,
@@ -81,7 +82,7 @@ pub async fn gone(
     Ok(RiverSlice { emptiness, is_gone: true, ..RiverSlice::default() })
 }
 
-/// Why a river has nothing in it, and what to do next.
+/// Explains why a river is empty, and what to do next.
 fn emptiness(
     services: &Services,
     query: &RiverQuery,

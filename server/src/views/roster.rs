@@ -20,7 +20,7 @@ use service::{
 
 use super::export_links::in_wiki;
 
-/// Each with its extension and its query.
+/// The label, extension and query of each format of a roster's river.
 const RIVER_FORMATS: [(&str, &str, &str); 6] = [
     ("RSS", "xml", ""),
     ("Daily digest", "xml", "digest=daily"),
@@ -121,7 +121,7 @@ fn categories(name: &RosterName, roster: &Resolved, current: Option<&str>) -> Ve
     tabs
 }
 
-/// Of the whole roster, or of its river narrowed to a `category`.
+/// Builds the heading of the whole roster, or of its river narrowed to a `category`.
 pub async fn heading(
     services: &Services,
     curator: &Curator,
@@ -170,7 +170,7 @@ pub async fn heading(
     })
 }
 
-/// A page's address on its wiki.
+/// Returns a page's address on its own wiki.
 pub async fn page_link(sites: &Sites, viewer: Viewer, page: &PageName) -> service::Result<String> {
     let wiki = sites.wikis(viewer, std::slice::from_ref(&page.host)).await?.remove(&page.host);
     Ok(page.link(wiki.map_or(Scheme::Http, |wiki| wiki.scheme)))

@@ -1,4 +1,4 @@
-//! What is said of a deleted roster, and of those that take it in.
+//! The messages about a deleted roster, and about the rosters that include it.
 
 use app::pages::{
     document::{Head, Section},
@@ -15,7 +15,7 @@ use crate::http::{failure::PageError, page::Page};
 
 const MOST_NAMED: usize = 5;
 
-/// `None` if no roster takes it in.
+/// Returns a sentence that names the rosters which include this one, or `None` if there are none.
 pub async fn included_by(
     rosters: &Rosters,
     curator: &Curator,
@@ -50,7 +50,8 @@ pub async fn deleted(
     })
 }
 
-/// For a page of a roster that was not found: says so if it was deleted, and offers it back.
+/// Replaces a "not found" answer for a deleted roster with a page that says so and offers to
+/// restore it.
 pub async fn explain_if_deleted(
     rosters: &Rosters,
     curator: &Curator,

@@ -1,4 +1,5 @@
-//! Markup as the editor's rows, and back. It uses stored data only, so typing dials nobody.
+//! Converts a roster's markup to the editor's rows, and back. It uses stored data only, so typing
+//! causes no fetches.
 
 use std::collections::{HashMap, HashSet};
 
@@ -32,7 +33,7 @@ pub async fn preview(services: &Services, viewer: Viewer, text: &str) -> service
             .flatten();
         if let Line::Category(name) = &parsed {
             rows.push(Row { line, ..Row::category(name.clone()) });
-            // In brackets it is meant as a name.
+            // A line in brackets is deliberately a category name, so it gets no warning.
             problem.take_if(|_| source.trim() != name);
         }
         for entry in parsed.entries(source).into_iter().filter(|entry| seen.insert(entry.clone())) {
@@ -117,7 +118,8 @@ async fn include_note(
     })
 }
 
-/// Wikis read a line with other words on it as a category, so its site would be lost unnoticed.
+/// Warns of a host on a line with other words. Wikis read such a line as a category, so the site
+/// would be lost unnoticed.
 fn buried_site(line: &str) -> Option<String> {
     let mut words = line.split(|c: char| c.is_whitespace() || "()[]".contains(c));
     let is_include = ["ROSTER", "REFERENCES"].iter().any(|word| line.trim().starts_with(word));

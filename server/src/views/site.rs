@@ -1,4 +1,4 @@
-//! How a site's row reads.
+//! Formats a site's fields as table cells and phrases.
 
 use std::time::Duration;
 
@@ -43,13 +43,13 @@ pub fn millis(ms: i64) -> String {
     span(Duration::from_millis(ms.unsigned_abs()))
 }
 
-/// "every 42 s", for a site that has an interval.
+/// Returns text such as "every 42 s", if the site has an interval.
 pub fn interval(site: &Site) -> Option<String> {
     (site.schedule.interval_ms > 0 && site.health.state != SiteState::Blocked)
         .then(|| format!("every {}", millis(site.schedule.interval_ms)))
 }
 
-/// "every 42 s: edited 30 minutes ago".
+/// Returns text such as "every 42 s: edited 30 minutes ago".
 pub fn interval_with_reasons(site: &Site) -> String {
     let reasons = site.schedule.reasons.replace('\n', "; ");
     interval(site).map_or(reasons.clone(), |interval| format!("{interval}: {reasons}"))
@@ -75,7 +75,8 @@ pub fn count(site: &Site, count: Option<i64>) -> Cell {
     )
 }
 
-/// Blank for an alias, and where no sitemap has been read or may be told of.
+/// Returns a wiki's page count. It is blank for an alias, and if the sitemap is unfetched or
+/// withheld.
 pub fn pages(site: &Site) -> Cell {
     let is_told = site.kind == SiteKind::Wiki
         && site.canonical().is_none()
@@ -119,7 +120,7 @@ pub fn response(site: &Site) -> Cell {
     Cell::text(site.health.response_ms.map(millis))
 }
 
-/// Of each of [`BANDS`], and of what lies beyond them.
+/// Returns a name for each of [`BANDS`], and one for the intervals beyond them.
 pub fn band_names() -> Vec<String> {
     let names = BANDS.map(|most| span(Duration::from_secs(most.unsigned_abs())));
     let beyond = names.last().map(|longest| format!("over {longest}"));

@@ -1,4 +1,4 @@
-//! What the editor offers: for a few typed letters, for a pasted URL, and for the members that it has.
+//! The roster editor's suggestions, for a few typed letters, a pasted URL, or the current members.
 
 use app::data::rosters::Suggestion;
 use protocol::{
@@ -18,7 +18,7 @@ const MOST_SITES: u64 = 8;
 const MOST_ROSTERS: usize = 3;
 const LONGEST_NAME: usize = 500;
 
-/// `reached_as` is the host by which the browser knows us.
+/// Suggests entries for what was typed. `reached_as` is the host that the browser used to reach us.
 pub async fn suggestions(
     services: &Services,
     viewer: Viewer,
@@ -40,7 +40,8 @@ pub async fn suggestions(
     let (mut found, is_roster_meant) = match rosters.named_by(typed, reached_as) {
         Ok(RosterName::Wiki(page)) => {
             let (choices, is_known) = on_page(rosters, viewer, &page).await?;
-            // Of a wiki page's own URL the wiki is likelier meant, unless the page is known to hold a roster.
+            // A wiki page's own URL more likely means the wiki, unless the page is known to hold a
+            // roster.
             (choices, is_known || typed.parse() != Ok(page) || typed.starts_with("ROSTER "))
         }
         Ok(RosterName::Local(slug)) => {
@@ -69,7 +70,7 @@ fn about_wiki(address: &str) -> Option<Host> {
         .or_else(|| steps.find_map(|step| Host::parse(step).ok()))
 }
 
-/// With whether the page is known to hold a roster.
+/// Returns the suggestions for a wiki page, and whether the page is known to hold a roster.
 async fn on_page(
     rosters: &Rosters,
     viewer: Viewer,
@@ -84,7 +85,7 @@ async fn on_page(
     Ok((choices, known.is_some()))
 }
 
-/// What was typed comes first, unless it looks like the beginning of a known name.
+/// Suggests sites. The typed host comes first, unless it looks like the beginning of a known name.
 async fn sites(
     sites: &Sites,
     viewer: Viewer,
@@ -125,7 +126,7 @@ async fn titled(stored: &Rosters, viewer: Viewer, typed: &str) -> service::Resul
     Ok(rosters.into_iter().take(MOST_ROSTERS).map(suggestion).collect())
 }
 
-/// `members` has a host on each line.
+/// Suggests wikis that the members fork from or link to. `members` has one host on each line.
 pub async fn neighbours(
     rosters: &Rosters,
     viewer: Viewer,

@@ -1,4 +1,4 @@
-//! Making sense of the wiki that a form names, and asking where that cannot be done.
+//! Works out which wiki a form names, and asks the reader when that is unclear.
 
 use app::{
     data::preferences::address,
@@ -23,8 +23,9 @@ fn query_string(pairs: &Pairs) -> String {
     form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish()
 }
 
-/// A form sends its empty fields too, and a wiki's name in part. This leads to the address without
-/// those, which is worth sharing, or offers the choices. `None` if the address will do.
+/// Redirects to a clean address that is worth sharing, since a form sends empty fields and partial
+/// wiki names. Offers choices if a name is unclear, and returns `None` if the address is already
+/// clean.
 pub async fn tidy(
     services: &Services,
     page: &Page,

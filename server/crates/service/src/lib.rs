@@ -1,4 +1,5 @@
-//! What Tributary does for whoever asks, with typed errors. It knows no HTTP and no HTML.
+//! Tributary's application logic, with typed errors. It knows nothing of HTTP serving or page
+//! layout.
 
 pub mod account;
 mod base;

@@ -1,4 +1,4 @@
-//! Every component, each wired to those that it needs.
+//! Builds every component of the service, and connects each to those that it needs.
 
 use std::sync::Arc;
 

@@ -22,7 +22,7 @@ use crate::cli::report::Report;
 const SITES: &str = "-internal/allfeeds-json.json";
 const ROSTERS: &str = "-internal/allrosters-json.json";
 
-/// One of the original's lists, of which each entry may be bad by itself.
+/// One of the lists of Federated Wiki Feeds. Each entry can be invalid on its own.
 type Entries<T> = Result<Vec<Result<T, String>>, Malformed>;
 
 #[derive(Default)]
@@ -36,7 +36,7 @@ pub(super) struct DataFolder {
 }
 
 impl DataFolder {
-    /// Takes the data folder, or the folder that holds it.
+    /// Reads a data folder. `path` may be that folder or its parent.
     pub fn read(path: &Path) -> Result<Self> {
         let data = [path.to_owned(), path.join("data")]
             .into_iter()
@@ -45,7 +45,7 @@ impl DataFolder {
                 format!("it is no data folder of Federated Wiki Feeds: it has no {SITES}")
             })?;
         let mut folder = Self::default();
-        // Without this list the quiet wikis would be lost, so nothing is imported.
+        // Without this list the quiet wikis would be lost, so an error here stops the import.
         let sites = original::sites(&fs::read(data.join(SITES)).context(SITES)?).context(SITES)?;
         let sites = folder.usable(&data.join(SITES), sites).into_iter().map(|site| NewSite {
             active: site.active,
@@ -72,7 +72,7 @@ impl DataFolder {
         self.skipped.push(format!("{}: {why}", path.display()));
     }
 
-    /// A file that is not there is no fault.
+    /// Reads and parses a file, and notes any error as skipped. A missing file is not an error.
     fn file<T>(&mut self, path: &Path, parse: fn(&[u8]) -> Result<T, Malformed>) -> Option<T> {
         match fs::read(path) {
             Ok(file) => return parse(&file).map_err(|error| self.skip(path, error)).ok(),
@@ -104,7 +104,8 @@ impl DataFolder {
         for before in tx.sites_named(&[sites.added.as_slice(), &sites.known].concat()).await? {
             let seen = self.items.get(&before.host).map_or(&[][..], Vec::as_slice);
             let mut site = before.clone();
-            // The original keeps a week of items, so a later run would see a later start.
+            // Federated Wiki Feeds keeps a week of items, so a second import would see a later
+            // start.
             if site.facts.wiki.feeds_from.is_none() {
                 let oldest = seen.iter().filter_map(|item| item.at).fold(now, Timestamp::min);
                 tx.start_feeds_at(&mut site, oldest, now).await?;
@@ -135,7 +136,7 @@ fn in_or_beside(data: &Path, name: &str) -> PathBuf {
     Some(data.join(name)).filter(|path| path.exists()).unwrap_or_else(|| data.join("..").join(name))
 }
 
-/// Returns how many were new or had changed.
+/// Stores the vanity hosts, and returns how many were new or had changed.
 async fn store_vanity(hosts: &[VanityHost], tx: &mut Tx, now: Timestamp) -> store::Result<usize> {
     let mut stored: Vec<VanityHost> =
         tx.preference(Preference::VanityHosts).await?.unwrap_or_default();

@@ -19,7 +19,7 @@ pub(super) fn read(path: &Path) -> Result<SiteList> {
         ensure!(size < LARGEST_MB << 20, "it is over {LARGEST_MB} MB: split it");
         Ok(())
     };
-    // Before it takes any memory, and again since a pipe tells no length.
+    // The size is checked before reading, and again afterwards because a pipe has no length.
     check(source.metadata()?.len())?;
     check(source.take(LARGEST_MB << 20).read_to_end(&mut file)? as u64)?;
     let list = SiteList::parse(&file).map_err(Error::msg)?;
@@ -36,7 +36,7 @@ fn numbered(Skipped { line, why }: &Skipped) -> String {
     format!("line {line}: {why}")
 }
 
-/// `kind` is for the sites of which the file does not tell.
+/// Stores the list. `kind` applies to the sites whose kind the file does not give.
 pub(super) async fn store(
     list: SiteList,
     kind: SiteKind,

@@ -118,7 +118,7 @@ async fn set_password(
     }
 }
 
-/// Gives the browser its session.
+/// Sets the session cookie, and redirects with a notice.
 fn begin(context: &WebContext, session: String, to: &str, notice: &str) -> Response {
     let mut response = redirect_with_notice(to, notice);
     let is_https = context.services.base.settings.is_https();

@@ -29,7 +29,7 @@ pub(super) async fn stream(
     let raw = raw.unwrap_or_default();
     let last_id =
         headers.get("last-event-id").and_then(|id| id.to_str().ok()).filter(|id| !id.is_empty());
-    // An id that is not ours is as good as too old.
+    // An id that is not one of ours is treated as too old, which resets the stream.
     let after = last_id.map(|id| id.trim().parse().unwrap_or(-1)).or(parameter(&raw, "after")?);
     let wants_quiet = parameter::<String>(&raw, "quiet")?.is_some();
     let mut subscription = rivers.subscribe(viewer, query, after, wants_quiet).await?;
@@ -42,7 +42,7 @@ pub(super) async fn stream(
     });
     let news = stream::iter([missed]).chain(later).flat_map(stream::iter);
     let events = stream::iter([ready]).chain(news.map(move |news| tell(&news, search.as_ref())));
-    // Without the second, nginx holds events back until its buffer is full.
+    // Without `x-accel-buffering`, nginx holds events back until its buffer is full.
     let headers = [(header::CACHE_CONTROL.as_str(), "no-store"), ("x-accel-buffering", "no")];
     Ok((headers, Sse::new(events.map(Ok::<_, Infallible>))).into_response())
 }

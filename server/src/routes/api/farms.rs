@@ -14,7 +14,7 @@ use store::{FarmFigures, FarmFilter, FarmOrder};
 use super::wire::{Answer, json, limit, next_page};
 use crate::http::context::Anyone;
 
-/// By name, which does not change between one page and the next.
+/// Lists the farms by name, since that order does not change between one page and the next.
 pub(super) async fn list(
     State(dashboard): State<Arc<Dashboard>>,
     Anyone(viewer): Anyone,

@@ -21,7 +21,7 @@ use crate::{
     state::AppState,
 };
 
-/// All that a process with the crawler's role serves.
+/// Returns the monitoring routes, which are all that a crawler-only process serves.
 pub fn for_monitoring(state: &AppState) -> Routes<AppState> {
     Routes::new(state)
         .cheap(Method::GET, "/healthz", status::health)

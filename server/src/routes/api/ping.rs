@@ -20,7 +20,7 @@ pub(super) async fn receive(
 ) -> Result<Json<Value>, Failure> {
     let url: Option<String> =
         parameter(&form, "url")?.or(parameter(uri.query().unwrap_or_default(), "url")?);
-    // A ping with a slug that no page can have still tells of its wiki.
+    // An invalid slug is ignored, since the ping still says that its wiki has changed.
     let slugs: Vec<String> = parameters(&form, "slug")?;
     let slugs = Vec::from_iter(slugs.iter().filter_map(|slug| Slug::parse(slug)));
     let host = admission.ping(viewer, url, &slugs).await?;

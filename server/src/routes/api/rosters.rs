@@ -25,7 +25,8 @@ use crate::http::context::{Anyone, AsOperator};
 struct Fields {
     title: Option<String>,
     text: Option<String>,
-    /// If given, an edit that was overtaken is refused.
+    /// The revision that the edit began from. If it is given and is no longer the latest, the edit
+    /// is refused.
     revision: Option<i64>,
 }
 

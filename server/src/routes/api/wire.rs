@@ -16,12 +16,12 @@ const LARGEST_LIMIT: u64 = 500;
 
 pub(super) type Answer = Result<Response, Failure>;
 
-/// With an ETag, and a 304 where it fits.
+/// Responds with JSON and an ETag, or with a 304 if the client already has it.
 pub(super) fn json(value: &impl Serialize, request: &HeaderMap) -> Answer {
     Ok(Prepared::new(serde_json::to_vec(value)?.into()).respond("application/json", request))
 }
 
-/// Whatever its content type: `curl -d` sends a form's.
+/// Parses the body as JSON whatever its content type, because `curl -d` labels it as a form.
 pub(super) fn body<T: DeserializeOwned>(
     bytes: Result<Bytes, BytesRejection>,
 ) -> Result<T, Failure> {
@@ -39,7 +39,7 @@ pub(super) fn limit(uri: &Uri) -> Result<u64, Failure> {
     }
 }
 
-/// Cuts rows that were read with one to spare down to `limit`, and returns the next page's `before`.
+/// Truncates rows that were read with one extra to `limit`, and returns the next page's `before`.
 pub(super) fn next_page<T>(
     rows: &mut Vec<T>,
     limit: u64,

@@ -1,4 +1,4 @@
-//! The dashboard's buttons, and a farm's.
+//! Handles the buttons on the dashboard and on a farm's page.
 
 use std::sync::Arc;
 

@@ -107,7 +107,7 @@ pub(super) async fn list(
     Ok(page.respond(Head::wide("Farms", Section::Farms), || report.view(page.now.0)))
 }
 
-/// Its wikis.
+/// Selects a farm's wikis, slowest first.
 pub(super) fn selection(domain: &str) -> Selection {
     let filter = SiteFilter {
         kind: Some(SiteKind::Wiki),

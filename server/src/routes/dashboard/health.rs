@@ -11,7 +11,8 @@ use store::{Census, Incident};
 
 use crate::http::failure::sentence;
 
-/// `open` are the incidents that have not ended, and `snags` the jobs that are failing.
+/// Sums up the crawl's health. `open` holds the incidents that have not ended, and `failing_jobs`
+/// the names of the jobs that are failing.
 pub(super) fn judge(
     status: &Report,
     open: &[Incident],
@@ -83,7 +84,7 @@ pub(super) fn judge(
     }
 }
 
-/// To the page that lists the sites concerned.
+/// Returns the text and address of a link to the page that lists an incident's affected sites.
 fn link(incident: &Incident) -> Option<(String, String)> {
     let words = match (incident.kind, incident.factor()) {
         (IncidentKind::Outage, _) => "See the outage and its sites".into(),

@@ -11,7 +11,7 @@ use store::JobName;
 
 use crate::views::{archive, site as wording};
 
-/// The table, and the names of its rows that are failing.
+/// Returns the housekeeping table, and the names of its rows that are failing.
 pub(super) async fn load(
     services: &Services,
     viewer: Viewer,
@@ -40,7 +40,8 @@ pub(super) async fn load(
         let state = match &job {
             _ if !is_on => badge(Tone::Quiet, "off"),
             None => badge(Tone::Quiet, "not run yet"),
-            // These ask one site at a time, and some are always down.
+            // These jobs fetch one site at a time and some sites are always down, so a failure is
+            // only a warning.
             Some(job) if job.failed && job_name != JobName::Heartbeat => {
                 badge(Tone::Warn, "last try failed")
             }
@@ -111,7 +112,8 @@ pub(super) async fn load(
     Ok((table.with_rows(rows), failing))
 }
 
-/// A row for each. They fail only all together, since any one of them will do.
+/// Returns a row for each directory. They count as failing only if all fail, since any one is
+/// enough.
 async fn directories(
     services: &Services,
     viewer: Viewer,

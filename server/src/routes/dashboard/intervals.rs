@@ -21,7 +21,7 @@ pub(super) fn bands(mut spread: Spread) -> Vec<Band> {
     band_names().into_iter().zip(0..).map(band).collect()
 }
 
-/// `delays` have the shortest first.
+/// Describes how soon edits reached the river. `delays` must be sorted, shortest first.
 pub(super) fn freshness(delays: &[Duration], period: &str) -> String {
     if delays.is_empty() {
         return format!("No edit has reached the river in the last {period}.");

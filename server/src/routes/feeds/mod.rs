@@ -23,7 +23,8 @@ use crate::http::{
     failure::{Failure, PageError},
 };
 
-/// Most of these paths begin with a host, so they are tried after all of the app's own.
+/// Serves the feeds. Most of their paths begin with a host, so they are tried after all other
+/// routes.
 pub async fn fallback(
     State(services): State<Arc<Services>>,
     Anonymous(viewer): Anonymous,
@@ -44,7 +45,8 @@ pub async fn fallback(
     let links = link_header.and_then(|links| HeaderValue::try_from(links).ok());
     answer.headers.extend(links.map(|links| (header::LINK, links)));
     if address == Address::Sitemap {
-        // A wiki's client throws away a sitemap that has no such date, or no later one.
+        // A wiki's client discards a sitemap whose `Last-Modified` is missing, or no later than
+        // that of its copy.
         let date = UNIX_EPOCH + Duration::from_millis(services.base.now().0.unsigned_abs());
         answer.headers.typed_insert(LastModified::from(date));
     }

@@ -13,7 +13,7 @@ use service::{
 
 use super::Caller;
 
-/// The saved ones, Everything, Following and My wiki.
+/// The most rivers counted at once: the saved rivers, plus Everything, Following and My wiki.
 const MOST_RIVERS: usize = MOST_SAVED + 3;
 /// A visitor to the demo arrives as if they had been away.
 const DEMO_DAYS_AWAY: u32 = 14;
@@ -23,7 +23,8 @@ pub(super) fn read(marks: &Marks) -> Read<'_> {
 }
 
 impl Caller {
-    /// The reader's own, or failing those a new reader's, with the time that they begin at.
+    /// Parses the reader's read marks. If they are missing or invalid, returns a new reader's read
+    /// marks and the time at which those begin.
     pub(super) async fn marks(&self, text: &str) -> service::Result<(Marks, Option<i64>)> {
         let (rivers, now) = (&self.services.rivers, self.services.base.now());
         let highest = rivers.highest_mark(self.viewer).await?;

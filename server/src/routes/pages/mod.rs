@@ -1,4 +1,4 @@
-//! A wiki's pages as Tributary remembers them.
+//! The routes for stored wiki pages: the page view, diffs, search and My wiki.
 
 mod my_wiki;
 mod page_view;

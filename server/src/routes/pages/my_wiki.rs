@@ -1,4 +1,4 @@
-//! `/my-wiki?site=HOST`.
+//! `/my-wiki?site=HOST`: what concerns one wiki, and which of its forks have fallen behind.
 
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ use crate::{
     views::{family::twin, river::flow},
 };
 
-/// Of the copies that are ahead of one page.
+/// How many of the copies that are ahead of a page are named.
 const COPIES_NAMED: usize = 3;
 
 pub async fn show(
@@ -35,7 +35,7 @@ pub async fn show(
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
     let raw = raw.unwrap_or_default();
-    // The river's own links give its filter.
+    // The river's own links name the wiki with `concerning` instead of `site`.
     let Some(typed) = parameter::<String>(&raw, "site")?.or(parameter(&raw, "concerning")?) else {
         return Ok(respond(&page, Head::new("My wiki", Section::MyWiki), None, None));
     };

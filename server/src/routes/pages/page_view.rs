@@ -1,4 +1,4 @@
-//! A page's home, and its differences.
+//! The page view, and the page that compares versions or copies.
 
 use std::sync::Arc;
 

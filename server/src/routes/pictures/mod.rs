@@ -37,10 +37,11 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
 }
 
 const SVG: &str = "image/svg+xml";
-/// Shown where a picture cannot be had, since a browser's broken-image sign would be worse.
+/// A blank image for a missing picture, since a browser's broken-image icon would look worse.
 const NO_PICTURE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>"#;
 
-/// Its type, its bytes, and how long a browser may keep it.
+/// Returns the media type, bytes and `Cache-Control` value of a picture, or of its stand-in if it
+/// is missing.
 fn real_or(
     picture: Option<Bytes>,
     stand_in: impl FnOnce() -> String,
@@ -72,7 +73,7 @@ async fn flag(
     Ok(flag)
 }
 
-/// A gradient, as wikis make for themselves.
+/// Draws a gradient flag from the host's name, like those that wikis make for themselves.
 fn derived_flag(host: &Host) -> String {
     let seed = text::fingerprint([host.as_str()]).unsigned_abs() >> 8;
     let (hue, turn, angle) = (seed % 360, 40 + seed / 360 % 100, seed / 36_000 % 360);

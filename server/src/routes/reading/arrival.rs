@@ -1,4 +1,5 @@
-//! Reading a transfer link, a transfer file or a list of wikis, before a browser takes it in.
+//! Parses and checks a transfer link, a transfer file or a list of wikis, before a browser imports
+//! it.
 
 use app::data::{
     marks::Marks,
@@ -14,7 +15,8 @@ use service::river::RiverQuery;
 
 const NOTES_GIVEN: usize = 5;
 
-/// No true mark is above the place `highest`. An error completes "Nothing was changed, because…".
+/// Parses an upload. No valid read mark is above the position `highest`. An error completes the
+/// sentence "Nothing was changed, because…".
 pub fn examine(file: &[u8], highest: i64) -> Result<Arrival, String> {
     let text = decode(file);
     let text = text.trim();
@@ -22,7 +24,8 @@ pub fn examine(file: &[u8], highest: i64) -> Result<Arrival, String> {
         serde_json::from_str::<serde_json::Value>(text)
             .is_ok_and(|json| json.get("story").is_some())
     };
-    // With words before it, it is a damaged transfer, whose lines must not pass for a list of wikis.
+    // Text that has the transfer's key after other words is a damaged transfer, and must not be
+    // read as a list of wikis.
     let is_a_transfer = || text.starts_with('{') || text.contains("\"tributary_reader\"");
     let link = text.split_once(FRAGMENT).filter(|(start, _)| !start.contains(char::is_whitespace));
     let (transfer, notes) = match link {

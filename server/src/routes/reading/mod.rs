@@ -1,4 +1,5 @@
-//! `/reading`: what a browser keeps of its reader. None of it is stored here.
+//! `/reading`: the preferences and read marks that a reader's browser keeps. None of them is stored
+//! here.
 
 mod arrival;
 

@@ -1,4 +1,4 @@
-//! What stands above a river: its name, and for one wiki its portrait.
+//! The banner above a river: its title, or for a single wiki a summary of that wiki.
 
 use app::{
     pages::river::{Banner, Listed, Wiki},

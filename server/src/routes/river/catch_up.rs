@@ -96,7 +96,8 @@ async fn render(
         .chain(since)
         .chain(span.until.map(|edge| format!("until {}", edge.words())));
     let mut search = filter_form(services.rosters.listed(viewer).await?, &query, PATH);
-    // The span has its own links, and a list of wikis its own index.
+    // The span and the list of wikis are shown elsewhere on the page, so they are not listed as
+    // filters.
     search.in_force = filter_form(Vec::new(), &timeless, PATH).in_force;
     search.in_force.retain(|(words, _)| !query.sites.iter().any(|site| site.as_str() == words));
     let first_day =

@@ -1,4 +1,4 @@
-//! `/following?site=…`: the river of a list of wikis that lives in the address.
+//! `/following?site=…`: the river of a list of wikis that is given in the URL.
 
 use std::sync::Arc;
 
@@ -28,7 +28,8 @@ use crate::{
     views::river::flow,
 };
 
-/// The name stays as the reader has it, since an alias is what their browser would unfollow.
+/// Admits a wiki, and returns the name that the reader gave. An alias is kept, since that is the
+/// name their browser would unfollow.
 async fn admit(services: &Services, viewer: Viewer, typed: &str) -> service::Result<Host> {
     let host = services.sites.complete(viewer, typed).await?;
     services.admission.admit(viewer, &host).await.map(|_| host)
@@ -52,9 +53,10 @@ pub async fn show(
     let mut named: Vec<String> = parameters(&raw, "site")?;
     named.sort();
     named.dedup();
-    // One too many is enough to be refused below.
+    // Keeping one more than the limit is enough for the list to be refused below.
     named.truncate(MOST_SITES + 1);
-    // A wiki that has since gone costs a reader no other, and stays listed so that it can be unfollowed.
+    // A wiki that has since gone does not break the rest of the list, and stays listed so that it
+    // can be unfollowed.
     for typed in named {
         let admitted = admit(&services, page.viewer, &typed).await;
         asked.problems.extend(admitted.as_ref().err().map(|failure| sentence(&failure.message)));
@@ -92,7 +94,7 @@ async fn render(
         let scope = services.rivers.scope(page.viewer, &query).await?;
         head.feeds.push((scope.title.clone(), scope.feed_path.clone()));
         let mut flow = flow(services, page, &query, &scope).await?;
-        // The list stands above it already.
+        // The list of wikis is already shown above the river.
         flow.search.in_force.clear();
         river = Some(flow);
     }

@@ -32,10 +32,10 @@ use crate::{
     views::{river::flow, roster_deletion::explain_if_deleted, which_wiki},
 };
 
-/// How long a visitor looks at nothing before a roster's progress is shown.
+/// How long a visitor waits for a roster's first fetch before a progress page is shown.
 const LONGEST_WAIT: Duration = Duration::from_millis(1500);
 
-/// What each of these handlers is given.
+/// The extractors that these handlers share.
 #[derive(FromRequestParts)]
 #[from_request(state(AppState))]
 pub(super) struct Asked {

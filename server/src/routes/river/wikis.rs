@@ -30,7 +30,7 @@ const ORDERS: [(&str, &str, WikiOrder); 3] = [
     ("new", "New", WikiOrder::New),
     ("large", "Large", WikiOrder::Large),
 ];
-/// The title that a wiki is born with, which says nothing of it.
+/// The default title of a new wiki's first page, which says nothing about the wiki.
 const USUAL_TITLE: &str = "Welcome Visitors";
 const TITLES_NAMED: usize = 4;
 
@@ -102,7 +102,7 @@ fn card(wiki: store::WikiCard, order: WikiOrder) -> WikiCard {
     }
 }
 
-/// A wiki's page is its river.
+/// Redirects to the wiki's river, which serves as its page.
 pub async fn one(Path(host): Path<String>) -> Result<Redirect, PageError> {
     Ok(Redirect::permanent(&site_river(Host::parse(&host).map_err(Failure::not_found)?.as_str())))
 }

@@ -10,7 +10,7 @@ use service::rosters::{Rosters, local_slug};
 
 use crate::http::{cookies::redirect_with_notice, curator::Curating, failure::PageError};
 
-/// Asks for no confirmation: the list that follows offers the undo.
+/// Deletes a roster without asking for confirmation, since the next page offers to undo it.
 pub(super) async fn delete(
     State(rosters): State<Arc<Rosters>>,
     Curating(curator): Curating,

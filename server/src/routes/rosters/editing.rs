@@ -40,7 +40,7 @@ use crate::{
 
 type Body = Result<Multipart, MultipartRejection>;
 
-/// What each of these handlers is given.
+/// The extractors that these handlers share.
 #[derive(FromRequestParts)]
 #[from_request(state(AppState))]
 pub(super) struct Asked {
@@ -91,7 +91,7 @@ pub(super) async fn update(
     asked.submit(Some(&local_slug(&slug)?), body).await
 }
 
-/// What the editor's form comes to. Nothing is stored.
+/// Returns the rows and markup that the editor's form amounts to, without storing anything.
 pub(super) async fn read(
     State(services): State<Arc<Services>>,
     Curating(curator): Curating,
@@ -116,7 +116,8 @@ impl Asked {
         &self.curating.0
     }
 
-    /// The editor's script wants JSON: where to go next, or why not.
+    /// Returns whether the editor's script sent this request. It wants JSON, with the next address
+    /// or an error.
     fn is_from_script(&self) -> bool {
         self.headers.get(header::ACCEPT).is_some_and(|accept| accept == "application/json")
     }
@@ -128,7 +129,7 @@ impl Asked {
                 return Ok(for_the_editor(failure).into_response());
             }
             Err(failure) => {
-                // Whoever may not save is told that first.
+                // A visitor who may not save is told that, rather than what is wrong with the form.
                 match slug {
                     Some(slug) => drop(self.services.rosters.open(self.curator(), slug).await?),
                     None => self.services.rosters.require_keeping(self.page.viewer)?,

@@ -118,8 +118,8 @@ async fn show(
     Ok(response)
 }
 
-/// Where to see each included roster: its members page if it is followed, or else its wiki page,
-/// which may hold references and no roster.
+/// Returns a link for each included roster: to its members page if it is followed, or else to its
+/// wiki page, which may hold references and no roster.
 async fn include_links(
     services: &Services,
     viewer: Viewer,

@@ -1,4 +1,4 @@
-//! A visitor's roster's edit link: showing it, opening the editor by it, and replacing it.
+//! Shows and replaces the edit link of a visitor's roster, and opens the editor with it.
 
 use std::sync::Arc;
 

@@ -6,7 +6,7 @@ use protocol::{
 };
 use service::{Services, Viewer, river::RiverQuery, rosters::Draft};
 
-/// By what is stored.
+/// Builds the new roster's first draft, from stored data only.
 pub(super) async fn draft(
     services: &Services,
     viewer: Viewer,

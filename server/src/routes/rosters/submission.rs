@@ -19,8 +19,8 @@ use service::{Secret, rosters::Draft};
 use crate::http::admission::LARGEST_BODY_MB;
 use crate::{http::failure::Failure, views::roster_preview::outline_of};
 
-/// Far above a roster's own limit, so that text which is too long can still be handed back.
-/// Of a list, which bounds the time for reading it.
+/// The most lines in a pasted or uploaded list, which bounds the time to parse it. This is far
+/// above a roster's own limit, so that text which is too long can still be handed back.
 const MOST_LINES: usize = 25_000;
 
 #[derive(Default)]
@@ -28,12 +28,12 @@ pub(super) struct Submission {
     pub draft: Draft,
     pub revision: Option<i64>,
     pub form: Option<Secret>,
-    /// The editor was opened by the operator, whose session may since have ended.
+    /// Whether the editor was opened by the operator, whose session may since have ended.
     pub as_operator: bool,
     /// The editor's rows as JSON, which stand in for the markup.
     rows: Option<Bytes>,
     addition: Option<Addition>,
-    /// The category for what is added and has none.
+    /// The category for added entries that have none.
     into: Option<String>,
 }
 
@@ -77,7 +77,8 @@ impl Submission {
         Ok(submission)
     }
 
-    /// Makes the markup hold all that was sent. Returns sentences on what was added and left out.
+    /// Merges the rows and any addition into the markup. Returns sentences on what was added and
+    /// left out.
     pub fn settle(&mut self) -> Result<String, Failure> {
         if let Some(rows) = self.rows.take() {
             let rows: Vec<Row> = serde_json::from_slice(&rows).map_err(|error| {
@@ -116,7 +117,7 @@ impl Submission {
     }
 }
 
-/// With a sentence on what it left out.
+/// Parses a pasted or uploaded list. Also returns a sentence on the lines that were skipped.
 fn read_list(bytes: &[u8], name: &str) -> Result<(Outline, String), Failure> {
     let refusal = |why| Failure::bad_request(format!("{name} could not be used: {why}"));
     if b"\n\r".iter().any(|end| bytes.iter().filter(|byte| *byte == end).count() > MOST_LINES) {

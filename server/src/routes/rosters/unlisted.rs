@@ -69,7 +69,7 @@ pub(super) async fn show(
 #[serde(default)]
 pub(super) struct Fields {
     action: String,
-    /// Those that are ticked, and all that the page showed.
+    /// The rosters that are ticked. `shown` has all the rosters that the page showed.
     slug: Vec<String>,
     shown: Vec<String>,
     listed: bool,

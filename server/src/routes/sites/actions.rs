@@ -41,7 +41,8 @@ pub(super) struct Order {
     action: Action,
     #[serde(default)]
     host: Vec<Host>,
-    /// The address of a list, all of whose sites are meant.
+    /// The address of a list of sites. If it is given, the action applies to every site in that
+    /// list.
     all: Option<String>,
     #[serde(default)]
     interval: String,
@@ -113,7 +114,8 @@ pub(super) async fn submit(
     Ok(redirect_with_notice(back, notice))
 }
 
-/// The confirmation names each site, since more may match a list by then.
+/// Asks to confirm a removal. The form names each site, since more may match the list by the time
+/// it is sent.
 fn ask_first(page: &Page, hosts: &[Host], back: &str) -> Response {
     const NAMED: usize = 10;
     let mut fields = vec![("action", "remove-confirmed".to_owned()), ("back", back.to_owned())];
@@ -147,7 +149,8 @@ pub(super) async fn unhide_item(
     Ok(redirect_with_notice(came_from(&services, &headers), "The item is back in the river."))
 }
 
-/// The page that sent the form, unless that was the item's own.
+/// Returns the path of the page that sent the form, or `/` if that is unknown or was the item's own
+/// page.
 fn came_from(services: &Services, headers: &HeaderMap) -> String {
     let referer = headers.get(REFERER).and_then(|value| value.to_str().ok()?.parse::<Uri>().ok());
     let base = &services.base.settings.base_path;

@@ -18,7 +18,7 @@ use crate::http::{
 
 pub(super) const LARGEST_LIST: usize = 32 << 20;
 
-/// The form adds what it can, and says what it could not.
+/// Adds the sites that it can, and reports those that it could not.
 pub(super) async fn submit(
     SignedIn(operator): SignedIn,
     State(moderation): State<Arc<Moderation>>,

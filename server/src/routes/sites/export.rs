@@ -20,7 +20,7 @@ use crate::http::{context::Anyone, download::csv_download, failure::Failure, pag
 
 type Column = (&'static str, fn(&Site) -> Value);
 
-/// These must lie within [`Extent::Outline`].
+/// The columns of `/sites.csv`. They may use only fields that [`Extent::Outline`] loads.
 const SITE_COLUMNS: &[Column] = &[
     ("host", |site| json!(site.host)),
     ("kind", |site| json!(site.kind)),

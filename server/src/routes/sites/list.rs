@@ -27,7 +27,8 @@ pub(super) async fn show(
         query.select("state", "State", SiteState::ALL),
         query.select("active", "Active", ["yes", "no"]),
     ];
-    // These come by a link from the dashboard or a farm, and stay in view so that they can be lifted.
+    // These filters come from links on the dashboard or a farm's page, and are shown so that they
+    // can be removed.
     filters.extend(query.get("domain").map(|_| query.select("domain", "Farm", [""])));
     if query.get("every").or(query.get("why")).is_some() {
         filters.push(query.select("every", "Interval", wording::band_names()));

@@ -1,4 +1,4 @@
-//! What a list of sites or instances is asked for, as its address says it.
+//! The filters, order and page of a list of sites or instances, parsed from its URL.
 
 use std::{collections::BTreeMap, convert::Infallible, fmt::Display, str::FromStr};
 
@@ -52,7 +52,7 @@ impl List {
     }
 }
 
-/// A form sends its empty fields too. They count as absent.
+/// A list's query parameters. Empty fields, which forms send, count as absent.
 #[derive(Clone, Debug)]
 pub(super) struct ListQuery {
     pub list: List,
@@ -68,7 +68,7 @@ impl<S: Sync> FromRequestParts<S> for ListQuery {
 }
 
 impl ListQuery {
-    /// From a path with its query string.
+    /// Parses a path with its query string.
     pub fn parse(address: &str) -> Self {
         let (path, query) = address.split_once('?').unwrap_or((address, ""));
         let fields = form_urlencoded::parse(query.as_bytes())
@@ -130,7 +130,8 @@ impl ListQuery {
         Sorting::parse(&SORTS, self.get("sort").unwrap_or(usual))
     }
 
-    /// This query from its first page, with some fields changed. An empty value removes one.
+    /// Returns the query string of this list's first page, with some fields changed. An empty value
+    /// removes a field.
     pub fn with(&self, changes: &[(&str, &str)]) -> String {
         let kept = self.fields.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let kept =
@@ -143,7 +144,8 @@ impl ListQuery {
         format!("{}?{}", self.list.path(), self.with(changes))
     }
 
-    /// A filter whose options read as they are spelled. The chosen one is always among them.
+    /// Builds a drop-down filter whose labels are its values. The chosen value is always among
+    /// them.
     pub fn select(
         &self,
         name: &'static str,
@@ -159,7 +161,7 @@ impl ListQuery {
         Select { name, label, options: words, chosen }
     }
 
-    /// Loads the page that is asked for. `table` lays its sites out.
+    /// Loads the requested page of the list. `table` lays out its sites.
     pub async fn listing(
         &self,
         sites: &Sites,

@@ -51,7 +51,7 @@ pub(super) async fn show(
     respond(&services, &page, Area::SitePage, &host).await
 }
 
-/// Open to all, like the list of instances.
+/// Shows an instance's page, which is public like the list of instances.
 pub(super) async fn show_instance(
     State(services): State<Arc<Services>>,
     page: Page,

@@ -1,4 +1,5 @@
-//! A site's uptime. Time when our crawler stood still counts neither for it nor against it.
+//! A site's uptime. Time when our crawler was not running counts neither for the site nor against
+//! it.
 
 use protocol::{SiteState, Timestamp};
 use store::StateChange;
@@ -6,9 +7,9 @@ use store::StateChange;
 type RiverSlice = (Timestamp, Timestamp);
 
 pub(super) struct Record {
-    /// In order of time.
+    /// The site's state changes, oldest first.
     state_changes: Vec<StateChange>,
-    /// In order of their starts. A pause by hand may overlap an outage.
+    /// The crawler's pauses, sorted by their starts. A manual pause may overlap an outage.
     pauses: Vec<RiverSlice>,
 }
 
@@ -18,7 +19,8 @@ impl Record {
         Self { state_changes, pauses }
     }
 
-    /// The share of its watched time that the site was up, if it was watched at all.
+    /// Returns the share of the watched time in which the site was up, or `None` if it was not
+    /// watched.
     pub fn share(&self, from: Timestamp, to: Timestamp) -> Option<f64> {
         let ends = self.state_changes.iter().skip(1).map(|next| Timestamp(next.since)).chain([to]);
         let (mut up, mut down) = (0, 0);
@@ -43,7 +45,7 @@ impl Record {
     }
 }
 
-/// Rounded down, so that only a spotless record reads 100%.
+/// Formats a share, rounded down so that only a perfect record reads 100%.
 pub(super) fn percent(share: f64) -> String {
     format!("{}%", (share * 10_000.0).floor() / 100.0)
 }

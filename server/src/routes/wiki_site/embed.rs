@@ -1,4 +1,4 @@
-//! `/embed`: a river for a frame. Whoever asks is nobody in particular, even in its errors.
+//! `/embed`: a river to show in a frame. It ignores the session, even on its error pages.
 
 use std::sync::Arc;
 

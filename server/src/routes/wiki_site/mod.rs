@@ -11,7 +11,7 @@ use crate::{
     state::AppState,
 };
 
-/// A client takes a site without one for unreachable.
+/// Our own flag. A wiki's client treats a site without a flag as unreachable.
 const FLAG: &[u8] = include_bytes!("flag.png");
 
 pub fn routes(state: &AppState) -> Routes<AppState> {

@@ -18,7 +18,7 @@ use crate::http::{
     page::Page,
 };
 
-/// Of a lineup (`welcome-visitors/view/a/other.example/b`) it shows the last page.
+/// Shows the last page of a lineup such as `welcome-visitors/view/a/other.example/b`.
 pub(super) async fn show(
     State(services): State<Arc<Services>>,
     page: Page,
@@ -43,7 +43,8 @@ pub(super) async fn show(
         slug: slug.to_string(),
         title: published.title,
     };
-    // It only repeats other pages, and may be an unlisted roster's.
+    // Search engines are kept out, since this only repeats other pages and may belong to an
+    // unlisted roster.
     let head = Head { is_kept_from_search_engines: true, ..Head::new(&view.title, Section::None) };
     Ok(page.respond(head, || view.view()))
 }

@@ -1,4 +1,4 @@
-//! Slows down whoever guesses at the password.
+//! Slows down anyone who tries to guess the password.
 
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ use protocol::Timestamp;
 use super::password;
 use crate::base::{Error, ErrorKind, Result, Visitor};
 
-/// After these, an address has one guess a minute.
+/// After this many wrong guesses, an address gets one guess a minute.
 const FREE_GUESSES: u32 = 5;
 
 #[derive(Default)]
@@ -26,7 +26,7 @@ impl Guesses {
         hash: String,
         now: Timestamp,
     ) -> Result<()> {
-        // Charged first, so that guesses sent all at once are counted too.
+        // The guess is counted before it is checked, so that simultaneous guesses are limited too.
         if !self.charge(from, now) {
             let why = "too many wrong passwords: wait a minute";
             return Err(Error::new(ErrorKind::TooMany, why));

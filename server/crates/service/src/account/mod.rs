@@ -1,4 +1,4 @@
-//! Who is the operator: the bearer token, sessions, sign-in links and the password.
+//! Authenticates the operator, by bearer token, session, sign-in link or password.
 
 mod guesses;
 mod password;
@@ -20,7 +20,7 @@ pub use password::{SHORTEST_PASSWORD, hash_password};
 const TIME_TO_SEND_TWICE: Duration = Duration::from_secs(10);
 pub const SESSION_LIFETIME: Duration = Duration::from_secs(30 * DAY.as_secs());
 
-/// What a request shows of who sent it.
+/// The parts of a request that identify its sender.
 #[derive(Clone, Copy)]
 pub struct Credentials<'a> {
     pub visitor: Visitor,
@@ -50,7 +50,7 @@ impl Account {
         Ok(self.anonymous(visitor))
     }
 
-    /// For answers that are the same for everybody. It needs no database.
+    /// Returns a viewer for answers that are the same for everybody. This needs no database.
     pub fn anonymous(&self, visitor: Visitor) -> Viewer {
         Viewer { audience: Audience::Public(self.live.openness()), visitor }
     }
@@ -73,7 +73,8 @@ impl Account {
         Ok(self.base.store.preference(Preference::PasswordHash).await?)
     }
 
-    /// A link that signs the operator in once, within a day. There is none once a password is set.
+    /// Returns a link that signs the operator in once, within a day, or `None` if a password is
+    /// set.
     pub async fn sign_in_link(&self) -> Result<Option<String>> {
         if self.has_password().await? {
             return Ok(None);
@@ -82,7 +83,7 @@ impl Account {
         Ok(Some(format!("{}/login?token={secret}", self.base.settings.public_url)))
     }
 
-    /// Uses the link up, and returns a new session's secret.
+    /// Uses up a sign-in link, and returns a new session's secret.
     pub async fn sign_in_by_link(&self, secret: &str) -> Result<String> {
         if !self.base.store.spend_token(&hash(secret), false, self.base.now()).await? {
             return Err(Error::new(ErrorKind::NeedsOperator, "that link is used up or too old"));
@@ -90,7 +91,7 @@ impl Account {
         self.issue(true, SESSION_LIFETIME).await
     }
 
-    /// Returns a new session's secret.
+    /// Checks the password, and returns a new session's secret.
     pub async fn sign_in(&self, viewer: Viewer, password: String) -> Result<String> {
         let unset = || Error::new(ErrorKind::NeedsOperator, "no password is set");
         let stored = self.password_hash().await?.ok_or_else(unset)?;
@@ -102,7 +103,7 @@ impl Account {
         Ok(self.base.store.spend_token(&hash(session), true, self.base.now()).await.map(drop)?)
     }
 
-    /// Ends every session, and returns the secret of a new one.
+    /// Sets the password, ends every session, and returns the secret of a new session.
     pub async fn set_password(
         &self,
         operator: Operator,
@@ -112,7 +113,8 @@ impl Account {
     ) -> Result<String> {
         let now = self.base.now();
         if let Some(stored) = self.password_hash().await? {
-            // A form that is sent twice finds its new password in place.
+            // The new password is accepted too, because it is already set if the form is sent
+            // twice.
             let either = vec![current, new.clone()];
             self.guesses.check(operator.viewer().visitor, either, stored, now).await?;
         }

@@ -9,7 +9,7 @@ use crate::base::Result;
 
 pub const SHORTEST_PASSWORD: usize = 8;
 
-/// Fails, in words for the person who chose it, on a password that is too short.
+/// Hashes a password. One that is too short fails with a message for the person who chose it.
 pub fn hash_password(password: &str) -> Result<String, String> {
     if password.chars().count() < SHORTEST_PASSWORD {
         return Err(format!("a password needs at least {SHORTEST_PASSWORD} characters"));

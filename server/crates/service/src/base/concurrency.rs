@@ -1,4 +1,4 @@
-//! So many of a thing at once: for one client, and for all together.
+//! Limits how many of something are open at once, for each client and for all clients together.
 
 use std::{
     collections::{HashMap, hash_map::Entry},
@@ -16,7 +16,7 @@ use super::{
 type Taken = Arc<Mutex<HashMap<Visitor, usize>>>;
 
 pub(crate) struct ConcurrencyLimit {
-    /// In the plural.
+    /// A plural noun for what is limited, used in error messages.
     what: &'static str,
     each: usize,
     all: usize,
@@ -24,7 +24,7 @@ pub(crate) struct ConcurrencyLimit {
     taken: Taken,
 }
 
-/// Given back when it is dropped.
+/// One client's share of a [`ConcurrencyLimit`], which is given back on drop.
 pub(crate) struct ClientPermit {
     taken: Taken,
     visitor: Visitor,

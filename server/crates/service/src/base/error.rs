@@ -1,4 +1,4 @@
-//! Why something that was asked for cannot be done.
+//! The service's error type, which says why a request cannot be carried out.
 
 use std::fmt::Display;
 
@@ -8,7 +8,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[error("{message}")]
 pub struct Error {
     pub kind: ErrorKind,
-    /// For whoever asked.
+    /// The explanation that is shown to the client.
     pub message: String,
 }
 
@@ -22,11 +22,11 @@ pub enum ErrorKind {
     Conflict,
     TooLarge,
     TooMany,
-    /// A site was asked, and gave nothing usable.
+    /// A site was fetched, and returned nothing usable.
     Unreadable,
     /// A site has not had its first check.
     NotTried,
-    /// The database is away, or the crawl is paused.
+    /// The database is unreachable, or the crawl is paused.
     Unavailable,
     Internal,
 }

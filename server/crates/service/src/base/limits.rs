@@ -1,4 +1,4 @@
-//! How often one client may ask, and how many streams and exports it may hold.
+//! Limits each client's request rate, and how many streams, exports and uploads it has open.
 
 use std::num::NonZeroU32;
 
@@ -42,7 +42,7 @@ fn quota(a_minute: u32, burst: u32) -> Quota {
     Quota::per_minute(nonzero(a_minute)).allow_burst(nonzero(burst))
 }
 
-/// A day's worth can be used at once.
+/// Returns a quota of `count` a day, all of which can be used at once.
 fn daily(count: u32) -> Quota {
     Quota::with_period(DAY / count).unwrap_or(quota(1, 1)).allow_burst(nonzero(count))
 }
@@ -68,7 +68,8 @@ impl Limits {
         }
     }
 
-    /// Only expensive requests count, since one address may be a whole school.
+    /// Checks the general rate limit. Only expensive requests count towards it, since one address
+    /// may be a whole school. Loopback is exempt, since it may be a proxy for every client.
     pub fn allow_request(&self, visitor: Visitor) -> Result<()> {
         let allowed = visitor.may_be_everybody() || self.requests.check_key(&visitor).is_ok();
         allowed.then_some(()).ok_or_else(|| {
@@ -78,13 +79,15 @@ impl Limits {
         })
     }
 
-    /// A lookup is a request that makes us dial a host of the visitor's choosing.
+    /// Checks the limit on lookups, which are requests that make us connect to a host of the
+    /// visitor's choosing.
     pub(crate) fn allow_lookup(&self, Viewer { visitor, .. }: Viewer) -> Result<()> {
         let allowed = self.lookups.check_key(&visitor).is_ok() && self.all_lookups.check().is_ok();
         allowed.then_some(()).ok_or_else(|| Error::too_many("too many requests for wikis or rosters that are not known here: the limit is 20 a minute, and 120 for everybody together"))
     }
 
-    /// Those that name no wiki count as one.
+    /// Checks the limits on pings. Pings that name no wiki are counted as if they named the same
+    /// one.
     pub(crate) fn allow_ping(
         &self,
         Viewer { visitor, .. }: Viewer,
@@ -96,7 +99,7 @@ impl Limits {
         allowed.then_some(()).ok_or_else(|| Error::too_many(why))
     }
 
-    /// A river's first digest is stored at a visitor's word.
+    /// Checks the limit on first digests of a river, since any visitor can cause one to be stored.
     pub(crate) fn allow_new_digest(&self, Viewer { visitor, .. }: Viewer) -> Result<()> {
         let why = "too many digests of rivers that had none: the limit is one a minute";
         self.new_digests.check_key(&visitor).map_err(|_| Error::too_many(why))
@@ -110,7 +113,7 @@ impl Limits {
         })
     }
 
-    /// For any change to a roster.
+    /// Checks the limit that applies to every change to a roster.
     pub(crate) fn allow_save(&self, viewer: Viewer) -> Result<()> {
         let allowed = viewer.is_operator()
             || self.saves.check_key(&viewer.visitor).is_ok() && self.all_saves.check().is_ok();
@@ -119,7 +122,7 @@ impl Limits {
         })
     }
 
-    /// How many of those that are `wanted` may be tried.
+    /// Returns how many of the `wanted` unknown hosts this viewer may have the crawler try.
     pub(crate) fn allow_new_hosts(&self, viewer: Viewer, wanted: usize) -> usize {
         (0..wanted)
             .take_while(|_| {
@@ -132,7 +135,7 @@ impl Limits {
         self.streams.take(viewer.visitor)
     }
 
-    /// The operator needs no seat.
+    /// Takes a permit for an export. The operator needs none.
     pub(crate) fn begin_export(&self, viewer: Viewer) -> Result<Option<ClientPermit>> {
         (!viewer.is_operator()).then(|| self.exports.take(viewer.visitor)).transpose()
     }

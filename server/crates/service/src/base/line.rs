@@ -1,4 +1,6 @@
-//! The line in which expensive work waits for a core. The client that has lately asked least goes first.
+//! The queue in which expensive work waits for a core. The client that has lately asked for least
+//! goes first. Every request that joins the line counts towards that, even if it is then refused,
+//! and loopback counts as one client.
 
 use std::{cell::RefCell, num::NonZero, sync::Arc, thread::available_parallelism};
 
@@ -28,7 +30,7 @@ pub struct Line {
 struct State {
     is_crawler_behind: bool,
     working: usize,
-    /// In the order of their arrival.
+    /// The waiting requests, in order of arrival.
     waiting: Vec<Waiter>,
     demand: Demand<Visitor>,
 }
@@ -36,12 +38,12 @@ struct State {
 struct Waiter {
     visitor: Visitor,
     since: Instant,
-    /// Work that has begun is never refused.
+    /// Whether this resumes work that has already begun. Such work is never refused.
     has_begun: bool,
     grant: oneshot::Sender<Permit>,
 }
 
-/// Leave to use one core. Dropping it lets the next in.
+/// Permission to use one core. Dropping it admits the next waiting request.
 pub struct Permit {
     line: Arc<Line>,
     visitor: Visitor,
@@ -56,7 +58,8 @@ impl Default for Line {
 }
 
 impl Line {
-    /// Waits for a new request's turn. When the line is full, the client that asked most loses its latest request.
+    /// Waits for a new request's turn. When the line is full, the client that has asked for most
+    /// loses its latest request.
     pub async fn enter(self: &Arc<Self>, visitor: Visitor) -> Result<Permit> {
         self.state.lock().demand.note_request(visitor, self.began.elapsed());
         let turn = timeout(LONGEST_WAIT, self.join(visitor, false)).await;
@@ -67,7 +70,7 @@ impl Line {
         turn.ok().and_then(Result::ok).ok_or_else(|| Error::too_many(why))
     }
 
-    /// Waits, however long, for the turn of work that has begun.
+    /// Waits, with no timeout, for a permit to continue work that has already begun.
     pub async fn resume(self: &Arc<Self>, visitor: Visitor) -> Option<Permit> {
         self.join(visitor, true).await.ok()
     }
@@ -77,7 +80,7 @@ impl Line {
         self.let_in();
     }
 
-    /// How many requests wait for a permit.
+    /// Returns how many requests are waiting for a permit.
     pub fn length(&self) -> usize {
         self.state.lock().waiting.len()
     }
@@ -90,7 +93,8 @@ impl Line {
     }
 
     fn let_in(self: &Arc<Self>) {
-        // The lock is free by the time of the sending, since a permit that nobody takes is dropped there.
+        // The lock is released before `send`, because dropping a permit that nobody receives takes
+        // the lock again.
         let next = || self.state.lock().take_next(self.cores);
         while let Some(Waiter { visitor, since, grant, .. }) = next() {
             let _unless_it_has_left =
@@ -125,7 +129,7 @@ impl State {
 }
 
 impl Permit {
-    /// Holds it until `work` is done, except while that waits [`off_the_line`].
+    /// Holds this permit until `work` is done, except while `work` waits in [`off_the_line`].
     pub async fn hold_for<T>(self, work: impl Future<Output = T>) -> T {
         HELD.scope(RefCell::new(Some(self)), work).await
     }
@@ -141,7 +145,8 @@ impl Drop for Permit {
     }
 }
 
-/// Waits for a wiki or for the crawler. That needs no core, so the request's permit goes to another meanwhile.
+/// Awaits a wiki or the crawler. Waiting needs no core, so the request gives up its permit
+/// meanwhile.
 pub(crate) async fn off_the_line<T>(wait: impl Future<Output = T>) -> T {
     let Ok(Some(permit)) = HELD.try_with(RefCell::take) else { return wait.await };
     let (line, visitor) = (permit.line.clone(), permit.visitor);

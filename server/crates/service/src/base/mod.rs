@@ -1,4 +1,4 @@
-//! What every part of the service stands on.
+//! What every part of the service shares: the store, the HTTP client, settings, limits and errors.
 
 mod concurrency;
 mod error;
@@ -26,7 +26,8 @@ pub(crate) use secret::hash;
 pub use settings::Settings;
 pub use viewer::{Operator, Viewer, Visitor};
 
-/// The store and the client stay in this crate, so no route can go round its rules.
+/// The shared resources. The store and the client are private to this crate, so that no route can
+/// bypass its rules.
 pub struct Base {
     pub(crate) store: Store,
     pub(crate) client: Client,

@@ -1,4 +1,4 @@
-//! What proves who somebody is: a session, a sign-in link, a roster's edit link.
+//! Secrets that prove who somebody is: sessions, sign-in links and rosters' edit links.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 const BYTES: usize = 24;
 
-/// It has no `Display`, and its `Debug` shows nothing, so that it reaches no log.
+/// A random token. It has no `Display` and its `Debug` hides the value, so that it is never logged.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Secret(String);
 
@@ -20,7 +20,7 @@ impl Secret {
         Some(Self(hex::encode(bytes)))
     }
 
-    /// Another, which is the same whenever the purpose is.
+    /// Derives another secret from this one. The same purpose always gives the same result.
     pub(crate) fn derive(&self, purpose: &str) -> Self {
         Self(hex::encode(&Sha256::digest(format!("{} {purpose}", self.0))[..BYTES]))
     }
@@ -40,7 +40,7 @@ impl fmt::Debug for Secret {
     }
 }
 
-/// Only this is stored, so a copy of the database lets nobody in.
+/// Hashes a secret. Only the hash is stored, so a copy of the database lets nobody sign in.
 pub(crate) fn hash(secret: &str) -> String {
     hex::encode(Sha256::digest(secret))
 }

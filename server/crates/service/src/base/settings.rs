@@ -1,4 +1,4 @@
-//! What the service is told at its start.
+//! The settings that the service is given at startup.
 
 use model::BasePath;
 use policy::rules::visibility::Openness;
@@ -7,17 +7,19 @@ use url::Url;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// Without a final slash.
+    /// The address at which visitors reach us, without a final slash.
     pub public_url: String,
     pub base_path: BasePath,
-    /// That of `public_url`, unless that has a path: the host may then be somebody else's.
+    /// The host of `public_url`. It is `None` if that URL has a path, since the host may then be
+    /// somebody else's.
     pub own_host: Option<Host>,
     pub token: Option<String>,
-    /// Until the operator chooses otherwise in the browser.
+    /// Whether the dashboard and the API's lists are public, until the operator chooses in the
+    /// browser.
     pub openness: Openness,
     pub river_limit: u64,
     pub blocked: Vec<HostPattern>,
-    /// The hub that feeds name.
+    /// The rssCloud hub that feeds advertise.
     pub hub: Option<Url>,
     pub notifies_the_hub: bool,
     pub most_streams: usize,

@@ -1,5 +1,5 @@
-//! Who is asking. Every call that reads a site's data takes a [`Viewer`], and what only the
-//! operator may do an [`Operator`].
+//! Identifies the client. Every call that reads a site's data takes a [`Viewer`], and every call
+//! that only the operator may make takes an [`Operator`].
 
 use std::net::IpAddr;
 
@@ -19,20 +19,21 @@ impl Visitor {
         })
     }
 
-    /// As loopback is, behind a proxy that was not named as trusted.
+    /// Returns whether many clients may share this address. They do share loopback behind a proxy
+    /// that is not configured as trusted.
     pub(crate) fn may_be_everybody(self) -> bool {
         self.0.is_loopback()
     }
 }
 
-/// Only `Account` makes one.
+/// A client and its access rights. Only `Account` creates one.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewer {
     pub(crate) audience: Audience,
     pub visitor: Visitor,
 }
 
-/// Proof that whoever asks may change things.
+/// Proof that the client is the operator, and so may change things.
 #[derive(Clone, Copy, Debug)]
 pub struct Operator(Viewer);
 

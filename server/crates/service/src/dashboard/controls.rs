@@ -1,4 +1,4 @@
-//! The dashboard's buttons.
+//! The actions behind the dashboard's buttons.
 
 use protocol::IncidentKind;
 use serde_json::json;
@@ -17,7 +17,7 @@ impl Dashboard {
         Ok(self.base.store.resume(&[IncidentKind::Pause], schedule, self.base.now()).await?)
     }
 
-    /// Returns whether a webhook is set.
+    /// Queues a test alert, and returns whether a webhook is set.
     pub async fn test_webhook(&self, _: Operator) -> Result<bool> {
         if self.base.crawling.alerts.webhook.is_empty() {
             return Ok(false);
@@ -28,7 +28,7 @@ impl Dashboard {
         Ok(tx.commit().await.map(|()| true)?)
     }
 
-    /// Shows or hides the dashboard, and all that gives its figures.
+    /// Shows or hides the dashboard, along with the metrics and API lists that give its figures.
     pub async fn set_public(&self, _: Operator, is_public: bool) -> Result<()> {
         let mut tx = self.base.store.write().await?;
         tx.set_preference(Preference::PublicDashboard, &is_public).await?;

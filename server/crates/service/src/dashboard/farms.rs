@@ -13,7 +13,8 @@ pub struct Farm {
     pub figures: FarmFigures,
     pub samples: Vec<FarmSample>,
     pub slowed: Option<Duration>,
-    /// Whether it is no longer asked for its roll, since that makes its server fall.
+    /// Whether we have stopped fetching the farm's roll, because that request brings its server
+    /// down.
     pub is_spared_its_roll: bool,
 }
 
@@ -52,7 +53,8 @@ impl Dashboard {
         Ok(self.base.store.forget_falls(domain).await?)
     }
 
-    /// `None` gives it back to the schedule.
+    /// Sets the shortest interval between checks of each of a farm's wikis. `None` restores the
+    /// normal schedule.
     pub async fn slow_farm(&self, _: Operator, domain: &str, to: Option<Duration>) -> Result<()> {
         Ok(self
             .base

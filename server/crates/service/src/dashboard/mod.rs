@@ -1,4 +1,4 @@
-//! How the crawl is doing, and the operator's hands on it.
+//! The dashboard's data on how the crawl is doing, and the operator's controls.
 
 mod controls;
 mod farms;
@@ -22,21 +22,21 @@ pub use farms::Farm;
 pub use site_events::{MOST_COUNTED, RecentEvents};
 pub use totals::Totals;
 
-/// From when until when.
+/// The start and end of a period in which no crawler ran.
 pub type Gap = (Timestamp, Timestamp);
 
-/// How many sites there are of each pace, in each of [`store::BANDS`].
+/// The number of sites of each pace, in each of the interval bands in [`store::BANDS`].
 pub type Spread = Vec<(i32, Pace, i64)>;
 
-/// The crawl as it stands.
+/// The current state of the crawl.
 pub struct Overview {
     pub samples: Vec<Sample>,
     pub spread: Spread,
-    /// From edit to river, the shortest first.
+    /// How long each edit took to reach the river, shortest first.
     pub delays: Vec<Duration>,
-    /// Without those whose sites the operator has blocked.
+    /// The open incidents, except those whose sites the operator has blocked.
     pub open_incidents: Vec<Incident>,
-    /// The sites being fetched, and whether in the background.
+    /// The sites being fetched, each with whether it is a background fetch.
     pub fetching: Vec<(Host, bool)>,
     pub queue: Vec<Site>,
     pub database_bytes: i64,
@@ -44,9 +44,11 @@ pub struct Overview {
     /// The wikis that have lately lost most of their pages, and still lack them.
     pub emptied: Vec<Host>,
     pub wiki_rosters: i64,
-    /// How many pages of an older release wait to be read again, and how many there were.
+    /// How many pages stored by an older release still need fetching again, and how many did at
+    /// first.
     pub outdated_pages: (i64, i64),
-    /// How many wait, and an error that one of them met.
+    /// How many hub notifications are waiting, and an error that one of them met. `alerts` is the
+    /// same for alerts.
     pub pings: (i64, Option<String>),
     pub alerts: (i64, Option<String>),
 }
@@ -54,7 +56,7 @@ pub struct Overview {
 pub struct Dashboard {
     base: Arc<Base>,
     rivers: Arc<Rivers>,
-    /// With when it was counted, which reads every site.
+    /// The cached spread and when it was counted. It is cached because counting reads every site.
     spread: Mutex<(Timestamp, Spread)>,
 }
 
@@ -63,7 +65,8 @@ impl Dashboard {
         Self { base, rivers, spread: Mutex::default() }
     }
 
-    /// `rows` is the length of each list.
+    /// Loads the dashboard's overview. `rows` limits the lists of queued sites and of sites being
+    /// fetched.
     pub async fn overview(
         &self,
         viewer: Viewer,
@@ -119,7 +122,8 @@ impl Dashboard {
         Ok(spread)
     }
 
-    /// Whether it is open only because nobody asks its sites any more.
+    /// Returns whether an incident is open only because its sites are blocked, and so no longer
+    /// checked.
     pub async fn is_blocked_off(&self, incident: &Incident) -> Result<bool> {
         let is_open = incident.kind == IncidentKind::MassFailure && incident.ended_at.is_none();
         Ok(is_open && matches!(self.base.store.still_failing(incident.id).await?, (0, 1..)))
@@ -127,7 +131,8 @@ impl Dashboard {
 
     pub async fn job(&self, viewer: Viewer, name: JobName) -> Result<Option<Job>> {
         viewer.enter(Area::Dashboard)?;
-        // Two may quote a secret address, and the third name an instance that has since opted out.
+        // Only the operator sees these jobs' notes. The heartbeat's and the webhook's may quote a
+        // secret URL, and the third may name an instance that has since opted out.
         let is_told =
             !matches!(name, JobName::Heartbeat | JobName::Webhook | JobName::InstancePeers)
                 || viewer.is_operator();
@@ -135,7 +140,8 @@ impl Dashboard {
         Ok(job.map(|job| Job { note: job.note.filter(|_| is_told), ..job }))
     }
 
-    /// When no crawler was at work: paused, in an outage or switched off, which it may still be.
+    /// Returns the periods when no crawler ran, because it was paused, in an outage or switched
+    /// off. A period that has not ended runs until now.
     pub async fn gaps(&self, since: Timestamp) -> Result<Vec<Gap>> {
         let (store, now) = (&self.base.store, self.base.now());
         let pauses = store.pauses(since).await?.into_iter();
@@ -147,7 +153,8 @@ impl Dashboard {
         Ok(pauses.chain(off_since.map(|since| (since, now))).collect())
     }
 
-    /// Outages and mass failures, the newest first, and on the dashboard pauses by hand too.
+    /// Lists outages and mass failures, newest first. On the dashboard, manual pauses are listed
+    /// too.
     pub async fn incidents(
         &self,
         viewer: Viewer,
@@ -164,7 +171,7 @@ impl Dashboard {
         })
     }
 
-    /// With the first of the sites that failed in it.
+    /// Returns an incident, with up to `most_sites` of its affected sites.
     pub async fn incident(
         &self,
         viewer: Viewer,
@@ -180,7 +187,7 @@ impl Dashboard {
     }
 }
 
-/// The address of a webhook is a secret, and an error may quote it.
+/// Hides an error from visitors, because it may quote a webhook's URL, which is secret.
 fn redacted(viewer: Viewer, error: String) -> String {
     if viewer.is_operator() { error } else { String::new() }
 }

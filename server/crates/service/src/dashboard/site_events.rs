@@ -1,4 +1,4 @@
-//! What changed among the sites, as a list and as a feed.
+//! Site events, such as a site going down or moving, as a list and as a feed.
 
 use policy::{rules::visibility::Area, settings::DAY};
 use protocol::{
@@ -17,10 +17,10 @@ use crate::{
 };
 
 const FEED_LENGTH: u64 = 100;
-/// A count that reaches this is "at least".
+/// Counting stops here, so a count of this size means "at least this many".
 pub const MOST_COUNTED: i64 = 1000;
 
-/// Of the last week.
+/// The last week's site events of one kind.
 pub struct RecentEvents {
     pub what: SiteEventKind,
     pub count: i64,
@@ -43,7 +43,8 @@ impl Dashboard {
         Ok(all)
     }
 
-    /// With a name for the sites that `whose` names, if it names any. Those are open to all, as a site's state is.
+    /// Lists site events, with a title for the sites that `whose` selects, if it selects any.
+    /// Anyone may see the events of selected sites, as anyone may see a site's state.
     pub async fn site_events(
         &self,
         viewer: Viewer,
@@ -53,7 +54,7 @@ impl Dashboard {
         limit: u64,
     ) -> Result<(Option<String>, Vec<SiteEvent>)> {
         let scope = self.rivers.stored_scope(whose).await?;
-        // An alias's owner hears of the move, and from then on of the home.
+        // An alias's owner sees the move, and after that the events of the canonical host.
         let sites = scope
             .filter
             .sites
@@ -74,7 +75,7 @@ impl Dashboard {
         Ok((name, self.base.store.site_events(&filter, skip, limit).await?))
     }
 
-    /// `query` is the feed's own query string, with its `?`.
+    /// Writes site events as RSS. `query` is the feed's own query string, including its `?`.
     pub async fn site_events_feed(
         &self,
         viewer: Viewer,

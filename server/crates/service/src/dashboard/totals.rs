@@ -7,7 +7,7 @@ use super::Dashboard;
 use crate::base::{Result, Viewer};
 
 pub struct Totals {
-    /// Of the last five minutes.
+    /// The samples of the last five minutes.
     pub samples: Vec<Sample>,
     pub open_incidents: usize,
     pub unfetched_pages: i64,

@@ -1,4 +1,4 @@
-//! What a feed's path asks for.
+//! Parses a feed's path into what it asks for.
 
 use percent_encoding::percent_decode_str;
 use protocol::{Cadence, Host, Slug, feeds::river::Callback};
@@ -22,7 +22,7 @@ pub enum Format {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Address {
-    /// One wiki's RSS.
+    /// One wiki's RSS feed.
     Site(Host),
     AllWikis {
         active_only: bool,
@@ -36,18 +36,18 @@ pub enum Address {
         query: Box<RiverQuery>,
         cadence: Cadence,
     },
-    /// A roster's members under their categories, as CSV or else as OPML in folders.
+    /// A roster's members by category, as CSV or as OPML with folders.
     Members {
         roster: RosterName,
         is_csv: bool,
     },
-    /// One of our own pages as a wiki site, and the list of them.
+    /// One of the pages that we serve as a wiki site. `Sitemap` lists them.
     WikiPage(Slug),
     Sitemap,
 }
 
 impl Address {
-    /// `None` if the path is no feed's.
+    /// Parses a path with its query. Returns `None` if it is not the path of a feed.
     pub fn parse(path_and_query: &str) -> Result<Option<Self>> {
         let (path, raw_query) = path_and_query.split_once('?').unwrap_or((path_and_query, ""));
         let Some((path, extension)) = path.rsplit_once('.') else { return Ok(None) };

@@ -1,4 +1,5 @@
-//! Digests. Items move and merge, and rosters change, so an entry is stored when it is first published.
+//! Daily and weekly digests of a river. An entry is stored when it is first published, because
+//! items later move and merge, and rosters change.
 
 use std::{ops::Range, time::Duration};
 
@@ -24,7 +25,7 @@ fn key(query: &RiverQuery, cadence: Cadence) -> String {
 }
 
 impl Feeds {
-    /// Those that are due. A period in which nothing happened has none.
+    /// Stores the digest entries that are due. A period in which nothing happened gets no entry.
     pub(super) async fn publish_digests(
         &self,
         viewer: Viewer,

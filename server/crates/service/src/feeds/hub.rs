@@ -1,4 +1,4 @@
-//! Telling the rssCloud hub of each public feed whose bytes changed.
+//! Notifies the rssCloud hub of each public feed whose bytes changed.
 
 use std::sync::Arc;
 
@@ -21,7 +21,8 @@ pub struct Hub {
     feeds: Arc<Feeds>,
 }
 
-/// Of the bytes that the hub last heard of. This is a storage format.
+/// Hashes a feed, to compare it with the version that the hub was last notified of. The hash is
+/// stored, so its format must not change.
 fn digest(bytes: &[u8]) -> String {
     hex::encode(&Sha256::digest(bytes)[..12])
 }
@@ -31,13 +32,15 @@ impl Hub {
         Self { base, feeds }
     }
 
-    /// Sends the pings that are due. It stops at a failure, since the rest would meet the same.
+    /// Sends the hub notifications that are due. It stops at a failure, since the rest would fail
+    /// too.
     pub async fn send_notifications(&self) -> store::Result<()> {
         let Base { store, settings, crawling, .. } = &*self.base;
         let Some(hub) = settings.hub.as_ref().filter(|_| settings.notifies_the_hub) else {
             return store.drop_notifications().await;
         };
-        // Under steady edits some feed is always due, so those that change meanwhile wait for the next call.
+        // Under steady edits some feed is always due, so feeds that change after this moment wait
+        // for the next call.
         let began = self.base.now();
         loop {
             let busy_until = self.base.now() + 2 * crawling.crawl.timeout;
@@ -53,7 +56,7 @@ impl Hub {
         }
     }
 
-    /// Returns whether the hub has all that it needs.
+    /// Notifies the hub of one feed, if that has changed. Returns `false` if it must be retried.
     async fn send_notification(
         &self,
         hub: &Url,
@@ -74,7 +77,7 @@ impl Hub {
                 )
             }
             Err(error) if error.kind == ErrorKind::Unavailable => (None, Some(error.message)),
-            // It is no longer served, or no longer public.
+            // The feed is no longer served, or no longer public.
             _ => (notification.digest.clone(), None),
         };
         let (store, now) = (&self.base.store, self.base.now());
@@ -96,7 +99,9 @@ impl Hub {
         store.notification_done(notification, current.as_deref(), now).await.map(|()| true)
     }
 
-    /// The crawler notes only the wiki's own feed and the whole river, since it holds the write lock.
+    /// Queues notifications for the peer and roster rivers that include this wiki. The crawler
+    /// queues only the wiki's own feed and the whole river, since it holds the write lock at that
+    /// point.
     async fn queue_rivers_with(&self, host: &Host) -> store::Result<()> {
         let (store, now) = (&self.base.store, self.base.now());
         let roll = store.peers(host).await?.unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Gathering what a list of wikis holds: OPML, and a roster's table.
+//! Builds lists of wikis: OPML reading lists, and a roster's members as CSV.
 
 use std::collections::{HashMap, HashSet};
 
@@ -54,7 +54,7 @@ impl Feeds {
             let about = Vec::from_iter(about.into_iter().chain(shortfall(count, wikis.len())));
             (list.title, list.description) =
                 (roster.row.title, (!about.is_empty()).then(|| about.join(" ")));
-            // A wiki roster's list stays flat, as its subscribers know it.
+            // A wiki roster's list has no folders, because its subscribers are used to a flat list.
             list.has_folders = roster.row.is_local;
             categories.extend(
                 roster
@@ -71,13 +71,13 @@ impl Feeds {
         Ok(list)
     }
 
-    /// Why a roster's OPML has fewer outlines than it has members, if it has.
+    /// Explains why a roster's OPML has fewer outlines than the roster has members, if it does.
     pub async fn explain_shortfall(&self, _: Viewer, members: Vec<Host>) -> Result<Option<String>> {
         let count = members.len();
         Ok(shortfall(count, self.with_feeds(members).await?.len()))
     }
 
-    /// Those that a feed reader should subscribe to, each with what is known of it.
+    /// Keeps the hosts that a feed reader should subscribe to, each with what is known of its wiki.
     async fn with_feeds(&self, mut hosts: Vec<Host>) -> Result<Vec<(Host, Option<ListedWiki>)>> {
         let store = &self.base.store;
         // A wiki that is listed under two names would be subscribed to twice.
@@ -109,7 +109,7 @@ impl Feeds {
         Ok(wikis.into_iter().map(|wiki| (wiki.host.clone(), wiki)).collect())
     }
 
-    /// Every member, as its members page names them.
+    /// Writes a roster's members as CSV, with every member that its members page shows.
     pub(super) async fn members_table(&self, name: &RosterName) -> Result<Vec<u8>> {
         Ok(protocol::feeds::members_csv(&self.rosters.as_stored(name).await?.members)?)
     }

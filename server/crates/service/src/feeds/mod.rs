@@ -1,4 +1,4 @@
-//! Feeds and reading lists, and telling the hub of their changes.
+//! Feeds and reading lists, and hub notifications of their changes.
 
 mod address;
 mod digest;
@@ -42,7 +42,8 @@ impl Feeds {
         Self { base, admission, rosters, rivers, wiki_site }
     }
 
-    /// Fetches what the feed needs and we lack, notes that it has a reader, and writes it.
+    /// Fetches anything missing that the feed needs, notes that the feed has a reader, and writes
+    /// it.
     pub async fn read(&self, viewer: Viewer, address: &Address) -> Result<Feed> {
         match address {
             Address::Site(host) => drop(self.admission.admit_with_pages(viewer, host).await?),
@@ -65,7 +66,9 @@ impl Feeds {
         self.stored(address).await
     }
 
-    /// A hub fetches a feed after each ping. If that counted as a reader, no feed would ever be dropped.
+    /// Notes that a river's feed has a reader, unless the hub was just notified of it. The hub
+    /// fetches a feed after each notification, and if that counted as a reader, no feed would ever
+    /// be dropped.
     async fn note_reader(&self, viewer: Viewer, query: &RiverQuery) -> Result<()> {
         let (store, now, path) = (&self.base.store, self.base.now(), query.river_feed_path());
         let notification = store.notification(&path).await?;

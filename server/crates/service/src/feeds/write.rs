@@ -1,4 +1,4 @@
-//! Gathering what a feed holds.
+//! Writes each kind of feed from stored data.
 
 use protocol::{
     Host,
@@ -18,7 +18,8 @@ use crate::{base::Result, river::RiverQuery};
 
 pub struct Feed {
     pub bytes: Vec<u8>,
-    /// Only a public feed has one, and only such a feed may be pinged.
+    /// The `Link` header that names the hub. Only a public feed has one, and the hub is notified
+    /// only of such feeds.
     pub link_header: Option<String>,
 }
 

@@ -17,10 +17,11 @@ use tokio::sync::{Mutex, OnceCell, watch};
 
 use crate::{base::Base, status::Status};
 
-/// A stream that is further behind than this reads the database for itself.
+/// How many events stay in memory. A stream that is further behind reads the database itself.
 const EVENTS_KEPT: usize = 512;
 
-/// What an answer shows. Each also depends on the lists of sites and rosters.
+/// The data that a cached answer depends on. Every answer also depends on the lists of sites and
+/// rosters.
 #[derive(Clone, Debug)]
 pub enum Depends {
     River,
@@ -28,7 +29,7 @@ pub enum Depends {
     Lists,
 }
 
-/// Both numbers grow when what an answer depends on changes.
+/// The versions of an answer's items and of the lists. Each number grows when its data changes.
 pub type Stamp = (i64, i64);
 
 pub struct Live {
@@ -43,17 +44,17 @@ pub struct Live {
 
 struct State {
     versions: Versions,
-    /// The sites that changed since this process started.
+    /// The version of each site that has changed since this process started.
     site_versions: HashMap<Host, i64>,
     recent: VecDeque<Arc<Event>>,
     /// `recent` holds every event after this sequence number.
     complete_after: i64,
     choices: Choices,
-    /// What readers are told of the crawl, if it is not simply running.
+    /// The notice shown to readers when the crawl is not running normally.
     notice: Option<Arc<str>>,
 }
 
-/// What the operator has chosen, and every request needs.
+/// The operator's choices that every request needs.
 #[derive(Clone)]
 struct Choices {
     vanity: Arc<[VanityHost]>,
@@ -61,7 +62,8 @@ struct Choices {
 }
 
 impl Choices {
-    /// For the dashboard, a choice made in the browser beats the setting. Either can close the API's lists.
+    /// Loads the choices. For the dashboard, a choice made in the browser overrides the setting.
+    /// The API's lists are private if either says so.
     async fn read(Base { store, settings, crawling, .. }: &Base) -> store::Result<Self> {
         let Openness { dashboard, api } = settings.openness;
         let openness = Openness {
@@ -76,13 +78,13 @@ async fn read_notice(status: &Status) -> Option<Arc<str>> {
     status.report().await.ok()?.notice.map(Arc::from)
 }
 
-/// An item that came, changed or left.
+/// An item that was added, changed or removed.
 pub struct Event {
     pub item: RiverItem,
-    /// Worked out once, for all the streams that need them.
+    /// The item as JSON. This and the fields below are computed once, and shared by all streams.
     pub json: OnceLock<String>,
     pub(crate) entry: OnceLock<search::Entry>,
-    /// What [`store::Store::items_around`] says of it.
+    /// The result of [`store::Store::items_around`] for this item.
     pub(crate) around: OnceCell<(Vec<String>, bool)>,
 }
 
@@ -123,7 +125,8 @@ impl Live {
         })
     }
 
-    /// Never returns. It polls too, since SQLite cannot tell of another process's commits.
+    /// Follows the database's changes, and never returns. It also polls, since SQLite does not
+    /// report another process's commits.
     pub async fn follow(&self) {
         tokio::join!(self.poll(), self.base.store.relay_notifications());
     }
@@ -139,7 +142,8 @@ impl Live {
         }
     }
 
-    /// So that nobody is served an answer older than a change they have just made or seen.
+    /// Reads this process's latest commits, so that nobody is served an answer older than a change
+    /// they have just made or seen.
     pub async fn catch_up_with_own_commits(&self) {
         let commits = *self.commits.borrow();
         if self.commits_seen.load(Ordering::Acquire) < commits {
@@ -183,7 +187,7 @@ impl Live {
             (state.choices, state.notice) = read;
         }
         if current.rewritten != known.rewritten {
-            // The events in memory may quote what a page has since lost.
+            // The events in memory may quote text that has since been removed from a page.
             (state.recent, state.complete_after) = (VecDeque::new(), known.river);
         }
         if items.len() > EVENTS_KEPT {
@@ -229,7 +233,7 @@ impl Live {
         self.versions.subscribe()
     }
 
-    /// The versions now, and the events after `seq` if all of them are still in memory.
+    /// Returns the current versions, and the events after `seq` if all of them are still in memory.
     pub(crate) fn since(&self, seq: i64) -> (Versions, Option<Vec<Arc<Event>>>) {
         let state = self.state.read();
         let first = state.recent.partition_point(|event| event.seq() <= seq);

@@ -1,4 +1,4 @@
-//! A wiki's forks that lack edits made since on other wikis.
+//! Finds a wiki's forks that lack edits made since on other wikis.
 
 use std::cmp::Reverse;
 
@@ -11,12 +11,13 @@ use crate::base::{Result, Viewer};
 pub struct Behind {
     pub name: PageName,
     pub title: String,
-    /// The copies that are ahead of it, the last edited first.
+    /// The copies that are ahead of this page, most recently edited first.
     pub ahead: Vec<(Member, Relation)>,
 }
 
 impl Pages {
-    /// Those that fell behind last come first.
+    /// Lists a wiki's pages that are behind another copy. Those that fell behind most recently come
+    /// first.
     pub async fn behind(&self, _: Viewer, host: &Host) -> Result<Vec<Behind>> {
         let (site, mut behind) = (self.admission.known_wiki(host).await?, Vec::new());
         for store::Fork { slug, title, own, others } in self.base.store.forks(site.id).await? {

@@ -17,11 +17,11 @@ use crate::base::{Error, Result, Viewer};
 const MOST_CHANGES: usize = 300;
 
 pub enum Comparison {
-    /// In either order.
+    /// Compares two version numbers, given in either order.
     Versions(usize, usize),
-    /// All that was done from the first moment to the last.
+    /// Shows everything that changed between two times.
     Span(Timestamp, Timestamp),
-    /// What the page on this wiki has that ours has not.
+    /// Compares the page with its copy on this wiki.
     With(Host),
 }
 
@@ -30,7 +30,7 @@ pub struct Compared {
     pub title: String,
     pub history: Vec<EditSession>,
     pub is_withheld: bool,
-    /// The two that were compared, the older first.
+    /// The numbers of the two versions that were compared, the older first.
     pub versions: Option<(usize, usize)>,
     pub changes: Vec<Change>,
     pub diffs: Arc<[Diff]>,
@@ -75,7 +75,8 @@ impl Pages {
                 .list
             }
         };
-        // What the journal cannot tell, as after a save from the browser's storage, the latest item may.
+        // If the journal does not show the changes, as after a save from the browser's storage, the
+        // latest item may have them.
         if let Comparison::Span(first, last) = *comparison
             && versions.is_some_and(|(from, to)| from == to || to - from == 1 && changes.is_empty())
             && (first..=last).contains(&shown.page.updated_at)

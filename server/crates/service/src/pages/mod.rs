@@ -1,4 +1,4 @@
-//! Pages: reading one, comparing it, finding it, and seeing which of a wiki's have fallen behind.
+//! Reading, comparing and searching stored pages, and finding forks that have fallen behind.
 
 mod behind;
 mod comparing;
@@ -37,16 +37,18 @@ pub struct Pages {
 struct Stored {
     site: Site,
     page: store::Page,
-    /// It is `None` until the page has been fetched.
+    /// The page's content, or `None` until the page has been fetched.
     version: Option<Version>,
-    /// Only the operator gets one that is.
+    /// Whether the page is withheld. Only the operator is given such a page.
     is_withheld: bool,
-    /// When each of the pages that it replaced was, the last first. Only the operator gets these.
+    /// The dates of the earlier pages that this one replaced, latest first. Only the operator gets
+    /// these.
     earlier: Vec<Timestamp>,
 }
 
 impl Stored {
-    /// It is `None` if no more than some of its words are known.
+    /// Parses the page. Returns `None` if it is unfetched, or only some of its plain text is
+    /// stored.
     async fn content(&self) -> Result<Option<Page>> {
         let Some(version) = self.version.clone() else { return Ok(None) };
         let completeness = version.completeness;
@@ -60,7 +62,7 @@ impl Pages {
         Self { base, admission, rivers }
     }
 
-    /// The pages of a wiki that only the operator can read, in whole or in part.
+    /// Lists the pages of a wiki that only the operator can read, in whole or in part.
     pub async fn withheld(
         &self,
         _: Operator,
@@ -73,7 +75,8 @@ impl Pages {
         Ok(self.base.store.withheld_pages(site.id, skip, limit).await?)
     }
 
-    /// `earlier` counts back through the pages that this one replaced.
+    /// Loads a page for this viewer. `earlier` counts back through the pages that this one
+    /// replaced.
     async fn stored(
         &self,
         viewer: Viewer,
@@ -107,10 +110,12 @@ impl Pages {
         })
     }
 
-    /// A page that the viewer may read, with its wiki and whether it is withheld from everybody else.
+    /// Finds a page that the viewer may read. Returns its wiki, the page, and whether it is
+    /// withheld from visitors.
     async fn readable(&self, viewer: Viewer, name: &PageName) -> Result<(Site, store::Page, bool)> {
         match self.shown(name).await {
-            // A lapsed name may lead to a stranger's wiki, which has another page of that slug.
+            // An expired host name may now lead to somebody else's wiki, which has a different page
+            // with this slug.
             Ok((site, page)) if viewer.is_operator() && site.host != name.host => {
                 let own = self.held(name).await?.filter(|(holder, _)| holder.id != site.id);
                 Ok(own.map_or((site, page, false), |(site, page)| (site, page, true)))
@@ -135,7 +140,8 @@ impl Pages {
         Ok((site, page))
     }
 
-    /// A page that is in the archive under this name or under the wiki's canonical one, shown or not.
+    /// Finds a page in the archive under this host or its canonical host, whether or not it is
+    /// withheld.
     async fn held(&self, name: &PageName) -> Result<Option<(Site, store::Page)>> {
         let store = &self.base.store;
         let Some(named) = store.site(&name.host).await? else { return Ok(None) };

@@ -1,4 +1,4 @@
-//! A page's home: its story, its history, its copies and the pages that link to it.
+//! The page view: a page's story, its history, its copies and the pages that link to it.
 
 use fetch::off_thread;
 use policy::site::Site;
@@ -17,27 +17,29 @@ use crate::base::{Error, Result, Viewer};
 
 pub struct ShownPage {
     pub site: Site,
-    /// Under its wiki's own name, though it was asked for by an alias.
+    /// The page's name under its canonical host, even if it was requested under an alias.
     pub name: PageName,
     pub title: String,
     pub updated_at: Timestamp,
     pub html: SafeHtml,
-    /// It is `None` until the page has been fetched.
+    /// How much of the page is stored, or `None` until it has been fetched.
     pub completeness: Option<Completeness>,
-    /// Whether the end of its story is not drawn.
+    /// Whether the story is too long to be rendered in full.
     pub is_cut_short: bool,
     pub is_withheld: bool,
-    /// When each of the pages that it replaced was, the last first. Only the operator gets these.
+    /// The dates of the earlier pages that this one replaced, latest first. Only the operator gets
+    /// these.
     pub earlier: Vec<Timestamp>,
-    /// Oldest first. Version 1 is the story after the first.
+    /// The edit sessions, oldest first. Version 1 is the story after the first session.
     pub history: Vec<EditSession>,
     pub family: Family,
     pub backlinks: Backlinks,
 }
 
 impl Pages {
-    /// With the story as it is, or as it was in `version`. `earlier` counts back through the pages
-    /// that this one replaced. Links to Tributary's own pages begin with `origin`.
+    /// Loads a page with its current story, or its story at `version`. `earlier` counts back
+    /// through the pages that this one replaced. Links to Tributary's own pages begin with
+    /// `origin`.
     pub async fn page_view(
         &self,
         viewer: Viewer,
@@ -88,7 +90,8 @@ impl Pages {
         let targets = store
             .resolve_links(&Link::all_in(&html, &link), &lookup_sites(&site.host, &sources))
             .await?;
-        // A video's link is to this very page on its wiki, which can play it.
+        // A video links to this same page on its wiki, which can play it, so that link is not
+        // rerouted.
         let inside = |address: &str| {
             let target = targets.get(&Link::at(address, &link).filter(|_| address != link)?)?;
             Some(format!("{origin}{}", target.path()))
@@ -119,7 +122,8 @@ impl Pages {
     }
 }
 
-/// The story in a version. Version 0 is empty, and the last is the story itself, whatever its journal adds up to.
+/// Returns the story at a version. Version 0 is empty, and the last version is the current story,
+/// even if replaying the journal would give another.
 pub(super) fn story_in<'a>(
     content: Option<&'a Page>,
     history: &[EditSession],

@@ -16,14 +16,14 @@ use protocol::{
 use super::{Pages, Stored};
 use crate::base::{Error, Result, Viewer, off_the_line};
 
-/// Those that readers look at stay in memory for a while.
+/// Serves pictures, and keeps recently requested ones in memory.
 pub struct Pictures {
     pages: Arc<Pages>,
     recent: moka::future::Cache<String, Option<Bytes>>,
 }
 
 pub struct Picture {
-    /// It is `None` if its wiki does not give it just now.
+    /// The picture, or `None` if it cannot be had just now.
     pub bytes: Option<Bytes>,
     pub is_withheld: bool,
 }
@@ -46,7 +46,8 @@ impl Pictures {
         Ok(found.unwrap_or(Picture { bytes: None, is_withheld: false }))
     }
 
-    /// Of the image item with this id in a page's story. `earlier` counts back through the pages that it replaced.
+    /// Returns the picture of the image item with this id in a page's story. `earlier` counts back
+    /// through the pages that this one replaced.
     pub async fn on_page(
         &self,
         viewer: Viewer,
@@ -120,7 +121,7 @@ struct Lifetime;
 
 impl<K> moka::Expiry<K, Option<Bytes>> for Lifetime {
     fn expire_after_create(&self, _: &K, picture: &Option<Bytes>, _: Instant) -> Option<Duration> {
-        // The wiki may only have had a bad minute.
+        // A failure is cached only briefly, because the wiki may soon recover.
         Some(Duration::from_secs(if picture.is_some() { 3600 } else { 300 }))
     }
 }

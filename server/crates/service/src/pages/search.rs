@@ -1,4 +1,4 @@
-//! Ranked search, and the titles that fit what is being typed.
+//! Ranked search, and title suggestions for what is being typed.
 
 use std::collections::HashMap;
 
@@ -18,25 +18,26 @@ const MOST_TITLES: usize = 6;
 
 pub struct Results {
     pub results: Vec<SearchResult>,
-    /// A page and its copies count as one.
+    /// The number of results. A page and its copies count as one.
     pub total: usize,
-    /// Whether there are more than `total`, which are older.
+    /// Whether older pages match too, beyond those counted in `total`.
     pub is_partial: bool,
-    /// How many to skip for the next page.
+    /// How many results to skip for the next page.
     pub next: Option<usize>,
 }
 
 pub struct SearchResult {
-    /// Without its text.
+    /// The page that matched, without its text.
     pub page: FoundPage,
     pub snippet: SafeHtml,
-    /// The first few of those that match too.
+    /// The first few of the page's copies that also match.
     pub copies: Vec<FoundPage>,
     pub copy_count: usize,
 }
 
 impl Pages {
-    /// By the query's words and wikis. Its `before` is how many results to skip.
+    /// Searches for the query's words in its wikis. Here the query's `before` is the number of
+    /// results to skip.
     pub async fn search(&self, _: Viewer, query: &RiverQuery, limit: usize) -> Result<Results> {
         let (store, words) =
             (&self.base.store, Query::parse(query.q.as_deref().unwrap_or_default()));
@@ -70,7 +71,8 @@ impl Pages {
         Ok(Results { results, total, is_partial: ranked.is_partial, next })
     }
 
-    /// The shortest first, since those are nearest to what was typed.
+    /// Suggests pages by title. Titles that begin with the typed text come first, and shorter ones
+    /// before longer, since those are nearest to it.
     pub async fn titles_like(&self, _: Viewer, typed: &str) -> Result<Vec<FoundPage>> {
         let ranked = self.base.store.search_titles(&Query::for_titles(typed)).await?;
         let best: Vec<i64> =

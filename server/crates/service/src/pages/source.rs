@@ -1,4 +1,4 @@
-//! Giving a page back as its wiki served it.
+//! Returns a page's JSON as its wiki served it.
 
 use fetch::off_thread;
 use protocol::{Completeness, PageName};
@@ -7,13 +7,13 @@ use super::Pages;
 use crate::base::{Error, Result, Viewer};
 
 pub struct PageSource {
-    /// One that is not whole has the field `"partial": true` added.
+    /// The page's JSON. An incomplete page has the field `"partial": true` added.
     pub json: String,
     pub is_withheld: bool,
 }
 
 impl Pages {
-    /// `earlier` counts back through the pages that this one replaced.
+    /// Loads a page's JSON. `earlier` counts back through the pages that this one replaced.
     pub async fn source(
         &self,
         viewer: Viewer,
@@ -28,7 +28,7 @@ impl Pages {
         let join = move || -> store::Result<String> {
             let mut json = version.source()?.joined(&pictures);
             if version.completeness != Completeness::Whole {
-                // A page is an object with one field at least.
+                // A page is an object with at least one field, so the comma is always valid.
                 json.insert_str(json.len() - 1, r#","partial":true"#);
             }
             Ok(json)

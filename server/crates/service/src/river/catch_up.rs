@@ -15,32 +15,34 @@ use crate::base::{Result, Viewer};
 const MOST_CHANGES: usize = 20_000;
 
 pub struct CatchUp {
-    /// New wikis first, then those with new pages, and of each the busiest.
+    /// The changed wikis: new wikis first, then those with new pages, and the busiest first within
+    /// each group.
     pub wikis: Vec<WikiChanges>,
-    /// How many changes each day had, by its start in UTC.
+    /// The number of changes on each day, keyed by the day's start in UTC.
     pub days: BTreeMap<Timestamp, usize>,
-    /// Whether the span has more changes, which are older.
+    /// Whether the span has older changes that were left out.
     pub is_partial: bool,
 }
 
 pub struct WikiChanges {
     pub host: Host,
-    /// Whether nothing of it is older than the span.
+    /// Whether the wiki has nothing older than the span.
     pub is_new: bool,
-    /// New pages first, then the last changed.
+    /// The changed pages: new pages first, then the most recently changed.
     pub pages: Vec<PageChanges>,
 }
 
 pub struct PageChanges {
     pub name: PageName,
     pub title: String,
-    /// How the span began for it.
+    /// The kind of the page's first change in the span.
     pub kind: ItemKind,
     pub forked_from: Option<Host>,
     pub size: Size,
-    /// How many edit sessions it had.
+    /// How many edit sessions the page had in the span.
     pub changes: usize,
-    /// Of its items, newest first. A session from before the first crawl has none.
+    /// The positions of the page's items, newest first. An edit session from before the first crawl
+    /// has no item.
     pub positions: Vec<i64>,
     pub last_item: i64,
     pub first_at: Timestamp,
@@ -52,7 +54,7 @@ impl CatchUp {
         self.wikis.iter().flat_map(|wiki| &wiki.pages)
     }
 
-    /// "300 changes to 212 pages on 25 wikis".
+    /// Returns a summary such as "300 changes to 212 pages on 25 wikis".
     pub fn headline(&self) -> String {
         format!(
             "{}{} to {} on {}",
@@ -63,7 +65,8 @@ impl CatchUp {
         )
     }
 
-    /// How many pages of each wiki can be listed, for `most` in all and one at least.
+    /// Returns how many pages each wiki may list, so that `most` are listed in all. It is at least
+    /// one.
     pub fn allowance(&self, most: usize) -> usize {
         let listed =
             |each: usize| self.wikis.iter().map(|wiki| wiki.pages.len().min(each)).sum::<usize>();
@@ -77,7 +80,8 @@ impl WikiChanges {
     }
 }
 
-/// A page's sessions, and those of its items that tell of none of them, as when it has no journal.
+/// Returns a page's edit sessions, plus its items that report none of those sessions, as when the
+/// page has no journal.
 fn changes_among(briefs: &[Brief]) -> Vec<&Brief> {
     let sessions = briefs.iter().filter(|brief| brief.position.is_none());
     let spans: BTreeMap<Timestamp, Timestamp> =
@@ -98,7 +102,7 @@ fn positions_among(briefs: &[Brief]) -> Vec<i64> {
 }
 
 impl PageChanges {
-    /// Of one page's items and sessions, newest first.
+    /// Sums up one page's items and edit sessions, which are given newest first.
     fn of(briefs: &[Brief]) -> Self {
         let items = changes_among(briefs);
         let (last, first) = (&items[0], &items[items.len() - 1]);
@@ -122,7 +126,7 @@ impl PageChanges {
         self.kind != ItemKind::Edited
     }
 
-    /// "Edited 3 times", "Forked from a.example, then edited".
+    /// Describes what happened, such as "Edited 3 times" or "Forked from a.example, then edited".
     pub fn deed(&self) -> String {
         let times = |count: usize| match count {
             1 => String::new(),
@@ -141,12 +145,13 @@ impl PageChanges {
         }
     }
 
-    /// A new page is there to be read. Of another, all that the span changed is one diff.
+    /// Returns where to link: to a new page itself, or else to one diff of all that changed in the
+    /// span.
     pub fn path(&self, start: Timestamp, end: Option<Timestamp>) -> String {
         if self.is_new() {
             return self.name.path();
         }
-        // A late find is older than the span that it arrived in.
+        // A change that was found late is older than the span in which it arrived.
         let since: Start = Edge(start.min(self.first_at));
         let until = end.map(|_| format!("&until={}", self.last_at.rfc3339())).unwrap_or_default();
         format!("{}/diff?since={since}{until}", self.name.path())
@@ -154,7 +159,7 @@ impl PageChanges {
 }
 
 impl Rivers {
-    /// Counts edit sessions, whether or not they were items.
+    /// Sums up a river's span. It counts edit sessions, whether or not they became items.
     pub async fn catch_up(&self, _: Viewer, scope: &Scope) -> Result<CatchUp> {
         let (store, filter) = (&self.base.store, &scope.filter);
         let mut briefs = store.briefs(filter, None, MOST_CHANGES as u64 + 1).await?;
@@ -164,7 +169,8 @@ impl Rivers {
         if filter.mentions.is_none() && filter.concerning.is_none() {
             let oldest = briefs.last().filter(|_| is_partial).map(|brief| brief.at);
             let start = filter.span.start().max(oldest).unwrap_or_default();
-            // A session that is dated far ahead is counted by its item, at the time that was found.
+            // An edit session dated far in the future is counted through its item, at the time when
+            // it was found.
             let span = (start, self.base.now() + DAY);
             let mut sessions = store.session_briefs(filter, span, MOST_CHANGES as u64 + 1).await?;
             is_partial |= sessions.len() > MOST_CHANGES;
@@ -178,7 +184,7 @@ impl Rivers {
         self.sum_up(filter, briefs, is_partial).await
     }
 
-    /// Counts what entered the river below the place `before`.
+    /// Sums up the items that entered the river below the position `before`.
     pub(crate) async fn sum_up_items(&self, filter: &Filter, before: i64) -> Result<CatchUp> {
         let mut items =
             self.base.store.briefs(filter, Some(before), MOST_CHANGES as u64 + 1).await?;

@@ -36,19 +36,19 @@ pub use wikis::{WikiList, WikiSummary};
 
 /// One page of a river.
 pub struct Items {
-    /// Each with the words that a search found in it.
+    /// The items, each with a snippet of the words that a search matched.
     pub items: Vec<(RiverItem, Option<SafeHtml>)>,
-    /// The `before` of the next page.
+    /// The `before` parameter for the next page.
     pub next: Option<i64>,
-    /// Where a live stream takes over.
+    /// The sequence number from which a live stream continues.
     pub seq: i64,
 }
 
-/// An item with what it opens to.
+/// An item with the details that are shown when it is opened.
 pub struct Opened {
     pub item: RiverItem,
     pub changes: Vec<Change>,
-    /// One for each of the changes.
+    /// One diff for each entry of `changes`.
     pub diffs: Arc<[Diff]>,
     pub family: Family,
 }
@@ -58,9 +58,10 @@ pub struct Rivers {
     live: Arc<Live>,
     admission: Arc<Admission>,
     rosters: Arc<Rosters>,
-    /// A wiki is asked for its roll out of turn at most once an hour.
+    /// The wikis whose roll was lately fetched ahead of schedule, which happens at most once an
+    /// hour for each.
     asked_for_roll: moka::future::Cache<Host, ()>,
-    /// By the fingerprint of the texts.
+    /// Recent diffs, keyed by a fingerprint of the compared texts.
     diffs: moka::future::Cache<i64, Arc<[Diff]>>,
 }
 
@@ -87,7 +88,8 @@ impl Rivers {
         before: Option<i64>,
         limit: u64,
     ) -> Result<Items> {
-        // Read first, so that a change made meanwhile comes twice rather than never.
+        // The sequence number is read first, so that a concurrent change arrives twice rather than
+        // never.
         let seq = self.base.store.versions().await?.river;
         let mut items = self.base.store.river(&scope.filter, before, limit + 1).await?;
         let has_more = items.len() as u64 > limit;
@@ -105,7 +107,7 @@ impl Rivers {
         Ok(Items { items, next, seq })
     }
 
-    /// `None` if it has left the river.
+    /// Returns an item with its details, or `None` if it has left the river.
     pub async fn open(&self, _: Viewer, id: i64) -> Result<Option<Opened>> {
         let store = &self.base.store;
         let Some(item) = store.item(id).await? else { return Ok(None) };

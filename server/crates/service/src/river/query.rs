@@ -1,4 +1,4 @@
-//! Which part of the river is asked for. Pages, feeds, the API and live streams share one query string.
+//! A river's filters. Pages, feeds, the API and live streams all use the same query string.
 
 use std::{fmt::Display, str::FromStr};
 
@@ -15,7 +15,7 @@ pub const MOST_SITES: usize = 500;
 pub struct RiverQuery {
     pub sites: Vec<Host>,
     pub roster: Option<RosterName>,
-    /// Of the roster. Without one it means nothing.
+    /// A category of the roster. It is ignored if there is no roster.
     pub category: Option<String>,
     pub peers: Option<Host>,
     pub kind: Option<ItemKind>,
@@ -30,7 +30,7 @@ pub struct RiverQuery {
     pub before: Option<i64>,
 }
 
-/// The values of one parameter. An empty one, as a form sends it, is none.
+/// Parses all values of one parameter. Empty values, which forms send, are ignored.
 pub fn parameters<T: FromStr<Err: Display>>(query: &str, name: &str) -> Result<Vec<T>> {
     let given = form_urlencoded::parse(query.as_bytes())
         .filter(|(key, value)| key == name && !value.trim().is_empty());
@@ -45,7 +45,7 @@ pub fn parameter<T: FromStr<Err: Display>>(query: &str, name: &str) -> Result<Op
     Ok(parameters(query, name)?.pop())
 }
 
-/// In order, and each once, so that a query has one spelling.
+/// Parses a parameter's values, sorted and without duplicates, so that a query has one spelling.
 fn set<T: FromStr<Err: Display> + Ord>(query: &str, name: &str) -> Result<Vec<T>> {
     let mut values: Vec<T> = parameters(query, name)?;
     values.sort();
@@ -93,7 +93,7 @@ impl RiverQuery {
         })
     }
 
-    /// Without `before`, and without the question mark.
+    /// Writes the query string, without `before` and without the question mark.
     pub fn query_string(&self) -> String {
         let mut query = form_urlencoded::Serializer::new(String::new());
         query.extend_pairs(self.sites.iter().map(|site| ("site", site.as_str())));
@@ -118,18 +118,18 @@ impl RiverQuery {
             .finish()
     }
 
-    /// With only the filters that a ranked search takes.
+    /// Returns this query with only the filters that a ranked search accepts.
     pub fn for_search(&self) -> Self {
         let Self { sites, roster, category, peers, q, before, .. } = self.clone();
         Self { sites, roster, category, peers, q, before, ..Self::default() }
     }
 
-    /// Without its span, and without what a reader has chosen not to see.
+    /// Returns this query without its span, and without what the reader has muted or hidden.
     pub fn bare(&self) -> Self {
         Self { span: Span::default(), not_sites: Vec::new(), hidden: Vec::new(), ..self.clone() }
     }
 
-    /// The wiki, if one wiki is all that it names.
+    /// Returns the wiki, if the query's only filter is a single wiki.
     pub fn only_site(&self) -> Option<&Host> {
         self.sites.first().filter(|_| !self.query_string().contains('&'))
     }
@@ -143,7 +143,7 @@ impl RiverQuery {
         format!("{path}{}digest={cadence}", if path.contains('?') { '&' } else { '?' })
     }
 
-    /// The one spelling of this river's RSS address, under which the hub knows it.
+    /// Returns the one spelling of this river's RSS path, which is how the hub knows the feed.
     pub fn river_feed_path(&self) -> String {
         let query = self.query_string();
         match (&self.roster, &self.peers) {

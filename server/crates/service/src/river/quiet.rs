@@ -1,5 +1,5 @@
-//! How often an open tab hears of changes that are no news. It reads its river again each time,
-//! and old pages arrive twice a second for hours.
+//! Limits how often an open tab is told of changes that are not new items. The tab reloads its
+//! river each time, and old pages can arrive twice a second for hours.
 
 use std::time::Duration;
 
@@ -7,20 +7,21 @@ use tokio::time::Instant;
 
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
-/// After this long without a change, the tab hears of the last one, and of the next at once.
+/// After this long without a change, the tab is told of the last change, and of the next one at
+/// once.
 const LULL: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub(super) struct Quiet {
     told_at: Option<Instant>,
-    /// It grows for as long as changes keep coming.
+    /// The wait between two messages to the tab. It grows for as long as changes keep coming.
     pause: Duration,
     changed_at: Option<Instant>,
     is_untold: bool,
 }
 
 impl Quiet {
-    /// A change `is_urgent` if it bears on this very river, or on its notice.
+    /// Records a change. A change is urgent if it affects this particular river or its notice.
     pub fn note_change(&mut self, is_urgent: bool, now: Instant) {
         if is_urgent || self.changed_at.is_none_or(|last| now > last + LULL) {
             self.pause = Duration::ZERO;
@@ -34,7 +35,7 @@ impl Quiet {
         Some(rested_at.min(changed_at + LULL))
     }
 
-    /// Whether the tab is to be told now.
+    /// Returns whether the tab should be told now, and if so records that it was.
     pub fn take(&mut self, now: Instant) -> bool {
         let is_due = self.due_at().is_some_and(|at| at <= now);
         if is_due {

@@ -1,4 +1,4 @@
-//! From a query to the filter that the store takes.
+//! Turns a river's query into its title and the filter that the store takes.
 
 use std::collections::HashSet;
 
@@ -12,17 +12,18 @@ use crate::base::{Result, Viewer, off_the_line};
 pub struct Scope {
     pub title: String,
     pub(crate) filter: Filter,
-    /// Of its RSS.
+    /// The path of this river's RSS feed.
     pub feed_path: String,
-    /// Whether it is of a roster that search engines should not find.
+    /// Whether this is the river of an unlisted roster, which search engines should not find.
     pub is_unlisted: bool,
-    /// Whether a hub may hear of its feed. A hub publishes each address, and one with filters
-    /// tells what somebody follows or searches for.
+    /// Whether the hub may be notified of this river's feed. A hub publishes each address, and an
+    /// address with filters reveals what somebody follows or searches for.
     pub(crate) is_public: bool,
 }
 
 impl Rivers {
-    /// Fetches what the query names and we lack: a wiki's roster, a wiki, its farm's roll.
+    /// Fetches whatever the query names that is not stored yet: a wiki roster, a wiki, or its
+    /// farm's roll.
     pub async fn prepare(&self, viewer: Viewer, query: &RiverQuery) -> Result<()> {
         if let Some(name) = &query.roster {
             self.rosters.note_asked(viewer, name).await?;
@@ -33,7 +34,7 @@ impl Rivers {
         }
     }
 
-    /// Admits a wiki, and asks for its roll, whose turn may be hours away.
+    /// Admits a wiki, and fetches its roll now, since the scheduled fetch may be hours away.
     pub async fn prepare_wiki(&self, viewer: Viewer, host: &Host) -> Result<()> {
         let (base, site) = (&self.base, self.admission.admit(viewer, host).await?);
         if site.health.state == SiteState::Up && base.store.peers(&site.host).await?.is_none() {
@@ -48,7 +49,7 @@ impl Rivers {
         Ok(())
     }
 
-    /// By what is stored. [`Rivers::prepare`] fetches the rest.
+    /// Resolves a query from stored data only. [`Rivers::prepare`] fetches what is missing.
     pub async fn scope(&self, _: Viewer, query: &RiverQuery) -> Result<Scope> {
         self.stored_scope(query).await
     }
@@ -123,7 +124,8 @@ impl Rivers {
         Ok(Scope { title, filter, feed_path: query.feed_path(), is_unlisted, is_public })
     }
 
-    /// The wikis beside this one on its farm, itself included. Without the plugin it is its own only peer.
+    /// Returns the wikis on this wiki's roll, including itself. A wiki whose server has no plugin
+    /// to serve a roll is its own only peer.
     pub(super) async fn peers(&self, host: &Host) -> Result<Vec<Host>> {
         let Some(roll) = self.base.store.peers(host).await? else { return Ok(vec![host.clone()]) };
         // On an open farm, every mistyped name is on the roll, with no pages.

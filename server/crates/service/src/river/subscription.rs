@@ -16,17 +16,17 @@ use crate::{
 };
 
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
-/// A reader who missed more than this is told to start afresh.
+/// A reader who missed more events than this is told to start afresh.
 const MOST_REPLAYED: usize = 2000;
 
-/// What a reader is told. A number is that of the last change that they have been brought up to.
+/// A message to a reader. Each `i64` is the sequence number that the reader has now reached.
 pub enum News {
     Item(Arc<Event>, Option<Concern>),
-    /// The item with this guid no longer belongs in their river.
+    /// The item with this guid no longer belongs in the reader's river.
     Gone(String, i64),
-    /// They missed too much, and must start afresh.
+    /// The reader missed too much, and must start afresh.
     Reset(i64),
-    /// Something changed that is no news.
+    /// Something changed that is not a new item, such as an old page being archived.
     Archive(i64),
     Nothing(i64),
 }
@@ -34,19 +34,19 @@ pub enum News {
 pub struct Subscription {
     rivers: Arc<Rivers>,
     query: RiverQuery,
-    /// Its sites are those that are shown, sorted.
+    /// The river's filter. Its `sites` are the hosts that are shown, sorted for binary search.
     filter: Filter,
     versions: watch::Receiver<Versions>,
-    /// What the reader has been brought up to.
+    /// The versions that the reader has reached.
     seen: Versions,
-    /// It is `Some` if the reader wants to hear of changes that are no news.
+    /// This is `Some` if the reader wants to hear of changes that are not new items.
     quiet: Option<Quiet>,
     notice: Option<Arc<str>>,
     _permit: ClientPermit,
 }
 
 impl Rivers {
-    /// Begins with the changes `after` this one, or with the next.
+    /// Opens a stream of the changes after the sequence number `after`, or else from now on.
     pub async fn subscribe(
         self: Arc<Self>,
         viewer: Viewer,
@@ -91,7 +91,8 @@ impl Subscription {
         self.filter.query.as_ref()
     }
 
-    /// `None` ends the stream. The reader then connects again with its last id, and misses nothing.
+    /// Waits for the next messages. `None` ends the stream, and the reader then reconnects with its
+    /// last id and misses nothing.
     pub async fn next(&mut self) -> Option<Vec<News>> {
         let keep_alive = Instant::now() + KEEP_ALIVE;
         loop {
@@ -106,7 +107,8 @@ impl Subscription {
                 changed = self.versions.changed() => changed.ok()?,
                 () = tokio::time::sleep_until(quiet_due.unwrap_or(keep_alive)) => {
                     if quiet_due.is_none() {
-                        // With its id, or a reader whose filter lets nothing through would fall ever further behind.
+                        // The keep-alive carries the sequence number. Otherwise a reader whose
+                        // filter matches nothing would fall ever further behind.
                         return Some(vec![News::Nothing(self.seen.river)]);
                     }
                 }
@@ -115,7 +117,7 @@ impl Subscription {
         }
     }
 
-    /// What has happened since the reader was last told, without waiting for more.
+    /// Returns what has happened since the reader was last told, without waiting for more.
     pub async fn pending(&mut self) -> Result<Vec<News>> {
         let notice = std::mem::replace(&mut self.notice, self.rivers.live.notice());
         let mut is_urgent = notice != self.notice;
@@ -156,7 +158,7 @@ impl Subscription {
             match &self.filter.query {
                 Some(query) if event.item.hidden == 0 && self.is_on_its_sites(event) => {
                     let told = self.search_news(query, event, item).await?;
-                    // Which of the page's other items pass now is for the store to say.
+                    // Only the store can say which of the page's other items now pass the filter.
                     is_urgent |= self.filter.picks_among_items();
                     news.extend(told);
                 }
@@ -175,7 +177,8 @@ impl Subscription {
         Ok(news)
     }
 
-    /// A search lists a page once, and only while it matches. `item` is the event's, if it passes the other filters.
+    /// Turns an event into messages for a search, which lists a page once and only while it
+    /// matches. `item` is the event's item, if that passes the other filters.
     async fn search_news(
         &self,
         query: &Query,
@@ -192,7 +195,8 @@ impl Subscription {
         let was_told_before = told.positioned_at() != told.found_at;
         let own = (item.is_none() && was_told_before).then_some(&told.guid);
         let earlier = earlier.iter().filter(|_| stands_for_its_page || !is_found);
-        // They bear the number before, so that a stream which breaks among them gets the event again.
+        // Removals carry the previous sequence number, so that a stream which breaks among them
+        // gets the event again.
         let gone = earlier.chain(own).map(|guid| News::Gone(guid.clone(), event.seq() - 1));
         Ok(gone.chain(item).collect())
     }

@@ -1,4 +1,4 @@
-//! What a reader has not read. Their marks come with each request, and are not kept.
+//! Finds and counts a reader's unread items. Read marks come with each request, and are not stored.
 
 use std::{cmp::Reverse, collections::HashMap};
 
@@ -15,28 +15,29 @@ const MOST_WIKIS: usize = 200;
 
 #[derive(Clone, Copy)]
 pub struct Read<'a> {
-    /// All is read up to this place.
+    /// Every item up to this position is read.
     pub floor: i64,
-    /// What is read above it, in order.
+    /// The positions above the floor that are read, in ascending order.
     pub positions: &'a [i64],
 }
 
 pub struct Tally {
     pub count: usize,
-    /// Whether there are more, which are older.
+    /// Whether older unread items were left uncounted.
     pub is_partial: bool,
     pub wiki_count: usize,
-    /// Those with the most come first.
+    /// The wikis with their unread counts, largest first.
     pub wikis: Vec<(Host, usize)>,
 }
 
 impl Rivers {
-    /// The place of the newest item.
+    /// Returns the position of the newest item.
     pub async fn top(&self, _: Viewer) -> Result<i64> {
         Ok(self.base.store.top_position().await?)
     }
 
-    /// The floor of a reader who has read all there was at that time, which is now unless it is given.
+    /// Returns the floor of a reader who had read everything at the time `at`, which defaults to
+    /// now.
     pub async fn floor(&self, viewer: Viewer, at: Option<Timestamp>) -> Result<i64> {
         match at {
             Some(at) => Ok(position_before(at)),
@@ -44,12 +45,13 @@ impl Rivers {
         }
     }
 
-    /// A floor above this is damage, and would keep everything read for ever.
+    /// Returns the highest valid floor. A higher one is corrupt, and would keep everything read for
+    /// ever.
     pub async fn highest_mark(&self, viewer: Viewer) -> Result<i64> {
         Ok(self.top(viewer).await?.max(position_before(self.base.now() + DAY)))
     }
 
-    /// With each one's site, and whether they are only the newest.
+    /// Returns the position and site id of each unread item, and whether older items were left out.
     async fn unread(&self, scope: &Scope, read: Read<'_>) -> Result<(Vec<(i64, i64)>, bool)> {
         let filter = Filter { above: Some(read.floor), ..scope.filter.clone() };
         let mut positions = self.base.store.positions(&filter, MOST_COUNTED as u64).await?;
@@ -58,7 +60,7 @@ impl Rivers {
         Ok((positions, is_partial))
     }
 
-    /// Newest first.
+    /// Returns the positions of the unread items, newest first.
     pub async fn unread_positions(
         &self,
         _: Viewer,
@@ -95,7 +97,8 @@ impl Rivers {
         Ok(Tally { count: unread.len(), is_partial, wiki_count, wikis })
     }
 
-    /// The river with only its next few unread items. One more than `limit` tells that there is a next page.
+    /// Returns a page of the river with only its unread items. One more than `limit` is selected,
+    /// to learn whether there is a next page.
     pub async fn unread_items(
         &self,
         viewer: Viewer,
@@ -104,7 +107,8 @@ impl Rivers {
         before: Option<i64>,
         limit: u64,
     ) -> Result<Items> {
-        // Read first, so that a change made meanwhile comes twice rather than never.
+        // The sequence number is read first, so that a concurrent change arrives twice rather than
+        // never.
         let seq = self.base.store.versions().await?.river;
         let unread = self.unread_positions(viewer, scope, read).await?.into_iter();
         let positions = unread.filter(|position| before.is_none_or(|before| *position < before));

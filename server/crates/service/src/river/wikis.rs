@@ -1,4 +1,4 @@
-//! Wikis as readers meet them: in a list, and one by one.
+//! The list of wikis that readers browse, and the summary of one wiki.
 
 use std::collections::HashSet;
 
@@ -11,26 +11,26 @@ use crate::base::{Result, Viewer};
 
 const PAGE_LENGTH: u64 = 40;
 
-/// What stands above one wiki's river.
+/// The summary shown above one wiki's river.
 pub struct WikiSummary {
     pub site: Site,
     pub item_times: Vec<Timestamp>,
     pub peers: Vec<Host>,
     pub standing: Standing,
-    /// The local rosters that name it.
+    /// The local rosters that list this wiki.
     pub rosters: Vec<Roster>,
 }
 
 pub struct WikiList {
     pub cards: Vec<WikiCard>,
     pub total: u64,
-    /// Counted from 1, and never past the last.
+    /// The page number, counted from 1 and never past the last page.
     pub page: u64,
     pub has_more: bool,
 }
 
 impl Rivers {
-    /// By what is stored. [`Rivers::prepare_wiki`] fetches the rest.
+    /// Sums up a wiki from stored data only. [`Rivers::prepare_wiki`] fetches what is missing.
     pub async fn summary(&self, _: Viewer, host: &Host) -> Result<WikiSummary> {
         let (store, site) = (&self.base.store, self.admission.known_wiki(host).await?);
         let mut peers = self.peers(&site.host).await?;
@@ -51,7 +51,7 @@ impl Rivers {
         })
     }
 
-    /// Those that have pages, and `text` in their names.
+    /// Lists the wikis that have pages, and whose names contain `text`.
     pub async fn wikis(
         &self,
         _: Viewer,

@@ -9,7 +9,7 @@ use crate::base::{Error, ErrorKind, Operator, Result, Secret, Viewer};
 /// A browser keeps about this many cookies for one site.
 const MOST_SECRETS: usize = 200;
 
-/// Whoever asks, with the secrets of edit links that they showed.
+/// A viewer, with the secrets of the edit links that they presented.
 #[derive(Clone, Debug)]
 pub struct Curator {
     pub viewer: Viewer,
@@ -21,7 +21,7 @@ impl Curator {
         Self { viewer, secrets: secrets.into_iter().take(MOST_SECRETS).collect() }
     }
 
-    /// The secret of its edit link, if they hold it.
+    /// Returns the secret of this roster's edit link, if the curator holds it.
     pub fn secret_of(&self, roster: &Roster) -> Option<&Secret> {
         let wanted = roster.key_hash.as_ref().filter(|_| roster.is_visitors)?;
         self.secrets.iter().find(|secret| secret.hash() == *wanted)
@@ -67,7 +67,7 @@ impl Rosters {
         Err(Error::new(ErrorKind::NeedsOperator, why))
     }
 
-    /// One that the curator may change, though it be deleted.
+    /// Loads a roster that the curator may change, even if it is deleted.
     pub(super) async fn in_their_hands(&self, curator: &Curator, slug: &Slug) -> Result<Roster> {
         let Some(roster) = self.base.store.local_roster_even_deleted(slug).await? else {
             curator.viewer.operator().map(drop).or_else(|refusal| match curator.has_secrets() {
@@ -79,13 +79,13 @@ impl Rosters {
         self.require_changing(curator, &roster).map(|()| roster)
     }
 
-    /// One that the curator may edit.
+    /// Loads a roster that the curator may edit, unless it is deleted.
     pub async fn open(&self, curator: &Curator, slug: &Slug) -> Result<Roster> {
         let roster = self.in_their_hands(curator, slug).await?;
         roster.deleted_at.map_or(Ok(roster), |_| Err(no_such(slug)))
     }
 
-    /// The visitors' rosters whose secrets they hold, deleted ones too.
+    /// Lists the visitors' rosters whose secrets the curator holds, including deleted ones.
     pub async fn held_by(&self, curator: &Curator) -> Result<Vec<Roster>> {
         let hashes = Vec::from_iter(curator.secrets.iter().map(Secret::hash));
         let mut held = self.base.store.rosters_with_keys(&hashes).await?;
@@ -93,7 +93,7 @@ impl Rosters {
         Ok(held)
     }
 
-    /// Whether some edit link would open it, or restore it.
+    /// Returns whether an edit link could open or restore this roster.
     pub async fn has_edit_link(&self, viewer: Viewer, slug: &Slug) -> Result<bool> {
         let roster = self.base.store.local_roster_even_deleted(slug).await?;
         Ok(self.may_keep(viewer)
@@ -113,7 +113,8 @@ impl Rosters {
         self.require_changing(&curator, &roster)
     }
 
-    /// The old link stops working at once. With the same `form`, a second call gives the same secret.
+    /// Gives a roster a new edit link, and the old link stops working at once. A second call with
+    /// the same `form` returns the same secret.
     pub async fn replace_secret(
         &self,
         curator: &Curator,

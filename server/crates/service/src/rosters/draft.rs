@@ -1,4 +1,4 @@
-//! A roster's title and markup, checked against the caps, and the address that it asks for.
+//! Checks a roster's title and markup against the caps, and chooses its slug.
 
 use policy::rules::keeping::Caps;
 use protocol::{
@@ -9,10 +9,11 @@ use protocol::{
 
 use crate::base::{Error, ErrorKind, Result};
 
-/// Words of our own under `/rosters/`, and those whose `.json` is taken.
+/// Slugs that would clash with our own paths under `/rosters/`, or with one of our `.json` paths.
 const RESERVED: [&str; 4] = ["new", "add", "river", "instances"];
 const LONGEST_SLUG: usize = 60;
-/// No vowels, so that it spells nothing, and nothing that is misread.
+/// The characters of a random suffix. It has no vowels, so it spells no word, and no characters
+/// that are easily confused.
 const SUFFIX_LETTERS: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,7 +23,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Against the largest that any roster may be.
+    /// Checks the markup against the largest size that any roster may have.
     pub fn check_size(&self) -> Result<()> {
         check_size(&self.text, roster::LONGEST_TEXT)
     }
@@ -62,7 +63,8 @@ impl Draft {
         Ok(Self { title, text })
     }
 
-    /// A visitor's ends in letters of chance, so that it takes no name and cannot be guessed.
+    /// Makes a slug from the title. A visitor's roster gets a random suffix, so that it claims no
+    /// name and cannot be guessed.
     pub(super) fn slug(&self, is_visitors: bool) -> Result<Slug> {
         let words = Slug::spelled_from(&self.title, LONGEST_SLUG)
             .map_or("roster".into(), |slug| slug.to_string());
@@ -77,7 +79,7 @@ impl Draft {
         Slug::parse(&slug).ok_or_else(|| Error::invalid("the title gives no usable address"))
     }
 
-    /// With the changes that `theirs` made to `base` as well.
+    /// Merges into this draft the changes that `theirs` made to `base`.
     pub(super) fn merged(&self, base: &Self, theirs: &Self) -> Self {
         let title = if self.title == base.title { &theirs.title } else { &self.title };
         let [before, mine, other] = [base, self, theirs].map(|draft| Outline::read(&draft.text));

@@ -1,4 +1,5 @@
-//! A local roster as markup that a wiki's own plugin files as we do.
+//! Writes a local roster as markup that a wiki's roster plugin sorts into the same categories as we
+//! do.
 
 use protocol::{
     PageName,
@@ -41,7 +42,8 @@ impl Rosters {
             };
             let brought: Vec<&Member> =
                 members.iter().filter(|member| member.via.as_ref() == Some(&via)).collect();
-            // On a wiki an included roster's names run on past its end, so such a one is written out.
+            // On a wiki, an included roster's last category runs on past its end, so a roster with
+            // categories is written out site by site.
             let line = include.map(Entry::Include).filter(|line| {
                 filing::is_understood(line)
                     && brought.iter().all(|member| member.category.as_ref() == category)
@@ -58,7 +60,8 @@ impl Rosters {
         Ok(filing::for_a_wiki(&Outline::from_iter(filed)))
     }
 
-    /// A wiki would file its sites under its own names, which a local roster does not.
+    /// Returns the include only if its roster has no categories. A wiki would file the included
+    /// sites under those categories, and a local roster does not.
     async fn if_nameless(&self, include: Include) -> Result<Option<Include>> {
         let members = self
             .base

@@ -1,4 +1,5 @@
-//! A local roster's life after it is made: its versions, its use, being listed, deleted and restored.
+//! Manages an existing local roster: its versions, its last use, and listing, deleting and
+//! restoring it.
 
 use protocol::{Slug, roster::Line};
 use store::{Roster, RosterVersion};
@@ -7,13 +8,13 @@ use super::{Curator, Draft, Rosters, Saved, no_such};
 use crate::base::{Error, Operator, Result, Viewer};
 
 impl Rosters {
-    /// The newest first.
+    /// Lists a roster's versions, newest first.
     pub async fn versions(&self, curator: &Curator, slug: &Slug) -> Result<Vec<RosterVersion>> {
         self.open(curator, slug).await?;
         Ok(self.base.store.roster_versions(slug).await?)
     }
 
-    /// Saves it again, as the newest version.
+    /// Saves an old version again, as the newest version.
     pub async fn restore_version(
         &self,
         curator: &Curator,
@@ -37,7 +38,7 @@ impl Rosters {
             .await?)
     }
 
-    /// Returns its title.
+    /// Restores a deleted roster, and returns its title.
     pub async fn restore(&self, curator: &Curator, slug: &Slug) -> Result<String> {
         let title = self.in_their_hands(curator, slug).await?.title;
         self.base.limits.allow_save(curator.viewer)?;
@@ -45,13 +46,13 @@ impl Rosters {
         Ok(title)
     }
 
-    /// If it is deleted, and not yet erased.
+    /// Returns the roster if it is deleted but not yet erased.
     pub async fn deleted_one(&self, _: Viewer, slug: &Slug) -> Result<Option<Roster>> {
         let roster = self.base.store.local_roster_even_deleted(slug).await?;
         Ok(roster.filter(|roster| roster.deleted_at.is_some()))
     }
 
-    /// Those that the curator can still restore, the last deleted first.
+    /// Lists the deleted rosters that the curator can still restore, most recently deleted first.
     pub async fn deleted(&self, curator: &Curator) -> Result<Vec<Roster>> {
         let mut rosters = match curator.viewer.is_operator() {
             true => self.base.store.deleted_rosters().await?,
@@ -62,7 +63,8 @@ impl Rosters {
         Ok(rosters)
     }
 
-    /// The title of each local roster that takes this one in. One that the curator may not see has none.
+    /// Returns the title of each local roster that includes this one, or `None` for one that the
+    /// curator may not see.
     pub async fn including(&self, curator: &Curator, slug: &Slug) -> Result<Vec<Option<String>>> {
         let mut rosters = self.base.store.rosters_mentioning(slug).await?;
         let names_it = |line| self.as_local(line) == Line::Local(slug.clone());
@@ -76,7 +78,7 @@ impl Rosters {
         Ok(rosters.into_iter().map(title).collect())
     }
 
-    /// Returns its title.
+    /// Makes a visitor's roster listed or unlisted, and returns its title.
     pub async fn set_listed(&self, _: Operator, slug: &Slug, is_listed: bool) -> Result<String> {
         let roster = self.base.store.local_roster(slug).await?.ok_or_else(|| no_such(slug))?;
         if !roster.is_visitors {
@@ -86,7 +88,7 @@ impl Rosters {
         Ok(roster.title)
     }
 
-    /// The last saved first.
+    /// Returns the unlisted rosters, most recently saved first.
     pub async fn unlisted(&self, _: Operator, skip: u64, limit: u64) -> Result<Vec<Roster>> {
         Ok(self.base.store.unlisted_rosters(skip, limit).await?)
     }
@@ -95,7 +97,7 @@ impl Rosters {
         Ok(self.base.store.unlisted_roster_names().await?)
     }
 
-    /// Keeps it, and all that it draws on, from being dropped.
+    /// Notes that a roster is in use, which keeps it and all that it includes from being dropped.
     pub(super) async fn note_used(&self, viewer: Viewer, slug: &Slug) {
         let (now, pause) = (self.base.now(), self.base.crawling.rosters.forget_after / 1000);
         if self.last_noted.get(slug).await.is_some_and(|noted| now.since(noted) < pause) {

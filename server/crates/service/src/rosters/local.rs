@@ -18,11 +18,12 @@ struct Expansion<'a> {
     rosters: &'a Rosters,
     members: Members,
     problems: Vec<Problem>,
-    /// Those taken in so far, which is what ends a loop.
+    /// The rosters included so far. A local one is never included twice, which ends any cycle.
     sources: Sources,
-    /// How many rosters have been looked up. Anybody can ask for a preview.
+    /// How many rosters have been looked up. This is capped because anybody can ask for a preview.
     looked_up: usize,
-    /// Otherwise it is a preview, whose includes nobody has tried.
+    /// Whether the roster is saved. If not, this is a preview, and its includes have not been
+    /// fetched.
     is_saved: bool,
 }
 
@@ -85,7 +86,7 @@ impl Expansion<'_> {
         Ok(())
     }
 
-    /// Returns why not, if it cannot be taken in.
+    /// Includes a local roster. Returns the reason if it cannot be included.
     async fn take_in_local(
         &mut self,
         slug: &Slug,
@@ -140,7 +141,8 @@ impl Rosters {
         Ok(Resolved { row, members: members.into_list(), problems: problems.collect(), sources })
     }
 
-    /// The members that this markup gives, by what is stored, and each line that could not be used.
+    /// Returns the members that this markup gives, from stored data only, and each line that could
+    /// not be used.
     pub async fn expand(&self, _: Viewer, text: &str) -> Result<(Vec<Member>, Vec<Problem>)> {
         check_size(text, LONGEST_TEXT)?;
         let Expansion { members, problems, .. } = self.expand_within(text, None).await?;
@@ -160,7 +162,7 @@ impl Rosters {
         Ok(expansion)
     }
 
-    /// `ROSTER our.host/slug`, as a wiki would write it, names a local roster too.
+    /// Treats `ROSTER our.host/slug`, as a wiki would write it, as naming a local roster.
     pub(super) fn as_local(&self, line: Line) -> Line {
         match line {
             Line::Include(include) if self.is_ours(&include.page().host, None) => match include {

@@ -1,4 +1,5 @@
-//! Rosters: a wiki's, read on the first request, and local ones, worked out from their text.
+//! Rosters. A wiki's roster is fetched on the first request for it, and a local one is worked out
+//! from its text.
 
 mod curator;
 mod draft;
@@ -54,7 +55,7 @@ impl fmt::Display for RosterName {
     }
 }
 
-/// A local roster's name, as a path has it.
+/// Parses a local roster's name from a URL path.
 pub fn local_slug(name: &str) -> Result<Slug> {
     Slug::parse(name).ok_or_else(|| no_such(shorten(name, 80)))
 }
@@ -71,24 +72,24 @@ pub struct Resolved {
     pub sources: Sources,
 }
 
-/// What a local roster draws on, however deep.
+/// The rosters that a local roster includes, directly or indirectly.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    /// Itself too.
+    /// The local rosters, including the outermost one itself.
     pub local: HashSet<Slug>,
     pub wiki: HashSet<Include>,
-    /// Local ones that it would draw on, and that can still be restored.
+    /// The included local rosters that are deleted, and can still be restored.
     pub deleted: Vec<Slug>,
 }
 
 impl Resolved {
-    /// Each once, in their order.
+    /// Returns the roster's categories in order, without duplicates.
     pub fn categories(&self) -> Vec<&String> {
         let mut seen = HashSet::new();
         self.members.iter().flat_map(Member::categories).filter(|name| seen.insert(*name)).collect()
     }
 
-    /// Its name as the roster spells it.
+    /// Finds a category, ignoring case if need be, and returns its name as the roster spells it.
     pub fn category(&self, asked: &str) -> Result<String> {
         let names = self.categories();
         let exact = names.iter().find(|name| **name == asked);
@@ -114,7 +115,7 @@ impl Rosters {
         Self { base, live, first_fetches, last_noted: Cache::new(10_000) }
     }
 
-    /// Keeps a roster from being dropped, and fetches a wiki's that is new to us.
+    /// Keeps a roster from being dropped, and fetches a wiki roster that is new to us.
     pub async fn note_asked(&self, viewer: Viewer, name: &RosterName) -> Result<()> {
         match name {
             RosterName::Wiki(page) => return self.ask_for(viewer, page).await,
@@ -123,7 +124,7 @@ impl Rosters {
         Ok(())
     }
 
-    /// By what is stored: nothing is fetched.
+    /// Resolves a roster from stored data, without fetching anything.
     pub async fn stored(&self, _: Viewer, name: &RosterName) -> Result<Resolved> {
         self.as_stored(name).await
     }
@@ -143,24 +144,25 @@ impl Rosters {
         Ok(self.base.store.local_roster(slug).await?)
     }
 
-    /// The local ones that anybody may find.
+    /// Returns the local rosters that anybody may find.
     pub async fn listed(&self, _: Viewer) -> Result<Vec<Roster>> {
         Ok(self.base.store.local_rosters().await?)
     }
 
-    /// When a roster that was last asked for, or deleted, at this time is dropped.
+    /// Returns when a roster is dropped, if it was last requested or was deleted at `since`.
     pub fn forgotten_at(&self, since: Timestamp) -> Timestamp {
         since + self.base.crawling.rosters.forget_after
     }
 
-    /// The wiki rosters that are never dropped, since a vanity host or a local roster needs them.
+    /// Returns the wiki rosters that are never dropped, because a vanity host or a local roster
+    /// needs them.
     pub async fn needed(&self, _: Viewer) -> Result<Vec<Include>> {
         let pages: Vec<_> =
             self.live.vanity_hosts().iter().filter_map(VanityHost::roster).collect();
         Ok(self.base.store.needed_rosters(pages.into_iter()).await?)
     }
 
-    /// Our own address as a wiki writes it, without the scheme.
+    /// Returns our own address as a wiki writes it, without the scheme.
     pub fn own_address(&self) -> &str {
         self.base.settings.public_url.split_once("://").map_or("", |(_, rest)| rest)
     }

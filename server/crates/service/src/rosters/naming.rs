@@ -1,4 +1,4 @@
-//! Which roster a pasted address means.
+//! Works out which roster a pasted address refers to.
 
 use protocol::{
     Host, PageName, Slug,
@@ -9,14 +9,16 @@ use protocol::{
 use super::{RosterName, Rosters};
 
 impl Rosters {
-    /// `reached_as` is the host by which the browser knows us, which need not be the public one.
+    /// Returns whether `host` is this server. `reached_as` is the host that the browser used, which
+    /// may differ from the public one.
     pub fn is_ours(&self, host: &Host, reached_as: Option<&Host>) -> bool {
         let settings = &self.base.settings;
         settings.base_path.is_root()
             && [settings.own_host.as_ref(), reached_as].contains(&Some(host))
     }
 
-    /// Takes a wiki page's URL, a `ROSTER` line, and any address of a roster here or at another aggregator.
+    /// Parses a wiki page's URL, a `ROSTER` line, or any address of a roster here or at another
+    /// aggregator.
     pub fn named_by(&self, pasted: &str, reached_as: Option<&Host>) -> Result<RosterName, String> {
         let (pasted, settings) = (pasted.trim(), &self.base.settings);
         let under_us =

@@ -1,4 +1,4 @@
-//! Wikis that a roster's members fork and link to, and that it lacks.
+//! Finds wikis that a roster's members fork from and link to, but that are not members.
 
 use std::{
     cmp::Reverse,
@@ -14,14 +14,15 @@ const MOST_NEIGHBOURS: usize = 8;
 
 #[derive(Debug, Default)]
 pub struct Ties {
-    /// The members that took it up.
+    /// The members that forked from this wiki or linked to it.
     pub members: BTreeSet<Host>,
     pub forked_pages: i64,
     pub linking_pages: i64,
 }
 
 impl Rosters {
-    /// Those that most members took up come first.
+    /// Lists the neighbours of these members. Wikis that the most members fork from or link to come
+    /// first.
     pub async fn neighbours(&self, _: Viewer, members: &[Host]) -> Result<Vec<(Host, Ties)>> {
         let aliases = self.base.store.aliases(members).await?;
         let mut canonicals = members.to_vec();

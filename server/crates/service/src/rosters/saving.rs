@@ -12,23 +12,25 @@ use store::{Creation, Roster, RosterEdit};
 use super::{Curator, Draft, Resolved, Rosters};
 use crate::base::{Error, ErrorKind, Operator, Result, Secret, Viewer, off_the_line};
 
-/// How often an edit is merged anew, when others keep saving meanwhile.
+/// How many times an edit is merged again when others keep saving meanwhile.
 const MOST_MERGES: usize = 8;
 
 pub struct Saved {
     pub roster: Resolved,
-    /// Of a visitor's new roster.
+    /// The edit link's secret, if a visitor has just created the roster.
     pub secret: Option<Secret>,
-    /// Whether somebody else's changes were taken in.
+    /// Whether somebody else's changes were merged in.
     pub was_merged: bool,
-    /// The version that the edit began at is no longer kept, so what it removed could not be told.
+    /// Whether the version that the edit began from is no longer kept, so the merge could not tell
+    /// what was removed.
     pub lacked_its_base: bool,
-    /// How many of its hosts are unknown, and were past what a visitor may have tried.
+    /// How many unknown hosts will not be tried, because the visitor has reached the limit on new
+    /// hosts.
     pub untried: usize,
 }
 
 impl Rosters {
-    /// The same `form` and title, sent twice, make one roster.
+    /// Creates a roster. Sending the same `form` and title twice creates only one.
     pub async fn create(
         &self,
         viewer: Viewer,
@@ -77,7 +79,7 @@ impl Rosters {
         Ok(Saved { secret: is_visitors.then_some(secret), ..saved })
     }
 
-    /// It does not take the name of the page that has another roster's river.
+    /// Chooses a slug that does not clash with the wiki page of another roster's river.
     async fn slug_for(&self, draft: &Draft, is_visitors: bool) -> Result<Slug> {
         let slug = draft.slug(is_visitors)?;
         match river_of(&slug) {
@@ -88,7 +90,7 @@ impl Rosters {
         }
     }
 
-    /// An edit that began at `revision` is merged with those that were saved since.
+    /// Saves an edit that began at `revision`, merging it with any edits that were saved since.
     pub async fn save(
         &self,
         curator: &Curator,
@@ -138,7 +140,8 @@ impl Rosters {
         ))
     }
 
-    /// With a `revision`, an edit that was overtaken is refused.
+    /// Overwrites a roster. If `revision` is given and is no longer the latest, the edit is
+    /// refused.
     pub async fn replace(
         &self,
         operator: Operator,
@@ -170,7 +173,8 @@ impl Rosters {
         self.save(curator, slug, Some(row.revision), &Draft { title: row.title, text }).await
     }
 
-    /// Of a visitor's roster: the unknown hosts that may be tried, and how many more there are.
+    /// Returns the unknown hosts in a visitor's roster that may be tried, and how many others are
+    /// over the limit.
     async fn candidates(
         &self,
         viewer: Viewer,
@@ -189,7 +193,8 @@ impl Rosters {
         Ok((hosts, untried))
     }
 
-    /// Waits one timeout for the wiki rosters that are new to us. Slower ones join later.
+    /// Fetches the included wiki rosters that are new to us, and waits one timeout for them. Slower
+    /// ones are added later.
     async fn read_includes(&self, viewer: Viewer, row: Roster) -> Result<Resolved> {
         let mut unread = Vec::new();
         for include in row.includes() {
@@ -212,7 +217,8 @@ impl Rosters {
         else {
             return Ok(());
         };
-        // Followed all the same, so that it is tried again and its line says what is wrong.
+        // The roster is followed despite the error, so that it is retried and its line shows what
+        // is wrong.
         if error.kind != ErrorKind::TooMany {
             self.follow(viewer, include).await?;
             self.base.store.wiki_roster_failed(include, &error.message).await?;

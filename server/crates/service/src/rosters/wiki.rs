@@ -22,11 +22,12 @@ use crate::base::{Base, Error, ErrorKind, Result, Viewer, off_the_line};
 /// How many wiki rosters visitors can have followed at a time.
 const MOST_FOLLOWED: i64 = 2000;
 
-/// So that a hundred simultaneous requests cause one fetch.
+/// Merges simultaneous first requests for a roster into one fetch.
 pub(super) struct FirstFetches {
-    /// Kept a moment, for requests that looked in the database just before the commit.
+    /// Recent outcomes, kept briefly for requests that looked in the database just before the
+    /// commit.
     outcomes: Cache<Include, Result<()>>,
-    /// How many pages each read that is under way has fetched.
+    /// How many pages of each roster under way have been fetched.
     progress: Mutex<HashMap<Include, Arc<AtomicUsize>>>,
 }
 
@@ -52,7 +53,7 @@ impl From<RosterError> for Error {
 }
 
 impl Rosters {
-    /// Why nothing of this page may be shown, if its wiki is private or blocked.
+    /// Returns the error to show instead of this page, if its wiki is private or blocked.
     pub(super) async fn withheld(&self, page: &PageName) -> Result<Option<Error>> {
         let mut withheld = self.base.store.withheld_among(std::slice::from_ref(&page.host)).await?;
         Ok(withheld
@@ -60,7 +61,7 @@ impl Rosters {
             .map(|state| RosterError::Withheld(page.clone(), state).into()))
     }
 
-    /// A wiki roster as it is stored, perhaps still unread.
+    /// Returns a wiki roster as it is stored, which may be before its first fetch.
     pub async fn followed(&self, _: Viewer, include: &Include) -> Result<Option<Roster>> {
         match self.withheld(include.page()).await? {
             Some(_) => Ok(None),
@@ -100,7 +101,8 @@ impl Rosters {
 
     /// Fetches a roster that is new to us, and keeps a known one from being dropped.
     pub(super) async fn ask_for(&self, viewer: Viewer, page: &PageName) -> Result<()> {
-        // Followed, it would be listed, though it be an unlisted roster's.
+        // Following one of our own pages would list it publicly, even if it belongs to an unlisted
+        // roster.
         if self.is_ours(&page.host, None) {
             return Err(Error::not_found(format!(
                 "{page} is a page of this service: its rosters are under /rosters"
@@ -118,7 +120,8 @@ impl Rosters {
         Ok(())
     }
 
-    /// Leaves the reading to the crawler. For a visitor, only if there is room.
+    /// Follows a wiki roster, which the crawler then fetches. For a visitor, this does nothing once
+    /// `MOST_FOLLOWED` is reached.
     pub(super) async fn follow(&self, viewer: Viewer, include: &Include) -> Result<()> {
         let (store, now) = (&self.base.store, self.base.now());
         if viewer.is_operator() {
@@ -131,13 +134,14 @@ impl Rosters {
         Ok(())
     }
 
-    /// How many pages a first read that is under way has fetched.
+    /// Returns how many pages a roster's first fetch has loaded so far.
     pub fn progress(&self, page: &PageName) -> usize {
         let reads = self.first_fetches.progress.lock();
         reads.get(&Include::Roster(page.clone())).map_or(0, |pages| pages.load(Ordering::Relaxed))
     }
 
-    /// `visitor` is `None` for the operator, whom no limit holds.
+    /// Fetches a roster for the first time, and follows it. `visitor` is `None` for the operator,
+    /// who has no limits.
     pub(super) async fn first_fetch(
         &self,
         include: &Include,
@@ -145,7 +149,8 @@ impl Rosters {
     ) -> Result<()> {
         let (base, reads, include) =
             (self.base.clone(), self.first_fetches.clone(), include.clone());
-        // A task of its own, so that it goes on even if the request that began it is dropped.
+        // The fetch runs in its own task, so that it continues even if the request that began it is
+        // dropped.
         let task = tokio::spawn(async move {
             let read = async {
                 visitor.map_or(Ok(()), |visitor| base.limits.allow_lookup(visitor))?;

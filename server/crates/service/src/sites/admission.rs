@@ -1,4 +1,4 @@
-//! Wikis that a visitor names. Asking for an unknown wiki's feed is how people add theirs.
+//! Admits the wikis that visitors name. People add their wiki by asking for its feed.
 
 use std::{sync::Arc, time::Duration};
 
@@ -25,7 +25,8 @@ impl Admission {
         Self { base, status }
     }
 
-    /// A wiki that readers may see, which for an alias is its home. An unknown one is tried first.
+    /// Returns a wiki that readers may see, or for an alias its canonical wiki. An unknown host is
+    /// tried first.
     pub async fn admit(&self, viewer: Viewer, host: &Host) -> Result<Site> {
         let site = self.admit_name(host, viewer).await?;
         match site.canonical() {
@@ -34,8 +35,8 @@ impl Admission {
         }
     }
 
-    /// As [`Admission::admit`], but it also waits a while for the newest pages, since a feed has only
-    /// those that were read.
+    /// Works like [`Admission::admit`], but also waits a while for the newest pages, since a feed
+    /// has only pages that have been fetched.
     pub(crate) async fn admit_with_pages(&self, viewer: Viewer, host: &Host) -> Result<Site> {
         let (site, longest) = (self.admit(viewer, host).await?, self.base.crawling.crawl.timeout);
         let deadline = self.base.now() + longest;
@@ -57,7 +58,7 @@ impl Admission {
         Ok(site)
     }
 
-    /// Has the crawler serve this wiki before the rest of its farm.
+    /// Has the crawler fetch this wiki before the rest of its farm.
     async fn put_first(&self, host: &Host) {
         let (now, until) = (self.base.now(), self.base.now() + self.longest_wait());
         let awaited = |site: &mut Site| site.schedule.awaited_until = Some(until);
@@ -65,7 +66,7 @@ impl Admission {
             self.base.store.edit_sites(std::slice::from_ref(host), now, awaited).await;
     }
 
-    /// A first check may try both schemes.
+    /// Returns how long to wait for a first check, which may try both HTTPS and HTTP.
     fn longest_wait(&self) -> Duration {
         2 * self.base.crawling.crawl.timeout + Duration::from_secs(2)
     }
@@ -106,7 +107,7 @@ impl Admission {
         verdict(host, site)
     }
 
-    /// As [`Admission::admit`], but nothing is tried or waited for.
+    /// Works like [`Admission::admit`], but neither tries an unknown host nor waits.
     pub(crate) async fn known_wiki(&self, host: &Host) -> Result<Site> {
         let site = verdict(host, self.base.store.site(host).await?)?;
         match site.canonical() {
@@ -142,7 +143,8 @@ impl Admission {
         Ok(())
     }
 
-    /// The crawler may be another process, so this watches the database.
+    /// Waits until the site is no longer pending. It polls the database, because the crawler may be
+    /// another process.
     pub(super) async fn wait_for(
         &self,
         host: &Host,

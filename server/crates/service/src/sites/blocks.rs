@@ -10,7 +10,8 @@ use crate::{
     status::Status,
 };
 
-/// Each block is matched against every site, while the crawler waits to write.
+/// The most blocks in one request. Each is matched against every site, while the crawler waits to
+/// write.
 const MOST_AT_ONCE: usize = 500;
 
 pub struct Unblocked {
@@ -29,7 +30,7 @@ impl Blocks {
         Self { base, status }
     }
 
-    /// Each with whether it comes from the settings.
+    /// Lists the blocked patterns, each with whether it comes from the settings.
     pub async fn list(&self, _: Operator) -> Result<Vec<(String, bool)>> {
         let entry = |pattern: &HostPattern| (pattern.to_string(), self.is_from_settings(pattern));
         Ok(self.base.store.blocks().await?.iter().map(entry).collect())
@@ -56,7 +57,7 @@ impl Blocks {
         self.commit(tx).await
     }
 
-    /// Lifts the blocks of just these hosts. A wider one stays.
+    /// Lifts the blocks of exactly these hosts. A wider block stays.
     pub async fn unblock_hosts(&self, _: Operator, hosts: &[Host]) -> Result<Unblocked> {
         self.lift(hosts, |pattern| {
             pattern.to_string() == pattern.host().as_str() && hosts.contains(pattern.host())
@@ -64,7 +65,8 @@ impl Blocks {
         .await
     }
 
-    /// Lifts the block of a whole domain. Those of its `hosts` that have their own stay blocked.
+    /// Lifts the block of a whole domain. Any of its `hosts` that have their own block stay
+    /// blocked.
     pub async fn unblock_domain(
         &self,
         _: Operator,

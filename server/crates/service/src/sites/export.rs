@@ -1,4 +1,4 @@
-//! A whole list of sites, read no faster than its reader takes it.
+//! Exports a whole list of sites, read from the database no faster than the client takes it.
 
 use futures::{Stream, stream};
 use policy::site::Site;
@@ -10,8 +10,9 @@ use crate::base::{Result, Viewer};
 const EXPORT_BATCH: usize = 500;
 
 impl Sites {
-    /// The order is fixed first, so that a site checked meanwhile is neither missed nor repeated.
-    /// Each batch is read, and given to `write`, only when the reader wants more.
+    /// Streams the selected sites. The order is fixed first, so that a site checked meanwhile is
+    /// neither missed nor repeated. Each batch is read, and given to `write`, only when the client
+    /// wants more.
     pub async fn export<T, W: FnMut(Vec<Site>) -> T>(
         &self,
         viewer: Viewer,

@@ -1,4 +1,4 @@
-//! What a wiki's owner can ask or tell: how it stands, that it has changed, and to try it now.
+//! What a wiki's owner can do: ask about its state, send a ping, or request a check.
 
 use std::time::Duration;
 
@@ -16,11 +16,11 @@ use crate::base::{Error, Result, Viewer};
 /// How long a visitor who has asked for a known wiki's check waits for it.
 const WAIT_FOR_A_CHECK: Duration = Duration::from_secs(5);
 
-/// What is known of a name, for its owner.
+/// What is known about a host, as shown to its owner.
 pub enum Standing {
     Blocked,
     Unknown,
-    /// A candidate too.
+    /// The host is a site or a candidate.
     Known(Box<Site>),
 }
 
@@ -39,7 +39,8 @@ impl Admission {
         Ok(self.base.store.site(host).await?.map_or(Standing::Unknown, known))
     }
 
-    /// Somebody says that the wiki at this address has changed, perhaps on these pages. Returns its name.
+    /// Handles a ping, which says that the wiki at `url` has changed, perhaps on these pages.
+    /// Returns the wiki's host.
     pub async fn ping(&self, viewer: Viewer, url: Option<String>, slugs: &[Slug]) -> Result<Host> {
         let missing =
             || Error::invalid("send the form field url, with the address of the wiki that changed");
@@ -57,7 +58,7 @@ impl Admission {
                 if site.kind != SiteKind::Wiki || site.health.checked_at.is_some() {
                     return Ok(());
                 }
-                // Its first check may be under way, and have missed this edit.
+                // The candidate's first check may be under way, and may have missed this edit.
                 site
             }
             Some(site) if site.health.state == SiteState::Blocked => site,
@@ -79,7 +80,7 @@ impl Admission {
         }
     }
 
-    /// Has a wiki tried now, known or not, and waits a little for the result.
+    /// Has a wiki checked now, whether or not it is known, and waits a little for the result.
     pub async fn try_now(&self, viewer: Viewer, host: &Host) -> Result<Tried> {
         let known = self.base.store.site(host).await?;
         let Some(site) = known.filter(|site| !site.candidate && site.kind == SiteKind::Wiki) else {

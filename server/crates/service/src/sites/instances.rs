@@ -7,7 +7,7 @@ use super::lookup::Sites;
 use crate::base::{Result, Viewer};
 
 impl Sites {
-    /// Of the instances that are up, the largest first.
+    /// Counts the instances that are up by their software, largest group first.
     pub async fn software_counts(&self, _: Viewer) -> Result<Vec<SoftwareCount>> {
         Ok(self.base.store.software_counts(None).await?)
     }
@@ -16,7 +16,7 @@ impl Sites {
         Ok(self.base.store.releases(software, limit).await?)
     }
 
-    /// Counts of instances by software, or by version within one `software`.
+    /// Returns the history of instance counts by software, or by version within one `software`.
     pub async fn populations(
         &self,
         _: Viewer,

@@ -12,7 +12,7 @@ use store::{Figures, ListedWiki, SiteFilter, SiteOrder, Space, StateChange};
 use crate::base::{Base, Error, Result, Viewer};
 
 const MOST_OFFERED: u64 = 12;
-/// From 0 to 1: how like a name must be to be offered for a mistyped one.
+/// How similar a name must be, from 0 to 1, to be offered for a mistyped one.
 const LIKENESS: f64 = 0.7;
 
 /// Which sites are asked for, and in what order.
@@ -25,7 +25,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// The wikis with this in their names, the last edited first.
+    /// Selects the wikis whose names contain `text`, most recently edited first.
     pub fn wikis_like(text: &str) -> Self {
         let filter = SiteFilter {
             kind: Some(SiteKind::Wiki),
@@ -45,20 +45,21 @@ impl Selection {
 pub struct Listing {
     pub sites: Vec<Site>,
     pub total: u64,
-    /// Counted from 1, and never past the last.
+    /// The page number, counted from 1 and never past the last page.
     pub page: u64,
 }
 
-/// A site with its past.
+/// A site with its history.
 pub struct Profile {
     pub site: Site,
     pub state_changes: Vec<StateChange>,
-    /// An instance's, the newest first.
+    /// The history of an instance's figures, newest first.
     pub figures: Vec<Figures>,
     pub other_names: Vec<Host>,
-    /// What a wiki takes in the archive. Of one that is withheld, only the operator gets it.
+    /// The space that a wiki uses in the archive. If the wiki is withheld, only the operator gets
+    /// this.
     pub archive: Option<Space>,
-    /// The number and title of each. Only the operator gets them.
+    /// The id and title of each hidden item. Only the operator gets these.
     pub hidden_items: Vec<(i64, String)>,
 }
 
@@ -145,7 +146,8 @@ impl Sites {
         Ok(seen_by(viewer, area, sites))
     }
 
-    /// Those of `hosts` that are known wikis. Of one that is withheld, only its state is told.
+    /// Returns those of `hosts` that are known wikis. A withheld wiki shows its state, but not its
+    /// activity.
     pub async fn wikis(&self, _: Viewer, hosts: &[Host]) -> Result<HashMap<Host, ListedWiki>> {
         let seen = |wiki: ListedWiki| match shows_content(wiki.state) {
             true => wiki,
@@ -159,7 +161,7 @@ impl Sites {
         Ok(self.base.store.flag(host).await?)
     }
 
-    /// The wikis whose names hold what was typed.
+    /// Returns the wikis whose names contain what was typed.
     async fn named_like(&self, viewer: Viewer, typed: &str) -> Result<Vec<Host>> {
         let mut found = self.first(viewer, &Selection::wikis_like(typed), MOST_OFFERED).await?;
         let hosts: Vec<Host> = found.iter().map(|site| site.host.clone()).collect();
@@ -167,7 +169,8 @@ impl Sites {
         Ok(found.into_iter().map(|site| site.identity.host).collect())
     }
 
-    /// The wikis that may have been meant: those whose names hold what was typed, or else nearly do.
+    /// Returns the wikis that may have been meant: those whose names contain what was typed, or
+    /// else those with similar names.
     pub async fn choices(&self, viewer: Viewer, typed: &str) -> Result<Vec<Host>> {
         let typed = Host::parse(typed)
             .map_or_else(|_| shorten(typed.trim(), 80).to_lowercase(), |host| host.to_string());
@@ -191,7 +194,8 @@ impl Sites {
         Ok(near.into_iter().take(MOST_OFFERED as usize / 2).map(|(_, host)| host).collect())
     }
 
-    /// A full name, or the one known wiki whose name holds what was typed.
+    /// Returns the typed host if it is a full name, or else the one known wiki whose name contains
+    /// it.
     pub async fn complete(&self, viewer: Viewer, typed: &str) -> Result<Host> {
         if let Ok(host) = Host::parse(typed) {
             return Ok(host);

@@ -9,7 +9,7 @@ use super::Sites;
 use crate::base::{Result, Viewer};
 
 pub enum MemberStatus {
-    /// With the name that it is read by, if that is another.
+    /// A known wiki, with its canonical host if this name is an alias.
     Wiki(ListedWiki, Option<Host>),
     /// A candidate, before its first check.
     Untried,
@@ -30,7 +30,7 @@ impl MemberStatus {
 }
 
 impl Sites {
-    /// A host that nobody has named yet has none.
+    /// Returns the status of each host. A host that is neither a wiki nor a candidate has no entry.
     pub async fn member_statuses(
         &self,
         viewer: Viewer,

@@ -1,4 +1,4 @@
-//! What the operator does to sites and items. Each call returns how many it reached.
+//! The operator's actions on sites and items. Most return how many sites they affected.
 
 use std::{sync::Arc, time::Duration};
 
@@ -22,7 +22,7 @@ impl Moderation {
         Self { base, status }
     }
 
-    /// A site as the operator types or pastes it.
+    /// Parses a site as the operator types or pastes it.
     pub fn named(name: &str, kind: SiteKind) -> Result<NewSite> {
         Ok(NewSite::new(named_wiki(name).map_err(Error::invalid)?, kind, FoundBy::Operator))
     }
@@ -48,7 +48,8 @@ impl Moderation {
         Ok(self.base.store.hosts(&filter, SiteOrder::Host, false).await?)
     }
 
-    /// Returns how many are due now, and how many are blocked or have asked us to wait.
+    /// Schedules checks for now. Returns how many sites are due, and how many are blocked or have a
+    /// requested delay.
     pub async fn check(&self, _: Operator, hosts: &[Host]) -> Result<(usize, usize)> {
         let (now, mut waiting) = (self.base.now(), 0);
         let count = self.edit(hosts, |site| {
@@ -58,7 +59,7 @@ impl Moderation {
         Ok((count.await? - waiting, waiting))
     }
 
-    /// `None` unpins.
+    /// Fixes the interval between these sites' checks. `None` unpins them.
     pub async fn pin(&self, _: Operator, hosts: &[Host], to: Option<Duration>) -> Result<usize> {
         let (schedule, now) = (&self.base.crawling.schedule, self.base.now());
         let slowed = self.base.store.slowed_farms().await?;
@@ -72,7 +73,7 @@ impl Moderation {
     pub async fn remove(&self, _: Operator, hosts: &[Host]) -> Result<usize> {
         let count = self.base.store.remove_sites(hosts).await?;
         self.status.refresh_census().await;
-        // A task of its own, so that it goes on if the browser stops waiting.
+        // Erasing runs in its own task, so that it continues if the browser stops waiting.
         let store = self.base.store.clone();
         let erased = tokio::spawn(async move { store.finish_erasing().await }).await;
         erased.map_err(std::io::Error::other)?.map_err(|why| {
@@ -85,7 +86,8 @@ impl Moderation {
         Ok(count)
     }
 
-    /// Takes a wiki for an instance, or the other way. One that has ever been read is what it is, and stays.
+    /// Turns wikis into instances, and instances into wikis. A site that has ever been fetched
+    /// keeps its kind.
     pub async fn switch_kind(&self, _: Operator, hosts: &[Host]) -> Result<Vec<NewSite>> {
         let other = |site: Site| {
             let kind =

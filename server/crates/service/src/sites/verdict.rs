@@ -1,4 +1,4 @@
-//! Why a name gives a reader no wiki, in words for that reader.
+//! Decides whether a reader can be shown a host as a wiki, and words the reason if not.
 
 use policy::site::Site;
 use protocol::{Host, SiteKind, SiteState};

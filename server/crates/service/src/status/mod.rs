@@ -1,4 +1,4 @@
-//! Whether the crawl runs and, if not, what readers are told; and how many sites there are.
+//! The crawl's status, the notice that readers see when it is not running, and the count of sites.
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -10,7 +10,7 @@ use tokio::time::Instant;
 
 use crate::base::{Base, Result};
 
-/// With no pulse for this long, no crawler is running.
+/// If no crawler has been seen for this long, none is running.
 pub const LONGEST_SILENCE: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -24,19 +24,19 @@ pub enum CrawlerState {
 #[derive(Clone, Debug)]
 pub struct Report {
     pub crawler: CrawlerState,
-    /// Why it is not simply running, in words for readers.
+    /// Why the crawl is not running normally, worded for readers.
     pub notice: Option<String>,
-    /// Whether it is paused because our own network or DNS failed.
+    /// Whether the crawl is paused because our own network or DNS failed.
     pub outage: bool,
     pub crawler_seen_at: Option<Timestamp>,
-    /// Of our own machine, in words for the operator.
+    /// The problems of our own machine, worded for the operator.
     pub troubles: BTreeMap<TroubleKind, Trouble>,
 }
 
 #[derive(Default)]
 struct Count {
     census: Arc<Census>,
-    /// So that a slow count does not replace a later one.
+    /// When this count began, so that a slow count does not replace a later one.
     began: Option<Instant>,
 }
 
@@ -50,12 +50,12 @@ impl Status {
         Self { base, last_count: RwLock::default() }
     }
 
-    /// A few seconds old at most, and free to ask for.
+    /// Returns the cached census, which is at most a few seconds old.
     pub fn census(&self) -> Arc<Census> {
         self.last_count.read().census.clone()
     }
 
-    /// Counted anew, unless the install is large.
+    /// Counts the sites again, unless there are so many that the cached census must do.
     pub async fn fresh_census(&self) -> Arc<Census> {
         if self.census().total() < 10_000 {
             self.refresh_census().await;
@@ -63,7 +63,7 @@ impl Status {
         self.census()
     }
 
-    /// While the database is away, the last census stands.
+    /// Counts the sites again. While the database is unreachable, the last census is kept.
     pub async fn refresh_census(&self) {
         let began = Some(Instant::now());
         if let Ok(census) =
@@ -88,7 +88,7 @@ impl Status {
     pub async fn report(&self) -> Result<Report> {
         let troubles = self.base.client.troubles().current().await;
         if troubles.contains_key(&TroubleKind::Database) {
-            // Nothing more is asked of it, since any answer may fail.
+            // The database is damaged, so the queries below might fail and are skipped.
             let notice =
                 "The river is paused: its database is damaged, and the operator has to mend it.";
             let crawler_seen_at = self.base.store.crawler_last_seen().await.unwrap_or_default();

@@ -11,7 +11,7 @@ use crate::{
 };
 
 const MOST_TOKENS: usize = 200;
-/// The client draws a flag for each.
+/// The most pages in an answer. The wiki's client draws a flag for each.
 const MOST_PAGES: usize = 1000;
 
 pub struct Question {
@@ -27,7 +27,7 @@ pub struct Matches {
 }
 
 impl Question {
-    /// Fields that it does not know are left alone.
+    /// Parses the search plugin's form. Unknown fields are ignored.
     pub fn parse(form: &str) -> Result<Self> {
         let (find, how) = (parameter(form, "find")?, parameter(form, "match")?);
         let query: String = parameter(form, "query")?

@@ -31,14 +31,14 @@ pub struct WikiSite {
     rivers: Arc<Rivers>,
 }
 
-/// What a slug means here.
+/// What a slug on our wiki site refers to.
 enum Subject {
     Own(OwnPage),
     Roster(Roster),
     RiverOf(Roster),
 }
 
-/// A sitemap needs only each page's title, date and first item.
+/// How much of a page to build. A sitemap needs only each page's title, date and first item.
 #[derive(Clone, Copy, PartialEq)]
 enum Depth {
     Whole,
@@ -50,7 +50,8 @@ impl WikiSite {
         Self { base, rosters, rivers }
     }
 
-    /// An unlisted roster has its pages too, for those who know its address.
+    /// Returns one of our wiki pages. An unlisted roster has pages too, for those who know its
+    /// address.
     pub async fn page(&self, _: Viewer, slug: &Slug) -> Result<Published> {
         self.whole_page(slug).await
     }
@@ -59,7 +60,7 @@ impl WikiSite {
         self.compose(slug.clone(), self.subject(slug).await?, Depth::Whole).await
     }
 
-    /// A roster that has the name of another page keeps it.
+    /// Resolves a slug. A roster wins over any other page with the same slug.
     async fn subject(&self, slug: &Slug) -> Result<Subject> {
         for name in rosters_behind(slug) {
             match self.base.store.local_roster(&name).await? {
@@ -128,7 +129,7 @@ impl WikiSite {
         Ok(page)
     }
 
-    /// With a reference for each page among the river's latest items.
+    /// Adds a reference to each page among the river's latest items.
     async fn with_river(
         &self,
         mut page: Published,

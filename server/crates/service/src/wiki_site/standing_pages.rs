@@ -14,7 +14,8 @@ use store::Filter;
 use super::{Depth, WRITTEN, WikiSite};
 use crate::{base::Result, rosters::local_slug};
 
-/// A wiki stands under the first that its last edit falls in.
+/// The categories of Recent Activity. A wiki is listed under the first period that contains its
+/// last edit.
 const PERIODS: [(&str, Duration); 4] = [
     ("Last hour", HOUR),
     ("Last day", DAY),
@@ -22,10 +23,10 @@ const PERIODS: [(&str, Duration); 4] = [
     ("Last month", DAY.saturating_mul(30)),
 ];
 const FEWEST_PAGES: i64 = 10;
-/// A client asks each wiki of a roster for its flag.
+/// The most wikis on one roster. The wiki's client asks each of them for its flag.
 const MOST_WIKIS: usize = 5000;
 
-/// What each finds, and its markup.
+/// The description and the markup of each box on the search page.
 const SEARCHES: [(&str, &str); 6] = [
     ("Pages that have all of these words.", "INPUT WORDS"),
     ("Pages that link to or reference a slug, such as how-to-wiki.", "INPUT LINKS"),
@@ -89,7 +90,8 @@ impl WikiSite {
         Ok(page)
     }
 
-    /// It is as new as the river, since any edit may change it.
+    /// Adds a roster to a page. The page takes the river's latest date, since any edit may change
+    /// the roster.
     async fn with_roster(
         &self,
         mut page: Published,
