@@ -10,6 +10,6 @@ function hydrate(selector) {
 await app.default({ module_or_path: new URL("./frontend_bg.wasm", import.meta.url) });
 app.hydrate();
 hydrate("leptos-island");
-// The pane has been given another page.
+// The pane sends this event when it has loaded another page, whose islands need hydrating.
 addEventListener("islands", () => hydrate(".pane-body leptos-island"));
 document.documentElement.dataset.hydrated = "true";

@@ -1,4 +1,4 @@
-//! What an item opens to.
+//! The details shown when an item is expanded: what changed, and the page's copies.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,14 +13,14 @@ pub struct Details {
 /// A page and its copies.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Family {
-    /// Those that were forked from no other that is known.
+    /// The copies that were not forked from any other known copy.
     pub roots: Vec<Twin>,
-    /// How many wikis have it, and how many of those are not drawn.
+    /// How many wikis have the page. `left_out` counts those that are missing from the tree.
     pub size: usize,
     pub left_out: usize,
 }
 
-/// What became of one paragraph.
+/// The change to one paragraph.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Change {
     /// "Added", "Changed", "Moved" or "Removed".
@@ -38,14 +38,15 @@ pub enum Run {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Twin {
     pub site: String,
-    /// Of its home here.
+    /// The address of this copy's page view.
     pub link: String,
     pub updated_ms: i64,
-    /// Where the tree does not show it.
+    /// The wiki that this copy was forked from, if the tree does not already show that.
     pub forked_from: Option<String>,
-    /// "this copy", "same", "newer", "older" or "diverged".
+    /// How this copy relates to the page shown: "this copy", "same", "newer", "older" or
+    /// "diverged".
     pub standing: String,
-    /// The address of its difference from this copy.
+    /// The address of the diff between this copy and the page shown.
     pub comparison: Option<String>,
     pub forks: Vec<Twin>,
 }

@@ -20,56 +20,60 @@ impl Kind {
     }
 }
 
-/// The fields up to `forked_from` are the API's promise. The rest serve the page.
+/// One item of a river. The fields up to `forked_from` are the stable API, and the rest are for our
+/// own pages.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Item {
-    /// Its guid in the feeds.
+    /// The item's guid in the feeds.
     pub id: String,
     pub site: String,
     pub slug: String,
     pub title: String,
     pub kind: Kind,
-    /// RFC 3339.
+    /// The item's time, in RFC 3339.
     pub at: String,
     pub link: String,
     /// The page's opening, sanitized.
     pub html: String,
     pub forked_from: Option<String>,
 
-    /// Names it in `/items/{number}` and `/pictures/{number}`.
+    /// The number that names the item in `/items/{number}` and `/pictures/{number}`.
     pub number: i64,
-    /// Orders the river, and is the `before` of what follows it.
+    /// The river's sort key. Passing it as `before` returns the items that follow this one.
     pub position: i64,
-    /// The sequence number of its last announced change, or 0.
+    /// The sequence number of the item's last announced change, or 0.
     pub seq: i64,
-    /// Its own time, or 0 when it is undated.
+    /// The item's own time, or 0 when it is undated.
     pub at_ms: i64,
-    /// When it entered the river, which for a late find is after its own time.
+    /// When the item entered the river. For an edit that was found late, this is after `at_ms`.
     pub positioned_ms: i64,
-    /// The page that it was forked from, unless that is on somebody's own machine.
+    /// The address of the page that this one was forked from, unless that is on somebody's own
+    /// machine.
     pub source_link: Option<String>,
     /// The paragraph that changed, sanitized.
     pub excerpt: Option<String>,
     /// The words around a search's hit, sanitized.
     pub snippet: Option<String>,
-    /// "+84 −3 words".
+    /// The size of the change, such as "+84 −3 words".
     pub size: Option<String>,
     pub has_picture: bool,
     pub has_changes: bool,
-    /// How many other wikis have a copy of its page, counted up to 99.
+    /// How many other wikis have a copy of the item's page, counted up to 99.
     pub twins: i64,
-    /// The same for forks of one text that were left as they came.
+    /// A key shared by unedited forks of the same text, so that the river can merge them.
     pub untouched: Option<String>,
-    /// By which a wiki's client opens the page, if its own title will not do.
+    /// The title by which a wiki's client opens the page, if the page's own title would not find
+    /// it.
     pub lineup_title: Option<String>,
-    /// In a river that concerns a wiki: why this does, in a word and in words for its owner.
+    /// Why the item concerns the wiki named by a `concerning=` filter, in one word. `concern_words`
+    /// says the same for the wiki's owner to read.
     pub concern: Option<String>,
     pub concern_words: Option<String>,
 }
 
 #[cfg(test)]
 impl Item {
-    /// An edit whose place and sequence number are its number.
+    /// Returns an edit whose position and sequence number both equal `number`.
     pub(crate) fn example(number: i64, site: &str) -> Self {
         Self {
             id: format!("guid-{number}"),

@@ -1,16 +1,18 @@
-//! What a reader has read. Its text is a storage format, in their browser.
+//! Read marks, which record what a reader has read. Their text form is a storage format, kept in
+//! the reader's browser.
 
 use std::{fmt, str::FromStr};
 
-/// Past this many, the floor rises to the oldest.
+/// The most marks kept above the floor. Beyond that, the floor rises to cover the oldest.
 const MOST_MARKS: usize = 50_000;
 
-/// Items are known by their places, so one that is edited again is unread again, in every river at once.
+/// A reader's read marks. They name items by position, so an item that is edited again becomes
+/// unread again, in every river at once.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Marks {
-    /// All is read up to this place.
+    /// Every item at or below this position counts as read.
     pub floor: i64,
-    /// What is read above it, in order.
+    /// The positions above the floor that have been read, in ascending order.
     read: Vec<i64>,
 }
 
@@ -40,21 +42,22 @@ impl Marks {
         self.read.retain(|read| *read > self.floor);
     }
 
-    /// Only what is above the floor can be.
+    /// Marks these positions as unread. Positions at or below the floor stay read.
     pub fn unmark(&mut self, positions: &[i64]) {
         let mut positions = positions.to_vec();
         positions.sort_unstable();
         self.read.retain(|read| positions.binary_search(read).is_err());
     }
 
-    /// These marks, with whatever `other` has read above its own floor.
+    /// Returns these marks plus whatever `other` has read above its own floor.
     pub fn with_those_of(mut self, other: &Self) -> Self {
         self.mark(&other.read);
         self
     }
 }
 
-/// The floor and each step up from it, in hexadecimal, and an end that shows nothing is missing.
+/// Writes the floor and each step up from it in hexadecimal. A final `-` shows that the text was
+/// not cut short.
 impl fmt::Display for Marks {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{:x}", self.floor)?;
@@ -72,7 +75,8 @@ impl FromStr for Marks {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         const DAMAGED: &str = "the read marks are damaged";
-        let (mut positions, mut last) = (Vec::new(), 0_i64);
+        let mut positions = Vec::new();
+        let mut last = 0_i64;
         for step in text.strip_suffix('-').ok_or(DAMAGED)?.split('.') {
             let step = i64::from_str_radix(step, 16)
                 .ok()

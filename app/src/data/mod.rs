@@ -1,4 +1,4 @@
-//! What pages and islands are given, and how an island asks for more.
+//! The data that pages and islands are given, and the trait through which an island asks for more.
 
 pub mod details;
 pub mod item;

@@ -2,23 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The values of `hide=`, and their words.
+/// The values of the `hide=` filter, each with its label.
 pub const NOISES: [(&str, &str); 3] =
     [("small", "Small edits"), ("untouched", "Untouched forks"), ("default", "Default pages")];
-/// As many as an address can name.
+/// The most wikis that a reader may follow or mute, which is as many as an address can name.
 pub const MOST_SITES: usize = 500;
 pub const MOST_SAVED: usize = 30;
-/// A river with one of these filters asks for something, and gets all of it.
-const QUESTIONS: [&str; 6] = ["q", "kind", "slug", "concerning", "mentions", "forked_from"];
+/// A river with one of these filters looks for something specific, so the reader's `hide=` choices
+/// are not applied to it.
+const SPECIFIC_FILTERS: [&str; 6] = ["q", "kind", "slug", "concerning", "mentions", "forked_from"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     pub following: Vec<String>,
     pub muted: Vec<String>,
-    /// Of the [`NOISES`].
+    /// The kinds of item that the reader hides, named as in [`NOISES`].
     pub hidden: Vec<String>,
-    /// The origin of the reader's own wiki, or nothing.
+    /// The origin of the reader's own wiki, or an empty string.
     pub own_wiki: String,
     pub saved: Vec<SavedRiver>,
     /// Whether scrolling past an item leaves it unread.
@@ -36,25 +37,26 @@ impl Preferences {
         Some(self.own_wiki.split_once("://")?.1)
     }
 
-    /// Opens another wiki's page beside the reader's own welcome, where it can be forked.
+    /// Returns the address that opens another wiki's page beside the reader's own welcome page,
+    /// where it can be forked.
     pub fn open_in_own_wiki(&self, site: &str, slug: &str) -> Option<String> {
         (self.own_host()? != site)
             .then(|| format!("{}/view/welcome-visitors/{site}/{slug}", self.own_wiki))
     }
 
-    /// A river's query string, with what the reader does not want to see left out.
+    /// Adds filters to a river's query string that leave out what the reader mutes or hides.
     pub fn narrow(&self, query: &str) -> String {
         let names = || query.split('&').filter_map(|pair| Some(pair.split_once('=')?.0));
         let is_one_site = names().filter(|name| *name == "site").count() == 1;
-        let is_a_question = names().any(|name| QUESTIONS.contains(&name));
+        let is_specific = names().any(|name| SPECIFIC_FILTERS.contains(&name));
         let muted = self.muted.iter().filter(|_| !is_one_site).map(|site| pair("not_site", site));
-        let hidden = self.hidden.iter().filter(|_| !is_a_question).map(|noise| pair("hide", noise));
+        let hidden = self.hidden.iter().filter(|_| !is_specific).map(|noise| pair("hide", noise));
         let lacking =
             muted.chain(hidden).filter(|wanted| query.split('&').all(|given| given != wanted));
         lacking.fold(query.to_owned(), |query, pair| joined(&query, &pair))
     }
 
-    /// [`Self::narrow`] for the address of a feed, if it is one that takes filters.
+    /// Applies [`Self::narrow`] to a feed's address, if that feed takes filters.
     pub fn narrow_feed(&self, href: &str) -> String {
         let (path, query) = href.split_once('?').unwrap_or((href, ""));
         match path.rsplit('/').next().and_then(|file| file.split_once('.')) {
@@ -65,7 +67,7 @@ impl Preferences {
         }
     }
 
-    /// Loses nothing of either.
+    /// Merges `other` into these preferences, without removing anything from them.
     pub fn take_in(&mut self, other: Self) {
         for (own, more) in [
             (&mut self.following, other.following),
@@ -85,7 +87,7 @@ impl Preferences {
         self.marks_by_hand |= other.marks_by_hand;
     }
 
-    /// The limit that it passes, if any.
+    /// Returns a message for the reader if one of the lists is over its limit.
     pub fn excess(&self) -> Option<String> {
         let lists = [
             (self.following.len(), MOST_SITES, "followed wikis"),
@@ -105,7 +107,7 @@ pub fn set(list: &mut Vec<String>, word: &str, is_listed: bool) {
     }
 }
 
-/// For a host or a plain word, spelled as the server spells it.
+/// Returns `name=value` for a host or a plain word, escaped as the server escapes it.
 pub fn pair(name: &str, value: &str) -> String {
     format!("{name}={}", value.replace(':', "%3A").replace('[', "%5B").replace(']', "%5D"))
 }

@@ -1,4 +1,4 @@
-//! A page of a river, and what is said of it.
+//! One page of a river, and what the view needs to know about it.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,35 +10,36 @@ pub struct RiverSlice {
     pub items: Vec<Item>,
     /// The `before` of the next page.
     pub next: Option<i64>,
-    /// Where the live stream takes over.
+    /// The sequence number from which the live stream continues.
     pub seq: i64,
     /// Why the crawler is paused, if it is.
     pub notice: Option<String>,
     /// What to say if there are no items.
     pub emptiness: Emptiness,
-    /// Its roster or category is no more, and `emptiness` says why.
+    /// Whether the river's roster or category no longer exists. `emptiness` then says why.
     pub is_gone: bool,
 }
 
-/// Why a river is empty, and the next step.
+/// Why a river is empty, and what the reader can do next.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Emptiness {
     pub heading: String,
     pub advice: String,
-    /// A link's words and address.
+    /// The text and address of a link to the next step.
     pub step: Option<(String, String)>,
 }
 
 /// Which river is shown, and to whom.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outlook {
-    /// Its filters, as a query string.
+    /// The river's filters, as a query string.
     pub query: String,
-    /// Set on a page of the archive, which is not live.
+    /// The position below which an older page starts. Such a page is not live.
     pub before: Option<i64>,
-    /// One wiki alone needs no headings, and is shown even if muted.
+    /// Whether the river has only one wiki, which then needs no headings and is shown even if
+    /// muted.
     pub is_one_site: bool,
-    /// Whoever searches wants every hit in plain view.
+    /// Whether the river is a search, whose hits are never folded.
     pub is_search: bool,
     pub is_operator: bool,
     /// Whether the reader may make rosters.

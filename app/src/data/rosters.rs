@@ -2,33 +2,33 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What an edit link has in front of its secret.
+/// The text that comes before the secret in an edit link.
 pub const KEY_FRAGMENT: &str = "#key=";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Preview {
-    /// One for each category and each entry. A row belongs to the category above it.
+    /// One row for each category and each entry. An entry belongs to the category above it.
     pub rows: Vec<Row>,
     pub summary: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Row {
-    /// Of the markup, counted from 0.
+    /// The row's line in the markup, counted from 0.
     pub line: usize,
     pub kind: RowKind,
-    /// A category's name, or else its line of markup.
+    /// A category's name, or an entry's line of markup.
     pub label: String,
-    /// Whose flag to show.
+    /// The wiki whose flag is shown.
     pub host: Option<String>,
-    /// Of a wiki that is up, none.
+    /// A short note on the row's state. It is empty for a wiki that is up.
     pub note: String,
     pub problem: Option<String>,
     pub is_dead: bool,
     pub changed_ms: Option<i64>,
-    /// The name under which the wiki is read now.
+    /// The wiki's canonical host, if the row names an alias.
     pub new_name: Option<String>,
-    /// Given by the editor, and the same for as long as the row is drawn the same.
+    /// An id that the editor assigns. It stays the same for as long as the row looks the same.
     #[serde(skip)]
     pub id: u32,
 }
@@ -42,7 +42,7 @@ pub enum RowKind {
     Unusable,
 }
 
-/// A line as the editor shows it to somebody who knows no markup.
+/// Strips `ROSTER` or `REFERENCES` from a line, for people who do not know the markup.
 pub fn without_keyword(line: &str) -> &str {
     line.strip_prefix("ROSTER ").or(line.strip_prefix("REFERENCES ")).unwrap_or(line)
 }
@@ -57,7 +57,7 @@ impl Row {
     }
 }
 
-/// The editor's form, with what was pasted or uploaded taken in.
+/// The editor's contents, after the server has merged in what was pasted or uploaded.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Reading {
     pub rows: Vec<Row>,
@@ -68,7 +68,7 @@ pub struct Reading {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
-    /// The markup that it adds.
+    /// The markup that choosing this suggestion adds.
     pub line: String,
     pub host: Option<String>,
     pub note: String,
@@ -79,12 +79,12 @@ pub struct Suggestion {
 pub struct Draft {
     pub title: String,
     pub rows: Vec<Row>,
-    /// Set while the markup is the truth, and the rows at most a picture of it.
+    /// The markup, set while the user edits it directly. The rows may then be out of date.
     pub markup: Option<String>,
-    /// At which the edit began. Empty for a new roster.
+    /// The revision at which the edit began. It is empty for a new roster.
     pub revision: String,
-    /// By which the server tells a form that is sent twice.
+    /// The token by which the server recognises a form that is sent twice.
     pub form: String,
-    /// The query strings whose wikis it was started with.
+    /// The query strings whose wikis have already been added to this draft.
     pub origins: Vec<String>,
 }

@@ -1,8 +1,8 @@
-//! What the masthead's box suggests.
+//! The suggestions of the masthead's search box.
 
 use serde::{Deserialize, Serialize};
 
-/// A page, or without a title a wiki.
+/// A suggested page, or a suggested wiki if there is no title.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SearchSuggestion {
     pub title: Option<String>,

@@ -12,10 +12,11 @@ use super::{
     unread::Counts,
 };
 
-/// An error is a sentence for the reader.
+/// The data that islands can ask for. Each error is a message for the reader.
 #[async_trait::async_trait]
 pub trait Source: Send + Sync {
-    /// A page of the river that this query string names. With a reader's `marks`, of its unread items.
+    /// Returns a page of the river that this query string names. If `marks` are given, it holds
+    /// only unread items.
     async fn slice(
         &self,
         query: &str,
@@ -23,25 +24,26 @@ pub trait Source: Send + Sync {
         marks: Option<&str>,
     ) -> Result<RiverSlice, String>;
 
-    /// `rivers` has a query string on each line.
+    /// Counts the unread items of several rivers. `rivers` has one query string on each line.
     async fn counts(&self, rivers: &str, marks: &str, names_wikis: bool) -> Result<Counts, String>;
 
     async fn unread_positions(&self, query: &str, marks: &str) -> Result<Vec<i64>, String>;
 
-    /// `None` if the item has left the river.
+    /// Returns an item's details, or `None` if the item has left the river.
     async fn details(&self, number: i64) -> Result<Option<Details>, String>;
 
-    /// Pages and wikis whose names fit what is being typed.
+    /// Returns pages and wikis whose names match what is being typed.
     async fn search_suggestions(&self, typed: &str) -> Result<Vec<SearchSuggestion>, String>;
 
-    /// What each line of this roster markup comes to.
+    /// Returns the editor's rows for this roster markup.
     async fn preview_roster(&self, text: &str) -> Result<Preview, String>;
 
-    /// Sites and rosters whose names hold what was typed, or else the neighbours of `members`, one a line.
+    /// Suggests sites and rosters whose names contain `typed`. If nothing is typed, it suggests
+    /// wikis related to `members`, which has one entry on each line.
     async fn suggest_members(&self, typed: &str, members: &str) -> Result<Vec<Suggestion>, String>;
 }
 
-/// The source that the server handed to this request.
+/// Returns the [`Source`] that the server provided for this request.
 pub fn source() -> Result<Arc<dyn Source>, ServerFnError> {
     use_context().ok_or_else(|| ServerFnError::new("the server handed over no source of data"))
 }

@@ -1,4 +1,5 @@
-//! All that a browser keeps of a reader, on its way to another. This is a storage format.
+//! A reader's preferences and read marks, packed for moving to another browser. This is a storage
+//! format.
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use serde::{Deserialize, Serialize};
@@ -6,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::preferences::Preferences;
 
 pub const VERSION: u32 = 1;
-/// In a link it follows this, and so stays out of every server's log.
+/// The start of a transfer link's fragment. Data in a fragment stays out of every server's log.
 pub const FRAGMENT: &str = "#take=";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,22 +15,22 @@ pub struct Transfer {
     pub tributary_reader: u32,
     #[serde(flatten)]
     pub preferences: Preferences,
-    /// The text of [`super::marks::Marks`].
+    /// The reader's [`super::marks::Marks`], in their text form.
     pub marks: Option<String>,
     /// When the reader was last here, in milliseconds.
     pub last_here: Option<i64>,
 }
 
-/// What the server made of a link or a file.
+/// A transfer link or file, as the server parsed and checked it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Arrival {
     pub transfer: Transfer,
-    /// What it holds, and what was left out, in sentences.
+    /// Sentences that say what the transfer holds. `notes` says what was left out.
     pub contents: Vec<String>,
     pub notes: Vec<String>,
 }
 
-/// JSON as it goes into a link.
+/// Encodes JSON for a link, with a checksum that reveals a truncated or altered link.
 pub fn seal(json: &str) -> String {
     format!("{}~{:08x}", URL_SAFE_NO_PAD.encode(json), checksum(json.as_bytes()))
 }
@@ -45,7 +46,7 @@ pub fn unseal(sealed: &str) -> Result<Vec<u8>, &'static str> {
     json.ok_or("the link was changed on its way: copy it again")
 }
 
-/// FNV-1a.
+/// Computes the 32-bit FNV-1a hash.
 fn checksum(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193))
 }

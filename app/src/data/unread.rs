@@ -4,21 +4,21 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Counts {
-    /// `None` for a river that cannot be read, such as a deleted roster's.
+    /// A tally for each river, or `None` for one that cannot be read, such as a deleted roster's.
     pub rivers: Vec<Option<Tally>>,
-    /// The newest place that was counted.
+    /// The newest position that was counted.
     pub top: i64,
     pub now: i64,
-    /// For a reader with no usable marks: the floor to start from, and its time.
+    /// The floor from which a reader with no usable marks should start, and its time.
     pub start: Option<(i64, i64)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub count: usize,
-    /// Whether there are more, which are older.
+    /// Whether there are older unread items that were not counted.
     pub is_partial: bool,
     pub wiki_count: usize,
-    /// If they were asked for. Those with the most come first.
+    /// Each wiki's unread count, highest first, if the request asked for these.
     pub wikis: Vec<(String, usize)>,
 }

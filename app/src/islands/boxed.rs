@@ -9,12 +9,12 @@ pub fn effect(run: impl FnMut() + 'static) {
     Effect::new(Box::new(run) as Box<dyn FnMut()>);
 }
 
-/// Drawn again whenever a signal that it reads changes.
+/// Returns a view that is drawn again whenever a signal that it reads changes.
 pub fn changing<V: IntoView + 'static>(view: impl Fn() -> V + Send + 'static) -> AnyView {
     (Box::new(move || view().into_any()) as Box<dyn FnMut() -> AnyView + Send>).into_any()
 }
 
-/// A list in which a row keeps its elements for as long as it keeps its key.
+/// Returns a list in which a row keeps its elements for as long as it keeps its key.
 pub fn keyed<Row: Send + 'static>(
     rows: impl Fn() -> Vec<Row> + Send + 'static,
     key: fn(&Row) -> u64,
@@ -28,7 +28,7 @@ pub fn keyed<Row: Send + 'static>(
     list(Box::new(move || rows().into_iter().map(with_key).collect()))
 }
 
-/// The key of a row that is to be drawn again when any of it changes.
+/// Returns a key that changes with any part of the row, so that a changed row is drawn again.
 pub fn by_content(row: &impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     row.hash(&mut hasher);

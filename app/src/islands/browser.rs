@@ -1,4 +1,5 @@
-//! Asking the browser. On the server these panic, so only effects and event handlers call them.
+//! Small wrappers around browser APIs. They panic on the server, so only effects and event handlers
+//! may call them.
 
 use std::{cell::Cell, rc::Rc, time::Duration};
 
@@ -13,7 +14,7 @@ pub fn now() -> i64 {
     js_sys::Date::now() as i64
 }
 
-/// Shifts a moment so that its calendar in UTC reads as the reader's own.
+/// Shifts a time so that its date and hour in UTC are the reader's local ones.
 pub fn local(ms: i64) -> i64 {
     let date = js_sys::Date::new(&JsValue::from_f64(ms as f64));
     ms - date.get_timezone_offset() as i64 * MINUTE
@@ -36,7 +37,7 @@ pub fn all(selector: &str) -> Vec<HtmlElement> {
     (0..nodes.length()).filter_map(|index| nodes.get(index)?.dyn_into().ok()).collect()
 }
 
-/// Listens for as long as the page lives, which is as long as an island does.
+/// Listens to a window event for as long as the page lives, which is as long as an island does.
 pub fn on(event: &str, handler: impl Fn() + 'static) {
     window_event_listener_untyped(event, move |_| handler());
 }
@@ -46,19 +47,21 @@ pub fn is_modified(click: &web_sys::MouseEvent) -> bool {
     click.ctrl_key() || click.meta_key() || click.shift_key()
 }
 
-/// Tells every island on the page.
+/// Dispatches an event on the window, where every island can hear it.
 pub fn announce(event: &str) {
     if let Ok(event) = web_sys::Event::new(event) {
         _ = window().dispatch_event(&event);
     }
 }
 
-/// However often the result is called, `act` runs once, this long after the first call.
+/// Returns a throttled `act`. However often it is called, `act` runs once, `pause` after the first
+/// call.
 pub fn gathered(pause: Duration, act: impl Fn() + Clone + 'static) -> impl Fn() + Clone + 'static {
     let is_due = Rc::new(Cell::new(false));
     move || {
         if !is_due.replace(true) {
-            let (is_due, act) = (is_due.clone(), act.clone());
+            let is_due = is_due.clone();
+            let act = act.clone();
             let run = move || {
                 is_due.set(false);
                 act();
@@ -68,7 +71,7 @@ pub fn gathered(pause: Duration, act: impl Fn() + Clone + 'static) -> impl Fn() 
     }
 }
 
-/// The nearest that matches, from where the event happened outwards.
+/// Returns the event's target, or its nearest ancestor, that matches `selector`.
 pub fn around(event: &web_sys::Event, selector: &str) -> Option<Element> {
     event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
 }
@@ -79,7 +82,7 @@ pub fn focus_in_place(element: &HtmlElement) {
     _ = element.focus_with_options(&options);
 }
 
-/// Where what can be read begins, below the masthead.
+/// Returns the masthead's lower edge, where the readable part of the window begins.
 pub fn top_edge() -> f64 {
     first(".masthead").map_or(0.0, |masthead| masthead.get_bounding_client_rect().bottom())
 }
@@ -93,7 +96,7 @@ pub fn is_wide() -> bool {
     window().match_media("(min-width: 75rem)").ok().flatten().is_some_and(|list| list.matches())
 }
 
-/// The page's query string.
+/// Returns the page's query string.
 pub fn query() -> String {
     location().search().unwrap_or_default().trim_start_matches('?').to_owned()
 }
@@ -102,7 +105,7 @@ pub fn parameter(name: &str) -> Option<String> {
     UrlSearchParams::new_with_str(&query()).ok()?.get(name)
 }
 
-/// A fetch's answer and its text. `None` if the server could not be reached.
+/// Awaits a fetch's response and its text. Returns `None` if the server could not be reached.
 pub async fn answer(fetch: js_sys::Promise) -> Option<(Response, String)> {
     let response: Response = JsFuture::from(fetch).await.ok()?.dyn_into().ok()?;
     let text = JsFuture::from(response.text().ok()?).await.ok()?.as_string()?;
@@ -111,7 +114,7 @@ pub async fn answer(fetch: js_sys::Promise) -> Option<(Response, String)> {
 
 pub const UNREACHABLE: &str = "Tributary cannot be reached. Check your connection, and try again.";
 
-/// Why a server function failed, for the reader.
+/// Tells the reader why a server function failed.
 pub fn explain(error: ServerFnError) -> String {
     match error {
         ServerFnError::ServerError(why) => format!("That did not work: {why}."),
@@ -119,7 +122,7 @@ pub fn explain(error: ServerFnError) -> String {
     }
 }
 
-/// By then, what signals have changed is in the document.
+/// Waits for the next animation frame, by when changes to signals have reached the document.
 pub async fn next_frame() {
     let frame =
         js_sys::Promise::new(&mut |resolve, _| _ = window().request_animation_frame(&resolve));

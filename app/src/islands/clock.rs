@@ -1,4 +1,4 @@
-//! Keeps every time on the page current, and its exact form local.
+//! Keeps the page's relative times current, and shows their tooltips in local time.
 
 use std::time::Duration;
 

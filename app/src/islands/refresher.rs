@@ -60,7 +60,8 @@ fn patch_children(shown: &Node, fresh: &Node) -> Result<(), JsValue> {
     }
 }
 
-/// A patched image would show the old flag beside the new name until it has loaded.
+/// Whether `old` can be patched into `new`. An image cannot, because it would show the old flag
+/// beside the new name until it has loaded.
 fn can_become(old: &Node, new: &Node) -> bool {
     old.node_name() == new.node_name() && old.node_name() != "IMG"
 }

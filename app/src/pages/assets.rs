@@ -4,7 +4,7 @@
 pub struct Assets {
     pub stylesheet: &'static str,
     pub icon: &'static str,
-    /// `None` in a build without WASM.
+    /// The boot script's address, or `None` in a build without WASM.
     pub script: Option<&'static str>,
     pub files: &'static [Asset],
 }

@@ -17,7 +17,7 @@ use crate::ui::base_path::at;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Section {
-    /// By its query string.
+    /// A river, named by its query string.
     River(String),
     CatchUp,
     Wikis,
@@ -33,19 +33,19 @@ pub enum Section {
     None,
 }
 
-/// What a page says of itself.
+/// A page's title, section, feeds and layout.
 #[derive(Clone, Debug, Default)]
 pub struct Head {
-    /// Empty on the front page, which goes by the service's name.
+    /// The page's title. It is empty on the front page, which uses the service's name.
     pub title: String,
     pub section: Section,
     /// The title and address of each RSS feed.
     pub feeds: Vec<(String, String)>,
-    /// For tables and charts, rather than one column of text.
+    /// Whether the page has the wide layout for tables and charts, rather than one column of text.
     pub wide: bool,
     /// Whether links to pages and diffs open beside it.
     pub has_pane: bool,
-    /// Where the original is, of a page that shows somebody else's work.
+    /// The address of the original, on a page that shows somebody else's work.
     pub canonical: Option<String>,
     pub is_kept_from_search_engines: bool,
     /// The words and filters of the search that is shown.
@@ -83,7 +83,7 @@ pub struct Frame {
     pub notice: Option<String>,
 }
 
-/// A whole HTML document.
+/// Renders a whole HTML document.
 pub fn render(frame: Frame, head: Head, body: impl FnOnce() -> AnyView) -> String {
     as_html(&frame.base.clone(), || document(frame, head, body()))
 }
@@ -92,7 +92,7 @@ pub(super) fn as_html(base: &BasePath, document: impl FnOnce() -> AnyView) -> St
     format!("<!DOCTYPE html>{}", fragment(base, document))
 }
 
-/// A part of a page, with its addresses under `base`.
+/// Renders a part of a page, with its addresses under `base`.
 pub fn fragment(base: &BasePath, part: impl FnOnce() -> AnyView) -> String {
     let owner = Owner::new_root(None);
     let html = owner.with(|| {
@@ -116,7 +116,8 @@ pub(super) fn head_element(frame: &Frame, head: &Head, schemes: &'static str) ->
             <meta charset="utf-8" />
             <meta name="viewport" content="width=device-width, initial-scale=1" />
             <meta name="color-scheme" content=schemes />
-            // As a child it would be followed by a marker, which in a title is text.
+            // As a child, the text would be followed by a Leptos marker, which a title would
+            // display.
             <title inner_html=html_escape::encode_text(&title).into_owned()></title>
             <link rel="stylesheet" href=at(frame.stylesheet) />
             <link rel="icon" type="image/svg+xml" href=at(frame.icon) />
@@ -184,7 +185,8 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
     .into_any()
 }
 
-/// On a narrow screen it is a drawer, which as a popover opens without JavaScript.
+/// Draws the navigation rail. On a narrow screen it is a drawer, which as a popover opens without
+/// JavaScript.
 fn rail(frame: &Frame, shown: &Section) -> AnyView {
     let current = match shown {
         Section::River(query) => Current::River(query.clone()),

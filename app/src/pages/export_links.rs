@@ -13,7 +13,7 @@ use crate::{
 
 #[derive(Clone, Debug)]
 pub struct ExportLinks {
-    /// The words and address of each feed or export.
+    /// The label and address of each feed or export.
     pub feeds: Vec<(String, String)>,
     pub in_wiki: InWiki,
 }
@@ -22,20 +22,20 @@ pub struct ExportLinks {
 pub struct InWiki {
     /// The address for a frame item.
     pub frame: String,
-    /// Whether that address has no name, which the frame plugin insists on.
+    /// Whether that address lacks a host name, which the frame plugin requires.
     pub is_nameless: bool,
-    /// Whether we are a wiki site, which under a path we cannot be.
+    /// Whether Tributary serves as a wiki site, which it cannot do under a base path.
     pub is_a_site: bool,
     /// The line for a roster item.
     pub roster: Option<String>,
-    /// Of the river as a wiki page.
+    /// The address of the river as a wiki page.
     pub page: Option<String>,
 }
 
 impl ExportLinks {
     pub(crate) fn view(self) -> AnyView {
-        let (feeds, InWiki { frame, is_nameless, is_a_site, roster, page }) =
-            (self.feeds, self.in_wiki);
+        let feeds = self.feeds;
+        let InWiki { frame, is_nameless, is_a_site, roster, page } = self.in_wiki;
         let in_wiki = view! {
             <div class="pastes">
                 {paste("for-frame", "This river, live: paste into a Frame item", format!("{frame}\nHEIGHT {FRAME_HEIGHT}"))}
@@ -57,7 +57,8 @@ impl ExportLinks {
 
 fn paste(id: &'static str, label: &'static str, text: String) -> AnyView {
     // Leptos leaves a textarea's children unescaped.
-    let (rows, escaped) = (text.lines().count() + 1, html_escape::encode_text(&text).into_owned());
+    let rows = text.lines().count() + 1;
+    let escaped = html_escape::encode_text(&text).into_owned();
     view! {
         <label for=id>{label}</label>
         <textarea id=id readonly rows=rows dir="ltr" inner_html=escaped></textarea>

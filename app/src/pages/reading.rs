@@ -1,4 +1,4 @@
-//! What this browser keeps of its reader, and the ways to move it.
+//! The "Your reading" page: what this browser stores for its reader, and the ways to move it.
 
 use leptos::prelude::*;
 

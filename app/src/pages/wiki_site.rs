@@ -11,14 +11,15 @@ use crate::{
 
 pub struct Embedded {
     pub title: String,
-    /// Of the same river in full.
+    /// The path of the same river's full page.
     pub path: String,
     pub query: String,
     pub first: RiverSlice,
 }
 
 pub fn framed(frame: Frame, Embedded { title, path, query, first }: Embedded) -> String {
-    let (now, heading) = (frame.now, title.clone());
+    let now = frame.now;
+    let heading = title.clone();
     bare_document(frame, title, move || {
         view! {
             <h1 dir="auto"><a href=at(path) target="_blank">{heading}</a></h1>
@@ -36,7 +37,8 @@ pub fn framed_refusal(frame: Frame, why: String) -> String {
     })
 }
 
-/// It stays light, as the wiki's page around it does.
+/// Renders a document with no masthead or rail. It always has the light scheme, as the wiki's page
+/// around it does.
 fn bare_document(frame: Frame, title: String, body: impl FnOnce() -> AnyView) -> String {
     let head = Head { is_kept_from_search_engines: true, ..Head::new(title, Section::None) };
     as_html(&frame.base, || {
@@ -52,7 +54,7 @@ fn bare_document(frame: Frame, title: String, body: impl FnOnce() -> AnyView) ->
 
 pub struct WikiPage {
     pub title: String,
-    /// Sanitized.
+    /// The page's story, as sanitized HTML.
     pub html: String,
     pub site: String,
     pub slug: String,

@@ -3,12 +3,13 @@
 use leptos::prelude::*;
 use model::BasePath;
 
-/// Where a browser finds this address. Every `href`, `src` and `action` of ours goes through here.
+/// Puts an address under the base path. Every `href`, `src` and `action` of ours goes through here.
 pub fn at(address: impl AsRef<str>) -> String {
     base().at(address.as_ref())
 }
 
-/// The server provides it while it renders, and leaves it on the document for the islands.
+/// Returns the base path. The server provides it as context while it renders, and writes it on the
+/// document for the islands.
 pub fn base() -> BasePath {
     if cfg!(target_arch = "wasm32") {
         let written =

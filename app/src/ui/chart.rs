@@ -15,14 +15,14 @@ pub struct Chart {
     /// Labels spread evenly along the time axis.
     pub ticks: Vec<String>,
     pub series: Vec<Series>,
-    /// When the crawler stood still, as shares of the time axis.
+    /// The start and end of each pause of the crawler, as fractions of the time axis.
     pub pauses: Vec<(f64, f64)>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Series {
     pub name: String,
-    /// Spread evenly along the time axis. `None` leaves a gap.
+    /// The values, spread evenly along the time axis. `None` leaves a gap.
     pub values: Vec<Option<f64>>,
 }
 
@@ -38,7 +38,9 @@ impl Chart {
         let top = step * f64::from(GRID_LINES);
         let grid = (0..=GRID_LINES).map(|line| {
             let y = percent(1.0 - f64::from(line) / f64::from(GRID_LINES));
-            let (y1, y2, label) = (y.clone(), y.clone(), compact(step * f64::from(line)));
+            let y1 = y.clone();
+            let y2 = y.clone();
+            let label = compact(step * f64::from(line));
             view! {
                 <line class="grid" x1="0" x2="100%" y1=y1 y2=y2 />
                 <text x="-6" y=y dy="4" text-anchor="end">{label}</text>
@@ -60,11 +62,14 @@ impl Chart {
         });
         let ends = self.series.iter().enumerate().rev().filter_map(|(index, series)| {
             let (x, y) = series.end(top)?;
-            let (class, cx, cy) = (format!("end series-{index}"), percent(x), percent(y));
+            let class = format!("end series-{index}");
+            let cx = percent(x);
+            let cy = percent(y);
             Some(view! { <circle class=class cx=cx cy=cy r="1.5" /> })
         });
         let legend = self.series.iter().enumerate().map(|(index, series)| {
-            let (name, latest) = (series.name.clone(), series.latest().map(figure));
+            let name = series.name.clone();
+            let latest = series.latest().map(figure);
             view! {
                 <li>
                     <svg width="22" height="8" aria-hidden="true">
@@ -74,10 +79,12 @@ impl Chart {
                 </li>
             }
         });
-        let (grid, ticks, pauses) =
-            (grid.collect_view(), ticks.collect_view(), pauses.collect_view());
-        let (lines, ends, legend) =
-            (lines.collect_view(), ends.collect_view(), legend.collect_view());
+        let grid = grid.collect_view();
+        let ticks = ticks.collect_view();
+        let pauses = pauses.collect_view();
+        let lines = lines.collect_view();
+        let ends = ends.collect_view();
+        let legend = legend.collect_view();
         let no_data = values().next().is_none().then(|| {
             view! { <text x="50%" y="40%" text-anchor="middle">"Nothing in this period yet"</text> }
         });
@@ -124,16 +131,18 @@ impl Series {
         self.values.iter().rev().find_map(|value| *value)
     }
 
-    /// Where the latest value stands, as shares of the width and the height.
+    /// Returns where the latest value is drawn, as fractions of the width and the height.
     fn end(&self, top: f64) -> Option<(f64, f64)> {
         let index = self.values.iter().rposition(Option::is_some)?;
         Some((index as f64 / (self.values.len().max(2) - 1) as f64, 1.0 - self.latest()? / top))
     }
 
-    /// Each run starts with a line of no length, so that a lone value shows as a dot.
+    /// Returns the SVG path. Each run starts with a line of no length, so that a lone value shows
+    /// as a dot.
     fn path(&self, top: f64) -> String {
         let last = (self.values.len().max(2) - 1) as f64;
-        let (mut path, mut is_drawing) = (String::new(), false);
+        let mut path = String::new();
+        let mut is_drawing = false;
         for (index, value) in self.values.iter().enumerate() {
             if let Some(value) = value {
                 let (x, y) = (1000.0 * index as f64 / last, 1000.0 * (1.0 - value / top));
@@ -146,7 +155,7 @@ impl Series {
     }
 }
 
-/// A round, whole step with which the grid reaches `highest`.
+/// Returns a round, whole step with which the grid reaches `highest`.
 fn grid_step(highest: f64) -> f64 {
     let least = (highest / f64::from(GRID_LINES)).max(1.0);
     let magnitude = 10_f64.powi(least.log10().floor() as i32);

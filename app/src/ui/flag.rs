@@ -1,10 +1,11 @@
-//! The little square by which a wiki is known.
+//! A wiki's flag, which is its icon, and the links that go with a wiki's name.
 
 use leptos::prelude::*;
 
 use super::base_path::at;
 
-/// Decorative: the site's name always stands beside it, or in the link around it.
+/// A wiki's flag. It has no alt text, because the site's name is always beside it or in the link
+/// around it.
 #[component]
 pub fn Flag(#[prop(into)] host: String) -> impl IntoView {
     view! { <img class="flag" loading="lazy" src=at(format!("/flags/{host}")) alt="" width="16" height="16" /> }

@@ -1,6 +1,6 @@
-//! Numbers in words.
+//! Formatting numbers for people.
 
-/// "4,157".
+/// Formats a number with commas, as in "4,157".
 pub fn grouped(number: i64) -> String {
     let mut digits = number.unsigned_abs().to_string();
     for at in (1..digits.len()).rev().skip(2).step_by(3) {

@@ -10,7 +10,7 @@ pub struct Table {
     pub label: &'static str,
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<Cell>>,
-    /// Shown instead when there are no rows.
+    /// The text shown in place of the table when there are no rows.
     pub empty: &'static str,
 }
 
@@ -18,7 +18,7 @@ pub struct Table {
 pub struct Column {
     pub label: &'static str,
     pub is_numeric: bool,
-    /// Where to go to sort by it.
+    /// The address that sorts the table by this column.
     pub href: Option<String>,
     /// `ascending` or `descending`, if the rows are sorted by it.
     pub sorted: Option<&'static str>,
@@ -28,11 +28,11 @@ pub struct Column {
 pub enum Cell {
     Blank,
     Text(String),
-    /// Of less weight.
+    /// Text of less importance, which is shown muted.
     Aside(String),
     Code(String),
     Number(i64),
-    /// A number that is not believed.
+    /// An instance's figure that Tributary doubts, which is shown struck out.
     Doubted(i64),
     Time(i64),
     Badge(Badge),
@@ -40,7 +40,7 @@ pub enum Cell {
         text: String,
         href: String,
     },
-    /// With `pick`, it has a checkbox named `host`.
+    /// A link to a site. If `pick` is set, it has a checkbox named `host`.
     Site {
         host: String,
         href: String,
@@ -121,7 +121,8 @@ impl Cell {
             Self::Link { text, href } => view! { <a href=at(href)>{text}</a> }.into_any(),
             Self::Site { host, href, note, pick } => {
                 let checkbox = pick.then(|| {
-                    let (value, label) = (host.clone(), format!("Select {host}"));
+                    let value = host.clone();
+                    let label = format!("Select {host}");
                     view! { <input type="checkbox" name="host" value=value aria-label=label /> }
                 });
                 let flag = host.clone();

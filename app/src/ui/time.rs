@@ -1,4 +1,4 @@
-//! Times in words. Spelled out by hand, since `strftime` would weigh on the WASM.
+//! Formatting times for people. It is written by hand, since `strftime` would enlarge the WASM.
 
 use chrono::{DateTime, Datelike, NaiveDateTime, Timelike};
 use leptos::prelude::*;
@@ -60,13 +60,14 @@ pub(crate) fn relative(ms: i64, now: i64) -> String {
         _ if span < 730 * DAY => (730 * HOUR, "month"),
         _ => (365 * DAY, "year"),
     };
-    // What is set for 14 days from now should not read "in 13 days" a moment later.
+    // Future times are rounded, so that a time 14 days from now does not read "in 13 days" a moment
+    // later.
     let rounding = if ms <= now { 0 } else { unit / 2 };
     let amount = counted(((span + rounding) / unit).max(1) as usize, name);
     if ms <= now { format!("{amount} ago") } else { format!("in {amount}") }
 }
 
-/// "Friday 25 December 2026".
+/// Formats a date, as in "Friday 25 December 2026".
 pub(crate) fn date(ms: i64) -> String {
     let time = calendar(ms);
     let weekday = WEEKDAYS[time.weekday().num_days_from_monday() as usize];

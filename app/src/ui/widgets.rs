@@ -13,7 +13,7 @@ pub enum Tone {
 }
 
 impl Tone {
-    /// The stylesheet gives each a mark as well as a colour.
+    /// Returns the tone's CSS class. The stylesheet gives each tone a symbol as well as a colour.
     pub(crate) fn class(self) -> &'static str {
         match self {
             Self::Good => "tone-good",
@@ -40,7 +40,7 @@ pub struct Verdict {
     pub tone: Tone,
     pub headline: String,
     pub detail: String,
-    /// The words and address of each place where the matter can be followed up.
+    /// The label and address of each page that tells more.
     pub links: Vec<(String, String)>,
 }
 

@@ -19,7 +19,8 @@ pub struct Archive {
 
 impl Archive {
     pub async fn new(binary: &Path, sites: usize, items: usize) -> Result<Self> {
-        let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?);
+        let sandbox = Sandbox::start().await?;
+        let install = Install::new(binary)?;
         let store = install.store().await?;
         let hosts = empty_wikis(&sandbox, &store, sites).await?;
         let packed = Source::of_paragraphs("Clay", ["The clay is wedged."]).pack()?;

@@ -19,7 +19,7 @@ INSERT INTO pages (id, site_id, slug, title, listed, gone, entry_fingerprint, at
     updated_at, item_id, version_id, search_position, family, synopsis)
 SELECT n, site, slug, slug, FALSE, FALSE, n, 0, at, n, n, at << 20, n, '' FROM made;
 
--- All have the same JSON, which SQL cannot compress.
+-- All versions have the same JSON, compressed beforehand because SQL cannot do that.
 INSERT INTO versions (id, page_id, site_id, completeness, size, length, sources, trail, text, packed)
 SELECT n, n, site, 'whole', 0, 0, '', x'', text, x'@packed' FROM made;
 

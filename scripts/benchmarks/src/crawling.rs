@@ -19,10 +19,10 @@ use crate::{
 
 pub const SITEMAP: &str = "/system/sitemap.json";
 const SITES: usize = 4_000;
-/// As many as the crawler has under way.
+/// How many requests the baseline has under way, which is as many as the crawler has.
 const AT_ONCE: usize = 128;
 
-/// Empty wikis, ten to a domain, known to the store.
+/// Adds empty wikis, ten to a domain, to the sandbox and the store.
 pub async fn empty_wikis(sandbox: &Sandbox, store: &Store, count: usize) -> Result<Vec<Host>> {
     let name = |number| format!("wiki-{number}.farm-{}", number % (count / 10));
     add_wikis(sandbox, store, (0..count).map(name)).await
@@ -40,7 +40,8 @@ pub async fn add_wikis(
 }
 
 pub async fn checks(binary: &Path) -> Result<()> {
-    let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?);
+    let sandbox = Sandbox::start().await?;
+    let install = Install::new(binary)?;
     let store = install.store().await?;
     let hosts = empty_wikis(&sandbox, &store, SITES).await?;
     let crawl =
@@ -55,7 +56,7 @@ pub async fn checks(binary: &Path) -> Result<()> {
     for host in &hosts {
         etags.push(store.site(host).await?.and_then(|site| site.facts.etag).context("no ETag")?);
     }
-    // Each site has a name of its own, so the crawler has no connection to use again either.
+    // The baseline reuses no connections. The crawler cannot either, as each site has its own name.
     let client = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build()?;
     let url = format!("http://127.0.0.1:{}{SITEMAP}", sandbox.port());
     let bare_loop = async || {
@@ -78,9 +79,11 @@ pub async fn checks(binary: &Path) -> Result<()> {
 }
 
 pub async fn sitemap() -> Result<()> {
-    let (sandbox, folder) = (Sandbox::start().await?, tempfile::tempdir()?);
+    let sandbox = Sandbox::start().await?;
+    let folder = tempfile::tempdir()?;
     let store = Store::open(&Location::Sqlite(folder.path().join("tributary.db"))).await?;
-    let (host, clock) = (sandbox.add_wiki("huge"), Clock::manual(Timestamp::now()));
+    let host = sandbox.add_wiki("huge");
+    let clock = Clock::manual(Timestamp::now());
     let text = "The clay is wedged, weighed and left to rest under a damp cloth. ".repeat(7);
     for number in 0..19_000 {
         let at = clock.now() - Duration::from_secs(3600 * (number + 1));
@@ -95,7 +98,10 @@ pub async fn sitemap() -> Result<()> {
     let crawler = Crawler::new(store, client, settings, clock.clone());
     crawler.crawl_once(|_| {}).await?;
 
-    let (mut checks, mut parses, mut pages, mut size) = (Vec::new(), Vec::new(), 0, 0);
+    let mut checks = Vec::new();
+    let mut parses = Vec::new();
+    let mut pages = 0;
+    let mut size = 0;
     for number in 0..5 {
         clock.advance(Duration::from_secs(61));
         sandbox.edit(&host, &format!("Page {number}"), "Changed.", clock.now());

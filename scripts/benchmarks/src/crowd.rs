@@ -1,4 +1,4 @@
-//! Forty anonymous clients who ask for the dearest things, beside a crawl at its full pace.
+//! Forty anonymous clients who make the most expensive requests, beside a crawl at its full pace.
 
 use std::{
     path::Path,
@@ -24,14 +24,14 @@ pub const CLIENTS: usize = 40;
 const LONG_PAGES: usize = 500;
 pub const QUIET: Duration = Duration::from_secs(15);
 pub const CROWDED: Duration = Duration::from_secs(45);
-/// Every site is due again long before the crawler gets round to it.
+/// Settings under which every site is due again long before the crawler gets round to it.
 const FLAT_OUT: &str = r#"
 service.trusted_proxies = ["127.0.0.0/8"]
 schedule = { fastest = "5s", active = "5s", slowest = "5s" }
 crawl.background_rate = 0
 "#;
 
-/// Words that hardly repeat, so that two such texts have little in common.
+/// Returns words that hardly repeat, so that two such texts have little in common.
 fn prose(seed: usize, length: usize) -> String {
     let word = |number: usize| {
         format!("{}ing{} ", ["th", "sw", "br", "cl"][number % 4], number * seed % 9973)
@@ -39,7 +39,8 @@ fn prose(seed: usize, length: usize) -> String {
     (1..).flat_map(|number| word(number).into_bytes()).take(length).map(char::from).collect()
 }
 
-/// Pages of the longest text with "thyme" at its end, and one with the most and longest changes.
+/// Adds a wiki whose pages have the longest text, ending in "thyme", and one page with the largest
+/// diff.
 async fn add_expensive_wiki(archive: &Archive) -> Result<Host> {
     let Archive { sandbox, store, .. } = archive;
     let wiki = add_wikis(sandbox, store, ["library".to_owned()].into_iter()).await?.remove(0);
@@ -66,7 +67,7 @@ async fn add_expensive_wiki(archive: &Archive) -> Result<Host> {
     Ok(wiki)
 }
 
-/// Checks a second, while `meanwhile` runs.
+/// Measures the crawler's checks per second while `meanwhile` runs.
 pub async fn pace<T>(
     store: &Store,
     meanwhile: impl Future<Output = Result<T>>,
@@ -81,14 +82,16 @@ pub async fn pace<T>(
                 .sum(),
         )
     };
-    let (before, started) = (checks().await?, Instant::now());
+    let before = checks().await?;
+    let started = Instant::now();
     let outcome = meanwhile.await?;
     Ok(((checks().await? - before) as f64 / started.elapsed().as_secs_f64(), outcome))
 }
 
-/// Asks until it is dropped.
+/// Makes expensive requests until the future is dropped.
 async fn pester(server: &Server, number: usize, address: String, largest_diff: i64) -> Result<()> {
-    let (client, mut unread) = (client()?, Vec::new());
+    let client = client()?;
+    let mut unread = Vec::new();
     for turn in (0..100_000).map(|turn| turn * CLIENTS + number) {
         let path = match (number % 4, turn / CLIENTS % 3) {
             (0, 0) => format!("/river.opml?_={turn}"),
@@ -119,9 +122,11 @@ async fn pester(server: &Server, number: usize, address: String, largest_diff: i
     Ok(())
 }
 
-/// The median time of the front page, for a reader who asks ten times a second.
+/// Returns the front page's median response time, for a reader who asks ten times a second.
 pub async fn read_front_page(server: &Server, span: Duration) -> Result<f64> {
-    let (client, started, mut times) = (client()?, Instant::now(), Vec::new());
+    let client = client()?;
+    let started = Instant::now();
+    let mut times = Vec::new();
     while started.elapsed() < span {
         let load = async {
             let request = client.get(server.url("/")).header("accept-encoding", "br");
@@ -134,7 +139,7 @@ pub async fn read_front_page(server: &Server, span: Duration) -> Result<f64> {
 }
 
 pub async fn serve_flat_out(archive: &Archive) -> Result<Server> {
-    // As after a day's crawling, and all due.
+    // This caches every robots.txt, as a day's crawling would, and makes every site due.
     let warm = "INSERT OR REPLACE INTO robots SELECT 'http://' || host, '', answered_at FROM sites; UPDATE sites SET next_check_at = checked_at";
     sea_orm::sqlx::raw_sql(warm).execute(&mut archive.install.connect().await?).await?;
     let server = Server::start(archive.install.command(CAPPED, FLAT_OUT)?, &[]).await?;
@@ -144,7 +149,8 @@ pub async fn serve_flat_out(archive: &Archive) -> Result<Server> {
 
 pub async fn measure(binary: &Path) -> Result<()> {
     let archive = Archive::new(binary, 100_000, 100_000).await?;
-    let (store, wiki) = (&archive.store, add_expensive_wiki(&archive).await?);
+    let store = &archive.store;
+    let wiki = add_expensive_wiki(&archive).await?;
     let reading = archive.install.serve("crawl.background_rate = 0", &[]).await?;
     let is_read = async || {
         let site = store.site(&wiki).await.ok().flatten();
@@ -177,7 +183,7 @@ pub async fn measure(binary: &Path) -> Result<()> {
             server.peak_mb()?
         );
         report(
-            &format!("40 clients at {whence} ask for the dearest things, at 100,000 sites"),
+            &format!("40 clients at {whence} ask for the most expensive things, at 100,000 sites"),
             measured,
             "0.7×; 512 MB",
         );

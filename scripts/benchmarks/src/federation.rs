@@ -28,23 +28,28 @@ pub struct Federation {
 
 impl Federation {
     pub async fn crawl(binary: &Path) -> Result<Self> {
-        let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?);
+        let sandbox = Sandbox::start().await?;
+        let install = Install::new(binary)?;
         let hosts = sandbox.populate(WIKIS, PAGES, 1, Timestamp::now());
-        let (store, started) = (install.store().await?, Instant::now());
+        let store = install.store().await?;
+        let started = Instant::now();
         let flags = ["--directory-url", &sandbox.directory_url()];
         let server = install.serve("crawl.background_rate = 0", &flags).await?;
         let is_read = async || {
             let census = store.census(Timestamp::UNDATED).await.unwrap_or_default();
-            // One in twenty is dead.
+            // One wiki in twenty is dead.
             census.in_state(SiteState::Up) as usize >= WIKIS * 19 / 20 - 1
                 && store.unfetched_pages().await.is_ok_and(|unread| unread == 0)
         };
         until("the first crawl", Duration::from_secs(1800), is_read).await?;
-        let (took, peak, cpu) = (started.elapsed(), server.peak_mb()?, server.cpu_seconds()?);
+        let took = started.elapsed();
+        let peak = server.peak_mb()?;
+        let cpu = server.cpu_seconds()?;
         let count = "SELECT count(*) FROM pages WHERE search_position IS NOT NULL";
         let read: i64 = sqlx::query_scalar(count).fetch_one(&mut install.connect().await?).await?;
         ensure!(read as usize > PAGES * 99 / 100, "only {read} pages were read");
-        let (written, size) = (server.written()? / 1e6, store.size_in_bytes().await? as f64 / 1e6);
+        let written = server.written()? / 1e6;
+        let size = store.size_in_bytes().await? as f64 / 1e6;
         let writing =
             format!("{:.1}× the database: {written:.0} against {size:.0} MB", written / size);
         let first_crawl = format!(
@@ -62,7 +67,7 @@ impl Federation {
     pub async fn idle(&self) -> Result<()> {
         let launcher = [CAPPED, &["taskset", "-c", "0"]].concat();
         let server = Server::start(self.install.command(&launcher, "")?, &[]).await?;
-        // Until what fell due while no server ran has been checked.
+        // This waits until the sites that fell due while no server ran have been checked.
         tokio::time::sleep(Duration::from_secs(20)).await;
         let (share, overdue) = server.watch(Duration::from_secs(60)).await?;
         let peak = server.peak_mb()?;

@@ -23,21 +23,23 @@ struct Sought {
     site: String,
     slug: String,
     title: String,
-    /// Each once, in order.
+    /// The page's distinct words, in order of first appearance.
     words: Vec<String>,
 }
 
-/// Only with a folder of wikis.
+/// Scores the search on the folder of wikis in `BENCH_WIKIS`, and does nothing without one.
 pub async fn measure(binary: &Path) -> Result<()> {
     let Some(folder) = std::env::var_os("BENCH_WIKIS").filter(|folder| !folder.is_empty()) else {
         return Ok(());
     };
-    let (sandbox, mut pages) = (Sandbox::start().await?, Vec::new());
+    let sandbox = Sandbox::start().await?;
+    let mut pages = Vec::new();
     for host in sandbox.load_folder(Path::new(&folder))? {
         let own = Path::new(&folder).join(host.name()).join("pages");
         for file in fs::read_dir(own)?.flatten() {
             let Ok(page) = Page::parse(&fs::read(file.path())?) else { continue };
-            let (text, mut seen) = (page.plain_text().to_lowercase(), HashSet::new());
+            let text = page.plain_text().to_lowercase();
+            let mut seen = HashSet::new();
             let words = text
                 .split(|c: char| !c.is_alphanumeric())
                 .filter(|word| word.len() > 3 && seen.insert(*word));

@@ -29,7 +29,7 @@ use crate::{
 };
 
 const WIKIS: usize = 2_000;
-/// Each wiki's diary says these in turn.
+/// The texts that each wiki's "Diary" page is given, in turn.
 const EDITS: [&str; 3] = ["First thoughts.", "Second thoughts.", LAST_EDIT];
 const LAST_EDIT: &str = "Last thoughts.";
 const EDIT_EVERY: Duration = Duration::from_millis(25);
@@ -37,9 +37,10 @@ const SETTINGS: &str = "schedule = { fastest = '10s', active = '20s' }\ncrawl.ba
 
 pub async fn drill(binary: &Path) -> Result<()> {
     let postgres = env::var("BENCH_POSTGRES").context("no PostgreSQL was started")?;
-    let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?.on_postgres(postgres));
+    let sandbox = Sandbox::start().await?;
+    let install = Install::new(binary)?.on_postgres(postgres);
     let store = install.store().await?;
-    // Each is a domain of its own, so two requests at once to a domain are two to one wiki.
+    // Each wiki has its own domain, so two requests at once to a domain are two to one wiki.
     let hosts = add_wikis(&sandbox, &store, (0..WIKIS).map(|wiki| format!("wiki-{wiki}"))).await?;
     for host in &hosts {
         sandbox.edit(host, "Welcome", "Come in.", Timestamp::now());
@@ -53,7 +54,8 @@ pub async fn drill(binary: &Path) -> Result<()> {
     sandbox.take_requests();
     let mut overlaps = Overlaps::default();
     let mut crawlers = Vec::new();
-    let (mut chance, mut kills) = (SmallRng::seed_from_u64(1), 0);
+    let mut chance = SmallRng::seed_from_u64(1);
+    let mut kills = 0;
     let editors = tokio::spawn(edit(sandbox.clone(), hosts.clone()));
     while !editors.is_finished() {
         while crawlers.len() < 3 {
@@ -124,7 +126,8 @@ async fn watch_in_browser(web: &Server) -> Result<JoinHandle<Result<()>>> {
 }
 
 async fn river(web: &Server) -> Result<Vec<Value>> {
-    let (mut items, mut before) = (Vec::new(), String::new());
+    let mut items = Vec::new();
+    let mut before = String::new();
     loop {
         let page = web.get(&format!("/api/v1/river?limit=500&before={before}"), "identity").await?;
         let page: Value = serde_json::from_slice(&page)?;
@@ -142,7 +145,7 @@ fn last_edits(items: &[Value]) -> usize {
 struct Overlaps {
     checks: usize,
     most_at_once: HashMap<Host, usize>,
-    /// Asking for a roll is no check, and may overlap one.
+    /// The wikis that were asked for their roll. That request is not a check, and may overlap one.
     asked_for_roll: HashSet<Host>,
 }
 

@@ -14,7 +14,8 @@ use crate::{
 const OF_EACH: usize = 25;
 
 pub async fn measure(binary: &Path) -> Result<()> {
-    let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?);
+    let sandbox = Sandbox::start().await?;
+    let install = Install::new(binary)?;
     let store = install.store().await?;
     let endless: String = (0..200_000).map(|page| format!(r#"{{"slug":"p{page}"}},"#)).collect();
     let attacks: [(&str, Behaviour, &str); 6] = [
@@ -37,7 +38,7 @@ pub async fn measure(binary: &Path) -> Result<()> {
             expected.push((host, refusal));
         }
     }
-    // With a canary that answers, so many failures are not taken for an outage of ours.
+    // A canary that answers keeps so many failures from being taken for an outage of ours.
     let settings = format!("outage.canaries = ['{}']", sandbox.canary_url());
     let started = Instant::now();
     let server = Server::start(install.command(CAPPED, &settings)?, &[]).await?;

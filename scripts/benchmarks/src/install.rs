@@ -59,7 +59,7 @@ pub async fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// Runs the browser's part of a row, from `end2end/benchmarks`.
+/// Returns the command that runs a benchmark's browser part, from `end2end/benchmarks`.
 pub fn playwright(row: &str) -> Command {
     let mut command = Command::new("npx");
     command.args([
@@ -99,12 +99,13 @@ impl Install {
         Ok(Store::open(&postgres.unwrap_or(Location::Sqlite(self.database()))).await?)
     }
 
-    /// For what the store has no query for.
+    /// Connects straight to the SQLite file, for queries that the store does not have.
     pub async fn connect(&self) -> Result<SqliteConnection> {
         Ok(SqliteConnection::connect(&format!("sqlite://{}", self.database().display())).await?)
     }
 
-    /// `launcher` is a program such as `taskset`, with its arguments.
+    /// Returns a command that runs the binary with these settings. `launcher` is a program to run
+    /// it under, such as `taskset`, with its arguments.
     pub fn command(&self, launcher: &[&str], settings: &str) -> Result<Command> {
         fs::write(self.folder.path().join("settings.toml"), settings)?;
         let mut command = Command::new("env");
@@ -142,7 +143,7 @@ impl Server {
         format!("http://127.0.0.1:{}{path}", self.port)
     }
 
-    /// The bytes as they were sent.
+    /// Fetches a path, and returns the body as it was sent, without decompressing it.
     pub async fn get(&self, path: &str, encoding: &str) -> Result<Vec<u8>> {
         let request = client()?.get(self.url(path)).header("accept-encoding", encoding);
         Ok(request.send().await?.error_for_status()?.bytes().await?.into())
@@ -157,7 +158,7 @@ impl Server {
         Ok(fs::read_to_string(format!("/proc/{id}/{file}"))?)
     }
 
-    /// The most that was ever resident, in millions of bytes.
+    /// Returns the server's peak resident memory, in millions of bytes.
     pub fn peak_mb(&self) -> Result<f64> {
         let status = self.proc("status")?;
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
@@ -165,7 +166,7 @@ impl Server {
         Ok(kibibytes * 1024.0 / 1e6)
     }
 
-    /// What it has sent to the disk, in bytes.
+    /// Returns how many bytes the server has written to disk.
     pub fn written(&self) -> Result<f64> {
         let counts = self.proc("io")?;
         let written = counts.lines().find_map(|line| line.strip_prefix("write_bytes:"));
@@ -173,7 +174,7 @@ impl Server {
     }
 
     pub fn cpu_seconds(&self) -> Result<f64> {
-        // User and system time, in hundredths of a second.
+        // Fields 14 and 15 are the user and system time, in hundredths of a second.
         let stat = self.proc("stat")?;
         let ticks = stat.split(' ').skip(13).take(2).map(str::parse::<f64>);
         Ok(ticks.sum::<Result<f64, _>>()? / 100.0)
@@ -181,7 +182,9 @@ impl Server {
 
     /// Watches for a while. Returns the percentage of a core used, and the most sites overdue.
     pub async fn watch(&self, span: Duration) -> Result<(f64, u64)> {
-        let (started, cpu, mut overdue) = (Instant::now(), self.cpu_seconds()?, 0);
+        let started = Instant::now();
+        let cpu = self.cpu_seconds()?;
+        let mut overdue = 0;
         while started.elapsed() < span {
             tokio::time::sleep(Duration::from_secs(5)).await;
             let status = self.status().await?;
@@ -192,7 +195,7 @@ impl Server {
     }
 }
 
-/// What a browser's benchmark prints after `measured: `.
+/// Runs a browser benchmark, and returns what it prints after each `measured: `.
 pub async fn figures(benchmark: &mut Command) -> Result<Vec<String>> {
     let said = output(benchmark).await?;
     Ok(said.lines().filter_map(|line| line.strip_prefix("measured: ")).map(String::from).collect())

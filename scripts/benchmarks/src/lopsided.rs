@@ -17,8 +17,8 @@ use tokio::time::Instant;
 use crate::{crawling::SITEMAP, install::Install, report};
 
 /// Three in five of the big farm's wikis hang at first, its active ones among them.
-fn hangs_first(position: usize) -> bool {
-    position % 5 < 3
+fn hangs_first(index: usize) -> bool {
+    index % 5 < 3
 }
 
 /// What the sandbox and the database show, gathered once a second.
@@ -35,7 +35,7 @@ struct Watch<'a> {
 }
 
 impl Watch<'_> {
-    /// Returns how long it took.
+    /// Keeps watching until `done` holds, and returns how long that took.
     async fn until(
         &mut self,
         what: &str,
@@ -92,7 +92,8 @@ impl Watch<'_> {
         Ok(())
     }
 
-    /// Active wikis are held to the promise from their first check as healthy ones.
+    /// Sets these wikis' behaviour. The gaps between an active wiki's checks are measured from its
+    /// first check as a healthy one.
     fn set(&mut self, wikis: &[Host], behaviour: &Behaviour) {
         self.read_requests();
         for wiki in wikis {
@@ -107,7 +108,8 @@ impl Watch<'_> {
 }
 
 pub async fn drill(binary: &Path) -> Result<()> {
-    let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?);
+    let sandbox = Sandbox::start().await?;
+    let install = Install::new(binary)?;
     let federation = sandbox.populate_lopsided(Shape::REAL, 1, Timestamp::now())?;
     let farm: Vec<Host> = federation
         .living
@@ -117,7 +119,7 @@ pub async fn drill(binary: &Path) -> Result<()> {
         .collect();
     let part: Vec<Host> = (0..)
         .zip(&farm)
-        .filter(|(position, _)| hangs_first(*position))
+        .filter(|(index, _)| hangs_first(*index))
         .map(|(_, host)| host.clone())
         .collect();
     let store = install.store().await?;

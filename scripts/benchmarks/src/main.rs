@@ -31,7 +31,7 @@ use tokio::sync::OnceCell;
 struct Arguments {
     #[arg(long, env = "BENCH_BINARY", hide = true)]
     binary: PathBuf,
-    /// All, if none is named
+    /// The benchmarks to run; all of them if none is named
     rows: Vec<Row>,
 }
 
@@ -78,7 +78,8 @@ fn median(mut times: Vec<f64>) -> f64 {
     times[times.len() / 2]
 }
 
-/// The middle times of two jobs, in milliseconds. They take turns, since a machine's speed drifts.
+/// Returns the median times of two jobs, in milliseconds. They take turns, since a machine's speed
+/// drifts.
 async fn compare_ms(
     turns: usize,
     one: impl AsyncFn() -> Result<()>,

@@ -1,4 +1,4 @@
-//! What a page's home and a search cost, as the pages grow and at their extremes.
+//! What a page view and a search cost, as the number of pages grows and for extreme pages.
 
 use std::{path::Path, time::Duration};
 
@@ -48,7 +48,7 @@ pub async fn growth(federation: &Federation) -> Result<()> {
     };
     let asked = [
         (
-            "a page's home",
+            "a page view",
             Vec::from_iter(pages.iter().map(|(host, slug, ..)| format!("/pages/{host}/{slug}"))),
         ),
         ("a search for a title", pages.iter().map(|(_, _, title, _)| search(title)).collect()),
@@ -94,13 +94,14 @@ async fn multiply(install: &Install) -> Result<()> {
 }
 
 pub async fn extremes(binary: &Path) -> Result<()> {
-    let (sandbox, install, now) =
-        (Sandbox::start().await?, Install::new(binary)?, Timestamp::now());
+    let sandbox = Sandbox::start().await?;
+    let install = Install::new(binary)?;
+    let now = Timestamp::now();
     let store = install.store().await?;
     let wikis =
         add_wikis(&sandbox, &store, (0..1001).map(|number| format!("wiki-{number}"))).await?;
-    let (source, hours_ago) =
-        (&wikis[0], |hours: usize| now - Duration::from_secs(3600 * hours as u64));
+    let source = &wikis[0];
+    let hours_ago = |hours: usize| now - Duration::from_secs(3600 * hours as u64);
     sandbox.edit(source, "Popular", "Everybody wants this page.", hours_ago(2000));
     for (number, wiki) in wikis.iter().enumerate().skip(1) {
         sandbox.fork(&wikis[number / 4], wiki, "Popular", hours_ago(1500 - number));
@@ -118,12 +119,12 @@ pub async fn extremes(binary: &Path) -> Result<()> {
     output(install.command(&[], "crawl.background_rate = 0")?.args(["crawl", "--once"])).await?;
 
     let server = install.serve("", WEB_ONLY).await?;
-    let home =
+    let page_view =
         String::from_utf8(server.get(&format!("/pages/{source}/popular"), "identity").await?)?;
-    ensure!(home.contains("on 1,000 other wikis"), "the copies are not all known");
+    ensure!(page_view.contains("on 1,000 other wikis"), "the copies are not all known");
     for (what, path) in [
-        ("the home of a page with 1,000 copies", "popular"),
-        ("the home of a page with 10,000 actions", "restless"),
+        ("the view of a page with 1,000 copies", "popular"),
+        ("the view of a page with 10,000 actions", "restless"),
         ("a diff across 3,000 of its edit sessions", "restless/diff?from=1&to=3000"),
     ] {
         let cpu = cpu_ms(&server, &vec![format!("/pages/{source}/{path}"); 50]).await?;

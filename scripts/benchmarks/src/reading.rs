@@ -14,7 +14,7 @@ use crate::{
 };
 
 const TURNS: usize = 51;
-/// At an item a minute, that is 14,400 items.
+/// How long the reader has been away. At an item a minute, that is 14,400 items.
 const ABSENCE: Duration = Duration::from_hours(24 * 10);
 
 pub async fn measure(binary: &Path) -> Result<()> {
@@ -51,7 +51,8 @@ impl Reader {
         Ok(())
     }
 
-    /// Everything, 50 followed wikis, My wiki and a saved search.
+    /// Asks for the unread counts of four rivers: Everything, 50 followed wikis, My wiki and a
+    /// saved search.
     async fn count(&self) -> Result<()> {
         let hosts = &self.archive.hosts;
         let following = Vec::from_iter(hosts[..50].iter().map(|host| format!("site={host}")));

@@ -19,8 +19,8 @@ pub async fn editor(binary: &Path) -> Result<()> {
     let archive = Archive::new(binary, 2_500, 60_000).await?;
     let server = archive.install.serve("", &[]).await?;
     let members = Vec::from_iter(archive.hosts[..=MEMBERS].iter().map(Host::as_str)).join("\n");
-    let told = [("ORIGIN", server.url("")), ("WIKIS", members)];
-    let measured = figures(playwright("editor").envs(told)).await?.pop().context("no figures")?;
+    let variables = [("ORIGIN", server.url("")), ("WIKIS", members)];
+    let measured = figures(playwright("editor").envs(variables)).await?.pop().context("no figures")?;
     report("editing a roster of 1,000 wikis", measured, "100 ms an action");
     Ok(())
 }
@@ -56,7 +56,8 @@ async fn flood(server: &Server, number: usize, port: u16) -> Result<()> {
 
 pub async fn flooded(binary: &Path) -> Result<()> {
     let archive = Archive::new(binary, 100_000, 100_000).await?;
-    let (store, server) = (&archive.store, serve_flat_out(&archive).await?);
+    let store = &archive.store;
+    let server = serve_flat_out(&archive).await?;
     let (before, _) = pace(store, read_front_page(&server, QUIET)).await?;
     let crowd = (0..CLIENTS).map(|number| flood(&server, number, archive.sandbox.port()));
     let crowded = async {
@@ -67,7 +68,8 @@ pub async fn flooded(binary: &Path) -> Result<()> {
     };
     let (during, front_page) = pace(store, crowded).await?;
     let (after, _) = pace(store, read_front_page(&server, QUIET)).await?;
-    let (usual, made) = (before.midpoint(after), store.unlisted_roster_names().await?.len());
+    let usual = before.midpoint(after);
+    let made = store.unlisted_roster_names().await?.len();
     let measured = format!(
         "{made} made; the front page in {front_page:.1} ms; the crawl at {:.2}×: {during:.0} against {usual:.0} checks a second",
         during / usual

@@ -16,7 +16,8 @@ use crate::{
 impl Archive {
     /// Returns a job that reads a page of 50 items, and fails if that scans a table.
     async fn reading(&self, view: View, items: usize) -> Result<impl AsyncFn() -> Result<()>> {
-        let (mut filter, mut before) = (Filter::default(), None);
+        let mut filter = Filter::default();
+        let mut before = None;
         match view {
             View::First => {}
             View::Deep => {
@@ -76,7 +77,7 @@ pub async fn export(binary: &Path) -> Result<()> {
     };
     let mut times = Vec::new();
     for _ in 0..5 {
-        // Until the visitor's allowance of work is whole again.
+        // This waits until the visitor's allowance of work has refilled.
         tokio::time::sleep(Duration::from_secs(5)).await;
         times.push(time_ms(download()).await?);
     }

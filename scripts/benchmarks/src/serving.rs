@@ -13,7 +13,9 @@ use crate::{
 
 pub async fn transfer(federation: &Federation) -> Result<()> {
     let server = federation.install.serve("", &[]).await?;
-    let (mut paths, mut next, mut total) = (vec!["/".to_owned()], 0, 0);
+    let mut paths = vec!["/".to_owned()];
+    let mut next = 0;
+    let mut total = 0;
     while let Some(path) = paths.get(next).cloned() {
         next += 1;
         let sent = server.get(&path, "br, gzip").await?.len();
@@ -26,7 +28,7 @@ pub async fn transfer(federation: &Federation) -> Result<()> {
             report("the WASM", sizes, "300 KB");
         }
         for quoted in str::from_utf8(&plain).unwrap_or_default().split(['"', '\'']) {
-            // The boot script names its neighbours by relative paths.
+            // The boot script names the other assets by relative paths.
             let named = quoted.replace("./app.", "/assets/app.");
             let is_loaded =
                 ["/assets/", "/flags/", "/pictures/"].iter().any(|at| named.starts_with(at));
@@ -63,10 +65,12 @@ pub async fn feeds(federation: &Federation) -> Result<()> {
     measured
 }
 
-/// The best of three turns each, since other work on the machine only ever slows one down.
+/// Returns our requests per second and nginx's. Each is the best of three turns, since other work
+/// on the machine only ever slows one down.
 async fn beside_nginx(server: &Server, path: &str) -> Result<(f64, f64)> {
-    let (folder, port) = (tempfile::tempdir()?, free_port()?);
-    // Started by root, nginx reads as nobody.
+    let folder = tempfile::tempdir()?;
+    let port = free_port()?;
+    // When root starts nginx, its workers run as `nobody`, who must be able to read the folder.
     fs::set_permissions(&folder, fs::Permissions::from_mode(0o755))?;
     fs::write(folder.path().join("answer"), server.get(path, "gzip").await?)?;
     let temp_paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]

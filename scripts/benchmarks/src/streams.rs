@@ -22,7 +22,7 @@ const STREAMS: u32 = 10_000;
 const EDITS: usize = 10;
 const SETTINGS: &str = "schedule = { fastest = '1s', active = '1s' }";
 
-/// Each reader comes from a loopback address of its own, since streams are limited by address.
+/// Opens a stream. Each reader has its own loopback address, since streams are limited by address.
 async fn open(port: u16, reader: u32) -> Result<BufReader<TcpStream>> {
     let socket = TcpSocket::new_v4()?;
     socket.set_recv_buffer_size(4096)?;
@@ -37,7 +37,8 @@ async fn open(port: u16, reader: u32) -> Result<BufReader<TcpStream>> {
 
 /// Returns when the last of the items came.
 async fn read_items(stream: BufReader<TcpStream>) -> Result<Instant> {
-    let (mut lines, mut items) = (stream.lines(), 0);
+    let mut lines = stream.lines();
+    let mut items = 0;
     while items < EDITS {
         let line = lines.next_line().await?.context("a stream ended")?;
         items += usize::from(line.replace(' ', "") == "event:item");
@@ -46,8 +47,10 @@ async fn read_items(stream: BufReader<TcpStream>) -> Result<Instant> {
 }
 
 pub async fn measure(binary: &Path) -> Result<()> {
-    let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?);
-    let (host, now) = (sandbox.add_wiki("busy"), Timestamp::now());
+    let sandbox = Sandbox::start().await?;
+    let install = Install::new(binary)?;
+    let host = sandbox.add_wiki("busy");
+    let now = Timestamp::now();
     sandbox.edit(&host, "Welcome Visitors", "Hello.", now);
     install
         .store()

@@ -1,4 +1,5 @@
--- Adds nine copies of every wiki, each with its ids and places shifted. The search index is left to the caller.
+-- Adds nine copies of every wiki, each with its ids and positions shifted. The search index is left
+-- to the caller.
 PRAGMA cache_size = -500000;
 PRAGMA synchronous = OFF;
 BEGIN;

@@ -28,7 +28,8 @@ struct Cost {
     peak_mb: f64,
 }
 
-/// With `BENCH_BASELINE`, that binary crawls the same federation, and the figures are set beside its own.
+/// Measures a first crawl. If `BENCH_BASELINE` names a binary, that one crawls the same federation
+/// for comparison.
 pub async fn first_crawl(binary: &Path) -> Result<()> {
     let sandbox = Sandbox::start().await?;
     let served_mb = sandbox.populate_at_real_weight(WIKIS, PAGES, 1, Timestamp::now()) / 1_000_000;
@@ -53,7 +54,8 @@ pub async fn first_crawl(binary: &Path) -> Result<()> {
     Ok(())
 }
 
-/// It asks the database only what every release can answer.
+/// Crawls the sandbox and returns the cost. Its queries must suit the baseline binary's database
+/// too.
 async fn crawl(binary: &Path, sandbox: &Sandbox) -> Result<Cost> {
     let install = Install::new(binary)?;
     let server = install.serve(UNPACED, &["--directory-url", &sandbox.directory_url()]).await?;
@@ -93,7 +95,8 @@ fn largest_page(kind: usize, now: Timestamp) -> Value {
 }
 
 pub async fn largest(binary: &Path) -> Result<()> {
-    let (sandbox, install) = (Sandbox::start().await?, Install::new(binary)?);
+    let sandbox = Sandbox::start().await?;
+    let install = Install::new(binary)?;
     let store = install.store().await?;
     let wikis = add_wikis(&sandbox, &store, (0..12).map(|number| format!("wiki-{number}"))).await?;
     let pages = [0, 1, 2].map(|kind| largest_page(kind, Timestamp::now()).to_string());
@@ -112,10 +115,10 @@ pub async fn largest(binary: &Path) -> Result<()> {
         sandbox.edit(wiki, "Largest", "One more word.", Timestamp::now());
     }
     store.edit_sites(&wikis, Timestamp::now(), |site| site.check_at(Timestamp::now())).await?;
-    let are_told = async || {
+    let are_announced = async || {
         store.announced(0, i64::MAX, 100).await.is_ok_and(|items| items.len() == wikis.len())
     };
-    until("the edits", Duration::from_secs(120), are_told).await?;
+    until("the edits", Duration::from_secs(120), are_announced).await?;
     for wiki in &wikis {
         server.get(&format!("/pages/{wiki}/largest"), "gzip").await?;
     }

@@ -1,4 +1,5 @@
-//! The first release kept, under `seen`, the newest place that had been seen in each of twenty rivers.
+//! Migrates the first release's read state to read marks. That release stored, under `seen`, the
+//! newest position seen in each of twenty rivers.
 
 use leptos::{prelude::ServerFnError, task::spawn_local};
 
@@ -9,10 +10,11 @@ use super::{
 };
 use crate::data::marks::Marks;
 
-/// A place is a time in milliseconds, shifted by this.
+/// A position is a time in milliseconds, shifted left by this many bits.
 const TIE_BITS: u32 = 20;
 
-/// The whole river's place becomes the floor, or failing that the last read river's. What other rivers had shown above it is marked.
+/// Takes the floor from the unfiltered river's position, or failing that from the river read last.
+/// Items that other rivers had shown above the floor are marked as read.
 pub fn carry_over() {
     let stored = recall("seen");
     let mark = |line: &str| {
@@ -34,9 +36,9 @@ pub fn carry_over() {
                     positions.retain(|position| *position <= newest);
                     marks::change(|marks| marks.mark(&positions));
                 }
-                // That river is gone.
+                // That river no longer exists.
                 Err(ServerFnError::ServerError(_)) => {}
-                // The next page tries again.
+                // The server was not reached, so the next page load tries again.
                 Err(_) => return,
             }
         }

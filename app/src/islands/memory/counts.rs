@@ -19,7 +19,7 @@ use crate::{
     ui::numbers::grouped,
 };
 
-/// What a live river announces when it hears of a change.
+/// The event that a live river dispatches when it hears of a change.
 pub const RIVER_CHANGED: &str = "river-changed";
 const EVERY: Duration = Duration::from_secs(60);
 
@@ -40,7 +40,7 @@ pub async fn unread_positions(
     source()?.unread_positions(&query, &marks).await.map_err(ServerFnError::new)
 }
 
-/// The last counts that came, and the query strings that they are of.
+/// The latest counts from the server, and the query strings of the rivers that they count.
 #[derive(Clone, Default, PartialEq)]
 pub struct Counted {
     pub counts: Counts,
@@ -53,23 +53,26 @@ impl Counted {
     }
 }
 
-/// "1,144".
+/// Formats an unread count, as "1,144", or as "1,144+" if it is partial.
 pub fn number(tally: &Tally) -> String {
     format!("{}{}", grouped(tally.count as i64), if tally.is_partial { "+" } else { "" })
 }
 
 pub fn watch(rivers: Memo<Vec<String>>, names_wikis: bool) -> RwSignal<Counted> {
-    let (counted, held, turn) =
-        (RwSignal::new(Counted::default()), marks::watch(), StoredValue::new(0_u32));
+    let counted = RwSignal::new(Counted::default());
+    let held = marks::watch();
+    let turn = StoredValue::new(0_u32);
     let count = move || {
         if !browser::is_visible() && turn.get_value() > 0 {
             return;
         }
         turn.update_value(|turn| *turn += 1);
-        let (asked_in, rivers, marks) = (turn.get_value(), rivers.get_untracked(), marks::load());
+        let asked_in = turn.get_value();
+        let rivers = rivers.get_untracked();
+        let marks = marks::load();
         spawn_local(async move {
             let text = marks.as_ref().map(Marks::to_string).unwrap_or_default();
-            // Counts that could not be had leave the last ones standing.
+            // If the request fails, the previous counts stay.
             let Ok(counts) = fetch_counts(rivers.join("\n"), text, names_wikis).await else {
                 return;
             };

@@ -1,14 +1,15 @@
-//! Keeping what a reader has read, and when they were last here.
+//! Storing a reader's read marks, and the time of their last visit.
 
 use leptos::prelude::*;
 
 use super::storage::{self, Trouble, recall, remember};
 use crate::{data::marks::Marks, ui::time::MINUTE};
 
-/// A longer absence ends a visit.
+/// An absence longer than this ends a visit.
 const ABSENCE: i64 = 30 * MINUTE;
 
-/// `None` until the server has said where a new reader starts.
+/// Returns a signal of the read marks. It holds `None` until the server has said where a new reader
+/// starts.
 pub fn watch() -> RwSignal<Option<Marks>> {
     storage::watch(load)
 }
@@ -29,13 +30,14 @@ pub fn change(edit: impl FnOnce(&mut Marks)) {
     }
 }
 
-/// As if the reader had left at `last_here` with these marks.
+/// Stores these marks as if the reader had left with them at `last_here`.
 pub fn begin(marks: &Marks, last_here: i64) {
     remember("marks", &marks.to_string());
     remember("here", &format!("{last_here} {last_here}"));
 }
 
-/// When the visit before this one ended, or on a first visit when that began. Times are the server's.
+/// Returns when the previous visit ended or, on a first visit, when this one began. Times are by
+/// the server's clock.
 pub fn last_here(now: i64) -> Option<i64> {
     let stored = recall("here");
     let (earlier, latest) = stored.split_once(' ')?;

@@ -1,4 +1,4 @@
-//! What the browser keeps of a reader, and how every island in every tab stays abreast of it.
+//! The reader's state in the browser, and how every island in every tab learns of changes to it.
 
 pub mod carried_over;
 pub mod counts;

@@ -1,4 +1,5 @@
-//! Keeping a reader's choices. Each has a key of its own, so damage to one costs no other.
+//! Storing a reader's preferences. Each has its own storage key, so damage to one spares the
+//! others.
 
 use leptos::prelude::*;
 
@@ -26,7 +27,8 @@ pub fn load() -> Preferences {
             .map(String::from)
             .collect()
     };
-    let (own_wiki, saved) = (recall("own-wiki"), recall("saved"));
+    let own_wiki = recall("own-wiki");
+    let saved = recall("saved");
     let rivers = serde_json::from_str(&saved).ok();
     is_sound(saved.is_empty() || rivers.is_some());
     Preferences {
@@ -39,7 +41,8 @@ pub fn load() -> Preferences {
     }
 }
 
-/// A change that passes a limit is refused, and the reader is told. Returns whether it was made.
+/// Applies a change, and returns whether it was made. A change that exceeds a limit is refused, and
+/// the reader is told.
 pub fn change(edit: impl FnOnce(&mut Preferences)) -> bool {
     let mut mine = load();
     let was_within_limits = mine.excess().is_none();
@@ -57,7 +60,8 @@ pub fn change(edit: impl FnOnce(&mut Preferences)) -> bool {
     true
 }
 
-/// One word that the server refuses would cost the reader a whole river.
+/// Checks a stored host name, because one name that the server refuses would make a whole river
+/// fail.
 fn is_a_host(word: &str) -> bool {
     let is_label = |label: &str| {
         !label.is_empty() && label.bytes().all(|c| c.is_ascii_alphanumeric() || b"-_".contains(&c))

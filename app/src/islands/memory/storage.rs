@@ -1,4 +1,5 @@
-//! Local storage. What it refuses is kept for as long as the page lives, and the reader is told.
+//! Access to local storage. A value that the browser refuses to store is kept in memory while the
+//! page lives, and the reader is told.
 
 use std::cell::{Cell, RefCell};
 
@@ -27,7 +28,7 @@ fn storage() -> Option<web_sys::Storage> {
     storage
 }
 
-/// Empty if there is nothing.
+/// Returns the value stored under `key`, or an empty string.
 pub fn recall(key: &'static str) -> String {
     let unsaved =
         UNSAVED.with_borrow(|unsaved| unsaved.iter().find(|(own, _)| *own == key).cloned());
@@ -58,7 +59,7 @@ pub fn remember(key: &'static str, value: &str) {
     tell_islands();
 }
 
-/// The first stands.
+/// Records a storage problem to show to the reader. Only the first one is kept.
 pub fn report(trouble: Trouble) {
     if TROUBLE.get().is_none() {
         TROUBLE.set(Some(trouble));
@@ -70,12 +71,13 @@ pub fn trouble() -> Option<Trouble> {
     TROUBLE.get()
 }
 
-/// The browser tells only the other tabs. It waits, since an island may be in the midst of loading.
+/// Sends a `storage` event to this tab, since the browser sends one only to other tabs. The event
+/// is deferred because an island may be in the middle of loading.
 fn tell_islands() {
     queue_microtask(|| browser::announce("storage"));
 }
 
-/// The default until the island is hydrated, and from then on what `load` gives.
+/// Returns a signal that holds the default until the island is hydrated, and then follows `load`.
 pub fn watch<T: Default + PartialEq + Send + Sync + 'static>(load: fn() -> T) -> RwSignal<T> {
     let value = RwSignal::new(T::default());
     let follow = move || {
@@ -87,7 +89,7 @@ pub fn watch<T: Default + PartialEq + Send + Sync + 'static>(load: fn() -> T) ->
     effect(move || {
         follow();
         browser::on("storage", follow);
-        // A page that Back takes out of the browser's cache has heard nothing meanwhile.
+        // A page restored from the back/forward cache has missed the `storage` events.
         browser::on("pageshow", follow);
     });
     value

@@ -1,4 +1,4 @@
-//! The last thing that was done, for as long as it can be undone.
+//! The toast: a short-lived message about the last action, which may offer to undo it.
 
 use std::{cell::RefCell, rc::Rc, time::Duration};
 
@@ -39,7 +39,7 @@ fn show(toast: Toast) {
     set_timeout(expire, SHOWN_FOR);
 }
 
-/// Its words, and whether it can be undone.
+/// Returns the current toast's text, and whether its action can be undone.
 pub fn shown() -> Option<(String, bool)> {
     SHOWN.with_borrow(|shown| {
         shown.as_ref().map(|toast| (toast.words.clone(), toast.undo.is_some()))

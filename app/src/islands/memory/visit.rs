@@ -1,4 +1,5 @@
-//! What one entry of the browser's history remembers, so that Back and a reload return to the very place.
+//! The state kept in each entry of the browser's history, so that Back and a reload return to the
+//! same spot.
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -7,9 +8,9 @@ use web_sys::ScrollRestoration;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Visit {
-    /// How many entries ago the pane was closed.
+    /// How many history entries back the pane was last closed.
     pub pane_depth: i32,
-    /// For a page that is no river.
+    /// The scroll offset of a page that is not a river.
     pub scrolled: i32,
     pub spot: Option<Spot>,
 }
@@ -17,12 +18,12 @@ pub struct Visit {
 /// Where in a river the reader is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
-    /// The place of the first item in view, and how far down the window it begins.
+    /// The position of the first item in view. `offset` is its distance from the top of the window.
     pub anchor: i64,
     pub offset: i32,
-    /// The place of the last item that was loaded.
+    /// The position of the last item that was loaded.
     pub bottom: i64,
-    /// Where each press of "Older" took up.
+    /// The position at which each press of "Older" continued the list.
     pub cuts: Vec<i64>,
     /// The numbers of items whose folds are open.
     pub unfolded: Vec<i64>,
@@ -39,7 +40,8 @@ impl Visit {
         serde_json::to_string(self).unwrap_or_default().into()
     }
 
-    /// In this entry, which may get another address.
+    /// Saves this state in the current history entry, and changes that entry's address if one is
+    /// given.
     pub fn save(&self, address: Option<&str>) {
         _ = window()
             .history()
@@ -53,7 +55,7 @@ impl Visit {
     }
 }
 
-/// Whether it is we, and not the browser, who scroll back to where an entry was left.
+/// Sets whether our code, rather than the browser, restores a history entry's scroll offset.
 pub fn restore_by_hand(by_hand: bool) {
     let mode = if by_hand { ScrollRestoration::Manual } else { ScrollRestoration::Auto };
     _ = window().history().and_then(|history| history.set_scroll_restoration(mode));

@@ -27,7 +27,8 @@ pub fn is_unread_only() -> bool {
     browser::parameter("unread").is_some()
 }
 
-/// A river with a `title` can be saved. Beside one of several wikis, they are listed with their counts.
+/// The unread count and its controls. A river with a `title` can be saved. If `lists_wikis` is set,
+/// a panel beside the river lists each wiki's unread count.
 #[island]
 pub fn ReadingBar(
     query: String,
@@ -36,12 +37,14 @@ pub fn ReadingBar(
     lists_wikis: bool,
     now: i64,
 ) -> impl IntoView {
-    let (mine, query) = (preferences::watch(), StoredValue::new(query));
+    let mine = preferences::watch();
+    let query = StoredValue::new(query);
     let rivers = Memo::new(move |_| vec![mine.read().narrow(&query.read_value())]);
     let counted_now = counts::watch(rivers, lists_wikis);
     let tally = Memo::new(move |_| counted_now.read().of(&rivers.read()[0]).cloned());
     let has_unread = Memo::new(move |_| tally.read().as_ref().is_some_and(|tally| tally.count > 0));
-    let (shows_unread, is_marking) = (RwSignal::new(false), RwSignal::new(false));
+    let shows_unread = RwSignal::new(false);
+    let is_marking = RwSignal::new(false);
     effect(move || {
         shows_unread.set(is_unread_only());
         reading::start();
@@ -54,8 +57,8 @@ pub fn ReadingBar(
     };
     let mark_all = move |click: web_sys::MouseEvent| {
         if click.detail() < 2 && !is_marking.get_untracked() {
-            let (river, top) =
-                (rivers.read_untracked()[0].clone(), counted_now.read_untracked().counts.top);
+            let river = rivers.read_untracked()[0].clone();
+            let top = counted_now.read_untracked().counts.top;
             let count = tally.read_untracked().as_ref().map_or(0, |tally| tally.count);
             is_marking.set(true);
             spawn_local(async move {
@@ -79,7 +82,7 @@ pub fn ReadingBar(
             {changing(move || tally.get().map(|tally| unread_by_wiki(&query.read_value(), tally)))}
         </section>
     });
-    // It stays when nothing is unread, or its neighbours would move under a second tap.
+    // The button stays when nothing is unread, or its neighbours would move under a second tap.
     let opener = lists_wikis.then(|| view! {
         <button class="quiet scripted opens-beside" disabled=move || !has_unread.get() popovertarget="by-wiki">"By wiki"</button>
     });
@@ -114,7 +117,8 @@ fn save_button(river: SavedRiver, mine: RwSignal<Preferences>) -> AnyView {
     view! { <button class="quiet scripted" title="Keep this river in your list, with its count" on:click=toggle>{move || if is_saved() { "Unsave" } else { "Save" }}</button> }.into_any()
 }
 
-/// All that was counted, and nothing that has come since. With no `river`, it is everything.
+/// Marks the items that were counted, up to the position `top`, and none that came later. If
+/// `river` is `None`, it marks every river.
 async fn mark_as_read(river: Option<String>, top: i64, count: usize) {
     let Some(before) = marks::load() else { return };
     let Some(river) = river else {
@@ -135,7 +139,7 @@ async fn mark_as_read(river: Option<String>, top: i64, count: usize) {
     }
 }
 
-/// A press that marks nothing leaves the last one's Undo in place.
+/// Changes the marks and offers Undo. If nothing changes, the previous Undo stays on offer.
 fn mark_with_undo(
     count: usize,
     mark: impl FnOnce(&mut Marks),

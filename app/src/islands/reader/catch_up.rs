@@ -18,13 +18,15 @@ fn last_visit(now: i64) -> String {
     marks::last_here(now).map(|ms| format!("arrived={}", time(ms))).unwrap_or_default()
 }
 
-/// The address at which to catch up on a river. Until the island is hydrated, the server chooses the span.
+/// Returns the address at which to catch up on a river. Until the island is hydrated, the server
+/// chooses the span.
 pub fn link(
     query: String,
     mine: RwSignal<Preferences>,
     now: i64,
 ) -> impl Fn() -> String + Send + 'static {
-    let (span, visits) = (RwSignal::new(String::new()), storage::watch(|| storage::recall("here")));
+    let span = RwSignal::new(String::new());
+    let visits = storage::watch(|| storage::recall("here"));
     let has_span = query
         .split('&')
         .any(|pair| ["since=", "until=", "arrived="].iter().any(|name| pair.starts_with(name)));
@@ -37,10 +39,12 @@ pub fn link(
     move || at(address("/catch-up", &joined(&mine.read().narrow(&query), &span.read())))
 }
 
-/// On `/catch-up`: adds to the address what only the browser knows, and shows which rows are unread.
+/// The island of `/catch-up`. It adds the reader's filters and last visit to the address, and shows
+/// which rows are unread.
 #[island]
 pub fn CatchingUp(has_span: bool, now: i64) -> impl IntoView {
-    let (held, mine) = (marks::watch(), preferences::watch());
+    let held = marks::watch();
+    let mine = preferences::watch();
     effect(move || {
         mine.track();
         let asked = browser::query();

@@ -1,4 +1,4 @@
-//! The reader's standing choices, as forms.
+//! The forms for a reader's preferences.
 
 use leptos::prelude::*;
 

@@ -1,14 +1,15 @@
-//! A river's feeds and exports, which leave out what the reader does.
+//! Links to a river's feeds and exports, filtered to leave out what the reader mutes or hides.
 
 use leptos::prelude::*;
 
 use crate::islands::{boxed::changing, memory::preferences};
 use crate::ui::base_path::at;
 
-/// From the words and address of each.
+/// Lists the feeds, each given as a label and an address.
 #[island]
 pub fn Feeds(feeds: Vec<(String, String)>) -> impl IntoView {
-    let (mine, feeds) = (preferences::watch(), StoredValue::new(feeds));
+    let mine = preferences::watch();
+    let feeds = StoredValue::new(feeds);
     let narrowed = Memo::new(move |_| {
         let narrow = |(words, href): (String, String)| (words, mine.read().narrow_feed(&href));
         Vec::from_iter(feeds.get_value().into_iter().map(narrow))

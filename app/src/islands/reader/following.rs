@@ -20,15 +20,17 @@ fn are_the_same(one: &[String], other: &[String]) -> bool {
     one.iter().all(|site| other.contains(site)) && other.iter().all(|site| one.contains(site))
 }
 
-/// The wikis in the address, of which one may have just been `added`. The reader's own list and this
-/// page keep in step. Somebody else's changes nothing here until it is adopted.
+/// Lists the wikis in the address, of which one may have just been `added`. If the list is the
+/// reader's own, the address and the stored list are kept in step. Somebody else's list is stored
+/// only when the reader adopts it.
 #[island]
 pub fn FollowedSites(
     sites: Vec<String>,
     added: Option<String>,
     has_problems: bool,
 ) -> impl IntoView {
-    let (mine, all) = (preferences::watch(), StoredValue::new(sites.clone()));
+    let mine = preferences::watch();
+    let all = StoredValue::new(sites.clone());
     Effect::new(move |was_own: Option<bool>| {
         mine.track();
         let sites = all.get_value();
@@ -51,16 +53,16 @@ pub fn FollowedSites(
         is_own
     });
     let adopt = move || {
-        let mut strangers = all.get_value();
-        strangers.retain(|site| !mine.read().following.contains(site));
-        let words = match strangers.as_slice() {
+        let mut unfollowed = all.get_value();
+        unfollowed.retain(|site| !mine.read().following.contains(site));
+        let words = match unfollowed.as_slice() {
             [] => return None,
             [site] => format!("Follow {site} in this browser"),
             sites => format!("Follow these {} in this browser", sites.len()),
         };
         let follow = move |_| {
             _ = preferences::change(|mine| {
-                strangers.iter().for_each(|site| set(&mut mine.following, site, true))
+                unfollowed.iter().for_each(|site| set(&mut mine.following, site, true))
             })
         };
         Some(
@@ -81,7 +83,8 @@ pub fn FollowedSites(
     view! { <ul class="chips followed">{chips.collect_view()}</ul>{changing(adopt)} }
 }
 
-/// Copies the field of this id. A page on plain HTTP has no clipboard API, and gets a selection.
+/// A button that copies the field whose id is `from`. A page on plain HTTP has no clipboard API, so
+/// there it only selects the text.
 #[island]
 pub fn CopyButton(from: String) -> impl IntoView {
     copy_button(from)

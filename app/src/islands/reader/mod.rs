@@ -1,4 +1,5 @@
-//! What a reader does about rivers and wikis: marking, following, muting, and taking all that elsewhere.
+//! What a reader does with rivers and wikis: marking as read, following, muting, and moving all
+//! that to another browser.
 
 pub mod bar;
 pub mod catch_up;

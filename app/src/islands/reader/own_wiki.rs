@@ -15,7 +15,8 @@ fn address(host: &str) -> String {
 #[island]
 pub fn OwnWiki() -> impl IntoView {
     let preferences = preferences::watch();
-    let (input, outcome) = (NodeRef::<html::Input>::new(), RwSignal::new(""));
+    let input = NodeRef::<html::Input>::new();
+    let outcome = RwSignal::new("");
     let own_wiki = Memo::new(move |_| preferences.read().own_wiki.clone());
     let save = move |submit: web_sys::SubmitEvent| {
         submit.prevent_default();
@@ -41,7 +42,9 @@ pub fn OwnWiki() -> impl IntoView {
     }
 }
 
-/// On `/my-wiki`, which is `shown` for some wiki or for none. Somebody else's link changes nothing here.
+/// The form on `/my-wiki`, filled in with the wiki that is `shown`, if any. If `leads_on` is set,
+/// it redirects to the reader's stored wiki. Opening somebody else's link does not change the
+/// stored wiki.
 #[island]
 pub fn NameYourWiki(shown: Option<String>, leads_on: bool) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
@@ -64,7 +67,8 @@ pub fn NameYourWiki(shown: Option<String>, leads_on: bool) -> impl IntoView {
     }
 }
 
-/// Until the reader has named their wiki, it leads to where they can.
+/// A link that opens a page in the reader's wiki. Until they have named one, it leads to
+/// `/my-wiki`, where they can.
 #[island]
 pub fn OpenInMyWiki(site: String, slug: String) -> impl IntoView {
     let preferences = preferences::watch();

@@ -1,4 +1,5 @@
-//! What counts as reading. It goes by the page's elements: `data-positions` names the items that one stands for.
+//! Deciding when an item has been read. An element's `data-positions` attribute names the items
+//! that it stands for.
 
 use std::time::Duration;
 
@@ -10,7 +11,8 @@ use crate::islands::{
     memory::{marks, preferences},
 };
 
-/// An item has been looked at once it has been in view at two of these.
+/// How often we check which items are in view. An item counts as seen once two checks have found it
+/// there.
 const GLANCE: Duration = Duration::from_millis(400);
 
 fn positions(element: &Element) -> Vec<i64> {
@@ -22,7 +24,8 @@ pub fn mark(element: &Element) {
     marks::change(|marks| marks.mark(&positions(element)));
 }
 
-/// What is made unread by hand stays so, though it be scrolled past.
+/// Toggles an element's items between read and unread. Scrolling past them then no longer marks
+/// them.
 pub fn toggle(element: &Element) {
     let positions = positions(element);
     _ = element.set_attribute("data-kept", "");
@@ -32,7 +35,7 @@ pub fn toggle(element: &Element) {
     });
 }
 
-/// For rows that the server drew.
+/// Sets or clears the `unread` class on rows that the server rendered.
 pub fn paint(selector: &str) {
     let Some(marks) = marks::load() else { return };
     for row in browser::all(selector) {
@@ -43,7 +46,8 @@ pub fn paint(selector: &str) {
     }
 }
 
-/// Following any of an item's links is reading it, and so is scrolling past it after a look.
+/// Starts marking an item as read when the reader follows one of its links, or sees it and then
+/// scrolls past it.
 pub fn start() {
     for event in ["click", "auxclick"] {
         window_event_listener_untyped(event, |click| {
@@ -61,9 +65,12 @@ fn glance() {
     if !browser::is_visible() || browser::first("main[inert]").is_some() {
         return;
     }
-    let (top, bottom, mut passed) = (browser::top_edge(), browser::bottom_edge(), Vec::new());
+    let top = browser::top_edge();
+    let bottom = browser::bottom_edge();
+    let mut passed = Vec::new();
     for item in browser::all(":is(.river, .fold[open]) > .entry.unread:not([data-kept])") {
-        let (area, was_seen) = (item.get_bounding_client_rect(), item.has_attribute("data-seen"));
+        let area = item.get_bounding_client_rect();
+        let was_seen = item.has_attribute("data-seen");
         if area.bottom() > top && area.top() < bottom {
             _ = item.set_attribute("data-seen", if was_seen { "twice" } else { "once" });
         } else if area.bottom() <= top

@@ -1,4 +1,5 @@
-//! Taking what this browser keeps to another, and bringing it in. The server checks what comes.
+//! Exporting the reader's state to another browser, and importing it there. The server checks what
+//! is imported.
 
 use leptos::{html, prelude::*, task::spawn_local};
 use serde::Deserialize;
@@ -22,7 +23,9 @@ use crate::{
 
 #[island]
 pub fn TakeAlong(now: i64) -> impl IntoView {
-    let (mine, held, json) = (preferences::watch(), marks::watch(), RwSignal::new(None::<String>));
+    let mine = preferences::watch();
+    let held = marks::watch();
+    let json = RwSignal::new(None::<String>);
     effect(move || {
         let marks = held.read().as_ref().map(Marks::to_string);
         let transfer = Transfer {
@@ -85,7 +88,7 @@ fn take_in(
     if !preferences::change(|mine| mine.take_in(theirs)) {
         return false;
     }
-    // Their floor stands, since that of a new browser is only the moment of its first visit.
+    // The imported floor wins, since a new browser's floor is only the moment of its first visit.
     if let Some(theirs) = text.and_then(|text| text.parse::<Marks>().ok()) {
         marks::begin(
             &theirs.with_those_of(&marks::load().unwrap_or_default()),
@@ -95,11 +98,13 @@ fn take_in(
     true
 }
 
-/// Shows what a link or a file holds, and takes it in only when told to.
+/// Shows what a link or a file holds, and imports it only when the reader confirms.
 #[island]
 pub fn BringIn(now: i64) -> impl IntoView {
-    let (outcome, is_busy) = (RwSignal::new(None::<Result<Arrival, String>>), RwSignal::new(false));
-    let (input, position) = (NodeRef::<html::Input>::new(), NodeRef::<html::Div>::new());
+    let outcome = RwSignal::new(None::<Result<Arrival, String>>);
+    let is_busy = RwSignal::new(false);
+    let input = NodeRef::<html::Input>::new();
+    let arrival_box = NodeRef::<html::Div>::new();
     let is_added = RwSignal::new(false);
     let examine = move |body: JsValue| {
         is_added.set(false);
@@ -107,10 +112,10 @@ pub fn BringIn(now: i64) -> impl IntoView {
         spawn_local(async move {
             outcome.set(Some(check(&body).await));
             is_busy.set(false);
-            // So that the same file can be chosen again.
+            // Clearing the input lets the same file be chosen again.
             input.get_untracked().inspect(|input| input.set_value(""));
             request_animation_frame(move || {
-                _ = position.get_untracked().map(|position| position.focus())
+                _ = arrival_box.get_untracked().map(|element| element.focus())
             });
         });
     };
@@ -162,6 +167,6 @@ pub fn BringIn(now: i64) -> impl IntoView {
     };
     view! {
         <label class="file">"A file from another device, or OPML or any list of wikis to follow"<input type="file" node_ref=input on:change=choose /></label>
-        <div class="arrival" tabindex="-1" node_ref=position>{changing(shown)}</div>
+        <div class="arrival" tabindex="-1" node_ref=arrival_box>{changing(shown)}</div>
     }
 }

@@ -1,4 +1,4 @@
-//! What an item opens to: the words that changed, and the page's copies on other wikis.
+//! The views of an expanded item: the words that changed, and the page's copies on other wikis.
 
 use leptos::prelude::*;
 

@@ -1,4 +1,5 @@
-//! A river in a wiki's frame item. It keeps nothing of its reader, and a click opens the page in the lineup.
+//! A river in a wiki's frame item. It stores nothing about its reader, and a click opens the page
+//! in the lineup.
 
 use std::sync::Arc;
 
@@ -24,9 +25,9 @@ use crate::{
     ui::{flag::Flag, time::When},
 };
 
-/// In pixels.
+/// The height that we ask of the frame, in pixels.
 pub const FRAME_HEIGHT: u32 = 450;
-/// What a frame item has with no `HEIGHT` line.
+/// The height in pixels of a frame item that has no `HEIGHT` line.
 const UNSET_HEIGHT: f64 = 150.0;
 
 #[island]
@@ -62,11 +63,12 @@ pub fn Embed(query: String, first: RiverSlice, now: i64) -> impl IntoView {
 }
 
 fn row(item: &Item, now: i64) -> AnyView {
-    let (title, site) =
-        (item.lineup_title.as_ref().unwrap_or(&item.title).clone(), item.site.clone());
+    let title = item.lineup_title.as_ref().unwrap_or(&item.title).clone();
+    let site = item.site.clone();
     let open = move |click: MouseEvent| {
         let keeps = click.shift_key();
-        // Elsewhere it stays a link. A wiki names its page after the frame's address.
+        // Outside a wiki this stays an ordinary link. A wiki adds `pageKey=` to the frame's
+        // address.
         if location().hash().is_ok_and(|hash| hash.contains("pageKey=")) {
             click.prevent_default();
         }
@@ -85,7 +87,7 @@ fn row(item: &Item, now: i64) -> AnyView {
                 " · "<span class=item.kind.as_str()>{item.kind.as_str()}</span>" "
                 <When ms=item.at_ms now=now.max(item.at_ms) />
             </p>
-            // Its own links would lead the frame away.
+            // The text is inert, because its links would navigate the frame away.
             <div class="text" dir="auto" inert inner_html=words></div>
         </li>
     }

@@ -1,4 +1,4 @@
-//! One item, set as a short article.
+//! The view of one item, as a short article.
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ use crate::{
     ui::{flag::Flag, numbers::counted, time::When},
 };
 
-/// More forks than this are listed only on request.
+/// A longer list of forks than this is collapsed.
 const FORKS_NAMED: usize = 3;
 
 /// What an entry needs to know of the river around it.
@@ -34,7 +34,7 @@ pub struct Surroundings {
     pub keeps_rosters: bool,
     pub has_headings: bool,
     pub now: i64,
-    /// An item placed above this has just arrived.
+    /// An item whose position is above this has just arrived.
     pub drawn_up_to: i64,
 }
 
@@ -93,9 +93,9 @@ view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Tr
     let twins = format!("On {}", counted(item.twins as usize, "other wiki"));
     let positions =
         Vec::from_iter([&item].into_iter().chain(&other_forks).map(|item| item.position));
-    let (position, listed) =
-        (item.position, Vec::from_iter(positions.iter().map(i64::to_string)).join(" "));
-    // `None` under the floor, where an item cannot be made unread.
+    let position = item.position;
+    let listed = Vec::from_iter(positions.iter().map(i64::to_string)).join(" ");
+    // This is `None` at or below the floor, where an item cannot be made unread.
     let is_unread = Memo::new(move |_| {
         let marks = around.marks.read();
         marks
@@ -148,7 +148,7 @@ fn load(number: i64, details: RwSignal<Option<Result<Details, String>>>) {
     });
 }
 
-/// "Forked from a.example · 3 minutes ago".
+/// Draws a line such as "Forked from a.example · 3 minutes ago".
 pub fn byline(item: &Item, now: i64) -> AnyView {
     let verb = match item.kind {
         Kind::Created => "Created",
@@ -179,7 +179,7 @@ fn credit(item: &Item) -> Option<AnyView> {
     })
 }
 
-/// The search's hit, or the paragraph that changed, or the opening.
+/// Draws the search hit if there is one, or else the changed paragraph, or else the page's opening.
 pub fn text(item: &Item) -> AnyView {
     let (class, html) = match (&item.snippet, &item.excerpt) {
         (Some(snippet), _) => ("text", snippet),
@@ -187,7 +187,8 @@ pub fn text(item: &Item) -> AnyView {
         (None, None) => ("text", &item.html),
     };
     let picture = item.has_picture.then(|| {
-        // An edit that merges into the item may change its picture, and always changes its place.
+        // An edit that merges into the item may change its picture. It always changes the position,
+        // so `v` keeps the browser from using a stale copy.
         let address = format!("/pictures/{}?v={}", item.number, item.position);
         view! { <img class="picture" loading="lazy" src=at(address) alt="" /> }
     });

@@ -1,23 +1,26 @@
-//! The items that a tab holds: those shown, and those waiting for the reader to look up.
+//! The items that a tab holds: those shown, and new ones held back until the reader returns to the
+//! top.
 
 use std::{cmp::Reverse, sync::Arc};
 
 use crate::data::item::Item;
 
-/// How many items news may pile up to, shown or waiting.
+/// The most items that live updates may accumulate, shown or waiting.
 const MOST_LIVE: usize = 300;
-/// Past this many, "older" turns the page instead of lengthening it.
+/// Beyond this many items, "Older" loads a new page instead of lengthening this one.
 pub const MOST_PAGED: usize = 600;
 
-/// Both lists are newest first.
+/// A river's items. Both `shown` and `waiting` are newest first.
 #[derive(Debug, Default)]
 pub struct List {
     pub shown: Vec<Arc<Item>>,
     pub next: Option<i64>,
-    /// Where each press of "Older" took up. Nothing is folded across one, so what is above stays as it is.
+    /// The position at which each press of "Older" continued the list. Nothing is folded across a
+    /// cut, so the rows above it stay as they are.
     pub cuts: Vec<i64>,
     waiting: Vec<Arc<Item>>,
-    /// How many fell off the end of `waiting`. They are found again by paging.
+    /// How many items were dropped from the end of `waiting`. The reader finds them again by
+    /// paging.
     spilled: usize,
 }
 
@@ -34,7 +37,8 @@ impl List {
         self.shown.len() < MOST_PAGED
     }
 
-    /// An item that keeps its place changes at once. One that would move others waits.
+    /// Takes in a live item. One that keeps its position is updated at once, and one that would
+    /// move others waits.
     pub fn arrive(&mut self, item: Item) {
         let same = |held: &&mut Arc<Item>| held.id == item.id && held.position == item.position;
         if let Some(held) = self.shown.iter_mut().find(same) {
@@ -53,7 +57,7 @@ impl List {
         self.waiting.retain(|item| item.id != id);
     }
 
-    /// Shows what was waiting, and lets go of the oldest.
+    /// Shows the waiting items, and drops the oldest if there are too many.
     pub fn release(&mut self) {
         let mut items = std::mem::take(&mut self.waiting);
         let has_gap = std::mem::take(&mut self.spilled) > 0;
@@ -69,7 +73,8 @@ impl List {
         self.shown = items;
     }
 
-    /// Adds the page below the place `before`. False if the list has since come to end elsewhere.
+    /// Appends the page below the position `before`. Returns false if the list no longer ends
+    /// there.
     pub fn append(&mut self, before: i64, mut items: Vec<Item>, next: Option<i64>) -> bool {
         if self.next != Some(before) {
             return false;
@@ -81,7 +86,7 @@ impl List {
         true
     }
 
-    /// Starts again from a first page read at `seq`, keeping what the stream has brought since.
+    /// Starts again from a first page fetched at `seq`, keeping what the stream has brought since.
     pub fn restart(&mut self, items: Vec<Item>, next: Option<i64>, seq: i64) {
         let former = std::mem::replace(self, Self::new(items, next));
         for item in former.shown.into_iter().chain(former.waiting).filter(|item| item.seq > seq) {

@@ -18,9 +18,9 @@ use crate::{
     islands::{browser, memory::counts::RIVER_CHANGED},
 };
 
-/// Scrolled less than this many pixels, the reader is at the top.
+/// A reader who has scrolled fewer pixels than this counts as being at the top.
 const TOP: f64 = 80.0;
-/// A burst of events is drawn once.
+/// Events are gathered for this long, so that a burst of them is drawn once.
 const GATHER: Duration = Duration::from_millis(80);
 /// A hidden tab holds no connection, and asks this often for the count in its title.
 const GLANCE_EVERY: Duration = Duration::from_secs(60);
@@ -31,16 +31,16 @@ pub enum Connection {
     Closed,
     Live,
     Lost,
-    /// Its roster or category is no more. It is still tried, since that may be undone.
+    /// The river's roster or category no longer exists. We keep retrying, since it may be restored.
     Gone,
 }
 
-/// What the live side changes and the view shows.
+/// The state that [`Live`] changes and the view shows.
 #[derive(Clone, Copy)]
 pub struct Signals {
     pub list: RwSignal<List>,
     pub connection: RwSignal<Connection>,
-    /// Whether news is being kept back, so that the reader should be offered it.
+    /// Whether new items are being held back, in which case the view offers to show them.
     pub is_holding: RwSignal<bool>,
     pub river_source: StoredValue<RiverSource>,
     /// The numbers of items whose folds are open.
@@ -70,9 +70,9 @@ pub struct Live {
     failures: Cell<u32>,
     is_gathering: Cell<bool>,
     is_refreshing: Cell<bool>,
-    /// The archive has changed since the list was read.
+    /// Whether the archive has changed since the list was fetched.
     is_stale: Cell<bool>,
-    /// The list has missed changes that the stream cannot replay.
+    /// Whether the list has missed changes that the stream cannot replay.
     is_void: Cell<bool>,
 }
 
@@ -102,14 +102,16 @@ impl Live {
         live
     }
 
-    /// The list has been drawn anew, perhaps from another tap.
+    /// Reconnects from `seq` after the list has been fetched again, perhaps from another
+    /// [`RiverSource`].
     pub fn resume_from(self: &Rc<Self>, seq: i64) {
         self.stream.take();
         self.seq.set(seq);
         self.connect();
     }
 
-    /// A browser has six connections to a host, so only a visible tab takes one.
+    /// Connects while the tab is visible and disconnects while it is hidden, because a browser
+    /// allows only six connections to a host.
     fn follow_visibility(self: &Rc<Self>) {
         if !browser::is_visible() {
             self.stream.take();
@@ -131,12 +133,14 @@ impl Live {
         }
     }
 
-    /// The browser's own retry gives up for good at a proxy's 502, so this one is used instead.
+    /// Drops the stream and retries with backoff. The browser's own retry would give up for good at
+    /// a proxy's 502.
     fn lose(self: &Rc<Self>) {
         self.stream.take();
         if self.signals.connection.get_untracked() != Connection::Gone {
             self.signals.connection.set(Connection::Lost);
-            // A stream cannot say why it was refused.
+            // A stream cannot say why it was refused, so a fetch finds out whether the roster is
+            // gone.
             if self.signals.river_source.read_value().query.contains("roster=") {
                 self.refresh();
             }
@@ -155,10 +159,11 @@ impl Live {
             News::Ready => {
                 self.failures.set(0);
                 self.signals.connection.set(Connection::Live);
-                // Changes to the archive are not replayed.
+                // The stream does not replay changes to the archive, so the first page is fetched
+                // again.
                 self.refresh();
             }
-            // Old pages change no count that cannot wait for its minute.
+            // Old pages need no `RIVER_CHANGED`: the unread counts are polled every minute anyway.
             News::Archive => return self.refresh(),
             News::Reset => {
                 self.is_void.set(true);
@@ -205,7 +210,7 @@ impl Live {
         }
     }
 
-    /// Reads the first page again, one request at a time.
+    /// Fetches the first page again, one request at a time.
     fn refresh(self: &Rc<Self>) {
         self.is_stale.set(true);
         if self.is_refreshing.replace(true) {
@@ -221,7 +226,8 @@ impl Live {
                 .ok()
                 .filter(|_| river_source == live.signals.river_source.get_value());
             live.is_refreshing.set(false);
-            // If the server is gone the stream says so, and refreshes when it is back.
+            // If the server is gone the stream reports that, and the list is refreshed when it is
+            // back.
             let Some(slice) = answer else { return };
             let Signals { list, notice, emptiness, .. } = live.signals;
             notice.set(slice.notice);
@@ -245,7 +251,8 @@ impl Live {
     }
 }
 
-/// Someone who has opened or selected something is reading it, wherever it is.
+/// Whether the reader is at the top and idle. Someone who has opened or selected an item is reading
+/// it, wherever it is.
 fn is_at_top() -> bool {
     let is_reading =
         browser::first(".river :is(.panel, details[open], .entry:focus, [data-current])").is_some();

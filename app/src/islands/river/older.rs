@@ -1,4 +1,4 @@
-//! The way to older items.
+//! The "Older" link at the end of a river.
 
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
@@ -9,10 +9,12 @@ use crate::{
     islands::{boxed::changing, browser},
 };
 
-/// A plain link, which with the WASM lengthens the list in place for as long as that stays small.
+/// Draws a plain link. With the WASM loaded, it lengthens the list in place for as long as the list
+/// has room.
 pub fn older(signals: Signals, query: String) -> AnyView {
     let Signals { list, river_source, .. } = signals;
-    let (is_loading, failure) = (RwSignal::new(false), RwSignal::new(None));
+    let is_loading = RwSignal::new(false);
+    let failure = RwSignal::new(None);
     let load = move |click: web_sys::MouseEvent| {
         if browser::is_modified(&click) || !list.read_untracked().has_room() {
             return;
@@ -51,7 +53,8 @@ pub fn older(signals: Signals, query: String) -> AnyView {
     view! { {changing(move || failure.get().map(|why| view! { <p class="notice warn" role="alert">{why}</p> }))}{changing(link)} }.into_any()
 }
 
-/// News can move the list's end while a page is on its way. The page below the new end is then asked for.
+/// Appends the next page. If live items move the list's end meanwhile, it fetches the page below
+/// the new end.
 async fn lengthen(Signals { list, river_source, .. }: Signals) -> Result<(), ServerFnError> {
     while let Some(before) = list.with_untracked(|list| list.next) {
         let slice = river_source.get_value().draw(Some(before), None).await?;

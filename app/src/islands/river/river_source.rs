@@ -1,19 +1,20 @@
-//! Where a river's items are drawn from.
+//! Fetching a river's items from the server.
 
 use leptos::prelude::ServerFnError;
 
 use super::{fetch_slice, fetch_unread, list::MOST_PAGED, rows::lines};
 use crate::data::river::RiverSlice;
 
-/// With fewer lines than this, as when a burst folds into one, more is drawn.
+/// If the items make fewer lines than this, as when a burst folds into one, more are fetched.
 const FEWEST_LINES: usize = 10;
 const MOST_TO_FILL: usize = 250;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RiverSource {
-    /// With the reader's mutes.
+    /// The river's query string, including the reader's mutes.
     pub query: String,
-    /// For unread items only: the marks as they were when the view opened, so that nothing leaves it as it is read.
+    /// The read marks, set when only unread items are shown. They are frozen when the view opens,
+    /// so that no item disappears as it is read.
     pub marks: Option<String>,
     pub folds: bool,
 }
@@ -26,7 +27,7 @@ impl RiverSource {
         }
     }
 
-    /// A screenful from `before` on, and at least as far as the place `down_to`.
+    /// Fetches a screenful of items below `before`, reaching at least the position `down_to`.
     pub async fn draw(
         &self,
         before: Option<i64>,

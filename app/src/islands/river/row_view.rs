@@ -21,11 +21,12 @@ pub fn row_view(row: Row, around: Surroundings) -> AnyView {
     }
 }
 
-/// Its tools show on hover or focus, and on a touch screen when asked for.
+/// Draws a wiki's heading. Its tools show on hover or focus, and on a touch screen when asked for.
 fn heading(site: String, around: Surroundings) -> AnyView {
-    let (tools, is_open) =
-        (site_tools(site.clone(), around.keeps_rosters, around.preferences), RwSignal::new(false));
-    let (href, label) = (site_river(&site), format!("Options for {site}"));
+    let tools = site_tools(site.clone(), around.keeps_rosters, around.preferences);
+    let is_open = RwSignal::new(false);
+    let href = site_river(&site);
+    let label = format!("Options for {site}");
     view! {
         <div class="dateline">
             <h3><a class="site" href=at(href)><Flag host=site.clone() />{site}</a></h3>
@@ -36,14 +37,16 @@ fn heading(site: String, around: Surroundings) -> AnyView {
     .into_any()
 }
 
-/// Whether it is open is kept outside it, since a change to any of its items draws it anew.
+/// Draws a folded burst. Whether it is open is kept outside it, since a change to any of its items
+/// draws it again.
 fn fold(entries: Vec<Entry>, around: Surroundings) -> AnyView {
     let (numbers, positions): (Vec<i64>, Vec<i64>) =
         entries.iter().map(|one| (one.item.number, one.item.position)).unzip();
     let mut titles = Vec::from_iter(entries.iter().take(8).map(|one| one.item.title.as_str()));
     titles.dedup();
-    let (titles, count, position) =
-        (titles.join(", "), format!("{} changes", entries.len()), positions[0]);
+    let titles = titles.join(", ");
+    let count = format!("{} changes", entries.len());
+    let position = positions[0];
     let numbers = StoredValue::new(numbers);
     let is_open =
         move || around.unfolded.read().iter().any(|number| numbers.read_value().contains(number));

@@ -1,4 +1,4 @@
-//! Setting a list of items as a newspaper would: days, headings, folds.
+//! Laying out a list of items in rows, with days, wiki headings and folds.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::{
 
 /// A longer run from one wiki on one day is a burst, and folds into one line.
 const LONGEST_RUN: usize = 4;
-/// Untouched forks of one page this close together are one story.
+/// Untouched forks of one page that are this close in time are merged into one entry.
 const FORKS_MERGE_WITHIN: i64 = 7 * DAY;
 
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -23,7 +23,7 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Row {
     Day(String),
-    /// Told apart from the site's other headings by the oldest item under it.
+    /// A wiki's heading. The oldest item under it tells it apart from the wiki's other headings.
     Heading {
         site: String,
         oldest: i64,
@@ -34,7 +34,7 @@ pub enum Row {
 
 pub struct Layout<'a> {
     pub muted: &'a [String],
-    /// Places below which nothing is folded or merged with what is above.
+    /// The positions across which nothing is folded or merged.
     pub cuts: &'a [i64],
     pub headings: bool,
     pub folds: bool,
@@ -42,7 +42,7 @@ pub struct Layout<'a> {
     pub local: fn(i64) -> i64,
 }
 
-/// About how many lines and entries these items make.
+/// Estimates how many entries and folds these items make.
 pub fn lines(items: &[Item]) -> usize {
     let runs =
         items.chunk_by(|a, b| a.site == b.site && a.positioned_ms / DAY == b.positioned_ms / DAY);
@@ -65,7 +65,8 @@ impl Layout<'_> {
                 && day(a) == day(b)
                 && self.slice_of(&a.item) == self.slice_of(&b.item)
         });
-        let (mut rows, mut above) = (Vec::new(), None::<&Entry>);
+        let mut rows = Vec::new();
+        let mut above = None::<&Entry>;
         for run in runs {
             let (first, last) = (&run[0], &run[run.len() - 1]);
             if above.map(day) != Some(day(first)) {
@@ -89,7 +90,7 @@ impl Layout<'_> {
     fn entries(&self, items: &[Arc<Item>]) -> Vec<Entry> {
         let mut entries: Vec<Entry> = Vec::new();
         for item in items.iter().filter(|item| !self.muted.contains(&item.site)) {
-            let tells_the_same = |entry: &&mut Entry| {
+            let is_same_fork = |entry: &&mut Entry| {
                 item.untouched.is_some()
                     && entry.item.untouched == item.untouched
                     && entry.item.slug == item.slug
@@ -97,7 +98,7 @@ impl Layout<'_> {
                     && self.slice_of(&entry.item) == self.slice_of(item)
                     && entry.item.positioned_ms - item.positioned_ms < FORKS_MERGE_WITHIN
             };
-            match entries.iter_mut().find(tells_the_same) {
+            match entries.iter_mut().find(is_same_fork) {
                 Some(entry) => entry.other_forks.push(item.clone()),
                 None => entries.push(Entry { item: item.clone(), other_forks: Vec::new() }),
             }

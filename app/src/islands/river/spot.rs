@@ -11,7 +11,7 @@ use crate::islands::{
     memory::visit::{Spot, Visit, restore_by_hand},
 };
 
-/// The entries and folds, each with its place.
+/// Returns the elements of the entries and folds, each with its position.
 fn rows() -> impl Iterator<Item = (i64, HtmlElement)> {
     let rows = browser::all(".river > [data-position]").into_iter();
     rows.filter_map(|row| Some((row.get_attribute("data-position")?.parse().ok()?, row)))
@@ -38,11 +38,13 @@ fn current(Signals { list, unfolded, .. }: Signals) -> Option<Spot> {
     })
 }
 
-/// From now on. A click may leave the page, so it does not wait.
+/// Keeps saving the reader's spot in the history entry. A press may leave the page, so it saves at
+/// once.
 pub fn keep(signals: Signals) {
     restore_by_hand(true);
     let note = move || {
-        let (visit, spot) = (Visit::load(), current(signals));
+        let visit = Visit::load();
+        let spot = current(signals);
         if visit.spot != spot {
             Visit { spot, ..visit }.save(None);
         }

@@ -13,19 +13,20 @@ pub enum News {
     Remove(String),
     /// Old pages were added or filled in, or the crawler's status changed.
     Archive,
-    /// The server can no longer say what was missed.
+    /// The server can no longer replay the events that were missed.
     Reset,
     Lost,
 }
 
-/// Closes when dropped.
+/// An open event stream, which closes when dropped.
 pub struct Stream {
     source: EventSource,
     _listener: Closure<dyn Fn(Event)>,
 }
 
 impl Stream {
-    /// `hear` gets each event after the sequence number `after`, with its own if it has one.
+    /// Opens the stream. `hear` gets each event after the sequence number `after`, with the event's
+    /// own number if it has one.
     pub fn open(
         query: &str,
         after: i64,

@@ -28,7 +28,8 @@ use crate::{
     },
 };
 
-/// Whoever has chosen so few wants to read them, and not a line for each.
+/// A river of up to this many chosen wikis is not folded, because its reader wants to see their
+/// items.
 const FEW_WIKIS: usize = 3;
 
 #[island]
@@ -41,11 +42,12 @@ pub fn River(outlook: Outlook, first: RiverSlice) -> impl IntoView {
     let first_seq = first.seq;
     let signals = Signals::new(RiverSource { query: query.clone(), marks: None, folds }, first);
     let Signals { list, river_source, unfolded, notice, emptiness, .. } = signals;
-    let (preferences, marks) = (preferences::watch(), marks::watch());
-    // Until then the view must be the server's: its clock, its time zone, nobody muted.
+    let preferences = preferences::watch();
+    let marks = marks::watch();
+    // Until hydration the view must match the server's: its clock, its time zone and no mutes.
     let is_hydrated = RwSignal::new(false);
 
-    // The server leaves them out too, but a mute should not wait for its answer.
+    // The server leaves muted wikis out too, but a mute should not have to wait for its answer.
     let muted =
         Memo::new(move |_| if is_one_site { Vec::new() } else { preferences.read().muted.clone() });
     let shown = Memo::new(move |_| list.with(|list| (list.shown.clone(), list.cuts.clone())));
@@ -72,7 +74,8 @@ pub fn River(outlook: Outlook, first: RiverSlice) -> impl IntoView {
         )
     };
 
-    let (own_query, live) = (query.clone(), Rc::new(OnceCell::new()));
+    let own_query = query.clone();
+    let live = Rc::new(OnceCell::new());
     Effect::new(move |was_started: Option<()>| {
         preferences.track();
         let mut wanted = RiverSource {
@@ -128,7 +131,8 @@ pub fn River(outlook: Outlook, first: RiverSlice) -> impl IntoView {
     }
 }
 
-/// Draws the list anew from its tap, as far down as it or the `spot` went. Returns where the stream takes over.
+/// Fetches the list again, as far down as it or the `spot` went. Returns the sequence number from
+/// which the stream continues.
 async fn redraw(
     signals: Signals,
     before: Option<i64>,
@@ -153,7 +157,7 @@ async fn redraw(
     if asked != river_source.get_value() {
         return None;
     }
-    // None of it is news, so none of it slides in.
+    // None of these items is new, so none should slide in.
     drawn_up_to.set_value(i64::MAX);
     emptiness.set(slice.emptiness);
     list.update(|list| {
@@ -182,7 +186,7 @@ pub(super) fn connection(Signals { connection, .. }: Signals) -> AnyView {
     view! { <span class=move || state().0 role="status">{move || state().1}</span> }.into_any()
 }
 
-/// Offers the items that wait, here and in the tab's title.
+/// Draws the button that shows the waiting items, and puts their count in the tab's title.
 pub(super) fn pill(Signals { list, is_holding, .. }: Signals, muted: Memo<Vec<String>>) -> AnyView {
     let count =
         Memo::new(move |_| if is_holding.get() { list.read().news(&muted.read()) } else { 0 });

@@ -8,61 +8,63 @@ pub fn position_of(rows: &[Row], id: u32) -> Option<usize> {
     rows.iter().position(|row| row.id == id)
 }
 
-/// Where the first category at or after `from` begins, or else the end.
+/// Returns the index of the first category at or after `from`, or else the number of rows.
 fn next_category(rows: &[Row], from: usize) -> usize {
     (from..rows.len()).find(|at| rows[*at].is_category()).unwrap_or(rows.len())
 }
 
-fn category_before(rows: &[Row], position: usize) -> Option<usize> {
-    rows[..position].iter().rposition(Row::is_category)
+fn category_before(rows: &[Row], index: usize) -> Option<usize> {
+    rows[..index].iter().rposition(Row::is_category)
 }
 
-/// The row, and if it is a category its members too.
-fn block(rows: &[Row], position: usize) -> Range<usize> {
-    position..if rows[position].is_category() {
-        next_category(rows, position + 1)
+/// Returns the range of the row at `index`, including its members if it is a category.
+fn block(rows: &[Row], index: usize) -> Range<usize> {
+    index..if rows[index].is_category() {
+        next_category(rows, index + 1)
     } else {
-        position + 1
+        index + 1
     }
 }
 
 pub fn with_members(rows: &[Row], id: u32) -> Vec<u32> {
     position_of(rows, id)
-        .map_or(&[][..], |position| &rows[block(rows, position)])
+        .map_or(&[][..], |index| &rows[block(rows, index)])
         .iter()
         .map(|row| row.id)
         .collect()
 }
 
-/// The place behind the last member of a category, or of those with none.
+/// Returns the index after the last member of a category, or after the last row with no category.
 pub fn end_of(rows: &[Row], category: Option<u32>) -> usize {
     next_category(
         rows,
-        category.and_then(|id| position_of(rows, id)).map_or(0, |position| position + 1),
+        category.and_then(|id| position_of(rows, id)).map_or(0, |index| index + 1),
     )
 }
 
-/// Where rows that are let go at `position` would land. A category goes only between others.
-pub fn landing(rows: &[Row], ids: &[u32], position: usize) -> usize {
+/// Returns where rows dropped at `index` would land. A category lands only between other
+/// categories.
+pub fn landing(rows: &[Row], ids: &[u32], index: usize) -> usize {
     let has_category = rows.iter().any(|row| row.is_category() && ids.contains(&row.id));
-    if has_category { next_category(rows, position) } else { position }
+    if has_category { next_category(rows, index) } else { index }
 }
 
-/// Puts them, in their order, in front of the row that is now at `position`.
-pub fn move_to(rows: &mut Vec<Row>, ids: &[u32], position: usize) {
-    let position = landing(rows, ids, position);
+/// Moves these rows, in their order, in front of the row that is now at `index`.
+pub fn move_to(rows: &mut Vec<Row>, ids: &[u32], index: usize) {
+    let index = landing(rows, ids, index);
     let (mut above, mut moved, mut below) = (Vec::new(), Vec::new(), Vec::new());
     for (at, row) in rows.drain(..).enumerate() {
         match ids.contains(&row.id) {
             true => moved.push(row),
-            false if at < position => above.push(row),
+            false if at < index => above.push(row),
             false => below.push(row),
         }
     }
     [above, moved, below].iter_mut().for_each(|part| rows.append(part));
 }
 
-/// Past one row, and so into the next category at the edge of one. A category goes past a whole other.
+/// Moves these rows past one row, which may take them into the next category. A category moves past
+/// a whole other category.
 pub fn step(rows: &mut Vec<Row>, ids: &[u32], is_up: bool) {
     let is_moved = |row: &Row| ids.contains(&row.id);
     let (Some(first), Some(last)) =
@@ -70,54 +72,55 @@ pub fn step(rows: &mut Vec<Row>, ids: &[u32], is_up: bool) {
     else {
         return;
     };
-    let position = match is_up {
+    let index = match is_up {
         true if rows[first].is_category() => category_before(rows, first).unwrap_or(first),
         true => first.saturating_sub(1),
         false => rows.len().min(last + 2),
     };
-    move_to(rows, ids, position);
+    move_to(rows, ids, index);
 }
 
-/// The members of a category that goes are left with none.
+/// Removes a row. The members of a removed category stay, with no category.
 pub fn remove(rows: &mut Vec<Row>, id: u32) {
     move_to(rows, with_members(rows, id).get(1..).unwrap_or_default(), end_of(rows, None));
     rows.retain(|row| row.id != id);
 }
 
-/// Its place in words, for whoever cannot see it move.
+/// Describes where a row is, for people who cannot see it move.
 pub fn whereabouts(rows: &[Row], id: u32) -> String {
-    let Some(position) = position_of(rows, id) else { return String::new() };
-    let label = &rows[position].label;
-    if rows[position].is_category() {
-        let number = rows[..=position].iter().filter(|row| row.is_category()).count();
+    let Some(index) = position_of(rows, id) else { return String::new() };
+    let label = &rows[index].label;
+    if rows[index].is_category() {
+        let number = rows[..=index].iter().filter(|row| row.is_category()).count();
         return format!("{label} is category {number}.");
     }
-    match category_before(rows, position) {
+    match category_before(rows, index) {
         Some(heading) => {
-            format!("{label} is number {} in {}.", position - heading, rows[heading].label)
+            format!("{label} is number {} in {}.", index - heading, rows[heading].label)
         }
-        None => format!("{label} is number {}, in no category.", position + 1),
+        None => format!("{label} is number {}, in no category.", index + 1),
     }
 }
 
-/// A wiki that stands under its new name too is left there.
+/// Renames aliases to their canonical hosts. If the new name is already listed, the alias's row is
+/// removed instead.
 pub fn use_new_names(rows: &mut Vec<Row>, only: Option<u32>) {
-    for position in (0..rows.len()).rev() {
-        let Some(name) = rows[position]
+    for index in (0..rows.len()).rev() {
+        let Some(name) = rows[index]
             .new_name
             .clone()
-            .filter(|_| only.is_none_or(|id| rows[position].id == id))
+            .filter(|_| only.is_none_or(|id| rows[index].id == id))
         else {
             continue;
         };
         if rows.iter().any(|row| row.label == name && !row.is_category()) {
-            rows.remove(position);
+            rows.remove(index);
         } else {
-            rows[position] = Row {
+            rows[index] = Row {
                 label: name.clone(),
                 host: Some(name),
                 new_name: None,
-                ..rows[position].clone()
+                ..rows[index].clone()
             };
         }
     }

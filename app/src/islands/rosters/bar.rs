@@ -14,14 +14,14 @@ use crate::{
     ui::{base_path::at, numbers::counted},
 };
 
-/// One that has no `words` is hidden.
+/// Draws a button, which is hidden while `words` returns `None`.
 fn button(
     words: impl Fn() -> Option<String> + Send + Sync + 'static,
     act: impl Fn() + 'static,
 ) -> AnyView {
     fn draw(words: Signal<Option<String>>, act: Box<dyn Fn()>) -> AnyView {
         let press = move |click: MouseEvent| {
-            // It may have made way for another, which a double click must not press.
+            // A click may replace this button with another, which a double click must not press.
             if click.detail() < 2
                 || matches!(words.get_untracked().as_deref(), Some("Up" | "Down" | "Undo"))
             {

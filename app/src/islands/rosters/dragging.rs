@@ -9,7 +9,8 @@ use super::{
 };
 use crate::islands::browser;
 
-/// In pixels: how near the top or the bottom the page begins to scroll, and how far a drag must go to be one.
+/// The page scrolls when the pointer is within `EDGE` pixels of the top or bottom. A drag starts
+/// once the pointer has moved `SLACK` pixels.
 const EDGE: f64 = 56.0;
 const SLACK: f64 = 6.0;
 
@@ -17,9 +18,9 @@ const SLACK: f64 = 6.0;
 struct Drag {
     id: u32,
     ids: Vec<u32>,
-    /// From the top of the page.
+    /// Where the drag began, in pixels from the top of the page.
     began_at: f64,
-    /// From the top of the window.
+    /// Where the pointer is, in pixels from the top of the window.
     pointer_at: f64,
     position: Option<usize>,
 }
@@ -51,7 +52,8 @@ impl Dragging {
 
     pub fn begin(self, event: &PointerEvent) -> Option<()> {
         let handle = browser::around(event, "[data-act=move]").filter(|_| event.button() == 0)?;
-        let (id, pointer_at) = (id_of(&handle)?, f64::from(event.client_y()));
+        let id = id_of(&handle)?;
+        let pointer_at = f64::from(event.client_y());
         handle.set_pointer_capture(event.pointer_id()).ok()?;
         let drag = Drag {
             id,
@@ -61,7 +63,8 @@ impl Dragging {
             position: None,
         };
         self.drag.set_value(Some(drag));
-        // Each frame, since the page goes on scrolling while the pointer rests at its edge.
+        // This draws every frame, since the page goes on scrolling while the pointer rests at its
+        // edge.
         spawn_local(async move {
             while self.drag.read_value().is_some() {
                 self.draw(true);
@@ -99,7 +102,7 @@ impl Dragging {
         let position = landing(
             &rows,
             &drag.ids,
-            self.position_at(drag.pointer_at.max(top + 1.0).min(bottom - 1.0))
+            self.gap_at(drag.pointer_at.max(top + 1.0).min(bottom - 1.0))
                 .or(drag.position)
                 .or(position_of(&rows, drag.id))?,
         );
@@ -120,8 +123,8 @@ impl Dragging {
         Some(())
     }
 
-    /// The gap between rows that is nearest to this height in the window.
-    fn position_at(self, height: f64) -> Option<usize> {
+    /// Returns the index of the gap between rows that is nearest to this height in the window.
+    fn gap_at(self, height: f64) -> Option<usize> {
         let (rows, list) = (
             self.state.rows.read_untracked(),
             browser::first(".roster-rows")?.get_bounding_client_rect(),

@@ -21,7 +21,8 @@ use crate::{
 
 const TYPING_PAUSE: Duration = Duration::from_millis(250);
 
-/// `name` is the roster's slug, or `new`. What the server `handed_back` is newer than any draft.
+/// The roster editor. `name` is the roster's slug, or `new`. `handed_back` means that the server
+/// refused a save and returned the form, which is then newer than any draft.
 #[island]
 pub fn Editor(name: String, text: String, rows: Vec<Row>, handed_back: bool) -> impl IntoView {
     // Leptos does not escape a text area's children, and a browser drops its first line break.
@@ -30,10 +31,11 @@ pub fn Editor(name: String, text: String, rows: Vec<Row>, handed_back: bool) -> 
 {}",
         text.replace('&', "&amp;").replace('<', "&lt;")
     );
-    // The server renders this many times, and the browser once.
+    // Only the browser leaks this key, because it renders once and the server many times.
     let key = if cfg!(feature = "ssr") { "" } else { &*format!("roster-draft.{name}").leak() };
-    let (state, is_restored, is_saving) =
-        (State::new(key), RwSignal::new(false), RwSignal::new(false));
+    let state = State::new(key);
+    let is_restored = RwSignal::new(false);
+    let is_saving = RwSignal::new(false);
     let verdict = RwSignal::new(Vec::<String>::new());
     effect(move || {
         state.show(rows.clone());
@@ -46,7 +48,7 @@ pub fn Editor(name: String, text: String, rows: Vec<Row>, handed_back: bool) -> 
         }
         listen(state, is_saving, verdict);
     });
-    // What was changed meanwhile would be left behind with the page.
+    // The form is inert while it is being saved, because a change made meanwhile would be lost.
     effect(move || {
         for part in browser::all(
             ".roster-title, .roster-upload, .roster-visual, .roster-markup, .roster-tools",
@@ -82,7 +84,7 @@ pub fn Editor(name: String, text: String, rows: Vec<Row>, handed_back: bool) -> 
         <div class="roster-markup" class:shown=state.shows_markup>
             <label for="markup">"Markup"</label>
             <textarea id="markup" name="text" rows="16" spellcheck="false" autocapitalize="none" aria-describedby="markup-guide" inner_html=markup></textarea>
-            <ul class="roster-verdict" aria-live="polite" aria-label="What the markup comes to">
+            <ul class="roster-verdict" aria-live="polite" aria-label="Summary of the markup">
                 {changing(move || verdict.get().into_iter().map(|line| view! { <li>{line}</li> }).collect_view())}
             </ul>
         </div>
@@ -90,7 +92,7 @@ pub fn Editor(name: String, text: String, rows: Vec<Row>, handed_back: bool) -> 
     }
 }
 
-/// The wikis that this visit came with, as from "Save as a roster", join the draft.
+/// Restores a draft, and adds to it any wikis that the address brought, as from "Save as a roster".
 fn restore(state: State, draft: Draft) {
     let Draft { title, rows, markup, revision, form, mut origins } = draft;
     let brought = if origins.contains(&browser::query()) || browser::query().is_empty() {
@@ -113,7 +115,7 @@ fn restore(state: State, draft: Draft) {
     state.in_turn(Box::pin(async move { state.add("added", &brought, "").await }));
 }
 
-/// The form, its title and its file are the page's, so their events are heard from here.
+/// Listens on the window, because the form and its title and file fields lie outside this island.
 fn listen(state: State, is_saving: RwSignal<bool>, verdict: RwSignal<Vec<String>>) {
     let judge = browser::gathered(TYPING_PAUSE, move || judge_markup(state, verdict));
     window_event_listener_untyped("input", move |event| {
@@ -163,11 +165,11 @@ fn listen(state: State, is_saving: RwSignal<bool>, verdict: RwSignal<Vec<String>
         }
         press.prevent_default();
     });
-    // Another tab may have put its own draft there, or cleared this one by saving.
+    // The draft is stored again on leaving, since another tab may have replaced or cleared it.
     browser::on("pagehide", move || state.store());
 }
 
-/// Says what the markup comes to, and what is wrong on which line.
+/// Shows a summary of the markup, and what is wrong on which line.
 fn judge_markup(state: State, verdict: RwSignal<Vec<String>>) {
     if !state.shows_markup.get_untracked() {
         return;

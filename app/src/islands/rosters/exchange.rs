@@ -1,4 +1,4 @@
-//! The editor's requests. The server alone reads markup, lists and files, so there is one reading of each.
+//! The editor's requests. Only the server parses markup, lists and files, so each has one parser.
 
 use std::pin::Pin;
 
@@ -33,14 +33,14 @@ pub(super) async fn suggest_members(
 
 pub type Work = Pin<Box<dyn Future<Output = Result<(), Trouble>>>>;
 
-/// The answer's text, if it is no refusal.
+/// Posts a form, and returns the answer's text or the server's refusal.
 async fn post(address: &str, body: &FormData) -> Result<String, Trouble> {
     #[derive(Deserialize)]
     struct Refusal {
         error: String,
     }
-    let (request, headers) =
-        (RequestInit::new(), Headers::new().map_err(|_| browser::UNREACHABLE)?);
+    let request = RequestInit::new();
+    let headers = Headers::new().map_err(|_| browser::UNREACHABLE)?;
     _ = headers.set("accept", "application/json");
     request.set_method("POST");
     request.set_headers(&headers);
@@ -55,7 +55,8 @@ async fn post(address: &str, body: &FormData) -> Result<String, Trouble> {
 }
 
 impl State {
-    /// One at a time and in order, so that quick typing and then Save loses nothing.
+    /// Queues work to run one piece at a time and in order, so that quick typing and then Save
+    /// loses nothing.
     pub fn in_turn(self, work: Work) {
         let (_, own) = self.turns.get_value();
         self.turns.write_value().1 += 1;
@@ -64,7 +65,7 @@ impl State {
                 browser::next_frame().await;
             }
             let outcome = work.await;
-            // Work that was waiting already does not wipe what this has to say.
+            // Only the last work in the queue clears an error, so that earlier errors stay visible.
             if outcome.is_err() || self.turns.get_value().1 == own + 1 {
                 self.trouble.set(outcome.err());
             }
@@ -72,7 +73,7 @@ impl State {
         });
     }
 
-    /// Without the file, which only [`State::take_in`] sends.
+    /// Returns the form's data without the file, which only [`State::take_in`] sends.
     fn form_data(self) -> Result<FormData, Trouble> {
         let form = browser::first(".roster-form").ok_or(browser::UNREACHABLE)?;
         let data =
@@ -87,7 +88,8 @@ impl State {
         Ok(data)
     }
 
-    /// Has the server read the roster, with whatever `add` puts into the form.
+    /// Has the server parse the roster, with whatever `add` puts into the form, and shows the
+    /// result.
     pub async fn take_in(self, add: &dyn Fn(&FormData)) -> Result<(), Trouble> {
         loop {
             let (rows, markup, data) =
@@ -113,7 +115,8 @@ impl State {
         }
     }
 
-    /// `name` is the form's field for it: `added` for markup, and `pasted` for any list.
+    /// Adds text to the roster. `name` is the form's field for it: `added` for markup, or `pasted`
+    /// for any list.
     pub async fn add(self, name: &str, text: &str, into: &str) -> Result<(), Trouble> {
         let add = |data: &FormData| {
             _ = data.set_with_str(name, text).and(data.set_with_str("into", into))
@@ -131,7 +134,7 @@ impl State {
         let next: String =
             serde_json::from_str(&next).map_err(|_| refused(browser::UNREACHABLE.into()))?;
         self.forget();
-        // So that Back does not lead to an edit that is over.
+        // Replacing the history entry keeps Back from returning to a finished edit.
         _ = location().replace(&at(next));
         Ok(())
     }

@@ -1,4 +1,5 @@
-//! The editor's rows. The list hears their events, so that a thousand rows need no listeners of their own.
+//! The editor's rows. The list handles their events, so that a thousand rows need no listeners of
+//! their own.
 
 use leptos::{
     ev::{KeyboardEvent, MouseEvent},
@@ -20,12 +21,13 @@ use crate::{
 
 pub(super) fn list(state: State) -> AnyView {
     let dragging = Dragging::new(state);
-    let (last_ticked, is_renaming) = (StoredValue::new(None), StoredValue::new(false));
+    let last_ticked = StoredValue::new(None);
+    let is_renaming = StoredValue::new(false);
     let rename = move |event: Event| {
         let Some(id) = browser::around(&event, ".name").and_then(|name| id_of(&name)) else {
             return;
         };
-        // A whole name is one step to undo.
+        // Typing a whole name counts as one undo step.
         if !std::mem::replace(&mut *is_renaming.write_value(), true) {
             state.mark_step(state.rows.get_untracked());
         }
@@ -80,10 +82,11 @@ fn on_click(state: State, click: &MouseEvent, last_ticked: StoredValue<Option<u3
     match control.get_attribute("data-act")?.as_str() {
         "tick" => {
             let rows = state.rows.read_untracked();
-            let (position, mut ids) = (position_of(&rows, id)?, with_members(&rows, id));
+            let index = position_of(&rows, id)?;
+            let mut ids = with_members(&rows, id);
             let from = last_ticked.write_value().replace(id).filter(|_| click.shift_key());
             if let Some(from) = from.and_then(|from| position_of(&rows, from)) {
-                ids.extend(rows[from.min(position)..=from.max(position)].iter().map(|row| row.id));
+                ids.extend(rows[from.min(index)..=from.max(index)].iter().map(|row| row.id));
             }
             tick(state, control.unchecked_ref::<HtmlInputElement>().checked(), &|id| {
                 ids.contains(&id)
@@ -93,12 +96,12 @@ fn on_click(state: State, click: &MouseEvent, last_ticked: StoredValue<Option<u3
         _ if click.detail() > 1 => {}
         "remove" => remove(state, id, "remove")?,
         "rename" => {
-            let position = position_of(&state.rows.read_untracked(), id)?;
+            let index = position_of(&state.rows.read_untracked(), id)?;
             state.edit(|rows| {
                 arranging::use_new_names(rows, Some(id));
                 "It goes by its new name now.".into()
             });
-            focus_near(state, position, "tick");
+            focus_near(state, index, "tick");
         }
         _ => {}
     }
@@ -106,32 +109,33 @@ fn on_click(state: State, click: &MouseEvent, last_ticked: StoredValue<Option<u3
 }
 
 fn remove(state: State, id: u32, then_focus: &str) -> Option<()> {
-    let position = position_of(&state.rows.read_untracked(), id)?;
+    let index = position_of(&state.rows.read_untracked(), id)?;
     state.edit(|rows| {
         let rest =
-            if rows[position].is_category() { ". Its wikis stay, in no category" } else { "" };
-        let words = format!("Removed {}{rest}.", rows[position].label);
+            if rows[index].is_category() { ". Its wikis stay, in no category" } else { "" };
+        let words = format!("Removed {}{rest}.", rows[index].label);
         arranging::remove(rows, id);
         words
     });
-    focus_near(state, position, then_focus);
+    focus_near(state, index, then_focus);
     Some(())
 }
 
-fn focus_near(state: State, position: usize, control: &str) {
+fn focus_near(state: State, index: usize, control: &str) {
     let rows = state.rows.read_untracked();
     focus_soon(
-        rows.get(position).or(rows.last()).map_or("#picker".into(), |row| {
+        rows.get(index).or(rows.last()).map_or("#picker".into(), |row| {
             format!("[data-row='{}'] [data-act={control}]", row.id)
         }),
     );
 }
 
-/// `None` leaves the key to the browser.
+/// Handles a key press in the list. Returns `None` to leave the key to the browser.
 fn on_key(state: State, press: &KeyboardEvent) -> Option<()> {
     let control = browser::around(press, "button, input")?;
-    let (id, act) = (id_of(&control)?, control.get_attribute("data-act"));
-    let position = position_of(&state.rows.read_untracked(), id)?;
+    let id = id_of(&control)?;
+    let act = control.get_attribute("data-act");
+    let index = position_of(&state.rows.read_untracked(), id)?;
     match (press.key().as_str(), act.as_deref()) {
         ("Enter", None) if !press.is_composing() => {
             state.into.set(Some(id));
@@ -146,8 +150,8 @@ fn on_key(state: State, press: &KeyboardEvent) -> Option<()> {
                 whereabouts(rows, id)
             });
         }
-        ("ArrowUp", Some(_)) => focus_near(state, position.saturating_sub(1), "tick"),
-        ("ArrowDown", Some(_)) => focus_near(state, position + 1, "tick"),
+        ("ArrowUp", Some(_)) => focus_near(state, index.saturating_sub(1), "tick"),
+        ("ArrowDown", Some(_)) => focus_near(state, index + 1, "tick"),
         ("Delete", Some(_)) => remove(state, id, "tick")?,
         _ => return None,
     }

@@ -1,4 +1,4 @@
-//! Adding to a roster: by typing, by pasting, and from the wikis that its members take up.
+//! Adding to a roster: by typing, by pasting, and from the wikis that its members fork or link to.
 
 use std::time::Duration;
 
@@ -33,7 +33,7 @@ fn described(Suggestion { line, host, note }: Suggestion) -> AnyView {
     view! { {host.map(|host| view! { <Flag host /> })}<span>{without_keyword(&line).replace('\n', ", ")}</span>" "<small>{note}</small> }.into_any()
 }
 
-/// The options of a select: no category, and then each.
+/// Draws the options of a select: "No category", and then each category.
 pub(super) fn categories(
     state: State,
     chosen: impl Fn() -> Option<u32> + Send + 'static,
@@ -58,8 +58,10 @@ pub(super) fn categories(
 
 pub(super) fn picker(state: State) -> AnyView {
     let field = NodeRef::<Input>::new();
-    let (found, current) = (RwSignal::new(Vec::<Suggestion>::new()), RwSignal::new(0_usize));
-    // What `found` answers, so that a quick Enter never takes a suggestion for an older word.
+    let found = RwSignal::new(Vec::<Suggestion>::new());
+    let current = RwSignal::new(0_usize);
+    // This is the text that `found` was suggested for, so that a quick Enter never takes a stale
+    // suggestion.
     let answered = StoredValue::new(String::new());
     let typed = move || field.get_untracked().map(|field| field.value()).unwrap_or_default();
     let set_typed = move |text: &str| {
@@ -111,7 +113,8 @@ pub(super) fn picker(state: State) -> AnyView {
         }
         event.prevent_default();
     };
-    // One line stays in the field, since a page's URL may mean its wiki or its roster.
+    // A single line is pasted into the field as usual, since a page's URL may mean its wiki or its
+    // roster.
     let on_paste = move |event: ClipboardEvent| {
         let text =
             event.clipboard_data().and_then(|data| data.get_data("text").ok()).unwrap_or_default();
@@ -121,7 +124,8 @@ pub(super) fn picker(state: State) -> AnyView {
         }
     };
     let option = move |(index, suggestion): (usize, Suggestion)| {
-        // Not `click`: by then the field has lost the focus and the list is gone.
+        // This runs on `mousedown`, because by `click` the field has lost the focus and the list is
+        // gone.
         let press = move |event: MouseEvent| {
             event.prevent_default();
             pick(index);
@@ -169,7 +173,7 @@ pub(super) fn picker(state: State) -> AnyView {
 
 fn filing(state: State) -> AnyView {
     let begin = move |_| {
-        // One that still waits for its name is taken, so that a double click makes one.
+        // A category that is still unnamed is reused, so that a double click makes only one.
         if state.rows.read_untracked().last().is_none_or(|row| row.label != UNNAMED) {
             state.edit(|rows| {
                 rows.push(Row::category(UNNAMED.into()));
@@ -195,7 +199,8 @@ fn filing(state: State) -> AnyView {
 }
 
 pub(super) fn neighbours(state: State) -> AnyView {
-    let (found, trouble) = (RwSignal::new(Vec::<Suggestion>::new()), RwSignal::new(None));
+    let found = RwSignal::new(Vec::<Suggestion>::new());
+    let trouble = RwSignal::new(None);
     let members = Memo::new(move |_| {
         let rows = state.rows.read();
         rows.iter()
@@ -216,13 +221,15 @@ pub(super) fn neighbours(state: State) -> AnyView {
     effect(move || {
         let ask_soon = browser::gathered(EDITING_PAUSE, ask);
         effect(move || {
-            // Not `track`: a memo that nobody has read follows nothing.
+            // `track` would not do here: a memo subscribes to its sources only once it has been
+            // read.
             _ = members.read();
             ask_soon();
         });
     });
     let offer = move |suggestion: Suggestion| {
-        let (line, label) = (suggestion.line.clone(), format!("Add {}", suggestion.line));
+        let line = suggestion.line.clone();
+        let label = format!("Add {}", suggestion.line);
         let take = move |click: MouseEvent| {
             if click.detail() < 2 {
                 add(state, "added", line.clone());

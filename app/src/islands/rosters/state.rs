@@ -1,4 +1,4 @@
-//! What the editor holds: its rows, their past, and the draft that the browser keeps.
+//! The editor's state: its rows, their undo history, and the draft that the browser keeps.
 
 use leptos::{
     prelude::*,
@@ -16,7 +16,8 @@ use crate::{
 pub const UNNAMED: &str = "New category";
 const MOST_UNDONE: usize = 50;
 
-/// The form's own fields hold the title, the markup, the revision and the form's token.
+/// The editor's signals. The title, the markup, the revision and the token are in the form's own
+/// fields.
 #[derive(Clone, Copy)]
 pub struct State {
     pub rows: RwSignal<Vec<Row>>,
@@ -30,7 +31,7 @@ pub struct State {
     pub ticked: RwSignal<usize>,
     pub said: RwSignal<String>,
     pub trouble: RwSignal<Option<Trouble>>,
-    /// Which request is under way, and how many have been made.
+    /// The number of the request under way, and how many requests have been queued.
     pub turns: StoredValue<(u32, u32)>,
     pub origins: StoredValue<Vec<String>>,
     draft_key: &'static str,
@@ -51,7 +52,8 @@ impl From<&str> for Trouble {
     }
 }
 
-/// A text area has a value in the same way.
+/// Finds a field of the form. A text area is cast to an input too, since its `value` works the same
+/// way.
 pub fn field(name: &str) -> Option<HtmlInputElement> {
     browser::first(&format!(".roster-form [name={name}]")).map(JsCast::unchecked_into)
 }
@@ -64,7 +66,8 @@ pub fn fill(name: &str, value: &str) {
     field(name).inspect(|field| field.set_value(value));
 }
 
-/// Before the next key can be pressed, which a frame might not be.
+/// Runs `act` as soon as the view has been updated. Waiting for a frame could let another key press
+/// in first.
 fn once_drawn(act: Box<dyn FnOnce()>) {
     spawn_local(async {
         tick().await;
@@ -88,7 +91,8 @@ pub fn ticked_ids() -> Vec<u32> {
     browser::all(".roster-rows .entry-row :checked").iter().filter_map(|tick| id_of(tick)).collect()
 }
 
-/// What moves with a row: a category's members, or all that are ticked if it is one of them.
+/// Returns the rows that move with this one: all ticked rows if it is ticked, or else itself and
+/// its members.
 pub fn moving_with(state: State, id: u32) -> Vec<u32> {
     Some(ticked_ids())
         .filter(|ticked| ticked.contains(&id))
@@ -115,7 +119,7 @@ impl State {
         }
     }
 
-    /// One step that can be undone. `change` answers what it did, in words.
+    /// Makes one change that can be undone. `change` returns a message that says what it did.
     pub fn edit(self, change: impl FnOnce(&mut Vec<Row>) -> String) {
         let mut rows = self.rows.get_untracked();
         self.said.set(change(&mut rows));
@@ -146,16 +150,17 @@ impl State {
         self.said.set("Undone.".into());
     }
 
-    /// A row that is drawn already keeps its id, and so its element, its tick and the focus.
+    /// Shows these rows. One that is already drawn keeps its id, and so its element, its tick and
+    /// the focus.
     pub fn show(self, mut rows: Vec<Row>) {
         let mut drawn = self.rows.get_untracked();
-        // From the end, where an unchanged row is found at once and removed at no cost.
+        // Going from the end, an unchanged row is found at once and removed at no cost.
         for row in rows.iter_mut().rev() {
             row.line = 0;
             let is_same =
                 |old: &Row| old.label == row.label && *old == Row { id: old.id, ..row.clone() };
             row.id = match drawn.iter().rposition(is_same) {
-                Some(position) => drawn.remove(position).id,
+                Some(index) => drawn.remove(index).id,
                 None => {
                     *self.last_id.write_value() += 1;
                     self.last_id.get_value()
@@ -169,7 +174,7 @@ impl State {
             );
         }
         self.rows.set(rows);
-        // An element that is moved loses the focus.
+        // An element that is moved loses the focus, so the focus is restored afterwards.
         let focused = browser::first(".roster-rows :focus");
         once_drawn(Box::new(move || {
             focused.inspect(|element| _ = element.focus());
@@ -177,13 +182,14 @@ impl State {
         }));
     }
 
-    /// The name of [`State::into`], or none. An addition takes it at once, since its turn may come later.
+    /// Returns the name of the category in [`State::into`], or an empty string. An addition reads
+    /// it at once, since its request may run later.
     pub fn joined_category(self) -> String {
         let rows = self.rows.read_untracked();
         self.into
             .get_untracked()
             .and_then(|id| position_of(&rows, id))
-            .map(|position| rows[position].label.clone())
+            .map(|index| rows[index].label.clone())
             .unwrap_or_default()
     }
 
@@ -205,7 +211,7 @@ impl State {
         self.store();
     }
 
-    /// For this tab, and for whichever opens the roster next.
+    /// Stores the draft for this tab, and for whichever tab opens the roster next.
     pub fn store(self) {
         let draft = self.kept.get_value();
         if !draft.is_empty() {
@@ -220,7 +226,7 @@ impl State {
         serde_json::from_str(&self.kept.read_value()).ok()
     }
 
-    /// Another tab's draft stays.
+    /// Deletes this tab's draft. A draft that another tab stored is kept.
     pub fn forget(self) {
         if storage::recall(self.draft_key) == *self.kept.read_value() {
             storage::remember(self.draft_key, "");

@@ -1,4 +1,5 @@
-//! An edit link's secret is in its fragment, which no server and no referrer is sent.
+//! Opening an edit link. Its secret is in the fragment, which is sent to no server and in no
+//! referrer.
 
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};

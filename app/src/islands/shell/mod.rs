@@ -1,4 +1,4 @@
-//! What stands around every page.
+//! The islands that surround every page.
 
 pub mod notices;
 pub mod pane;

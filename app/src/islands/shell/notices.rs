@@ -30,15 +30,16 @@ fn words(trouble: Trouble) -> &'static str {
 
 #[island]
 pub fn Notices() -> impl IntoView {
-    let (trouble, is_dismissed, shown) =
-        (storage::watch(storage::trouble), RwSignal::new(false), RwSignal::new(None));
+    let trouble = storage::watch(storage::trouble);
+    let is_dismissed = RwSignal::new(false);
+    let shown = RwSignal::new(None);
     effect(move || browser::on(toast::CHANGED, move || shown.set(toast::shown())));
     let warning = move || {
         let trouble = trouble.get().filter(|_| !is_dismissed.get())?;
         let dismiss = move |_| {
             is_dismissed.set(true);
             if trouble == Trouble::DamagedChoices {
-                // Written back, they are whole again.
+                // Writing the preferences back drops the damaged ones.
                 crate::islands::memory::preferences::change(|_| {});
             }
         };

@@ -1,5 +1,5 @@
-//! The pane, in which a page or a diff is read without leaving the river. It shows the very page that
-//! the link leads to, and `open=` in the address names it.
+//! The pane, in which a page or a diff is read without leaving the river. It shows the content of
+//! the page that the link leads to, which `open=` in the address names.
 
 use leptos::{ev, html, prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
@@ -12,7 +12,7 @@ use crate::islands::{
 };
 use crate::ui::base_path::at;
 
-/// Marks the item or row whose page is open.
+/// The attribute that marks the item or row whose page is open.
 pub const CURRENT: &str = "data-current";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,8 +22,8 @@ enum State {
     Failed,
 }
 
-/// The path, query and fragment, if it is an address of ours that the pane shows.
-fn paged(address: &str) -> Option<String> {
+/// Returns the path, query and fragment, if this is an address of ours that the pane can show.
+fn pane_address(address: &str) -> Option<String> {
     let url = Url::new_with_base(address, &location().href().ok()?).ok()?;
     let path = url.pathname();
     let is_ours = url.origin() == location().origin().ok()?
@@ -31,7 +31,7 @@ fn paged(address: &str) -> Option<String> {
     is_ours.then(|| path + &url.search() + &url.hash())
 }
 
-/// This page's address with that in the pane.
+/// Returns this page's address with its `open=` parameter set, or removed.
 fn here_with(open: Option<&str>) -> Option<String> {
     let url = Url::new(&location().href().ok()?).ok()?;
     match open {
@@ -43,7 +43,8 @@ fn here_with(open: Option<&str>) -> Option<String> {
 
 async fn content(address: &str) -> Option<String> {
     let (response, text) = browser::answer(window().fetch_with_str(address)).await?;
-    // A page's picture lies under its path, and a wiki chooses those bytes.
+    // Only HTML is accepted, because a page's pictures lie under its path and a wiki chooses their
+    // bytes.
     response.headers().get("content-type").ok()?.filter(|kind| kind.starts_with("text/html"))?;
     let page = DomParser::new().ok()?.parse_from_string(&text, SupportedType::TextHtml).ok()?;
     Some(page.get_element_by_id("content")?.inner_html())
@@ -57,8 +58,8 @@ fn scroll_to(fragment: &str) {
     }
 }
 
-/// Over the river, the pane is all that the keys can reach.
-fn guard_what_is_covered(is_open: bool) {
+/// Makes the page inert while the pane covers it, so that the keyboard reaches only the pane.
+fn make_covered_inert(is_open: bool) {
     for covered in browser::all("main, .colophon") {
         _ = covered.toggle_attribute_with_force("inert", is_open && !browser::is_wide());
     }
@@ -73,8 +74,10 @@ fn point_at(row: Option<&Element>) {
 
 #[island]
 pub fn Pane() -> impl IntoView {
-    let (open, state) = (RwSignal::new(None::<String>), RwSignal::new(State::Loading));
-    let (pane, body) = (NodeRef::<html::Aside>::new(), NodeRef::<html::Div>::new());
+    let open = RwSignal::new(None::<String>);
+    let state = RwSignal::new(State::Loading);
+    let pane = NodeRef::<html::Aside>::new();
+    let body = NodeRef::<html::Div>::new();
     let load = move |address: String| {
         state.set(State::Loading);
         spawn_local(async move {
@@ -94,12 +97,12 @@ pub fn Pane() -> impl IntoView {
         });
     };
     let follow_address = move || {
-        let wanted = browser::parameter("open").and_then(|address| paged(&address));
+        let wanted = browser::parameter("open").and_then(|address| pane_address(&address));
         if wanted == open.get_untracked() {
             return;
         }
         open.set(wanted.clone());
-        guard_what_is_covered(wanted.is_some());
+        make_covered_inert(wanted.is_some());
         match wanted {
             Some(address) => load(address),
             None => {
@@ -123,7 +126,7 @@ pub fn Pane() -> impl IntoView {
                 return;
             }
             Some(_) if !is_from_pane => visit.save(Some(&here)),
-            // It was opened by its address, so no entry before it is ours.
+            // The pane was opened by its address, so no earlier history entry is ours.
             Some(_) if visit.pane_depth == 0 => visit.push(&here),
             _ => {
                 visit.save(None);
@@ -145,11 +148,11 @@ pub fn Pane() -> impl IntoView {
     let on_click = move |click: web_sys::MouseEvent| {
         let link = browser::around(&click, ":is(main, .pane-body) a[href]")
             .filter(|_| !click.default_prevented() && !browser::is_modified(&click))?;
-        let (href, is_from_pane) =
-            (link.get_attribute("href")?, browser::around(&click, "#pane").is_some());
+        let href = link.get_attribute("href")?;
+        let is_from_pane = browser::around(&click, "#pane").is_some();
         match href.strip_prefix('#') {
             Some(fragment) if is_from_pane => scroll_to(fragment),
-            _ => go(&paged(&href)?, is_from_pane),
+            _ => go(&pane_address(&href)?, is_from_pane),
         }
         if !is_from_pane {
             point_at(link.closest(".entry, [data-positions]").ok()?.as_ref());
@@ -163,14 +166,14 @@ pub fn Pane() -> impl IntoView {
             &FormData::new_with_form(&form).ok()?.into(),
         )
         .ok()?;
-        go(&paged(&format!("{}?{}", form.action(), String::from(fields.to_string())))?, true);
+        go(&pane_address(&format!("{}?{}", form.action(), String::from(fields.to_string())))?, true);
         submit.prevent_default();
         Some(())
     };
     effect(move || {
         window_event_listener(ev::click, move |click| _ = on_click(click));
         browser::on("popstate", follow_address);
-        browser::on("resize", move || guard_what_is_covered(open.get_untracked().is_some()));
+        browser::on("resize", move || make_covered_inert(open.get_untracked().is_some()));
         follow_address();
         if open.get_untracked().is_some() && browser::first(".river").is_none() {
             window().scroll_to_with_x_and_y(0.0, Visit::load().scrolled.into());

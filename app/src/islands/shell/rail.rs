@@ -20,10 +20,10 @@ use crate::{
     },
 };
 
-/// Which of them is shown.
+/// Which of the reader's rivers is shown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Current {
-    /// By its query string.
+    /// A river, named by its query string.
     River(String),
     Following,
     MyWiki,
@@ -36,12 +36,12 @@ pub enum Current {
 struct Row {
     title: String,
     href: String,
-    /// `None` while there is nothing to count.
+    /// The query string to count, or `None` while there is nothing to count.
     query: Option<String>,
     key: Current,
 }
 
-/// A reader who `shows_unread` alone goes on so from river to river.
+/// Returns the rail's rows. If the reader is viewing only unread items, the links keep that view.
 fn own_rivers(mine: &Preferences, shows_unread: bool) -> Vec<Row> {
     let following = sites_query(&mine.following);
     let my_wiki = mine.own_host().map(|host| pair("site", host)).unwrap_or_default();
@@ -85,7 +85,8 @@ pub fn Rail(current: Current, now: i64) -> impl IntoView {
     let rows = Memo::new(move |_| own_rivers(&mine.read(), shows_unread.get()));
     let queries =
         Memo::new(move |_| rows.read().iter().filter_map(|row| row.query.clone()).collect());
-    let (counted, is_catching_up) = (counts::watch(queries, false), current == Current::CatchUp);
+    let counted = counts::watch(queries, false);
+    let is_catching_up = current == Current::CatchUp;
     let link = move |Row { title, href, query, key }| {
         let count = Memo::new(move |_| {
             query.as_ref().and_then(|query| {

@@ -1,4 +1,4 @@
-//! The masthead's box, which suggests pages and wikis as one types.
+//! The masthead's search box, which suggests pages and wikis as one types.
 
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use crate::{
     ui::{base_path::at, flag::Flag},
 };
 
-/// A quick typist's letters cost one request.
+/// How long typing must pause before a request, so that a quick typist's letters cost only one.
 const PAUSE: Duration = Duration::from_millis(120);
 
 #[server(prefix = "/fn", endpoint = "leads", input = GetUrl)]
@@ -24,13 +24,13 @@ async fn fetch_search_suggestions(
     source()?.search_suggestions(&typed).await.map_err(ServerFnError::new)
 }
 
-/// `kept` are the filters of the search that is shown.
+/// The search box. `kept` holds the filters of the current search, which a new search keeps.
 #[island]
 pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
     let field = NodeRef::<Input>::new();
-    let (search_suggestions, current) =
-        (RwSignal::new(Vec::<SearchSuggestion>::new()), RwSignal::new(None::<usize>));
-    // Each keystroke and each closing makes the answers under way stale.
+    let search_suggestions = RwSignal::new(Vec::<SearchSuggestion>::new());
+    let current = RwSignal::new(None::<usize>);
+    // Each keystroke and each closing increments this, which makes pending answers stale.
     let turn = StoredValue::new(0_u32);
     let close = move || {
         turn.update_value(|turn| *turn += 1);
@@ -40,10 +40,8 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
     let suggest = move |_| {
         turn.update_value(|turn| *turn += 1);
         current.set(None);
-        let (asked_in, typed) = (
-            turn.get_value(),
-            field.get_untracked().map(|field| field.value()).unwrap_or_default(),
-        );
+        let asked_in = turn.get_value();
+        let typed = field.get_untracked().map(|field| field.value()).unwrap_or_default();
         let ask = async move {
             if turn.get_value() == asked_in {
                 let found = fetch_search_suggestions(typed).await.unwrap_or_default();
@@ -56,8 +54,8 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
     };
     let on_key = move |press: KeyboardEvent| {
         // One step past either end is the box itself.
-        let (count, chosen) =
-            (search_suggestions.with_untracked(Vec::len), current.get_untracked());
+        let count = search_suggestions.with_untracked(Vec::len);
+        let chosen = current.get_untracked();
         let step = |by: usize| {
             current.set(
                 Some((chosen.unwrap_or(count) + by) % (count + 1)).filter(|index| *index < count),
@@ -70,7 +68,7 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
             _ if press.is_composing() || count == 0 => return,
             ("ArrowDown", _) => step(1),
             ("ArrowUp", _) => step(count),
-            ("Enter", Some(lead)) => _ = location().set_href(&at(&lead.link)),
+            ("Enter", Some(suggestion)) => _ = location().set_href(&at(&suggestion.link)),
             ("Escape", _) => close(),
             _ => return,
         }
@@ -87,7 +85,8 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
                     tabindex="-1"
                     href=at(link)
                     aria-selected=move || (current.get() == Some(index)).to_string()
-                    // Or the box would lose the focus, and the list be gone before the click.
+                    // Without this the box would lose the focus, and the list would be gone before
+                    // the click.
                     on:mousedown=|press| press.prevent_default()
                 >
                     <Flag host=site />

@@ -1,4 +1,4 @@
-//! Reading by keyboard.
+//! Keyboard shortcuts for reading.
 
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
@@ -26,7 +26,7 @@ const KEYS: [(&str, &str); 16] = [
     ("g", "Go to the top, and show what is new"),
     ("?", "This list"),
 ];
-/// Where `j` and `k` stop.
+/// The selector for the elements at which `j` and `k` stop.
 const STOPS: &str = ":is(.river, .river .fold[open], .results) > .entry, .river .fold > summary, .older, .changed li";
 
 #[island]
@@ -66,7 +66,7 @@ fn close_menu() -> Option<HtmlElement> {
     Some(summary)
 }
 
-/// The item that has the focus, or else the one that is open in the pane.
+/// Returns the item that has the focus, or else the one that is open in the pane.
 fn chosen() -> Option<HtmlElement> {
     browser::first("main :is(.entry, [data-positions]):focus-within")
         .or_else(|| browser::first("[data-current]"))
@@ -76,7 +76,7 @@ fn part_of(item: &HtmlElement, selector: &str) -> Option<HtmlElement> {
     item.query_selector(selector).ok()??.dyn_into().ok()
 }
 
-/// `None` when the key means nothing here.
+/// Performs a key's action. Returns `None` when the key means nothing here.
 fn act(key: &str) -> Option<()> {
     let press = |selector: &str| browser::first(selector).map(|control| control.click());
     match key {
@@ -131,7 +131,9 @@ fn act(key: &str) -> Option<()> {
 
 /// Moves on from the chosen item or, if that has been scrolled away, starts from what is in view. An open pane follows.
 fn step(forward: bool) -> Option<()> {
-    let (stops, top, bottom) = (browser::all(STOPS), browser::top_edge(), browser::bottom_edge());
+    let stops = browser::all(STOPS);
+    let top = browser::top_edge();
+    let bottom = browser::bottom_edge();
     let in_view = |selector: &str| {
         stops.iter().position(|stop| {
             let area = stop.get_bounding_client_rect();

@@ -16,12 +16,12 @@ pub struct FarmPage {
     pub ranges: Vec<Tab>,
     pub charts: Vec<Chart>,
     pub slowest: Table,
-    /// Of the list of its wikis.
+    /// The address of the list of this farm's wikis.
     pub sites: String,
     pub is_operator: bool,
     pub is_blocked: bool,
     pub is_spared_its_roll: bool,
-    /// Its least interval.
+    /// The shortest interval that the operator has set for this farm's wikis, if any.
     pub slowed: Option<String>,
 }
 

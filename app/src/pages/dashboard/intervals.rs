@@ -1,4 +1,4 @@
-//! How the intervals are spread: a bar for each band, in parts by what sets the pace.
+//! The distribution of check intervals: a bar for each band, divided by what sets the sites' pace.
 
 use leptos::prelude::*;
 
@@ -25,14 +25,15 @@ impl Band {
     }
 }
 
-/// The parts are named beside each bar, so none is told by colour alone.
+/// Draws the bars. The parts are named beside each bar, so that none is identified by colour alone.
 pub(super) fn bars(bands: Vec<Band>) -> AnyView {
     let Some(most) = bands.iter().map(Band::total).max().filter(|most| *most > 0) else {
         return view! { <p class="nothing">"No site has been checked yet."</p> }.into_any();
     };
     let percent = |count: i64| format!("{:.2}%", 100.0 * count as f64 / most as f64);
     let row = |band: Band| {
-        let (label, mut before) = (format!("{}: {}", band.label, grouped(band.total())), 0);
+        let label = format!("{}: {}", band.label, grouped(band.total()));
+        let mut before = 0;
         let pieces = band.parts.iter().map(|part| {
             before += part.count;
             view! { <rect class=part.pace x=percent(before - part.count) width=percent(part.count) height="100%" /> }

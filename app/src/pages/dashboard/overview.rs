@@ -13,7 +13,7 @@ use crate::{
     },
 };
 
-/// The part that keeps itself fresh.
+/// The part of the dashboard that refreshes itself.
 #[derive(Clone, Debug)]
 pub struct Dashboard {
     pub now: i64,
@@ -34,17 +34,17 @@ pub struct Dashboard {
     pub is_paused: bool,
     pub is_public: bool,
     pub api_is_public: bool,
-    /// Only the demo has any.
+    /// The failure drills, which only the demo has.
     pub drills: Vec<Drill>,
 }
 
-/// The sites to which one thing happened lately.
+/// The sites that recently had one kind of site event.
 #[derive(Clone, Debug)]
 pub struct Changes {
-    /// "3 went down".
+    /// A heading such as "3 went down".
     pub heading: String,
     pub href: String,
-    /// Each with when.
+    /// The latest of these sites, each with the time of its event.
     pub latest: Vec<(Cell, i64)>,
 }
 
@@ -63,7 +63,7 @@ pub struct Drill {
 }
 
 impl Dashboard {
-    /// `source` answers with [`Dashboard::fragment`].
+    /// Draws the whole page. `source` is an address that answers with [`Dashboard::fragment`].
     pub fn page(self, source: String) -> AnyView {
         let is_operator = self.is_operator;
         view! {
@@ -85,7 +85,9 @@ impl Dashboard {
     }
 
     pub fn fragment(self) -> AnyView {
-        let (now, controls, drills) = (self.now, self.controls(), self.drills());
+        let now = self.now;
+        let controls = self.controls();
+        let drills = self.drills();
         view! {
             {self.health.view()}
             {stats(self.stats)}

@@ -12,7 +12,7 @@ use crate::ui::{
 pub struct Report {
     pub title: String,
     pub about: String,
-    /// The words and address of each related page.
+    /// The label and address of each related page.
     pub links: Vec<(&'static str, String)>,
     pub tabs: Vec<Tab>,
     /// What was searched for, and the fields that a search keeps.

@@ -14,9 +14,9 @@ pub fn ComparisonPage(
     heading: Heading,
     /// What is compared, as a sentence.
     subject: String,
-    /// Why the comparison is not for everybody's eyes.
+    /// A notice that says why the comparison is not public.
     notice: Option<&'static str>,
-    /// The home of the copy that is compared.
+    /// The address of the compared copy's page view.
     copy: Option<String>,
     /// The history, and the two versions that are compared.
     versions: Option<(History, usize, usize)>,

@@ -5,16 +5,16 @@ use leptos::prelude::*;
 use crate::ui::base_path::at;
 use crate::ui::{flag::Flag, numbers::counted};
 
-/// More rows than this wait behind a fold.
+/// How many rows are shown before the rest of a long history is folded.
 const SHOWN: usize = 8;
 
 #[derive(Clone, Default)]
 pub struct History {
-    /// Newest first.
+    /// The versions, newest first.
     pub versions: Vec<Version>,
-    /// Whether there are earlier ones.
+    /// Whether there are earlier versions that are left out.
     pub is_partial: bool,
-    /// It is set for the history of a page that has been replaced, which counts back from 1.
+    /// The number of the replaced page whose history this is, if any. The page replaced last is 1.
     pub earlier: Option<usize>,
 }
 
@@ -22,18 +22,18 @@ pub struct History {
 #[derive(Clone)]
 pub struct Version {
     pub number: usize,
-    /// "25 Dec 2026".
+    /// A date such as "25 Dec 2026".
     pub date: String,
     /// "Created", "Edited" or "Forked from HOST".
     pub deed: String,
-    /// Where, unless on the page's own wiki.
+    /// The wiki on which the edit session took place, unless that is the page's own.
     pub site: Option<String>,
     pub edits: usize,
-    /// "Version 3, 25 Dec 2026".
+    /// A label such as "Version 3, 25 Dec 2026".
     pub label: String,
 }
 
-/// `path` is that of the page's home.
+/// Draws the history. `path` is the path of the page view.
 pub(super) fn history_view(history: &History, path: &str) -> AnyView {
     let History { versions, is_partial, earlier } = history;
     let of_page = earlier.map(|number| format!("earlier={number}&")).unwrap_or_default();

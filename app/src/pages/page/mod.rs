@@ -1,4 +1,5 @@
-//! A wiki's pages as Tributary remembers them: one's home, its differences, a search, and the reader's own.
+//! Views of the wiki pages that Tributary stores: the page view, diffs, search results and "My
+//! wiki".
 
 mod comparison;
 mod history;

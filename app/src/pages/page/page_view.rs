@@ -1,4 +1,4 @@
-//! A page's home.
+//! The page view: a wiki page's content, history, copies and backlinks.
 
 use leptos::prelude::*;
 
@@ -21,25 +21,26 @@ const LICENCE: &str = "https://creativecommons.org/licenses/by-sa/4.0/";
 pub struct Heading {
     pub site: String,
     pub title: String,
-    /// Of its home here.
+    /// The path of the page view.
     pub path: String,
 }
 
 pub struct ShownPage {
     pub heading: Heading,
     pub slug: String,
-    /// On its wiki.
+    /// The page's address on its own wiki.
     pub link: String,
     pub updated_ms: i64,
-    /// Sanitized.
+    /// The page's story, as sanitized HTML.
     pub html: String,
-    /// Why this is not simply the page as its wiki has it.
+    /// Notices that say why this is not simply the page as its wiki has it.
     pub notices: Vec<String>,
-    /// Set when an earlier version is shown.
+    /// The version's label, set when an earlier version is shown.
     pub version: Option<String>,
     /// The address of its JSON, once it has been fetched.
     pub source: Option<String>,
-    /// When each of the pages that it replaced was, the last first. Only the operator gets these.
+    /// When each earlier page with this slug was replaced, the latest first. Only the operator gets
+    /// these.
     pub replaced_ms: Vec<i64>,
     pub history: History,
     pub family: Family,
@@ -131,7 +132,8 @@ fn earlier_pages(replaced_ms: &[i64], path: &str, now: i64) -> Option<AnyView> {
     })
 }
 
-/// Those on other wikis come first, since the page's own wiki cannot show them.
+/// Lists the pages that link here. Those on other wikis come first, since the page's own wiki
+/// cannot show them.
 fn backlinks(mut pages: Vec<Heading>, own: &str) -> AnyView {
     if pages.is_empty() {
         return view! { <p class="muted">"No page that is known here links to this one."</p> }

@@ -16,15 +16,15 @@ use crate::{
 };
 
 pub struct Results {
-    /// "18 pages", or nothing before a search.
+    /// A count such as "18 pages", or `None` before a search.
     pub tally: Option<String>,
     pub found: Vec<Found>,
     /// The title and query string of the river of what matches.
     pub river: (String, String),
-    /// The words and address of each way to follow the search.
+    /// The label and address of each way to follow the search.
     pub links: Vec<(String, String)>,
     pub export_links: ExportLinks,
-    /// The same search without its filters, if it has any.
+    /// The address of the same search without its filters, if it has any.
     pub everywhere: Option<String>,
     pub previous: Option<String>,
     pub next: Option<String>,
@@ -33,7 +33,7 @@ pub struct Results {
 pub struct Found {
     pub heading: Heading,
     pub updated_ms: i64,
-    /// Sanitized.
+    /// An extract of the page, as sanitized HTML.
     pub snippet: String,
     pub copies: Vec<Heading>,
     pub more_copies: usize,

@@ -1,4 +1,4 @@
-//! A span of a river, summed up.
+//! The catch-up page, which summarises a river over a span of time.
 
 use leptos::prelude::*;
 
@@ -19,27 +19,27 @@ use crate::{
 };
 
 pub struct CatchUp {
-    /// "Everything · Since 12 Dec 2026".
+    /// The river and span, such as "Everything · Since 12 Dec 2026".
     pub subject: String,
     pub headline: String,
-    /// "14 new pages, 3 forks and 1 new wiki."
+    /// A sentence such as "14 new pages, 3 forks and 1 new wiki."
     pub novelties: String,
-    /// Why this is another span than was asked for.
+    /// A note that says why the span differs from the one asked for.
     pub note: Option<String>,
     pub has_span: bool,
-    /// With the span.
+    /// The river's query string, including the span.
     pub query: String,
     pub spans: Vec<Tab>,
     pub search: Search,
     pub export_links: ExportLinks,
     /// The start of each day that had changes, and how many.
     pub days: Vec<(i64, usize)>,
-    /// The starts of its first and last day.
+    /// The start of the span's first day. `last_day` is the start of its last.
     pub first_day: i64,
     pub last_day: i64,
     pub wikis: Vec<ChangedWiki>,
     pub more_wikis: usize,
-    /// Of the same items, one by one.
+    /// The address of the river that lists the same items one by one.
     pub river: String,
     pub keeps_rosters: bool,
     pub now: i64,
@@ -56,7 +56,7 @@ pub struct ChangedWiki {
 
 pub struct ChangedPage {
     pub title: String,
-    /// The page if it is new, or else its diff for the whole span.
+    /// The path of the page if it is new, or else of its diff for the whole span.
     pub path: String,
     pub kind: &'static str,
     pub deed: String,

@@ -13,12 +13,14 @@ const UNITS: [(&str, i64); 5] = [
     ("year", 365 * DAY),
 ];
 const MOST_BARS: i64 = 64;
-/// In pixels. Widths are in percent, so that the words keep their size on a narrow screen.
+/// The chart's edges. `TOP` and `FLOOR` are in pixels. `LEFT` and all widths are in percent, so
+/// that the text keeps its size on a narrow screen.
 const TOP: f64 = 20.0;
 const FLOOR: f64 = 76.0;
 const LEFT: f64 = 7.0;
 
-/// Of the items at each time, in at least `fewest` bars up to `end`, which goes by `last_label`.
+/// Charts the number of items at each time, in at least `fewest` bars up to `end`, which is
+/// labelled `last_label`.
 pub(super) fn activity_chart(
     items: &[(i64, usize)],
     fewest: i64,
@@ -60,7 +62,8 @@ pub(super) fn activity_chart(
         counted(counts.iter().sum(), "item"),
         start(0)
     );
-    let (left, scale) = (format!("{LEFT}%"), format!("{}%", LEFT - 1.0));
+    let left = format!("{LEFT}%");
+    let scale = format!("{}%", LEFT - 1.0);
     let chart = view! {
         <svg class="activity" role="img" aria-label=label width="100%" height="96">
             <text x=left.clone() y="12">{format!("Changes a {unit}")}</text>
@@ -77,7 +80,7 @@ pub(super) fn activity_chart(
     Some(chart.into_any())
 }
 
-/// Too small for a scale, which its label gives.
+/// Draws a bar for each week. The chart is too small for an axis, so its label gives the total.
 pub(super) fn sparkline(weeks: &[usize]) -> AnyView {
     let peak = weeks.iter().copied().max().unwrap_or_default().max(1);
     let bar = |(week, count): (usize, &usize)| {

@@ -15,7 +15,7 @@ const SHOWN: usize = 6;
 #[component]
 pub fn FollowingPage(
     sites: Vec<String>,
-    /// The one of them that has just been added.
+    /// The site that has just been added, if any.
     added: Option<String>,
     /// What was typed and could not be added, and the name and address of each wiki that may have been meant.
     unclear: Option<(String, Vec<(String, String)>)>,
@@ -49,7 +49,8 @@ pub fn FollowingPage(
             <a href=at("/reading#bring-in")>"bring in a list"</a>". It is kept in your browser, with no account."
         </p>
     });
-    let (count, is_folded) = (sites.len(), sites.len() > SHOWN && added.is_none() && !has_problems);
+    let count = sites.len();
+    let is_folded = sites.len() > SHOWN && added.is_none() && !has_problems;
     let list = view! {
         <FollowedSites sites added has_problems />
         <form class="ask" action=at("/following")>

@@ -1,4 +1,4 @@
-//! One item on a page of its own, with everything that it opens to.
+//! One item on a page of its own, with all its details.
 
 use leptos::prelude::*;
 

@@ -1,4 +1,4 @@
-//! A page that is a river, under whatever names it.
+//! A page that shows a river under a banner.
 
 use leptos::prelude::*;
 
@@ -18,13 +18,13 @@ pub enum Banner {
     Everything,
     Titled {
         title: String,
-        /// The words and address of each related page.
+        /// The label and address of each related page.
         links: Vec<(String, String)>,
-        /// What could not be read.
+        /// Messages about the parts of the river that could not be used.
         problems: Vec<String>,
     },
     Wiki(Box<Wiki>),
-    /// With what could not be read.
+    /// A roster's heading, and messages about the parts that could not be used.
     Roster(Box<crate::pages::rosters::heading::Heading>, Vec<String>),
 }
 
@@ -37,10 +37,12 @@ pub struct Flow {
 }
 
 impl Flow {
-    /// With a `title`, the reader can save it.
+    /// Draws the river and its controls. If it has a `title`, the reader can save it.
     pub(crate) fn view(self, title: Option<String>) -> AnyView {
         let Self { search, export_links, outlook, first } = self;
-        let (query, lists_wikis, now) = (outlook.query.clone(), !outlook.is_one_site, outlook.now);
+        let query = outlook.query.clone();
+        let lists_wikis = !outlook.is_one_site;
+        let now = outlook.now;
         view! {
             <ReadingBar query title is_a_river=true lists_wikis now />
             {menus(search, export_links)}
@@ -59,7 +61,7 @@ pub fn RiverPage(banner: Banner, mut flow: Flow) -> impl IntoView {
             view! { <header class="banner"><h1>{title}</h1>{link_row(links)}{problem_list(problems)}</header> }.into_any(),
         ),
         Banner::Roster(mut heading, problems) => {
-            // Its heading has the menus, and feeds of its own.
+            // A roster's heading draws the menus itself, and has its own feeds.
             if let Some(export_links) = flow.export_links.take() {
                 heading.export_links.in_wiki = export_links.in_wiki;
             }
@@ -79,7 +81,7 @@ pub(super) fn problem_list(problems: Vec<String>) -> Option<AnyView> {
     })
 }
 
-/// Stands in for a wiki's roster during its first read. The server has the browser ask again.
+/// Stands in for a wiki's roster during its first fetch. The server has the browser ask again.
 #[component]
 pub fn ReadingRoster(name: String, pages_read: usize) -> impl IntoView {
     view! {

@@ -9,15 +9,15 @@ use crate::{
 
 #[derive(Clone, Debug, Default)]
 pub struct Search {
-    /// The path of the page that it leads to.
+    /// The path to which the form is submitted.
     pub path: &'static str,
-    /// Whether it filters pages, which have no kind or time, and not a river.
+    /// Whether the form filters pages, which have no kind or time, rather than a river.
     pub is_ranked: bool,
     pub words: String,
     pub kind: String,
     pub site: String,
     pub roster: String,
-    /// Dates.
+    /// The first date to include, as the date field holds it. `until` is the other end of the span.
     pub since: String,
     pub until: String,
     /// The name and title of each roster to choose from.
@@ -28,7 +28,7 @@ pub struct Search {
     pub in_force: Vec<(String, String)>,
 }
 
-/// The filters in force, the form, and beside it the `export_links`.
+/// Draws the filters in force, the form, and beside it the `export_links`.
 pub(crate) fn menus(search: Search, export_links: Option<ExportLinks>) -> AnyView {
     let kinds =
         [("", "Any kind"), ("created", "Created"), ("edited", "Edited"), ("forked", "Forked")];
@@ -55,7 +55,7 @@ pub(crate) fn menus(search: Search, export_links: Option<ExportLinks>) -> AnyVie
     });
     let form = view! {
         <form class="filters" action=at(search.path)>
-            // First, so that a field which names the same filter overrules it.
+            // These come first, so that a visible field for the same filter overrules them.
             {kept.collect_view()}
             <label>"Words"<input name="q" value=search.words dir="auto" placeholder="Any words" /></label>
             <label>"Wiki"<input name="site" value=search.site placeholder="Any wiki" autocapitalize="none" /></label>

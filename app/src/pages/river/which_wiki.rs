@@ -5,13 +5,13 @@ use leptos::prelude::*;
 use crate::ui::base_path::at;
 use crate::ui::flag::Flag;
 
-/// From the name and address of each.
+/// Lists the choices, each given as a host and an address.
 pub(super) fn choice_list(choices: Vec<(String, String)>) -> Option<AnyView> {
     let choice = |(host, href): (String, String)| view! { <li><a href=at(href)><Flag host=host.clone() /><span>{host}</span></a></li> };
     (!choices.is_empty()).then(|| view! { <ul class="index choices" aria-label="Wikis that you may mean">{choices.into_iter().map(choice).collect_view()}</ul> }.into_any())
 }
 
-/// The form leads to `path`, with the other filters `kept`.
+/// Asks which wiki was meant. The form is submitted to `path`, with the other filters in `kept`.
 #[component]
 pub fn WhichWiki(
     why: String,

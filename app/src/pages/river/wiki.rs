@@ -1,4 +1,5 @@
-//! One wiki's page for readers: who it is above its river, and beside that its place in the federation.
+//! One wiki's page for readers: the banner above its river, and a side panel on its activity and
+//! its ties to other wikis.
 
 use leptos::prelude::*;
 
@@ -16,11 +17,11 @@ pub struct Wiki {
     pub origin: String,
     pub pages: usize,
     pub changed_ms: Option<i64>,
-    /// Why it cannot be read, if it cannot.
+    /// Why the wiki cannot be fetched, if it cannot.
     pub trouble: Option<String>,
     /// When each of its items entered the river.
     pub item_times: Vec<i64>,
-    /// Each under its heading.
+    /// The side panel's lists, each with its heading.
     pub lists: Vec<(&'static str, Vec<Listed>)>,
     pub links: Vec<(String, String)>,
 }

@@ -16,7 +16,7 @@ use crate::{
 
 pub struct Wikis {
     pub total: usize,
-    /// What their names must hold.
+    /// The text that the wikis' names must contain.
     pub text: String,
     pub sort: &'static str,
     pub orders: Vec<Tab>,
@@ -29,11 +29,11 @@ pub struct Wikis {
 
 pub struct WikiCard {
     pub host: String,
-    /// What it calls itself, or else the titles of its latest pages.
+    /// The wiki's description of itself, or else the titles of its latest pages.
     pub about: String,
     pub pages: usize,
     pub changed_ms: Option<i64>,
-    /// Only where the list goes by it.
+    /// When the wiki began. It is set only when the list is sorted by that.
     pub began_ms: Option<i64>,
     pub is_answering: bool,
     pub weeks: Vec<usize>,

@@ -15,7 +15,8 @@ pub struct Choice {
 
 pub fn page(host: String, choices: Vec<Choice>) -> AnyView {
     let choice = |Choice { slug, title, categories, has_site }| {
-        let (href, label) = (format!("/rosters/{slug}/members"), format!("Add to {title}"));
+        let href = format!("/rosters/{slug}/members");
+        let label = format!("Add to {title}");
         let category = (!categories.is_empty()).then(|| {
             let options = categories.into_iter().map(|name| view! { <option value=name.clone()>{name.clone()}</option> });
             view! { <select name="category" aria-label=format!("Category in {title}")><option value="">"No category"</option>{options.collect_view()}</select> }

@@ -8,17 +8,17 @@ use crate::ui::{time::When, widgets::post_button};
 #[derive(Clone, Debug)]
 pub struct Deleted {
     pub slug: String,
-    /// Told only to whoever may restore it.
+    /// The roster's title, which is shown only to those who may restore it.
     pub title: Option<String>,
     pub deleted_at: i64,
     pub erased_at: i64,
-    /// In a sentence, the rosters that take it in.
+    /// A sentence that names the rosters which include this one.
     pub included_by: Option<String>,
     pub was_removed_by_operator: bool,
 }
 
 impl Deleted {
-    /// In the list of rosters.
+    /// Draws the notice, with its Undo button, for the list of rosters.
     pub(super) fn notice(self, now: i64) -> AnyView {
         let title = self.title.unwrap_or_default();
         let label = format!("Undo deleting {title}");
@@ -31,7 +31,7 @@ impl Deleted {
         .into_any()
     }
 
-    /// At its own address.
+    /// Draws the page that is shown at the deleted roster's own address.
     pub fn page(self, now: i64) -> AnyView {
         let path = format!("/rosters/{}", self.slug);
         let (who, step) = match (self.title, self.was_removed_by_operator) {

@@ -11,18 +11,18 @@ use crate::{
 
 #[derive(Clone, Debug, Default)]
 pub struct Form {
-    /// A new roster has none.
+    /// The roster's slug, or `None` for a new roster.
     pub slug: Option<String>,
     pub title: String,
     pub text: String,
     pub rows: Vec<Row>,
     pub hidden: Vec<(&'static str, String)>,
-    /// In bytes.
+    /// The limit on the markup's length, in bytes.
     pub longest: usize,
     pub most_members: usize,
     /// Whether saving makes a visitor's roster.
     pub is_for_a_visitor: bool,
-    /// In a sentence, the rosters that take this one in.
+    /// A sentence that names the rosters which include this one.
     pub included_by: Option<String>,
     /// Why the form came back unsaved.
     pub refusal: Option<String>,
@@ -35,7 +35,8 @@ impl Form {
     }
 
     pub fn view(self) -> AnyView {
-        let (heading, handed_back) = (self.heading(), self.refusal.is_some());
+        let heading = self.heading();
+        let handed_back = self.refusal.is_some();
         let path = self.slug.as_ref().map(|slug| format!("/rosters/{slug}"));
         let action = path.as_ref().map_or("/rosters/new".into(), |path| format!("{path}/edit"));
         let links = path.as_ref().map(|path| {

@@ -21,9 +21,9 @@ pub struct Heading {
     pub export_links: ExportLinks,
     pub origin: Option<Origin>,
     pub is_unlisted: bool,
-    /// The slugs of the deleted rosters that it takes in.
+    /// The slugs of the deleted rosters that this one includes.
     pub deleted_parts: Vec<String>,
-    /// The whole river first, if it has any.
+    /// A tab for the whole river and then one for each category, if the roster has categories.
     pub categories: Vec<widgets::Tab>,
     pub now: i64,
 }
@@ -63,7 +63,7 @@ impl Heading {
             view! { <p class="roster-facts">"A visitor keeps this roster, and only people with its address find it. It is dropped after a year in which nobody reads it."</p> }
         });
         let deleted = self.deleted_parts.into_iter().map(|slug| {
-            view! { <p class="notice warn">"It takes in the roster "{slug.clone()}", which was deleted. "<a href=at(format!("/rosters/{slug}"))>"Restore it"</a></p> }
+            view! { <p class="notice warn">"It includes the roster "{slug.clone()}", which was deleted. "<a href=at(format!("/rosters/{slug}"))>"Restore it"</a></p> }
         });
         let categories = (current == Tab::River && !self.categories.is_empty())
             .then(|| categories(self.categories));
@@ -91,11 +91,11 @@ impl Heading {
     }
 }
 
-/// Many are folded, so that the river stays in sight.
+/// Draws the categories' tabs. A long list is folded, so that the river stays in sight.
 fn categories(tabs: Vec<widgets::Tab>) -> AnyView {
     const MOST_UNFOLDED: usize = 7;
-    let (count, current) =
-        (tabs.len() - 1, tabs[1..].iter().find(|tab| tab.is_current).map(|tab| tab.label.clone()));
+    let count = tabs.len() - 1;
+    let current = tabs[1..].iter().find(|tab| tab.is_current).map(|tab| tab.label.clone());
     let tabs = widgets::tabs("Categories", tabs);
     if count <= MOST_UNFOLDED {
         return tabs;

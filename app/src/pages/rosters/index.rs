@@ -12,13 +12,13 @@ use crate::ui::{
 
 #[derive(Clone, Debug, Default)]
 pub struct Index {
-    /// Those whose edit links this browser holds.
+    /// The rosters whose edit links this browser holds.
     pub own: Vec<Entry>,
     pub local: Vec<Entry>,
     pub followed: Vec<Entry>,
     pub deleted: Vec<Deleted>,
     pub may_keep: bool,
-    /// For the operator: how many of visitors' rosters are not listed.
+    /// How many visitors' rosters are unlisted. Only the operator gets this.
     pub unlisted: Option<usize>,
     /// What was pasted, and why it names no roster.
     pub refused: Option<(String, String)>,
@@ -28,7 +28,7 @@ pub struct Index {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub title: String,
-    /// A `REFERENCES` line has no river of its own.
+    /// The address of the roster's river. A `REFERENCES` line has none.
     pub river: Option<String>,
     pub members: Option<String>,
     pub edit: Option<String>,
@@ -39,12 +39,13 @@ pub struct Entry {
     pub following: Option<Following>,
 }
 
-/// How a wiki's roster is kept.
+/// The state of a roster that Tributary follows on a wiki page.
 #[derive(Clone, Debug)]
 pub struct Following {
     pub page: String,
     pub read_at: Option<i64>,
-    /// `None` while a local roster or a vanity host needs it.
+    /// When the roster will be dropped unless it is asked for, or `None` while a local roster or a
+    /// vanity host needs it.
     pub dropped_at: Option<i64>,
     pub error: Option<String>,
 }
@@ -122,10 +123,10 @@ fn link(href: Option<String>, text: String) -> AnyView {
     }
 }
 
-/// The first few of so many members.
+/// Draws the flags of a roster's first few members, and says how many of its `size` are left.
 pub(super) fn flags(hosts: Vec<String>, size: usize) -> AnyView {
     let more = size - hosts.len();
-    // Out of the tab order, since the members page has the same links by name.
+    // The flags are out of the tab order, since the members page has the same links by name.
     let flag = |host: String| {
         view! { <a href=at(site_river(&host)) title=host.clone() aria-label=host.clone() tabindex="-1"><Flag host=host.clone() /></a> }
     };

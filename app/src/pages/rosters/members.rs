@@ -29,14 +29,14 @@ pub struct Members {
 #[derive(Clone, Debug)]
 pub struct Member {
     pub host: String,
-    /// Its name, and the address of its river.
+    /// The name of the member's category, and the address of that category's river.
     pub category: Option<(String, String)>,
     pub health: Health,
     /// Whether the viewer may open the site's health page.
     pub has_details: bool,
     pub changed_at: Option<i64>,
     pub can_be_added: bool,
-    /// The included roster's name, and where to see it.
+    /// The name and address of the included roster through which this member came.
     pub via: Option<(String, Option<String>)>,
 }
 
@@ -44,7 +44,7 @@ pub struct Member {
 pub enum Health {
     Up,
     Failing(&'static str),
-    /// Neither well nor ill: unchecked, private or blocked.
+    /// A state that is neither up nor failing: unchecked, private or blocked.
     Other(&'static str),
 }
 
@@ -55,7 +55,8 @@ impl Members {
             self.members.chunk_by(|one, next| one.category == next.category).map(|group| {
                 let category = match group[0].category.clone() {
                     Some((name, href)) => Some(view! { <a href=at(href)>{name}</a> }.into_any()),
-                    // Or they would seem to belong to the category above.
+                    // Members with no category need a heading, or they would seem to belong to the
+                    // category above.
                     None => {
                         (group[0].host != self.members[0].host).then(|| "In no category".into_any())
                     }

@@ -8,16 +8,16 @@ use crate::{
     ui::widgets::post_button,
 };
 
-/// Shown only to whoever may change it.
+/// A roster's links, which are shown only to those who may change it.
 #[derive(Clone, Debug)]
 pub struct Sharing {
     pub slug: String,
     pub public_address: String,
-    /// The operator has none until they replace it.
+    /// The secret edit link. The operator does not have it until they replace it.
     pub edit_link: Option<String>,
-    /// By which the server tells a form that is sent twice.
+    /// The token by which the server recognises a form that is sent twice.
     pub form: String,
-    /// For the operator: whether it is listed.
+    /// Whether the roster is listed. Only the operator gets this.
     pub listing: Option<bool>,
 }
 
@@ -62,7 +62,7 @@ impl Sharing {
     }
 }
 
-/// Stands in for the editor until the browser has shown the edit link.
+/// Stands in for the editor until the browser has presented the edit link.
 pub fn locked(slug: String, refusal: Option<String>) -> AnyView {
     view! {
         <h1>"This roster has an edit link"</h1>

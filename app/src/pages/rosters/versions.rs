@@ -9,11 +9,11 @@ use crate::ui::{flag::Flag, time::When, widgets::post_button};
 pub struct Versions {
     pub slug: String,
     pub title: String,
-    /// The newest first.
+    /// The saved versions, newest first.
     pub versions: Vec<Version>,
-    /// The numbers of the two that are compared.
+    /// The numbers of the two versions that are compared.
     pub compared: (i64, i64),
-    /// Each kind of change under its verb.
+    /// The changes between those two, grouped under a verb for each kind.
     pub changes: Vec<(&'static str, Vec<Change>)>,
     pub now: i64,
 }
@@ -36,8 +36,8 @@ pub struct Change {
 impl Versions {
     pub fn view(self) -> AnyView {
         let Self { slug, title, versions, compared: (from, to), changes, now } = self;
-        let (path, newest) =
-            (format!("/rosters/{slug}"), versions.first().map_or(0, |version| version.number));
+        let path = format!("/rosters/{slug}");
+        let newest = versions.first().map_or(0, |version| version.number);
         let select = |name: &'static str, label: &'static str, chosen: i64| {
             let option = |version: &Version| {
                 let number = version.number;

@@ -15,11 +15,11 @@ pub struct Listing {
     pub path: &'static str,
     pub search: String,
     pub filters: Vec<Select>,
-    /// What the search form passes on unchanged.
+    /// The fields that the search form passes on unchanged.
     pub kept: Vec<(&'static str, String)>,
     /// This view's query string.
     pub query: String,
-    /// "1–50 of 4,157 sites".
+    /// The range of rows shown, such as "1–50 of 4,157 sites".
     pub extent: String,
     pub exports: Vec<(&'static str, String)>,
     pub table: Table,
@@ -32,7 +32,7 @@ pub struct Listing {
 pub struct Select {
     pub name: &'static str,
     pub label: &'static str,
-    /// "Any" comes before them.
+    /// The values to choose from. The view puts "Any" before them.
     pub options: Vec<String>,
     pub chosen: String,
 }
@@ -137,7 +137,8 @@ impl Listing {
 impl Select {
     fn view(self) -> AnyView {
         let option = |value: String| {
-            let (is_chosen, label) = (value == self.chosen, value.clone());
+            let is_chosen = value == self.chosen;
+            let label = value.clone();
             view! { <option value=value selected=is_chosen>{label}</option> }
         };
         let options = self.options.into_iter().map(option).collect_view();
@@ -153,7 +154,8 @@ impl Select {
     }
 }
 
-/// "Pin" comes first because Enter in its field presses the first button.
+/// Draws the actions for the selected sites. "Pin" comes first because Enter in its field presses
+/// the first button.
 fn bulk_actions(list: String) -> AnyView {
     let button = |(action, label)| {
         view! { <button type="submit" name="action" value=action>{label}</button> }

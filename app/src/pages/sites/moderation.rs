@@ -1,4 +1,4 @@
-//! The block list, and the question before sites are removed.
+//! The block list, and the confirmation before sites are removed.
 
 use leptos::prelude::*;
 
@@ -41,7 +41,8 @@ pub fn block_list(blocks: Vec<(String, bool)>) -> AnyView {
     .into_any()
 }
 
-/// `what` is "3 sites", `examples` names some, and `fields` repeat the request, confirmed.
+/// Asks the operator to confirm a removal. `what` is a count such as "3 sites", `examples` names
+/// some of them, and `fields` repeat the request as a confirmed one.
 pub fn confirm_removal(
     what: String,
     examples: Vec<String>,

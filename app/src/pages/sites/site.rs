@@ -1,4 +1,5 @@
-//! One site: how it is, why it is checked when it is, and what the operator can do about it.
+//! One site's page: its health, the reasons for its schedule, and what the operator can do about
+//! it.
 
 use leptos::prelude::*;
 
@@ -24,7 +25,7 @@ pub struct SitePage {
     pub days: Vec<(Tone, String)>,
     pub charts: Vec<Chart>,
     pub tables: Vec<Table>,
-    /// Only the operator has them.
+    /// The site's controls, which only the operator gets.
     pub controls: Option<Controls>,
 }
 
@@ -33,7 +34,8 @@ pub struct Controls {
     pub domain: String,
     pub pinned: Option<String>,
     pub is_blocked: bool,
-    /// For one that was never read: the words of the button that makes it the other kind.
+    /// The label of the button that switches between wiki and instance. Only a site that was never
+    /// fetched has it.
     pub switch: Option<&'static str>,
     pub hidden_items: Vec<(i64, String)>,
 }
@@ -54,7 +56,8 @@ impl SitePage {
             view! { <section><h2>{title}</h2> {table.view(now)}</section> }
         };
         let controls = self.controls.map(|controls| controls.view(&self.host, &self.path));
-        let (flag, period) = (self.host.clone(), format!("{} days ago", self.days.len()));
+        let flag = self.host.clone();
+        let period = format!("{} days ago", self.days.len());
         view! {
             <div class="ops">
                 <header class="ops-head">
@@ -110,7 +113,8 @@ impl Controls {
             let items = self.hidden_items.into_iter().map(unhide).collect_view();
             view! { <section><h2>"Hidden items"</h2> <ul class="removable">{items}</ul></section> }
         });
-        let (check, remove) = (act("check", "Check now"), act("remove", "Remove…"));
+        let check = act("check", "Check now");
+        let remove = act("remove", "Remove…");
         let unpin = self.pinned.is_some().then(|| act("unpin", "Unpin"));
         let switch = self.switch.map(|label| act("switch-kind", label));
         let pin = hidden_fields(fields("pin"));

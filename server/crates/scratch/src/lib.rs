@@ -3,7 +3,7 @@
 use sea_orm::{ConnectionTrait, Database};
 use url::Url;
 
-/// The database goes when this is dropped.
+/// A test's PostgreSQL database, which is deleted when this value is dropped.
 pub struct Postgres {
     pub name: String,
     pub url: String,
@@ -11,7 +11,7 @@ pub struct Postgres {
 }
 
 impl Postgres {
-    /// `None` if the tests were given no server.
+    /// Creates a database, or returns `None` if the tests were given no server.
     pub async fn create() -> Option<Self> {
         let server = std::env::var("TRIBUTARY_TEST_POSTGRES").ok()?;
         let mut url = Url::parse(&server).expect("TRIBUTARY_TEST_POSTGRES is a URL");
@@ -21,7 +21,7 @@ impl Postgres {
         Some(Self { name, url: url.into(), server })
     }
 
-    /// Runs SQL from outside the database.
+    /// Runs SQL on the server, from outside the test's database.
     pub async fn administer(&self, sql: &str) {
         execute(&self.server, sql).await;
     }
@@ -30,7 +30,7 @@ impl Postgres {
 impl Drop for Postgres {
     fn drop(&mut self) {
         let statement = format!("DROP DATABASE {} WITH (FORCE)", self.name);
-        // The test's own runtime cannot be blocked on from within.
+        // This needs a new thread, because the test's own runtime cannot be blocked on from within.
         std::thread::scope(|scope| {
             let dropping = scope.spawn(|| {
                 let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();

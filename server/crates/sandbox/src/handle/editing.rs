@@ -19,7 +19,7 @@ impl Sandbox {
         host
     }
 
-    /// An empty wiki, named as by [`Self::host`]. The directory does not list it.
+    /// Adds an empty wiki, named as by [`Self::host`]. The directory does not list it.
     pub fn add_wiki(&self, name: &str) -> Host {
         let host = self.host(name);
         self.world.lock().wiki(&host);
@@ -65,7 +65,7 @@ impl Sandbox {
         self.world.lock().wiki(host).put(slug, body.into());
     }
 
-    /// The page as it would be served now.
+    /// Returns the page as it would be served now.
     pub fn page(&self, host: &Host, slug: &str) -> Option<Bytes> {
         self.world.lock().wiki(host).body(slug)
     }
@@ -79,7 +79,7 @@ impl Sandbox {
         self.world.lock().wiki(host).touch();
     }
 
-    /// The sitemap as it would be served now.
+    /// Returns the sitemap as it would be served now.
     pub fn sitemap(&self, host: &Host) -> Bytes {
         self.world.lock().wiki(host).sitemap().body
     }

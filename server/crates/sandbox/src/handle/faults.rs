@@ -8,7 +8,7 @@ use super::Sandbox;
 use crate::world::{behaviour::Behaviour, drill::Drill};
 
 impl Sandbox {
-    /// Holds until it is set to [`Behaviour::Normal`].
+    /// Sets how a site behaves, until it is set back to [`Behaviour::Normal`].
     pub fn set_site(&self, host: &Host, behaviour: impl Into<Behaviour>) {
         self.world.lock().site_behaviours.insert(host.clone(), behaviour.into());
     }

@@ -51,7 +51,7 @@ fn read_wiki(folder: &Path) -> io::Result<Wiki> {
     Ok(wiki)
 }
 
-/// In order of name, without hidden files.
+/// Lists a folder's entries in order of name, without hidden files.
 fn children(folder: &Path) -> io::Result<Vec<(String, PathBuf)>> {
     let mut children = Vec::new();
     for child in fs::read_dir(folder).map_err(naming(folder))? {

@@ -21,7 +21,7 @@ use crate::{
     world::World,
 };
 
-/// Serves until its last clone is dropped.
+/// A handle on a simulated federation, which is served until the last clone is dropped.
 #[derive(Clone)]
 pub struct Sandbox {
     pub(crate) world: Arc<Mutex<World>>,
@@ -75,7 +75,8 @@ impl Sandbox {
         self.service_url("canary", services::CANARY)
     }
 
-    /// An rssCloud hub. To make it fail, give `host("hub")` a [`Behaviour`](crate::world::behaviour::Behaviour).
+    /// Returns the URL of an rssCloud hub. To make it fail, give `host("hub")` a
+    /// [`Behaviour`](crate::world::behaviour::Behaviour).
     pub fn hub_url(&self) -> String {
         self.service_url("hub", services::HUB)
     }
@@ -85,7 +86,8 @@ impl Sandbox {
         self.world.lock().feeds_server = Some((Ipv4Addr::LOCALHOST, port).into());
     }
 
-    /// Takes JSON. To make it fail, give `host("webhook")` a [`Behaviour`](crate::world::behaviour::Behaviour).
+    /// Returns the URL of a webhook that takes JSON. To make it fail, give `host("webhook")` a
+    /// [`Behaviour`](crate::world::behaviour::Behaviour).
     pub fn webhook_url(&self) -> String {
         self.service_url("webhook", services::WEBHOOK)
     }
@@ -98,12 +100,14 @@ impl Sandbox {
         self.world.lock().directory.insert(host.clone());
     }
 
-    /// A DNS server that gives 127.0.0.1 for every site here, and knows no other name.
+    /// Returns the address of a DNS server that gives 127.0.0.1 for every site here, and knows no
+    /// other name.
     pub fn nameserver(&self) -> SocketAddr {
         self.nameserver
     }
 
-    /// For testing a refusal: nothing answers there.
+    /// Makes a host resolve to another address, to test that the address is refused. The sandbox
+    /// serves nothing there.
     pub fn resolve_to(&self, host: &Host, address: std::net::Ipv4Addr) {
         self.world.lock().addresses.insert(host.name().into(), address);
     }

@@ -1,4 +1,4 @@
-//! What the sandbox was asked and told, for tests to look at.
+//! The requests and messages that the sandbox has received, for tests to inspect.
 
 use std::collections::HashMap;
 
@@ -18,12 +18,12 @@ impl Sandbox {
         self.world.lock().record.open_by_domain.clone()
     }
 
-    /// The feed addresses that the hub has accepted, oldest first.
+    /// The feed addresses of the hub notifications that the hub has accepted, oldest first.
     pub fn pings(&self) -> Vec<String> {
         self.world.lock().record.pings.iter().cloned().collect()
     }
 
-    /// The feeds that the hub has fetched after their pings, oldest first.
+    /// The feeds that the hub has fetched after being notified, oldest first.
     pub fn fetched_feeds(&self) -> Vec<String> {
         self.world.lock().record.fetched_feeds.iter().cloned().collect()
     }

@@ -35,7 +35,7 @@ type Stream = Either<TcpStream, TlsStream<TcpStream>>;
 #[derive(Clone)]
 pub(super) struct Line {
     pub secure: bool,
-    /// Once cancelled, nothing more is read or written.
+    /// Cancelling this token stops all reading and writing on the connection.
     pub hang_up: CancellationToken,
 }
 
@@ -52,7 +52,8 @@ pub(super) struct SandboxListener {
     world: Shared,
     authority: Arc<Authority>,
     stop: CancellationToken,
-    /// Each waits for its client's first byte, so that a silent client holds up no other.
+    /// A task for each new connection waits for the first byte, so that a silent client holds up no
+    /// other.
     greetings: JoinSet<Option<Stream>>,
 }
 
@@ -77,7 +78,8 @@ impl Listener for SandboxListener {
             tokio::select! {
                 accepted = self.listener.accept() => match accepted {
                     Ok((stream, _)) => {
-                        let (world, authority) = (self.world.clone(), self.authority.clone());
+                        let world = self.world.clone();
+                        let authority = self.authority.clone();
                         self.greetings.spawn(greet(stream, self.address.port(), world, authority));
                     }
                     Err(_) => tokio::time::sleep(PAUSE_WHEN_OUT_OF_SOCKETS).await,
@@ -117,7 +119,7 @@ async fn greet(
     if world.lock().site_behaviours.get(&host).is_some_and(|behaviour| behaviour.speaks_tls()) {
         return start.into_stream(authority.server_for(&host)?).await.ok().map(Either::Right);
     }
-    // What a plain server makes of a handshake.
+    // This is how a plain HTTP server answers a TLS handshake.
     stream = start.io;
     stream.write_all(b"HTTP/1.1 400 Bad Request\r\nConnection: close\r\n\r\n").await.ok()?;
     None

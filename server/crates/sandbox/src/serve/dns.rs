@@ -10,7 +10,8 @@ use crate::world::{World, drill::Drill};
 const HEADER_LENGTH: usize = 12;
 const TYPE_A: [u8; 2] = [0, 1];
 const NO_SUCH_NAME: u8 = 3;
-/// The name that was asked for, type A, class IN, not to be cached. Four bytes follow.
+/// The start of an answer record: a pointer to the name in the question, type A, class IN and a TTL
+/// of 0. The address's four bytes follow.
 const RECORD: [u8; 12] = [0xc0, 12, 0, 1, 0, 1, 0, 0, 0, 0, 0, 4];
 
 pub(crate) async fn dns(socket: UdpSocket, world: Shared) {
@@ -18,7 +19,7 @@ pub(crate) async fn dns(socket: UdpSocket, world: Shared) {
     while let Ok((length, asker)) = socket.recv_from(&mut query).await {
         let reply = reply(&query[..length], &world.lock());
         if let Some(reply) = reply {
-            // An asker that has gone needs no answer.
+            // A failure to send is ignored, since a client that has gone needs no answer.
             socket.send_to(&reply, asker).await.ok();
         }
     }
@@ -28,7 +29,8 @@ fn reply(query: &[u8], world: &World) -> Option<Vec<u8>> {
     if world.dns_is_silent || world.drills.is_on(Drill::CutNetwork) {
         return None;
     }
-    let (mut labels, mut at) = (Vec::new(), HEADER_LENGTH);
+    let mut labels = Vec::new();
+    let mut at = HEADER_LENGTH;
     while let length @ 1.. = usize::from(*query.get(at)?) {
         labels.push(String::from_utf8_lossy(query.get(at + 1..=at + length)?).to_lowercase());
         at += 1 + length;

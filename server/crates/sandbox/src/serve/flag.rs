@@ -11,7 +11,7 @@ pub(super) fn gradient(name: &str) -> Vec<u8> {
     paint(SIDE, SIDE, |x, y| blend(light, dark, (x + y) as f32 / (2 * SIDE) as f32))
 }
 
-/// Red, green and blue up to 255, for a hue in turns.
+/// Returns red, green and blue up to 255, for a hue given as a fraction of the colour wheel.
 fn colour(hue: f32, lightness: f32) -> [f32; 3] {
     let wave = |phase: f32| ((hue - phase / 3.0) * std::f32::consts::TAU).cos();
     [0.0, 1.0, 2.0].map(|phase| 255.0 * (lightness + 0.27 * wave(phase)))

@@ -1,4 +1,4 @@
-//! An rssCloud hub. Like the real one, it fetches each feed that it is pinged with.
+//! An rssCloud hub. Like the real one, it fetches each feed that it is notified of.
 
 use std::net::{Ipv4Addr, SocketAddr};
 
@@ -23,14 +23,16 @@ pub(super) fn answer(world: &mut World, form: &[u8]) -> Answer {
     Answer::ok("text/xml", result)
 }
 
-/// It dials loopback only, and leaves a feed alone that is anywhere else.
+/// Fetches a feed as the hub would. It connects only to loopback, and skips a feed that is anywhere
+/// else.
 pub(super) async fn fetch(world: Shared, feed: String) -> Option<()> {
     let uri: Uri = feed.parse().ok()?;
     let is_local = matches!(uri.host()?, "127.0.0.1" | "localhost");
     let own = uri.port_u16().filter(|_| is_local).map(|port| (Ipv4Addr::LOCALHOST, port).into());
     let server: SocketAddr = world.lock().feeds_server.or(own)?;
     let mut stream = TcpStream::connect(server).await.ok()?;
-    let (path, host) = (uri.path_and_query()?, uri.authority()?);
+    let path = uri.path_and_query()?;
+    let host = uri.authority()?;
     stream
         .write_all(format!("GET {path} HTTP/1.0\r\nHost: {host}\r\n\r\n").as_bytes())
         .await

@@ -1,4 +1,4 @@
-//! One request: find its site, apply that site's behaviour, and write it down.
+//! Handling one request: find its site, apply that site's behaviour, and record the request.
 
 use std::{convert::Infallible, time::Duration};
 
@@ -36,7 +36,7 @@ pub(super) async fn handle(
     let scheme = if line.secure { Scheme::Https } else { Scheme::Http };
     let asked = Asked { host, scheme, uri, headers, body };
     let open = Open::count(&world, &asked.host);
-    let (behaviour, answer, latency, pinged) = {
+    let (behaviour, answer, latency, notified_feed) = {
         let mut world = world.lock();
         let behaviour = world.behaviour(&asked.host, asked.uri.path());
         let answer = answer(&mut world, &asked, &behaviour);
@@ -52,7 +52,7 @@ pub(super) async fn handle(
         keep(&mut world.record.requests, request);
         (behaviour, answer, world.latency.clone(), world.feed_to_fetch.take())
     };
-    if let Some(feed) = pinged {
+    if let Some(feed) = notified_feed {
         tokio::spawn(hub::fetch(world.clone(), feed));
     }
     if let Some(latency) = latency {
@@ -80,8 +80,8 @@ fn answer(world: &mut World, asked: &Asked, behaviour: &Behaviour) -> Option<Ans
             Answer::redirect(&format!("https://{host}{uri}"))
         }
         Behaviour::Answer(answer) => answer.clone(),
-        Behaviour::MovedTo(canonical) => {
-            Answer::redirect(&format!("http://{canonical}{}", uri.path()))
+        Behaviour::MovedTo(target) => {
+            Answer::redirect(&format!("http://{target}{}", uri.path()))
         }
         Behaviour::SameAs(canonical) => {
             let behaviour = world.behaviour(canonical, uri.path());
@@ -110,7 +110,7 @@ fn respond(answer: Answer) -> Response {
     })
 }
 
-/// The response is never written: the connection fails first.
+/// Drops the connection. The response that this returns is never written.
 fn hang_up(line: &Line) -> Response {
     line.hang_up.cancel();
     Response::default()
@@ -124,7 +124,7 @@ fn drip() -> Response {
     Body::from_stream(spaces).into_response()
 }
 
-/// In ten parts, the first of them at once.
+/// Sends the body in ten parts over `span`, the first of them at once.
 fn trickle(answer: Answer, span: Duration, open: Open) -> Response {
     let part_size = answer.body.len().div_ceil(10);
     let parts = stream::unfold(

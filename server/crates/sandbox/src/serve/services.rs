@@ -1,4 +1,5 @@
-//! What is neither wiki nor instance: the directory, a canary, an rssCloud hub and a webhook.
+//! The services that are neither wiki nor instance: the directory, a canary, an rssCloud hub and a
+//! webhook.
 
 use super::{asked::Asked, hub};
 use crate::world::{World, behaviour::Answer, record::keep, wiki::Wiki};
@@ -20,7 +21,7 @@ pub(super) fn answer(world: &mut World, asked: &Asked) -> Answer {
             }
             Err(error) => Answer::text(error.to_string()).with_status(400),
         },
-        // As a closed farm does.
+        // A closed farm gives this answer for an unknown wiki.
         _ => Answer::text("Requested Wiki Does Not Exist").with_status(400),
     }
 }

@@ -9,7 +9,8 @@ const STYLE: &str = "body{margin:0;background:#eee;color:#222;font:17px/1.5 syst
     main{box-sizing:border-box;max-width:34rem;min-height:100vh;margin:auto;padding:1.5rem 2rem;\
     background:#fff;overflow-wrap:anywhere}h1{font-size:1.5rem}h1 img{vertical-align:-.4rem}\
     section{margin:1em 0}pre{overflow:auto}footer{margin-top:3rem;color:#666;font-size:.85rem}";
-/// A folder of wikis holds other people's HTML.
+/// The content security policy. It is strict because a loaded folder of wikis holds other people's
+/// HTML.
 const POLICY: &str = "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'";
 const MOST_LISTED: usize = 200;
 

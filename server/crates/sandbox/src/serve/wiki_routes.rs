@@ -9,7 +9,8 @@ use crate::world::{World, behaviour::Answer, wiki::Sitemap};
 const SITEMAP: &str = "/system/sitemap.json";
 
 pub(super) fn answer(world: &mut World, asked: &Asked) -> Answer {
-    let (host, path) = (&asked.host, asked.uri.path());
+    let host = &asked.host;
+    let path = asked.uri.path();
     if path == "/plugin/present/roll" {
         return roll(world, host);
     }
@@ -59,16 +60,17 @@ fn sitemap(sitemap: Sitemap, asked: &Asked) -> Answer {
     answer.header("etag", &sitemap.etag).header("last-modified", &sitemap.last_modified)
 }
 
-/// A wiki that stands alone lacks the plugin.
+/// Answers with the roll of a wiki's peers. A wiki that stands alone answers 404, as if it lacked
+/// the plugin.
 fn roll(world: &World, asked: &Host) -> Answer {
-    let farm = asked.peer_group();
-    if farm == asked.as_str() {
+    let peer_group = asked.peer_group();
+    if peer_group == asked.as_str() {
         return not_found();
     }
     let roll: Value = world
         .wikis
         .iter()
-        .filter(|(host, _)| host.as_str().split_once('.').is_some_and(|(_, rest)| rest == farm))
+        .filter(|(host, _)| host.as_str().split_once('.').is_some_and(|(_, rest)| rest == peer_group))
         .map(|(host, wiki)| json!({"site": host.name(), "pages": wiki.page_count()}))
         .collect();
     Answer::json(json!({"roll": roll}).to_string())

@@ -12,7 +12,8 @@ use crate::world::{
     wiki::slug_of,
 };
 
-/// Once a wiki has a page on every topic, it returns to them: a title, and how the page opens.
+/// Templates for a title and an opening, used once a wiki has a page on every topic. `%` stands for
+/// the topic.
 const ANGLES: [(&str, &str); 6] = [
     ("% Revisited", "A second look at [[%]], a year on."),
     ("Notes on %", "Loose ends from [[%]]."),
@@ -43,7 +44,7 @@ impl Author {
         &choices[self.chance.random_range(0..choices.len())]
     }
 
-    /// A wiki's `number`th page on its subject, last touched at `at`. Titles never repeat.
+    /// Writes a wiki's `number`th page on its subject, last edited at `at`. Titles never repeat.
     pub fn write(&mut self, subject: &Subject, number: usize, at: Timestamp) -> Page {
         let (title, opening) = self.opening(subject, number);
         let revisions = self.chance.random_range(1..=4);
@@ -98,9 +99,10 @@ impl Author {
         json!({"type": "markdown", "text": format!("**Read next**\n{list}")})
     }
 
-    /// One edit: a paragraph is added, reworded, moved or removed. The opening keeps its place.
+    /// Makes one edit: a paragraph is added, reworded, moved or removed. The opening stays first.
     pub fn revise(&mut self, page: &mut Page, subject: &Subject, at: Timestamp) {
-        let (length, paragraphs) = (page.story.len(), page.paragraphs());
+        let length = page.story.len();
+        let paragraphs = page.paragraphs();
         match self.chance.random_range(0..10) {
             0..4 if !paragraphs.is_empty() => {
                 let index = *self.pick(&paragraphs);
@@ -131,6 +133,8 @@ pub(super) fn welcome(subject: &Subject, at: Timestamp) -> Page {
 }
 
 pub(super) fn reference(site: &Host, page: &Page) -> Value {
-    let (slug, title, text) = (slug_of(&page.title), &page.title, page.text(0));
+    let slug = slug_of(&page.title);
+    let title = &page.title;
+    let text = page.text(0);
     json!({"type": "reference", "site": site.as_str(), "slug": slug, "title": title, "text": text})
 }

@@ -11,7 +11,8 @@ use crate::{
     world::{World, page::Page, wiki::slug_of},
 };
 
-/// Edits stay on a few wikis, as real ones do, and so the crawler checks those often.
+/// How many wikis are edited. Edits stay on a few, as real ones do, so the crawler checks those
+/// often.
 const BUSY_WIKIS: usize = 8;
 
 struct Burst {
@@ -86,7 +87,8 @@ fn busy_wikis(world: &World) -> Option<Vec<(Host, &'static Subject)>> {
     Some(named.take(BUSY_WIKIS).collect::<Vec<_>>()).filter(|busy| !busy.is_empty())
 }
 
-/// One of the wiki's own pages on its subject: no fork, welcome or roster.
+/// Picks one of the wiki's own pages on its subject, which is not a fork, the welcome page or a
+/// roster.
 fn any_page(world: &World, host: &Host, author: &mut Author) -> Option<Page> {
     let wiki = world.wikis.get(host)?;
     let start = author.chance.random_range(0..wiki.page_count().max(1));

@@ -6,7 +6,7 @@ const WIDTH: u32 = 600;
 const HEIGHT: u32 = 360;
 const RIDGES: usize = 5;
 
-/// The caption decides the lie of the land, and the mood its colours.
+/// Paints a PNG. The caption seeds the shape of the ridges, and the mood chooses the colours.
 pub(super) fn landscape(mood: &str, caption: &str) -> Vec<u8> {
     let (zenith, horizon, ground) = match mood {
         "dawn" => ([96., 128., 176.], [252., 208., 160.], [44., 52., 76.]),
@@ -22,7 +22,8 @@ pub(super) fn landscape(mood: &str, caption: &str) -> Vec<u8> {
         let sky =
             blend(blend(zenith, horizon, y * 1.9), [255., 248., 226.], (0.06 - from_sun) * 300.0);
         (0..RIDGES).fold(sky, |behind, ridge| {
-            let (nearness, seed) = ((ridge + 1) as f32 / RIDGES as f32, seeds[ridge]);
+            let nearness = (ridge + 1) as f32 / RIDGES as f32;
+            let seed = seeds[ridge];
             let crest = 0.38
                 + 0.46 * nearness
                 + 0.05 * (x * (4.5 - 2.0 * nearness) + seed).sin()

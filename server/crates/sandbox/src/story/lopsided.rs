@@ -1,5 +1,5 @@
-//! A federation in the real one's shape: a few farms hold most wikis, most wikis sleep, many are
-//! dead, one is huge, and none is quick.
+//! A federation in the real one's shape: a few farms hold most wikis, most wikis are inactive, many
+//! are dead, one is huge, and none is quick.
 
 use std::{io, net::Ipv4Addr, time::Duration};
 
@@ -28,10 +28,10 @@ const ACTIVE_ONE_IN: usize = 14;
 pub struct Shape {
     pub wikis: usize,
     pub domains: usize,
-    /// The wikis of the biggest farm, which all live.
+    /// How many wikis the biggest farm has. None of them is dead.
     pub big_farm: usize,
     pub pages: usize,
-    /// The pages of the biggest wiki, which are among `pages`.
+    /// How many of the `pages` are on the biggest wiki.
     pub big_wiki: usize,
 }
 
@@ -40,20 +40,22 @@ impl Shape {
         Self { wikis: 2_500, domains: 210, big_farm: 700, pages: 60_000, big_wiki: 19_000 };
 }
 
-/// Its names end in `.test`, so a crawler needs the sandbox's name server.
+/// The federation that was made. Its names end in `.test`, so a crawler needs the sandbox's name
+/// server.
 pub struct Lopsided {
     pub living: Vec<Host>,
-    /// Those of the living that were edited in the last week.
+    /// The living wikis that were edited in the last week.
     pub active: Vec<Host>,
     pub dead: Vec<Host>,
     /// The biggest farm's domain.
     pub big_farm: String,
-    /// Bound and never listened on, so that connections to its port are refused.
+    /// A socket that is bound but never listens, so that connections to its port are refused.
     _closed: TcpSocket,
 }
 
 impl Sandbox {
-    /// Lists all its wikis in the directory. Two fifths are dead.
+    /// Makes a federation of this shape, and lists all its wikis in the directory. Two fifths of
+    /// them are dead.
     pub fn populate_lopsided(
         &self,
         shape: Shape,
@@ -62,12 +64,14 @@ impl Sandbox {
     ) -> io::Result<Lopsided> {
         let closed = TcpSocket::new_v4()?;
         closed.bind((Ipv4Addr::LOCALHOST, 0).into())?;
-        let (closed_port, mut author) = (closed.local_addr()?.port(), Author::new(seed));
+        let closed_port = closed.local_addr()?.port();
+        let mut author = Author::new(seed);
         let (mut living, mut dead) = (Vec::new(), Vec::new());
-        let (mortal, to_die) = (shape.wikis - shape.big_farm, shape.wikis * 2 / 5);
+        let mortal = shape.wikis - shape.big_farm;
+        let to_die = shape.wikis * 2 / 5;
         let mut seen = 0;
         for (farm, size) in farm_sizes(shape).into_iter().enumerate() {
-            // Most die with their domain, and the rest one by one on a farm that lives.
+            // Most dead wikis go with their whole domain, and the rest one by one on a living farm.
             let is_doomed = farm % 5 >= 3;
             for number in 0..size {
                 let name = if size == 1 {
@@ -93,13 +97,14 @@ impl Sandbox {
         }
         let active: Vec<Host> = living.iter().step_by(ACTIVE_ONE_IN).cloned().collect();
         let counts = page_counts(shape, living.len(), &mut author);
-        for (position, (host, pages)) in living.iter().zip(counts).enumerate() {
-            let (least, most) = if position % ACTIVE_ONE_IN == 0 {
+        for (index, (host, pages)) in living.iter().zip(counts).enumerate() {
+            let (least, most) = if index % ACTIVE_ONE_IN == 0 {
                 (0.1 * DAY, 6.0 * DAY)
             } else {
                 (10.0 * DAY, 7.0 * YEAR)
             };
-            let (quiet_for, mut wiki) = (between(&mut author, least, most), Wiki::default());
+            let quiet_for = between(&mut author, least, most);
+            let mut wiki = Wiki::default();
             for number in 0..pages {
                 let age = if number == 0 {
                     quiet_for
@@ -107,7 +112,7 @@ impl Sandbox {
                     between(&mut author, quiet_for, 8.0 * YEAR)
                 };
                 wiki.save(author.write(
-                    &SUBJECTS[position % SUBJECTS.len()],
+                    &SUBJECTS[index % SUBJECTS.len()],
                     number,
                     now - Duration::from_secs_f64(age),
                 ));
@@ -119,11 +124,11 @@ impl Sandbox {
         Ok(Lopsided { living, active, dead, big_farm: "farm-0.test".into(), _closed: closed })
     }
 
-    /// In one of the ways that real wikis die.
+    /// Makes a dead wiki. `way` chooses one of the ways in which real wikis die.
     fn kill(&self, name: &str, way: usize, closed_port: u16) -> Host {
         let host = self.host(name);
         let behaviour = match way % 7 {
-            // Its domain has lapsed.
+            // The wiki's domain has lapsed, so its name does not resolve.
             0 => return host,
             1 => Behaviour::Normal,
             2 => Behaviour::Hang,
@@ -141,7 +146,8 @@ impl Sandbox {
     }
 }
 
-/// The big farm, then others that shrink as 1/n down to lone wikis.
+/// Returns each farm's number of wikis: the big farm first, then others that shrink as 1/n down to
+/// lone wikis.
 fn farm_sizes(shape: Shape) -> Vec<usize> {
     let others = shape.domains - 1;
     let spare = shape.wikis - shape.big_farm - others;
@@ -154,14 +160,15 @@ fn farm_sizes(shape: Shape) -> Vec<usize> {
     sizes
 }
 
-/// Every wiki has a page, a few have most, and the first that sleeps on another farm is the biggest.
+/// Returns each wiki's number of pages. Every wiki has a page, and a few have most. The biggest is
+/// an inactive wiki outside the big farm.
 fn page_counts(shape: Shape, wikis: usize, author: &mut Author) -> Vec<usize> {
     let mut counts = vec![1; wikis];
     let biggest = shape.big_farm + 1;
     for _ in wikis + shape.big_wiki - 1..shape.pages {
-        let position =
+        let index =
             (author.chance.random::<f64>().powi(3) * wikis as f64) as usize * 7919 % wikis;
-        counts[if position == biggest { 0 } else { position }] += 1;
+        counts[if index == biggest { 0 } else { index }] += 1;
     }
     counts[biggest] = shape.big_wiki;
     counts

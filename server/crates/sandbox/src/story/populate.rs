@@ -20,7 +20,7 @@ use crate::{
 };
 
 const FARMS: [&str; 6] = ["village", "workshop", "harbour", "college", "uplands", "market"];
-/// As in the real federation.
+/// The average number of wikis on a domain, as in the real federation.
 const WIKIS_PER_DOMAIN: usize = 12;
 const SLOW_ANSWER: Duration = Duration::from_millis(600);
 /// However small the federation, this many wikis were edited in the last hours.
@@ -30,7 +30,7 @@ const MINUTE: f64 = 60.0;
 pub(super) const DAY: f64 = 86_400.0;
 pub(super) const YEAR: f64 = 365.0 * DAY;
 
-/// A wiki that answers, while it is being written.
+/// A living wiki whose pages are still being generated.
 struct Draft {
     host: Host,
     subject: &'static Subject,
@@ -51,8 +51,8 @@ impl Sandbox {
             match index % 40 {
                 13 => self.set_site(host, Behaviour::HangUp),
                 22 => self.set_site(host, Behaviour::Parked),
-                position => {
-                    if position == 17 {
+                remainder => {
+                    if remainder == 17 {
                         self.set_site(host, Behaviour::Slow(SLOW_ANSWER));
                     }
                     drafts.push(Draft::new(host, index, &mut author));
@@ -61,13 +61,13 @@ impl Sandbox {
         }
         for number in 0..if drafts.is_empty() { 0 } else { pages } {
             // Every wiki gets a few pages, and then the early ones get most.
-            let position = if number < 3 * drafts.len() {
+            let wiki_index = if number < 3 * drafts.len() {
                 number % drafts.len()
             } else {
                 (author.chance.random::<f64>().powf(1.5) * drafts.len() as f64) as usize
             };
-            let page = next_page(&drafts, position, &mut author, now);
-            drafts[position].wiki.save(page);
+            let page = next_page(&drafts, wiki_index, &mut author, now);
+            drafts[wiki_index].wiki.save(page);
         }
         self.world.lock().wikis.extend(drafts.into_iter().map(|draft| (draft.host, draft.wiki)));
         hosts
@@ -110,28 +110,30 @@ impl Draft {
     }
 }
 
-/// Spread evenly over the orders of magnitude, as the ages of real pages are.
+/// Returns a random number spread evenly over the orders of magnitude, as the ages of real pages
+/// are.
 pub(super) fn between(author: &mut Author, least: f64, most: f64) -> f64 {
     author.chance.random_range(least.ln()..most.ln()).exp()
 }
 
-fn next_page(drafts: &[Draft], position: usize, author: &mut Author, now: Timestamp) -> Page {
-    let Draft { subject, wiki, quiet_for, .. } = &drafts[position];
+fn next_page(drafts: &[Draft], wiki_index: usize, author: &mut Author, now: Timestamp) -> Page {
+    let Draft { subject, wiki, quiet_for, .. } = &drafts[wiki_index];
     let ago = |seconds: f64| now - Duration::from_secs_f64(seconds);
     let at = ago(between(author, *quiet_for, 8.0 * YEAR));
     // Wikis on one subject begin at different topics.
-    let number = wiki.page_count() + position / SUBJECTS.len() * 2 % subject.topics.len();
+    let number = wiki.page_count() + wiki_index / SUBJECTS.len() * 2 % subject.topics.len();
     match wiki.page_count() {
         0 => return author.write(subject, number, ago(*quiet_for)),
         1 => return author::welcome(subject, ago(between(author, 5.0 * YEAR, 8.0 * YEAR))),
-        2 if position < 2 => return roster(drafts, position, at),
+        2 if wiki_index < 2 => return roster(drafts, wiki_index, at),
         _ => {}
     }
     let neighbour = author.pick(drafts);
     let slugs: Vec<_> = neighbour.wiki.slugs().collect();
     let borrowed = (!slugs.is_empty() && author.chance.random_bool(0.25))
         .then(|| *author.pick(&slugs))
-        // A page on the wiki's own subject could take a title that it is yet to write.
+        // Pages on the wiki's own subject are skipped, as they could take a title that it has yet
+        // to write.
         .filter(|slug| !std::ptr::eq(neighbour.subject, *subject) && wiki.body(slug).is_none())
         .and_then(|slug| neighbour.wiki.page(slug));
     match borrowed {
@@ -150,11 +152,12 @@ fn next_page(drafts: &[Draft], position: usize, author: &mut Author, now: Timest
     }
 }
 
-/// The first wiki lists its neighbours, and the second includes that list in its own.
-fn roster(drafts: &[Draft], position: usize, at: Timestamp) -> Page {
-    let hosts = drafts.iter().skip(position * 6).take(6).map(|draft| draft.host.as_str());
+/// Makes a roster page. The first wiki lists its neighbours, and the second includes that list in
+/// its own.
+fn roster(drafts: &[Draft], wiki_index: usize, at: Timestamp) -> Page {
+    let hosts = drafts.iter().skip(wiki_index * 6).take(6).map(|draft| draft.host.as_str());
     let hosts = hosts.collect::<Vec<_>>().join("\n");
-    let (title, text) = match position {
+    let (title, text) = match wiki_index {
         0 => ("Our Neighbours", format!("Close by\n\n{hosts}")),
         _ => {
             let included = format!("ROSTER {}/our-neighbours", drafts[0].host);

@@ -1,4 +1,4 @@
-//! What the demo has besides a population: months of work on its pages, and the stories of `showcase.txt`.
+//! The demo's extra content: months of edit history, and the scripted stories of `showcase.txt`.
 
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ const DOOMED: &str = "ferry";
 
 pub struct Showcase {
     pub wikis: Vec<Host>,
-    /// The one whose last page says that it is closing.
+    /// The wiki whose last page says that it is closing.
     pub doomed: Host,
 }
 
@@ -25,7 +25,7 @@ fn days_before(now: Timestamp, days: f64) -> Timestamp {
 }
 
 impl Sandbox {
-    /// For a sandbox that has been populated.
+    /// Adds the showcase to a sandbox that has already been populated.
     pub fn stage_showcase(&self, seed: u64, now: Timestamp) -> Showcase {
         self.revisit_old_pages(&mut Author::new(seed), now);
         let mut wikis: Vec<Host> = include_str!("showcase.txt")
@@ -42,7 +42,7 @@ impl Sandbox {
         self.host(&format!("{name}.{FARM}"))
     }
 
-    /// The authors who are still about have gone back to some of their pages, again and again.
+    /// Gives some old pages of recently edited wikis a history of several revisions.
     fn revisit_old_pages(&self, author: &mut Author, now: Timestamp) {
         let mut world = self.world.lock();
         for (host, wiki) in
@@ -68,16 +68,19 @@ impl Sandbox {
         }
     }
 
-    /// A sitting is `wiki | Title | days ago`, and then a line for each action: `< wiki` forks, `+ text` adds a
-    /// paragraph, `# text` markdown, `! mood caption` a picture, `= wiki…` a roster, and `~ old => new` rewords.
+    /// Plays one edit session. Its first line is `wiki | Title | days ago`, and each further line
+    /// is an action: `< wiki` forks, `+ text` adds a paragraph, `# text` markdown, `! mood caption`
+    /// a picture, `= wiki…` a roster, and `~ old => new` rewords.
     fn act_out(&self, session: &str, now: Timestamp) -> Option<Host> {
         let mut lines = session.lines();
         let [wiki, title, days] = Vec::from_iter(lines.next()?.split(" | "))[..] else {
             return None;
         };
-        let (host, began) = (self.member(wiki), days_before(now, days.parse().ok()?));
+        let host = self.member(wiki);
+        let began = days_before(now, days.parse().ok()?);
         for (line, minutes) in lines.zip(0..) {
-            let (at, (sign, text)) = (began + Duration::from_mins(minutes), line.split_once(' ')?);
+            let at = began + Duration::from_mins(minutes);
+            let (sign, text) = line.split_once(' ')?;
             let add = |item| self.add_item(&host, title, item, at);
             match sign {
                 "<" => self.fork(&self.member(text), &host, title, at),

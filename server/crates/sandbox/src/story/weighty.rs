@@ -25,7 +25,7 @@ const SYLLABLES: [&str; 24] = [
     "an", "bre", "cor", "de", "en", "fal", "gri", "ho", "in", "ka", "lu", "men", "no", "or", "pla",
     "re", "sti", "ta", "um", "ver", "wo", "es", "ing", "th",
 ];
-/// The real one has 19,000 of 60,000 pages.
+/// The share of pages on the largest wiki. The real one has 19,000 of 60,000 pages.
 const IN_THE_LARGEST_WIKI: f64 = 0.3;
 const FORKED: f64 = 0.35;
 const WITH_PICTURES: f64 = 0.085;
@@ -79,7 +79,7 @@ impl Sandbox {
 }
 
 impl Author {
-    /// A few words are in every text, and most are rare.
+    /// Makes up a word. As in real text, a few words are very common and most are rare.
     fn word(&mut self) -> String {
         let rank = between(self, 1.0, VOCABULARY) as usize;
         let digits = std::iter::successors(Some(rank), |rest| {
@@ -92,13 +92,15 @@ impl Author {
         Vec::from_iter((0..count).map(|_| self.word())).join(" ")
     }
 
-    /// A number around `median`. With a `spread` of 1, one in six is over 2.7 times as large.
+    /// Returns a log-normal number around `median`. With a `spread` of 1, one in six is over 2.7
+    /// times as large.
     fn skewed(&mut self, median: f64, spread: f64) -> usize {
         let normal: f64 = (0..12).map(|_| self.chance.random::<f64>()).sum::<f64>() - 6.0;
         (median * (normal * spread).exp()).ceil() as usize
     }
 
-    /// `titles` are those of the wiki's other pages, to which it links.
+    /// Writes a page of realistic size. `titles` are those of the wiki's other pages, to which it
+    /// links.
     fn write_at_length(&mut self, titles: &[String], now: Timestamp) -> Page {
         let mut at = now - Duration::from_secs_f64(between(self, YEAR, 12.0 * YEAR));
         let mut page = Page::create(&self.words(3), at);

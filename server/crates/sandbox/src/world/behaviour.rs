@@ -24,7 +24,7 @@ pub enum Behaviour {
     LoginOnly,
     /// Answers everything with a domain seller's HTML.
     Parked,
-    /// Answers every path with a 301 to the same path there.
+    /// Answers every path with a 301 to the same path on that host.
     MovedTo(Host),
     /// Answers as that wiki does, as a farm serves `www.X`.
     SameAs(Host),
@@ -82,7 +82,7 @@ impl Answer {
         Self { status, ..self }
     }
 
-    /// `name` is in lower case.
+    /// Adds a header. `name` must be in lower case.
     pub fn header(mut self, name: &'static str, value: &str) -> Self {
         self.headers.push((name, value.to_owned()));
         self

@@ -24,7 +24,7 @@ impl Drill {
     pub const ALL: [Self; 4] =
         [Self::CutNetwork, Self::FarmDown, Self::SlowFarm, Self::ReleaseGoesDark];
 
-    /// For URLs and forms.
+    /// Returns the drill's name in URLs and forms.
     pub fn name(self) -> &'static str {
         match self {
             Self::CutNetwork => "cut-network",
@@ -47,7 +47,7 @@ impl Drill {
 #[derive(Default)]
 pub(crate) struct Drills {
     on: Vec<Drill>,
-    /// Farms by size, the largest first, as they stood when the first running drill began.
+    /// The peer groups, largest first, as they stood when the first running drill began.
     farms: Vec<String>,
 }
 

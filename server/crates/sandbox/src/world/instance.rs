@@ -16,7 +16,8 @@ pub struct Instance {
     pub open_registrations: bool,
     pub users: i64,
     pub posts: i64,
-    /// Served in the shape, and at the path, that the software uses.
+    /// The instances that this one knows, served in the shape and at the path that its software
+    /// uses.
     pub peers: Vec<Host>,
 }
 
@@ -66,13 +67,14 @@ impl Instance {
         })
     }
 
-    /// One page of PeerTube's list.
+    /// Returns one page of PeerTube's list of followers or followed instances.
     fn follows(&self, role: &str, query: &str) -> Value {
         let number = |key: &str| {
             let mut fields = form_urlencoded::parse(query.as_bytes());
             fields.find(|(name, _)| name == key)?.1.parse::<usize>().ok()
         };
-        let (start, count) = (number("start").unwrap_or(0), number("count").unwrap_or(15).min(100));
+        let start = number("start").unwrap_or(0);
+        let count = number("count").unwrap_or(15).min(100);
         let page = self.peers.iter().skip(start).take(count);
         let data: Value = page.map(|host| json!({role: {"host": host.as_str()}})).collect();
         json!({"total": self.peers.len(), "data": data})

@@ -36,7 +36,7 @@ pub(crate) struct World {
     pub addresses: HashMap<String, Ipv4Addr>,
     pub dns_is_silent: bool,
     pub dns_drops_ipv6: bool,
-    /// The feed that the hub has just been pinged with.
+    /// The feed that the hub has just been notified of.
     pub feed_to_fetch: Option<String>,
     /// Where the hub finds the feeds, whatever host their addresses name.
     pub feeds_server: Option<SocketAddr>,
@@ -44,7 +44,7 @@ pub(crate) struct World {
 }
 
 impl World {
-    /// Creates the wiki if need be, as an open farm does.
+    /// Returns the wiki, creating it if need be, as an open farm does.
     pub fn wiki(&mut self, host: &Host) -> &mut Wiki {
         self.wikis.entry(host.clone()).or_default()
     }

@@ -56,7 +56,7 @@ impl Page {
         self.story[index]["text"].as_str().unwrap_or_default()
     }
 
-    /// The places of the story's paragraphs.
+    /// Returns the indexes of the story's paragraphs.
     pub fn paragraphs(&self) -> Vec<usize> {
         (0..self.story.len()).filter(|index| self.story[*index]["type"] == "paragraph").collect()
     }

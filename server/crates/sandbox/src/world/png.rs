@@ -4,7 +4,7 @@ use std::io::Write;
 
 use flate2::{Compression, Crc, write::ZlibEncoder};
 
-/// `colour` gives the red, green and blue of a point, up to 255.
+/// Encodes a PNG. `colour` gives the red, green and blue of each pixel, up to 255.
 pub(crate) fn paint(width: u32, height: u32, colour: impl Fn(u32, u32) -> [f32; 3]) -> Vec<u8> {
     let mut rows = Vec::new();
     for y in 0..height {

@@ -1,4 +1,4 @@
-//! The log of what the sandbox was asked and told.
+//! The log of the requests and messages that the sandbox has received.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -16,7 +16,7 @@ pub struct Request {
     pub path: String,
     pub secure: bool,
     pub at: Instant,
-    /// `None` if it was not to be answered.
+    /// The status of the answer, or `None` if the request got no ordinary answer.
     pub status: Option<u16>,
     /// How many requests to this registrable domain were open when it came, itself included.
     pub at_once: usize,
@@ -24,7 +24,7 @@ pub struct Request {
 }
 
 impl Request {
-    /// `name` is in lower case.
+    /// Returns a header's value. `name` must be in lower case.
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }

@@ -13,7 +13,7 @@ const SYNOPSIS_UTF16_UNITS: usize = 560;
 #[derive(Default)]
 pub(crate) struct Wiki {
     pages: BTreeMap<String, Listed>,
-    /// Made when it is first asked for after a change.
+    /// The cached sitemap, which is made when it is first asked for after a change.
     sitemap: Option<Sitemap>,
     revision: u64,
     pub favicon: Option<Bytes>,
@@ -24,7 +24,7 @@ pub(crate) struct Wiki {
 struct Listed {
     /// The page's sitemap entry, as JSON.
     entry: String,
-    /// `None` for a page that is listed but missing.
+    /// The page's JSON, or `None` for a page that is listed but missing.
     body: Option<Bytes>,
 }
 
@@ -118,7 +118,8 @@ fn entry(slug: &str, page: &Value) -> Value {
     entry
 }
 
-/// The first line of the first paragraph among the first two items, or failing that of any text.
+/// Returns the first line of the first paragraph among the first two items, or failing that of any
+/// text among them.
 fn synopsis(page: &Value) -> String {
     let Some(story) = page["story"].as_array() else {
         return "A page with no story.".to_owned();
@@ -133,7 +134,7 @@ fn synopsis(page: &Value) -> String {
     String::from_utf16_lossy(&line.encode_utf16().take(SYNOPSIS_UTF16_UNITS).collect::<Vec<_>>())
 }
 
-/// JavaScript reads JSON that `serde_json` refuses, such as a lone surrogate.
+/// Parses JSON that JavaScript accepts but `serde_json` refuses, such as a lone surrogate.
 fn salvage(slug: &str, body: &[u8]) -> Value {
     let defused = String::from_utf8_lossy(body).replace("\\ud", "\\uf").replace("\\uD", "\\uf");
     serde_json::from_str(&defused).unwrap_or_else(|_| json!({"title": slug}))
