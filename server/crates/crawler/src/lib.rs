@@ -1,4 +1,5 @@
-//! The crawl: take due work, fetch, ask policy, commit.
+//! The crawler. It leases due sites, fetches them, asks `policy` what the answers mean, and stores
+//! the result.
 
 mod jobs;
 mod parts;

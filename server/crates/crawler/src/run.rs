@@ -1,4 +1,4 @@
-//! The crawl loop: for good, until nothing is due, or once over every site.
+//! The crawl loop, which runs forever, until nothing is due, or once over every site.
 
 use std::{sync::atomic::Ordering, time::Duration};
 
@@ -14,7 +14,7 @@ use crate::{
 };
 
 impl Crawler {
-    /// Crawls until `stop`. It outlives any trouble with the database.
+    /// Crawls until `stop` is cancelled. Database errors pause the crawl but never end it.
     pub async fn run(&self, stop: CancellationToken) {
         let mut scheduler = Scheduler::new(self);
         stop.run_until_cancelled(async {
@@ -40,7 +40,7 @@ impl Crawler {
             }
         })
         .await;
-        // What was under way is still due, so it only needs to be let go.
+        // Unfinished visits are still due, so only their leases need to be released.
         drop(scheduler);
         let release = async {
             let tx = self.store.write().await?;
@@ -53,7 +53,8 @@ impl Crawler {
     }
 
     async fn start(&self, time_off: TimeOff) -> store::Result<Option<std::fs::File>> {
-        let (enlisted, now) = (self.store.enlist_crawler().await?, self.clock.now());
+        let enlisted = self.store.enlist_crawler().await?;
+        let now = self.clock.now();
         self.keep_time(time_off).await?;
         self.store.return_future_items(self.settings.river.merge_edits_within, now).await?;
         self.store.use_limits(self.settings.archive, now).await?;
@@ -75,13 +76,13 @@ impl Crawler {
         tokio::time::sleep(4 * self.settings.schedule.wikis.tick()).await;
     }
 
-    /// Does every job, check and reading that is due at the clock's time.
+    /// Runs every job, check and page fetch that is due at the clock's time.
     pub async fn run_until_idle(&self) -> store::Result<()> {
         let jobs = Job::all(TimeOff::Ignored);
-        self.work_off(&mut Scheduler::new(self), self.clock.now(), &jobs, &mut |_| {}).await
+        self.run_due_work(&mut Scheduler::new(self), self.clock.now(), &jobs, &mut |_| {}).await
     }
 
-    /// One round of the jobs that watch over the sites' health, to go with [`Scheduler::step`].
+    /// Runs one round of the jobs that watch the sites' health. Use it with [`Scheduler::step`].
     pub async fn keep_watch(&self) -> store::Result<()> {
         for job in [Job::Time(TimeOff::Ignored), Job::Upkeep, Job::Guard, Job::Farms] {
             self.do_job(job).await?;
@@ -89,20 +90,22 @@ impl Crawler {
         Ok(())
     }
 
-    /// Checks every site now and reads every unread page, unless the crawl is or gets paused.
+    /// Checks every site now and fetches every unfetched page, unless the crawl is or gets paused.
     pub async fn crawl_once(
         &self,
         mut show: impl FnMut(Progress) + Send,
     ) -> store::Result<Progress> {
-        let (_enlisted, started_at) = (self.start(TimeOff::Expected).await?, self.clock.now());
+        let _enlisted = self.start(TimeOff::Expected).await?;
+        let started_at = self.clock.now();
         let tx = self.store.write().await?;
         tx.make_all_due(started_at).await?;
         tx.commit().await?;
         let mut scheduler = Scheduler::new(self);
         let jobs = [Job::Guard, Job::Farms, Job::Directory, Job::Rosters, Job::Upkeep, Job::Alerts];
         loop {
-            self.work_off(&mut scheduler, started_at, &jobs, &mut show).await?;
-            // What is left waits for its domain's pace, or is in another crawler's hands.
+            self.run_due_work(&mut scheduler, started_at, &jobs, &mut show).await?;
+            // Any remaining work is waiting for its domain's rate limit, or is leased by another
+            // crawler.
             if self.is_paused.load(Ordering::Relaxed)
                 || !self.store.has_due_work(self.clock.now(), started_at).await?
             {
@@ -112,7 +115,7 @@ impl Crawler {
         }
     }
 
-    async fn work_off(
+    async fn run_due_work(
         &self,
         scheduler: &mut Scheduler,
         due_by: Timestamp,

@@ -15,7 +15,7 @@ use tokio::{
 
 use crate::{parts::Crawler, visit::report::Report};
 
-/// How many visits each lane may have under way. `None` is the reading of old pages.
+/// How many visits each lane may have under way. `None` stands for fetches of old pages.
 const ROOM: [(Option<Lane>, usize); 8] = [
     (Some(Lane::Awaited), 32),
     (Some(Lane::ActiveWikis), 128),
@@ -42,7 +42,7 @@ pub struct Progress {
 struct InHand {
     lane: Option<Lane>,
     domain: String,
-    /// Tells its visit that the slot is wanted.
+    /// Tells the visit that a more urgent check wants its slot.
     is_pressed: watch::Sender<bool>,
 }
 
@@ -52,8 +52,9 @@ pub struct Scheduler {
     site_of: HashMap<Id, i64>,
     in_hand: HashMap<i64, InHand>,
     reports: Vec<Report>,
-    /// After a failed commit reports are stored singly, so that a bad one costs only itself.
-    is_wary: bool,
+    /// Whether a commit has failed. Reports are then stored one at a time, so that only a bad one
+    /// is lost.
+    stores_singly: bool,
     /// What a visit found wrong with the database.
     damage: Option<store::Error>,
     renewed_at: Timestamp,
@@ -68,14 +69,15 @@ impl Scheduler {
             site_of: HashMap::new(),
             in_hand: HashMap::new(),
             reports: Vec::new(),
-            is_wary: false,
+            stores_singly: false,
             damage: None,
             renewed_at: Timestamp::UNDATED,
             progress: Progress::default(),
         }
     }
 
-    /// One turn that waits for no visit, for a simulation that moves the clock between turns.
+    /// Runs one turn without waiting for any visit, for a simulation that moves the clock between
+    /// turns.
     pub async fn step(&mut self) -> store::Result<()> {
         self.collect_ended();
         self.turn(Timestamp::NEVER).await
@@ -101,7 +103,8 @@ impl Scheduler {
             }
         }
         let gathered_by = Instant::now() + GATHER;
-        // Nobody waits for old pages, and a larger commit writes less for each. But their pace must hold.
+        // Nobody waits for old pages, and a larger commit writes less for each, so their reports
+        // are gathered for longer. The wait stays short enough to keep up `background_rate`.
         let pace = Duration::try_from_secs_f64(0.5 / self.crawler.settings.crawl.background_rate);
         let patient_until = gathered_by.max(began + pace.map_or(longest, |pace| pace.min(longest)));
         let deadline = |reports: &[Report]| match reports.iter().all(Report::can_wait) {
@@ -133,7 +136,7 @@ impl Scheduler {
             }
             Ok((_, Err(error @ store::Error::Damaged(_)))) => self.damage = Some(error),
             Ok((_, Err(error))) => tracing::error!(%error, site_id, "a visit was dropped"),
-            Err(error) => tracing::error!(%error, site_id, "a visit broke"),
+            Err(error) => tracing::error!(%error, site_id, "a visit’s task crashed"),
         }
         // Its lease runs out, and the site is tried again.
         self.in_hand.retain(|id, _| Some(*id) != site_id);
@@ -143,20 +146,22 @@ impl Scheduler {
         if let Some(damage) = self.damage.take() {
             return Err(damage);
         }
-        let kept = if self.is_wary { self.reports.len().saturating_sub(1) } else { 0 };
+        let kept = if self.stores_singly { self.reports.len().saturating_sub(1) } else { 0 };
         let reports = self.reports.split_off(kept);
         let outcome = self.exchange(&reports, due_by).await;
-        // With a full disk, say, no report is to blame, and a turn without them would prove nothing.
+        // A transient error, such as a full disk, is no report's fault, so the reports are kept for
+        // a retry.
         let is_suspect = outcome.as_ref().is_err_and(|error| !error.is_passing());
-        if outcome.is_ok() || is_suspect && self.is_wary {
+        if outcome.is_ok() || is_suspect && self.stores_singly {
             self.in_hand.retain(|id, _| reports.iter().all(|report| report.site.id != *id));
         } else {
             self.reports.extend(reports);
         }
-        self.is_wary = (is_suspect || self.is_wary) && !self.reports.is_empty();
+        self.stores_singly = (is_suspect || self.stores_singly) && !self.reports.is_empty();
         let Leased { work, pressed } = outcome?;
         for visit in self.in_hand.values() {
-            // These have had their warning, or have somebody waiting, and hold only their share.
+            // Visits in these lanes are never cancelled. They have failed or been cancelled before,
+            // or a visitor is waiting, and they hold only their lane's share of the slots.
             let may_give_way = !matches!(visit.lane, Some(Lane::Failing | Lane::Awaited));
             let is_pressed = may_give_way && pressed.contains(&visit.domain);
             visit
@@ -170,11 +175,13 @@ impl Scheduler {
     }
 
     fn begin(&mut self, work: Work) {
-        let (crawler, site) = (self.crawler.clone(), &work.site);
+        let crawler = self.crawler.clone();
+        let site = &work.site;
         let (is_pressed, listener) = watch::channel(false);
         let stalled_after =
             stalled_after(crawler.settings.crawl.timeout, site.health.response_time());
-        let (site_id, lane) = (site.id, (!work.background).then(|| site.lane()));
+        let site_id = site.id;
+        let lane = (!work.background).then(|| site.lane());
         self.in_hand.insert(site_id, InHand { lane, domain: site.domain.clone(), is_pressed });
         let slot = Slot { host: site.host.clone(), stalled_after, is_pressed: listener };
         let visit = self.visits.spawn(slot.hold(async move { crawler.visit(work).await }));
@@ -184,7 +191,8 @@ impl Scheduler {
     async fn exchange(&mut self, reports: &[Report], due_by: Timestamp) -> store::Result<Leased> {
         let crawler = &self.crawler;
         let mut tx = crawler.store.write().await?;
-        let (mut incidents, now) = (tx.open_incidents().await?, crawler.clock.now());
+        let mut incidents = tx.open_incidents().await?;
+        let now = crawler.clock.now();
         let is_paused = crawler.note_pause(&incidents);
         let mut activity = Activity::default();
         if !reports.is_empty() {

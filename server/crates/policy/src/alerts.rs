@@ -1,17 +1,17 @@
-//! An alert in the shape that its receiver takes, and whether a failed one is worth sending again.
+//! Formats an alert for its receiver, and decides whether a failed one is worth sending again.
 
 use protocol::{Fault, text::shorten};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::Url;
 
-/// Discord's limit, which is the lowest.
+/// The most characters in an alert's text. This is Discord's limit, the lowest of any receiver.
 const LONGEST_TEXT: usize = 2000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Format {
-    /// By the webhook's host.
+    /// The format is chosen from the webhook's URL.
     #[default]
     Auto,
     Json,
@@ -28,7 +28,7 @@ impl Format {
         let is_under = |domain: &str| host == domain || host.ends_with(&format!(".{domain}"));
         let is_discord = is_under("discord.com") || is_under("discordapp.com");
         match host {
-            // Discord has an address that takes what Slack does.
+            // Discord has an endpoint that accepts Slack's format.
             _ if is_discord && url.path().ends_with("/slack") => Self::Slack,
             _ if is_discord => Self::Discord,
             "hooks.slack.com" if url.path().starts_with("/services/") => Self::Slack,
@@ -38,8 +38,8 @@ impl Format {
         }
     }
 
-    /// The content type and the body. A summary quotes what sites say of themselves, so no
-    /// receiver may take any of it for a link, a mention or formatting.
+    /// Returns the request's content type and body. An alert quotes text that sites supply, so no
+    /// receiver may interpret any of it as a link, a mention or formatting.
     pub fn shape(self, webhook: &str, alert: &Value) -> (&'static str, String) {
         let text = without_links(alert["text"].as_str().unwrap_or_default());
         let fitted = |text: String| shorten(&text, LONGEST_TEXT);
@@ -56,10 +56,10 @@ impl Format {
                 json!({ "text": fitted(text), "mrkdwn": false })
             }
             Self::Discord => {
-                let text = before_each(&text, "\\*_~`|<>[]#", '\\');
+                let text = escape_each(&text, "\\*_~`|<>[]#", '\\');
                 json!({ "content": fitted(text), "allowed_mentions": { "parse": [] } })
             }
-            // It has no way to escape its signs, so they are replaced by others that look like them.
+            // Google Chat cannot escape its formatting characters, so lookalikes replace them.
             Self::GoogleChat => {
                 let lookalikes = [('<', "‹"), ('*', "∗"), ('_', "ˍ"), ('~', "∼"), ('`', "ˋ")];
                 let replace =
@@ -71,17 +71,17 @@ impl Format {
     }
 }
 
-/// Breaks Markdown's links and bare addresses with a space that has no width. Any format may
-/// reach a receiver that reads Markdown.
+/// Breaks Markdown links and bare URLs with a zero-width space. Any format may reach a receiver
+/// that renders Markdown.
 fn without_links(text: &str) -> String {
     text.replace("](", "]\u{200b}(").replace("://", ":\u{200b}//")
 }
 
-fn before_each(text: &str, signs: &str, escape: char) -> String {
+fn escape_each(text: &str, signs: &str, escape: char) -> String {
     text.chars().flat_map(|c| signs.contains(c).then_some(escape).into_iter().chain([c])).collect()
 }
 
-/// Whether the receiver has answered, and would answer the same again.
+/// Whether the receiver rejected the alert and would reject it again.
 pub fn is_refusal(fault: Option<Fault>) -> bool {
     match fault {
         Some(Fault::Status(status)) => (400..500).contains(&status) && !matches!(status, 408 | 429),

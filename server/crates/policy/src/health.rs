@@ -5,23 +5,23 @@ use std::time::Duration;
 pub use protocol::Fault;
 use protocol::{SiteState, Timestamp};
 
-/// One bad answer does not mark a site down.
+/// A site is marked down only after this many failed checks in a row.
 pub const FAILURES_TO_FALL: i32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Up,
-    /// It wants a login, or has opted out.
+    /// The site wants a login, or has opted out.
     Private,
-    /// It answered, but the answer was cut short: ask again soon.
+    /// The site's answer was cut short, so the site is checked again soon.
     Garbled,
-    /// It asked us to slow down.
+    /// The site asked us to slow down.
     Throttled,
-    /// We broke the request off, for a sibling that could not wait.
+    /// We cancelled the request to free its slot for an urgent check on the same farm.
     GaveWay,
     /// Our own machine could not make the request.
     NotAsked,
-    /// The site has asked us to wait, so it was not asked.
+    /// The site has asked us to wait, so no request was made.
     Deferred,
     /// A candidate answered, but lists no pages.
     Empty,
@@ -33,7 +33,7 @@ impl Outcome {
         if let Self::Failed(fault) = self { Some(fault) } else { None }
     }
 
-    /// Whether it was our own doing, and says nothing about the site.
+    /// Whether we caused this outcome ourselves, in which case it says nothing about the site.
     pub fn is_ours(self) -> bool {
         matches!(self, Self::GaveWay | Self::NotAsked | Self::Deferred)
     }
@@ -42,9 +42,9 @@ impl Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Condition {
     pub state: SiteState,
-    /// Failed checks in a row.
+    /// The number of failed checks in a row.
     pub failures: i32,
-    /// Since when no check has gone well.
+    /// The time of the first bad check since the last good one.
     pub troubled_since: Option<Timestamp>,
 }
 
@@ -53,7 +53,8 @@ impl Condition {
         Self { state, failures: 0, troubled_since: None }
     }
 
-    /// The site falls only if the failure is `trusted` to be its own.
+    /// Returns the condition after one more check. A failure changes the site's state only if it is
+    /// `trusted` to be the site's fault and not ours.
     pub fn after(self, outcome: Outcome, now: Timestamp, trusted: bool) -> Self {
         let troubled_since = self.troubled_since.or(Some(now));
         match outcome {
@@ -68,7 +69,7 @@ impl Condition {
                     _ if fault.is_dns() => SiteState::Unresolvable,
                     _ => SiteState::Down,
                 };
-                // A site that opted out stays out of sight, whatever becomes of it.
+                // A site that opted out stays withheld, even if it later stops answering.
                 let falls = trusted && failures >= FAILURES_TO_FALL && !self.state.is_withheld();
                 Self { state: if falls { fallen } else { self.state }, failures, troubled_since }
             }

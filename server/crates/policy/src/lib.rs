@@ -1,6 +1,8 @@
-//! When to check a site, what its answer means, and whose fault a failure is.
+//! The crawl's decisions: when to check a site, what its answer means, and whose fault a failure
+//! is.
 //!
-//! No I/O: time and chance are arguments, so a simulation runs a month in a moment.
+//! This crate does no I/O. Time and randomness are arguments, so a simulation can run a month in a
+//! moment.
 
 pub mod alerts;
 pub mod archive;

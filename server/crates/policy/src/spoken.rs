@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use protocol::text::counted;
 
-/// "42 s", "30 minutes", "3 days".
+/// Formats a duration in a unit that suits its size, such as "42 s", "30 minutes" or "3 days".
 pub fn span(span: Duration) -> String {
     let seconds = span.as_secs_f64();
     let rounded = |unit: f64| (seconds / unit).round() as usize;
@@ -12,7 +12,7 @@ pub fn span(span: Duration) -> String {
         0 => format!("{} ms", span.as_millis()),
         1..100 => format!("{} s", rounded(1.0)),
         100..5400 => counted(rounded(60.0), "minute"),
-        // Rounding would be a tenth off, or more.
+        // Under five hours, rounding to whole hours could be off by a tenth or more.
         5400..18_000 if !rounded(360.0).is_multiple_of(10) => {
             format!("{:.1} hours", seconds / 3600.0)
         }

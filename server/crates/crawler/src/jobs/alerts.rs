@@ -1,4 +1,4 @@
-//! The webhook and the heartbeat.
+//! Sends alerts to the operator's webhook, and requests the heartbeat URL.
 
 use std::sync::atomic::Ordering;
 
@@ -10,7 +10,8 @@ use crate::parts::Crawler;
 
 impl Crawler {
     pub(crate) async fn send_alerts(&self) -> store::Result<()> {
-        let (store, settings) = (&self.store, &self.settings);
+        let store = &self.store;
+        let settings = &self.settings;
         while let Some(alert) = store
             .claim_alert(self.clock.now(), self.clock.now() + 2 * settings.crawl.timeout)
             .await?

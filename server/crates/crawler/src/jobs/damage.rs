@@ -1,4 +1,4 @@
-//! Looking for damage in the database, and standing still when there is any.
+//! Checks the database for damage, and pauses the crawl when there is any.
 
 use std::time::Duration;
 
@@ -9,8 +9,8 @@ use store::Troubles;
 use crate::parts::Crawler;
 
 impl Crawler {
-    /// Returns whether `error` tells of a damaged database. The crawl then stands still, since
-    /// writing on by a broken index would spoil the tables too.
+    /// Returns whether `error` indicates a damaged database. The crawl then pauses, because writing
+    /// through a broken index would corrupt the tables too.
     pub(crate) async fn note_damage(&self, error: &store::Error) -> bool {
         let is_damage = matches!(error, store::Error::Damaged(_));
         if is_damage {
@@ -19,12 +19,13 @@ impl Crawler {
         is_damage
     }
 
-    /// Soon after the start, and then daily.
+    /// Runs the database's integrity check soon after the start, and then daily.
     pub(crate) async fn verify_database(&self) -> store::Result<()> {
         let (now, planned) = (self.clock.now(), *self.verify_at.lock());
         let due_at = match planned {
             Some(due_at) => due_at,
-            // The dearer the check, the longer a process must have lived to be worth it.
+            // The check is expensive on a large database, so the first one waits until the process
+            // has run one second for each megabyte.
             None => now + Duration::from_micros(self.store.size_in_bytes().await?.unsigned_abs()),
         };
         let plan = |due_at: Timestamp| *self.verify_at.lock() = Some(due_at);

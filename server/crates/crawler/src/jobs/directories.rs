@@ -1,4 +1,5 @@
-//! The federation's directories, each read and reported on by itself, and the starters for when none answers.
+//! Fetches each of the federation's directories and reports on it separately. Adds the starter
+//! wikis if none answers. A directory that answers with HTML or with nothing counts as failed.
 
 use futures::future::join_all;
 use policy::{rules::admission::Source, settings::directory_name};
@@ -23,25 +24,26 @@ impl Crawler {
         Ok(())
     }
 
-    /// Returns whether it was due.
+    /// Fetches and merges one directory if it is due, and returns whether it was.
     async fn merge_directory(&self, url: &Url) -> store::Result<bool> {
-        let (store, job_name, now) =
-            (&self.store, JobName::directory(url.as_str()), self.clock.now());
-        let (every, wikis) =
-            (self.settings.discovery.directory_every, &self.settings.schedule.wikis);
+        let store = &self.store;
+        let job_name = JobName::directory(url.as_str());
+        let now = self.clock.now();
+        let every = self.settings.discovery.directory_every;
+        let wikis = &self.settings.schedule.wikis;
         let before = store.job(job_name).await?;
-        // Claimed for a short while only, so that a failure or a kill is made up for soon.
+        // The job is claimed only briefly, so that it is retried soon after a failure or a kill.
         if !store.claim_job(job_name, now, every.min(wikis.active)).await? {
             return Ok(false);
         }
         let usual = before.as_ref().map_or(0, |job| job.tally);
-        let outcome = match self.read_directory(url).await {
+        let outcome = match self.fetch_directory(url).await {
             Ok(directory) => self.add_listed(job_name, directory, usual).await?,
             Err(why) => Err(why),
         };
         let due_at = match &outcome {
             Ok(_) => Some(now + every),
-            // Only an install that no directory serves is in a hurry.
+            // A quick retry is needed only if no directory has ever given a list.
             Err(_) if self.some_directory_serves().await? => Some(now + every.min(wikis.slowest)),
             Err(_) => None,
         };
@@ -54,13 +56,14 @@ impl Crawler {
         store.report_job(job_name, outcome, due_at).await.map(|()| true)
     }
 
-    async fn read_directory(&self, url: &Url) -> Result<Directory, String> {
+    async fn fetch_directory(&self, url: &Url) -> Result<Directory, String> {
         let answer = self.client.get_for_operator(url.as_str(), LARGEST_LIST).await;
         listings::directory(answer.map_err(|error| error.message)?.bytes())
             .map_err(|error| error.to_string())
     }
 
-    /// What half a list has is added too. `usual` is the length that the list is expected to have.
+    /// Adds a directory's wikis, even if its list has shrunk or is cut short. `usual` is the list's
+    /// expected length.
     async fn add_listed(
         &self,
         job_name: JobName,
@@ -76,7 +79,7 @@ impl Crawler {
         let added = self.store.add_sites(sites, self.clock.now()).await?.added.len();
         *self.counted_at.lock() = None;
         let has_shrunk = length * 3 < usual * 2;
-        // A list that stays short is believed after a few readings.
+        // The expected length decays, so a list that stays short is accepted after a few fetches.
         self.store.set_tally(job_name, if has_shrunk { usual * 19 / 20 } else { length }).await?;
         let note = format!("{} listed, {added} new", counted(length as usize, "wiki"));
         Ok(match (ends_in_mid_line, has_shrunk) {

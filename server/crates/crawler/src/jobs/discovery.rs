@@ -1,4 +1,4 @@
-//! Finding sites: farms' rolls and instances' peers lists.
+//! Finds new sites in farms' rolls and in instances' peers lists.
 
 use fetch::{MEGABYTE, off_thread};
 use policy::{rules::politeness::looks_like_a_fall, site::Site};
@@ -7,10 +7,13 @@ use store::{JobName, NewSite};
 
 use crate::parts::Crawler;
 
+/// The size limit for a directory or a list of instances. The largest real list has 2.9 MB. A list
+/// of instances that exceeds the limit is skipped.
 pub(crate) const LARGEST_LIST: usize = 16 * MEGABYTE;
-/// How many members of a farm are asked in one turn, should the first lack the plugin.
+/// How many wikis of a peer group are asked for a roll in one turn, in case the first lacks the
+/// plugin.
 const MEMBERS_A_TURN: usize = 3;
-/// Small, so that the crawl's own commits get their turn in between.
+/// Batches are small, so that the crawl's own commits get their turn in between.
 const PEERS_A_COMMIT: usize = 500;
 const PEERTUBE_PAGE: usize = 100;
 const MOST_PEERTUBE_PAGES: usize = 30;
@@ -41,7 +44,7 @@ impl Crawler {
                     let added = self.store.save_roll(site, roll, self.clock.now()).await?;
                     format!("{} has {peers}, {added} new", site.peer_group)
                 }
-                // The next member is on the same server, which may just have fallen.
+                // The next member is on the same server, which may just have crashed.
                 Err(error) if error.is_setback() || looks_like_a_fall(site, error.outcome) => {
                     format!("{} gave no roll: {error}", site.peer_group)
                 }
@@ -58,9 +61,11 @@ impl Crawler {
             .await
     }
 
-    /// One instance a turn, and each at most once a week.
+    /// Fetches one instance's peers list. At the default settings, each instance is asked at most
+    /// once a week.
     pub(crate) async fn read_next_peers_list(&self) -> store::Result<()> {
-        let (instances, now) = (&self.settings.schedule.instances, self.clock.now());
+        let instances = &self.settings.schedule.instances;
+        let now = self.clock.now();
         let has_instances =
             self.census.lock().count(Some(SiteKind::Instance), Some(protocol::SiteState::Up)) > 0;
         if !(instances.discover
@@ -91,7 +96,8 @@ impl Crawler {
         self.store.report_job(JobName::InstancePeers, Ok(note), None).await
     }
 
-    /// A closed list is no fault, and simply has no hosts.
+    /// Returns the hosts in an instance's peers list. A list that is not public is no error, and
+    /// gives no hosts.
     async fn peers_of(&self, site: &Site) -> Vec<Host> {
         let (paths, pages): (&[&str], _) = match site.facts.instance.software.as_deref() {
             Some("lemmy") => (&["/api/v3/federated_instances"], 1),

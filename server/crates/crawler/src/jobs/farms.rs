@@ -1,4 +1,4 @@
-//! Watching farms: asking a sample of one that has fallen silent, and of one that is down.
+//! Checks a sample of wikis on each farm that has stopped answering or is known to be down.
 
 use policy::outage::{
     farm::{self, Finding, Silence},
@@ -10,10 +10,12 @@ use crate::parts::Crawler;
 
 impl Crawler {
     pub(crate) async fn watch_farms(&self) -> store::Result<()> {
-        let (store, settings) = (&self.store, &self.settings);
+        let store = &self.store;
+        let settings = &self.settings;
         let doubted = std::mem::take(&mut *self.doubted_farms.lock());
         for domain in doubted {
-            let (wikis, now) = (store.silent_farm(&domain).await?, self.clock.now());
+            let wikis = store.silent_farm(&domain).await?;
+            let now = self.clock.now();
             let silence = Silence::of(&wikis, now);
             let fewest = self.guard.lock().threshold();
             match silence.finding(fewest, &settings.schedule) {
@@ -28,7 +30,8 @@ impl Crawler {
                 Finding::Down => self.verify_farm(&domain, &silence).await?,
             }
         }
-        let (mut down, now) = (store.open_incidents().await?, self.clock.now());
+        let mut down = store.open_incidents().await?;
+        let now = self.clock.now();
         down.retain(Incident::is_sampled);
         if !down.is_empty()
             && store.claim_job(JobName::Samples, now, settings.outage.recheck_every).await?
@@ -38,15 +41,17 @@ impl Crawler {
         Ok(())
     }
 
-    /// Should the fault be ours, the guard comes to the same verdict and pauses the crawl.
+    /// Marks a farm down if a self-check shows that our network works. If the fault is ours, the
+    /// guard reaches the same verdict and pauses the crawl.
     async fn verify_farm(&self, domain: &str, silence: &Silence) -> store::Result<()> {
-        let in_vain_at = *self.farms_verified_at.lock();
-        if in_vain_at
+        let inconclusive_at = *self.farms_verified_at.lock();
+        if inconclusive_at
             .is_some_and(|at| self.clock.now().since(at) < self.settings.outage.recheck_every)
         {
             return Ok(());
         }
-        let (evidence, now) = (self.gather_evidence().await?, self.clock.now());
+        let evidence = self.gather_evidence().await?;
+        let now = self.clock.now();
         if evidence.verdict() != Verdict::Theirs {
             *self.farms_verified_at.lock() = Some(now);
         } else if let Some(incident) = self

@@ -1,4 +1,4 @@
-//! Keeping the followed wiki rosters fresh.
+//! Refreshes the wiki rosters that are followed.
 
 use std::sync::atomic::AtomicUsize;
 
@@ -11,7 +11,9 @@ use crate::parts::Crawler;
 
 impl Crawler {
     pub(crate) async fn refresh_rosters(&self) -> store::Result<()> {
-        let (store, settings, now) = (&self.store, &self.settings, self.clock.now());
+        let store = &self.store;
+        let settings = &self.settings;
+        let now = self.clock.now();
         let mut due = store.claim_rosters(false, now).await?;
         if store.claim_job(JobName::Rosters, now, settings.rosters.refresh_every).await? {
             let vanity = store.vanity_hosts(&settings.vanity).await?;
@@ -39,7 +41,8 @@ impl Crawler {
     async fn refresh_roster(&self, include: &Include) -> store::Result<()> {
         match self.client.read_roster(&self.store, include, &AtomicUsize::new(0)).await {
             Ok(reading) => self.store.save_wiki_roster(include, reading, self.clock.now()).await,
-            // Its owner has taken it back. A block is the operator's doing, and hides it only while it lasts.
+            // The roster's owner has withdrawn it, so it is forgotten. A block by the operator only
+            // hides a roster while the block lasts.
             Err(
                 RosterError::NoPage(_)
                 | RosterError::NoRoster(_)

@@ -1,4 +1,4 @@
-//! What a crawler does besides visiting sites. Each job has a loop, so a slow one holds up no other.
+//! Runs the crawler's background jobs. Each has its own loop, so a slow one holds up no other.
 
 use std::sync::atomic::Ordering;
 
@@ -43,7 +43,7 @@ impl Crawler {
             match self.do_job(job).await {
                 Ok(()) => last_fault = None,
                 Err(error) if self.note_damage(&error).await => {}
-                // The main loop meets the same trouble, and reports it once.
+                // The main loop meets the same error, and reports it once.
                 Err(error) if error.is_passing() => tracing::debug!(%error, ?job, "a job failed"),
                 Err(error) if last_fault.replace(error.to_string()) != last_fault => {
                     tracing::error!(%error, ?job, "a job failed")

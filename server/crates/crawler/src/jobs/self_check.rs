@@ -1,4 +1,4 @@
-//! The outage guard's hands: probing, pausing and resuming.
+//! Acts for the outage guard: tests our own network, and pauses and resumes the crawl.
 
 use std::sync::atomic::Ordering;
 
@@ -18,6 +18,7 @@ use crate::{
     visit::{instance::WELL_KNOWN, wiki::validators},
 };
 
+/// How many known sites a self-check probes.
 const WITNESSES: usize = 6;
 
 impl Crawler {
@@ -38,7 +39,8 @@ impl Crawler {
         if evidence.needs_a_second_look() {
             evidence = self.gather_evidence().await?;
         }
-        let (verdict, now) = (evidence.verdict(), self.clock.now());
+        let verdict = evidence.verdict();
+        let now = self.clock.now();
         let note = match verdict {
             Verdict::Ours => {
                 self.store
@@ -75,7 +77,7 @@ impl Crawler {
             .await
     }
 
-    /// While we are the ones who are down.
+    /// During our own outage, repeats the self-check and resumes the crawl once the network works.
     async fn recheck(&self) -> store::Result<()> {
         let is_outage =
             self.store.open_incidents().await?.iter().any(|open| open.kind == IncidentKind::Outage);
@@ -87,7 +89,8 @@ impl Crawler {
         {
             return Ok(());
         }
-        let (verdict, now) = (self.gather_evidence().await?.verdict(), self.clock.now());
+        let verdict = self.gather_evidence().await?.verdict();
+        let now = self.clock.now();
         if verdict != Verdict::Ours {
             self.guard.lock().verified(Suspicion { since: now, mass_failure: true }, verdict, now);
             self.store.resume(&[IncidentKind::Outage], &self.settings.schedule, now).await?;
@@ -121,7 +124,8 @@ impl Crawler {
 
         let mut probes = FuturesUnordered::new();
         for url in &self.settings.outage.canaries {
-            // Its host only: the dashboard is public, and the URL may hold a secret.
+            // Only the canary's host is recorded, because the dashboard is public and the URL may
+            // hold a secret.
             let name = protocol::Host::parse(url)
                 .map_or_else(|_| "a canary".into(), |host| host.to_string());
             probes.push(
@@ -137,7 +141,7 @@ impl Crawler {
         for site in &witnesses {
             let asking = async move {
                 let error = self.ask_witness(site).await.err();
-                // One that has asked us to wait says nothing either way.
+                // A site that has asked us to wait is no evidence either way.
                 let was_asked =
                     error.as_ref().is_none_or(|error| error.outcome != Outcome::Deferred);
                 was_asked.then(|| (false, probe(site.host.as_str(), error)))
@@ -156,7 +160,7 @@ impl Crawler {
         Ok(evidence)
     }
 
-    /// A captive portal answers too, so only the real document counts.
+    /// Probes one known site. A captive portal answers too, so only the real document counts.
     async fn ask_witness(&self, site: &Site) -> Result<(), FetchError> {
         let (path, known) = match site.kind {
             SiteKind::Wiki => (SITEMAP, validators(site)),

@@ -1,5 +1,5 @@
-//! The pulse by which a crawler shows that it lives, and what a break in it means: time off, or a
-//! clock that was set back.
+//! Updates the crawler's last-seen time, and interprets a jump in it: either no crawler was
+//! running, or the clock was set back.
 
 use policy::{outage::guard::Guard, spoken::span};
 use protocol::{Timestamp, TroubleKind};
@@ -9,21 +9,22 @@ use crate::parts::{Crawler, Look};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TimeOff {
-    /// A caller that runs the crawler now and then, on a clock of its own, has none.
+    /// Gaps are ignored, for a caller that runs the crawler now and then on its own clock.
     Ignored,
-    /// As between two runs of `crawl --once`.
+    /// Gaps are recorded but not reported, as between two runs of `crawl --once`.
     Expected,
     Reported,
 }
 
 impl Crawler {
     pub(crate) async fn keep_time(&self, time_off: TimeOff) -> store::Result<()> {
-        let (now, last, beat) =
+        let (now, last, period) =
             (self.clock.now(), *self.last_look.lock(), self.settings.sign_of_life_every());
-        if last.is_some_and(|last| (last.at..last.at + beat / 2).contains(&now)) {
+        if last.is_some_and(|last| (last.at..last.at + period / 2).contains(&now)) {
             return Ok(());
         }
-        let (last_seen, tolerance) = (self.store.crawler_last_seen().await?, 3 * beat);
+        let last_seen = self.store.crawler_last_seen().await?;
+        let tolerance = 3 * period;
         let went_back = last.is_some_and(|last| last.at.since(now) > tolerance);
         if went_back {
             *self.guard.lock() = Guard::new(self.settings.outage.clone());
@@ -33,7 +34,8 @@ impl Crawler {
         let same_last_seen = last.filter(|last| last.last_seen == last_seen && !went_back);
         let last_seen_unchanged_since =
             same_last_seen.map_or(now, |last| last.last_seen_unchanged_since);
-        // A pulse that goes on beating ahead of us is another machine's, and not ours to turn back.
+        // A last-seen time that is ahead of our clock and still advancing comes from another
+        // machine, so we must not turn it back.
         let is_ours =
             last.is_none() || went_back || now.since(last_seen_unchanged_since) > tolerance;
         match last_seen {
@@ -49,7 +51,7 @@ impl Crawler {
             }
             _ => {}
         }
-        self.store.claim_job(JobName::LastSeen, now, beat / 2).await?;
+        self.store.claim_job(JobName::LastSeen, now, period / 2).await?;
         *self.last_look.lock() = Some(Look { at: now, last_seen, last_seen_unchanged_since });
         Ok(())
     }
@@ -71,7 +73,7 @@ impl Crawler {
     async fn report_time_off(&self, since: Timestamp, now: Timestamp, was_running: bool) {
         let (cause, advice) = match was_running {
             true => (
-                "the machine slept, its clock jumped ahead, or the database was away",
+                "the machine slept, its clock jumped ahead, or the database was unreachable",
                 "its clock and its log",
             ),
             false => ("Tributary was switched off", "what restarts it"),

@@ -1,4 +1,4 @@
-//! Counting the sites, ending incidents and sweeping.
+//! Periodic upkeep: counts the sites, ends incidents and deletes old rows.
 
 use policy::{
     schedule::PeerActivity,
@@ -11,7 +11,9 @@ use crate::parts::Crawler;
 
 impl Crawler {
     pub(crate) async fn keep_up(&self) -> store::Result<()> {
-        let (store, settings, now) = (&self.store, &self.settings, self.clock.now());
+        let store = &self.store;
+        let settings = &self.settings;
+        let now = self.clock.now();
         store.settle_items(now).await?;
         *self.slowed.lock() = store.slowed_farms().await?;
         let is_fresh =
@@ -46,7 +48,8 @@ impl Crawler {
         if store.claim_job(JobName::Sweep, now, settings.schedule.wikis.slowest.max(MINUTE)).await?
         {
             store.sweep(settings.rosters.forget_after.max(7 * DAY), now).await?;
-            // Remove does this itself, unless it is interrupted or the disk is too full.
+            // Removing a wiki normally erases its text, unless that is interrupted or the disk is
+            // too full.
             if let Err(error) = store.finish_erasing().await {
                 tracing::warn!(%error, "a removed wiki's text is still in the database's file");
             }

@@ -36,20 +36,21 @@ pub struct Parts {
     pub(crate) counted_at: Mutex<Option<Timestamp>>,
     /// The share of each domain's sites that are overdue, where any are.
     pub(crate) backlogs: Mutex<HashMap<String, f64>>,
-    /// By farm, and when it was counted.
+    /// The activity of each peer group, and when it was counted.
     pub(crate) peer_activity: Mutex<(HashMap<String, PeerActivity>, Timestamp)>,
-    /// The least interval, for the domains that the operator has slowed.
+    /// The shortest interval for each domain that the operator has slowed.
     pub(crate) slowed: Mutex<BTreeMap<String, Duration>>,
     /// Domains where a wiki that was up has just failed.
     pub(crate) doubted_farms: Mutex<HashSet<String>>,
     /// When a self-check last failed to show that a farm's silence was its own.
     pub(crate) farms_verified_at: Mutex<Option<Timestamp>>,
-    /// By site. After a restart such a check begins again.
+    /// Unfinished checks of instances, by site id. After a restart such a check begins again.
     pub(crate) half_checked: Mutex<HashMap<i64, HalfChecked>>,
     pub(crate) last_look: Mutex<Option<Look>>,
-    /// When the database is next read through for damage.
+    /// When the database's next integrity check is due.
     pub(crate) verify_at: Mutex<Option<Timestamp>>,
-    /// A large page takes several times its size while it is parsed and compared, so one does at a time.
+    /// Allows one large page to be parsed and compared at a time, since that takes several times
+    /// its size in memory.
     pub(crate) heavy_pages: Semaphore,
     pub(crate) is_paused: AtomicBool,
     /// Names this process in its leases.
@@ -96,7 +97,7 @@ impl Crawler {
         self
     }
 
-    /// Whether sites are overdue while it is at work.
+    /// Whether sites are overdue although the crawl is not paused.
     pub fn is_behind(&self) -> bool {
         !self.is_paused.load(Ordering::Relaxed) && self.census.lock().overdue() > 0
     }
@@ -109,17 +110,18 @@ impl Crawler {
     }
 }
 
-/// The luck of one site at one moment. It follows the clock, so a crawl on a given clock can be repeated.
+/// Returns a random generator seeded by a site and a time, so that a crawl on a given clock can be
+/// repeated.
 pub(crate) fn chance(site_id: i64, at: Timestamp) -> impl Rng {
     SmallRng::seed_from_u64((site_id.rotate_left(42) ^ at.0).cast_unsigned())
 }
 
-/// What the last look at the clock saw.
+/// What the timekeeping job saw when it last ran.
 #[derive(Clone, Copy)]
 pub(crate) struct Look {
     pub at: Timestamp,
     pub last_seen: Option<Timestamp>,
-    /// Since when the pulse has been that one.
+    /// Since when `last_seen` has had its current value.
     pub last_seen_unchanged_since: Timestamp,
 }
 
@@ -129,7 +131,7 @@ pub(crate) struct HalfChecked {
     pub address: Option<IpAddr>,
     pub took: Duration,
     pub crawl_delay: Option<Duration>,
-    /// To its NodeInfo, the best first.
+    /// The links to the instance's NodeInfo, the best first.
     pub links: VecDeque<Url>,
     pub document: Option<(NodeInfo, String)>,
 }

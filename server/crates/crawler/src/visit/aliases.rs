@@ -25,9 +25,9 @@ fn host_of(url: &Url) -> Option<Host> {
     Host::parse(url.as_str()).ok()
 }
 
-/// Where a sitemap has moved to for good, if that is another wiki's.
+/// Returns the other wiki that a sitemap permanently redirects to, if any.
 pub(crate) fn moved_to(site: &Site, answer: &Answer) -> Option<CanonicalHost> {
-    // If its home has moved on, the home's own check takes it along.
+    // If the canonical host has itself moved, its own check moves this alias along with it.
     let past_canonical = answer
         .via
         .iter()
@@ -39,7 +39,8 @@ pub(crate) fn moved_to(site: &Site, answer: &Answer) -> Option<CanonicalHost> {
 }
 
 impl Crawler {
-    /// `entries` are those of the site's sitemap, unless that is unchanged.
+    /// Returns the site's canonical host, if the site is an alias. `entries` are those of its
+    /// sitemap, or `None` if that is unchanged.
     pub(crate) async fn canonical_of(
         &self,
         site: &Site,
@@ -72,7 +73,8 @@ impl Crawler {
         })
     }
 
-    /// A sitemap alone may be served from elsewhere.
+    /// Whether the front page redirects permanently too. A wiki may serve only its sitemap from
+    /// elsewhere.
     async fn pages_have_moved(&self, site: &Site, scheme: Scheme) -> Result<bool, FetchError> {
         let mut url = parse(&format!("{}{FRONT_PAGE}", site.host.origin(scheme)))?;
         for hop in 0..MOST_REDIRECTS {
@@ -85,7 +87,8 @@ impl Crawler {
                 Ok(Hop::Redirect { target, is_permanent }) => {
                     return Ok(is_permanent && target.path() == FRONT_PAGE);
                 }
-                // Under a long `Crawl-delay` no visit has two turns, so the sitemap's word must do.
+                // Under a long `Crawl-delay` a visit gets only one request, so the sitemap's
+                // redirect must suffice.
                 Err(error) if error.outcome == Outcome::Deferred => return Ok(true),
                 Err(error) if error.is_setback() => return Err(error),
                 _ => break,
@@ -94,7 +97,8 @@ impl Crawler {
         Ok(false)
     }
 
-    /// Past a wiki's number of names, the site is read through its redirect as a wiki of its own.
+    /// Decides whether the site may become an alias of `canonical`. If that already has the most
+    /// aliases allowed, the site is fetched through its redirect as a separate wiki.
     async fn join_if_allowed(
         &self,
         site: &Site,
@@ -118,7 +122,8 @@ impl Crawler {
         )))
     }
 
-    /// Where that cannot be told just now, the answer is what it was.
+    /// Whether `www.X` and `X` list the same pages. If that cannot be determined now, the previous
+    /// answer stands.
     async fn has_same_pages(
         &self,
         www: &Site,
@@ -152,7 +157,7 @@ impl Crawler {
             {
                 Err(error)
             }
-            // A name that has fallen for good must not take down the one that lives.
+            // A bare name that stays down must not take the working `www` name down with it.
             Err(_) => {
                 let down_for = bare.health.condition().troubled_for(self.clock.now());
                 Ok(as_before && down_for < self.settings.schedule.wikis.slowest)
@@ -160,7 +165,8 @@ impl Crawler {
         }
     }
 
-    /// `None` if it wants a login, or has moved to the `other` name.
+    /// Returns the fingerprint of a host's sitemap. It is `None` if the host wants a login, has
+    /// opted out, is a Tributary, or has moved to the `other` name.
     async fn sitemap_fingerprint(
         &self,
         host: &Host,

@@ -20,8 +20,9 @@ use super::{
 use crate::parts::{Crawler, chance};
 
 impl Crawler {
-    /// `held` are the sites as they stand now, which the operator may have changed during the visits.
-    /// A report that holds for none of them is dropped, and its site stays due.
+    /// Stores the reports. `held` are the sites as they are now, which the operator may have
+    /// changed during the visits. A report that applies to none of them is dropped, and its site
+    /// stays due.
     pub(crate) async fn commit(
         &self,
         tx: &mut Tx,
@@ -29,10 +30,11 @@ impl Crawler {
         reports: &[Report],
         incidents: &mut [Incident],
     ) -> store::Result<Activity> {
-        let (mut activity, mut uneventful) = (Activity::default(), Vec::new());
+        let mut activity = Activity::default();
+        let mut uneventful = Vec::new();
         for report in reports {
             let Some(before) = held.iter().find(|site| report.holds_for(site)) else { continue };
-            let (site, more) = self.take_in(tx, before, report, incidents).await?;
+            let (site, more) = self.apply_report(tx, before, report, incidents).await?;
             activity += more;
             // Nothing that the other reports do depends on these, so they can be saved together.
             if matches!(report.check, Some(Ok(Checked { found: Found::Unchanged, .. })))
@@ -48,15 +50,17 @@ impl Crawler {
         self.tell_others(tx, held, reports).await.map(|()| activity)
     }
 
-    /// Returns the site as it is to be saved.
-    async fn take_in(
+    /// Applies one report, and returns the site as it is to be saved.
+    async fn apply_report(
         &self,
         tx: &mut Tx,
         before: &Site,
         report: &Report,
         incidents: &mut [Incident],
     ) -> store::Result<(Site, Activity)> {
-        let (mut site, mut activity, now) = (before.clone(), Activity::default(), self.clock.now());
+        let mut site = before.clone();
+        let mut activity = Activity::default();
+        let now = self.clock.now();
         if let Some(Err(error)) = &report.check
             && error.outcome.is_ours()
         {
@@ -68,7 +72,8 @@ impl Crawler {
         if let Some(Ok(checked)) = &report.check {
             site.identity.scheme = checked.scheme;
             change = self.apply_findings(tx, &mut site, checked, now).await?;
-            // They were dropped during this check, so that the next one gets the whole sitemap.
+            // The validators were cleared during this check, so that the next one gets the whole
+            // sitemap.
             if validators(before) != validators(&report.site) {
                 (site.facts.etag, site.facts.last_modified) = (None, None);
             }
@@ -79,7 +84,8 @@ impl Crawler {
             let change = change.or_else(|| {
                 (pinged_pages > 0).then(|| format!("{} changed", counted(pinged_pages, "page")))
             });
-            let (has_changed, result) = (change.is_some(), change.unwrap_or("unchanged".into()));
+            let has_changed = change.is_some();
+            let result = change.unwrap_or("unchanged".into());
             let took = check.as_ref().map_or(report.took, |checked| checked.took);
             site.health.log_check(&Check {
                 at: now,
@@ -90,8 +96,9 @@ impl Crawler {
                     .map_or_else(|error| protocol::text::shorten(&error.message, 80), |_| result),
             });
             self.judge(tx, &mut site, &report.finished(check), incidents, now).await?;
-            let (answered, wikis) = (&report.site.schedule.pings, &self.settings.schedule.wikis);
-            // An alias is found to be one at every check.
+            let answered = &report.site.schedule.pings;
+            let wikis = &self.settings.schedule.wikis;
+            // Every check of an alias reports that it is one, which is not a real change.
             let has_changed = has_changed && site.canonical().is_none();
             pings::settle(&mut site, answered, has_changed, wikis, now);
             // The operator asked for a check while this one was under way.
@@ -179,22 +186,23 @@ impl Crawler {
         report: &Report,
         now: Timestamp,
     ) -> store::Result<Activity> {
-        let read = &report.pages;
+        let fetched = &report.pages;
         let activity =
-            tx.apply_fetches(site, &read.fetches, self.settings.river.settle, now).await?;
-        match &read.flag {
+            tx.apply_fetches(site, &fetched.fetches, self.settings.river.settle, now).await?;
+        match &fetched.flag {
             Some(Flag::Found(picture)) => {
                 site.schedule.flag_fetched_at = Some(now);
                 tx.save_flag(site.id, picture.clone()).await?;
             }
             Some(Flag::Lacking) => site.schedule.flag_fetched_at = Some(now),
-            // As good as long ago: it holds up no page, and is tried again with the next edit.
+            // The flag is recorded as fetched long ago, so it holds up no page and is retried with
+            // the next edit.
             Some(Flag::Unavailable) => site.schedule.flag_fetched_at = Some(Timestamp::UNDATED),
             None => {}
         }
         let unusable = match report.checked().map(|checked| &checked.found) {
             Some(Found::Sitemap { unusable, .. }) => *unusable,
-            _ if report.check.is_none() || !read.fetches.is_empty() => 0,
+            _ if report.check.is_none() || !fetched.fetches.is_empty() => 0,
             _ => return Ok(activity),
         };
         let all_tried = tx.review_pages(site, now).await?;
@@ -205,8 +213,8 @@ impl Crawler {
             ));
         }
         if report.check.is_none() {
-            if all_tried && read.first_fetches > 0 {
-                // One ping for a whole first read.
+            if all_tried && fetched.first_fetches > 0 {
+                // The hub gets one notification for the whole first fetch of a wiki.
                 tx.feed_changed(site, now).await?;
                 if is_named_by_strangers(site.found_by) && tx.has_room_for_more(site).await? {
                     (site.facts.etag, site.facts.last_modified) = (None, None);
@@ -214,16 +222,17 @@ impl Crawler {
                 }
             }
             if let Ok(pause) = Duration::try_from_secs_f64(
-                f64::from(read.requests) / self.settings.crawl.background_rate,
+                f64::from(fetched.requests) / self.settings.crawl.background_rate,
             ) {
                 tx.hold(&site.domain, true, report.started_at + pause).await?;
             }
-            // Perhaps the whole site is gone. A check will tell, and until then nothing more is read.
+            // The whole site may be down. A check will show that, and no page is fetched until
+            // then.
             let soon = now + self.settings.schedule.wikis.fastest;
-            if read.setback.as_ref().is_some_and(|error| error.fault().is_some()) {
+            if fetched.setback.as_ref().is_some_and(|error| error.fault().is_some()) {
                 site.check_at(site.schedule.next_check_at.min(soon));
             }
-            if read.setback.is_some() {
+            if fetched.setback.is_some() {
                 site.schedule.fetch_after = site.schedule.fetch_after.map(|after| after.max(soon));
             }
         }

@@ -30,7 +30,8 @@ fn switched_off() -> FetchError {
 }
 
 impl Crawler {
-    /// It takes up to three requests. Under a long `Crawl-delay`, each visit goes one further.
+    /// Checks an instance, which takes up to three requests. Under a long `Crawl-delay`, each visit
+    /// makes one of them.
     pub(crate) async fn check_instance(&self, site: &Site) -> Result<Checked, FetchError> {
         let begun = self.half_checked.lock().remove(&site.id);
         let mut steps = match begun {
@@ -50,7 +51,8 @@ impl Crawler {
         }
     }
 
-    /// Friendica answers 404 once its statistics are off, and so does a proxy whose server is gone.
+    /// Turns a 404 into an opt-out if the server is otherwise alive. Friendica answers 404 once its
+    /// statistics are off, but so does a proxy whose server is gone.
     async fn unless_switched_off(&self, site: &Site, error: FetchError) -> FetchError {
         if !error.is_missing() || site.candidate {
             return error;
@@ -104,7 +106,8 @@ impl Crawler {
         Ok(Checked { scheme, address, took, crawl_delay, validators: Validators::default(), found })
     }
 
-    /// Drops each link that leads to none.
+    /// Fetches the first NodeInfo document that `links` lead to, and drops each dead link on the
+    /// way.
     async fn first_document(
         &self,
         links: &mut VecDeque<Url>,
@@ -142,7 +145,7 @@ impl Crawler {
         match self.client.get(&format!("{}{path}", site.host.origin(scheme)), MEGABYTE).await {
             Ok(answer) => Ok(nodeinfo::settings_opt_out(answer.bytes())),
             Err(error) if error.retry_after.is_some() => Err(error),
-            // A hiccup does not opt an instance back in.
+            // A temporary failure does not opt an instance back in.
             Err(error) => Ok(site.health.state == SiteState::Private && !error.is_missing()),
         }
     }

@@ -10,28 +10,31 @@ use super::report::{Found, Report};
 use crate::parts::Crawler;
 
 impl Crawler {
-    /// After the reports' own sites are saved, since this changes sites behind their backs.
-    /// `held` are those as they stood before.
+    /// Applies the reports' effects on other sites. Call this after the reports' own sites are
+    /// saved, because it changes rows directly. `held` are those sites as they were before.
     pub(crate) async fn tell_others(
         &self,
         tx: &mut Tx,
         held: &[Site],
         reports: &[Report],
     ) -> store::Result<()> {
-        let (schedule, now) = (&self.settings.schedule, self.clock.now());
-        let (mut returned, mut throttled) = (HashSet::new(), HashSet::new());
+        let schedule = &self.settings.schedule;
+        let now = self.clock.now();
+        let mut returned = HashSet::new();
+        let mut throttled = HashSet::new();
         let eased_until = now + farm::easing(schedule);
         for report in reports {
             let Some(before) = held.iter().find(|site| report.holds_for(site)) else { continue };
             if let Some(checked) = report.checked().filter(|_| before.kind == SiteKind::Wiki) {
-                self.settle_names(tx, before, &checked.found, report.started_at, now).await?;
+                self.update_aliases(tx, before, &checked.found, report.started_at, now).await?;
                 if before.health.state.is_unreachable() && returned.insert(&before.domain) {
                     tx.retry_farm(before, schedule, now).await?;
                 }
             }
             if report.setback().is_some_and(|error| error.outcome == Outcome::Throttled) {
                 throttled.insert(&before.domain);
-                // Once, or a wiki that never stops saying so would set its farm's pace.
+                // Only a wiki's first 429 pauses its farm. Otherwise one wiki that always answers
+                // 429 would set the pace for all.
                 if before.schedule.throttled_at.is_none() {
                     tx.hold(&before.domain, false, eased_until).await?;
                 }
@@ -43,7 +46,7 @@ impl Crawler {
         tx.reapply_holds(held, eased_until, now).await
     }
 
-    async fn settle_names(
+    async fn update_aliases(
         &self,
         tx: &mut Tx,
         site: &Site,
@@ -85,7 +88,8 @@ impl Crawler {
         }
     }
 
-    /// Once the reports are committed.
+    /// Notes failures of our own machine, and farms that may be down. Call this after the reports
+    /// are committed.
     pub(crate) async fn note_setbacks(&self, reports: &[Report]) {
         for report in reports {
             let (site, Some(error)) = (&report.site, report.setback()) else { continue };

@@ -1,4 +1,4 @@
-//! Making of one page's answer what the store is to apply.
+//! Turns the response for one page into the change that the store applies.
 
 use bytes::Bytes;
 use fetch::{FetchError, MEGABYTE, off_thread};
@@ -40,7 +40,7 @@ impl Wanted {
         }
     }
 
-    /// Whether the archive has nothing of it yet, or only its synopsis.
+    /// Whether the archive has nothing of the page yet, or only its synopsis.
     pub fn is_first(&self) -> bool {
         self.version_id().is_none() || !self.synopsis.is_empty()
     }
@@ -76,12 +76,14 @@ impl Crawler {
         let _permit = if length > MEGABYTE { self.heavy_pages.acquire().await.ok() } else { None };
         let served = match body {
             Ok(body) => {
-                let (name, title) = (name.clone(), wanted.title.clone());
+                let name = name.clone();
+                let title = wanted.title.clone();
                 off_thread(body.len(), move || parse(&body, name, title)).await
             }
             Err(error) => Err(error),
         };
-        let (wikis, now) = (&self.settings.schedule.wikis, self.clock.now());
+        let wikis = &self.settings.schedule.wikis;
+        let now = self.clock.now();
         let error = match served {
             Ok(served) => {
                 let (change, is_lagging) = self.decide(site, &wanted, known, served, room).await?;
@@ -93,7 +95,8 @@ impl Crawler {
 
         let is_missing = error.is_missing() || error.fault() == Some(Fault::Status(451));
         let is_broken = error.fault() == Some(Fault::WrongContent);
-        // Whether a stored page whose entry has not changed was deleted is for its sitemap to say.
+        // If a stored page is missing but its entry has not changed, only the sitemap can say that
+        // it was deleted.
         let is_in_doubt = wanted.version_id().is_none() || wanted.date != known.date;
         let has_waited =
             wanted.attempts == ATTEMPTS_BEFORE_STAND_IN || is_broken && wanted.attempts == 0;
@@ -105,8 +108,8 @@ impl Crawler {
         } else {
             PageChange::Nothing
         };
-        let is_the_page = is_missing || is_broken || error.outcome == Outcome::Garbled;
-        let wait = retry_after(wanted.attempts, is_the_page, wikis);
+        let is_page_at_fault = is_missing || is_broken || error.outcome == Outcome::Garbled;
+        let wait = retry_after(wanted.attempts, is_page_at_fault, wikis);
         Ok(Fetched {
             slug: wanted.slug,
             change,
@@ -132,15 +135,17 @@ impl Crawler {
             *room.held_pictures.entry(hash).or_default() |= is_its_own;
         }
         let version = self.store.version(wanted.version_id()).await?;
-        let (identity, rules, now) =
-            (site.identity.clone(), self.settings.river.clone(), self.clock.now());
-        let (date, attempts) = (wanted.date, wanted.attempts);
+        let identity = site.identity.clone();
+        let rules = self.settings.river.clone();
+        let now = self.clock.now();
+        let date = wanted.date;
+        let attempts = wanted.attempts;
         let checked_at = site.health.answered_at.unwrap_or_default();
         let size =
             served.source.as_str().len() + version.as_ref().map_or(0, |it| it.length as usize);
         let mut left = room.clone();
         let work = move || -> store::Result<_> {
-            // One that is damaged is replaced.
+            // A stored page that is damaged counts as absent, and so is replaced.
             known.stored = version.and_then(|version| version.stored_page().ok());
             let listed = Listed { site: &identity.host, date, attempts, checked_at };
             let meaning = meaning(&known, &served.page, listed, &rules, now);

@@ -12,14 +12,14 @@ use tokio::sync::OwnedSemaphorePermit;
 
 use crate::parts::Crawler;
 
-/// The wiki that another turns out to be, and the scheme that reaches it.
+/// The host that an alias points to, and the scheme that reaches it.
 pub(crate) type CanonicalHost = (Host, Scheme);
 
 pub(crate) struct Report {
-    /// As it stood when it was leased.
+    /// The site as it was when it was leased.
     pub site: Site,
     pub started_at: Timestamp,
-    /// `None` for background work.
+    /// The check's result, or `None` if the visit only fetched pages in the background.
     pub check: Option<Result<Checked, FetchError>>,
     pub pages: FetchedPages,
     pub took: Duration,
@@ -44,34 +44,34 @@ pub(crate) enum Found {
 
 pub(crate) enum Flag {
     Found(Vec<u8>),
-    /// The site has none that is usable.
+    /// The site has no usable flag.
     Lacking,
-    /// It could not be fetched just now.
+    /// The flag could not be fetched just now.
     Unavailable,
 }
 
 #[derive(Default)]
 pub(crate) struct FetchedPages {
     pub fetches: Vec<Fetched>,
-    /// The permit of a large page that is among them.
+    /// The permit held for a large page among the fetches.
     pub large: Option<OwnedSemaphorePermit>,
-    /// How many of them were of pages that the archive lacked.
+    /// How many of the fetches were of pages that the archive lacked.
     pub first_fetches: usize,
     pub flag: Option<Flag>,
     pub requests: u32,
     pub crawl_delay: Option<Duration>,
-    /// What made us stop early.
+    /// The error that ended the fetching early.
     pub setback: Option<FetchError>,
 }
 
 impl FetchedPages {
-    /// The bytes that its pages take in memory.
+    /// Estimates the bytes that the fetched pages take in memory.
     pub fn weight(&self) -> usize {
         let versions = self.fetches.iter().filter_map(|fetched| fetched.update()?.version.as_ref());
         versions.map(|version| version.weight()).sum()
     }
 
-    /// The pages that the wiki gave.
+    /// Returns the slugs of the pages that the wiki served successfully.
     pub fn served(&self) -> HashSet<&Slug> {
         let served = self.fetches.iter().filter(|fetched| fetched.problem.is_none());
         served.map(|fetched| &fetched.slug).collect()
@@ -88,15 +88,16 @@ impl FetchedPages {
 }
 
 impl Report {
-    /// Whether it still bears on the site as that stands now. During a visit the operator may block
-    /// the site, and another name's report may change whose alias it is.
+    /// Whether this report still applies to the site as it is now. During a visit the operator may
+    /// block the site, and another site's report may change its canonical host.
     pub fn holds_for(&self, site: &Site) -> bool {
         site.id == self.site.id
             && site.health.state != SiteState::Blocked
             && site.canonical() == self.site.canonical()
     }
 
-    /// Whether it brings only old pages that no visitor has asked for, and holds up no other large page.
+    /// Whether storing this report can wait: it has only old pages that no visitor has asked for,
+    /// and it holds up no other large page.
     pub fn can_wait(&self) -> bool {
         self.check.is_none()
             && self.pages.large.is_none()
@@ -107,9 +108,11 @@ impl Report {
         self.check.as_ref()?.as_ref().ok()
     }
 
-    /// Its `check`, as policy judges it.
+    /// Converts this report's `check` into the form that `policy` judges.
     pub fn finished(&self, check: &Result<Checked, FetchError>) -> Finished {
-        let (site, checked, error) = (&self.site, check.as_ref().ok(), check.as_ref().err());
+        let site = &self.site;
+        let checked = check.as_ref().ok();
+        let error = check.as_ref().err();
         Finished {
             started_at: self.started_at,
             outcome: error.map_or(Outcome::Up, |error| error.outcome),
@@ -127,7 +130,7 @@ impl Report {
         }
     }
 
-    /// What ended the check, or the reading of pages.
+    /// Returns the error that ended the check or the fetching of pages.
     pub fn setback(&self) -> Option<&FetchError> {
         self.check.as_ref().and_then(|check| check.as_ref().err()).or(self.pages.setback.as_ref())
     }
@@ -148,9 +151,11 @@ impl Checked {
 }
 
 impl Crawler {
-    /// Fails only when our own database does, for which no site is blamed.
+    /// Visits one leased site. This fails only when our own database does, for which no site is
+    /// blamed.
     pub(crate) async fn visit(&self, Work { site, background }: Work) -> store::Result<Report> {
-        let (started_at, started) = (self.clock.now(), tokio::time::Instant::now());
+        let started_at = self.clock.now();
+        let started = tokio::time::Instant::now();
         let mut pages = FetchedPages::default();
         let check = match site.kind {
             _ if background => {

@@ -27,7 +27,7 @@ impl Crawler {
     pub(crate) async fn check_wiki(
         &self,
         site: &Site,
-        read: &mut FetchedPages,
+        fetched: &mut FetchedPages,
     ) -> store::Result<Result<Checked, FetchError>> {
         if self.own_host.get() == Some(&site.host) {
             return Ok(Err(FetchError::meaning(Outcome::Empty, "it is this service itself")));
@@ -52,7 +52,8 @@ impl Crawler {
             Err(error) => return Ok(Err(error)),
         };
         let mut checked = Checked::new(site, scheme, &answer, Found::Unchanged);
-        let (moved_to, mut whole) = (moved_to(site, &answer), None);
+        let moved_to = moved_to(site, &answer);
+        let mut whole = None;
         if let Some(body) = answer.body.clone() {
             let (parsed, listing) = tokio::join!(
                 off_thread(body.len(), move || Sitemap::parse(&body)),
@@ -80,10 +81,10 @@ impl Crawler {
                 let pages = entries.len();
                 let mut changes = listing.compare(entries, site, self.clock.now());
                 if checked.crawl_delay.is_none() {
-                    self.fetch_changed(&reached, &changes.changed, read).await?;
+                    self.fetch_changed(&reached, &changes.changed, fetched).await?;
                 }
                 if is_named_by_strangers(site.found_by) && changes.adds_pages() {
-                    changes.keep_within(&self.store.intake(site).await?, &read.served());
+                    changes.keep_within(&self.store.intake(site).await?, &fetched.served());
                 }
                 Found::Sitemap { changes, pages, unusable }
             }
@@ -94,13 +95,14 @@ impl Crawler {
             Found::Sitemap { changes, .. } => named.retain(|slug| !changes.tells_of(slug)),
             _ => named.clear(),
         }
-        if checked.crawl_delay.is_none() && read.setback.is_none() {
-            self.fetch_named(&reached, named, read).await?;
+        if checked.crawl_delay.is_none() && fetched.setback.is_none() {
+            self.fetch_named(&reached, named, fetched).await?;
         }
         Ok(Ok(checked))
     }
 
-    /// An alias that stands still while its home is edited, or outlives it, is no longer one. A 304 would hide that.
+    /// Returns the validators for a conditional GET. An alias gets none if its canonical host was
+    /// edited or is unreachable, because a 304 would hide that the two are no longer the same wiki.
     async fn validators_to_send(&self, site: &Site) -> store::Result<Validators> {
         let canonical = match site.canonical() {
             Some(canonical) => self.store.site(canonical).await?,
@@ -114,8 +116,10 @@ impl Crawler {
     }
 }
 
-/// Whether the answer, if it lasts, means that the wiki is not to be shown. A closed farm answers 400
-/// for a wiki that it has deleted. A wiki that was never read has nothing to take back.
+/// Whether the answer, if it lasts, means that the wiki is not to be shown. The wiki becomes
+/// private only after three failures and a self-check, which takes under a minute at the default
+/// settings. A closed farm answers 400 for a wiki that it has deleted. A wiki that was never
+/// fetched has nothing to withhold.
 fn is_a_refusal(fault: Option<Fault>, site: &Site) -> bool {
     match fault {
         Some(Fault::Status(403)) => true,
@@ -124,7 +128,7 @@ fn is_a_refusal(fault: Option<Fault>, site: &Site) -> bool {
     }
 }
 
-/// A sitemap's entries, and how many more were unusable. `url` is where it came from.
+/// Returns a sitemap's entries, and how many more were unusable. `url` is where it came from.
 fn entries_of(
     parsed: Result<Sitemap, Malformed>,
     site: &Site,
@@ -153,7 +157,8 @@ fn entries_of(
     }
 }
 
-/// Only its address tells a sign-in page from a domain seller's.
+/// Whether the URL looks like a sign-in page. Nothing else distinguishes one from a domain seller's
+/// page.
 fn is_sign_in_page(url: &Url, site: &Site) -> bool {
     const WORDS: [&str; 9] =
         ["login", "signin", "sign", "auth", "oauth", "oauth2", "authorize", "sso", "saml"];

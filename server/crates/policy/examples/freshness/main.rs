@@ -11,9 +11,10 @@ use policy::schedule::{
 use rand::{SeedableRng, rngs::SmallRng};
 use wikis::Wiki;
 
-/// A few long waits put a single seed off by several percent.
+/// Results are averaged over this many seeds, because a few long waits put one seed off by several
+/// percent.
 const SEEDS: u64 = 20;
-/// Against the fixed schedule's.
+/// The most requests that fitted weights may cost, as a multiple of the fixed schedule's.
 const MOST_REQUESTS: f64 = 1.2;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -27,7 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Over all the seeds.
+/// The tallies of the fitted and the held-out wikis, each summed over all the seeds.
 #[derive(Clone, Copy)]
 struct Halves {
     fitted: Tally,
@@ -44,7 +45,8 @@ fn measure(strategy: Strategy, wikis: &[Wiki]) -> Halves {
     let mut farms = BTreeMap::<&str, Vec<&Wiki>>::new();
     wikis.iter().for_each(|wiki| farms.entry(&wiki.farm).or_default().push(wiki));
     let run = |seed| {
-        let (mut rng, mut tallies) = (SmallRng::seed_from_u64(seed), Vec::new());
+        let mut rng = SmallRng::seed_from_u64(seed);
+        let mut tallies = Vec::new();
         for farm in farms.values() {
             let edits = Vec::from_iter(farm.iter().map(|wiki| &wiki.edits[..]));
             let halves = farm.iter().map(|wiki| wiki.is_held_out);
@@ -63,7 +65,8 @@ fn measure(strategy: Strategy, wikis: &[Wiki]) -> Halves {
     Halves { fitted: half(false), held_out: half(true) }
 }
 
-/// How many times the requests, and how many times sooner.
+/// Returns how many times more requests `tally` made than `fixed`, and how many times sooner it
+/// found edits.
 fn against(fixed: Tally, tally: Tally) -> (f64, f64) {
     (tally.requests as f64 / fixed.requests as f64, fixed.mean_delay() / tally.mean_delay())
 }
@@ -75,7 +78,8 @@ fn report(wikis: &[Wiki]) {
         "| schedule | requests | mean delay | requests against fixed | delay lower by | fitted half | other half |"
     );
     println!("|---|---|---|---|---|---|---|");
-    let (fixed, shipped) = (measure(Strategy::Fixed, wikis), Weights::default());
+    let fixed = measure(Strategy::Fixed, wikis);
+    let shipped = Weights::default();
     let adaptive = |weights| measure(Strategy::Adaptive(weights), wikis);
     for (name, halves) in [
         ("fixed: a minute if active, else an hour", fixed),
@@ -83,7 +87,8 @@ fn report(wikis: &[Wiki]) {
         ("age and habit", adaptive(Weights { farm: 0.0, ..shipped })),
         ("age, habit and farm (in use)", adaptive(shipped)),
     ] {
-        let (whole, (requests, sooner)) = (halves.whole(), against(fixed.whole(), halves.whole()));
+        let whole = halves.whole();
+        let (requests, sooner) = against(fixed.whole(), halves.whole());
         let [fitted, held_out] = [(fixed.fitted, halves.fitted), (fixed.held_out, halves.held_out)]
             .map(|(fixed, half)| against(fixed, half))
             .map(|(requests, sooner)| format!("{requests:.2}, {sooner:.2}"));
@@ -95,7 +100,8 @@ fn report(wikis: &[Wiki]) {
     }
 }
 
-/// The soonest weights that keep within the requests, on these wikis and on a sleepier farm of them.
+/// Prints the weights that find edits soonest within `MOST_REQUESTS`, both on these wikis and on a
+/// less active farm made from them.
 fn fit(mut wikis: Vec<Wiki>) {
     wikis.retain(|wiki| !wiki.is_held_out);
     let farms = [wikis::sleepier(&wikis), wikis];

@@ -1,4 +1,4 @@
-//! The edits of a folder of wikis, and of a sleepier farm made from them.
+//! Reads the edits of a folder of wikis, and derives a less active ("sleepier") farm from them.
 
 use std::{cmp::Reverse, error::Error, fs, path::Path};
 
@@ -9,18 +9,18 @@ use rand::{RngExt, SeedableRng, rngs::SmallRng};
 const FEWEST_EDITS: usize = 20;
 /// Federated Wiki began in 2011. Earlier dates, and future ones, come from wrong clocks.
 const FIRST_WIKI: Timestamp = Timestamp(1_293_840_000_000);
-const HEIRS: usize = 6;
+const PARTS: usize = 6;
 
 #[derive(Clone)]
 pub struct Wiki {
     pub farm: String,
-    /// In order.
+    /// The dates of the wiki's edits, in order.
     pub edits: Vec<Timestamp>,
-    /// Every other wiki by size is kept out of the fit.
+    /// Whether the wiki is kept out of the fit, as every second wiki by size is.
     pub is_held_out: bool,
 }
 
-/// From `HOST/pages/SLUG`.
+/// Reads the wikis in a folder whose files are laid out as `HOST/pages/SLUG`.
 pub fn read(folder: &str) -> Result<Vec<Wiki>, Box<dyn Error>> {
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder).map_err(|error| format!("{folder}: {error}"))? {
@@ -47,7 +47,8 @@ pub fn read(folder: &str) -> Result<Vec<Wiki>, Box<dyn Error>> {
     if wikis.is_empty() { Err(lack().into()) } else { Ok(wikis) }
 }
 
-/// The dated actions after each page's last fork: the earlier ones happened on another wiki.
+/// Returns the dates of the actions after each page's last fork. Earlier actions happened on
+/// another wiki.
 fn own_edits(pages: &Path) -> Vec<Timestamp> {
     let files = fs::read_dir(pages).into_iter().flatten().flatten();
     let pages = files.filter_map(|file| Page::parse(&fs::read(file.path()).ok()?).ok());
@@ -63,18 +64,19 @@ fn own_edits(pages: &Path) -> Vec<Timestamp> {
     edits
 }
 
-/// Deals each wiki's runs of edits out among several. Each of those is moved by up to a year, so
-/// that a sibling's edit is no sign at all.
+/// Splits each wiki's runs of edits among several new wikis. Each of those is shifted by up to a
+/// year, so that a peer's edit predicts nothing.
 pub fn sleepier(wikis: &[Wiki]) -> Vec<Wiki> {
-    let (mut rng, mut all) = (SmallRng::seed_from_u64(1), Vec::new());
+    let mut rng = SmallRng::seed_from_u64(1);
+    let mut all = Vec::new();
     for wiki in wikis {
-        let mut heirs = vec![Wiki { edits: Vec::new(), ..wiki.clone() }; HEIRS];
-        let shifts = [(); HEIRS].map(|()| DAY.mul_f64(rng.random_range(0.0..365.0)));
+        let mut parts = vec![Wiki { edits: Vec::new(), ..wiki.clone() }; PARTS];
+        let shifts = [(); PARTS].map(|()| DAY.mul_f64(rng.random_range(0.0..365.0)));
         for run in wiki.edits.chunk_by(|earlier, later| later.since(*earlier) < DAY) {
-            let heir = rng.random_range(..HEIRS);
-            heirs[heir].edits.extend(run.iter().map(|edit| *edit + shifts[heir]));
+            let part = rng.random_range(..PARTS);
+            parts[part].edits.extend(run.iter().map(|edit| *edit + shifts[part]));
         }
-        all.extend(heirs.into_iter().filter(|heir| !heir.edits.is_empty()));
+        all.extend(parts.into_iter().filter(|part| !part.edits.is_empty()));
     }
     all
 }

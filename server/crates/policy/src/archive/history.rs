@@ -1,4 +1,4 @@
-//! How a fetched page's journal stands to what is known of the page.
+//! Compares a fetched page's journal with what is already known of the page.
 
 use std::collections::HashMap;
 
@@ -11,9 +11,10 @@ use crate::settings::MINUTE;
 pub(super) enum Relation {
     /// The page has every action of the stored one, and perhaps more.
     Continues,
-    /// It is another wiki's copy, forked over the stored one.
+    /// The page is another wiki's copy, forked over the stored one.
     ForkedOver,
-    /// It lacks actions of the stored one: it has gone back, has been edited since, or is another page.
+    /// The page lacks actions of the stored one. It was rolled back, and perhaps edited since, or
+    /// it is a different page.
     LostActions,
 }
 
@@ -21,29 +22,30 @@ pub(super) struct History<'a> {
     known: &'a Known,
     journal: &'a [Action],
     actions: Vec<i64>,
-    /// For each date in the journal, the position after its last action.
+    /// For each date in the journal, the index after the last action with that date.
     ends: HashMap<Timestamp, usize>,
-    /// How many actions it begins with that the stored page begins with too.
+    /// How many leading actions the page shares with the stored page.
     pub shared: usize,
-    /// The position of its first action that we have never seen.
+    /// The index of the page's first action that we have never seen.
     pub unseen_from: usize,
     pub relation: Relation,
 }
 
-/// How many actions two journals begin with in common.
+/// Returns how many leading actions two journals share.
 fn shared_start(one: &[i64], other: &[i64]) -> usize {
     one.iter().zip(other).take_while(|(one, other)| one == other).count()
 }
 
-/// Any two pages may begin with an undated creation, so that alone tells nothing of a page.
-fn tells_nothing(journal: &[Action]) -> bool {
+/// Whether a journal has only undated creations. Any page may begin with one, so it identifies no
+/// page.
+fn is_generic(journal: &[Action]) -> bool {
     journal.iter().all(|action| action.date.is_none() && action.creates())
 }
 
-/// A page contains another if its trace begins with the other's. It is the fingerprints of its
-/// actions, or that of its story if the journal tells nothing.
+/// Returns a page's trace: the fingerprints of its actions, or that of its story if the journal is
+/// generic. A page contains another if its trace begins with the other's.
 pub(super) fn trace(page: &Page) -> Vec<i64> {
-    match tells_nothing(&page.journal) {
+    match is_generic(&page.journal) {
         true => vec![page.fingerprint()],
         false => page.journal.iter().map(Action::fingerprint).collect(),
     }
@@ -70,12 +72,12 @@ impl<'a> History<'a> {
             Some(stored) => history.compare_journals(stored),
             None => history.compare_dates(page, listed, now),
         };
-        let of_earlier = |actions: &[i64]| history.spec(shared_start(actions, &history.actions));
+        let of_earlier = |actions: &[i64]| history.distinctive_length(shared_start(actions, &history.actions));
         let earlier = known.earlier.iter().map(|earlier| of_earlier(&earlier.trace)).max();
-        let told =
+        let reported =
             known.items.iter().filter(|item| item.is_lost || history.shared == 0 && !continues);
-        let told = told.filter_map(|item| history.end_of(item)).max();
-        history.unseen_from = history.unseen_from.max(earlier.max(told).unwrap_or(0));
+        let reported = reported.filter_map(|item| history.end_of(item)).max();
+        history.unseen_from = history.unseen_from.max(earlier.max(reported).unwrap_or(0));
 
         let is_a_new_fork = |action: &Action| {
             action.forked_from.as_ref().is_some_and(|source| source != listed.site)
@@ -91,9 +93,9 @@ impl<'a> History<'a> {
         history
     }
 
-    /// The length of a shared start, or 0 if it tells nothing.
-    fn spec(&self, shared: usize) -> usize {
-        if tells_nothing(&self.journal[..shared]) { 0 } else { shared }
+    /// Returns `shared`, the length of a shared start, or 0 if those actions are generic.
+    fn distinctive_length(&self, shared: usize) -> usize {
+        if is_generic(&self.journal[..shared]) { 0 } else { shared }
     }
 
     /// Returns whether the page continues the stored one.
@@ -101,16 +103,19 @@ impl<'a> History<'a> {
         let actions = Vec::from_iter(stored.journal.iter().map(Action::fingerprint));
         let shared = shared_start(&actions, &self.actions);
         let continues =
-            shared == actions.len() && (!self.known.is_withheld || self.spec(shared) > 0);
-        self.shared = if continues { shared } else { self.spec(shared) };
+            shared == actions.len() && (!self.known.is_withheld || self.distinctive_length(shared) > 0);
+        self.shared = if continues { shared } else { self.distinctive_length(shared) };
         self.unseen_from = self.shared;
         continues
     }
 
-    /// With no journal to compare, the latest item's date tells how much was seen.
-    /// Returns whether the page continues the stored one.
+    /// Returns whether the page continues a stored one that has no journal to compare. The latest
+    /// item's date then shows how much was seen. If the stored page has all its text, or is a
+    /// summary from an earlier release, the fetched page counts as an edit of it, unless it was
+    /// withheld.
     fn compare_dates(&mut self, page: &Page, listed: Listed<'_>, now: Timestamp) -> bool {
-        let (known, journal) = (self.known, self.journal);
+        let known = self.known;
+        let journal = self.journal;
         let Some(latest) = known.latest() else { return true };
         let end_of_last = |test: &dyn Fn(Timestamp) -> bool| {
             journal.iter().rposition(|action| action.date.is_some_and(test)).map_or(0, |at| at + 1)
@@ -121,7 +126,8 @@ impl<'a> History<'a> {
             stored.is_some_and(|stored| stored.page.plain_text() == page.plain_text())
         };
         let continues = match known.completeness() {
-            // Its words are all that tell the page that returns from another of its name.
+            // Only the text distinguishes a withheld page that returns from another with the same
+            // slug.
             Some(Completeness::Whole | Completeness::LacksPictures) => {
                 !known.is_withheld || has_same_words()
             }
@@ -143,7 +149,7 @@ impl<'a> History<'a> {
         self.unseen_from =
             self.end_of(latest).unwrap_or_else(|| end_of_last(&|date| date <= latest.at));
         if listed.date == known.date {
-            // The sitemap tells of nothing new, so only what has happened since we last looked can be.
+            // The sitemap's date is unchanged, so only actions since our last check can be new.
             let looked_at = latest.found_at.max(listed.checked_at - MINUTE);
             let is_fresh =
                 |date| date > looked_at && date <= now + MINUTE && Some(date) != listed.date;
@@ -155,7 +161,7 @@ impl<'a> History<'a> {
         true
     }
 
-    /// The position after the last action that the item tells, if the page has that action.
+    /// Returns the index after the last action that the item reports, if the page has that action.
     pub fn end_of(&self, item: &KnownItem) -> Option<usize> {
         self.ends.get(&item.last_action_at?).copied()
     }
@@ -169,7 +175,7 @@ impl<'a> History<'a> {
         let stored = self.known.whole().map_or(&[][..], |stored| &stored.journal[self.shared..]);
         let lost_from = stored.iter().filter_map(|action| action.date).min();
         let shared_until = self.journal[..self.shared].iter().rev().find_map(|action| action.date);
-        // These tell of a page that a fork replaced, or of actions that have no date.
+        // Such items describe a page that a fork replaced, or actions that have no date.
         let is_from_before = |item: &KnownItem| {
             self.shared > 0
                 && item.last_action_at <= shared_until

@@ -6,9 +6,9 @@ use protocol::{
 
 #[derive(Clone, Debug, Default)]
 pub struct Known {
-    /// It is `None` until the page is first fetched.
+    /// The stored page, or `None` until the page is first fetched.
     pub stored: Option<StoredPage>,
-    /// The pages that it replaced and that are still kept, the oldest first.
+    /// The pages that this one replaced and that are still kept, the oldest first.
     pub earlier: Vec<EarlierPage>,
     pub items: Vec<KnownItem>,
     /// The id of the item that stands for the page.
@@ -24,16 +24,17 @@ pub struct StoredPage {
     pub source: Source,
     pub page: Page,
     pub completeness: Completeness,
-    /// The bytes that it takes in the archive, apart from its pictures.
+    /// The bytes that the page takes in the archive, apart from its pictures.
     pub size: u64,
-    /// The story before the latest item, if the journal cannot tell it.
+    /// The story before the latest item, if the journal cannot reconstruct it.
     pub base: Option<Vec<StoryItem>>,
 }
 
 #[derive(Clone, Debug)]
 pub struct EarlierPage {
     pub id: i64,
-    /// The fingerprints of its actions, or that of its story if its journal tells nothing.
+    /// The fingerprints of the page's actions, or that of its story if it has only undated
+    /// creations or no journal.
     pub trace: Vec<i64>,
 }
 
@@ -44,17 +45,17 @@ pub struct KnownItem {
     pub forked_from: Option<Host>,
     pub at: Timestamp,
     pub found_at: Timestamp,
-    /// The time at which it stands in the river.
+    /// The time that sets the item's position in the river.
     pub positioned_at: Timestamp,
-    /// The position in the journal of the first action that it tells.
+    /// The index in the journal of the first action that the item reports.
     pub first_action: Option<usize>,
-    /// The date of the last action that it tells, as the wiki gave it.
+    /// The date of the last action that the item reports, as the wiki gave it.
     pub last_action_at: Option<Timestamp>,
-    /// It is withheld because the page lost its actions.
+    /// Whether the item is withheld because the page lost its actions.
     pub is_lost: bool,
-    /// The operator has hidden it.
+    /// Whether the operator has hidden the item.
     pub is_hidden: bool,
-    /// It was stored under another name of the wiki, so it cannot stand for the page.
+    /// Whether the item was stored under an alias of the wiki, and so cannot stand for the page.
     pub is_of_an_alias: bool,
 }
 
@@ -63,9 +64,9 @@ pub struct KnownItem {
 pub struct Listed<'a> {
     pub site: &'a Host,
     pub date: Option<Timestamp>,
-    /// How often it has been fetched in vain since its entry changed.
+    /// The number of unsuccessful fetches since the page's sitemap entry changed.
     pub attempts: i32,
-    /// When the sitemap was last known to be as it is stored.
+    /// When the stored sitemap was last confirmed to be current.
     pub checked_at: Timestamp,
 }
 

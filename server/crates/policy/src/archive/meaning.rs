@@ -23,22 +23,22 @@ const MOST_EARLIER_PAGES: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Meaning {
-    /// It is `None` if everything stays as it is.
+    /// What to change, or `None` if everything stays as it is.
     pub decision: Option<Decision>,
-    /// The page has not reached its sitemap's date, so it is to be fetched again.
+    /// Whether the page is behind its sitemap's date, and so must be fetched again.
     pub is_lagging: bool,
 }
 
-/// The fetched page is stored and shown, and this goes with it.
+/// The changes that go with storing and showing a fetched page.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision {
-    /// The operator keeps the page that it replaces.
+    /// Whether the replaced page is kept for the operator.
     pub keeps_stored: bool,
     /// The earlier pages that are no longer kept.
     pub dropped_pages: Vec<i64>,
     /// The items that are withheld, because the page has lost their actions.
     pub lost_items: Vec<i64>,
-    /// The items that are shown again, because it has their actions again.
+    /// The items that are shown again, because the page has their actions again.
     pub returned_items: Vec<i64>,
     /// The item that is removed, because its edits were undone.
     pub undone_item: Option<i64>,
@@ -50,7 +50,7 @@ pub struct Decision {
 /// Which item stands for the page.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ItemPlan {
-    /// This one does, as it is.
+    /// The item with this id stands for the page, unchanged.
     Keep(i64),
     Write(ItemSpec),
 }
@@ -67,7 +67,8 @@ pub fn meaning(
     let shown = history.shown_items();
     let fetch = Fetch { known, page, listed, history, sessions, shown, rules, now };
     let is_lagging = fetch.is_lagging();
-    // Any page is better than none, but one that may be stale replaces nothing and ends no withholding.
+    // A page that may be stale is better than none, but it must not replace a stored page or bring
+    // back a withheld one.
     let waits = is_lagging && (known.stored.is_some() || known.is_withheld);
     Meaning { decision: (!waits).then(|| fetch.decide()), is_lagging }
 }
@@ -131,8 +132,8 @@ impl Fetch<'_> {
         }
     }
 
-    /// Whether a page with no dated action has given way to one that was created since. That
-    /// happens when it is deleted and made again between two checks.
+    /// Whether a page with no dated action was replaced by a newly created one. That happens when a
+    /// page is deleted and made again between two checks.
     fn was_made_anew(&self) -> bool {
         self.page.journal.first().is_some_and(|first| first.creates() && first.date.is_some())
             && self.known.whole().is_some_and(|stored| !stored.reads_as(self.page))
@@ -146,7 +147,7 @@ impl Fetch<'_> {
         contained.into_iter().chain(kept.into_iter().take(surplus)).map(|page| page.id).collect()
     }
 
-    /// With the item whose edits were undone, if there is one.
+    /// Returns the plan for the page's item, and the id of any item whose edits were undone.
     fn plan(&self) -> (ItemPlan, Option<i64>) {
         let latest = self.latest(None);
         if !self.has_news(latest) {
@@ -163,7 +164,7 @@ impl Fetch<'_> {
         }
     }
 
-    /// The shown item that tells the latest actions, other than `except`.
+    /// Returns the shown item that reports the latest actions, other than `except`.
     fn latest(&self, except: Option<i64>) -> Option<&KnownItem> {
         let own =
             || self.shown.iter().copied().filter(|it| !it.is_of_an_alias && Some(it.id) != except);
@@ -190,9 +191,9 @@ impl Fetch<'_> {
         let reads_the_same = || self.known.whole().is_some_and(|stored| stored.reads_as(self.page));
         let continues = self.history.relation == Relation::Continues;
         if self.page.journal.is_empty() {
-            let was_told = latest.is_some_and(|item| item.last_action_at == self.listed.date);
+            let was_reported = latest.is_some_and(|item| item.last_action_at == self.listed.date);
             return (self.listed.date != self.known.date || !continues)
-                && !(is_old || was_told || reads_the_same());
+                && !(is_old || was_reported || reads_the_same());
         }
         let unseen = &self.page.journal[self.unseen()];
         let is_forked = unseen.iter().any(|action| action.forked_from.is_some());
@@ -200,13 +201,17 @@ impl Fetch<'_> {
             _ if unseen.is_empty() => false,
             Relation::Continues => is_forked || !reads_the_same(),
             Relation::ForkedOver => true,
-            // Actions that are older than what it lost come from a backup.
+            // New actions that are older than the lost ones come from a backup, and are not news.
             Relation::LostActions => !is_old,
         }
     }
 
+    /// Describes the unseen actions as news. They are merged into `latest` if they continue its
+    /// edit session.
     fn news(&self, latest: Option<&KnownItem>) -> ItemSpec {
-        let (page, site, gap) = (self.page, self.listed.site, self.rules.merge_edits_within);
+        let page = self.page;
+        let site = self.listed.site;
+        let gap = self.rules.merge_edits_within;
         let at = self.date_of_news().map_or(self.now, |date| date.min(self.now));
         let session = self.sessions.last().filter(|session| session.at != Timestamp::UNDATED);
         let began_at = session.map_or(at, |session| session.began_at.min(at));
@@ -237,6 +242,7 @@ impl Fetch<'_> {
         spec
     }
 
+    /// Returns the story to compare the page with, when the journal cannot show what changed.
     fn base(&self, news: &ItemSpec, latest: Option<&KnownItem>) -> Option<Vec<StoryItem>> {
         // What was withheld or hidden must not come back in a diff.
         let latest = latest.filter(|item| Some(item.id) == self.known.latest && !item.is_hidden)?;
@@ -250,12 +256,12 @@ impl Fetch<'_> {
         }
         let unseen = &self.page.journal[self.unseen()];
         let is_replaced = unseen.iter().any(|action| action.replaces_the_story());
-        let is_untold = self.page.changes(self.history.unseen_from).list.is_empty();
+        let is_unrecorded = self.page.changes(self.history.unseen_from).list.is_empty();
         let is_comparable = match stored.completeness {
             Completeness::Summary => !stored.page.is_plain_text(stored.completeness),
             other => other.has_all_text(),
         };
-        (is_comparable && (is_replaced || is_untold)).then(|| stored.page.story.clone())
+        (is_comparable && (is_replaced || is_unrecorded)).then(|| stored.page.story.clone())
     }
 
     fn without_news(&self, latest: Option<&KnownItem>) -> ItemPlan {
@@ -271,7 +277,7 @@ impl Fetch<'_> {
         let is_out_of_date = match self.known.completeness() {
             _ if shortened.is_some() => true,
             _ if Some(item.id) != self.known.latest => false,
-            // An upgrade changes no item.
+            // Replacing a summary that an earlier release stored must not change any item.
             Some(Completeness::Summary) => false,
             _ if self.history.relation != Relation::Continues => false,
             _ => self.known.whole().is_none_or(|stored| !stored.reads_as(self.page)),
@@ -287,14 +293,15 @@ impl Fetch<'_> {
         item.first_action.is_some_and(|first| first < self.history.shared)
     }
 
-    /// The position of the first action that an item tells, or would if it told the last session.
+    /// Returns the index of the first action that an item reports. If that is unknown or no longer
+    /// valid, returns the start of the last edit session.
     fn start_of(&self, item: &KnownItem) -> usize {
         let of_session = self.sessions.last().map_or(0, |session| session.actions.start);
         let is_valid = self.history.relation == Relation::Continues || self.has_the_start_of(item);
         item.first_action.filter(|_| is_valid).unwrap_or(of_session)
     }
 
-    /// Has `item`, or a new one, tell the page as it is, with no news.
+    /// Makes `item`, or a new item, describe the page as it now is, without announcing it as news.
     fn rewritten(&self, item: Option<&KnownItem>) -> ItemSpec {
         let found_at = item.map_or(self.now, |item| item.found_at);
         let continues = self.history.relation == Relation::Continues;

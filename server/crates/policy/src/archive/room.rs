@@ -21,7 +21,8 @@ impl Room {
         self.used_in_all >= self.limits.total.as_u64()
     }
 
-    /// Takes room for a page if there is any. `replaced` is the size of the stored page that it replaces.
+    /// Reserves room for a page, and returns whether it fits. `replaced` is the size of the stored
+    /// page that it replaces.
     pub fn take_for_page(&mut self, size: u64, replaced: Option<u64>, found_by: FoundBy) -> bool {
         let growth = size.saturating_sub(replaced.unwrap_or(0));
         let is_shut_out = self.is_full() && replaced.is_none() && is_named_by_strangers(found_by);
@@ -32,8 +33,8 @@ impl Room {
         fits && !is_shut_out
     }
 
-    /// Takes room for a picture if there is any. Pictures stop at three quarters of a wiki's limit,
-    /// so that they are left out before its pages are.
+    /// Reserves room for a picture, and returns whether it fits. Pictures stop at three quarters of
+    /// a wiki's limit, so that they are left out before its pages are.
     pub fn take_for_picture(&mut self, hash: &str, size: u64) -> bool {
         let growth = match self.held_pictures.get(hash) {
             Some(true) => return true,
@@ -55,7 +56,7 @@ impl Room {
     }
 }
 
-/// The ways in which a wiki comes in by the operator's choice.
+/// The ways of finding a wiki that count as the operator's choice.
 pub const CHOSEN_BY_THE_OPERATOR: [FoundBy; 4] =
     [FoundBy::Operator, FoundBy::Import, FoundBy::Directory, FoundBy::Starter];
 

@@ -11,33 +11,35 @@ use super::known::KnownItem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
-    /// It is news: it goes to the top, and live readers are told.
+    /// The item is news. It goes to the top, and live readers are notified.
     Top,
-    /// It stays, and live readers get the page in place of the synopsis that they were shown.
+    /// The item keeps its position, and live readers get the page instead of the synopsis that they
+    /// were shown.
     Refreshed,
     Unmoved,
-    /// It goes quietly to its own time.
+    /// The item goes to the position for its own date, and nobody is notified.
     OwnTime,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ItemSpec {
-    /// The item that is rewritten, and keeps its guid. It is `None` for a new one.
+    /// The id of the item that is rewritten and keeps its guid, or `None` for a new item.
     pub item: Option<i64>,
     pub placement: Placement,
     pub kind: ItemKind,
     pub forked_from: Option<Host>,
     pub at: Timestamp,
-    /// The position in the journal of the first action that it tells.
+    /// The index in the journal of the first action that the item reports.
     pub first_action: usize,
     pub last_action_at: Option<Timestamp>,
-    /// The story before it, where the journal cannot tell that: after a fork over the page, a save
-    /// from the browser's storage, or an edit that left no action.
+    /// The story before this item, when the journal cannot reconstruct it: after a fork over the
+    /// page, a save from the browser's storage, or an edit that left no action.
     pub base: Option<Vec<StoryItem>>,
 }
 
 impl ItemSpec {
-    /// Tells the actions from `start` on, but none before a fork or a creation, since those made another page.
+    /// Describes the actions from `start` on. Actions before a fork or a creation are left out,
+    /// because they belong to another page.
     pub(super) fn of(page: &Page, site: &Host, start: usize, at: Timestamp) -> Self {
         let mut spec = Self {
             item: None,

@@ -26,7 +26,7 @@ use crate::site::Identity;
 
 /// How many of a page's references become candidates and mentions.
 const MOST_REFERENCES: usize = 50;
-/// How many wikis one item can tell that they were put on a roster.
+/// The most wikis that one item can report as added to a roster.
 const MOST_NEW_MEMBERS: usize = 1000;
 /// How many characters are kept of a page that the archive has no room for.
 const LONGEST_REMNANT: usize = 600;
@@ -34,7 +34,7 @@ const LONGEST_REMNANT: usize = 600;
 /// A page as its wiki served it, or the synopsis that stands in for it.
 pub struct Served {
     pub name: PageName,
-    /// Its own, or else its sitemap's.
+    /// The page's own title, or else the one in its sitemap.
     pub title: String,
     pub source: Source,
     pub pictures: Pictures,
@@ -48,13 +48,14 @@ pub struct Update {
     pub title: String,
     pub origin: Option<Host>,
     pub referenced: Vec<Host>,
-    /// The date that its sitemap will give, which a new item's guid holds.
+    /// The date that the sitemap will give for the page. A new item's guid contains it.
     pub date: Option<Timestamp>,
-    /// It is `None` if the stored one stands.
+    /// The version to store, or `None` if the stored one stays.
     pub version: Option<NewVersion>,
-    /// It is `None` if the decision writes no item.
+    /// The item's text, or `None` if the decision writes no item.
     pub text: Option<ItemText>,
-    /// The item that was the latest, with what it changed. That can no longer be derived, so it must now be stored.
+    /// The id of the previous latest item, and its changes. They can no longer be derived once the
+    /// page is replaced, so they must now be stored.
     pub former_changes: Option<(i64, Vec<Change>)>,
 }
 
@@ -62,14 +63,14 @@ pub struct Update {
 pub struct NewVersion {
     pub completeness: Completeness,
     pub packed: Vec<u8>,
-    /// The bytes of its JSON without pictures.
+    /// The length in bytes of the page's JSON without pictures.
     pub length: usize,
     /// The words of a page that is too long to parse for a snippet.
     pub text: Option<String>,
     pub base: Option<Vec<u8>>,
     pub pictures: Pictures,
     pub derived: Derived,
-    /// The trace of the page that it replaces, as an earlier page has it.
+    /// The trace of the replaced page, in the form of `EarlierPage::trace`.
     pub replaced_trace: Vec<i64>,
 }
 
@@ -80,8 +81,9 @@ pub struct ItemText {
     pub excerpt: Option<SafeHtml>,
     pub picture: Option<String>,
     pub changes: Vec<Change>,
-    /// Whether the stored page's journal tells them quickly enough. Most pages never get a second
-    /// item, and the changes of their first would be a second copy of much of their text.
+    /// Whether `changes` can be derived quickly from the stored journal, and so need not be stored.
+    /// Most pages never get a second item, and the changes of their first would repeat much of
+    /// their text.
     pub are_changes_derived: bool,
     /// For a fork with no edits of its own, this is the edition that it copied.
     pub untouched: Option<i64>,
@@ -108,14 +110,14 @@ impl Served {
 }
 
 impl NewVersion {
-    /// The bytes that it takes in the archive, apart from its pictures.
+    /// Returns the bytes that this version takes in the archive, apart from its pictures.
     pub fn size(&self) -> u64 {
         (self.packed.len()
             + self.base.as_ref().map_or(0, Vec::len)
             + self.text.as_ref().map_or(0, String::len)) as u64
     }
 
-    /// The bytes that it takes in memory.
+    /// Estimates the bytes that this version takes in memory.
     pub fn weight(&self) -> usize {
         self.size() as usize
             + 3 * self.derived.text.len()
@@ -124,7 +126,8 @@ impl NewVersion {
 }
 
 impl Update {
-    /// `gap` is the pause that ends an edit session. `room` is left with what the page does not take.
+    /// Prepares the update, and takes the page's size out of `room`. `gap` is the pause that ends
+    /// an edit session.
     pub fn new(
         mut served: Served,
         known: &Known,
@@ -143,13 +146,14 @@ impl Update {
         let version = (!stands).then(|| version(&mut served, known, &decision, site, gap, room));
         let version = version.transpose()?;
         if version.as_ref().is_some_and(|it| it.completeness == Completeness::LeftOut) {
-            // Its first paragraph makes no stored page redundant.
+            // Only the page's first paragraph is stored, which makes no stored page redundant.
             decision.dropped_pages.clear();
             decision.keeps_stored = known
                 .completeness()
                 .is_some_and(|it| !matches!(it, Completeness::Synopsis | Completeness::LeftOut));
         }
-        let (page, link) = (&served.page, served.name.link(site.scheme));
+        let page = &served.page;
+        let link = served.name.link(site.scheme);
         let text = match (&decision.item, &version) {
             (ItemPlan::Write(spec), Some(version)) => {
                 let before = page_before(page, known, spec, &decision);
@@ -179,7 +183,7 @@ impl Update {
     }
 }
 
-/// The page as it is to be stored, with as much of it as there is room for.
+/// Returns the version to store, with as much of the page as there is room for.
 fn version(
     served: &mut Served,
     known: &Known,
@@ -234,7 +238,8 @@ fn version(
     })
 }
 
-/// The page whose links and references are no news. On a first fetch there is none.
+/// Returns the page as it was before, whose links and references are not news. It is empty on a
+/// first fetch.
 fn page_before(page: &Page, known: &Known, spec: &ItemSpec, decision: &Decision) -> Page {
     let is_an_edit = spec.placement == Placement::Top && spec.kind == ItemKind::Edited;
     let story = match known.whole().filter(|_| !decision.starts_afresh) {

@@ -20,7 +20,7 @@ pub struct Finished {
     pub outcome: Outcome,
     pub error: Option<String>,
     pub took: Duration,
-    /// Where it answered, or what was refused.
+    /// The address that answered, or the address that we refused to connect to.
     pub address: Option<IpAddr>,
     pub is_alias: bool,
     /// Whether the site was [unsettled](Site::is_unsettled) when the check began.
@@ -29,7 +29,7 @@ pub struct Finished {
     pub crawl_delay: Option<Duration>,
 }
 
-/// What is known of the site's farm.
+/// What is known about the site's farm and peers. [`Inputs`] describes each field.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Surroundings {
     pub is_sampled: bool,
@@ -39,7 +39,8 @@ pub struct Surroundings {
 }
 
 impl Finished {
-    /// Returns the open incident that the site has just fallen to. `explain` finds one that fits it.
+    /// Updates the site's health from this check. If the site has just gone down as part of an open
+    /// incident, returns that incident. `explain` finds an incident that fits the site.
     pub fn judge<I>(
         &self,
         site: &mut Site,
@@ -47,7 +48,8 @@ impl Finished {
         explain: impl FnOnce(&Site) -> Option<I>,
         now: Timestamp,
     ) -> Option<I> {
-        let (health, address) = (&mut site.health, self.address.map(|address| address.to_string()));
+        let health = &mut site.health;
+        let address = self.address.map(|address| address.to_string());
         (health.check_error, health.fault, health.refused_address) =
             (self.error.clone(), self.outcome.fault(), None);
         if self.outcome == Outcome::Up {
@@ -98,7 +100,7 @@ impl Finished {
         let interval = schedule.interval(&inputs, now);
         site.schedule.wait_until.take_if(|until| *until <= now);
         site.schedule.set_interval(&interval);
-        // The promise runs from one check's start to the next one's.
+        // The promised interval runs from one check's start to the next one's.
         let due_at = match self.outcome {
             _ if site.candidate => {
                 site.schedule.awaited_until = None;

@@ -1,4 +1,5 @@
-//! A farm is one server: what some of its wikis' answers say about the rest.
+//! Infers a farm's state from the answers of a few of its wikis, since a farm is usually one
+//! server.
 
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use crate::{
     site::Site,
 };
 
-/// How many of a farm's wikis stand for it.
+/// How many of a farm's wikis are checked to judge the whole farm.
 pub const SAMPLE: usize = 10;
 /// How many of a farm's wikis must ask us to wait before all of them do.
 const SEVERAL: usize = 3;
@@ -19,11 +20,11 @@ const SEVERAL: usize = 3;
 /// What has become of a domain's wikis since any of them last answered.
 #[derive(Clone, Copy, Debug)]
 pub struct Silence {
-    /// How many were up then.
+    /// How many wikis were up at that last answer.
     pub wikis: usize,
     /// How many of those have failed.
     pub failed: usize,
-    /// Since the first of them did.
+    /// The time since the first of them failed.
     pub lasted: Duration,
     pub last_answer: Option<Timestamp>,
 }
@@ -31,7 +32,8 @@ pub struct Silence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finding {
     Nothing,
-    /// Left to their hourly checks, a dead farm's wikis would fall too far apart to tell.
+    /// A sample of the wikis is to be checked now. On their hourly checks, a dead farm's wikis
+    /// would fail too far apart to show a pattern.
     AskSample,
     /// The farm is down, unless the fault is ours.
     Down,
@@ -46,7 +48,8 @@ fn is_healthy(wiki: &Site) -> bool {
     wiki.health.state == SiteState::Up && wiki.health.failures == 0
 }
 
-/// Those of a silent farm's healthy wikis that are to be asked now: the ones checked longest ago.
+/// Returns the healthy wikis of a silent farm that are to be checked now: those checked longest
+/// ago.
 pub fn sample(wikis: &[Site], now: Timestamp) -> Vec<&Site> {
     let may_be_asked = |wiki: &&Site| {
         let schedule = &wiki.schedule;
@@ -63,7 +66,7 @@ pub fn sample(wikis: &[Site], now: Timestamp) -> Vec<&Site> {
 }
 
 impl Silence {
-    /// `wikis` are all those of one domain.
+    /// Measures a farm's silence. `wikis` must be all the wikis of one domain.
     pub fn of(wikis: &[Site], now: Timestamp) -> Self {
         let last_answer = wikis.iter().filter_map(|wiki| wiki.health.answered_at).max();
         let quiet = Self { wikis: 0, failed: 0, lasted: Duration::ZERO, last_answer };
@@ -78,7 +81,8 @@ impl Silence {
         }
     }
 
-    /// Whether it was up at the last answer, and has failed since. A refusal is an answer.
+    /// Whether the wiki was up at the farm's last answer, and has failed since. A refusal counts as
+    /// an answer.
     fn has_failed(&self, wiki: &Site) -> bool {
         let health = &wiki.health;
         let was_up = health.state == SiteState::Up
@@ -89,8 +93,8 @@ impl Silence {
             && health.fault.is_some_and(|fault| fault != Fault::Refused)
     }
 
-    /// Lets the wikis that failed stand for all the others at their addresses. Returns each as it
-    /// was, and as it is to be. There is none if the farm has answered meanwhile.
+    /// Marks down the wikis that failed, and all others at the same addresses. Returns each wiki
+    /// before and after the change, or nothing if the farm has answered meanwhile.
     pub fn take_down<'a>(
         &self,
         wikis: &'a [Site],
@@ -111,7 +115,7 @@ impl Silence {
             _ => self.has_failed(wiki) && wiki.health.incident_id.is_none(),
         };
         let why =
-            format!("its farm is down: {} of it failed in a row", counted(self.failed, "wiki"));
+            format!("its farm is down: {} on it failed in a row", counted(self.failed, "wiki"));
         let fall = |before: &'a Site| {
             let mut site = before.clone();
             let health = &mut site.health;
@@ -128,9 +132,11 @@ impl Silence {
         wikis.iter().filter(falls).map(fall).collect()
     }
 
-    /// A farm of under `fewest` wikis makes no incident, and each of them falls by itself.
+    /// Decides what the silence calls for. A sample is checked once two wikis have failed, or one
+    /// has been failing for about 20 s at the default settings. A farm of fewer than `fewest` wikis
+    /// causes no incident, and each of its wikis is marked down separately.
     pub fn finding(&self, fewest: usize, schedule: &Schedule) -> Finding {
-        // About as long as one wiki takes to fail three times.
+        // This is about as long as one wiki takes to fail three times.
         let is_lasting = self.lasted >= schedule.wikis.fastest.mul_f64(1.75);
         match self.failed {
             0 => Finding::Nothing,
@@ -145,18 +151,19 @@ impl Silence {
     }
 }
 
-/// How often one wiki of a farm that is down is asked.
+/// Returns how often one wiki is checked on behalf of a farm that is down.
 pub fn sample_every(down_for: Duration, outage: &Outage, schedule: &Schedule) -> Duration {
     let later = schedule.wikis.active.max(outage.recheck_every);
     if down_for < HOUR { outage.recheck_every } else { later }
 }
 
-/// How long the siblings of one wiki that answered 429 ease off: too briefly to break their promise.
+/// Returns how long the rest of a farm pauses when one of its wikis first answers 429. This is 4 s
+/// at the default settings, which is too short to break a promised interval.
 pub fn easing(schedule: &Schedule) -> Duration {
     schedule.wikis.fastest.mul_f64(0.4)
 }
 
-/// A wiki that has lately answered 429.
+/// The delay requested by a wiki that has lately answered 429.
 #[derive(Clone, Copy, Debug)]
 pub struct RequestedDelay {
     pub wait: Duration,
@@ -164,7 +171,10 @@ pub struct RequestedDelay {
     pub is_unchallenged: bool,
 }
 
-/// How long a whole farm of `wikis` waits. A few among hundreds that answer do not speak for it.
+/// Returns how long a whole farm of `wikis` waits, if it must. It waits when three wikis answer 429
+/// with no good answer between, or when a tenth of them and at least three do. The wait is the
+/// shortest of their requested delays. A few 429s among hundreds of good answers do not stop the
+/// farm.
 pub fn common_wait(
     requested_delays: &[RequestedDelay],
     wikis: usize,

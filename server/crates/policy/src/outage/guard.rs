@@ -16,12 +16,14 @@ pub struct Guard {
     sites: usize,
     checks: usize,
     changes: VecDeque<StateChange>,
-    /// Checks in a row that got no answer at all, and when the first was.
+    /// The number of checks in a row that got no answer at all, and the time of the first.
     silence: Option<(usize, Timestamp)>,
     answered_at: Option<Timestamp>,
     /// When a self-check last found our network sound.
     cleared_at: Option<Timestamp>,
     verified_at: Option<Timestamp>,
+    /// Whether a site would have changed state but for an untrusted failure, and so awaits a
+    /// self-check.
     withholding: bool,
 }
 
@@ -38,7 +40,7 @@ struct StateChange {
 pub struct Suspicion {
     /// Verdicts from this time on are in doubt.
     pub since: Timestamp,
-    /// Whether enough sites fell to make an incident, should the fault be theirs.
+    /// Whether enough sites went down to make an incident, if the fault proves to be theirs.
     pub mass_failure: bool,
 }
 
@@ -61,17 +63,20 @@ impl Guard {
         self.sites = sites;
     }
 
-    /// Shrinks with the number of sites, so that a small install is guarded too.
+    /// Returns how many state changes, or unanswered checks in a row, raise suspicion. It is a
+    /// quarter of the sites, at least 2 and at most `min_changes`, so that a small install is
+    /// guarded too. A new site that turns out to be dead is not a state change.
     pub fn threshold(&self) -> usize {
         (self.sites / 4).max(2).min(self.settings.min_changes.max(1))
     }
 
-    /// How many sites must fall together to make an incident.
+    /// How many sites must go down together to make an incident.
     pub fn fewest_for_incident(&self) -> usize {
         (self.threshold() as f64 * self.settings.down_share).ceil() as usize
     }
 
-    /// Judges one check. A fall that `is_explained` by an open incident raises no new suspicion.
+    /// Returns a site's condition after one check. A site that goes down raises no new suspicion if
+    /// that `is_explained` by an open incident.
     pub fn assess(
         &mut self,
         before: Condition,
@@ -85,10 +90,13 @@ impl Guard {
             Outcome::Failed(fault) if fault.is_dns() => {
                 self.cleared_at.is_some() && self.cleared_at >= before.troubled_since
             }
-            // A captive portal refuses too. Where a self-check cannot tell, privacy wins.
+            // A captive portal refuses requests too, so a self-check must run first. If it cannot
+            // tell, the refusal is believed, to protect the site's privacy.
             Outcome::Failed(Fault::Refused) => {
                 self.verified_at.is_some() && self.verified_at >= before.troubled_since
             }
+            // An answer from any site since this site's previous check proves that our network
+            // works.
             Outcome::Failed(fault) if fault.could_be_ours() => {
                 self.answered_at.is_some() && self.answered_at >= checked_before
             }
@@ -120,9 +128,11 @@ impl Guard {
         after
     }
 
-    /// Whether to verify now.
+    /// Returns a suspicion if a self-check should run now.
     pub fn suspicion(&mut self, now: Timestamp) -> Option<Suspicion> {
-        // The window is counted in checks too, since hourly sites fail a few at a time.
+        // A state change leaves the window once both `window` and three checks for each site have
+        // passed. Checks are counted too because sites that are checked hourly fail a few at a
+        // time.
         let window_checks = (3 * self.sites).clamp(10, 100 * self.settings.min_changes.max(1));
         let has_lapsed = |change: &StateChange| {
             now.since(change.at) > self.settings.window
@@ -148,7 +158,7 @@ impl Guard {
         })
     }
 
-    /// Takes in a self-check's verdict on `suspicion`.
+    /// Records a self-check's verdict on `suspicion`.
     pub fn verified(&mut self, suspicion: Suspicion, verdict: Verdict, now: Timestamp) {
         self.verified_at = Some(now);
         if verdict == Verdict::CannotTell {
@@ -175,10 +185,10 @@ pub enum Verdict {
 /// What a self-check saw. This is a storage format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
-    /// Fresh look-ups. One that says "no such name" is an answer too.
+    /// Uncached DNS look-ups. "No such name" counts as an answer.
     pub dns: Vec<Probe>,
     pub canaries: Vec<Probe>,
-    /// Known sites, each on another domain.
+    /// Requests to known sites, each on a different domain.
     pub sites: Vec<Probe>,
 }
 
@@ -190,6 +200,8 @@ pub struct Probe {
 }
 
 impl Evidence {
+    /// Decides whose fault the failures are. They are ours if DNS answers for none of two or more
+    /// names, or if nothing answers although a canary or two or more domains were tried.
     pub fn verdict(&self) -> Verdict {
         let any_answered = |probes: &[Probe]| probes.iter().any(|probe| probe.error.is_none());
         // With no site left to ask, no verdict is in doubt.
@@ -206,8 +218,8 @@ impl Evidence {
         }
     }
 
-    /// Whether it blames us on so few probes that ordinary flakiness could have failed them all.
-    /// A second self-check then decides.
+    /// Whether the evidence blames us on so few probes that ordinary flakiness could have failed
+    /// them all. A second self-check then decides.
     pub fn needs_a_second_look(&self) -> bool {
         self.verdict() == Verdict::Ours && self.canaries.len() + self.sites.len() < 4
     }

@@ -1,4 +1,4 @@
-//! What the sites in a mass failure share, and the healthy ones don't.
+//! Finds what the sites in a mass failure have in common that healthy sites lack.
 
 use std::collections::BTreeMap;
 
@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{settings::DAY, site::Site};
 
-/// How many sites of a failing group are asked at once, to see how far the failure goes.
+/// How many sites of a failing group are checked at once, to see how far the failure goes.
 pub const SAMPLE: usize = 20;
 
-/// In order of preference where two explain a failure equally well. This is a storage format.
+/// A possible cause of a mass failure. Where two explain it equally well, the earlier variant wins.
+/// This is a storage format.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Factor {
@@ -21,7 +22,7 @@ pub enum Factor {
     Error(String),
 }
 
-/// A site's traits, any of which a failure may follow.
+/// The traits of a site that a mass failure may be linked to.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Traits<'a> {
     pub domain: &'a str,
@@ -64,15 +65,17 @@ impl Factor {
     }
 }
 
-/// Finding what a mass failure follows, and which sites are part of it.
+/// A search for a mass failure's cause, and for the sites that it affects.
 pub struct Inquiry {
     since: Timestamp,
     suspects: Vec<Suspect>,
-    /// A site that has answered after this speaks against its factors.
+    /// When the failure began. A site that has answered since then is evidence against its own
+    /// factors.
     pub began_at: Timestamp,
 }
 
-/// Whether it fell from being up at `since` or later, and no incident has it yet.
+/// Whether the site went from up to unreachable at `since` or later, and belongs to no incident
+/// yet.
 fn has_fallen(site: &Site, since: Timestamp) -> bool {
     let health = &site.health;
     health.state.is_unreachable()
@@ -82,19 +85,20 @@ fn has_fallen(site: &Site, since: Timestamp) -> bool {
 }
 
 impl Inquiry {
-    /// `None` unless at least `fewest` of `sites` have fallen since.
+    /// Starts an inquiry, or returns `None` if fewer than `fewest` of `sites` have gone down since
+    /// `since`.
     pub fn open(sites: &[Site], since: Timestamp, fewest: usize) -> Option<Self> {
         let fallen: Vec<&Site> = sites.iter().filter(|site| has_fallen(site, since)).collect();
         let mut troubles: Vec<_> =
             fallen.iter().filter_map(|site| site.health.troubled_since).collect();
         troubles.sort();
-        // The median, since one site may have been ailing on its own long before.
+        // The median is used, because one site may have been failing on its own long before.
         let began_at = troubles.get(troubles.len() / 2).copied().unwrap_or(since);
         let suspects = || suspects(fallen.iter().map(|site| Traits::of(site)));
         (fallen.len() >= fewest).then(|| Self { since, suspects: suspects(), began_at })
     }
 
-    /// Takes in a site whose last check was after `began_at`, and went well.
+    /// Counts a site whose last check was after `began_at`, and went well.
     pub fn hear(&mut self, healthy: Traits<'_>) {
         let factors = healthy.factors();
         for suspect in self.suspects.iter_mut().filter(|suspect| factors.contains(&suspect.factor))
@@ -107,7 +111,8 @@ impl Inquiry {
         common_factor(&self.suspects)
     }
 
-    /// The trouble began after the last answer of those it fits, and others may have fallen to it earlier.
+    /// Returns how far back to look for affected sites. The failure may have begun right after
+    /// their last answer, so other sites may have gone down with it before `since`.
     pub fn reaches_back_to(&self, sites: &[Site]) -> Timestamp {
         let answers =
             self.affected_sites(sites, self.since).filter_map(|site| site.health.answered_at);
@@ -144,7 +149,8 @@ pub struct Suspect {
 }
 
 pub fn suspects<'a>(fallen: impl ExactSizeIterator<Item = Traits<'a>>) -> Vec<Suspect> {
-    // A third, so that two or three failures at once are told apart.
+    // A factor needs only a third of the sites, so that two or three simultaneous failures are told
+    // apart.
     let fewest = fallen.len().div_ceil(3).max(2);
     let mut counts = BTreeMap::new();
     for factor in fallen.flat_map(|site| site.factors()) {
@@ -154,15 +160,15 @@ pub fn suspects<'a>(fallen: impl ExactSizeIterator<Item = Traits<'a>>) -> Vec<Su
     shared.map(|(factor, fallen)| Suspect { factor, fallen, healthy: 0 }).collect()
 }
 
-/// The suspect that covers the most fallen sites and the fewest healthy ones.
+/// Returns the factor that covers the most fallen sites and the fewest healthy ones.
 pub fn common_factor(suspects: &[Suspect]) -> Option<&Factor> {
     let score = |suspect: &Suspect| {
         // No healthy site has an error, so an error would always win. It is the last resort.
         let is_cause = !matches!(suspect.factor, Factor::Error(_));
         (is_cause, 1000 * suspect.fallen * suspect.fallen / (suspect.fallen + suspect.healthy))
     };
-    let spec = suspects.iter().filter(|suspect| suspect.fallen > suspect.healthy);
-    spec.rev().max_by_key(|suspect| score(suspect)).map(|suspect| &suspect.factor)
+    let plausible = suspects.iter().filter(|suspect| suspect.fallen > suspect.healthy);
+    plausible.rev().max_by_key(|suspect| score(suspect)).map(|suspect| &suspect.factor)
 }
 
 pub fn summary(factor: Option<&Factor>, sites: usize) -> String {

@@ -1,4 +1,4 @@
-//! Whose fault a failure is: ours, a farm's or a release's.
+//! Decides whose fault a failure is: ours, a farm's or a software release's.
 
 pub mod check;
 pub mod farm;

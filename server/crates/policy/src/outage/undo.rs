@@ -1,4 +1,5 @@
-//! When the fault was ours: taking back what it made us believe, and going on without a stampede.
+//! Recovers from our own outage: undoes the failures that it caused, and spreads out the overdue
+//! checks.
 
 use std::time::Duration;
 
@@ -10,19 +11,21 @@ use crate::{
     site::Site,
 };
 
-/// Whether it has failed while the fault may have been ours.
+/// Whether the site has failed while the fault may have been ours.
 pub fn is_in_doubt(site: &Site, since: Timestamp) -> bool {
     site.health.failures > 0
         && site.health.checked_at >= Some(since)
         && site.health.state != SiteState::Blocked
 }
 
-/// Takes back the failures of a site in doubt, and makes it due. Returns whether it had fallen by them.
+/// Undoes the failures of a site in doubt, and makes it due. Returns whether they had marked it
+/// down.
 pub fn undo(site: &mut Site, since: Timestamp, schedule: &Schedule, now: Timestamp) -> bool {
     let health = &mut site.health;
-    // One that was unblocked meanwhile has only gone back to being down.
+    // A site that was unblocked meanwhile has only gone back to being down.
     let is_old_news = health.state_since < since || health.prior_state == SiteState::Blocked;
-    let (is_down, checks): (_, Vec<_>) = (health.state.is_unreachable(), health.checks().collect());
+    let is_down = health.state.is_unreachable();
+    let checks: Vec<_> = health.checks().collect();
     health.recent_checks.clear();
     let kept = checks.iter().rev().filter(|check| check.went_well || check.at < since);
     kept.for_each(|check| health.log_check(check));
@@ -42,7 +45,8 @@ pub fn undo(site: &mut Site, since: Timestamp, schedule: &Schedule, now: Timesta
     is_down && !is_old_news
 }
 
-/// When a site is due that fell due while the crawl stood still for `lasted`. Its promise holds from now on.
+/// Returns the new due time of a site that fell due while the crawl was stopped for `lasted`. Its
+/// promised interval counts from now.
 pub fn due_after_stop(
     id: i64,
     interval: Duration,
@@ -50,7 +54,7 @@ pub fn due_after_stop(
     schedule: &Schedule,
     now: Timestamp,
 ) -> Timestamp {
-    // A multiplicative hash of the id is even enough.
+    // A multiplicative hash of the id spreads the sites evenly enough.
     let share = (id * 7919 % 1000) as f64 / 1100.0;
     now + interval.min(lasted).min(schedule.wikis.slowest).mul_f64(share)
 }

@@ -12,13 +12,13 @@ pub struct Member {
     pub host: Host,
     pub scheme: Scheme,
     pub updated_at: Timestamp,
-    /// The wikis that it came through, in order.
+    /// The wikis that this copy was forked through, in order.
     pub sources: Vec<Host>,
-    /// `None` until it has been read in full.
+    /// This copy's edits, or `None` until it has been fetched in full.
     pub edits: Option<Edits>,
 }
 
-/// As [`protocol::lineage::Lineage`] has them.
+/// A page's edition and edit trail, as defined by [`protocol::lineage::Lineage`].
 #[derive(Clone, Debug)]
 pub struct Edits {
     pub edition: i64,
@@ -34,12 +34,13 @@ impl Edits {
     }
 }
 
-/// A member, by its index, with those that were forked from it.
+/// A member's index, and the branches that were forked from it.
 #[derive(Debug, PartialEq)]
 pub struct Branch(pub usize, pub Vec<Branch>);
 
 impl Member {
-    /// By their edits, and not by the date of a fork. Dates decide only while one is not read in full.
+    /// Compares this copy with `page` by their edits, and not by the date of a fork. Dates decide
+    /// only while one of them has not been fetched in full.
     pub fn relation_to(&self, page: &Self) -> Relation {
         let Some((own, other)) = self.edits.as_ref().zip(page.edits.as_ref()) else {
             return match self.updated_at.cmp(&page.updated_at) {
@@ -69,8 +70,8 @@ impl Member {
             }
     }
 
-    /// The wikis that it came through on its way here. An author who takes back an improved fork of
-    /// their page is still its root.
+    /// Returns the wikis that this copy came through before it first reached its own. An author who
+    /// takes back an improved fork of their page is therefore still its root.
     pub fn ancestors(&self) -> &[Host] {
         self.sources.split(|source| *source == self.host).next().unwrap_or_default()
     }
@@ -81,12 +82,13 @@ pub fn tree(members: &[Member]) -> Vec<Branch> {
     let index_of = |host: &Host| members.iter().position(|member| member.host == *host);
     let parents: Vec<Option<usize>> =
         members.iter().map(|member| member.ancestors().iter().rev().find_map(index_of)).collect();
-    let mut unpositioned: Vec<usize> = (0..members.len()).collect();
-    // Journals can name each other in a circle, so after the true roots any member may be one.
-    unpositioned.sort_by_key(|&index| (parents[index].is_some(), members[index].updated_at));
+    let mut remaining: Vec<usize> = (0..members.len()).collect();
+    // Journals can name each other in a cycle, so after the true roots any member may become a
+    // root.
+    remaining.sort_by_key(|&index| (parents[index].is_some(), members[index].updated_at));
     let mut roots = Vec::new();
-    while !unpositioned.is_empty() {
-        roots.push(grow(unpositioned.remove(0), 1, &parents, &mut unpositioned));
+    while !remaining.is_empty() {
+        roots.push(grow(remaining.remove(0), 1, &parents, &mut remaining));
     }
     roots
 }
@@ -95,13 +97,13 @@ fn grow(
     index: usize,
     depth: usize,
     parents: &[Option<usize>],
-    unpositioned: &mut Vec<usize>,
+    remaining: &mut Vec<usize>,
 ) -> Branch {
-    let forks: Vec<usize> = unpositioned
+    let forks: Vec<usize> = remaining
         .extract_if(.., |fork| depth < DEEPEST && parents[*fork] == Some(index))
         .collect();
     Branch(
         index,
-        forks.into_iter().map(|fork| grow(fork, depth + 1, parents, unpositioned)).collect(),
+        forks.into_iter().map(|fork| grow(fork, depth + 1, parents, remaining)).collect(),
     )
 }

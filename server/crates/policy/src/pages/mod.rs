@@ -1,4 +1,4 @@
-//! Decisions about pages: how copies stand to each other, and which answer a search best.
+//! Decisions about pages: how copies relate to each other, and which pages best match a search.
 
 pub mod family;
 pub mod ranking;

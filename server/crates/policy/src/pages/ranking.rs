@@ -1,4 +1,5 @@
-//! The order of a search's results. It is the same on every database, which only says what fits.
+//! Orders a search's results. The database only says which pages match, so the order is the same on
+//! every database.
 
 use std::{cmp::Reverse, collections::HashMap};
 
@@ -6,14 +7,14 @@ use protocol::search::Fit;
 
 /// How many of the newest pages that match are counted and ranked.
 pub const MOST_MATCHES: usize = 5000;
-/// How many pages are gathered for each way of fitting.
+/// How many pages are gathered for each kind of [`Fit`].
 pub const MOST_FITS: usize = 1000;
 
-/// Each outweighs all that come after it.
+/// The ways that a page can fit a query. Each outweighs all that come after it.
 pub const FITS: [Fit; 5] =
     [Fit::IsTheTitle, Fit::AllInTitle, Fit::InARow, Fit::AllProminent, Fit::SomeInTitle];
 
-/// Whether it counts however many newer pages match.
+/// Whether pages with this fit are found even when they are not among the newest matches.
 pub fn is_sought_everywhere(fit: Fit) -> bool {
     matches!(fit, Fit::IsTheTitle | Fit::AllInTitle)
 }
@@ -21,14 +22,14 @@ pub fn is_sought_everywhere(fit: Fit) -> bool {
 /// A page that matches.
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
-    /// Of its latest item.
+    /// The river position of the page's latest item.
     pub position: i64,
     pub family: i64,
     pub title_length: i64,
 }
 
-/// The places of each result's copies, the best first. Among pages that fit alike, a title with less
-/// else in it wins, then a page that more wikis have taken up, then the last edited.
+/// Returns the results, the best first, each as the positions of its copies. Among pages that fit
+/// equally, the shorter title wins, then the page with more copies, then the last edited.
 pub fn rank(matches: Vec<Hit>, fits: Vec<(Fit, Vec<Hit>)>) -> Vec<Vec<i64>> {
     let mut scored: HashMap<i64, (Hit, u32, i64)> =
         matches.into_iter().map(|hit| (hit.position, (hit, 0, 0))).collect();

@@ -4,7 +4,8 @@ use protocol::Timestamp;
 
 use crate::settings::River;
 
-/// Each costs a ping with every edit, and anybody can redirect to a wiki.
+/// The most aliases of one wiki. Each costs a hub notification with every edit, and anybody can
+/// redirect to a wiki.
 pub const MOST_ALIASES: usize = 20;
 
 /// An item of one page, as it was stored under one of the names.
@@ -12,7 +13,7 @@ pub const MOST_ALIASES: usize = 20;
 pub struct Told<'a> {
     pub guid: &'a str,
     pub at: Timestamp,
-    /// Whether a feed or a live reader has had it.
+    /// Whether the item has been sent to a feed or a live reader.
     pub is_published: bool,
     /// The page's sitemap entry, if this is its latest item.
     pub entry: Option<i64>,
@@ -23,8 +24,9 @@ impl Told<'_> {
         self.guid.rsplit_once('#').map_or("", |(_, date)| date)
     }
 
-    /// The one among the home's items that tells of the same edits. The two names are checked at
-    /// different moments, so their guids may have different dates of one sitting.
+    /// Returns the index of the canonical host's item that reports the same edits. The two names
+    /// are checked at different moments, so their guids may hold different dates from one edit
+    /// session.
     pub fn same_among(&self, canonical: &[Told<'_>], river: &River) -> Option<usize> {
         let apart = |other: &Told<'_>| self.at.since(other.at).max(other.at.since(self.at));
         let is_exact = |other: &Told<'_>| {
@@ -36,7 +38,8 @@ impl Told<'_> {
             .map(|(index, _)| index)
     }
 
-    /// A guid that readers have had under the home's name is never replaced.
+    /// Whether the canonical host's item takes over this item's guid. A guid that readers have
+    /// already seen under the canonical host is never replaced.
     pub fn lends_guid_to(&self, canonical: &Told<'_>) -> bool {
         self.is_published && !canonical.is_published
     }

@@ -1,4 +1,4 @@
-//! When digests come, and how much is kept of them.
+//! The periods that digests cover, and how much of them is kept.
 
 use std::{ops::Range, time::Duration};
 
@@ -9,7 +9,7 @@ use crate::settings::DAY;
 pub const MOST_LINES: usize = 100;
 /// While this many entries are stored, no further river gets a digest.
 pub const MOST_STORED: i64 = 20_000;
-/// From its period's start. By then no feed holds an entry.
+/// How long an entry is kept, from the start of its period. By then no feed includes it.
 pub const KEPT_FOR: Duration = Duration::from_hours(24 * 7 * 6);
 
 /// The periods that a feed holds, the latest first: days in UTC, or weeks from Monday. All have ended.

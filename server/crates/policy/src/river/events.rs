@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use protocol::{SafeHtml, Timestamp};
 
-/// Where a page stands in the archive, from its sitemap entry alone.
+/// Returns the time that sets a page's position in the archive, from its sitemap entry alone. An
+/// undated page goes to the archive's end.
 pub fn archive_time(listed: Option<Timestamp>, first_seen: Timestamp) -> Timestamp {
     listed.map_or(Timestamp::UNDATED, |date| date.min(first_seen))
 }
 
-/// A page is often made empty and written in afterwards, and a feed reader keeps what it saw first.
-/// So an item without text waits for `settle`, unless it is old already.
+/// Whether an item may enter the feeds yet. A page is often created empty and written afterwards,
+/// and a feed reader keeps what it saw first. So an item without text waits for `settle`, unless it
+/// is already old.
 pub fn may_enter_feeds(
     opening: &SafeHtml,
     is_news: bool,

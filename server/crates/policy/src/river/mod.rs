@@ -1,4 +1,4 @@
-//! What a sitemap and a page's reading do to the river.
+//! How a fetched sitemap or page changes the river.
 
 pub mod alias;
 pub mod digest;

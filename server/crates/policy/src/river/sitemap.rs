@@ -11,9 +11,10 @@ use protocol::{Slug, Timestamp, sitemap::Entry};
 use super::intake::Intake;
 use crate::{archive::room::is_named_by_strangers, settings::DAY, site::Site};
 
-/// More changes than this at once are a wiki being moved or restored, not written.
+/// More changes than this at once mean that a wiki is being moved or restored, not edited.
 const FLOOD: usize = 50;
-/// A date in the future counts as now, which is the top of the river. So many of a wiki's old pages may go there.
+/// A date in the future counts as now, which is the top of the river. At most this many of a wiki's
+/// old pages may go there.
 const MOST_FROM_THE_FUTURE: usize = 10;
 
 /// An editor's clock may be this much ahead of ours.
@@ -24,17 +25,19 @@ const CLOCK_SLACK: Duration = Duration::from_secs(600);
 pub struct SitemapChanges {
     /// Entries that join the archive at their own dates, the newest first.
     pub archive: Vec<Entry>,
-    /// Entries that join it at the river's end, whatever their dates.
+    /// Entries that join the archive at the river's end, whatever their dates.
     pub undated: Vec<Entry>,
-    /// Entries that are new, changed or listed again, the newest first. Their pages will tell what is news.
+    /// Entries that are new, changed or listed again, the newest first. Fetching their pages shows
+    /// what is news.
     pub changed: Vec<Entry>,
     pub removed: Vec<Slug>,
-    /// Those of the entries that have a row already.
+    /// The slugs of the entries that already have a row.
     known: HashSet<Slug>,
 }
 
 impl SitemapChanges {
-    /// `stored` has each known slug with its entry's fingerprint, and whether it is still listed.
+    /// Compares a sitemap's `entries` with `stored`, which maps each known slug to its entry's
+    /// fingerprint and whether it is still listed.
     pub fn between(
         mut stored: HashMap<&str, (Option<i64>, bool)>,
         entries: Vec<Entry>,
@@ -45,7 +48,8 @@ impl SitemapChanges {
         let listed = stored.values().filter(|(_, is_listed)| *is_listed).count();
         let had_no_room =
             is_named_by_strangers(site.found_by) && site.facts.wiki.pages as usize > listed;
-        let (mut changes, mut unknown) = (Self::default(), Vec::new());
+        let mut changes = Self::default();
+        let mut unknown = Vec::new();
         for entry in entries {
             let row = stored.remove(entry.slug.as_str());
             if row == Some((Some(entry.fingerprint), true)) {
@@ -88,7 +92,8 @@ impl SitemapChanges {
         self.entries().count() > self.known.len()
     }
 
-    /// Drops the entries that there is no room for. One whose page was `just_served` needs none.
+    /// Drops the entries that there is no room for. An entry whose page was `just_served` needs no
+    /// room.
     pub fn keep_within(&mut self, intake: &Intake, just_served: &HashSet<&Slug>) {
         let mut room = intake.room();
         for entries in [&mut self.changed, &mut self.archive, &mut self.undated] {
@@ -108,9 +113,10 @@ impl SitemapChanges {
         self.archive.iter().chain(&self.undated).chain(&self.changed)
     }
 
+    /// Whether this slug is among the added, changed or removed entries.
     pub fn tells_of(&self, slug: &Slug) -> bool {
         let entries = self.entries().map(|entry| &entry.slug);
-        entries.chain(&self.removed).any(|told| told == slug)
+        entries.chain(&self.removed).any(|other| other == slug)
     }
 
     pub fn count(&self) -> usize {

@@ -1,7 +1,8 @@
 //! How a host becomes a site.
 //!
-//! The operator and the directories add sites outright. A host that a stranger names is a candidate
-//! until it answers with pages. Candidates are capped, swept, and in no list.
+//! The operator and the directories add sites outright. A host named by a stranger (any other
+//! source, such as a visitor, a roster or a fork) is a candidate until it answers with pages.
+//! Candidates are capped in number, are eventually deleted, and appear in no list.
 
 use std::{collections::HashMap, time::Duration};
 
@@ -14,33 +15,33 @@ use crate::{
     site::Site,
 };
 
-/// Of one pool's candidates under one registrable domain, waiting or dead.
+/// The most candidates, waiting or dead, that one pool may have under one registrable domain.
 const MOST_A_DOMAIN: i64 = 20;
-/// An open farm makes a wiki for any name that we ask for. So an empty one that a visitor named keeps
-/// its place under the cap for this long, and a few such names an hour is all that we can be made to ask for.
+/// How long an empty wiki that a visitor named still counts towards the cap. An open farm creates a
+/// wiki for any name that we request, so this limits visitors to a few such names an hour.
 pub const EMPTY_NAME_STAYS: Duration = HOUR;
-/// A class's roster may name a whole farm.
+/// The cap for candidates from rosters is higher, because a class's roster may name a whole farm.
 const MOST_ON_ROSTERS_A_DOMAIN: i64 = 200;
 const MOST_ON_ROSTERS: i64 = 50_000;
 const MOST_ON_VISITORS_ROSTERS: i64 = 10_000;
-/// How many instances peers lists may bring in under one domain, should they all answer.
+/// The most instances that peers lists may add under one domain, even if all of them answer.
 const MOST_INSTANCES_A_DOMAIN: i64 = 200;
 /// How many hosts one wiki can bring in by its roll, forks and references, or one page by its roster.
 const MOST_NAMED: i64 = 5_000;
 
-/// How many wikis under one domain strangers can have brought in that have served no page. A farm's
-/// own roll has no other cap, and each wiki on it can give another roll.
+/// The most wikis under one domain that came from strangers and have served no page. This is the
+/// only cap on a farm's own roll, where each listed wiki can supply another roll.
 const MOST_UNPROVEN_A_DOMAIN: i64 = 5_000;
 
 /// Who has named a host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
-    /// Here a roster is a wiki's.
+    /// In this variant, `FoundBy::Roster` means a roster on a wiki's page.
     By(FoundBy),
-    /// The operator's.
+    /// A roster that the operator keeps here.
     LocalRoster,
     VisitorsRoster,
-    /// A roll, for a wiki of its own farm that it says has pages.
+    /// A roll that lists a wiki of its own farm and says that the wiki has pages.
     FarmsOwnRoll,
     /// A directory's last line, which may be cut short.
     CutOffLine,
@@ -66,7 +67,7 @@ impl Source {
         use FoundBy::*;
         match self {
             Self::LocalRoster | Self::By(Operator | Import | Directory | Starter) => false,
-            // Its sitemap was read through the redirect.
+            // The target is known to be real, because its sitemap was fetched through the redirect.
             Self::By(Redirect) => false,
             Self::FarmsOwnRoll
             | Self::VisitorsRoster
@@ -75,7 +76,8 @@ impl Source {
         }
     }
 
-    /// A roll speaks for its own domain only.
+    /// Returns the source for an entry in the roll of `asked`. A roll is trusted only about its own
+    /// domain.
     pub fn roll_of(asked: &Host, peer: &Peer) -> Self {
         let is_own = peer.host.domain() == asked.domain()
             || peer.host.is_localhost() && asked.is_localhost();
@@ -92,8 +94,9 @@ pub struct Known {
 }
 
 impl Known {
-    /// A candidate gives way to the same host added in earnest. One that turned out to be no
-    /// instance gives way to a wiki too, or a peers list could lock that wiki out.
+    /// Whether this stored host is replaced when it is named again. A candidate is replaced by the
+    /// same host added outright. A candidate that proved not to be an instance is also replaced by
+    /// a wiki, because a peers list could otherwise lock that wiki out.
     pub fn gives_way_to(self, kind: SiteKind, source: Source) -> bool {
         let is_no_instance = self.kind == SiteKind::Instance && self.was_tried;
         self.is_candidate
@@ -101,7 +104,8 @@ impl Known {
     }
 }
 
-/// Each has a cap of its own, so that a roster's dead members do not keep a visitor's wiki out.
+/// A group of candidates with its own cap, so that a roster's dead members do not keep a visitor's
+/// wiki out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Pool {
     Rosters,
@@ -119,22 +123,22 @@ impl Pool {
     }
 }
 
-/// What strangers have brought in so far.
+/// Counts of the hosts that strangers have added so far.
 #[derive(Debug, Default)]
 pub struct Quotas {
     candidates: HashMap<(String, Pool), i64>,
     instances: HashMap<String, i64>,
-    /// By domain, the wikis that came from strangers and have served no page.
+    /// For each domain, the number of wikis that came from strangers and have served no page.
     pub unproven: HashMap<String, i64>,
-    /// By `found_via`.
+    /// The number of hosts that each wiki or page has named, keyed by `found_via`.
     pub named: HashMap<String, i64>,
-    /// Candidates on rosters, under any domain.
+    /// The number of candidates from rosters, across all domains.
     pub on_rosters: i64,
     pub on_visitors_rosters: i64,
 }
 
 impl Quotas {
-    /// Takes in so many stored hosts of one sort.
+    /// Adds `count` stored hosts of one sort to the totals.
     pub fn count(
         &mut self,
         domain: &str,
@@ -151,7 +155,8 @@ impl Quotas {
         }
     }
 
-    /// Counts an unknown host in, if there is room for it. `via` is who named it.
+    /// Returns whether there is room for an unknown host, and counts it if so. `via` is who named
+    /// it.
     pub fn admit(
         &mut self,
         host: &Host,
@@ -159,8 +164,9 @@ impl Quotas {
         source: Source,
         via: Option<&str>,
     ) -> bool {
-        let (domain, found_by, is_candidate) =
-            (host.domain(), source.found_by(), source.makes_a_candidate());
+        let domain = host.domain();
+        let found_by = source.found_by();
+        let is_candidate = source.makes_a_candidate();
         let pool = Pool::of(kind, found_by);
         let waiting = self.candidates.get(&(domain.into(), pool)).copied().unwrap_or(0);
         let unproven = self.unproven.entry(domain.into()).or_default();
@@ -198,27 +204,29 @@ impl Quotas {
     }
 }
 
-/// The candidates that share a visitor's cap are those found in these ways.
+/// Returns the ways of finding a wiki whose candidates share a cap with those that visitors name.
 pub fn sharing_the_visitors_cap() -> impl Iterator<Item = FoundBy> {
     FoundBy::ALL.iter().copied().filter(|way| Pool::of(SiteKind::Wiki, *way) == Pool::Others)
 }
 
-/// Whether a candidate stands on a roster or a roll, and so is probably real.
+/// Whether a candidate came from a roster or a roll, and so is probably real.
 pub fn is_listed(candidate: &Site) -> bool {
     Pool::of(candidate.kind, candidate.found_by) != Pool::Others
 }
 
-/// When a candidate that gave no pages is tried again. Most get one chance.
+/// Returns the wait before a candidate that gave no pages is tried again, or `None` if it is not.
+/// Most candidates get only one try.
 pub fn next_try(
     candidate: &Site,
     outcome: Outcome,
     schedule: &Schedule,
     now: Timestamp,
 ) -> Option<Duration> {
-    let (wikis, known_for) = (&schedule.wikis, now.since(candidate.added_at));
+    let wikis = &schedule.wikis;
+    let known_for = now.since(candidate.added_at);
     match (Pool::of(candidate.kind, candidate.found_by), outcome) {
         _ if known_for >= wikis.active_for => None,
-        // A roll tells when it gets pages.
+        // An empty wiki on a roll needs no retry, because the roll will show when it has pages.
         (Pool::Others, _) | (Pool::Rolls, Outcome::Empty) => None,
         (Pool::Rosters, Outcome::Empty) => {
             let newcomer = Inputs {

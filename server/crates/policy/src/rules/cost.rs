@@ -2,11 +2,12 @@
 
 use std::{collections::HashMap, hash::Hash, time::Duration};
 
-/// A feed reader may ask for hundreds of feeds at once, and must get them all.
+/// The most requests that may wait for a turn. A feed reader may ask for hundreds of feeds at once,
+/// and must get them all.
 pub const MOST_WAITING: usize = 2_000;
-/// A request that has had no turn by then is refused.
+/// A request that has waited this long without a turn is refused.
 pub const LONGEST_WAIT: Duration = Duration::from_secs(30);
-/// A reader who takes nothing for this long is dropped.
+/// A client that accepts no data for this long is disconnected.
 pub const LONGEST_STALL: Duration = Duration::from_secs(30);
 pub const MOST_EXPORTS: usize = 64;
 pub const EXPORTS_A_CLIENT: usize = 4;
@@ -15,17 +16,19 @@ pub const SMALL_BODY: u64 = 128 << 10;
 pub const MOST_UPLOADS: usize = 24;
 pub const UPLOADS_A_CLIENT: usize = 6;
 pub const STREAMS_A_CLIENT: usize = 100;
-/// This much waiting or working counts as one more request. A scraper asks again as soon as it is
-/// answered, so among hundreds each gets fewer answers than a reader does, but is always waiting.
+/// This much time spent waiting or working counts as one more request. A scraper asks again as soon
+/// as it is answered. Among hundreds of scrapers each gets fewer answers than a reader does, so
+/// only its constant waiting tells it apart.
 const ONE_REQUEST: Duration = Duration::from_millis(100);
 const HALF_A_MINUTE: Duration = Duration::from_secs(30);
 
-/// How many expensive requests may be at work at once.
+/// Returns how many expensive requests may run at once: one for each core, and one fewer while the
+/// crawler is behind.
 pub fn permits(cores: usize, is_crawler_behind: bool) -> usize {
     cores.saturating_sub(is_crawler_behind.into()).max(1)
 }
 
-/// How much each client has asked lately, which is in this half minute and the one before.
+/// How much each client has asked for in the current half minute and the one before.
 #[derive(Debug)]
 pub struct Demand<Client> {
     half_minute: u64,
@@ -40,7 +43,7 @@ impl<Client> Default for Demand<Client> {
 }
 
 impl<Client: Eq + Hash> Demand<Client> {
-    /// `now` is on a clock that never goes back.
+    /// Counts one request. `now` must come from a monotonic clock.
     pub fn note_request(&mut self, client: Client, now: Duration) {
         self.note_time(client, ONE_REQUEST, now);
     }

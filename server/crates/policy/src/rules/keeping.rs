@@ -1,4 +1,4 @@
-//! How much a roster may hold, and how much visitors may keep, who have no account to answer for it.
+//! Limits on the size of a roster, and on how much visitors may store, since they have no accounts.
 
 use std::time::Duration;
 
@@ -7,28 +7,29 @@ use protocol::roster::{LONGEST_TEXT, MOST_MEMBERS, MOST_PAGES};
 use crate::settings::DAY;
 
 pub const MOST_VISITORS_ROSTERS: i64 = 2_000;
-/// A class behind one address can make one each.
+/// This allows a class behind one IP address to make one roster each.
 pub const NEW_ROSTERS_A_DAY: u32 = 30;
 pub const SAVES_A_MINUTE: u32 = 30;
-/// Every save drops the answers that were ready, so all visitors together are held too.
+/// Every save invalidates cached responses, so all visitors together have a limit too.
 pub const ALL_SAVES_A_MINUTE: u32 = 120;
-/// How many hosts that are not known here one client's rosters can have tried.
+/// How many unknown hosts one client's rosters can make us try in a day.
 pub const NEW_HOSTS_A_DAY: u32 = 200;
-/// Wiki rosters that only visitors' rosters name, and that were never read. Each costs the others a turn to be refreshed.
+/// The most wiki rosters that only visitors' rosters include and that were never fetched. Each one
+/// delays the refreshing of the others.
 pub const MOST_UNFETCHED_INCLUDES: usize = 20;
-/// After which an unlisted roster that nobody has used is dropped.
+/// An unlisted roster that nobody has used for this long is deleted.
 pub const KEPT_UNUSED: Duration = DAY.saturating_mul(365);
 pub const MOST_VERSIONS: usize = 100;
 
-/// Of one roster.
+/// The size limits of one roster.
 #[derive(Clone, Copy, Debug)]
 pub struct Caps {
     pub bytes: usize,
     pub sites: usize,
-    /// `ROSTER` and `REFERENCES` lines.
+    /// The most `ROSTER` and `REFERENCES` lines.
     pub includes: usize,
     pub categories: usize,
-    /// Of all its versions together.
+    /// The most bytes in all its versions together.
     pub history_bytes: usize,
 }
 

@@ -1,4 +1,4 @@
-//! The rules that every route and every fetch must keep, each in its one home.
+//! The rules that every route and every fetch must follow, each defined in one place.
 
 pub mod admission;
 pub mod cost;

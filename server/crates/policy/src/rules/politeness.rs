@@ -1,4 +1,4 @@
-//! How soon a site may be asked again. The gate in `fetch` holds every request to it.
+//! How soon a site may be sent another request. The gate in `fetch` enforces this on every request.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use crate::{
     site::Site,
 };
 
-/// A farm is asked for no more rolls once its server has fallen at so many requests for one in a row.
+/// A farm's roll is no longer requested once this many requests in a row have crashed its server.
 /// One version of the plugin throws on Node 24, and nothing in the server catches that.
 pub const MOST_FALLS: i64 = 2;
 
@@ -21,7 +21,8 @@ pub fn looks_like_a_fall(site: &Site, outcome: Outcome) -> bool {
         && matches!(outcome.fault(), Some(Fault::NoConnection | Fault::Status(502 | 503)))
 }
 
-/// Has a wiki checked out of turn, once it has had this `rest` since its last check. A pin stands.
+/// Moves a wiki's next check forward, to no sooner than `rest` after its last check. A wiki whose
+/// interval the operator has pinned is left alone.
 pub fn check_sooner(site: &mut Site, rest: Duration, now: Timestamp) {
     let rested_at = site.health.checked_at.map_or(now, |checked_at| now.max(checked_at + rest));
     if site.schedule.pinned_ms.is_none() && rested_at < site.schedule.next_check_at {
@@ -29,7 +30,7 @@ pub fn check_sooner(site: &mut Site, rest: Duration, now: Timestamp) {
     }
 }
 
-/// Keeps every check and reading off a site until the time that it has asked for.
+/// Postpones a site's checks and page fetches until the time that it has asked for.
 pub fn wait_until(site: &mut Site, until: Timestamp) {
     let schedule = &mut site.schedule;
     schedule.wait_until = schedule.wait_until.max(Some(until));
@@ -37,18 +38,20 @@ pub fn wait_until(site: &mut Site, until: Timestamp) {
     site.check_at(site.schedule.next_check_at);
 }
 
-/// Keeps the `Crawl-delay` between any two visits, be they checks or readings.
+/// Keeps the `Crawl-delay` between any two visits, whether they are checks or page fetches.
 pub fn observe_crawl_delay(site: &mut Site, delay: Duration, was_a_check: bool, now: Timestamp) {
     let delay = delay.min(LONGEST_REQUESTED_DELAY);
     let free_at = now + delay;
     wait_until(site, free_at);
-    // Checks go first, so under a long delay they would take every turn and no page would be read.
+    // Checks go first, so under a long delay they would take every turn and no page would be
+    // fetched.
     if was_a_check && site.schedule.fetch_after == Some(free_at) {
         site.check_at(site.schedule.next_check_at.max(free_at + delay));
     }
 }
 
-/// A check that we broke off, or could not make, says nothing about the site.
+/// Reschedules a check that we cancelled or could not make. Such a check says nothing about the
+/// site.
 pub fn put_off(
     site: &mut Site,
     outcome: Outcome,
@@ -66,14 +69,15 @@ pub fn put_off(
     }
 }
 
-/// What becomes of a request to a site that may be asked from `free_at` on.
+/// Whether a request waits for the site's requested delay, or is given up for now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passage {
     After(Duration),
-    /// The wait is longer than anybody should hold a slot, or a visitor, for.
+    /// The wait is too long to hold a slot or to keep a visitor waiting.
     Deferred(Duration),
 }
 
+/// Decides what happens to a request to a site that accepts none before `free_at`.
 pub fn passage(free_at: Option<Timestamp>, timeout: Duration, now: Timestamp) -> Passage {
     match free_at.map_or(Duration::ZERO, |free_at| free_at.since(now)) {
         wait if wait > timeout => Passage::Deferred(wait),

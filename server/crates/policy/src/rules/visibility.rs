@@ -1,7 +1,8 @@
 //! Who may see what of a site.
 //!
-//! What a private or blocked site has written is withheld, and only the operator can open its pages.
-//! The store hides its items from everybody as the state changes, and [`shows_content`] decides for all else that it wrote.
+//! The content of a private or blocked site is withheld, and only the operator can open its pages.
+//! The store hides its items from everybody when its state changes, and [`shows_content`] decides
+//! for the rest of its content.
 
 use protocol::{SiteKind, SiteState};
 
@@ -26,25 +27,26 @@ pub enum Audience {
 pub enum Area {
     /// Rivers, rosters and what a form suggests.
     Reading,
-    /// With the lists of sites and incidents, and the metrics.
+    /// The dashboard, including the lists of sites and incidents, and the metrics.
     Dashboard,
-    /// The dashboard's page about one name.
+    /// The dashboard's page about one site.
     SitePage,
     InstanceList,
     InstancePage,
     /// The API's lists of sites and of incidents.
     ApiList,
-    /// The API's answer about one name.
+    /// The API's answer about one site.
     ApiSite,
 }
 
-/// The sites that a place does not even name. No place names a candidate.
+/// The sites that an area does not even name. No area names a candidate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unnamed {
     None,
-    /// An instance that opts out asks not to be named. A private wiki's owner needs to see why it is missing.
+    /// Withheld instances are left out, because an instance that opts out asks not to be named.
+    /// Private wikis are named, because their owners need to see why they are missing.
     WithheldInstances,
-    /// Those instances, and private wikis too.
+    /// Withheld instances and private wikis are left out.
     AllButBlockedWikis,
     #[default]
     Withheld,
@@ -66,14 +68,14 @@ impl Audience {
     pub fn unnamed(self, area: Area) -> Unnamed {
         match (self, area) {
             (_, Area::Reading) | (Self::Public(_), Area::InstanceList) => Unnamed::Withheld,
-            // Scripts follow a site into every state.
+            // Scripts that use the API need to follow a site through every state.
             (Self::Operator, _) | (_, Area::ApiSite) => Unnamed::None,
             (Self::Public(_), Area::SitePage | Area::InstancePage) => Unnamed::WithheldInstances,
             (Self::Public(_), Area::Dashboard | Area::ApiList) => Unnamed::AllButBlockedWikis,
         }
     }
 
-    /// The site as this audience gets it in this place, if at all.
+    /// Returns the site as this audience may see it in this area, if at all.
     pub fn view(self, area: Area, site: Site) -> Option<Site> {
         let is_unnamed = match self.unnamed(area) {
             Unnamed::None => false,
@@ -89,8 +91,8 @@ impl Audience {
         (self.may_enter(area) && !site.candidate && !is_unnamed).then(|| self.redact(area, site))
     }
 
-    /// Leaves of a withheld site its name, its schedule and its state, with the cause. A private
-    /// address would tell of our own network, so only the operator gets it.
+    /// Strips a withheld site down to its name, its schedule, its state and the cause of that
+    /// state. A refused private address would reveal our own network, so only the operator sees it.
     pub fn redact(self, area: Area, mut site: Site) -> Site {
         let address = site.health.refused_address.take().filter(|_| self == Self::Operator);
         if let Some((error, address)) = site.health.check_error.as_mut().zip(address) {

@@ -35,7 +35,7 @@ impl Crawling {
         self.schedule.wikis.fastest.max(Duration::from_secs(1)) + self.crawl.timeout
     }
 
-    /// How often a crawler shows that it lives.
+    /// How often a crawler updates its last-seen time.
     pub fn sign_of_life_every(&self) -> Duration {
         self.schedule.wikis.fastest.clamp(Duration::from_secs(1), MINUTE)
     }

@@ -1,7 +1,8 @@
 //! How long to wait before a site's next check, and why.
 //!
-//! Where rules disagree the earlier wins: the site's own wishes, the operator's pin or slowing, backing off
-//! from a site that is down, the promise, adaptation. So they are applied in the reverse order.
+//! Where rules disagree, the earlier in this list wins: the site's requested delays, the operator's
+//! pin or slowing, backing off from a site that is down, the promise (the longest interval for a
+//! site that is up), and adaptation. The code therefore applies them in the reverse order.
 
 use std::{fmt, time::Duration};
 
@@ -15,13 +16,16 @@ use crate::{
     spoken::span,
 };
 
-/// No site is kept busy with us for more than this share of its time.
+/// A wiki's interval grows to this many times its response time, so that we never keep it busy.
 const SLOW_ANSWER_FACTOR: u32 = 20;
-/// Jitter only shortens, and always by enough for the crawl loop to notice that a site is due.
+/// Jitter only shortens an interval, and always by enough for the crawl loop to notice the site in
+/// time.
 pub(crate) const JITTER: std::ops::Range<f64> = 0.9..0.99;
-/// An active wiki falls due by this share of its promise, which leaves it time to wait for a slot.
+/// An active wiki falls due by this share of its promised interval, which leaves time to wait for a
+/// slot.
 const LATEST_DUE: f64 = 0.95;
-/// A sign with this share of the rate shortens the interval by a tenth.
+/// A signal is given as a reason if it has this share of the edit rate, which shortens the interval
+/// by a tenth.
 const WORTH_REPORTING: f64 = 0.19;
 /// A longer `Retry-After` or `Crawl-delay` is taken for a mistake.
 pub const LONGEST_REQUESTED_DELAY: Duration = Duration::from_secs(7 * DAY.as_secs());
@@ -38,14 +42,14 @@ pub struct Inputs<'a> {
     pub farm: PeerActivity,
     pub software: Option<&'a str>,
     pub response_time: Duration,
-    /// When a wiki was first read.
+    /// When the wiki was first fetched.
     pub first_fetched_at: Option<Timestamp>,
     pub is_alias: bool,
-    /// Whether its farm is down, and a sample is asked for all its wikis.
+    /// Whether the site's farm is down, so that a sample is checked on behalf of all its wikis.
     pub is_sampled: bool,
     /// The share of its domain's sites that are overdue.
     pub backlog: f64,
-    /// The least that the operator allows its domain.
+    /// The shortest interval that the operator allows for the site's domain.
     pub slowed: Option<Duration>,
     pub pinned: Option<Duration>,
     pub retry_after: Option<Duration>,
@@ -86,7 +90,7 @@ pub enum Reason {
     FarmWaits(Duration),
     GaveWay,
     Unchanged(Duration),
-    /// In weeks.
+    /// The number of weeks in which the wiki was active.
     Habit(f64),
     BusyFarm,
     SlowAnswer(Duration),
@@ -110,7 +114,7 @@ pub struct Interval {
     pub reasons: Vec<Reason>,
     /// Jitter does not go below this.
     floor: Duration,
-    /// Nor above this.
+    /// Jitter does not go above this.
     ceiling: Duration,
 }
 
@@ -131,12 +135,13 @@ impl Interval {
         self.lengthen(floor, reason);
     }
 
-    /// The wait itself: a little shorter, so that sites drift apart.
+    /// Returns the actual wait, which is randomly a little shorter so that sites drift apart.
     pub fn jittered(&self, rng: &mut impl Rng) -> Duration {
         self.length.mul_f64(rng.random_range(JITTER)).min(self.ceiling).max(self.floor)
     }
 
-    /// A wait anywhere in the interval, for sites that would otherwise all fall due together.
+    /// Returns a random wait anywhere in the interval, for sites that would otherwise all fall due
+    /// together.
     pub fn scattered(&self, rng: &mut impl Rng) -> Duration {
         self.length.mul_f64(rng.random_range(0.1..JITTER.start)).max(self.floor)
     }
@@ -173,9 +178,10 @@ impl Schedule {
                 interval = Interval::new(self.wikis.slowest, Reason::Sampled)
             }
             SiteState::Down => {
-                let (back_off, reason) =
-                    ((troubled_for / 4).min(longest_back_off), Reason::Down(troubled_for));
-                // However long a wiki has slept, a short fall is not to cost it an hour of uptime.
+                let back_off = (troubled_for / 4).min(longest_back_off);
+                let reason = Reason::Down(troubled_for);
+                // A short failure must not cost a wiki an hour of recorded uptime, however long ago
+                // its last edit was.
                 if inputs.kind == SiteKind::Wiki && inputs.changed_at.is_some() && !inputs.is_alias
                 {
                     interval = Interval::new(back_off.max(self.wikis.active), reason);
@@ -184,9 +190,10 @@ impl Schedule {
                 }
             }
             SiteState::Unresolvable => interval.reasons.push(Reason::Unresolvable),
-            // The other reasons would tell when it was last edited.
+            // The other reasons would reveal when the site was last edited.
             SiteState::Private | SiteState::Blocked => interval.reasons = vec![Reason::Private],
             SiteState::New | SiteState::Up if inputs.condition.troubled_since.is_some() => {
+                // The second and third checks of a failing site come after the shortest interval.
                 let verdict_is_near = (1..FAILURES_TO_FALL).contains(&inputs.condition.failures);
                 let retry = if verdict_is_near { fastest } else { (troubled_for / 2).max(fastest) };
                 if retry <= interval.length {
@@ -197,10 +204,10 @@ impl Schedule {
         }
         if inputs.kind == SiteKind::Instance {
             interval.floor = fastest;
-            let is_ours = |name: &&String| {
+            let is_its_software = |name: &&String| {
                 inputs.software.is_some_and(|software| software.eq_ignore_ascii_case(name))
             };
-            if let Some(name) = self.instances.floors.keys().find(is_ours) {
+            if let Some(name) = self.instances.floors.keys().find(is_its_software) {
                 let floor = *self.instances.floors[name];
                 interval.never_below(floor, Reason::SoftwareFloor(floor));
             }
@@ -237,7 +244,7 @@ impl Schedule {
                 Reason::ActivePromise(active),
             )
         } else {
-            (self.for_sleeping_wiki(inputs, age, now), slowest, Reason::Promise(slowest))
+            (self.for_inactive_wiki(inputs, age, now), slowest, Reason::Promise(slowest))
         };
         adapt(
             &mut interval,
@@ -252,13 +259,14 @@ impl Schedule {
         }
     }
 
-    fn for_sleeping_wiki(&self, inputs: &Inputs<'_>, age: Duration, now: Timestamp) -> Interval {
+    fn for_inactive_wiki(&self, inputs: &Inputs<'_>, age: Duration, now: Timestamp) -> Interval {
         let weeks = inputs.habit.weeks(age);
         let rates = self.weights.rates(age, weeks, inputs.farm.share(&self.wikis, now));
-        let ([_, by_habit, by_farm], rate) = (rates, rates.iter().sum::<f64>());
+        let [_, by_habit, by_peers] = rates;
+        let rate = rates.iter().sum::<f64>();
         let length = Duration::from_secs_f64(1.0 / rate.sqrt());
         let mut interval = Interval::new(length.max(self.wikis.active), Reason::Edited(age));
-        for (part, reason) in [(by_habit, Reason::Habit(weeks)), (by_farm, Reason::BusyFarm)] {
+        for (part, reason) in [(by_habit, Reason::Habit(weeks)), (by_peers, Reason::BusyFarm)] {
             if length < self.wikis.slowest && part > WORTH_REPORTING * rate {
                 interval.reasons.push(reason);
             }
@@ -266,7 +274,9 @@ impl Schedule {
         interval
     }
 
-    /// A wiki is made in order to be written in, mostly on the same day.
+    /// Returns the interval for a wiki with no dated page. A new wiki is usually written in on the
+    /// day it is made. At the default settings it waits 1 + d² minutes, where d is the whole days
+    /// since its first fetch, and an hour after a week.
     fn for_unwritten_wiki(&self, inputs: &Inputs<'_>, now: Timestamp) -> Interval {
         let Wikis { active, active_for, slowest, .. } = self.wikis;
         match inputs.first_fetched_at.map(|first| now.since(first)) {
@@ -281,6 +291,8 @@ impl Schedule {
         }
     }
 
+    /// Returns the geometric mean of the time since the last change and the shortest interval. An
+    /// instance that takes over 2 s to answer waits up to 4 times longer.
     fn for_instance(&self, inputs: &Inputs<'_>, now: Timestamp) -> Interval {
         let Instances { fastest, slowest, .. } = self.instances;
         let age = now.since(inputs.changed_at.unwrap_or(now));
@@ -294,7 +306,8 @@ impl Schedule {
     }
 }
 
-/// Eases off for a slow site and for a backlog, but only within the promise.
+/// Lengthens the interval for a slow site and for a backlog, but never beyond the promise. When 5%
+/// or more of a farm's sites are overdue, its intervals grow up to 4 times.
 fn adapt(
     interval: &mut Interval,
     inputs: &Inputs<'_>,
@@ -332,14 +345,14 @@ impl fmt::Display for Reason {
                 write!(out, "it is an alias, and is only asked whether that still holds")
             }
             Self::Sampled => {
-                write!(out, "its farm is down, and one wiki at a time is asked for all")
+                write!(out, "its farm is down, so only one of its wikis is checked at a time")
             }
             Self::FarmReturned => write!(out, "its farm answers again"),
             Self::FarmWaits(wait) => {
                 write!(out, "{FARM_WAITS} {}", span(wait))
             }
             Self::GaveWay => {
-                write!(out, "its last check was slow, and gave way to its farm’s others")
+                write!(out, "its last check was slow, so other wikis on its farm went first")
             }
             Self::Unchanged(age) if age.as_secs() < 10 => write!(out, "its figures are new"),
             Self::Unchanged(age) => write!(out, "its figures last changed {} ago", span(age)),
@@ -357,7 +370,7 @@ impl fmt::Display for Reason {
             Self::Retry => write!(out, "the last check went wrong, so it is asked again soon"),
             Self::Down(time) => write!(out, "down for {}", span(time)),
             Self::Unresolvable => {
-                write!(out, "its name does not resolve, and asking DNS costs it nothing")
+                write!(out, "its name does not resolve, and DNS look-ups put no load on it")
             }
             Self::Private => {
                 write!(out, "it is private, and is only asked whether that still holds")

@@ -1,4 +1,5 @@
-//! When a site is checked, and who gets a domain's slots.
+//! When a site is checked, and who gets a domain's slots (the connections that we may open to it).
+//! A site's promise is the longest interval allowed between its checks while it is up.
 
 mod crawling;
 mod interval;

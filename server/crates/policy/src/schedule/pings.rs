@@ -1,4 +1,5 @@
-//! How soon a ping brings a check. Anybody can send one, so only what the check finds gives it credit.
+//! How soon a ping brings a check. Anybody can send a ping, so a wiki's pings are trusted only as
+//! far as checks confirm them.
 
 use protocol::{Slug, Timestamp};
 
@@ -8,17 +9,17 @@ use crate::{
     site::{Pings, Site},
 };
 
-/// Of the pages named since the last check.
+/// The most slugs that are remembered from the pings since the last check.
 const MOST_SLUGS: usize = 10;
 
-/// Whether a wiki tells of its edits.
+/// Whether a wiki pings us when it is edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pinging {
     Never,
-    /// Pings have come, and no check has borne one out.
+    /// Pings have come, but no check has confirmed one.
     Unproven,
     Yes,
-    /// Its last edit came with none.
+    /// The wiki's last edit came without a ping.
     NoLonger,
 }
 
@@ -31,8 +32,10 @@ impl Pings {
         self.pinged_slugs.iter().flat_map(|slugs| slugs.split_whitespace())
     }
 
-    /// The named pages that a check reads, the latest first. A save has the sitemap written anew,
-    /// unless it was the last of a burst. So without that, a ping is good for one page.
+    /// Returns the pages named by pings that a check should fetch, the latest first. Saving a page
+    /// rewrites the sitemap, unless the save was the last of a burst, so an unchanged sitemap
+    /// allows only one page. No page is fetched after a false ping, which is one that found no
+    /// change.
     pub fn pages_to_fetch(&self, is_sitemap_rewritten: bool) -> Vec<Slug> {
         let most = match (self.is_doubted(), is_sitemap_rewritten) {
             (true, _) => 0,
@@ -44,7 +47,7 @@ impl Pings {
     }
 }
 
-/// Whether the check that is to come answers this ping too, so that nothing need be stored.
+/// Whether the upcoming check already covers this ping, so that nothing needs to be stored.
 pub fn is_covered(site: &Site, slugs: &[Slug], wikis: &Wikis, now: Timestamp) -> bool {
     let pings = &site.schedule.pings;
     let is_named = |slug: &Slug| pings.slugs().any(|named| named == slug.as_str());
@@ -53,9 +56,11 @@ pub fn is_covered(site: &Site, slugs: &[Slug], wikis: &Wikis, now: Timestamp) ->
         && slugs.iter().all(is_named)
 }
 
+/// Records a ping and the pages that it names, and moves the wiki's next check forward.
 pub fn hear(site: &mut Site, slugs: &[Slug], wikis: &Wikis, now: Timestamp) {
     let pings = &mut site.schedule.pings;
-    // Doubt and credit both run out.
+    // The distrust after a false ping and the allowance after a change both expire, in one minute
+    // at the default settings.
     let is_over = |at: Option<Timestamp>| at.is_none_or(|at| now.since(at) > wikis.active);
     let last = if pings.is_doubted() { pings.pinged_at } else { site.facts.changed_at };
     if is_over(last) {
@@ -71,15 +76,18 @@ pub fn hear(site: &mut Site, slugs: &[Slug], wikis: &Wikis, now: Timestamp) {
     bring_forward(site, wikis, now);
 }
 
-/// Once the next check is planned. `answered` are the pings as they stood when this one began.
+/// Records whether a check confirmed the pings before it. Call this after the next check is
+/// planned. `answered` holds the pings as they were when this check began.
 pub fn settle(site: &mut Site, answered: &Pings, has_changed: bool, wikis: &Wikis, now: Timestamp) {
-    // They wait for the check that follows one that went wrong.
+    // After a failed check, the pings stay pending for the next one.
     if site.health.troubled_since.is_some() {
         return;
     }
-    let (pings, was_pinged) = (&mut site.schedule.pings, answered.pinged_slugs.is_some());
+    let pings = &mut site.schedule.pings;
+    let was_pinged = answered.pinged_slugs.is_some();
     if has_changed {
-        // The ping of a save that this check has already seen may still be on its way.
+        // The first ping after a change is not counted as false, because it may refer to that
+        // change.
         pings.false_pings = -1;
         pings.ping_proved_at = was_pinged.then_some(now).or(pings.ping_proved_at);
     } else if was_pinged {
@@ -92,6 +100,8 @@ pub fn settle(site: &mut Site, answered: &Pings, has_changed: bool, wikis: &Wiki
     }
 }
 
+/// Schedules the check for a ping. At the default settings it comes at least half a second after
+/// the last check, or 10 s if the pings are distrusted or the wiki is failing.
 fn bring_forward(site: &mut Site, wikis: &Wikis, now: Timestamp) {
     let is_wary = site.schedule.pings.is_doubted() || site.health.troubled_since.is_some();
     check_sooner(site, if is_wary { wikis.fastest } else { wikis.fastest / 20 }, now);

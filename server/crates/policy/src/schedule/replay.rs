@@ -1,4 +1,5 @@
-//! Replays a farm's edits against a schedule, to measure requests against delay.
+//! Replays a peer group's edits against a schedule, to measure requests against delay. The schedule
+//! learns of an edit only once a check has found it.
 
 use std::{cmp::Reverse, collections::BinaryHeap, iter::Sum, time::Duration};
 
@@ -12,7 +13,7 @@ use super::{
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strategy {
-    /// The promise and no more: the active interval for active wikis, the slowest for the rest.
+    /// Only the promised intervals: the active one for active wikis, and the slowest for the rest.
     Fixed,
     /// The real schedule.
     Adaptive(Weights),
@@ -49,7 +50,8 @@ struct Known {
     tally: Tally,
 }
 
-/// Watches each wiki from the first of its edits, which are in order, to the last, at the default settings.
+/// Simulates checking each wiki from its first edit to its last, at the default settings. Each
+/// wiki's edits must be in order.
 pub fn replay(farm: &[&[Timestamp]], strategy: Strategy, rng: &mut impl Rng) -> Vec<Tally> {
     let mut schedule = Schedule::default();
     if let Strategy::Adaptive(weights) = strategy {
@@ -58,7 +60,8 @@ pub fn replay(farm: &[&[Timestamp]], strategy: Strategy, rng: &mut impl Rng) -> 
     let firsts = farm.iter().zip(0..).filter_map(|(edits, wiki)| Some((*edits.first()?, wiki)));
     let mut due: BinaryHeap<Reverse<(Timestamp, usize)>> = firsts.map(Reverse).collect();
     let mut known = vec![Known::default(); farm.len()];
-    let (mut activity, mut recount_at) = (PeerActivity::default(), Timestamp::NEVER);
+    let mut activity = PeerActivity::default();
+    let mut recount_at = Timestamp::NEVER;
     while let Some(Reverse((now, wiki))) = due.pop() {
         if recount_at <= now {
             (activity, recount_at) = (count(&known, &schedule, now), Timestamp::NEVER);
@@ -69,7 +72,8 @@ pub fn replay(farm: &[&[Timestamp]], strategy: Strategy, rng: &mut impl Rng) -> 
             tally.edits += 1;
             tally.total_delay += now.since(edit);
             *habit = habit.with_edit(changed_at.replace(edit).map(|last| edit.since(last)));
-            // As late as a crawler's next count can come.
+            // Assume the worst case: the crawler's next count of peers' activity is a full period
+            // away.
             recount_at = recount_at.min(now + PeerActivity::counted_every(&schedule.wikis));
         }
         let wait = match strategy {

@@ -1,24 +1,25 @@
-//! Who gets a domain's few connections, its slots.
+//! Decides which checks get a domain's slots, the few connections that we may open to it at once.
 
 use std::time::Duration;
 
 use crate::settings::Wikis;
 
-/// A check that has used this share of its promise cannot wait for a stalled request.
+/// A check that has used this share of its promised interval cannot wait for a stalled request.
 const PRESSING: f64 = 0.75;
 
-/// The queues of due sites. Each has room of its own in a crawler. The numbers are a storage format.
+/// The queues of due sites. Each has its own capacity in a crawler. The numbers are a storage
+/// format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lane {
     ActiveWikis = 0,
     Wikis = 1,
     Instances = 2,
     Candidates = 3,
-    /// Wikis whose last check failed or gave way.
+    /// Wikis whose last check failed, or was cancelled to free its slot.
     Failing = 4,
     /// Wikis that were never checked.
     New = 5,
-    /// Those that a visitor is waiting for.
+    /// Sites that a visitor is waiting for.
     Awaited = 6,
 }
 
@@ -32,14 +33,15 @@ impl Lane {
         Self::New,
         Self::Awaited,
     ];
-    /// Those whose sites were promised an interval.
+    /// The lanes whose sites are promised a longest interval.
     pub const PROMISED: [Self; 3] = [Self::ActiveWikis, Self::Wikis, Self::Instances];
 
     pub fn from_number(number: i32) -> Self {
         Self::ALL.into_iter().find(|lane| *lane as i32 == number).unwrap_or(Self::Wikis)
     }
 
-    /// How many of a domain's slots this lane may hold.
+    /// Returns how many of a domain's slots this lane may hold. Failing wikis may hold a quarter,
+    /// and checks that a visitor waits for may hold half.
     pub fn share(self, per_domain: usize) -> usize {
         match self {
             Self::Failing => (per_domain / 4).max(1),
@@ -62,7 +64,7 @@ pub struct Claim {
 #[derive(Clone, Debug, Default)]
 pub struct Slots {
     checks: Vec<Lane>,
-    /// Readings of old pages, and reservations.
+    /// The number of slots held by fetches of old pages and by reservations.
     pub others: usize,
 }
 
@@ -83,20 +85,26 @@ impl Slots {
         self.checks.iter().filter(|held| **held == lane).count()
     }
 
-    /// The higher, the sooner the claim gets a slot. At 1, its promise is used up.
+    /// Ranks a claim to a free slot, where the highest wins. Checks that a visitor waits for come
+    /// first, then one first check, then one failing wiki. Healthy wikis rank by the share of their
+    /// promised interval that has passed, so 1 means that it is used up. All other checks rank by
+    /// how long they have waited, and never above `PRESSING`.
     pub fn rank(&self, claim: &Claim, per_domain: usize, wikis: &Wikis) -> f64 {
-        // Time in which it was not due, as while its farm was down, makes no check late.
+        // Time in which the site was not due, as while its farm was down, does not make its check
+        // late.
         let used = |promise| {
             let at_most = 0.9 + claim.since_due.div_duration_f64(promise);
             claim.since_last_check.div_duration_f64(promise).min(at_most)
         };
-        // With no promise to be late against, these are sure of one slot, if that leaves most to the rest.
+        // New and failing wikis have no promised interval, so each of those lanes is guaranteed one
+        // slot, provided that the domain has enough slots for the rest.
         let has_turn = |fewest_slots| per_domain >= fewest_slots && self.held_by(claim.lane) == 0;
         let waited = claim.since_due.div_duration_f64(wikis.slowest).min(1.0);
         match claim.lane {
             Lane::Awaited => 4e9 - waited,
             Lane::New if has_turn(2) => 3e9 + waited,
-            // One that has only just begun to fail may well be fine.
+            // Fewer failures rank higher, because a wiki that has only just begun to fail may well
+            // be fine.
             Lane::Failing if has_turn(3) => 2e9 + waited / 2.0 - f64::from(claim.failures.min(3)),
             Lane::ActiveWikis => used(wikis.active),
             Lane::Wikis => used(wikis.slowest),
@@ -105,12 +113,13 @@ impl Slots {
     }
 }
 
-/// An active wiki that was last checked this long ago makes its domain's stalled requests give way.
+/// Once an active wiki has gone unchecked this long, its domain's stalled requests are cancelled.
 pub fn pressing_after(wikis: &Wikis) -> Duration {
     wikis.active.mul_f64(PRESSING)
 }
 
-/// How long a request may take before it counts as stalled. `usual` is its site's response time.
+/// Returns how long a request may take before it counts as stalled: an eighth of the timeout, or
+/// four times its site's `usual` response time if that is longer.
 pub fn stalled_after(timeout: Duration, usual: Duration) -> Duration {
     (timeout / 8).max(usual.saturating_mul(4))
 }

@@ -1,4 +1,4 @@
-//! What was read of a wiki or an instance.
+//! What fetching a wiki or an instance has revealed about it.
 
 use protocol::{Host, Timestamp};
 
@@ -8,7 +8,7 @@ use crate::schedule::Habit;
 pub struct Facts {
     pub etag: Option<String>,
     pub last_modified: Option<String>,
-    /// When its first sitemap or NodeInfo was read.
+    /// When the site's sitemap or NodeInfo was first fetched.
     pub first_fetched_at: Option<Timestamp>,
     pub changed_at: Option<Timestamp>,
     /// The wiki that this is another name of, or the instance whose NodeInfo it merely points to.
@@ -17,19 +17,19 @@ pub struct Facts {
     pub instance: InstanceFacts,
 }
 
-/// Empty for an instance.
+/// The facts that only a wiki has. They are empty for an instance.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WikiFacts {
-    /// Its [`Habit`].
+    /// The stored value of the wiki's [`Habit`].
     pub active_ms: i64,
     pub pages: i64,
-    /// For an imported wiki: older pages stay out of the feeds.
+    /// For an imported wiki, pages older than this stay out of the feeds.
     pub feeds_from: Option<Timestamp>,
     /// The sequence number of the last change to its items.
     pub river_seq: i64,
 }
 
-/// Empty for a wiki.
+/// The facts that only an instance has. They are empty for a wiki.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InstanceFacts {
     pub software: Option<String>,

@@ -11,7 +11,7 @@ const CHECKS_KEPT: usize = 10;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Health {
     pub state: SiteState,
-    /// What `state` goes back to, should the last verdict prove our fault.
+    /// The state to go back to if the last change of state proves to be our fault.
     pub prior_state: SiteState,
     pub state_since: Timestamp,
     pub failures: i32,
@@ -23,10 +23,10 @@ pub struct Health {
     /// The kind of `check_error`, the same for all sites that fail alike.
     pub fault: Option<Fault>,
     pub address: Option<String>,
-    /// The private address that its name led to. Only the operator may see it.
+    /// The private address that the site's name resolved to. Only the operator may see it.
     pub refused_address: Option<String>,
     pub response_ms: Option<i64>,
-    /// [`Check`]s, the newest first, one a line.
+    /// The latest [`Check`]s, one on each line, the newest first.
     pub recent_checks: String,
     pub incident_id: Option<i64>,
 }

@@ -2,7 +2,8 @@
 
 use protocol::{FoundBy, Host, Scheme, SiteKind, Timestamp};
 
-/// The `found_via` for whichever visitor's roster named it, since a site's page must not give an unlisted address away.
+/// The `found_via` of every site named by a visitor's roster. The roster is not identified, because
+/// a site's page must not reveal an unlisted roster's address.
 pub const A_VISITORS_ROSTER: &str = "a visitor's roster";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,9 +13,10 @@ pub struct Identity {
     pub kind: SiteKind,
     pub domain: String,
     pub peer_group: String,
-    /// The one that last worked.
+    /// The scheme that last worked.
     pub scheme: Scheme,
-    /// Named somewhere but not yet seen to be real. It counts in no list and no figure.
+    /// Whether the host has been named but not yet seen to be real. A candidate is in no list or
+    /// total.
     pub candidate: bool,
     pub found_by: FoundBy,
     pub found_via: Option<String>,

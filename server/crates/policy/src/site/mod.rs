@@ -24,7 +24,8 @@ pub struct Site {
     pub facts: Facts,
 }
 
-/// A site's name is read everywhere. Changing its identity takes the long way.
+/// The identity is read everywhere, so its fields are reachable directly. There is no `DerefMut`,
+/// so a change must spell out `site.identity`.
 impl Deref for Site {
     type Target = Identity;
 
@@ -34,7 +35,7 @@ impl Deref for Site {
 }
 
 impl Site {
-    /// One that is due at once.
+    /// Creates a site that is due at once.
     pub fn new(identity: Identity, now: Timestamp) -> Self {
         let reasons = Reason::Untried.to_string();
         Self {
@@ -53,7 +54,8 @@ impl Site {
             {
                 Lane::Awaited
             }
-            // Not behind the thousands that instances' peers lists name, nor those that visitors do.
+            // These must not queue behind the thousands of candidates from peers lists and from
+            // visitors.
             SiteKind::Wiki
                 if self.candidate
                     && self.health.checked_at.is_none()
@@ -91,7 +93,7 @@ impl Site {
         }
     }
 
-    /// Whether a check is due, or the reading of a page.
+    /// Whether a check or a page fetch is due.
     pub fn has_due_work(&self, now: Timestamp) -> bool {
         let may_be_fetched =
             self.health.state == SiteState::Up && self.schedule.fetch_rank.is_some();
@@ -99,12 +101,13 @@ impl Site {
             || may_be_fetched && self.schedule.fetch_after.is_some_and(|after| after <= now)
     }
 
-    /// Nor brought along by an import, so nothing is lost with it.
+    /// Whether the site was neither fetched nor imported, so that it has no content to lose.
     pub fn was_never_fetched(&self) -> bool {
         self.facts.first_fetched_at.is_none() && self.facts.wiki.feeds_from.is_none()
     }
 
-    /// Whether its next answer is its first, or its first after a fall.
+    /// Whether the site's next answer would be its first ever, or its first after being
+    /// unreachable.
     pub fn is_unsettled(&self) -> bool {
         self.facts.first_fetched_at.is_none() || self.health.state.is_unreachable()
     }
@@ -118,7 +121,7 @@ impl Site {
         has_changed
     }
 
-    /// Works its interval out anew, without waiting for a check.
+    /// Recomputes the site's interval and next check, without waiting for a check.
     pub fn replan(&mut self, slowed: Option<Duration>, schedule: &Schedule, now: Timestamp) {
         if self.health.state != SiteState::Blocked {
             let interval = schedule.interval(&Inputs { slowed, ..self.inputs() }, now);
@@ -129,7 +132,8 @@ impl Site {
         }
     }
 
-    /// What has become of it since it was as `before`, and any more that is to be said.
+    /// Returns the site event, if any, that the change from `before` amounts to, with an optional
+    /// detail.
     pub fn site_event(&self, before: &Self) -> Option<(SiteEventKind, Option<String>)> {
         let (was, is) = (before.health.state, self.health.state);
         let is_www = |canonical: &Host| {
@@ -163,7 +167,8 @@ impl Site {
         }
     }
 
-    /// Sets the next check, as far as the site's wishes and a block allow.
+    /// Sets the next check, but not within a delay that the site requested. A blocked site is never
+    /// due.
     pub fn check_at(&mut self, time: Timestamp) {
         let blocked = self.health.state == SiteState::Blocked;
         self.schedule.next_check_at = if blocked {

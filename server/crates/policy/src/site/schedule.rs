@@ -11,32 +11,37 @@ pub struct SiteSchedule {
     pub active: bool,
     pub next_check_at: Timestamp,
     pub interval_ms: i64,
-    /// One a line.
+    /// The reasons for the interval, one on each line.
     pub reasons: String,
     pub pinned_ms: Option<i64>,
-    /// The site's own wish, which not even "check now" overrules.
+    /// The end of a delay that the site requested. Not even "check now" overrides it.
     pub wait_until: Option<Timestamp>,
-    /// Its last check stalled and was broken off. The next gets all its time, among the failing.
+    /// Whether the last check stalled and was cancelled. The next gets the full timeout, in the
+    /// failing lane.
     pub gave_way: bool,
-    /// When it answered 429, unless it has answered well since.
+    /// When the site answered 429, unless it has answered well since.
     pub throttled_at: Option<Timestamp>,
-    /// A visitor waits for its first check and its newest pages, until this time at most.
+    /// Until this time at the latest, a visitor is waiting for the site's first check and newest
+    /// pages.
     pub awaited_until: Option<Timestamp>,
-    /// The rank of its most urgent unread page, and the earliest time to read one.
+    /// The rank of the site's most urgent unfetched page.
     pub fetch_rank: Option<Timestamp>,
+    /// The earliest time at which a page may be fetched.
     pub fetch_after: Option<Timestamp>,
     pub flag_fetched_at: Option<Timestamp>,
     pub peers_fetched_at: Option<Timestamp>,
     pub pings: Pings,
 }
 
-/// What was said of a wiki, and how true it was.
+/// The pings received for a wiki, and whether checks confirmed them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pings {
     pub pinged_at: Option<Timestamp>,
-    /// Set while a ping waits for its check: the slugs that were named, between spaces, the latest last.
+    /// The slugs that pings named, separated by spaces, the latest last. It is set while a ping
+    /// awaits its check.
     pub pinged_slugs: Option<String>,
-    /// How many pings' checks in a row found nothing. A change makes it -1.
+    /// How many checks in a row were prompted by a ping and found nothing. A change sets it to -1,
+    /// so that the next ping is not counted as false.
     pub false_pings: i32,
     /// When a ping's check last found a change.
     pub ping_proved_at: Option<Timestamp>,
