@@ -69,5 +69,5 @@ test("a wiki that slept for a year reaches the river long before its hourly chec
   await bo.note("Sowing", "The ground is warm.");
   await crawled(shipped, "The ground is warm.");
   await page.goto(`${shipped.url}/sites/${bo.host}`);
-  await expect(page.getByText("yes: it tells of its edits at once")).toBeVisible();
+  await expect(page.getByText("yes: it reports its edits at once")).toBeVisible();
 });

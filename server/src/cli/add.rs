@@ -22,7 +22,8 @@ pub async fn add(settings: &Settings, pasted: &[String], kind: SiteKind) -> Resu
     if sites.is_empty() {
         bail!(refused.join("; "));
     }
-    let (store, now) = (Store::open(&settings.database).await?, Timestamp::now());
+    let store = Store::open(&settings.database).await?;
+    let now = Timestamp::now();
     let mut tx = begin(&store, settings, now).await?;
     let mut sites = tx.add_sites(sites, now).await?;
     tx.commit().await?;

@@ -24,7 +24,8 @@ pub(crate) async fn stage(
     folder: &Path,
 ) -> Result<(Process, JoinSet<()>)> {
     let sandbox = Sandbox::start().await.context("cannot start the simulated federation")?;
-    let (mut editors, mut instances) = (JoinSet::new(), Vec::new());
+    let mut editors = JoinSet::new();
+    let mut instances = Vec::new();
     let mut showcase = None;
     if let Some(sites) = sites {
         let wikis = sandbox.load_folder(sites)?;
@@ -61,10 +62,8 @@ pub(crate) async fn stage(
     process.store.add_sites(instances, process.clock.now()).await?;
     process.services.status.refresh_census().await;
     if let Some(Showcase { wikis, doomed }) = showcase {
-        let (slug, markup) = (
-            Slug::parse("the-valley").context("a slug")?,
-            Vec::from_iter(wikis.iter().map(Host::as_str)).join("\n"),
-        );
+        let slug = Slug::parse("the-valley").context("a slug")?;
+        let markup = Vec::from_iter(wikis.iter().map(Host::as_str)).join("\n");
         process
             .store
             .create_roster(
@@ -101,7 +100,8 @@ async fn close_once_read(sandbox: Sandbox, store: Store, wiki: Host) {
 
 /// Shortens the demo's intervals, but only in the tables that no settings file has changed.
 fn quicken(settings: &mut Settings) {
-    let (usual, seconds) = (Settings::default(), Duration::from_secs);
+    let usual = Settings::default();
+    let seconds = Duration::from_secs;
     if settings.schedule == usual.schedule {
         (settings.schedule.fastest, settings.schedule.active, settings.schedule.slowest) =
             (seconds(2), seconds(6), seconds(30));

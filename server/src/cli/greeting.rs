@@ -12,7 +12,8 @@ pub(crate) async fn introduce(
     is_listening: bool,
     assets: &Assets,
 ) -> Result<()> {
-    let (settings, census) = (&process.settings, process.services.status.census());
+    let settings = &process.settings;
+    let census = process.services.status.census();
     let mut lines = Vec::new();
     if is_listening {
         lines.push(format!("Listening on {}", settings.local_address()));

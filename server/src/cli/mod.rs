@@ -136,10 +136,10 @@ pub fn run(assets: &'static Assets) -> Result<()> {
         .max_blocking_threads(threads)
         .enable_all()
         .build()?;
-    runtime.block_on(wait_until(assets))
+    runtime.block_on(run_command(assets))
 }
 
-async fn wait_until(assets: &'static Assets) -> Result<()> {
+async fn run_command(assets: &'static Assets) -> Result<()> {
     let given = Cli::command().get_matches();
     let Cli { command, everywhere } =
         Cli::from_arg_matches(&given).unwrap_or_else(|error| error.exit());

@@ -39,7 +39,8 @@ impl Process {
         clock: Clock,
         sandbox: Option<Sandbox>,
     ) -> anyhow::Result<Self> {
-        let (public_url, crawling) = (settings.public_address(), settings.crawling());
+        let public_url = settings.public_address();
+        let crawling = settings.crawling();
         let store = Store::open(&settings.database).await?;
         // A process without a settings file may run beside a server that has one, whose blocks must
         // stay.
@@ -86,12 +87,14 @@ impl Process {
             most_streams: most_connections() * 7 / 8,
         };
         let base = Base::new(store.clone(), client, clock.clone(), crawling, for_service);
-        let (stop, services) = (base.stop.clone(), Services::new(base).await?.into());
+        let stop = base.stop.clone();
+        let services = Services::new(base).await?.into();
         Ok(Self { settings, store, clock, crawler, services, sandbox, stop })
     }
 
     pub fn state(&self, assets: &'static Assets) -> AppState {
-        let (services, service) = (self.services.clone(), &self.settings.service);
+        let services = self.services.clone();
+        let service = &self.settings.service;
         let context = WebContext {
             services: services.clone(),
             title: service.title.clone(),

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// How long requests under way get to finish.
-const FAREWELL: Duration = Duration::from_secs(3);
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
 
 pub async fn serve(mut settings: Settings, assets: &'static Assets) -> Result<()> {
     let listener = match listen(&mut settings) {
@@ -81,7 +81,8 @@ async fn run_until_signal(
     });
     let mut tasks = JoinSet::new();
     if let Some(crawler) = process.crawler.clone() {
-        let (stop, process) = (process.stop.clone(), process.clone());
+        let stop = process.stop.clone();
+        let process = process.clone();
         tasks.spawn(async move { crawler.run(stop).await });
         tasks.spawn(
             async move { _ = process.stop.run_until_cancelled(keep_notifying(&process)).await },
@@ -95,7 +96,7 @@ async fn run_until_signal(
         outcome = outcome.and(ended);
     }
     let _left_to_the_next_start =
-        tokio::time::timeout(FAREWELL, process.store.clone().close()).await;
+        tokio::time::timeout(SHUTDOWN_GRACE, process.store.clone().close()).await;
     Ok(outcome?)
 }
 
@@ -106,19 +107,19 @@ pub async fn serve_web(process: Process, listener: Option<TcpListener>, assets: 
         let app = routes::app(&process.state(assets));
         connections::serve(listener, app, &process.services.status, &process.stop).await;
     };
-    let farewell = async {
+    let grace_period = async {
         process.stop.cancelled().await;
-        tokio::time::sleep(FAREWELL).await;
+        tokio::time::sleep(SHUTDOWN_GRACE).await;
     };
     tokio::select! {
         () = serving => {}
-        () = farewell => {}
+        () = grace_period => {}
         () = process.services.live.follow() => {}
-        () = keep_house(&process) => {}
+        () = run_housekeeping(&process) => {}
     }
 }
 
-async fn keep_house(process: &Process) {
+async fn run_housekeeping(process: &Process) {
     loop {
         // Counting takes longer with more sites, so large installations count less often.
         tokio::time::sleep(Duration::from_secs(
@@ -136,7 +137,7 @@ async fn keep_notifying(process: &Process) {
     loop {
         tokio::time::sleep(4 * process.settings.schedule.tick()).await;
         if let Err(error) = process.services.hub.send_notifications().await {
-            tracing::debug!(%error, "the pings stay in the outbox");
+            tracing::debug!(%error, "the hub notifications stay in the outbox");
         }
     }
 }

@@ -195,11 +195,13 @@ pub(super) async fn serve_or_keep(
     if let Some(entry) = former.as_ref().filter(|entry| cache.is_current(entry)) {
         return Ok(entry.respond(&headers));
     }
-    let (stamp, period) = (cache.services.live.stamp(&Depends::River), cache.period());
+    let stamp = cache.services.live.stamp(&Depends::River);
+    let period = cache.period();
     let mut response = next.run(request).await;
     let entry = match (response.extensions_mut().remove::<Cacheable>(), former) {
         (Some(mut about), former) => {
-            let (bytes, asked) = (std::mem::take(&mut about.bytes), headers.clone());
+            let bytes = std::mem::take(&mut about.bytes);
+            let asked = headers.clone();
             let former = former.map(|entry| entry.body.clone());
             let body =
                 fetch::off_thread(bytes.len(), move || Body::new(bytes, former, &asked)).await?;

@@ -38,7 +38,7 @@ const TIME_FOR_BODY: Duration = Duration::from_secs(300);
 /// longer than the minute for which nginx keeps one.
 const TIME_FOR_HEADERS: Duration = Duration::from_secs(75);
 /// How long a new client has to send its headers while others are waiting for a connection.
-const TIME_IN_A_CROWD: Duration = Duration::from_secs(1);
+const TIME_FOR_HEADERS_WHEN_FULL: Duration = Duration::from_secs(1);
 
 /// The open files that the crawler and the database may need at once.
 const OWN_FILES: u64 = 1024;
@@ -54,7 +54,8 @@ pub(crate) async fn serve(
     stop: &CancellationToken,
 ) {
     let connections = TaskTracker::new();
-    let (permits, mut leave) = (Arc::new(Semaphore::new(most_connections())), stop.child_token());
+    let permits = Arc::new(Semaphore::new(most_connections()));
+    let mut leave = stop.child_token();
     let accepting = async {
         loop {
             let (stream, peer) = Listener::accept(&mut listener).await;
@@ -107,7 +108,8 @@ async fn serve_connection(
     let _only_slower_without = stream.set_nodelay(true);
     let mut socket = Box::pin(TimeoutWriter::new(stream));
     socket.as_mut().set_timeout_pinned(Some(LONGEST_STALL));
-    let (accepted_at, has_asked) = (Instant::now(), AtomicBool::new(false));
+    let accepted_at = Instant::now();
+    let has_asked = AtomicBool::new(false);
     let service = service_fn(|mut request: Request<Incoming>| {
         has_asked.store(true, Ordering::Relaxed);
         request.extensions_mut().insert(ConnectInfo(peer));
@@ -125,7 +127,7 @@ async fn serve_connection(
     let told_to_leave = async {
         leave.cancelled().await;
         if !has_asked.load(Ordering::Relaxed) {
-            sleep_until(accepted_at + TIME_IN_A_CROWD).await;
+            sleep_until(accepted_at + TIME_FOR_HEADERS_WHEN_FULL).await;
         }
     };
     tokio::select! {

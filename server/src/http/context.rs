@@ -57,7 +57,8 @@ impl WebContext {
         headers: &HeaderMap,
         visitor: Visitor,
     ) -> service::Result<Viewer> {
-        let (bearer, session) = (headers.typed_get::<Authorization<Bearer>>(), session(headers));
+        let bearer = headers.typed_get::<Authorization<Bearer>>();
+        let session = session(headers);
         let token = bearer.as_ref().map(|bearer| bearer.token().trim());
         self.services
             .account
@@ -72,7 +73,8 @@ impl WebContext {
     /// Identifies the viewer of a request that may change something, and refuses cross-site
     /// requests.
     pub async fn actor(&self, parts: &Parts) -> Result<Viewer, Failure> {
-        let (account, headers) = (&self.services.account, &parts.headers);
+        let account = &self.services.account;
+        let headers = &parts.headers;
         let viewer =
             self.check_credentials(headers, self.visitor(headers, &parts.extensions)).await?;
         // Another site's page can make a browser send the cookie, but not the token.

@@ -35,7 +35,8 @@ pub struct DashboardPage(pub Page);
 
 impl Page {
     pub fn new(context: &WebContext, viewer: Viewer, notice: Option<String>) -> Self {
-        let (services, now) = (&context.services, context.services.base.now());
+        let services = &context.services;
+        let now = context.services.base.now();
         let frame = Frame {
             service: context.title.clone(),
             base: services.base.settings.base_path.clone(),
@@ -95,7 +96,8 @@ impl Page {
             _ => "That did not work",
         };
         let head = Head { title: heading.into(), ..Head::default() };
-        let (message, needs_sign_in) = (sentence(&message), status == StatusCode::UNAUTHORIZED);
+        let message = sentence(&message);
+        let needs_sign_in = status == StatusCode::UNAUTHORIZED;
         let body =
             || view! { <ErrorPage heading=heading.into() message needs_sign_in /> }.into_any();
         (status, Html(self.html(head, body))).into_response()

@@ -18,10 +18,8 @@ pub fn apply_vanity(hosts: &[VanityHost], request: &mut Request) -> Option<Respo
     let own = hosts.iter().find(|vanity| {
         asked.as_ref().is_some_and(|asked| vanity.host.clone().inheriting_port(asked) == *asked)
     });
-    let (path, query) = (
-        request.uri().path(),
-        request.uri().query().map(|query| format!("?{query}")).unwrap_or_default(),
-    );
+    let path = request.uri().path();
+    let query = request.uri().query().map(|query| format!("?{query}")).unwrap_or_default();
     match own {
         Some(own) if path == "/" => {
             let query = if own.path.contains('?') { query.replacen('?', "&", 1) } else { query };

@@ -23,7 +23,8 @@ pub(super) async fn every_request(
     mut request: Request,
     next: Next,
 ) -> Response {
-    let (services, headers) = (&context.services, request.headers());
+    let services = &context.services;
+    let headers = request.headers();
     let visitor = context.visitor(headers, request.extensions());
     let cookies = headers.get(header::COOKIE).cloned();
     let wants_a_page = !request.uri().path().starts_with("/api/")
@@ -48,7 +49,8 @@ pub(super) async fn every_request(
 }
 
 fn failure_for_a_person(response: &Response, wants_a_page: bool) -> Option<Failure> {
-    let (status, extensions) = (response.status(), response.extensions());
+    let status = response.status();
+    let extensions = response.extensions();
     if !status.is_client_error() && !status.is_server_error() {
         return None;
     }

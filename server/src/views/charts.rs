@@ -14,13 +14,13 @@ use super::period::Axis;
 
 /// The most named lines in a chart, besides one for all others. More could not be told apart.
 const MOST_LINES: usize = 5;
-const RIPE_AFTER: Duration = Duration::from_secs(15);
+const MIN_SAMPLE_AGE: Duration = Duration::from_secs(15);
 
 /// Builds the dashboard's charts. `samples` must be oldest first.
 pub fn crawling(axis: &Axis, samples: &[Sample]) -> Vec<Chart> {
     // A sample that has only just begun would give a wildly wrong rate.
-    let ripe = samples.partition_point(|sample| Timestamp(sample.at) + RIPE_AFTER <= axis.now);
-    let samples = &samples[..ripe.max(1).min(samples.len())];
+    let old_enough = samples.partition_point(|sample| Timestamp(sample.at) + MIN_SAMPLE_AGE <= axis.now);
+    let samples = &samples[..old_enough.max(1).min(samples.len())];
     let before = |time: Timestamp| samples.partition_point(|sample| sample.at < time.0);
     let in_step = |(from, to)| {
         if axis.was_paused_throughout(from, to) { &[] } else { &samples[before(from)..before(to)] }

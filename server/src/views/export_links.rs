@@ -16,7 +16,8 @@ pub fn export_links(services: &Services, query: &RiverQuery, scope: &Scope) -> E
 }
 
 pub fn in_wiki(services: &Services, query: &RiverQuery) -> InWiki {
-    let (settings, filters) = (&services.base.settings, query.query_string());
+    let settings = &services.base.settings;
+    let filters = query.query_string();
     let is_whole = *query
         == RiverQuery {
             roster: query.roster.clone(),

@@ -15,7 +15,8 @@ fn branch(
     members: &[Member],
     slug: &Slug,
 ) -> Twin {
-    let (own, member) = (&members[0], &members[*index]);
+    let own = &members[0];
+    let member = &members[*index];
     let source = member
         .ancestors()
         .last()

@@ -129,7 +129,8 @@ pub async fn heading(
     roster @ Resolved { row, members, sources, .. }: &Resolved,
     category: Option<&str>,
 ) -> service::Result<Heading> {
-    let (viewer, copy) = (curator.viewer, format!("/rosters/new?roster={name}"));
+    let viewer = curator.viewer;
+    let copy = format!("/rosters/new?roster={name}");
     let (action, origin) = match name {
         RosterName::Local(slug) if services.rosters.may_change(curator, row) => {
             (("Edit", format!("/rosters/{slug}/edit")), None)

@@ -35,8 +35,8 @@ pub async fn deleted(
     curator: &Curator,
     row: store::Roster,
 ) -> service::Result<Deleted> {
-    let (deleted_at, may_restore) =
-        (row.deleted_at.unwrap_or_default(), rosters.may_change(curator, &row));
+    let deleted_at = row.deleted_at.unwrap_or_default();
+    let may_restore = rosters.may_change(curator, &row);
     Ok(Deleted {
         included_by: match may_restore {
             true => included_by(rosters, curator, &local_slug(&row.name)?).await?,
@@ -63,7 +63,8 @@ pub async fn explain_if_deleted(
         return answer;
     }
     let Some(row) = rosters.deleted_one(page.viewer, slug).await? else { return answer };
-    let (deleted, now) = (deleted(rosters, curator, row).await?, page.now.0);
+    let deleted = deleted(rosters, curator, row).await?;
+    let now = page.now.0;
     let response =
         page.respond(Head::new("Deleted roster", Section::Rosters), || deleted.page(now));
     Ok((StatusCode::NOT_FOUND, response).into_response())

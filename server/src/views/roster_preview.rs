@@ -25,9 +25,12 @@ pub async fn preview(services: &Services, viewer: Viewer, text: &str) -> service
     let mut problems: HashMap<usize, String> = problems.into_iter().collect();
     let member_statuses =
         services.sites.member_statuses(viewer, &Outline::read(text).sites()).await?;
-    let (mut rows, mut seen, mut includes) = (Vec::new(), HashSet::new(), 0);
+    let mut rows = Vec::new();
+    let mut seen = HashSet::new();
+    let mut includes = 0;
     for (line, source) in roster::unix_lines(text).lines().enumerate() {
-        let (first, parsed) = (rows.len(), Line::parse(source));
+        let first = rows.len();
+        let parsed = Line::parse(source);
         let mut problem = matches!(parsed, Line::Category(_) | Line::Unusable(_))
             .then(|| buried_site(source))
             .flatten();

@@ -78,10 +78,10 @@ pub fn count(site: &Site, count: Option<i64>) -> Cell {
 /// Returns a wiki's page count. It is blank for an alias, and if the sitemap is unfetched or
 /// withheld.
 pub fn pages(site: &Site) -> Cell {
-    let is_told = site.kind == SiteKind::Wiki
+    let has_count = site.kind == SiteKind::Wiki
         && site.canonical().is_none()
         && site.facts.first_fetched_at.is_some();
-    if is_told { Cell::Number(site.facts.wiki.pages) } else { Cell::Blank }
+    if has_count { Cell::Number(site.facts.wiki.pages) } else { Cell::Blank }
 }
 
 pub fn registrations(open: Option<bool>) -> Cell {

@@ -25,7 +25,8 @@ pub async fn suggestions(
     typed: &str,
     reached_as: Option<&Host>,
 ) -> service::Result<Vec<Suggestion>> {
-    let (rosters, typed) = (&services.rosters, typed.trim());
+    let rosters = &services.rosters;
+    let typed = typed.trim();
     let several = SiteList::parse(typed.as_bytes()).ok().filter(|list| list.sites.len() > 1);
     if let Some(list) = several {
         return Ok(vec![Suggestion {

@@ -83,8 +83,9 @@ pub async fn ask(
         (host.to_string(), address(path, &query_string(&pairs)))
     };
     let choices = services.sites.choices(page.viewer, typed).await?;
-    let (choices, why, typed) =
-        (choices.into_iter().map(choice).collect(), sentence(&failure.message), typed.to_owned());
+    let choices = choices.into_iter().map(choice).collect();
+    let why = sentence(&failure.message);
+    let typed = typed.to_owned();
     let body = move || view! { <WhichWiki why typed choices path kept /> }.into_any();
     Ok((failure.status, page.respond(Head::new("Which wiki?", Section::None), body))
         .into_response())

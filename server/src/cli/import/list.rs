@@ -14,7 +14,8 @@ use crate::cli::report::Report;
 const LARGEST_MB: u64 = 256;
 
 pub(super) fn read(path: &Path) -> Result<SiteList> {
-    let (mut file, source) = (Vec::new(), File::open(path)?);
+    let mut file = Vec::new();
+    let source = File::open(path)?;
     let check = |size: u64| {
         ensure!(size < LARGEST_MB << 20, "it is over {LARGEST_MB} MB: split it");
         Ok(())

@@ -135,7 +135,8 @@ async fn sign_in_page(
     page: &Page,
     refusal: Option<service::Error>,
 ) -> Result<Response, PageError> {
-    let (has_password, (status, why)) = (account.has_password().await?, explain(refusal));
+    let has_password = account.has_password().await?;
+    let (status, why) = explain(refusal);
     let body = move || pages::account::sign_in(has_password, why);
     Ok((status, page.respond(Head::new("Sign in", Section::None), body)).into_response())
 }
@@ -145,7 +146,8 @@ async fn password_page(
     page: &Page,
     refusal: Option<service::Error>,
 ) -> Result<Response, PageError> {
-    let (has_password, (status, why)) = (account.has_password().await?, explain(refusal));
+    let has_password = account.has_password().await?;
+    let (status, why) = explain(refusal);
     let body = move || pages::account::choose_password(has_password, SHORTEST_PASSWORD, why);
     Ok((status, page.respond(Head::new("Password", Section::None), body)).into_response())
 }

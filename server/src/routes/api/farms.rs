@@ -21,7 +21,8 @@ pub(super) async fn list(
     uri: Uri,
     headers: HeaderMap,
 ) -> Answer {
-    let (limit, after) = (limit(&uri)?, parameter(uri.query().unwrap_or_default(), "before")?);
+    let limit = limit(&uri)?;
+    let after = parameter(uri.query().unwrap_or_default(), "before")?;
     let filter = FarmFilter { after, order: FarmOrder::Domain, ..FarmFilter::default() };
     let mut farms = dashboard.farms(viewer, Area::ApiList, &filter, 0, limit + 1).await?;
     let next = next_page(&mut farms, limit, |farm| farm.domain.clone());

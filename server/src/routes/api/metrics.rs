@@ -23,17 +23,16 @@ pub(super) async fn report(
     State(services): State<Arc<Services>>,
     Anyone(viewer): Anyone,
 ) -> Answer {
-    let (census, status, now) =
-        (services.status.census(), services.status.report().await?, services.base.now());
+    let census = services.status.census();
+    let status = services.status.report().await?;
+    let now = services.base.now();
     let totals = services.dashboard.totals(viewer).await?;
     let recent = |figure: fn(&Sample) -> i64| totals.samples.iter().map(figure).sum::<i64>() as f64;
     let mean_seconds =
         |total_ms: f64, count: f64| if count > 0.0 { total_ms / count / 1000.0 } else { f64::NAN };
-    let (checks, errors, edits) = (
-        recent(|sample| sample.checks),
-        recent(|sample| sample.errors),
-        recent(|sample| sample.edits),
-    );
+    let checks = recent(|sample| sample.checks);
+    let errors = recent(|sample| sample.errors);
+    let edits = recent(|sample| sample.edits);
     let silence = status.crawler_seen_at.map_or(f64::NAN, |at| now.since(at).as_secs_f64());
     let plain = [
         ("active_wikis", "Wikis edited lately.", census.active as f64),
@@ -43,7 +42,7 @@ pub(super) async fn report(
             "1 while the crawl is paused.",
             f64::from(status.crawler == CrawlerState::Paused),
         ),
-        ("crawler_pulse_age_seconds", "Time since a crawler last showed life.", silence),
+        ("crawler_pulse_age_seconds", "Time since a crawler was last seen.", silence),
         (
             "open_incidents",
             "Outages, pauses and mass failures that have not ended.",
@@ -63,7 +62,7 @@ pub(super) async fn report(
             mean_seconds(recent(|sample| sample.delay_ms), edits),
         ),
         ("unread_pages", "Pages that wait to be read.", totals.unfetched_pages as f64),
-        ("waiting_pings", "Pings that the hub has not taken.", totals.waiting_notifications as f64),
+        ("waiting_pings", "Hub notifications waiting to be sent.", totals.waiting_notifications as f64),
         ("waiting_alerts", "Alerts that the webhook has not taken.", totals.waiting_alerts as f64),
         ("database_bytes", "The size of the database.", totals.database_bytes as f64),
         ("live_streams", "Live streams open on this process.", totals.live_streams as f64),

@@ -23,7 +23,8 @@ pub(super) async fn search(
     uri: Uri,
     request: HeaderMap,
 ) -> Answer {
-    let (query, limit) = (query.for_search(), limit(&uri)? as usize);
+    let query = query.for_search();
+    let limit = limit(&uri)? as usize;
     if query.q.is_none() {
         return Err(Failure::bad_request("q: give the words to search for"));
     }

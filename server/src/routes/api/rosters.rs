@@ -88,8 +88,8 @@ pub(super) async fn update(
     Path(slug): Path<String>,
     bytes: Result<Bytes, BytesRejection>,
 ) -> Answer {
-    let (Fields { title, text, revision }, (slug, current)) =
-        (body(bytes)?, find(&rosters, operator.viewer(), &slug).await?);
+    let Fields { title, text, revision } = body(bytes)?;
+    let (slug, current) = find(&rosters, operator.viewer(), &slug).await?;
     let draft =
         Draft { title: title.unwrap_or(current.row.title), text: text.unwrap_or(current.row.text) };
     Ok(Json(roster_json(rosters.replace(operator, &slug, revision, &draft).await?)).into_response())

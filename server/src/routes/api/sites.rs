@@ -70,7 +70,8 @@ pub(super) async fn list(
     uri: Uri,
     request: HeaderMap,
 ) -> Answer {
-    let (query, limit) = (uri.query().unwrap_or_default(), limit(&uri)?);
+    let query = uri.query().unwrap_or_default();
+    let limit = limit(&uri)?;
     let filter = SiteFilter {
         kind: parameter(query, "kind")?,
         state: parameter(query, "state")?,

@@ -25,7 +25,8 @@ pub(super) async fn status(
     Anyone(viewer): Anyone,
     request: HeaderMap,
 ) -> Answer {
-    let (status, sees_dashboard) = (crawl.report().await?, viewer.may_enter(Area::Dashboard));
+    let status = crawl.report().await?;
+    let sees_dashboard = viewer.may_enter(Area::Dashboard);
     let trouble = |trouble: &Trouble| {
         let message = sees_dashboard.then_some(&trouble.message);
         json!({ "kind": trouble.kind, "since": trouble.noted_at.rfc3339(), "message": message })
@@ -51,7 +52,8 @@ pub(super) async fn incidents(
     uri: Uri,
     request: HeaderMap,
 ) -> Answer {
-    let (before, limit) = (parameter(uri.query().unwrap_or_default(), "before")?, limit(&uri)?);
+    let before = parameter(uri.query().unwrap_or_default(), "before")?;
+    let limit = limit(&uri)?;
     let mut incidents = dashboard.incidents(viewer, Area::ApiList, before, limit + 1).await?;
     let next = next_page(&mut incidents, limit, |incident| incident.id.to_string());
     json(

@@ -74,7 +74,7 @@ pub(super) async fn test_webhook(
     if !dashboard.test_webhook(operator).await? {
         return done("No webhook is set. Give its URL as webhook under [alerts] in the settings.");
     }
-    done("A test alert is on its way. Housekeeping, below, says how it fares.")
+    done("A test alert is on its way. Housekeeping, below, shows whether it arrives.")
 }
 
 pub(super) async fn set_visibility(

@@ -34,7 +34,7 @@ use crate::{
     },
 };
 
-const A_PAGE: u64 = 50;
+const PAGE_LENGTH: u64 = 50;
 const SLOWEST_SHOWN: u64 = 10;
 const SORTS: [Sort<FarmOrder>; 7] = [
     ("Farm", "domain", FarmOrder::Domain, false),
@@ -60,9 +60,10 @@ pub(super) async fn list(
     DashboardPage(page): DashboardPage,
     Query(asked): Query<Asked>,
 ) -> Result<Response, PageError> {
-    let (sort, number) =
-        (asked.sort.as_deref().unwrap_or("-sites"), asked.page.unwrap_or(1).max(1));
-    let (sorting, typed) = (Sorting::parse(&SORTS, sort)?, asked.q.trim().to_lowercase());
+    let sort = asked.sort.as_deref().unwrap_or("-sites");
+    let number = asked.page.unwrap_or(1).max(1);
+    let sorting = Sorting::parse(&SORTS, sort)?;
+    let typed = asked.q.trim().to_lowercase();
     let text = protocol::Host::parse(&typed).map_or(typed.clone(), |host| host.domain().into());
     let filter = FarmFilter {
         text: Some(text),
@@ -70,9 +71,9 @@ pub(super) async fn list(
         descending: sorting.descending,
         ..FarmFilter::default()
     };
-    let skip = u64::from(number - 1) * A_PAGE;
+    let skip = u64::from(number - 1) * PAGE_LENGTH;
     let farms =
-        services.dashboard.farms(page.viewer, Area::Dashboard, &filter, skip, A_PAGE + 1).await?;
+        services.dashboard.farms(page.viewer, Area::Dashboard, &filter, skip, PAGE_LENGTH + 1).await?;
     let row = |farm: &FarmFigures| {
         vec![
             Cell::Link { text: farm.domain.clone(), href: wording::farm_path(&farm.domain) },
@@ -90,7 +91,7 @@ pub(super) async fn list(
     let labels = SORTS.map(|(label, ..)| label);
     let mut table = Table::new("Farms", &labels, "No farm matches.")
         .numeric(&labels[1..])
-        .with_rows(farms.iter().take(A_PAGE as usize).map(row));
+        .with_rows(farms.iter().take(PAGE_LENGTH as usize).map(row));
     let link = |sort: &str| {
         let typed = if typed.is_empty() { String::new() } else { pair("q", &typed) };
         address("/farms", &joined(&typed, &pair("sort", sort)))
@@ -98,10 +99,10 @@ pub(super) async fn list(
     sorting.mark(&SORTS, &mut table, link);
     let to_page = |number: u32| format!("{}&page={number}", link(sort));
     let report = Report {
-        about: "The wikis of each domain, which is what politeness is counted by.".into(),
+        about: "A farm is all the wikis of one domain. The crawler limits its requests to each farm.".into(),
         search: Some((asked.q.clone(), vec![("sort", sort.into())])),
         previous: (number > 1).then(|| to_page(number - 1)),
-        next: (farms.len() as u64 > A_PAGE).then(|| to_page(number.saturating_add(1))),
+        next: (farms.len() as u64 > PAGE_LENGTH).then(|| to_page(number.saturating_add(1))),
         ..Report::new("Farms", table)
     };
     Ok(page.respond(Head::wide("Farms", Section::Farms), || report.view(page.now.0)))
@@ -126,7 +127,8 @@ pub(super) async fn show(
     let period = asked.period.unwrap_or(if page.is_demo() { Period::Hour } else { Period::Day });
     let axis = Axis::load(&services.dashboard, period, page.now).await?;
     let farm = services.dashboard.farm(page.viewer, &domain, axis.start).await?;
-    let (figures, domain) = (&farm.figures, &farm.figures.domain);
+    let figures = &farm.figures;
+    let domain = &farm.figures.domain;
     let mut up = selection(domain);
     up.filter.state = Some(SiteState::Up);
     let slowest = services.sites.first(page.viewer, &up, SLOWEST_SHOWN).await?;

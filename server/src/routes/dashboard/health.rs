@@ -17,7 +17,7 @@ pub(super) fn judge(
     status: &Report,
     open: &[Incident],
     census: &Census,
-    snags: &[&str],
+    failing_jobs: &[&str],
     emptied: &[Host],
     has_directory: bool,
     now: Timestamp,
@@ -25,7 +25,8 @@ pub(super) fn judge(
     let of_kind = |kind| open.iter().filter(move |incident| incident.kind == kind);
     let theirs: Vec<_> =
         of_kind(IncidentKind::MassFailure).map(|it| sentence(&it.summary)).collect();
-    let (total, up) = (census.total(), census.in_state(SiteState::Up));
+    let total = census.total();
+    let up = census.in_state(SiteState::Up);
     let tally = format!("{} of {} up.", grouped(up), counted(total as usize, "site"));
     let trouble = |kinds: [TroubleKind; 2]| {
         kinds
@@ -68,8 +69,8 @@ pub(super) fn judge(
         (Tone::Warn, "Falling behind.", format!("{overdue} overdue. {tally}"))
     } else if up == 0 && census.unreachable() > 0 {
         (Tone::Warn, "No site is up.", "Each site’s page says what went wrong.".into())
-    } else if !snags.is_empty() {
-        let detail = format!("{tally} Failing: {}.", snags.join(", ").to_lowercase());
+    } else if !failing_jobs.is_empty() {
+        let detail = format!("{tally} Failing: {}.", failing_jobs.join(", ").to_lowercase());
         (Tone::Warn, "Crawling, with a snag.", detail)
     } else if let Some(past) = trouble([TroubleKind::Clock, TroubleKind::Off]) {
         (Tone::Good, "All is well again.", format!("{tally} {past}"))

@@ -62,7 +62,7 @@ pub(super) async fn load(
     let mut refusal =
         services.dashboard.job(viewer, JobName::Webhook).await?.filter(|job| job.failed);
     for (name, is_on, (waiting, error)) in [
-        ("Ping outbox", services.base.settings.hub.is_some(), overview.pings.clone()),
+        ("Hub outbox", services.base.settings.hub.is_some(), overview.pings.clone()),
         ("Webhook outbox", !settings.alerts.webhook.is_empty(), overview.alerts.clone()),
     ] {
         if let Some(job) = refusal.take_if(|_| name == "Webhook outbox" && is_on && error.is_none())
@@ -85,7 +85,8 @@ pub(super) async fn load(
         let note = format!("{} waiting{}", grouped(waiting), why.unwrap_or_default());
         add(name, state, is_on.then_some(note), Cell::Blank);
     }
-    let (space, limit) = (overview.archive, settings.archive.total);
+    let space = overview.archive;
+    let limit = settings.archive.total;
     let left_out = archive::left_out(space);
     let state = match &left_out {
         _ if space.bytes >= limit.as_u64() => badge(Tone::Bad, "full"),

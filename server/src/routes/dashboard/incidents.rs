@@ -38,7 +38,7 @@ use crate::{
     views::site as wording,
 };
 
-const A_PAGE: usize = 50;
+const PAGE_LENGTH: usize = 50;
 const SITES_SHOWN: i64 = 120;
 
 #[derive(Deserialize)]
@@ -85,8 +85,8 @@ pub(super) async fn list(
     Query(paging): Query<Paging>,
 ) -> Result<Response, PageError> {
     let incidents =
-        dashboard.incidents(page.viewer, Area::Dashboard, paging.before, A_PAGE as u64).await?;
-    let older = incidents.get(A_PAGE - 1).map(|last| format!("/incidents?before={}", last.id));
+        dashboard.incidents(page.viewer, Area::Dashboard, paging.before, PAGE_LENGTH as u64).await?;
+    let older = incidents.get(PAGE_LENGTH - 1).map(|last| format!("/incidents?before={}", last.id));
     let table = table(&dashboard, &incidents, page.now).await?;
     let report = Report { next: older, ..Report::new("Outages and incidents", table) };
     Ok(page.respond(Head::wide("Incidents", Section::Dashboard), || report.view(page.now.0)))
@@ -102,8 +102,8 @@ pub(super) async fn show(
     Path(id): Path<String>,
 ) -> Result<Response, PageError> {
     let id = number(&id)?;
-    let ((incident, hosts), now) =
-        (dashboard.incident(page.viewer, id, SITES_SHOWN).await?, page.now);
+    let (incident, hosts) = dashboard.incident(page.viewer, id, SITES_SHOWN).await?;
+    let now = page.now;
     let is_outage = incident.kind == IncidentKind::Outage;
     let title = format!("{} {id}", if is_outage { "Outage" } else { "Incident" });
     let began = incident.started_at.format("%Y-%m-%d %H:%M:%S UTC");

@@ -75,7 +75,9 @@ async fn load(
     page: &Page,
     period: Period,
 ) -> service::Result<Dashboard> {
-    let (viewer, now, census) = (page.viewer, page.now, services.status.census());
+    let viewer = page.viewer;
+    let now = page.now;
+    let census = services.status.census();
     let settings = &services.base.crawling;
     let axis = Axis::load(&services.dashboard, period, now).await?;
     let overview =

@@ -34,7 +34,7 @@ use crate::http::{
     prepared::Prepared,
 };
 
-const A_PAGE: u64 = 50;
+const PAGE_LENGTH: u64 = 50;
 
 struct Asked {
     whose: RiverQuery,
@@ -87,12 +87,12 @@ pub(super) async fn list(
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
     let raw = raw.unwrap_or_default();
-    let (asked, number) =
-        (Asked::parse(&raw)?, parameter::<u32>(&raw, "page")?.unwrap_or(1).max(1));
-    let skip = u64::from(number - 1) * A_PAGE;
+    let asked = Asked::parse(&raw)?;
+    let number = parameter::<u32>(&raw, "page")?.unwrap_or(1).max(1);
+    let skip = u64::from(number - 1) * PAGE_LENGTH;
     let (name, found) = services
         .dashboard
-        .site_events(page.viewer, &asked.whose, asked.what, skip, A_PAGE + 1)
+        .site_events(page.viewer, &asked.whose, asked.what, skip, PAGE_LENGTH + 1)
         .await?;
     let has_dashboard = page.viewer.may_enter(policy::rules::visibility::Area::Dashboard);
     let row = |one: &SiteEvent| {
@@ -113,10 +113,8 @@ pub(super) async fn list(
         href: address("/changes", &asked.query(what)),
         is_current: what == asked.what,
     };
-    let (query, title) = (
-        asked.query(asked.what),
-        name.map_or("What changed".into(), |name| format!("What changed: {name}")),
-    );
+    let query = asked.query(asked.what);
+    let title = name.map_or("What changed".into(), |name| format!("What changed: {name}"));
     let to_page = |number: u32| address("/changes", &joined(&query, &format!("page={number}")));
     let table =
         Table::new("Changes", &["Site", "What", "When"], "Nothing of the kind has happened yet.");
@@ -124,8 +122,8 @@ pub(super) async fn list(
         links: vec![("RSS", address("/changes.xml", &query))],
         tabs: [None].into_iter().chain(SiteEventKind::public().map(Some)).map(tab).collect(),
         previous: (number > 1).then(|| to_page(number - 1)),
-        next: (found.len() as u64 > A_PAGE).then(|| to_page(number.saturating_add(1))),
-        ..Report::new(&title, table.with_rows(found.iter().take(A_PAGE as usize).map(row)))
+        next: (found.len() as u64 > PAGE_LENGTH).then(|| to_page(number.saturating_add(1))),
+        ..Report::new(&title, table.with_rows(found.iter().take(PAGE_LENGTH as usize).map(row)))
     };
     let head = Head {
         feeds: vec![(title.clone(), address("/changes.xml", &query))],

@@ -81,7 +81,8 @@ impl Caller {
         before: Option<i64>,
         marks: Option<&str>,
     ) -> service::Result<RiverSlice> {
-        let (rivers, viewer) = (&self.services.rivers, self.viewer);
+        let rivers = &self.services.rivers;
+        let viewer = self.viewer;
         let query = RiverQuery { before, ..RiverQuery::parse(query)? };
         rivers.prepare(viewer, &query).await?;
         let marks = match marks {

@@ -26,7 +26,8 @@ impl Caller {
     /// Parses the reader's read marks. If they are missing or invalid, returns a new reader's read
     /// marks and the time at which those begin.
     pub(super) async fn marks(&self, text: &str) -> service::Result<(Marks, Option<i64>)> {
-        let (rivers, now) = (&self.services.rivers, self.services.base.now());
+        let rivers = &self.services.rivers;
+        let now = self.services.base.now();
         let highest = rivers.highest_mark(self.viewer).await?;
         if let Some(own) = text.parse::<Marks>().ok().filter(|marks| marks.floor <= highest) {
             return Ok((own, None));
@@ -44,8 +45,8 @@ impl Caller {
         marks: &str,
         names_wikis: bool,
     ) -> service::Result<Counts> {
-        let (top, (marks, began)) =
-            (self.services.rivers.top(self.viewer).await?, self.marks(marks).await?);
+        let top = self.services.rivers.top(self.viewer).await?;
+        let (marks, began) = self.marks(marks).await?;
         let mut rivers = Vec::new();
         for query in queries.split('\n').take(MOST_RIVERS) {
             rivers.push(match self.tally(query, &marks, names_wikis).await {

@@ -99,11 +99,13 @@ pub async fn show(
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
     let raw = raw.unwrap_or_default();
-    let (version, earlier) = (parameter(&raw, "version")?, parameter(&raw, "earlier")?);
+    let version = parameter(&raw, "version")?;
+    let earlier = parameter(&raw, "earlier")?;
     let base = services.base.settings.base_path.as_str();
     let found =
         services.pages.page_view(page.viewer, &page_name(&path)?, version, earlier, base).await?;
-    let (name, link) = (&found.name, found.name.link(found.site.scheme));
+    let name = &found.name;
+    let link = found.name.link(found.site.scheme);
     let notices = [
         (
             found.site.health.state.is_unreachable(),
@@ -196,8 +198,8 @@ pub async fn compare(
         is_kept_from_search_engines: true,
         ..Head::default()
     };
-    let (heading, details) =
-        (heading(&found.name, found.title), differences(&found.changes, &found.diffs));
+    let heading = heading(&found.name, found.title);
+    let details = differences(&found.changes, &found.diffs);
     let notice = found.is_withheld.then_some(WITHHELD);
     let response = page.respond(head, move || {
         view! { <ComparisonPage heading subject notice copy versions details /> }.into_any()

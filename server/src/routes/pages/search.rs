@@ -53,8 +53,8 @@ async fn render(
     page: &Page,
     query: &RiverQuery,
 ) -> Result<Response, PageError> {
-    let (found, filters) =
-        (services.pages.search(page.viewer, query, PAGE_LENGTH).await?, query.query_string());
+    let found = services.pages.search(page.viewer, query, PAGE_LENGTH).await?;
+    let filters = query.query_string();
     let words_alone = RiverQuery { q: query.q.clone(), ..RiverQuery::default() }.query_string();
     let skipping = |count: usize| {
         address(&if count == 0 { filters.clone() } else { format!("{filters}&before={count}") })

@@ -76,7 +76,9 @@ async fn flag(
 /// Draws a gradient flag from the host's name, like those that wikis make for themselves.
 fn derived_flag(host: &Host) -> String {
     let seed = text::fingerprint([host.as_str()]).unsigned_abs() >> 8;
-    let (hue, turn, angle) = (seed % 360, 40 + seed / 360 % 100, seed / 36_000 % 360);
+    let hue = seed % 360;
+    let turn = 40 + seed / 360 % 100;
+    let angle = seed / 36_000 % 360;
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><linearGradient id="g" gradientTransform="rotate({angle} .5 .5)"><stop stop-color="hsl({hue},70%,68%)"/><stop offset="1" stop-color="hsl({},65%,38%)"/></linearGradient><rect width="32" height="32" fill="url(#g)"/></svg>"##,
         (hue + turn) % 360

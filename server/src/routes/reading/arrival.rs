@@ -82,8 +82,8 @@ fn checked(json: &[u8], highest: i64) -> Result<Transfer, String> {
 }
 
 fn follows(file: &[u8]) -> Result<(Transfer, Vec<String>), String> {
-    let (list, mut transfer) =
-        (SiteList::parse(file)?, Transfer { tributary_reader: VERSION, ..Transfer::default() });
+    let list = SiteList::parse(file)?;
+    let mut transfer = Transfer { tributary_reader: VERSION, ..Transfer::default() };
     let mut notes = Vec::from_iter(
         list.skipped.iter().map(|line| format!("Line {} is left out: {}", line.line, line.why)),
     );

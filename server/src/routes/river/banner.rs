@@ -23,7 +23,8 @@ pub async fn banner(
     query: &RiverQuery,
     scope: &Scope,
 ) -> service::Result<Banner> {
-    let (viewer, filters) = (curator.viewer, query.query_string());
+    let viewer = curator.viewer;
+    let filters = query.query_string();
     if filters.is_empty() {
         return Ok(Banner::Everything);
     }

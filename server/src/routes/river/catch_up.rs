@@ -62,14 +62,17 @@ async fn render(
     page: &Page,
     mut query: RiverQuery,
 ) -> Result<Response, PageError> {
-    let (rivers, viewer, now, asked) = (&services.rivers, page.viewer, page.now, query.span);
+    let rivers = &services.rivers;
+    let viewer = page.viewer;
+    let now = page.now;
+    let asked = query.span;
     let has_span = asked != Span::default();
     let last_visit = asked.arrived.filter(|_| asked.since.is_none() && asked.until.is_none());
     if !has_span {
         query.span = days_back(FORTNIGHT, now);
     }
-    let (mut summary, mut note) =
-        (rivers.catch_up(viewer, &rivers.scope(viewer, &query).await?).await?, None);
+    let mut summary = rivers.catch_up(viewer, &rivers.scope(viewer, &query).await?).await?;
+    let mut note = None;
     if summary.wikis.is_empty() && last_visit.is_some() {
         query.span = days_back(FORTNIGHT, now);
         summary = rivers.catch_up(viewer, &rivers.scope(viewer, &query).await?).await?;
@@ -79,7 +82,8 @@ async fn render(
     }
 
     let spanning = |span| RiverQuery { span, ..query.clone() };
-    let (timeless, span) = (spanning(Span::default()), query.span);
+    let timeless = spanning(Span::default());
+    let span = query.span;
     let scope = rivers.scope(viewer, &timeless).await?;
     let name = if query.bare() == RiverQuery::default() { "Everything" } else { &scope.title };
     let tab = |label: &str, span, is_current| Tab {

@@ -49,7 +49,9 @@ pub async fn show(
     page: Page,
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
-    let (raw, mut asked, mut sites) = (raw.unwrap_or_default(), Asked::default(), Vec::new());
+    let raw = raw.unwrap_or_default();
+    let mut asked = Asked::default();
+    let mut sites = Vec::new();
     let mut named: Vec<String> = parameters(&raw, "site")?;
     named.sort();
     named.dedup();
@@ -88,8 +90,9 @@ async fn render(
     page: &Page,
     Asked { query, added, refused, problems }: Asked,
 ) -> Result<Response, PageError> {
-    let (mut head, mut river, mut unclear) =
-        (Head::with_pane("Following", Section::Following), None, None);
+    let mut head = Head::with_pane("Following", Section::Following);
+    let mut river = None;
+    let mut unclear = None;
     if !query.sites.is_empty() {
         let scope = services.rivers.scope(page.viewer, &query).await?;
         head.feeds.push((scope.title.clone(), scope.feed_path.clone()));

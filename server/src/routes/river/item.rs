@@ -27,7 +27,8 @@ pub async fn show(
         || Failure::not_found("this item is not in the river: its page may have been deleted");
     let opened =
         rivers.open(page.viewer, id.parse().map_err(|_| missing())?).await?.ok_or_else(missing)?;
-    let (item, now) = (item_view(&opened.item, None), page.now.0);
+    let item = item_view(&opened.item, None);
+    let now = page.now.0;
     let details = details(opened);
     let head = Head {
         title: item.title.clone(),

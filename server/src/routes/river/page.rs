@@ -105,7 +105,8 @@ pub(super) async fn local_roster(
 }
 
 async fn show(asked: &Asked, query: RiverQuery) -> Result<Response, PageError> {
-    let (rosters, page) = (&asked.services.rosters, &asked.page);
+    let rosters = &asked.services.rosters;
+    let page = &asked.page;
     let curator = curator(page.viewer, &asked.headers);
     match &query.roster {
         Some(name @ RosterName::Wiki(wiki_page)) => {
@@ -136,7 +137,8 @@ async fn answer(
     }
     let scope = services.rivers.scope(page.viewer, query).await?;
     let banner = banner::banner(services, curator, query, &scope).await?;
-    let (flow, filters) = (flow(services, page, query, &scope).await?, query.query_string());
+    let flow = flow(services, page, query, &scope).await?;
+    let filters = query.query_string();
     let title = if filters.is_empty() { String::new() } else { scope.title.clone() };
     let head = Head {
         is_kept_from_search_engines: scope.is_unlisted,

@@ -46,7 +46,8 @@ pub(super) async fn choose(
     Query(addition): Query<Addition>,
 ) -> Result<Response, PageError> {
     rosters.require_keeping(page.viewer)?;
-    let (host, mut own) = (addition.host()?, rosters.held_by(&curator).await?);
+    let host = addition.host()?;
+    let mut own = rosters.held_by(&curator).await?;
     own.retain(|roster| roster.deleted_at.is_none());
     if page.viewer.is_operator() {
         own.retain(|roster| !roster.is_listed);
@@ -71,7 +72,8 @@ pub(super) async fn add(
     Curating(curator): Curating,
     Form(addition): Form<Addition>,
 ) -> Result<Response, PageError> {
-    let (host, slug) = (addition.host()?, local_slug(&addition.roster)?);
+    let host = addition.host()?;
+    let slug = local_slug(&addition.roster)?;
     let saved = rosters
         .add_site(&curator, &slug, &host, category_name(&addition.category).as_deref())
         .await?;

@@ -52,16 +52,20 @@ pub(super) struct Asked {
 }
 
 pub(super) async fn blank(asked: Asked, RawQuery(raw): RawQuery) -> Result<Response, PageError> {
-    let (services, viewer, raw) = (&asked.services, asked.page.viewer, raw.unwrap_or_default());
+    let services = &asked.services;
+    let viewer = asked.page.viewer;
+    let raw = raw.unwrap_or_default();
     services.rosters.require_keeping(viewer)?;
-    let (query, copies) = (RiverQuery::parse(&raw)?, parameter(&raw, "copies")?);
+    let query = RiverQuery::parse(&raw)?;
+    let copies = parameter(&raw, "copies")?;
     services.rivers.prepare(viewer, &query).await?;
     let draft = starting::draft(services, viewer, &query, copies).await?;
     Ok(asked.show(asked.form(None, Submission::new(draft, None)).await))
 }
 
 pub(super) async fn open(asked: Asked, Path(slug): Path<String>) -> Result<Response, PageError> {
-    let (rosters, slug) = (&asked.services.rosters, local_slug(&slug)?);
+    let rosters = &asked.services.rosters;
+    let slug = local_slug(&slug)?;
     let answer = match rosters.open(asked.curator(), &slug).await {
         Ok(row) => {
             let submission =
@@ -159,7 +163,8 @@ impl Asked {
         slug: Option<&Slug>,
         submission: &mut Submission,
     ) -> Result<Response, Failure> {
-        let (Services { rosters, base, .. }, viewer) = (&*self.services, self.curator().viewer);
+        let Services { rosters, base, .. } = &*self.services;
+        let viewer = self.curator().viewer;
         let report = submission.settle()?;
         if submission.as_operator && !viewer.is_operator() {
             return Err(Failure::new(

@@ -42,7 +42,8 @@ pub(super) async fn local(
     page: Page,
     headers: HeaderMap,
 ) -> Result<Response, PageError> {
-    let (slug, curator) = (local_slug(&slug)?, curator(page.viewer, &headers));
+    let slug = local_slug(&slug)?;
+    let curator = curator(page.viewer, &headers);
     let answer = answer(&services, RosterName::Local(slug.clone()), &page, &curator).await;
     explain_if_deleted(&services.rosters, &curator, &page, &slug, answer).await
 }

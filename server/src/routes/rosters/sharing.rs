@@ -97,7 +97,8 @@ pub(super) async fn replace_link(
     Path(slug): Path<String>,
     Form(Fields { form, .. }): Form<Fields>,
 ) -> Result<Response, PageError> {
-    let (slug, form) = (local_slug(&slug)?, Secret::parse(&form).unwrap_or_else(Secret::random));
+    let slug = local_slug(&slug)?;
+    let form = Secret::parse(&form).unwrap_or_else(Secret::random);
     let secret = services.rosters.replace_secret(&curator, &slug, &form).await?;
     let notice = "The edit link is replaced, and the old one no longer works.";
     let mut response = redirect_with_notice(format!("/rosters/{slug}/members"), notice);

@@ -13,7 +13,8 @@ pub(super) async fn draft(
     query: &RiverQuery,
     copies: Option<PageName>,
 ) -> service::Result<Draft> {
-    let (mut draft, mut hosts) = (Draft::default(), query.sites.clone());
+    let mut draft = Draft::default();
+    let mut hosts = query.sites.clone();
     if let Some(name) = &query.roster {
         let original = services.rosters.stored(viewer, name).await?;
         // A wiki's markup would mean something else here, so its members are taken as the wiki files them.

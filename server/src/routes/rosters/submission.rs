@@ -98,7 +98,8 @@ impl Submission {
             Addition::File(list) => read_list(&list, "the file")?,
         };
         let mut outline = Outline::read(&self.draft.text);
-        let (before, offered) = (outline.len(), added.len());
+        let before = outline.len();
+        let offered = added.len();
         let only =
             added.entries().next().filter(|_| offered == 1).map(|(_, entry)| entry.to_string());
         outline.take_in(added, self.into.as_deref());

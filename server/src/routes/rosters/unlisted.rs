@@ -46,8 +46,9 @@ pub(super) async fn show(
         .unlisted(operator, ((number - 1) * PAGE_LENGTH) as u64, PAGE_LENGTH as u64)
         .await?
     {
-        let (slug, saved_ms, used_ms) =
-            (row.name.clone(), row.read_at.unwrap_or_default().0, row.asked_at.0);
+        let slug = row.name.clone();
+        let saved_ms = row.read_at.unwrap_or_default().0;
+        let used_ms = row.asked_at.0;
         rosters.push(UnlistedRoster {
             slug,
             saved_ms,

@@ -39,7 +39,8 @@ pub(super) async fn show(
     Path(slug): Path<String>,
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
-    let (slug, raw) = (local_slug(&slug)?, raw.unwrap_or_default());
+    let slug = local_slug(&slug)?;
+    let raw = raw.unwrap_or_default();
     let stored = rosters.versions(&curator, &slug).await?;
     let chosen = |name, otherwise: Option<_>| match parameter::<i64>(&raw, name)? {
         Some(number) => stored.iter().find(|version| version.revision == number).ok_or_else(|| {
@@ -72,7 +73,7 @@ pub(super) async fn show(
 
 fn changes(from: &RosterVersion, to: &RosterVersion) -> Vec<(&'static str, Vec<Change>)> {
     let [before, after] = [from, to].map(|version| Outline::read(&version.text));
-    let position = |category: Option<&String>| {
+    let category_label = |category: Option<&String>| {
         category.map_or("no category".into(), |name| format!("“{name}”"))
     };
     let change = |entry: &Entry, note| Change {
@@ -99,7 +100,7 @@ fn changes(from: &RosterVersion, to: &RosterVersion) -> Vec<(&'static str, Vec<C
         before.entries().map(|(category, entry)| (entry, category)).collect();
     let moved = after.entries().filter_map(|(category, entry)| {
         let old = *was_in.get(entry).filter(|old| **old != category)?;
-        Some(change(entry, format!("from {} to {}", position(old), position(category))))
+        Some(change(entry, format!("from {} to {}", category_label(old), category_label(category))))
     });
     let reordered =
         before.reordered_in(&after).into_iter().map(|entry| change(entry, String::new()));

@@ -99,7 +99,7 @@ pub(super) async fn submit(
                     format!("It is now tried as {kind}."),
                 ));
             }
-            None => "It has answered as what it is taken for, so it stays that.".into(),
+            None => "Its kind was not changed, because it has already been fetched or is blocked.".into(),
         },
         Action::Remove => {
             return Ok(ask_first(&page, &hosts, back));

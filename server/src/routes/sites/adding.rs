@@ -32,7 +32,9 @@ pub(super) async fn submit(
         );
         Failure::new(error.status(), why)
     };
-    let (mut kind, mut names, mut list) = (SiteKind::Wiki, String::new(), SiteList::default());
+    let mut kind = SiteKind::Wiki;
+    let mut names = String::new();
+    let mut list = SiteList::default();
     while let Some(field) = form.next_field().await.map_err(unreadable)? {
         match field.name() {
             Some("kind") => {

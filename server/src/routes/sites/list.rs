@@ -22,7 +22,8 @@ pub(super) async fn show(
     DashboardPage(page): DashboardPage,
     query: ListQuery,
 ) -> Result<Response, PageError> {
-    let (now, census) = (page.now, services.status.census());
+    let now = page.now;
+    let census = services.status.census();
     let mut filters = vec![
         query.select("state", "State", SiteState::ALL),
         query.select("active", "Active", ["yes", "no"]),

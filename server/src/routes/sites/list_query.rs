@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-const A_PAGE: u64 = 50;
+const PAGE_LENGTH: u64 = 50;
 
 const SORTS: [Sort<SiteOrder>; 12] = [
     ("Response", "response", SiteOrder::Response, true),
@@ -98,7 +98,8 @@ impl ListQuery {
 
     pub fn selection(&self) -> Result<Selection, Failure> {
         let area = if self.list == List::Instances { Area::InstanceList } else { Area::Dashboard };
-        let (filter, Sorting { order, descending }) = (self.filter()?, self.sorting()?);
+        let filter = self.filter()?;
+        let Sorting { order, descending } = self.sorting()?;
         Ok(Selection { area, filter, order, descending })
     }
 
@@ -172,8 +173,9 @@ impl ListQuery {
         let selection = &self.selection()?;
         let wanted = self.parsed("page")?.unwrap_or(1);
         let service::sites::Listing { sites, total, page } =
-            sites.page(asked.viewer, selection, wanted, A_PAGE).await?;
-        let (last_page, skip) = (total.div_ceil(A_PAGE).max(1), (page - 1) * A_PAGE);
+            sites.page(asked.viewer, selection, wanted, PAGE_LENGTH).await?;
+        let last_page = total.div_ceil(PAGE_LENGTH).max(1);
+        let skip = (page - 1) * PAGE_LENGTH;
 
         let mut table = table(&sites);
         self.sorting()?.mark(&SORTS, &mut table, |sort| self.link(&[("sort", sort)]));
@@ -183,7 +185,7 @@ impl ListQuery {
         };
         let mut extent = counted(total as usize, noun);
         if last_page > 1 {
-            let (first, last) = (skip as i64 + 1, (skip + A_PAGE).min(total) as i64);
+            let (first, last) = (skip as i64 + 1, (skip + PAGE_LENGTH).min(total) as i64);
             extent = format!("{}–{} of {extent}", grouped(first), grouped(last));
         }
         let export = |format: &&'static str| {

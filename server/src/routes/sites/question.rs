@@ -69,14 +69,14 @@ pub(super) async fn try_it(
 }
 
 fn answer(standing: Standing, host: Host) -> Answer {
-    let last_word = |tone, headline, detail: &str| Answer {
+    let final_answer = |tone, headline, detail: &str| Answer {
         verdict: Verdict::new(tone, headline, detail),
         to_try: None,
         links: Vec::new(),
     };
     let site = match standing {
         Standing::Blocked => {
-            return last_word(Tone::Bad, "No.", "The operator of this service has blocked it.");
+            return final_answer(Tone::Bad, "No.", "The operator of this service has blocked it.");
         }
         Standing::Unknown => None,
         Standing::Known(site) => Some(*site),
@@ -89,7 +89,7 @@ fn answer(standing: Standing, host: Host) -> Answer {
     let mut links = Vec::new();
     let (tone, headline, detail) = match site {
         Some(site) if site.kind == SiteKind::Instance && !site.candidate => {
-            return last_word(
+            return final_answer(
                 Tone::Quiet,
                 "No.",
                 "It is known as a fediverse instance, not a wiki.",

@@ -66,7 +66,8 @@ async fn respond(
     area: Area,
     host: &str,
 ) -> Result<Response, PageError> {
-    let (host, now) = (&Host::parse(host).map_err(Failure::not_found)?, page.now);
+    let host = &Host::parse(host).map_err(Failure::not_found)?;
+    let now = page.now;
     let Profile {
         site,
         state_changes,
@@ -208,8 +209,8 @@ fn facts(site: &Site, wikis: &Wikis, now: Timestamp) -> Vec<(&'static str, Cell)
 fn pings(site: &Site, wikis: &Wikis) -> &'static str {
     match pinging(site, wikis) {
         Pinging::Never => "no: its edits are found by asking",
-        Pinging::Unproven => "some came, but none has told of a change",
-        Pinging::Yes => "yes: it tells of its edits at once",
+        Pinging::Unproven => "some came, but none has reported a change",
+        Pinging::Yes => "yes: it reports its edits at once",
         Pinging::NoLonger => "not for its last edit",
     }
 }

@@ -4,17 +4,17 @@
 use protocol::{SiteState, Timestamp};
 use store::StateChange;
 
-type RiverSlice = (Timestamp, Timestamp);
+type TimeRange = (Timestamp, Timestamp);
 
 pub(super) struct Record {
     /// The site's state changes, oldest first.
     state_changes: Vec<StateChange>,
     /// The crawler's pauses, sorted by their starts. A manual pause may overlap an outage.
-    pauses: Vec<RiverSlice>,
+    pauses: Vec<TimeRange>,
 }
 
 impl Record {
-    pub fn new(state_changes: Vec<StateChange>, mut pauses: Vec<RiverSlice>) -> Self {
+    pub fn new(state_changes: Vec<StateChange>, mut pauses: Vec<TimeRange>) -> Self {
         pauses.sort();
         Self { state_changes, pauses }
     }

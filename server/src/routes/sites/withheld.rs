@@ -26,7 +26,7 @@ use crate::{
     views::site as wording,
 };
 
-const A_PAGE: u64 = 100;
+const PAGE_LENGTH: u64 = 100;
 
 pub(super) async fn list(
     State(pages): State<Arc<Pages>>,
@@ -37,7 +37,7 @@ pub(super) async fn list(
     let operator = page.viewer.operator()?;
     let host = Host::parse(&host).map_err(Failure::not_found)?;
     let number = parameter::<u32>(&raw.unwrap_or_default(), "page")?.unwrap_or(1).max(1);
-    let found = pages.withheld(operator, &host, u64::from(number - 1) * A_PAGE, A_PAGE + 1).await?;
+    let found = pages.withheld(operator, &host, u64::from(number - 1) * PAGE_LENGTH, PAGE_LENGTH + 1).await?;
     let row = |one: &WithheldPage| {
         let path = PageName { host: host.clone(), slug: one.slug.clone() }.path();
         let earlier = counted(one.earlier_pages as usize, "earlier page");
@@ -56,8 +56,8 @@ pub(super) async fn list(
     let report = Report {
         links: vec![("The site", format!("/sites/{host}"))],
         previous: (number > 1).then(|| to_page(number - 1)),
-        next: (found.len() as u64 > A_PAGE).then(|| to_page(number.saturating_add(1))),
-        ..Report::new(&title, table.with_rows(found.iter().take(A_PAGE as usize).map(row)))
+        next: (found.len() as u64 > PAGE_LENGTH).then(|| to_page(number.saturating_add(1))),
+        ..Report::new(&title, table.with_rows(found.iter().take(PAGE_LENGTH as usize).map(row)))
     };
     let response = page.respond(Head::wide(title, Section::Sites), || report.view(page.now.0));
     Ok(withheld::marked(response, true))

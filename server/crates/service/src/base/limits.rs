@@ -74,7 +74,7 @@ impl Limits {
         let allowed = visitor.may_be_everybody() || self.requests.check_key(&visitor).is_ok();
         allowed.then_some(()).ok_or_else(|| {
             Error::too_many(
-                "too many requests for answers that are not ready: the limit is 50 a second",
+                "too many requests for answers that are not cached: the limit is 50 a second",
             )
         })
     }

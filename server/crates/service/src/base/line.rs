@@ -77,7 +77,7 @@ impl Line {
 
     pub fn note_crawler(self: &Arc<Self>, is_behind: bool) {
         self.state.lock().is_crawler_behind = is_behind;
-        self.let_in();
+        self.admit_waiting();
     }
 
     /// Returns how many requests are waiting for a permit.
@@ -88,11 +88,11 @@ impl Line {
     fn join(self: &Arc<Self>, visitor: Visitor, has_begun: bool) -> oneshot::Receiver<Permit> {
         let (grant, granted) = oneshot::channel();
         self.state.lock().add(Waiter { visitor, since: Instant::now(), has_begun, grant });
-        self.let_in();
+        self.admit_waiting();
         granted
     }
 
-    fn let_in(self: &Arc<Self>) {
+    fn admit_waiting(self: &Arc<Self>) {
         // The lock is released before `send`, because dropping a permit that nobody receives takes
         // the lock again.
         let next = || self.state.lock().take_next(self.cores);
@@ -141,7 +141,7 @@ impl Drop for Permit {
         state.working -= 1;
         state.demand.note_time(self.visitor, self.asked_at.elapsed(), self.line.began.elapsed());
         drop(state);
-        self.line.let_in();
+        self.line.admit_waiting();
     }
 }
 
@@ -149,7 +149,8 @@ impl Drop for Permit {
 /// meanwhile.
 pub(crate) async fn off_the_line<T>(wait: impl Future<Output = T>) -> T {
     let Ok(Some(permit)) = HELD.try_with(RefCell::take) else { return wait.await };
-    let (line, visitor) = (permit.line.clone(), permit.visitor);
+    let line = permit.line.clone();
+    let visitor = permit.visitor;
     drop(permit);
     let outcome = wait.await;
     let permit = line.resume(visitor).await;

@@ -33,10 +33,8 @@ impl Dashboard {
     }
 
     pub async fn farm(&self, viewer: Viewer, domain: &str, since: Timestamp) -> Result<Farm> {
-        let (store, filter) = (
-            &self.base.store,
-            FarmFilter { domain: Some(domain.to_lowercase()), ..FarmFilter::default() },
-        );
+        let store = &self.base.store;
+        let filter = FarmFilter { domain: Some(domain.to_lowercase()), ..FarmFilter::default() };
         let figures = self.farms(viewer, Area::Dashboard, &filter, 0, 1).await?.pop();
         let figures = figures.ok_or_else(|| {
             Error::not_found(format!("no wiki is known at the domain {}", shorten(domain, 80)))

@@ -133,17 +133,18 @@ impl Dashboard {
         viewer.enter(Area::Dashboard)?;
         // Only the operator sees these jobs' notes. The heartbeat's and the webhook's may quote a
         // secret URL, and the third may name an instance that has since opted out.
-        let is_told =
+        let shows_note =
             !matches!(name, JobName::Heartbeat | JobName::Webhook | JobName::InstancePeers)
                 || viewer.is_operator();
         let job = self.base.store.job(name).await?;
-        Ok(job.map(|job| Job { note: job.note.filter(|_| is_told), ..job }))
+        Ok(job.map(|job| Job { note: job.note.filter(|_| shows_note), ..job }))
     }
 
     /// Returns the periods when no crawler ran, because it was paused, in an outage or switched
     /// off. A period that has not ended runs until now.
     pub async fn gaps(&self, since: Timestamp) -> Result<Vec<Gap>> {
-        let (store, now) = (&self.base.store, self.base.now());
+        let store = &self.base.store;
+        let now = self.base.now();
         let pauses = store.pauses(since).await?.into_iter();
         let off_since = store
             .crawler_last_seen()

@@ -30,7 +30,9 @@ pub struct RecentEvents {
 impl Dashboard {
     pub async fn lately(&self, viewer: Viewer, rows: u64) -> Result<Vec<RecentEvents>> {
         viewer.enter(Area::Dashboard)?;
-        let (store, since, mut all) = (&self.base.store, self.base.now() - 7 * DAY, Vec::new());
+        let store = &self.base.store;
+        let since = self.base.now() - 7 * DAY;
+        let mut all = Vec::new();
         for what in SiteEventKind::public() {
             let filter = SiteEventFilter { what: Some(what), since, ..SiteEventFilter::default() };
             let count = store.count_site_events(&filter, MOST_COUNTED).await?;
@@ -63,15 +65,13 @@ impl Dashboard {
         if sites.is_none() {
             viewer.enter(Area::Dashboard)?;
         }
-        let (name, filter) = (
-            sites.is_some().then_some(scope.title),
-            SiteEventFilter {
+        let name = sites.is_some().then_some(scope.title);
+        let filter = SiteEventFilter {
                 what,
                 sites,
                 named: whose.sites.clone(),
                 ..SiteEventFilter::default()
-            },
-        );
+            };
         Ok((name, self.base.store.site_events(&filter, skip, limit).await?))
     }
 
@@ -108,7 +108,8 @@ impl Dashboard {
             }
         };
         let title = format!("What changed: {}", name.as_deref().unwrap_or("all sites"));
-        let (link, path) = (format!("{public_url}/changes{query}"), format!("/changes.xml{query}"));
+        let link = format!("{public_url}/changes{query}");
+        let path = format!("/changes.xml{query}");
         let channel = Channel {
             subject: Subject::River { title: &title, link: &link },
             public_url,

@@ -32,9 +32,10 @@ impl Feeds {
         query: &RiverQuery,
         cadence: Cadence,
     ) -> Result<()> {
-        let (store, key) = (&self.base.store, key(query, cadence));
-        let (published, filter) =
-            (store.digests(&key).await?, self.rivers.stored_scope(query).await?.filter);
+        let store = &self.base.store;
+        let key = key(query, cadence);
+        let published = store.digests(&key).await?;
+        let filter = self.rivers.stored_scope(query).await?.filter;
         let mut due = Vec::new();
         for period in periods(cadence, self.base.now()) {
             if !published.contains_key(&period.start) {
@@ -67,7 +68,8 @@ impl Feeds {
         query: &RiverQuery,
         cadence: Cadence,
     ) -> Result<Vec<u8>> {
-        let (public_url, key) = (&self.base.settings.public_url, key(query, cadence));
+        let public_url = &self.base.settings.public_url;
+        let key = key(query, cadence);
         let mut published = self.base.store.digests(&key).await?;
         let entry = |period: Range<Timestamp>| {
             let digest =

@@ -80,7 +80,8 @@ impl Hub {
             // The feed is no longer served, or no longer public.
             _ => (notification.digest.clone(), None),
         };
-        let (store, now) = (&self.base.store, self.base.now());
+        let store = &self.base.store;
+        let now = self.base.now();
         if let Some(why) = refusal {
             store
                 .notification_failed(
@@ -103,7 +104,8 @@ impl Hub {
     /// queues only the wiki's own feed and the whole river, since it holds the write lock at that
     /// point.
     async fn queue_rivers_with(&self, host: &Host) -> store::Result<()> {
-        let (store, now) = (&self.base.store, self.base.now());
+        let store = &self.base.store;
+        let now = self.base.now();
         let roll = store.peers(host).await?.unwrap_or_default();
         let mut peers =
             Vec::from_iter(roll.into_iter().map(|peer| peer.host).chain([host.clone()]));

@@ -45,7 +45,8 @@ impl Feeds {
     pub(super) async fn reading_list(&self, query: &RiverQuery) -> Result<ReadingList> {
         let scope = self.rivers.stored_scope(query).await?;
         let hosts = scope.filter.sites.unwrap_or_default();
-        let (count, wikis) = (hosts.len(), self.with_feeds(hosts).await?);
+        let count = hosts.len();
+        let wikis = self.with_feeds(hosts).await?;
         let mut list = ReadingList { title: scope.title, ..ReadingList::default() };
         let mut categories = HashMap::new();
         if let Some(name) = &query.roster {
@@ -87,10 +88,10 @@ impl Feeds {
             }
         }
         let mut known = self.known(&hosts).await?;
-        let strangers: Vec<Host> =
+        let unknown_hosts: Vec<Host> =
             hosts.iter().filter(|host| !known.contains_key(host)).cloned().collect();
         let instances = store
-            .sites_in_order(&strangers)
+            .sites_in_order(&unknown_hosts)
             .await?
             .into_iter()
             .filter(|site| site.kind == SiteKind::Instance);

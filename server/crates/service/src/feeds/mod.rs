@@ -70,7 +70,9 @@ impl Feeds {
     /// fetches a feed after each notification, and if that counted as a reader, no feed would ever
     /// be dropped.
     async fn note_reader(&self, viewer: Viewer, query: &RiverQuery) -> Result<()> {
-        let (store, now, path) = (&self.base.store, self.base.now(), query.river_feed_path());
+        let store = &self.base.store;
+        let now = self.base.now();
+        let path = query.river_feed_path();
         let notification = store.notification(&path).await?;
         if notification
             .as_ref()

@@ -80,8 +80,8 @@ impl Feeds {
 
     async fn site_feed(&self, host: &Host) -> Result<Feed> {
         let site = self.admission.known_wiki(host).await?;
-        let (sites, aliases) =
-            (vec![host.clone()], self.base.store.aliases(std::slice::from_ref(host)).await?);
+        let sites = vec![host.clone()];
+        let aliases = self.base.store.aliases(std::slice::from_ref(host)).await?;
         let filter = Filter { sites: Some(sites), aliases, ..Filter::default() };
         let entries = self.entries(filter, SITE_FEED_LENGTH).await?;
         let source = Source { host: site.identity.host, scheme: site.identity.scheme };

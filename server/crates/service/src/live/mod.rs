@@ -132,8 +132,8 @@ impl Live {
     }
 
     async fn poll(&self) {
-        let (mut commits, poll_every) =
-            (self.commits.clone(), self.base.crawling.schedule.wikis.tick());
+        let mut commits = self.commits.clone();
+        let poll_every = self.base.crawling.schedule.wikis.tick();
         loop {
             let _polling_anyway = tokio::time::timeout(poll_every, commits.changed()).await;
             self.catch_up().await;

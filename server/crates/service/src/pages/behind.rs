@@ -19,7 +19,8 @@ impl Pages {
     /// Lists a wiki's pages that are behind another copy. Those that fell behind most recently come
     /// first.
     pub async fn behind(&self, _: Viewer, host: &Host) -> Result<Vec<Behind>> {
-        let (site, mut behind) = (self.admission.known_wiki(host).await?, Vec::new());
+        let site = self.admission.known_wiki(host).await?;
+        let mut behind = Vec::new();
         for store::Fork { slug, title, own, others } in self.base.store.forks(site.id).await? {
             let ahead = others.into_iter().filter(|other| own.is_behind(other));
             let ahead: Vec<_> =

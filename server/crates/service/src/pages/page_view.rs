@@ -48,7 +48,8 @@ impl Pages {
         earlier: Option<usize>,
         origin: &str,
     ) -> Result<ShownPage> {
-        let (store, stored) = (&self.base.store, self.stored(viewer, name, earlier).await?);
+        let store = &self.base.store;
+        let stored = self.stored(viewer, name, earlier).await?;
         let content = stored.content().await?;
         let history = self.history(content.as_ref(), &stored.site);
         let Stored { site, page, version: held, is_withheld, earlier: replaced } = stored;
@@ -66,10 +67,11 @@ impl Pages {
         story.truncate(drawn(&story).len());
         let sources = held.as_ref().map(store::Version::sources).unwrap_or_default();
         let link = name.link(site.scheme);
-        let of_earlier = earlier.map(|number| format!("earlier={number}&")).unwrap_or_default();
-        let picture_path = format!("{origin}{}/picture?{of_earlier}", name.path());
+        let earlier_parameter = earlier.map(|number| format!("earlier={number}&")).unwrap_or_default();
+        let picture_path = format!("{origin}{}/picture?{earlier_parameter}", name.path());
         let size = story.iter().map(|item| 10 * item.text.len()).sum();
-        let (own, is_empty) = (link.clone(), story.is_empty());
+        let own = link.clone();
+        let is_empty = story.is_empty();
         let render = move || {
             let picture = |id: &str| {
                 format!(
@@ -99,7 +101,7 @@ impl Pages {
 
         let aliases = store.aliases(std::slice::from_ref(&site.host)).await?;
         let names = Filter { aliases, ..Filter::default() }.names_of(&site.host);
-        let of_its_own = content.as_ref().filter(|_| earlier.is_some());
+        let earlier_content = content.as_ref().filter(|_| earlier.is_some());
         Ok(ShownPage {
             html: html.rerouted(inside),
             completeness: held.map(|held| held.completeness),
@@ -108,8 +110,8 @@ impl Pages {
             earlier: replaced,
             family: store.family(page.item_id.unwrap_or_default()).await?,
             backlinks: store.backlinks(page.id, &names, &name.slug).await?,
-            title: of_its_own.and_then(|it| it.title.clone()).unwrap_or(page.title),
-            updated_at: of_its_own.and_then(Page::last_date).unwrap_or(page.updated_at),
+            title: earlier_content.and_then(|it| it.title.clone()).unwrap_or(page.title),
+            updated_at: earlier_content.and_then(Page::last_date).unwrap_or(page.updated_at),
             history,
             site,
             name,

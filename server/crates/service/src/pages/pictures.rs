@@ -91,7 +91,9 @@ impl Pictures {
 
     async fn in_archive(&self, stored: Stored, story_item: &str) -> Result<Held> {
         let Some(version) = stored.version else { return Ok(Held::NoSuchItem) };
-        let (version_id, length, id) = (version.id, version.length as usize, story_item.to_owned());
+        let version_id = version.id;
+        let length = version.length as usize;
+        let id = story_item.to_owned();
         let look = move || -> store::Result<_> {
             let has_it =
                 version.page()?.story.iter().any(|item| item.is_picture() && item.id == id);

@@ -39,12 +39,12 @@ impl Pages {
     /// Searches for the query's words in its wikis. Here the query's `before` is the number of
     /// results to skip.
     pub async fn search(&self, _: Viewer, query: &RiverQuery, limit: usize) -> Result<Results> {
-        let (store, words) =
-            (&self.base.store, Query::parse(query.q.as_deref().unwrap_or_default()));
+        let store = &self.base.store;
+        let words = Query::parse(query.q.as_deref().unwrap_or_default());
         let sites = self.rivers.stored_scope(query).await?.filter.sites_shown();
         let ranked = store.search(&words, sites.as_deref()).await?;
-        let (total, skip) =
-            (ranked.results.len(), query.before.and_then(|skip| skip.try_into().ok()).unwrap_or(0));
+        let total = ranked.results.len();
+        let skip = query.before.and_then(|skip| skip.try_into().ok()).unwrap_or(0);
         let shown: Vec<Vec<i64>> = ranked.results.into_iter().skip(skip).take(limit).collect();
         let best: Vec<i64> = shown.iter().map(|copies| copies[0]).collect();
         let copies: Vec<i64> = shown
@@ -77,8 +77,8 @@ impl Pages {
         let ranked = self.base.store.search_titles(&Query::for_titles(typed)).await?;
         let best: Vec<i64> =
             ranked.results.iter().take(10 * MOST_TITLES).map(|copies| copies[0]).collect();
-        let (mut pages, typed) =
-            (self.base.store.found_pages(&best, false).await?, typed.trim().to_lowercase());
+        let mut pages = self.base.store.found_pages(&best, false).await?;
+        let typed = typed.trim().to_lowercase();
         pages.sort_by_cached_key(|page| {
             (!page.title.to_lowercase().starts_with(&typed), page.title.len(), -page.position)
         });

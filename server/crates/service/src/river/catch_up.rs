@@ -161,7 +161,8 @@ impl PageChanges {
 impl Rivers {
     /// Sums up a river's span. It counts edit sessions, whether or not they became items.
     pub async fn catch_up(&self, _: Viewer, scope: &Scope) -> Result<CatchUp> {
-        let (store, filter) = (&self.base.store, &scope.filter);
+        let store = &self.base.store;
+        let filter = &scope.filter;
         let mut briefs = store.briefs(filter, None, MOST_CHANGES as u64 + 1).await?;
         let mut is_partial = briefs.len() > MOST_CHANGES;
         briefs.truncate(MOST_CHANGES);
@@ -203,7 +204,8 @@ impl Rivers {
         items.sort_by(|one, other| {
             (one.site_id, &one.slug, other.at).cmp(&(other.site_id, &other.slug, one.at))
         });
-        let (start, mut days) = (filter.span.start().unwrap_or_default(), BTreeMap::new());
+        let start = filter.span.start().unwrap_or_default();
+        let mut days = BTreeMap::new();
         let by_page =
             items.chunk_by(|one, other| (one.site_id, &one.slug) == (other.site_id, &other.slug));
         for change in by_page.flat_map(changes_among) {

@@ -111,13 +111,14 @@ impl Rivers {
     pub async fn open(&self, _: Viewer, id: i64) -> Result<Option<Opened>> {
         let store = &self.base.store;
         let Some(item) = store.item(id).await? else { return Ok(None) };
-        let (changes, family) = (store.changes(item.id).await?, store.family(item.id).await?);
+        let changes = store.changes(item.id).await?;
+        let family = store.family(item.id).await?;
         Ok(Some(Opened { item, diffs: self.diffs(&changes).await?, changes, family }))
     }
 
     pub(crate) async fn diffs(&self, changes: &[Change]) -> Result<Arc<[Diff]>> {
-        let (key, changes) =
-            (fingerprint([serde_json::to_string(changes)?.as_str()]), changes.to_vec());
+        let key = fingerprint([serde_json::to_string(changes)?.as_str()]);
+        let changes = changes.to_vec();
         Ok(self.diffs.get_with(key, off_thread(usize::MAX, move || diffs(&changes).into())).await)
     }
 }

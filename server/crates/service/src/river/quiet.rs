@@ -17,7 +17,7 @@ pub(super) struct Quiet {
     /// The wait between two messages to the tab. It grows for as long as changes keep coming.
     pause: Duration,
     changed_at: Option<Instant>,
-    is_untold: bool,
+    has_pending_change: bool,
 }
 
 impl Quiet {
@@ -26,11 +26,11 @@ impl Quiet {
         if is_urgent || self.changed_at.is_none_or(|last| now > last + LULL) {
             self.pause = Duration::ZERO;
         }
-        (self.changed_at, self.is_untold) = (Some(now), true);
+        (self.changed_at, self.has_pending_change) = (Some(now), true);
     }
 
     pub fn due_at(&self) -> Option<Instant> {
-        let changed_at = self.changed_at.filter(|_| self.is_untold)?;
+        let changed_at = self.changed_at.filter(|_| self.has_pending_change)?;
         let rested_at = self.told_at.map_or(changed_at, |at| at + self.pause.max(SHORTEST_PAUSE));
         Some(rested_at.min(changed_at + LULL))
     }
@@ -40,7 +40,7 @@ impl Quiet {
         let is_due = self.due_at().is_some_and(|at| at <= now);
         if is_due {
             self.pause = (4 * self.pause).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-            (self.told_at, self.is_untold) = (Some(now), false);
+            (self.told_at, self.has_pending_change) = (Some(now), false);
         }
         is_due
     }

@@ -36,7 +36,8 @@ impl Rivers {
 
     /// Admits a wiki, and fetches its roll now, since the scheduled fetch may be hours away.
     pub async fn prepare_wiki(&self, viewer: Viewer, host: &Host) -> Result<()> {
-        let (base, site) = (&self.base, self.admission.admit(viewer, host).await?);
+        let base = &self.base;
+        let site = self.admission.admit(viewer, host).await?;
         if site.health.state == SiteState::Up && base.store.peers(&site.host).await?.is_none() {
             let ask = async {
                 if let Ok(Ok(roll)) = base.client.roll(&site).await {

@@ -54,7 +54,8 @@ impl Rivers {
         after: Option<i64>,
         wants_quiet: bool,
     ) -> Result<Subscription> {
-        let (permit, versions) = (self.base.limits.open_stream(viewer)?, self.live.versions());
+        let permit = self.base.limits.open_stream(viewer)?;
+        let versions = self.live.versions();
         self.live.catch_up_with_own_commits().await;
         if after > Some(versions.borrow().river) {
             self.live.catch_up().await;
@@ -157,10 +158,10 @@ impl Subscription {
             let item = passes.then(|| News::Item(event.clone(), concern));
             match &self.filter.query {
                 Some(query) if event.item.hidden == 0 && self.is_on_its_sites(event) => {
-                    let told = self.search_news(query, event, item).await?;
+                    let found = self.search_news(query, event, item).await?;
                     // Only the store can say which of the page's other items now pass the filter.
                     is_urgent |= self.filter.picks_among_items();
-                    news.extend(told);
+                    news.extend(found);
                 }
                 _ => news.extend(item),
             }
@@ -185,15 +186,16 @@ impl Subscription {
         event: &Event,
         item: Option<News>,
     ) -> Result<Vec<News>> {
-        let (told, store) = (&event.item, &self.rivers.base.store);
+        let changed = &event.item;
+        let store = &self.rivers.base.store;
         let (earlier, is_outdated) =
-            event.around.get_or_try_init(|| store.items_around(told)).await?;
-        let entry = || search::Entry::new(&told.title, &told.page_text.plain());
+            event.around.get_or_try_init(|| store.items_around(changed)).await?;
+        let entry = || search::Entry::new(&changed.title, &changed.page_text.plain());
         let is_found = query.matches(event.entry.get_or_init(entry));
         let stands_for_its_page = !self.filter.picks_among_items();
         let item = item.filter(|_| is_found && !(*is_outdated && stands_for_its_page));
-        let was_told_before = told.positioned_at() != told.found_at;
-        let own = (item.is_none() && was_told_before).then_some(&told.guid);
+        let was_sent_before = changed.positioned_at() != changed.found_at;
+        let own = (item.is_none() && was_sent_before).then_some(&changed.guid);
         let earlier = earlier.iter().filter(|_| stands_for_its_page || !is_found);
         // Removals carry the previous sequence number, so that a stream which breaks among them
         // gets the event again.

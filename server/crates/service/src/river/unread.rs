@@ -80,7 +80,8 @@ impl Rivers {
         let (unread, is_partial) = self.unread(scope, read).await?;
         let mut counts: HashMap<i64, usize> = HashMap::new();
         unread.iter().for_each(|(_, site)| *counts.entry(*site).or_default() += 1);
-        let (wiki_count, mut wikis) = (counts.len(), Vec::new());
+        let wiki_count = counts.len();
+        let mut wikis = Vec::new();
         if names_wikis {
             let mut counts = Vec::from_iter(counts);
             counts.sort_by_key(|(site, count)| (Reverse(*count), *site));

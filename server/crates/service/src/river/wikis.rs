@@ -32,7 +32,8 @@ pub struct WikiList {
 impl Rivers {
     /// Sums up a wiki from stored data only. [`Rivers::prepare_wiki`] fetches what is missing.
     pub async fn summary(&self, _: Viewer, host: &Host) -> Result<WikiSummary> {
-        let (store, site) = (&self.base.store, self.admission.known_wiki(host).await?);
+        let store = &self.base.store;
+        let site = self.admission.known_wiki(host).await?;
         let mut peers = self.peers(&site.host).await?;
         let wikis = store.wikis_named(&peers).await?.into_iter();
         let shown: HashSet<Host> =

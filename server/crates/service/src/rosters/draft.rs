@@ -49,7 +49,7 @@ impl Draft {
         if includes > caps.includes {
             let others = counted(includes, "other roster");
             return Err(too_large(format!(
-                "it takes in {others}, and the limit is {}",
+                "it includes {others}, and the limit is {}",
                 caps.includes
             )));
         }

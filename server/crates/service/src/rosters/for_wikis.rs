@@ -32,7 +32,7 @@ impl Rosters {
             };
             let (via, include) = match line {
                 Line::Include(include) => {
-                    (include.page().to_string(), self.if_nameless(include).await?)
+                    (include.page().to_string(), self.if_uncategorised(include).await?)
                 }
                 Line::Local(slug) => {
                     let host = self.base.settings.own_host.clone();
@@ -40,18 +40,18 @@ impl Rosters {
                 }
                 _ => continue,
             };
-            let brought: Vec<&Member> =
+            let included: Vec<&Member> =
                 members.iter().filter(|member| member.via.as_ref() == Some(&via)).collect();
             // On a wiki, an included roster's last category runs on past its end, so a roster with
             // categories is written out site by site.
             let line = include.map(Entry::Include).filter(|line| {
                 filing::is_understood(line)
-                    && brought.iter().all(|member| member.category.as_ref() == category)
+                    && included.iter().all(|member| member.category.as_ref() == category)
             });
             match line {
                 Some(line) => filed.push((category.cloned(), line)),
                 None => filed.extend(
-                    brought
+                    included
                         .iter()
                         .map(|member| (member.category.clone(), Entry::Site(member.host.clone()))),
                 ),
@@ -62,7 +62,7 @@ impl Rosters {
 
     /// Returns the include only if its roster has no categories. A wiki would file the included
     /// sites under those categories, and a local roster does not.
-    async fn if_nameless(&self, include: Include) -> Result<Option<Include>> {
+    async fn if_uncategorised(&self, include: Include) -> Result<Option<Include>> {
         let members = self
             .base
             .store
@@ -70,8 +70,8 @@ impl Rosters {
             .await?
             .map(|row| row.stored_members())
             .transpose()?;
-        let is_nameless =
+        let is_uncategorised =
             members.iter().flatten().all(|member| member.categories().next().is_none());
-        Ok(is_nameless.then_some(include))
+        Ok(is_uncategorised.then_some(include))
     }
 }

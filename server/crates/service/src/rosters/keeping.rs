@@ -99,7 +99,8 @@ impl Rosters {
 
     /// Notes that a roster is in use, which keeps it and all that it includes from being dropped.
     pub(super) async fn note_used(&self, viewer: Viewer, slug: &Slug) {
-        let (now, pause) = (self.base.now(), self.base.crawling.rosters.forget_after / 1000);
+        let now = self.base.now();
+        let pause = self.base.crawling.rosters.forget_after / 1000;
         if self.last_noted.get(slug).await.is_some_and(|noted| now.since(noted) < pause) {
             return;
         }

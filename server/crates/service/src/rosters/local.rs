@@ -56,7 +56,7 @@ impl Expansion<'_> {
                 Line::Local(slug) if self.sources.local.contains(&slug) => continue,
                 Line::Local(_) | Line::Include(_) if self.looked_up >= MOST_PAGES => (
                     Vec::new(),
-                    Some(format!("it is left out: a roster draws on {MOST_PAGES} others at most")),
+                    Some(format!("it is left out: a roster can include {MOST_PAGES} others at most")),
                 ),
                 Line::Local(slug) => {
                     self.looked_up += 1;
@@ -78,10 +78,10 @@ impl Expansion<'_> {
             }
             let overflow = (self.members.overflowed && !was_full)
                 .then(|| format!("only the first {MOST_MEMBERS} sites are taken"));
-            let position =
+            let prefix =
                 origin.map(|origin| format!("in {}: ", origin.roster)).unwrap_or_default();
             self.problems
-                .extend(problem.or(overflow).map(|why| (number, format!("{position}{why}"))));
+                .extend(problem.or(overflow).map(|why| (number, format!("{prefix}{why}"))));
         }
         Ok(())
     }
@@ -120,8 +120,8 @@ impl Expansion<'_> {
                 self.is_saved.then(|| format!("{} has not been read yet", include.page())),
             ));
         };
-        let (page, hosts) =
-            (include.page(), row.stored_members()?.into_iter().map(|member| member.host));
+        let page = include.page();
+        let hosts = row.stored_members()?.into_iter().map(|member| member.host);
         let problem = match (&row.error, row.problems.lines().next()) {
             (Some(why), _) if row.read_at.is_some() => {
                 Some(format!("{page} is as it was last read, because {why}"))

@@ -20,7 +20,8 @@ impl Rosters {
     /// Parses a wiki page's URL, a `ROSTER` line, or any address of a roster here or at another
     /// aggregator.
     pub fn named_by(&self, pasted: &str, reached_as: Option<&Host>) -> Result<RosterName, String> {
-        let (pasted, settings) = (pasted.trim(), &self.base.settings);
+        let pasted = pasted.trim();
+        let settings = &self.base.settings;
         let under_us =
             pasted.strip_prefix(&settings.public_url).filter(|rest| rest.starts_with('/'));
         let pasted = under_us.filter(|_| !settings.base_path.is_root()).unwrap_or(pasted);

@@ -25,11 +25,11 @@ impl Rosters {
     /// first.
     pub async fn neighbours(&self, _: Viewer, members: &[Host]) -> Result<Vec<(Host, Ties)>> {
         let aliases = self.base.store.aliases(members).await?;
-        let mut canonicals = members.to_vec();
-        canonicals.extend(aliases.into_iter().map(|alias| alias.canonical));
-        let present: HashSet<&Host> = canonicals.iter().collect();
+        let mut member_hosts = members.to_vec();
+        member_hosts.extend(aliases.into_iter().map(|alias| alias.canonical));
+        let present: HashSet<&Host> = member_hosts.iter().collect();
         let mut found: HashMap<Host, Ties> = HashMap::new();
-        for tie in self.base.store.ties_from(&canonicals).await? {
+        for tie in self.base.store.ties_from(&member_hosts).await? {
             if !present.contains(&tie.to) {
                 let ties = found.entry(tie.to).or_default();
                 ties.members.insert(tie.from);

@@ -38,7 +38,8 @@ impl Rosters {
         form: Option<&Secret>,
     ) -> Result<Saved> {
         self.require_keeping(viewer)?;
-        let (store, is_visitors) = (&self.base.store, !viewer.is_operator());
+        let store = &self.base.store;
+        let is_visitors = !viewer.is_operator();
         let draft = draft.checked(Caps::of(is_visitors))?;
         let purpose = format!("{is_visitors} {}", draft.title);
         let secret = form.map_or_else(Secret::random, |form| form.derive(&purpose));
@@ -48,8 +49,8 @@ impl Rosters {
             None => {
                 self.base.limits.allow_new_roster(viewer)?;
                 let (candidates, untried) = self.candidates(viewer, is_visitors, &draft).await?;
-                let (slug, edit) =
-                    (self.slug_for(&draft, is_visitors).await?, edit(viewer, &draft, &candidates));
+                let slug = self.slug_for(&draft, is_visitors).await?;
+                let edit = edit(viewer, &draft, &candidates);
                 match store
                     .create_roster(&slug, Some(&secret.hash()), edit, self.base.now())
                     .await?
@@ -98,7 +99,8 @@ impl Rosters {
         revision: Option<i64>,
         draft: &Draft,
     ) -> Result<Saved> {
-        let (viewer, mut current) = (curator.viewer, self.open(curator, slug).await?);
+        let viewer = curator.viewer;
+        let mut current = self.open(curator, slug).await?;
         let caps = Caps::of(current.is_visitors);
         let draft = draft.checked(caps)?;
         self.base.limits.allow_save(viewer)?;
@@ -149,11 +151,12 @@ impl Rosters {
         revision: Option<i64>,
         draft: &Draft,
     ) -> Result<Resolved> {
-        let (viewer, current) = (operator.viewer(), self.open(&operator.into(), slug).await?);
+        let viewer = operator.viewer();
+        let current = self.open(&operator.into(), slug).await?;
         let draft = draft.checked(Caps::of(current.is_visitors))?;
         let (candidates, _) = self.candidates(viewer, current.is_visitors, &draft).await?;
-        let (revision, edit) =
-            (revision.unwrap_or(current.revision), edit(viewer, &draft, &candidates));
+        let revision = revision.unwrap_or(current.revision);
+        let edit = edit(viewer, &draft, &candidates);
         let row = self.base.store.update_roster(slug, revision, edit, self.base.now()).await?;
         let why = "the roster was changed elsewhere after this edit began, so it was not saved";
         self.read_includes(viewer, row.ok_or_else(|| Error::new(ErrorKind::Conflict, why))?).await

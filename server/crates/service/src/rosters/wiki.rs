@@ -108,7 +108,8 @@ impl Rosters {
                 "{page} is a page of this service: its rosters are under /rosters"
             )));
         }
-        let (include, now) = (Include::Roster(page.clone()), self.base.now());
+        let include = Include::Roster(page.clone());
+        let now = self.base.now();
         let Some(row) = self.read_row(page).await? else {
             return self.first_fetch(&include, Some(viewer)).await;
         };
@@ -123,7 +124,8 @@ impl Rosters {
     /// Follows a wiki roster, which the crawler then fetches. For a visitor, this does nothing once
     /// `MOST_FOLLOWED` is reached.
     pub(super) async fn follow(&self, viewer: Viewer, include: &Include) -> Result<()> {
-        let (store, now) = (&self.base.store, self.base.now());
+        let store = &self.base.store;
+        let now = self.base.now();
         if viewer.is_operator() {
             let tx = store.write().await?;
             tx.follow_roster(include, now).await?;
@@ -147,8 +149,9 @@ impl Rosters {
         include: &Include,
         visitor: Option<Viewer>,
     ) -> Result<()> {
-        let (base, reads, include) =
-            (self.base.clone(), self.first_fetches.clone(), include.clone());
+        let base = self.base.clone();
+        let reads = self.first_fetches.clone();
+        let include = include.clone();
         // The fetch runs in its own task, so that it continues even if the request that began it is
         // dropped.
         let task = tokio::spawn(async move {

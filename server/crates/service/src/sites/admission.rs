@@ -38,7 +38,8 @@ impl Admission {
     /// Works like [`Admission::admit`], but also waits a while for the newest pages, since a feed
     /// has only pages that have been fetched.
     pub(crate) async fn admit_with_pages(&self, viewer: Viewer, host: &Host) -> Result<Site> {
-        let (site, longest) = (self.admit(viewer, host).await?, self.base.crawling.crawl.timeout);
+        let site = self.admit(viewer, host).await?;
+        let longest = self.base.crawling.crawl.timeout;
         let deadline = self.base.now() + longest;
         let is_coming = |site: &Site| {
             site.health.state == SiteState::Up
@@ -60,7 +61,8 @@ impl Admission {
 
     /// Has the crawler fetch this wiki before the rest of its farm.
     async fn put_first(&self, host: &Host) {
-        let (now, until) = (self.base.now(), self.base.now() + self.longest_wait());
+        let now = self.base.now();
+        let until = self.base.now() + self.longest_wait();
         let awaited = |site: &mut Site| site.schedule.awaited_until = Some(until);
         let _or_it_waits_its_turn =
             self.base.store.edit_sites(std::slice::from_ref(host), now, awaited).await;

@@ -98,7 +98,8 @@ impl Admission {
     }
 
     async fn edit(&self, site: &Site, change: impl Fn(&mut Site, &Wikis, Timestamp)) -> Result<()> {
-        let (now, wikis) = (self.base.now(), &self.base.crawling.schedule.wikis);
+        let now = self.base.now();
+        let wikis = &self.base.crawling.schedule.wikis;
         let edit = |site: &mut Site| change(site, wikis, now);
         Ok(self
             .base

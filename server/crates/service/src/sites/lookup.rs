@@ -86,7 +86,8 @@ impl Sites {
     }
 
     pub async fn profile(&self, viewer: Viewer, area: Area, host: &Host) -> Result<Profile> {
-        let (store, site) = (&self.base.store, self.find(viewer, area, host).await?);
+        let store = &self.base.store;
+        let site = self.find(viewer, area, host).await?;
         let mut aliases = store.aliases(std::slice::from_ref(host)).await?;
         aliases.retain(|alias| alias.canonical == *host && shows_content(site.health.state));
         Ok(Profile {

@@ -36,10 +36,11 @@ impl Sites {
         viewer: Viewer,
         hosts: &[Host],
     ) -> Result<HashMap<Host, MemberStatus>> {
-        let (store, wikis) = (&self.base.store, self.wikis(viewer, hosts).await?);
-        let strangers =
+        let store = &self.base.store;
+        let wikis = self.wikis(viewer, hosts).await?;
+        let unknown_hosts =
             Vec::from_iter(hosts.iter().filter(|host| !wikis.contains_key(host)).cloned());
-        let candidates = store.sites_in_order(&strangers).await?.into_iter();
+        let candidates = store.sites_in_order(&unknown_hosts).await?.into_iter();
         let candidates =
             candidates.filter(|site| site.candidate && site.kind == SiteKind::Wiki).map(|site| {
                 let status = match site.health.checked_at {
@@ -49,7 +50,7 @@ impl Sites {
                 };
                 (site.identity.host, status)
             });
-        let mut canonicals: HashMap<Host, Host> = store
+        let mut canonical_hosts: HashMap<Host, Host> = store
             .aliases(hosts)
             .await?
             .into_iter()
@@ -57,7 +58,7 @@ impl Sites {
             .collect();
         let wikis = wikis
             .into_iter()
-            .map(|(host, wiki)| (host.clone(), MemberStatus::Wiki(wiki, canonicals.remove(&host))));
+            .map(|(host, wiki)| (host.clone(), MemberStatus::Wiki(wiki, canonical_hosts.remove(&host))));
         Ok(wikis.chain(candidates).collect())
     }
 }

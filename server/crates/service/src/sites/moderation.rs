@@ -33,7 +33,8 @@ impl Moderation {
         sites: Vec<NewSite>,
         rosters: &[Include],
     ) -> Result<Added> {
-        let (mut tx, now) = (self.base.store.write().await?, self.base.now());
+        let mut tx = self.base.store.write().await?;
+        let now = self.base.now();
         for include in rosters {
             tx.follow_roster(include, now).await?;
         }
@@ -51,7 +52,8 @@ impl Moderation {
     /// Schedules checks for now. Returns how many sites are due, and how many are blocked or have a
     /// requested delay.
     pub async fn check(&self, _: Operator, hosts: &[Host]) -> Result<(usize, usize)> {
-        let (now, mut waiting) = (self.base.now(), 0);
+        let now = self.base.now();
+        let mut waiting = 0;
         let count = self.edit(hosts, |site| {
             site.check_at(now);
             waiting += usize::from(site.schedule.next_check_at > now);
@@ -61,7 +63,8 @@ impl Moderation {
 
     /// Fixes the interval between these sites' checks. `None` unpins them.
     pub async fn pin(&self, _: Operator, hosts: &[Host], to: Option<Duration>) -> Result<usize> {
-        let (schedule, now) = (&self.base.crawling.schedule, self.base.now());
+        let schedule = &self.base.crawling.schedule;
+        let now = self.base.now();
         let slowed = self.base.store.slowed_farms().await?;
         let pin = |site: &mut Site| {
             site.schedule.pinned_ms = to.map(|interval| interval.as_millis() as i64);
@@ -92,9 +95,9 @@ impl Moderation {
         let other = |site: Site| {
             let kind =
                 if site.kind == SiteKind::Wiki { SiteKind::Instance } else { SiteKind::Wiki };
-            let is_untold = site.was_never_fetched() && site.health.state != SiteState::Blocked;
+            let may_switch = site.was_never_fetched() && site.health.state != SiteState::Blocked;
             let first_seen = Some(site.added_at);
-            is_untold.then(|| NewSite {
+            may_switch.then(|| NewSite {
                 first_seen,
                 ..NewSite::new(site.identity.host, kind, FoundBy::Operator)
             })

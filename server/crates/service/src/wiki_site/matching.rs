@@ -29,7 +29,8 @@ pub struct Matches {
 impl Question {
     /// Parses the search plugin's form. Unknown fields are ignored.
     pub fn parse(form: &str) -> Result<Self> {
-        let (find, how) = (parameter(form, "find")?, parameter(form, "match")?);
+        let find = parameter(form, "find")?;
+        let how = parameter(form, "match")?;
         let query: String = parameter(form, "query")?
             .ok_or_else(|| Error::invalid("query: send what to look for, between spaces"))?;
         if query.split_whitespace().count() > MOST_TOKENS {

@@ -79,7 +79,8 @@ impl WikiSite {
         let of_rosters =
             listed.iter().flat_map(|roster| [Slug::parse(&roster.name), river_slug(&roster.name)]);
         let mut slugs = Vec::from_iter(own.chain(of_rosters).flatten());
-        let (mut pages, mut seen) = (Vec::new(), HashSet::new());
+        let mut pages = Vec::new();
+        let mut seen = HashSet::new();
         slugs.retain(|slug| seen.insert(slug.clone()));
         for slug in slugs {
             match self.subject(&slug).await? {
@@ -112,7 +113,8 @@ impl WikiSite {
     }
 
     async fn roster_page(&self, slug: Slug, roster: Roster, depth: Depth) -> Result<Published> {
-        let (public_url, ours) = (&self.base.settings.public_url, self.rosters.own_address());
+        let public_url = &self.base.settings.public_url;
+        let ours = self.rosters.own_address();
         let about = format!("A roster kept at [{public_url}/rosters/{slug} {ours}].");
         let mut page = Published::new(
             slug.clone(),
@@ -137,8 +139,8 @@ impl WikiSite {
         depth: Depth,
     ) -> Result<Published> {
         let length = if depth == Depth::Whole { RIVER_LENGTH } else { 1 };
-        let (items, mut seen) =
-            (self.base.store.river(filter, None, length).await?, HashSet::new());
+        let items = self.base.store.river(filter, None, length).await?;
+        let mut seen = HashSet::new();
         page.date = items.first().map_or(page.date, |newest| newest.positioned_at().max(page.date));
         for item in items.iter().filter(|item| seen.insert(item.page_name())) {
             let words = one_line(&item.opening.text());

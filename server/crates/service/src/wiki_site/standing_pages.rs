@@ -107,7 +107,8 @@ impl WikiSite {
     }
 
     async fn recent_wikis(&self) -> Result<Vec<(String, Host)>> {
-        let (now, [.., (_, longest)]) = (self.base.now(), PERIODS);
+        let now = self.base.now();
+        let [.., (_, longest)] = PERIODS;
         let filed = |(host, edited_at): (Host, Timestamp)| {
             let (name, _) = PERIODS.iter().find(|(_, period)| now.since(edited_at) < *period)?;
             Some((name.to_string(), host))
