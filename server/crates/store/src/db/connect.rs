@@ -26,7 +26,7 @@ use super::{
 };
 
 const TIMEOUT: Duration = Duration::from_secs(5);
-/// A frozen process must not keep the writers' lock for ever.
+/// These limits stop a frozen process from keeping the write lock for ever.
 const LOCK_LIMITS: &str =
     "SET lock_timeout = '20s'; SET idle_in_transaction_session_timeout = '60s'";
 
@@ -97,7 +97,8 @@ impl Store {
         Ok(())
     }
 
-    /// For work whose temporary data may be as large as the database.
+    /// Runs `work` with SQLite's temporary data on disk instead of in memory, for work whose
+    /// temporary data may be as large as the database.
     pub(crate) async fn with_temporary_files<T>(
         &self,
         work: impl Future<Output = Result<T>>,
@@ -140,28 +141,30 @@ impl Store {
     pub async fn enlist_crawler(&self) -> Result<Option<File>> {
         let Location::Sqlite(path) = &self.location else { return Ok(None) };
         let path = PathBuf::from(format!("{}-crawlers", path.display()));
-        let refuse =
+        let file_error =
             |error: std::io::Error| Error::File { path: path.clone(), why: error.to_string() };
-        let roll_call = File::create(&path).map_err(refuse)?;
-        if roll_call.try_lock().is_ok() {
+        let lock_file = File::create(&path).map_err(file_error)?;
+        if lock_file.try_lock().is_ok() {
             let tx = self.write().await?;
             Sql::new("DELETE FROM leases").run(&tx.db).await?;
             tx.commit().await?;
-            roll_call.unlock().map_err(refuse)?;
+            lock_file.unlock().map_err(file_error)?;
         }
         // This waits only while another starting crawler runs the lines above.
         let shared =
-            tokio::task::spawn_blocking(move || roll_call.lock_shared().map(|()| roll_call)).await;
-        shared.map_err(std::io::Error::other).flatten().map(Some).map_err(refuse)
+            tokio::task::spawn_blocking(move || lock_file.lock_shared().map(|()| lock_file)).await;
+        shared.map_err(std::io::Error::other).flatten().map(Some).map_err(file_error)
     }
 
-    /// Closing the last connection folds SQLite's log back into the one file.
+    /// Closes every connection. Closing the last one folds SQLite's write-ahead log into the main
+    /// file.
     pub async fn close(self) -> Result<()> {
         self.reader.inner.close().await?;
         Ok(self.writer.inner.close().await?)
     }
 }
 
+/// The pool for reading and the pool for writing.
 type Pools = (DatabaseConnection, DatabaseConnection);
 
 async fn sqlite(path: &Path) -> sqlx::Result<Pools> {
@@ -170,10 +173,11 @@ async fn sqlite(path: &Path) -> sqlx::Result<Pools> {
     }
     if !path.exists() {
         let mut options = File::options();
-        // It will hold the password's hash.
+        // Only the owner may read the file, because it will hold the password's hash.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        // SQLite would say only "unable to open database file".
+        // The file is created here for a clearer error than SQLite's "unable to open database
+        // file".
         options.append(true).create(true).open(path)?;
     }
     let options = SqliteConnectOptions::new()
@@ -188,12 +192,14 @@ async fn sqlite(path: &Path) -> sqlx::Result<Pools> {
             .acquire_timeout(4 * TIMEOUT)
             .test_before_acquire(false)
     };
-    // The longer the log grows, the more of a page's rewrites reach the file as one.
+    // Checkpoints are rare, because the longer the log grows, the more rewrites of one database
+    // page reach the file as a single write. A negative cache size is in KiB.
     let writing =
         options.clone().pragma("cache_size", "-16000").pragma("wal_autocheckpoint", "40000");
-    // A statement of many rows keeps a journal by which to undo it, and that need not reach the disk.
+    // A statement that changes many rows keeps an undo journal, which need not reach the disk.
     let writer = pool(1).connect_with(writing.pragma("temp_store", "MEMORY")).await?;
-    // Not before the migrations: a statement prepared against the old schema would have the old columns.
+    // Readers connect lazily, after the migrations, because a statement prepared against the old
+    // schema would keep the old columns.
     let reader =
         pool(4).connect_lazy_with(options.pragma("query_only", "ON").pragma("cache_size", "-4000"));
     Ok((
@@ -205,17 +211,20 @@ async fn sqlite(path: &Path) -> sqlx::Result<Pools> {
 async fn postgres(url: &str) -> sqlx::Result<Pools> {
     let options =
         url.parse::<PgConnectOptions>()?.application_name("tributary").disable_statement_logging();
-    // A pool would retry until its timeout and lose the cause.
+    // One direct connection is tried first, because a pool would retry until its timeout and lose
+    // the cause of a failure.
     options.connect().await?.close().await?;
     let pool = |size| {
         PgPoolOptions::new()
             .max_connections(size)
             .acquire_timeout(TIMEOUT)
-            // Not as start-up options, which PgBouncer refuses.
+            // The limits are set after connecting, because PgBouncer refuses them as start-up
+            // options.
             .after_connect(|connection, _| {
                 Box::pin(async move { connection.execute(LOCK_LIMITS).await.map(drop) })
             })
-            // sqlx would wait for ever on a silent one, and keep its place in the pool meanwhile.
+            // Without this timeout, sqlx would wait for ever on a connection that does not answer,
+            // and that connection would still count towards the pool's size.
             .after_release(|connection, _| {
                 Box::pin(async move {
                     let answered = tokio::time::timeout(TIMEOUT, connection.ping()).await;
@@ -226,7 +235,7 @@ async fn postgres(url: &str) -> sqlx::Result<Pools> {
     };
     Ok((
         SqlxPostgresConnector::from_sqlx_postgres_pool(pool(8)),
-        // One writes at a time. The other takes over if that one falls silent.
+        // Only one connection writes at a time. The second takes over if the first stops answering.
         SqlxPostgresConnector::from_sqlx_postgres_pool(pool(2)),
     ))
 }

@@ -42,16 +42,17 @@ pub enum Error {
 
 impl From<DbErr> for Error {
     fn from(error: DbErr) -> Self {
-        match refusal(&error)
-            .filter(|refusal| refusal.code().is_some_and(|code| means_damage(&code)))
+        match db_error(&error)
+            .filter(|db_error| db_error.code().is_some_and(|code| means_damage(&code)))
         {
-            Some(refusal) => Self::Damaged(refusal.message().into()),
+            Some(db_error) => Self::Damaged(db_error.message().into()),
             None => Self::Database(error),
         }
     }
 }
 
-/// PostgreSQL's `data_corrupted` and `index_corrupted`, and SQLite's `CORRUPT` with its extensions, and `NOTADB`.
+/// Returns whether the code is PostgreSQL's `data_corrupted` or `index_corrupted`, or SQLite's
+/// `CORRUPT` (with its extended codes) or `NOTADB`.
 pub(super) fn means_damage(code: &str) -> bool {
     matches!(code, "XX001" | "XX002" | "11" | "26" | "267" | "523" | "779")
 }
@@ -65,7 +66,7 @@ fn cause(error: &DbErr) -> Option<&sqlx::Error> {
     }
 }
 
-fn refusal(error: &DbErr) -> Option<&dyn DatabaseError> {
+fn db_error(error: &DbErr) -> Option<&dyn DatabaseError> {
     cause(error)?.as_database_error()
 }
 
@@ -79,29 +80,31 @@ impl Error {
         matches!(self, Self::Damaged(_) | Self::Open { is_damaged: true, .. })
     }
 
-    /// Whether it comes from the database's circumstances, and ends with them. Any other is a bug.
+    /// Returns whether the error comes from a temporary condition, such as a full disk or a lock,
+    /// and will end when that does. Any other error is a bug.
     pub fn is_passing(&self) -> bool {
-        matches!(self, Self::Database(error) if circumstance(error).is_some())
+        matches!(self, Self::Database(error) if temporary_cause(error).is_some())
     }
 }
 
 fn explain(error: &DbErr) -> String {
-    let refusal = refusal(error).map(|refusal| refusal.message().to_owned());
+    let db_error = db_error(error).map(|db_error| db_error.message().to_owned());
     let failure =
-        || format!("the database failed: {}", refusal.unwrap_or_else(|| error.to_string()));
-    circumstance(error).map_or_else(failure, String::from)
+        || format!("the database failed: {}", db_error.unwrap_or_else(|| error.to_string()));
+    temporary_cause(error).map_or_else(failure, String::from)
 }
 
-/// By SQLite's result code, whose low byte is its kind, or by PostgreSQL's SQLSTATE.
-fn circumstance(error: &DbErr) -> Option<&'static str> {
+/// Describes the temporary condition behind an error, if there is one. It goes by SQLite's result
+/// code, whose low byte is its kind, or by PostgreSQL's SQLSTATE.
+fn temporary_cause(error: &DbErr) -> Option<&'static str> {
     const SILENT: &str = "the database does not answer";
     let code = match (error, cause(error)) {
-        (_, Some(sqlx::Error::Database(refusal)))
-            if refusal.try_downcast_ref::<SqliteError>().is_some() =>
+        (_, Some(sqlx::Error::Database(db_error)))
+            if db_error.try_downcast_ref::<SqliteError>().is_some() =>
         {
-            (refusal.code()?.parse::<u32>().ok()? & 0xff).to_string()
+            (db_error.code()?.parse::<u32>().ok()? & 0xff).to_string()
         }
-        (_, Some(sqlx::Error::Database(refusal))) => refusal.code()?.into_owned(),
+        (_, Some(sqlx::Error::Database(db_error))) => db_error.code()?.into_owned(),
         (_, Some(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut))
         | (DbErr::ConnectionAcquire(_) | DbErr::Conn(RuntimeErr::Internal(_)), _) => {
             return Some(SILENT);
@@ -113,7 +116,7 @@ fn circumstance(error: &DbErr) -> Option<&'static str> {
         "5" | "55P03" => Some("the database is locked by another program"),
         "8" | "25006" => Some("the database is read-only"),
         "10" | "58030" => Some("the database cannot be written (is its disk full?)"),
-        // It is shutting down or starting up, or has ended an idle transaction.
+        // PostgreSQL is shutting down or starting up, or has ended an idle session or transaction.
         "57P01" | "57P02" | "57P03" | "57P05" | "25P03" => Some(SILENT),
         _ => None,
     }

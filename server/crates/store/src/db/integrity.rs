@@ -9,7 +9,7 @@ use super::connect::Store;
 use crate::db::error::{Error, Result};
 
 impl Store {
-    /// Reads an SQLite file through, since a damaged index can give wrong answers and no error.
+    /// Checks a whole SQLite file, since a damaged index can give wrong answers and no error.
     /// Returns false for PostgreSQL, which has no such check of its own.
     pub async fn verify(&self) -> Result<bool> {
         if !self.is_sqlite() {
@@ -17,7 +17,8 @@ impl Store {
         }
         let options = self.reader.inner.get_sqlite_connection_pool().connect_options();
         let check = async {
-            // One of its own, with nothing cached, and not one that readers would wait for.
+            // The check opens its own connection, so that nothing is cached and no reader waits for
+            // it.
             let mut connection = options.connect().await?;
             let found: String =
                 sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut connection).await?;

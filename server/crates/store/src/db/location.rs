@@ -19,7 +19,7 @@ impl FromStr for Location {
             Some(("sqlite", path)) => path.split('?').next().unwrap_or(path),
             Some((scheme, _)) => {
                 return Err(format!(
-                    "{scheme}:// is no database here: give a file's path, sqlite://… or postgres://…"
+                    "{scheme}:// is not a supported database: give a file's path, sqlite://… or postgres://…"
                 ));
             }
             None => text.strip_prefix("sqlite:").unwrap_or(text),
@@ -35,14 +35,14 @@ impl FromStr for Location {
 }
 
 impl fmt::Display for Location {
-    /// Without the password.
+    /// Writes the location without its password.
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Sqlite(path) => {
                 std::path::absolute(path).as_deref().unwrap_or(path).display().fmt(out)
             }
             Self::Postgres(url) => match url.parse::<PgConnectOptions>() {
-                Ok(to) if !may_have_torn_password(url) => write!(
+                Ok(to) if !may_have_unescaped_password(url) => write!(
                     out,
                     "postgres://{}:{}/{}",
                     to.get_host(),
@@ -55,8 +55,9 @@ impl fmt::Display for Location {
     }
 }
 
-/// An unescaped `/`, `?` or `#` in a password makes its parts read as the port and the database.
-fn may_have_torn_password(url: &str) -> bool {
+/// Returns whether the password may hold an unescaped `/`, `?` or `#`. Parts of such a password
+/// would be read as the port and the database's name.
+fn may_have_unescaped_password(url: &str) -> bool {
     let after_scheme = url.split_once("://").map_or(url, |(_, rest)| rest);
     after_scheme.rsplit_once('@').is_some_and(|(before, _)| before.contains(['/', '?', '#']))
 }

@@ -1,4 +1,4 @@
-//! Connections, transactions and errors: what every query stands on.
+//! Connections, transactions, errors and the pieces of SQL that queries share.
 
 mod connect;
 mod error;

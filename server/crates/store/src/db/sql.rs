@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::error::Result;
 use crate::entities::site;
 
-/// Keeps `IN (…)` lists well under the databases' limits.
+/// The most values in one `IN (…)` list, which keeps it well under the databases' limits.
 pub(crate) const BATCH: usize = 500;
 
 /// SQL with a `?` for each value, in order.
@@ -20,7 +20,7 @@ pub(crate) struct Sql {
     values: Vec<Value>,
 }
 
-/// `sql!("… WHERE id = ?", id)`
+/// Builds an [`Sql`] from its text and values: `sql!("… WHERE id = ?", id)`.
 macro_rules! sql {
     ($text:expr $(, $value:expr)* $(,)?) => {
         $crate::db::sql::Sql::new($text)$(.bind($value))*
@@ -38,6 +38,7 @@ impl Sql {
         self
     }
 
+    /// Appends a space and more SQL, with its values.
     pub fn then(mut self, more: Self) -> Self {
         self.text.push(' ');
         self.text.push_str(&more.text);
@@ -49,15 +50,15 @@ impl Sql {
         more.into_iter().fold(self, Self::then)
     }
 
-    /// `(?, ?, …)`, for `IN`. An empty list matches nothing.
+    /// Builds `(?, ?, …)`, for `IN`. An empty list matches nothing.
     pub fn list<V: Into<Value>>(values: impl IntoIterator<Item = V>) -> Self {
         let values: Vec<Value> = values.into_iter().map(Into::into).collect();
-        let marks =
+        let placeholders =
             if values.is_empty() { "NULL".into() } else { vec!["?"; values.len()].join(",") };
-        Self { text: format!("({marks})"), values }
+        Self { text: format!("({placeholders})"), values }
     }
 
-    /// `VALUES` with these rows, each of them a list. There must be one at least.
+    /// Builds `VALUES` from rows that are each an [`Sql::list`]. There must be at least one row.
     pub fn values(rows: impl IntoIterator<Item = Self>) -> Self {
         let rows = rows.into_iter().reduce(|all, row| all.then(Self::new(",")).then(row));
         Self::new("VALUES").then_some(rows)
@@ -105,8 +106,9 @@ impl Sql {
             .collect::<Result<_, _>>()?)
     }
 
-    /// These `columns` of the query's rows, in its order, fetched as one JSON value.
-    /// sqlx wakes a thread for each of SQLite's rows and copies each value, which costs more than most queries do.
+    /// Returns these `columns` of the query's rows, in its order, by fetching them as one JSON
+    /// value. sqlx wakes a thread for each SQLite row and copies each value, which costs more than
+    /// most queries do.
     pub async fn packed<T: DeserializeOwned>(
         self,
         columns: &str,
@@ -122,7 +124,8 @@ impl Sql {
         Ok(serde_json::from_str(&query.column::<String>(db).await?.concat())?)
     }
 
-    /// As [`Sql::packed`], for a `SELECT * FROM sites`. `T` has a field for each of `columns`, in order.
+    /// Runs a `SELECT * FROM sites` as [`Sql::packed`] does. `T` must have a field for each of
+    /// `columns`, in order.
     pub async fn packed_sites<T: DeserializeOwned + Into<Site>>(
         self,
         columns: impl IntoIterator<Item = site::Column>,
@@ -143,13 +146,13 @@ impl Sql {
         self.tuples(db).await
     }
 
-    /// The one number that the query gives, or 0 for none.
+    /// Returns the one number that the query gives, or 0 if it gives none.
     pub async fn number(self, db: &impl ConnectionTrait) -> Result<i64> {
         Ok(self.column::<Option<i64>>(db).await?.pop().flatten().unwrap_or(0))
     }
 }
 
-/// A `LIKE … ESCAPE '\'` pattern for text that contains `text`.
+/// Returns a `LIKE … ESCAPE '\'` pattern that matches any string containing `text`.
 pub(crate) fn containing(text: &str) -> String {
     format!(
         "%{}%",

@@ -1,11 +1,11 @@
-//! Giving up on a PostgreSQL that has fallen silent. A connection whose other end vanished would
-//! otherwise be waited on for ever, and every writer behind it.
+//! Timeouts for a PostgreSQL server that has stopped answering. Without them, a connection whose
+//! other end vanished would wait for ever, and so would every writer behind it.
 
 use std::time::Duration;
 
 use sea_orm::{ConnectionTrait, DbBackend, DbErr, ExecResult, QueryResult, RuntimeErr, Statement};
 
-const LONGEST_SILENCE: Duration = Duration::from_secs(120);
+const STATEMENT_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Timed<C> {
@@ -17,7 +17,7 @@ pub(crate) struct Timed<C> {
 impl<C: ConnectionTrait> Timed<C> {
     pub fn new(inner: C) -> Self {
         let is_remote = inner.get_database_backend() != DbBackend::Sqlite;
-        Self { inner, limit: is_remote.then_some(LONGEST_SILENCE) }
+        Self { inner, limit: is_remote.then_some(STATEMENT_TIMEOUT) }
     }
 }
 
@@ -26,8 +26,8 @@ pub(crate) async fn within<T>(
     work: impl Future<Output = Result<T, DbErr>>,
 ) -> Result<T, DbErr> {
     let Some(limit) = limit else { return work.await };
-    let silence = |_| DbErr::Conn(RuntimeErr::Internal("it fell silent".into()));
-    tokio::time::timeout(limit, work).await.map_err(silence)?
+    let timed_out = |_| DbErr::Conn(RuntimeErr::Internal("the statement timed out".into()));
+    tokio::time::timeout(limit, work).await.map_err(timed_out)?
 }
 
 #[async_trait::async_trait]

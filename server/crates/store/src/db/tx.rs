@@ -17,21 +17,21 @@ use super::{
     timeout::{Timed, within},
 };
 
-/// On which PostgreSQL tells other processes of a commit.
+/// The PostgreSQL notification channel that tells other processes of a commit.
 pub(crate) const CHANNEL: &str = "tributary";
-/// "tributar" in ASCII.
+/// The key of PostgreSQL's advisory write lock. It is "tributar" in ASCII.
 const WRITERS_LOCK: i64 = 0x7472_6962_7574_6172;
-/// Both databases bind some 32,000 values at most.
+/// The most values in one insert. SQLite can bind about 32,000, and PostgreSQL about 65,000.
 const MOST_VALUES: usize = 8_000;
 
-/// Dropped without [`Tx::commit`], it changes nothing.
+/// A write transaction. If it is dropped without [`Tx::commit`], it changes nothing.
 pub struct Tx {
     pub(crate) db: Timed<DatabaseTransaction>,
     pub(crate) is_sqlite: bool,
-    /// What is yet to be written to the search index, by place.
+    /// The entries that are yet to be written to the search index, by position.
     pub(crate) search_entries: BTreeMap<i64, search::Entry>,
     commits: watch::Sender<u64>,
-    tells_readers: bool,
+    notifies_readers: bool,
     _turn: OwnedMutexGuard<()>,
 }
 
@@ -47,13 +47,14 @@ impl Store {
             is_sqlite: self.is_sqlite(),
             search_entries: BTreeMap::new(),
             commits: self.commits.clone(),
-            tells_readers: false,
+            notifies_readers: false,
             _turn: turn,
         })
     }
 
-    /// SQLite's lock has no queue, so a busy process can keep it from us past our timeout. That is
-    /// no fault as long as the other one commits.
+    /// Begins a transaction. SQLite's lock has no queue, so a busy process can keep it from us past
+    /// our timeout. That is not an error as long as the other process keeps committing, so we try
+    /// again.
     async fn begin(&self) -> Result<DatabaseTransaction> {
         loop {
             let before = self.commits_of_others().await?;
@@ -72,7 +73,7 @@ impl Store {
         }
     }
 
-    /// A number that changes when another process commits to an SQLite file.
+    /// Returns a number that changes when another process commits to an SQLite file.
     async fn commits_of_others(&self) -> Result<i64> {
         if !self.is_sqlite() {
             return Ok(0);
@@ -91,23 +92,23 @@ impl Store {
 impl Tx {
     pub async fn commit(mut self) -> Result<()> {
         self.write_search().await?;
-        if self.tells_readers && !self.is_sqlite {
+        if self.notifies_readers && !self.is_sqlite {
             sql!("SELECT pg_notify(?, '')", CHANNEL).run(&self.db).await?;
         }
         within(self.db.limit, self.db.inner.commit()).await?;
-        if self.tells_readers {
+        if self.notifies_readers {
             self.commits.send_modify(|commits| *commits += 1);
         }
         Ok(())
     }
 
     /// Takes `count` numbers from a counter and returns the first. Row ids come from here too, so
-    /// that none is ever reused and a copy of the tables needs no sequences set.
+    /// none is ever reused, and a copy of the tables has no database sequences to set.
     pub(crate) async fn take(&self, counter: &str, count: usize) -> Result<i64> {
         Ok(self.add_to(counter, count as i64).await? - count as i64 + 1)
     }
 
-    /// Returns the counter's new value.
+    /// Adds to a counter and returns its new value.
     pub(crate) async fn add_to(&self, counter: &str, amount: i64) -> Result<i64> {
         let upsert = "INSERT INTO counters VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = counters.value + excluded.value RETURNING value";
         sql!(upsert, counter, amount).number(&self.db).await
@@ -115,18 +116,19 @@ impl Tx {
 
     /// Takes `count` sequence numbers for changes to the river and returns the first.
     pub(crate) async fn take_seq(&mut self, count: usize) -> Result<i64> {
-        self.tells_readers = true;
+        self.notifies_readers = true;
         self.take("river", count).await
     }
 
     /// Notes that a list of sites or a roster changed.
     pub(crate) async fn lists_changed(&mut self) -> Result<()> {
-        self.tells_readers = true;
+        self.notifies_readers = true;
         self.take("lists", 1).await.map(drop)
     }
 
-    /// Stores what changed in each row, given as it was and as it is. An unchanged column would
-    /// still have its indexes written. Rows whose changes are to the same columns share a statement.
+    /// Stores the columns that differ in each `(before, after)` pair of rows. Unchanged columns are
+    /// left out, because setting them would still rewrite their indexes. Rows that change the same
+    /// columns share a statement.
     pub(crate) async fn save_changes<M: ModelTrait>(
         &self,
         rows: impl IntoIterator<Item = (M, M)>,
@@ -151,7 +153,8 @@ impl Tx {
         Ok(())
     }
 
-    /// Gives many rows values of their own. Each of `rows` is a list of an id and then the values.
+    /// Updates many rows, each with its own values. Each of `rows` is an [`Sql::list`] of an id and
+    /// then a value for each of `columns`.
     pub(crate) async fn update_each(
         &self,
         table: &str,
@@ -160,7 +163,8 @@ impl Tx {
     ) -> Result<()> {
         let assign = |(column, at)| format!("{column} = changed.column{at}");
         let assignments: Vec<String> = columns.iter().zip(2..).map(assign).collect();
-        // A failure ends the transaction, so SQLite need not keep a file by which to undo one statement.
+        // A failure ends the whole transaction, so `OR FAIL` spares SQLite the journal that it
+        // would keep to undo this one statement.
         let update = if self.is_sqlite { "UPDATE OR FAIL" } else { "UPDATE" };
         for batch in rows.chunks(BATCH) {
             sql!(format!("{update} {table} SET {} FROM (", assignments.join(", ")))

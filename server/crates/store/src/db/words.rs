@@ -1,4 +1,5 @@
-//! States and kinds as SQL, made from their enums. They are not bound, so that the planner sees them.
+//! States and kinds as SQL literals, made from their enums. They are written into the query instead
+//! of being bound, so that the planner sees them.
 
 use const_format::formatcp;
 use protocol::{IncidentKind, SiteKind, SiteState};
@@ -33,7 +34,7 @@ macro_rules! pair {
 pub const WITHHELD: &str = pair!(SiteState::WITHHELD);
 pub const UNREACHABLE: &str = pair!(SiteState::UNREACHABLE);
 
-/// The condition that a row of `pages` may be shown. It goes with its latest item, which is hidden
-/// when the page is deleted, its wiki is withheld, or the operator says so.
+/// The condition that a row of `pages` may be shown. A page is shown when its latest item is. That
+/// item is hidden when the page is deleted, its wiki is withheld, or the operator hides it.
 pub(crate) const PAGE_IS_SHOWN: &str =
     "EXISTS (SELECT 1 FROM items WHERE items.id = pages.item_id AND hidden = 0) AND NOT pages.gone";

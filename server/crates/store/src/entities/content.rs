@@ -11,23 +11,25 @@ pub mod version {
             pub page_id: i64,
             pub site_id: i64,
             pub completeness: Completeness,
-            /// The bytes of `text`, `base` and `packed`.
+            /// The total size in bytes of `text`, `base` and `packed`.
             pub size: i64,
-            /// The bytes of its JSON without pictures.
+            /// The size in bytes of the page's JSON without pictures.
             pub length: i64,
-            /// It is `None` for the current one.
+            /// When another version replaced this one. It is `None` for the current version.
             pub replaced_at: Option<Timestamp>,
-            /// These three are its [`protocol::lineage::Lineage`]. The sources are hosts, between spaces.
+            /// `edition`, `sources` and `trail` come from the page's
+            /// [`protocol::lineage::Lineage`]. `sources` holds hosts separated by spaces.
             pub edition: Option<i64>,
             pub sources: String,
             pub trail: Vec<u8>,
-            /// An earlier one has the fingerprints of its trace here, eight bytes each.
+            /// For an earlier version, the fingerprints by which later fetches are compared with
+            /// it, eight bytes each.
             pub trace: Option<Vec<u8>>,
-            /// The words of a page that is too long to parse for a search's snippet.
+            /// The plain text of a page that is too long to parse for a search snippet.
             pub text: Option<String>,
-            /// The story before its latest item, if the journal cannot tell it.
+            /// The story as it was before the page's latest item, if the journal cannot rebuild it.
             pub base: Option<Vec<u8>>,
-            /// A [`protocol::source::Source`].
+            /// The page itself, as a compressed [`protocol::source::Source`].
             pub packed: Vec<u8>,
         }
     );
@@ -47,7 +49,7 @@ pub mod picture {
 
 pub mod picture_use {
     entity!(
-        /// A version that has a picture. The picture is erased with its last use.
+        /// A version's use of a picture. The picture is erased with its last use.
         "picture_uses" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub version_id: i64,
@@ -98,7 +100,7 @@ pub mod loss {
 
 pub mod family_fingerprint {
     entity!(
-        /// Pages that share a mark are of one family.
+        /// A fingerprint of a page. Pages that share one belong to the same family.
         "family_fingerprints" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub family_fingerprint: i64,
@@ -110,14 +112,14 @@ pub mod family_fingerprint {
 
 pub mod link {
     entity!(
-        /// A page that a page's link may mean.
+        /// One of the pages that a link may lead to.
         "links" {
-            /// The fingerprint of its host and slug.
+            /// The fingerprint of the target's host and slug.
             #[sea_orm(primary_key, auto_increment = false)]
             pub target: i64,
             #[sea_orm(primary_key, auto_increment = false)]
             pub page_id: i64,
-            /// On how many other wikis the link is looked for first.
+            /// How many other wikis are searched for the link before the target's wiki.
             pub turn: i32,
         }
     );

@@ -1,4 +1,4 @@
-//! What the crawler keeps beside sites, pages and items.
+//! The tables that the crawler keeps besides sites, pages and items.
 
 pub mod lease {
     entity!(
@@ -16,7 +16,7 @@ pub mod lease {
 
 pub mod state_change {
     entity!(
-        /// A site's entering a state.
+        /// A record that a site entered a state.
         "state_changes" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub site_id: i64,
@@ -46,7 +46,7 @@ pub mod robots {
 
 pub mod mention {
     entity!(
-        /// Indexes an item's `mentioned`.
+        /// One host from an item's `mentioned`, so that items can be looked up by it.
         "mentions" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub item_id: i64,
@@ -58,7 +58,7 @@ pub mod mention {
 
 pub mod figures {
     entity!(
-        /// What an instance said of itself, each time that changed.
+        /// What an instance reported about itself. A row is added each time that changes.
         "figures" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub site_id: i64,

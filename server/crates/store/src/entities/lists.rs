@@ -1,40 +1,45 @@
-//! Lists of sites, and of what changed on them.
+//! Rosters, peer groups, the block list and digests.
 
 pub mod roster {
     use protocol::Timestamp;
 
     entity!(
-        /// A local roster, or a wiki's that is being followed.
+        /// A local roster, or a wiki's roster that is being followed.
         "rosters" {
-            /// A local roster's slug, or the line that includes a wiki's: `ROSTER host/slug`.
+            /// A local roster's slug, or the line that includes a wiki's roster: `ROSTER
+            /// host/slug`.
             #[sea_orm(primary_key, auto_increment = false)]
             pub name: String,
             pub is_local: bool,
             pub title: String,
             pub description: String,
-            /// Tells an edit that it was overtaken.
+            /// A count of saves, by which an edit finds out that another was saved first.
             pub revision: i64,
             pub deleted_at: Option<Timestamp>,
             pub asked_at: Timestamp,
             pub tried_at: Timestamp,
             pub read_at: Option<Timestamp>,
-            /// To be refreshed out of turn.
+            /// Whether the roster is to be fetched again ahead of its turn.
             pub stale: bool,
             pub error: Option<String>,
-            /// The pages that it draws on, each between spaces.
+            /// The pages that the roster draws on, each with a space before and after it.
             pub sources: String,
-            /// One a line.
+            /// The problems that the last fetch found, one on each line.
             pub problems: String,
             pub text: String,
-            /// JSON: a wiki roster's `Member`s. A local one's are worked out from its text.
+            /// A wiki roster's `Member`s as JSON. A local roster's members are worked out from its
+            /// text.
             pub members: String,
-            /// A visitor made it, so its edit link opens it and its hosts are only candidates.
-            /// Of a wiki's: it was first followed for a visitor's roster.
+            /// For a local roster, whether a visitor made it, in which case its edit link opens it
+            /// and its hosts are only candidates. For a wiki roster, whether it was first followed
+            /// for a visitor's roster.
             pub is_visitors: bool,
             pub is_listed: bool,
-            /// Of its edit link's secret. The operator's has one only to tell a form that is sent twice.
+            /// The hash of the edit link's secret. An operator's roster has one only to detect a
+            /// form that is sent twice.
             pub key_hash: Option<String>,
-            /// Then its edit link cannot restore it.
+            /// Whether the operator deleted the roster, in which case its edit link cannot restore
+            /// it.
             pub deleted_by_operator: bool,
         }
     );
@@ -55,17 +60,17 @@ pub mod roster_version {
 
 pub mod peer_group {
     entity!(
-        /// A peer group.
+        /// The wikis under one parent name, with their rolls.
         "peer_groups" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub name: String,
             pub domain: String,
             pub asked_at: protocol::Timestamp,
-            /// Rotates the member that is asked.
+            /// A count of turns, which rotates the member that is asked for the roll.
             pub turn: i64,
-            /// JSON: lists of `Peer`s, one for each server that the group is spread over.
+            /// The rolls as JSON: a list of `Peer`s for each server that the group is spread over.
             pub rolls: String,
-            /// How many requests for a roll in a row its server broke off.
+            /// How many consecutive requests for a roll the server has broken off.
             pub falls: i32,
             pub fell_at: Option<protocol::Timestamp>,
         }
@@ -91,7 +96,7 @@ pub mod digest {
             pub feed: String,
             #[sea_orm(primary_key, auto_increment = false)]
             pub began_at: Timestamp,
-            /// JSON: a [`protocol::feeds::digest::Digest`].
+            /// The entry's [`protocol::feeds::digest::Digest`] as JSON.
             pub body: String,
         }
     );

@@ -1,4 +1,4 @@
-//! One entity a table.
+//! The SeaORM entities, one for each table.
 
 /// Declares an entity from its fields. Joins are written out where they are used.
 macro_rules! entity {

@@ -12,9 +12,9 @@ pub mod incident {
         pub grew_at: Timestamp,
         pub sites: i64,
         pub summary: String,
-        /// JSON: a `Factor`.
+        /// The `Factor` that the affected sites have in common, as JSON.
         pub factor: Option<String>,
-        /// JSON: the self-check's `Evidence`.
+        /// The self-check's `Evidence`, as JSON.
         pub evidence: Option<String>,
     });
 }
@@ -44,7 +44,8 @@ pub mod affected_site {
 
 pub mod sample {
     entity!(
-        /// A minute or an hour of crawling: sums, then the last counts of sites.
+        /// A minute or an hour of crawling. It holds sums over that time, and the latest counts of
+        /// sites.
         "samples" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub step_ms: i64,
@@ -85,16 +86,17 @@ pub mod notification {
         "hub_notifications" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub path: String,
-            /// Of the bytes that the hub last heard of.
+            /// A hash of the feed's bytes when the hub was last notified.
             pub digest: Option<String>,
-            /// When the feed of a wiki's peers was last fetched. Other feeds need no reader.
+            /// For the feed of a wiki's peers, when it was last read. The hub is notified of other
+            /// feeds whether or not anybody reads them.
             pub watched_at: Option<protocol::Timestamp>,
             pub due_at: Option<protocol::Timestamp>,
-            /// Shows a change that came while a ping was on its way.
+            /// A count of changes, which reveals a change made while a notification was being sent.
             pub revision: i64,
             pub attempts: i32,
             pub error: Option<String>,
-            /// When a process last took it to be sent.
+            /// When a process last claimed the notification in order to send it.
             pub claimed_at: Option<protocol::Timestamp>,
         }
     );
@@ -102,7 +104,7 @@ pub mod notification {
 
 pub mod alert {
     entity!(
-        /// JSON that the webhook has not yet taken.
+        /// An alert that the webhook has not yet accepted. Its body is JSON.
         "alerts" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub id: i64,
@@ -118,7 +120,7 @@ pub mod preference {
     entity!("preferences" {
         #[sea_orm(primary_key, auto_increment = false)]
         pub name: String,
-        /// JSON.
+        /// The preference's value as JSON.
         pub value: String,
     });
 }
@@ -137,7 +139,7 @@ pub mod token {
 
 pub mod farm_sample {
     entity!(
-        /// One domain's wikis, as they stood in a minute.
+        /// The figures for one farm in one minute.
         "farm_samples" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub domain: String,
@@ -158,10 +160,10 @@ pub mod site_event {
         pub site_id: i64,
         #[sea_orm(primary_key, auto_increment = false)]
         pub at: i64,
-        /// A [`protocol::SiteEventKind`].
+        /// The name of a [`protocol::SiteEventKind`].
         #[sea_orm(primary_key, auto_increment = false)]
         pub what: String,
-        /// Why it went down, or where it moved to.
+        /// Why the site went down, or where it moved to.
         pub detail: Option<String>,
     });
 }

@@ -3,23 +3,24 @@
 use protocol::{Host, Slug, Timestamp};
 
 entity!(
-    /// Its content is in `versions`.
+    /// An entry of a sitemap. The page's content is in `versions`.
     "pages" {
         #[sea_orm(primary_key, auto_increment = false)]
         pub id: i64,
         pub site_id: i64,
         pub slug: Slug,
         pub title: String,
-        /// In the last sitemap.
+        /// Whether the page was in the last sitemap.
         pub listed: bool,
-        /// It was unlisted, missing or private, and its wiki has not served it since.
+        /// Whether the page was unlisted, missing or private, and its wiki has not served it since.
         pub gone: bool,
         pub entry_fingerprint: i64,
-        /// As it came.
+        /// The entry's date, exactly as the sitemap gave it.
         pub entry_date: Option<String>,
-        /// The `entry_date` that it had when it was last stored, or else first listed.
+        /// The `entry_date` that the page had when it was last stored, or else when it was first
+        /// listed.
         pub stored_date: Option<String>,
-        /// Set while the page waits to be fetched. The highest goes first.
+        /// The page's priority while it waits to be fetched. The highest goes first.
         pub fetch_rank: Option<Timestamp>,
         pub fetch_after: Option<Timestamp>,
         pub attempts: i32,
@@ -27,13 +28,14 @@ entity!(
         pub updated_at: Timestamp,
         /// The site that this copy was forked from.
         pub origin: Option<Host>,
-        /// Its latest item.
+        /// The id of the page's latest item.
         pub item_id: Option<i64>,
         pub version_id: Option<i64>,
+        /// The position under which the page is filed in the search index.
         pub search_position: Option<i64>,
-        /// Kept until the page is fetched.
+        /// The sitemap's synopsis, which is kept until the page is fetched.
         pub synopsis: String,
-        /// The same for a page and its copies. Set once it is in the index.
+        /// An id that a page shares with its copies. It is set when the page is indexed.
         pub family: Option<i64>,
         pub forked_at: Option<Timestamp>,
     }

@@ -26,7 +26,7 @@ entity!(
         pub prior_state: SiteState,
         pub state_since: Timestamp,
         pub active: bool,
-        /// Derived on every save, for the index of due sites.
+        /// The site's lane, which is derived on every save for the index of due sites.
         pub lane: i32,
         pub next_check_at: Timestamp,
         pub interval_ms: i64,
@@ -70,7 +70,7 @@ entity!(
         pub software: Option<String>,
         pub version: Option<String>,
         pub title: Option<String>,
-        /// In lower case, for searching. Derived on every save.
+        /// The title in lower case, for searching. It is derived on every save.
         pub folded_title: Option<String>,
         pub open_registrations: Option<bool>,
         pub users: Option<i64>,
@@ -84,12 +84,13 @@ entity!(
     }
 );
 
-/// As from a row: what is stored is not checked again.
+/// Deserializes a value as if it were read from a row, without validating it again.
 pub(crate) fn as_stored<'de, D: Deserializer<'de>, T: ValueType>(json: D) -> Result<T, D::Error> {
     T::try_from(Value::String(Deserialize::deserialize(json)?)).map_err(de::Error::custom)
 }
 
-/// Names each column once, under the part that it belongs to, for both directions.
+/// Generates the conversions between a row and a [`Site`], in both directions. Each column is named
+/// once, under the part of the site that it belongs to.
 macro_rules! parts {
     ($($part:ident: $type:ident { $($column:ident)+ $(; $($inner:ident)+)? })+ => $($whole:ident)+) => {
         impl From<Model> for Site {

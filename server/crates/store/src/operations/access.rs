@@ -14,9 +14,9 @@ pub enum Preference {
     PasswordHash,
     PublicDashboard,
     PublicApi,
-    /// Those that came with an import. More may stand in the settings.
+    /// The vanity hosts that came with an import. The settings may name more.
     VanityHosts,
-    /// The least interval of each domain that is slowed.
+    /// The minimum interval of each farm that the operator has slowed.
     SlowedFarms,
 }
 
@@ -57,7 +57,8 @@ impl Tx {
 }
 
 impl Store {
-    /// Those from the settings, and the imported ones that they do not overrule.
+    /// Returns the vanity hosts from the settings, and the imported ones that those do not
+    /// override.
     pub async fn vanity_hosts(&self, configured: &[VanityHost]) -> Result<Vec<VanityHost>> {
         let mut imported: Vec<VanityHost> =
             self.preference(Preference::VanityHosts).await?.unwrap_or_default();
@@ -69,7 +70,8 @@ impl Store {
         which.read(&self.reader).await
     }
 
-    /// Also voids every sign-in link, and every session. The one with the digest in `spared` lasts until its time there.
+    /// Sets the password's hash, and revokes every sign-in link and session. If `spared` gives a
+    /// session's digest and a time, that session lasts until then at the latest.
     pub async fn set_password_hash(
         &self,
         hash: &str,
@@ -107,7 +109,7 @@ impl Store {
             > 0)
     }
 
-    /// Uses a token up. Returns whether it was good.
+    /// Deletes a token, and returns whether it was valid.
     pub async fn spend_token(
         &self,
         digest: &str,

@@ -11,7 +11,8 @@ use crate::{
     entities::*,
 };
 
-/// These belong to the running installation. Any other table must be copied, or a backup fails.
+/// The tables that belong to the running installation and are not backed up. Any other table must
+/// be copied, or a backup fails.
 const LEFT_BEHIND: [&str; 6] =
     ["leases", "reservations", "holds", "troubles", "tokens", "seaql_migrations"];
 
@@ -21,7 +22,8 @@ fn file_error(path: &Path) -> impl Fn(std::io::Error) -> Error {
 
 const HEADER_SIZE: u64 = 100;
 
-/// The size of a page times their number, as an SQLite file's header gives them.
+/// Returns the file size that an SQLite header states: the page size times the number of pages. A
+/// page size of 1 stands for 65,536.
 fn stated_size(header: &[u8]) -> u64 {
     let number = |bytes: &[u8]| bytes.iter().fold(0, |sum, byte| sum << 8 | u64::from(*byte));
     match (header.get(16..18).map(number), header.get(28..32).map(number)) {
@@ -40,10 +42,11 @@ impl Store {
                 why: "it exists already: choose another name".into(),
             });
         }
-        // Beside the backup, so that it can be renamed into place when it is whole.
+        // The copy is written beside its destination, so that it can be renamed once it is
+        // complete.
         let beside = path.parent().unwrap_or(path);
         let scratch = tempfile::Builder::new().prefix("tributary-partial-").tempdir_in(beside);
-        // Only the kind, since the rest names the folder that was not made.
+        // Only the error's kind is reported, since its text names the temporary folder.
         let scratch = scratch.map_err(|error| file_error(path)(error.kind().into()))?;
         let partial = scratch.path().join("backup.db");
         let copy = Self::open(&Location::Sqlite(partial.clone())).await?;
@@ -77,13 +80,13 @@ impl Store {
             why: format!("it is not a Tributary backup: {why}"),
         };
         if !header.starts_with(b"SQLite format 3") {
-            return Err(not_a_backup("it is no SQLite database"));
+            return Err(not_a_backup("it is not an SQLite database"));
         }
         let broken = |why: &str| Error::File {
             path: path.into(),
             why: format!("the backup is {why}, so nothing was restored"),
         };
-        // SQLite would read what is missing as zeros.
+        // SQLite would read the missing end of a truncated file as zeros.
         if fs::metadata(path).map_err(file_error(path))?.len() < stated_size(&header) {
             return Err(broken("cut short"));
         }
@@ -94,7 +97,7 @@ impl Store {
         if !overwrite && sql!(in_use).number(&tx.db).await? > 0 {
             return Err(Error::NotEmpty);
         }
-        // The backup itself is never migrated.
+        // A copy is opened, so that the backup itself is never migrated.
         let scratch = tempfile::tempdir().map_err(file_error(path))?;
         let copy = scratch.path().join("backup.db");
         fs::copy(path, &copy).map_err(file_error(path))?;
@@ -113,7 +116,7 @@ impl Store {
         let former = self.versions().await?;
         source.copy_into(&mut tx).await?;
         source.close().await?;
-        // Their numbers came from the counters that were just replaced.
+        // The reservations' ids came from the counters that were just replaced.
         sql!("DELETE FROM reservations").run(&tx.db).await?;
         // Running servers must see the versions move forward, or they would keep what they cached.
         tx.take_seq(former.river as usize).await?;
@@ -122,7 +125,7 @@ impl Store {
         tx.commit().await
     }
 
-    /// Returns the tables that it copied.
+    /// Replaces the target's tables with a snapshot of this database's, and returns their names.
     async fn copy_into(&self, target: &mut Tx) -> Result<Vec<&'static str>> {
         let isolation = (!self.is_sqlite()).then_some(IsolationLevel::RepeatableRead);
         let snapshot: DatabaseTransaction =
@@ -154,7 +157,7 @@ impl Store {
             peer_group,
             block
         );
-        // A row of these can hold 16 MB.
+        // A row of these two tables can hold 16 MB.
         copy!(8 at a time: version, picture);
         copy!(200 at a time: picture_use, edit_session, loss);
         copy!(200 at a time: family_fingerprint, link, concern, digest, roster_version, site_event, farm_sample);

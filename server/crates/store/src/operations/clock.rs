@@ -1,4 +1,4 @@
-//! Mending the stored times when the crawler was off, or its clock was wrong.
+//! Correcting the stored times when the crawler was off, or its clock was wrong.
 
 use std::time::Duration;
 
@@ -20,11 +20,12 @@ use crate::{
     river::items::position_before,
 };
 
-/// If wikis themselves have dated this many items ahead of our clock, then our clock is slow now.
-const WITNESSES: i64 = 3;
+/// If the wikis' own dates put this many items ahead of our clock, then our clock is slow now, and
+/// the items are left alone.
+const ITEMS_PROVING_A_SLOW_CLOCK: i64 = 3;
 
-/// Times to come. They keep their distance from now.
-const PLANS: [(&str, &[&str]); 9] = [
+/// The columns that hold future times. When the clock goes back, they keep their distance from now.
+const FUTURE_TIMES: [(&str, &[&str]); 9] = [
     ("sites", &["next_check_at", "wait_until", "awaited_until", "fetch_after"]),
     ("pages", &["fetch_after"]),
     ("items", &["settle_at"]),
@@ -35,8 +36,8 @@ const PLANS: [(&str, &[&str]); 9] = [
     ("alerts", &["due_at"]),
     ("troubles", &["expires_at"]),
 ];
-/// Times past. None may lie ahead.
-const RECORDS: [(&str, &[&str]); 7] = [
+/// The columns that hold past times. When the clock goes back, none may be left in the future.
+const PAST_TIMES: [(&str, &[&str]); 7] = [
     (
         "sites",
         &["added_at", "state_since", "troubled_since", "checked_at", "answered_at", "throttled_at"],
@@ -50,12 +51,12 @@ const RECORDS: [(&str, &[&str]); 7] = [
 ];
 
 impl Store {
-    /// When a crawler last showed that it lives.
+    /// Returns when a crawler last recorded that it was running.
     pub async fn crawler_last_seen(&self) -> Result<Option<Timestamp>> {
         Ok(self.job(JobName::LastSeen).await?.and_then(|last_seen| last_seen.ran_at))
     }
 
-    /// Records that no crawler has run since the `last_seen`, and spreads the sites that fell due.
+    /// Records that no crawler has run since `last_seen`, and spreads out the sites that fell due.
     /// Returns false if another process has done so.
     pub async fn record_time_off(
         &self,
@@ -83,8 +84,8 @@ impl Store {
         tx.commit().await.map(|()| true)
     }
 
-    /// Moves the items that a fast clock placed in the future to their own times. Until then every
-    /// later item would go above them. `gap` is the pause that ends an edit session.
+    /// Moves the items that a fast clock positioned in the future to their own times. Until that is
+    /// done, every new item has to go above them. `gap` is the pause that ends an edit session.
     pub async fn return_future_items(&self, gap: Duration, now: Timestamp) -> Result<()> {
         let future = sql!("FROM items WHERE position > ?", position_before(now + MINUTE));
         let counts = sql!(
@@ -92,7 +93,7 @@ impl Store {
             now + MINUTE
         );
         let counts = counts.then(future.clone()).tuples::<(i64, i64)>(&self.reader).await?;
-        if counts.iter().all(|(items, witnesses)| *items == 0 || *witnesses >= WITNESSES) {
+        if counts.iter().all(|(items, dated_ahead)| *items == 0 || *dated_ahead >= ITEMS_PROVING_A_SLOW_CLOCK) {
             return Ok(());
         }
         let mut tx = self.write().await?;
@@ -114,15 +115,15 @@ impl Store {
             let changed = sql!("UPDATE sites SET river_seq = ? WHERE id IN", tx.take_seq(1).await?);
             changed.then(sites).run(&tx.db).await?;
         }
-        // That clock may have published a day or a week that has not ended.
+        // The fast clock may have published the digest of a day or a week that has not ended.
         sql!("DELETE FROM digests WHERE began_at > ?", now - 7 * DAY).run(&tx.db).await?;
         tx.reset_streams().await?;
         tx.river_changed(now).await?;
         tx.commit().await
     }
 
-    /// Brings back what was stored by a clock that was ahead. Returns by how much, unless another
-    /// process has done so.
+    /// Corrects the times that were stored by a clock that was ahead. Returns how far ahead it was,
+    /// or `None` if another process has corrected them.
     pub async fn turn_back(&self, now: Timestamp) -> Result<Option<Duration>> {
         let mut tx = self.write().await?;
         let last_seen = sql!("SELECT ran_at FROM jobs WHERE name = ?", JobName::LastSeen.name())
@@ -135,7 +136,7 @@ impl Store {
         let wrong = [
             // Without their leases, the checks under way are dropped with their wrong times.
             sql!("DELETE FROM leases"),
-            // The clock's jump ahead looked like time off.
+            // The clock's jump ahead was recorded as a time when no crawler ran.
             sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at > ?"), now),
             sql!("DELETE FROM site_events WHERE at > ?", now),
             sql!("DELETE FROM samples WHERE at > ?", now),
@@ -152,7 +153,7 @@ impl Store {
         for statement in wrong {
             statement.run(&tx.db).await?;
         }
-        for (table, columns) in PLANS {
+        for (table, columns) in FUTURE_TIMES {
             for column in columns {
                 let update = format!(
                     "UPDATE {table} SET {column} = CASE WHEN {column} > ? THEN {column} - ? ELSE ? END WHERE {column} > ? AND {column} < ?"
@@ -160,7 +161,7 @@ impl Store {
                 sql!(update, last_seen, by, now, now, Timestamp::NEVER).run(&tx.db).await?;
             }
         }
-        for (table, columns) in RECORDS {
+        for (table, columns) in PAST_TIMES {
             for column in columns {
                 sql!(format!("UPDATE {table} SET {column} = ? WHERE {column} > ?"), now, now)
                     .run(&tx.db)

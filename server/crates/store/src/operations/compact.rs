@@ -1,18 +1,20 @@
-//! Writing the database anew, which gives its unused space back and leaves nothing of what was deleted.
+//! Compacting the database, which gives its unused space back and leaves nothing of what was
+//! deleted.
 
 use sea_orm::ConnectionTrait;
 
 use crate::db::{Error, Result, Store, sql::sql};
 
-/// The counter of the wikis that were removed since the database was last written anew.
+/// The counter of the wikis that were removed since the database was last compacted.
 pub(crate) const UNCOMPACTED: &str = "uncompacted";
 
 impl Store {
-    /// Writers wait meanwhile, and on PostgreSQL each table's readers do too.
+    /// Rewrites the whole database. Writers wait meanwhile, and on PostgreSQL each table's readers
+    /// do too.
     pub async fn compact(&self) -> Result<()> {
         let removed = self.uncompacted().await?;
         let turn = self.turn.lock().await;
-        // It may take any time.
+        // Compacting may take any time, so it uses the connection without its timeout.
         let db = &self.writer.inner;
         if self.is_sqlite() {
             // FTS5 only marks an entry as deleted, until its segments are merged.

@@ -52,7 +52,8 @@ impl Tx {
     /// Converts the next few versions after this id, and returns the last of them.
     pub(super) async fn convert_versions_after(&self, id: i64) -> Result<Option<i64>> {
         let next = sql!("SELECT * FROM versions WHERE id > ? ORDER BY id LIMIT 200", id);
-        let (mut last, mut size) = (None, 0);
+        let mut last = None;
+        let mut size = 0;
         for old in next.rows::<Version>(&self.db).await? {
             let title = sql!("SELECT title FROM pages WHERE id = ?", old.page_id);
             let title = title.column::<String>(&self.db).await?.concat();
@@ -90,10 +91,10 @@ fn converted(old: &Version, title: &str) -> io::Result<Version> {
 }
 
 fn page(Summary { page, is_abridged, .. }: &Summary, title: &str, mut sources: Vec<Host>) -> Value {
-    // The start of a long journal was left out, and only `sources` tells of the forks in it.
-    let mut told = Vec::from_iter(page.journal.iter().filter_map(|it| it.forked_from.as_ref()));
-    told.dedup();
-    sources.truncate(if *is_abridged { sources.len().saturating_sub(told.len()) } else { 0 });
+    // The start of a long journal was left out, and only `sources` records the forks in it.
+    let mut kept_forks = Vec::from_iter(page.journal.iter().filter_map(|it| it.forked_from.as_ref()));
+    kept_forks.dedup();
+    sources.truncate(if *is_abridged { sources.len().saturating_sub(kept_forks.len()) } else { 0 });
     let mut journal =
         Vec::from_iter(sources.iter().map(|site| json!({"type": "fork", "site": site})));
     let mut order = Vec::new();
@@ -101,7 +102,7 @@ fn page(Summary { page, is_abridged, .. }: &Summary, title: &str, mut sources: V
     json!({"title": title, "story": story(&page.story), "journal": journal})
 }
 
-/// `order` has the ids of the story so far, all of which a `move` lists.
+/// Converts one action. `order` has the ids of the story so far, because a `move` lists them all.
 fn action<'a>(action: &'a Action, title: &str, order: &mut Vec<&'a str>) -> Value {
     let mut insert = |id: &'a str, after: &'a str| {
         order.retain(|other| *other != id);

@@ -16,7 +16,8 @@ use crate::{
     entities::Sample,
 };
 
-/// Each figure is kept by the minute for two days, and by the hour for over a year.
+/// Each sampling step, with how many days it is kept: minutes for two days, and hours for over a
+/// year.
 pub(crate) const STEPS: [(Duration, u32); 2] = [(MINUTE, 2), (HOUR, 400)];
 
 /// Sums over some checks.
@@ -24,10 +25,10 @@ pub(crate) const STEPS: [(Duration, u32); 2] = [(MINUTE, 2), (HOUR, 400)];
 pub struct Activity {
     pub checks: i64,
     pub errors: i64,
-    /// Of the checks without an error.
+    /// The total response time of the checks that had no error.
     pub response_ms: i64,
     pub edits: i64,
-    /// From each edit to the river.
+    /// The total delay from each edit to its entering the river.
     pub delay_ms: i64,
 }
 
@@ -76,7 +77,8 @@ impl Census {
 }
 
 impl Store {
-    /// A site counts as overdue if it was due before `late`. One that is failing was promised nothing.
+    /// Counts the sites. A site is overdue if it was due before `late`. Failing sites are never
+    /// overdue, because they are promised no interval.
     pub async fn census(&self, late: Timestamp) -> Result<Census> {
         let mut census = Census::default();
         let groups = sql!(
@@ -122,7 +124,7 @@ impl Store {
         tx.commit().await
     }
 
-    /// `step` is a minute or an hour.
+    /// Returns the samples since `since`. `step` is a minute or an hour.
     pub async fn samples(&self, step: Duration, since: Timestamp) -> Result<Vec<Sample>> {
         sql!(
             "SELECT * FROM samples WHERE step_ms = ? AND at >= ? ORDER BY at",

@@ -33,17 +33,18 @@ impl Incident {
         self.ended_at.is_none() && self.kind != IncidentKind::MassFailure
     }
 
-    /// A pause by hand and a time switched off are gaps in the charts, and no news.
+    /// Returns whether the incident is announced. A manual pause and a time with no crawler are
+    /// only gaps in the charts.
     pub fn is_reported(&self) -> bool {
         matches!(self.kind, IncidentKind::Outage | IncidentKind::MassFailure)
     }
 
-    /// Whether this open mass failure accounts for the site's.
+    /// Returns whether this is an open mass failure that accounts for the site's failure.
     pub fn explains(&self, site: &Site) -> bool {
         self.ended_at.is_none() && self.factor().is_some_and(|factor| factor.fits(site))
     }
 
-    /// As the API and the webhook give it.
+    /// Returns the incident as the API and the webhook give it.
     pub fn json(&self) -> serde_json::Value {
         json!({
             "id": self.id,
@@ -69,7 +70,7 @@ impl Store {
         Ok(Entity::find_by_id(id).one(&self.reader).await?)
     }
 
-    /// Outages and mass failures, the newest first.
+    /// Returns outages and mass failures, the newest first.
     pub async fn incidents(&self, before: Option<i64>, limit: u64) -> Result<Vec<Incident>> {
         self.incidents_of(&[IncidentKind::Outage, IncidentKind::MassFailure], before, limit).await
     }
@@ -86,7 +87,8 @@ impl Store {
         query.then(latest).rows(&self.reader).await
     }
 
-    /// Every stop of the crawl, ours or the operator's, that reaches past `since`.
+    /// Returns every stop of the crawl, automatic or manual, that is still open or ended after
+    /// `since`.
     pub async fn pauses(&self, since: Timestamp) -> Result<Vec<Incident>> {
         sql!(formatcp!("SELECT * FROM incidents WHERE kind <> {MASS_FAILURE} AND (ended_at IS NULL OR ended_at > ?)"), since).rows(&self.reader).await
     }
@@ -120,8 +122,8 @@ impl Tx {
         evidence: Option<&Evidence>,
         now: Timestamp,
     ) -> Result<Incident> {
-        let (id, evidence) =
-            (self.take("incidents", 1).await?, evidence.map(serde_json::to_string).transpose()?);
+        let id = self.take("incidents", 1).await?;
+        let evidence = evidence.map(serde_json::to_string).transpose()?;
         Ok(Incident {
             id,
             kind,
@@ -148,7 +150,7 @@ impl Tx {
                 (event.into(), format!("Tributary incident {event}: {}", incident.summary).into());
             self.queue_alert(&body, now).await?;
         }
-        // Pages say when the crawl is paused.
+        // Cached pages are outdated, because they say when the crawl is paused.
         self.lists_changed().await?;
         self.put([incident]).await
     }

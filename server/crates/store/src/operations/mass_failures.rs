@@ -1,4 +1,4 @@
-//! Beginning and ending the incident of many sites that fell together.
+//! Starting and ending the incident for many sites that failed together.
 
 use const_format::formatcp;
 use policy::{
@@ -33,7 +33,8 @@ fn sharing(factor: &Factor) -> Sql {
 }
 
 impl Store {
-    /// Records what the sites that fell since `since` have in common, if at least `fewest` did.
+    /// Starts an incident if at least `fewest` sites went down since `since`, and records what they
+    /// have in common.
     pub async fn start_mass_failure(
         &self,
         since: Timestamp,
@@ -84,7 +85,8 @@ impl Store {
         tx.commit().await.map(|()| Some(incident))
     }
 
-    /// How many of an incident's sites are still down, and how many were when they were blocked.
+    /// Returns how many of an incident's sites are still down, and how many were down when they
+    /// were blocked.
     pub async fn still_failing(&self, incident_id: i64) -> Result<(i64, i64)> {
         let query = formatcp!(
             "SELECT count(CASE WHEN state IN {UNREACHABLE} THEN 1 END), count(CASE WHEN state = {BLOCKED} AND prior_state IN {UNREACHABLE} THEN 1 END)
@@ -102,7 +104,8 @@ impl Store {
             .filter(|open| open.kind == IncidentKind::MassFailure)
         {
             let (down, blocked) = self.still_failing(open.id).await?;
-            // While nobody asks its sites, it does not end of old age.
+            // If none of its sites is down, the rest are blocked and go unchecked, so the incident
+            // must not end through age.
             let grew_at = if down == 0 { now } else { open.grew_at };
             if !incident::is_over(open.sites, down + blocked, grew_at, now) {
                 continue;
@@ -111,7 +114,7 @@ impl Store {
             if let Some(open) =
                 tx.open_incidents().await?.into_iter().find(|current| current.id == open.id)
             {
-                // No sample is asked for the stragglers from now on.
+                // The farm is no longer sampled, so its remaining sites are made due now.
                 let stragglers = formatcp!("UPDATE sites SET next_check_at = ? WHERE incident_id = ? AND state <> {BLOCKED}
                                   AND next_check_at > ? AND coalesce(wait_until, 0) <= ? AND pinned_ms IS NULL");
                 if open.is_sampled() {
@@ -130,7 +133,7 @@ impl Store {
 }
 
 impl Tx {
-    /// The caller saves the sites.
+    /// Adds sites to an incident and stores the incident. The caller must save the sites.
     pub async fn add_affected_sites(
         &self,
         incident: &mut Incident,

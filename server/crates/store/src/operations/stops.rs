@@ -69,14 +69,14 @@ impl Store {
             .collect();
         for mut site in failed {
             if undo::undo(&mut site, since, schedule, now) {
-                let fall = sql!(
+                let delete_change = sql!(
                     "DELETE FROM state_changes WHERE site_id = ? AND since = ?",
                     site.id,
                     site.health.state_since
                 );
-                fall.run(&tx.db).await?;
-                let told = "DELETE FROM site_events WHERE site_id = ? AND at = ?";
-                sql!(told, site.id, site.health.state_since).run(&tx.db).await?;
+                delete_change.run(&tx.db).await?;
+                let delete_event = "DELETE FROM site_events WHERE site_id = ? AND at = ?";
+                sql!(delete_event, site.id, site.health.state_since).run(&tx.db).await?;
                 let began = sql!("SELECT max(since) FROM state_changes WHERE site_id = ?", site.id);
                 site.health.state_since = Timestamp(began.number(&tx.db).await?).max(site.added_at);
             }

@@ -1,4 +1,4 @@
-//! Keeping the database from growing with anything but edits.
+//! Deleting old history and lapsed rows, so that only edits make the database grow.
 
 use std::time::Duration;
 
@@ -35,11 +35,14 @@ impl Store {
             )
         });
         let others = [
+            // Populations are thinned to one an hour after two hours, and one a day after eight days.
             sql!("DELETE FROM populations WHERE at < ? AND at % ? <> 0", now - 2 * HOUR, hour),
             sql!("DELETE FROM populations WHERE at < ? AND at NOT IN (SELECT min(at) FROM populations GROUP BY at / ?)", now - 8 * DAY, day),
+            // After eight days, an instance keeps each day's last figures for each version.
             sql!("DELETE FROM figures WHERE at < ? AND EXISTS (SELECT 1 FROM figures later WHERE later.site_id = figures.site_id", now - 8 * DAY)
                 .then(sql!("AND later.at > figures.at AND later.at < figures.at - figures.at % ? + ?", day, day))
                 .then(sql!("AND coalesce(later.version, '') = coalesce(figures.version, ''))")),
+            // The last state change before the cut-off stays, because it gives the state at that time.
             sql!("DELETE FROM state_changes WHERE since < ? AND EXISTS (SELECT 1 FROM state_changes later WHERE later.site_id = state_changes.site_id", now - 400 * DAY)
                 .then(sql!("AND later.since > state_changes.since AND later.since < ?)", now - 400 * DAY)),
             sql!("DELETE FROM sites WHERE candidate = TRUE AND checked_at < ?", now - 2 * forget_after),
@@ -47,6 +50,7 @@ impl Store {
             sql!("DELETE FROM hub_notifications WHERE due_at IS NULL AND coalesce(watched_at, claimed_at, 0) < ? OR watched_at < ?", now - forget_after, now - forget_after),
             sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at < ?"), now - 400 * DAY),
             sql!("DELETE FROM digests WHERE began_at < ?", now - digest::KEPT_FOR),
+            // Farm samples are thinned to one every 15 minutes, then one every two hours, and then go.
             sql!("DELETE FROM farm_samples WHERE at < ? AND at % ? <> 0", now - 2 * HOUR, hour / 4),
             sql!("DELETE FROM farm_samples WHERE at < ? AND at % ? <> 0 OR at < ?", now - DAY, 2 * hour, now - 31 * DAY),
             sql!("DELETE FROM site_events WHERE at < ?", now - 400 * DAY),

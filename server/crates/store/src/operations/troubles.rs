@@ -1,4 +1,5 @@
-//! What is wrong with our own machine. Each trouble is logged once, and stands in the status until it lapses.
+//! Problems with our own machine. Each trouble is logged once, and is shown in the status until it
+//! lapses.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -12,9 +13,10 @@ use crate::{
 };
 
 pub struct Troubles {
-    /// Kept here too, since the trouble may be that the database takes no writes.
+    /// This process's troubles. They are kept in memory too, since the trouble may be that the
+    /// database takes no writes.
     own: Mutex<BTreeMap<TroubleKind, Trouble>>,
-    /// Why this process's crawl stands still, while the database cannot be written.
+    /// Why this process's crawl has stopped, while the database cannot be written.
     stoppage: Mutex<Option<String>>,
     store: Store,
     clock: Clock,
@@ -30,14 +32,15 @@ fn lasts(kind: TroubleKind) -> Duration {
 }
 
 impl Troubles {
-    /// How often a damaged database is looked at again.
+    /// How often a damaged database is checked again.
     pub const DAMAGE_RECHECK: Duration = Duration::from_secs(600);
 
     pub fn new(store: Store, clock: Clock) -> Self {
         Self { own: Mutex::default(), stoppage: Mutex::default(), store, clock }
     }
 
-    /// `message` says what is wrong and what to do.
+    /// Records a trouble, or extends one that is already noted. `message` says what is wrong and
+    /// what to do.
     pub async fn note(&self, kind: TroubleKind, message: String) {
         let now = self.clock.now();
         let former = self.of_kind(kind);
@@ -75,12 +78,12 @@ impl Troubles {
         self.stoppage.lock().clone()
     }
 
-    /// Returns whether there was one before.
+    /// Sets or clears the reason that the crawl has stopped. Returns whether there was one before.
     pub fn set_stoppage(&self, why: Option<String>) -> bool {
         std::mem::replace(&mut *self.stoppage.lock(), why).is_some()
     }
 
-    /// Those of every process.
+    /// Returns the current troubles of every process.
     pub async fn current(&self) -> BTreeMap<TroubleKind, Trouble> {
         let stored = self.store.troubles(self.clock.now()).await.unwrap_or_default();
         let all = stored

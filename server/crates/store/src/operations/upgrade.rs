@@ -8,10 +8,11 @@ use protocol::{changes::Change, size::Size};
 use crate::db::{Location, Result, Store, Tx, sql::sql};
 
 impl Store {
-    /// Brings it up to date first.
+    /// Opens a database, and brings it up to date first.
     pub async fn open(location: &Location) -> Result<Self> {
         let store = Self::connect(location).await?;
-        // A page that its wiki still serves is soon fetched again, and then gets the operator's own setting.
+        // Indexing uses the default pause between edit sessions. A page that its wiki still serves
+        // is soon fetched again, and then gets the operator's own setting.
         let index = Step::Index(River::default().merge_edits_within);
         for step in [Step::Convert, index, Step::Measure, Step::Titles] {
             store.upgrade(step).await.map_err(|error| error.on_opening(location))?;
@@ -26,7 +27,8 @@ impl Store {
         self.upgrade(Step::Index(gap)).await
     }
 
-    /// A batch is a transaction, so a kill loses little and several processes can share the work.
+    /// Runs a step if a migration has asked for it. Each batch is a transaction, so a kill loses
+    /// little and several processes can share the work.
     async fn upgrade(&self, step: Step) -> Result<()> {
         let (counter, work) = match step {
             Step::Convert => ("converted", "converting the stored pages"),
@@ -61,7 +63,8 @@ impl Store {
     }
 }
 
-/// A migration asks for one by leaving its counter, which holds the last id done.
+/// A step of an upgrade. A migration asks for one by creating its counter, which holds the last id
+/// that was done.
 #[derive(Clone, Copy)]
 enum Step {
     Convert,

@@ -59,7 +59,7 @@ impl Row {
 
 #[derive(Debug, Default)]
 pub struct Family {
-    /// The page itself comes first.
+    /// The page and its copies. The page itself comes first.
     pub members: Vec<Member>,
     /// How many more copies there are.
     pub left_out: usize,
@@ -75,7 +75,8 @@ pub struct Fork {
 }
 
 impl Store {
-    /// Of the page that this item tells of. Its source and the last edited copies are in it.
+    /// Returns the family of this item's page. If it is too large, the originals, the page's
+    /// sources and the most recently edited copies are kept.
     pub async fn family(&self, item_id: i64) -> Result<Family> {
         let own = sql!("pages.id = (SELECT page_id FROM items WHERE id = ?)", item_id);
         let Some(own) = Row::select(own).row::<Row>(&self.reader).await? else {
@@ -100,7 +101,7 @@ impl Store {
         })
     }
 
-    /// The wiki's latest forks.
+    /// Returns the wiki's latest forks.
     pub async fn forks(&self, site_id: i64) -> Result<Vec<Fork>> {
         let which = sql!(
             format!(
@@ -128,29 +129,31 @@ impl Store {
 }
 
 impl Tx {
-    /// Gives each page its marks, and returns their families. Families that a page turns out to join become one.
+    /// Stores each page's fingerprints, and returns each page's family. If a page matches several
+    /// families, they are merged.
     pub(super) async fn join_families(&self, pages: Vec<(i64, &[i64])>) -> Result<Vec<i64>> {
         let fingerprints: Vec<i64> =
             pages.iter().flat_map(|(_, fingerprints)| *fingerprints).copied().collect();
         let mut family_of: HashMap<i64, i64> = HashMap::new();
         for batch in fingerprints.chunks(BATCH) {
-            // All who bear a mark are of one family, so one of them tells it.
+            // All pages with a fingerprint are in one family, so any one of them gives its id.
+            // `family_fingerprints` comes first in the join, so that only that page is looked up.
             let query = sql!("SELECT column1 AS family_fingerprint, (SELECT family FROM family_fingerprints CROSS JOIN pages WHERE family_fingerprint = column1 AND pages.id = page_id LIMIT 1) AS family FROM (")
-                .then(Sql::values(batch.iter().map(|family_fingerprint| Sql::list([*family_fingerprint]))))
+                .then(Sql::values(batch.iter().map(|key| Sql::list([*key]))))
                 .then(sql!(") AS wanted"));
             let found: Vec<(i64, Option<i64>)> =
                 query.packed("family_fingerprint, family", &self.db).await?;
             family_of.extend(
                 found
                     .into_iter()
-                    .filter_map(|(family_fingerprint, family)| Some((family_fingerprint, family?))),
+                    .filter_map(|(key, family)| Some((key, family?))),
             );
         }
         for (_, fingerprints) in &pages {
             let mut joined = Vec::from_iter(
                 fingerprints
                     .iter()
-                    .filter_map(|family_fingerprint| family_of.get(family_fingerprint).copied()),
+                    .filter_map(|key| family_of.get(key).copied()),
             );
             let family =
                 joined.pop().unwrap_or_else(|| fingerprint([format!("{fingerprints:?}").as_str()]));
@@ -161,7 +164,7 @@ impl Tx {
                 update.then(Sql::list(joined)).run(&self.db).await?;
             }
             family_of.extend(
-                fingerprints.iter().map(|family_fingerprint| (*family_fingerprint, family)),
+                fingerprints.iter().map(|key| (*key, family)),
             );
         }
         let rows = pages.iter().flat_map(|&(page_id, fingerprints)| {
@@ -171,11 +174,11 @@ impl Tx {
             })
         });
         self.put(Vec::from_iter(rows)).await?;
-        // Every page has the mark of its own wiki.
+        // Every page has at least one fingerprint, the one made from its own wiki.
         Ok(pages
             .iter()
             .map(|(_, fingerprints)| {
-                fingerprints.first().map_or(0, |family_fingerprint| family_of[family_fingerprint])
+                fingerprints.first().map_or(0, |key| family_of[key])
             })
             .collect())
     }

@@ -36,7 +36,7 @@ pub struct Fetched {
 #[derive(Debug)]
 pub enum PageChange {
     Nothing,
-    /// Its wiki lists it, but says that it is missing or private.
+    /// The wiki lists the page, but answers that it is missing or private.
     Withhold,
     Store(Box<Update>),
 }
@@ -48,7 +48,8 @@ impl Fetched {
 }
 
 impl Tx {
-    /// An item with no text waits for `settle` before it enters the feeds.
+    /// Stores the results of one visit's page fetches. An item with no text waits for `settle`
+    /// before it enters the feeds.
     pub async fn apply_fetches(
         &mut self,
         site: &mut Site,
@@ -140,7 +141,8 @@ impl Tx {
         Ok(())
     }
 
-    /// `positions` has the place and the time of each page's latest item, by the item's id.
+    /// Stores and indexes the pages' new versions. `positions` has the position and the time of
+    /// each page's latest item, by the item's id.
     async fn store_versions(
         &mut self,
         site: &mut Site,
@@ -148,7 +150,8 @@ impl Tx {
         positions: &HashMap<i64, (i64, Timestamp)>,
         now: Timestamp,
     ) -> Result<()> {
-        let (mut versions, mut dropped) = (Vec::new(), Vec::new());
+        let mut versions = Vec::new();
+        let mut dropped = Vec::new();
         for (page, fetched) in pages {
             let Some(update) = fetched.update() else { continue };
             let Some(version) = &update.version else { continue };
@@ -167,7 +170,8 @@ impl Tx {
         }
         self.add_versions(versions.iter_mut().map(|(page, new)| (&mut **page, *new)).collect())
             .await?;
-        // Only now, so that a picture which both have is not erased and written again.
+        // Old versions are erased after the new ones are added, so that a picture which both have
+        // is not erased and written again.
         if !dropped.is_empty() {
             self.erase_versions(sql!("id IN").then(Sql::list::<i64>(dropped))).await?;
         }
@@ -192,7 +196,7 @@ fn note_attempt(page: &mut Page, fetched: &Fetched) {
         return;
     }
     page.attempts = page.attempts.saturating_add(1);
-    // One that keeps failing goes behind the pages that were never tried.
+    // A page that keeps failing goes behind the pages that were never tried.
     if page.attempts > ATTEMPTS_BEFORE_STAND_IN || page.fetch_rank.is_none() {
         page.fetch_rank = Some(Timestamp::UNDATED);
     }

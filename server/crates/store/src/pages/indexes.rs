@@ -5,7 +5,7 @@ use std::time::Duration;
 use protocol::{
     Host, PageName,
     derived::{Context, Derived},
-    links::positions,
+    links::lookup_sites,
 };
 
 use super::{
@@ -20,7 +20,7 @@ use crate::{
     entities::{Page, edit_session},
 };
 
-/// A page that is to be indexed under the place of its latest item.
+/// A page that is to be indexed under the position of its latest item.
 pub(super) struct Indexed<'a> {
     pub page: &'a mut Page,
     pub host: &'a Host,
@@ -29,7 +29,7 @@ pub(super) struct Indexed<'a> {
 }
 
 impl Tx {
-    /// The caller stores the pages.
+    /// Adds the pages to every index. The caller must then store the pages' rows.
     pub(super) async fn index_pages(&mut self, pages: Vec<Indexed<'_>>) -> Result<()> {
         let known = pages.iter().filter(|it| it.page.search_position.is_some());
         let known = Vec::from_iter(known.map(|it| it.page.id));
@@ -39,7 +39,8 @@ impl Tx {
         let fingerprints =
             pages.iter().map(|it| (it.page.id, it.derived.lineage.fingerprints.as_slice()));
         let families = self.join_families(fingerprints.collect()).await?;
-        let (mut links, mut sessions) = (Vec::new(), Vec::new());
+        let mut links = Vec::new();
+        let mut sessions = Vec::new();
         for (Indexed { page, host, position, derived }, family) in pages.into_iter().zip(families) {
             page.family = Some(family);
             page.forked_at =
@@ -49,7 +50,7 @@ impl Tx {
             links.extend(link_rows(
                 page.id,
                 &derived.links,
-                &positions(host, &derived.lineage.sources),
+                &lookup_sites(host, &derived.lineage.sources),
             ));
             sessions.extend(derived.sessions.iter().map(|(session, size)| edit_session::Model {
                 site_id: page.site_id,
@@ -80,8 +81,8 @@ impl Tx {
         Ok(())
     }
 
-    /// Derives all anew for the pages that meet the condition, which should be few.
-    /// `gap` is the pause that ends an edit session. Returns their ids.
+    /// Rebuilds the index entries of the pages that meet the condition, which should be few, and
+    /// returns their ids. `gap` is the pause that ends an edit session.
     pub(crate) async fn rebuild_pages(
         &mut self,
         condition: Sql,
@@ -102,7 +103,8 @@ impl Tx {
                 continue;
             };
             let name = PageName { host, slug: page.slug.clone() };
-            let (origin, completeness) = (page.origin.as_ref(), version.completeness);
+            let origin = page.origin.as_ref();
+            let completeness = version.completeness;
             let context = Context { name: &name, title: &page.title, origin, completeness, gap };
             // A damaged page must not keep the database from opening. Its next fetch replaces it.
             let derived = Derived::of(&version.page().unwrap_or_default(), context);

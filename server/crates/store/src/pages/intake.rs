@@ -1,4 +1,5 @@
-//! What a wiki has listed and what it has served, by which [`Intake`] gives it room.
+//! Counting the pages that a wiki has listed and served, from which [`Intake`] decides how many
+//! more may be stored.
 
 use policy::{
     archive::room::CHOSEN_BY_THE_OPERATOR,
@@ -31,7 +32,8 @@ pub(crate) fn is_unproven() -> Sql {
         .then(sql!(")"))
 }
 
-/// With how many of its stored pages are listed. It leaves out the farm and the aliases.
+/// Returns the wiki's intake, and how many of its stored pages are listed. The fields for its farm
+/// and its aliases are left empty.
 async fn own_intake(db: &impl ConnectionTrait, site: &Site) -> Result<(Intake, i64)> {
     let pages = "FROM pages WHERE site_id = sites.id";
     let counts = sql!(format!("SELECT (SELECT count(*) {pages}), (SELECT count(*) {pages} AND listed), (SELECT count(DISTINCT page_id)"))
@@ -48,6 +50,7 @@ impl Store {
         let unproven = sql!("SELECT count(*) FROM (SELECT 1 FROM sites WHERE domain = ? AND id <> ? AND pages > 0 AND", &site.domain, site.id)
             .then(is_unproven())
             .then(sql!("LIMIT ?) AS unproven", MOST_UNPROVEN as i64));
+        // `sites` comes first in the join: the few aliases are found, and then their pages.
         let inherited =
             "SELECT slug FROM sites CROSS JOIN pages WHERE alias_of = ? AND site_id = sites.id";
         let inherited = sql!(inherited, site.host.clone()).column(&self.reader).await?;
@@ -60,7 +63,8 @@ impl Store {
 }
 
 impl Tx {
-    /// Whether the wiki's last sitemap had entries that were left out, and it has since earned room for more.
+    /// Returns whether the wiki's last sitemap had entries that were left out, and the wiki has
+    /// since earned room for more.
     pub async fn has_room_for_more(&self, site: &Site) -> Result<bool> {
         let (intake, listed) = own_intake(&self.db, site).await?;
         Ok(listed < site.facts.wiki.pages && intake.served > 0 && intake.room() > 0)

@@ -23,9 +23,9 @@ use crate::{
 /// The items of one visit's pages.
 pub(super) struct ItemWrites {
     stored: HashMap<i64, Item>,
-    /// Those that are yet to be saved, apart from the next.
+    /// The unsaved items that keep their positions.
     unmoved: Vec<Item>,
-    /// Those that are yet to be placed at their own times.
+    /// The unsaved items that must first be positioned at their own times.
     moving: Vec<Item>,
     positions: HashMap<i64, (i64, Timestamp)>,
     mentions: Vec<mention::Model>,
@@ -79,7 +79,8 @@ impl ItemWrites {
         let (ItemPlan::Write(spec), Some(text)) = (&update.decision.item, &update.text) else {
             return Ok(());
         };
-        let (now, is_news) = (self.now, spec.placement == Placement::Top);
+        let now = self.now;
+        let is_news = spec.placement == Placement::Top;
         let mut item = match spec.item.and_then(|id| self.stored.get(&id)) {
             Some(stored) => stored.clone(),
             None => self.add(tx, site, page, update).await?,
@@ -100,7 +101,8 @@ impl ItemWrites {
         } else if item.seq.is_some() {
             tx.note_rewritten_item().await?;
         }
-        // A first fetch brings one notification for the whole wiki, when its last page is in.
+        // A wiki's first fetch causes one hub notification, when its last page is stored, and not
+        // one for each item.
         if item.in_feeds && (is_news || was_in_feeds) {
             tx.feed_changed(site, now).await?;
         } else if is_news {
@@ -117,7 +119,7 @@ impl ItemWrites {
             if spec.item.is_some() {
                 tx.put_on_top(&mut item, now).await?;
             }
-            // The next item of news goes on top of this one.
+            // The item is saved at once, so that the next new item is positioned above it.
             return self.save(tx, vec![item]).await;
         }
         let is_there = item.position >> TIE_BITS == item.at.0;
@@ -128,7 +130,7 @@ impl ItemWrites {
         Ok(())
     }
 
-    /// Stores a new item at the top of the river, with nothing said yet.
+    /// Stores a new item at the top of the river, with no text yet.
     async fn add(&mut self, tx: &Tx, site: &Site, page: &Page, update: &Update) -> Result<Item> {
         let mut item = draft(tx.take("items", 1).await?, site, page, self.now);
         item.guid = tx.unused_guid(site, page, update.date).await?;
@@ -138,7 +140,8 @@ impl ItemWrites {
         Ok(item)
     }
 
-    /// A reference or a link is news to its target once, and not at every later edit of the page.
+    /// Records the wikis that the item mentions or concerns. A reference or a link is news to its
+    /// target once, and not at every later edit of the page.
     async fn note_whom_it_concerns(
         &mut self,
         tx: &Tx,
@@ -180,7 +183,8 @@ impl ItemWrites {
         tx.save_changes(pairs).await
     }
 
-    /// Returns what was announced, and the place and the time of every item by its id.
+    /// Saves the remaining items. Returns what was announced, and the position and the time of
+    /// every item by its id.
     pub async fn finish(
         mut self,
         tx: &mut Tx,

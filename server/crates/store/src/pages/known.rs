@@ -1,4 +1,4 @@
-//! Gathering what is known of a page, for policy to hold a fetched one against.
+//! Gathering what is known of a page, so that policy can compare a fetched page with it.
 
 use std::collections::HashMap;
 
@@ -18,7 +18,8 @@ use crate::{
 };
 
 impl Store {
-    /// By each page's id. The stored page itself may be large, so it is left for [`Version::stored_page`].
+    /// Returns what is known of each page, by its id. The stored page itself may be large, so it is
+    /// left for [`Version::stored_page`].
     pub async fn known(&self, pages: &[&Page]) -> Result<HashMap<i64, Known>> {
         let mut all: HashMap<i64, Known> = HashMap::new();
         for page in pages {

@@ -23,22 +23,25 @@ use crate::{
 /// How many pages that may link to one are looked at.
 const MOST_BACKLINKS: i64 = 300;
 
-/// A linking page's host, slug and title; the link's turn; the page's sources; and how many such links there are.
+/// A linking page's host, slug and title, the link's `turn`, the page's sources, and the total
+/// number of such links.
 type Row = (Host, Slug, String, i32, String, i64);
 
-/// Most of a wiki's links lead to its own pages, so those of one host lie side by side in the index.
+/// Returns the key of a link's target. Most of a wiki's links lead to its own pages, so the keys of
+/// one host are made to lie side by side in the index.
 pub(super) fn target(host: &Host, slug: &Slug) -> i64 {
     grouped_fingerprint(host.as_str(), [slug.as_str()])
 }
 
 #[derive(Debug, Default)]
 pub struct Backlinks {
-    /// Each with its title, the last edited first.
+    /// The linking pages and their titles, the most recently edited first.
     pub pages: Vec<(PageName, String)>,
     pub is_partial: bool,
 }
 
-/// Those of `names` that may be shown, each with the wiki that has it, which for an alias is its home.
+/// Returns those of `names` that may be shown, each with the wiki that holds it. For an alias, that
+/// is its canonical host.
 async fn holders(
     db: &impl ConnectionTrait,
     names: Vec<PageName>,
@@ -80,7 +83,7 @@ async fn resolve(
 }
 
 impl Store {
-    /// The known page that each link means, for a page with these [`lookup_sites`].
+    /// Returns the known page that each link leads to, for a page with these [`lookup_sites`].
     pub async fn resolve_links(
         &self,
         links: &[Link],
@@ -89,7 +92,7 @@ impl Store {
         resolve(&self.reader, links, lookup_sites).await
     }
 
-    /// `names` are all that the page's wiki goes by.
+    /// Returns the pages that link to a page. `names` are all the host names of that page's wiki.
     pub async fn backlinks(&self, page_id: i64, names: &[Host], slug: &Slug) -> Result<Backlinks> {
         let query = sql!(
             "SELECT host, slug, pages.title, turn, sources, linking.all_links FROM (SELECT page_id, turn, count(*) OVER () AS all_links FROM links WHERE page_id <> ? AND target IN",
@@ -122,7 +125,8 @@ impl Store {
     }
 }
 
-/// Every page that a link may mean is kept, since which one it does changes as pages come and go.
+/// Returns a row for every page that a link may lead to, since the actual target changes as pages
+/// come and go.
 pub(super) fn link_rows(page_id: i64, links: &[Link], lookup_sites: &[Host]) -> Vec<link::Model> {
     let mut turns: HashMap<i64, i32> = HashMap::new();
     for (name, turn) in
@@ -135,7 +139,8 @@ pub(super) fn link_rows(page_id: i64, links: &[Link], lookup_sites: &[Host]) -> 
 }
 
 impl Tx {
-    /// The other wikis that an item newly links to or puts on a roster. Its page is on `host`, and came through `sources`.
+    /// Returns the other wikis that an item newly links to or puts on a roster. The item's page is
+    /// on `host`, and was forked through `sources`.
     pub(super) async fn concerns_of(
         &self,
         item_id: i64,
@@ -144,18 +149,19 @@ impl Tx {
         sources: &[Host],
     ) -> Result<Vec<concern::Model>> {
         let lookup_sites = lookup_sites(host, sources);
-        let (mut told, mut titles) = (BTreeSet::new(), Vec::new());
+        let mut concerned = BTreeSet::new();
+        let mut titles = Vec::new();
         for link in &text.new_links {
             match link {
-                Link::Page(name) => _ = told.insert((name.host.clone(), Concern::Link)),
+                Link::Page(name) => _ = concerned.insert((name.host.clone(), Concern::Link)),
                 Link::Title(_) if lookup_sites.len() > 1 => titles.push(link.clone()),
                 Link::Title(_) => {}
             }
         }
         let targets = resolve(&self.db, &titles, &lookup_sites).await?;
-        told.extend(targets.into_values().map(|name| (name.host, Concern::Link)));
-        told.extend(text.new_members.iter().map(|host| (host.clone(), Concern::Roster)));
-        let others = told.into_iter().filter(|(other, _)| other != host);
+        concerned.extend(targets.into_values().map(|name| (name.host, Concern::Link)));
+        concerned.extend(text.new_members.iter().map(|host| (host.clone(), Concern::Roster)));
+        let others = concerned.into_iter().filter(|(other, _)| other != host);
         Ok(others
             .map(|(host, why)| concern::Model {
                 host: host.to_string(),

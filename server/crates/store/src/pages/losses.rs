@@ -16,7 +16,8 @@ use crate::{
 const IS_REPORTED: &str = "EXISTS (SELECT 1 FROM site_events WHERE site_events.site_id = losses.site_id AND site_events.at >= losses.at AND what = ?)";
 
 impl Store {
-    /// The wikis that were lately reported as emptied, and still lack most of what they lost.
+    /// Returns the wikis that were recently reported as emptied, and still lack most of what they
+    /// lost.
     pub async fn emptied_wikis(&self, now: Timestamp) -> Result<Vec<Host>> {
         let query = format!(
             "SELECT host FROM losses CROSS JOIN sites WHERE sites.id = losses.site_id AND at > ? AND {IS_REPORTED}

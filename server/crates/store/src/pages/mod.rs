@@ -1,4 +1,5 @@
-//! A wiki's pages: following its sitemap, storing what is fetched, and how the pages hang together.
+//! A wiki's pages: following its sitemap, storing what is fetched, and relating pages to each
+//! other.
 
 pub(crate) mod families;
 pub(crate) mod fetches;

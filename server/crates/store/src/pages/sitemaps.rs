@@ -21,10 +21,12 @@ use crate::{
     river::items::{draft, guid},
 };
 
-/// A page that is only to be fetched again has its time in seconds for a rank, and so comes below this.
+/// A page that only needs fetching again has its time in seconds as its rank, so its rank is below
+/// this value. Other ranks are times in milliseconds.
 const REFETCH_RANKS_END: Timestamp = Timestamp(10_000_000_000);
 
-/// A wiki's stored sitemap, in one string: 19,000 rows would cost more than parsing the sitemap does.
+/// A wiki's stored sitemap as one string, because reading 19,000 rows would cost more than parsing
+/// the sitemap does.
 #[derive(Debug, Default)]
 pub struct Listing(String);
 
@@ -54,7 +56,7 @@ impl Store {
         ))
     }
 
-    /// The pages that wait to be read, the most urgent first.
+    /// Returns the pages that wait to be fetched, the most urgent first.
     pub async fn unread(&self, site_id: i64, now: Timestamp, most: usize) -> Result<Vec<Page>> {
         let query = "SELECT * FROM pages WHERE site_id = ? AND fetch_rank IS NOT NULL AND fetch_after <= ? ORDER BY fetch_rank DESC LIMIT ?";
         sql!(query, site_id, now, most as i64).rows(&self.reader).await
@@ -66,7 +68,8 @@ impl Store {
             .await
     }
 
-    /// Whether a wiki's newest pages, which its feed begins with, have not all been tried.
+    /// Returns whether any of a wiki's newest pages, which its feed begins with, has not been
+    /// tried.
     pub async fn lacks_first_pages(&self, site_id: i64) -> Result<bool> {
         lacks_first_pages(&self.reader, site_id).await
     }
@@ -110,7 +113,8 @@ fn unfetched_page(id: i64, site: &Site, slug: &Slug) -> Page {
 }
 
 impl Tx {
-    /// The site still has the count of pages of its last sitemap.
+    /// Applies the differences between a wiki's new sitemap and the stored one. `site` must still
+    /// have the page count of the previous sitemap.
     pub async fn apply_sitemap(
         &mut self,
         site: &mut Site,
@@ -141,7 +145,8 @@ impl Tx {
         if lost == 0 { Ok(()) } else { self.forget_unlisted(site).await }
     }
 
-    /// The entries' pages, made if need be, and marked to be read. The caller stores them.
+    /// Returns the entries' pages, created if need be, and marked to be fetched. The caller must
+    /// store them.
     async fn pages_awaiting(
         &self,
         site: &Site,
@@ -151,7 +156,7 @@ impl Tx {
         let mut pages =
             self.pages_or_new(site, entries.iter().map(|entry| &entry.slug).collect()).await?;
         for (page, entry) in pages.iter_mut().zip(entries) {
-            // The title of a stored page goes with its text, and changes when that does.
+            // A stored page's title comes from its content, and changes only when that is fetched.
             if page.version_id.is_none() {
                 page.title.clone_from(&entry.title);
                 page.synopsis.clone_from(&entry.synopsis);
@@ -180,7 +185,8 @@ impl Tx {
             .collect())
     }
 
-    /// Enters pages at their own dates or else at `latest`, straight from the sitemap, and tells no live reader.
+    /// Adds items straight from the sitemap, at their own dates or else at `latest`, and tells no
+    /// live reader.
     async fn archive(
         &mut self,
         site: &mut Site,
@@ -198,7 +204,7 @@ impl Tx {
         {
             let at = archive_time(entry.date, latest);
             page.fetch_rank = Some(at);
-            // Only the page itself can tell what became of one that was stored or withheld.
+            // If a page was stored or withheld before, only fetching it can show what became of it.
             if page.version_id.is_some() || page.gone && page.item_id.is_some() {
                 continue;
             }
@@ -237,13 +243,13 @@ impl Tx {
         Ok(())
     }
 
-    /// Sums up on the site what its pages wait for and what is wrong with them.
+    /// Updates the site's summary of which pages wait to be fetched and which have problems.
     /// Returns whether every page has been tried at least once.
     pub async fn review_pages(&self, site: &mut Site, now: Timestamp) -> Result<bool> {
-        let unread = "FROM pages WHERE site_id = ? AND fetch_rank IS NOT NULL";
+        let unfetched = "FROM pages WHERE site_id = ? AND fetch_rank IS NOT NULL";
         let next_due = sql!(
             format!(
-                "SELECT fetch_rank, fetch_after {unread} AND fetch_after <= ? ORDER BY fetch_rank DESC LIMIT 1"
+                "SELECT fetch_rank, fetch_after {unfetched} AND fetch_after <= ? ORDER BY fetch_rank DESC LIMIT 1"
             ),
             site.id,
             now
@@ -252,12 +258,12 @@ impl Tx {
             next_due.tuples(&self.db).await?;
         let mut all_tried = next.is_empty();
         if all_tried {
-            next = sql!(format!("SELECT max(fetch_rank), min(fetch_after) {unread}"), site.id)
+            next = sql!(format!("SELECT max(fetch_rank), min(fetch_after) {unfetched}"), site.id)
                 .tuples(&self.db)
                 .await?;
         } else if next[0].0 < Some(REFETCH_RANKS_END) {
             let untried = format!(
-                "SELECT count(*) FROM (SELECT 1 {unread} AND fetch_after <= ? AND version_id IS NULL LIMIT 1) AS untried"
+                "SELECT count(*) FROM (SELECT 1 {unfetched} AND fetch_after <= ? AND version_id IS NULL LIMIT 1) AS untried"
             );
             all_tried = sql!(untried, site.id, now).number(&self.db).await? == 0;
         }

@@ -12,7 +12,8 @@ use crate::db::{
     words::UP,
 };
 
-/// The condition of the index that holds the current versions which are not whole.
+/// The condition of the index `versions_partial`, which holds the current versions that are not
+/// whole. A query must repeat it to use that index.
 const IS_PARTIAL: &str = "completeness <> 'whole' AND replaced_at IS NULL";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,7 +24,8 @@ pub struct Space {
 }
 
 impl Store {
-    /// What one wiki uses, or the whole archive. A wiki counts a picture once, even if others have it too.
+    /// Returns the space that one wiki uses, or the whole archive. A wiki counts each of its
+    /// pictures once, even if other wikis have it too.
     pub async fn space(&self, site_id: Option<i64>) -> Result<Space> {
         let counts =
             sql!(format!("SELECT completeness, count(*) FROM versions WHERE {IS_PARTIAL}"))
@@ -52,7 +54,7 @@ impl Store {
         })
     }
 
-    /// Those of these pictures that the archive holds, and whether this wiki has them.
+    /// Returns those of these pictures that the archive holds, and whether this wiki has each.
     pub async fn held_pictures(
         &self,
         site_id: i64,
@@ -92,7 +94,8 @@ impl Store {
         tx.commit().await
     }
 
-    /// How many pages of an earlier release still wait to be fetched again on wikis that are up, and how many there were.
+    /// Returns how many pages stored by an earlier release still wait to be fetched again on wikis
+    /// that are up, and how many there were at first.
     pub async fn outdated_pages(&self) -> Result<(i64, i64)> {
         let waiting = format!(
             "SELECT count(*) FROM versions CROSS JOIN pages CROSS JOIN sites WHERE {IS_PARTIAL} AND completeness = ?

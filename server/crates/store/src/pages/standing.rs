@@ -1,4 +1,5 @@
-//! A wiki's place in the federation: what others take up of it, who its neighbours are, and who lists it.
+//! A wiki's standing in the federation: which of its pages are forked and linked to, who its
+//! neighbours are, and who lists it.
 
 use std::{cmp::Reverse, collections::HashMap};
 
@@ -18,7 +19,7 @@ use crate::db::{
 const MOST_PAGES: usize = 5;
 const MOST_NEIGHBOURS: usize = 8;
 const MOST_ROSTERS: usize = 10;
-/// Links are counted to this many of a wiki's pages, the last edited.
+/// Links are counted only to the pages of this many of a wiki's latest items.
 const MOST_LINKED: usize = 20_000;
 
 #[derive(Clone, Debug)]
@@ -32,9 +33,9 @@ pub struct Counted {
 pub struct Standing {
     pub most_forked: Vec<Counted>,
     pub most_linked: Vec<Counted>,
-    /// With how many pages went from one to the other.
+    /// The wikis that it shares forks with, and how many pages were forked in either direction.
     pub neighbours: Vec<(Host, i64)>,
-    /// Pages of other wikis with a roster that lists it, and their titles.
+    /// The pages of other wikis with a roster that lists this one, and their titles.
     pub rosters: Vec<(PageName, String)>,
 }
 
@@ -49,7 +50,7 @@ struct Listing {
 }
 
 impl Store {
-    /// `names` are all that the wiki goes by.
+    /// Returns a wiki's standing. `names` are all of its host names.
     pub async fn standing(&self, site_id: i64, names: &[Host]) -> Result<Standing> {
         let forks = sql!(
             format!("FROM pages WHERE {PAGE_IS_SHOWN} AND site_id <> ? AND origin IN"),
@@ -82,7 +83,8 @@ impl Store {
         })
     }
 
-    /// The index alone picks the likeliest, and then their backlinks are counted as their homes count them.
+    /// Picks the likeliest pages from the index of links alone, and then counts their backlinks as
+    /// their page views do.
     async fn most_linked(&self, site_id: i64, names: &[Host]) -> Result<Vec<Counted>> {
         let slugs = format!(
             "SELECT string_agg(slug, ' ') FROM (SELECT slug FROM items WHERE site_id = ? AND hidden = 0 ORDER BY position DESC LIMIT {MOST_LINKED}) AS latest"
@@ -124,7 +126,7 @@ impl Store {
         Ok(linked)
     }
 
-    /// Those that once added it, and still name it.
+    /// Returns the pages whose rosters once added the wiki, and that still name it.
     async fn rosters_listing(&self, names: &[Host]) -> Result<Vec<(PageName, String)>> {
         let mut rosters = Vec::new();
         for name in names {

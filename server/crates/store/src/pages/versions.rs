@@ -44,7 +44,7 @@ impl PageText {
         self.text.clone().or_else(derived).unwrap_or_default()
     }
 
-    /// The bytes of work that it takes, roughly.
+    /// Estimates how many bytes must be processed to get the plain text.
     pub fn weight(&self) -> usize {
         self.text.as_ref().map_or(0, String::len) + 5 * self.packed.as_ref().map_or(0, Vec::len)
     }
@@ -59,7 +59,7 @@ impl Version {
         Ok(self.source()?.page().map_err(std::io::Error::other)?)
     }
 
-    /// The wikis that it came through.
+    /// Returns the wikis that the page was forked through.
     pub fn sources(&self) -> Vec<Host> {
         hosts(&self.sources)
     }
@@ -71,7 +71,7 @@ pub(crate) async fn version(db: &impl ConnectionTrait, id: Option<i64>) -> Resul
 }
 
 impl Store {
-    /// `None` if it is unknown or withheld.
+    /// Returns the page, or `None` if it is unknown or withheld.
     pub async fn shown_page(&self, site_id: i64, slug: &Slug) -> Result<Option<Page>> {
         let query =
             format!("SELECT * FROM pages WHERE site_id = ? AND slug = ? AND {PAGE_IS_SHOWN}");
@@ -82,20 +82,20 @@ impl Store {
         version(&self.reader, id).await
     }
 
-    /// The bytes of a version's JSON without pictures, or 0 for none.
+    /// Returns the size in bytes of a version's JSON without pictures, or 0 if there is no version.
     pub async fn version_length(&self, id: Option<i64>) -> Result<usize> {
         let Some(id) = id else { return Ok(0) };
         Ok(sql!("SELECT length FROM versions WHERE id = ?", id).number(&self.reader).await?
             as usize)
     }
 
-    /// The id of each page that this one replaced, and when it did, the last first.
+    /// Returns the id of each earlier version of a page and when it was replaced, the latest first.
     pub async fn earlier_versions(&self, page_id: i64) -> Result<Vec<(i64, Timestamp)>> {
         let query = "SELECT id, replaced_at FROM versions WHERE page_id = ? AND replaced_at IS NOT NULL ORDER BY id DESC";
         sql!(query, page_id).tuples(&self.reader).await
     }
 
-    /// All of a version's pictures, or only the one with this hash.
+    /// Returns all of a version's pictures, or only the one with this hash.
     pub async fn pictures(&self, version_id: i64, hash: Option<&str>) -> Result<Pictures> {
         let query = "SELECT pictures.hash, bytes FROM picture_uses JOIN pictures ON pictures.hash = picture_uses.hash WHERE version_id = ?";
         let only = hash.map(|hash| sql!("AND picture_uses.hash = ?", hash));
@@ -109,18 +109,21 @@ impl Store {
 }
 
 impl Tx {
-    /// Makes each the current version of its page. The caller stores the pages.
+    /// Stores each version as the current one of its page. The caller must store the pages' rows.
     pub(super) async fn add_versions(&self, versions: Vec<(&mut Page, &NewVersion)>) -> Result<()> {
         if versions.is_empty() {
             return Ok(());
         }
         let first_id = self.take("versions", versions.len()).await?;
-        let (mut rows, mut uses, mut added) = (Vec::new(), Vec::new(), 0);
+        let mut rows = Vec::new();
+        let mut uses = Vec::new();
+        let mut added = 0;
         for ((page, new), id) in versions.into_iter().zip(first_id..) {
             page.version_id = Some(id);
             added += new.size() as i64;
             for (hash, bytes) in &new.pictures {
-                let (hash, size) = (hash.clone(), bytes.len() as i64);
+                let hash = hash.clone();
+                let size = bytes.len() as i64;
                 let insert = "INSERT INTO pictures VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
                 added +=
                     size * sql!(insert, &hash, size, bytes.clone()).run(&self.db).await? as i64;
@@ -148,7 +151,7 @@ impl Tx {
         self.add_to(ARCHIVE_BYTES, added).await.map(drop)
     }
 
-    /// Keeps a version for the operator, now that another is taking its place.
+    /// Keeps a version for the operator, now that another replaces it.
     pub(super) async fn keep_as_earlier(
         &self,
         id: i64,

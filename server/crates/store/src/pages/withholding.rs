@@ -1,4 +1,4 @@
-//! Withholding the pages that a wiki has taken back. Only fetching a page shows it again.
+//! Withholding the pages that a wiki no longer serves. Only fetching a page shows it again.
 
 use policy::{
     river::pages::{MOST_UNLISTED, MOST_UNLISTED_UNFETCHED},
@@ -22,13 +22,13 @@ pub struct WithheldPage {
     pub slug: Slug,
     pub title: String,
     pub updated_at: Timestamp,
-    /// If it is, then only the pages that it replaced are withheld.
+    /// Whether the current version is shown, in which case only the earlier ones are withheld.
     pub is_shown: bool,
     pub earlier_pages: i64,
 }
 
 impl Store {
-    /// The last edited first.
+    /// Returns a wiki's withheld pages, the most recently edited first.
     pub async fn withheld_pages(
         &self,
         site_id: i64,
@@ -61,7 +61,8 @@ impl Tx {
         self.withhold_rosters(site, Some(slugs), now).await.map(drop)
     }
 
-    /// A private wiki's name may pass to a stranger, so an answer from it brings nothing back.
+    /// Withholds all of a private wiki's pages. Its name may pass to a new owner, so a later answer
+    /// from the host does not by itself show them again.
     pub(crate) async fn withhold_wiki(&mut self, site: &mut Site, now: Timestamp) -> Result<()> {
         self.withhold_pages(site, sql!("TRUE"), now).await?;
         self.withhold_rosters(site, None, now).await?;
@@ -71,7 +72,8 @@ impl Tx {
         self.review_pages(site, now).await.map(drop)
     }
 
-    /// Has the listed pages that meet the condition fetched in the background. The caller tells their sites.
+    /// Queues the listed pages that meet the condition for a background fetch. The caller must
+    /// update their sites' schedules.
     pub(crate) async fn fetch_again(&self, condition: Sql, now: Timestamp) -> Result<()> {
         let update = "UPDATE pages SET fetch_rank = coalesce(fetch_rank, updated_at), fetch_after = ?, attempts = 0 WHERE listed AND";
         sql!(update, now).then(condition).run(&self.db).await.map(drop)

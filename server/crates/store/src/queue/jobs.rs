@@ -12,7 +12,8 @@ use crate::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JobName {
-    /// One directory, by its URL's fingerprint, since the URL may hold a secret.
+    /// The fetch of one directory. It is named by its URL's fingerprint, since the URL may hold a
+    /// secret.
     Directory(i64),
     Peers,
     Rosters,
@@ -20,12 +21,12 @@ pub enum JobName {
     Census,
     Sweep,
     Heartbeat,
-    /// How the last alert that was answered fared.
+    /// The outcome of the last alert that the webhook answered.
     Webhook,
     SelfCheck,
-    /// Asking one wiki of each farm that is down.
+    /// A check of one wiki on each farm that is down.
     Samples,
-    /// No work, but a sign of life from some crawler.
+    /// A job that does no work, and only records that some crawler is running.
     LastSeen,
 }
 
@@ -57,7 +58,8 @@ impl Store {
         Ok(job::Entity::find_by_id(job_name.name()).one(&self.reader).await?)
     }
 
-    /// Takes the job if it is due. Unless it is reported on, it falls due again after `again_in`.
+    /// Claims the job if it is due. It falls due again after `again_in`, unless
+    /// [`Store::report_job`] sets another time.
     pub async fn claim_job(
         &self,
         job_name: JobName,
@@ -78,7 +80,7 @@ impl Store {
             .map(drop)
     }
 
-    /// Says how a job went, and perhaps when it is next due.
+    /// Records how a job went and, if `due_at` is given, when it is next due.
     pub async fn report_job(
         &self,
         job_name: JobName,

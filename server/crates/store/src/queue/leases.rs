@@ -15,7 +15,8 @@ use crate::{
 };
 
 impl Store {
-    /// The sites that may be shown and are being fetched now, and whether in the background.
+    /// Returns the sites that may be shown and are being fetched now, and whether each fetch is in
+    /// the background.
     pub async fn fetching(&self, now: Timestamp) -> Result<Vec<(Host, bool)>> {
         let query = formatcp!("SELECT host, background FROM leases CROSS JOIN sites WHERE sites.id = site_id AND expires_at > ?
                      AND NOT candidate AND state NOT IN {WITHHELD} ORDER BY host");
@@ -24,14 +25,14 @@ impl Store {
 }
 
 impl Tx {
-    /// `ids` is a list or a query, in brackets.
+    /// Returns the sites with these ids. `ids` is a list or a subquery, in brackets.
     pub(super) async fn sites_by_id(&self, ids: Sql) -> Result<Vec<Site>> {
         let query = sql!("SELECT * FROM sites WHERE id IN").then(ids);
         query.packed_sites::<site::Model>(site::Column::iter(), &self.db).await
     }
 
-    /// Ends leases, and returns those sites, as they now stand, whose lease `owner` still held.
-    /// The result of any other is stale and must be dropped.
+    /// Ends leases, and returns the current rows of the sites whose lease `owner` still held. The
+    /// result of a visit to any other site is stale and must be dropped.
     pub async fn release(&self, owner: &str, site_ids: Vec<i64>) -> Result<Vec<Site>> {
         let held =
             sql!("FROM leases WHERE owner = ? AND site_id IN", owner).then(Sql::list(site_ids));
@@ -44,7 +45,7 @@ impl Tx {
         sql!("DELETE FROM leases WHERE owner = ?", owner).run(&self.db).await.map(drop)
     }
 
-    /// Extends the leases of the work that `owner` still has in hand.
+    /// Extends the leases on the sites that `owner` is still working on.
     pub async fn renew(
         &self,
         owner: &str,

@@ -1,4 +1,5 @@
-//! Taking due work: what waits for each domain's slots, and handing them out by policy's ranks.
+//! Leasing due work: finding what waits for each domain's slots, and handing the slots out as
+//! policy ranks it.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -26,24 +27,25 @@ use crate::db::{
 #[derive(Debug)]
 pub struct Work {
     pub site: Site,
-    /// Reading old pages, rather than checking for new ones.
+    /// Whether the work is fetching old pages, rather than checking for new ones.
     pub background: bool,
 }
 
 #[derive(Debug, Default)]
 pub struct Leased {
     pub work: Vec<Work>,
-    /// The domains that have no slot left for something that cannot wait.
+    /// The domains that have urgent work waiting and no free slot for it.
     pub pressed: HashSet<String>,
 }
 
-const UNREAD: &str = formatcp!(
+/// The condition that a site is healthy and has pages that are due to be fetched.
+const HAS_DUE_PAGES: &str = formatcp!(
     "fetch_rank IS NOT NULL AND fetch_after <= ? AND failures = 0 AND state || '' = {UP}"
 );
 const NOT_LEASED: &str = "AND id NOT IN (SELECT site_id FROM leases)";
 
 impl Store {
-    /// The next sites in line.
+    /// Returns the sites that are due next.
     pub async fn queue(&self, length: usize) -> Result<Vec<Site>> {
         let mut next = Vec::new();
         for lane in Lane::ALL.into_iter().filter(|lane| *lane != Lane::Candidates) {
@@ -59,7 +61,7 @@ impl Store {
         Ok(next)
     }
 
-    /// Whether any check or reading is due on a domain that has not asked us to wait.
+    /// Returns whether any check or page fetch is due on a domain that has not asked us to wait.
     pub async fn has_due_work(&self, now: Timestamp, due_by: Timestamp) -> Result<bool> {
         let free = sql!(
             "AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?))",
@@ -70,11 +72,11 @@ impl Store {
             .then(sql!("AND"))
             .then(is_due(now, due_by))
             .then(free.clone());
-        let readings = sql!(format!("EXISTS (SELECT 1 FROM sites WHERE {UNREAD}"), now).then(free);
+        let page_fetches = sql!(format!("EXISTS (SELECT 1 FROM sites WHERE {HAS_DUE_PAGES}"), now).then(free);
         Ok(sql!("SELECT")
             .then(checks)
             .then(sql!("OR"))
-            .then(readings)
+            .then(page_fetches)
             .column::<bool>(&self.reader)
             .await?
             == [true])
@@ -98,7 +100,8 @@ fn outside<'a>(domains: impl Iterator<Item = &'a String>) -> Option<Sql> {
 }
 
 impl Tx {
-    /// What a visitor waits for goes first, then the checks, then the reading of old pages.
+    /// Leases as much due work as `demand` has room for. Pages that a visitor waits for go first,
+    /// then checks, then fetches of old pages.
     pub async fn lease(&self, demand: &Demand<'_>) -> Result<Leased> {
         sql!("DELETE FROM leases WHERE expires_at <= ?", demand.now).run(&self.db).await?;
         let mut load = Load::read(&self.db, demand).await?;
@@ -122,18 +125,21 @@ impl Tx {
         Ok(Leased { work: work.collect(), pressed: self.pressed(&load, awaited).await? })
     }
 
-    /// Returns their sites, and whether each is a reading.
+    /// Stores the leases granted so far. Returns their sites' ids, and whether each is for
+    /// background work.
     async fn store_leases(&self, load: &mut Load<'_>) -> Result<HashMap<i64, bool>> {
         let leased = load.granted.iter().map(|lease| (lease.site_id, lease.background)).collect();
         self.put(std::mem::take(&mut load.granted)).await.map(|()| leased)
     }
 
-    /// Returns the domains where one is left waiting.
+    /// Leases the page fetches that visitors wait for. Returns the domains where one is left
+    /// waiting.
     async fn lease_awaited_fetches(&self, load: &mut Load<'_>) -> Result<Vec<String>> {
-        let (now, mut left) = (load.demand.now, Vec::new());
+        let now = load.demand.now;
+        let mut left = Vec::new();
         let query = format!(
             "SELECT id, domain FROM sites WHERE id IN (SELECT id FROM sites WHERE awaited_until > ?)
-             AND {UNREAD} AND next_check_at > ? {NOT_LEASED} ORDER BY awaited_until DESC LIMIT 200"
+             AND {HAS_DUE_PAGES} AND next_check_at > ? {NOT_LEASED} ORDER BY awaited_until DESC LIMIT 200"
         );
         for (site_id, domain) in
             sql!(query, now, now, now).tuples::<(i64, String)>(&self.db).await?
@@ -149,7 +155,8 @@ impl Tx {
 
     async fn lease_checks(&self, load: &mut Load<'_>) -> Result<()> {
         let mut room: HashMap<Lane, usize> = load.demand.checks.iter().copied().collect();
-        let (mut order, mut claims) = (Vec::new(), HashMap::<String, Vec<_>>::new());
+        let mut order = Vec::new();
+        let mut claims = HashMap::<String, Vec<_>>::new();
         for lane in self.lanes_with_due_sites(load.demand.now).await? {
             for (site_id, domain, claim) in
                 self.claims(load, lane, *room.entry(lane).or_default()).await?
@@ -169,7 +176,8 @@ impl Tx {
         Ok(())
     }
 
-    /// Most turns find most lanes empty.
+    /// Returns the lanes that have a due site. This saves queries, because most lanes are usually
+    /// empty.
     async fn lanes_with_due_sites(&self, now: Timestamp) -> Result<Vec<Lane>> {
         let lanes = Lane::ALL.map(|lane| format!("({})", lane as i32)).join(",");
         let query = format!(
@@ -179,7 +187,7 @@ impl Tx {
         Ok(sql!(query, now).column(&self.db).await?.into_iter().map(Lane::from_number).collect())
     }
 
-    /// Enough of a lane's due sites to fill its `room`, if their domains allow.
+    /// Returns enough of a lane's due sites to fill its `room`, if their domains allow.
     async fn claims(
         &self,
         load: &Load<'_>,
@@ -187,14 +195,17 @@ impl Tx {
         room: usize,
     ) -> Result<Vec<(i64, String, Claim)>> {
         let Demand { now, due_by, per_domain, .. } = *load.demand;
-        // Only this lane reads the sites' rows. The others are served by the index.
+        // Only the failing lane reads the sites' rows. The index has all that the others need.
         let failures = if lane == Lane::Failing { "failures" } else { "0" };
         let columns = format!("id, domain, checked_at, next_check_at, {failures}");
-        // Whatever its interval, an active wiki's promise runs from its last check.
+        // Whatever its interval, an active wiki's deadline is counted from its last check.
         let order = if lane == Lane::ActiveWikis { "checked_at" } else { "next_check_at" };
-        let (mut claims, mut seen, mut usable) = (Vec::new(), HashSet::new(), 0);
+        let mut claims = Vec::new();
+        let mut seen = HashSet::new();
+        let mut usable = 0;
         let mut counts = HashMap::<String, usize>::new();
-        let (share, batch_size) = (lane.share(per_domain), 2 * room + 8);
+        let share = lane.share(per_domain);
+        let batch_size = 2 * room + 8;
         // One big farm can fill a whole batch. It is then left out of the next.
         while usable < room {
             let full = load.domains.keys().filter(|name| !load.can_check(name, lane));
@@ -227,11 +238,11 @@ impl Tx {
         Ok(claims)
     }
 
-    /// One batch. Returns whether it was the last.
+    /// Leases one batch of background page fetches. Returns whether it was the last batch.
     async fn lease_page_fetches(&self, load: &mut Load<'_>, room: &mut usize) -> Result<bool> {
         let batch_size = 2 * *room + 8;
         let batch = sql!(
-            format!("SELECT id, domain FROM sites WHERE {UNREAD} {NOT_LEASED}"),
+            format!("SELECT id, domain FROM sites WHERE {HAS_DUE_PAGES} {NOT_LEASED}"),
             load.demand.now
         )
         .then_some(outside(load.domains.keys().filter(|name| !load.can_read(name, false))))
@@ -267,7 +278,8 @@ impl Tx {
             .collect())
     }
 
-    /// Makes every site due, and every unread page, as far as the sites' wishes allow.
+    /// Makes every site and every unfetched page due now. A site's check still waits for its
+    /// requested delay.
     pub async fn make_all_due(&self, now: Timestamp) -> Result<u64> {
         for table in ["pages", "sites"] {
             sql!(format!("UPDATE {table} SET fetch_after = ? WHERE fetch_rank IS NOT NULL"), now)

@@ -20,7 +20,7 @@ use crate::{
 pub struct Demand<'a> {
     pub owner: &'a str,
     pub now: Timestamp,
-    /// Sites checked before are due if their time is at or before this.
+    /// A site that has been checked before is due only if its next check is at or before this time.
     pub due_by: Timestamp,
     pub expires_at: Timestamp,
     pub per_domain: usize,
@@ -32,10 +32,10 @@ pub struct Demand<'a> {
 #[derive(Default)]
 pub(super) struct Domain {
     pub slots: Slots,
-    /// It has asked us to wait.
+    /// Whether the domain has asked us to wait.
     pub is_held: bool,
-    is_being_read: bool,
-    /// Its old pages have been read at their full pace.
+    is_fetching_pages: bool,
+    /// Whether background fetches must pause, because they have reached their rate limit.
     is_resting: bool,
 }
 
@@ -49,6 +49,7 @@ pub(super) struct Load<'a> {
 impl<'a> Load<'a> {
     pub async fn read(db: &impl ConnectionTrait, demand: &'a Demand<'a>) -> Result<Self> {
         let mut load = Self { demand, domains: HashMap::new(), granted: Vec::new() };
+        // `leases` comes first in the join, because there are far fewer leases than sites.
         let leases = "SELECT leases.domain, background, lane FROM leases CROSS JOIN sites WHERE sites.id = site_id";
         for (name, background, lane) in sql!(leases).tuples::<(String, bool, i32)>(db).await? {
             load.occupy(name, (!background).then(|| Lane::from_number(lane)));
@@ -67,12 +68,12 @@ impl<'a> Load<'a> {
         Ok(load)
     }
 
-    /// `lane` is `None` for a reading.
+    /// Takes one of a domain's slots. `lane` is `None` for a page fetch.
     fn occupy(&mut self, name: String, lane: Option<Lane>) {
         let domain = self.domains.entry(name).or_default();
         match lane {
             Some(lane) => domain.slots.take(lane),
-            None => (domain.slots.others, domain.is_being_read) = (domain.slots.others + 1, true),
+            None => (domain.slots.others, domain.is_fetching_pages) = (domain.slots.others + 1, true),
         }
     }
 
@@ -91,7 +92,7 @@ impl<'a> Load<'a> {
 
     pub fn can_read(&self, name: &str, is_awaited: bool) -> bool {
         self.domains.get(name).is_none_or(|domain| {
-            let is_busy = domain.is_being_read || domain.slots.are_full(self.demand.per_domain);
+            let is_busy = domain.is_fetching_pages || domain.slots.are_full(self.demand.per_domain);
             !domain.is_held && !is_busy && (is_awaited || !domain.is_resting)
         })
     }
@@ -109,7 +110,7 @@ impl<'a> Load<'a> {
             claims.retain(|(_, claim)| room[&claim.lane] > 0 && self.can_check(name, claim.lane));
             let slots = self.domains.get(name).map_or(&idle, |domain| &domain.slots);
             let ranks = claims.iter().map(|(_, claim)| slots.rank(claim, per_domain, wikis));
-            // Of equal ranks, the first in its lane's order.
+            // Among equal ranks, the claim that comes first in its lane's order wins.
             let Some((best, _)) = ranks.enumerate().min_by(|a, b| b.1.total_cmp(&a.1)) else {
                 return;
             };

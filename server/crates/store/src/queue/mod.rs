@@ -1,4 +1,4 @@
-//! Work that waits: checks, jobs, pings and alerts.
+//! Work that waits: checks, jobs, hub notifications and alerts.
 
 pub(crate) mod jobs;
 pub(crate) mod leases;

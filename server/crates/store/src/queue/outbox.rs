@@ -1,4 +1,5 @@
-//! Pings and alerts that wait to be sent. Each is stored with the change that caused it.
+//! Hub notifications and alerts that wait to be sent. Each is stored in the same transaction as the
+//! change that caused it.
 
 use policy::site::Site;
 use protocol::{Host, Timestamp, feeds::paths};
@@ -27,12 +28,13 @@ impl Tx {
         self.feeds_changed(own.chain([paths::RIVER.into()]).collect(), now).await
     }
 
-    /// Notes that the whole river may have changed. Its sender has the listed rosters' feeds checked too.
+    /// Notes that the whole river may have changed. The sender then checks the listed rosters'
+    /// feeds too.
     pub(crate) async fn river_changed(&self, now: Timestamp) -> Result<()> {
         self.feeds_changed(vec![paths::RIVER.into()], now).await
     }
 
-    /// No path may come twice.
+    /// Queues a hub notification for each feed. `paths` must have no duplicates.
     pub async fn feeds_changed(&self, paths: Vec<String>, now: Timestamp) -> Result<()> {
         for batch in paths.chunks(BATCH) {
             let rows = batch.iter().map(|path| sql!("(?, ?, 1, 0)", path, now));
@@ -45,8 +47,8 @@ impl Tx {
         Ok(())
     }
 
-    /// Notes a change to those of these wikis' peers feeds that somebody reads. A farm of 700 wikis
-    /// has 700 such feeds, and one edit changes them all.
+    /// Notes a change to the feeds of these wikis' peers, but only to those that somebody reads. A
+    /// peer group of 700 wikis has 700 such feeds, and one edit changes them all.
     pub async fn peers_changed(&self, hosts: &[Host], now: Timestamp) -> Result<()> {
         for batch in hosts.chunks(BATCH) {
             sql!("UPDATE hub_notifications SET due_at = coalesce(due_at, ?), revision = revision + 1 WHERE path IN", now)
@@ -70,7 +72,8 @@ impl Tx {
 }
 
 impl Store {
-    /// Has the feed of a wiki's peers pinged from now on.
+    /// Notes that the feed of a wiki's peers has a reader, so that the hub is notified of its
+    /// changes.
     pub async fn watch_peers(&self, host: &Host, now: Timestamp) -> Result<()> {
         let upsert = "INSERT INTO hub_notifications (path, watched_at, revision, attempts) VALUES (?, ?, 0, 0)
                       ON CONFLICT (path) DO UPDATE SET watched_at = excluded.watched_at";
@@ -81,7 +84,8 @@ impl Store {
         sql!("SELECT * FROM hub_notifications WHERE path = ?", path).row(&self.reader).await
     }
 
-    /// Takes pings that were due by `due_by`. No other process takes them until `busy_until`.
+    /// Claims hub notifications that were due by `due_by`. No other process takes them until
+    /// `busy_until`.
     pub async fn claim_notifications(
         &self,
         due_by: Timestamp,
@@ -102,7 +106,8 @@ impl Store {
         .await
     }
 
-    /// Takes the oldest alert if it is due, so that a start is never overtaken by its end.
+    /// Claims the oldest alert if it is due. Alerts go out in order, so that an incident's end
+    /// never arrives before its start.
     pub async fn claim_alert(
         &self,
         now: Timestamp,
@@ -141,7 +146,8 @@ impl Store {
         tx.commit().await.map(|()| claimed)
     }
 
-    /// The hub now knows the bytes with this digest. A change since the claim leaves the ping due.
+    /// Records that the hub was notified of the bytes with this digest. If the feed has changed
+    /// since the claim, the notification stays due.
     pub async fn notification_done(
         &self,
         notification: &HubNotification,
@@ -170,7 +176,8 @@ impl Store {
         self.change(sql!(update, error, retry_at, &notification.path)).await.map(drop)
     }
 
-    /// For when pings are off, so that turning them on sends no backlog.
+    /// Drops the waiting hub notifications while they are turned off, so that turning them on sends
+    /// no backlog.
     pub async fn drop_notifications(&self) -> Result<()> {
         if self.waiting_notifications().await?.0 > 0 {
             self.change(sql!("UPDATE hub_notifications SET due_at = NULL, attempts = 0, error = NULL WHERE due_at IS NOT NULL")).await?;
@@ -193,7 +200,7 @@ impl Store {
         self.change(sql!(update, error, retry_at, alert.id)).await.map(drop)
     }
 
-    /// How many wait, and an error that one of them met.
+    /// Returns how many hub notifications wait, and an error that one of them met.
     pub async fn waiting_notifications(&self) -> Result<(i64, Option<String>)> {
         let query =
             sql!("SELECT count(*), max(error) FROM hub_notifications WHERE due_at IS NOT NULL");

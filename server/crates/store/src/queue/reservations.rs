@@ -1,17 +1,18 @@
-//! The queue for a connection to a domain outside any check. A crawler counts those that wait as
-//! taken, so a busy farm's checks cannot keep them waiting.
+//! The queue for a connection to a domain outside any check. A crawler counts each waiting
+//! reservation as a slot in use, so a busy farm's checks cannot keep it waiting.
 
 use protocol::{Host, Timestamp};
 
 use crate::db::{Result, Store, sql::sql};
 
-/// How many of a domain's connections reservations may take, so that its checks go on beside them.
+/// Returns how many of a domain's connections reservations may take, so that its checks go on
+/// beside them.
 pub(crate) fn share(per_domain: usize) -> usize {
     per_domain.saturating_sub(1).max(1)
 }
 
 impl Store {
-    /// Until when a host, or its whole farm, has asked us to wait.
+    /// Returns the time until which a host, or its whole farm, has asked us to wait.
     pub async fn asked_to_wait(&self, host: &Host) -> Result<Option<Timestamp>> {
         let query = "SELECT wait_until FROM sites WHERE host = ?
                      UNION ALL SELECT expires_at FROM holds WHERE domain = ? AND NOT background";
@@ -20,7 +21,7 @@ impl Store {
         Ok(requested_delays.into_iter().flatten().max())
     }
 
-    /// Returns the reservation's number. It lapses at `expires_at`, should its process die.
+    /// Makes a reservation and returns its id. It lapses at `expires_at`, in case its process dies.
     pub async fn reserve_slot(&self, domain: &str, expires_at: Timestamp) -> Result<i64> {
         let tx = self.write().await?;
         let id = tx.take("reservations", 1).await?;
@@ -30,7 +31,8 @@ impl Store {
         tx.commit().await.map(|()| id)
     }
 
-    /// Whether the domain's leases and earlier reservations leave it a connection.
+    /// Returns whether the domain's leases and earlier reservations leave a connection for this
+    /// one.
     pub async fn reservation_has_turn(
         &self,
         id: i64,

@@ -11,11 +11,12 @@ use crate::db::{
     words::WITHHELD,
 };
 
-/// A table of `item_id` and `why`, if the filter asks for one.
+/// Returns a subquery with the columns `item_id` and `why`, if the filter has `concerning` set.
 pub(super) fn concerning(filter: &Filter) -> Option<Sql> {
     use Concern::{Fork, Reference, Source};
     let names = Sql::list(filter.names_of(filter.concerning.as_ref()?));
-    // What a wiki has forked is its own content, and is withheld with it.
+    // These are edits to pages that the wiki has forked. The list of its forks is the wiki's own
+    // content, and is withheld with it.
     let sources = format!(
         "SELECT items.id, '{Source}' FROM sites AS own CROSS JOIN pages AS copy CROSS JOIN sites AS named
          CROSS JOIN sites AS canonical CROSS JOIN pages AS source CROSS JOIN items
@@ -23,7 +24,8 @@ pub(super) fn concerning(filter: &Filter) -> Option<Sql> {
          AND canonical.host = coalesce(named.alias_of, named.host) AND source.site_id = canonical.id AND source.slug = copy.slug
          AND items.page_id = source.id AND items.at > copy.forked_at AND own.state NOT IN {WITHHELD} AND own.host IN"
     );
-    // A fork that was no item of its own is told by the first item since. No feed gains an earlier release's item by it.
+    // A fork that has no item of its own is reported by the page's first item since. Feeds skip the
+    // forks that an earlier release's item may report, so that no feed gains an old item.
     let forks = format!(
         "SELECT (SELECT id FROM items WHERE items.page_id = edit_sessions.page_id AND hidden + 0 = 0 AND last_action_at >= began_at
          ORDER BY position + 0 LIMIT 1), '{Fork}' FROM edit_sessions WHERE {} forked_from IN",
@@ -35,6 +37,7 @@ pub(super) fn concerning(filter: &Filter) -> Option<Sql> {
         "UNION ALL SELECT item_id, why FROM concerns WHERE host IN".into(),
         format!("UNION ALL {forks}"),
         format!("UNION ALL {sources}"),
+        // The items found so far come first in the join, and each is then looked up by its id.
         ") AS any_wikis CROSS JOIN items AS told WHERE told.id = item_id AND told.site_id NOT IN (SELECT id FROM sites WHERE host IN".into(),
     ];
     let table = parts
@@ -44,7 +47,7 @@ pub(super) fn concerning(filter: &Filter) -> Option<Sql> {
 }
 
 impl Store {
-    /// Why each of these items concerns the filter's wiki, if it does.
+    /// Returns why each of these items concerns the filter's wiki, for those that do.
     pub async fn concerns(
         &self,
         filter: &Filter,

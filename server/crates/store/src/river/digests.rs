@@ -10,7 +10,8 @@ use crate::db::{
 };
 
 impl Store {
-    /// By the start of each one's period. The lines of items that have since been withheld are left out.
+    /// Returns a feed's entries, keyed by the start of each one's period. The lines of items that
+    /// have since been withheld are left out.
     pub async fn digests(&self, feed: &str) -> Result<HashMap<Timestamp, Digest>> {
         let rows = sql!("SELECT began_at, body FROM digests WHERE feed = ?", feed);
         let mut digests = HashMap::new();
@@ -29,7 +30,7 @@ impl Store {
         sql!("SELECT count(*) FROM digests").number(&self.reader).await
     }
 
-    /// Where another process was first, its entry stands.
+    /// Stores a feed's new entries. If another process stored one first, that one is kept.
     pub async fn publish_digests(&self, feed: &str, digests: &[(Timestamp, Digest)]) -> Result<()> {
         let tx = self.write().await?;
         for (began_at, digest) in digests {

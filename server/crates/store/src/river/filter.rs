@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    /// `None` for all sites.
+    /// The sites whose items are wanted, or `None` for all sites.
     pub sites: Option<Vec<Host>>,
     pub kind: Option<ItemKind>,
     pub forked_from: Option<Host>,
@@ -19,23 +19,24 @@ pub struct Filter {
     pub mentions: Option<Host>,
     /// Items of other wikis that have a [`protocol::Concern`] for this one.
     pub concerning: Option<Host>,
-    /// Each page that matches gives its latest item, or with one of the filters above those that pass it.
+    /// A search. Each page that matches gives its latest item or, if one of the four filters above
+    /// is set, the items that pass it.
     pub query: Option<Query>,
     pub span: Span,
     pub slug: Option<Slug>,
     pub not_sites: Vec<Host>,
     pub hidden: Vec<Noise>,
-    /// Items whose place is higher than this.
+    /// Only items whose position is higher than this one pass.
     pub above: Option<i64>,
-    /// Items in just these places.
+    /// Only items at exactly these positions pass.
     pub positions: Option<Vec<i64>>,
     pub feeds_only: bool,
-    /// Of the wikis that are named above.
+    /// The aliases of the wikis that the other fields name.
     pub aliases: Vec<Alias>,
 }
 
 impl Filter {
-    /// Whether it tells one item of a page from another.
+    /// Returns whether the filter can pass some of a page's items and reject others.
     pub fn picks_among_items(&self) -> bool {
         self.kind.is_some()
             || self.forked_from.is_some()
@@ -47,14 +48,15 @@ impl Filter {
         self.aliases.iter().find(|alias| alias.name == *host).map_or(host, |alias| &alias.canonical)
     }
 
-    /// The sites whose items pass. An alias stands for its home too, but not the other way round.
+    /// Returns the sites whose items pass. Naming an alias includes its canonical host, but not the
+    /// other way round.
     pub fn sites_shown(&self) -> Option<Vec<Host>> {
         let named = self.sites.as_ref()?;
         let canonicals = self.aliases.iter().filter(|alias| named.contains(&alias.name));
         Some(named.iter().chain(canonicals.map(|alias| &alias.canonical)).cloned().collect())
     }
 
-    /// The place that all its items are above.
+    /// Returns the position that every item must be above.
     pub(super) fn floor(&self) -> Option<i64> {
         self.span.start().map(position_before).max(self.above)
     }
@@ -63,7 +65,7 @@ impl Filter {
         self.not_sites.iter().flat_map(|host| [host, self.canonical_of(host)])
     }
 
-    /// [`Filter::lets_through`] as SQL, with the sites, but without the floor.
+    /// Returns [`Filter::lets_through`] as SQL, plus the condition on sites and minus the floor.
     pub(super) fn conditions(&self) -> Sql {
         let among =
             |start: &str, hosts: Vec<Host>| sql!(start).then(Sql::list(hosts)).then(sql!(")"));
@@ -108,7 +110,8 @@ impl Filter {
             .fold(Sql::default(), Sql::then)
     }
 
-    /// By what a live item can be held against by itself, other than the sites that are named.
+    /// Returns whether a live item passes the conditions that can be checked from the item alone.
+    /// It does not check `sites`.
     pub fn lets_through(&self, item: &RiverItem) -> bool {
         let is = |noise: &Noise| match noise {
             Noise::Small => item.kind == ItemKind::Edited && is_small(item.size()),
@@ -133,7 +136,7 @@ impl Filter {
             && !self.hidden.iter().any(is)
     }
 
-    /// Every name of a wiki, since journals and references use them all.
+    /// Returns every name of a wiki, since journals and references may use any of them.
     pub fn names_of(&self, host: &Host) -> Vec<Host> {
         let canonical = self.canonical_of(host);
         let aliases = self.aliases.iter().filter(|alias| alias.canonical == *canonical);

@@ -10,7 +10,8 @@ use crate::{
 };
 
 impl Tx {
-    /// Keeps a site's older pages out of the feeds, those that were crawled before the import too.
+    /// Keeps a site's items from before `start` out of the feeds, including those that were crawled
+    /// before the import.
     pub async fn start_feeds_at(
         &mut self,
         site: &mut Site,

@@ -1,4 +1,4 @@
-//! An item's id, its place, and whether it is shown.
+//! An item's guid, its position, and whether it is shown.
 
 use std::collections::HashSet;
 
@@ -16,15 +16,16 @@ use crate::{
     },
 };
 
-/// The low bits of a place tell apart the items of one millisecond.
+/// How many low bits of a position tell apart the items of one millisecond.
 pub(crate) const TIE_BITS: u32 = 20;
 
-/// Whatever enters the river from this moment on has a higher place.
+/// Returns a position below that of every item that enters the river at or after `time`.
 pub fn position_before(time: Timestamp) -> i64 {
     time.0.saturating_mul(1 << TIE_BITS).saturating_sub(1)
 }
 
-/// `own_date` is the page's. If the page is ahead of its sitemap's entry, the entry will have that date next.
+/// Builds an item's guid from its page's address and date. `own_date` is the date in the page
+/// itself. It is used if it is later than the sitemap's, because the sitemap will show it next.
 pub(crate) fn guid(site: &Site, page: &Page, own_date: Option<Timestamp>) -> String {
     let listed = page.entry_date.as_deref();
     let date = match own_date.zip(listed.and_then(Timestamp::parse)) {
@@ -34,7 +35,7 @@ pub(crate) fn guid(site: &Site, page: &Page, own_date: Option<Timestamp>) -> Str
     format!("{}/{}.html#{date}", site.host.origin(site.scheme), page.slug)
 }
 
-/// A new item with nothing said yet.
+/// Returns a new item that has no guid, position or text yet.
 pub(crate) fn draft(id: i64, site: &Site, page: &Page, now: Timestamp) -> Item {
     Item {
         id,
@@ -81,7 +82,7 @@ impl Store {
         tx.commit().await.map(|()| true)
     }
 
-    /// The number and title of each of a site's items that the operator has hidden.
+    /// Returns the id and title of each of a site's items that the operator has hidden.
     pub async fn hidden_items(&self, site_id: i64) -> Result<Vec<(i64, String)>> {
         sql!(
             "SELECT id, title FROM items WHERE site_id = ? AND hidden & ? <> 0 LIMIT 100",
@@ -115,7 +116,7 @@ impl Store {
 }
 
 impl Tx {
-    /// The page's guid, with a suffix if that is taken.
+    /// Returns the page's guid, with a numeric suffix if that guid is taken.
     pub(crate) async fn unused_guid(
         &self,
         site: &Site,
@@ -133,11 +134,13 @@ impl Tx {
         Ok(choices.find(|choice| !taken.contains(choice)).unwrap_or_default())
     }
 
+    /// Gives each item an unused position at the time of its edit.
     pub(crate) async fn position_at_own_times(&self, items: &mut [Item]) -> Result<()> {
         for item in items.iter_mut() {
             item.position = (item.at.0 << TIE_BITS) | (item.id % (1 << TIE_BITS));
         }
-        // Ids wrap around in the low bits, so with over a million items two can meet.
+        // Ids wrap around in the low bits, so two positions can collide once there are over a
+        // million items.
         loop {
             let clashes = sql!("SELECT position FROM items WHERE position IN")
                 .then(Sql::list(items.iter().map(|item| item.position)));
@@ -158,8 +161,9 @@ impl Tx {
         Ok(())
     }
 
-    /// Sets or clears one reason to hide a site's `items`. Live readers are told of what leaves;
-    /// what returns comes back quietly, since it is no news.
+    /// Sets or clears one reason to hide those of a site's items that meet the condition `items`.
+    /// Live readers are told when an item is hidden, but not when it returns, since that is not
+    /// news.
     pub(crate) async fn set_hidden(
         &mut self,
         site: &mut Site,

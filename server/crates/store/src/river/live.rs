@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use super::row::RiverItem;
 use crate::db::{Result, Store, Tx, sql::sql, tx::CHANNEL};
 
-/// Each grows with every change to what it names.
+/// Counters that each grow with every change to what they name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Versions {
     /// The last sequence number.
@@ -38,14 +38,16 @@ impl Store {
         })
     }
 
-    /// The items that came, changed or left with a sequence number in `after + 1..=until`, in order.
+    /// Returns the items that were added, changed or hidden with a sequence number in `after +
+    /// 1..=until`, in order.
     pub async fn announced(&self, after: i64, until: i64, limit: usize) -> Result<Vec<RiverItem>> {
         let range =
             sql!("AND seq > ? AND seq <= ? ORDER BY seq LIMIT ?", after, until, limit as i64);
         RiverItem::select(true, true).then(range).rows(&self.reader).await
     }
 
-    /// The guids of the last few items of this item's page that stand before it, and whether any stands after it.
+    /// Looks at the five newest other items of this item's page. Returns the guids of those that
+    /// are older than it, and whether any is newer.
     pub async fn items_around(&self, item: &RiverItem) -> Result<(Vec<String>, bool)> {
         let query = "SELECT guid, position FROM items WHERE page_id = (SELECT page_id FROM items WHERE id = ?) AND id <> ? AND hidden + 0 = 0 ORDER BY position + 0 DESC LIMIT 5";
         let others: Vec<(String, i64)> = sql!(query, item.id, item.id).tuples(&self.reader).await?;
@@ -54,20 +56,22 @@ impl Store {
         Ok((earlier.into_iter().map(|(guid, _)| guid).collect(), !later.is_empty()))
     }
 
-    /// The sites whose items changed after this sequence number, each with its own last.
+    /// Returns the sites whose items changed after this sequence number, each with its latest one.
     pub async fn sites_changed(&self, after: i64) -> Result<Vec<(Host, i64)>> {
         sql!("SELECT host, river_seq FROM sites WHERE river_seq > ?", after)
             .tuples(&self.reader)
             .await
     }
 
-    /// Moves with each commit that readers should know of: this process's at once, and on
-    /// PostgreSQL those of others too while [`Store::relay_notifications`] runs.
+    /// Returns a counter that grows with each commit that readers should know of. It counts this
+    /// process's commits at once, and on PostgreSQL those of other processes while
+    /// [`Store::relay_notifications`] runs.
     pub fn commits(&self) -> watch::Receiver<u64> {
         self.commits.subscribe()
     }
 
-    /// Never returns. A notification lost with the connection is made up for by polling.
+    /// Passes PostgreSQL's notifications on to [`Store::commits`], and never returns. Polling makes
+    /// up for any notification that is lost with the connection.
     pub async fn relay_notifications(&self) {
         if self.is_sqlite() {
             return std::future::pending().await;

@@ -14,12 +14,13 @@ use crate::{
     search::finding::matching,
 };
 
+/// A filter with at least this many sites is first tried on the newest part of the whole river.
 const MANY_SITES: usize = 100;
 const LATEST_OF_ITS_KIND: &str = "NOT EXISTS (SELECT 1 FROM items AS later WHERE later.page_id = items.page_id
                                   AND later.kind || '' = items.kind AND later.hidden + 0 = 0 AND later.position + 0 > items.position) AND";
 
 impl Store {
-    /// The newest items below the place `before`.
+    /// Returns the newest items below the position `before`.
     pub async fn river(
         &self,
         filter: &Filter,
@@ -72,8 +73,9 @@ impl Store {
         self.river_query(filter, before, limit, None).rows(&self.reader).await
     }
 
-    /// Merging many sites' items costs a seek for each site, and their page is usually found sooner
-    /// among this many of the whole river's next items. PostgreSQL weighs that up by itself.
+    /// Returns how many of the whole river's next items to search first, for a filter with many
+    /// sites. Merging those sites' items costs a seek for each site, so a page of results is
+    /// usually found sooner this way. PostgreSQL weighs that up by itself.
     fn window(&self, filter: &Filter) -> Option<usize> {
         let Filter {
             sites: Some(sites),
@@ -91,7 +93,8 @@ impl Store {
         (self.is_sqlite() && sites.len() >= MANY_SITES).then_some(4 * sites.len())
     }
 
-    /// The database's plan for a river, so that tests and benchmarks can see that it scans no table.
+    /// Returns the database's plan for a river, so that tests and benchmarks can see that it scans
+    /// no table.
     pub async fn river_plan(&self, filter: &Filter, before: Option<i64>) -> Result<Vec<String>> {
         let query = self.river_query(filter, before, 50, None);
         if !self.is_sqlite() {
@@ -120,7 +123,7 @@ impl Store {
         select.then(sql!("AND items.id IN (")).then(picked).then(sql!(") ORDER BY position DESC"))
     }
 
-    /// The newest items that pass, as a query from its `FROM` on.
+    /// Builds a query, from its `FROM` on, for the newest items that pass the filter.
     pub(super) fn picked(
         &self,
         filter: &Filter,
@@ -135,6 +138,8 @@ impl Store {
                 "FROM items WHERE".into()
             }
         };
+        // SQLite is told to use the index on the filter's narrowest condition. In the two joins,
+        // `search` comes first, because it finds the matches and gives them in order of position.
         let (source, order) = match filter {
             _ if window.is_some() => (sql!(pinned("items_river")), "position"),
             Filter { query: Some(query), .. } if query.clauses().is_empty() => {
@@ -182,13 +187,14 @@ impl Store {
             .then_some(filter.floor().map(|position| sql!(format!("AND {order} > ?"), position)))
             .then_some(window)
             .then(filter.conditions())
-            .then_some(concerning(filter).map(|told| {
-                sql!("AND items.id IN (SELECT item_id FROM").then(told).then(sql!(")"))
+            .then_some(concerning(filter).map(|concerns| {
+                sql!("AND items.id IN (SELECT item_id FROM").then(concerns).then(sql!(")"))
             }))
             .then(sql!(format!("ORDER BY {order} DESC LIMIT {limit}")))
     }
 
-    /// An alias's item leads to the one that tells the same.
+    /// Returns a shown item. The id of an alias's duplicate gives the canonical host's item
+    /// instead.
     pub async fn item(&self, id: i64) -> Result<Option<RiverItem>> {
         RiverItem::select(true, false)
             .then(sql!("AND hidden = 0 AND items.id = (SELECT coalesce(same_as, id) FROM items WHERE id = ?)", id))
@@ -212,7 +218,7 @@ impl Store {
         }
     }
 
-    /// The times of a site's items since `since`.
+    /// Returns the times at which a site's items entered the river, from `since` on.
     pub async fn item_times(&self, site_id: i64, since: Timestamp) -> Result<Vec<Timestamp>> {
         let query = "SELECT position FROM items WHERE site_id = ? AND hidden = 0 AND position >= ?";
         let positions: Vec<i64> =

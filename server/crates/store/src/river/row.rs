@@ -33,13 +33,13 @@ pub struct RiverItem {
     pub untouched: Option<i64>,
     pub words_added: Option<i32>,
     pub words_removed: Option<i32>,
-    /// How many wikis have a copy of its page, its own included, counted up to a hundred.
+    /// How many wikis have a copy of the item's page, its own included, counted up to a hundred.
     pub copies: i64,
     pub found_at: Timestamp,
-    /// As the page is now. Only where it was needed.
+    /// The page's current text. It is empty unless the query asked for it.
     #[sea_orm(nested)]
     pub page_text: PageText,
-    /// Only in a river that concerns a wiki.
+    /// Why the item concerns the filter's wiki. It is set only if the filter has `concerning`.
     #[sea_orm(skip)]
     pub concern: Option<Concern>,
 }
@@ -57,7 +57,7 @@ impl RiverItem {
         self.page_name().link(self.scheme)
     }
 
-    /// When it entered the river, which for a late find is after its own time.
+    /// Returns when the item entered the river. That is after its own time if it was found late.
     pub fn positioned_at(&self) -> Timestamp {
         Timestamp(self.position >> TIE_BITS)
     }

@@ -18,7 +18,7 @@ use crate::db::{
 /// An item or an edit session.
 #[derive(Clone, Debug, FromQueryResult)]
 pub struct Brief {
-    /// A session has the id of its page's latest item.
+    /// The item's id. An edit session has the id of its page's latest item.
     pub id: i64,
     pub site_id: i64,
     pub host: Host,
@@ -29,7 +29,7 @@ pub struct Brief {
     pub at: Timestamp,
     /// The date of an item's last action, or of a session's first.
     pub action_at: Timestamp,
-    /// It is `None` for a session.
+    /// The item's position, or `None` for an edit session.
     pub position: Option<i64>,
     pub words_added: Option<i32>,
     pub words_removed: Option<i32>,
@@ -40,9 +40,9 @@ impl Store {
         sql!("SELECT max(position) FROM items").number(&self.reader).await
     }
 
-    /// The place and the site's id of the newest items, newest first.
+    /// Returns the position and the site's id of the newest items, newest first.
     pub async fn positions(&self, filter: &Filter, limit: u64) -> Result<Vec<(i64, i64)>> {
-        // As one string, since a row costs many times what its two numbers do.
+        // The results come as one string, since a row costs many times what its two numbers do.
         let query = sql!(
             "SELECT string_agg(position || ':' || site_id, ' ') FROM (SELECT position, site_id"
         )
@@ -59,27 +59,30 @@ impl Store {
         Ok(positions)
     }
 
-    /// Newest first.
+    /// Returns the items that pass the filter, newest first.
     pub async fn briefs(
         &self,
         filter: &Filter,
         before: Option<i64>,
         limit: u64,
     ) -> Result<Vec<Brief>> {
+        // `items` comes first in the join, so that only the picked items' sites are looked up.
         let select = "SELECT items.id, site_id, host, slug, items.title, items.kind, forked_from, at, coalesce(last_action_at, at) AS action_at, position, words_added, words_removed
                       FROM items CROSS JOIN sites WHERE sites.id = site_id AND items.id IN (SELECT items.id";
         let query = sql!(select).then(self.picked(filter, before, limit, None));
         query.then(sql!(") ORDER BY position DESC")).rows(&self.reader).await
     }
 
-    /// The edit sessions from `start` to `end` on pages that are shown, newest first. They pass the filters
-    /// that a session can be held against, which are not those for words, mentions and concerns.
+    /// Returns the edit sessions from `start` to `end` on pages that are shown, newest first. The
+    /// filter applies, except for its search, mentions and concerns, which a session cannot be
+    /// tested for.
     pub async fn session_briefs(
         &self,
         filter: &Filter,
         (start, end): (Timestamp, Timestamp),
         limit: u64,
     ) -> Result<Vec<Brief>> {
+        // `sites` comes first in the join, because edit sessions are indexed by site and then time.
         let sessions = sql!(
             "SELECT * FROM (SELECT item_id AS id, sites.id AS site_id, host, slug, pages.title, edit_sessions.kind, forked_from, at,
                  began_at AS action_at, CAST(NULL AS BIGINT) AS position, words_added, words_removed,
@@ -101,7 +104,7 @@ impl Store {
         Ok(query.tuples(&self.reader).await?.into_iter().collect())
     }
 
-    /// Those of the sites that have no dated item or edit session from before `start`.
+    /// Returns those of the sites that have no dated item or edit session from before `start`.
     pub async fn sites_begun_since(
         &self,
         site_ids: &[i64],

@@ -12,13 +12,14 @@ use crate::{
     entities::{Roster, roster::Entity},
 };
 
-/// One save.
+/// The content and author of one save of a roster.
 #[derive(Clone, Copy, Debug)]
 pub struct RosterEdit<'a> {
     pub title: &'a str,
     pub text: &'a str,
     pub by_operator: bool,
-    /// Of a visitor's roster only these hosts are tried. The operator's adds all of its own.
+    /// For a visitor's roster, the only hosts that are tried. An operator's roster adds all that it
+    /// lists.
     pub candidates: &'a [Host],
 }
 
@@ -33,13 +34,13 @@ pub enum Creation {
     Made(Roster),
     /// A roster has that key already, so the same form was sent twice.
     Repeated(Roster),
-    /// Visitors keep as many as they may.
+    /// Visitors already have as many rosters as are allowed.
     Full,
 }
 
 impl Store {
-    /// Stores a new local roster under `slug`, or under the first free `slug-2`, `slug-3`, ….
-    /// It is the operator's if the edit is.
+    /// Stores a new local roster under `slug`, or under the first free `slug-2`, `slug-3`, …. It
+    /// belongs to the operator if the operator made the edit.
     pub async fn create_roster(
         &self,
         slug: &Slug,
@@ -73,14 +74,15 @@ impl Store {
             ..Roster::blank(name, true, now)
         };
         let roster = tx.write_local(blank, edit, now).await?;
-        // Nothing that is ready can show a roster whose address nobody knew.
+        // An unlisted roster outdates no cached answer, because nobody knew its address before.
         if roster.is_listed {
             tx.rosters_changed(now).await?;
         }
         tx.commit().await.map(|()| Creation::Made(roster))
     }
 
-    /// Returns `None`, and changes nothing, if the roster is gone or no longer at `revision`.
+    /// Saves an edit. Returns `None`, and changes nothing, if the roster is gone or no longer at
+    /// `revision`.
     pub async fn update_roster(
         &self,
         slug: &Slug,

@@ -1,4 +1,4 @@
-//! The wikis that some others fork and link to.
+//! Finding the wikis that a set of wikis fork from and link to.
 
 use protocol::{Concern, Host};
 
@@ -8,22 +8,23 @@ use crate::db::{
     words::{PAGE_IS_SHOWN, UP, WIKI},
 };
 
-/// These bound the work for a large roster.
+/// These two limits, on wikis and on rows, bound the work for a large roster.
 const MOST_ASKED: usize = 300;
 const MOST_ROWS: usize = 20_000;
 
-/// How often one wiki took up another.
+/// How many of one wiki's pages fork from, link to or reference another wiki.
 #[derive(Clone, Debug)]
 pub struct Tie {
     pub from: Host,
     pub to: Host,
-    /// Otherwise a link or a reference.
+    /// Whether the pages are forks. Otherwise they have links or references.
     pub is_fork: bool,
     pub pages: i64,
 }
 
 impl Store {
-    /// Only to wikis that are up, each under the name that it is read by.
+    /// Returns the ties from these wikis to wikis that are up, each of those under its canonical
+    /// host.
     pub async fn ties_from(&self, wikis: &[Host]) -> Result<Vec<Tie>> {
         if wikis.is_empty() {
             return Ok(Vec::new());
@@ -53,6 +54,7 @@ impl Store {
         ];
         let mut ties = Vec::new();
         for (is_fork, target, page, rows) in sources {
+            // `NOT canonical.candidate` is a hint too: see `hints::NOT_CANDIDATE_UNINDEXED`.
             let query = sql!(format!(
                 "SELECT source, canonical.host, count(DISTINCT page) FROM
                  (SELECT own.host AS source, {target} AS target, {page} AS page FROM sites AS own CROSS JOIN {rows} AND own.host IN"

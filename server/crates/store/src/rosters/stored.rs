@@ -45,7 +45,7 @@ impl Roster {
         Ok(serde_json::from_str(&self.members)?)
     }
 
-    /// Those that its own lines name.
+    /// Returns the sites that the roster's own lines name, without following its includes.
     pub fn own_sites(&self) -> Vec<Host> {
         Outline::read(&self.text).sites()
     }
@@ -54,7 +54,7 @@ impl Roster {
         self.own_sites().contains(host)
     }
 
-    /// What a wiki roster follows.
+    /// Returns the include that a wiki roster follows.
     pub fn include(&self) -> Option<Include> {
         match Line::parse(&self.name) {
             Line::Include(include) => Some(include),
@@ -62,7 +62,7 @@ impl Roster {
         }
     }
 
-    /// The wiki pages that a local roster's own lines take in.
+    /// Returns the wiki pages that a local roster's own lines include.
     pub fn includes(&self) -> Vec<Include> {
         let included = |line| if let Line::Include(include) = line { Some(include) } else { None };
         roster::parse(&self.text).into_iter().filter_map(included).collect()
@@ -82,34 +82,35 @@ impl Store {
         Ok(Entity::find_by_id(include.to_string()).one(&self.reader).await?)
     }
 
-    /// The listed ones. Deleted ones too, which wait to be restored or swept.
+    /// Returns the listed rosters, including deleted ones that wait to be restored or swept.
     pub async fn rosters(&self, is_local: bool) -> Result<Vec<Roster>> {
         sql!("SELECT * FROM rosters WHERE is_local = ? AND is_listed = TRUE ORDER BY lower(title), name", is_local)
             .rows(&self.reader)
             .await
     }
 
-    /// Those that are listed, and not deleted.
+    /// Returns the local rosters that are listed and not deleted.
     pub async fn local_rosters(&self) -> Result<Vec<Roster>> {
         let mut rosters = self.rosters(true).await?;
         rosters.retain(|roster| roster.deleted_at.is_none());
         Ok(rosters)
     }
 
-    /// The hundred that were deleted last, of the operator's and then of visitors'.
+    /// Returns up to a hundred deleted rosters: the operator's and then visitors', the most
+    /// recently deleted first.
     pub async fn deleted_rosters(&self) -> Result<Vec<Roster>> {
         let query = "SELECT * FROM rosters WHERE deleted_at IS NOT NULL ORDER BY is_visitors, deleted_at DESC LIMIT 100";
         sql!(query).rows(&self.reader).await
     }
 
-    /// Local ones with this word anywhere in their markup.
+    /// Returns the local rosters that have this slug anywhere in their markup.
     pub async fn rosters_mentioning(&self, slug: &Slug) -> Result<Vec<Roster>> {
         let query = r"SELECT * FROM rosters WHERE is_local AND deleted_at IS NULL AND lower(text) LIKE ? ESCAPE '\'
                       ORDER BY is_visitors, name LIMIT 100";
         sql!(query, containing(slug.as_str())).rows(&self.reader).await
     }
 
-    /// By their stored names.
+    /// Notes that these rosters were asked for. `names` are values of the column `name`.
     pub async fn note_rosters_asked(&self, names: Vec<String>, now: Timestamp) -> Result<()> {
         self.change(
             sql!("UPDATE rosters SET asked_at = ? WHERE name IN", now).then(Sql::list(names)),

@@ -10,7 +10,7 @@ use crate::{
 };
 
 impl Store {
-    /// The newest first.
+    /// Returns a roster's saved versions, the newest first.
     pub async fn roster_versions(&self, slug: &Slug) -> Result<Vec<RosterVersion>> {
         sql!("SELECT * FROM roster_versions WHERE roster = ? ORDER BY revision DESC", slug.as_str())
             .rows(&self.reader)

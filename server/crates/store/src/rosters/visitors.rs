@@ -14,7 +14,7 @@ use crate::{
 const UNLISTED: &str = "FROM rosters WHERE is_local AND NOT is_listed AND deleted_at IS NULL";
 
 impl Store {
-    /// Deleted ones too.
+    /// Returns the rosters with these keys, including deleted ones.
     pub async fn rosters_with_keys(&self, key_hashes: &[String]) -> Result<Vec<Roster>> {
         if key_hashes.is_empty() {
             return Ok(Vec::new());
@@ -30,7 +30,7 @@ impl Store {
             .map(drop)
     }
 
-    /// Its unused year starts again.
+    /// Lists or unlists a visitor's roster, and restarts the time for which it is kept unused.
     pub async fn set_roster_listed(
         &self,
         slug: &Slug,
@@ -42,7 +42,7 @@ impl Store {
         self.change_rosters(sql!(update, is_listed, now, slug.as_str())).await
     }
 
-    /// The last saved first.
+    /// Returns the unlisted rosters, the most recently saved first.
     pub async fn unlisted_rosters(&self, skip: u64, limit: u64) -> Result<Vec<Roster>> {
         let query =
             format!("SELECT * {UNLISTED} ORDER BY read_at DESC, name LIMIT {limit} OFFSET {skip}");
@@ -53,16 +53,17 @@ impl Store {
         sql!(format!("SELECT name {UNLISTED}")).column(&self.reader).await
     }
 
-    /// Follows a wiki roster for a visitor's. Past the cap, the unread one that was asked for longest ago makes way.
+    /// Follows a wiki roster that a visitor's roster includes. If too many such rosters are still
+    /// unfetched, the one that was asked for longest ago is dropped.
     pub async fn follow_for_visitor(&self, include: &Include, now: Timestamp) -> Result<()> {
         let tx = self.write().await?;
-        let unread = "FROM rosters WHERE NOT is_local AND is_visitors AND read_at IS NULL";
+        let unfetched = "FROM rosters WHERE NOT is_local AND is_visitors AND read_at IS NULL";
         let newest = format!(
-            "SELECT name {unread} ORDER BY asked_at DESC, name LIMIT {}",
+            "SELECT name {unfetched} ORDER BY asked_at DESC, name LIMIT {}",
             MOST_UNFETCHED_INCLUDES - 1
         );
         if tx.follow_roster(include, now).await? {
-            sql!(format!("DELETE {unread} AND name NOT IN ({newest})")).run(&tx.db).await?;
+            sql!(format!("DELETE {unfetched} AND name NOT IN ({newest})")).run(&tx.db).await?;
             sql!("UPDATE rosters SET is_visitors = TRUE WHERE name = ?", include.to_string())
                 .run(&tx.db)
                 .await?;
@@ -70,7 +71,8 @@ impl Store {
         tx.commit().await
     }
 
-    /// They are deleted, and so can be restored for a while yet.
+    /// Marks the unlisted rosters that nobody uses as deleted. They can still be restored for a
+    /// while.
     pub async fn drop_unused_rosters(&self, now: Timestamp) -> Result<()> {
         let update = format!(
             "UPDATE rosters SET deleted_at = ? WHERE name IN (SELECT name {UNLISTED} AND asked_at < ?)"

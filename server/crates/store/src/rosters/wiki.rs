@@ -1,4 +1,4 @@
-//! Following wiki rosters: storing each reading, and choosing the next.
+//! Following wiki rosters: storing the result of each fetch, and choosing the next roster to fetch.
 
 use std::collections::HashSet;
 
@@ -31,10 +31,11 @@ pub struct FetchedRoster {
 }
 
 impl Store {
-    /// Takes the wiki rosters whose pages changed, and on its `turn` the one that has waited longest.
-    pub async fn claim_rosters(&self, turn: bool, now: Timestamp) -> Result<Vec<Roster>> {
+    /// Claims the wiki rosters whose pages changed or, if `is_rotation` is set, the one that has
+    /// waited longest.
+    pub async fn claim_rosters(&self, is_rotation: bool, now: Timestamp) -> Result<Vec<Roster>> {
         let stale = "SELECT name FROM rosters WHERE stale LIMIT 8";
-        let due = if turn {
+        let due = if is_rotation {
             "SELECT name FROM rosters WHERE NOT is_local ORDER BY tried_at, name LIMIT 1"
         } else {
             stale
@@ -58,7 +59,7 @@ impl Store {
     pub async fn save_wiki_roster(
         &self,
         include: &Include,
-        reading: FetchedRoster,
+        fetched: FetchedRoster,
         now: Timestamp,
     ) -> Result<()> {
         let mut tx = self.write().await?;
@@ -68,16 +69,16 @@ impl Store {
             .await?
             .unwrap_or_else(|| Roster { stale: false, ..Roster::blank(name, false, now) });
         let roster = Roster {
-            title: reading.title,
-            description: reading.description,
-            text: reading.text,
-            members: serde_json::to_string(&reading.members)?,
-            sources: reading
+            title: fetched.title,
+            description: fetched.description,
+            text: fetched.text,
+            members: serde_json::to_string(&fetched.members)?,
+            sources: fetched
                 .sources
                 .iter()
                 .flat_map(|page| [" ".into(), page.to_string(), " ".into()])
                 .collect(),
-            problems: reading.problems.join("\n"),
+            problems: fetched.problems.join("\n"),
             tried_at: now,
             read_at: Some(now),
             error: None,
@@ -99,7 +100,7 @@ impl Store {
         }
         tx.put([roster]).await?;
         tx.add_members(
-            reading.members.into_iter().map(|member| member.host),
+            fetched.members.into_iter().map(|member| member.host),
             FoundBy::Roster.into(),
             &include.page().to_string(),
             now,
@@ -108,7 +109,7 @@ impl Store {
         tx.commit().await
     }
 
-    /// The followed wiki rosters that have this member.
+    /// Returns the followed wiki rosters that have this member.
     pub async fn wiki_rosters_naming(&self, host: &Host) -> Result<Vec<PageName>> {
         let query = r"SELECT name FROM rosters WHERE NOT is_local AND members LIKE ? ESCAPE '\'";
         let names = sql!(query, containing(&format!("\"{host}\""))).column::<String>(&self.reader);
@@ -116,7 +117,8 @@ impl Store {
         Ok(names.await?.iter().filter_map(page).collect())
     }
 
-    /// Forgets all that was read of it. One that is needed is followed anew.
+    /// Forgets all that was fetched of a wiki roster. If it is still needed, it is followed again
+    /// later.
     pub async fn forget_wiki_roster(&self, include: &Include, now: Timestamp) -> Result<()> {
         let mut tx = self.write().await?;
         let delete =
@@ -127,14 +129,15 @@ impl Store {
         tx.commit().await
     }
 
-    /// The last good list stays.
+    /// Records that a fetch failed. The last good list of members stays.
     pub async fn wiki_roster_failed(&self, include: &Include, error: &str) -> Result<()> {
         self.change(sql!("UPDATE rosters SET error = ? WHERE name = ?", error, include.to_string()))
             .await
             .map(drop)
     }
 
-    /// The wiki rosters that a listed local roster or one of `vanity` pages needs.
+    /// Returns the wiki rosters that are needed by a listed local roster or as one of the `vanity`
+    /// pages.
     pub async fn needed_rosters(
         &self,
         vanity: impl Iterator<Item = PageName>,
@@ -161,7 +164,7 @@ impl Store {
 }
 
 impl Tx {
-    /// Follows a wiki roster, which a crawler then reads. Returns whether it is new.
+    /// Follows a wiki roster, which a crawler then fetches. Returns whether it is new.
     pub async fn follow_roster(&self, include: &Include, asked_at: Timestamp) -> Result<bool> {
         let name = include.to_string();
         let is_new = Entity::find_by_id(&name).one(&self.db).await?.is_none();
@@ -177,8 +180,9 @@ impl Tx {
         Ok(is_new)
     }
 
-    /// Forgets what wiki rosters took from these pages of a wiki, or from any of its pages.
-    /// One that only includes such a page is fetched again. Returns those that are no longer followed.
+    /// Forgets what wiki rosters took from these pages of a wiki, or from any of its pages if
+    /// `slugs` is `None`. A roster that only includes such a page is fetched again. Returns the
+    /// rosters that are no longer followed.
     pub(crate) async fn withhold_rosters(
         &mut self,
         site: &Site,
@@ -213,7 +217,8 @@ impl Tx {
                 sql!("DELETE FROM rosters WHERE name = ?", roster.name).run(&self.db).await?;
                 continue;
             }
-            // A member names only the first page of the includes that led to it.
+            // A member's `via` names only the first page in the chain of includes that led to it.
+            // So if a page deeper in a chain is withheld, every included member is dropped.
             let mut members = roster.stored_members()?;
             let is_direct =
                 |page: &String| members.iter().any(|member| member.via.as_ref() == Some(page));
@@ -221,7 +226,8 @@ impl Tx {
             members.retain(|member| {
                 member.via.as_ref().is_none_or(|via| are_direct && !withheld.contains(via))
             });
-            // A name in an included roster also labels the sites around the include.
+            // A category name from an included roster also labels the sites around the include, so
+            // names that are not in this roster's own text are removed.
             for member in &mut members {
                 member.category.take_if(|name| !roster.text.contains(name.as_str()));
                 member.also_in.retain(|name| roster.text.contains(name));
@@ -233,7 +239,8 @@ impl Tx {
         Ok(dropped)
     }
 
-    /// Has the wiki rosters that draw on a page, or on any page of a wiki under any of its names, read again.
+    /// Marks wiki rosters to be fetched again if they draw on this page of a wiki, under any of its
+    /// names. With no `slug`, any page of the wiki counts.
     pub(crate) async fn outdate_rosters(&self, site: &Site, slug: Option<&Slug>) -> Result<()> {
         let update = "UPDATE rosters SET stale = TRUE WHERE EXISTS
                       (SELECT 1 FROM sites WHERE (id = ? OR alias_of = ?) AND sources LIKE '% ' || host || '/' || ? || ' %')";

@@ -1,4 +1,4 @@
-//! Asking the index.
+//! Querying the search index.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -15,10 +15,11 @@ use crate::db::{
 };
 use crate::pages::versions::{NO_TEXT, PageText, TEXT_COLUMNS};
 
-/// More wikis than this are told apart after the index has answered, rather than by it.
+/// A search of more wikis than this filters by site after the index has answered, instead of in the
+/// index.
 const MOST_SITE_TERMS: usize = 200;
 
-/// The condition on the `search` table.
+/// Returns the condition that a row of the `search` table matches all the clauses.
 pub(crate) fn matching(clauses: &[Clause], is_sqlite: bool) -> Sql {
     let joined = |terms: &[String], quote: char, between: &str| {
         terms.iter().map(|term| format!("{quote}{term}{quote}")).collect::<Vec<_>>().join(between)
@@ -48,7 +49,8 @@ pub(crate) fn matching(clauses: &[Clause], is_sqlite: bool) -> Sql {
     in_a_row.fold(sql!("terms @@ CAST(? AS tsquery)", written.join(" & ")), Sql::then)
 }
 
-/// A search's results, the best first. Each is the places of a page and of its copies that match too.
+/// A search's results, the best first. Each result holds the positions of a page and of its copies
+/// that also match.
 #[derive(Debug, Default)]
 pub struct Ranked {
     pub results: Vec<Vec<i64>>,
@@ -63,23 +65,24 @@ pub struct FoundPage {
     pub slug: Slug,
     pub title: String,
     pub updated_at: Timestamp,
-    /// Empty where it was not asked for.
+    /// The page's text, which is empty unless it was asked for.
     #[sea_orm(nested)]
     pub text: PageText,
 }
 
 impl Store {
-    /// `sites` is `None` for all wikis.
+    /// Searches the pages of `sites`, or of all wikis if that is `None`.
     pub async fn search(&self, query: &Query, sites: Option<&[Host]>) -> Result<Ranked> {
         self.ranked(query, sites, MOST_MATCHES, &FITS).await
     }
 
-    /// For a query made by [`Query::for_titles`].
+    /// Searches the titles, with a query made by [`Query::for_titles`].
     pub async fn search_titles(&self, query: &Query) -> Result<Ranked> {
         self.ranked(query, None, MOST_FITS, &[Fit::IsTheTitle]).await
     }
 
-    /// The places of the newest pages for which all the clauses of any of the `alternatives` hold.
+    /// Returns the positions of the newest pages that match all the clauses of any of the
+    /// `alternatives`.
     pub async fn matches(&self, alternatives: &[Vec<Clause>], most: usize) -> Result<Vec<i64>> {
         let mut positions = BTreeSet::new();
         for clauses in alternatives {
@@ -96,7 +99,8 @@ impl Store {
         most: usize,
         fits: &[Fit],
     ) -> Result<Ranked> {
-        let (mut clauses, mut on_sites) = (query.clauses().to_vec(), None);
+        let mut clauses = query.clauses().to_vec();
+        let mut on_sites = None;
         if clauses.is_empty() {
             return Ok(Ranked::default());
         }
@@ -134,7 +138,7 @@ impl Store {
         Ok(Ranked { results: ranking::rank(matches, fitting), is_partial })
     }
 
-    /// The newest that are shown, from the place `from` up.
+    /// Returns the newest matching pages that are shown, from the position `from` up.
     async fn hits(
         &self,
         clauses: &[Clause],
@@ -142,6 +146,8 @@ impl Store {
         from: i64,
         most: usize,
     ) -> Result<Vec<Hit>> {
+        // `search` comes first in the join, because it finds the matches and gives them in order.
+        // The two named indexes hold every column that is needed, so SQLite reads neither table.
         let tables = match self.is_sqlite() {
             true => {
                 "search CROSS JOIN pages INDEXED BY pages_found CROSS JOIN items INDEXED BY items_river"
@@ -160,14 +166,16 @@ impl Store {
             .collect())
     }
 
-    /// Asks the index alone, which is quicker, so pages that are withheld are among them.
+    /// Returns the positions of matching pages from the index alone. That is quicker, but includes
+    /// withheld pages.
     async fn indexed_positions(&self, clauses: &[Clause], from: i64) -> Result<Vec<i64>> {
         let query =
             sql!("SELECT CAST(rowid AS text) AS hit FROM search WHERE rowid >= ? AND", from);
         self.newest_numbers(query.then(matching(clauses, self.is_sqlite())), MOST_FITS).await
     }
 
-    /// They come in one string, since rows would cost more than finding them does.
+    /// Returns the numbers in the newest hits. They are fetched as one string, since rows would
+    /// cost more than finding them does.
     async fn newest_numbers(&self, hits: Sql, most: usize) -> Result<Vec<i64>> {
         let query = sql!("SELECT string_agg(hit, ' ') FROM (").then(hits);
         let query = query.then(sql!(format!("ORDER BY search.rowid DESC LIMIT {most}) AS hits")));
@@ -175,9 +183,10 @@ impl Store {
         Ok(all.unwrap_or_default().split(' ').filter_map(|number| number.parse().ok()).collect())
     }
 
-    /// In no order.
+    /// Returns the pages at these positions, in no particular order.
     pub async fn found_pages(&self, positions: &[i64], with_text: bool) -> Result<Vec<FoundPage>> {
-        let (mut pages, text) = (Vec::new(), if with_text { TEXT_COLUMNS } else { NO_TEXT });
+        let mut pages = Vec::new();
+        let text = if with_text { TEXT_COLUMNS } else { NO_TEXT };
         for batch in positions.chunks(BATCH) {
             let query = sql!(format!(
                 "SELECT search_position AS position, host, slug, pages.title, updated_at, {text}

@@ -15,7 +15,8 @@ use crate::{
 const ENTRIES_AT_ONCE: usize = 200;
 
 impl Tx {
-    /// Files a page under the place of its latest item, by the time of the commit.
+    /// Files a page under the position of its latest item. The entry is written by the time of the
+    /// commit.
     pub(crate) fn add_to_search(&mut self, position: i64, site_id: i64, entry: &Entry) {
         let extra = format!("{}{}", entry.extra, site_term(site_id));
         self.search_entries.insert(position, Entry { words: entry.words.clone(), extra });
@@ -43,7 +44,7 @@ impl Tx {
         Ok(())
     }
 
-    /// For a copy of the other tables.
+    /// Rebuilds the search index from the stored pages, after the other tables have been copied.
     pub(crate) async fn rebuild_search(&mut self) -> Result<()> {
         sql!("DELETE FROM search").run(&self.db).await?;
         let next = "SELECT * FROM pages WHERE id > ? AND search_position + 0 IS NOT NULL ORDER BY id LIMIT 200";

@@ -50,7 +50,7 @@ impl NewSite {
         Self::new(host, SiteKind::Wiki, source)
     }
 
-    /// `kind` is for a site of which the file does not tell.
+    /// Makes a site from an imported list. `kind` applies if the list does not give one.
     pub fn imported(listed: ListedSite, kind: SiteKind) -> Self {
         let new = Self::new(listed.host, listed.kind.unwrap_or(kind), FoundBy::Import);
         Self { first_seen: listed.first_seen, ..new }
@@ -84,7 +84,7 @@ pub struct Added {
     pub added: Vec<Host>,
     pub known: Vec<Host>,
     pub blocked: Vec<Host>,
-    /// Those past their domain's cap, or that of the wiki that named them.
+    /// How many hosts were refused by the cap on their domain, or on the wiki that named them.
     pub crowded_out: usize,
 }
 
@@ -95,16 +95,17 @@ impl Store {
         tx.commit().await.map(|()| added)
     }
 
-    /// Adds a wiki that a visitor asks for. If its domain has no room, a candidate that was tried in
-    /// vain gives way: forks of dead wikis must not keep a living one out.
+    /// Adds a wiki that a visitor asks for. If its domain has no room, a candidate that was tried
+    /// without success is removed, so that dead wikis named in forks cannot keep a live one out.
     pub async fn add_for_visitor(&self, host: &Host, now: Timestamp) -> Result<Added> {
-        let (mut tx, wiki) = (self.write().await?, NewSite::wiki(host.clone(), FoundBy::Visitor));
+        let mut tx = self.write().await?;
+        let wiki = NewSite::wiki(host.clone(), FoundBy::Visitor);
         let mut added = tx.add_sites(vec![wiki.clone()], now).await?;
         if added.crowded_out > 0 {
             let tried = format!(
                 "SELECT id FROM sites WHERE domain = ? AND candidate AND checked_at IS NOT NULL
                  AND (found_by <> ? OR fault IS NOT NULL OR checked_at < ?) AND (kind = {INSTANCE} OR found_by IN");
-            // One that is private goes last, since its row keeps its rosters withheld.
+            // A private candidate is removed last, since its row keeps its rosters withheld.
             let first = format!(") ORDER BY state = {PRIVATE}, checked_at LIMIT 1)");
             sql!("DELETE FROM sites WHERE id = (")
                 .then(sql!(tried, host.domain(), FoundBy::Visitor, now - EMPTY_NAME_STAYS))
@@ -119,7 +120,8 @@ impl Store {
 }
 
 impl Tx {
-    /// A candidate that is added in earnest becomes a site. Blocked hosts are left out.
+    /// Adds sites and candidates, leaving out blocked hosts. An existing candidate becomes a site
+    /// if it is added again by a source that makes sites.
     pub async fn add_sites(&mut self, mut sites: Vec<NewSite>, now: Timestamp) -> Result<Added> {
         let mut report = Added::default();
         let mut named = HashSet::new();
@@ -155,8 +157,8 @@ impl Tx {
                     continue;
                 }
                 let replaces = existing.contains_key(&new.host);
-                let is_in_earnest = replaces && !new.source.makes_a_candidate();
-                if !is_in_earnest
+                let becomes_a_site = replaces && !new.source.makes_a_candidate();
+                if !becomes_a_site
                     && !quotas.admit(&new.host, new.kind, new.source, new.found_via.as_deref())
                 {
                     report.crowded_out += 1;
@@ -182,7 +184,7 @@ impl Tx {
         Ok(report)
     }
 
-    /// As much as bears on these hosts.
+    /// Loads the counts that are needed to apply the caps to these hosts.
     async fn quotas_for(&self, unknown: &[&NewSite]) -> Result<Quotas> {
         let mut quotas = Quotas::default();
         let candidates = || unknown.iter().filter(|new| new.source.makes_a_candidate());

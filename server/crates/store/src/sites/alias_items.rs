@@ -1,4 +1,5 @@
-//! Matching an alias's items with its home's. Those told twice are hidden, and kept for their guids.
+//! Matching an alias's items with those of its canonical host. Duplicates are hidden, and kept for
+//! their guids.
 
 use std::collections::HashMap;
 
@@ -42,7 +43,7 @@ fn on_pages_of(site: &Site) -> Sql {
 }
 
 impl Tx {
-    /// Once a wiki's sitemap has been read, its aliases' items are matched with its own.
+    /// Matches the items of a wiki's aliases with its own, once its sitemap has been fetched.
     pub async fn fold_aliases(
         &mut self,
         canonical: &Host,
@@ -88,14 +89,15 @@ impl Tx {
             canonical_items_by_slug.entry(item.slug.clone()).or_default().push(item);
         }
         let own = self.stored_items(sql!("pages.site_id = ?", alias.id)).await?;
-        let (mut matches, mut loans) = (Vec::new(), HashMap::new());
+        let mut matches = Vec::new();
+        let mut loans = HashMap::new();
         for item in &own {
-            let canonicals = canonical_items_by_slug.get(&item.slug).map_or(&[][..], Vec::as_slice);
-            let told: Vec<Told<'_>> = canonicals.iter().map(Stored::told).collect();
+            let canonical_items = canonical_items_by_slug.get(&item.slug).map_or(&[][..], Vec::as_slice);
+            let told: Vec<Told<'_>> = canonical_items.iter().map(Stored::told).collect();
             let Some(same) = item.told().same_among(&told, rules) else { continue };
-            matches.push(pair(item.id, canonicals[same].id));
+            matches.push(pair(item.id, canonical_items[same].id));
             if item.told().lends_guid_to(&told[same]) {
-                loans.entry(canonicals[same].id).or_insert((item, &canonicals[same]));
+                loans.entry(canonical_items[same].id).or_insert((item, &canonical_items[same]));
             }
         }
         self.update_each("items", &["same_as"], &matches).await?;
@@ -103,7 +105,8 @@ impl Tx {
             .values()
             .map(|(item, same)| [(item.id, item.guid.clone()), (same.id, same.guid.clone())]);
         self.swap_guids(swaps.collect()).await?;
-        // The item stays in the feeds, or out of sight, while its page is read under the new name.
+        // The item stays in the feeds, or stays hidden, while its page is fetched under the new
+        // name.
         let in_feeds: Vec<Sql> =
             loans.values().map(|(item, same)| pair(same.id, item.in_feeds)).collect();
         self.update_each("items", &["in_feeds"], &in_feeds).await?;
@@ -122,7 +125,8 @@ impl Tx {
             )
             .await?;
         }
-        // An alias's own aliases were matched with items that have just been matched in turn.
+        // The items of this alias's own former aliases point at items that have just been matched,
+        // so they are pointed on to the canonical host's.
         let onward = "UPDATE items SET same_as = coalesce((SELECT same_as FROM items AS next WHERE next.id = items.same_as), same_as) WHERE same_as IS NOT NULL AND";
         sql!(onward).then(on_pages_of(alias)).run(&self.db).await?;
         self.set_hidden(
@@ -135,14 +139,16 @@ impl Tx {
         .await
     }
 
-    /// What is left of the alias's items is history, shown for as long as the home has the page.
+    /// Moves the alias's items to the canonical host's pages. The unmatched ones remain as history,
+    /// and are shown for as long as the canonical host has the page.
     async fn hand_over_pages(
         &mut self,
         alias: &Site,
         canonical: &mut Site,
         now: Timestamp,
     ) -> Result<()> {
-        // What the alias had taken back returns only if the home serves a page with its actions.
+        // An item whose page the alias had removed returns only if the canonical host serves a page
+        // with its actions.
         let taken_back = on_pages_of(alias).then(sql!(format!("AND hidden & {PAGE_GONE} <> 0")));
         self.set_hidden(canonical, taken_back.clone(), ACTIONS_LOST, true, now).await?;
         let of_those = sql!("site_id = ? AND slug IN (SELECT slug FROM items WHERE", canonical.id);
@@ -157,7 +163,8 @@ impl Tx {
         }
         self.hang_on_pages_of(canonical, on_pages_of(alias)).await?;
         self.unindex_pages(sql!("site_id = ?", alias.id)).await?;
-        // The operator keeps all but true duplicates, since a lapsed name may lead to a stranger's wiki.
+        // Only exact duplicates are erased. The operator keeps the alias's other pages, since a
+        // lapsed name may redirect to somebody else's wiki.
         let twins = "UPDATE pages SET version_id = NULL WHERE site_id = ? AND version_id IS NOT NULL AND EXISTS
                      (SELECT 1 FROM pages AS twin, versions AS its, versions AS own WHERE twin.site_id = ? AND twin.slug = pages.slug
                       AND its.id = twin.version_id AND own.id = pages.version_id AND its.packed = own.packed AND its.completeness = own.completeness)
@@ -171,13 +178,15 @@ impl Tx {
         sql!(retire, alias.id).run(&self.db).await.map(drop)
     }
 
+    /// Points the items that meet the condition at this site's pages with the same slugs.
     pub(crate) async fn hang_on_pages_of(&self, site: &Site, items: Sql) -> Result<()> {
         let update = "UPDATE items SET page_id = coalesce((SELECT id FROM pages WHERE pages.site_id = ? AND pages.slug = items.slug), page_id) WHERE";
         sql!(update, site.id).then(items).run(&self.db).await.map(drop)
     }
 
     async fn swap_guids(&self, swaps: Vec<[(i64, String); 2]>) -> Result<()> {
-        // Guids are unique at every moment, so one of each two steps aside first.
+        // Guids must be unique after every statement, so one of each pair gets a temporary guid
+        // first.
         let aside: Vec<Sql> =
             swaps.iter().map(|[(one, _), _]| pair(*one, format!("#{one}"))).collect();
         let there: Vec<Sql> =
@@ -189,7 +198,8 @@ impl Tx {
         Ok(())
     }
 
-    /// Takes back the guids that an alias has lent, and the operator's hiding that went with them.
+    /// Takes back the guids that an alias lent to its canonical host's items, and undoes the
+    /// operator's hiding that was copied with them.
     pub(crate) async fn take_back_guids(&mut self, alias: &Site, now: Timestamp) -> Result<()> {
         let own = containing(&format!("://{}/", alias.host));
         if let Some(before) = self.sites_named(alias.facts.alias_of.as_slice()).await?.pop() {

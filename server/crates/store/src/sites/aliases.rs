@@ -1,6 +1,7 @@
-//! One wiki under several names. Its *home* is the name that it is read under.
+//! One wiki under several names. Its *canonical host* is the name that it is fetched under.
 //!
-//! An alias gives its home no content, so nobody takes a wiki over by redirecting to it.
+//! An alias gives its canonical host no content, so nobody can take a wiki over by redirecting to
+//! it.
 
 use std::collections::HashSet;
 
@@ -28,12 +29,14 @@ pub struct Alias {
 }
 
 impl Store {
-    /// The aliases of the wikis that go by any of these names. One that is withheld leads nowhere.
+    /// Returns the aliases of the wikis that go by any of these names. Withheld aliases are left
+    /// out.
     pub async fn aliases(&self, names: &[Host]) -> Result<Vec<Alias>> {
         if names.is_empty() {
             return Ok(Vec::new());
         }
-        // There are few, and a roster has thousands of names.
+        // All aliases are read and then filtered, because there are few, and a roster can have
+        // thousands of names.
         let query = format!(
             "SELECT host AS name, alias_of AS canonical {WIKI_ALIASES} IS NOT NULL AND state NOT IN {WITHHELD}"
         );
@@ -47,7 +50,7 @@ impl Store {
         Ok(aliases)
     }
 
-    /// The site that this one's pages are read under: its home, or itself.
+    /// Returns the site that this one's pages are fetched under: its canonical host, or itself.
     pub async fn canonical_of(&self, site: Site) -> Result<Site> {
         match site.canonical() {
             Some(canonical) => Ok(self.site(canonical).await?.unwrap_or(site)),
@@ -75,7 +78,7 @@ impl Tx {
     ) -> Result<()> {
         let target_name = target.host.clone();
         self.add_sites(vec![target], now).await?;
-        // What an import keeps out of the old feed stays out of it.
+        // Items that an import kept out of the alias's feed stay out of the target's feed too.
         let imported = "UPDATE sites SET feeds_from = (SELECT feeds_from FROM sites WHERE host = ?)
                         WHERE host = ? AND first_fetched_at IS NULL AND feeds_from IS NULL";
         sql!(imported, name.clone(), target_name.clone()).run(&self.db).await?;
@@ -110,12 +113,14 @@ impl Tx {
         self.fold_aliases(&canonical, rules, now).await
     }
 
-    /// Makes an alias a wiki again. Its next check, which is due at once, is as a first sight.
+    /// Makes an alias a wiki of its own again. Its next check is due at once, and counts as its
+    /// first.
     pub async fn separate(&mut self, name: &Host, now: Timestamp) -> Result<()> {
         let Some(before) = self.site(name).await?.filter(|site| site.canonical().is_some()) else {
             return Ok(());
         };
-        let (mut site, own) = (before.clone(), sql!("site_id = ?", before.id));
+        let mut site = before.clone();
+        let own = sql!("site_id = ?", before.id);
         self.take_back_guids(&before, now).await?;
         self.hang_on_pages_of(&before, own.clone()).await?;
         let unlisted =
@@ -135,7 +140,7 @@ impl Tx {
         self.save_site(&before, site, now).await
     }
 
-    /// The history under a wiki's aliases is withheld when the wiki is.
+    /// Hides or shows the items of a wiki's aliases, according to whether the wiki is withheld.
     pub(crate) async fn withhold_with_canonical(
         &mut self,
         canonical: &mut Site,
@@ -151,14 +156,15 @@ impl Tx {
             now,
         )
         .await?;
-        // They took their home's login for their own.
+        // Private aliases are checked again, because the login that they asked for may have been
+        // the canonical host's.
         let private = formatcp!(
             "UPDATE sites SET next_check_at = ? WHERE alias_of = ? AND state = {PRIVATE} AND coalesce(wait_until, 0) <= ?"
         );
         sql!(private, now, canonical.host.clone(), now).run(&self.db).await.map(drop)
     }
 
-    /// `X` has just come up, so a known `www.X` is compared with it. X's pages
+    /// Has a known `www.HOST` compared with `host`, which has just come up. The pages of `host`
     /// wait until `fetch_after`, so that the feeds do not get them a second time meanwhile.
     pub async fn compare_www(
         &mut self,
@@ -185,7 +191,7 @@ impl Tx {
 }
 
 impl NewSite {
-    /// The wiki that `alias` has turned out to be.
+    /// Describes the wiki that `alias` has turned out to be another name for.
     pub fn canonical_for(alias: &Site, canonical: Host, scheme: protocol::Scheme) -> Self {
         Self {
             scheme,

@@ -31,7 +31,8 @@ impl Store {
         Ok(self.blocks().await?.iter().any(|block| block.matches(host)))
     }
 
-    /// Those of `hosts` that are private or blocked, be they sites, candidates or mere names.
+    /// Returns those of `hosts` that are private or blocked, whether they are sites, candidates or
+    /// unknown.
     pub async fn withheld_among(&self, hosts: &[Host]) -> Result<HashMap<Host, SiteState>> {
         let mut withheld = HashMap::new();
         for batch in hosts.chunks(BATCH) {
@@ -50,7 +51,8 @@ impl Store {
         Ok(withheld)
     }
 
-    /// Makes the blocks that come from the settings file these. The operator's others stay.
+    /// Replaces the blocks that came from the settings file with `wanted`. The operator's other
+    /// blocks stay.
     pub async fn apply_block_settings(&self, wanted: &[HostPattern], now: Timestamp) -> Result<()> {
         let mut tx = self.write().await?;
         for stored in block::Entity::find()
@@ -77,7 +79,7 @@ impl Tx {
         patterns(&self.db).await
     }
 
-    /// Returns whether the pattern is new.
+    /// Blocks a pattern, and returns whether it is new.
     pub async fn block(
         &mut self,
         pattern: &HostPattern,

@@ -22,7 +22,7 @@ pub(crate) async fn sites_named(db: &impl ConnectionTrait, hosts: &[Host]) -> Re
 }
 
 impl Store {
-    /// Candidates too.
+    /// Returns the site or candidate with this host.
     pub async fn site(&self, host: &Host) -> Result<Option<Site>> {
         Ok(sql!("SELECT * FROM sites WHERE host = ?", host.clone())
             .sites(&self.reader)
@@ -76,7 +76,8 @@ impl Tx {
         self.save_sites(vec![(before, site)], now).await
     }
 
-    /// As [`Tx::save_site`], with one statement for the sites whose changes are to the same columns.
+    /// Saves many sites as [`Tx::save_site`] does, with one statement for those that change the
+    /// same columns.
     pub async fn save_sites(&mut self, sites: Vec<(&Site, Site)>, now: Timestamp) -> Result<()> {
         let mut rows = Vec::new();
         for (before, mut site) in sites {
@@ -96,7 +97,8 @@ impl Tx {
             self.put([site_event::Model { site_id: site.id, at: now.0, what, detail }]).await?;
         }
         if site.health.state.is_withheld() != before.health.state.is_withheld() {
-            let (items, hide) = (sql!("site_id = ?", site.id), site.health.state.is_withheld());
+            let items = sql!("site_id = ?", site.id);
+            let hide = site.health.state.is_withheld();
             self.set_hidden(site, items, SITE_WITHHELD, hide, now).await?;
             self.withhold_with_canonical(site, now).await?;
             self.outdate_rosters(site, None).await?;

@@ -19,7 +19,7 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub enum Extent {
     Whole,
-    /// Its name, state, schedule and last error. All else is as on a new site.
+    /// Only the site's name, state, schedule and last error are read. The rest is as on a new site.
     Outline,
 }
 
@@ -90,7 +90,7 @@ impl From<Outline> for Site {
 }
 
 impl Store {
-    /// Those of a few hundred sites that exist, in the same order.
+    /// Returns the sites with these ids, in the same order. Pass at most a few hundred ids.
     pub async fn sites_numbered(&self, ids: &[i64], extent: Extent) -> Result<Vec<Site>> {
         let query = sql!("SELECT * FROM sites WHERE id IN").then(Sql::list(ids.to_vec()));
         let mut sites = match extent {

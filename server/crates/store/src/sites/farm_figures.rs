@@ -1,4 +1,4 @@
-//! Each domain's wikis taken together, now and over time.
+//! The figures for each farm, now and over time.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -19,7 +19,7 @@ use crate::{
     operations::access::Preference,
 };
 
-/// Only the largest have a history.
+/// Only this many of the largest farms have their history recorded.
 pub const MOST_FARMS_SAMPLED: u64 = 500;
 
 #[derive(Clone, Debug, PartialEq, FromQueryResult)]
@@ -30,9 +30,9 @@ pub struct FarmFigures {
     pub down: i64,
     pub blocked: i64,
     pub overdue: i64,
-    /// The mean of the last answers of those that are up.
+    /// The mean of the latest response times of the wikis that are up.
     pub response_ms: Option<i64>,
-    /// As the intervals stand.
+    /// How many checks an hour the farm gets at its wikis' current intervals.
     pub checks_an_hour: i64,
 }
 
@@ -51,16 +51,17 @@ pub enum FarmOrder {
 #[derive(Clone, Debug, Default)]
 pub struct FarmFilter {
     pub domain: Option<String>,
-    /// Part of a domain.
+    /// Text that the domain must contain.
     pub text: Option<String>,
-    /// Those after this one, by name.
+    /// Only domains that sort after this one are listed.
     pub after: Option<String>,
     pub order: FarmOrder,
     pub descending: bool,
 }
 
 impl Store {
-    /// A wiki is overdue if it was due before `late`.
+    /// Returns the figures for the farms that pass the filter. A wiki is overdue if it was due
+    /// before `late`.
     pub async fn farm_figures(
         &self,
         filter: &FarmFilter,
@@ -125,7 +126,7 @@ impl Store {
         Ok(self.preference(Preference::SlowedFarms).await?.unwrap_or_default())
     }
 
-    /// Sets the least interval for a domain's wikis, or with `None` lifts it.
+    /// Sets the minimum interval for a farm's wikis, or removes it if `to` is `None`.
     pub async fn slow_farm(
         &self,
         domain: &str,

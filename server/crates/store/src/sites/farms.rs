@@ -1,4 +1,5 @@
-//! A farm as one server: its backlog, its activity, its silence, its fall and return, and its wish that we wait.
+//! A farm as one server: its backlog, its activity, its going down and coming back, and its
+//! requested delays.
 
 use std::{collections::HashMap, time::Duration};
 
@@ -24,7 +25,7 @@ use crate::{
     entities::Incident,
 };
 
-/// Written so that SQLite takes the index on `domain`.
+/// Selects a farm's wikis. The hints leave SQLite only the index on `domain`.
 const WIKIS_OF_DOMAIN: &str =
     formatcp!("FROM sites WHERE domain = ? AND kind || '' = {WIKI} AND NOT candidate");
 
@@ -33,7 +34,8 @@ pub(super) fn wikis_of(domain: &str) -> Sql {
 }
 
 impl Store {
-    /// The share of its sites that were due before `late`, for each domain that has any such.
+    /// Returns, for each domain with overdue sites, the share of its sites that were due before
+    /// `late`.
     pub async fn backlogs(&self, late: Timestamp) -> Result<HashMap<String, f64>> {
         let overdue = sql!("SELECT domain, count(*) AS overdue FROM sites WHERE lane IN")
             .then(Sql::list(Lane::PROMISED.map(|lane| lane as i32)))
@@ -47,7 +49,8 @@ impl Store {
         Ok(counts.into_iter().map(share).collect())
     }
 
-    /// Of each farm that has an active wiki. Only wikis that are up count, so a private one gives nothing away.
+    /// Returns the activity of each peer group that has an active wiki. Only wikis that are up
+    /// count, so a private one gives nothing away.
     pub async fn peer_activity(
         &self,
         wikis: &Wikis,
@@ -60,20 +63,21 @@ impl Store {
             "SELECT peer_group, changed_at {MEMBERS} AND active AND changed_at IS NOT NULL"
         ));
         let mut edits = HashMap::<String, Vec<Timestamp>>::new();
-        for (farm, at) in active.tuples(&self.reader).await? {
-            edits.entry(farm).or_default().push(at);
+        for (peer_group, at) in active.tuples(&self.reader).await? {
+            edits.entry(peer_group).or_default().push(at);
         }
         let sizes = format!(
             "SELECT peer_group, count(*) {MEMBERS} GROUP BY peer_group HAVING count(*) > 1"
         );
-        let activity = |(farm, members): (String, i64)| {
-            let activity = PeerActivity::new(edits.get(&farm)?, members as usize, wikis, now);
-            Some((farm, activity))
+        let activity = |(peer_group, members): (String, i64)| {
+            let activity = PeerActivity::new(edits.get(&peer_group)?, members as usize, wikis, now);
+            Some((peer_group, activity))
         };
         Ok(sql!(sizes).tuples(&self.reader).await?.into_iter().filter_map(activity).collect())
     }
 
-    /// A domain's wikis, unless one of them has answered since the last began to fail.
+    /// Returns a farm's wikis if none has answered since the latest of them began to fail, and
+    /// otherwise nothing.
     pub async fn silent_farm(&self, domain: &str) -> Result<Vec<Site>> {
         let margin =
             format!("SELECT max(troubled_since) - coalesce(max(answered_at), 0) {WIKIS_OF_DOMAIN}");
@@ -83,7 +87,8 @@ impl Store {
         }
     }
 
-    /// Returns the incident if it is new.
+    /// Marks a silent farm's wikis as down, and adds them to its incident. Returns the incident if
+    /// it is new.
     pub async fn take_farm_down(
         &self,
         domain: &str,
@@ -120,7 +125,8 @@ impl Store {
         tx.commit().await.map(|()| is_new.then_some(incident))
     }
 
-    /// Makes one wiki of each farm that is down due, unless one is. To be called every `recheck_every`.
+    /// Makes one wiki due on each farm that is down, unless one is due already or was checked
+    /// recently. Call it every `recheck_every`.
     pub async fn sample_farms(
         &self,
         farms: &[Incident],
@@ -145,31 +151,36 @@ impl Store {
 }
 
 impl Incident {
-    /// Whether it is a farm's, for which a sample is asked.
+    /// Returns whether this is an open incident of a farm, whose wikis are checked one at a time.
     pub fn is_sampled(&self) -> bool {
         self.ended_at.is_none() && matches!(self.factor(), Some(Factor::Farm(_)))
     }
 }
 
 impl Tx {
-    /// One wiki is back, so those beside it that fell at about the same time are tried as if healthy.
-    /// `risen` is as it stood before its answer.
+    /// Retries a farm's wikis after one of them has come back. `returned` is that wiki as it was
+    /// before it answered.
+    ///
+    /// The wikis that are retried are those in its incident, and those whose last answer was at
+    /// most a day before its own. Their failures are cleared, so they may use all of the farm's
+    /// slots.
     pub async fn retry_farm(
         &mut self,
-        risen: &Site,
+        returned: &Site,
         schedule: &Schedule,
         now: Timestamp,
     ) -> Result<()> {
-        // Each of a returning farm's wikis leads here, and is not to set the dead ones off anew.
+        // Every wiki of a returning farm calls this, so a minimum pause between checks keeps the
+        // dead ones from being retried each time.
         let rest = schedule.wikis.active / 2;
-        let Some(lately) = risen.health.answered_at.map(|answered_at| answered_at - DAY) else {
+        let Some(answered_since) = returned.health.answered_at.map(|answered_at| answered_at - DAY) else {
             return Ok(());
         };
         let query = format!(
             "SELECT * {WIKIS_OF_DOMAIN} AND state IN {UNREACHABLE} AND pinned_ms IS NULL
              AND (answered_at >= ? OR incident_id = ?) AND (failures > 0 OR next_check_at > ?)"
         );
-        let down = sql!(query, &risen.domain, lately, risen.health.incident_id, now + rest)
+        let down = sql!(query, &returned.domain, answered_since, returned.health.incident_id, now + rest)
             .sites(&self.db)
             .await?;
         self.edit_sites(down, now, |site| {
@@ -181,7 +192,7 @@ impl Tx {
         .await
     }
 
-    /// Holds a whole domain if several of its sites have answered 429 within `window`.
+    /// Puts a whole domain on hold if several of its sites have answered 429 within `window`.
     pub async fn weigh_requested_delays(
         &mut self,
         domain: &str,
@@ -215,8 +226,8 @@ impl Tx {
         }
     }
 
-    /// For those of `sites` whose domain waits beyond `after`. A check that was under way when its
-    /// farm was held has been given a time and reasons of its own.
+    /// Applies the hold again to those of `sites` whose domain is held beyond `after`. A check that
+    /// was under way when the hold began has since overwritten its site's due time and reasons.
     pub async fn reapply_holds(
         &mut self,
         sites: &[Site],
@@ -235,7 +246,7 @@ impl Tx {
         Ok(())
     }
 
-    /// Puts off the checks of the sites that meet `condition`, and has each say why.
+    /// Postpones the checks of the sites that meet `condition`, and records the reason on each.
     async fn apply_hold(&mut self, condition: Sql, until: Timestamp, now: Timestamp) -> Result<()> {
         let due_sooner = formatcp!(
             "SELECT * FROM sites WHERE NOT candidate AND state <> {BLOCKED} AND coalesce(wait_until, 0) <= ? AND"

@@ -1,4 +1,4 @@
-//! The two files kept of a site: its flag and its robots.txt.
+//! The two files that are kept for a site: its flag and its robots.txt.
 
 use const_format::formatcp;
 use protocol::{Host, Timestamp};
@@ -20,7 +20,7 @@ impl Store {
         Ok(sql!(query, host.clone()).column(&self.reader).await?.pop())
     }
 
-    /// A robots.txt and when it was read.
+    /// Returns an origin's robots.txt and when it was fetched.
     pub async fn robots(&self, origin: &str) -> Result<Option<(String, Timestamp)>> {
         Ok(robots::Entity::find_by_id(origin)
             .one(&self.reader)
@@ -28,7 +28,8 @@ impl Store {
             .map(|robots| (robots.rules, robots.read_at)))
     }
 
-    /// Those that are stored, each with its origin.
+    /// Returns the stored robots.txt files of these origins, each with its origin and when it was
+    /// fetched.
     pub async fn robots_of(&self, origins: &[String]) -> Result<Vec<(String, String, Timestamp)>> {
         let mut files = Vec::new();
         for batch in origins.chunks(BATCH) {

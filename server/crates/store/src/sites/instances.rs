@@ -1,4 +1,4 @@
-//! What fediverse instances say of themselves, and the totals of it.
+//! What fediverse instances report about themselves, and the totals over all of them.
 
 use const_format::formatcp;
 use policy::{
@@ -17,8 +17,8 @@ use crate::{
     entities::{Figures, Population},
 };
 
-/// Those that are down count as none, so that their software is still there to be seen at zero.
-/// An alias is not an instance of its own, and doubted counts are left out.
+/// Counts instances and their users. An instance that is down adds zero instead of being left out,
+/// so that its software is still listed. Aliases and doubted user counts are left out.
 const COUNTED: &str = formatcp!("count(CASE WHEN state = {UP} THEN 1 END) AS instances,
     CAST(coalesce(sum(CASE WHEN state = {UP} AND doubt IS NULL THEN users END), 0) AS BIGINT) AS users
     FROM sites WHERE candidate = FALSE AND kind = {INSTANCE} AND state NOT IN {WITHHELD} AND alias_of IS NULL AND software IS NOT NULL");
@@ -47,7 +47,7 @@ impl Figures {
 }
 
 impl Tx {
-    /// Takes in the NodeInfo found at `document_url`. Returns whether anything changed.
+    /// Stores the NodeInfo found at `document_url`. Returns whether anything changed.
     pub async fn apply_nodeinfo(
         &self,
         site: &mut Site,
@@ -64,7 +64,8 @@ impl Tx {
             (info.open_registrations, info.absurdity().map(str::to_owned));
         site.facts.instance.document_url = Some(document_url.into());
 
-        // Of all that point to one document, its own host counts, or else the first that was found.
+        // When several hosts point to one document, the canonical one is the document's own host,
+        // or else the first that was found.
         let others = formatcp!(
             "SELECT id, host FROM sites WHERE document_url = ? AND id <> ? AND state || '' = {UP}"
         );
@@ -72,10 +73,10 @@ impl Tx {
             sql!(others, document_url, site.id).tuples(&self.db).await?;
         let is_shared = !sharers.is_empty();
         sharers.push((site.id, site.host.clone()));
-        let canonical = Host::parse(document_url).ok();
+        let document_host = Host::parse(document_url).ok();
         let owner = sharers
             .into_iter()
-            .min_by_key(|(id, host)| (Some(host) != canonical.as_ref(), *id))
+            .min_by_key(|(id, host)| (Some(host) != document_host.as_ref(), *id))
             .map(|(_, host)| host);
         site.facts.alias_of = owner.clone().filter(|owner| *owner != site.host);
         if is_shared {
@@ -94,14 +95,15 @@ impl Tx {
 }
 
 impl Store {
-    /// The newest first.
+    /// Returns the history of an instance's figures, the newest first.
     pub async fn figures(&self, site_id: i64) -> Result<Vec<Figures>> {
         sql!("SELECT * FROM figures WHERE site_id = ? ORDER BY at DESC LIMIT 1000", site_id)
             .rows(&self.reader)
             .await
     }
 
-    /// The instances that are up, by software, or by version within one `software`. The largest first.
+    /// Counts the instances that are up, by software, or by version within one `software`. The
+    /// largest count comes first.
     pub async fn software_counts(&self, software: Option<&str>) -> Result<Vec<SoftwareCount>> {
         let name = if software.is_some() { "coalesce(version, '')" } else { "software" };
         sql!(format!("SELECT {name} AS name, {COUNTED}"))
@@ -117,8 +119,8 @@ impl Store {
             .number(&tx.db)
             .await?
             > 0;
-        // The hour's first count stands for the hour once the minutes have been swept.
-        // Not in the very first hour, whose chart would begin before the first count.
+        // The hour's first count stands for the hour once the minutes have been swept. The very
+        // first hour gets no such row, or its chart would begin before the first count.
         let earlier = sql!("SELECT max(at) FROM populations WHERE at < ?", now.floor(HOUR));
         let hour = (!has_hour && earlier.number(&tx.db).await? > 0).then(|| now.floor(HOUR));
         for at in [Some(now.floor(MINUTE)), hour].into_iter().flatten() {
@@ -131,7 +133,7 @@ impl Store {
         tx.commit().await
     }
 
-    /// Counts since `since`, by software, or by version within one `software`.
+    /// Returns the counts recorded since `since`, by software, or by version within one `software`.
     pub async fn populations(
         &self,
         software: Option<&str>,
@@ -152,7 +154,8 @@ impl Store {
         .await
     }
 
-    /// Takes an instance whose peers list was not read since `cutoff`, the biggest first.
+    /// Claims an instance whose list of peers has not been fetched since `cutoff`. The one that has
+    /// waited longest goes first, and then the biggest.
     pub async fn claim_peers_list(
         &self,
         cutoff: Timestamp,

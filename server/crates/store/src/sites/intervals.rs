@@ -14,12 +14,13 @@ use crate::{
     river::items::{TIE_BITS, position_before},
 };
 
-/// The longest interval of each, in seconds. One more band takes all that are longer.
+/// The longest interval in each band, in seconds. One more band takes all that are longer.
 pub const BANDS: [i64; 6] = [15, 60, 300, 1200, 3600, 86_400];
 /// How many of the latest items the delays are taken from.
 const SAMPLE: i64 = 1000;
 
-/// A private wiki's interval would tell when it was last edited.
+/// The condition that a site's interval may be shown. A private wiki's interval would reveal when
+/// it was last edited.
 pub(super) const SCHEDULED: &str = formatcp!("interval_ms > 0 AND state NOT IN {WITHHELD}");
 pub(super) const PACE: &str = formatcp!(
     "CASE WHEN pinned_ms IS NOT NULL THEN '{}' WHEN failures > 0 THEN '{}' WHEN kind = {INSTANCE} THEN '{}' WHEN active THEN '{}' ELSE '{}' END",
@@ -39,7 +40,7 @@ pub(super) fn band_of_site() -> String {
 }
 
 impl Store {
-    /// How many sites there are of each band and pace.
+    /// Returns how many sites there are of each band and pace.
     pub async fn interval_spread(&self) -> Result<Vec<(i32, Pace, i64)>> {
         let band = band_of_site();
         let query = format!(
@@ -48,7 +49,8 @@ impl Store {
         sql!(query).tuples(&self.reader).await
     }
 
-    /// From each edit's own date to its place in the river, the shortest first. An archive's items are left out.
+    /// Returns the delay from each recent edit to its entering the river, the shortest first. Items
+    /// that were filed at their own past dates are left out.
     pub async fn delays(&self, since: Timestamp) -> Result<Vec<Duration>> {
         let query = format!(
             "SELECT (position >> {TIE_BITS}) - at FROM (SELECT position, at, seq, found_at FROM items WHERE hidden = 0 AND position > ? ORDER BY position DESC LIMIT {SAMPLE}) AS latest

@@ -18,7 +18,7 @@ use crate::db::{
 pub struct SiteFilter {
     pub kind: Option<SiteKind>,
     pub state: Option<SiteState>,
-    /// Part of a host or a title.
+    /// Text that the host or the title must contain.
     pub text: Option<String>,
     pub active: Option<bool>,
     pub software: Option<String>,
@@ -34,7 +34,7 @@ pub struct SiteFilter {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SiteOrder {
-    /// As they were stored.
+    /// The order in which the sites were stored.
     Number,
     Added,
     Response,
@@ -64,6 +64,7 @@ const LISTED_WIKIS: &str = formatcp!(
     "SELECT host, scheme, active, state, changed_at FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND alias_of IS NULL"
 );
 
+/// Returns the condition that leaves out the sites which must not be named.
 pub(crate) fn named_despite(unnamed: Unnamed) -> Option<Sql> {
     match unnamed {
         Unnamed::None => None,
@@ -151,7 +152,7 @@ impl Store {
         sql!("SELECT *").then(filter.conditions()).then(paging).sites(&self.reader).await
     }
 
-    /// The names of all the sites that match.
+    /// Returns the hosts of all the sites that match.
     pub async fn hosts(
         &self,
         filter: &SiteFilter,
@@ -165,7 +166,8 @@ impl Store {
             .await
     }
 
-    /// The same, in an eighth of the memory.
+    /// Returns the ids of all the sites that match, which take an eighth of the memory of their
+    /// hosts.
     pub async fn site_ids(
         &self,
         filter: &SiteFilter,
@@ -177,7 +179,7 @@ impl Store {
         Ok(query.packed::<[i64; 1]>("id", &self.reader).await?.into_flattened())
     }
 
-    /// Those of a few hundred `hosts` that exist, in the same order.
+    /// Returns the sites with these hosts, in the same order. Pass at most a few hundred hosts.
     pub async fn sites_in_order(&self, hosts: &[Host]) -> Result<Vec<Site>> {
         let mut sites = super::changing::sites_named(&self.reader, hosts).await?;
         let rank: HashMap<&Host, usize> = hosts.iter().zip(0..).collect();
@@ -185,7 +187,8 @@ impl Store {
         Ok(sites)
     }
 
-    /// The commonest versions of one software among the listed instances, dead or alive.
+    /// Returns the commonest versions of one software among the listed instances, whether up or
+    /// down.
     pub async fn releases(&self, software: &str, limit: i64) -> Result<Vec<String>> {
         let filter = SiteFilter {
             kind: Some(SiteKind::Instance),
@@ -203,18 +206,20 @@ impl Store {
         sql!("SELECT count(*)").then(filter.conditions()).number(&self.reader).await
     }
 
-    /// Every wiki that may be shown, in the order they were found.
+    /// Returns every wiki that may be shown, in the order they were found.
     pub async fn listed_wikis(&self) -> Result<Vec<ListedWiki>> {
         sql!(format!("{LISTED_WIKIS} AND state NOT IN {WITHHELD} ORDER BY id"))
             .rows(&self.reader)
             .await
     }
 
-    /// Those of `hosts` that are known wikis, in any state and no order. An alias fares as its home.
+    /// Returns those of `hosts` that are known wikis, in any state and in no order. An alias has
+    /// its canonical host's state and activity, unless it is withheld itself.
     pub async fn wikis_named(&self, hosts: &[Host]) -> Result<Vec<ListedWiki>> {
         let mut wikis = Vec::new();
         for batch in hosts.chunks(BATCH) {
-            // Written so that SQLite cannot use the index on `candidate` and `kind`, which would read every site.
+            // The hints, of which `NOT named.candidate` is one, keep SQLite from using the index on
+            // `candidate` and `kind`, which would read every site.
             let query = formatcp!("SELECT named.host, named.scheme, canonical.active, canonical.changed_at,
                                 CASE WHEN named.state IN {WITHHELD} THEN named.state ELSE canonical.state END AS state
                          FROM sites AS named CROSS JOIN sites AS canonical WHERE canonical.host = coalesce(named.alias_of, named.host)
@@ -229,14 +234,16 @@ impl Store {
         Ok(wikis)
     }
 
-    /// Sites for a self-check, each on another domain: reliable ones first, or on later `rounds`
-    /// any at all, so that a few dead ones cannot hold a pause for ever.
+    /// Returns sites for a self-check, each on a different domain. Half are the most reliable ones.
+    /// The rest change with each `round`, so that a few dead sites cannot keep the crawl paused for
+    /// ever.
     pub async fn witnesses(&self, count: usize, round: i64) -> Result<Vec<Site>> {
         let usable =
             formatcp!("candidate = FALSE AND state NOT IN {WITHHELD} AND coalesce(fault, '') <>");
         let usable = format!("{usable} '{}'", Fault::Forbidden);
         let reliability =
             "failures > 0, answered_at IS NULL, checked_at IS NOT NULL, answered_at DESC, id";
+        // Arithmetic with arbitrary primes gives each round its own repeatable order.
         let shuffle = format!("(id * 7919 + {} * 104729) * (id + {0}) % 10007", round % 10_007);
         let ranked = |order: &str, count: usize| {
             let best_of_domain = format!(

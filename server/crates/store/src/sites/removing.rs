@@ -11,7 +11,8 @@ use crate::{
 };
 
 impl Store {
-    /// Returns how many of them there were. Their text stays in an SQLite file until [`Store::finish_erasing`].
+    /// Erases sites, and returns how many of them existed. Their text stays in an SQLite file until
+    /// [`Store::finish_erasing`].
     pub async fn remove_sites(&self, hosts: &[Host]) -> Result<usize> {
         self.with_temporary_files(async {
             let mut tx = self.write().await?;
@@ -37,7 +38,8 @@ impl Tx {
             self.withhold_rosters(site, None, Timestamp::UNDATED).await?;
             if self.erase_pages(sql!("site_id = ?", site.id)).await? > 0 {
                 self.erase_digest_lines(&site.host).await?;
-                // A site that its roster brought in names that roster's page.
+                // A site found on one of this wiki's rosters names that page in `found_via`, which
+                // is cut back to the host.
                 let forget = "UPDATE sites SET found_via = ? WHERE found_via IS NOT NULL AND substr(found_via, 1, ?) = ?";
                 let start = format!("{}/", site.host);
                 sql!(forget, site.host.clone(), start.len() as i32, start).run(&self.db).await?;

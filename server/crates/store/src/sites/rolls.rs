@@ -30,26 +30,28 @@ async fn has_risen(db: &impl ConnectionTrait, domain: &str) -> Result<bool> {
 }
 
 impl Store {
-    /// The roll that this wiki is on, if one is known.
+    /// Returns the roll that this wiki is on, if one is known.
     pub async fn peers(&self, host: &Host) -> Result<Option<Vec<Peer>>> {
         let peer_group =
             peer_group::Entity::find_by_id(host.peer_group()).one(&self.reader).await?;
         Ok(peer_group.map(|peer_group| peer_group.roll_with(host)).transpose()?.flatten())
     }
 
-    /// How many requests for a roll in a row the domain's server has broken off.
+    /// Returns how many consecutive requests for a roll the domain's server has broken off.
     pub async fn falls_at_the_roll(&self, domain: &str) -> Result<i64> {
         sql!("SELECT sum(falls) FROM peer_groups WHERE domain = ?", domain)
             .number(&self.reader)
             .await
     }
 
-    /// Whether one of the domain's wikis has answered a check since its server last fell.
+    /// Returns whether one of the domain's wikis has answered a check since its server last broke
+    /// off a request for a roll.
     pub async fn has_risen(&self, domain: &str) -> Result<bool> {
         has_risen(&self.reader, domain).await
     }
 
-    /// A server that has not risen since its last fall is merely still down.
+    /// Counts a request for a roll that the server broke off. It is not counted if no wiki has
+    /// answered since the last one, because then the server is just still down.
     pub async fn note_fall(&self, asked: &Site, now: Timestamp) -> Result<()> {
         let tx = self.write().await?;
         if !has_risen(&tx.db, &asked.domain).await? {
@@ -79,9 +81,9 @@ impl Store {
         sql!("SELECT count(*) FROM peer_groups").number(&self.reader).await
     }
 
-    /// Gives the group that has waited longest its turn, and returns its members that are up,
-    /// starting with another one each time: not all of them may have the plugin.
-    /// A farm that has asked us to wait has none.
+    /// Gives the peer group that has waited longest its turn, and returns its members that are up.
+    /// The list starts with a different member each time, because some may lack the plugin that
+    /// serves the roll. It is empty if the farm has asked us to wait.
     pub async fn next_peer_group(&self, now: Timestamp) -> Result<Vec<Site>> {
         let tx = self.write().await?;
         let update = "UPDATE peer_groups SET asked_at = ?, turn = turn + 1 WHERE name = (SELECT name FROM peer_groups ORDER BY asked_at, name LIMIT 1) RETURNING *";

@@ -16,7 +16,7 @@ pub struct SiteEvent {
     pub kind: SiteKind,
     pub at: Timestamp,
     pub what: SiteEventKind,
-    /// Why it went down, or where it moved to.
+    /// Why the site went down, or where it moved to.
     pub detail: Option<String>,
 }
 
@@ -24,14 +24,18 @@ pub struct SiteEvent {
 pub struct SiteEventFilter {
     pub what: Option<SiteEventKind>,
     pub sites: Option<Vec<Host>>,
-    /// The wikis that were asked for by name. Of these, a private one tells that it is withheld.
+    /// The wikis that were asked for by name. Only for these is it reported that a private wiki is
+    /// withheld.
     pub named: Vec<Host>,
     pub since: Timestamp,
 }
 
 impl SiteEventFilter {
-    /// A withheld site's others are left out.
+    /// Returns the filter as SQL. A withheld site's events are left out, except as `named`
+    /// describes.
     fn conditions(&self) -> Sql {
+        // Named sites come first in the join, because they are few. Otherwise the events do,
+        // because their index gives the newest first.
         let tables = if self.sites.is_some() {
             "sites CROSS JOIN site_events"
         } else {
@@ -50,7 +54,7 @@ impl SiteEventFilter {
 }
 
 impl Store {
-    /// The latest first.
+    /// Returns the events that pass the filter, the latest first.
     pub async fn site_events(
         &self,
         filter: &SiteEventFilter,
@@ -66,7 +70,7 @@ impl Store {
             .await
     }
 
-    /// Counted up to `most`.
+    /// Counts the events that pass the filter, up to `most`.
     pub async fn count_site_events(&self, filter: &SiteEventFilter, most: i64) -> Result<i64> {
         let some = sql!("SELECT count(*) FROM (SELECT 1").then(filter.conditions());
         some.then(sql!("LIMIT ?) AS counted", most)).number(&self.reader).await

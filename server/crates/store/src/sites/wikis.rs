@@ -15,14 +15,15 @@ use crate::{
     river::items::{TIE_BITS, position_before},
 };
 
+/// How many weeks of activity a wiki's card shows.
 const WEEKS: usize = 26;
 const LATELY: Duration = DAY.saturating_mul(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WikiOrder {
-    /// By its items of the last thirty days.
+    /// The wikis with the most items in the last thirty days come first.
     Active,
-    /// By its oldest item.
+    /// The wikis whose oldest item is newest come first.
     New,
     Large,
 }
@@ -34,9 +35,9 @@ pub struct WikiCard {
     pub state: SiteState,
     pub pages: i64,
     pub changed_at: Option<Timestamp>,
-    /// Of its oldest item.
+    /// The time of the wiki's oldest item.
     pub began_at: Option<Timestamp>,
-    /// Of its welcome page.
+    /// The title of the wiki's welcome page.
     pub title: Option<String>,
     /// The titles of its latest items.
     #[sea_orm(skip)]
@@ -52,12 +53,13 @@ fn readable(text: Option<&str>) -> Sql {
 }
 
 impl Store {
-    /// Of those with pages, and with `text` in their names.
+    /// Counts the wikis that have pages, and have `text` in their names.
     pub async fn count_wikis(&self, text: Option<&str>) -> Result<i64> {
         sql!("SELECT count(*) FROM sites").then(readable(text)).number(&self.reader).await
     }
 
-    /// Those edited after this time, each with its last edit, the latest first.
+    /// Returns the wikis edited after this time, each with the time of its last edit, the latest
+    /// first.
     pub async fn edited_wikis(
         &self,
         after: Timestamp,
@@ -69,7 +71,7 @@ impl Store {
         query.tuples(&self.reader).await
     }
 
-    /// Those that are up and have at least so many pages, the largest first.
+    /// Returns the wikis that are up and have at least this many pages, the largest first.
     pub async fn large_wikis(&self, pages: i64, most: usize) -> Result<Vec<Host>> {
         let large = format!("AND state = {UP} AND pages >= ? ORDER BY pages DESC, id LIMIT ?");
         let query = sql!("SELECT host FROM sites").then(readable(None));
