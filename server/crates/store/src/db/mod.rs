@@ -2,6 +2,7 @@
 
 mod connect;
 mod error;
+pub(crate) mod hints;
 mod integrity;
 mod location;
 pub(crate) mod sql;

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, ops::AddAssign, time::Duration};
 
+use const_format::formatcp;
 use policy::{
     schedule::slots::Lane,
     settings::{HOUR, MINUTE},
@@ -11,6 +12,7 @@ use protocol::{SiteKind, SiteState, Timestamp};
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::{NOT_CANDIDATE_INDEXED, NOT_CANDIDATE_UNINDEXED},
         sql::{Sql, sql},
     },
     entities::Sample,
@@ -82,7 +84,7 @@ impl Store {
     pub async fn census(&self, late: Timestamp) -> Result<Census> {
         let mut census = Census::default();
         let groups = sql!(
-            "SELECT kind, state, active, count(*) FROM sites WHERE candidate = FALSE GROUP BY kind, state, active"
+            formatcp!("SELECT kind, state, active, count(*) FROM sites WHERE {NOT_CANDIDATE_INDEXED} GROUP BY kind, state, active")
         );
         for (kind, state, active, count) in
             groups.tuples::<(SiteKind, SiteState, bool, i64)>(&self.reader).await?
@@ -92,7 +94,7 @@ impl Store {
         }
         let overdue = sql!("SELECT lane, count(*) FROM sites WHERE lane IN")
             .then(Sql::list(Lane::PROMISED.into_iter().chain([Lane::New]).map(|lane| lane as i32)))
-            .then(sql!("AND next_check_at < ? AND NOT candidate GROUP BY lane", late));
+            .then(sql!(formatcp!("AND next_check_at < ? AND {NOT_CANDIDATE_UNINDEXED} GROUP BY lane"), late));
         for (lane, count) in overdue.tuples::<(i32, i64)>(&self.reader).await? {
             *if lane == Lane::Instances as i32 {
                 &mut census.overdue_instances

@@ -13,6 +13,7 @@ use protocol::{IncidentKind, Timestamp};
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::NOT_CANDIDATE_INDEXED,
         sql::{Sql, sql},
         words::{BLOCKED, UNREACHABLE, UP},
     },
@@ -46,7 +47,7 @@ impl Store {
         let fallen_since = |since| {
             sql!(
                 formatcp!(
-                    "SELECT * FROM sites WHERE candidate = FALSE AND state IN {UNREACHABLE} AND state_since >= ?"
+                    "SELECT * FROM sites WHERE {NOT_CANDIDATE_INDEXED} AND state IN {UNREACHABLE} AND state_since >= ?"
                 ),
                 since
             )

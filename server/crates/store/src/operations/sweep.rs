@@ -10,7 +10,7 @@ use policy::{
 use protocol::Timestamp;
 
 use super::history::STEPS;
-use crate::db::{Result, Store, sql::sql, words::OFF};
+use crate::db::{Result, Store, hints::CANDIDATE_INDEXED, sql::sql, words::OFF};
 
 impl Store {
     /// Thins out old history, and deletes what has lapsed.
@@ -45,7 +45,7 @@ impl Store {
             // The last state change before the cut-off stays, because it gives the state at that time.
             sql!("DELETE FROM state_changes WHERE since < ? AND EXISTS (SELECT 1 FROM state_changes later WHERE later.site_id = state_changes.site_id", now - 400 * DAY)
                 .then(sql!("AND later.since > state_changes.since AND later.since < ?)", now - 400 * DAY)),
-            sql!("DELETE FROM sites WHERE candidate = TRUE AND checked_at < ?", now - 2 * forget_after),
+            sql!(formatcp!("DELETE FROM sites WHERE {CANDIDATE_INDEXED} AND checked_at < ?"), now - 2 * forget_after),
             sql!("DELETE FROM robots WHERE read_at < ?", now - 2 * forget_after),
             sql!("DELETE FROM hub_notifications WHERE due_at IS NULL AND coalesce(watched_at, claimed_at, 0) < ? OR watched_at < ?", now - forget_after, now - forget_after),
             sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at < ?"), now - 400 * DAY),

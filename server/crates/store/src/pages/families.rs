@@ -10,6 +10,7 @@ use super::versions::hosts;
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::JOIN_IN_ORDER,
         sql::{BATCH, Sql, sql},
         words::PAGE_IS_SHOWN,
     },
@@ -39,7 +40,7 @@ impl Row {
     fn select(which: Sql) -> Sql {
         let select = format!(
             "SELECT family, slug, pages.title, host, scheme, updated_at, coalesce(sources, origin) AS sources, edition, trail
-             FROM pages LEFT JOIN versions ON versions.id = version_id CROSS JOIN sites WHERE sites.id = pages.site_id AND {PAGE_IS_SHOWN} AND"
+             FROM pages LEFT JOIN versions ON versions.id = version_id {JOIN_IN_ORDER} sites WHERE sites.id = pages.site_id AND {PAGE_IS_SHOWN} AND"
         );
         sql!(select).then(which)
     }

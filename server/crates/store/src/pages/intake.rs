@@ -11,6 +11,7 @@ use sea_orm::ConnectionTrait;
 
 use crate::db::{
     Result, Store, Tx,
+    hints::KIND_UNINDEXED,
     sql::{Sql, sql},
     words::WIKI,
 };
@@ -25,7 +26,7 @@ fn served() -> Sql {
 
 /// The condition that a row of `sites` is a wiki that a stranger named, and that has served no page.
 pub(crate) fn is_unproven() -> Sql {
-    sql!(format!("kind || '' = {WIKI} AND alias_of IS NULL AND found_by NOT IN"))
+    sql!(format!("{KIND_UNINDEXED} = {WIKI} AND alias_of IS NULL AND found_by NOT IN"))
         .then(Sql::list(CHOSEN_BY_THE_OPERATOR))
         .then(sql!("AND NOT EXISTS (SELECT 1"))
         .then(served())

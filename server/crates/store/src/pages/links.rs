@@ -14,6 +14,7 @@ use super::versions::hosts;
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::JOIN_IN_ORDER,
         sql::{BATCH, Sql, sql},
         words::PAGE_IS_SHOWN,
     },
@@ -51,7 +52,7 @@ async fn holders(
         let rows = batch.iter().map(|name| Sql::list([name.host.as_str(), name.slug.as_str()]));
         let query = sql!("SELECT named.host, slug, canonical.host FROM (").then(Sql::values(rows));
         let query = query.then(sql!(format!(
-            ") AS wanted CROSS JOIN sites AS named CROSS JOIN sites AS canonical CROSS JOIN pages
+            ") AS wanted {JOIN_IN_ORDER} sites AS named {JOIN_IN_ORDER} sites AS canonical {JOIN_IN_ORDER} pages
              WHERE named.host = wanted.column1 AND canonical.host = coalesce(named.alias_of, named.host)
              AND pages.site_id = canonical.id AND slug = wanted.column2 AND {PAGE_IS_SHOWN}"
         )));
@@ -99,7 +100,7 @@ impl Store {
             page_id
         );
         let query = query.then(Sql::list(names.iter().map(|host| target(host, slug)))).then(sql!(format!(
-            "ORDER BY turn, page_id DESC LIMIT {MOST_BACKLINKS}) AS linking CROSS JOIN pages CROSS JOIN versions CROSS JOIN sites
+            "ORDER BY turn, page_id DESC LIMIT {MOST_BACKLINKS}) AS linking {JOIN_IN_ORDER} pages {JOIN_IN_ORDER} versions {JOIN_IN_ORDER} sites
              WHERE pages.id = linking.page_id AND versions.id = version_id AND sites.id = pages.site_id AND {PAGE_IS_SHOWN}
              ORDER BY updated_at DESC, pages.id"
         )));

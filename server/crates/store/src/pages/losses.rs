@@ -8,7 +8,7 @@ use protocol::{Host, SiteEventKind, Timestamp, text::counted};
 use serde_json::json;
 
 use crate::{
-    db::{Result, Store, Tx, sql::sql, words::WITHHELD},
+    db::{Result, Store, Tx, hints::JOIN_IN_ORDER, sql::sql, words::WITHHELD},
     entities::{loss, site_event},
 };
 
@@ -20,7 +20,7 @@ impl Store {
     /// lost.
     pub async fn emptied_wikis(&self, now: Timestamp) -> Result<Vec<Host>> {
         let query = format!(
-            "SELECT host FROM losses CROSS JOIN sites WHERE sites.id = losses.site_id AND at > ? AND {IS_REPORTED}
+            "SELECT host FROM losses {JOIN_IN_ORDER} sites WHERE sites.id = losses.site_id AND at > ? AND {IS_REPORTED}
              AND alias_of IS NULL AND state NOT IN {WITHHELD}
              AND 2 * ((SELECT count(*) FROM pages WHERE pages.site_id = sites.id AND listed = FALSE) - unlisted_before) > losses.pages ORDER BY host"
         );
@@ -32,7 +32,7 @@ impl Tx {
     /// Notes that a wiki has lost most of its pages, and reports that with its farm's other losses if policy says so.
     pub(super) async fn note_loss(&self, site: &Site, pages: i64, now: Timestamp) -> Result<()> {
         let of_the_farm = format!(
-            "SELECT site_id, host, losses.pages, {IS_REPORTED} FROM losses CROSS JOIN sites
+            "SELECT site_id, host, losses.pages, {IS_REPORTED} FROM losses {JOIN_IN_ORDER} sites
              WHERE sites.id = site_id AND domain = ? AND at > ? ORDER BY host"
         );
         let of_the_farm = sql!(of_the_farm, SiteEventKind::Emptied, &site.domain, now - ONE_EVENT);

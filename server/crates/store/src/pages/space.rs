@@ -8,6 +8,7 @@ use protocol::{Completeness, Timestamp};
 use super::versions::ARCHIVE_BYTES;
 use crate::db::{
     Result, Store,
+    hints::{JOIN_IN_ORDER, STATE_UNINDEXED},
     sql::{BATCH, Sql, sql},
     words::UP,
 };
@@ -98,8 +99,8 @@ impl Store {
     /// that are up, and how many there were at first.
     pub async fn outdated_pages(&self) -> Result<(i64, i64)> {
         let waiting = format!(
-            "SELECT count(*) FROM versions CROSS JOIN pages CROSS JOIN sites WHERE {IS_PARTIAL} AND completeness = ?
-             AND pages.id = page_id AND pages.fetch_rank IS NOT NULL AND sites.id = pages.site_id AND state || '' = {UP}"
+            "SELECT count(*) FROM versions {JOIN_IN_ORDER} pages {JOIN_IN_ORDER} sites WHERE {IS_PARTIAL} AND completeness = ?
+             AND pages.id = page_id AND pages.fetch_rank IS NOT NULL AND sites.id = pages.site_id AND {STATE_UNINDEXED} = {UP}"
         );
         let all =
             sql!("SELECT value FROM counters WHERE name = 'outdated'").number(&self.reader).await?;

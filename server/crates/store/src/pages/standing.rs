@@ -12,6 +12,7 @@ use super::{
 };
 use crate::db::{
     Result, Store,
+    hints::{JOIN_IN_ORDER, NOT_CANDIDATE_UNINDEXED},
     sql::{BATCH, Sql, sql},
     words::{PAGE_IS_SHOWN, WITHHELD},
 };
@@ -60,13 +61,13 @@ impl Store {
         let most_forked = sql!("SELECT pages.slug, title, forks FROM (SELECT slug, count(*) AS forks")
             .then(forks.clone())
             .then(sql!(
-                format!("GROUP BY slug) AS forked CROSS JOIN pages WHERE site_id = ? AND pages.slug = forked.slug AND {PAGE_IS_SHOWN} ORDER BY forks DESC, title LIMIT {MOST_PAGES}"),
+                format!("GROUP BY slug) AS forked {JOIN_IN_ORDER} pages WHERE site_id = ? AND pages.slug = forked.slug AND {PAGE_IS_SHOWN} ORDER BY forks DESC, title LIMIT {MOST_PAGES}"),
                 site_id
             ));
         let neighbours = sql!("SELECT host, count(*) FROM (SELECT site_id AS other").then(forks).then(sql!(
             format!(
-                "UNION ALL SELECT sites.id FROM pages CROSS JOIN sites WHERE site_id = ? AND origin IS NOT NULL AND host = origin AND {PAGE_IS_SHOWN})
-                 AS forks CROSS JOIN sites WHERE sites.id = other AND other <> ? AND NOT candidate AND alias_of IS NULL AND state NOT IN {WITHHELD}
+                "UNION ALL SELECT sites.id FROM pages {JOIN_IN_ORDER} sites WHERE site_id = ? AND origin IS NOT NULL AND host = origin AND {PAGE_IS_SHOWN})
+                 AS forks {JOIN_IN_ORDER} sites WHERE sites.id = other AND other <> ? AND {NOT_CANDIDATE_UNINDEXED} AND alias_of IS NULL AND state NOT IN {WITHHELD}
                  GROUP BY host ORDER BY 2 DESC, host LIMIT {MOST_NEIGHBOURS}"
             ),
             site_id,
@@ -131,9 +132,9 @@ impl Store {
         let mut rosters = Vec::new();
         for name in names {
             let query = format!(
-                "SELECT host, slug, pages.title, {TEXT_COLUMNS} FROM pages CROSS JOIN sites CROSS JOIN versions
+                "SELECT host, slug, pages.title, {TEXT_COLUMNS} FROM pages {JOIN_IN_ORDER} sites {JOIN_IN_ORDER} versions
                   WHERE sites.id = pages.site_id AND versions.id = version_id AND pages.id IN
-                  (SELECT page_id FROM concerns CROSS JOIN items WHERE items.id = item_id AND concerns.host = ? AND why = ?)
+                  (SELECT page_id FROM concerns {JOIN_IN_ORDER} items WHERE items.id = item_id AND concerns.host = ? AND why = ?)
                   AND {PAGE_IS_SHOWN} ORDER BY updated_at DESC LIMIT {}",
                 2 * MOST_ROSTERS
             );

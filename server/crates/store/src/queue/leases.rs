@@ -8,6 +8,7 @@ use sea_orm::Iterable;
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::{JOIN_IN_ORDER, NOT_CANDIDATE_UNINDEXED},
         sql::{Sql, sql},
         words::WITHHELD,
     },
@@ -18,8 +19,8 @@ impl Store {
     /// Returns the sites that may be shown and are being fetched now, and whether each fetch is in
     /// the background.
     pub async fn fetching(&self, now: Timestamp) -> Result<Vec<(Host, bool)>> {
-        let query = formatcp!("SELECT host, background FROM leases CROSS JOIN sites WHERE sites.id = site_id AND expires_at > ?
-                     AND NOT candidate AND state NOT IN {WITHHELD} ORDER BY host");
+        let query = formatcp!("SELECT host, background FROM leases {JOIN_IN_ORDER} sites WHERE sites.id = site_id AND expires_at > ?
+                     AND {NOT_CANDIDATE_UNINDEXED} AND state NOT IN {WITHHELD} ORDER BY host");
         sql!(query, now).tuples(&self.reader).await
     }
 }

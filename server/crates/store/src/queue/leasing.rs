@@ -20,6 +20,7 @@ use protocol::Timestamp;
 use super::load::{Demand, Domain, Load};
 use crate::db::{
     Result, Store, Tx,
+    hints::{NOT_CANDIDATE_UNINDEXED, STATE_UNINDEXED},
     sql::{Sql, sql},
     words::UP,
 };
@@ -40,7 +41,7 @@ pub struct Leased {
 
 /// The condition that a site is healthy and has pages that are due to be fetched.
 const HAS_DUE_PAGES: &str = formatcp!(
-    "fetch_rank IS NOT NULL AND fetch_after <= ? AND failures = 0 AND state || '' = {UP}"
+    "fetch_rank IS NOT NULL AND fetch_after <= ? AND failures = 0 AND {STATE_UNINDEXED} = {UP}"
 );
 const NOT_LEASED: &str = "AND id NOT IN (SELECT site_id FROM leases)";
 
@@ -49,7 +50,7 @@ impl Store {
     pub async fn queue(&self, length: usize) -> Result<Vec<Site>> {
         let mut next = Vec::new();
         for lane in Lane::ALL.into_iter().filter(|lane| *lane != Lane::Candidates) {
-            let query = "SELECT * FROM sites WHERE lane = ? AND next_check_at < ? AND NOT candidate ORDER BY next_check_at LIMIT ?";
+            let query = formatcp!("SELECT * FROM sites WHERE lane = ? AND next_check_at < ? AND {NOT_CANDIDATE_UNINDEXED} ORDER BY next_check_at LIMIT ?");
             next.extend(
                 sql!(query, lane as i32, Timestamp::NEVER, length as i64)
                     .sites(&self.reader)

@@ -7,6 +7,7 @@ use protocol::Concern;
 use super::filter::Filter;
 use crate::db::{
     Result, Store,
+    hints::{HIDDEN_UNINDEXED, JOIN_IN_ORDER, POSITION_UNINDEXED},
     sql::{BATCH, Sql, sql},
     words::WITHHELD,
 };
@@ -18,8 +19,8 @@ pub(super) fn concerning(filter: &Filter) -> Option<Sql> {
     // These are edits to pages that the wiki has forked. The list of its forks is the wiki's own
     // content, and is withheld with it.
     let sources = format!(
-        "SELECT items.id, '{Source}' FROM sites AS own CROSS JOIN pages AS copy CROSS JOIN sites AS named
-         CROSS JOIN sites AS canonical CROSS JOIN pages AS source CROSS JOIN items
+        "SELECT items.id, '{Source}' FROM sites AS own {JOIN_IN_ORDER} pages AS copy {JOIN_IN_ORDER} sites AS named
+         {JOIN_IN_ORDER} sites AS canonical {JOIN_IN_ORDER} pages AS source {JOIN_IN_ORDER} items
          WHERE copy.site_id = own.id AND copy.gone = FALSE AND copy.origin IS NOT NULL AND named.host = copy.origin
          AND canonical.host = coalesce(named.alias_of, named.host) AND source.site_id = canonical.id AND source.slug = copy.slug
          AND items.page_id = source.id AND items.at > copy.forked_at AND own.state NOT IN {WITHHELD} AND own.host IN"
@@ -27,8 +28,8 @@ pub(super) fn concerning(filter: &Filter) -> Option<Sql> {
     // A fork that has no item of its own is reported by the page's first item since. Feeds skip the
     // forks that an earlier release's item may report, so that no feed gains an old item.
     let forks = format!(
-        "SELECT (SELECT id FROM items WHERE items.page_id = edit_sessions.page_id AND hidden + 0 = 0 AND last_action_at >= began_at
-         ORDER BY position + 0 LIMIT 1), '{Fork}' FROM edit_sessions WHERE {} forked_from IN",
+        "SELECT (SELECT id FROM items WHERE items.page_id = edit_sessions.page_id AND {HIDDEN_UNINDEXED} = 0 AND last_action_at >= began_at
+         ORDER BY {POSITION_UNINDEXED} LIMIT 1), '{Fork}' FROM edit_sessions WHERE {} forked_from IN",
         if filter.feeds_only { "NOT EXISTS (SELECT 1 FROM items WHERE items.page_id = edit_sessions.page_id AND items.first_action IS NULL AND same_as IS NULL AND last_action_at >= began_at) AND" } else { "" }
     );
     let parts = [

@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use const_format::formatcp;
 use protocol::{Host, Timestamp, feeds::digest::Digest};
 
 use crate::db::{
     Result, Store, Tx,
+    hints::{HIDDEN_UNINDEXED, JOIN_IN_ORDER},
     sql::{Sql, containing, sql},
 };
 
@@ -17,7 +19,7 @@ impl Store {
         let mut digests = HashMap::new();
         for (began_at, body) in rows.tuples::<(Timestamp, String)>(&self.reader).await? {
             let mut digest: Digest = serde_json::from_str(&body)?;
-            let shown = sql!("SELECT told.id FROM items AS told CROSS JOIN items WHERE items.id = coalesce(told.same_as, told.id) AND items.hidden + 0 = 0 AND told.id IN")
+            let shown = sql!(formatcp!("SELECT told.id FROM items AS told {JOIN_IN_ORDER} items WHERE items.id = coalesce(told.same_as, told.id) AND items.{HIDDEN_UNINDEXED} = 0 AND told.id IN"))
                 .then(Sql::list(digest.lines.iter().map(|line| line.item)));
             let shown: HashSet<i64> = shown.column(&self.reader).await?.into_iter().collect();
             digest.retain(|line| shown.contains(&line.item));

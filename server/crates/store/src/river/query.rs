@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use const_format::formatcp;
 use policy::pages::ranking::MOST_MATCHES;
 use protocol::{Host, Timestamp, changes::Change};
 
@@ -9,6 +10,7 @@ use super::{concerns::concerning, filter::Filter, items::TIE_BITS, row::RiverIte
 use crate::{
     db::{
         Result, Store,
+        hints::{HIDDEN_UNINDEXED, ITEMS_BY_ID_ONLY, KIND_UNINDEXED, POSITION_UNINDEXED, from_items_using},
         sql::{BATCH, Sql, sql},
     },
     search::finding::matching,
@@ -16,8 +18,8 @@ use crate::{
 
 /// A filter with at least this many sites is first tried on the newest part of the whole river.
 const MANY_SITES: usize = 100;
-const LATEST_OF_ITS_KIND: &str = "NOT EXISTS (SELECT 1 FROM items AS later WHERE later.page_id = items.page_id
-                                  AND later.kind || '' = items.kind AND later.hidden + 0 = 0 AND later.position + 0 > items.position) AND";
+const LATEST_OF_ITS_KIND: &str = formatcp!("NOT EXISTS (SELECT 1 FROM items AS later WHERE later.page_id = items.page_id
+                                  AND later.{KIND_UNINDEXED} = items.kind AND later.{HIDDEN_UNINDEXED} = 0 AND later.{POSITION_UNINDEXED} > items.position) AND");
 
 impl Store {
     /// Returns the newest items below the position `before`.
@@ -131,17 +133,11 @@ impl Store {
         limit: u64,
         window: Option<usize>,
     ) -> Sql {
-        let pinned = |index: &str| {
-            if self.is_sqlite() {
-                format!("FROM items INDEXED BY {index} WHERE")
-            } else {
-                "FROM items WHERE".into()
-            }
-        };
+        let using = |index: &str| from_items_using(index, self.is_sqlite());
         // SQLite is told to use the index on the filter's narrowest condition. In the two joins,
         // `search` comes first, because it finds the matches and gives them in order of position.
         let (source, order) = match filter {
-            _ if window.is_some() => (sql!(pinned("items_river")), "position"),
+            _ if window.is_some() => (sql!(using("items_river")), "position"),
             Filter { query: Some(query), .. } if query.clauses().is_empty() => {
                 return sql!("FROM items LIMIT 0");
             }
@@ -156,7 +152,7 @@ impl Store {
                     }
                     true => {
                         let pages = "page_id IN (SELECT page_id FROM search CROSS JOIN items WHERE items.position = search.rowid AND hidden = 0 AND";
-                        let hits = sql!(pinned("items_of_page"))
+                        let hits = sql!(using("items_of_page"))
                             .then(sql!(pages))
                             .then(matching)
                             .then(sql!(format!(
@@ -169,13 +165,13 @@ impl Store {
             Filter { mentions: Some(_), .. } | Filter { concerning: Some(_), .. }
                 if self.is_sqlite() =>
             {
-                (sql!("FROM items NOT INDEXED WHERE"), "position")
+                (sql!(formatcp!("FROM {ITEMS_BY_ID_ONLY} WHERE")), "position")
             }
-            Filter { slug: Some(_), .. } => (sql!(pinned("items_of_slug")), "position"),
-            Filter { forked_from: Some(_), .. } => (sql!(pinned("items_forks")), "position"),
-            Filter { sites: Some(_), .. } => (sql!(pinned("items_of_site")), "position"),
-            Filter { kind: Some(_), .. } => (sql!(pinned("items_of_kind")), "position"),
-            _ => (sql!(pinned("items_river")), "position"),
+            Filter { slug: Some(_), .. } => (sql!(using("items_of_slug")), "position"),
+            Filter { forked_from: Some(_), .. } => (sql!(using("items_forks")), "position"),
+            Filter { sites: Some(_), .. } => (sql!(using("items_of_site")), "position"),
+            Filter { kind: Some(_), .. } => (sql!(using("items_of_kind")), "position"),
+            _ => (sql!(using("items_river")), "position"),
         };
         let window = window.map(|size| {
             let edge = "AND position > coalesce((SELECT position FROM items WHERE hidden = 0 AND position < ? ORDER BY position DESC LIMIT 1 OFFSET ?), -1)";

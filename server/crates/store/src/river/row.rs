@@ -6,6 +6,7 @@ use sea_orm::FromQueryResult;
 
 use super::items::TIE_BITS;
 use crate::db::{
+    hints::{JOIN_IN_ORDER, NOT_CANDIDATE_INDEXED},
     sql::{Sql, sql},
     words::{WIKI, WITHHELD},
 };
@@ -64,7 +65,7 @@ impl RiverItem {
 
     pub(crate) fn select(with_copies: bool, with_text: bool) -> Sql {
         let copies = formatcp!("(SELECT count(*) FROM (SELECT 1 FROM pages WHERE family = (SELECT family FROM pages WHERE pages.id = items.page_id) AND gone = FALSE
-                      AND site_id NOT IN (SELECT id FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND state IN {WITHHELD}) LIMIT 100) copies)");
+                      AND site_id NOT IN (SELECT id FROM sites WHERE {NOT_CANDIDATE_INDEXED} AND kind = {WIKI} AND state IN {WITHHELD}) LIMIT 100) copies)");
         let (text, versions) = match with_text {
             true => (
                 TEXT_COLUMNS,
@@ -75,7 +76,7 @@ impl RiverItem {
         sql!(format!(
             "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, position, seq, hidden, mentioned,
                     found_at, untouched, words_added, words_removed, opening, excerpt, picture, words_added IS NOT NULL AS has_changes, {} AS copies, {text}
-             FROM items CROSS JOIN sites {versions} WHERE sites.id = items.site_id",
+             FROM items {JOIN_IN_ORDER} sites {versions} WHERE sites.id = items.site_id",
             if with_copies { copies } else { "CAST(0 AS BIGINT)" },
         ))
     }

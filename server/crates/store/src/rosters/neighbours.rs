@@ -4,6 +4,7 @@ use protocol::{Concern, Host};
 
 use crate::db::{
     Result, Store,
+    hints::{JOIN_IN_ORDER, KIND_UNINDEXED, STATE_UNINDEXED},
     sql::{Sql, sql},
     words::{PAGE_IS_SHOWN, UP, WIKI},
 };
@@ -34,7 +35,7 @@ impl Store {
         );
         let items = |table| {
             format!(
-                "items CROSS JOIN {table} WHERE items.site_id = own.id AND hidden = 0 AND item_id = items.id"
+                "items {JOIN_IN_ORDER} {table} WHERE items.site_id = own.id AND hidden = 0 AND item_id = items.id"
             )
         };
         let sources = [
@@ -57,13 +58,13 @@ impl Store {
             // `NOT canonical.candidate` is a hint too: see `hints::NOT_CANDIDATE_UNINDEXED`.
             let query = sql!(format!(
                 "SELECT source, canonical.host, count(DISTINCT page) FROM
-                 (SELECT own.host AS source, {target} AS target, {page} AS page FROM sites AS own CROSS JOIN {rows} AND own.host IN"
+                 (SELECT own.host AS source, {target} AS target, {page} AS page FROM sites AS own {JOIN_IN_ORDER} {rows} AND own.host IN"
             ))
             .then(Sql::list(wikis.iter().take(MOST_ASKED).cloned()))
             .then(sql!(format!(
-                "LIMIT {MOST_ROWS}) AS ties CROSS JOIN sites AS named CROSS JOIN sites AS canonical
+                "LIMIT {MOST_ROWS}) AS ties {JOIN_IN_ORDER} sites AS named {JOIN_IN_ORDER} sites AS canonical
                  WHERE named.host = target AND canonical.host = coalesce(named.alias_of, named.host)
-                 AND NOT canonical.candidate AND canonical.state || '' = {UP} AND canonical.kind || '' = {WIKI} GROUP BY 1, 2"
+                 AND NOT canonical.candidate AND canonical.{STATE_UNINDEXED} = {UP} AND canonical.{KIND_UNINDEXED} = {WIKI} GROUP BY 1, 2"
             )));
             let found = query.tuples(&self.reader).await?.into_iter();
             ties.extend(found.map(|(from, to, pages)| Tie { from, to, is_fork, pages }));

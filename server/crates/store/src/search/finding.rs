@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use const_format::formatcp;
 use policy::pages::ranking::{self, FITS, Hit, MOST_FITS, MOST_MATCHES};
 use protocol::{
     Host, Slug, Timestamp,
@@ -11,6 +12,7 @@ use sea_orm::FromQueryResult;
 
 use crate::db::{
     Result, Store,
+    hints::{JOIN_IN_ORDER, SITE_ID_UNINDEXED},
     sql::{BATCH, Sql, sql},
 };
 use crate::pages::versions::{NO_TEXT, PageText, TEXT_COLUMNS};
@@ -113,7 +115,7 @@ impl Store {
                 1..=MOST_SITE_TERMS => {
                     clauses.push(Clause::AnyOf(ids.into_iter().map(site_term).collect()))
                 }
-                _ => on_sites = Some(sql!("AND pages.site_id + 0 IN").then(Sql::list(ids))),
+                _ => on_sites = Some(sql!(formatcp!("AND pages.{SITE_ID_UNINDEXED} IN")).then(Sql::list(ids))),
             }
         }
         let matches = self.hits(&clauses, on_sites.clone(), 0, most).await?;
@@ -190,7 +192,7 @@ impl Store {
         for batch in positions.chunks(BATCH) {
             let query = sql!(format!(
                 "SELECT search_position AS position, host, slug, pages.title, updated_at, {text}
-                 FROM pages CROSS JOIN sites LEFT JOIN versions ON versions.id = version_id WHERE sites.id = pages.site_id AND search_position IN"
+                 FROM pages {JOIN_IN_ORDER} sites LEFT JOIN versions ON versions.id = version_id WHERE sites.id = pages.site_id AND search_position IN"
             ));
             pages.extend(query.then(Sql::list(batch.to_vec())).rows(&self.reader).await?);
         }

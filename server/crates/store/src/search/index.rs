@@ -1,10 +1,12 @@
 //! Keeping the index in step with the pages.
 
+use const_format::formatcp;
 use protocol::search::{Entry, site_term};
 
 use crate::{
     db::{
         Result, Tx,
+        hints::SEARCH_POSITION_UNINDEXED,
         sql::{Sql, sql},
     },
     entities::Page,
@@ -47,7 +49,7 @@ impl Tx {
     /// Rebuilds the search index from the stored pages, after the other tables have been copied.
     pub(crate) async fn rebuild_search(&mut self) -> Result<()> {
         sql!("DELETE FROM search").run(&self.db).await?;
-        let next = "SELECT * FROM pages WHERE id > ? AND search_position + 0 IS NOT NULL ORDER BY id LIMIT 200";
+        let next = formatcp!("SELECT * FROM pages WHERE id > ? AND {SEARCH_POSITION_UNINDEXED} IS NOT NULL ORDER BY id LIMIT 200");
         let mut after = 0;
         loop {
             let pages: Vec<Page> = sql!(next, after).rows(&self.db).await?;

@@ -12,6 +12,7 @@ use protocol::{FoundBy, Host, Scheme, SiteKind, Timestamp, import::ListedSite};
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::CANDIDATE_INDEXED,
         sql::{BATCH, Sql, sql},
         words::{INSTANCE, PRIVATE, WIKI},
     },
@@ -216,7 +217,7 @@ impl Tx {
         }
         if candidates().any(|new| new.source.found_by() == FoundBy::Roster) {
             let count = formatcp!(
-                "SELECT count(*) FROM sites WHERE candidate = TRUE AND kind = {WIKI} AND found_by = ?"
+                "SELECT count(*) FROM sites WHERE {CANDIDATE_INDEXED} AND kind = {WIKI} AND found_by = ?"
             );
             quotas.on_rosters = sql!(count, FoundBy::Roster).number(&self.db).await?;
         }

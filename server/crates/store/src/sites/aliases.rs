@@ -14,13 +14,14 @@ use super::adding::NewSite;
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::KIND_UNINDEXED,
         sql::sql,
         words::{PRIVATE, WIKI, WITHHELD},
     },
     entities::item::{CANONICAL_WITHHELD, PAGE_GONE, TOLD_TWICE},
 };
 
-const WIKI_ALIASES: &str = formatcp!("FROM sites WHERE kind || '' = {WIKI} AND alias_of");
+const WIKI_ALIASES: &str = formatcp!("FROM sites WHERE {KIND_UNINDEXED} = {WIKI} AND alias_of");
 
 #[derive(Clone, Debug, PartialEq, Eq, FromQueryResult)]
 pub struct Alias {

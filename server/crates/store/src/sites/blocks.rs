@@ -10,6 +10,7 @@ use sea_orm::{ConnectionTrait, EntityTrait};
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::JOIN_IN_ORDER,
         sql::{BATCH, Sql, sql},
         words::WITHHELD,
     },
@@ -38,7 +39,7 @@ impl Store {
         for batch in hosts.chunks(BATCH) {
             let query = formatcp!(
                 "SELECT named.host, CASE WHEN named.state IN {WITHHELD} THEN named.state ELSE canonical.state END
-                 FROM sites AS named CROSS JOIN sites AS canonical
+                 FROM sites AS named {JOIN_IN_ORDER} sites AS canonical
                  WHERE canonical.host = coalesce(named.alias_of, named.host) AND named.host IN"
             );
             let states: Vec<(Host, SiteState)> =

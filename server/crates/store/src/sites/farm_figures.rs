@@ -12,6 +12,7 @@ use sea_orm::FromQueryResult;
 use crate::{
     db::{
         Result, Store,
+        hints::{KIND_UNINDEXED, NOT_CANDIDATE_UNINDEXED},
         sql::{Sql, containing, sql},
         words::{BLOCKED, UNREACHABLE, UP, WIKI},
     },
@@ -88,7 +89,7 @@ impl Store {
                 count(CASE WHEN next_check_at < ? AND lane IN"
         ), late)
         .then(Sql::list(Lane::PROMISED.into_iter().chain([Lane::New]).map(|lane| lane as i32)))
-        .then(sql!(format!("THEN 1 END) AS overdue FROM sites WHERE NOT candidate AND kind || '' = {WIKI}")))
+        .then(sql!(format!("THEN 1 END) AS overdue FROM sites WHERE {NOT_CANDIDATE_UNINDEXED} AND {KIND_UNINDEXED} = {WIKI}")))
         .then_some(filter.domain.as_ref().map(|domain| sql!("AND domain = ?", printable(domain))))
         .then_some(filter.after.as_ref().map(|after| sql!("AND domain > ?", printable(after))))
         .then_some(filter.text.as_ref().map(|text| sql!(r"AND domain LIKE ? ESCAPE '\'", containing(text))))

@@ -19,6 +19,7 @@ use protocol::{IncidentKind, Timestamp};
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::{KIND_UNINDEXED, NOT_CANDIDATE_INDEXED, NOT_CANDIDATE_UNINDEXED},
         sql::{Sql, sql},
         words::{BLOCKED, NEW, UNREACHABLE, UP, WIKI},
     },
@@ -27,7 +28,7 @@ use crate::{
 
 /// Selects a farm's wikis. The hints leave SQLite only the index on `domain`.
 const WIKIS_OF_DOMAIN: &str =
-    formatcp!("FROM sites WHERE domain = ? AND kind || '' = {WIKI} AND NOT candidate");
+    formatcp!("FROM sites WHERE domain = ? AND {KIND_UNINDEXED} = {WIKI} AND {NOT_CANDIDATE_UNINDEXED}");
 
 pub(super) fn wikis_of(domain: &str) -> Sql {
     sql!(format!("SELECT * {WIKIS_OF_DOMAIN} ORDER BY id"), domain)
@@ -57,7 +58,7 @@ impl Store {
         now: Timestamp,
     ) -> Result<HashMap<String, PeerActivity>> {
         const MEMBERS: &str = formatcp!(
-            "FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND state = {UP} AND alias_of IS NULL"
+            "FROM sites WHERE {NOT_CANDIDATE_INDEXED} AND kind = {WIKI} AND state = {UP} AND alias_of IS NULL"
         );
         let active = sql!(format!(
             "SELECT peer_group, changed_at {MEMBERS} AND active AND changed_at IS NOT NULL"
@@ -201,7 +202,7 @@ impl Tx {
         now: Timestamp,
     ) -> Result<()> {
         let sites = formatcp!(
-            "SELECT count(*), max(answered_at) FROM sites WHERE domain = ? AND NOT candidate AND state IN ({UP}, {NEW})"
+            "SELECT count(*), max(answered_at) FROM sites WHERE domain = ? AND {NOT_CANDIDATE_UNINDEXED} AND state IN ({UP}, {NEW})"
         );
         let (sites, last_answer): (i64, Option<Timestamp>) =
             sql!(sites, domain).tuples(&self.db).await?.pop().unwrap_or_default();
@@ -249,7 +250,7 @@ impl Tx {
     /// Postpones the checks of the sites that meet `condition`, and records the reason on each.
     async fn apply_hold(&mut self, condition: Sql, until: Timestamp, now: Timestamp) -> Result<()> {
         let due_sooner = formatcp!(
-            "SELECT * FROM sites WHERE NOT candidate AND state <> {BLOCKED} AND coalesce(wait_until, 0) <= ? AND"
+            "SELECT * FROM sites WHERE {NOT_CANDIDATE_UNINDEXED} AND state <> {BLOCKED} AND coalesce(wait_until, 0) <= ? AND"
         );
         let waiting = sql!(due_sooner, until).then(condition).sites(&self.db).await?;
         self.edit_sites(waiting, now, |site| {

@@ -11,6 +11,7 @@ use sea_orm::FromQueryResult;
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::{NOT_CANDIDATE_INDEXED, STATE_UNINDEXED},
         sql::sql,
         words::{INSTANCE, UP, WITHHELD},
     },
@@ -21,7 +22,7 @@ use crate::{
 /// so that its software is still listed. Aliases and doubted user counts are left out.
 const COUNTED: &str = formatcp!("count(CASE WHEN state = {UP} THEN 1 END) AS instances,
     CAST(coalesce(sum(CASE WHEN state = {UP} AND doubt IS NULL THEN users END), 0) AS BIGINT) AS users
-    FROM sites WHERE candidate = FALSE AND kind = {INSTANCE} AND state NOT IN {WITHHELD} AND alias_of IS NULL AND software IS NOT NULL");
+    FROM sites WHERE {NOT_CANDIDATE_INDEXED} AND kind = {INSTANCE} AND state NOT IN {WITHHELD} AND alias_of IS NULL AND software IS NOT NULL");
 
 #[derive(Clone, Debug, PartialEq, FromQueryResult)]
 pub struct SoftwareCount {
@@ -67,7 +68,7 @@ impl Tx {
         // When several hosts point to one document, the canonical one is the document's own host,
         // or else the first that was found.
         let others = formatcp!(
-            "SELECT id, host FROM sites WHERE document_url = ? AND id <> ? AND state || '' = {UP}"
+            "SELECT id, host FROM sites WHERE document_url = ? AND id <> ? AND {STATE_UNINDEXED} = {UP}"
         );
         let mut sharers: Vec<(i64, Host)> =
             sql!(others, document_url, site.id).tuples(&self.db).await?;
@@ -161,7 +162,7 @@ impl Store {
         cutoff: Timestamp,
         now: Timestamp,
     ) -> Result<Option<Site>> {
-        let next = formatcp!("SELECT * FROM sites WHERE candidate = FALSE AND kind = {INSTANCE} AND state = {UP} AND alias_of IS NULL AND failures = 0
+        let next = formatcp!("SELECT * FROM sites WHERE {NOT_CANDIDATE_INDEXED} AND kind = {INSTANCE} AND state = {UP} AND alias_of IS NULL AND failures = 0
                     AND software <> 'wordpress' AND coalesce(wait_until, 0) <= ? AND coalesce(peers_fetched_at, 0) < ? ORDER BY coalesce(peers_fetched_at, 0), coalesce(users, 0) DESC LIMIT 1");
         let Some(site) = sql!(next, now, cutoff).sites(&self.reader).await?.pop() else {
             return Ok(None);

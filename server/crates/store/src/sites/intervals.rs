@@ -8,6 +8,7 @@ use protocol::{Pace, Timestamp};
 use crate::{
     db::{
         Result, Store,
+        hints::NOT_CANDIDATE_UNINDEXED,
         sql::sql,
         words::{INSTANCE, WITHHELD},
     },
@@ -44,7 +45,7 @@ impl Store {
     pub async fn interval_spread(&self) -> Result<Vec<(i32, Pace, i64)>> {
         let band = band_of_site();
         let query = format!(
-            "SELECT {band}, {PACE}, count(*) FROM sites WHERE NOT candidate AND {SCHEDULED} GROUP BY 1, 2"
+            "SELECT {band}, {PACE}, count(*) FROM sites WHERE {NOT_CANDIDATE_UNINDEXED} AND {SCHEDULED} GROUP BY 1, 2"
         );
         sql!(query).tuples(&self.reader).await
     }

@@ -10,6 +10,7 @@ use sea_orm::FromQueryResult;
 use super::intervals::{PACE, SCHEDULED, band_of_site};
 use crate::db::{
     Result, Store,
+    hints::{JOIN_IN_ORDER, KIND_UNINDEXED, NOT_CANDIDATE_INDEXED},
     sql::{BATCH, Sql, containing, sql},
     words::{BLOCKED, INSTANCE, WIKI, WITHHELD},
 };
@@ -61,7 +62,7 @@ pub struct ListedWiki {
 }
 
 const LISTED_WIKIS: &str = formatcp!(
-    "SELECT host, scheme, active, state, changed_at FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND alias_of IS NULL"
+    "SELECT host, scheme, active, state, changed_at FROM sites WHERE {NOT_CANDIDATE_INDEXED} AND kind = {WIKI} AND alias_of IS NULL"
 );
 
 /// Returns the condition that leaves out the sites which must not be named.
@@ -92,7 +93,7 @@ impl SiteFilter {
                 sql!(format!("AND {column} = ?"), protocol::text::printable(value).into_owned())
             })
         };
-        sql!("FROM sites WHERE candidate = FALSE")
+        sql!(formatcp!("FROM sites WHERE {NOT_CANDIDATE_INDEXED}"))
             .then_some(self.kind.map(|kind| sql!("AND kind = ?", kind)))
             .then_some(self.state.map(|state| sql!("AND state = ?", state)))
             .then_some(text.map(|(host, title)| {
@@ -222,8 +223,8 @@ impl Store {
             // `candidate` and `kind`, which would read every site.
             let query = formatcp!("SELECT named.host, named.scheme, canonical.active, canonical.changed_at,
                                 CASE WHEN named.state IN {WITHHELD} THEN named.state ELSE canonical.state END AS state
-                         FROM sites AS named CROSS JOIN sites AS canonical WHERE canonical.host = coalesce(named.alias_of, named.host)
-                         AND NOT named.candidate AND named.kind || '' = {WIKI} AND named.host IN");
+                         FROM sites AS named {JOIN_IN_ORDER} sites AS canonical WHERE canonical.host = coalesce(named.alias_of, named.host)
+                         AND NOT named.candidate AND named.{KIND_UNINDEXED} = {WIKI} AND named.host IN");
             wikis.extend(
                 sql!(query)
                     .then(Sql::list(batch.to_vec()))
@@ -239,7 +240,7 @@ impl Store {
     /// ever.
     pub async fn witnesses(&self, count: usize, round: i64) -> Result<Vec<Site>> {
         let usable =
-            formatcp!("candidate = FALSE AND state NOT IN {WITHHELD} AND coalesce(fault, '') <>");
+            formatcp!("{NOT_CANDIDATE_INDEXED} AND state NOT IN {WITHHELD} AND coalesce(fault, '') <>");
         let usable = format!("{usable} '{}'", Fault::Forbidden);
         let reliability =
             "failures > 0, answered_at IS NULL, checked_at IS NOT NULL, answered_at DESC, id";

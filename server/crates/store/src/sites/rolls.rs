@@ -11,6 +11,7 @@ use super::adding::NewSite;
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::NOT_CANDIDATE_UNINDEXED,
         sql::sql,
         words::{UP, WIKI},
     },
@@ -90,7 +91,7 @@ impl Store {
         let peer_group: Option<PeerGroup> = sql!(update, now).row(&tx.db).await?;
         tx.commit().await?;
         let Some(peer_group) = peer_group else { return Ok(Vec::new()) };
-        let members = formatcp!("SELECT * FROM sites WHERE domain = ? AND peer_group = ? AND NOT candidate AND kind = {WIKI} AND state = {UP} AND alias_of IS NULL
+        let members = formatcp!("SELECT * FROM sites WHERE domain = ? AND peer_group = ? AND {NOT_CANDIDATE_UNINDEXED} AND kind = {WIKI} AND state = {UP} AND alias_of IS NULL
                        AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?) ORDER BY id LIMIT 1000");
         let mut members: Vec<Site> =
             sql!(members, peer_group.domain, peer_group.name, now).sites(&self.reader).await?;

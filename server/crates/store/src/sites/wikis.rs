@@ -9,6 +9,7 @@ use sea_orm::FromQueryResult;
 use crate::{
     db::{
         Result, Store,
+        hints::{HIDDEN_UNINDEXED, JOIN_IN_ORDER, NOT_CANDIDATE_INDEXED},
         sql::{Sql, containing, sql},
         words::{UP, WIKI, WITHHELD},
     },
@@ -48,7 +49,7 @@ pub struct WikiCard {
 }
 
 fn readable(text: Option<&str>) -> Sql {
-    sql!(format!("WHERE candidate = FALSE AND kind = {WIKI} AND alias_of IS NULL AND state NOT IN {WITHHELD} AND pages > 0"))
+    sql!(format!("WHERE {NOT_CANDIDATE_INDEXED} AND kind = {WIKI} AND alias_of IS NULL AND state NOT IN {WITHHELD} AND pages > 0"))
         .then_some(text.map(|text| sql!(r"AND host LIKE ? ESCAPE '\'", containing(&text.to_lowercase()))))
 }
 
@@ -98,8 +99,8 @@ impl Store {
         let order = sql!("ORDER BY").then(key).then(sql!("DESC, coalesce(changed_at, 0) DESC, id"));
         let select = format!(
             "SELECT id, host, state, pages, changed_at, {began} AS began_at,
-                    (SELECT items.title FROM pages AS welcome CROSS JOIN items WHERE welcome.site_id = sites.id
-                     AND welcome.slug = 'welcome-visitors' AND items.id = welcome.item_id AND hidden + 0 = 0) AS title
+                    (SELECT items.title FROM pages AS welcome {JOIN_IN_ORDER} items WHERE welcome.site_id = sites.id
+                     AND welcome.slug = 'welcome-visitors' AND items.id = welcome.item_id AND {HIDDEN_UNINDEXED} = 0) AS title
              FROM sites WHERE id IN (SELECT id FROM sites"
         );
         let picked = readable(text).then(order.clone()).then(sql!(
