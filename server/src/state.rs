@@ -1,4 +1,5 @@
-//! What the routes are handed: components, and no behaviour. A handler takes the parts that it needs.
+//! The routes' shared state, which holds components and has no behaviour. A handler extracts the
+//! parts that it needs.
 
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ use service::{
 };
 
 use crate::{
-    http::{assets::Files, cache::Cache, reception::Reception},
+    http::{assets::Files, cache::Cache, context::WebContext},
     settings::Settings,
 };
 
@@ -26,11 +27,11 @@ pub struct AppState(pub Arc<Components>);
 
 pub struct Components {
     pub services: Arc<Services>,
-    pub reception: Arc<Reception>,
+    pub context: Arc<WebContext>,
     pub cache: Arc<Cache>,
     pub files: Arc<Files>,
     pub settings: Arc<Settings>,
-    /// Only in the demo.
+    /// The simulated federation, which only the demo has.
     pub sandbox: Option<Sandbox>,
 }
 
@@ -46,7 +47,7 @@ macro_rules! parts {
 
 parts! {
     Arc<Services> = services;
-    Arc<Reception> = reception;
+    Arc<WebContext> = context;
     Arc<Cache> = cache;
     Arc<Files> = files;
     Arc<Settings> = settings;

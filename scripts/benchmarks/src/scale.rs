@@ -16,12 +16,13 @@ use crate::{
 impl Archive {
     /// Returns a job that reads a page of 50 items, and fails if that scans a table.
     async fn reading(&self, view: View, items: usize) -> Result<impl AsyncFn() -> Result<()>> {
-        let (mut filter, mut before) = (Filter::default(), None);
+        let mut filter = Filter::default();
+        let mut before = None;
         match view {
             View::First => {}
             View::Deep => {
                 let middle = self.store.item(items as i64 / 2).await?.context("no such item")?;
-                before = Some(middle.place);
+                before = Some(middle.position);
             }
             View::Roster => filter.sites = Some(self.hosts[..500].to_vec()),
             View::QuietRoster => filter.sites = Some(self.hosts[self.hosts.len() - 500..].to_vec()),
@@ -76,7 +77,7 @@ pub async fn export(binary: &Path) -> Result<()> {
     };
     let mut times = Vec::new();
     for _ in 0..5 {
-        // Until the visitor's allowance of work is whole again.
+        // This waits until the visitor's allowance of work has refilled.
         tokio::time::sleep(Duration::from_secs(5)).await;
         times.push(time_ms(download()).await?);
     }

@@ -17,14 +17,15 @@ const INSTANCES: usize = 80;
 const SEED: u64 = 2011;
 const EDIT_EVERY: Duration = Duration::from_secs(3);
 
-/// The simulated authors write for as long as the returned tasks are kept.
+/// Starts the demo. Its simulated authors write for as long as the returned tasks are kept.
 pub(crate) async fn stage(
     mut settings: Settings,
     sites: Option<&Path>,
     folder: &Path,
 ) -> Result<(Process, JoinSet<()>)> {
     let sandbox = Sandbox::start().await.context("cannot start the simulated federation")?;
-    let (mut editors, mut instances) = (JoinSet::new(), Vec::new());
+    let mut editors = JoinSet::new();
+    let mut instances = Vec::new();
     let mut showcase = None;
     if let Some(sites) = sites {
         let wikis = sandbox.load_folder(sites)?;
@@ -61,10 +62,8 @@ pub(crate) async fn stage(
     process.store.add_sites(instances, process.clock.now()).await?;
     process.services.status.refresh_census().await;
     if let Some(Showcase { wikis, doomed }) = showcase {
-        let (slug, markup) = (
-            Slug::parse("the-valley").context("a slug")?,
-            Vec::from_iter(wikis.iter().map(Host::as_str)).join("\n"),
-        );
+        let slug = Slug::parse("the-valley").context("a slug")?;
+        let markup = Vec::from_iter(wikis.iter().map(Host::as_str)).join("\n");
         process
             .store
             .create_roster(
@@ -79,7 +78,8 @@ pub(crate) async fn stage(
     Ok((process, editors))
 }
 
-/// So that the demo has a wiki whose pages outlive it.
+/// Shuts a simulated wiki down once its pages are fetched, so that the demo has a wiki whose pages
+/// outlive it.
 async fn close_once_read(sandbox: Sandbox, store: Store, wiki: Host) {
     let own = Filter { sites: Some(vec![wiki.clone()]), ..Filter::default() };
     let is_read = async || {
@@ -98,9 +98,10 @@ async fn close_once_read(sandbox: Sandbox, store: Store, wiki: Host) {
     sandbox.set_site(&wiki, Behaviour::HangUp);
 }
 
-/// Only the tables that a settings file has left alone.
+/// Shortens the demo's intervals, but only in the tables that no settings file has changed.
 fn quicken(settings: &mut Settings) {
-    let (usual, seconds) = (Settings::default(), Duration::from_secs);
+    let usual = Settings::default();
+    let seconds = Duration::from_secs;
     if settings.schedule == usual.schedule {
         (settings.schedule.fastest, settings.schedule.active, settings.schedule.slowest) =
             (seconds(2), seconds(6), seconds(30));

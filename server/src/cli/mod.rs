@@ -129,16 +129,17 @@ impl Everywhere {
 
 // The runtime starts here, so that the futures are compiled in this library and not again in the binary.
 pub fn run(assets: &'static Assets) -> Result<()> {
-    // Each thread for blocking work has a stack, and keeps the memory of its largest parse.
+    // Blocking threads are capped, since each has a stack and keeps the memory of its largest
+    // parse.
     let threads = 2 + 2 * std::thread::available_parallelism().map_or(1, usize::from);
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .max_blocking_threads(threads)
         .enable_all()
         .build()?;
-    runtime.block_on(obey(assets))
+    runtime.block_on(run_command(assets))
 }
 
-async fn obey(assets: &'static Assets) -> Result<()> {
+async fn run_command(assets: &'static Assets) -> Result<()> {
     let given = Cli::command().get_matches();
     let Cli { command, everywhere } =
         Cli::from_arg_matches(&given).unwrap_or_else(|error| error.exit());

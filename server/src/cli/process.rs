@@ -14,7 +14,7 @@ use store::Store;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    http::{assets::Files, cache::Cache, connections::most_connections, reception::Reception},
+    http::{assets::Files, cache::Cache, connections::most_connections, context::WebContext},
     settings::{Role, Settings},
     state::{AppState, Components},
 };
@@ -24,10 +24,10 @@ pub struct Process {
     pub settings: Settings,
     pub store: Store,
     pub clock: Clock,
-    /// `None` in a process that only serves the web.
+    /// The crawler, or `None` in a process that only serves the web.
     pub crawler: Option<Crawler>,
     pub services: Arc<Services>,
-    /// Only in the demo.
+    /// The simulated federation, which only the demo has.
     pub sandbox: Option<Sandbox>,
     pub stop: CancellationToken,
 }
@@ -39,9 +39,11 @@ impl Process {
         clock: Clock,
         sandbox: Option<Sandbox>,
     ) -> anyhow::Result<Self> {
-        let (public_url, crawling) = (settings.public_address(), settings.crawling());
+        let public_url = settings.public_address();
+        let crawling = settings.crawling();
         let store = Store::open(&settings.database).await?;
-        // A process without a file may stand beside a server that has one, whose blocks must stay.
+        // A process without a settings file may run beside a server that has one, whose blocks must
+        // stay.
         if settings.has_file || settings.role == Role::All {
             store.apply_block_settings(&settings.feeds.blocked, clock.now()).await?;
         }
@@ -80,18 +82,20 @@ impl Process {
             river_limit: settings.feeds.river_limit,
             blocked: settings.feeds.blocked.clone(),
             hub: settings.rsscloud_url.clone(),
-            pings_the_hub: settings.pings_the_hub(),
-            // Fewer than the connections, since a stream never gives its place up.
+            notifies_the_hub: settings.notifies_the_hub(),
+            // Streams may not take every connection, since a stream never gives its connection up.
             most_streams: most_connections() * 7 / 8,
         };
         let base = Base::new(store.clone(), client, clock.clone(), crawling, for_service);
-        let (stop, services) = (base.stop.clone(), Services::new(base).await?.into());
+        let stop = base.stop.clone();
+        let services = Services::new(base).await?.into();
         Ok(Self { settings, store, clock, crawler, services, sandbox, stop })
     }
 
     pub fn state(&self, assets: &'static Assets) -> AppState {
-        let (services, service) = (self.services.clone(), &self.settings.service);
-        let reception = Reception {
+        let services = self.services.clone();
+        let service = &self.settings.service;
+        let context = WebContext {
             services: services.clone(),
             title: service.title.clone(),
             assets,
@@ -101,7 +105,7 @@ impl Process {
         AppState(Arc::new(Components {
             cache: Cache::new(services.clone()).into(),
             files: Files::new(assets).into(),
-            reception: reception.into(),
+            context: context.into(),
             settings: self.settings.clone().into(),
             sandbox: self.sandbox.clone(),
             services,

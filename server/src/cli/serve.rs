@@ -1,4 +1,4 @@
-//! Running: `serve` and `demo`.
+//! `tributary serve` and `tributary demo`.
 
 use std::{io::ErrorKind, path::PathBuf, time::Duration};
 
@@ -19,11 +19,11 @@ use crate::{
 };
 
 /// How long requests under way get to finish.
-const FAREWELL: Duration = Duration::from_secs(3);
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
 
 pub async fn serve(mut settings: Settings, assets: &'static Assets) -> Result<()> {
     let listener = match listen(&mut settings) {
-        // Several crawlers on one machine need no port each.
+        // A crawler can run without a port, so that several can share one machine.
         Err(error) if settings.role == Role::Crawler => {
             eprintln!("Crawling without /healthz and /metrics: {error}");
             None
@@ -81,21 +81,22 @@ async fn run_until_signal(
     });
     let mut tasks = JoinSet::new();
     if let Some(crawler) = process.crawler.clone() {
-        let (stop, process) = (process.stop.clone(), process.clone());
+        let stop = process.stop.clone();
+        let process = process.clone();
         tasks.spawn(async move { crawler.run(stop).await });
         tasks.spawn(
-            async move { _ = process.stop.run_until_cancelled(keep_pinging(&process)).await },
+            async move { _ = process.stop.run_until_cancelled(keep_notifying(&process)).await },
         );
     }
     tasks.spawn(serve_web(process.clone(), listener, assets));
-    // Should one part die, the rest stops too, and the supervisor starts it all afresh.
+    // If one task dies, the rest stop too, and the supervisor restarts the process.
     let mut outcome = Ok(());
     while let Some(ended) = tasks.join_next().await {
         process.stop.cancel();
         outcome = outcome.and(ended);
     }
     let _left_to_the_next_start =
-        tokio::time::timeout(FAREWELL, process.store.clone().close()).await;
+        tokio::time::timeout(SHUTDOWN_GRACE, process.store.clone().close()).await;
     Ok(outcome?)
 }
 
@@ -106,21 +107,21 @@ pub async fn serve_web(process: Process, listener: Option<TcpListener>, assets: 
         let app = routes::app(&process.state(assets));
         connections::serve(listener, app, &process.services.status, &process.stop).await;
     };
-    let farewell = async {
+    let grace_period = async {
         process.stop.cancelled().await;
-        tokio::time::sleep(FAREWELL).await;
+        tokio::time::sleep(SHUTDOWN_GRACE).await;
     };
     tokio::select! {
         () = serving => {}
-        () = farewell => {}
+        () = grace_period => {}
         () = process.services.live.follow() => {}
-        () = keep_house(&process) => {}
+        () = run_housekeeping(&process) => {}
     }
 }
 
-async fn keep_house(process: &Process) {
+async fn run_housekeeping(process: &Process) {
     loop {
-        // Counting takes longer the more there is to count.
+        // Counting takes longer with more sites, so large installations count less often.
         tokio::time::sleep(Duration::from_secs(
             1 + process.services.status.census().total().unsigned_abs() / 25_000,
         ))
@@ -132,11 +133,11 @@ async fn keep_house(process: &Process) {
     }
 }
 
-async fn keep_pinging(process: &Process) {
+async fn keep_notifying(process: &Process) {
     loop {
         tokio::time::sleep(4 * process.settings.schedule.tick()).await;
-        if let Err(error) = process.services.hub.send_pings().await {
-            tracing::debug!(%error, "the pings stay in the outbox");
+        if let Err(error) = process.services.hub.send_notifications().await {
+            tracing::debug!(%error, "the hub notifications stay in the outbox");
         }
     }
 }

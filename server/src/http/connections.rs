@@ -34,10 +34,11 @@ use tower::{ServiceExt, util::BoxCloneSyncService};
 use tower_http::timeout::DeadlineBody;
 
 const TIME_FOR_BODY: Duration = Duration::from_secs(300);
-/// An idle connection ends after this too, so it is longer than the minute that nginx keeps one.
+/// How long a client has to send its headers. An idle connection also ends after this, so it is
+/// longer than the minute for which nginx keeps one.
 const TIME_FOR_HEADERS: Duration = Duration::from_secs(75);
-/// The same, while others wait for a place.
-const TIME_IN_A_CROWD: Duration = Duration::from_secs(1);
+/// How long a new client has to send its headers while others are waiting for a connection.
+const TIME_FOR_HEADERS_WHEN_FULL: Duration = Duration::from_secs(1);
 
 /// The open files that the crawler and the database may need at once.
 const OWN_FILES: u64 = 1024;
@@ -53,16 +54,24 @@ pub(crate) async fn serve(
     stop: &CancellationToken,
 ) {
     let connections = TaskTracker::new();
-    let (places, mut leave) = (Arc::new(Semaphore::new(most_connections())), stop.child_token());
+    let permits = Arc::new(Semaphore::new(most_connections()));
+    let mut leave = stop.child_token();
     let accepting = async {
         loop {
             let (stream, peer) = Listener::accept(&mut listener).await;
-            let place = match places.clone().try_acquire_owned() {
-                Ok(place) => Some(place),
-                Err(_) => make_room(&places, &mut leave, status, stop).await,
+            let permit = match permits.clone().try_acquire_owned() {
+                Ok(permit) => Some(permit),
+                Err(_) => make_room(&permits, &mut leave, status, stop).await,
             };
-            // A token each, since a shared one is a lock that every request would take.
-            connections.spawn(converse(stream, peer, app.clone(), leave.child_token(), place));
+            // Each connection gets its own token, since a shared one is a lock that every request
+            // would take.
+            connections.spawn(serve_connection(
+                stream,
+                peer,
+                app.clone(),
+                leave.child_token(),
+                permit,
+            ));
         }
     };
     stop.run_until_cancelled(accepting).await;
@@ -71,9 +80,9 @@ pub(crate) async fn serve(
     connections.wait().await;
 }
 
-/// Asks every connection to leave once it is idle, and waits for a place.
+/// Asks every connection to close once it is idle, and waits for a free permit.
 async fn make_room(
-    places: &Arc<Semaphore>,
+    permits: &Arc<Semaphore>,
     leave: &mut CancellationToken,
     status: &Arc<Status>,
     stop: &CancellationToken,
@@ -86,20 +95,21 @@ async fn make_room(
     );
     let status = status.clone();
     tokio::spawn(async move { status.note_trouble(TroubleKind::Files, message).await });
-    places.clone().acquire_owned().await.ok()
+    permits.clone().acquire_owned().await.ok()
 }
 
-async fn converse(
+async fn serve_connection(
     stream: TcpStream,
     peer: SocketAddr,
     app: App,
     leave: CancellationToken,
-    _place: Option<OwnedSemaphorePermit>,
+    _permit: Option<OwnedSemaphorePermit>,
 ) {
     let _only_slower_without = stream.set_nodelay(true);
     let mut socket = Box::pin(TimeoutWriter::new(stream));
     socket.as_mut().set_timeout_pinned(Some(LONGEST_STALL));
-    let (accepted_at, has_asked) = (Instant::now(), AtomicBool::new(false));
+    let accepted_at = Instant::now();
+    let has_asked = AtomicBool::new(false);
     let service = service_fn(|mut request: Request<Incoming>| {
         has_asked.store(true, Ordering::Relaxed);
         request.extensions_mut().insert(ConnectInfo(peer));
@@ -117,7 +127,7 @@ async fn converse(
     let told_to_leave = async {
         leave.cancelled().await;
         if !has_asked.load(Ordering::Relaxed) {
-            sleep_until(accepted_at + TIME_IN_A_CROWD).await;
+            sleep_until(accepted_at + TIME_FOR_HEADERS_WHEN_FULL).await;
         }
     };
     tokio::select! {
@@ -130,9 +140,11 @@ async fn converse(
     }
 }
 
-/// How many connections clients may have in all: what the limit on open files leaves them.
+/// Returns how many connections clients may have in all, which is what the limit on open files
+/// leaves for them.
 pub(crate) fn most_connections() -> usize {
-    // Asking for no more tells the limit, on every system that has one.
+    // Asking for a limit of 0 changes nothing and returns the current limit, on every system that
+    // has one.
     let files = rlimit::increase_nofile_limit(0)
         .ok()
         .filter(|files| *files > 0)

@@ -1,4 +1,4 @@
-//! Listening, knowing who asks, caching, and answering with pages or errors.
+//! The HTTP layer: listening, identifying clients, caching, and answering with pages or errors.
 
 pub mod admission;
 pub mod assets;
@@ -6,6 +6,7 @@ pub mod base_path;
 pub mod cache;
 pub mod connections;
 pub mod content_policy;
+pub mod context;
 pub mod cookies;
 pub mod cors;
 pub mod curator;
@@ -15,7 +16,6 @@ pub mod filters;
 pub mod page;
 pub mod page_path;
 pub mod prepared;
-pub mod reception;
 pub mod routes;
 pub mod spooled;
 pub mod vanity;

@@ -10,17 +10,17 @@ use axum::{
 };
 use axum_extra::extract::CookieJar;
 use leptos::prelude::{AnyView, IntoAny, view};
-use policy::rules::visibility::Place;
+use policy::rules::visibility::Area;
 use protocol::{SiteKind, Timestamp};
 use service::Viewer;
 
 use super::{
+    context::{Anyone, WebContext},
     cookies,
     failure::{Failure, PageError, sentence},
-    reception::{Anyone, Reception},
 };
 
-/// The page that is being asked for: who reads it, and what stands around its body.
+/// The context of an HTML page: its viewer, and the frame around its body.
 pub struct Page {
     pub viewer: Viewer,
     pub now: Timestamp,
@@ -29,22 +29,24 @@ pub struct Page {
     frame: Frame,
 }
 
-/// A page of the dashboard or its lists, which the operator may have hidden.
+/// Extracts a [`Page`] for the dashboard or its lists, and refuses visitors if the operator has
+/// hidden those.
 pub struct DashboardPage(pub Page);
 
 impl Page {
-    pub fn new(reception: &Reception, viewer: Viewer, notice: Option<String>) -> Self {
-        let (services, now) = (&reception.services, reception.services.base.now());
+    pub fn new(context: &WebContext, viewer: Viewer, notice: Option<String>) -> Self {
+        let services = &context.services;
+        let now = context.services.base.now();
         let frame = Frame {
-            service: reception.title.clone(),
+            service: context.title.clone(),
             base: services.base.settings.base_path.clone(),
-            stylesheet: reception.assets.stylesheet,
-            icon: reception.assets.icon,
-            script: reception.assets.script,
+            stylesheet: context.assets.stylesheet,
+            icon: context.assets.icon,
+            script: context.assets.script,
             now: now.0,
-            is_demo: reception.is_demo,
+            is_demo: context.is_demo,
             is_operator: viewer.is_operator(),
-            shows_dashboard: viewer.may_enter(Place::Dashboard),
+            shows_dashboard: viewer.may_enter(Area::Dashboard),
             shows_instances: services.status.census().count(Some(SiteKind::Instance), None) > 0,
             notice,
         };
@@ -59,7 +61,7 @@ impl Page {
         self.frame.is_demo
     }
 
-    /// Whether it is the same for every visitor.
+    /// Returns whether the page is the same for every visitor.
     pub fn is_shared(&self) -> bool {
         !self.frame.is_operator && self.frame.notice.is_none()
     }
@@ -79,7 +81,7 @@ impl Page {
         response
     }
 
-    /// Not even the browser's own cache may keep it.
+    /// Responds with a page that not even the browser's own cache may keep.
     pub fn respond_with_secret(&self, head: Head, body: impl FnOnce() -> AnyView) -> Response {
         ([(header::CACHE_CONTROL, "no-store")], self.respond(head, body)).into_response()
     }
@@ -94,7 +96,8 @@ impl Page {
             _ => "That did not work",
         };
         let head = Head { title: heading.into(), ..Head::default() };
-        let (message, needs_sign_in) = (sentence(&message), status == StatusCode::UNAUTHORIZED);
+        let message = sentence(&message);
+        let needs_sign_in = status == StatusCode::UNAUTHORIZED;
         let body =
             || view! { <ErrorPage heading=heading.into() message needs_sign_in /> }.into_any();
         (status, Html(self.html(head, body))).into_response()
@@ -103,7 +106,7 @@ impl Page {
 
 impl<S: Sync> FromRequestParts<S> for Page
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = Infallible;
 
@@ -118,13 +121,13 @@ where
 
 impl<S: Sync> FromRequestParts<S> for DashboardPage
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = PageError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, PageError> {
         let Ok(page) = Page::from_request_parts(parts, state).await;
-        page.viewer.enter(Place::Dashboard)?;
+        page.viewer.enter(Area::Dashboard)?;
         Ok(Self(page))
     }
 }

@@ -1,4 +1,4 @@
-//! Vanity hosts.
+//! Vanity hosts, which are extra host names that each serve one of our paths.
 
 use axum::{
     extract::Request,
@@ -7,7 +7,8 @@ use axum::{
 };
 use protocol::{Host, VanityHost};
 
-/// A vanity host's `/` serves its path, and that path on any other host moves there.
+/// Rewrites `/` on a vanity host to that host's path, and redirects that path on any other host to
+/// the vanity host.
 pub fn apply_vanity(hosts: &[VanityHost], request: &mut Request) -> Option<Response> {
     if hosts.is_empty() {
         return None;
@@ -17,10 +18,8 @@ pub fn apply_vanity(hosts: &[VanityHost], request: &mut Request) -> Option<Respo
     let own = hosts.iter().find(|vanity| {
         asked.as_ref().is_some_and(|asked| vanity.host.clone().inheriting_port(asked) == *asked)
     });
-    let (path, query) = (
-        request.uri().path(),
-        request.uri().query().map(|query| format!("?{query}")).unwrap_or_default(),
-    );
+    let path = request.uri().path();
+    let query = request.uri().query().map(|query| format!("?{query}")).unwrap_or_default();
     match own {
         Some(own) if path == "/" => {
             let query = if own.path.contains('?') { query.replacen('?', "&", 1) } else { query };

@@ -12,19 +12,20 @@ use service::Visitor;
 
 use crate::http::{
     base_path, content_policy,
+    context::WebContext,
     failure::{Failure, PageError},
     page::Page,
-    reception::Reception,
     vanity::apply_vanity,
 };
 
 pub(super) async fn every_request(
-    State(reception): State<Arc<Reception>>,
+    State(context): State<Arc<WebContext>>,
     mut request: Request,
     next: Next,
 ) -> Response {
-    let (services, headers) = (&reception.services, request.headers());
-    let visitor = reception.visitor(headers, request.extensions());
+    let services = &context.services;
+    let headers = request.headers();
+    let visitor = context.visitor(headers, request.extensions());
     let cookies = headers.get(header::COOKIE).cloned();
     let wants_a_page = !request.uri().path().starts_with("/api/")
         && headers
@@ -35,7 +36,7 @@ pub(super) async fn every_request(
         None => next.run(request).await,
     };
     if let Some(failure) = failure_for_a_person(&response, wants_a_page) {
-        response = Box::pin(as_a_page(&reception, visitor, cookies, failure, response)).await;
+        response = Box::pin(as_a_page(&context, visitor, cookies, failure, response)).await;
     }
     if !services.base.settings.base_path.is_root() {
         base_path::leave(&services.base.settings.base_path, &mut response);
@@ -48,13 +49,14 @@ pub(super) async fn every_request(
 }
 
 fn failure_for_a_person(response: &Response, wants_a_page: bool) -> Option<Failure> {
-    let (status, extensions) = (response.status(), response.extensions());
+    let status = response.status();
+    let extensions = response.extensions();
     if !status.is_client_error() && !status.is_server_error() {
         return None;
     }
     let kind = response.headers().get(header::CONTENT_TYPE);
     let is_a_page = kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/html"));
-    // axum's own refusals speak of parsers and types.
+    // axum's own error messages mention parsers and types, so these replace them.
     let why = match status {
         StatusCode::METHOD_NOT_ALLOWED => {
             "this address cannot be opened in that way: go back to the page that led here"
@@ -66,19 +68,19 @@ fn failure_for_a_person(response: &Response, wants_a_page: bool) -> Option<Failu
         .then(|| extensions.get().cloned().unwrap_or_else(|| Failure::new(status, why)))
 }
 
-/// It keeps the answer's other headers, such as `Retry-After`.
+/// Turns an error response into a page. It keeps the other headers, such as `Retry-After`.
 async fn as_a_page(
-    reception: &Reception,
+    context: &WebContext,
     visitor: Visitor,
     cookies: Option<HeaderValue>,
     failure: Failure,
     response: Response,
 ) -> Response {
-    // The database, which knows the sessions, may be the very thing that failed.
+    // The session is not looked up after these errors, since the database may be what failed.
     let cookies = cookies.filter(|_| !matches!(failure.status.as_u16(), 429 | 500 | 503));
     let asker = HeaderMap::from_iter(cookies.map(|cookies| (header::COOKIE, cookies)));
-    let viewer = reception.viewer(&asker, visitor).await;
-    let (page, body) = Page::new(reception, viewer, None).error(failure).into_parts();
+    let viewer = context.viewer(&asker, visitor).await;
+    let (page, body) = Page::new(context, viewer, None).error(failure).into_parts();
     let (mut head, _) = response.into_parts();
     head.headers.remove(header::CONTENT_LENGTH);
     head.headers.remove(header::CONTENT_ENCODING);

@@ -15,7 +15,8 @@ fn branch(
     members: &[Member],
     slug: &Slug,
 ) -> Twin {
-    let (own, member) = (&members[0], &members[*index]);
+    let own = &members[0];
+    let member = &members[*index];
     let source = member
         .ancestors()
         .last()
@@ -31,7 +32,7 @@ fn branch(
     }
 }
 
-/// A `copy` of `page`.
+/// Builds the view of one `copy` of `page`.
 pub fn twin(page: &PageName, copy: &Member, relation: Relation) -> Twin {
     let differs = relation != Relation::Same && copy.edits.is_some();
     Twin {

@@ -2,7 +2,7 @@
 
 use app::{
     data::preferences::{address, joined},
-    pages::outlets::Outlets,
+    pages::export_links::ExportLinks,
     pages::rosters::{
         heading::{Heading, Origin},
         index::Following,
@@ -15,12 +15,12 @@ use service::{
     Services, Viewer,
     river::RiverQuery,
     rosters::{Curator, Resolved, RosterName, Rosters},
-    sites::{Prospect, Sites},
+    sites::{MemberStatus, Sites},
 };
 
-use super::outlets::in_wiki;
+use super::export_links::in_wiki;
 
-/// Each with its extension and its query.
+/// The label, extension and query of each format of a roster's river.
 const RIVER_FORMATS: [(&str, &str, &str); 6] = [
     ("RSS", "xml", ""),
     ("Daily digest", "xml", "digest=daily"),
@@ -121,7 +121,7 @@ fn categories(name: &RosterName, roster: &Resolved, current: Option<&str>) -> Ve
     tabs
 }
 
-/// Of the whole roster, or of its river narrowed to a `category`.
+/// Builds the heading of the whole roster, or of its river narrowed to a `category`.
 pub async fn heading(
     services: &Services,
     curator: &Curator,
@@ -129,7 +129,8 @@ pub async fn heading(
     roster @ Resolved { row, members, sources, .. }: &Resolved,
     category: Option<&str>,
 ) -> service::Result<Heading> {
-    let (viewer, copy) = (curator.viewer, format!("/rosters/new?roster={name}"));
+    let viewer = curator.viewer;
+    let copy = format!("/rosters/new?roster={name}");
     let (action, origin) = match name {
         RosterName::Local(slug) if services.rosters.may_change(curator, row) => {
             (("Edit", format!("/rosters/{slug}/edit")), None)
@@ -158,7 +159,10 @@ pub async fn heading(
         river: river_path(name),
         members: members_path(name),
         action: services.rosters.may_keep(viewer).then_some(action),
-        outlets: Outlets { feeds: formats(name, category), in_wiki: in_wiki(services, &river) },
+        export_links: ExportLinks {
+            feeds: formats(name, category),
+            in_wiki: in_wiki(services, &river),
+        },
         is_unlisted: !row.is_listed,
         deleted_parts: sources.deleted.iter().take(3).map(ToString::to_string).collect(),
         categories: categories(name, roster, category),
@@ -167,15 +171,15 @@ pub async fn heading(
     })
 }
 
-/// A page's address on its wiki.
+/// Returns a page's address on its own wiki.
 pub async fn page_link(sites: &Sites, viewer: Viewer, page: &PageName) -> service::Result<String> {
     let wiki = sites.wikis(viewer, std::slice::from_ref(&page.host)).await?.remove(&page.host);
     Ok(page.link(wiki.map_or(Scheme::Http, |wiki| wiki.scheme)))
 }
 
-pub fn health(prospect: Option<&Prospect>) -> Health {
-    match prospect {
-        Some(Prospect::Wiki(wiki, _)) => match wiki.state {
+pub fn health(status: Option<&MemberStatus>) -> Health {
+    match status {
+        Some(MemberStatus::Wiki(wiki, _)) => match wiki.state {
             SiteState::Up => Health::Up,
             SiteState::Down => Health::Failing("down"),
             SiteState::Unresolvable => Health::Failing("name not found"),
@@ -183,9 +187,9 @@ pub fn health(prospect: Option<&Prospect>) -> Health {
             SiteState::Blocked => Health::Other("blocked"),
             SiteState::New => Health::Other("not checked yet"),
         },
-        Some(Prospect::Untried) => Health::Other("not checked yet"),
-        Some(Prospect::Empty) => Health::Other("no pages yet"),
-        Some(Prospect::Failed) => Health::Failing("no wiki answers"),
+        Some(MemberStatus::Untried) => Health::Other("not checked yet"),
+        Some(MemberStatus::Empty) => Health::Other("no pages yet"),
+        Some(MemberStatus::Failed) => Health::Failing("no wiki answers"),
         None => Health::Other("not a known wiki"),
     }
 }

@@ -1,4 +1,4 @@
-//! What is said of a deleted roster, and of those that take it in.
+//! The messages about a deleted roster, and about the rosters that include it.
 
 use app::pages::{
     document::{Head, Section},
@@ -15,7 +15,7 @@ use crate::http::{failure::PageError, page::Page};
 
 const MOST_NAMED: usize = 5;
 
-/// `None` if no roster takes it in.
+/// Returns a sentence that names the rosters which include this one, or `None` if there are none.
 pub async fn included_by(
     rosters: &Rosters,
     curator: &Curator,
@@ -35,8 +35,8 @@ pub async fn deleted(
     curator: &Curator,
     row: store::Roster,
 ) -> service::Result<Deleted> {
-    let (deleted_at, may_restore) =
-        (row.deleted_at.unwrap_or_default(), rosters.may_change(curator, &row));
+    let deleted_at = row.deleted_at.unwrap_or_default();
+    let may_restore = rosters.may_change(curator, &row);
     Ok(Deleted {
         included_by: match may_restore {
             true => included_by(rosters, curator, &local_slug(&row.name)?).await?,
@@ -50,7 +50,8 @@ pub async fn deleted(
     })
 }
 
-/// For a page of a roster that was not found: says so if it was deleted, and offers it back.
+/// Replaces a "not found" answer for a deleted roster with a page that says so and offers to
+/// restore it.
 pub async fn explain_if_deleted(
     rosters: &Rosters,
     curator: &Curator,
@@ -62,7 +63,8 @@ pub async fn explain_if_deleted(
         return answer;
     }
     let Some(row) = rosters.deleted_one(page.viewer, slug).await? else { return answer };
-    let (deleted, now) = (deleted(rosters, curator, row).await?, page.now.0);
+    let deleted = deleted(rosters, curator, row).await?;
+    let now = page.now.0;
     let response =
         page.respond(Head::new("Deleted roster", Section::Rosters), || deleted.page(now));
     Ok((StatusCode::NOT_FOUND, response).into_response())

@@ -1,4 +1,5 @@
-//! Markup as the editor's rows, and back. It uses stored data only, so typing dials nobody.
+//! Converts a roster's markup to the editor's rows, and back. It uses stored data only, so typing
+//! causes no fetches.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,7 +12,7 @@ use protocol::{
     roster::{self, Entry, Include, LONGEST_TEXT, Line, MOST_PAGES, Outline, category_name},
     text::counted,
 };
-use service::{Services, Viewer, sites::Prospect};
+use service::{Services, Viewer, sites::MemberStatus};
 
 use super::roster::health;
 use crate::http::failure::sentence;
@@ -22,16 +23,20 @@ pub async fn preview(services: &Services, viewer: Viewer, text: &str) -> service
     }
     let (members, problems) = services.rosters.expand(viewer, text).await?;
     let mut problems: HashMap<usize, String> = problems.into_iter().collect();
-    let prospects = services.sites.prospects(viewer, &Outline::read(text).sites()).await?;
-    let (mut rows, mut seen, mut includes) = (Vec::new(), HashSet::new(), 0);
+    let member_statuses =
+        services.sites.member_statuses(viewer, &Outline::read(text).sites()).await?;
+    let mut rows = Vec::new();
+    let mut seen = HashSet::new();
+    let mut includes = 0;
     for (line, source) in roster::unix_lines(text).lines().enumerate() {
-        let (first, parsed) = (rows.len(), Line::parse(source));
+        let first = rows.len();
+        let parsed = Line::parse(source);
         let mut problem = matches!(parsed, Line::Category(_) | Line::Unusable(_))
             .then(|| buried_site(source))
             .flatten();
         if let Line::Category(name) = &parsed {
             rows.push(Row { line, ..Row::category(name.clone()) });
-            // In brackets it is meant as a name.
+            // A line in brackets is deliberately a category name, so it gets no warning.
             problem.take_if(|_| source.trim() != name);
         }
         for entry in parsed.entries(source).into_iter().filter(|entry| seen.insert(entry.clone())) {
@@ -40,7 +45,7 @@ pub async fn preview(services: &Services, viewer: Viewer, text: &str) -> service
             includes += usize::from(matches!(entry, Entry::Include(_) | Entry::Local(_)));
             rows.push(match entry {
                 Entry::Include(_) | Entry::Local(_) if includes > MOST_PAGES => row,
-                Entry::Site(host) => site_row(row, &host, prospects.get(&host)),
+                Entry::Site(host) => site_row(row, &host, member_statuses.get(&host)),
                 Entry::Include(include) => Row {
                     host: Some(include.page().host.to_string()),
                     note: include_note(services, viewer, &include).await?,
@@ -81,8 +86,8 @@ pub fn outline_of(rows: &[Row]) -> Outline {
     outline
 }
 
-fn site_row(row: Row, host: &Host, prospect: Option<&Prospect>) -> Row {
-    let (note, is_dead) = match prospect.map(|prospect| health(Some(prospect))) {
+fn site_row(row: Row, host: &Host, status: Option<&MemberStatus>) -> Row {
+    let (note, is_dead) = match status.map(|status| health(Some(status))) {
         None => ("new here", false),
         Some(Health::Up) => ("", false),
         Some(Health::Failing(words)) => (words, true),
@@ -93,8 +98,8 @@ fn site_row(row: Row, host: &Host, prospect: Option<&Prospect>) -> Row {
         host: Some(host.to_string()),
         note: note.into(),
         is_dead,
-        changed_ms: prospect.and_then(Prospect::changed_at).map(|at| at.0),
-        new_name: prospect.and_then(Prospect::new_name).map(Host::to_string),
+        changed_ms: status.and_then(MemberStatus::changed_at).map(|at| at.0),
+        new_name: status.and_then(MemberStatus::new_name).map(Host::to_string),
         ..row
     }
 }
@@ -116,7 +121,8 @@ async fn include_note(
     })
 }
 
-/// Wikis read a line with other words on it as a category, so its site would be lost unnoticed.
+/// Warns of a host on a line with other words. Wikis read such a line as a category, so the site
+/// would be lost unnoticed.
 fn buried_site(line: &str) -> Option<String> {
     let mut words = line.split(|c: char| c.is_whitespace() || "()[]".contains(c));
     let is_include = ["ROSTER", "REFERENCES"].iter().any(|word| line.trim().starts_with(word));

@@ -1,23 +1,25 @@
-//! The first release kept, under `seen`, the newest place that had been seen in each of twenty rivers.
+//! Migrates the first release's read state to read marks. That release stored, under `seen`, the
+//! newest position seen in each of twenty rivers.
 
 use leptos::{prelude::ServerFnError, task::spawn_local};
 
 use super::{
-    counts::unread_places,
+    counts::unread_positions,
     marks,
     storage::{recall, remember},
 };
 use crate::data::marks::Marks;
 
-/// A place is a time in milliseconds, shifted by this.
+/// A position is a time in milliseconds, shifted left by this many bits.
 const TIE_BITS: u32 = 20;
 
-/// The whole river's place becomes the floor, or failing that the last read river's. What other rivers had shown above it is marked.
+/// Takes the floor from the unfiltered river's position, or failing that from the river read last.
+/// Items that other rivers had shown above the floor are marked as read.
 pub fn carry_over() {
     let stored = recall("seen");
     let mark = |line: &str| {
-        let (place, query) = line.split_once(' ')?;
-        Some((place.parse::<i64>().ok()?.max(0), query.to_owned()))
+        let (position, query) = line.split_once(' ')?;
+        Some((position.parse::<i64>().ok()?.max(0), query.to_owned()))
     };
     let seen = Vec::from_iter(stored.lines().filter_map(mark));
     let Some((floor, _)) = seen.iter().find(|(_, query)| query.is_empty()).or(seen.first()) else {
@@ -28,15 +30,15 @@ pub fn carry_over() {
         Marks::from_floor(*floor)
     });
     spawn_local(async move {
-        for (newest, query) in seen.into_iter().filter(|(place, _)| *place > marks.floor) {
-            match unread_places(query, marks.to_string()).await {
-                Ok(mut places) => {
-                    places.retain(|place| *place <= newest);
-                    marks::change(|marks| marks.mark(&places));
+        for (newest, query) in seen.into_iter().filter(|(position, _)| *position > marks.floor) {
+            match unread_positions(query, marks.to_string()).await {
+                Ok(mut positions) => {
+                    positions.retain(|position| *position <= newest);
+                    marks::change(|marks| marks.mark(&positions));
                 }
-                // That river is gone.
+                // That river no longer exists.
                 Err(ServerFnError::ServerError(_)) => {}
-                // The next page tries again.
+                // The server was not reached, so the next page load tries again.
                 Err(_) => return,
             }
         }

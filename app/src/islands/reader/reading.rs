@@ -1,4 +1,5 @@
-//! What counts as reading. It goes by the page's elements: `data-places` names the items that one stands for.
+//! Deciding when an item has been read. An element's `data-positions` attribute names the items
+//! that it stands for.
 
 use std::time::Duration;
 
@@ -10,45 +11,48 @@ use crate::islands::{
     memory::{marks, preferences},
 };
 
-/// An item has been looked at once it has been in view at two of these.
+/// How often we check which items are in view. An item counts as seen once two checks have found it
+/// there.
 const GLANCE: Duration = Duration::from_millis(400);
 
-fn places(element: &Element) -> Vec<i64> {
-    let places = element.get_attribute("data-places").unwrap_or_default();
-    places.split(' ').filter_map(|place| place.parse().ok()).collect()
+fn positions(element: &Element) -> Vec<i64> {
+    let positions = element.get_attribute("data-positions").unwrap_or_default();
+    positions.split(' ').filter_map(|position| position.parse().ok()).collect()
 }
 
 pub fn mark(element: &Element) {
-    marks::change(|marks| marks.mark(&places(element)));
+    marks::change(|marks| marks.mark(&positions(element)));
 }
 
-/// What is made unread by hand stays so, though it be scrolled past.
+/// Toggles an element's items between read and unread. Scrolling past them then no longer marks
+/// them.
 pub fn toggle(element: &Element) {
-    let places = places(element);
+    let positions = positions(element);
     _ = element.set_attribute("data-kept", "");
-    marks::change(|marks| match places.iter().all(|place| marks.is_read(*place)) {
-        true => marks.unmark(&places),
-        false => marks.mark(&places),
+    marks::change(|marks| match positions.iter().all(|position| marks.is_read(*position)) {
+        true => marks.unmark(&positions),
+        false => marks.mark(&positions),
     });
 }
 
-/// For rows that the server drew.
+/// Sets or clears the `unread` class on rows that the server rendered.
 pub fn paint(selector: &str) {
     let Some(marks) = marks::load() else { return };
     for row in browser::all(selector) {
         _ = row.class_list().toggle_with_force(
             "unread",
-            !places(&row).into_iter().all(|place| marks.is_read(place)),
+            !positions(&row).into_iter().all(|position| marks.is_read(position)),
         );
     }
 }
 
-/// Following any of an item's links is reading it, and so is scrolling past it after a look.
+/// Starts marking an item as read when the reader follows one of its links, or sees it and then
+/// scrolls past it.
 pub fn start() {
     for event in ["click", "auxclick"] {
         window_event_listener_untyped(event, |click| {
-            if let Some(item) =
-                browser::around(&click, "a").and_then(|link| link.closest("[data-places]").ok()?)
+            if let Some(item) = browser::around(&click, "a")
+                .and_then(|link| link.closest("[data-positions]").ok()?)
             {
                 mark(&item);
             }
@@ -61,16 +65,19 @@ fn glance() {
     if !browser::is_visible() || browser::first("main[inert]").is_some() {
         return;
     }
-    let (top, bottom, mut passed) = (browser::top_edge(), browser::bottom_edge(), Vec::new());
+    let top = browser::top_edge();
+    let bottom = browser::bottom_edge();
+    let mut passed = Vec::new();
     for item in browser::all(":is(.river, .fold[open]) > .entry.unread:not([data-kept])") {
-        let (area, was_seen) = (item.get_bounding_client_rect(), item.has_attribute("data-seen"));
+        let area = item.get_bounding_client_rect();
+        let was_seen = item.has_attribute("data-seen");
         if area.bottom() > top && area.top() < bottom {
             _ = item.set_attribute("data-seen", if was_seen { "twice" } else { "once" });
         } else if area.bottom() <= top
             && item.get_attribute("data-seen").is_some_and(|seen| seen == "twice")
         {
             _ = item.remove_attribute("data-seen");
-            passed.extend(places(&item));
+            passed.extend(positions(&item));
         }
     }
     if !passed.is_empty() && !preferences::load().marks_by_hand {

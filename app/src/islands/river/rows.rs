@@ -1,4 +1,4 @@
-//! Setting a list of items as a newspaper would: days, headings, folds.
+//! Laying out a list of items in rows, with days, wiki headings and folds.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::{
 
 /// A longer run from one wiki on one day is a burst, and folds into one line.
 const LONGEST_RUN: usize = 4;
-/// Untouched forks of one page this close together are one story.
+/// Untouched forks of one page that are this close in time are merged into one entry.
 const FORKS_MERGE_WITHIN: i64 = 7 * DAY;
 
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -23,7 +23,7 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Row {
     Day(String),
-    /// Told apart from the site's other headings by the oldest item under it.
+    /// A wiki's heading. The oldest item under it tells it apart from the wiki's other headings.
     Heading {
         site: String,
         oldest: i64,
@@ -34,7 +34,7 @@ pub enum Row {
 
 pub struct Layout<'a> {
     pub muted: &'a [String],
-    /// Places below which nothing is folded or merged with what is above.
+    /// The positions across which nothing is folded or merged.
     pub cuts: &'a [i64],
     pub headings: bool,
     pub folds: bool,
@@ -42,29 +42,31 @@ pub struct Layout<'a> {
     pub local: fn(i64) -> i64,
 }
 
-/// About how many lines and entries these items make.
+/// Estimates how many entries and folds these items make.
 pub fn lines(items: &[Item]) -> usize {
-    let runs = items.chunk_by(|a, b| a.site == b.site && a.placed_ms / DAY == b.placed_ms / DAY);
+    let runs =
+        items.chunk_by(|a, b| a.site == b.site && a.positioned_ms / DAY == b.positioned_ms / DAY);
     runs.map(|run| if run.len() > LONGEST_RUN { 1 } else { run.len() }).sum()
 }
 
 impl Layout<'_> {
-    fn stretch_of(&self, item: &Item) -> usize {
-        self.cuts.iter().filter(|cut| item.place < **cut).count()
+    fn slice_of(&self, item: &Item) -> usize {
+        self.cuts.iter().filter(|cut| item.position < **cut).count()
     }
 
     pub fn rows(&self, items: &[Arc<Item>]) -> Vec<Row> {
         let day = |entry: &Entry| {
-            let ms = entry.item.placed_ms;
+            let ms = entry.item.positioned_ms;
             (ms > 0).then(|| (self.local)(ms).div_euclid(DAY))
         };
         let entries = self.entries(items);
         let runs = entries.chunk_by(|a, b| {
             a.item.site == b.item.site
                 && day(a) == day(b)
-                && self.stretch_of(&a.item) == self.stretch_of(&b.item)
+                && self.slice_of(&a.item) == self.slice_of(&b.item)
         });
-        let (mut rows, mut above) = (Vec::new(), None::<&Entry>);
+        let mut rows = Vec::new();
+        let mut above = None::<&Entry>;
         for run in runs {
             let (first, last) = (&run[0], &run[run.len() - 1]);
             if above.map(day) != Some(day(first)) {
@@ -88,15 +90,15 @@ impl Layout<'_> {
     fn entries(&self, items: &[Arc<Item>]) -> Vec<Entry> {
         let mut entries: Vec<Entry> = Vec::new();
         for item in items.iter().filter(|item| !self.muted.contains(&item.site)) {
-            let tells_the_same = |entry: &&mut Entry| {
+            let is_same_fork = |entry: &&mut Entry| {
                 item.untouched.is_some()
                     && entry.item.untouched == item.untouched
                     && entry.item.slug == item.slug
                     && entry.item.site != item.site
-                    && self.stretch_of(&entry.item) == self.stretch_of(item)
-                    && entry.item.placed_ms - item.placed_ms < FORKS_MERGE_WITHIN
+                    && self.slice_of(&entry.item) == self.slice_of(item)
+                    && entry.item.positioned_ms - item.positioned_ms < FORKS_MERGE_WITHIN
             };
-            match entries.iter_mut().find(tells_the_same) {
+            match entries.iter_mut().find(is_same_fork) {
                 Some(entry) => entry.other_forks.push(item.clone()),
                 None => entries.push(Entry { item: item.clone(), other_forks: Vec::new() }),
             }
@@ -126,7 +128,7 @@ mod tests {
     }
 
     fn undated(number: i64, site: &str) -> Item {
-        Item { placed_ms: 0, ..Item::example(number, site) }
+        Item { positioned_ms: 0, ..Item::example(number, site) }
     }
 
     #[test]
@@ -163,7 +165,7 @@ mod tests {
 
     #[test]
     fn days_are_divided_at_the_readers_midnight() {
-        let items = [2, 1].map(|n| Item { placed_ms: DAY + n * 10, ..Item::example(n, "a") });
+        let items = [2, 1].map(|n| Item { positioned_ms: DAY + n * 10, ..Item::example(n, "a") });
         assert_eq!(outline(&PLAIN, items.clone()), "[Friday 2 January 1970] a: 2 1");
         assert_eq!(
             outline(&Layout { local: |ms| ms - 15, ..PLAIN }, items),

@@ -1,4 +1,4 @@
-//! A span of a river, summed up.
+//! The catch-up page, which summarises a river over a span of time.
 
 use leptos::prelude::*;
 
@@ -9,7 +9,7 @@ use super::{
 use crate::ui::base_path::at;
 use crate::{
     islands::reader::{bar::ReadingBar, catch_up::CatchingUp, site_tools::SiteTools},
-    pages::outlets::Outlets,
+    pages::export_links::ExportLinks,
     ui::{
         flag::{Flag, site_river},
         numbers::counted,
@@ -19,27 +19,27 @@ use crate::{
 };
 
 pub struct CatchUp {
-    /// "Everything · Since 12 Dec 2026".
+    /// The river and span, such as "Everything · Since 12 Dec 2026".
     pub subject: String,
     pub headline: String,
-    /// "14 new pages, 3 forks and 1 new wiki."
+    /// A sentence such as "14 new pages, 3 forks and 1 new wiki."
     pub novelties: String,
-    /// Why this is another span than was asked for.
+    /// A note that says why the span differs from the one asked for.
     pub note: Option<String>,
     pub has_span: bool,
-    /// With the span.
+    /// The river's query string, including the span.
     pub query: String,
     pub spans: Vec<Tab>,
     pub search: Search,
-    pub outlets: Outlets,
+    pub export_links: ExportLinks,
     /// The start of each day that had changes, and how many.
     pub days: Vec<(i64, usize)>,
-    /// The starts of its first and last day.
+    /// The start of the span's first day. `last_day` is the start of its last.
     pub first_day: i64,
     pub last_day: i64,
     pub wikis: Vec<ChangedWiki>,
     pub more_wikis: usize,
-    /// Of the same items, one by one.
+    /// The address of the river that lists the same items one by one.
     pub river: String,
     pub keeps_rosters: bool,
     pub now: i64,
@@ -56,13 +56,13 @@ pub struct ChangedWiki {
 
 pub struct ChangedPage {
     pub title: String,
-    /// The page if it is new, or else its diff for the whole span.
+    /// The path of the page if it is new, or else of its diff for the whole span.
     pub path: String,
     pub kind: &'static str,
     pub deed: String,
     pub size: String,
     pub at_ms: i64,
-    pub places: Vec<i64>,
+    pub positions: Vec<i64>,
 }
 
 #[component]
@@ -117,7 +117,7 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
             {tabs("Span", summary.spans)}
             {chart}
         </header>
-        {menus(summary.search, Some(summary.outlets))}
+        {menus(summary.search, Some(summary.export_links))}
         <ReadingBar query title=None is_a_river=false lists_wikis=false now />
         {index}
         <div class="changed">{groups.collect_view()}</div>
@@ -133,10 +133,10 @@ fn group(
     keeps_rosters: bool,
     now: i64,
 ) -> AnyView {
-    let row = |ChangedPage { title, path, kind, deed, size, at_ms, places }| {
-        let places = Vec::from_iter(places.iter().map(i64::to_string)).join(" ");
+    let row = |ChangedPage { title, path, kind, deed, size, at_ms, positions }| {
+        let positions = Vec::from_iter(positions.iter().map(i64::to_string)).join(" ");
         view! {
-            <li tabindex="-1" data-places=places>
+            <li tabindex="-1" data-positions=positions>
                 <a class="opens-page" href=at(path)><bdi>{title}</bdi></a>
                 <p class="byline"><span class=kind>{deed}</span>" · "<When ms=at_ms now=now.max(at_ms) /></p>
                 <span class="size">{size}</span>

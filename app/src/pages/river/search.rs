@@ -3,19 +3,21 @@
 use leptos::prelude::*;
 
 use crate::ui::base_path::at;
-use crate::{islands::reader::choices::NoiseChoices, pages::outlets::Outlets, ui::menu::menu};
+use crate::{
+    islands::reader::choices::NoiseChoices, pages::export_links::ExportLinks, ui::menu::menu,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Search {
-    /// The path of the page that it leads to.
+    /// The path to which the form is submitted.
     pub path: &'static str,
-    /// Whether it filters pages, which have no kind or time, and not a river.
+    /// Whether the form filters pages, which have no kind or time, rather than a river.
     pub is_ranked: bool,
     pub words: String,
     pub kind: String,
     pub site: String,
     pub roster: String,
-    /// Dates.
+    /// The first date to include, as the date field holds it. `until` is the other end of the span.
     pub since: String,
     pub until: String,
     /// The name and title of each roster to choose from.
@@ -26,8 +28,8 @@ pub struct Search {
     pub in_force: Vec<(String, String)>,
 }
 
-/// The filters in force, the form, and beside it the `outlets`.
-pub(crate) fn menus(search: Search, outlets: Option<Outlets>) -> AnyView {
+/// Draws the filters in force, the form, and beside it the `export_links`.
+pub(crate) fn menus(search: Search, export_links: Option<ExportLinks>) -> AnyView {
     let kinds =
         [("", "Any kind"), ("created", "Created"), ("edited", "Edited"), ("forked", "Forked")];
     let kinds = options(kinds.map(|(value, words)| (value.into(), words.into())), &search.kind);
@@ -53,7 +55,7 @@ pub(crate) fn menus(search: Search, outlets: Option<Outlets>) -> AnyView {
     });
     let form = view! {
         <form class="filters" action=at(search.path)>
-            // First, so that a field which names the same filter overrules it.
+            // These come first, so that a visible field for the same filter overrules them.
             {kept.collect_view()}
             <label>"Words"<input name="q" value=search.words dir="auto" placeholder="Any words" /></label>
             <label>"Wiki"<input name="site" value=search.site placeholder="Any wiki" autocapitalize="none" /></label>
@@ -63,7 +65,7 @@ pub(crate) fn menus(search: Search, outlets: Option<Outlets>) -> AnyView {
         </form>
         {(!search.is_ranked).then(|| view! { <NoiseChoices /> })}
     };
-    view! { {chips}<div class="menus">{menu("Filters", form.into_any())}{outlets.map(Outlets::view)}</div> }
+    view! { {chips}<div class="menus">{menu("Filters", form.into_any())}{export_links.map(ExportLinks::view)}</div> }
         .into_any()
 }
 

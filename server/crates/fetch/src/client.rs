@@ -16,8 +16,8 @@ use crate::{
     domains::DomainPermits,
     error::FetchError,
     network::Network,
+    requested_delays::RequestedDelays,
     robots::Robots,
-    wishes::Wishes,
 };
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub(crate) struct Shared {
     pub for_operator: reqwest::Client,
     pub dns: Dns,
     pub robots: Robots,
-    pub wishes: Wishes,
+    pub requested_delays: RequestedDelays,
     pub clock: Clock,
     pub is_proxied: bool,
     pub store: Store,
@@ -74,7 +74,7 @@ impl Client {
                 store.clone(),
                 settings.schedule.wikis.slowest.saturating_mul(24).min(DAY),
             ),
-            wishes: Wishes::default(),
+            requested_delays: RequestedDelays::default(),
             troubles: Troubles::new(store.clone(), clock.clone()).into(),
             clock,
             is_proxied: proxy.is_some(),
@@ -98,7 +98,7 @@ impl Client {
         &self.0.robots
     }
 
-    /// Errors call what was asked for `subject`.
+    /// Sends one request and reads its answer. Error messages call the requested thing `subject`.
     pub(crate) async fn exchange(
         &self,
         request: reqwest::RequestBuilder,
@@ -148,8 +148,8 @@ impl Client {
                 return Ok(Hop::Redirect { target, is_permanent });
             }
             (status, _) if status.is_success() => {
-                let (body, place) = self.0.bodies.read(response, started, subject, size).await?;
-                (answer.body, answer.large) = (Some(body), place);
+                let (body, permit) = self.0.bodies.read(response, started, subject, size).await?;
+                (answer.body, answer.large) = (Some(body), permit);
             }
             _ => return Err(FetchError::from_status(&response, subject, self.0.clock.now())),
         }
@@ -171,7 +171,8 @@ fn http(dns: Dns, proxy: Option<&Url>, timeout: Duration) -> Result<reqwest::Cli
             .user_agent(format!("Tributary/{} (+{contact})", env!("CARGO_PKG_VERSION")))
             .redirect(reqwest::redirect::Policy::none())
             .dns_resolver(dns.clone())
-            // It is shared out among a name's addresses, so that a dead first one leaves time for the next.
+            // This time is divided among a name's addresses, so a dead first address leaves time
+            // for the next.
             .connect_timeout(timeout.mul_f64(0.9))
             // Checks are seconds or hours apart. Idle connections would only pile up on small servers.
             .pool_max_idle_per_host(0)

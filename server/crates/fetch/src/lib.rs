@@ -1,4 +1,5 @@
-//! The only way out: an HTTP client that checks addresses, obeys sites' wishes and bounds answers.
+//! The HTTP client for all outgoing requests. It checks addresses, obeys robots.txt and requested
+//! delays, and limits the size of answers and the time they take.
 
 mod answer;
 mod body;
@@ -11,13 +12,13 @@ mod network;
 mod off_thread;
 mod operator_urls;
 mod pages;
+mod requested_delays;
 mod reservation;
 mod robots;
 mod rolls;
 mod rosters;
 mod schemes;
 mod slot;
-mod wishes;
 
 pub use answer::{Answer, Hop, MEGABYTE, MOST_REDIRECTS, Validators, parse};
 pub use client::Client;

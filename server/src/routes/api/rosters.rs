@@ -19,13 +19,14 @@ use service::{
 };
 
 use super::wire::{Answer, body, json, limit, next_page};
-use crate::http::reception::{Anyone, AsOperator};
+use crate::http::context::{Anyone, AsOperator};
 
 #[derive(Deserialize)]
 struct Fields {
     title: Option<String>,
     text: Option<String>,
-    /// If given, an edit that was overtaken is refused.
+    /// The revision that the edit began from. If it is given and is no longer the latest, the edit
+    /// is refused.
     revision: Option<i64>,
 }
 
@@ -87,8 +88,8 @@ pub(super) async fn update(
     Path(slug): Path<String>,
     bytes: Result<Bytes, BytesRejection>,
 ) -> Answer {
-    let (Fields { title, text, revision }, (slug, current)) =
-        (body(bytes)?, find(&rosters, operator.viewer(), &slug).await?);
+    let Fields { title, text, revision } = body(bytes)?;
+    let (slug, current) = find(&rosters, operator.viewer(), &slug).await?;
     let draft =
         Draft { title: title.unwrap_or(current.row.title), text: text.unwrap_or(current.row.text) };
     Ok(Json(roster_json(rosters.replace(operator, &slug, revision, &draft).await?)).into_response())

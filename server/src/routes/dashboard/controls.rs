@@ -1,4 +1,4 @@
-//! The dashboard's buttons, and a farm's.
+//! Handles the buttons on the dashboard and on a farm's page.
 
 use std::sync::Arc;
 
@@ -12,9 +12,9 @@ use serde::Deserialize;
 use service::{Services, dashboard::Dashboard};
 
 use crate::http::{
+    context::SignedIn,
     cookies::redirect_with_notice,
     failure::{Failure, PageError},
-    reception::SignedIn,
 };
 use crate::views::{orders, site::farm_path};
 
@@ -74,7 +74,7 @@ pub(super) async fn test_webhook(
     if !dashboard.test_webhook(operator).await? {
         return done("No webhook is set. Give its URL as webhook under [alerts] in the settings.");
     }
-    done("A test alert is on its way. Housekeeping, below, says how it fares.")
+    done("A test alert is on its way. Housekeeping, below, shows whether it arrives.")
 }
 
 pub(super) async fn set_visibility(

@@ -11,7 +11,7 @@ use store::JobName;
 
 use crate::views::{archive, site as wording};
 
-/// The table, and the names of its rows that are failing.
+/// Returns the housekeeping table, and the names of its rows that are failing.
 pub(super) async fn load(
     services: &Services,
     viewer: Viewer,
@@ -40,7 +40,8 @@ pub(super) async fn load(
         let state = match &job {
             _ if !is_on => badge(Tone::Quiet, "off"),
             None => badge(Tone::Quiet, "not run yet"),
-            // These ask one site at a time, and some are always down.
+            // These jobs fetch one site at a time and some sites are always down, so a failure is
+            // only a warning.
             Some(job) if job.failed && job_name != JobName::Heartbeat => {
                 badge(Tone::Warn, "last try failed")
             }
@@ -61,7 +62,7 @@ pub(super) async fn load(
     let mut refusal =
         services.dashboard.job(viewer, JobName::Webhook).await?.filter(|job| job.failed);
     for (name, is_on, (waiting, error)) in [
-        ("Ping outbox", services.base.settings.hub.is_some(), overview.pings.clone()),
+        ("Hub outbox", services.base.settings.hub.is_some(), overview.pings.clone()),
         ("Webhook outbox", !settings.alerts.webhook.is_empty(), overview.alerts.clone()),
     ] {
         if let Some(job) = refusal.take_if(|_| name == "Webhook outbox" && is_on && error.is_none())
@@ -84,7 +85,8 @@ pub(super) async fn load(
         let note = format!("{} waiting{}", grouped(waiting), why.unwrap_or_default());
         add(name, state, is_on.then_some(note), Cell::Blank);
     }
-    let (space, limit) = (overview.archive, settings.archive.total);
+    let space = overview.archive;
+    let limit = settings.archive.total;
     let left_out = archive::left_out(space);
     let state = match &left_out {
         _ if space.bytes >= limit.as_u64() => badge(Tone::Bad, "full"),
@@ -111,7 +113,8 @@ pub(super) async fn load(
     Ok((table.with_rows(rows), failing))
 }
 
-/// A row for each. They fail only all together, since any one of them will do.
+/// Returns a row for each directory. They count as failing only if all fail, since any one is
+/// enough.
 async fn directories(
     services: &Services,
     viewer: Viewer,

@@ -19,10 +19,10 @@ use service::{
 use crate::{
     http::{
         cache::Cacheable,
+        context::{Anonymous, Anyone},
         failure::Failure,
         page_path::page_name,
         prepared::Prepared,
-        reception::{Anonymous, Anyone},
         routes::Routes,
         withheld,
     },
@@ -37,10 +37,11 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
 }
 
 const SVG: &str = "image/svg+xml";
-/// Shown where a picture cannot be had, since a browser's broken-image sign would be worse.
+/// A blank image for a missing picture, since a browser's broken-image icon would look worse.
 const NO_PICTURE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>"#;
 
-/// Its type, its bytes, and how long a browser may keep it.
+/// Returns the media type, bytes and `Cache-Control` value of a picture, or of its stand-in if it
+/// is missing.
 fn real_or(
     picture: Option<Bytes>,
     stand_in: impl FnOnce() -> String,
@@ -72,10 +73,12 @@ async fn flag(
     Ok(flag)
 }
 
-/// A gradient, as wikis make for themselves.
+/// Draws a gradient flag from the host's name, like those that wikis make for themselves.
 fn derived_flag(host: &Host) -> String {
     let seed = text::fingerprint([host.as_str()]).unsigned_abs() >> 8;
-    let (hue, turn, angle) = (seed % 360, 40 + seed / 360 % 100, seed / 36_000 % 360);
+    let hue = seed % 360;
+    let turn = 40 + seed / 360 % 100;
+    let angle = seed / 36_000 % 360;
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><linearGradient id="g" gradientTransform="rotate({angle} .5 .5)"><stop stop-color="hsl({hue},70%,68%)"/><stop offset="1" stop-color="hsl({},65%,38%)"/></linearGradient><rect width="32" height="32" fill="url(#g)"/></svg>"##,
         (hue + turn) % 360

@@ -1,4 +1,5 @@
-//! `/reading`: what a browser keeps of its reader. None of it is stored here.
+//! `/reading`: the preferences and read marks that a reader's browser keeps. None of them is stored
+//! here.
 
 mod arrival;
 
@@ -21,7 +22,7 @@ use leptos::prelude::{IntoAny, view};
 use service::Services;
 
 use crate::{
-    http::{failure::Failure, page::Page, reception::Anyone, routes::Routes},
+    http::{context::Anyone, failure::Failure, page::Page, routes::Routes},
     state::AppState,
 };
 

@@ -24,7 +24,7 @@ use service::{
 
 use crate::{
     http::{failure::PageError, page::Page},
-    views::{filters::filter_form, outlets::outlets, which_wiki},
+    views::{export_links::export_links, filters::filter_form, which_wiki},
 };
 
 const PATH: &str = "/catch-up";
@@ -62,14 +62,17 @@ async fn render(
     page: &Page,
     mut query: RiverQuery,
 ) -> Result<Response, PageError> {
-    let (rivers, viewer, now, asked) = (&services.rivers, page.viewer, page.now, query.span);
+    let rivers = &services.rivers;
+    let viewer = page.viewer;
+    let now = page.now;
+    let asked = query.span;
     let has_span = asked != Span::default();
     let last_visit = asked.arrived.filter(|_| asked.since.is_none() && asked.until.is_none());
     if !has_span {
         query.span = days_back(FORTNIGHT, now);
     }
-    let (mut summary, mut note) =
-        (rivers.catch_up(viewer, &rivers.scope(viewer, &query).await?).await?, None);
+    let mut summary = rivers.catch_up(viewer, &rivers.scope(viewer, &query).await?).await?;
+    let mut note = None;
     if summary.wikis.is_empty() && last_visit.is_some() {
         query.span = days_back(FORTNIGHT, now);
         summary = rivers.catch_up(viewer, &rivers.scope(viewer, &query).await?).await?;
@@ -79,7 +82,8 @@ async fn render(
     }
 
     let spanning = |span| RiverQuery { span, ..query.clone() };
-    let (timeless, span) = (spanning(Span::default()), query.span);
+    let timeless = spanning(Span::default());
+    let span = query.span;
     let scope = rivers.scope(viewer, &timeless).await?;
     let name = if query.bare() == RiverQuery::default() { "Everything" } else { &scope.title };
     let tab = |label: &str, span, is_current| Tab {
@@ -96,7 +100,8 @@ async fn render(
         .chain(since)
         .chain(span.until.map(|edge| format!("until {}", edge.words())));
     let mut search = filter_form(services.rosters.listed(viewer).await?, &query, PATH);
-    // The span has its own links, and a list of wikis its own index.
+    // The span and the list of wikis are shown elsewhere on the page, so they are not listed as
+    // filters.
     search.in_force = filter_form(Vec::new(), &timeless, PATH).in_force;
     search.in_force.retain(|(words, _)| !query.sites.iter().any(|site| site.as_str() == words));
     let first_day =
@@ -115,7 +120,7 @@ async fn render(
         query: query.query_string(),
         spans: [own].into_iter().chain(spans).collect(),
         search,
-        outlets: outlets(services, &timeless, &scope),
+        export_links: export_links(services, &timeless, &scope),
         days: summary.days.iter().map(|(day, count)| (day.0, *count)).collect(),
         first_day: first_day.unwrap_or(now).floor(DAY).0,
         last_day: span.until.map_or(now, |edge| edge.0.min(now)).floor(DAY).0,
@@ -165,7 +170,7 @@ fn changed_wiki(wiki: &WikiChanges, query: &RiverQuery, allowance: usize) -> Cha
         deed: page.deed(),
         size: page.size.words(),
         at_ms: page.last_at.0,
-        places: page.places.clone(),
+        positions: page.positions.clone(),
     };
     let rest = || {
         let own = RiverQuery { sites: vec![wiki.host.clone()], ..query.clone() };

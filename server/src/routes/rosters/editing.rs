@@ -40,7 +40,7 @@ use crate::{
 
 type Body = Result<Multipart, MultipartRejection>;
 
-/// What each of these handlers is given.
+/// The extractors that these handlers share.
 #[derive(FromRequestParts)]
 #[from_request(state(AppState))]
 pub(super) struct Asked {
@@ -52,16 +52,20 @@ pub(super) struct Asked {
 }
 
 pub(super) async fn blank(asked: Asked, RawQuery(raw): RawQuery) -> Result<Response, PageError> {
-    let (services, viewer, raw) = (&asked.services, asked.page.viewer, raw.unwrap_or_default());
+    let services = &asked.services;
+    let viewer = asked.page.viewer;
+    let raw = raw.unwrap_or_default();
     services.rosters.require_keeping(viewer)?;
-    let (query, copies) = (RiverQuery::parse(&raw)?, parameter(&raw, "copies")?);
+    let query = RiverQuery::parse(&raw)?;
+    let copies = parameter(&raw, "copies")?;
     services.rivers.prepare(viewer, &query).await?;
     let draft = starting::draft(services, viewer, &query, copies).await?;
     Ok(asked.show(asked.form(None, Submission::new(draft, None)).await))
 }
 
 pub(super) async fn open(asked: Asked, Path(slug): Path<String>) -> Result<Response, PageError> {
-    let (rosters, slug) = (&asked.services.rosters, local_slug(&slug)?);
+    let rosters = &asked.services.rosters;
+    let slug = local_slug(&slug)?;
     let answer = match rosters.open(asked.curator(), &slug).await {
         Ok(row) => {
             let submission =
@@ -91,7 +95,7 @@ pub(super) async fn update(
     asked.submit(Some(&local_slug(&slug)?), body).await
 }
 
-/// What the editor's form comes to. Nothing is stored.
+/// Returns the rows and markup that the editor's form amounts to, without storing anything.
 pub(super) async fn read(
     State(services): State<Arc<Services>>,
     Curating(curator): Curating,
@@ -116,7 +120,8 @@ impl Asked {
         &self.curating.0
     }
 
-    /// The editor's script wants JSON: where to go next, or why not.
+    /// Returns whether the editor's script sent this request. It wants JSON, with the next address
+    /// or an error.
     fn is_from_script(&self) -> bool {
         self.headers.get(header::ACCEPT).is_some_and(|accept| accept == "application/json")
     }
@@ -128,7 +133,7 @@ impl Asked {
                 return Ok(for_the_editor(failure).into_response());
             }
             Err(failure) => {
-                // Whoever may not save is told that first.
+                // A visitor who may not save is told that, rather than what is wrong with the form.
                 match slug {
                     Some(slug) => drop(self.services.rosters.open(self.curator(), slug).await?),
                     None => self.services.rosters.require_keeping(self.page.viewer)?,
@@ -158,7 +163,8 @@ impl Asked {
         slug: Option<&Slug>,
         submission: &mut Submission,
     ) -> Result<Response, Failure> {
-        let (Services { rosters, base, .. }, viewer) = (&*self.services, self.curator().viewer);
+        let Services { rosters, base, .. } = &*self.services;
+        let viewer = self.curator().viewer;
         let report = submission.settle()?;
         if submission.as_operator && !viewer.is_operator() {
             return Err(Failure::new(

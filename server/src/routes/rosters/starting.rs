@@ -6,14 +6,15 @@ use protocol::{
 };
 use service::{Services, Viewer, river::RiverQuery, rosters::Draft};
 
-/// By what is stored.
+/// Builds the new roster's first draft, from stored data only.
 pub(super) async fn draft(
     services: &Services,
     viewer: Viewer,
     query: &RiverQuery,
     copies: Option<PageName>,
 ) -> service::Result<Draft> {
-    let (mut draft, mut hosts) = (Draft::default(), query.sites.clone());
+    let mut draft = Draft::default();
+    let mut hosts = query.sites.clone();
     if let Some(name) = &query.roster {
         let original = services.rosters.stored(viewer, name).await?;
         // A wiki's markup would mean something else here, so its members are taken as the wiki files them.
@@ -27,18 +28,18 @@ pub(super) async fn draft(
         draft = Draft { title: original.row.title, text };
     }
     if let Some(host) = &query.peers {
-        let portrait = services.rivers.portrait(viewer, host).await?;
+        let summary = services.rivers.summary(viewer, host).await?;
         draft.title = format!("Peers of {host}");
-        hosts.extend([portrait.site.identity.host].into_iter().chain(portrait.peers));
+        hosts.extend([summary.site.identity.host].into_iter().chain(summary.peers));
     }
     if let Some(page) = copies {
-        let home = services.pages.home(viewer, &page, None, None, "").await?;
+        let page_view = services.pages.page_view(viewer, &page, None, None, "").await?;
         // The roster would be public, and would give away the title.
-        if home.is_withheld {
+        if page_view.is_withheld {
             return Err(service::Error::not_found(format!("{page} is withheld")));
         }
-        draft.title = format!("Wikis with {}", home.title);
-        hosts.extend(home.family.members.into_iter().map(|copy| copy.host));
+        draft.title = format!("Wikis with {}", page_view.title);
+        hosts.extend(page_view.family.members.into_iter().map(|copy| copy.host));
     }
     if !hosts.is_empty() {
         let mut outline = Outline::read(&draft.text);

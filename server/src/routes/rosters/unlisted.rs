@@ -21,10 +21,10 @@ use service::{
 
 use super::index::local_entry;
 use crate::http::{
+    context::SignedIn,
     cookies::redirect_with_notice,
     failure::{Failure, PageError},
     page::Page,
-    reception::SignedIn,
 };
 
 const PATH: &str = "/unlisted-rosters";
@@ -46,8 +46,9 @@ pub(super) async fn show(
         .unlisted(operator, ((number - 1) * PAGE_LENGTH) as u64, PAGE_LENGTH as u64)
         .await?
     {
-        let (slug, saved_ms, used_ms) =
-            (row.name.clone(), row.read_at.unwrap_or_default().0, row.asked_at.0);
+        let slug = row.name.clone();
+        let saved_ms = row.read_at.unwrap_or_default().0;
+        let used_ms = row.asked_at.0;
         rosters.push(UnlistedRoster {
             slug,
             saved_ms,
@@ -69,7 +70,7 @@ pub(super) async fn show(
 #[serde(default)]
 pub(super) struct Fields {
     action: String,
-    /// Those that are ticked, and all that the page showed.
+    /// The rosters that are ticked. `shown` has all the rosters that the page showed.
     slug: Vec<String>,
     shown: Vec<String>,
     listed: bool,

@@ -11,14 +11,14 @@ use service::sites::Moderation;
 use store::{Added, NewSite};
 
 use crate::http::{
+    context::SignedIn,
     cookies::redirect_with_notice,
     failure::{Failure, PageError},
-    reception::SignedIn,
 };
 
 pub(super) const LARGEST_LIST: usize = 32 << 20;
 
-/// The form adds what it can, and says what it could not.
+/// Adds the sites that it can, and reports those that it could not.
 pub(super) async fn submit(
     SignedIn(operator): SignedIn,
     State(moderation): State<Arc<Moderation>>,
@@ -32,7 +32,9 @@ pub(super) async fn submit(
         );
         Failure::new(error.status(), why)
     };
-    let (mut kind, mut names, mut list) = (SiteKind::Wiki, String::new(), SiteList::default());
+    let mut kind = SiteKind::Wiki;
+    let mut names = String::new();
+    let mut list = SiteList::default();
     while let Some(field) = form.next_field().await.map_err(unreadable)? {
         match field.name() {
             Some("kind") => {

@@ -16,13 +16,11 @@ use service::{Viewer, sites::Sites};
 use store::Extent;
 
 use super::list_query::ListQuery;
-use crate::http::{
-    download::csv_download, failure::Failure, page::DashboardPage, reception::Anyone,
-};
+use crate::http::{context::Anyone, download::csv_download, failure::Failure, page::DashboardPage};
 
 type Column = (&'static str, fn(&Site) -> Value);
 
-/// These must lie within [`Extent::Outline`].
+/// The columns of `/sites.csv`. They may use only fields that [`Extent::Outline`] loads.
 const SITE_COLUMNS: &[Column] = &[
     ("host", |site| json!(site.host)),
     ("kind", |site| json!(site.kind)),

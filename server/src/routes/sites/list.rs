@@ -22,12 +22,14 @@ pub(super) async fn show(
     DashboardPage(page): DashboardPage,
     query: ListQuery,
 ) -> Result<Response, PageError> {
-    let (now, census) = (page.now, services.status.census());
+    let now = page.now;
+    let census = services.status.census();
     let mut filters = vec![
         query.select("state", "State", SiteState::ALL),
         query.select("active", "Active", ["yes", "no"]),
     ];
-    // These come by a link from the dashboard or a farm, and stay in view so that they can be lifted.
+    // These filters come from links on the dashboard or a farm's page, and are shown so that they
+    // can be removed.
     filters.extend(query.get("domain").map(|_| query.select("domain", "Farm", [""])));
     if query.get("every").or(query.get("why")).is_some() {
         filters.push(query.select("every", "Interval", wording::band_names()));
@@ -38,7 +40,7 @@ pub(super) async fn show(
     }
     let row = |site: &Site| {
         let pinned = if site.schedule.pinned_ms.is_some() { ", pinned" } else { "" };
-        let alias = site.home().map(|home| format!("an alias of {home}"));
+        let alias = site.canonical().map(|canonical| format!("an alias of {canonical}"));
         vec![
             wording::name(
                 site,

@@ -1,4 +1,4 @@
-//! What a list of sites or instances is asked for, as its address says it.
+//! The filters, order and page of a list of sites or instances, parsed from its URL.
 
 use std::{collections::BTreeMap, convert::Infallible, fmt::Display, str::FromStr};
 
@@ -7,7 +7,7 @@ use app::{
     ui::{numbers::grouped, table::Table},
 };
 use axum::{extract::FromRequestParts, http::request::Parts};
-use policy::{rules::visibility::Place, site::Site};
+use policy::{rules::visibility::Area, site::Site};
 use protocol::{SiteKind, text::counted};
 use service::sites::{Selection, Sites};
 use store::{SiteFilter, SiteOrder};
@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-const A_PAGE: u64 = 50;
+const PAGE_LENGTH: u64 = 50;
 
 const SORTS: [Sort<SiteOrder>; 12] = [
     ("Response", "response", SiteOrder::Response, true),
@@ -52,7 +52,7 @@ impl List {
     }
 }
 
-/// A form sends its empty fields too. They count as absent.
+/// A list's query parameters. Empty fields, which forms send, count as absent.
 #[derive(Clone, Debug)]
 pub(super) struct ListQuery {
     pub list: List,
@@ -68,7 +68,7 @@ impl<S: Sync> FromRequestParts<S> for ListQuery {
 }
 
 impl ListQuery {
-    /// From a path with its query string.
+    /// Parses a path with its query string.
     pub fn parse(address: &str) -> Self {
         let (path, query) = address.split_once('?').unwrap_or((address, ""));
         let fields = form_urlencoded::parse(query.as_bytes())
@@ -97,10 +97,10 @@ impl ListQuery {
     }
 
     pub fn selection(&self) -> Result<Selection, Failure> {
-        let place =
-            if self.list == List::Instances { Place::InstanceList } else { Place::Dashboard };
-        let (filter, Sorting { order, descending }) = (self.filter()?, self.sorting()?);
-        Ok(Selection { place, filter, order, descending })
+        let area = if self.list == List::Instances { Area::InstanceList } else { Area::Dashboard };
+        let filter = self.filter()?;
+        let Sorting { order, descending } = self.sorting()?;
+        Ok(Selection { area, filter, order, descending })
     }
 
     fn filter(&self) -> Result<SiteFilter, Failure> {
@@ -131,7 +131,8 @@ impl ListQuery {
         Sorting::parse(&SORTS, self.get("sort").unwrap_or(usual))
     }
 
-    /// This query from its first page, with some fields changed. An empty value removes one.
+    /// Returns the query string of this list's first page, with some fields changed. An empty value
+    /// removes a field.
     pub fn with(&self, changes: &[(&str, &str)]) -> String {
         let kept = self.fields.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let kept =
@@ -144,7 +145,8 @@ impl ListQuery {
         format!("{}?{}", self.list.path(), self.with(changes))
     }
 
-    /// A filter whose options read as they are spelled. The chosen one is always among them.
+    /// Builds a drop-down filter whose labels are its values. The chosen value is always among
+    /// them.
     pub fn select(
         &self,
         name: &'static str,
@@ -160,7 +162,7 @@ impl ListQuery {
         Select { name, label, options: words, chosen }
     }
 
-    /// Loads the page that is asked for. `table` lays its sites out.
+    /// Loads the requested page of the list. `table` lays out its sites.
     pub async fn listing(
         &self,
         sites: &Sites,
@@ -171,8 +173,9 @@ impl ListQuery {
         let selection = &self.selection()?;
         let wanted = self.parsed("page")?.unwrap_or(1);
         let service::sites::Listing { sites, total, page } =
-            sites.page(asked.viewer, selection, wanted, A_PAGE).await?;
-        let (last_page, skip) = (total.div_ceil(A_PAGE).max(1), (page - 1) * A_PAGE);
+            sites.page(asked.viewer, selection, wanted, PAGE_LENGTH).await?;
+        let last_page = total.div_ceil(PAGE_LENGTH).max(1);
+        let skip = (page - 1) * PAGE_LENGTH;
 
         let mut table = table(&sites);
         self.sorting()?.mark(&SORTS, &mut table, |sort| self.link(&[("sort", sort)]));
@@ -182,7 +185,7 @@ impl ListQuery {
         };
         let mut extent = counted(total as usize, noun);
         if last_page > 1 {
-            let (first, last) = (skip as i64 + 1, (skip + A_PAGE).min(total) as i64);
+            let (first, last) = (skip as i64 + 1, (skip + PAGE_LENGTH).min(total) as i64);
             extent = format!("{}–{} of {extent}", grouped(first), grouped(last));
         }
         let export = |format: &&'static str| {
@@ -244,7 +247,7 @@ mod tests {
         #[test]
         fn any_query_is_the_clients_mistake_or_is_asked_in_its_own_place(query in query()) {
             match query.selection() {
-                Ok(selection) => prop_assert_eq!(selection.place == Place::Dashboard, query.list == List::Sites),
+                Ok(selection) => prop_assert_eq!(selection.area == Area::Dashboard, query.list == List::Sites),
                 Err(failure) => prop_assert_eq!(failure.status, 400),
             }
         }

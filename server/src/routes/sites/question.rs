@@ -21,10 +21,10 @@ use service::sites::{Admission, Standing, Tried};
 
 use crate::{
     http::{
+        context::Anyone,
         cookies::redirect_with_notice,
         failure::{Failure, PageError, sentence},
         page::Page,
-        reception::Anyone,
     },
     views::site as wording,
 };
@@ -69,14 +69,14 @@ pub(super) async fn try_it(
 }
 
 fn answer(standing: Standing, host: Host) -> Answer {
-    let last_word = |tone, headline, detail: &str| Answer {
+    let final_answer = |tone, headline, detail: &str| Answer {
         verdict: Verdict::new(tone, headline, detail),
         to_try: None,
         links: Vec::new(),
     };
     let site = match standing {
         Standing::Blocked => {
-            return last_word(Tone::Bad, "No.", "The operator of this service has blocked it.");
+            return final_answer(Tone::Bad, "No.", "The operator of this service has blocked it.");
         }
         Standing::Unknown => None,
         Standing::Known(site) => Some(*site),
@@ -89,7 +89,7 @@ fn answer(standing: Standing, host: Host) -> Answer {
     let mut links = Vec::new();
     let (tone, headline, detail) = match site {
         Some(site) if site.kind == SiteKind::Instance && !site.candidate => {
-            return last_word(
+            return final_answer(
                 Tone::Quiet,
                 "No.",
                 "It is known as a fediverse instance, not a wiki.",
@@ -103,15 +103,15 @@ fn answer(standing: Standing, host: Host) -> Answer {
             let detail = "It was tried, and no pages could be taken from its /system/sitemap.json.";
             (Tone::Bad, "No.", format!("{detail}{cause}"))
         }
-        Some(Site { facts: Facts { alias_of: Some(home), .. }, .. }) => {
+        Some(Site { facts: Facts { alias_of: Some(canonical), .. }, .. }) => {
             links = vec![
-                ("Its river", app::ui::flag::site_river(home.as_str())),
-                ("Its feed", wording::feed(&home)),
+                ("Its river", app::ui::flag::site_river(canonical.as_str())),
+                ("Its feed", wording::feed(&canonical)),
             ];
             (
                 Tone::Good,
                 "Yes, under another name.",
-                format!("It is the same wiki as {home}, and is read there."),
+                format!("It is the same wiki as {canonical}, and is read there."),
             )
         }
         Some(site) if !site.candidate => {

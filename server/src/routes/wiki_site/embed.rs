@@ -1,4 +1,4 @@
-//! `/embed`: a river for a frame. Whoever asks is nobody in particular, even in its errors.
+//! `/embed`: a river to show in a frame. It ignores the session, even on its error pages.
 
 use std::sync::Arc;
 
@@ -16,20 +16,20 @@ use service::{Services, Viewer, river::RiverQuery};
 use crate::{
     http::{
         content_policy,
+        context::{Anonymous, WebContext},
         failure::{Failure, sentence},
         page::Page,
-        reception::{Anonymous, Reception},
     },
-    views::river::stretch,
+    views::river::slice,
 };
 
 pub(super) async fn show(
-    State(reception): State<Arc<Reception>>,
+    State(context): State<Arc<WebContext>>,
     Anonymous(viewer): Anonymous,
     RawQuery(raw): RawQuery,
 ) -> Response {
-    let frame = Page::new(&reception, viewer, None).into_frame();
-    let mut response = match river(&reception.services, viewer, &raw.unwrap_or_default()).await {
+    let frame = Page::new(&context, viewer, None).into_frame();
+    let mut response = match river(&context.services, viewer, &raw.unwrap_or_default()).await {
         Ok(river) => Html(framed(frame, river)).into_response(),
         Err(error) => {
             let Failure { status, message } = error.into();
@@ -45,7 +45,8 @@ pub(super) async fn show(
 async fn river(services: &Services, viewer: Viewer, filters: &str) -> service::Result<Embedded> {
     let query = RiverQuery { before: None, ..RiverQuery::parse(filters)? };
     services.rivers.prepare(viewer, &query).await?;
-    let (scope, filters) = (services.rivers.scope(viewer, &query).await?, query.query_string());
-    let first = stretch(services, viewer, &query, &scope, None).await?;
+    let scope = services.rivers.scope(viewer, &query).await?;
+    let filters = query.query_string();
+    let first = slice(services, viewer, &query, &scope, None).await?;
     Ok(Embedded { title: scope.title, path: address("/", &filters), query: filters, first })
 }

@@ -1,7 +1,7 @@
-//! Counting the sites, ending incidents and sweeping.
+//! Periodic upkeep: counts the sites, ends incidents and deletes old rows.
 
 use policy::{
-    schedule::FarmActivity,
+    schedule::PeerActivity,
     settings::{DAY, MINUTE},
 };
 use protocol::SiteKind;
@@ -11,10 +11,13 @@ use crate::parts::Crawler;
 
 impl Crawler {
     pub(crate) async fn keep_up(&self) -> store::Result<()> {
-        let (store, settings, now) = (&self.store, &self.settings, self.clock.now());
+        let store = &self.store;
+        let settings = &self.settings;
+        let now = self.clock.now();
         store.settle_items(now).await?;
         *self.slowed.lock() = store.slowed_farms().await?;
-        let is_fresh = self.counted_at.lock().is_some_and(|at| now.since(at) < settings.pulse());
+        let is_fresh =
+            self.counted_at.lock().is_some_and(|at| now.since(at) < settings.sign_of_life_every());
         if is_fresh && self.census.lock().total() > 0 {
             return Ok(());
         }
@@ -22,9 +25,9 @@ impl Crawler {
         self.guard.lock().set_site_count(census.total() as usize);
         (*self.census.lock(), *self.counted_at.lock()) = (census.clone(), Some(now));
         *self.backlogs.lock() = store.backlogs(now - settings.grace()).await?;
-        let (wikis, counted_at) = (&settings.schedule.wikis, self.farm_activity.lock().1);
-        if !(counted_at..counted_at + FarmActivity::counted_every(wikis)).contains(&now) {
-            *self.farm_activity.lock() = (store.farm_activity(wikis, now).await?, now);
+        let (wikis, counted_at) = (&settings.schedule.wikis, self.peer_activity.lock().1);
+        if !(counted_at..counted_at + PeerActivity::counted_every(wikis)).contains(&now) {
+            *self.peer_activity.lock() = (store.peer_activity(wikis, now).await?, now);
         }
         store.end_mass_failures(now).await?;
         if census.total() > 0
@@ -45,7 +48,8 @@ impl Crawler {
         if store.claim_job(JobName::Sweep, now, settings.schedule.wikis.slowest.max(MINUTE)).await?
         {
             store.sweep(settings.rosters.forget_after.max(7 * DAY), now).await?;
-            // Remove does this itself, unless it is interrupted or the disk is too full.
+            // Removing a wiki normally erases its text, unless that is interrupted or the disk is
+            // too full.
             if let Err(error) = store.finish_erasing().await {
                 tracing::warn!(%error, "a removed wiki's text is still in the database's file");
             }

@@ -15,7 +15,7 @@ use protocol::{
 };
 use url::Url;
 
-use super::report::Home;
+use super::report::CanonicalHost;
 use crate::parts::Crawler;
 
 /// Every wiki has this page.
@@ -25,28 +25,31 @@ fn host_of(url: &Url) -> Option<Host> {
     Host::parse(url.as_str()).ok()
 }
 
-/// Where a sitemap has moved to for good, if that is another wiki's.
-pub(crate) fn moved_to(site: &Site, answer: &Answer) -> Option<Home> {
-    // If its home has moved on, the home's own check takes it along.
-    let past_home =
-        answer.via.iter().find(|url| host_of(url).is_some_and(|host| site.home() == Some(&host)));
-    let url = past_home.unwrap_or(&answer.url);
+/// Returns the other wiki that a sitemap permanently redirects to, if any.
+pub(crate) fn moved_to(site: &Site, answer: &Answer) -> Option<CanonicalHost> {
+    // If the canonical host has itself moved, its own check moves this alias along with it.
+    let past_canonical = answer
+        .via
+        .iter()
+        .find(|url| host_of(url).is_some_and(|host| site.canonical() == Some(&host)));
+    let url = past_canonical.unwrap_or(&answer.url);
     let (host, scheme) =
         (host_of(url).filter(|host| *host != site.host)?, url.scheme().parse().ok()?);
     (answer.is_final && answer.url.path() == SITEMAP).then_some((host, scheme))
 }
 
 impl Crawler {
-    /// `entries` are those of the site's sitemap, unless that is unchanged.
-    pub(crate) async fn home_of(
+    /// Returns the site's canonical host, if the site is an alias. `entries` are those of its
+    /// sitemap, or `None` if that is unchanged.
+    pub(crate) async fn canonical_of(
         &self,
         site: &Site,
         scheme: Scheme,
-        moved_to: Option<Home>,
+        moved_to: Option<CanonicalHost>,
         entries: Option<&[Entry]>,
-    ) -> store::Result<Result<Option<Home>, FetchError>> {
+    ) -> store::Result<Result<Option<CanonicalHost>, FetchError>> {
         if let Some(target) = moved_to {
-            let is_known = site.home() == Some(&target.0);
+            let is_known = site.canonical() == Some(&target.0);
             match if is_known { Ok(true) } else { self.pages_have_moved(site, scheme).await } {
                 Ok(true) => return self.join_if_allowed(site, target).await,
                 Ok(false) => {}
@@ -57,9 +60,9 @@ impl Crawler {
         let is_usable = |bare: &Site| {
             bare.kind == SiteKind::Wiki
                 && !bare.candidate
-                && (site.home().is_some()
+                && (site.canonical().is_some()
                     || matches!(bare.health.state, SiteState::New | SiteState::Up))
-                && bare.home() != Some(&site.host)
+                && bare.canonical() != Some(&site.host)
         };
         Ok(match self.store.site(&bare).await?.filter(is_usable) {
             Some(bare) => {
@@ -70,7 +73,8 @@ impl Crawler {
         })
     }
 
-    /// A sitemap alone may be served from elsewhere.
+    /// Whether the front page redirects permanently too. A wiki may serve only its sitemap from
+    /// elsewhere.
     async fn pages_have_moved(&self, site: &Site, scheme: Scheme) -> Result<bool, FetchError> {
         let mut url = parse(&format!("{}{FRONT_PAGE}", site.host.origin(scheme)))?;
         for hop in 0..MOST_REDIRECTS {
@@ -83,7 +87,8 @@ impl Crawler {
                 Ok(Hop::Redirect { target, is_permanent }) => {
                     return Ok(is_permanent && target.path() == FRONT_PAGE);
                 }
-                // Under a long `Crawl-delay` no visit has two turns, so the sitemap's word must do.
+                // Under a long `Crawl-delay` a visit gets only one request, so the sitemap's
+                // redirect must suffice.
                 Err(error) if error.outcome == Outcome::Deferred => return Ok(true),
                 Err(error) if error.is_setback() => return Err(error),
                 _ => break,
@@ -92,13 +97,14 @@ impl Crawler {
         Ok(false)
     }
 
-    /// Past a wiki's number of names, the site is read through its redirect as a wiki of its own.
+    /// Decides whether the site may become an alias of `canonical`. If that already has the most
+    /// aliases allowed, the site is fetched through its redirect as a separate wiki.
     async fn join_if_allowed(
         &self,
         site: &Site,
-        home: Home,
-    ) -> store::Result<Result<Option<Home>, FetchError>> {
-        let target = &home.0;
+        canonical: CanonicalHost,
+    ) -> store::Result<Result<Option<CanonicalHost>, FetchError>> {
+        let target = &canonical.0;
         let is_instance = |known: Site| known.kind == SiteKind::Instance;
         let why = if self.store.blocks().await?.iter().any(|block| block.matches(target)) {
             "is blocked here"
@@ -106,7 +112,9 @@ impl Crawler {
             "is known here as a fediverse instance"
         } else {
             let aliases = self.store.aliases(std::slice::from_ref(target)).await?;
-            return Ok(Ok((site.home().is_some() || aliases.len() < MOST_ALIASES).then_some(home)));
+            return Ok(Ok(
+                (site.canonical().is_some() || aliases.len() < MOST_ALIASES).then_some(canonical)
+            ));
         };
         Ok(Err(FetchError::new(
             Fault::WrongContent,
@@ -114,7 +122,8 @@ impl Crawler {
         )))
     }
 
-    /// Where that cannot be told just now, the answer is what it was.
+    /// Whether `www.X` and `X` list the same pages. If that cannot be determined now, the previous
+    /// answer stands.
     async fn has_same_pages(
         &self,
         www: &Site,
@@ -122,7 +131,7 @@ impl Crawler {
         bare: &Site,
         entries: Option<&[Entry]>,
     ) -> Result<bool, FetchError> {
-        let as_before = www.home() == Some(bare.home().unwrap_or(&bare.host));
+        let as_before = www.canonical() == Some(bare.canonical().unwrap_or(&bare.host));
         let may_ask = bare.health.state != SiteState::Blocked
             && bare.schedule.wait_until.is_none_or(|until| until <= self.clock.now());
         // Two empty wikis have nothing in common yet.
@@ -148,7 +157,7 @@ impl Crawler {
             {
                 Err(error)
             }
-            // A name that has fallen for good must not take down the one that lives.
+            // A bare name that stays down must not take the working `www` name down with it.
             Err(_) => {
                 let down_for = bare.health.condition().troubled_for(self.clock.now());
                 Ok(as_before && down_for < self.settings.schedule.wikis.slowest)
@@ -156,7 +165,8 @@ impl Crawler {
         }
     }
 
-    /// `None` if it wants a login, or has moved to the `other` name.
+    /// Returns the fingerprint of a host's sitemap. It is `None` if the host wants a login, has
+    /// opted out, is a Tributary, or has moved to the `other` name.
     async fn sitemap_fingerprint(
         &self,
         host: &Host,

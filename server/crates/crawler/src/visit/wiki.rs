@@ -15,7 +15,7 @@ use url::Url;
 
 use super::{
     aliases::moved_to,
-    report::{Checked, Found, PagesRead},
+    report::{Checked, FetchedPages, Found},
 };
 use crate::parts::Crawler;
 
@@ -27,7 +27,7 @@ impl Crawler {
     pub(crate) async fn check_wiki(
         &self,
         site: &Site,
-        read: &mut PagesRead,
+        fetched: &mut FetchedPages,
     ) -> store::Result<Result<Checked, FetchError>> {
         if self.own_host.get() == Some(&site.host) {
             return Ok(Err(FetchError::meaning(Outcome::Empty, "it is this service itself")));
@@ -52,7 +52,8 @@ impl Crawler {
             Err(error) => return Ok(Err(error)),
         };
         let mut checked = Checked::new(site, scheme, &answer, Found::Unchanged);
-        let (moved_to, mut whole) = (moved_to(site, &answer), None);
+        let moved_to = moved_to(site, &answer);
+        let mut whole = None;
         if let Some(body) = answer.body.clone() {
             let (parsed, listing) = tokio::join!(
                 off_thread(body.len(), move || Sitemap::parse(&body)),
@@ -68,60 +69,66 @@ impl Crawler {
         let mut reached = site.clone();
         reached.identity.scheme = checked.scheme;
         let entries = whole.as_ref().map(|((entries, _), _)| entries.as_slice());
-        checked.found =
-            match (Box::pin(self.home_of(site, checked.scheme, moved_to, entries)).await?, whole) {
-                (Err(error), _) => return Ok(Err(error)),
-                (Ok(Some(home)), _) => Found::Alias(home),
-                (Ok(None), _) if site.home().is_some() => Found::NoAliasAnyMore,
-                (Ok(None), None) => Found::Unchanged,
-                (Ok(None), Some(((entries, unusable), listing))) => {
-                    let pages = entries.len();
-                    let mut changes = listing.compare(entries, site, self.clock.now());
-                    if checked.crawl_delay.is_none() {
-                        self.fetch_changed(&reached, &changes.changed, read).await?;
-                    }
-                    if is_named_by_strangers(site.found_by) && changes.adds_pages() {
-                        changes.keep_within(&self.store.intake(site).await?, &read.served());
-                    }
-                    Found::Sitemap { changes, pages, unusable }
+        checked.found = match (
+            Box::pin(self.canonical_of(site, checked.scheme, moved_to, entries)).await?,
+            whole,
+        ) {
+            (Err(error), _) => return Ok(Err(error)),
+            (Ok(Some(canonical)), _) => Found::Alias(canonical),
+            (Ok(None), _) if site.canonical().is_some() => Found::NoAliasAnyMore,
+            (Ok(None), None) => Found::Unchanged,
+            (Ok(None), Some(((entries, unusable), listing))) => {
+                let pages = entries.len();
+                let mut changes = listing.compare(entries, site, self.clock.now());
+                if checked.crawl_delay.is_none() {
+                    self.fetch_changed(&reached, &changes.changed, fetched).await?;
                 }
-            };
-        let mut named = site.schedule.pings.pages_to_read(is_rewritten);
+                if is_named_by_strangers(site.found_by) && changes.adds_pages() {
+                    changes.keep_within(&self.store.intake(site).await?, &fetched.served());
+                }
+                Found::Sitemap { changes, pages, unusable }
+            }
+        };
+        let mut named = site.schedule.pings.pages_to_fetch(is_rewritten);
         match &checked.found {
             Found::Unchanged => {}
             Found::Sitemap { changes, .. } => named.retain(|slug| !changes.tells_of(slug)),
             _ => named.clear(),
         }
-        if checked.crawl_delay.is_none() && read.setback.is_none() {
-            self.fetch_named(&reached, named, read).await?;
+        if checked.crawl_delay.is_none() && fetched.setback.is_none() {
+            self.fetch_named(&reached, named, fetched).await?;
         }
         Ok(Ok(checked))
     }
 
-    /// An alias that stands still while its home is edited, or outlives it, is no longer one. A 304 would hide that.
+    /// Returns the validators for a conditional GET. An alias gets none if its canonical host was
+    /// edited or is unreachable, because a 304 would hide that the two are no longer the same wiki.
     async fn validators_to_send(&self, site: &Site) -> store::Result<Validators> {
-        let home = match site.home() {
-            Some(home) => self.store.site(home).await?,
+        let canonical = match site.canonical() {
+            Some(canonical) => self.store.site(canonical).await?,
             None => None,
         };
-        let is_behind = home.is_some_and(|home| {
-            home.facts.changed_at >= site.health.answered_at || home.health.state.is_unreachable()
+        let is_behind = canonical.is_some_and(|canonical| {
+            canonical.facts.changed_at >= site.health.answered_at
+                || canonical.health.state.is_unreachable()
         });
         Ok(if is_behind { Validators::default() } else { validators(site) })
     }
 }
 
-/// Whether the answer, if it lasts, means that the wiki is not to be shown. A closed farm answers 400
-/// for a wiki that it has deleted. A wiki that was never read has nothing to take back.
+/// Whether the answer, if it lasts, means that the wiki is not to be shown. The wiki becomes
+/// private only after three failures and a self-check, which takes under a minute at the default
+/// settings. A closed farm answers 400 for a wiki that it has deleted. A wiki that was never
+/// fetched has nothing to withhold.
 fn is_a_refusal(fault: Option<Fault>, site: &Site) -> bool {
     match fault {
         Some(Fault::Status(403)) => true,
-        Some(Fault::Status(400 | 410 | 451)) => !site.was_never_read(),
+        Some(Fault::Status(400 | 410 | 451)) => !site.was_never_fetched(),
         _ => false,
     }
 }
 
-/// A sitemap's entries, and how many more were unusable. `url` is where it came from.
+/// Returns a sitemap's entries, and how many more were unusable. `url` is where it came from.
 fn entries_of(
     parsed: Result<Sitemap, Malformed>,
     site: &Site,
@@ -150,7 +157,8 @@ fn entries_of(
     }
 }
 
-/// Only its address tells a sign-in page from a domain seller's.
+/// Whether the URL looks like a sign-in page. Nothing else distinguishes one from a domain seller's
+/// page.
 fn is_sign_in_page(url: &Url, site: &Site) -> bool {
     const WORDS: [&str; 9] =
         ["login", "signin", "sign", "auth", "oauth", "oauth2", "authorize", "sso", "saml"];

@@ -12,7 +12,7 @@ use protocol::{
 use super::{
     history::{History, Relation, trace},
     known::{Known, KnownItem, Listed},
-    telling::{Position, Telling},
+    spec::{ItemSpec, Placement},
 };
 use crate::settings::River;
 
@@ -23,22 +23,22 @@ const MOST_EARLIER_PAGES: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Meaning {
-    /// It is `None` if everything stays as it is.
+    /// What to change, or `None` if everything stays as it is.
     pub decision: Option<Decision>,
-    /// The page has not reached its sitemap's date, so it is to be fetched again.
+    /// Whether the page is behind its sitemap's date, and so must be fetched again.
     pub is_lagging: bool,
 }
 
-/// The fetched page is stored and shown, and this goes with it.
+/// The changes that go with storing and showing a fetched page.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision {
-    /// The operator keeps the page that it replaces.
+    /// Whether the replaced page is kept for the operator.
     pub keeps_stored: bool,
     /// The earlier pages that are no longer kept.
     pub dropped_pages: Vec<i64>,
     /// The items that are withheld, because the page has lost their actions.
     pub lost_items: Vec<i64>,
-    /// The items that are shown again, because it has their actions again.
+    /// The items that are shown again, because the page has their actions again.
     pub returned_items: Vec<i64>,
     /// The item that is removed, because its edits were undone.
     pub undone_item: Option<i64>,
@@ -50,9 +50,9 @@ pub struct Decision {
 /// Which item stands for the page.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ItemPlan {
-    /// This one does, as it is.
+    /// The item with this id stands for the page, unchanged.
     Keep(i64),
-    Tell(Telling),
+    Write(ItemSpec),
 }
 
 pub fn meaning(
@@ -67,7 +67,8 @@ pub fn meaning(
     let shown = history.shown_items();
     let fetch = Fetch { known, page, listed, history, sessions, shown, rules, now };
     let is_lagging = fetch.is_lagging();
-    // Any page is better than none, but one that may be stale replaces nothing and ends no withholding.
+    // A page that may be stale is better than none, but it must not replace a stored page or bring
+    // back a withheld one.
     let waits = is_lagging && (known.stored.is_some() || known.is_withheld);
     Meaning { decision: (!waits).then(|| fetch.decide()), is_lagging }
 }
@@ -98,7 +99,7 @@ impl Fetch<'_> {
 
     fn decide(&self) -> Decision {
         let (item, undone_item) = self.plan();
-        let reused = if let ItemPlan::Tell(telling) = &item { telling.item } else { None };
+        let reused = if let ItemPlan::Write(spec) = &item { spec.item } else { None };
         let shown: HashSet<i64> = self.shown.iter().map(|item| item.id).chain(reused).collect();
         let items = |is_lost: bool| {
             let changed =
@@ -131,8 +132,8 @@ impl Fetch<'_> {
         }
     }
 
-    /// Whether a page with no dated action has given way to one that was created since. That
-    /// happens when it is deleted and made again between two checks.
+    /// Whether a page with no dated action was replaced by a newly created one. That happens when a
+    /// page is deleted and made again between two checks.
     fn was_made_anew(&self) -> bool {
         self.page.journal.first().is_some_and(|first| first.creates() && first.date.is_some())
             && self.known.whole().is_some_and(|stored| !stored.reads_as(self.page))
@@ -146,7 +147,7 @@ impl Fetch<'_> {
         contained.into_iter().chain(kept.into_iter().take(surplus)).map(|page| page.id).collect()
     }
 
-    /// With the item whose edits were undone, if there is one.
+    /// Returns the plan for the page's item, and the id of any item whose edits were undone.
     fn plan(&self) -> (ItemPlan, Option<i64>) {
         let latest = self.latest(None);
         if !self.has_news(latest) {
@@ -154,23 +155,23 @@ impl Fetch<'_> {
         }
         let news = self.news(latest);
         if news.kind != ItemKind::Edited || !news.changes(self.page).list.is_empty() {
-            return (ItemPlan::Tell(news), None);
+            return (ItemPlan::Write(news), None);
         }
         match (news.item, self.latest(news.item)) {
             (undone, Some(earlier)) => (ItemPlan::Keep(earlier.id), undone),
             // A page always has one item.
-            (_, None) => (ItemPlan::Tell(self.retold(latest)), None),
+            (_, None) => (ItemPlan::Write(self.rewritten(latest)), None),
         }
     }
 
-    /// The shown item that tells the latest actions, other than `except`.
+    /// Returns the shown item that reports the latest actions, other than `except`.
     fn latest(&self, except: Option<i64>) -> Option<&KnownItem> {
         let own =
             || self.shown.iter().copied().filter(|it| !it.is_of_an_alias && Some(it.id) != except);
         let has_returned = own().any(|item| item.is_lost);
         let current = own().find(|item| Some(item.id) == self.known.latest && !has_returned);
         current.or_else(|| {
-            own().max_by_key(|item| (self.history.end_of(item), item.placed_at, item.id))
+            own().max_by_key(|item| (self.history.end_of(item), item.positioned_at, item.id))
         })
     }
 
@@ -190,9 +191,9 @@ impl Fetch<'_> {
         let reads_the_same = || self.known.whole().is_some_and(|stored| stored.reads_as(self.page));
         let continues = self.history.relation == Relation::Continues;
         if self.page.journal.is_empty() {
-            let was_told = latest.is_some_and(|item| item.last_action_at == self.listed.date);
+            let was_reported = latest.is_some_and(|item| item.last_action_at == self.listed.date);
             return (self.listed.date != self.known.date || !continues)
-                && !(is_old || was_told || reads_the_same());
+                && !(is_old || was_reported || reads_the_same());
         }
         let unseen = &self.page.journal[self.unseen()];
         let is_forked = unseen.iter().any(|action| action.forked_from.is_some());
@@ -200,13 +201,17 @@ impl Fetch<'_> {
             _ if unseen.is_empty() => false,
             Relation::Continues => is_forked || !reads_the_same(),
             Relation::ForkedOver => true,
-            // Actions that are older than what it lost come from a backup.
+            // New actions that are older than the lost ones come from a backup, and are not news.
             Relation::LostActions => !is_old,
         }
     }
 
-    fn news(&self, latest: Option<&KnownItem>) -> Telling {
-        let (page, site, gap) = (self.page, self.listed.site, self.rules.merge_edits_within);
+    /// Describes the unseen actions as news. They are merged into `latest` if they continue its
+    /// edit session.
+    fn news(&self, latest: Option<&KnownItem>) -> ItemSpec {
+        let page = self.page;
+        let site = self.listed.site;
+        let gap = self.rules.merge_edits_within;
         let at = self.date_of_news().map_or(self.now, |date| date.min(self.now));
         let session = self.sessions.last().filter(|session| session.at != Timestamp::UNDATED);
         let began_at = session.map_or(at, |session| session.began_at.min(at));
@@ -222,22 +227,23 @@ impl Fetch<'_> {
             Some(item) => self.start_of(item).min(unseen_from),
             None => unseen_from,
         };
-        let mut telling = Telling::of(page, site, start, at);
-        telling.item = merged.map(|item| item.id);
-        telling.position = Position::Top;
-        telling.last_action_at = page.last_date().or(self.listed.date);
-        match (telling.kind, merged) {
-            (ItemKind::Edited, Some(item)) => telling.take_kind_of(item),
+        let mut spec = ItemSpec::of(page, site, start, at);
+        spec.item = merged.map(|item| item.id);
+        spec.placement = Placement::Top;
+        spec.last_action_at = page.last_date().or(self.listed.date);
+        match (spec.kind, merged) {
+            (ItemKind::Edited, Some(item)) => spec.take_kind_of(item),
             (ItemKind::Edited, None) if latest.is_none() && self.history.shared == 0 => {
-                telling.kind = ItemKind::Created
+                spec.kind = ItemKind::Created
             }
             _ => {}
         }
-        telling.base = self.base(&telling, latest);
-        telling
+        spec.base = self.base(&spec, latest);
+        spec
     }
 
-    fn base(&self, news: &Telling, latest: Option<&KnownItem>) -> Option<Vec<StoryItem>> {
+    /// Returns the story to compare the page with, when the journal cannot show what changed.
+    fn base(&self, news: &ItemSpec, latest: Option<&KnownItem>) -> Option<Vec<StoryItem>> {
         // What was withheld or hidden must not come back in a diff.
         let latest = latest.filter(|item| Some(item.id) == self.known.latest && !item.is_hidden)?;
         let stored = self
@@ -250,34 +256,34 @@ impl Fetch<'_> {
         }
         let unseen = &self.page.journal[self.unseen()];
         let is_replaced = unseen.iter().any(|action| action.replaces_the_story());
-        let is_untold = self.page.changes(self.history.unseen_from).list.is_empty();
+        let is_unrecorded = self.page.changes(self.history.unseen_from).list.is_empty();
         let is_comparable = match stored.completeness {
             Completeness::Summary => !stored.page.is_plain_text(stored.completeness),
             other => other.has_all_text(),
         };
-        (is_comparable && (is_replaced || is_untold)).then(|| stored.page.story.clone())
+        (is_comparable && (is_replaced || is_unrecorded)).then(|| stored.page.story.clone())
     }
 
     fn without_news(&self, latest: Option<&KnownItem>) -> ItemPlan {
         let shown: HashSet<i64> = self.shown.iter().map(|item| item.id).collect();
         let own = self.known.items.iter().filter(|item| !item.is_lost && !item.is_of_an_alias);
         let lost = own.filter(|item| !shown.contains(&item.id));
-        let oldest_lost = lost.min_by_key(|item| (item.placed_at, item.id));
+        let oldest_lost = lost.min_by_key(|item| (item.positioned_at, item.id));
         // A new guid would be unread in feed readers, so an item that the page has lost is rewritten instead.
         let shortened = oldest_lost.filter(|item| self.has_the_start_of(item));
         let Some(item) = shortened.or(latest) else {
-            return ItemPlan::Tell(self.retold(oldest_lost));
+            return ItemPlan::Write(self.rewritten(oldest_lost));
         };
         let is_out_of_date = match self.known.completeness() {
             _ if shortened.is_some() => true,
             _ if Some(item.id) != self.known.latest => false,
-            // An upgrade changes no item.
+            // Replacing a summary that an earlier release stored must not change any item.
             Some(Completeness::Summary) => false,
             _ if self.history.relation != Relation::Continues => false,
             _ => self.known.whole().is_none_or(|stored| !stored.reads_as(self.page)),
         };
         if is_out_of_date {
-            ItemPlan::Tell(self.retold(Some(item)))
+            ItemPlan::Write(self.rewritten(Some(item)))
         } else {
             ItemPlan::Keep(item.id)
         }
@@ -287,15 +293,16 @@ impl Fetch<'_> {
         item.first_action.is_some_and(|first| first < self.history.shared)
     }
 
-    /// The position of the first action that an item tells, or would if it told the last session.
+    /// Returns the index of the first action that an item reports. If that is unknown or no longer
+    /// valid, returns the start of the last edit session.
     fn start_of(&self, item: &KnownItem) -> usize {
         let of_session = self.sessions.last().map_or(0, |session| session.actions.start);
         let is_valid = self.history.relation == Relation::Continues || self.has_the_start_of(item);
         item.first_action.filter(|_| is_valid).unwrap_or(of_session)
     }
 
-    /// Has `item`, or a new one, tell the page as it is, with no news.
-    fn retold(&self, item: Option<&KnownItem>) -> Telling {
+    /// Makes `item`, or a new item, describe the page as it now is, without announcing it as news.
+    fn rewritten(&self, item: Option<&KnownItem>) -> ItemSpec {
         let found_at = item.map_or(self.now, |item| item.found_at);
         let continues = self.history.relation == Relation::Continues;
         let date = match self.page.last_date() {
@@ -312,25 +319,25 @@ impl Fetch<'_> {
             && self.history.shared == self.page.journal.len();
         let same = item.filter(|item| {
             is_rewritten
-                || item.placed_at >= item.found_at && (continues || self.has_the_start_of(item))
+                || item.positioned_at >= item.found_at && (continues || self.has_the_start_of(item))
         });
         let of_session = self.sessions.last().map_or(0, |session| session.actions.start);
         let start = same.map_or(of_session, |item| self.start_of(item));
-        let mut telling = Telling::of(self.page, self.listed.site, start, at);
-        telling.item = item.map(|item| item.id);
-        telling.last_action_at = self.page.last_date().or(self.listed.date);
-        let Some(same) = same else { return telling };
-        if telling.kind == ItemKind::Edited {
-            telling.take_kind_of(same);
+        let mut spec = ItemSpec::of(self.page, self.listed.site, start, at);
+        spec.item = item.map(|item| item.id);
+        spec.last_action_at = self.page.last_date().or(self.listed.date);
+        let Some(same) = same else { return spec };
+        if spec.kind == ItemKind::Edited {
+            spec.take_kind_of(same);
         }
-        telling.position = match self.known.completeness() {
-            Some(Completeness::Synopsis) => Position::Refreshed,
-            _ => Position::Unmoved,
+        spec.placement = match self.known.completeness() {
+            Some(Completeness::Synopsis) => Placement::Refreshed,
+            _ => Placement::Unmoved,
         };
         if is_rewritten {
-            (telling.at, telling.last_action_at) = (same.at, same.last_action_at);
-            telling.base = self.known.stored.as_ref().and_then(|stored| stored.base.clone());
+            (spec.at, spec.last_action_at) = (same.at, same.last_action_at);
+            spec.base = self.known.stored.as_ref().and_then(|stored| stored.base.clone());
         }
-        telling
+        spec
     }
 }

@@ -9,7 +9,7 @@ use super::guard::Guard;
 use crate::{
     health::{Condition, Outcome},
     rules::admission,
-    schedule::{FarmActivity, Inputs, Schedule},
+    schedule::{Inputs, PeerActivity, Schedule},
     site::Site,
 };
 
@@ -20,7 +20,7 @@ pub struct Finished {
     pub outcome: Outcome,
     pub error: Option<String>,
     pub took: Duration,
-    /// Where it answered, or what was refused.
+    /// The address that answered, or the address that we refused to connect to.
     pub address: Option<IpAddr>,
     pub is_alias: bool,
     /// Whether the site was [unsettled](Site::is_unsettled) when the check began.
@@ -29,17 +29,18 @@ pub struct Finished {
     pub crawl_delay: Option<Duration>,
 }
 
-/// What is known of the site's farm.
+/// What is known about the site's farm and peers. [`Inputs`] describes each field.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Surroundings {
     pub is_sampled: bool,
     pub backlog: f64,
-    pub farm: FarmActivity,
+    pub farm: PeerActivity,
     pub slowed: Option<Duration>,
 }
 
 impl Finished {
-    /// Returns the open incident that the site has just fallen to. `explain` finds one that fits it.
+    /// Updates the site's health from this check. If the site has just gone down as part of an open
+    /// incident, returns that incident. `explain` finds an incident that fits the site.
     pub fn judge<I>(
         &self,
         site: &mut Site,
@@ -47,7 +48,8 @@ impl Finished {
         explain: impl FnOnce(&Site) -> Option<I>,
         now: Timestamp,
     ) -> Option<I> {
-        let (health, address) = (&mut site.health, self.address.map(|address| address.to_string()));
+        let health = &mut site.health;
+        let address = self.address.map(|address| address.to_string());
         (health.check_error, health.fault, health.refused_address) =
             (self.error.clone(), self.outcome.fault(), None);
         if self.outcome == Outcome::Up {
@@ -80,7 +82,7 @@ impl Finished {
         now: Timestamp,
     ) {
         let Self { is_alias, retry_after, crawl_delay, .. } = *self;
-        if site.facts.first_read_at.is_some() || site.health.state != SiteState::New {
+        if site.facts.first_fetched_at.is_some() || site.health.state != SiteState::New {
             site.schedule.active = site.kind == SiteKind::Wiki
                 && !is_alias
                 && schedule.is_active(site.facts.changed_at, now);
@@ -98,7 +100,7 @@ impl Finished {
         let interval = schedule.interval(&inputs, now);
         site.schedule.wait_until.take_if(|until| *until <= now);
         site.schedule.set_interval(&interval);
-        // The promise runs from one check's start to the next one's.
+        // The promised interval runs from one check's start to the next one's.
         let due_at = match self.outcome {
             _ if site.candidate => {
                 site.schedule.awaited_until = None;

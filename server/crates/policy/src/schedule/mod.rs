@@ -1,4 +1,5 @@
-//! When a site is checked, and who gets a domain's slots.
+//! When a site is checked, and who gets a domain's slots (the connections that we may open to it).
+//! A site's promise is the longest interval allowed between its checks while it is up.
 
 mod crawling;
 mod interval;
@@ -9,5 +10,5 @@ pub mod slots;
 
 pub use crawling::Crawling;
 pub(crate) use interval::FARM_WAITS;
-pub use interval::{Inputs, Interval, LONGEST_WISH, Reason, Schedule};
-pub use outlook::{FarmActivity, Habit, Weights};
+pub use interval::{Inputs, Interval, LONGEST_REQUESTED_DELAY, Reason, Schedule};
+pub use outlook::{Habit, PeerActivity, Weights};

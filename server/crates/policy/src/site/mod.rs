@@ -7,7 +7,7 @@ mod schedule;
 
 use std::{ops::Deref, time::Duration};
 
-use protocol::{FoundBy, Happened, Host, SiteKind, SiteState, Timestamp};
+use protocol::{FoundBy, Host, SiteEventKind, SiteKind, SiteState, Timestamp};
 
 use crate::schedule::{Inputs, Reason, Schedule, slots::Lane};
 
@@ -24,7 +24,8 @@ pub struct Site {
     pub facts: Facts,
 }
 
-/// A site's name is read everywhere. Changing its identity takes the long way.
+/// The identity is read everywhere, so its fields are reachable directly. There is no `DerefMut`,
+/// so a change must spell out `site.identity`.
 impl Deref for Site {
     type Target = Identity;
 
@@ -34,7 +35,7 @@ impl Deref for Site {
 }
 
 impl Site {
-    /// One that is due at once.
+    /// Creates a site that is due at once.
     pub fn new(identity: Identity, now: Timestamp) -> Self {
         let reasons = Reason::Untried.to_string();
         Self {
@@ -53,7 +54,8 @@ impl Site {
             {
                 Lane::Awaited
             }
-            // Not behind the thousands that instances' peers lists name, nor those that visitors do.
+            // These must not queue behind the thousands of candidates from peers lists and from
+            // visitors.
             SiteKind::Wiki
                 if self.candidate
                     && self.health.checked_at.is_none()
@@ -74,7 +76,7 @@ impl Site {
     }
 
     /// The wiki that this one is an alias of.
-    pub fn home(&self) -> Option<&Host> {
+    pub fn canonical(&self) -> Option<&Host> {
         self.facts.alias_of.as_ref().filter(|_| self.kind == SiteKind::Wiki)
     }
 
@@ -84,28 +86,30 @@ impl Site {
             habit: self.facts.habit(),
             software: self.facts.instance.software.as_deref(),
             response_time: self.health.response_time(),
-            first_read_at: self.facts.first_read_at,
-            is_alias: self.home().is_some(),
+            first_fetched_at: self.facts.first_fetched_at,
+            is_alias: self.canonical().is_some(),
             pinned: self.schedule.pinned(),
             ..Inputs::healthy(self.kind, self.facts.changed_at)
         }
     }
 
-    /// Whether a check is due, or the reading of a page.
+    /// Whether a check or a page fetch is due.
     pub fn has_due_work(&self, now: Timestamp) -> bool {
-        let may_be_read = self.health.state == SiteState::Up && self.schedule.read_rank.is_some();
+        let may_be_fetched =
+            self.health.state == SiteState::Up && self.schedule.fetch_rank.is_some();
         self.schedule.next_check_at <= now
-            || may_be_read && self.schedule.read_after.is_some_and(|after| after <= now)
+            || may_be_fetched && self.schedule.fetch_after.is_some_and(|after| after <= now)
     }
 
-    /// Nor brought along by an import, so nothing is lost with it.
-    pub fn was_never_read(&self) -> bool {
-        self.facts.first_read_at.is_none() && self.facts.wiki.feeds_from.is_none()
+    /// Whether the site was neither fetched nor imported, so that it has no content to lose.
+    pub fn was_never_fetched(&self) -> bool {
+        self.facts.first_fetched_at.is_none() && self.facts.wiki.feeds_from.is_none()
     }
 
-    /// Whether its next answer is its first, or its first after a fall.
+    /// Whether the site's next answer would be its first ever, or its first after being
+    /// unreachable.
     pub fn is_unsettled(&self) -> bool {
-        self.facts.first_read_at.is_none() || self.health.state.is_unreachable()
+        self.facts.first_fetched_at.is_none() || self.health.state.is_unreachable()
     }
 
     /// Notes when its state changed from `former`. Returns whether it did.
@@ -117,7 +121,7 @@ impl Site {
         has_changed
     }
 
-    /// Works its interval out anew, without waiting for a check.
+    /// Recomputes the site's interval and next check, without waiting for a check.
     pub fn replan(&mut self, slowed: Option<Duration>, schedule: &Schedule, now: Timestamp) {
         if self.health.state != SiteState::Blocked {
             let interval = schedule.interval(&Inputs { slowed, ..self.inputs() }, now);
@@ -128,37 +132,43 @@ impl Site {
         }
     }
 
-    /// What has become of it since it was as `before`, and any more that is to be said.
-    pub fn happening(&self, before: &Self) -> Option<(Happened, Option<String>)> {
+    /// Returns the site event, if any, that the change from `before` amounts to, with an optional
+    /// detail.
+    pub fn site_event(&self, before: &Self) -> Option<(SiteEventKind, Option<String>)> {
         let (was, is) = (before.health.state, self.health.state);
-        let is_www = |home: &Host| {
-            [self.host.with_www(), self.host.without_www()].contains(&Some(home.clone()))
+        let is_www = |canonical: &Host| {
+            [self.host.with_www(), self.host.without_www()].contains(&Some(canonical.clone()))
         };
-        match self.home() {
+        match self.canonical() {
             _ if self.candidate => None,
-            Some(home)
-                if before.home().is_none() && before.facts.wiki.pages > 0 && !is_www(home) =>
+            Some(canonical)
+                if before.canonical().is_none()
+                    && before.facts.wiki.pages > 0
+                    && !is_www(canonical) =>
             {
-                Some((Happened::Moved, Some(home.to_string())))
+                Some((SiteEventKind::Moved, Some(canonical.to_string())))
             }
             Some(_) => None,
             None if was == SiteState::Up && is.is_unreachable() => {
-                Some((Happened::Down, self.health.check_error.clone()))
+                Some((SiteEventKind::Down, self.health.check_error.clone()))
             }
             None if was == is => None,
             None if is == SiteState::Private && self.facts.wiki.pages > 0 => {
-                Some((Happened::Withheld, self.health.check_error.clone()))
+                Some((SiteEventKind::Withheld, self.health.check_error.clone()))
             }
             None if is != SiteState::Up => None,
-            None if before.facts.first_read_at.is_none() => Some((Happened::Appeared, None)),
+            None if before.facts.first_fetched_at.is_none() => {
+                Some((SiteEventKind::Appeared, None))
+            }
             None => {
                 let was_withheld = was == SiteState::Private && self.kind == SiteKind::Wiki;
-                (was.is_unreachable() || was_withheld).then_some((Happened::Back, None))
+                (was.is_unreachable() || was_withheld).then_some((SiteEventKind::Back, None))
             }
         }
     }
 
-    /// Sets the next check, as far as the site's wishes and a block allow.
+    /// Sets the next check, but not within a delay that the site requested. A blocked site is never
+    /// due.
     pub fn check_at(&mut self, time: Timestamp) {
         let blocked = self.health.state == SiteState::Blocked;
         self.schedule.next_check_at = if blocked {

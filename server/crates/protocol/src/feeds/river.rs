@@ -70,7 +70,7 @@ impl<'a> River<'a> {
             Group {
                 feed_title: source.host.as_str(),
                 feed_url: source.feed_url(public_url),
-                website_url: source.home(),
+                website_url: source.front_page(),
                 feed_description: source.description(),
                 when_last_update: newest(run).rfc822(),
                 item: run.iter().map(item).collect(),
@@ -102,7 +102,7 @@ impl<'a> River<'a> {
         Ok(format!("{}({json});", callback.0).into_bytes())
     }
 
-    /// No header row: a group's five fields, then an item's six.
+    /// Writes CSV with no header row. Each row has a group's five fields, then an item's six.
     pub fn csv(&self) -> io::Result<Vec<u8>> {
         super::csv(self.updated_feeds.updated_feed.iter().flat_map(|group| {
             group.item.iter().map(|item| {
@@ -121,7 +121,7 @@ impl<'a> River<'a> {
     }
 }
 
-/// The name of a JavaScript function, and nothing more.
+/// A JSONP callback, checked to be only the name of a JavaScript function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Callback(String);
 

@@ -1,4 +1,4 @@
-//! RSS 2.0.
+//! Writes RSS 2.0 feeds.
 
 use std::io;
 
@@ -20,7 +20,7 @@ pub struct Channel<'a> {
     pub public_url: &'a str,
     /// The feed's own path and query.
     pub path: &'a str,
-    /// The address at which the rssCloud hub takes pings.
+    /// The URL to which we send rssCloud hub notifications.
     pub hub: Option<&'a Url>,
 }
 
@@ -65,7 +65,7 @@ pub fn write(channel: &Channel<'_>, entries: &[Entry]) -> io::Result<Vec<u8>> {
 
 pub fn write_items(channel: &Channel<'_>, entries: &[Item<'_>]) -> io::Result<Vec<u8>> {
     let (title, link, description) = match channel.subject {
-        Subject::Site(site) => (site.host.to_string(), site.home(), site.description()),
+        Subject::Site(site) => (site.host.to_string(), site.front_page(), site.description()),
         Subject::River { title, link } => {
             (title.into(), link.into(), format!("{title}: updates from federated wikis"))
         }

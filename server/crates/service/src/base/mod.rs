@@ -1,9 +1,9 @@
-//! What every part of the service stands on.
+//! What every part of the service shares: the store, the HTTP client, settings, limits and errors.
 
+mod concurrency;
 mod error;
 mod limits;
 mod line;
-mod seats;
 mod secret;
 mod settings;
 mod viewer;
@@ -16,17 +16,18 @@ use protocol::{Clock, Timestamp};
 use store::Store;
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use concurrency::ClientPermit;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Limits;
 pub(crate) use line::off_the_line;
 pub use line::{Line, Permit};
-pub(crate) use seats::Seat;
 pub use secret::Secret;
 pub(crate) use secret::hash;
 pub use settings::Settings;
 pub use viewer::{Operator, Viewer, Visitor};
 
-/// The store and the client stay in this crate, so no route can go round its rules.
+/// The shared resources. The store and the client are private to this crate, so that no route can
+/// bypass its rules.
 pub struct Base {
     pub(crate) store: Store,
     pub(crate) client: Client,

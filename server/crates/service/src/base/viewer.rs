@@ -1,9 +1,9 @@
-//! Who is asking. Every call that reads a site's data takes a [`Viewer`], and what only the
-//! operator may do an [`Operator`].
+//! Identifies the client. Every call that reads a site's data takes a [`Viewer`], and every call
+//! that only the operator may make takes an [`Operator`].
 
 use std::net::IpAddr;
 
-use policy::rules::visibility::{Audience, Place};
+use policy::rules::visibility::{Area, Audience};
 
 use super::error::{Error, ErrorKind, Result};
 
@@ -19,20 +19,21 @@ impl Visitor {
         })
     }
 
-    /// As loopback is, behind a proxy that was not named as trusted.
+    /// Returns whether many clients may share this address. They do share loopback behind a proxy
+    /// that is not configured as trusted.
     pub(crate) fn may_be_everybody(self) -> bool {
         self.0.is_loopback()
     }
 }
 
-/// Only `Account` makes one.
+/// A client and its access rights. Only `Account` creates one.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewer {
     pub(crate) audience: Audience,
     pub visitor: Visitor,
 }
 
-/// Proof that whoever asks may change things.
+/// Proof that the client is the operator, and so may change things.
 #[derive(Clone, Copy, Debug)]
 pub struct Operator(Viewer);
 
@@ -41,14 +42,14 @@ impl Viewer {
         self.audience == Audience::Operator
     }
 
-    pub fn may_enter(self, place: Place) -> bool {
-        self.audience.may_enter(place)
+    pub fn may_enter(self, area: Area) -> bool {
+        self.audience.may_enter(area)
     }
 
-    pub fn enter(self, place: Place) -> Result<()> {
-        let why = match place {
-            _ if self.may_enter(place) => return Ok(()),
-            Place::ApiList => {
+    pub fn enter(self, area: Area) -> Result<()> {
+        let why = match area {
+            _ if self.may_enter(area) => return Ok(()),
+            Area::ApiList => {
                 "the operator keeps this list private: sign in, or send the bearer token"
             }
             _ => "the operator keeps this page private: sign in to see it",

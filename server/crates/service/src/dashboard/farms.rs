@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use policy::rules::{politeness::MOST_FALLS, visibility::Place};
+use policy::rules::{politeness::MOST_FALLS, visibility::Area};
 use protocol::{Timestamp, text::shorten};
 use store::{FarmFigures, FarmFilter, FarmSample};
 
@@ -13,7 +13,8 @@ pub struct Farm {
     pub figures: FarmFigures,
     pub samples: Vec<FarmSample>,
     pub slowed: Option<Duration>,
-    /// Whether it is no longer asked for its roll, since that makes its server fall.
+    /// Whether we have stopped fetching the farm's roll, because that request brings its server
+    /// down.
     pub is_spared_its_roll: bool,
 }
 
@@ -21,22 +22,20 @@ impl Dashboard {
     pub async fn farms(
         &self,
         viewer: Viewer,
-        place: Place,
+        area: Area,
         filter: &FarmFilter,
         skip: u64,
         limit: u64,
     ) -> Result<Vec<FarmFigures>> {
-        viewer.enter(place)?;
+        viewer.enter(area)?;
         let late = self.base.now() - self.base.crawling.grace();
         Ok(self.base.store.farm_figures(filter, late, skip, limit).await?)
     }
 
     pub async fn farm(&self, viewer: Viewer, domain: &str, since: Timestamp) -> Result<Farm> {
-        let (store, filter) = (
-            &self.base.store,
-            FarmFilter { domain: Some(domain.to_lowercase()), ..FarmFilter::default() },
-        );
-        let figures = self.farms(viewer, Place::Dashboard, &filter, 0, 1).await?.pop();
+        let store = &self.base.store;
+        let filter = FarmFilter { domain: Some(domain.to_lowercase()), ..FarmFilter::default() };
+        let figures = self.farms(viewer, Area::Dashboard, &filter, 0, 1).await?.pop();
         let figures = figures.ok_or_else(|| {
             Error::not_found(format!("no wiki is known at the domain {}", shorten(domain, 80)))
         })?;
@@ -52,7 +51,8 @@ impl Dashboard {
         Ok(self.base.store.forget_falls(domain).await?)
     }
 
-    /// `None` gives it back to the schedule.
+    /// Sets the shortest interval between checks of each of a farm's wikis. `None` restores the
+    /// normal schedule.
     pub async fn slow_farm(&self, _: Operator, domain: &str, to: Option<Duration>) -> Result<()> {
         Ok(self
             .base

@@ -1,14 +1,14 @@
-//! How the crawl is doing, and the operator's hands on it.
+//! The dashboard's data on how the crawl is doing, and the operator's controls.
 
 mod controls;
 mod farms;
-mod happenings;
+mod site_events;
 mod totals;
 
 use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use policy::{rules::visibility::Place, site::Site};
+use policy::{rules::visibility::Area, site::Site};
 use protocol::{Host, IncidentKind, Pace, Timestamp};
 use store::{Incident, Job, JobName, Sample, Space};
 
@@ -19,24 +19,24 @@ use crate::{
 };
 
 pub use farms::Farm;
-pub use happenings::{Lately, MOST_COUNTED};
+pub use site_events::{MOST_COUNTED, RecentEvents};
 pub use totals::Totals;
 
-/// From when until when.
+/// The start and end of a period in which no crawler ran.
 pub type Gap = (Timestamp, Timestamp);
 
-/// How many sites there are of each pace, in each of [`store::BANDS`].
+/// The number of sites of each pace, in each of the interval bands in [`store::BANDS`].
 pub type Spread = Vec<(i32, Pace, i64)>;
 
-/// The crawl as it stands.
+/// The current state of the crawl.
 pub struct Overview {
     pub samples: Vec<Sample>,
     pub spread: Spread,
-    /// From edit to river, the shortest first.
+    /// How long each edit took to reach the river, shortest first.
     pub delays: Vec<Duration>,
-    /// Without those whose sites the operator has blocked.
+    /// The open incidents, except those whose sites the operator has blocked.
     pub open_incidents: Vec<Incident>,
-    /// The sites being fetched, and whether in the background.
+    /// The sites being fetched, each with whether it is a background fetch.
     pub fetching: Vec<(Host, bool)>,
     pub queue: Vec<Site>,
     pub database_bytes: i64,
@@ -44,9 +44,11 @@ pub struct Overview {
     /// The wikis that have lately lost most of their pages, and still lack them.
     pub emptied: Vec<Host>,
     pub wiki_rosters: i64,
-    /// How many pages of an older release wait to be read again, and how many there were.
+    /// How many pages stored by an older release still need fetching again, and how many did at
+    /// first.
     pub outdated_pages: (i64, i64),
-    /// How many wait, and an error that one of them met.
+    /// How many hub notifications are waiting, and an error that one of them met. `alerts` is the
+    /// same for alerts.
     pub pings: (i64, Option<String>),
     pub alerts: (i64, Option<String>),
 }
@@ -54,7 +56,7 @@ pub struct Overview {
 pub struct Dashboard {
     base: Arc<Base>,
     rivers: Arc<Rivers>,
-    /// With when it was counted, which reads every site.
+    /// The cached spread and when it was counted. It is cached because counting reads every site.
     spread: Mutex<(Timestamp, Spread)>,
 }
 
@@ -63,7 +65,8 @@ impl Dashboard {
         Self { base, rivers, spread: Mutex::default() }
     }
 
-    /// `rows` is the length of each list.
+    /// Loads the dashboard's overview. `rows` limits the lists of queued sites and of sites being
+    /// fetched.
     pub async fn overview(
         &self,
         viewer: Viewer,
@@ -71,13 +74,13 @@ impl Dashboard {
         since: Timestamp,
         rows: usize,
     ) -> Result<Overview> {
-        viewer.enter(Place::Dashboard)?;
+        viewer.enter(Area::Dashboard)?;
         let store = &self.base.store;
         let mut fetching = store.fetching(self.base.now()).await?;
         let queue = store.queue(rows + fetching.len()).await?.into_iter();
         let waiting = queue.filter(|site| fetching.iter().all(|(host, _)| *host != site.host));
         let queue = waiting
-            .filter_map(|site| viewer.audience.view(Place::Reading, site))
+            .filter_map(|site| viewer.audience.view(Area::Reading, site))
             .take(rows)
             .collect();
         fetching.truncate(rows);
@@ -102,7 +105,7 @@ impl Dashboard {
             emptied: store.emptied_wikis(self.base.now()).await?,
             wiki_rosters: store.count_wiki_rosters().await?,
             outdated_pages: store.outdated_pages().await?,
-            pings: outbox(store.waiting_pings().await?),
+            pings: outbox(store.waiting_notifications().await?),
             alerts: outbox(store.waiting_alerts().await?),
         })
     }
@@ -119,66 +122,73 @@ impl Dashboard {
         Ok(spread)
     }
 
-    /// Whether it is open only because nobody asks its sites any more.
+    /// Returns whether an incident is open only because its sites are blocked, and so no longer
+    /// checked.
     pub async fn is_blocked_off(&self, incident: &Incident) -> Result<bool> {
         let is_open = incident.kind == IncidentKind::MassFailure && incident.ended_at.is_none();
         Ok(is_open && matches!(self.base.store.still_failing(incident.id).await?, (0, 1..)))
     }
 
     pub async fn job(&self, viewer: Viewer, name: JobName) -> Result<Option<Job>> {
-        viewer.enter(Place::Dashboard)?;
-        // Two may quote a secret address, and the third name an instance that has since opted out.
-        let is_told =
+        viewer.enter(Area::Dashboard)?;
+        // Only the operator sees these jobs' notes. The heartbeat's and the webhook's may quote a
+        // secret URL, and the third may name an instance that has since opted out.
+        let shows_note =
             !matches!(name, JobName::Heartbeat | JobName::Webhook | JobName::InstancePeers)
                 || viewer.is_operator();
         let job = self.base.store.job(name).await?;
-        Ok(job.map(|job| Job { note: job.note.filter(|_| is_told), ..job }))
+        Ok(job.map(|job| Job { note: job.note.filter(|_| shows_note), ..job }))
     }
 
-    /// When no crawler was at work: paused, in an outage or switched off, which it may still be.
+    /// Returns the periods when no crawler ran, because it was paused, in an outage or switched
+    /// off. A period that has not ended runs until now.
     pub async fn gaps(&self, since: Timestamp) -> Result<Vec<Gap>> {
-        let (store, now) = (&self.base.store, self.base.now());
+        let store = &self.base.store;
+        let now = self.base.now();
         let pauses = store.pauses(since).await?.into_iter();
-        let off_since =
-            store.last_pulse().await?.filter(|pulse| now.since(*pulse) > LONGEST_SILENCE);
+        let off_since = store
+            .crawler_last_seen()
+            .await?
+            .filter(|last_seen| now.since(*last_seen) > LONGEST_SILENCE);
         let pauses = pauses.map(|pause| (pause.started_at, pause.ended_at.unwrap_or(now)));
         Ok(pauses.chain(off_since.map(|since| (since, now))).collect())
     }
 
-    /// Outages and mass failures, the newest first, and on the dashboard pauses by hand too.
+    /// Lists outages and mass failures, newest first. On the dashboard, manual pauses are listed
+    /// too.
     pub async fn incidents(
         &self,
         viewer: Viewer,
-        place: Place,
+        area: Area,
         before: Option<i64>,
         limit: u64,
     ) -> Result<Vec<Incident>> {
-        viewer.enter(place)?;
+        viewer.enter(area)?;
         let store = &self.base.store;
         let with_pauses = [IncidentKind::Outage, IncidentKind::MassFailure, IncidentKind::Pause];
-        Ok(match place {
-            Place::Dashboard => store.incidents_of(&with_pauses, before, limit).await?,
+        Ok(match area {
+            Area::Dashboard => store.incidents_of(&with_pauses, before, limit).await?,
             _ => store.incidents(before, limit).await?,
         })
     }
 
-    /// With the first of the sites that failed in it.
+    /// Returns an incident, with up to `most_sites` of its affected sites.
     pub async fn incident(
         &self,
         viewer: Viewer,
         id: i64,
         most_sites: i64,
     ) -> Result<(Incident, Vec<String>)> {
-        viewer.enter(Place::Dashboard)?;
+        viewer.enter(Area::Dashboard)?;
         let incident = self.base.store.incident(id).await?.filter(Incident::is_reported);
         let incident =
             incident.ok_or_else(|| Error::not_found(format!("there is no incident {id}")))?;
-        let unnamed = viewer.audience.unnamed(Place::Dashboard);
-        Ok((incident, self.base.store.casualties(id, unnamed, most_sites).await?))
+        let unnamed = viewer.audience.unnamed(Area::Dashboard);
+        Ok((incident, self.base.store.affected_sites(id, unnamed, most_sites).await?))
     }
 }
 
-/// The address of a webhook is a secret, and an error may quote it.
+/// Hides an error from visitors, because it may quote a webhook's URL, which is secret.
 fn redacted(viewer: Viewer, error: String) -> String {
     if viewer.is_operator() { error } else { String::new() }
 }

@@ -1,4 +1,5 @@
-//! Digests. Items move and merge, and rosters change, so an entry is stored when it is first published.
+//! Daily and weekly digests of a river. An entry is stored when it is first published, because
+//! items later move and merge, and rosters change.
 
 use std::{ops::Range, time::Duration};
 
@@ -11,7 +12,7 @@ use protocol::{
     },
 };
 use sha2::{Digest as _, Sha256};
-use store::{Filter, place_before};
+use store::{Filter, position_before};
 
 use super::Feeds;
 use crate::{
@@ -24,22 +25,24 @@ fn key(query: &RiverQuery, cadence: Cadence) -> String {
 }
 
 impl Feeds {
-    /// Those that are due. A period in which nothing happened has none.
+    /// Stores the digest entries that are due. A period in which nothing happened gets no entry.
     pub(super) async fn publish_digests(
         &self,
         viewer: Viewer,
         query: &RiverQuery,
         cadence: Cadence,
     ) -> Result<()> {
-        let (store, key) = (&self.base.store, key(query, cadence));
-        let (published, filter) =
-            (store.digests(&key).await?, self.rivers.stored_scope(query).await?.filter);
+        let store = &self.base.store;
+        let key = key(query, cadence);
+        let published = store.digests(&key).await?;
+        let filter = self.rivers.stored_scope(query).await?.filter;
         let mut due = Vec::new();
         for period in periods(cadence, self.base.now()) {
             if !published.contains_key(&period.start) {
-                let within = Filter { above: Some(place_before(period.start)), ..filter.clone() };
+                let within =
+                    Filter { above: Some(position_before(period.start)), ..filter.clone() };
                 let changes =
-                    self.rivers.sum_up_items(&within, place_before(period.end) + 1).await?;
+                    self.rivers.sum_up_items(&within, position_before(period.end) + 1).await?;
                 due.extend(
                     (!changes.wikis.is_empty())
                         .then(|| (period.start, digest(query, cadence, &period, &changes))),
@@ -65,7 +68,8 @@ impl Feeds {
         query: &RiverQuery,
         cadence: Cadence,
     ) -> Result<Vec<u8>> {
-        let (public_url, key) = (&self.base.settings.public_url, key(query, cadence));
+        let public_url = &self.base.settings.public_url;
+        let key = key(query, cadence);
         let mut published = self.base.store.digests(&key).await?;
         let entry = |period: Range<Timestamp>| {
             let digest =

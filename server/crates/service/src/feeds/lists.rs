@@ -1,4 +1,4 @@
-//! Gathering what a list of wikis holds: OPML, and a roster's table.
+//! Builds lists of wikis: OPML reading lists, and a roster's members as CSV.
 
 use std::collections::{HashMap, HashSet};
 
@@ -45,7 +45,8 @@ impl Feeds {
     pub(super) async fn reading_list(&self, query: &RiverQuery) -> Result<ReadingList> {
         let scope = self.rivers.stored_scope(query).await?;
         let hosts = scope.filter.sites.unwrap_or_default();
-        let (count, wikis) = (hosts.len(), self.with_feeds(hosts).await?);
+        let count = hosts.len();
+        let wikis = self.with_feeds(hosts).await?;
         let mut list = ReadingList { title: scope.title, ..ReadingList::default() };
         let mut categories = HashMap::new();
         if let Some(name) = &query.roster {
@@ -54,7 +55,7 @@ impl Feeds {
             let about = Vec::from_iter(about.into_iter().chain(shortfall(count, wikis.len())));
             (list.title, list.description) =
                 (roster.row.title, (!about.is_empty()).then(|| about.join(" ")));
-            // A wiki roster's list stays flat, as its subscribers know it.
+            // A wiki roster's list has no folders, because its subscribers are used to a flat list.
             list.has_folders = roster.row.is_local;
             categories.extend(
                 roster
@@ -71,26 +72,26 @@ impl Feeds {
         Ok(list)
     }
 
-    /// Why a roster's OPML has fewer outlines than it has members, if it has.
+    /// Explains why a roster's OPML has fewer outlines than the roster has members, if it does.
     pub async fn explain_shortfall(&self, _: Viewer, members: Vec<Host>) -> Result<Option<String>> {
         let count = members.len();
         Ok(shortfall(count, self.with_feeds(members).await?.len()))
     }
 
-    /// Those that a feed reader should subscribe to, each with what is known of it.
+    /// Keeps the hosts that a feed reader should subscribe to, each with what is known of its wiki.
     async fn with_feeds(&self, mut hosts: Vec<Host>) -> Result<Vec<(Host, Option<ListedWiki>)>> {
         let store = &self.base.store;
         // A wiki that is listed under two names would be subscribed to twice.
         for alias in store.aliases(&hosts).await? {
-            if hosts.contains(&alias.home) {
+            if hosts.contains(&alias.canonical) {
                 hosts.retain(|host| *host != alias.name);
             }
         }
         let mut known = self.known(&hosts).await?;
-        let strangers: Vec<Host> =
+        let unknown_hosts: Vec<Host> =
             hosts.iter().filter(|host| !known.contains_key(host)).cloned().collect();
         let instances = store
-            .sites_in_order(&strangers)
+            .sites_in_order(&unknown_hosts)
             .await?
             .into_iter()
             .filter(|site| site.kind == SiteKind::Instance);
@@ -109,7 +110,7 @@ impl Feeds {
         Ok(wikis.into_iter().map(|wiki| (wiki.host.clone(), wiki)).collect())
     }
 
-    /// Every member, as its members page names them.
+    /// Writes a roster's members as CSV, with every member that its members page shows.
     pub(super) async fn members_table(&self, name: &RosterName) -> Result<Vec<u8>> {
         Ok(protocol::feeds::members_csv(&self.rosters.as_stored(name).await?.members)?)
     }

@@ -1,4 +1,4 @@
-//! Feeds and reading lists, and telling the hub of their changes.
+//! Feeds and reading lists, and hub notifications of their changes.
 
 mod address;
 mod digest;
@@ -42,7 +42,8 @@ impl Feeds {
         Self { base, admission, rosters, rivers, wiki_site }
     }
 
-    /// Fetches what the feed needs and we lack, notes that it has a reader, and writes it.
+    /// Fetches anything missing that the feed needs, notes that the feed has a reader, and writes
+    /// it.
     pub async fn read(&self, viewer: Viewer, address: &Address) -> Result<Feed> {
         match address {
             Address::Site(host) => drop(self.admission.admit_with_pages(viewer, host).await?),
@@ -65,15 +66,25 @@ impl Feeds {
         self.stored(address).await
     }
 
-    /// A hub fetches a feed after each ping. If that counted as a reader, no feed would ever be dropped.
+    /// Notes that a river's feed has a reader, unless the hub was just notified of it. The hub
+    /// fetches a feed after each notification, and if that counted as a reader, no feed would ever
+    /// be dropped.
     async fn note_reader(&self, viewer: Viewer, query: &RiverQuery) -> Result<()> {
-        let (store, now, path) = (&self.base.store, self.base.now(), query.river_feed_path());
-        let ping = store.ping(&path).await?;
-        if ping.as_ref().and_then(|ping| ping.claimed_at).is_some_and(|at| now < at + MINUTE) {
+        let store = &self.base.store;
+        let now = self.base.now();
+        let path = query.river_feed_path();
+        let notification = store.notification(&path).await?;
+        if notification
+            .as_ref()
+            .and_then(|notification| notification.claimed_at)
+            .is_some_and(|at| now < at + MINUTE)
+        {
             return Ok(());
         }
         self.rivers.prepare(viewer, query).await?;
-        let was_noted = ping.and_then(|ping| ping.watched_at).is_some_and(|at| now < at + HOUR);
+        let was_noted = notification
+            .and_then(|notification| notification.watched_at)
+            .is_some_and(|at| now < at + HOUR);
         if let Some(host) =
             query.peers.as_ref().filter(|host| path == paths::peers(host) && !was_noted)
         {

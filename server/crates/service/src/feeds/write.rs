@@ -1,4 +1,4 @@
-//! Gathering what a feed holds.
+//! Writes each kind of feed from stored data.
 
 use protocol::{
     Host,
@@ -18,7 +18,8 @@ use crate::{base::Result, river::RiverQuery};
 
 pub struct Feed {
     pub bytes: Vec<u8>,
-    /// Only a public feed has one, and only such a feed may be pinged.
+    /// The `Link` header that names the hub. Only a public feed has one, and the hub is notified
+    /// only of such feeds.
     pub link_header: Option<String>,
 }
 
@@ -79,8 +80,8 @@ impl Feeds {
 
     async fn site_feed(&self, host: &Host) -> Result<Feed> {
         let site = self.admission.known_wiki(host).await?;
-        let (sites, aliases) =
-            (vec![host.clone()], self.base.store.aliases(std::slice::from_ref(host)).await?);
+        let sites = vec![host.clone()];
+        let aliases = self.base.store.aliases(std::slice::from_ref(host)).await?;
         let filter = Filter { sites: Some(sites), aliases, ..Filter::default() };
         let entries = self.entries(filter, SITE_FEED_LENGTH).await?;
         let source = Source { host: site.identity.host, scheme: site.identity.scheme };

@@ -1,10 +1,10 @@
-//! What a reader has not read. Their marks come with each request, and are not kept.
+//! Finds and counts a reader's unread items. Read marks come with each request, and are not stored.
 
 use std::{cmp::Reverse, collections::HashMap};
 
 use policy::settings::DAY;
 use protocol::{Host, Timestamp};
-use store::{Filter, place_before};
+use store::{Filter, position_before};
 
 use super::{Items, Rivers, Scope};
 use crate::base::{Result, Viewer};
@@ -15,57 +15,59 @@ const MOST_WIKIS: usize = 200;
 
 #[derive(Clone, Copy)]
 pub struct Read<'a> {
-    /// All is read up to this place.
+    /// Every item up to this position is read.
     pub floor: i64,
-    /// What is read above it, in order.
-    pub places: &'a [i64],
+    /// The positions above the floor that are read, in ascending order.
+    pub positions: &'a [i64],
 }
 
 pub struct Tally {
     pub count: usize,
-    /// Whether there are more, which are older.
+    /// Whether older unread items were left uncounted.
     pub is_partial: bool,
     pub wiki_count: usize,
-    /// Those with the most come first.
+    /// The wikis with their unread counts, largest first.
     pub wikis: Vec<(Host, usize)>,
 }
 
 impl Rivers {
-    /// The place of the newest item.
+    /// Returns the position of the newest item.
     pub async fn top(&self, _: Viewer) -> Result<i64> {
-        Ok(self.base.store.top_place().await?)
+        Ok(self.base.store.top_position().await?)
     }
 
-    /// The floor of a reader who has read all there was at that time, which is now unless it is given.
+    /// Returns the floor of a reader who had read everything at the time `at`, which defaults to
+    /// now.
     pub async fn floor(&self, viewer: Viewer, at: Option<Timestamp>) -> Result<i64> {
         match at {
-            Some(at) => Ok(place_before(at)),
-            None => Ok(self.top(viewer).await?.max(place_before(self.base.now()))),
+            Some(at) => Ok(position_before(at)),
+            None => Ok(self.top(viewer).await?.max(position_before(self.base.now()))),
         }
     }
 
-    /// A floor above this is damage, and would keep everything read for ever.
+    /// Returns the highest valid floor. A higher one is corrupt, and would keep everything read for
+    /// ever.
     pub async fn highest_mark(&self, viewer: Viewer) -> Result<i64> {
-        Ok(self.top(viewer).await?.max(place_before(self.base.now() + DAY)))
+        Ok(self.top(viewer).await?.max(position_before(self.base.now() + DAY)))
     }
 
-    /// With each one's site, and whether they are only the newest.
+    /// Returns the position and site id of each unread item, and whether older items were left out.
     async fn unread(&self, scope: &Scope, read: Read<'_>) -> Result<(Vec<(i64, i64)>, bool)> {
         let filter = Filter { above: Some(read.floor), ..scope.filter.clone() };
-        let mut places = self.base.store.places(&filter, MOST_COUNTED as u64).await?;
-        let is_partial = places.len() == MOST_COUNTED;
-        places.retain(|(place, _)| read.places.binary_search(place).is_err());
-        Ok((places, is_partial))
+        let mut positions = self.base.store.positions(&filter, MOST_COUNTED as u64).await?;
+        let is_partial = positions.len() == MOST_COUNTED;
+        positions.retain(|(position, _)| read.positions.binary_search(position).is_err());
+        Ok((positions, is_partial))
     }
 
-    /// Newest first.
-    pub async fn unread_places(
+    /// Returns the positions of the unread items, newest first.
+    pub async fn unread_positions(
         &self,
         _: Viewer,
         scope: &Scope,
         read: Read<'_>,
     ) -> Result<Vec<i64>> {
-        Ok(self.unread(scope, read).await?.0.into_iter().map(|(place, _)| place).collect())
+        Ok(self.unread(scope, read).await?.0.into_iter().map(|(position, _)| position).collect())
     }
 
     pub async fn tally(
@@ -78,7 +80,8 @@ impl Rivers {
         let (unread, is_partial) = self.unread(scope, read).await?;
         let mut counts: HashMap<i64, usize> = HashMap::new();
         unread.iter().for_each(|(_, site)| *counts.entry(*site).or_default() += 1);
-        let (wiki_count, mut wikis) = (counts.len(), Vec::new());
+        let wiki_count = counts.len();
+        let mut wikis = Vec::new();
         if names_wikis {
             let mut counts = Vec::from_iter(counts);
             counts.sort_by_key(|(site, count)| (Reverse(*count), *site));
@@ -95,7 +98,8 @@ impl Rivers {
         Ok(Tally { count: unread.len(), is_partial, wiki_count, wikis })
     }
 
-    /// The river with only its next few unread items. One more than `limit` tells that there is a next page.
+    /// Returns a page of the river with only its unread items. One more than `limit` is selected,
+    /// to learn whether there is a next page.
     pub async fn unread_items(
         &self,
         viewer: Viewer,
@@ -104,12 +108,13 @@ impl Rivers {
         before: Option<i64>,
         limit: u64,
     ) -> Result<Items> {
-        // Read first, so that a change made meanwhile comes twice rather than never.
+        // The sequence number is read first, so that a concurrent change arrives twice rather than
+        // never.
         let seq = self.base.store.versions().await?.river;
-        let unread = self.unread_places(viewer, scope, read).await?.into_iter();
-        let places = unread.filter(|place| before.is_none_or(|before| *place < before));
+        let unread = self.unread_positions(viewer, scope, read).await?.into_iter();
+        let positions = unread.filter(|position| before.is_none_or(|before| *position < before));
         let filter = Filter {
-            places: Some(places.take(limit as usize + 1).collect()),
+            positions: Some(positions.take(limit as usize + 1).collect()),
             above: Some(read.floor),
             ..scope.filter.clone()
         };

@@ -1,4 +1,4 @@
-//! Wikis as readers meet them: in a list, and one by one.
+//! The list of wikis that readers browse, and the summary of one wiki.
 
 use std::collections::HashSet;
 
@@ -11,28 +11,29 @@ use crate::base::{Result, Viewer};
 
 const PAGE_LENGTH: u64 = 40;
 
-/// What stands above one wiki's river.
-pub struct Portrait {
+/// The summary shown above one wiki's river.
+pub struct WikiSummary {
     pub site: Site,
     pub item_times: Vec<Timestamp>,
     pub peers: Vec<Host>,
     pub standing: Standing,
-    /// The local rosters that name it.
+    /// The local rosters that list this wiki.
     pub rosters: Vec<Roster>,
 }
 
 pub struct WikiList {
     pub cards: Vec<WikiCard>,
     pub total: u64,
-    /// Counted from 1, and never past the last.
+    /// The page number, counted from 1 and never past the last page.
     pub page: u64,
     pub has_more: bool,
 }
 
 impl Rivers {
-    /// By what is stored. [`Rivers::prepare_wiki`] fetches the rest.
-    pub async fn portrait(&self, _: Viewer, host: &Host) -> Result<Portrait> {
-        let (store, site) = (&self.base.store, self.admission.known_wiki(host).await?);
+    /// Sums up a wiki from stored data only. [`Rivers::prepare_wiki`] fetches what is missing.
+    pub async fn summary(&self, _: Viewer, host: &Host) -> Result<WikiSummary> {
+        let store = &self.base.store;
+        let site = self.admission.known_wiki(host).await?;
         let mut peers = self.peers(&site.host).await?;
         let wikis = store.wikis_named(&peers).await?.into_iter();
         let shown: HashSet<Host> =
@@ -42,7 +43,7 @@ impl Rivers {
         let names = Filter { aliases, ..Filter::default() }.names_of(&site.host);
         let mut rosters = store.local_rosters().await?;
         rosters.retain(|roster| names.iter().any(|name| roster.lists(name)));
-        Ok(Portrait {
+        Ok(WikiSummary {
             item_times: store.item_times(site.id, Timestamp::UNDATED).await?,
             standing: store.standing(site.id, &names).await?,
             rosters,
@@ -51,7 +52,7 @@ impl Rivers {
         })
     }
 
-    /// Those that have pages, and `text` in their names.
+    /// Lists the wikis that have pages, and whose names contain `text`.
     pub async fn wikis(
         &self,
         _: Viewer,

@@ -1,4 +1,5 @@
-//! A local roster as markup that a wiki's own plugin files as we do.
+//! Writes a local roster as markup that a wiki's roster plugin sorts into the same categories as we
+//! do.
 
 use protocol::{
     PageName,
@@ -31,7 +32,7 @@ impl Rosters {
             };
             let (via, include) = match line {
                 Line::Include(include) => {
-                    (include.page().to_string(), self.if_nameless(include).await?)
+                    (include.page().to_string(), self.if_uncategorised(include).await?)
                 }
                 Line::Local(slug) => {
                     let host = self.base.settings.own_host.clone();
@@ -39,17 +40,18 @@ impl Rosters {
                 }
                 _ => continue,
             };
-            let brought: Vec<&Member> =
+            let included: Vec<&Member> =
                 members.iter().filter(|member| member.via.as_ref() == Some(&via)).collect();
-            // On a wiki an included roster's names run on past its end, so such a one is written out.
+            // On a wiki, an included roster's last category runs on past its end, so a roster with
+            // categories is written out site by site.
             let line = include.map(Entry::Include).filter(|line| {
                 filing::is_understood(line)
-                    && brought.iter().all(|member| member.category.as_ref() == category)
+                    && included.iter().all(|member| member.category.as_ref() == category)
             });
             match line {
                 Some(line) => filed.push((category.cloned(), line)),
                 None => filed.extend(
-                    brought
+                    included
                         .iter()
                         .map(|member| (member.category.clone(), Entry::Site(member.host.clone()))),
                 ),
@@ -58,8 +60,9 @@ impl Rosters {
         Ok(filing::for_a_wiki(&Outline::from_iter(filed)))
     }
 
-    /// A wiki would file its sites under its own names, which a local roster does not.
-    async fn if_nameless(&self, include: Include) -> Result<Option<Include>> {
+    /// Returns the include only if its roster has no categories. A wiki would file the included
+    /// sites under those categories, and a local roster does not.
+    async fn if_uncategorised(&self, include: Include) -> Result<Option<Include>> {
         let members = self
             .base
             .store
@@ -67,8 +70,8 @@ impl Rosters {
             .await?
             .map(|row| row.stored_members())
             .transpose()?;
-        let is_nameless =
+        let is_uncategorised =
             members.iter().flatten().all(|member| member.categories().next().is_none());
-        Ok(is_nameless.then_some(include))
+        Ok(is_uncategorised.then_some(include))
     }
 }

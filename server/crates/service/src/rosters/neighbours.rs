@@ -1,4 +1,4 @@
-//! Wikis that a roster's members fork and link to, and that it lacks.
+//! Finds wikis that a roster's members fork from and link to, but that are not members.
 
 use std::{
     cmp::Reverse,
@@ -14,21 +14,22 @@ const MOST_NEIGHBOURS: usize = 8;
 
 #[derive(Debug, Default)]
 pub struct Ties {
-    /// The members that took it up.
+    /// The members that forked from this wiki or linked to it.
     pub members: BTreeSet<Host>,
     pub forked_pages: i64,
     pub linking_pages: i64,
 }
 
 impl Rosters {
-    /// Those that most members took up come first.
+    /// Lists the neighbours of these members. Wikis that the most members fork from or link to come
+    /// first.
     pub async fn neighbours(&self, _: Viewer, members: &[Host]) -> Result<Vec<(Host, Ties)>> {
         let aliases = self.base.store.aliases(members).await?;
-        let mut homes = members.to_vec();
-        homes.extend(aliases.into_iter().map(|alias| alias.home));
-        let present: HashSet<&Host> = homes.iter().collect();
+        let mut member_hosts = members.to_vec();
+        member_hosts.extend(aliases.into_iter().map(|alias| alias.canonical));
+        let present: HashSet<&Host> = member_hosts.iter().collect();
         let mut found: HashMap<Host, Ties> = HashMap::new();
-        for tie in self.base.store.ties_from(&homes).await? {
+        for tie in self.base.store.ties_from(&member_hosts).await? {
             if !present.contains(&tie.to) {
                 let ties = found.entry(tie.to).or_default();
                 ties.members.insert(tie.from);

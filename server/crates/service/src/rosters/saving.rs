@@ -12,23 +12,25 @@ use store::{Creation, Roster, RosterEdit};
 use super::{Curator, Draft, Resolved, Rosters};
 use crate::base::{Error, ErrorKind, Operator, Result, Secret, Viewer, off_the_line};
 
-/// How often an edit is merged anew, when others keep saving meanwhile.
+/// How many times an edit is merged again when others keep saving meanwhile.
 const MOST_MERGES: usize = 8;
 
 pub struct Saved {
     pub roster: Resolved,
-    /// Of a visitor's new roster.
+    /// The edit link's secret, if a visitor has just created the roster.
     pub secret: Option<Secret>,
-    /// Whether somebody else's changes were taken in.
+    /// Whether somebody else's changes were merged in.
     pub was_merged: bool,
-    /// The version that the edit began at is no longer kept, so what it removed could not be told.
+    /// Whether the version that the edit began from is no longer kept, so the merge could not tell
+    /// what was removed.
     pub lacked_its_base: bool,
-    /// How many of its hosts are unknown, and were past what a visitor may have tried.
+    /// How many unknown hosts will not be tried, because the visitor has reached the limit on new
+    /// hosts.
     pub untried: usize,
 }
 
 impl Rosters {
-    /// The same `form` and title, sent twice, make one roster.
+    /// Creates a roster. Sending the same `form` and title twice creates only one.
     pub async fn create(
         &self,
         viewer: Viewer,
@@ -36,7 +38,8 @@ impl Rosters {
         form: Option<&Secret>,
     ) -> Result<Saved> {
         self.require_keeping(viewer)?;
-        let (store, is_visitors) = (&self.base.store, !viewer.is_operator());
+        let store = &self.base.store;
+        let is_visitors = !viewer.is_operator();
         let draft = draft.checked(Caps::of(is_visitors))?;
         let purpose = format!("{is_visitors} {}", draft.title);
         let secret = form.map_or_else(Secret::random, |form| form.derive(&purpose));
@@ -46,8 +49,8 @@ impl Rosters {
             None => {
                 self.base.limits.allow_new_roster(viewer)?;
                 let (candidates, untried) = self.candidates(viewer, is_visitors, &draft).await?;
-                let (slug, edit) =
-                    (self.slug_for(&draft, is_visitors).await?, edit(viewer, &draft, &candidates));
+                let slug = self.slug_for(&draft, is_visitors).await?;
+                let edit = edit(viewer, &draft, &candidates);
                 match store
                     .create_roster(&slug, Some(&secret.hash()), edit, self.base.now())
                     .await?
@@ -77,7 +80,7 @@ impl Rosters {
         Ok(Saved { secret: is_visitors.then_some(secret), ..saved })
     }
 
-    /// It does not take the name of the page that has another roster's river.
+    /// Chooses a slug that does not clash with the wiki page of another roster's river.
     async fn slug_for(&self, draft: &Draft, is_visitors: bool) -> Result<Slug> {
         let slug = draft.slug(is_visitors)?;
         match river_of(&slug) {
@@ -88,7 +91,7 @@ impl Rosters {
         }
     }
 
-    /// An edit that began at `revision` is merged with those that were saved since.
+    /// Saves an edit that began at `revision`, merging it with any edits that were saved since.
     pub async fn save(
         &self,
         curator: &Curator,
@@ -96,7 +99,8 @@ impl Rosters {
         revision: Option<i64>,
         draft: &Draft,
     ) -> Result<Saved> {
-        let (viewer, mut current) = (curator.viewer, self.open(curator, slug).await?);
+        let viewer = curator.viewer;
+        let mut current = self.open(curator, slug).await?;
         let caps = Caps::of(current.is_visitors);
         let draft = draft.checked(caps)?;
         self.base.limits.allow_save(viewer)?;
@@ -138,7 +142,8 @@ impl Rosters {
         ))
     }
 
-    /// With a `revision`, an edit that was overtaken is refused.
+    /// Overwrites a roster. If `revision` is given and is no longer the latest, the edit is
+    /// refused.
     pub async fn replace(
         &self,
         operator: Operator,
@@ -146,11 +151,12 @@ impl Rosters {
         revision: Option<i64>,
         draft: &Draft,
     ) -> Result<Resolved> {
-        let (viewer, current) = (operator.viewer(), self.open(&operator.into(), slug).await?);
+        let viewer = operator.viewer();
+        let current = self.open(&operator.into(), slug).await?;
         let draft = draft.checked(Caps::of(current.is_visitors))?;
         let (candidates, _) = self.candidates(viewer, current.is_visitors, &draft).await?;
-        let (revision, edit) =
-            (revision.unwrap_or(current.revision), edit(viewer, &draft, &candidates));
+        let revision = revision.unwrap_or(current.revision);
+        let edit = edit(viewer, &draft, &candidates);
         let row = self.base.store.update_roster(slug, revision, edit, self.base.now()).await?;
         let why = "the roster was changed elsewhere after this edit began, so it was not saved";
         self.read_includes(viewer, row.ok_or_else(|| Error::new(ErrorKind::Conflict, why))?).await
@@ -170,7 +176,8 @@ impl Rosters {
         self.save(curator, slug, Some(row.revision), &Draft { title: row.title, text }).await
     }
 
-    /// Of a visitor's roster: the unknown hosts that may be tried, and how many more there are.
+    /// Returns the unknown hosts in a visitor's roster that may be tried, and how many others are
+    /// over the limit.
     async fn candidates(
         &self,
         viewer: Viewer,
@@ -189,7 +196,8 @@ impl Rosters {
         Ok((hosts, untried))
     }
 
-    /// Waits one timeout for the wiki rosters that are new to us. Slower ones join later.
+    /// Fetches the included wiki rosters that are new to us, and waits one timeout for them. Slower
+    /// ones are added later.
     async fn read_includes(&self, viewer: Viewer, row: Roster) -> Result<Resolved> {
         let mut unread = Vec::new();
         for include in row.includes() {
@@ -208,11 +216,12 @@ impl Rosters {
     }
 
     async fn read_include(&self, viewer: Viewer, include: &Include) -> Result<()> {
-        let Err(error) = self.first_read(include, (!viewer.is_operator()).then_some(viewer)).await
+        let Err(error) = self.first_fetch(include, (!viewer.is_operator()).then_some(viewer)).await
         else {
             return Ok(());
         };
-        // Followed all the same, so that it is tried again and its line says what is wrong.
+        // The roster is followed despite the error, so that it is retried and its line shows what
+        // is wrong.
         if error.kind != ErrorKind::TooMany {
             self.follow(viewer, include).await?;
             self.base.store.wiki_roster_failed(include, &error.message).await?;

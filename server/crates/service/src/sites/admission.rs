@@ -1,4 +1,4 @@
-//! Wikis that a visitor names. Asking for an unknown wiki's feed is how people add theirs.
+//! Admits the wikis that visitors name. People add their wiki by asking for its feed.
 
 use std::{sync::Arc, time::Duration};
 
@@ -25,24 +25,26 @@ impl Admission {
         Self { base, status }
     }
 
-    /// A wiki that readers may see, which for an alias is its home. An unknown one is tried first.
+    /// Returns a wiki that readers may see, or for an alias its canonical wiki. An unknown host is
+    /// tried first.
     pub async fn admit(&self, viewer: Viewer, host: &Host) -> Result<Site> {
         let site = self.admit_name(host, viewer).await?;
-        match site.home() {
-            Some(home) => self.admit_name(home, viewer).await,
+        match site.canonical() {
+            Some(canonical) => self.admit_name(canonical, viewer).await,
             None => Ok(site),
         }
     }
 
-    /// As [`Admission::admit`], but it also waits a while for the newest pages, since a feed has only
-    /// those that were read.
+    /// Works like [`Admission::admit`], but also waits a while for the newest pages, since a feed
+    /// has only pages that have been fetched.
     pub(crate) async fn admit_with_pages(&self, viewer: Viewer, host: &Host) -> Result<Site> {
-        let (site, longest) = (self.admit(viewer, host).await?, self.base.crawling.crawl.timeout);
+        let site = self.admit(viewer, host).await?;
+        let longest = self.base.crawling.crawl.timeout;
         let deadline = self.base.now() + longest;
         let is_coming = |site: &Site| {
             site.health.state == SiteState::Up
                 && site.health.failures == 0
-                && site.schedule.read_after.is_some_and(|after| after < deadline)
+                && site.schedule.fetch_after.is_some_and(|after| after < deadline)
         };
         if is_coming(&site)
             && self.base.store.lacks_first_pages(site.id).await?
@@ -57,15 +59,16 @@ impl Admission {
         Ok(site)
     }
 
-    /// Has the crawler serve this wiki before the rest of its farm.
+    /// Has the crawler fetch this wiki before the rest of its farm.
     async fn put_first(&self, host: &Host) {
-        let (now, until) = (self.base.now(), self.base.now() + self.longest_wait());
+        let now = self.base.now();
+        let until = self.base.now() + self.longest_wait();
         let awaited = |site: &mut Site| site.schedule.awaited_until = Some(until);
         let _or_it_waits_its_turn =
             self.base.store.edit_sites(std::slice::from_ref(host), now, awaited).await;
     }
 
-    /// A first check may try both schemes.
+    /// Returns how long to wait for a first check, which may try both HTTPS and HTTP.
     fn longest_wait(&self) -> Duration {
         2 * self.base.crawling.crawl.timeout + Duration::from_secs(2)
     }
@@ -106,11 +109,11 @@ impl Admission {
         verdict(host, site)
     }
 
-    /// As [`Admission::admit`], but nothing is tried or waited for.
+    /// Works like [`Admission::admit`], but neither tries an unknown host nor waits.
     pub(crate) async fn known_wiki(&self, host: &Host) -> Result<Site> {
         let site = verdict(host, self.base.store.site(host).await?)?;
-        match site.home() {
-            Some(home) => verdict(home, self.base.store.site(home).await?),
+        match site.canonical() {
+            Some(canonical) => verdict(canonical, self.base.store.site(canonical).await?),
             None => Ok(site),
         }
     }
@@ -134,7 +137,7 @@ impl Admission {
                     if !admission::is_listed(site) {
                         site.identity.found_by = FoundBy::Visitor;
                     }
-                    politeness::hasten(site, self.base.crawling.schedule.wikis.fastest, now);
+                    politeness::check_sooner(site, self.base.crawling.schedule.wikis.fastest, now);
                 }
             };
             self.base.store.edit_sites(std::slice::from_ref(host), now, ask_again).await?;
@@ -142,7 +145,8 @@ impl Admission {
         Ok(())
     }
 
-    /// The crawler may be another process, so this watches the database.
+    /// Waits until the site is no longer pending. It polls the database, because the crawler may be
+    /// another process.
     pub(super) async fn wait_for(
         &self,
         host: &Host,

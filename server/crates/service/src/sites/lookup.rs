@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use policy::{
-    rules::visibility::{Place, shows_content},
+    rules::visibility::{Area, shows_content},
     site::Site,
 };
 use protocol::{Host, SiteKind, SiteState, text::shorten};
@@ -12,32 +12,32 @@ use store::{Figures, ListedWiki, SiteFilter, SiteOrder, Space, StateChange};
 use crate::base::{Base, Error, Result, Viewer};
 
 const MOST_OFFERED: u64 = 12;
-/// From 0 to 1: how like a name must be to be offered for a mistyped one.
+/// How similar a name must be, from 0 to 1, to be offered for a mistyped one.
 const LIKENESS: f64 = 0.7;
 
 /// Which sites are asked for, and in what order.
 #[derive(Clone, Debug)]
 pub struct Selection {
-    pub place: Place,
+    pub area: Area,
     pub filter: SiteFilter,
     pub order: SiteOrder,
     pub descending: bool,
 }
 
 impl Selection {
-    /// The wikis with this in their names, the last edited first.
+    /// Selects the wikis whose names contain `text`, most recently edited first.
     pub fn wikis_like(text: &str) -> Self {
         let filter = SiteFilter {
             kind: Some(SiteKind::Wiki),
             text: Some(text.into()),
             ..SiteFilter::default()
         };
-        Self { place: Place::Reading, filter, order: SiteOrder::Changed, descending: true }
+        Self { area: Area::Reading, filter, order: SiteOrder::Changed, descending: true }
     }
 
     pub(crate) fn filter_for(&self, viewer: Viewer) -> Result<SiteFilter> {
-        viewer.enter(self.place)?;
-        Ok(SiteFilter { unnamed: viewer.audience.unnamed(self.place), ..self.filter.clone() })
+        viewer.enter(self.area)?;
+        Ok(SiteFilter { unnamed: viewer.audience.unnamed(self.area), ..self.filter.clone() })
     }
 }
 
@@ -45,20 +45,21 @@ impl Selection {
 pub struct Listing {
     pub sites: Vec<Site>,
     pub total: u64,
-    /// Counted from 1, and never past the last.
+    /// The page number, counted from 1 and never past the last page.
     pub page: u64,
 }
 
-/// A site with its past.
+/// A site with its history.
 pub struct Profile {
     pub site: Site,
     pub state_changes: Vec<StateChange>,
-    /// An instance's, the newest first.
+    /// The history of an instance's figures, newest first.
     pub figures: Vec<Figures>,
     pub other_names: Vec<Host>,
-    /// What a wiki takes in the archive. Of one that is withheld, only the operator gets it.
+    /// The space that a wiki uses in the archive. If the wiki is withheld, only the operator gets
+    /// this.
     pub archive: Option<Space>,
-    /// The number and title of each. Only the operator gets them.
+    /// The id and title of each hidden item. Only the operator gets these.
     pub hidden_items: Vec<(i64, String)>,
 }
 
@@ -71,23 +72,24 @@ impl Sites {
         Self { base }
     }
 
-    pub async fn find(&self, viewer: Viewer, place: Place, host: &Host) -> Result<Site> {
-        viewer.enter(place)?;
+    pub async fn find(&self, viewer: Viewer, area: Area, host: &Host) -> Result<Site> {
+        viewer.enter(area)?;
         let site = self.base.store.site(host).await?.filter(|site| !site.candidate);
         let site =
-            site.filter(|site| place != Place::InstancePage || site.kind == SiteKind::Instance);
-        let unknown = if place == Place::ApiSite { "known here" } else { "among the sites" };
+            site.filter(|site| area != Area::InstancePage || site.kind == SiteKind::Instance);
+        let unknown = if area == Area::ApiSite { "known here" } else { "among the sites" };
         let site = site.ok_or_else(|| Error::not_found(format!("{host} is not {unknown}")))?;
         let why =
             if site.health.state == SiteState::Private { "has opted out" } else { "is blocked" };
-        let seen = viewer.audience.view(place, site);
+        let seen = viewer.audience.view(area, site);
         seen.ok_or_else(|| Error::not_found(format!("{host} {why}, so it is not listed")))
     }
 
-    pub async fn profile(&self, viewer: Viewer, place: Place, host: &Host) -> Result<Profile> {
-        let (store, site) = (&self.base.store, self.find(viewer, place, host).await?);
+    pub async fn profile(&self, viewer: Viewer, area: Area, host: &Host) -> Result<Profile> {
+        let store = &self.base.store;
+        let site = self.find(viewer, area, host).await?;
         let mut aliases = store.aliases(std::slice::from_ref(host)).await?;
-        aliases.retain(|alias| alias.home == *host && shows_content(site.health.state));
+        aliases.retain(|alias| alias.canonical == *host && shows_content(site.health.state));
         Ok(Profile {
             state_changes: store.state_changes(site.id).await?,
             figures: store.figures(site.id).await?,
@@ -136,16 +138,17 @@ impl Sites {
         skip: u64,
         limit: u64,
     ) -> Result<Vec<Site>> {
-        let Selection { place, order, descending, .. } = *selection;
+        let Selection { area, order, descending, .. } = *selection;
         let sites = self
             .base
             .store
             .sites(&selection.filter_for(viewer)?, order, descending, skip, limit)
             .await?;
-        Ok(seen_by(viewer, place, sites))
+        Ok(seen_by(viewer, area, sites))
     }
 
-    /// Those of `hosts` that are known wikis. Of one that is withheld, only its state is told.
+    /// Returns those of `hosts` that are known wikis. A withheld wiki shows its state, but not its
+    /// activity.
     pub async fn wikis(&self, _: Viewer, hosts: &[Host]) -> Result<HashMap<Host, ListedWiki>> {
         let seen = |wiki: ListedWiki| match shows_content(wiki.state) {
             true => wiki,
@@ -159,15 +162,16 @@ impl Sites {
         Ok(self.base.store.flag(host).await?)
     }
 
-    /// The wikis whose names hold what was typed.
+    /// Returns the wikis whose names contain what was typed.
     async fn named_like(&self, viewer: Viewer, typed: &str) -> Result<Vec<Host>> {
         let mut found = self.first(viewer, &Selection::wikis_like(typed), MOST_OFFERED).await?;
         let hosts: Vec<Host> = found.iter().map(|site| site.host.clone()).collect();
-        found.retain(|site| site.home().is_none_or(|home| !hosts.contains(home)));
+        found.retain(|site| site.canonical().is_none_or(|canonical| !hosts.contains(canonical)));
         Ok(found.into_iter().map(|site| site.identity.host).collect())
     }
 
-    /// The wikis that may have been meant: those whose names hold what was typed, or else nearly do.
+    /// Returns the wikis that may have been meant: those whose names contain what was typed, or
+    /// else those with similar names.
     pub async fn choices(&self, viewer: Viewer, typed: &str) -> Result<Vec<Host>> {
         let typed = Host::parse(typed)
             .map_or_else(|_| shorten(typed.trim(), 80).to_lowercase(), |host| host.to_string());
@@ -191,7 +195,8 @@ impl Sites {
         Ok(near.into_iter().take(MOST_OFFERED as usize / 2).map(|(_, host)| host).collect())
     }
 
-    /// A full name, or the one known wiki whose name holds what was typed.
+    /// Returns the typed host if it is a full name, or else the one known wiki whose name contains
+    /// it.
     pub async fn complete(&self, viewer: Viewer, typed: &str) -> Result<Host> {
         if let Ok(host) = Host::parse(typed) {
             return Ok(host);
@@ -206,6 +211,6 @@ impl Sites {
     }
 }
 
-pub(super) fn seen_by(viewer: Viewer, place: Place, sites: Vec<Site>) -> Vec<Site> {
-    sites.into_iter().filter_map(|site| viewer.audience.view(place, site)).collect()
+pub(super) fn seen_by(viewer: Viewer, area: Area, sites: Vec<Site>) -> Vec<Site> {
+    sites.into_iter().filter_map(|site| viewer.audience.view(area, site)).collect()
 }

@@ -1,4 +1,4 @@
-//! What the operator does to sites and items. Each call returns how many it reached.
+//! The operator's actions on sites and items. Most return how many sites they affected.
 
 use std::{sync::Arc, time::Duration};
 
@@ -22,7 +22,7 @@ impl Moderation {
         Self { base, status }
     }
 
-    /// A site as the operator types or pastes it.
+    /// Parses a site as the operator types or pastes it.
     pub fn named(name: &str, kind: SiteKind) -> Result<NewSite> {
         Ok(NewSite::new(named_wiki(name).map_err(Error::invalid)?, kind, FoundBy::Operator))
     }
@@ -33,7 +33,8 @@ impl Moderation {
         sites: Vec<NewSite>,
         rosters: &[Include],
     ) -> Result<Added> {
-        let (mut tx, now) = (self.base.store.write().await?, self.base.now());
+        let mut tx = self.base.store.write().await?;
+        let now = self.base.now();
         for include in rosters {
             tx.follow_roster(include, now).await?;
         }
@@ -48,9 +49,11 @@ impl Moderation {
         Ok(self.base.store.hosts(&filter, SiteOrder::Host, false).await?)
     }
 
-    /// Returns how many are due now, and how many are blocked or have asked us to wait.
+    /// Schedules checks for now. Returns how many sites are due, and how many are blocked or have a
+    /// requested delay.
     pub async fn check(&self, _: Operator, hosts: &[Host]) -> Result<(usize, usize)> {
-        let (now, mut waiting) = (self.base.now(), 0);
+        let now = self.base.now();
+        let mut waiting = 0;
         let count = self.edit(hosts, |site| {
             site.check_at(now);
             waiting += usize::from(site.schedule.next_check_at > now);
@@ -58,9 +61,10 @@ impl Moderation {
         Ok((count.await? - waiting, waiting))
     }
 
-    /// `None` unpins.
+    /// Fixes the interval between these sites' checks. `None` unpins them.
     pub async fn pin(&self, _: Operator, hosts: &[Host], to: Option<Duration>) -> Result<usize> {
-        let (schedule, now) = (&self.base.crawling.schedule, self.base.now());
+        let schedule = &self.base.crawling.schedule;
+        let now = self.base.now();
         let slowed = self.base.store.slowed_farms().await?;
         let pin = |site: &mut Site| {
             site.schedule.pinned_ms = to.map(|interval| interval.as_millis() as i64);
@@ -72,7 +76,7 @@ impl Moderation {
     pub async fn remove(&self, _: Operator, hosts: &[Host]) -> Result<usize> {
         let count = self.base.store.remove_sites(hosts).await?;
         self.status.refresh_census().await;
-        // A task of its own, so that it goes on if the browser stops waiting.
+        // Erasing runs in its own task, so that it continues if the browser stops waiting.
         let store = self.base.store.clone();
         let erased = tokio::spawn(async move { store.finish_erasing().await }).await;
         erased.map_err(std::io::Error::other)?.map_err(|why| {
@@ -85,14 +89,15 @@ impl Moderation {
         Ok(count)
     }
 
-    /// Takes a wiki for an instance, or the other way. One that has ever been read is what it is, and stays.
+    /// Turns wikis into instances, and instances into wikis. A site that has ever been fetched
+    /// keeps its kind.
     pub async fn switch_kind(&self, _: Operator, hosts: &[Host]) -> Result<Vec<NewSite>> {
         let other = |site: Site| {
             let kind =
                 if site.kind == SiteKind::Wiki { SiteKind::Instance } else { SiteKind::Wiki };
-            let is_untold = site.was_never_read() && site.health.state != SiteState::Blocked;
+            let may_switch = site.was_never_fetched() && site.health.state != SiteState::Blocked;
             let first_seen = Some(site.added_at);
-            is_untold.then(|| NewSite {
+            may_switch.then(|| NewSite {
                 first_seen,
                 ..NewSite::new(site.identity.host, kind, FoundBy::Operator)
             })

@@ -11,7 +11,7 @@ use crate::{
 };
 
 const MOST_TOKENS: usize = 200;
-/// The client draws a flag for each.
+/// The most pages in an answer. The wiki's client draws a flag for each.
 const MOST_PAGES: usize = 1000;
 
 pub struct Question {
@@ -27,9 +27,10 @@ pub struct Matches {
 }
 
 impl Question {
-    /// Fields that it does not know are left alone.
+    /// Parses the search plugin's form. Unknown fields are ignored.
     pub fn parse(form: &str) -> Result<Self> {
-        let (find, how) = (parameter(form, "find")?, parameter(form, "match")?);
+        let find = parameter(form, "find")?;
+        let how = parameter(form, "match")?;
         let query: String = parameter(form, "query")?
             .ok_or_else(|| Error::invalid("query: send what to look for, between spaces"))?;
         if query.split_whitespace().count() > MOST_TOKENS {
@@ -48,10 +49,11 @@ impl WikiSite {
         Question { query, find, how }: &Question,
     ) -> Result<Matches> {
         let store = &self.base.store;
-        let mut places = store.matches(&alternatives(*find, *how, query), MOST_PAGES + 1).await?;
-        let is_partial = places.drain(places.len().min(MOST_PAGES)..).count() > 0;
+        let mut positions =
+            store.matches(&alternatives(*find, *how, query), MOST_PAGES + 1).await?;
+        let is_partial = positions.drain(positions.len().min(MOST_PAGES)..).count() > 0;
         let mut sites = BTreeMap::<Slug, Vec<Host>>::new();
-        for page in store.found_pages(&places, false).await? {
+        for page in store.found_pages(&positions, false).await? {
             sites.entry(page.slug).or_default().push(page.host);
         }
         sites.values_mut().for_each(|hosts| hosts.sort());

@@ -31,14 +31,14 @@ pub struct WikiSite {
     rivers: Arc<Rivers>,
 }
 
-/// What a slug means here.
+/// What a slug on our wiki site refers to.
 enum Subject {
     Own(OwnPage),
     Roster(Roster),
     RiverOf(Roster),
 }
 
-/// A sitemap needs only each page's title, date and first item.
+/// How much of a page to build. A sitemap needs only each page's title, date and first item.
 #[derive(Clone, Copy, PartialEq)]
 enum Depth {
     Whole,
@@ -50,7 +50,8 @@ impl WikiSite {
         Self { base, rosters, rivers }
     }
 
-    /// An unlisted roster has its pages too, for those who know its address.
+    /// Returns one of our wiki pages. An unlisted roster has pages too, for those who know its
+    /// address.
     pub async fn page(&self, _: Viewer, slug: &Slug) -> Result<Published> {
         self.whole_page(slug).await
     }
@@ -59,7 +60,7 @@ impl WikiSite {
         self.compose(slug.clone(), self.subject(slug).await?, Depth::Whole).await
     }
 
-    /// A roster that has the name of another page keeps it.
+    /// Resolves a slug. A roster wins over any other page with the same slug.
     async fn subject(&self, slug: &Slug) -> Result<Subject> {
         for name in rosters_behind(slug) {
             match self.base.store.local_roster(&name).await? {
@@ -78,7 +79,8 @@ impl WikiSite {
         let of_rosters =
             listed.iter().flat_map(|roster| [Slug::parse(&roster.name), river_slug(&roster.name)]);
         let mut slugs = Vec::from_iter(own.chain(of_rosters).flatten());
-        let (mut pages, mut seen) = (Vec::new(), HashSet::new());
+        let mut pages = Vec::new();
+        let mut seen = HashSet::new();
         slugs.retain(|slug| seen.insert(slug.clone()));
         for slug in slugs {
             match self.subject(&slug).await? {
@@ -111,8 +113,9 @@ impl WikiSite {
     }
 
     async fn roster_page(&self, slug: Slug, roster: Roster, depth: Depth) -> Result<Published> {
-        let (home, ours) = (&self.base.settings.public_url, self.rosters.own_address());
-        let about = format!("A roster kept at [{home}/rosters/{slug} {ours}].");
+        let public_url = &self.base.settings.public_url;
+        let ours = self.rosters.own_address();
+        let about = format!("A roster kept at [{public_url}/rosters/{slug} {ours}].");
         let mut page = Published::new(
             slug.clone(),
             &roster.title,
@@ -128,7 +131,7 @@ impl WikiSite {
         Ok(page)
     }
 
-    /// With a reference for each page among the river's latest items.
+    /// Adds a reference to each page among the river's latest items.
     async fn with_river(
         &self,
         mut page: Published,
@@ -136,9 +139,9 @@ impl WikiSite {
         depth: Depth,
     ) -> Result<Published> {
         let length = if depth == Depth::Whole { RIVER_LENGTH } else { 1 };
-        let (items, mut seen) =
-            (self.base.store.river(filter, None, length).await?, HashSet::new());
-        page.date = items.first().map_or(page.date, |newest| newest.placed_at().max(page.date));
+        let items = self.base.store.river(filter, None, length).await?;
+        let mut seen = HashSet::new();
+        page.date = items.first().map_or(page.date, |newest| newest.positioned_at().max(page.date));
         for item in items.iter().filter(|item| seen.insert(item.page_name())) {
             let words = one_line(&item.opening.text());
             let words =

@@ -14,7 +14,8 @@ use store::Filter;
 use super::{Depth, WRITTEN, WikiSite};
 use crate::{base::Result, rosters::local_slug};
 
-/// A wiki stands under the first that its last edit falls in.
+/// The categories of Recent Activity. A wiki is listed under the first period that contains its
+/// last edit.
 const PERIODS: [(&str, Duration); 4] = [
     ("Last hour", HOUR),
     ("Last day", DAY),
@@ -22,10 +23,10 @@ const PERIODS: [(&str, Duration); 4] = [
     ("Last month", DAY.saturating_mul(30)),
 ];
 const FEWEST_PAGES: i64 = 10;
-/// A client asks each wiki of a roster for its flag.
+/// The most wikis on one roster. The wiki's client asks each of them for its flag.
 const MOST_WIKIS: usize = 5000;
 
-/// What each finds, and its markup.
+/// The description and the markup of each box on the search page.
 const SEARCHES: [(&str, &str); 6] = [
     ("Pages that have all of these words.", "INPUT WORDS"),
     ("Pages that link to or reference a slug, such as how-to-wiki.", "INPUT LINKS"),
@@ -64,13 +65,13 @@ impl WikiSite {
     }
 
     async fn welcome(&self, page: Published) -> Result<Published> {
-        let home = format!(
+        let public_url = format!(
             "Its river, feeds and rosters are at [{0}/ {0}].",
             self.base.settings.public_url
         );
         let pages = "See what is new in the [[Federation River]], who wrote lately in [[Recent Activity]], \
                      and who is out there in the [[Visible Federation]]. Look for something with [[Federation Search]].";
-        let mut page = page.with("pages", "paragraph", pages).with("home", "paragraph", home);
+        let mut page = page.with("pages", "paragraph", pages).with("home", "paragraph", public_url);
         for roster in self.base.store.local_rosters().await? {
             let own = title_leading_to(&local_slug(&roster.name)?, &roster.title);
             let mut words = match inert(&roster.title) {
@@ -89,7 +90,8 @@ impl WikiSite {
         Ok(page)
     }
 
-    /// It is as new as the river, since any edit may change it.
+    /// Adds a roster to a page. The page takes the river's latest date, since any edit may change
+    /// the roster.
     async fn with_roster(
         &self,
         mut page: Published,
@@ -105,7 +107,8 @@ impl WikiSite {
     }
 
     async fn recent_wikis(&self) -> Result<Vec<(String, Host)>> {
-        let (now, [.., (_, longest)]) = (self.base.now(), PERIODS);
+        let now = self.base.now();
+        let [.., (_, longest)] = PERIODS;
         let filed = |(host, edited_at): (Host, Timestamp)| {
             let (name, _) = PERIODS.iter().find(|(_, period)| now.since(edited_at) < *period)?;
             Some((name.to_string(), host))

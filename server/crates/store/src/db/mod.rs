@@ -1,7 +1,8 @@
-//! Connections, transactions and errors: what every query stands on.
+//! Connections, transactions, errors and the pieces of SQL that queries share.
 
 mod connect;
 mod error;
+pub(crate) mod hints;
 mod integrity;
 mod location;
 pub(crate) mod sql;

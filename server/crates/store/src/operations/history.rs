@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, ops::AddAssign, time::Duration};
 
+use const_format::formatcp;
 use policy::{
     schedule::slots::Lane,
     settings::{HOUR, MINUTE},
@@ -11,12 +12,14 @@ use protocol::{SiteKind, SiteState, Timestamp};
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::{NOT_CANDIDATE_INDEXED, NOT_CANDIDATE_UNINDEXED},
         sql::{Sql, sql},
     },
     entities::Sample,
 };
 
-/// Each figure is kept by the minute for two days, and by the hour for over a year.
+/// Each sampling step, with how many days it is kept: minutes for two days, and hours for over a
+/// year.
 pub(crate) const STEPS: [(Duration, u32); 2] = [(MINUTE, 2), (HOUR, 400)];
 
 /// Sums over some checks.
@@ -24,10 +27,10 @@ pub(crate) const STEPS: [(Duration, u32); 2] = [(MINUTE, 2), (HOUR, 400)];
 pub struct Activity {
     pub checks: i64,
     pub errors: i64,
-    /// Of the checks without an error.
+    /// The total response time of the checks that had no error.
     pub response_ms: i64,
     pub edits: i64,
-    /// From each edit to the river.
+    /// The total delay from each edit to its entering the river.
     pub delay_ms: i64,
 }
 
@@ -76,11 +79,12 @@ impl Census {
 }
 
 impl Store {
-    /// A site counts as overdue if it was due before `late`. One that is failing was promised nothing.
+    /// Counts the sites. A site is overdue if it was due before `late`. Failing sites are never
+    /// overdue, because they are promised no interval.
     pub async fn census(&self, late: Timestamp) -> Result<Census> {
         let mut census = Census::default();
         let groups = sql!(
-            "SELECT kind, state, active, count(*) FROM sites WHERE candidate = FALSE GROUP BY kind, state, active"
+            formatcp!("SELECT kind, state, active, count(*) FROM sites WHERE {NOT_CANDIDATE_INDEXED} GROUP BY kind, state, active")
         );
         for (kind, state, active, count) in
             groups.tuples::<(SiteKind, SiteState, bool, i64)>(&self.reader).await?
@@ -90,7 +94,7 @@ impl Store {
         }
         let overdue = sql!("SELECT lane, count(*) FROM sites WHERE lane IN")
             .then(Sql::list(Lane::PROMISED.into_iter().chain([Lane::New]).map(|lane| lane as i32)))
-            .then(sql!("AND next_check_at < ? AND NOT candidate GROUP BY lane", late));
+            .then(sql!(formatcp!("AND next_check_at < ? AND {NOT_CANDIDATE_UNINDEXED} GROUP BY lane"), late));
         for (lane, count) in overdue.tuples::<(i32, i64)>(&self.reader).await? {
             *if lane == Lane::Instances as i32 {
                 &mut census.overdue_instances
@@ -122,7 +126,7 @@ impl Store {
         tx.commit().await
     }
 
-    /// `step` is a minute or an hour.
+    /// Returns the samples since `since`. `step` is a minute or an hour.
     pub async fn samples(&self, step: Duration, since: Timestamp) -> Result<Vec<Sample>> {
         sql!(
             "SELECT * FROM samples WHERE step_ms = ? AND at >= ? ORDER BY at",

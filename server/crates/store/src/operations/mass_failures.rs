@@ -1,4 +1,4 @@
-//! Beginning and ending the incident of many sites that fell together.
+//! Starting and ending the incident for many sites that failed together.
 
 use const_format::formatcp;
 use policy::{
@@ -13,10 +13,11 @@ use protocol::{IncidentKind, Timestamp};
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::NOT_CANDIDATE_INDEXED,
         sql::{Sql, sql},
         words::{BLOCKED, UNREACHABLE, UP},
     },
-    entities::{Incident, casualty},
+    entities::{Incident, affected_site},
 };
 
 fn sharing(factor: &Factor) -> Sql {
@@ -33,7 +34,8 @@ fn sharing(factor: &Factor) -> Sql {
 }
 
 impl Store {
-    /// Records what the sites that fell since `since` have in common, if at least `fewest` did.
+    /// Starts an incident if at least `fewest` sites went down since `since`, and records what they
+    /// have in common.
     pub async fn start_mass_failure(
         &self,
         since: Timestamp,
@@ -45,7 +47,7 @@ impl Store {
         let fallen_since = |since| {
             sql!(
                 formatcp!(
-                    "SELECT * FROM sites WHERE candidate = FALSE AND state IN {UNREACHABLE} AND state_since >= ?"
+                    "SELECT * FROM sites WHERE {NOT_CANDIDATE_INDEXED} AND state IN {UNREACHABLE} AND state_since >= ?"
                 ),
                 since
             )
@@ -62,8 +64,10 @@ impl Store {
             inquiry.hear(Traits { domain: &domain, address, software, version, fault: None });
         }
         let since = inquiry.reaches_back_to(&fallen);
-        let fallen: Vec<Site> =
-            inquiry.casualties(&fallen_since(since).sites(&tx.db).await?, since).cloned().collect();
+        let fallen: Vec<Site> = inquiry
+            .affected_sites(&fallen_since(since).sites(&tx.db).await?, since)
+            .cloned()
+            .collect();
         let mut incident =
             tx.new_incident(IncidentKind::MassFailure, String::new(), Some(evidence), now).await?;
         if let Some(factor) = inquiry.factor() {
@@ -76,13 +80,14 @@ impl Store {
             tx.edit_sites(sample, now, |site| site.check_at(now)).await?;
         }
         let mut after = fallen.clone();
-        tx.add_casualties(&mut incident, &mut after, now).await?;
+        tx.add_affected_sites(&mut incident, &mut after, now).await?;
         tx.save_sites(fallen.iter().zip(after).collect(), now).await?;
         tx.save_incident(incident.clone(), Some("started"), now).await?;
         tx.commit().await.map(|()| Some(incident))
     }
 
-    /// How many of an incident's sites are still down, and how many were when they were blocked.
+    /// Returns how many of an incident's sites are still down, and how many were down when they
+    /// were blocked.
     pub async fn still_failing(&self, incident_id: i64) -> Result<(i64, i64)> {
         let query = formatcp!(
             "SELECT count(CASE WHEN state IN {UNREACHABLE} THEN 1 END), count(CASE WHEN state = {BLOCKED} AND prior_state IN {UNREACHABLE} THEN 1 END)
@@ -100,7 +105,8 @@ impl Store {
             .filter(|open| open.kind == IncidentKind::MassFailure)
         {
             let (down, blocked) = self.still_failing(open.id).await?;
-            // While nobody asks its sites, it does not end of old age.
+            // If none of its sites is down, the rest are blocked and go unchecked, so the incident
+            // must not end through age.
             let grew_at = if down == 0 { now } else { open.grew_at };
             if !incident::is_over(open.sites, down + blocked, grew_at, now) {
                 continue;
@@ -109,7 +115,7 @@ impl Store {
             if let Some(open) =
                 tx.open_incidents().await?.into_iter().find(|current| current.id == open.id)
             {
-                // No sample is asked for the stragglers from now on.
+                // The farm is no longer sampled, so its remaining sites are made due now.
                 let stragglers = formatcp!("UPDATE sites SET next_check_at = ? WHERE incident_id = ? AND state <> {BLOCKED}
                                   AND next_check_at > ? AND coalesce(wait_until, 0) <= ? AND pinned_ms IS NULL");
                 if open.is_sampled() {
@@ -128,8 +134,8 @@ impl Store {
 }
 
 impl Tx {
-    /// The caller saves the sites.
-    pub async fn add_casualties(
+    /// Adds sites to an incident and stores the incident. The caller must save the sites.
+    pub async fn add_affected_sites(
         &self,
         incident: &mut Incident,
         sites: &mut [Site],
@@ -138,11 +144,13 @@ impl Tx {
         let incident_id = incident.id;
         self.put([incident.clone()]).await?;
         sites.iter_mut().for_each(|site| site.health.incident_id = Some(incident_id));
-        let casualty = |site: &Site| casualty::Model { incident_id, host: site.host.to_string() };
-        self.put(sites.iter().map(casualty).collect::<Vec<_>>()).await?;
-        incident.sites = sql!("SELECT count(*) FROM casualties WHERE incident_id = ?", incident_id)
-            .number(&self.db)
-            .await?;
+        let affected_site =
+            |site: &Site| affected_site::Model { incident_id, host: site.host.to_string() };
+        self.put(sites.iter().map(affected_site).collect::<Vec<_>>()).await?;
+        incident.sites =
+            sql!("SELECT count(*) FROM affected_sites WHERE incident_id = ?", incident_id)
+                .number(&self.db)
+                .await?;
         (incident.summary, incident.grew_at) =
             (incident::summary(incident.factor().as_ref(), incident.sites as usize), now);
         self.put([incident.clone()]).await

@@ -1,4 +1,4 @@
-//! Keeping the database from growing with anything but edits.
+//! Deleting old history and lapsed rows, so that only edits make the database grow.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use policy::{
 use protocol::Timestamp;
 
 use super::history::STEPS;
-use crate::db::{Result, Store, sql::sql, words::OFF};
+use crate::db::{Result, Store, hints::CANDIDATE_INDEXED, sql::sql, words::OFF};
 
 impl Store {
     /// Thins out old history, and deletes what has lapsed.
@@ -23,7 +23,7 @@ impl Store {
         let tx = self.write().await?;
         for site_id in prolific {
             let oldest = "DELETE FROM items WHERE id IN (SELECT items.id FROM items JOIN pages ON pages.id = page_id
-                          WHERE items.site_id = ? AND item_id <> items.id ORDER BY place DESC LIMIT ? OFFSET ?)";
+                          WHERE items.site_id = ? AND item_id <> items.id ORDER BY position DESC LIMIT ? OFFSET ?)";
             sql!(oldest, site_id, i64::MAX, MOST_EARLIER_ITEMS).run(&tx.db).await?;
         }
         let (hour, day) = (HOUR.as_millis() as i64, DAY.as_millis() as i64);
@@ -35,23 +35,27 @@ impl Store {
             )
         });
         let others = [
+            // Populations are thinned to one an hour after two hours, and one a day after eight days.
             sql!("DELETE FROM populations WHERE at < ? AND at % ? <> 0", now - 2 * HOUR, hour),
             sql!("DELETE FROM populations WHERE at < ? AND at NOT IN (SELECT min(at) FROM populations GROUP BY at / ?)", now - 8 * DAY, day),
+            // After eight days, an instance keeps each day's last figures for each version.
             sql!("DELETE FROM figures WHERE at < ? AND EXISTS (SELECT 1 FROM figures later WHERE later.site_id = figures.site_id", now - 8 * DAY)
                 .then(sql!("AND later.at > figures.at AND later.at < figures.at - figures.at % ? + ?", day, day))
                 .then(sql!("AND coalesce(later.version, '') = coalesce(figures.version, ''))")),
-            sql!("DELETE FROM spells WHERE since < ? AND EXISTS (SELECT 1 FROM spells later WHERE later.site_id = spells.site_id", now - 400 * DAY)
-                .then(sql!("AND later.since > spells.since AND later.since < ?)", now - 400 * DAY)),
-            sql!("DELETE FROM sites WHERE candidate = TRUE AND checked_at < ?", now - 2 * forget_after),
+            // The last state change before the cut-off stays, because it gives the state at that time.
+            sql!("DELETE FROM state_changes WHERE since < ? AND EXISTS (SELECT 1 FROM state_changes later WHERE later.site_id = state_changes.site_id", now - 400 * DAY)
+                .then(sql!("AND later.since > state_changes.since AND later.since < ?)", now - 400 * DAY)),
+            sql!(formatcp!("DELETE FROM sites WHERE {CANDIDATE_INDEXED} AND checked_at < ?"), now - 2 * forget_after),
             sql!("DELETE FROM robots WHERE read_at < ?", now - 2 * forget_after),
-            sql!("DELETE FROM pings WHERE due_at IS NULL AND coalesce(watched_at, claimed_at, 0) < ? OR watched_at < ?", now - forget_after, now - forget_after),
+            sql!("DELETE FROM hub_notifications WHERE due_at IS NULL AND coalesce(watched_at, claimed_at, 0) < ? OR watched_at < ?", now - forget_after, now - forget_after),
             sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at < ?"), now - 400 * DAY),
             sql!("DELETE FROM digests WHERE began_at < ?", now - digest::KEPT_FOR),
+            // Farm samples are thinned to one every 15 minutes, then one every two hours, and then go.
             sql!("DELETE FROM farm_samples WHERE at < ? AND at % ? <> 0", now - 2 * HOUR, hour / 4),
             sql!("DELETE FROM farm_samples WHERE at < ? AND at % ? <> 0 OR at < ?", now - DAY, 2 * hour, now - 31 * DAY),
-            sql!("DELETE FROM happenings WHERE at < ?", now - 400 * DAY),
+            sql!("DELETE FROM site_events WHERE at < ?", now - 400 * DAY),
             sql!("DELETE FROM holds WHERE expires_at < ?", now),
-            sql!("DELETE FROM errands WHERE expires_at < ?", now),
+            sql!("DELETE FROM reservations WHERE expires_at < ?", now),
             sql!("DELETE FROM tokens WHERE expires_at < ?", now),
         ];
         for statement in old_samples.into_iter().chain(others) {

@@ -10,7 +10,7 @@ use policy::{
 };
 use protocol::{FoundBy, Slug, Timestamp};
 
-use super::{indexes::Indexed, telling::ItemWrites};
+use super::{indexes::Indexed, item_writes::ItemWrites};
 use crate::{
     db::{
         Result, Tx,
@@ -36,7 +36,7 @@ pub struct Fetched {
 #[derive(Debug)]
 pub enum PageChange {
     Nothing,
-    /// Its wiki lists it, but says that it is missing or private.
+    /// The wiki lists the page, but answers that it is missing or private.
     Withhold,
     Store(Box<Update>),
 }
@@ -48,7 +48,8 @@ impl Fetched {
 }
 
 impl Tx {
-    /// An item with no text waits for `settle` before it enters the feeds.
+    /// Stores the results of one visit's page fetches. An item with no text waits for `settle`
+    /// before it enters the feeds.
     pub async fn apply_fetches(
         &mut self,
         site: &mut Site,
@@ -84,8 +85,8 @@ impl Tx {
             }
             note_attempt(page, fetched);
         }
-        let (activity, places) = items.finish(self, site).await?;
-        self.store_versions(site, &mut pages, &places, now).await?;
+        let (activity, positions) = items.finish(self, site).await?;
+        self.store_versions(site, &mut pages, &positions, now).await?;
         let saved = pages.into_iter().map(|(page, fetched)| (by_slug[&fetched.slug].clone(), page));
         self.save_changes(saved).await?;
 
@@ -140,15 +141,17 @@ impl Tx {
         Ok(())
     }
 
-    /// `places` has the place and the time of each page's latest item, by the item's id.
+    /// Stores and indexes the pages' new versions. `positions` has the position and the time of
+    /// each page's latest item, by the item's id.
     async fn store_versions(
         &mut self,
         site: &mut Site,
         pages: &mut [(Page, &Fetched)],
-        places: &HashMap<i64, (i64, Timestamp)>,
+        positions: &HashMap<i64, (i64, Timestamp)>,
         now: Timestamp,
     ) -> Result<()> {
-        let (mut versions, mut dropped) = (Vec::new(), Vec::new());
+        let mut versions = Vec::new();
+        let mut dropped = Vec::new();
         for (page, fetched) in pages {
             let Some(update) = fetched.update() else { continue };
             let Some(version) = &update.version else { continue };
@@ -167,15 +170,18 @@ impl Tx {
         }
         self.add_versions(versions.iter_mut().map(|(page, new)| (&mut **page, *new)).collect())
             .await?;
-        // Only now, so that a picture which both have is not erased and written again.
+        // Old versions are erased after the new ones are added, so that a picture which both have
+        // is not erased and written again.
         if !dropped.is_empty() {
             self.erase_versions(sql!("id IN").then(Sql::list::<i64>(dropped))).await?;
         }
         let mut indexed = Vec::new();
         for (page, version) in versions {
-            let Some(&(place, at)) = page.item_id.and_then(|id| places.get(&id)) else { continue };
+            let Some(&(position, at)) = page.item_id.and_then(|id| positions.get(&id)) else {
+                continue;
+            };
             page.updated_at = at;
-            indexed.push(Indexed { page, host: &site.host, place, derived: &version.derived });
+            indexed.push(Indexed { page, host: &site.host, position, derived: &version.derived });
         }
         self.index_pages(indexed).await
     }
@@ -183,15 +189,15 @@ impl Tx {
 
 fn note_attempt(page: &mut Page, fetched: &Fetched) {
     page.problem.clone_from(&fetched.problem);
-    page.read_after = fetched.retry_at;
+    page.fetch_after = fetched.retry_at;
     if fetched.retry_at.is_none() {
-        page.read_rank = None;
+        page.fetch_rank = None;
         page.synopsis.clear();
         return;
     }
     page.attempts = page.attempts.saturating_add(1);
-    // One that keeps failing goes behind the pages that were never tried.
-    if page.attempts > ATTEMPTS_BEFORE_STAND_IN || page.read_rank.is_none() {
-        page.read_rank = Some(Timestamp::UNDATED);
+    // A page that keeps failing goes behind the pages that were never tried.
+    if page.attempts > ATTEMPTS_BEFORE_STAND_IN || page.fetch_rank.is_none() {
+        page.fetch_rank = Some(Timestamp::UNDATED);
     }
 }

@@ -1,4 +1,4 @@
-//! Gathering what is known of a page, for policy to hold a fetched one against.
+//! Gathering what is known of a page, so that policy can compare a fetched page with it.
 
 use std::collections::HashMap;
 
@@ -18,7 +18,8 @@ use crate::{
 };
 
 impl Store {
-    /// By each page's id. The stored page itself may be large, so it is left for [`Version::stored_page`].
+    /// Returns what is known of each page, by its id. The stored page itself may be large, so it is
+    /// left for [`Version::stored_page`].
     pub async fn known(&self, pages: &[&Page]) -> Result<HashMap<i64, Known>> {
         let mut all: HashMap<i64, Known> = HashMap::new();
         for page in pages {
@@ -29,7 +30,7 @@ impl Store {
         }
         let Some(site_id) = pages.first().map(|page| page.site_id) else { return Ok(all) };
 
-        let columns = "page_id, site_id, hidden, place, id, kind, forked_from, at, found_at, first_action, last_action_at";
+        let columns = "page_id, site_id, hidden, position, id, kind, forked_from, at, found_at, first_action, last_action_at";
         let items =
             sql!(format!("SELECT {columns} FROM items WHERE hidden & {UNDONE} = 0 AND page_id IN"));
         let items =
@@ -38,7 +39,7 @@ impl Store {
             page_id,
             owner,
             hidden,
-            place,
+            position,
             id,
             kind,
             source,
@@ -48,15 +49,15 @@ impl Store {
             last_action_at,
         ) in items
         {
-            let (owner, hidden, place, source): (i64, i32, i64, Option<String>) =
-                (owner, hidden, place, source);
+            let (owner, hidden, position, source): (i64, i32, i64, Option<String>) =
+                (owner, hidden, position, source);
             all.entry(page_id).or_default().items.push(KnownItem {
                 id,
                 kind,
                 forked_from: source.and_then(|host| host.parse().ok()),
                 at,
                 found_at,
-                placed_at: Timestamp(place >> TIE_BITS),
+                positioned_at: Timestamp(position >> TIE_BITS),
                 first_action,
                 last_action_at,
                 is_lost: hidden & ACTIONS_LOST != 0,

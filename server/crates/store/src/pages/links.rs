@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use policy::archive::ItemText;
 use protocol::{
     Concern, Host, PageName, Slug,
-    links::{Link, places},
+    links::{Link, lookup_sites},
     text::grouped_fingerprint,
 };
 use sea_orm::ConnectionTrait;
@@ -14,6 +14,7 @@ use super::versions::hosts;
 use crate::{
     db::{
         Result, Store, Tx,
+        hints::JOIN_IN_ORDER,
         sql::{BATCH, Sql, sql},
         words::PAGE_IS_SHOWN,
     },
@@ -23,22 +24,25 @@ use crate::{
 /// How many pages that may link to one are looked at.
 const MOST_BACKLINKS: i64 = 300;
 
-/// A linking page's host, slug and title; the link's turn; the page's sources; and how many such links there are.
+/// A linking page's host, slug and title, the link's `turn`, the page's sources, and the total
+/// number of such links.
 type Row = (Host, Slug, String, i32, String, i64);
 
-/// Most of a wiki's links lead to its own pages, so those of one host lie side by side in the index.
+/// Returns the key of a link's target. Most of a wiki's links lead to its own pages, so the keys of
+/// one host are made to lie side by side in the index.
 pub(super) fn target(host: &Host, slug: &Slug) -> i64 {
     grouped_fingerprint(host.as_str(), [slug.as_str()])
 }
 
 #[derive(Debug, Default)]
 pub struct Backlinks {
-    /// Each with its title, the last edited first.
+    /// The linking pages and their titles, the most recently edited first.
     pub pages: Vec<(PageName, String)>,
     pub is_partial: bool,
 }
 
-/// Those of `names` that may be shown, each with the wiki that has it, which for an alias is its home.
+/// Returns those of `names` that may be shown, each with the wiki that holds it. For an alias, that
+/// is its canonical host.
 async fn holders(
     db: &impl ConnectionTrait,
     names: Vec<PageName>,
@@ -46,18 +50,18 @@ async fn holders(
     let mut holders = HashMap::new();
     for batch in names.chunks(BATCH) {
         let rows = batch.iter().map(|name| Sql::list([name.host.as_str(), name.slug.as_str()]));
-        let query = sql!("SELECT named.host, slug, home.host FROM (").then(Sql::values(rows));
+        let query = sql!("SELECT named.host, slug, canonical.host FROM (").then(Sql::values(rows));
         let query = query.then(sql!(format!(
-            ") AS wanted CROSS JOIN sites AS named CROSS JOIN sites AS home CROSS JOIN pages
-             WHERE named.host = wanted.column1 AND home.host = coalesce(named.alias_of, named.host)
-             AND pages.site_id = home.id AND slug = wanted.column2 AND {PAGE_IS_SHOWN}"
+            ") AS wanted {JOIN_IN_ORDER} sites AS named {JOIN_IN_ORDER} sites AS canonical {JOIN_IN_ORDER} pages
+             WHERE named.host = wanted.column1 AND canonical.host = coalesce(named.alias_of, named.host)
+             AND pages.site_id = canonical.id AND slug = wanted.column2 AND {PAGE_IS_SHOWN}"
         )));
         holders.extend(
             query
                 .tuples(db)
                 .await?
                 .into_iter()
-                .map(|(host, slug, home)| (PageName { host, slug }, home)),
+                .map(|(host, slug, canonical)| (PageName { host, slug }, canonical)),
         );
     }
     Ok(holders)
@@ -66,44 +70,45 @@ async fn holders(
 async fn resolve(
     db: &impl ConnectionTrait,
     links: &[Link],
-    places: &[Host],
+    lookup_sites: &[Host],
 ) -> Result<HashMap<Link, PageName>> {
     let holders =
-        holders(db, links.iter().flat_map(|link| link.candidates(places)).collect()).await?;
+        holders(db, links.iter().flat_map(|link| link.candidates(lookup_sites)).collect()).await?;
     let held = |name: PageName| Some(PageName { host: holders.get(&name)?.clone(), ..name });
     Ok(links
         .iter()
         .filter_map(|link| {
-            Some((link.clone(), link.candidates(places).into_iter().find_map(held)?))
+            Some((link.clone(), link.candidates(lookup_sites).into_iter().find_map(held)?))
         })
         .collect())
 }
 
 impl Store {
-    /// The known page that each link means, for a page with these [`places`].
+    /// Returns the known page that each link leads to, for a page with these [`lookup_sites`].
     pub async fn resolve_links(
         &self,
         links: &[Link],
-        places: &[Host],
+        lookup_sites: &[Host],
     ) -> Result<HashMap<Link, PageName>> {
-        resolve(&self.reader, links, places).await
+        resolve(&self.reader, links, lookup_sites).await
     }
 
-    /// `names` are all that the page's wiki goes by.
+    /// Returns the pages that link to a page. `names` are all the host names of that page's wiki.
     pub async fn backlinks(&self, page_id: i64, names: &[Host], slug: &Slug) -> Result<Backlinks> {
         let query = sql!(
             "SELECT host, slug, pages.title, turn, sources, linking.all_links FROM (SELECT page_id, turn, count(*) OVER () AS all_links FROM links WHERE page_id <> ? AND target IN",
             page_id
         );
         let query = query.then(Sql::list(names.iter().map(|host| target(host, slug)))).then(sql!(format!(
-            "ORDER BY turn, page_id DESC LIMIT {MOST_BACKLINKS}) AS linking CROSS JOIN pages CROSS JOIN versions CROSS JOIN sites
+            "ORDER BY turn, page_id DESC LIMIT {MOST_BACKLINKS}) AS linking {JOIN_IN_ORDER} pages {JOIN_IN_ORDER} versions {JOIN_IN_ORDER} sites
              WHERE pages.id = linking.page_id AND versions.id = version_id AND sites.id = pages.site_id AND {PAGE_IS_SHOWN}
              ORDER BY updated_at DESC, pages.id"
         )));
         let rows: Vec<Row> = query.tuples(&self.reader).await?;
         let tried_first = |(host, _, _, turn, sources, _): &Row| -> Vec<PageName> {
-            let places = if *turn == 0 { Vec::new() } else { places(host, &hosts(sources)) };
-            places
+            let lookup_sites =
+                if *turn == 0 { Vec::new() } else { lookup_sites(host, &hosts(sources)) };
+            lookup_sites
                 .into_iter()
                 .take(*turn as usize)
                 .map(|host| PageName { host, slug: slug.clone() })
@@ -121,10 +126,13 @@ impl Store {
     }
 }
 
-/// Every page that a link may mean is kept, since which one it does changes as pages come and go.
-pub(super) fn link_rows(page_id: i64, links: &[Link], places: &[Host]) -> Vec<link::Model> {
+/// Returns a row for every page that a link may lead to, since the actual target changes as pages
+/// come and go.
+pub(super) fn link_rows(page_id: i64, links: &[Link], lookup_sites: &[Host]) -> Vec<link::Model> {
     let mut turns: HashMap<i64, i32> = HashMap::new();
-    for (name, turn) in links.iter().flat_map(|link| link.candidates(places).into_iter().zip(0..)) {
+    for (name, turn) in
+        links.iter().flat_map(|link| link.candidates(lookup_sites).into_iter().zip(0..))
+    {
         let earliest = turns.entry(target(&name.host, &name.slug)).or_insert(turn);
         *earliest = turn.min(*earliest);
     }
@@ -132,7 +140,8 @@ pub(super) fn link_rows(page_id: i64, links: &[Link], places: &[Host]) -> Vec<li
 }
 
 impl Tx {
-    /// The other wikis that an item newly links to or puts on a roster. Its page is on `host`, and came through `sources`.
+    /// Returns the other wikis that an item newly links to or puts on a roster. The item's page is
+    /// on `host`, and was forked through `sources`.
     pub(super) async fn concerns_of(
         &self,
         item_id: i64,
@@ -140,19 +149,20 @@ impl Tx {
         host: &Host,
         sources: &[Host],
     ) -> Result<Vec<concern::Model>> {
-        let places = places(host, sources);
-        let (mut told, mut titles) = (BTreeSet::new(), Vec::new());
+        let lookup_sites = lookup_sites(host, sources);
+        let mut concerned = BTreeSet::new();
+        let mut titles = Vec::new();
         for link in &text.new_links {
             match link {
-                Link::Page(name) => _ = told.insert((name.host.clone(), Concern::Link)),
-                Link::Title(_) if places.len() > 1 => titles.push(link.clone()),
+                Link::Page(name) => _ = concerned.insert((name.host.clone(), Concern::Link)),
+                Link::Title(_) if lookup_sites.len() > 1 => titles.push(link.clone()),
                 Link::Title(_) => {}
             }
         }
-        let targets = resolve(&self.db, &titles, &places).await?;
-        told.extend(targets.into_values().map(|name| (name.host, Concern::Link)));
-        told.extend(text.new_members.iter().map(|host| (host.clone(), Concern::Roster)));
-        let others = told.into_iter().filter(|(other, _)| other != host);
+        let targets = resolve(&self.db, &titles, &lookup_sites).await?;
+        concerned.extend(targets.into_values().map(|name| (name.host, Concern::Link)));
+        concerned.extend(text.new_members.iter().map(|host| (host.clone(), Concern::Roster)));
+        let others = concerned.into_iter().filter(|(other, _)| other != host);
         Ok(others
             .map(|(host, why)| concern::Model {
                 host: host.to_string(),

@@ -8,11 +8,13 @@ use protocol::{Completeness, Timestamp};
 use super::versions::ARCHIVE_BYTES;
 use crate::db::{
     Result, Store,
+    hints::{JOIN_IN_ORDER, STATE_UNINDEXED},
     sql::{BATCH, Sql, sql},
     words::UP,
 };
 
-/// The condition of the index that holds the current versions which are not whole.
+/// The condition of the index `versions_partial`, which holds the current versions that are not
+/// whole. A query must repeat it to use that index.
 const IS_PARTIAL: &str = "completeness <> 'whole' AND replaced_at IS NULL";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,7 +25,8 @@ pub struct Space {
 }
 
 impl Store {
-    /// What one wiki uses, or the whole archive. A wiki counts a picture once, even if others have it too.
+    /// Returns the space that one wiki uses, or the whole archive. A wiki counts each of its
+    /// pictures once, even if other wikis have it too.
     pub async fn space(&self, site_id: Option<i64>) -> Result<Space> {
         let counts =
             sql!(format!("SELECT completeness, count(*) FROM versions WHERE {IS_PARTIAL}"))
@@ -52,7 +55,7 @@ impl Store {
         })
     }
 
-    /// Those of these pictures that the archive holds, and whether this wiki has them.
+    /// Returns those of these pictures that the archive holds, and whether this wiki has each.
     pub async fn held_pictures(
         &self,
         site_id: i64,
@@ -85,18 +88,19 @@ impl Store {
             );
             tx.fetch_again(sql!(cut, Completeness::LeftOut, Completeness::LacksPictures), now)
                 .await?;
-            let sites = "UPDATE sites SET read_rank = 0, read_after = coalesce(wait_until, 0)
-                         WHERE read_rank IS NULL AND id IN (SELECT site_id FROM pages WHERE read_rank IS NOT NULL)";
+            let sites = "UPDATE sites SET fetch_rank = 0, fetch_after = coalesce(wait_until, 0)
+                         WHERE fetch_rank IS NULL AND id IN (SELECT site_id FROM pages WHERE fetch_rank IS NOT NULL)";
             sql!(sites).run(&tx.db).await?;
         }
         tx.commit().await
     }
 
-    /// How many pages of an earlier release still wait to be fetched again on wikis that are up, and how many there were.
+    /// Returns how many pages stored by an earlier release still wait to be fetched again on wikis
+    /// that are up, and how many there were at first.
     pub async fn outdated_pages(&self) -> Result<(i64, i64)> {
         let waiting = format!(
-            "SELECT count(*) FROM versions CROSS JOIN pages CROSS JOIN sites WHERE {IS_PARTIAL} AND completeness = ?
-             AND pages.id = page_id AND pages.read_rank IS NOT NULL AND sites.id = pages.site_id AND state || '' = {UP}"
+            "SELECT count(*) FROM versions {JOIN_IN_ORDER} pages {JOIN_IN_ORDER} sites WHERE {IS_PARTIAL} AND completeness = ?
+             AND pages.id = page_id AND pages.fetch_rank IS NOT NULL AND sites.id = pages.site_id AND {STATE_UNINDEXED} = {UP}"
         );
         let all =
             sql!("SELECT value FROM counters WHERE name = 'outdated'").number(&self.reader).await?;

@@ -1,4 +1,5 @@
-//! A wiki's place in the federation: what others take up of it, who its neighbours are, and who lists it.
+//! A wiki's standing in the federation: which of its pages are forked and linked to, who its
+//! neighbours are, and who lists it.
 
 use std::{cmp::Reverse, collections::HashMap};
 
@@ -11,6 +12,7 @@ use super::{
 };
 use crate::db::{
     Result, Store,
+    hints::{JOIN_IN_ORDER, NOT_CANDIDATE_UNINDEXED},
     sql::{BATCH, Sql, sql},
     words::{PAGE_IS_SHOWN, WITHHELD},
 };
@@ -18,7 +20,7 @@ use crate::db::{
 const MOST_PAGES: usize = 5;
 const MOST_NEIGHBOURS: usize = 8;
 const MOST_ROSTERS: usize = 10;
-/// Links are counted to this many of a wiki's pages, the last edited.
+/// Links are counted only to the pages of this many of a wiki's latest items.
 const MOST_LINKED: usize = 20_000;
 
 #[derive(Clone, Debug)]
@@ -32,9 +34,9 @@ pub struct Counted {
 pub struct Standing {
     pub most_forked: Vec<Counted>,
     pub most_linked: Vec<Counted>,
-    /// With how many pages went from one to the other.
+    /// The wikis that it shares forks with, and how many pages were forked in either direction.
     pub neighbours: Vec<(Host, i64)>,
-    /// Pages of other wikis with a roster that lists it, and their titles.
+    /// The pages of other wikis with a roster that lists this one, and their titles.
     pub rosters: Vec<(PageName, String)>,
 }
 
@@ -49,7 +51,7 @@ struct Listing {
 }
 
 impl Store {
-    /// `names` are all that the wiki goes by.
+    /// Returns a wiki's standing. `names` are all of its host names.
     pub async fn standing(&self, site_id: i64, names: &[Host]) -> Result<Standing> {
         let forks = sql!(
             format!("FROM pages WHERE {PAGE_IS_SHOWN} AND site_id <> ? AND origin IN"),
@@ -59,13 +61,13 @@ impl Store {
         let most_forked = sql!("SELECT pages.slug, title, forks FROM (SELECT slug, count(*) AS forks")
             .then(forks.clone())
             .then(sql!(
-                format!("GROUP BY slug) AS forked CROSS JOIN pages WHERE site_id = ? AND pages.slug = forked.slug AND {PAGE_IS_SHOWN} ORDER BY forks DESC, title LIMIT {MOST_PAGES}"),
+                format!("GROUP BY slug) AS forked {JOIN_IN_ORDER} pages WHERE site_id = ? AND pages.slug = forked.slug AND {PAGE_IS_SHOWN} ORDER BY forks DESC, title LIMIT {MOST_PAGES}"),
                 site_id
             ));
         let neighbours = sql!("SELECT host, count(*) FROM (SELECT site_id AS other").then(forks).then(sql!(
             format!(
-                "UNION ALL SELECT sites.id FROM pages CROSS JOIN sites WHERE site_id = ? AND origin IS NOT NULL AND host = origin AND {PAGE_IS_SHOWN})
-                 AS forks CROSS JOIN sites WHERE sites.id = other AND other <> ? AND NOT candidate AND alias_of IS NULL AND state NOT IN {WITHHELD}
+                "UNION ALL SELECT sites.id FROM pages {JOIN_IN_ORDER} sites WHERE site_id = ? AND origin IS NOT NULL AND host = origin AND {PAGE_IS_SHOWN})
+                 AS forks {JOIN_IN_ORDER} sites WHERE sites.id = other AND other <> ? AND {NOT_CANDIDATE_UNINDEXED} AND alias_of IS NULL AND state NOT IN {WITHHELD}
                  GROUP BY host ORDER BY 2 DESC, host LIMIT {MOST_NEIGHBOURS}"
             ),
             site_id,
@@ -82,10 +84,11 @@ impl Store {
         })
     }
 
-    /// The index alone picks the likeliest, and then their backlinks are counted as their homes count them.
+    /// Picks the likeliest pages from the index of links alone, and then counts their backlinks as
+    /// their page views do.
     async fn most_linked(&self, site_id: i64, names: &[Host]) -> Result<Vec<Counted>> {
         let slugs = format!(
-            "SELECT string_agg(slug, ' ') FROM (SELECT slug FROM items WHERE site_id = ? AND hidden = 0 ORDER BY place DESC LIMIT {MOST_LINKED}) AS latest"
+            "SELECT string_agg(slug, ' ') FROM (SELECT slug FROM items WHERE site_id = ? AND hidden = 0 ORDER BY position DESC LIMIT {MOST_LINKED}) AS latest"
         );
         let slugs = sql!(slugs, site_id)
             .column::<Option<String>>(&self.reader)
@@ -124,14 +127,14 @@ impl Store {
         Ok(linked)
     }
 
-    /// Those that once added it, and still name it.
+    /// Returns the pages whose rosters once added the wiki, and that still name it.
     async fn rosters_listing(&self, names: &[Host]) -> Result<Vec<(PageName, String)>> {
         let mut rosters = Vec::new();
         for name in names {
             let query = format!(
-                "SELECT host, slug, pages.title, {TEXT_COLUMNS} FROM pages CROSS JOIN sites CROSS JOIN versions
+                "SELECT host, slug, pages.title, {TEXT_COLUMNS} FROM pages {JOIN_IN_ORDER} sites {JOIN_IN_ORDER} versions
                   WHERE sites.id = pages.site_id AND versions.id = version_id AND pages.id IN
-                  (SELECT page_id FROM concerns CROSS JOIN items WHERE items.id = item_id AND concerns.host = ? AND why = ?)
+                  (SELECT page_id FROM concerns {JOIN_IN_ORDER} items WHERE items.id = item_id AND concerns.host = ? AND why = ?)
                   AND {PAGE_IS_SHOWN} ORDER BY updated_at DESC LIMIT {}",
                 2 * MOST_ROSTERS
             );

@@ -1,4 +1,5 @@
-//! Taking due work: what waits for each domain's slots, and handing them out by policy's ranks.
+//! Leasing due work: finding what waits for each domain's slots, and handing the slots out as
+//! policy ranks it.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -19,6 +20,7 @@ use protocol::Timestamp;
 use super::load::{Demand, Domain, Load};
 use crate::db::{
     Result, Store, Tx,
+    hints::{NOT_CANDIDATE_UNINDEXED, STATE_UNINDEXED},
     sql::{Sql, sql},
     words::UP,
 };
@@ -26,27 +28,29 @@ use crate::db::{
 #[derive(Debug)]
 pub struct Work {
     pub site: Site,
-    /// Reading old pages, rather than checking for new ones.
+    /// Whether the work is fetching old pages, rather than checking for new ones.
     pub background: bool,
 }
 
 #[derive(Debug, Default)]
 pub struct Leased {
     pub work: Vec<Work>,
-    /// The domains that have no slot left for something that cannot wait.
+    /// The domains that have urgent work waiting and no free slot for it.
     pub pressed: HashSet<String>,
 }
 
-const UNREAD: &str =
-    formatcp!("read_rank IS NOT NULL AND read_after <= ? AND failures = 0 AND state || '' = {UP}");
+/// The condition that a site is healthy and has pages that are due to be fetched.
+const HAS_DUE_PAGES: &str = formatcp!(
+    "fetch_rank IS NOT NULL AND fetch_after <= ? AND failures = 0 AND {STATE_UNINDEXED} = {UP}"
+);
 const NOT_LEASED: &str = "AND id NOT IN (SELECT site_id FROM leases)";
 
 impl Store {
-    /// The next sites in line.
+    /// Returns the sites that are due next.
     pub async fn queue(&self, length: usize) -> Result<Vec<Site>> {
         let mut next = Vec::new();
         for lane in Lane::ALL.into_iter().filter(|lane| *lane != Lane::Candidates) {
-            let query = "SELECT * FROM sites WHERE lane = ? AND next_check_at < ? AND NOT candidate ORDER BY next_check_at LIMIT ?";
+            let query = formatcp!("SELECT * FROM sites WHERE lane = ? AND next_check_at < ? AND {NOT_CANDIDATE_UNINDEXED} ORDER BY next_check_at LIMIT ?");
             next.extend(
                 sql!(query, lane as i32, Timestamp::NEVER, length as i64)
                     .sites(&self.reader)
@@ -58,7 +62,7 @@ impl Store {
         Ok(next)
     }
 
-    /// Whether any check or reading is due on a domain that has not asked us to wait.
+    /// Returns whether any check or page fetch is due on a domain that has not asked us to wait.
     pub async fn has_due_work(&self, now: Timestamp, due_by: Timestamp) -> Result<bool> {
         let free = sql!(
             "AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?))",
@@ -69,18 +73,18 @@ impl Store {
             .then(sql!("AND"))
             .then(is_due(now, due_by))
             .then(free.clone());
-        let readings = sql!(format!("EXISTS (SELECT 1 FROM sites WHERE {UNREAD}"), now).then(free);
+        let page_fetches = sql!(format!("EXISTS (SELECT 1 FROM sites WHERE {HAS_DUE_PAGES}"), now).then(free);
         Ok(sql!("SELECT")
             .then(checks)
             .then(sql!("OR"))
-            .then(readings)
+            .then(page_fetches)
             .column::<bool>(&self.reader)
             .await?
             == [true])
     }
 
-    pub async fn unread_pages(&self) -> Result<i64> {
-        sql!("SELECT count(*) FROM pages WHERE read_rank IS NOT NULL").number(&self.reader).await
+    pub async fn unfetched_pages(&self) -> Result<i64> {
+        sql!("SELECT count(*) FROM pages WHERE fetch_rank IS NOT NULL").number(&self.reader).await
     }
 }
 
@@ -97,17 +101,18 @@ fn outside<'a>(domains: impl Iterator<Item = &'a String>) -> Option<Sql> {
 }
 
 impl Tx {
-    /// What a visitor waits for goes first, then the checks, then the reading of old pages.
+    /// Leases as much due work as `demand` has room for. Pages that a visitor waits for go first,
+    /// then checks, then fetches of old pages.
     pub async fn lease(&self, demand: &Demand<'_>) -> Result<Leased> {
         sql!("DELETE FROM leases WHERE expires_at <= ?", demand.now).run(&self.db).await?;
         let mut load = Load::read(&self.db, demand).await?;
-        let awaited = self.lease_awaited_readings(&mut load).await?;
+        let awaited = self.lease_awaited_fetches(&mut load).await?;
         let mut background = self.store_leases(&mut load).await?;
         self.lease_checks(&mut load).await?;
         background.extend(self.store_leases(&mut load).await?);
         let mut room = demand.background;
         while room > 0 {
-            let is_last = self.lease_readings(&mut load, &mut room).await?;
+            let is_last = self.lease_page_fetches(&mut load, &mut room).await?;
             background.extend(self.store_leases(&mut load).await?);
             if is_last {
                 break;
@@ -121,18 +126,21 @@ impl Tx {
         Ok(Leased { work: work.collect(), pressed: self.pressed(&load, awaited).await? })
     }
 
-    /// Returns their sites, and whether each is a reading.
+    /// Stores the leases granted so far. Returns their sites' ids, and whether each is for
+    /// background work.
     async fn store_leases(&self, load: &mut Load<'_>) -> Result<HashMap<i64, bool>> {
         let leased = load.granted.iter().map(|lease| (lease.site_id, lease.background)).collect();
         self.put(std::mem::take(&mut load.granted)).await.map(|()| leased)
     }
 
-    /// Returns the domains where one is left waiting.
-    async fn lease_awaited_readings(&self, load: &mut Load<'_>) -> Result<Vec<String>> {
-        let (now, mut left) = (load.demand.now, Vec::new());
+    /// Leases the page fetches that visitors wait for. Returns the domains where one is left
+    /// waiting.
+    async fn lease_awaited_fetches(&self, load: &mut Load<'_>) -> Result<Vec<String>> {
+        let now = load.demand.now;
+        let mut left = Vec::new();
         let query = format!(
             "SELECT id, domain FROM sites WHERE id IN (SELECT id FROM sites WHERE awaited_until > ?)
-             AND {UNREAD} AND next_check_at > ? {NOT_LEASED} ORDER BY awaited_until DESC LIMIT 200"
+             AND {HAS_DUE_PAGES} AND next_check_at > ? {NOT_LEASED} ORDER BY awaited_until DESC LIMIT 200"
         );
         for (site_id, domain) in
             sql!(query, now, now, now).tuples::<(i64, String)>(&self.db).await?
@@ -148,7 +156,8 @@ impl Tx {
 
     async fn lease_checks(&self, load: &mut Load<'_>) -> Result<()> {
         let mut room: HashMap<Lane, usize> = load.demand.checks.iter().copied().collect();
-        let (mut order, mut claims) = (Vec::new(), HashMap::<String, Vec<_>>::new());
+        let mut order = Vec::new();
+        let mut claims = HashMap::<String, Vec<_>>::new();
         for lane in self.lanes_with_due_sites(load.demand.now).await? {
             for (site_id, domain, claim) in
                 self.claims(load, lane, *room.entry(lane).or_default()).await?
@@ -168,7 +177,8 @@ impl Tx {
         Ok(())
     }
 
-    /// Most turns find most lanes empty.
+    /// Returns the lanes that have a due site. This saves queries, because most lanes are usually
+    /// empty.
     async fn lanes_with_due_sites(&self, now: Timestamp) -> Result<Vec<Lane>> {
         let lanes = Lane::ALL.map(|lane| format!("({})", lane as i32)).join(",");
         let query = format!(
@@ -178,7 +188,7 @@ impl Tx {
         Ok(sql!(query, now).column(&self.db).await?.into_iter().map(Lane::from_number).collect())
     }
 
-    /// Enough of a lane's due sites to fill its `room`, if their domains allow.
+    /// Returns enough of a lane's due sites to fill its `room`, if their domains allow.
     async fn claims(
         &self,
         load: &Load<'_>,
@@ -186,14 +196,17 @@ impl Tx {
         room: usize,
     ) -> Result<Vec<(i64, String, Claim)>> {
         let Demand { now, due_by, per_domain, .. } = *load.demand;
-        // Only this lane reads the sites' rows. The others are served by the index.
+        // Only the failing lane reads the sites' rows. The index has all that the others need.
         let failures = if lane == Lane::Failing { "failures" } else { "0" };
         let columns = format!("id, domain, checked_at, next_check_at, {failures}");
-        // Whatever its interval, an active wiki's promise runs from its last check.
+        // Whatever its interval, an active wiki's deadline is counted from its last check.
         let order = if lane == Lane::ActiveWikis { "checked_at" } else { "next_check_at" };
-        let (mut claims, mut seen, mut usable) = (Vec::new(), HashSet::new(), 0);
+        let mut claims = Vec::new();
+        let mut seen = HashSet::new();
+        let mut usable = 0;
         let mut counts = HashMap::<String, usize>::new();
-        let (share, batch_size) = (lane.share(per_domain), 2 * room + 8);
+        let share = lane.share(per_domain);
+        let batch_size = 2 * room + 8;
         // One big farm can fill a whole batch. It is then left out of the next.
         while usable < room {
             let full = load.domains.keys().filter(|name| !load.can_check(name, lane));
@@ -226,15 +239,15 @@ impl Tx {
         Ok(claims)
     }
 
-    /// One batch. Returns whether it was the last.
-    async fn lease_readings(&self, load: &mut Load<'_>, room: &mut usize) -> Result<bool> {
+    /// Leases one batch of background page fetches. Returns whether it was the last batch.
+    async fn lease_page_fetches(&self, load: &mut Load<'_>, room: &mut usize) -> Result<bool> {
         let batch_size = 2 * *room + 8;
         let batch = sql!(
-            format!("SELECT id, domain FROM sites WHERE {UNREAD} {NOT_LEASED}"),
+            format!("SELECT id, domain FROM sites WHERE {HAS_DUE_PAGES} {NOT_LEASED}"),
             load.demand.now
         )
         .then_some(outside(load.domains.keys().filter(|name| !load.can_read(name, false))))
-        .then(sql!("ORDER BY read_rank DESC LIMIT ?", batch_size as i64));
+        .then(sql!("ORDER BY fetch_rank DESC LIMIT ?", batch_size as i64));
         let found: Vec<(i64, String)> = batch.packed("id, domain", &self.db).await?;
         let is_last = found.len() < batch_size;
         for (site_id, domain) in found {
@@ -266,10 +279,11 @@ impl Tx {
             .collect())
     }
 
-    /// Makes every site due, and every unread page, as far as the sites' wishes allow.
+    /// Makes every site and every unfetched page due now. A site's check still waits for its
+    /// requested delay.
     pub async fn make_all_due(&self, now: Timestamp) -> Result<u64> {
         for table in ["pages", "sites"] {
-            sql!(format!("UPDATE {table} SET read_after = ? WHERE read_rank IS NOT NULL"), now)
+            sql!(format!("UPDATE {table} SET fetch_after = ? WHERE fetch_rank IS NOT NULL"), now)
                 .run(&self.db)
                 .await?;
         }

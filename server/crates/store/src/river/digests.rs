@@ -2,21 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
+use const_format::formatcp;
 use protocol::{Host, Timestamp, feeds::digest::Digest};
 
 use crate::db::{
     Result, Store, Tx,
+    hints::{HIDDEN_UNINDEXED, JOIN_IN_ORDER},
     sql::{Sql, containing, sql},
 };
 
 impl Store {
-    /// By the start of each one's period. The lines of items that have since been withheld are left out.
+    /// Returns a feed's entries, keyed by the start of each one's period. The lines of items that
+    /// have since been withheld are left out.
     pub async fn digests(&self, feed: &str) -> Result<HashMap<Timestamp, Digest>> {
         let rows = sql!("SELECT began_at, body FROM digests WHERE feed = ?", feed);
         let mut digests = HashMap::new();
         for (began_at, body) in rows.tuples::<(Timestamp, String)>(&self.reader).await? {
             let mut digest: Digest = serde_json::from_str(&body)?;
-            let shown = sql!("SELECT told.id FROM items AS told CROSS JOIN items WHERE items.id = coalesce(told.same_as, told.id) AND items.hidden + 0 = 0 AND told.id IN")
+            let shown = sql!(formatcp!("SELECT told.id FROM items AS told {JOIN_IN_ORDER} items WHERE items.id = coalesce(told.same_as, told.id) AND items.{HIDDEN_UNINDEXED} = 0 AND told.id IN"))
                 .then(Sql::list(digest.lines.iter().map(|line| line.item)));
             let shown: HashSet<i64> = shown.column(&self.reader).await?.into_iter().collect();
             digest.retain(|line| shown.contains(&line.item));
@@ -29,7 +32,7 @@ impl Store {
         sql!("SELECT count(*) FROM digests").number(&self.reader).await
     }
 
-    /// Where another process was first, its entry stands.
+    /// Stores a feed's new entries. If another process stored one first, that one is kept.
     pub async fn publish_digests(&self, feed: &str, digests: &[(Timestamp, Digest)]) -> Result<()> {
         let tx = self.write().await?;
         for (began_at, digest) in digests {

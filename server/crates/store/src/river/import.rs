@@ -10,7 +10,8 @@ use crate::{
 };
 
 impl Tx {
-    /// Keeps a site's older pages out of the feeds, those that were crawled before the import too.
+    /// Keeps a site's items from before `start` out of the feeds, including those that were crawled
+    /// before the import.
     pub async fn start_feeds_at(
         &mut self,
         site: &mut Site,
@@ -69,7 +70,7 @@ impl Tx {
                     (Some(item[0].id), at, seen.title.clone());
             }
             self.put([page]).await?;
-            self.place_at_own_times(&mut item).await?;
+            self.position_at_own_times(&mut item).await?;
             self.put(item).await?;
             site.facts.wiki.river_seq = self.take_seq(1).await?;
             count += 1;

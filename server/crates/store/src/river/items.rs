@@ -1,4 +1,4 @@
-//! An item's id, its place, and whether it is shown.
+//! An item's guid, its position, and whether it is shown.
 
 use std::collections::HashSet;
 
@@ -16,15 +16,16 @@ use crate::{
     },
 };
 
-/// The low bits of a place tell apart the items of one millisecond.
+/// How many low bits of a position tell apart the items of one millisecond.
 pub(crate) const TIE_BITS: u32 = 20;
 
-/// Whatever enters the river from this moment on has a higher place.
-pub fn place_before(time: Timestamp) -> i64 {
+/// Returns a position below that of every item that enters the river at or after `time`.
+pub fn position_before(time: Timestamp) -> i64 {
     time.0.saturating_mul(1 << TIE_BITS).saturating_sub(1)
 }
 
-/// `own_date` is the page's. If the page is ahead of its sitemap's entry, the entry will have that date next.
+/// Builds an item's guid from its page's address and date. `own_date` is the date in the page
+/// itself. It is used if it is later than the sitemap's, because the sitemap will show it next.
 pub(crate) fn guid(site: &Site, page: &Page, own_date: Option<Timestamp>) -> String {
     let listed = page.entry_date.as_deref();
     let date = match own_date.zip(listed.and_then(Timestamp::parse)) {
@@ -34,7 +35,7 @@ pub(crate) fn guid(site: &Site, page: &Page, own_date: Option<Timestamp>) -> Str
     format!("{}/{}.html#{date}", site.host.origin(site.scheme), page.slug)
 }
 
-/// A new item with nothing said yet.
+/// Returns a new item that has no guid, position or text yet.
 pub(crate) fn draft(id: i64, site: &Site, page: &Page, now: Timestamp) -> Item {
     Item {
         id,
@@ -47,7 +48,7 @@ pub(crate) fn draft(id: i64, site: &Site, page: &Page, now: Timestamp) -> Item {
         forked_from: None,
         at: now,
         found_at: now,
-        place: 0,
+        position: 0,
         seq: None,
         hidden: if site.health.state.is_withheld() { SITE_WITHHELD } else { 0 }
             | if page.gone { PAGE_GONE } else { 0 },
@@ -81,7 +82,7 @@ impl Store {
         tx.commit().await.map(|()| true)
     }
 
-    /// The number and title of each of a site's items that the operator has hidden.
+    /// Returns the id and title of each of a site's items that the operator has hidden.
     pub async fn hidden_items(&self, site_id: i64) -> Result<Vec<(i64, String)>> {
         sql!(
             "SELECT id, title FROM items WHERE site_id = ? AND hidden & ? <> 0 LIMIT 100",
@@ -115,7 +116,7 @@ impl Store {
 }
 
 impl Tx {
-    /// The page's guid, with a suffix if that is taken.
+    /// Returns the page's guid, with a numeric suffix if that guid is taken.
     pub(crate) async fn unused_guid(
         &self,
         site: &Site,
@@ -133,18 +134,20 @@ impl Tx {
         Ok(choices.find(|choice| !taken.contains(choice)).unwrap_or_default())
     }
 
-    pub(crate) async fn place_at_own_times(&self, items: &mut [Item]) -> Result<()> {
+    /// Gives each item an unused position at the time of its edit.
+    pub(crate) async fn position_at_own_times(&self, items: &mut [Item]) -> Result<()> {
         for item in items.iter_mut() {
-            item.place = (item.at.0 << TIE_BITS) | (item.id % (1 << TIE_BITS));
+            item.position = (item.at.0 << TIE_BITS) | (item.id % (1 << TIE_BITS));
         }
-        // Ids wrap around in the low bits, so with over a million items two can meet.
+        // Ids wrap around in the low bits, so two positions can collide once there are over a
+        // million items.
         loop {
-            let clashes = sql!("SELECT place FROM items WHERE place IN")
-                .then(Sql::list(items.iter().map(|item| item.place)));
+            let clashes = sql!("SELECT position FROM items WHERE position IN")
+                .then(Sql::list(items.iter().map(|item| item.position)));
             let mut taken: HashSet<i64> = clashes.column(&self.db).await?.into_iter().collect();
             let mut moved = false;
-            for item in items.iter_mut().filter(|item| !taken.insert(item.place)) {
-                (item.place, moved) = (item.place + 1, true);
+            for item in items.iter_mut().filter(|item| !taken.insert(item.position)) {
+                (item.position, moved) = (item.position + 1, true);
             }
             if !moved {
                 return Ok(());
@@ -152,14 +155,15 @@ impl Tx {
         }
     }
 
-    pub(crate) async fn place_on_top(&self, item: &mut Item, now: Timestamp) -> Result<()> {
-        item.place = (sql!("SELECT max(place) FROM items").number(&self.db).await? + 1)
+    pub(crate) async fn put_on_top(&self, item: &mut Item, now: Timestamp) -> Result<()> {
+        item.position = (sql!("SELECT max(position) FROM items").number(&self.db).await? + 1)
             .max(now.0 << TIE_BITS);
         Ok(())
     }
 
-    /// Sets or clears one reason to hide a site's `items`. Live readers are told of what leaves;
-    /// what returns comes back quietly, since it is no news.
+    /// Sets or clears one reason to hide those of a site's items that meet the condition `items`.
+    /// Live readers are told when an item is hidden, but not when it returns, since that is not
+    /// news.
     pub(crate) async fn set_hidden(
         &mut self,
         site: &mut Site,

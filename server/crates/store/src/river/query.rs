@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use const_format::formatcp;
 use policy::pages::ranking::MOST_MATCHES;
 use protocol::{Host, Timestamp, changes::Change};
 
@@ -9,17 +10,19 @@ use super::{concerns::concerning, filter::Filter, items::TIE_BITS, row::RiverIte
 use crate::{
     db::{
         Result, Store,
+        hints::{HIDDEN_UNINDEXED, ITEMS_BY_ID_ONLY, KIND_UNINDEXED, POSITION_UNINDEXED, from_items_using},
         sql::{BATCH, Sql, sql},
     },
     search::finding::matching,
 };
 
+/// A filter with at least this many sites is first tried on the newest part of the whole river.
 const MANY_SITES: usize = 100;
-const LATEST_OF_ITS_KIND: &str = "NOT EXISTS (SELECT 1 FROM items AS later WHERE later.page_id = items.page_id
-                                  AND later.kind || '' = items.kind AND later.hidden + 0 = 0 AND later.place + 0 > items.place) AND";
+const LATEST_OF_ITS_KIND: &str = formatcp!("NOT EXISTS (SELECT 1 FROM items AS later WHERE later.page_id = items.page_id
+                                  AND later.{KIND_UNINDEXED} = items.kind AND later.{HIDDEN_UNINDEXED} = 0 AND later.{POSITION_UNINDEXED} > items.position) AND");
 
 impl Store {
-    /// The newest items below the place `before`.
+    /// Returns the newest items below the position `before`.
     pub async fn river(
         &self,
         filter: &Filter,
@@ -72,8 +75,9 @@ impl Store {
         self.river_query(filter, before, limit, None).rows(&self.reader).await
     }
 
-    /// Merging many sites' items costs a seek for each site, and their page is usually found sooner
-    /// among this many of the whole river's next items. PostgreSQL weighs that up by itself.
+    /// Returns how many of the whole river's next items to search first, for a filter with many
+    /// sites. Merging those sites' items costs a seek for each site, so a page of results is
+    /// usually found sooner this way. PostgreSQL weighs that up by itself.
     fn window(&self, filter: &Filter) -> Option<usize> {
         let Filter {
             sites: Some(sites),
@@ -82,7 +86,7 @@ impl Store {
             concerning: None,
             forked_from: None,
             slug: None,
-            places: None,
+            positions: None,
             ..
         } = filter
         else {
@@ -91,7 +95,8 @@ impl Store {
         (self.is_sqlite() && sites.len() >= MANY_SITES).then_some(4 * sites.len())
     }
 
-    /// The database's plan for a river, so that tests and benchmarks can see that it scans no table.
+    /// Returns the database's plan for a river, so that tests and benchmarks can see that it scans
+    /// no table.
     pub async fn river_plan(&self, filter: &Filter, before: Option<i64>) -> Result<Vec<String>> {
         let query = self.river_query(filter, before, 50, None);
         if !self.is_sqlite() {
@@ -117,10 +122,10 @@ impl Store {
         let picked = sql!("SELECT items.id").then(self.picked(filter, before, limit, window));
         let select =
             RiverItem::select(!filter.feeds_only, filter.query.is_some() && !filter.feeds_only);
-        select.then(sql!("AND items.id IN (")).then(picked).then(sql!(") ORDER BY place DESC"))
+        select.then(sql!("AND items.id IN (")).then(picked).then(sql!(") ORDER BY position DESC"))
     }
 
-    /// The newest items that pass, as a query from its `FROM` on.
+    /// Builds a query, from its `FROM` on, for the newest items that pass the filter.
     pub(super) fn picked(
         &self,
         filter: &Filter,
@@ -128,15 +133,11 @@ impl Store {
         limit: u64,
         window: Option<usize>,
     ) -> Sql {
-        let pinned = |index: &str| {
-            if self.is_sqlite() {
-                format!("FROM items INDEXED BY {index} WHERE")
-            } else {
-                "FROM items WHERE".into()
-            }
-        };
+        let using = |index: &str| from_items_using(index, self.is_sqlite());
+        // SQLite is told to use the index on the filter's narrowest condition. In the two joins,
+        // `search` comes first, because it finds the matches and gives them in order of position.
         let (source, order) = match filter {
-            _ if window.is_some() => (sql!(pinned("items_river")), "place"),
+            _ if window.is_some() => (sql!(using("items_river")), "position"),
             Filter { query: Some(query), .. } if query.clauses().is_empty() => {
                 return sql!("FROM items LIMIT 0");
             }
@@ -145,50 +146,51 @@ impl Store {
                 match filter.picks_among_items() {
                     false => {
                         let hits = sql!(
-                            "FROM search CROSS JOIN items WHERE items.place = search.rowid AND"
+                            "FROM search CROSS JOIN items WHERE items.position = search.rowid AND"
                         );
                         (hits.then(matching).then(sql!("AND")), "search.rowid")
                     }
                     true => {
-                        let pages = "page_id IN (SELECT page_id FROM search CROSS JOIN items WHERE items.place = search.rowid AND hidden = 0 AND";
-                        let hits = sql!(pinned("items_of_page"))
+                        let pages = "page_id IN (SELECT page_id FROM search CROSS JOIN items WHERE items.position = search.rowid AND hidden = 0 AND";
+                        let hits = sql!(using("items_of_page"))
                             .then(sql!(pages))
                             .then(matching)
                             .then(sql!(format!(
                                 "ORDER BY search.rowid DESC LIMIT {MOST_MATCHES}) AND"
                             )));
-                        (hits.then_some(filter.kind.map(|_| sql!(LATEST_OF_ITS_KIND))), "place")
+                        (hits.then_some(filter.kind.map(|_| sql!(LATEST_OF_ITS_KIND))), "position")
                     }
                 }
             }
             Filter { mentions: Some(_), .. } | Filter { concerning: Some(_), .. }
                 if self.is_sqlite() =>
             {
-                (sql!("FROM items NOT INDEXED WHERE"), "place")
+                (sql!(formatcp!("FROM {ITEMS_BY_ID_ONLY} WHERE")), "position")
             }
-            Filter { slug: Some(_), .. } => (sql!(pinned("items_of_slug")), "place"),
-            Filter { forked_from: Some(_), .. } => (sql!(pinned("items_forks")), "place"),
-            Filter { sites: Some(_), .. } => (sql!(pinned("items_of_site")), "place"),
-            Filter { kind: Some(_), .. } => (sql!(pinned("items_of_kind")), "place"),
-            _ => (sql!(pinned("items_river")), "place"),
+            Filter { slug: Some(_), .. } => (sql!(using("items_of_slug")), "position"),
+            Filter { forked_from: Some(_), .. } => (sql!(using("items_forks")), "position"),
+            Filter { sites: Some(_), .. } => (sql!(using("items_of_site")), "position"),
+            Filter { kind: Some(_), .. } => (sql!(using("items_of_kind")), "position"),
+            _ => (sql!(using("items_river")), "position"),
         };
         let window = window.map(|size| {
-            let edge = "AND place > coalesce((SELECT place FROM items WHERE hidden = 0 AND place < ? ORDER BY place DESC LIMIT 1 OFFSET ?), -1)";
+            let edge = "AND position > coalesce((SELECT position FROM items WHERE hidden = 0 AND position < ? ORDER BY position DESC LIMIT 1 OFFSET ?), -1)";
             sql!(edge, before.unwrap_or(i64::MAX), size as i64)
         });
         source
             .then(sql!("hidden = 0"))
-            .then_some(before.map(|place| sql!(format!("AND {order} < ?"), place)))
-            .then_some(filter.floor().map(|place| sql!(format!("AND {order} > ?"), place)))
+            .then_some(before.map(|position| sql!(format!("AND {order} < ?"), position)))
+            .then_some(filter.floor().map(|position| sql!(format!("AND {order} > ?"), position)))
             .then_some(window)
             .then(filter.conditions())
-            .then_some(concerning(filter).map(|told| {
-                sql!("AND items.id IN (SELECT item_id FROM").then(told).then(sql!(")"))
+            .then_some(concerning(filter).map(|concerns| {
+                sql!("AND items.id IN (SELECT item_id FROM").then(concerns).then(sql!(")"))
             }))
             .then(sql!(format!("ORDER BY {order} DESC LIMIT {limit}")))
     }
 
-    /// An alias's item leads to the one that tells the same.
+    /// Returns a shown item. The id of an alias's duplicate gives the canonical host's item
+    /// instead.
     pub async fn item(&self, id: i64) -> Result<Option<RiverItem>> {
         RiverItem::select(true, false)
             .then(sql!("AND hidden = 0 AND items.id = (SELECT coalesce(same_as, id) FROM items WHERE id = ?)", id))
@@ -212,11 +214,11 @@ impl Store {
         }
     }
 
-    /// The times of a site's items since `since`.
+    /// Returns the times at which a site's items entered the river, from `since` on.
     pub async fn item_times(&self, site_id: i64, since: Timestamp) -> Result<Vec<Timestamp>> {
-        let query = "SELECT place FROM items WHERE site_id = ? AND hidden = 0 AND place >= ?";
-        let places: Vec<i64> =
+        let query = "SELECT position FROM items WHERE site_id = ? AND hidden = 0 AND position >= ?";
+        let positions: Vec<i64> =
             sql!(query, site_id, since.0 << TIE_BITS).column(&self.reader).await?;
-        Ok(places.into_iter().map(|place| Timestamp(place >> TIE_BITS)).collect())
+        Ok(positions.into_iter().map(|position| Timestamp(position >> TIE_BITS)).collect())
     }
 }

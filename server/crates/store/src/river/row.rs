@@ -6,6 +6,7 @@ use sea_orm::FromQueryResult;
 
 use super::items::TIE_BITS;
 use crate::db::{
+    hints::{JOIN_IN_ORDER, NOT_CANDIDATE_INDEXED},
     sql::{Sql, sql},
     words::{WIKI, WITHHELD},
 };
@@ -22,7 +23,7 @@ pub struct RiverItem {
     pub kind: ItemKind,
     pub forked_from: Option<Host>,
     pub at: Timestamp,
-    pub place: i64,
+    pub position: i64,
     pub seq: Option<i64>,
     pub hidden: i32,
     pub mentioned: String,
@@ -33,13 +34,13 @@ pub struct RiverItem {
     pub untouched: Option<i64>,
     pub words_added: Option<i32>,
     pub words_removed: Option<i32>,
-    /// How many wikis have a copy of its page, its own included, counted up to a hundred.
+    /// How many wikis have a copy of the item's page, its own included, counted up to a hundred.
     pub copies: i64,
     pub found_at: Timestamp,
-    /// As the page is now. Only where it was needed.
+    /// The page's current text. It is empty unless the query asked for it.
     #[sea_orm(nested)]
     pub page_text: PageText,
-    /// Only in a river that concerns a wiki.
+    /// Why the item concerns the filter's wiki. It is set only if the filter has `concerning`.
     #[sea_orm(skip)]
     pub concern: Option<Concern>,
 }
@@ -57,14 +58,14 @@ impl RiverItem {
         self.page_name().link(self.scheme)
     }
 
-    /// When it entered the river, which for a late find is after its own time.
-    pub fn placed_at(&self) -> Timestamp {
-        Timestamp(self.place >> TIE_BITS)
+    /// Returns when the item entered the river. That is after its own time if it was found late.
+    pub fn positioned_at(&self) -> Timestamp {
+        Timestamp(self.position >> TIE_BITS)
     }
 
     pub(crate) fn select(with_copies: bool, with_text: bool) -> Sql {
         let copies = formatcp!("(SELECT count(*) FROM (SELECT 1 FROM pages WHERE family = (SELECT family FROM pages WHERE pages.id = items.page_id) AND gone = FALSE
-                      AND site_id NOT IN (SELECT id FROM sites WHERE candidate = FALSE AND kind = {WIKI} AND state IN {WITHHELD}) LIMIT 100) copies)");
+                      AND site_id NOT IN (SELECT id FROM sites WHERE {NOT_CANDIDATE_INDEXED} AND kind = {WIKI} AND state IN {WITHHELD}) LIMIT 100) copies)");
         let (text, versions) = match with_text {
             true => (
                 TEXT_COLUMNS,
@@ -73,9 +74,9 @@ impl RiverItem {
             false => (NO_TEXT, ""),
         };
         sql!(format!(
-            "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, place, seq, hidden, mentioned,
+            "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, position, seq, hidden, mentioned,
                     found_at, untouched, words_added, words_removed, opening, excerpt, picture, words_added IS NOT NULL AS has_changes, {} AS copies, {text}
-             FROM items CROSS JOIN sites {versions} WHERE sites.id = items.site_id",
+             FROM items {JOIN_IN_ORDER} sites {versions} WHERE sites.id = items.site_id",
             if with_copies { copies } else { "CAST(0 AS BIGINT)" },
         ))
     }

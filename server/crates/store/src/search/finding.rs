@@ -1,7 +1,8 @@
-//! Asking the index.
+//! Querying the search index.
 
 use std::collections::{BTreeSet, HashMap};
 
+use const_format::formatcp;
 use policy::pages::ranking::{self, FITS, Hit, MOST_FITS, MOST_MATCHES};
 use protocol::{
     Host, Slug, Timestamp,
@@ -11,14 +12,16 @@ use sea_orm::FromQueryResult;
 
 use crate::db::{
     Result, Store,
+    hints::{JOIN_IN_ORDER, SITE_ID_UNINDEXED},
     sql::{BATCH, Sql, sql},
 };
 use crate::pages::versions::{NO_TEXT, PageText, TEXT_COLUMNS};
 
-/// More wikis than this are told apart after the index has answered, rather than by it.
+/// A search of more wikis than this filters by site after the index has answered, instead of in the
+/// index.
 const MOST_SITE_TERMS: usize = 200;
 
-/// The condition on the `search` table.
+/// Returns the condition that a row of the `search` table matches all the clauses.
 pub(crate) fn matching(clauses: &[Clause], is_sqlite: bool) -> Sql {
     let joined = |terms: &[String], quote: char, between: &str| {
         terms.iter().map(|term| format!("{quote}{term}{quote}")).collect::<Vec<_>>().join(between)
@@ -48,7 +51,8 @@ pub(crate) fn matching(clauses: &[Clause], is_sqlite: bool) -> Sql {
     in_a_row.fold(sql!("terms @@ CAST(? AS tsquery)", written.join(" & ")), Sql::then)
 }
 
-/// A search's results, the best first. Each is the places of a page and of its copies that match too.
+/// A search's results, the best first. Each result holds the positions of a page and of its copies
+/// that also match.
 #[derive(Debug, Default)]
 pub struct Ranked {
     pub results: Vec<Vec<i64>>,
@@ -58,34 +62,36 @@ pub struct Ranked {
 
 #[derive(Clone, Debug, FromQueryResult)]
 pub struct FoundPage {
-    pub place: i64,
+    pub position: i64,
     pub host: Host,
     pub slug: Slug,
     pub title: String,
     pub updated_at: Timestamp,
-    /// Empty where it was not asked for.
+    /// The page's text, which is empty unless it was asked for.
     #[sea_orm(nested)]
     pub text: PageText,
 }
 
 impl Store {
-    /// `sites` is `None` for all wikis.
+    /// Searches the pages of `sites`, or of all wikis if that is `None`.
     pub async fn search(&self, query: &Query, sites: Option<&[Host]>) -> Result<Ranked> {
         self.ranked(query, sites, MOST_MATCHES, &FITS).await
     }
 
-    /// For a query made by [`Query::for_titles`].
+    /// Searches the titles, with a query made by [`Query::for_titles`].
     pub async fn search_titles(&self, query: &Query) -> Result<Ranked> {
         self.ranked(query, None, MOST_FITS, &[Fit::IsTheTitle]).await
     }
 
-    /// The places of the newest pages for which all the clauses of any of the `alternatives` hold.
+    /// Returns the positions of the newest pages that match all the clauses of any of the
+    /// `alternatives`.
     pub async fn matches(&self, alternatives: &[Vec<Clause>], most: usize) -> Result<Vec<i64>> {
-        let mut places = BTreeSet::new();
+        let mut positions = BTreeSet::new();
         for clauses in alternatives {
-            places.extend(self.hits(clauses, None, 0, most).await?.iter().map(|hit| hit.place));
+            positions
+                .extend(self.hits(clauses, None, 0, most).await?.iter().map(|hit| hit.position));
         }
-        Ok(places.into_iter().rev().take(most).collect())
+        Ok(positions.into_iter().rev().take(most).collect())
     }
 
     async fn ranked(
@@ -95,7 +101,8 @@ impl Store {
         most: usize,
         fits: &[Fit],
     ) -> Result<Ranked> {
-        let (mut clauses, mut on_sites) = (query.clauses().to_vec(), None);
+        let mut clauses = query.clauses().to_vec();
+        let mut on_sites = None;
         if clauses.is_empty() {
             return Ok(Ranked::default());
         }
@@ -108,13 +115,13 @@ impl Store {
                 1..=MOST_SITE_TERMS => {
                     clauses.push(Clause::AnyOf(ids.into_iter().map(site_term).collect()))
                 }
-                _ => on_sites = Some(sql!("AND pages.site_id + 0 IN").then(Sql::list(ids))),
+                _ => on_sites = Some(sql!(formatcp!("AND pages.{SITE_ID_UNINDEXED} IN")).then(Sql::list(ids))),
             }
         }
         let matches = self.hits(&clauses, on_sites.clone(), 0, most).await?;
         let is_partial = matches.len() == most;
-        let oldest = matches.iter().map(|hit| hit.place).min().unwrap_or_default();
-        let known: HashMap<i64, Hit> = matches.iter().map(|hit| (hit.place, *hit)).collect();
+        let oldest = matches.iter().map(|hit| hit.position).min().unwrap_or_default();
+        let known: HashMap<i64, Hit> = matches.iter().map(|hit| (hit.position, *hit)).collect();
         let mut fitting = Vec::new();
         for &fit in fits.iter().filter(|_| matches.len() > 1) {
             let Some(mut wanted) = query.clauses_for(fit) else { continue };
@@ -125,15 +132,15 @@ impl Store {
                 self.hits(&wanted, on_sites.clone(), from, MOST_FITS).await?
             } else {
                 wanted.extend(clauses.iter().filter(|clause| !fit.implies(clause)).cloned());
-                let places = self.indexed_places(&wanted, oldest).await?;
-                places.iter().filter_map(|place| known.get(place).copied()).collect()
+                let positions = self.indexed_positions(&wanted, oldest).await?;
+                positions.iter().filter_map(|position| known.get(position).copied()).collect()
             };
             fitting.push((fit, hits));
         }
         Ok(Ranked { results: ranking::rank(matches, fitting), is_partial })
     }
 
-    /// The newest that are shown, from the place `from` up.
+    /// Returns the newest matching pages that are shown, from the position `from` up.
     async fn hits(
         &self,
         clauses: &[Clause],
@@ -141,6 +148,8 @@ impl Store {
         from: i64,
         most: usize,
     ) -> Result<Vec<Hit>> {
+        // `search` comes first in the join, because it finds the matches and gives them in order.
+        // The two named indexes hold every column that is needed, so SQLite reads neither table.
         let tables = match self.is_sqlite() {
             true => {
                 "search CROSS JOIN pages INDEXED BY pages_found CROSS JOIN items INDEXED BY items_river"
@@ -149,22 +158,26 @@ impl Store {
         };
         let query = sql!(format!(
             "SELECT search.rowid || ' ' || family || ' ' || length(pages.title) AS hit FROM {tables}
-             WHERE search_place = search.rowid AND place = search.rowid AND hidden = 0 AND search.rowid >= ? AND"
+             WHERE search_position = search.rowid AND position = search.rowid AND hidden = 0 AND search.rowid >= ? AND"
         ), from);
         let query = query.then(matching(clauses, self.is_sqlite())).then_some(on_sites);
         let numbers = self.newest_numbers(query, most).await?;
         let hits = numbers.as_chunks().0.iter();
-        Ok(hits.map(|&[place, family, title_length]| Hit { place, family, title_length }).collect())
+        Ok(hits
+            .map(|&[position, family, title_length]| Hit { position, family, title_length })
+            .collect())
     }
 
-    /// Asks the index alone, which is quicker, so pages that are withheld are among them.
-    async fn indexed_places(&self, clauses: &[Clause], from: i64) -> Result<Vec<i64>> {
+    /// Returns the positions of matching pages from the index alone. That is quicker, but includes
+    /// withheld pages.
+    async fn indexed_positions(&self, clauses: &[Clause], from: i64) -> Result<Vec<i64>> {
         let query =
             sql!("SELECT CAST(rowid AS text) AS hit FROM search WHERE rowid >= ? AND", from);
         self.newest_numbers(query.then(matching(clauses, self.is_sqlite())), MOST_FITS).await
     }
 
-    /// They come in one string, since rows would cost more than finding them does.
+    /// Returns the numbers in the newest hits. They are fetched as one string, since rows would
+    /// cost more than finding them does.
     async fn newest_numbers(&self, hits: Sql, most: usize) -> Result<Vec<i64>> {
         let query = sql!("SELECT string_agg(hit, ' ') FROM (").then(hits);
         let query = query.then(sql!(format!("ORDER BY search.rowid DESC LIMIT {most}) AS hits")));
@@ -172,13 +185,14 @@ impl Store {
         Ok(all.unwrap_or_default().split(' ').filter_map(|number| number.parse().ok()).collect())
     }
 
-    /// In no order.
-    pub async fn found_pages(&self, places: &[i64], with_text: bool) -> Result<Vec<FoundPage>> {
-        let (mut pages, text) = (Vec::new(), if with_text { TEXT_COLUMNS } else { NO_TEXT });
-        for batch in places.chunks(BATCH) {
+    /// Returns the pages at these positions, in no particular order.
+    pub async fn found_pages(&self, positions: &[i64], with_text: bool) -> Result<Vec<FoundPage>> {
+        let mut pages = Vec::new();
+        let text = if with_text { TEXT_COLUMNS } else { NO_TEXT };
+        for batch in positions.chunks(BATCH) {
             let query = sql!(format!(
-                "SELECT search_place AS place, host, slug, pages.title, updated_at, {text}
-                 FROM pages CROSS JOIN sites LEFT JOIN versions ON versions.id = version_id WHERE sites.id = pages.site_id AND search_place IN"
+                "SELECT search_position AS position, host, slug, pages.title, updated_at, {text}
+                 FROM pages {JOIN_IN_ORDER} sites LEFT JOIN versions ON versions.id = version_id WHERE sites.id = pages.site_id AND search_position IN"
             ));
             pages.extend(query.then(Sql::list(batch.to_vec())).rows(&self.reader).await?);
         }

@@ -9,20 +9,22 @@ use sea_orm::FromQueryResult;
 use crate::{
     db::{
         Result, Store,
+        hints::{HIDDEN_UNINDEXED, JOIN_IN_ORDER, NOT_CANDIDATE_INDEXED},
         sql::{Sql, containing, sql},
         words::{UP, WIKI, WITHHELD},
     },
-    river::items::{TIE_BITS, place_before},
+    river::items::{TIE_BITS, position_before},
 };
 
+/// How many weeks of activity a wiki's card shows.
 const WEEKS: usize = 26;
 const LATELY: Duration = DAY.saturating_mul(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WikiOrder {
-    /// By its items of the last thirty days.
+    /// The wikis with the most items in the last thirty days come first.
     Active,
-    /// By its oldest item.
+    /// The wikis whose oldest item is newest come first.
     New,
     Large,
 }
@@ -34,9 +36,9 @@ pub struct WikiCard {
     pub state: SiteState,
     pub pages: i64,
     pub changed_at: Option<Timestamp>,
-    /// Of its oldest item.
+    /// The time of the wiki's oldest item.
     pub began_at: Option<Timestamp>,
-    /// Of its welcome page.
+    /// The title of the wiki's welcome page.
     pub title: Option<String>,
     /// The titles of its latest items.
     #[sea_orm(skip)]
@@ -47,17 +49,18 @@ pub struct WikiCard {
 }
 
 fn readable(text: Option<&str>) -> Sql {
-    sql!(format!("WHERE candidate = FALSE AND kind = {WIKI} AND alias_of IS NULL AND state NOT IN {WITHHELD} AND pages > 0"))
+    sql!(format!("WHERE {NOT_CANDIDATE_INDEXED} AND kind = {WIKI} AND alias_of IS NULL AND state NOT IN {WITHHELD} AND pages > 0"))
         .then_some(text.map(|text| sql!(r"AND host LIKE ? ESCAPE '\'", containing(&text.to_lowercase()))))
 }
 
 impl Store {
-    /// Of those with pages, and with `text` in their names.
+    /// Counts the wikis that have pages, and have `text` in their names.
     pub async fn count_wikis(&self, text: Option<&str>) -> Result<i64> {
         sql!("SELECT count(*) FROM sites").then(readable(text)).number(&self.reader).await
     }
 
-    /// Those edited after this time, each with its last edit, the latest first.
+    /// Returns the wikis edited after this time, each with the time of its last edit, the latest
+    /// first.
     pub async fn edited_wikis(
         &self,
         after: Timestamp,
@@ -69,7 +72,7 @@ impl Store {
         query.tuples(&self.reader).await
     }
 
-    /// Those that are up and have at least so many pages, the largest first.
+    /// Returns the wikis that are up and have at least this many pages, the largest first.
     pub async fn large_wikis(&self, pages: i64, most: usize) -> Result<Vec<Host>> {
         let large = format!("AND state = {UP} AND pages >= ? ORDER BY pages DESC, id LIMIT ?");
         let query = sql!("SELECT host FROM sites").then(readable(None));
@@ -84,11 +87,11 @@ impl Store {
         limit: u64,
         now: Timestamp,
     ) -> Result<Vec<WikiCard>> {
-        let own = "FROM items WHERE site_id = sites.id AND hidden = 0 AND place >";
-        let began = format!("(SELECT min(place) >> {TIE_BITS} {own} 1 << {TIE_BITS})");
+        let own = "FROM items WHERE site_id = sites.id AND hidden = 0 AND position >";
+        let began = format!("(SELECT min(position) >> {TIE_BITS} {own} 1 << {TIE_BITS})");
         let key = match order {
             WikiOrder::Active => {
-                sql!(format!("(SELECT count(*) {own} ?)"), place_before(now - LATELY))
+                sql!(format!("(SELECT count(*) {own} ?)"), position_before(now - LATELY))
             }
             WikiOrder::New => sql!(format!("coalesce({began}, 0)")),
             WikiOrder::Large => sql!("pages"),
@@ -96,8 +99,8 @@ impl Store {
         let order = sql!("ORDER BY").then(key).then(sql!("DESC, coalesce(changed_at, 0) DESC, id"));
         let select = format!(
             "SELECT id, host, state, pages, changed_at, {began} AS began_at,
-                    (SELECT items.title FROM pages AS welcome CROSS JOIN items WHERE welcome.site_id = sites.id
-                     AND welcome.slug = 'welcome-visitors' AND items.id = welcome.item_id AND hidden + 0 = 0) AS title
+                    (SELECT items.title FROM pages AS welcome {JOIN_IN_ORDER} items WHERE welcome.site_id = sites.id
+                     AND welcome.slug = 'welcome-visitors' AND items.id = welcome.item_id AND {HIDDEN_UNINDEXED} = 0) AS title
              FROM sites WHERE id IN (SELECT id FROM sites"
         );
         let picked = readable(text).then(order.clone()).then(sql!(
@@ -108,7 +111,7 @@ impl Store {
         let mut cards: Vec<WikiCard> =
             sql!(select).then(picked).then(order).rows(&self.reader).await?;
         for card in &mut cards {
-            let titles = "SELECT title FROM items WHERE site_id = ? AND hidden = 0 ORDER BY place DESC LIMIT 12";
+            let titles = "SELECT title FROM items WHERE site_id = ? AND hidden = 0 ORDER BY position DESC LIMIT 12";
             card.lately = sql!(titles, card.id).column(&self.reader).await?;
             card.weeks = self.weekly_items(card.id, now).await?;
         }
@@ -119,12 +122,12 @@ impl Store {
         let week = 7 * DAY;
         let query = sql!(
             format!(
-                "SELECT (? - (place >> {TIE_BITS})) / ?, count(*) FROM items WHERE site_id = ? AND hidden = 0 AND place > ? GROUP BY 1"
+                "SELECT (? - (position >> {TIE_BITS})) / ?, count(*) FROM items WHERE site_id = ? AND hidden = 0 AND position > ? GROUP BY 1"
             ),
             now,
             week.as_millis() as i64,
             site_id,
-            place_before(now - WEEKS as u32 * week)
+            position_before(now - WEEKS as u32 * week)
         );
         let mut weeks = vec![0; WEEKS];
         for (ago, count) in query.tuples::<(i64, i64)>(&self.reader).await? {

@@ -1,4 +1,4 @@
-//! A page's home.
+//! The page view: a wiki page's content, history, copies and backlinks.
 
 use leptos::prelude::*;
 
@@ -21,25 +21,26 @@ const LICENCE: &str = "https://creativecommons.org/licenses/by-sa/4.0/";
 pub struct Heading {
     pub site: String,
     pub title: String,
-    /// Of its home here.
+    /// The path of the page view.
     pub path: String,
 }
 
-pub struct Home {
+pub struct ShownPage {
     pub heading: Heading,
     pub slug: String,
-    /// On its wiki.
+    /// The page's address on its own wiki.
     pub link: String,
     pub updated_ms: i64,
-    /// Sanitized.
+    /// The page's story, as sanitized HTML.
     pub html: String,
-    /// Why this is not simply the page as its wiki has it.
+    /// Notices that say why this is not simply the page as its wiki has it.
     pub notices: Vec<String>,
-    /// Set when an earlier version is shown.
+    /// The version's label, set when an earlier version is shown.
     pub version: Option<String>,
     /// The address of its JSON, once it has been fetched.
     pub source: Option<String>,
-    /// When each of the pages that it replaced was, the last first. Only the operator gets these.
+    /// When each earlier page with this slug was replaced, the latest first. Only the operator gets
+    /// these.
     pub replaced_ms: Vec<i64>,
     pub history: History,
     pub family: Family,
@@ -53,8 +54,8 @@ pub(super) fn dateline(site: &str) -> AnyView {
 }
 
 #[component]
-pub fn HomePage(home: Home, now: i64) -> impl IntoView {
-    let Home {
+pub fn PageView(page_view: ShownPage, now: i64) -> impl IntoView {
+    let ShownPage {
         heading: Heading { site, title, path },
         slug,
         link,
@@ -63,10 +64,10 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
         history,
         family,
         ..
-    } = home;
+    } = page_view;
     let notices =
-        home.notices.into_iter().map(|words| view! { <p class="notice warn">{words}</p> });
-    let version = home.version.map(|label| view! { <p class="notice">{label}". "<a href=at(&path)>"Read the page as it is now"</a></p> });
+        page_view.notices.into_iter().map(|words| view! { <p class="notice warn">{words}</p> });
+    let version = page_view.version.map(|label| view! { <p class="notice">{label}". "<a href=at(&path)>"Read the page as it is now"</a></p> });
     let story = match html.is_empty() {
         true => view! { <p class="muted">"Nothing is written on this page."</p> }.into_any(),
         false => view! { <div class="text story" inner_html=html></div> }.into_any(),
@@ -74,7 +75,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
     let contents = [
         ("#history", history.versions.first().map_or(0, |last| last.number), "version", ""),
         ("#copies", family.size.saturating_sub(1), "other wiki", "on "),
-        ("#backlinks", home.backlinks.len(), "page", "linked from "),
+        ("#backlinks", page_view.backlinks.len(), "page", "linked from "),
     ];
     let contents = contents.into_iter().filter(|(_, count, ..)| *count > 0).map(
         |(href, count, noun, lead)| {
@@ -82,7 +83,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
         },
     );
     let file = format!("{slug}.json");
-    let as_roster = (home.keeps_rosters && family.size > 1).then(|| {
+    let as_roster = (page_view.keeps_rosters && family.size > 1).then(|| {
         view! { <p class="links"><a rel="nofollow" href=at(format!("/rosters/new?copies={site}/{slug}"))>"Save as a roster"</a></p> }
     });
     view! {
@@ -93,7 +94,7 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
             <p class="actions">
                 <a class="button opens-wiki" href=at(&link)>"Open on its wiki"</a>
                 <OpenInMyWiki site=site.clone() slug />
-                {home.keeps_rosters.then(|| add_to_roster(&site))}
+                {page_view.keeps_rosters.then(|| add_to_roster(&site))}
             </p>
             {notices.collect_view()}
             {version}
@@ -101,17 +102,17 @@ pub fn HomePage(home: Home, now: i64) -> impl IntoView {
             <p class="licence">
                 "From "<a href=at(link)>{site.clone()}</a>", and its authors’ work. Federated wikis publish under "
                 <a href=LICENCE rel="license">"CC BY-SA 4.0"</a>" unless they say otherwise."
-                {home.source.map(|href| view! { " "<a href=at(href) rel="nofollow" download=file>"Download its JSON"</a>"." })}
+                {page_view.source.map(|href| view! { " "<a href=at(href) rel="nofollow" download=file>"Download its JSON"</a>"." })}
             </p>
             <h2 id="history">"History"</h2>
             {history_view(&history, &path)}
-            {earlier_pages(&home.replaced_ms, &path, now)}
+            {earlier_pages(&page_view.replaced_ms, &path, now)}
             <h2 id="copies">"Copies"</h2>
             {twins_view(&family, now)}
             {as_roster}
             <h2 id="backlinks">"Pages that link here"</h2>
-            {backlinks(home.backlinks, &site)}
-            {home.has_more_backlinks.then(|| view! { <p class="muted">"There are more, which are left out."</p> })}
+            {backlinks(page_view.backlinks, &site)}
+            {page_view.has_more_backlinks.then(|| view! { <p class="muted">"There are more, which are left out."</p> })}
         </article>
     }
     .into_any()
@@ -131,7 +132,8 @@ fn earlier_pages(replaced_ms: &[i64], path: &str, now: i64) -> Option<AnyView> {
     })
 }
 
-/// Those on other wikis come first, since the page's own wiki cannot show them.
+/// Lists the pages that link here. Those on other wikis come first, since the page's own wiki
+/// cannot show them.
 fn backlinks(mut pages: Vec<Heading>, own: &str) -> AnyView {
     if pages.is_empty() {
         return view! { <p class="muted">"No page that is known here links to this one."</p> }

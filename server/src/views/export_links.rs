@@ -2,7 +2,7 @@
 
 use app::{
     data::preferences::address,
-    pages::outlets::{InWiki, Outlets},
+    pages::export_links::{ExportLinks, InWiki},
 };
 use protocol::{Cadence, Host, OwnPage, published::river_slug};
 use service::{
@@ -11,12 +11,13 @@ use service::{
     rosters::RosterName,
 };
 
-pub fn outlets(services: &Services, query: &RiverQuery, scope: &Scope) -> Outlets {
-    Outlets { feeds: feed_links(query, scope), in_wiki: in_wiki(services, query) }
+pub fn export_links(services: &Services, query: &RiverQuery, scope: &Scope) -> ExportLinks {
+    ExportLinks { feeds: feed_links(query, scope), in_wiki: in_wiki(services, query) }
 }
 
 pub fn in_wiki(services: &Services, query: &RiverQuery) -> InWiki {
-    let (settings, filters) = (&services.base.settings, query.query_string());
+    let settings = &services.base.settings;
+    let filters = query.query_string();
     let is_whole = *query
         == RiverQuery {
             roster: query.roster.clone(),
@@ -42,7 +43,7 @@ pub fn in_wiki(services: &Services, query: &RiverQuery) -> InWiki {
     }
 }
 
-/// With which a wiki's roster item includes this roster, if it can.
+/// Returns the line with which a wiki's roster item can include this roster, if there is one.
 pub fn include_line(services: &Services, name: &RosterName) -> Option<String> {
     match name {
         RosterName::Local(slug) => own_line(services, slug.as_str()),
@@ -50,7 +51,8 @@ pub fn include_line(services: &Services, name: &RosterName) -> Option<String> {
     }
 }
 
-/// A wiki site has a host to itself.
+/// Returns the `ROSTER` line for one of our own pages. There is none unless we have a host to
+/// ourselves, as a wiki site must.
 fn own_line(services: &Services, slug: &str) -> Option<String> {
     services.base.settings.own_host.as_ref()?;
     Some(format!("ROSTER {}/{slug}", services.rosters.own_address()))

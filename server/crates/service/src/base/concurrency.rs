@@ -1,4 +1,4 @@
-//! So many of a thing at once: for one client, and for all together.
+//! Limits how many of something are open at once, for each client and for all clients together.
 
 use std::{
     collections::{HashMap, hash_map::Entry},
@@ -15,8 +15,8 @@ use super::{
 
 type Taken = Arc<Mutex<HashMap<Visitor, usize>>>;
 
-pub(crate) struct Seats {
-    /// In the plural.
+pub(crate) struct ConcurrencyLimit {
+    /// A plural noun for what is limited, used in error messages.
     what: &'static str,
     each: usize,
     all: usize,
@@ -24,19 +24,19 @@ pub(crate) struct Seats {
     taken: Taken,
 }
 
-/// Given back when it is dropped.
-pub(crate) struct Seat {
+/// One client's share of a [`ConcurrencyLimit`], which is given back on drop.
+pub(crate) struct ClientPermit {
     taken: Taken,
     visitor: Visitor,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
-impl Seats {
+impl ConcurrencyLimit {
     pub fn new(what: &'static str, each: usize, all: usize) -> Self {
         Self { what, each, all, free: Semaphore::new(all).into(), taken: Taken::default() }
     }
 
-    pub fn take(&self, visitor: Visitor) -> Result<Seat> {
+    pub fn take(&self, visitor: Visitor) -> Result<ClientPermit> {
         let Self { what, each, all, .. } = self;
         let mut taken = self.taken.lock();
         if taken.get(&visitor).is_some_and(|count| count >= each) && !visitor.may_be_everybody() {
@@ -45,9 +45,9 @@ impl Seats {
             )));
         }
         let full = |_| Error::too_many(format!("too many {what}: this server takes {all} at once"));
-        let place = self.free.clone().try_acquire_owned().map_err(full)?;
+        let permit = self.free.clone().try_acquire_owned().map_err(full)?;
         *taken.entry(visitor).or_default() += 1;
-        Ok(Seat { taken: self.taken.clone(), visitor, _place: place })
+        Ok(ClientPermit { taken: self.taken.clone(), visitor, _permit: permit })
     }
 
     pub fn taken(&self) -> usize {
@@ -55,7 +55,7 @@ impl Seats {
     }
 }
 
-impl Drop for Seat {
+impl Drop for ClientPermit {
     fn drop(&mut self) {
         if let Entry::Occupied(mut count) = self.taken.lock().entry(self.visitor) {
             *count.get_mut() -= 1;

@@ -1,4 +1,4 @@
-//! A page's home, and its differences.
+//! The page view, and the page that compares versions or copies.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use app::{
     data::preferences::address,
     pages::{
         document::Head,
-        page::{ComparisonPage, Heading, History, Home, HomePage, Version},
+        page::{ComparisonPage, Heading, History, PageView, ShownPage, Version},
     },
 };
 use axum::{
@@ -99,11 +99,13 @@ pub async fn show(
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
     let raw = raw.unwrap_or_default();
-    let (version, earlier) = (parameter(&raw, "version")?, parameter(&raw, "earlier")?);
+    let version = parameter(&raw, "version")?;
+    let earlier = parameter(&raw, "earlier")?;
     let base = services.base.settings.base_path.as_str();
     let found =
-        services.pages.home(page.viewer, &page_name(&path)?, version, earlier, base).await?;
-    let (name, link) = (&found.name, found.name.link(found.site.scheme));
+        services.pages.page_view(page.viewer, &page_name(&path)?, version, earlier, base).await?;
+    let name = &found.name;
+    let link = found.name.link(found.site.scheme);
     let notices = [
         (
             found.site.health.state.is_unreachable(),
@@ -118,7 +120,7 @@ pub async fn show(
         &format!("/api/v1/pages/{name}/source"),
         &earlier.map(|number| format!("earlier={number}")).unwrap_or_default(),
     );
-    let home = Home {
+    let page_view = ShownPage {
         heading: heading(name, found.title.clone()),
         slug: name.slug.to_string(),
         link: link.clone(),
@@ -148,7 +150,7 @@ pub async fn show(
         ..Head::default()
     };
     let now = page.now.0;
-    let response = page.respond(head, move || view! { <HomePage home now /> }.into_any());
+    let response = page.respond(head, move || view! { <PageView page_view now /> }.into_any());
     Ok(withheld::marked(response, found.is_withheld))
 }
 
@@ -196,8 +198,8 @@ pub async fn compare(
         is_kept_from_search_engines: true,
         ..Head::default()
     };
-    let (heading, details) =
-        (heading(&found.name, found.title), differences(&found.changes, &found.diffs));
+    let heading = heading(&found.name, found.title);
+    let details = differences(&found.changes, &found.diffs);
     let notice = found.is_withheld.then_some(WITHHELD);
     let response = page.respond(head, move || {
         view! { <ComparisonPage heading subject notice copy versions details /> }.into_any()

@@ -1,10 +1,10 @@
-//! A page's home: its story, its history, its copies and the pages that link to it.
+//! The page view: a page's story, its history, its copies and the pages that link to it.
 
 use fetch::off_thread;
 use policy::site::Site;
 use protocol::{
     Completeness, PageName, SafeHtml, Timestamp,
-    links::{Link, places},
+    links::{Link, lookup_sites},
     markup,
     page::{Page, drawn},
     sessions::EditSession,
@@ -15,38 +15,41 @@ use store::{Backlinks, Family, Filter};
 use super::{Pages, Stored};
 use crate::base::{Error, Result, Viewer};
 
-pub struct Home {
+pub struct ShownPage {
     pub site: Site,
-    /// Under its wiki's own name, though it was asked for by an alias.
+    /// The page's name under its canonical host, even if it was requested under an alias.
     pub name: PageName,
     pub title: String,
     pub updated_at: Timestamp,
     pub html: SafeHtml,
-    /// It is `None` until the page has been fetched.
+    /// How much of the page is stored, or `None` until it has been fetched.
     pub completeness: Option<Completeness>,
-    /// Whether the end of its story is not drawn.
+    /// Whether the story is too long to be rendered in full.
     pub is_cut_short: bool,
     pub is_withheld: bool,
-    /// When each of the pages that it replaced was, the last first. Only the operator gets these.
+    /// The dates of the earlier pages that this one replaced, latest first. Only the operator gets
+    /// these.
     pub earlier: Vec<Timestamp>,
-    /// Oldest first. Version 1 is the story after the first.
+    /// The edit sessions, oldest first. Version 1 is the story after the first session.
     pub history: Vec<EditSession>,
     pub family: Family,
     pub backlinks: Backlinks,
 }
 
 impl Pages {
-    /// With the story as it is, or as it was in `version`. `earlier` counts back through the pages
-    /// that this one replaced. Links to Tributary's own pages begin with `origin`.
-    pub async fn home(
+    /// Loads a page with its current story, or its story at `version`. `earlier` counts back
+    /// through the pages that this one replaced. Links to Tributary's own pages begin with
+    /// `origin`.
+    pub async fn page_view(
         &self,
         viewer: Viewer,
         name: &PageName,
         version: Option<usize>,
         earlier: Option<usize>,
         origin: &str,
-    ) -> Result<Home> {
-        let (store, stored) = (&self.base.store, self.stored(viewer, name, earlier).await?);
+    ) -> Result<ShownPage> {
+        let store = &self.base.store;
+        let stored = self.stored(viewer, name, earlier).await?;
         let content = stored.content().await?;
         let history = self.history(content.as_ref(), &stored.site);
         let Stored { site, page, version: held, is_withheld, earlier: replaced } = stored;
@@ -64,10 +67,11 @@ impl Pages {
         story.truncate(drawn(&story).len());
         let sources = held.as_ref().map(store::Version::sources).unwrap_or_default();
         let link = name.link(site.scheme);
-        let of_earlier = earlier.map(|number| format!("earlier={number}&")).unwrap_or_default();
-        let picture_path = format!("{origin}{}/picture?{of_earlier}", name.path());
+        let earlier_parameter = earlier.map(|number| format!("earlier={number}&")).unwrap_or_default();
+        let picture_path = format!("{origin}{}/picture?{earlier_parameter}", name.path());
         let size = story.iter().map(|item| 10 * item.text.len()).sum();
-        let (own, is_empty) = (link.clone(), story.is_empty());
+        let own = link.clone();
+        let is_empty = story.is_empty();
         let render = move || {
             let picture = |id: &str| {
                 format!(
@@ -85,9 +89,11 @@ impl Pages {
                 .unwrap_or_default(),
             false => off_thread(size, render).await,
         };
-        let targets =
-            store.resolve_links(&Link::all_in(&html, &link), &places(&site.host, &sources)).await?;
-        // A video's link is to this very page on its wiki, which can play it.
+        let targets = store
+            .resolve_links(&Link::all_in(&html, &link), &lookup_sites(&site.host, &sources))
+            .await?;
+        // A video links to this same page on its wiki, which can play it, so that link is not
+        // rerouted.
         let inside = |address: &str| {
             let target = targets.get(&Link::at(address, &link).filter(|_| address != link)?)?;
             Some(format!("{origin}{}", target.path()))
@@ -95,8 +101,8 @@ impl Pages {
 
         let aliases = store.aliases(std::slice::from_ref(&site.host)).await?;
         let names = Filter { aliases, ..Filter::default() }.names_of(&site.host);
-        let of_its_own = content.as_ref().filter(|_| earlier.is_some());
-        Ok(Home {
+        let earlier_content = content.as_ref().filter(|_| earlier.is_some());
+        Ok(ShownPage {
             html: html.rerouted(inside),
             completeness: held.map(|held| held.completeness),
             is_cut_short,
@@ -104,8 +110,8 @@ impl Pages {
             earlier: replaced,
             family: store.family(page.item_id.unwrap_or_default()).await?,
             backlinks: store.backlinks(page.id, &names, &name.slug).await?,
-            title: of_its_own.and_then(|it| it.title.clone()).unwrap_or(page.title),
-            updated_at: of_its_own.and_then(Page::last_date).unwrap_or(page.updated_at),
+            title: earlier_content.and_then(|it| it.title.clone()).unwrap_or(page.title),
+            updated_at: earlier_content.and_then(Page::last_date).unwrap_or(page.updated_at),
             history,
             site,
             name,
@@ -118,7 +124,8 @@ impl Pages {
     }
 }
 
-/// The story in a version. Version 0 is empty, and the last is the story itself, whatever its journal adds up to.
+/// Returns the story at a version. Version 0 is empty, and the last version is the current story,
+/// even if replaying the journal would give another.
 pub(super) fn story_in<'a>(
     content: Option<&'a Page>,
     history: &[EditSession],

@@ -10,38 +10,40 @@ use protocol::{
 use super::known::KnownItem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Position {
-    /// It is news: it goes to the top, and live readers are told.
+pub enum Placement {
+    /// The item is news. It goes to the top, and live readers are notified.
     Top,
-    /// It stays, and live readers get the page in place of the synopsis that they were shown.
+    /// The item keeps its position, and live readers get the page instead of the synopsis that they
+    /// were shown.
     Refreshed,
     Unmoved,
-    /// It goes quietly to its own time.
+    /// The item goes to the position for its own date, and nobody is notified.
     OwnTime,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Telling {
-    /// The item that is rewritten, and keeps its guid. It is `None` for a new one.
+pub struct ItemSpec {
+    /// The id of the item that is rewritten and keeps its guid, or `None` for a new item.
     pub item: Option<i64>,
-    pub position: Position,
+    pub placement: Placement,
     pub kind: ItemKind,
     pub forked_from: Option<Host>,
     pub at: Timestamp,
-    /// The position in the journal of the first action that it tells.
+    /// The index in the journal of the first action that the item reports.
     pub first_action: usize,
     pub last_action_at: Option<Timestamp>,
-    /// The story before it, where the journal cannot tell that: after a fork over the page, a save
-    /// from the browser's storage, or an edit that left no action.
+    /// The story before this item, when the journal cannot reconstruct it: after a fork over the
+    /// page, a save from the browser's storage, or an edit that left no action.
     pub base: Option<Vec<StoryItem>>,
 }
 
-impl Telling {
-    /// Tells the actions from `start` on, but none before a fork or a creation, since those made another page.
+impl ItemSpec {
+    /// Describes the actions from `start` on. Actions before a fork or a creation are left out,
+    /// because they belong to another page.
     pub(super) fn of(page: &Page, site: &Host, start: usize, at: Timestamp) -> Self {
-        let mut telling = Self {
+        let mut spec = Self {
             item: None,
-            position: Position::OwnTime,
+            placement: Placement::OwnTime,
             kind: ItemKind::Edited,
             forked_from: None,
             at,
@@ -50,16 +52,16 @@ impl Telling {
             base: None,
         };
         for (index, action) in page.journal.iter().enumerate().skip(start).rev() {
-            telling.forked_from = action.forked_from.clone().filter(|source| source != site);
-            telling.kind = match telling.forked_from {
+            spec.forked_from = action.forked_from.clone().filter(|source| source != site);
+            spec.kind = match spec.forked_from {
                 Some(_) => ItemKind::Forked,
                 None if action.creates() => ItemKind::Created,
                 None => continue,
             };
-            telling.first_action = index;
+            spec.first_action = index;
             break;
         }
-        telling
+        spec
     }
 
     pub(super) fn take_kind_of(&mut self, item: &KnownItem) {

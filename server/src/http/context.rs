@@ -21,7 +21,7 @@ use super::{
     failure::{Failure, PageError},
 };
 
-pub struct Reception {
+pub struct WebContext {
     pub services: Arc<Services>,
     pub title: String,
     pub assets: &'static Assets,
@@ -29,24 +29,24 @@ pub struct Reception {
     pub is_demo: bool,
 }
 
-/// Whoever asks, signed in or not.
+/// Extracts the viewer, whether signed in or not.
 pub struct Anyone(pub Viewer);
 
-/// Whoever asks, for an answer that is the same for all.
+/// Extracts the viewer without checking credentials, for an answer that is the same for everybody.
 pub struct Anonymous(pub Viewer);
 
-/// The operator, in a call that is refused with JSON.
+/// Extracts the operator for an API call. Anyone else gets a JSON error.
 pub struct AsOperator(pub Operator);
 
-/// The operator, in a form that is refused with a page.
+/// Extracts the operator for a page or form. Anyone else gets an error page.
 pub struct SignedIn(pub Operator);
 
-impl Reception {
+impl WebContext {
     pub fn visitor(&self, headers: &HeaderMap, extensions: &Extensions) -> Visitor {
         identify(headers, extensions, &self.trusted_proxies)
     }
 
-    /// While the database is away, a session counts for nothing.
+    /// Identifies the viewer. While the database is unreachable, a session is ignored.
     pub async fn viewer(&self, headers: &HeaderMap, visitor: Visitor) -> Viewer {
         let checked = self.check_credentials(headers, visitor).await;
         checked.unwrap_or_else(|_| self.services.account.anonymous(visitor))
@@ -57,7 +57,8 @@ impl Reception {
         headers: &HeaderMap,
         visitor: Visitor,
     ) -> service::Result<Viewer> {
-        let (bearer, session) = (headers.typed_get::<Authorization<Bearer>>(), session(headers));
+        let bearer = headers.typed_get::<Authorization<Bearer>>();
+        let session = session(headers);
         let token = bearer.as_ref().map(|bearer| bearer.token().trim());
         self.services
             .account
@@ -69,9 +70,11 @@ impl Reception {
         Ok(self.actor(parts).await?.operator()?)
     }
 
-    /// The viewer, in a request that may change something.
+    /// Identifies the viewer of a request that may change something, and refuses cross-site
+    /// requests.
     pub async fn actor(&self, parts: &Parts) -> Result<Viewer, Failure> {
-        let (account, headers) = (&self.services.account, &parts.headers);
+        let account = &self.services.account;
+        let headers = &parts.headers;
         let viewer =
             self.check_credentials(headers, self.visitor(headers, &parts.extensions)).await?;
         // Another site's page can make a browser send the cookie, but not the token.
@@ -84,8 +87,9 @@ impl Reception {
         Ok(viewer)
     }
 
-    /// `SameSite` alone would trust a wiki on a sibling subdomain. A request with neither header
-    /// comes from no browser, and so carries no cookie by accident.
+    /// Refuses a request from another site's page, since `SameSite` alone would trust a wiki on a
+    /// sibling subdomain. A request with neither header is not from a browser, and so carries no
+    /// cookie by accident.
     pub fn require_same_origin(&self, headers: &HeaderMap) -> Result<(), Failure> {
         let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
         let is_ours = match (text("sec-fetch-site"), text("origin")) {
@@ -101,7 +105,7 @@ impl Reception {
     }
 }
 
-/// The host by which the client knows us.
+/// Returns the host that the client used to reach us.
 pub fn reached_as(headers: &HeaderMap) -> Option<protocol::Host> {
     protocol::Host::parse(headers.get("host")?.to_str().ok()?).ok()
 }
@@ -110,7 +114,8 @@ pub fn session(headers: &HeaderMap) -> Option<String> {
     CookieJar::from_headers(headers).get(cookies::SESSION).map(|cookie| cookie.value().to_owned())
 }
 
-/// `X-Forwarded-For` is read from its end, and believed only as far as trusted proxies wrote it.
+/// Finds the client's address. `X-Forwarded-For` is read from its end, and believed only as far as
+/// trusted proxies wrote it.
 fn identify(headers: &HeaderMap, extensions: &Extensions, trusted: &[IpNet]) -> Visitor {
     let peer = extensions
         .get::<ConnectInfo<SocketAddr>>()
@@ -132,53 +137,50 @@ fn identify(headers: &HeaderMap, extensions: &Extensions, trusted: &[IpNet]) -> 
 
 impl<S: Sync> FromRequestParts<S> for Anyone
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Infallible> {
-        let reception = Arc::<Reception>::from_ref(state);
-        let visitor = reception.visitor(&parts.headers, &parts.extensions);
-        Ok(Self(reception.viewer(&parts.headers, visitor).await))
+        let context = Arc::<WebContext>::from_ref(state);
+        let visitor = context.visitor(&parts.headers, &parts.extensions);
+        Ok(Self(context.viewer(&parts.headers, visitor).await))
     }
 }
 
 impl<S: Sync> FromRequestParts<S> for Anonymous
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Infallible> {
-        let reception = Arc::<Reception>::from_ref(state);
+        let context = Arc::<WebContext>::from_ref(state);
         Ok(Self(
-            reception
-                .services
-                .account
-                .anonymous(reception.visitor(&parts.headers, &parts.extensions)),
+            context.services.account.anonymous(context.visitor(&parts.headers, &parts.extensions)),
         ))
     }
 }
 
 impl<S: Sync> FromRequestParts<S> for AsOperator
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
-        Arc::<Reception>::from_ref(state).operator(parts).await.map(Self)
+        Arc::<WebContext>::from_ref(state).operator(parts).await.map(Self)
     }
 }
 
 impl<S: Sync> FromRequestParts<S> for SignedIn
 where
-    Arc<Reception>: FromRef<S>,
+    Arc<WebContext>: FromRef<S>,
 {
     type Rejection = PageError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, PageError> {
-        Ok(Self(Arc::<Reception>::from_ref(state).operator(parts).await?))
+        Ok(Self(Arc::<WebContext>::from_ref(state).operator(parts).await?))
     }
 }
 
