@@ -61,6 +61,12 @@ impl<Client: Eq + Hash> Demand<Client> {
     pub fn of(&self, client: &Client) -> Duration {
         self.current.get(client).into_iter().chain(self.previous.get(client)).sum()
     }
+
+    /// Returns a waiting request's position in the line, where the lowest goes first. It falls as
+    /// the request waits, or a school behind one address would never get past a crowd of scrapers.
+    pub fn position(&self, client: &Client, waited: Duration) -> Duration {
+        self.of(client).div_f64(1.0 + waited.as_secs_f64())
+    }
 }
 
 #[cfg(test)]
@@ -76,6 +82,16 @@ mod tests {
         assert!(demand.of(&"reader") < demand.of(&"scraper"));
         demand.note_request("other", 61 * second);
         assert_eq!((demand.of(&"reader"), demand.of(&"scraper")), (Duration::ZERO, 3 * second));
+    }
+
+    #[test]
+    fn a_client_that_asked_five_times_as_much_goes_first_after_waiting_five_seconds() {
+        let (mut demand, second) = (Demand::default(), Duration::from_secs(1));
+        demand.note_time("school", 50 * second, second);
+        demand.note_time("scraper", 10 * second, second);
+        let scraper = demand.position(&"scraper", Duration::ZERO);
+        assert!(demand.position(&"school", 3 * second) > scraper);
+        assert!(demand.position(&"school", 5 * second) < scraper);
     }
 
     #[test]

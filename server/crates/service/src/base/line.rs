@@ -121,10 +121,11 @@ impl State {
             return None;
         }
         self.waiting.retain(|waiter| !waiter.grant.is_closed());
-        let waiting = self.waiting.iter().enumerate();
-        let (lightest, _) = waiting.min_by_key(|(_, waiter)| self.demand.of(&waiter.visitor))?;
+        let now = Instant::now();
+        let position = |waiter: &Waiter| self.demand.position(&waiter.visitor, now - waiter.since);
+        let (first, _) = self.waiting.iter().enumerate().min_by_key(|(_, it)| position(it))?;
         self.working += 1;
-        Some(self.waiting.remove(lightest))
+        Some(self.waiting.remove(first))
     }
 }
 
