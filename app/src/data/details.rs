@@ -14,7 +14,7 @@ pub struct Details {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Family {
     /// The copies that were not forked from any other known copy.
-    pub roots: Vec<Twin>,
+    pub roots: Vec<PageCopy>,
     /// How many wikis have the page. `left_out` counts those that are missing from the tree.
     pub size: usize,
     pub left_out: usize,
@@ -36,7 +36,7 @@ pub enum Run {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Twin {
+pub struct PageCopy {
     pub site: String,
     /// The address of this copy's page view.
     pub link: String,
@@ -48,5 +48,5 @@ pub struct Twin {
     pub standing: String,
     /// The address of the diff between this copy and the page shown.
     pub comparison: Option<String>,
-    pub forks: Vec<Twin>,
+    pub forks: Vec<PageCopy>,
 }

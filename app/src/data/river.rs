@@ -31,7 +31,7 @@ pub struct Emptiness {
 
 /// Which river is shown, and to whom.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Outlook {
+pub struct RiverOptions {
     /// The river's filters, as a query string.
     pub query: String,
     /// The position below which an older page starts. Such a page is not live.

@@ -59,7 +59,7 @@ impl Row {
 
 /// The editor's contents, after the server has merged in what was pasted or uploaded.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Reading {
+pub struct ParsedRoster {
     pub rows: Vec<Row>,
     pub markup: String,
     /// What was added and left out, in sentences.

@@ -23,7 +23,7 @@ pub struct Transfer {
 
 /// A transfer link or file, as the server parsed and checked it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Arrival {
+pub struct CheckedTransfer {
     pub transfer: Transfer,
     /// Sentences that say what the transfer holds. `notes` says what was left out.
     pub contents: Vec<String>,

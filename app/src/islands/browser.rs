@@ -56,7 +56,7 @@ pub fn announce(event: &str) {
 
 /// Returns a throttled `act`. However often it is called, `act` runs once, `pause` after the first
 /// call.
-pub fn gathered(pause: Duration, act: impl Fn() + Clone + 'static) -> impl Fn() + Clone + 'static {
+pub fn throttled(pause: Duration, act: impl Fn() + Clone + 'static) -> impl Fn() + Clone + 'static {
     let is_due = Rc::new(Cell::new(false));
     move || {
         if !is_due.replace(true) {

@@ -54,15 +54,15 @@ pub async fn drill(binary: &Path) -> Result<()> {
     sandbox.take_requests();
     let mut overlaps = Overlaps::default();
     let mut crawlers = Vec::new();
-    let mut chance = SmallRng::seed_from_u64(1);
+    let mut rng = SmallRng::seed_from_u64(1);
     let mut kills = 0;
     let editors = tokio::spawn(edit(sandbox.clone(), hosts.clone()));
     while !editors.is_finished() {
         while crawlers.len() < 3 {
             crawlers.push(install.serve(SETTINGS, &["--role", "crawler"]).await?);
         }
-        sleep(Duration::from_millis(chance.random_range(1000..8000))).await;
-        crawlers.swap_remove(chance.random_range(0..3)).kill().await?;
+        sleep(Duration::from_millis(rng.random_range(1000..8000))).await;
+        crawlers.swap_remove(rng.random_range(0..3)).kill().await?;
         kills += 1;
         if kills == 12 {
             output(Command::new("bash").args(["-c", "crash_postgres 15"])).await?;

@@ -51,14 +51,14 @@ impl Library {
         Ok(Self { server, client: client()?, pages })
     }
 
-    fn page(&self, chance: &mut SmallRng) -> RequestBuilder {
-        let (host, slug, _) = self.pages.choose(chance).cloned().unwrap_or_default();
+    fn page(&self, rng: &mut SmallRng) -> RequestBuilder {
+        let (host, slug, _) = self.pages.choose(rng).cloned().unwrap_or_default();
         self.client.get(self.server.url(&format!("/pages/{host}/{slug}")))
     }
 
-    fn page_search_or_counts(&self, chance: &mut SmallRng) -> RequestBuilder {
-        let (host, _, title) = self.pages.choose(chance).cloned().unwrap_or_default();
-        match chance.random_range(0..4) {
+    fn page_search_or_counts(&self, rng: &mut SmallRng) -> RequestBuilder {
+        let (host, _, title) = self.pages.choose(rng).cloned().unwrap_or_default();
+        match rng.random_range(0..4) {
             0 => {
                 self.client.get(self.server.url(&format!("/search?q={}", title.replace(' ', "+"))))
             }
@@ -69,7 +69,7 @@ impl Library {
                 ];
                 self.client.post(self.server.url("/fn/unread-counts")).form(&form)
             }
-            _ => self.page(chance),
+            _ => self.page(rng),
         }
     }
 }
@@ -87,12 +87,12 @@ async fn ask(request: RequestBuilder, address: &str) -> Result<bool> {
 /// Each reader asks for something, and then reads for one to three seconds.
 async fn read(library: &Library, readers: usize, addresses: usize) -> Result<String> {
     let reader = async |number: usize| {
-        let (mut chance, started) = (SmallRng::seed_from_u64(number as u64), Instant::now());
+        let (mut rng, started) = (SmallRng::seed_from_u64(number as u64), Instant::now());
         let (address, mut waits) = (format!("198.51.100.{}", number % addresses), Vec::new());
         while started.elapsed() < SPAN {
-            sleep(Duration::from_millis(chance.random_range(1000..3000))).await;
+            sleep(Duration::from_millis(rng.random_range(1000..3000))).await;
             let asked_at = Instant::now();
-            let was_served = ask(library.page_search_or_counts(&mut chance), &address).await?;
+            let was_served = ask(library.page_search_or_counts(&mut rng), &address).await?;
             waits.push((asked_at.elapsed(), was_served));
         }
         anyhow::Ok(waits)
@@ -113,10 +113,10 @@ async fn read(library: &Library, readers: usize, addresses: usize) -> Result<Str
 /// Each client has an address of its own, and asks for another page as soon as it is answered. It does not end.
 async fn scrape(library: &Library, clients: usize, served: &Cell<u32>) -> Result<()> {
     let scraper = async |number: usize| {
-        let mut chance = SmallRng::seed_from_u64(1000 + number as u64);
+        let mut rng = SmallRng::seed_from_u64(1000 + number as u64);
         let address = format!("198.18.{}.{}", number / 250, number % 250);
         for _ in 0..1_000_000 {
-            let was_served = ask(library.page(&mut chance), &address).await?;
+            let was_served = ask(library.page(&mut rng), &address).await?;
             served.set(served.get() + u32::from(was_served));
         }
         anyhow::bail!("a scraper ran out")

@@ -20,7 +20,8 @@ pub async fn editor(binary: &Path) -> Result<()> {
     let server = archive.install.serve("", &[]).await?;
     let members = Vec::from_iter(archive.hosts[..=MEMBERS].iter().map(Host::as_str)).join("\n");
     let variables = [("ORIGIN", server.url("")), ("WIKIS", members)];
-    let measured = figures(playwright("editor").envs(variables)).await?.pop().context("no figures")?;
+    let measured =
+        figures(playwright("editor").envs(variables)).await?.pop().context("no figures")?;
     report("editing a roster of 1,000 wikis", measured, "100 ms an action");
     Ok(())
 }

@@ -50,7 +50,7 @@ impl Page {
             shows_instances: services.status.census().count(Some(SiteKind::Instance), None) > 0,
             notice,
         };
-        Self { viewer, now, keeps_rosters: services.rosters.may_keep(viewer), frame }
+        Self { viewer, now, keeps_rosters: services.rosters.may_create_rosters(viewer), frame }
     }
 
     pub fn into_frame(self) -> Frame {

@@ -19,7 +19,8 @@ const MIN_SAMPLE_AGE: Duration = Duration::from_secs(15);
 /// Builds the dashboard's charts. `samples` must be oldest first.
 pub fn crawling(axis: &Axis, samples: &[Sample]) -> Vec<Chart> {
     // A sample that has only just begun would give a wildly wrong rate.
-    let old_enough = samples.partition_point(|sample| Timestamp(sample.at) + MIN_SAMPLE_AGE <= axis.now);
+    let old_enough =
+        samples.partition_point(|sample| Timestamp(sample.at) + MIN_SAMPLE_AGE <= axis.now);
     let samples = &samples[..old_enough.max(1).min(samples.len())];
     let before = |time: Timestamp| samples.partition_point(|sample| sample.at < time.0);
     let in_step = |(from, to)| {

@@ -1,6 +1,6 @@
 //! A page's copies as readers see them.
 
-use app::data::details::{Family, Twin};
+use app::data::details::{Family, PageCopy};
 use policy::pages::family::{Branch, Member, tree};
 use protocol::{PageName, Relation, Slug};
 
@@ -14,7 +14,7 @@ fn branch(
     parent: Option<&Member>,
     members: &[Member],
     slug: &Slug,
-) -> Twin {
+) -> PageCopy {
     let own = &members[0];
     let member = &members[*index];
     let source = member
@@ -24,7 +24,7 @@ fn branch(
     let own_name = PageName { host: own.host.clone(), slug: slug.clone() };
     let mut twin = twin(&own_name, member, member.relation_to(own));
     twin.comparison.take_if(|_| own.edits.is_none());
-    Twin {
+    PageCopy {
         standing: if *index == 0 { "this copy".into() } else { twin.standing.clone() },
         forked_from: source.map(ToString::to_string),
         forks: forks.iter().map(|fork| branch(fork, Some(member), members, slug)).collect(),
@@ -33,9 +33,9 @@ fn branch(
 }
 
 /// Builds the view of one `copy` of `page`.
-pub fn twin(page: &PageName, copy: &Member, relation: Relation) -> Twin {
+pub fn twin(page: &PageName, copy: &Member, relation: Relation) -> PageCopy {
     let differs = relation != Relation::Same && copy.edits.is_some();
-    Twin {
+    PageCopy {
         site: copy.host.to_string(),
         link: PageName { host: copy.host.clone(), slug: page.slug.clone() }.path(),
         updated_ms: copy.updated_at.0,

@@ -3,9 +3,9 @@
 use app::{
     data::{
         preferences::address,
-        river::{Emptiness, Outlook, RiverSlice},
+        river::{Emptiness, RiverOptions, RiverSlice},
     },
-    pages::river::Flow,
+    pages::river::RiverWithControls,
 };
 use protocol::{SiteKind, SiteState};
 use service::{
@@ -27,8 +27,8 @@ pub async fn flow(
     page: &Page,
     query: &RiverQuery,
     scope: &Scope,
-) -> service::Result<Flow> {
-    Ok(Flow {
+) -> service::Result<RiverWithControls> {
+    Ok(RiverWithControls {
         search: filter_form(services.rosters.listed(page.viewer).await?, query, "/"),
         export_links: Some(export_links(services, query, scope)),
         outlook: outlook(page, query),
@@ -163,8 +163,8 @@ fn emptiness(
     Emptiness { heading: heading.into(), advice: advice.into(), step }
 }
 
-fn outlook(page: &Page, query: &RiverQuery) -> Outlook {
-    Outlook {
+fn outlook(page: &Page, query: &RiverQuery) -> RiverOptions {
+    RiverOptions {
         query: query.query_string(),
         before: query.before,
         is_one_site: query.sites.len() == 1,

@@ -158,7 +158,7 @@ pub async fn heading(
         size: members.len(),
         river: river_path(name),
         members: members_path(name),
-        action: services.rosters.may_keep(viewer).then_some(action),
+        action: services.rosters.may_create_rosters(viewer).then_some(action),
         export_links: ExportLinks {
             feeds: formats(name, category),
             in_wiki: in_wiki(services, &river),

@@ -90,13 +90,13 @@ pub fn watch(rivers: Memo<Vec<String>>, names_wikis: bool) -> RwSignal<Counted> 
             }
         });
     };
-    let soon = browser::gathered(Duration::from_millis(60), count);
+    let soon = browser::throttled(Duration::from_millis(60), count);
     Effect::new(move |was_started: Option<()>| {
         held.track();
         _ = rivers.read();
         soon();
         if was_started.is_none() {
-            browser::on(RIVER_CHANGED, browser::gathered(Duration::from_secs(1), count));
+            browser::on(RIVER_CHANGED, browser::throttled(Duration::from_secs(1), count));
             for event in ["visibilitychange", "online", "pageshow"] {
                 browser::on(event, soon.clone());
             }

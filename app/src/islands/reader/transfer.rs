@@ -12,7 +12,7 @@ use crate::{
     data::{
         marks::Marks,
         preferences::{address, sites_query},
-        transfer::{Arrival, FRAGMENT, Transfer, VERSION, seal},
+        transfer::{CheckedTransfer, FRAGMENT, Transfer, VERSION, seal},
     },
     islands::{
         boxed::{changing, effect},
@@ -64,7 +64,7 @@ pub fn TakeAlong(now: i64) -> impl IntoView {
     }
 }
 
-async fn check(body: &JsValue) -> Result<Arrival, String> {
+async fn check(body: &JsValue) -> Result<CheckedTransfer, String> {
     #[derive(Deserialize)]
     struct Refusal {
         error: String,
@@ -101,7 +101,7 @@ fn take_in(
 /// Shows what a link or a file holds, and imports it only when the reader confirms.
 #[island]
 pub fn BringIn(now: i64) -> impl IntoView {
-    let outcome = RwSignal::new(None::<Result<Arrival, String>>);
+    let outcome = RwSignal::new(None::<Result<CheckedTransfer, String>>);
     let is_busy = RwSignal::new(false);
     let input = NodeRef::<html::Input>::new();
     let arrival_box = NodeRef::<html::Div>::new();
@@ -137,7 +137,7 @@ pub fn BringIn(now: i64) -> impl IntoView {
         outcome.set(None);
         Visit::load().save(Some(&at("/reading")));
     };
-    let show = move |Arrival { transfer, contents, notes }| {
+    let show = move |CheckedTransfer { transfer, contents, notes }| {
         let accept = move |_| {
             if take_in(transfer.clone(), now) {
                 finish();

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::ui::base_path::at;
 use crate::{
-    data::details::{Change, Details, Family, Run, Twin},
+    data::details::{Change, Details, Family, PageCopy, Run},
     ui::{flag::Flag, numbers::counted, time::When},
 };
 
@@ -40,8 +40,8 @@ pub fn twins_view(family: &Family, now: i64) -> AnyView {
     view! { <div class="family">{branches(&family.roots, now)}</div>{more} }.into_any()
 }
 
-fn branches(twins: &[Twin], now: i64) -> AnyView {
-    let branch = |twin: &Twin| {
+fn branches(twins: &[PageCopy], now: i64) -> AnyView {
+    let branch = |twin: &PageCopy| {
         let source = twin.forked_from.as_ref().map(|host| format!(" · forked from {host}"));
         let comparison = twin.comparison.clone().map(|href| {
             view! { " · "<a href=at(href) aria-label=format!("Compare with {}", twin.site)>"Compare"</a> }

@@ -26,7 +26,7 @@ const FORKS_NAMED: usize = 3;
 
 /// What an entry needs to know of the river around it.
 #[derive(Clone, Copy)]
-pub struct Surroundings {
+pub struct RowContext {
     pub preferences: RwSignal<Preferences>,
     pub marks: RwSignal<Option<Marks>>,
     pub unfolded: RwSignal<Vec<i64>>,
@@ -44,7 +44,7 @@ enum Panel {
     Twins,
 }
 
-pub fn entry(Entry { item, other_forks }: Entry, around: Surroundings) -> AnyView {
+pub fn entry(Entry { item, other_forks }: Entry, around: RowContext) -> AnyView {
     let number = item.number;
     let open = RwSignal::new(None::<Panel>);
     let details = RwSignal::new(None::<Result<Details, String>>);

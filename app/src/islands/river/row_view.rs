@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::{
-    entry::{Surroundings, entry},
+    entry::{RowContext, entry},
     rows::{Entry, Row},
 };
 use crate::ui::base_path::at;
@@ -12,7 +12,7 @@ use crate::{
     ui::flag::{Flag, site_river},
 };
 
-pub fn row_view(row: Row, around: Surroundings) -> AnyView {
+pub fn row_view(row: Row, around: RowContext) -> AnyView {
     match row {
         Row::Day(day) => view! { <h2 class="day">{day}</h2> }.into_any(),
         Row::Heading { site, .. } => heading(site, around),
@@ -22,7 +22,7 @@ pub fn row_view(row: Row, around: Surroundings) -> AnyView {
 }
 
 /// Draws a wiki's heading. Its tools show on hover or focus, and on a touch screen when asked for.
-fn heading(site: String, around: Surroundings) -> AnyView {
+fn heading(site: String, around: RowContext) -> AnyView {
     let tools = site_tools(site.clone(), around.keeps_rosters, around.preferences);
     let is_open = RwSignal::new(false);
     let href = site_river(&site);
@@ -39,7 +39,7 @@ fn heading(site: String, around: Surroundings) -> AnyView {
 
 /// Draws a folded burst. Whether it is open is kept outside it, since a change to any of its items
 /// draws it again.
-fn fold(entries: Vec<Entry>, around: Surroundings) -> AnyView {
+fn fold(entries: Vec<Entry>, around: RowContext) -> AnyView {
     let (numbers, positions): (Vec<i64>, Vec<i64>) =
         entries.iter().map(|one| (one.item.number, one.item.position)).unzip();
     let mut titles = Vec::from_iter(entries.iter().take(8).map(|one| one.item.title.as_str()));

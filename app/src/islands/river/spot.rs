@@ -49,7 +49,7 @@ pub fn keep(signals: Signals) {
             Visit { spot, ..visit }.save(None);
         }
     };
-    let soon = browser::gathered(Duration::from_millis(350), note);
+    let soon = browser::throttled(Duration::from_millis(350), note);
     for event in ["scroll", "click", "popstate"] {
         browser::on(event, soon.clone());
     }

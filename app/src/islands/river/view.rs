@@ -5,7 +5,7 @@ use std::{cell::OnceCell, rc::Rc};
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
-    entry::Surroundings,
+    entry::RowContext,
     list::List,
     live::{Connection, Live, Signals},
     older::older,
@@ -16,7 +16,7 @@ use super::{
 };
 use crate::ui::base_path::at;
 use crate::{
-    data::river::{Emptiness, Outlook, RiverSlice},
+    data::river::{Emptiness, RiverOptions, RiverSlice},
     islands::{
         boxed::{by_content, changing, effect, keyed},
         browser, clock,
@@ -33,8 +33,8 @@ use crate::{
 const FEW_WIKIS: usize = 3;
 
 #[island]
-pub fn River(outlook: Outlook, first: RiverSlice) -> impl IntoView {
-    let Outlook { query, before, is_one_site, is_search, is_operator, keeps_rosters, now } =
+pub fn River(outlook: RiverOptions, first: RiverSlice) -> impl IntoView {
+    let RiverOptions { query, before, is_one_site, is_search, is_operator, keeps_rosters, now } =
         outlook;
     let named = query.split('&').filter(|pair| pair.starts_with("site=")).count();
     let folds = !is_search && !(1..=FEW_WIKIS).contains(&named);
@@ -61,7 +61,7 @@ pub fn River(outlook: Outlook, first: RiverSlice) -> impl IntoView {
         let drawn_up_to = drawn_up_to.get_value();
         row_view(
             row,
-            Surroundings {
+            RowContext {
                 preferences,
                 marks,
                 unfolded,

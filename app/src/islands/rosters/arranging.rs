@@ -19,11 +19,7 @@ fn category_before(rows: &[Row], index: usize) -> Option<usize> {
 
 /// Returns the range of the row at `index`, including its members if it is a category.
 fn block(rows: &[Row], index: usize) -> Range<usize> {
-    index..if rows[index].is_category() {
-        next_category(rows, index + 1)
-    } else {
-        index + 1
-    }
+    index..if rows[index].is_category() { next_category(rows, index + 1) } else { index + 1 }
 }
 
 pub fn with_members(rows: &[Row], id: u32) -> Vec<u32> {
@@ -36,10 +32,7 @@ pub fn with_members(rows: &[Row], id: u32) -> Vec<u32> {
 
 /// Returns the index after the last member of a category, or after the last row with no category.
 pub fn end_of(rows: &[Row], category: Option<u32>) -> usize {
-    next_category(
-        rows,
-        category.and_then(|id| position_of(rows, id)).map_or(0, |index| index + 1),
-    )
+    next_category(rows, category.and_then(|id| position_of(rows, id)).map_or(0, |index| index + 1))
 }
 
 /// Returns where rows dropped at `index` would land. A category lands only between other
@@ -106,10 +99,8 @@ pub fn whereabouts(rows: &[Row], id: u32) -> String {
 /// removed instead.
 pub fn use_new_names(rows: &mut Vec<Row>, only: Option<u32>) {
     for index in (0..rows.len()).rev() {
-        let Some(name) = rows[index]
-            .new_name
-            .clone()
-            .filter(|_| only.is_none_or(|id| rows[index].id == id))
+        let Some(name) =
+            rows[index].new_name.clone().filter(|_| only.is_none_or(|id| rows[index].id == id))
         else {
             continue;
         };

@@ -117,7 +117,7 @@ fn restore(state: State, draft: Draft) {
 
 /// Listens on the window, because the form and its title and file fields lie outside this island.
 fn listen(state: State, is_saving: RwSignal<bool>, verdict: RwSignal<Vec<String>>) {
-    let judge = browser::gathered(TYPING_PAUSE, move || judge_markup(state, verdict));
+    let judge = browser::throttled(TYPING_PAUSE, move || judge_markup(state, verdict));
     window_event_listener_untyped("input", move |event| {
         if browser::around(&event, ".roster-form :is([name=title], [name=text])").is_some() {
             state.keep();

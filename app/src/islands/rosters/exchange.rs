@@ -12,7 +12,7 @@ use super::state::{State, Trouble, fill, value_of};
 use crate::data::source::source;
 use crate::ui::base_path::at;
 use crate::{
-    data::rosters::{Preview, Reading, Suggestion},
+    data::rosters::{ParsedRoster, Preview, Suggestion},
     islands::browser,
 };
 
@@ -99,7 +99,7 @@ impl State {
             if *self.rows.read_untracked() != rows || value_of("text") != markup {
                 continue;
             }
-            let reading: Reading =
+            let reading: ParsedRoster =
                 serde_json::from_str(&answer).map_err(|_| browser::UNREACHABLE)?;
             fill("text", &reading.markup);
             if reading.report.is_empty() && !self.shows_markup.get_untracked() {

@@ -111,8 +111,7 @@ fn on_click(state: State, click: &MouseEvent, last_ticked: StoredValue<Option<u3
 fn remove(state: State, id: u32, then_focus: &str) -> Option<()> {
     let index = position_of(&state.rows.read_untracked(), id)?;
     state.edit(|rows| {
-        let rest =
-            if rows[index].is_category() { ". Its wikis stay, in no category" } else { "" };
+        let rest = if rows[index].is_category() { ". Its wikis stay, in no category" } else { "" };
         let words = format!("Removed {}{rest}.", rows[index].label);
         arranging::remove(rows, id);
         words

@@ -219,7 +219,7 @@ pub(super) fn neighbours(state: State) -> AnyView {
         })
     };
     effect(move || {
-        let ask_soon = browser::gathered(EDITING_PAUSE, ask);
+        let ask_soon = browser::throttled(EDITING_PAUSE, ask);
         effect(move || {
             // `track` would not do here: a memo subscribes to its sources only once it has been
             // read.

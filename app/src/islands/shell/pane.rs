@@ -166,7 +166,10 @@ pub fn Pane() -> impl IntoView {
             &FormData::new_with_form(&form).ok()?.into(),
         )
         .ok()?;
-        go(&pane_address(&format!("{}?{}", form.action(), String::from(fields.to_string())))?, true);
+        go(
+            &pane_address(&format!("{}?{}", form.action(), String::from(fields.to_string())))?,
+            true,
+        );
         submit.prevent_default();
         Some(())
     };

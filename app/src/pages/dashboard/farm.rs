@@ -20,7 +20,7 @@ pub struct FarmPage {
     pub sites: String,
     pub is_operator: bool,
     pub is_blocked: bool,
-    pub is_spared_its_roll: bool,
+    pub skips_roll: bool,
     /// The shortest interval that the operator has set for this farm's wikis, if any.
     pub slowed: Option<String>,
 }
@@ -28,7 +28,7 @@ pub struct FarmPage {
 impl FarmPage {
     pub fn view(self, now: i64) -> AnyView {
         let controls = self.is_operator.then(|| self.controls());
-        let spared = self.is_spared_its_roll.then(|| view! {
+        let spared = self.skips_roll.then(|| view! {
             <p class="notice warn">
                 "Its server broke off each time that it was asked for its roll, the list of its wikis, so it is no longer asked. "
                 "The plugin “present” can stop a server on Node 24. Its known wikis are checked as usual."
@@ -67,7 +67,7 @@ impl FarmPage {
                     <button type="submit">"Slow down"</button>
                 </form>
                 {self.slowed.is_some().then(|| act("unslow", "Back to full speed"))}
-                {self.is_spared_its_roll.then(|| act("roll", "Ask for its roll again"))}
+                {self.skips_roll.then(|| act("roll", "Ask for its roll again"))}
                 {if self.is_blocked { act("unblock", "Unblock the farm") } else { act("block", "Block the farm") }}
             </div>
         }

@@ -25,7 +25,7 @@ pub struct Version {
     /// A date such as "25 Dec 2026".
     pub date: String,
     /// "Created", "Edited" or "Forked from HOST".
-    pub deed: String,
+    pub description: String,
     /// The wiki on which the edit session took place, unless that is the page's own.
     pub site: Option<String>,
     pub edits: usize,
@@ -38,14 +38,14 @@ pub(super) fn history_view(history: &History, path: &str) -> AnyView {
     let History { versions, is_partial, earlier } = history;
     let of_page = earlier.map(|number| format!("earlier={number}&")).unwrap_or_default();
     let row = |version: &Version| {
-        let Version { number, date, deed, site, edits, .. } = version.clone();
+        let Version { number, date, description, site, edits, .. } = version.clone();
         let site = site
             .map(|site| view! { " on "<span class="site"><Flag host=site.clone() />{site}</span> });
         let edits = (edits > 0).then(|| format!(" · {}", counted(edits, "edit")));
         view! {
             <li>
                 <a href=at(format!("{path}?{of_page}version={number}")) title=format!("Read version {number}")>{date}</a>
-                <span>{deed}{site}<span class="muted">{edits}</span></span>
+                <span>{description}{site}<span class="muted">{edits}</span></span>
                 <a href=at(format!("{path}/diff?{of_page}from={}&to={number}", number - 1)) aria-label=format!("What changed in version {number}")>"Changes"</a>
             </li>
         }

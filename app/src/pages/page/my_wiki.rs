@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use super::page_view::Heading;
 use crate::ui::base_path::at;
 use crate::{
-    data::details::Twin,
+    data::details::PageCopy,
     islands::reader::own_wiki::NameYourWiki,
-    pages::river::Flow,
+    pages::river::RiverWithControls,
     ui::{
         flag::{Flag, site_river},
         time::When,
@@ -20,13 +20,13 @@ const SHOWN: usize = 5;
 pub struct MyWiki {
     pub site: String,
     pub behind: Vec<Behind>,
-    pub flow: Flow,
+    pub flow: RiverWithControls,
 }
 
 pub struct Behind {
     pub heading: Heading,
     /// The copies that are ahead of it.
-    pub ahead: Vec<Twin>,
+    pub ahead: Vec<PageCopy>,
 }
 
 #[component]
@@ -78,8 +78,8 @@ pub fn MyWikiPage(
 }
 
 fn row(Behind { heading, ahead }: &Behind, now: i64) -> AnyView {
-    let copy = |twin: &Twin| {
-        let Twin { site, link, updated_ms, standing, comparison, .. } = twin.clone();
+    let copy = |twin: &PageCopy| {
+        let PageCopy { site, link, updated_ms, standing, comparison, .. } = twin.clone();
         view! {
             <p>
                 <a class="site" href=at(link)><Flag host=site.clone() />{site.clone()}</a>

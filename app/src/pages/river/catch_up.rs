@@ -59,7 +59,7 @@ pub struct ChangedPage {
     /// The path of the page if it is new, or else of its diff for the whole span.
     pub path: String,
     pub kind: &'static str,
-    pub deed: String,
+    pub description: String,
     pub size: String,
     pub at_ms: i64,
     pub positions: Vec<i64>,
@@ -133,12 +133,12 @@ fn group(
     keeps_rosters: bool,
     now: i64,
 ) -> AnyView {
-    let row = |ChangedPage { title, path, kind, deed, size, at_ms, positions }| {
+    let row = |ChangedPage { title, path, kind, description, size, at_ms, positions }| {
         let positions = Vec::from_iter(positions.iter().map(i64::to_string)).join(" ");
         view! {
             <li tabindex="-1" data-positions=positions>
                 <a class="opens-page" href=at(path)><bdi>{title}</bdi></a>
-                <p class="byline"><span class=kind>{deed}</span>" · "<When ms=at_ms now=now.max(at_ms) /></p>
+                <p class="byline"><span class=kind>{description}</span>" · "<When ms=at_ms now=now.max(at_ms) /></p>
                 <span class="size">{size}</span>
             </li>
         }

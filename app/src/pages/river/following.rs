@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::{page::Flow, which_wiki::choice_list};
+use super::{page::RiverWithControls, which_wiki::choice_list};
 use crate::ui::base_path::at;
 use crate::{
     data::preferences::{address, sites_query},
@@ -21,7 +21,7 @@ pub fn FollowingPage(
     unclear: Option<(String, Vec<(String, String)>)>,
     /// What is wrong with each name that gives no river.
     problems: Vec<String>,
-    flow: Option<Flow>,
+    flow: Option<RiverWithControls>,
 ) -> impl IntoView {
     let has_problems = !problems.is_empty();
     let (typed, choices) = unclear.unzip();

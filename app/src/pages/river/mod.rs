@@ -13,7 +13,7 @@ mod wikis;
 pub use catch_up::{CatchUp, CatchUpPage, ChangedPage, ChangedWiki};
 pub use following::FollowingPage;
 pub use item::ItemPage;
-pub use page::{Banner, Flow, ReadingRoster, RiverPage};
+pub use page::{Banner, FetchingRoster, RiverPage, RiverWithControls};
 pub use search::Search;
 pub(crate) use search::menus;
 pub use which_wiki::WhichWiki;

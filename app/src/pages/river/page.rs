@@ -7,7 +7,7 @@ use super::{
     wiki::{Wiki, wiki_banner},
 };
 use crate::{
-    data::river::{Outlook, RiverSlice},
+    data::river::{RiverOptions, RiverSlice},
     islands::{reader::bar::ReadingBar, river::River},
     pages::export_links::ExportLinks,
     ui::{link_row::link_row, numbers::counted},
@@ -29,14 +29,14 @@ pub enum Banner {
 }
 
 /// A river with its controls.
-pub struct Flow {
+pub struct RiverWithControls {
     pub search: Search,
     pub export_links: Option<ExportLinks>,
-    pub outlook: Outlook,
+    pub outlook: RiverOptions,
     pub first: RiverSlice,
 }
 
-impl Flow {
+impl RiverWithControls {
     /// Draws the river and its controls. If it has a `title`, the reader can save it.
     pub(crate) fn view(self, title: Option<String>) -> AnyView {
         let Self { search, export_links, outlook, first } = self;
@@ -53,7 +53,7 @@ impl Flow {
 }
 
 #[component]
-pub fn RiverPage(banner: Banner, mut flow: Flow) -> impl IntoView {
+pub fn RiverPage(banner: Banner, mut flow: RiverWithControls) -> impl IntoView {
     let (title, banner) = match banner {
         Banner::Everything => (None, view! { <header class="banner"><h1>"Everything"</h1></header> }.into_any()),
         Banner::Titled { title, links, problems } => (
@@ -83,7 +83,7 @@ pub(super) fn problem_list(problems: Vec<String>) -> Option<AnyView> {
 
 /// Stands in for a wiki's roster during its first fetch. The server has the browser ask again.
 #[component]
-pub fn ReadingRoster(name: String, pages_read: usize) -> impl IntoView {
+pub fn FetchingRoster(name: String, pages_read: usize) -> impl IntoView {
     view! {
         <div class="empty">
             <h1>"Reading the roster"</h1>

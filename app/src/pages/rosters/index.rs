@@ -17,7 +17,7 @@ pub struct Index {
     pub local: Vec<Entry>,
     pub followed: Vec<Entry>,
     pub deleted: Vec<Deleted>,
-    pub may_keep: bool,
+    pub may_create_rosters: bool,
     /// How many visitors' rosters are unlisted. Only the operator gets this.
     pub unlisted: Option<usize>,
     /// What was pasted, and why it names no roster.
@@ -64,7 +64,7 @@ impl Index {
         let undo =
             |rosters: Vec<Deleted>| rosters.into_iter().map(|it| it.notice(now)).collect_view();
         let (pasted, refusal) = self.refused.unzip();
-        let invitation = match self.may_keep {
+        let invitation = match self.may_create_rosters {
             true => view! { "Anybody can make one, with no account." }.into_any(),
             false => view! { "To keep a list without an account, "<a href=at("/following")>"follow some sites"</a>"." }.into_any(),
         };
@@ -76,7 +76,7 @@ impl Index {
         view! {
             <header class="roster-bar">
                 <h1>"Rosters"</h1>
-                {self.may_keep.then(|| view! { <a class="button primary" href=at("/rosters/new")>"New roster"</a> })}
+                {self.may_create_rosters.then(|| view! { <a class="button primary" href=at("/rosters/new")>"New roster"</a> })}
             </header>
             <p class="muted">"A roster is a list of wikis with a river and feeds of its own. "{invitation}</p>
             {undo(just_deleted)}

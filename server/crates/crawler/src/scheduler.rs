@@ -43,7 +43,7 @@ struct InHand {
     lane: Option<Lane>,
     domain: String,
     /// Tells the visit that a more urgent check wants its slot.
-    is_pressed: watch::Sender<bool>,
+    is_needed: watch::Sender<bool>,
 }
 
 pub struct Scheduler {
@@ -131,7 +131,7 @@ impl Scheduler {
             self.site_of.remove(&ended.as_ref().map_or_else(JoinError::id, |(id, _)| *id));
         match ended {
             Ok((_, Ok(report))) => return self.reports.push(report),
-            Ok((_, Err(error))) if error.is_passing() => {
+            Ok((_, Err(error))) if error.is_temporary() => {
                 tracing::debug!(%error, "a visit was dropped")
             }
             Ok((_, Err(error @ store::Error::Damaged(_)))) => self.damage = Some(error),
@@ -151,7 +151,7 @@ impl Scheduler {
         let outcome = self.exchange(&reports, due_by).await;
         // A transient error, such as a full disk, is no report's fault, so the reports are kept for
         // a retry.
-        let is_suspect = outcome.as_ref().is_err_and(|error| !error.is_passing());
+        let is_suspect = outcome.as_ref().is_err_and(|error| !error.is_temporary());
         if outcome.is_ok() || is_suspect && self.stores_singly {
             self.in_hand.retain(|id, _| reports.iter().all(|report| report.site.id != *id));
         } else {
@@ -163,10 +163,8 @@ impl Scheduler {
             // Visits in these lanes are never cancelled. They have failed or been cancelled before,
             // or a visitor is waiting, and they hold only their lane's share of the slots.
             let may_give_way = !matches!(visit.lane, Some(Lane::Failing | Lane::Awaited));
-            let is_pressed = may_give_way && pressed.contains(&visit.domain);
-            visit
-                .is_pressed
-                .send_if_modified(|was| std::mem::replace(was, is_pressed) != is_pressed);
+            let is_needed = may_give_way && pressed.contains(&visit.domain);
+            visit.is_needed.send_if_modified(|was| std::mem::replace(was, is_needed) != is_needed);
         }
         let origins = work.iter().map(|work| work.site.host.origin(work.site.scheme)).collect();
         self.crawler.client.robots().recall(origins).await;
@@ -177,13 +175,13 @@ impl Scheduler {
     fn begin(&mut self, work: Work) {
         let crawler = self.crawler.clone();
         let site = &work.site;
-        let (is_pressed, listener) = watch::channel(false);
+        let (is_needed, listener) = watch::channel(false);
         let stalled_after =
             stalled_after(crawler.settings.crawl.timeout, site.health.response_time());
         let site_id = site.id;
         let lane = (!work.background).then(|| site.lane());
-        self.in_hand.insert(site_id, InHand { lane, domain: site.domain.clone(), is_pressed });
-        let slot = Slot { host: site.host.clone(), stalled_after, is_pressed: listener };
+        self.in_hand.insert(site_id, InHand { lane, domain: site.domain.clone(), is_needed });
+        let slot = Slot { host: site.host.clone(), stalled_after, is_needed: listener };
         let visit = self.visits.spawn(slot.hold(async move { crawler.visit(work).await }));
         self.site_of.insert(visit.id(), site_id);
     }

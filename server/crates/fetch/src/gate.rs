@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use policy::{
     health::{Fault, Outcome},
-    rules::politeness::{self, Passage},
+    rules::politeness::{self, RequestWait},
     schedule::LONGEST_REQUESTED_DELAY,
     spoken::span,
 };
@@ -135,7 +135,7 @@ impl Client {
         let delay = delay.min(LONGEST_REQUESTED_DELAY);
         // A long delay allows few requests, so the site's own checks and pages come first.
         if delay > self.0.timeout && !slot::is_leased(host) && self.has_due_work(host).await {
-            return wait_for(Passage::Deferred(delay)).await;
+            return wait_for(RequestWait::Deferred(delay)).await;
         }
         let now = self.0.clock.now();
         let passage = self.0.requested_delays.take_turn(
@@ -144,7 +144,7 @@ impl Client {
             self.0.timeout,
             now,
         );
-        if let Passage::After(wait) = passage {
+        if let RequestWait::After(wait) = passage {
             self.tell_other_processes(host, now + wait + delay).await;
         }
         wait_for(passage).await
@@ -213,14 +213,14 @@ fn host_of(url: &Url) -> Result<Host, FetchError> {
         .map_err(|error| FetchError::new(Fault::WrongContent, error.to_string()))
 }
 
-async fn wait_for(passage: Passage) -> Result<(), FetchError> {
+async fn wait_for(passage: RequestWait) -> Result<(), FetchError> {
     match passage {
-        Passage::After(Duration::ZERO) => Ok(()),
-        Passage::After(wait) => {
+        RequestWait::After(Duration::ZERO) => Ok(()),
+        RequestWait::After(wait) => {
             tokio::time::sleep(wait).await;
             Ok(())
         }
-        Passage::Deferred(wait) => {
+        RequestWait::Deferred(wait) => {
             let why = format!("it has asked us to wait, for another {}", span(wait));
             Err(FetchError {
                 retry_after: Some(wait),

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, ops::Range, time::Duration};
 
 use parking_lot::Mutex;
-use policy::rules::politeness::{Passage, passage};
+use policy::rules::politeness::{RequestWait, passage};
 use protocol::Timestamp;
 
 /// Expired delays are dropped only once the map holds this many.
@@ -55,10 +55,10 @@ impl RequestedDelays {
         delay: Duration,
         timeout: Duration,
         now: Timestamp,
-    ) -> Passage {
+    ) -> RequestWait {
         let mut requested_delays = self.0.lock();
         let turn = passage(in_force(requested_delays.get(&name), now), timeout, now);
-        if let Passage::After(wait) = turn {
+        if let RequestWait::After(wait) = turn {
             insert(&mut requested_delays, name, now..now + wait + delay);
         }
         turn

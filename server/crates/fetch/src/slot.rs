@@ -21,7 +21,7 @@ pub struct Slot {
     pub host: Host,
     pub stalled_after: Duration,
     /// Whether another check urgently needs this slot.
-    pub is_pressed: watch::Receiver<bool>,
+    pub is_needed: watch::Receiver<bool>,
 }
 
 impl Slot {
@@ -52,7 +52,7 @@ pub(crate) async fn unless_in_the_way<T>(
     let Ok(mut slot) = SLOT.try_with(Slot::clone) else { return request.await };
     let is_in_the_way = async {
         tokio::time::sleep(slot.stalled_after).await;
-        slot.is_pressed.wait_for(|is_pressed| *is_pressed).await.is_ok()
+        slot.is_needed.wait_for(|is_needed| *is_needed).await.is_ok()
     };
     tokio::select! {
         biased;

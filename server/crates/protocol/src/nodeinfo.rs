@@ -127,7 +127,7 @@ impl NodeInfo {
     }
 
     /// Returns the reason why the counts are implausible, if they are.
-    pub fn absurdity(&self) -> Option<&'static str> {
+    pub fn implausibility(&self) -> Option<&'static str> {
         let counts = [self.users, self.active_users, self.posts];
         if counts.iter().flatten().any(|count| *count < 0) {
             Some("a count is negative")

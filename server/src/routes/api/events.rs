@@ -41,7 +41,8 @@ pub(super) async fn stream(
         Some((subscription.next().await?, subscription))
     });
     let news = stream::iter([missed]).chain(later).flat_map(stream::iter);
-    let events = stream::iter([ready]).chain(news.map(move |news| to_event(&news, search.as_ref())));
+    let events =
+        stream::iter([ready]).chain(news.map(move |news| to_event(&news, search.as_ref())));
     // Without `x-accel-buffering`, nginx holds events back until its buffer is full.
     let headers = [(header::CACHE_CONTROL.as_str(), "no-store"), ("x-accel-buffering", "no")];
     Ok((headers, Sse::new(events.map(Ok::<_, Infallible>))).into_response())
@@ -51,7 +52,9 @@ fn to_event(news: &News, search: Option<&Query>) -> Event {
     let event = |name, seq, data: &str| named(Event::default(), name, seq, data);
     let removal = |guid, seq| event("remove", seq, &serde_json::json!({ "id": guid }).to_string());
     match news {
-        News::Item(update, _) if update.item.hidden != 0 => removal(&update.item.guid, update.seq()),
+        News::Item(update, _) if update.item.hidden != 0 => {
+            removal(&update.item.guid, update.seq())
+        }
         News::Item(update, concern) if search.is_some() || concern.is_some() => {
             let item = RiverItem { concern: *concern, ..update.item.clone() };
             event("item", update.seq(), &json(&item, search))

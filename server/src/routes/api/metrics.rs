@@ -62,7 +62,11 @@ pub(super) async fn report(
             mean_seconds(recent(|sample| sample.delay_ms), edits),
         ),
         ("unread_pages", "Pages that wait to be read.", totals.unfetched_pages as f64),
-        ("waiting_pings", "Hub notifications waiting to be sent.", totals.waiting_notifications as f64),
+        (
+            "waiting_pings",
+            "Hub notifications waiting to be sent.",
+            totals.waiting_notifications as f64,
+        ),
         ("waiting_alerts", "Alerts that the webhook has not taken.", totals.waiting_alerts as f64),
         ("database_bytes", "The size of the database.", totals.database_bytes as f64),
         ("live_streams", "Live streams open on this process.", totals.live_streams as f64),

@@ -72,8 +72,10 @@ pub(super) async fn list(
         ..FarmFilter::default()
     };
     let skip = u64::from(number - 1) * PAGE_LENGTH;
-    let farms =
-        services.dashboard.farms(page.viewer, Area::Dashboard, &filter, skip, PAGE_LENGTH + 1).await?;
+    let farms = services
+        .dashboard
+        .farms(page.viewer, Area::Dashboard, &filter, skip, PAGE_LENGTH + 1)
+        .await?;
     let row = |farm: &FarmFigures| {
         vec![
             Cell::Link { text: farm.domain.clone(), href: wording::farm_path(&farm.domain) },
@@ -99,7 +101,9 @@ pub(super) async fn list(
     sorting.mark(&SORTS, &mut table, link);
     let to_page = |number: u32| format!("{}&page={number}", link(sort));
     let report = Report {
-        about: "A farm is all the wikis of one domain. The crawler limits its requests to each farm.".into(),
+        about:
+            "A farm is all the wikis of one domain. The crawler limits its requests to each farm."
+                .into(),
         search: Some((asked.q.clone(), vec![("sort", sort.into())])),
         previous: (number > 1).then(|| to_page(number - 1)),
         next: (farms.len() as u64 > PAGE_LENGTH).then(|| to_page(number.saturating_add(1))),
@@ -168,7 +172,7 @@ pub(super) async fn show(
         .numeric(&["Response"])
         .with_rows(slowest),
         is_operator: page.viewer.is_operator(),
-        is_spared_its_roll: farm.is_spared_its_roll,
+        skips_roll: farm.skips_roll,
         is_blocked: figures.blocked == figures.sites,
         slowed: farm.slowed.map(|least| humantime::format_duration(least).to_string()),
         domain: domain.clone(),

@@ -56,7 +56,7 @@ pub(super) async fn table(
         let lasted = span(incident.ended_at.unwrap_or(now).since(incident.started_at));
         let state = match incident.ended_at {
             Some(_) => Badge(Tone::Good, format!("over after {lasted}")),
-            None if dashboard.is_blocked_off(incident).await? => {
+            None if dashboard.has_only_blocked_sites(incident).await? => {
                 Badge(Tone::Quiet, "its sites are blocked".into())
             }
             None => Badge(Tone::Bad, format!("open for {lasted}")),
@@ -84,8 +84,9 @@ pub(super) async fn list(
     DashboardPage(page): DashboardPage,
     Query(paging): Query<Paging>,
 ) -> Result<Response, PageError> {
-    let incidents =
-        dashboard.incidents(page.viewer, Area::Dashboard, paging.before, PAGE_LENGTH as u64).await?;
+    let incidents = dashboard
+        .incidents(page.viewer, Area::Dashboard, paging.before, PAGE_LENGTH as u64)
+        .await?;
     let older = incidents.get(PAGE_LENGTH - 1).map(|last| format!("/incidents?before={}", last.id));
     let table = table(&dashboard, &incidents, page.now).await?;
     let report = Report { next: older, ..Report::new("Outages and incidents", table) };

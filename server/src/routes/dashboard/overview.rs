@@ -131,7 +131,7 @@ async fn load(
         incidents: incidents::table(&services.dashboard, &incidents, now).await?,
         changes: services
             .dashboard
-            .lately(viewer, CHANGES)
+            .recent_events(viewer, CHANGES)
             .await?
             .into_iter()
             .map(site_events::changes)

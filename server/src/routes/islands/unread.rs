@@ -28,7 +28,7 @@ impl Caller {
     pub(super) async fn marks(&self, text: &str) -> service::Result<(Marks, Option<i64>)> {
         let rivers = &self.services.rivers;
         let now = self.services.base.now();
-        let highest = rivers.highest_mark(self.viewer).await?;
+        let highest = rivers.highest_valid_floor(self.viewer).await?;
         if let Some(own) = text.parse::<Marks>().ok().filter(|marks| marks.floor <= highest) {
             return Ok((own, None));
         }

@@ -75,7 +75,7 @@ fn history_view(history: &[EditSession], own: &Host, earlier: Option<usize>) -> 
     let version = |(index, session): (usize, &EditSession)| Version {
         number: index + 1,
         date: date(session),
-        deed: match (session.kind, &session.forked_from) {
+        description: match (session.kind, &session.forked_from) {
             (_, Some(source)) => format!("Forked from {source}"),
             (ItemKind::Created, _) => "Created".into(),
             _ if session.edits == 0 => "Saved".into(),

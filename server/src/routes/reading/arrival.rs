@@ -4,7 +4,7 @@
 use app::data::{
     marks::Marks,
     preferences::{NOISES, Preferences, origin},
-    transfer::{Arrival, FRAGMENT, Transfer, VERSION, unseal},
+    transfer::{CheckedTransfer, FRAGMENT, Transfer, VERSION, unseal},
 };
 use protocol::{
     Host,
@@ -17,7 +17,7 @@ const NOTES_GIVEN: usize = 5;
 
 /// Parses an upload. No valid read mark is above the position `highest`. An error completes the
 /// sentence "Nothing was changed, because…".
-pub fn examine(file: &[u8], highest: i64) -> Result<Arrival, String> {
+pub fn examine(file: &[u8], highest: i64) -> Result<CheckedTransfer, String> {
     let text = decode(file);
     let text = text.trim();
     let is_a_wiki_page = || {
@@ -41,7 +41,7 @@ pub fn examine(file: &[u8], highest: i64) -> Result<Arrival, String> {
     };
     match transfer.preferences.excess() {
         Some(why) => Err(format!("it holds too much. {}", why.trim_end_matches('.'))),
-        None => Ok(Arrival { contents: contents(&transfer), transfer, notes }),
+        None => Ok(CheckedTransfer { contents: contents(&transfer), transfer, notes }),
     }
 }
 

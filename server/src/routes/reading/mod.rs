@@ -6,7 +6,7 @@ mod arrival;
 use std::sync::Arc;
 
 use app::{
-    data::transfer::Arrival,
+    data::transfer::CheckedTransfer,
     pages::{
         document::{Head, Section},
         reading::ReadingPage,
@@ -41,11 +41,11 @@ async fn check(
     State(services): State<Arc<Services>>,
     Anyone(viewer): Anyone,
     file: Result<Bytes, BytesRejection>,
-) -> Result<Json<Arrival>, Failure> {
+) -> Result<Json<CheckedTransfer>, Failure> {
     let file = file.map_err(|why| {
         Failure::new(why.status(), "the file could not be read whole: it may be up to 2 MB")
     })?;
-    let highest = services.rivers.highest_mark(viewer).await?;
+    let highest = services.rivers.highest_valid_floor(viewer).await?;
     let examined = fetch::off_thread(file.len(), move || arrival::examine(&file, highest)).await;
     examined.map(Json).map_err(Failure::bad_request)
 }

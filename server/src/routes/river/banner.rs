@@ -52,7 +52,8 @@ pub async fn banner(
         }
         links.push(("Members".into(), heading.members));
     }
-    if let Some(host) = query.peers.as_ref().filter(|_| services.rosters.may_keep(viewer)) {
+    if let Some(host) = query.peers.as_ref().filter(|_| services.rosters.may_create_rosters(viewer))
+    {
         links.push(("Save as a roster".into(), format!("/rosters/new?peers={host}")));
     }
     if query.q.is_some() {

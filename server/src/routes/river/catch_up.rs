@@ -167,7 +167,7 @@ fn changed_wiki(wiki: &WikiChanges, query: &RiverQuery, allowance: usize) -> Cha
         title: page.title.clone(),
         path: page.path(start, end),
         kind: page.kind.as_str(),
-        deed: page.deed(),
+        description: page.description(),
         size: page.size.words(),
         at_ms: page.last_at.0,
         positions: page.positions.clone(),

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use app::pages::{
     document::{Head, Section},
-    river::{ReadingRoster, RiverPage},
+    river::{FetchingRoster, RiverPage},
 };
 use axum::{
     extract::{FromRequestParts, Path, State},
@@ -157,7 +157,7 @@ async fn answer(
 
 fn progress(page: &Page, roster: &PageName, pages_read: usize) -> Response {
     let name = roster.to_string();
-    let body = move || view! { <ReadingRoster name pages_read /> }.into_any();
+    let body = move || view! { <FetchingRoster name pages_read /> }.into_any();
     (
         [(header::REFRESH, "1")],
         page.respond(Head::new("Reading the roster", Section::Rosters), body),

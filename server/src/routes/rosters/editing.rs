@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use app::{
-    data::rosters::Reading,
+    data::rosters::ParsedRoster,
     pages::{
         document::{Head, Section},
         rosters::form::Form,
@@ -100,13 +100,13 @@ pub(super) async fn read(
     State(services): State<Arc<Services>>,
     Curating(curator): Curating,
     body: Body,
-) -> Result<Json<Reading>, Failure> {
+) -> Result<Json<ParsedRoster>, Failure> {
     let reading = async {
         let mut submission = Submission::read(body).await?;
         let report = submission.settle()?;
         submission.draft.check_size()?;
         let rows = preview(&services, curator.viewer, &submission.draft.text).await?.rows;
-        Ok(Json(Reading { rows, markup: submission.draft.text, report }))
+        Ok(Json(ParsedRoster { rows, markup: submission.draft.text, report }))
     };
     reading.await.map_err(for_the_editor)
 }

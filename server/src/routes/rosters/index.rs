@@ -48,7 +48,8 @@ pub(super) async fn show(
     headers: HeaderMap,
     Query(pasted): Query<Pasted>,
 ) -> Result<Response, PageError> {
-    let mut index = Index { may_keep: page.keeps_rosters, now: page.now.0, ..Index::default() };
+    let mut index =
+        Index { may_create_rosters: page.keeps_rosters, now: page.now.0, ..Index::default() };
     let mut status = StatusCode::OK;
     if let Some(pasted) = pasted.page {
         match services.rosters.named_by(&pasted, reached_as(&headers).as_ref()) {
@@ -79,7 +80,7 @@ async fn list_local(
         .listed(curator.viewer)
         .await?
         .into_iter()
-        .filter(|row| curator.secret_of(row).is_none() || !index.may_keep)
+        .filter(|row| curator.secret_of(row).is_none() || !index.may_create_rosters)
     {
         index.local.push(local_entry(services, curator, row).await?);
     }

@@ -99,7 +99,8 @@ pub(super) async fn submit(
                     format!("It is now tried as {kind}."),
                 ));
             }
-            None => "Its kind was not changed, because it has already been fetched or is blocked.".into(),
+            None => "Its kind was not changed, because it has already been fetched or is blocked."
+                .into(),
         },
         Action::Remove => {
             return Ok(ask_first(&page, &hosts, back));

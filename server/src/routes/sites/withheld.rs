@@ -37,7 +37,9 @@ pub(super) async fn list(
     let operator = page.viewer.operator()?;
     let host = Host::parse(&host).map_err(Failure::not_found)?;
     let number = parameter::<u32>(&raw.unwrap_or_default(), "page")?.unwrap_or(1).max(1);
-    let found = pages.withheld(operator, &host, u64::from(number - 1) * PAGE_LENGTH, PAGE_LENGTH + 1).await?;
+    let found = pages
+        .withheld(operator, &host, u64::from(number - 1) * PAGE_LENGTH, PAGE_LENGTH + 1)
+        .await?;
     let row = |one: &WithheldPage| {
         let path = PageName { host: host.clone(), slug: one.slug.clone() }.path();
         let earlier = counted(one.earlier_pages as usize, "earlier page");

@@ -219,14 +219,14 @@ async fn three_crawlers_killed_at_random_and_two_web_processes_lose_and_repeat_n
     let crawler = || install.spawn("serve --role crawler --listen 127.0.0.1:0");
     let mut crawlers = vec![crawler(), crawler(), crawler()];
 
-    let mut chance = SmallRng::seed_from_u64(7);
+    let mut rng = SmallRng::seed_from_u64(7);
     for round in 0..5 {
         let text = format!("Round {round}.");
         for host in &hosts {
             sandbox.edit(host, "Diary", &text, Timestamp::now());
         }
-        shows(&webs[0], &text, chance.random_range(1..WIKIS / 2)).await;
-        crawlers.swap_remove(chance.random_range(0..3)).kill().await;
+        shows(&webs[0], &text, rng.random_range(1..WIKIS / 2)).await;
+        crawlers.swap_remove(rng.random_range(0..3)).kill().await;
         crawlers.push(crawler());
         if let Some(postgres) = install.postgres.as_ref().filter(|_| round == 2) {
             let name = &postgres.name;

@@ -1,7 +1,7 @@
 //! Finds new sites in farms' rolls and in instances' peers lists.
 
 use fetch::{MEGABYTE, off_thread};
-use policy::{rules::politeness::looks_like_a_fall, site::Site};
+use policy::{rules::politeness::looks_like_a_crash, site::Site};
 use protocol::{FoundBy, Host, SiteKind, listings, text::counted};
 use store::{JobName, NewSite};
 
@@ -45,7 +45,7 @@ impl Crawler {
                     format!("{} has {peers}, {added} new", site.peer_group)
                 }
                 // The next member is on the same server, which may just have crashed.
-                Err(error) if error.is_setback() || looks_like_a_fall(site, error.outcome) => {
+                Err(error) if error.is_setback() || looks_like_a_crash(site, error.outcome) => {
                     format!("{} gave no roll: {error}", site.peer_group)
                 }
                 Err(_) => continue,

@@ -44,7 +44,7 @@ impl Crawler {
                 Ok(()) => last_fault = None,
                 Err(error) if self.note_damage(&error).await => {}
                 // The main loop meets the same error, and reports it once.
-                Err(error) if error.is_passing() => tracing::debug!(%error, ?job, "a job failed"),
+                Err(error) if error.is_temporary() => tracing::debug!(%error, ?job, "a job failed"),
                 Err(error) if last_fault.replace(error.to_string()) != last_fault => {
                     tracing::error!(%error, ?job, "a job failed")
                 }

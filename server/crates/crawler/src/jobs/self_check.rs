@@ -14,7 +14,7 @@ use rand::RngExt;
 use store::JobName;
 
 use crate::{
-    parts::{Crawler, chance},
+    parts::{Crawler, rng},
     visit::{instance::WELL_KNOWN, wiki::validators},
 };
 
@@ -104,11 +104,11 @@ impl Crawler {
     }
 
     pub(crate) async fn gather_evidence(&self) -> store::Result<Evidence> {
-        let round: u16 = chance(0, self.clock.now()).random();
-        let witnesses = self.store.witnesses(WITNESSES, round.into()).await?;
+        let round: u16 = rng(0, self.clock.now()).random();
+        let self_check_sites = self.store.self_check_sites(WITNESSES, round.into()).await?;
         let dns = self.client.dns();
         dns.forget();
-        let names = witnesses
+        let names = self_check_sites
             .iter()
             .map(|site| &site.host)
             .filter(|host| !host.is_localhost() && host.ip().is_none());
@@ -138,7 +138,7 @@ impl Crawler {
                 .boxed(),
             );
         }
-        for site in &witnesses {
+        for site in &self_check_sites {
             let asking = async move {
                 let error = self.ask_witness(site).await.err();
                 // A site that has asked us to wait is no evidence either way.

@@ -5,7 +5,7 @@ use policy::{outage::guard::Guard, spoken::span};
 use protocol::{Timestamp, TroubleKind};
 use store::JobName;
 
-use crate::parts::{Crawler, Look};
+use crate::parts::{ClockReading, Crawler};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TimeOff {
@@ -40,7 +40,7 @@ impl Crawler {
             last.is_none() || went_back || now.since(last_seen_unchanged_since) > tolerance;
         match last_seen {
             Some(last_seen) if last_seen.since(now) > tolerance && is_ours => {
-                self.turn_back(now).await?
+                self.correct_fast_clock(now).await?
             }
             Some(last_seen) if now.since(last_seen) > tolerance && time_off != TimeOff::Ignored => {
                 let is_news =
@@ -52,12 +52,13 @@ impl Crawler {
             _ => {}
         }
         self.store.claim_job(JobName::LastSeen, now, period / 2).await?;
-        *self.last_look.lock() = Some(Look { at: now, last_seen, last_seen_unchanged_since });
+        *self.last_look.lock() =
+            Some(ClockReading { at: now, last_seen, last_seen_unchanged_since });
         Ok(())
     }
 
-    async fn turn_back(&self, now: Timestamp) -> store::Result<()> {
-        if let Some(by) = self.store.turn_back(now).await? {
+    async fn correct_fast_clock(&self, now: Timestamp) -> store::Result<()> {
+        if let Some(by) = self.store.correct_fast_clock(now).await? {
             self.store.return_future_items(self.settings.river.merge_edits_within, now).await?;
             let message = format!(
                 "the clock was set back by {}. The schedule was set back with it, and the crawl goes on. \

@@ -46,7 +46,7 @@ pub struct Parts {
     pub(crate) farms_verified_at: Mutex<Option<Timestamp>>,
     /// Unfinished checks of instances, by site id. After a restart such a check begins again.
     pub(crate) half_checked: Mutex<HashMap<i64, HalfChecked>>,
-    pub(crate) last_look: Mutex<Option<Look>>,
+    pub(crate) last_look: Mutex<Option<ClockReading>>,
     /// When the database's next integrity check is due.
     pub(crate) verify_at: Mutex<Option<Timestamp>>,
     /// Allows one large page to be parsed and compared at a time, since that takes several times
@@ -112,13 +112,13 @@ impl Crawler {
 
 /// Returns a random generator seeded by a site and a time, so that a crawl on a given clock can be
 /// repeated.
-pub(crate) fn chance(site_id: i64, at: Timestamp) -> impl Rng {
+pub(crate) fn rng(site_id: i64, at: Timestamp) -> impl Rng {
     SmallRng::seed_from_u64((site_id.rotate_left(42) ^ at.0).cast_unsigned())
 }
 
 /// What the timekeeping job saw when it last ran.
 #[derive(Clone, Copy)]
-pub(crate) struct Look {
+pub(crate) struct ClockReading {
     pub at: Timestamp,
     pub last_seen: Option<Timestamp>,
     /// Since when `last_seen` has had its current value.

@@ -17,7 +17,7 @@ use super::{
     report::{Checked, Flag, Found, Report},
     wiki::{past_dates, validators},
 };
-use crate::parts::{Crawler, chance};
+use crate::parts::{Crawler, rng};
 
 impl Crawler {
     /// Stores the reports. `held` are the sites as they are now, which the operator may have
@@ -257,11 +257,11 @@ impl Crawler {
                 .iter()
                 .any(|open| Some(open.id) == site.health.incident_id && open.is_sampled()),
             backlog: self.backlogs.lock().get(&site.domain).copied().unwrap_or(0.0),
-            farm: self.peer_activity.lock().0.get(&site.peer_group).copied().unwrap_or_default(),
+            peers: self.peer_activity.lock().0.get(&site.peer_group).copied().unwrap_or_default(),
             slowed: self.slowed.lock().get(&site.domain).copied(),
         };
-        let mut chance = chance(site.id, check.started_at);
-        check.plan_next(site, surroundings, &self.settings.schedule, &mut chance, now);
+        let mut rng = rng(site.id, check.started_at);
+        check.plan_next(site, surroundings, &self.settings.schedule, &mut rng, now);
         Ok(())
     }
 }

@@ -92,7 +92,7 @@ impl Crawler {
         let mut named = site.schedule.pings.pages_to_fetch(is_rewritten);
         match &checked.found {
             Found::Unchanged => {}
-            Found::Sitemap { changes, .. } => named.retain(|slug| !changes.tells_of(slug)),
+            Found::Sitemap { changes, .. } => named.retain(|slug| !changes.includes(slug)),
             _ => named.clear(),
         }
         if checked.crawl_delay.is_none() && fetched.setback.is_none() {

@@ -83,8 +83,8 @@ fn report(wikis: &[Wiki]) {
     let adaptive = |weights| measure(Strategy::Adaptive(weights), wikis);
     for (name, halves) in [
         ("fixed: a minute if active, else an hour", fixed),
-        ("age alone, weighing 0.8", adaptive(Weights { age: 0.8, habit: 0.0, farm: 0.0 })),
-        ("age and habit", adaptive(Weights { farm: 0.0, ..shipped })),
+        ("age alone, weighing 0.8", adaptive(Weights { age: 0.8, habit: 0.0, peers: 0.0 })),
+        ("age and habit", adaptive(Weights { peers: 0.0, ..shipped })),
         ("age, habit and farm (in use)", adaptive(shipped)),
     ] {
         let whole = halves.whole();
@@ -109,7 +109,7 @@ fn fit(mut wikis: Vec<Wiki>) {
     let mut best: Option<(f64, Weights)> = None;
     for age in [0.9, 1.0, 1.1] {
         for (habit, farm) in [4.0, 4.5, 5.0].into_iter().flat_map(with_each_farm_weight) {
-            let weights = Weights { age, habit, farm };
+            let weights = Weights { age, habit, peers: farm };
             let [sleepy, real] = farms.each_ref().map(|(fixed, wikis)| {
                 against(*fixed, measure(Strategy::Adaptive(weights), wikis).fitted)
             });

@@ -72,7 +72,8 @@ impl<'a> History<'a> {
             Some(stored) => history.compare_journals(stored),
             None => history.compare_dates(page, listed, now),
         };
-        let of_earlier = |actions: &[i64]| history.distinctive_length(shared_start(actions, &history.actions));
+        let of_earlier =
+            |actions: &[i64]| history.distinctive_length(shared_start(actions, &history.actions));
         let earlier = known.earlier.iter().map(|earlier| of_earlier(&earlier.trace)).max();
         let reported =
             known.items.iter().filter(|item| item.is_lost || history.shared == 0 && !continues);
@@ -102,8 +103,8 @@ impl<'a> History<'a> {
     fn compare_journals(&mut self, stored: &Page) -> bool {
         let actions = Vec::from_iter(stored.journal.iter().map(Action::fingerprint));
         let shared = shared_start(&actions, &self.actions);
-        let continues =
-            shared == actions.len() && (!self.known.is_withheld || self.distinctive_length(shared) > 0);
+        let continues = shared == actions.len()
+            && (!self.known.is_withheld || self.distinctive_length(shared) > 0);
         self.shared = if continues { shared } else { self.distinctive_length(shared) };
         self.unseen_from = self.shared;
         continues

@@ -10,7 +10,7 @@ const SEVERAL_WIKIS: usize = 3;
 /// Losses on one farm that are this close together are one event, with one alert.
 pub const ONE_EVENT: Duration = DAY;
 /// How long the dashboard's first line mentions a wiki that has not got its pages back.
-pub const TOLD_FOR: Duration = DAY.saturating_mul(7);
+pub const SHOWN_FOR: Duration = DAY.saturating_mul(7);
 
 /// Whether a sitemap that drops `lost` of the `listed` pages has lost most of them.
 pub fn is_most(lost: i64, listed: i64) -> bool {

@@ -34,7 +34,7 @@ pub struct Finished {
 pub struct Surroundings {
     pub is_sampled: bool,
     pub backlog: f64,
-    pub farm: PeerActivity,
+    pub peers: PeerActivity,
     pub slowed: Option<Duration>,
 }
 
@@ -76,7 +76,7 @@ impl Finished {
     pub fn plan_next(
         &self,
         site: &mut Site,
-        Surroundings { is_sampled, backlog, farm, slowed }: Surroundings,
+        Surroundings { is_sampled, backlog, peers, slowed }: Surroundings,
         schedule: &Schedule,
         rng: &mut impl Rng,
         now: Timestamp,
@@ -91,7 +91,7 @@ impl Finished {
             is_alias,
             is_sampled,
             backlog,
-            farm,
+            peers,
             slowed,
             retry_after,
             crawl_delay,

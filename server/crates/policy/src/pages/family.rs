@@ -99,11 +99,7 @@ fn grow(
     parents: &[Option<usize>],
     remaining: &mut Vec<usize>,
 ) -> Branch {
-    let forks: Vec<usize> = remaining
-        .extract_if(.., |fork| depth < DEEPEST && parents[*fork] == Some(index))
-        .collect();
-    Branch(
-        index,
-        forks.into_iter().map(|fork| grow(fork, depth + 1, parents, remaining)).collect(),
-    )
+    let forks: Vec<usize> =
+        remaining.extract_if(.., |fork| depth < DEEPEST && parents[*fork] == Some(index)).collect();
+    Branch(index, forks.into_iter().map(|fork| grow(fork, depth + 1, parents, remaining)).collect())
 }

@@ -10,7 +10,7 @@ pub const MOST_ALIASES: usize = 20;
 
 /// An item of one page, as it was stored under one of the names.
 #[derive(Clone, Copy, Debug)]
-pub struct Told<'a> {
+pub struct StoredItem<'a> {
     pub guid: &'a str,
     pub at: Timestamp,
     /// Whether the item has been sent to a feed or a live reader.
@@ -19,7 +19,7 @@ pub struct Told<'a> {
     pub entry: Option<i64>,
 }
 
-impl Told<'_> {
+impl StoredItem<'_> {
     fn date(&self) -> &str {
         self.guid.rsplit_once('#').map_or("", |(_, date)| date)
     }
@@ -27,9 +27,9 @@ impl Told<'_> {
     /// Returns the index of the canonical host's item that reports the same edits. The two names
     /// are checked at different moments, so their guids may hold different dates from one edit
     /// session.
-    pub fn same_among(&self, canonical: &[Told<'_>], river: &River) -> Option<usize> {
-        let apart = |other: &Told<'_>| self.at.since(other.at).max(other.at.since(self.at));
-        let is_exact = |other: &Told<'_>| {
+    pub fn same_among(&self, canonical: &[StoredItem<'_>], river: &River) -> Option<usize> {
+        let apart = |other: &StoredItem<'_>| self.at.since(other.at).max(other.at.since(self.at));
+        let is_exact = |other: &StoredItem<'_>| {
             self.date() == other.date() || self.entry.is_some() && self.entry == other.entry
         };
         let near = canonical.iter().enumerate();
@@ -40,7 +40,7 @@ impl Told<'_> {
 
     /// Whether the canonical host's item takes over this item's guid. A guid that readers have
     /// already seen under the canonical host is never replaced.
-    pub fn lends_guid_to(&self, canonical: &Told<'_>) -> bool {
+    pub fn lends_guid_to(&self, canonical: &StoredItem<'_>) -> bool {
         self.is_published && !canonical.is_published
     }
 }

@@ -114,7 +114,7 @@ impl SitemapChanges {
     }
 
     /// Whether this slug is among the added, changed or removed entries.
-    pub fn tells_of(&self, slug: &Slug) -> bool {
+    pub fn includes(&self, slug: &Slug) -> bool {
         let entries = self.entries().map(|entry| &entry.slug);
         entries.chain(&self.removed).any(|other| other == slug)
     }

@@ -13,10 +13,10 @@ use crate::{
 
 /// A farm's roll is no longer requested once this many requests in a row have crashed its server.
 /// One version of the plugin throws on Node 24, and nothing in the server catches that.
-pub const MOST_FALLS: i64 = 2;
+pub const MOST_ROLL_CRASHES: i64 = 2;
 
 /// Whether the server of a wiki that was answering died during a request. A proxy says 502 or 503 for that.
-pub fn looks_like_a_fall(site: &Site, outcome: Outcome) -> bool {
+pub fn looks_like_a_crash(site: &Site, outcome: Outcome) -> bool {
     site.health.failures == 0
         && matches!(outcome.fault(), Some(Fault::NoConnection | Fault::Status(502 | 503)))
 }
@@ -71,16 +71,16 @@ pub fn put_off(
 
 /// Whether a request waits for the site's requested delay, or is given up for now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Passage {
+pub enum RequestWait {
     After(Duration),
     /// The wait is too long to hold a slot or to keep a visitor waiting.
     Deferred(Duration),
 }
 
 /// Decides what happens to a request to a site that accepts none before `free_at`.
-pub fn passage(free_at: Option<Timestamp>, timeout: Duration, now: Timestamp) -> Passage {
+pub fn passage(free_at: Option<Timestamp>, timeout: Duration, now: Timestamp) -> RequestWait {
     match free_at.map_or(Duration::ZERO, |free_at| free_at.since(now)) {
-        wait if wait > timeout => Passage::Deferred(wait),
-        wait => Passage::After(wait),
+        wait if wait > timeout => RequestWait::Deferred(wait),
+        wait => RequestWait::After(wait),
     }
 }

@@ -39,7 +39,7 @@ pub struct Inputs<'a> {
     /// A wiki's last edit, or the last change in an instance's figures.
     pub changed_at: Option<Timestamp>,
     pub habit: Habit,
-    pub farm: PeerActivity,
+    pub peers: PeerActivity,
     pub software: Option<&'a str>,
     pub response_time: Duration,
     /// When the wiki was first fetched.
@@ -63,7 +63,7 @@ impl Inputs<'_> {
             condition: Condition::settled(SiteState::Up),
             changed_at,
             habit: Habit::default(),
-            farm: PeerActivity::default(),
+            peers: PeerActivity::default(),
             software: None,
             response_time: Duration::ZERO,
             first_fetched_at: None,
@@ -92,7 +92,7 @@ pub enum Reason {
     Unchanged(Duration),
     /// The number of weeks in which the wiki was active.
     Habit(f64),
-    BusyFarm,
+    BusyPeers,
     SlowAnswer(Duration),
     Backlog(f64),
     ActivePromise(Duration),
@@ -261,12 +261,12 @@ impl Schedule {
 
     fn for_inactive_wiki(&self, inputs: &Inputs<'_>, age: Duration, now: Timestamp) -> Interval {
         let weeks = inputs.habit.weeks(age);
-        let rates = self.weights.rates(age, weeks, inputs.farm.share(&self.wikis, now));
+        let rates = self.weights.rates(age, weeks, inputs.peers.share(&self.wikis, now));
         let [_, by_habit, by_peers] = rates;
         let rate = rates.iter().sum::<f64>();
         let length = Duration::from_secs_f64(1.0 / rate.sqrt());
         let mut interval = Interval::new(length.max(self.wikis.active), Reason::Edited(age));
-        for (part, reason) in [(by_habit, Reason::Habit(weeks)), (by_peers, Reason::BusyFarm)] {
+        for (part, reason) in [(by_habit, Reason::Habit(weeks)), (by_peers, Reason::BusyPeers)] {
             if length < self.wikis.slowest && part > WORTH_REPORTING * rate {
                 interval.reasons.push(reason);
             }
@@ -359,7 +359,7 @@ impl fmt::Display for Reason {
             Self::Habit(weeks) => {
                 write!(out, "it was active for about {weeks:.0} weeks of the last two years")
             }
-            Self::BusyFarm => write!(out, "other wikis of its farm were edited lately"),
+            Self::BusyPeers => write!(out, "other wikis of its farm were edited lately"),
             Self::SlowAnswer(time) => write!(out, "it took {} to answer", span(time)),
             Self::Backlog(share) => write!(out, "{:.0}% of its farm is overdue", share * 100.0),
             Self::ActivePromise(most) => write!(out, "an active wiki waits {} at most", span(most)),

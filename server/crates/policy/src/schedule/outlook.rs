@@ -81,12 +81,12 @@ pub struct Weights {
     /// The checks a day for each week of the habit.
     pub habit: f64,
     /// The checks a day when every peer has just been edited.
-    pub farm: f64,
+    pub peers: f64,
 }
 
 impl Default for Weights {
     fn default() -> Self {
-        Self { age: 1.1, habit: 4.5, farm: 450.0 }
+        Self { age: 1.1, habit: 4.5, peers: 450.0 }
     }
 }
 
@@ -96,6 +96,6 @@ impl Weights {
     pub(super) fn rates(self, age: Duration, weeks: f64, peer_share: f64) -> [f64; 3] {
         let rate = |checks_a_day: f64| (checks_a_day / DAY.as_secs_f64()).powi(2);
         let by_age = 1.0 / (self.age.powi(2) * age.as_secs_f64());
-        [by_age, rate(self.habit * weeks), rate(self.farm * peer_share)]
+        [by_age, rate(self.habit * weeks), rate(self.peers * peer_share)]
     }
 }

@@ -52,14 +52,14 @@ struct Known {
 
 /// Simulates checking each wiki from its first edit to its last, at the default settings. Each
 /// wiki's edits must be in order.
-pub fn replay(farm: &[&[Timestamp]], strategy: Strategy, rng: &mut impl Rng) -> Vec<Tally> {
+pub fn replay(peers: &[&[Timestamp]], strategy: Strategy, rng: &mut impl Rng) -> Vec<Tally> {
     let mut schedule = Schedule::default();
     if let Strategy::Adaptive(weights) = strategy {
         schedule.weights = weights;
     }
-    let firsts = farm.iter().zip(0..).filter_map(|(edits, wiki)| Some((*edits.first()?, wiki)));
+    let firsts = peers.iter().zip(0..).filter_map(|(edits, wiki)| Some((*edits.first()?, wiki)));
     let mut due: BinaryHeap<Reverse<(Timestamp, usize)>> = firsts.map(Reverse).collect();
-    let mut known = vec![Known::default(); farm.len()];
+    let mut known = vec![Known::default(); peers.len()];
     let mut activity = PeerActivity::default();
     let mut recount_at = Timestamp::NEVER;
     while let Some(Reverse((now, wiki))) = due.pop() {
@@ -68,7 +68,7 @@ pub fn replay(farm: &[&[Timestamp]], strategy: Strategy, rng: &mut impl Rng) -> 
         }
         let Known { changed_at, habit, tally } = &mut known[wiki];
         tally.requests += 1;
-        for &edit in farm[wiki][tally.edits as usize..].iter().take_while(|edit| **edit <= now) {
+        for &edit in peers[wiki][tally.edits as usize..].iter().take_while(|edit| **edit <= now) {
             tally.edits += 1;
             tally.total_delay += now.since(edit);
             *habit = habit.with_edit(changed_at.replace(edit).map(|last| edit.since(last)));
@@ -84,11 +84,11 @@ pub fn replay(farm: &[&[Timestamp]], strategy: Strategy, rng: &mut impl Rng) -> 
             }
             Strategy::Adaptive(_) => {
                 let healthy = Inputs::healthy(SiteKind::Wiki, *changed_at);
-                let inputs = Inputs { habit: *habit, farm: activity, ..healthy };
+                let inputs = Inputs { habit: *habit, peers: activity, ..healthy };
                 schedule.interval(&inputs, now).jittered(rng)
             }
         };
-        if (tally.edits as usize) < farm[wiki].len() {
+        if (tally.edits as usize) < peers[wiki].len() {
             due.push(Reverse((now + wait, wiki)));
         }
     }

@@ -146,7 +146,7 @@ fn the_farm_lowers_the_delay_of_a_class_that_returns_together() {
     let class =
         Vec::from_iter((0..6).map(|permit| sessions(START + permit * 2 * HOUR, 5, 40 * DAY)));
     let shipped = Weights::default();
-    let [without, with] = [Weights { farm: 0.0, ..shipped }, shipped].map(|it| gain(&class, it).1);
+    let [without, with] = [Weights { peers: 0.0, ..shipped }, shipped].map(|it| gain(&class, it).1);
     assert!(with > 1.5 * without, "{with} against {without}");
 }
 
@@ -189,7 +189,7 @@ proptest! {
             (inputs.changed_at, now) = (Some(now), now + Duration::from_secs(pause));
         }
         (inputs.response_time, inputs.backlog) = (Duration::from_millis(response_ms), backlog);
-        inputs.farm = PeerActivity::new(&vec![now; siblings_edited], members, &Wikis::default(), now);
+        inputs.peers = PeerActivity::new(&vec![now; siblings_edited], members, &Wikis::default(), now);
         inputs.condition = inputs.condition.after(last, START, true);
         let is_active = inputs.changed_at.is_some_and(|edited| now.since(edited) < 7 * DAY);
         let interval = Schedule::default().interval(&inputs, now);

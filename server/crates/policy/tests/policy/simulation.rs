@@ -51,7 +51,7 @@ impl Server {
             id: id as i64,
             kind: if self.release.is_some() { SiteKind::Instance } else { SiteKind::Wiki },
             domain: self.domain.clone(),
-            farm: self.domain.clone(),
+            peer_group: self.domain.clone(),
             host,
             scheme: Scheme::Https,
             candidate: false,

@@ -72,8 +72,7 @@ impl Page {
         let html = match items[..] {
             [only] => quote(only, link, LONGEST_QUOTE),
             _ => {
-                let lengths =
-                    [LONGEST_QUOTE].into_iter().chain(std::iter::repeat(LONGEST_CONTEXT));
+                let lengths = [LONGEST_QUOTE].into_iter().chain(std::iter::repeat(LONGEST_CONTEXT));
                 SafeHtml::from_escaped(
                     items
                         .iter()

@@ -33,7 +33,8 @@ impl Side {
                 side.categories.push(category.clone());
             }
             side.entries.entry(category.clone()).or_default().extend(group.entries.clone());
-            side.category_of.extend(group.entries.iter().map(|entry| (entry.clone(), category.clone())));
+            side.category_of
+                .extend(group.entries.iter().map(|entry| (entry.clone(), category.clone())));
         }
         side
     }
@@ -46,7 +47,8 @@ impl Side {
     /// is gone and all its remaining entries are under one new name.
     fn renamed_in(&self, edit: &Self) -> HashMap<Category, Category> {
         let new_name = |old: &Category| {
-            let mut targets = self.entries[old].iter().filter_map(|entry| edit.category_of.get(entry));
+            let mut targets =
+                self.entries[old].iter().filter_map(|entry| edit.category_of.get(entry));
             let new = targets.next().filter(|new| !self.has(new))?;
             targets.all(|target| target == new).then(|| (old.clone(), new.clone()))
         };
@@ -62,11 +64,12 @@ pub fn merge(base: &Outline, mine: &Outline, theirs: &Outline) -> Outline {
     let mut new_names = before.renamed_in(&as_written(theirs));
     new_names.extend(before.renamed_in(&as_written(mine)));
     let sides = [base, mine, theirs].map(|outline| Side::new(outline, &new_names));
-    let merged_category = |entry: &Entry| match sides.each_ref().map(|side| side.category_of.get(entry)) {
-        [Some(_), None, _] | [Some(_), _, None] => None,
-        [was, mine, theirs] if mine == was => theirs,
-        [_, mine, _] => mine,
-    };
+    let merged_category =
+        |entry: &Entry| match sides.each_ref().map(|side| side.category_of.get(entry)) {
+            [Some(_), None, _] | [Some(_), _, None] => None,
+            [was, mine, theirs] if mine == was => theirs,
+            [_, mine, _] => mine,
+        };
     let mut merged = Outline::default();
     for category in merge_order(sides.each_ref().map(|side| side.categories.iter().collect())) {
         let entries = merge_order(sides.each_ref().map(|side| {

@@ -87,7 +87,7 @@ fn counts_may_be_strings_null_or_missing() {
 fn absurd_counts_are_flagged() {
     let is_absurd = |name: &str, total: i64| {
         info(json!({"software": {"name": name}, "usage": {"users": {"total": total}}}))
-            .absurdity()
+            .implausibility()
             .is_some()
     };
     assert!(!is_absurd("mastodon", 3_000_000) && !is_absurd("GoToSocial", 4));
@@ -126,7 +126,7 @@ proptest! {
     #[test]
     fn odd_usage_or_metadata_never_costs_the_document(usage in json_with(WORDS), metadata in json_with(WORDS)) {
         let read = info(json!({"usage": usage, "metadata": metadata}));
-        prop_assert!(read.absurdity().is_some() || (0..=20_000_000).contains(&read.users.unwrap_or(0)));
+        prop_assert!(read.implausibility().is_some() || (0..=20_000_000).contains(&read.users.unwrap_or(0)));
         prop_assert!(!read.title.unwrap_or_default().contains(['\0', '\n']));
     }
 }

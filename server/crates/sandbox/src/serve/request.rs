@@ -80,9 +80,7 @@ fn answer(world: &mut World, asked: &Asked, behaviour: &Behaviour) -> Option<Ans
             Answer::redirect(&format!("https://{host}{uri}"))
         }
         Behaviour::Answer(answer) => answer.clone(),
-        Behaviour::MovedTo(target) => {
-            Answer::redirect(&format!("http://{target}{}", uri.path()))
-        }
+        Behaviour::MovedTo(target) => Answer::redirect(&format!("http://{target}{}", uri.path())),
         Behaviour::SameAs(canonical) => {
             let behaviour = world.behaviour(canonical, uri.path());
             return answer(world, &Asked { host: canonical.clone(), ..asked.clone() }, &behaviour);

@@ -70,7 +70,9 @@ fn roll(world: &World, asked: &Host) -> Answer {
     let roll: Value = world
         .wikis
         .iter()
-        .filter(|(host, _)| host.as_str().split_once('.').is_some_and(|(_, rest)| rest == peer_group))
+        .filter(|(host, _)| {
+            host.as_str().split_once('.').is_some_and(|(_, rest)| rest == peer_group)
+        })
         .map(|(host, wiki)| json!({"site": host.name(), "pages": wiki.page_count()}))
         .collect();
     Answer::json(json!({"roll": roll}).to_string())

@@ -32,23 +32,23 @@ const AFTERTHOUGHTS: [&str; 5] = [
 const LONGEST_STORY: usize = 7;
 
 pub(super) struct Author {
-    pub chance: StdRng,
+    pub rng: StdRng,
 }
 
 impl Author {
     pub fn new(seed: u64) -> Self {
-        Self { chance: StdRng::seed_from_u64(seed) }
+        Self { rng: StdRng::seed_from_u64(seed) }
     }
 
     pub fn pick<'a, T>(&mut self, choices: &'a [T]) -> &'a T {
-        &choices[self.chance.random_range(0..choices.len())]
+        &choices[self.rng.random_range(0..choices.len())]
     }
 
     /// Writes a wiki's `number`th page on its subject, last edited at `at`. Titles never repeat.
     pub fn write(&mut self, subject: &Subject, number: usize, at: Timestamp) -> Page {
         let (title, opening) = self.opening(subject, number);
-        let revisions = self.chance.random_range(1..=4);
-        let pause = Duration::from_secs(self.chance.random_range(20..200));
+        let revisions = self.rng.random_range(1..=4);
+        let pause = Duration::from_secs(self.rng.random_range(20..200));
         let mut page = Page::create(&title, at - pause * (revisions + 1));
         page.add(paragraph(&opening), at - pause * revisions);
         for left in (0..revisions).rev() {
@@ -73,7 +73,7 @@ impl Author {
     /// Adds something that the page does not say yet.
     fn extend(&mut self, page: &mut Page, subject: &Subject, at: Timestamp) {
         let lacks = |kind: &str| page.story.iter().all(|item| item["type"] != kind);
-        let item = match (self.chance.random_range(0..8), subject.code) {
+        let item = match (self.rng.random_range(0..8), subject.code) {
             (0, Some(code)) if lacks("code") => {
                 json!({"type": "code", "text": code.replace("\\n", "\n")})
             }
@@ -94,7 +94,7 @@ impl Author {
 
     fn see_also(&mut self, page: &Page, subject: &Subject) -> Value {
         let others = subject.topics.iter().filter(|(title, _)| *title != page.title);
-        let chosen = others.skip(self.chance.random_range(0..4)).take(3);
+        let chosen = others.skip(self.rng.random_range(0..4)).take(3);
         let list: String = chosen.map(|(title, _)| format!("\n- [[{title}]]")).collect();
         json!({"type": "markdown", "text": format!("**Read next**\n{list}")})
     }
@@ -103,7 +103,7 @@ impl Author {
     pub fn revise(&mut self, page: &mut Page, subject: &Subject, at: Timestamp) {
         let length = page.story.len();
         let paragraphs = page.paragraphs();
-        match self.chance.random_range(0..10) {
+        match self.rng.random_range(0..10) {
             0..4 if !paragraphs.is_empty() => {
                 let index = *self.pick(&paragraphs);
                 let text = page.text(index);
@@ -114,7 +114,7 @@ impl Author {
             }
             4 if length > 2 => page.shift(length - 1, 1, at),
             choice if length >= LONGEST_STORY || (choice == 5 && length > 2) => {
-                page.remove(self.chance.random_range(1..length), at);
+                page.remove(self.rng.random_range(1..length), at);
             }
             _ => self.extend(page, subject, at),
         }

@@ -44,8 +44,8 @@ impl Burst {
         let busy = busy_wikis(world)?;
         let (host, subject) = author.pick(&busy).clone();
         let (neighbour, _) = author.pick(&busy);
-        let edits_left = author.chance.random_range(0..3);
-        let page = match author.chance.random_range(0..10) {
+        let edits_left = author.rng.random_range(0..3);
+        let page = match author.rng.random_range(0..10) {
             0..3 => {
                 let wiki = world.wiki(&host);
                 let mut drafts = (0..).map(|number| author.write(subject, number, now));
@@ -91,7 +91,7 @@ fn busy_wikis(world: &World) -> Option<Vec<(Host, &'static Subject)>> {
 /// roster.
 fn any_page(world: &World, host: &Host, author: &mut Author) -> Option<Page> {
     let wiki = world.wikis.get(host)?;
-    let start = author.chance.random_range(0..wiki.page_count().max(1));
+    let start = author.rng.random_range(0..wiki.page_count().max(1));
     let slugs = wiki.slugs().skip(start).chain(wiki.slugs().take(start));
     let is_roster = |page: &Page| page.story.iter().any(|item| item["type"] == "roster");
     slugs

@@ -44,12 +44,12 @@ impl Sandbox {
         let hosts: Vec<_> = (0..count).map(|index| self.host(&name(index))).collect();
         for index in 0..count {
             let (theme, (software, version, word, most_users), _) = parts(index);
-            let users = most_users.powf(author.chance.random()) as i64;
+            let users = most_users.powf(author.rng.random()) as i64;
             let instance = Instance {
                 title: format!("The {theme} {word}"),
-                open_registrations: users > 20 && author.chance.random_bool(0.6),
+                open_registrations: users > 20 && author.rng.random_bool(0.6),
                 users,
-                posts: users * author.chance.random_range(10..300),
+                posts: users * author.rng.random_range(10..300),
                 peers: (0..PEERS_EACH).map(|_| author.pick(&hosts).clone()).collect(),
                 ..Instance::running(software, version)
             };

@@ -166,8 +166,7 @@ fn page_counts(shape: Shape, wikis: usize, author: &mut Author) -> Vec<usize> {
     let mut counts = vec![1; wikis];
     let biggest = shape.big_farm + 1;
     for _ in wikis + shape.big_wiki - 1..shape.pages {
-        let index =
-            (author.chance.random::<f64>().powi(3) * wikis as f64) as usize * 7919 % wikis;
+        let index = (author.rng.random::<f64>().powi(3) * wikis as f64) as usize * 7919 % wikis;
         counts[if index == biggest { 0 } else { index }] += 1;
     }
     counts[biggest] = shape.big_wiki;

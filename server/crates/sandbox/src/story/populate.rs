@@ -64,7 +64,7 @@ impl Sandbox {
             let wiki_index = if number < 3 * drafts.len() {
                 number % drafts.len()
             } else {
-                (author.chance.random::<f64>().powf(1.5) * drafts.len() as f64) as usize
+                (author.rng.random::<f64>().powf(1.5) * drafts.len() as f64) as usize
             };
             let page = next_page(&drafts, wiki_index, &mut author, now);
             drafts[wiki_index].wiki.save(page);
@@ -79,7 +79,7 @@ impl Sandbox {
         let name_one = |index: usize| {
             let names = &SUBJECTS[index % SUBJECTS.len()].names;
             let name = names[index / SUBJECTS.len() % names.len()];
-            let farm = (author.chance.random::<f64>().powf(1.6) * farms as f64) as usize;
+            let farm = (author.rng.random::<f64>().powf(1.6) * farms as f64) as usize;
             let farm = numbered(FARMS[farm % FARMS.len()], farm / FARMS.len());
             let stands_alone = index % 5 == 1 && index < 5 * farms + 20;
             let mut choices = (0..).map(|round| match numbered(name, round) {
@@ -113,7 +113,7 @@ impl Draft {
 /// Returns a random number spread evenly over the orders of magnitude, as the ages of real pages
 /// are.
 pub(super) fn between(author: &mut Author, least: f64, most: f64) -> f64 {
-    author.chance.random_range(least.ln()..most.ln()).exp()
+    author.rng.random_range(least.ln()..most.ln()).exp()
 }
 
 fn next_page(drafts: &[Draft], wiki_index: usize, author: &mut Author, now: Timestamp) -> Page {
@@ -130,16 +130,14 @@ fn next_page(drafts: &[Draft], wiki_index: usize, author: &mut Author, now: Time
     }
     let neighbour = author.pick(drafts);
     let slugs: Vec<_> = neighbour.wiki.slugs().collect();
-    let borrowed = (!slugs.is_empty() && author.chance.random_bool(0.25))
+    let borrowed = (!slugs.is_empty() && author.rng.random_bool(0.25))
         .then(|| *author.pick(&slugs))
         // Pages on the wiki's own subject are skipped, as they could take a title that it has yet
         // to write.
         .filter(|slug| !std::ptr::eq(neighbour.subject, *subject) && wiki.body(slug).is_none())
         .and_then(|slug| neighbour.wiki.page(slug));
     match borrowed {
-        Some(page)
-            if page.last_date() < at && !page.is_fork() && author.chance.random_bool(0.8) =>
-        {
+        Some(page) if page.last_date() < at && !page.is_fork() && author.rng.random_bool(0.8) => {
             page.forked(&neighbour.host, at)
         }
         borrowed => {

@@ -54,13 +54,13 @@ impl Sandbox {
                 pages.into_iter().filter(|page| page.last_date() < days_before(now, HISTORY_DAYS))
             {
                 if page.story.iter().any(|item| item["type"] == "roster")
-                    || author.chance.random_bool(0.4)
+                    || author.rng.random_bool(0.4)
                 {
                     continue;
                 }
                 let mut days = HISTORY_DAYS;
-                for _ in 0..author.chance.random_range(1..5) {
-                    days *= author.chance.random_range(0.1..0.95);
+                for _ in 0..author.rng.random_range(1..5) {
+                    days *= author.rng.random_range(0.1..0.95);
                     author.revise(&mut page, subject, days_before(now, days));
                 }
                 wiki.save(page);

@@ -47,13 +47,13 @@ impl Sandbox {
         let mut written: Vec<(usize, String)> = Vec::new();
         let mut bytes = 0;
         while written.len() < pages {
-            let share = if author.chance.random_bool(IN_THE_LARGEST_WIKI) {
+            let share = if author.rng.random_bool(IN_THE_LARGEST_WIKI) {
                 0.0
             } else {
-                author.chance.random::<f64>()
+                author.rng.random::<f64>()
             };
             let owner = (share.powi(2) * wikis as f64) as usize;
-            let source = (!written.is_empty() && author.chance.random_bool(FORKED))
+            let source = (!written.is_empty() && author.rng.random_bool(FORKED))
                 .then(|| author.pick(&written));
             let page =
                 match source.and_then(|(from, slug)| Some((from, drafts[*from].0.page(slug)?))) {
@@ -95,7 +95,7 @@ impl Author {
     /// Returns a log-normal number around `median`. With a `spread` of 1, one in six is over 2.7
     /// times as large.
     fn skewed(&mut self, median: f64, spread: f64) -> usize {
-        let normal: f64 = (0..12).map(|_| self.chance.random::<f64>()).sum::<f64>() - 6.0;
+        let normal: f64 = (0..12).map(|_| self.rng.random::<f64>()).sum::<f64>() - 6.0;
         (median * (normal * spread).exp()).ceil() as usize
     }
 
@@ -106,45 +106,38 @@ impl Author {
         let mut page = Page::create(&self.words(3), at);
         let subject = Vec::from_iter((0..40).map(|_| self.word()));
         for _ in 0..self.skewed(8.0, 0.9) {
-            let pause = if self.chance.random_bool(0.15) {
-                between(self, 0.1 * DAY, 3.0 * DAY)
-            } else {
-                60.0
-            };
+            let pause =
+                if self.rng.random_bool(0.15) { between(self, 0.1 * DAY, 3.0 * DAY) } else { 60.0 };
             at = now.min(at + Duration::from_secs_f64(pause));
             let length = self.skewed(26.0, 0.6);
             // A page keeps coming back to its subject.
             let word = |_| {
-                if self.chance.random_bool(0.55) {
-                    self.pick(&subject).clone()
-                } else {
-                    self.word()
-                }
+                if self.rng.random_bool(0.55) { self.pick(&subject).clone() } else { self.word() }
             };
             let mut text = Vec::from_iter((0..length).map(word)).join(" ");
-            if !titles.is_empty() && self.chance.random_bool(0.4) {
+            if !titles.is_empty() && self.rng.random_bool(0.4) {
                 text += &format!(" [[{}]]", self.pick(titles));
             }
             page.add(
-                match self.chance.random_range(0..20) {
+                match self.rng.random_range(0..20) {
                     0..3 => json!({"type": "markdown", "text": format!("**{}** {text}", self.word())}),
                     3 => json!({"type": "html", "text": format!("<h3>{}</h3><p>{text}</p>", self.word())}),
                     _ => paragraph(&text),
                 },
                 at,
             );
-            while self.chance.random_bool(0.55) {
+            while self.rng.random_bool(0.55) {
                 text = format!("{text} {}", self.words(2));
                 page.reword(page.story.len() - 1, &text, at);
             }
-            if self.chance.random_bool(0.2) {
+            if self.rng.random_bool(0.2) {
                 page.shift(page.story.len() - 1, 0, at);
             }
         }
-        let mut has_another = self.chance.random_bool(WITH_PICTURES);
+        let mut has_another = self.rng.random_bool(WITH_PICTURES);
         while has_another {
             self.add_picture(&mut page, at);
-            has_another = self.chance.random_bool(0.45);
+            has_another = self.rng.random_bool(0.45);
         }
         page
     }
@@ -152,11 +145,11 @@ impl Author {
     fn add_picture(&mut self, page: &mut Page, at: Timestamp) {
         // Random bytes compress no better than a photograph does.
         let mut picture = vec![0_u8; self.skewed(36_000.0, 1.25).min(1_500_000) + 3];
-        self.chance.fill(picture.as_mut_slice());
+        self.rng.fill(picture.as_mut_slice());
         picture[..3].copy_from_slice(&[0xff, 0xd8, 0xff]);
         let url = format!("data:image/jpeg;base64,{}", STANDARD.encode(picture));
         page.add(json!({"type": "image", "url": url, "text": "Uploaded image"}), at);
-        if self.chance.random_bool(0.1) {
+        if self.rng.random_bool(0.1) {
             page.reword(page.story.len() - 1, &self.words(6), at);
         }
     }
@@ -165,7 +158,7 @@ impl Author {
         let at =
             now.min(page.last_date() + Duration::from_secs_f64(between(self, DAY, 100.0 * DAY)));
         let mut page = page.forked(from, at);
-        if self.chance.random_bool(0.22) {
+        if self.rng.random_bool(0.22) {
             page.add(paragraph(&self.words(20)), now.min(at + Duration::from_secs_f64(DAY)));
         }
         page

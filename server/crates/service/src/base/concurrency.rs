@@ -39,7 +39,7 @@ impl ConcurrencyLimit {
     pub fn take(&self, visitor: Visitor) -> Result<ClientPermit> {
         let Self { what, each, all, .. } = self;
         let mut taken = self.taken.lock();
-        if taken.get(&visitor).is_some_and(|count| count >= each) && !visitor.may_be_everybody() {
+        if taken.get(&visitor).is_some_and(|count| count >= each) && !visitor.may_be_shared() {
             return Err(Error::too_many(format!(
                 "too many {what}: the limit is {each} for one address"
             )));

@@ -56,7 +56,7 @@ impl Error {
 
 impl From<store::Error> for Error {
     fn from(error: store::Error) -> Self {
-        if error.is_passing() {
+        if error.is_temporary() {
             tracing::debug!(%error, "a request met database trouble");
             return Self::new(ErrorKind::Unavailable, error);
         }

@@ -71,7 +71,7 @@ impl Limits {
     /// Checks the general rate limit. Only expensive requests count towards it, since one address
     /// may be a whole school. Loopback is exempt, since it may be a proxy for every client.
     pub fn allow_request(&self, visitor: Visitor) -> Result<()> {
-        let allowed = visitor.may_be_everybody() || self.requests.check_key(&visitor).is_ok();
+        let allowed = visitor.may_be_shared() || self.requests.check_key(&visitor).is_ok();
         allowed.then_some(()).ok_or_else(|| {
             Error::too_many(
                 "too many requests for answers that are not cached: the limit is 50 a second",

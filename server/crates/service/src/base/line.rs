@@ -130,7 +130,7 @@ impl State {
 }
 
 impl Permit {
-    /// Holds this permit until `work` is done, except while `work` waits in [`off_the_line`].
+    /// Holds this permit until `work` is done, except while `work` waits in [`without_permit`].
     pub async fn hold_for<T>(self, work: impl Future<Output = T>) -> T {
         HELD.scope(RefCell::new(Some(self)), work).await
     }
@@ -148,7 +148,7 @@ impl Drop for Permit {
 
 /// Awaits a wiki or the crawler. Waiting needs no core, so the request gives up its permit
 /// meanwhile.
-pub(crate) async fn off_the_line<T>(wait: impl Future<Output = T>) -> T {
+pub(crate) async fn without_permit<T>(wait: impl Future<Output = T>) -> T {
     let Ok(Some(permit)) = HELD.try_with(RefCell::take) else { return wait.await };
     let line = permit.line.clone();
     let visitor = permit.visitor;
@@ -198,7 +198,7 @@ mod tests {
         let line = one_core();
         let other = async { line.enter(visitor(2)).await.is_ok() };
         let work = async {
-            let was_served = off_the_line(other).await;
+            let was_served = without_permit(other).await;
             (was_served, line.enter(visitor(3)).now_or_never().is_some())
         };
         assert_eq!(line.enter(visitor(1)).await.unwrap().hold_for(work).await, (true, false));

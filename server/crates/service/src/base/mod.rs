@@ -19,7 +19,7 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use concurrency::ClientPermit;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Limits;
-pub(crate) use line::off_the_line;
+pub(crate) use line::without_permit;
 pub use line::{Line, Permit};
 pub use secret::Secret;
 pub(crate) use secret::hash;

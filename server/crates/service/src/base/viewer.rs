@@ -21,7 +21,7 @@ impl Visitor {
 
     /// Returns whether many clients may share this address. They do share loopback behind a proxy
     /// that is not configured as trusted.
-    pub(crate) fn may_be_everybody(self) -> bool {
+    pub(crate) fn may_be_shared(self) -> bool {
         self.0.is_loopback()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use policy::rules::{politeness::MOST_FALLS, visibility::Area};
+use policy::rules::{politeness::MOST_ROLL_CRASHES, visibility::Area};
 use protocol::{Timestamp, text::shorten};
 use store::{FarmFigures, FarmFilter, FarmSample};
 
@@ -15,7 +15,7 @@ pub struct Farm {
     pub slowed: Option<Duration>,
     /// Whether we have stopped fetching the farm's roll, because that request brings its server
     /// down.
-    pub is_spared_its_roll: bool,
+    pub skips_roll: bool,
 }
 
 impl Dashboard {
@@ -42,7 +42,7 @@ impl Dashboard {
         Ok(Farm {
             samples: store.farm_samples(&figures.domain, since).await?,
             slowed: store.slowed_farms().await?.remove(&figures.domain),
-            is_spared_its_roll: store.falls_at_the_roll(&figures.domain).await? >= MOST_FALLS,
+            skips_roll: store.roll_crashes(&figures.domain).await? >= MOST_ROLL_CRASHES,
             figures,
         })
     }

@@ -89,7 +89,7 @@ impl Dashboard {
         };
         let mut open_incidents = Vec::new();
         for incident in store.open_incidents().await? {
-            if !self.is_blocked_off(&incident).await? {
+            if !self.has_only_blocked_sites(&incident).await? {
                 open_incidents.push(incident);
             }
         }
@@ -124,7 +124,7 @@ impl Dashboard {
 
     /// Returns whether an incident is open only because its sites are blocked, and so no longer
     /// checked.
-    pub async fn is_blocked_off(&self, incident: &Incident) -> Result<bool> {
+    pub async fn has_only_blocked_sites(&self, incident: &Incident) -> Result<bool> {
         let is_open = incident.kind == IncidentKind::MassFailure && incident.ended_at.is_none();
         Ok(is_open && matches!(self.base.store.still_failing(incident.id).await?, (0, 1..)))
     }

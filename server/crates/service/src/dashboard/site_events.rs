@@ -28,7 +28,7 @@ pub struct RecentEvents {
 }
 
 impl Dashboard {
-    pub async fn lately(&self, viewer: Viewer, rows: u64) -> Result<Vec<RecentEvents>> {
+    pub async fn recent_events(&self, viewer: Viewer, rows: u64) -> Result<Vec<RecentEvents>> {
         viewer.enter(Area::Dashboard)?;
         let store = &self.base.store;
         let since = self.base.now() - 7 * DAY;
@@ -67,11 +67,11 @@ impl Dashboard {
         }
         let name = sites.is_some().then_some(scope.title);
         let filter = SiteEventFilter {
-                what,
-                sites,
-                named: whose.sites.clone(),
-                ..SiteEventFilter::default()
-            };
+            what,
+            sites,
+            named: whose.sites.clone(),
+            ..SiteEventFilter::default()
+        };
         Ok((name, self.base.store.site_events(&filter, skip, limit).await?))
     }
 

@@ -114,8 +114,8 @@ fn digest(
         title: page.title.clone(),
         path: page.path(period.start, Some(last)),
         note: match page.size.words() {
-            words if words.is_empty() => page.deed(),
-            words => format!("{}, {words}", page.deed()),
+            words if words.is_empty() => page.description(),
+            words => format!("{}, {words}", page.description()),
         },
     };
     let allowance = changes.allowance(MOST_LINES);

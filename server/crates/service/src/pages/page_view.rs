@@ -67,7 +67,8 @@ impl Pages {
         story.truncate(drawn(&story).len());
         let sources = held.as_ref().map(store::Version::sources).unwrap_or_default();
         let link = name.link(site.scheme);
-        let earlier_parameter = earlier.map(|number| format!("earlier={number}&")).unwrap_or_default();
+        let earlier_parameter =
+            earlier.map(|number| format!("earlier={number}&")).unwrap_or_default();
         let picture_path = format!("{origin}{}/picture?{earlier_parameter}", name.path());
         let size = story.iter().map(|item| 10 * item.text.len()).sum();
         let own = link.clone();

@@ -14,7 +14,7 @@ use protocol::{
 };
 
 use super::{Pages, Stored};
-use crate::base::{Error, Result, Viewer, off_the_line};
+use crate::base::{Error, Result, Viewer, without_permit};
 
 /// Serves pictures, and keeps recently requested ones in memory.
 pub struct Pictures {
@@ -83,7 +83,7 @@ impl Pictures {
             Held::Elsewhere => {
                 let name = PageName { host: site.host.clone(), slug: page.slug };
                 let fetch = Box::pin(base.client.picture(&name, site.scheme, story_item));
-                off_the_line(self.recent.get_with(key, fetch)).await
+                without_permit(self.recent.get_with(key, fetch)).await
             }
         };
         Ok(Some(Picture { bytes, is_withheld }))

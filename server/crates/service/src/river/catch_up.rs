@@ -127,7 +127,7 @@ impl PageChanges {
     }
 
     /// Describes what happened, such as "Edited 3 times" or "Forked from a.example, then edited".
-    pub fn deed(&self) -> String {
+    pub fn description(&self) -> String {
         let times = |count: usize| match count {
             1 => String::new(),
             2 => " twice".into(),

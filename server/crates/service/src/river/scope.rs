@@ -6,7 +6,7 @@ use protocol::{Host, SiteState, listings::Peer, search::Query, text};
 use store::Filter;
 
 use super::{Rivers, query::RiverQuery};
-use crate::base::{Result, Viewer, off_the_line};
+use crate::base::{Result, Viewer, without_permit};
 
 #[derive(Clone, Debug)]
 pub struct Scope {
@@ -45,7 +45,7 @@ impl Rivers {
                         base.store.save_roll(&site, roll, base.now()).await;
                 }
             };
-            off_the_line(self.asked_for_roll.get_with_by_ref(&site.host, Box::pin(ask))).await;
+            without_permit(self.asked_for_roll.get_with_by_ref(&site.host, Box::pin(ask))).await;
         }
         Ok(())
     }

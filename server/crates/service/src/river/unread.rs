@@ -47,7 +47,7 @@ impl Rivers {
 
     /// Returns the highest valid floor. A higher one is corrupt, and would keep everything read for
     /// ever.
-    pub async fn highest_mark(&self, viewer: Viewer) -> Result<i64> {
+    pub async fn highest_valid_floor(&self, viewer: Viewer) -> Result<i64> {
         Ok(self.top(viewer).await?.max(position_before(self.base.now() + DAY)))
     }
 

@@ -39,13 +39,15 @@ impl From<Operator> for Curator {
 }
 
 impl Rosters {
-    pub fn may_keep(&self, viewer: Viewer) -> bool {
+    pub fn may_create_rosters(&self, viewer: Viewer) -> bool {
         viewer.is_operator() || self.base.crawling.rosters.visitors
     }
 
     pub fn require_keeping(&self, viewer: Viewer) -> Result<()> {
         let why = "only the operator keeps rosters here: sign in to make or change one";
-        self.may_keep(viewer).then_some(()).ok_or_else(|| Error::new(ErrorKind::NeedsOperator, why))
+        self.may_create_rosters(viewer)
+            .then_some(())
+            .ok_or_else(|| Error::new(ErrorKind::NeedsOperator, why))
     }
 
     pub fn may_change(&self, curator: &Curator, roster: &Roster) -> bool {
@@ -68,7 +70,7 @@ impl Rosters {
     }
 
     /// Loads a roster that the curator may change, even if it is deleted.
-    pub(super) async fn in_their_hands(&self, curator: &Curator, slug: &Slug) -> Result<Roster> {
+    pub(super) async fn changeable_roster(&self, curator: &Curator, slug: &Slug) -> Result<Roster> {
         let Some(roster) = self.base.store.local_roster_even_deleted(slug).await? else {
             curator.viewer.operator().map(drop).or_else(|refusal| match curator.has_secrets() {
                 true => Ok(()),
@@ -81,7 +83,7 @@ impl Rosters {
 
     /// Loads a roster that the curator may edit, unless it is deleted.
     pub async fn open(&self, curator: &Curator, slug: &Slug) -> Result<Roster> {
-        let roster = self.in_their_hands(curator, slug).await?;
+        let roster = self.changeable_roster(curator, slug).await?;
         roster.deleted_at.map_or(Ok(roster), |_| Err(no_such(slug)))
     }
 
@@ -96,7 +98,7 @@ impl Rosters {
     /// Returns whether an edit link could open or restore this roster.
     pub async fn has_edit_link(&self, viewer: Viewer, slug: &Slug) -> Result<bool> {
         let roster = self.base.store.local_roster_even_deleted(slug).await?;
-        Ok(self.may_keep(viewer)
+        Ok(self.may_create_rosters(viewer)
             && roster.is_some_and(|roster| roster.is_visitors && !roster.deleted_by_operator))
     }
 

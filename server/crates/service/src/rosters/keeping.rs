@@ -29,7 +29,7 @@ impl Rosters {
     }
 
     pub async fn delete(&self, curator: &Curator, slug: &Slug) -> Result<()> {
-        self.in_their_hands(curator, slug).await?;
+        self.changeable_roster(curator, slug).await?;
         self.base.limits.allow_save(curator.viewer)?;
         Ok(self
             .base
@@ -40,7 +40,7 @@ impl Rosters {
 
     /// Restores a deleted roster, and returns its title.
     pub async fn restore(&self, curator: &Curator, slug: &Slug) -> Result<String> {
-        let title = self.in_their_hands(curator, slug).await?.title;
+        let title = self.changeable_roster(curator, slug).await?.title;
         self.base.limits.allow_save(curator.viewer)?;
         self.base.store.restore_roster(slug, self.base.now()).await?;
         Ok(title)

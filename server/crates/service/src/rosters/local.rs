@@ -56,7 +56,9 @@ impl Expansion<'_> {
                 Line::Local(slug) if self.sources.local.contains(&slug) => continue,
                 Line::Local(_) | Line::Include(_) if self.looked_up >= MOST_PAGES => (
                     Vec::new(),
-                    Some(format!("it is left out: a roster can include {MOST_PAGES} others at most")),
+                    Some(format!(
+                        "it is left out: a roster can include {MOST_PAGES} others at most"
+                    )),
                 ),
                 Line::Local(slug) => {
                     self.looked_up += 1;
@@ -78,8 +80,7 @@ impl Expansion<'_> {
             }
             let overflow = (self.members.overflowed && !was_full)
                 .then(|| format!("only the first {MOST_MEMBERS} sites are taken"));
-            let prefix =
-                origin.map(|origin| format!("in {}: ", origin.roster)).unwrap_or_default();
+            let prefix = origin.map(|origin| format!("in {}: ", origin.roster)).unwrap_or_default();
             self.problems
                 .extend(problem.or(overflow).map(|why| (number, format!("{prefix}{why}"))));
         }

@@ -10,7 +10,7 @@ use protocol::{
 use store::{Creation, Roster, RosterEdit};
 
 use super::{Curator, Draft, Resolved, Rosters};
-use crate::base::{Error, ErrorKind, Operator, Result, Secret, Viewer, off_the_line};
+use crate::base::{Error, ErrorKind, Operator, Result, Secret, Viewer, without_permit};
 
 /// How many times an edit is merged again when others keep saving meanwhile.
 const MOST_MERGES: usize = 8;
@@ -210,7 +210,7 @@ impl Rosters {
         }
         let reads = unread.iter().map(|include| self.read_include(viewer, include));
         let reads = tokio::time::timeout(self.base.crawling.crawl.timeout, join_all(reads));
-        let outcomes = off_the_line(reads).await.unwrap_or_default();
+        let outcomes = without_permit(reads).await.unwrap_or_default();
         outcomes.into_iter().collect::<Result<()>>()?;
         self.resolve_local(row).await
     }

@@ -17,7 +17,7 @@ use protocol::{Host, PageName, roster::Include};
 use store::Roster;
 
 use super::{Resolved, Rosters, Sources};
-use crate::base::{Base, Error, ErrorKind, Result, Viewer, off_the_line};
+use crate::base::{Base, Error, ErrorKind, Result, Viewer, without_permit};
 
 /// How many wiki rosters visitors can have followed at a time.
 const MOST_FOLLOWED: i64 = 2000;
@@ -168,7 +168,7 @@ impl Rosters {
                 .await
                 .map_err(Arc::<Error>::unwrap_or_clone)?
         });
-        off_the_line(task).await.map_err(io::Error::other)?
+        without_permit(task).await.map_err(io::Error::other)?
     }
 }
 

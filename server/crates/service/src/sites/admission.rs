@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use super::verdict::{blocked, verdict};
 use crate::{
-    base::{Base, Error, ErrorKind, Result, Viewer, off_the_line},
+    base::{Base, Error, ErrorKind, Result, Viewer, without_permit},
     status::{CrawlerState, Status},
 };
 
@@ -166,6 +166,6 @@ impl Admission {
                 tokio::time::sleep(Duration::from_millis(50)).await;
             }
         };
-        off_the_line(Box::pin(watch)).await
+        without_permit(Box::pin(watch)).await
     }
 }

@@ -56,9 +56,9 @@ impl Sites {
             .into_iter()
             .map(|alias| (alias.name, alias.canonical))
             .collect();
-        let wikis = wikis
-            .into_iter()
-            .map(|(host, wiki)| (host.clone(), MemberStatus::Wiki(wiki, canonical_hosts.remove(&host))));
+        let wikis = wikis.into_iter().map(|(host, wiki)| {
+            (host.clone(), MemberStatus::Wiki(wiki, canonical_hosts.remove(&host)))
+        });
         Ok(wikis.chain(candidates).collect())
     }
 }

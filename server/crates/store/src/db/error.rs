@@ -82,7 +82,7 @@ impl Error {
 
     /// Returns whether the error comes from a temporary condition, such as a full disk or a lock,
     /// and will end when that does. Any other error is a bug.
-    pub fn is_passing(&self) -> bool {
+    pub fn is_temporary(&self) -> bool {
         matches!(self, Self::Database(error) if temporary_cause(error).is_some())
     }
 }

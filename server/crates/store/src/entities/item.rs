@@ -64,7 +64,7 @@ pub const SITE_WITHHELD: i32 = 2;
 /// The operator has hidden the item.
 pub const BY_OPERATOR: i32 = 4;
 /// The item is an alias's duplicate of one of the canonical host's items.
-pub const TOLD_TWICE: i32 = 8;
+pub const DUPLICATE: i32 = 8;
 /// The item belongs to an alias whose canonical host is private or blocked.
 pub const CANONICAL_WITHHELD: i32 = 16;
 /// The item's page no longer has the actions that the item reports.

@@ -93,7 +93,10 @@ impl Store {
             now + MINUTE
         );
         let counts = counts.then(future.clone()).tuples::<(i64, i64)>(&self.reader).await?;
-        if counts.iter().all(|(items, dated_ahead)| *items == 0 || *dated_ahead >= ITEMS_PROVING_A_SLOW_CLOCK) {
+        if counts
+            .iter()
+            .all(|(items, dated_ahead)| *items == 0 || *dated_ahead >= ITEMS_PROVING_A_SLOW_CLOCK)
+        {
             return Ok(());
         }
         let mut tx = self.write().await?;
@@ -124,7 +127,7 @@ impl Store {
 
     /// Corrects the times that were stored by a clock that was ahead. Returns how far ahead it was,
     /// or `None` if another process has corrected them.
-    pub async fn turn_back(&self, now: Timestamp) -> Result<Option<Duration>> {
+    pub async fn correct_fast_clock(&self, now: Timestamp) -> Result<Option<Duration>> {
         let mut tx = self.write().await?;
         let last_seen = sql!("SELECT ran_at FROM jobs WHERE name = ?", JobName::LastSeen.name())
             .number(&tx.db)

@@ -92,7 +92,8 @@ fn converted(old: &Version, title: &str) -> io::Result<Version> {
 
 fn page(Summary { page, is_abridged, .. }: &Summary, title: &str, mut sources: Vec<Host>) -> Value {
     // The start of a long journal was left out, and only `sources` records the forks in it.
-    let mut kept_forks = Vec::from_iter(page.journal.iter().filter_map(|it| it.forked_from.as_ref()));
+    let mut kept_forks =
+        Vec::from_iter(page.journal.iter().filter_map(|it| it.forked_from.as_ref()));
     kept_forks.dedup();
     sources.truncate(if *is_abridged { sources.len().saturating_sub(kept_forks.len()) } else { 0 });
     let mut journal =

@@ -83,9 +83,9 @@ impl Store {
     /// overdue, because they are promised no interval.
     pub async fn census(&self, late: Timestamp) -> Result<Census> {
         let mut census = Census::default();
-        let groups = sql!(
-            formatcp!("SELECT kind, state, active, count(*) FROM sites WHERE {NOT_CANDIDATE_INDEXED} GROUP BY kind, state, active")
-        );
+        let groups = sql!(formatcp!(
+            "SELECT kind, state, active, count(*) FROM sites WHERE {NOT_CANDIDATE_INDEXED} GROUP BY kind, state, active"
+        ));
         for (kind, state, active, count) in
             groups.tuples::<(SiteKind, SiteState, bool, i64)>(&self.reader).await?
         {
@@ -94,7 +94,10 @@ impl Store {
         }
         let overdue = sql!("SELECT lane, count(*) FROM sites WHERE lane IN")
             .then(Sql::list(Lane::PROMISED.into_iter().chain([Lane::New]).map(|lane| lane as i32)))
-            .then(sql!(formatcp!("AND next_check_at < ? AND {NOT_CANDIDATE_UNINDEXED} GROUP BY lane"), late));
+            .then(sql!(
+                formatcp!("AND next_check_at < ? AND {NOT_CANDIDATE_UNINDEXED} GROUP BY lane"),
+                late
+            ));
         for (lane, count) in overdue.tuples::<(i32, i64)>(&self.reader).await? {
             *if lane == Lane::Instances as i32 {
                 &mut census.overdue_instances

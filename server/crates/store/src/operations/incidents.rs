@@ -17,7 +17,7 @@ use crate::{
         words::MASS_FAILURE,
     },
     entities::{Incident, incident::Entity},
-    sites::lists::named_despite,
+    sites::lists::exclude_unnamed,
 };
 
 impl Incident {
@@ -99,7 +99,7 @@ impl Store {
         unnamed: Unnamed,
         limit: i64,
     ) -> Result<Vec<String>> {
-        let is_named = named_despite(unnamed).map(|named| {
+        let is_named = exclude_unnamed(unnamed).map(|named| {
             sql!("AND NOT EXISTS (SELECT 1 FROM sites WHERE sites.host = affected_sites.host AND NOT (TRUE").then(named).then(sql!("))"))
         });
         sql!("SELECT host FROM affected_sites WHERE incident_id = ?", incident_id)

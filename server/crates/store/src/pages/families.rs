@@ -144,18 +144,11 @@ impl Tx {
                 .then(sql!(") AS wanted"));
             let found: Vec<(i64, Option<i64>)> =
                 query.packed("family_fingerprint, family", &self.db).await?;
-            family_of.extend(
-                found
-                    .into_iter()
-                    .filter_map(|(key, family)| Some((key, family?))),
-            );
+            family_of.extend(found.into_iter().filter_map(|(key, family)| Some((key, family?))));
         }
         for (_, fingerprints) in &pages {
-            let mut joined = Vec::from_iter(
-                fingerprints
-                    .iter()
-                    .filter_map(|key| family_of.get(key).copied()),
-            );
+            let mut joined =
+                Vec::from_iter(fingerprints.iter().filter_map(|key| family_of.get(key).copied()));
             let family =
                 joined.pop().unwrap_or_else(|| fingerprint([format!("{fingerprints:?}").as_str()]));
             joined.retain(|other| *other != family);
@@ -164,9 +157,7 @@ impl Tx {
                 let update = sql!("UPDATE pages SET family = ? WHERE family IN", family);
                 update.then(Sql::list(joined)).run(&self.db).await?;
             }
-            family_of.extend(
-                fingerprints.iter().map(|key| (*key, family)),
-            );
+            family_of.extend(fingerprints.iter().map(|key| (*key, family)));
         }
         let rows = pages.iter().flat_map(|&(page_id, fingerprints)| {
             fingerprints.iter().map(move |&family_fingerprint| family_fingerprint::Model {
@@ -178,9 +169,7 @@ impl Tx {
         // Every page has at least one fingerprint, the one made from its own wiki.
         Ok(pages
             .iter()
-            .map(|(_, fingerprints)| {
-                fingerprints.first().map_or(0, |key| family_of[key])
-            })
+            .map(|(_, fingerprints)| fingerprints.first().map_or(0, |key| family_of[key]))
             .collect())
     }
 }

@@ -1,7 +1,7 @@
 //! Reporting wikis that lose most of their pages at once.
 
 use policy::{
-    archive::losses::{ONE_EVENT, TOLD_FOR, is_reported},
+    archive::losses::{ONE_EVENT, SHOWN_FOR, is_reported},
     site::Site,
 };
 use protocol::{Host, SiteEventKind, Timestamp, text::counted};
@@ -24,7 +24,7 @@ impl Store {
              AND alias_of IS NULL AND state NOT IN {WITHHELD}
              AND 2 * ((SELECT count(*) FROM pages WHERE pages.site_id = sites.id AND listed = FALSE) - unlisted_before) > losses.pages ORDER BY host"
         );
-        sql!(query, now - TOLD_FOR, SiteEventKind::Emptied).column(&self.reader).await
+        sql!(query, now - SHOWN_FOR, SiteEventKind::Emptied).column(&self.reader).await
     }
 }
 

@@ -50,7 +50,9 @@ impl Store {
     pub async fn queue(&self, length: usize) -> Result<Vec<Site>> {
         let mut next = Vec::new();
         for lane in Lane::ALL.into_iter().filter(|lane| *lane != Lane::Candidates) {
-            let query = formatcp!("SELECT * FROM sites WHERE lane = ? AND next_check_at < ? AND {NOT_CANDIDATE_UNINDEXED} ORDER BY next_check_at LIMIT ?");
+            let query = formatcp!(
+                "SELECT * FROM sites WHERE lane = ? AND next_check_at < ? AND {NOT_CANDIDATE_UNINDEXED} ORDER BY next_check_at LIMIT ?"
+            );
             next.extend(
                 sql!(query, lane as i32, Timestamp::NEVER, length as i64)
                     .sites(&self.reader)
@@ -73,7 +75,8 @@ impl Store {
             .then(sql!("AND"))
             .then(is_due(now, due_by))
             .then(free.clone());
-        let page_fetches = sql!(format!("EXISTS (SELECT 1 FROM sites WHERE {HAS_DUE_PAGES}"), now).then(free);
+        let page_fetches =
+            sql!(format!("EXISTS (SELECT 1 FROM sites WHERE {HAS_DUE_PAGES}"), now).then(free);
         Ok(sql!("SELECT")
             .then(checks)
             .then(sql!("OR"))

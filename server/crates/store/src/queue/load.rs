@@ -73,7 +73,9 @@ impl<'a> Load<'a> {
         let domain = self.domains.entry(name).or_default();
         match lane {
             Some(lane) => domain.slots.take(lane),
-            None => (domain.slots.others, domain.is_fetching_pages) = (domain.slots.others + 1, true),
+            None => {
+                (domain.slots.others, domain.is_fetching_pages) = (domain.slots.others + 1, true)
+            }
         }
     }
 

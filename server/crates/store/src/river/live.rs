@@ -8,7 +8,12 @@ use sea_orm::sqlx::postgres::PgListener;
 use tokio::sync::watch;
 
 use super::row::RiverItem;
-use crate::db::{Result, Store, Tx, hints::{HIDDEN_UNINDEXED, POSITION_UNINDEXED}, sql::sql, tx::CHANNEL};
+use crate::db::{
+    Result, Store, Tx,
+    hints::{HIDDEN_UNINDEXED, POSITION_UNINDEXED},
+    sql::sql,
+    tx::CHANNEL,
+};
 
 /// Counters that each grow with every change to what they name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +55,9 @@ impl Store {
     /// Looks at the five newest other items of this item's page. Returns the guids of those that
     /// are older than it, and whether any is newer.
     pub async fn items_around(&self, item: &RiverItem) -> Result<(Vec<String>, bool)> {
-        let query = formatcp!("SELECT guid, position FROM items WHERE page_id = (SELECT page_id FROM items WHERE id = ?) AND id <> ? AND {HIDDEN_UNINDEXED} = 0 ORDER BY {POSITION_UNINDEXED} DESC LIMIT 5");
+        let query = formatcp!(
+            "SELECT guid, position FROM items WHERE page_id = (SELECT page_id FROM items WHERE id = ?) AND id <> ? AND {HIDDEN_UNINDEXED} = 0 ORDER BY {POSITION_UNINDEXED} DESC LIMIT 5"
+        );
         let others: Vec<(String, i64)> = sql!(query, item.id, item.id).tuples(&self.reader).await?;
         let (later, earlier): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|(_, position)| *position > item.position);

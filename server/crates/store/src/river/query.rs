@@ -10,7 +10,10 @@ use super::{concerns::concerning, filter::Filter, items::TIE_BITS, row::RiverIte
 use crate::{
     db::{
         Result, Store,
-        hints::{HIDDEN_UNINDEXED, ITEMS_BY_ID_ONLY, KIND_UNINDEXED, POSITION_UNINDEXED, from_items_using},
+        hints::{
+            HIDDEN_UNINDEXED, ITEMS_BY_ID_ONLY, KIND_UNINDEXED, POSITION_UNINDEXED,
+            from_items_using,
+        },
         sql::{BATCH, Sql, sql},
     },
     search::finding::matching,

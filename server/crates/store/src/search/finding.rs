@@ -115,7 +115,11 @@ impl Store {
                 1..=MOST_SITE_TERMS => {
                     clauses.push(Clause::AnyOf(ids.into_iter().map(site_term).collect()))
                 }
-                _ => on_sites = Some(sql!(formatcp!("AND pages.{SITE_ID_UNINDEXED} IN")).then(Sql::list(ids))),
+                _ => {
+                    on_sites = Some(
+                        sql!(formatcp!("AND pages.{SITE_ID_UNINDEXED} IN")).then(Sql::list(ids)),
+                    )
+                }
             }
         }
         let matches = self.hits(&clauses, on_sites.clone(), 0, most).await?;

@@ -49,7 +49,9 @@ impl Tx {
     /// Rebuilds the search index from the stored pages, after the other tables have been copied.
     pub(crate) async fn rebuild_search(&mut self) -> Result<()> {
         sql!("DELETE FROM search").run(&self.db).await?;
-        let next = formatcp!("SELECT * FROM pages WHERE id > ? AND {SEARCH_POSITION_UNINDEXED} IS NOT NULL ORDER BY id LIMIT 200");
+        let next = formatcp!(
+            "SELECT * FROM pages WHERE id > ? AND {SEARCH_POSITION_UNINDEXED} IS NOT NULL ORDER BY id LIMIT 200"
+        );
         let mut after = 0;
         loop {
             let pages: Vec<Page> = sql!(next, after).rows(&self.db).await?;

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use policy::{river::alias::Told, settings::River, site::Site};
+use policy::{river::alias::StoredItem, settings::River, site::Site};
 use protocol::{Host, Slug, Timestamp};
 use sea_orm::{FromQueryResult, Value};
 
@@ -12,7 +12,7 @@ use crate::{
         Result, Tx,
         sql::{BATCH, Sql, containing, sql},
     },
-    entities::item::{ACTIONS_LOST, BY_OPERATOR, PAGE_GONE, TOLD_TWICE},
+    entities::item::{ACTIONS_LOST, BY_OPERATOR, DUPLICATE, PAGE_GONE},
 };
 
 #[derive(FromQueryResult)]
@@ -28,9 +28,9 @@ struct Stored {
 }
 
 impl Stored {
-    fn told(&self) -> Told<'_> {
+    fn told(&self) -> StoredItem<'_> {
         let is_published = self.in_feeds || self.seq.is_some();
-        Told { guid: &self.guid, at: self.at, is_published, entry: self.entry }
+        StoredItem { guid: &self.guid, at: self.at, is_published, entry: self.entry }
     }
 }
 
@@ -92,8 +92,9 @@ impl Tx {
         let mut matches = Vec::new();
         let mut loans = HashMap::new();
         for item in &own {
-            let canonical_items = canonical_items_by_slug.get(&item.slug).map_or(&[][..], Vec::as_slice);
-            let told: Vec<Told<'_>> = canonical_items.iter().map(Stored::told).collect();
+            let canonical_items =
+                canonical_items_by_slug.get(&item.slug).map_or(&[][..], Vec::as_slice);
+            let told: Vec<StoredItem<'_>> = canonical_items.iter().map(Stored::told).collect();
             let Some(same) = item.told().same_among(&told, rules) else { continue };
             matches.push(pair(item.id, canonical_items[same].id));
             if item.told().lends_guid_to(&told[same]) {
@@ -132,7 +133,7 @@ impl Tx {
         self.set_hidden(
             canonical,
             sql!("same_as IS NOT NULL AND").then(on_pages_of(alias)),
-            TOLD_TWICE,
+            DUPLICATE,
             true,
             now,
         )
@@ -161,7 +162,7 @@ impl Tx {
             let items = on_pages_of(alias).then(sql!(at_canonical, canonical.id));
             self.set_hidden(canonical, items, PAGE_GONE, is_gone, now).await?;
         }
-        self.hang_on_pages_of(canonical, on_pages_of(alias)).await?;
+        self.move_items_to_pages_of(canonical, on_pages_of(alias)).await?;
         self.unindex_pages(sql!("site_id = ?", alias.id)).await?;
         // Only exact duplicates are erased. The operator keeps the alias's other pages, since a
         // lapsed name may redirect to somebody else's wiki.
@@ -179,7 +180,7 @@ impl Tx {
     }
 
     /// Points the items that meet the condition at this site's pages with the same slugs.
-    pub(crate) async fn hang_on_pages_of(&self, site: &Site, items: Sql) -> Result<()> {
+    pub(crate) async fn move_items_to_pages_of(&self, site: &Site, items: Sql) -> Result<()> {
         let update = "UPDATE items SET page_id = coalesce((SELECT id FROM pages WHERE pages.site_id = ? AND pages.slug = items.slug), page_id) WHERE";
         sql!(update, site.id).then(items).run(&self.db).await.map(drop)
     }

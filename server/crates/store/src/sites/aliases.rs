@@ -18,7 +18,7 @@ use crate::{
         sql::sql,
         words::{PRIVATE, WIKI, WITHHELD},
     },
-    entities::item::{CANONICAL_WITHHELD, PAGE_GONE, TOLD_TWICE},
+    entities::item::{CANONICAL_WITHHELD, DUPLICATE, PAGE_GONE},
 };
 
 const WIKI_ALIASES: &str = formatcp!("FROM sites WHERE {KIND_UNINDEXED} = {WIKI} AND alias_of");
@@ -123,12 +123,12 @@ impl Tx {
         let mut site = before.clone();
         let own = sql!("site_id = ?", before.id);
         self.take_back_guids(&before, now).await?;
-        self.hang_on_pages_of(&before, own.clone()).await?;
+        self.move_items_to_pages_of(&before, own.clone()).await?;
         let unlisted =
             sql!("page_id IN (SELECT id FROM pages WHERE site_id = ? AND gone)", site.id);
         self.set_hidden(&mut site, unlisted, PAGE_GONE, true, now).await?;
         sql!("UPDATE items SET same_as = NULL WHERE").then(own.clone()).run(&self.db).await?;
-        for reason in [TOLD_TWICE, CANONICAL_WITHHELD] {
+        for reason in [DUPLICATE, CANONICAL_WITHHELD] {
             self.set_hidden(&mut site, own.clone(), reason, false, now).await?;
         }
         (

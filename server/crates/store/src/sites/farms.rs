@@ -27,8 +27,9 @@ use crate::{
 };
 
 /// Selects a farm's wikis. The hints leave SQLite only the index on `domain`.
-const WIKIS_OF_DOMAIN: &str =
-    formatcp!("FROM sites WHERE domain = ? AND {KIND_UNINDEXED} = {WIKI} AND {NOT_CANDIDATE_UNINDEXED}");
+const WIKIS_OF_DOMAIN: &str = formatcp!(
+    "FROM sites WHERE domain = ? AND {KIND_UNINDEXED} = {WIKI} AND {NOT_CANDIDATE_UNINDEXED}"
+);
 
 pub(super) fn wikis_of(domain: &str) -> Sql {
     sql!(format!("SELECT * {WIKIS_OF_DOMAIN} ORDER BY id"), domain)
@@ -174,16 +175,18 @@ impl Tx {
         // Every wiki of a returning farm calls this, so a minimum pause between checks keeps the
         // dead ones from being retried each time.
         let rest = schedule.wikis.active / 2;
-        let Some(answered_since) = returned.health.answered_at.map(|answered_at| answered_at - DAY) else {
+        let Some(answered_since) = returned.health.answered_at.map(|answered_at| answered_at - DAY)
+        else {
             return Ok(());
         };
         let query = format!(
             "SELECT * {WIKIS_OF_DOMAIN} AND state IN {UNREACHABLE} AND pinned_ms IS NULL
              AND (answered_at >= ? OR incident_id = ?) AND (failures > 0 OR next_check_at > ?)"
         );
-        let down = sql!(query, &returned.domain, answered_since, returned.health.incident_id, now + rest)
-            .sites(&self.db)
-            .await?;
+        let down =
+            sql!(query, &returned.domain, answered_since, returned.health.incident_id, now + rest)
+                .sites(&self.db)
+                .await?;
         self.edit_sites(down, now, |site| {
             (site.health.failures, site.schedule.gave_way, site.schedule.reasons) =
                 (0, false, Reason::FarmReturned.to_string());

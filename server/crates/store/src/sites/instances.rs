@@ -62,7 +62,7 @@ impl Tx {
         (site.facts.instance.users, site.facts.instance.active_users, site.facts.instance.posts) =
             (info.users, info.active_users, info.posts);
         (site.facts.instance.open_registrations, site.facts.instance.doubt) =
-            (info.open_registrations, info.absurdity().map(str::to_owned));
+            (info.open_registrations, info.implausibility().map(str::to_owned));
         site.facts.instance.document_url = Some(document_url.into());
 
         // When several hosts point to one document, the canonical one is the document's own host,

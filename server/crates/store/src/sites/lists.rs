@@ -66,7 +66,7 @@ const LISTED_WIKIS: &str = formatcp!(
 );
 
 /// Returns the condition that leaves out the sites which must not be named.
-pub(crate) fn named_despite(unnamed: Unnamed) -> Option<Sql> {
+pub(crate) fn exclude_unnamed(unnamed: Unnamed) -> Option<Sql> {
     match unnamed {
         Unnamed::None => None,
         Unnamed::WithheldInstances => {
@@ -109,7 +109,7 @@ impl SiteFilter {
             .then_some(equals("software", &self.software))
             .then_some(equals("version", &self.version))
             .then_some(self.open_registrations.map(|open| sql!("AND open_registrations = ?", open)))
-            .then_some(named_despite(self.unnamed))
+            .then_some(exclude_unnamed(self.unnamed))
             .then_some(self.before_id.map(|id| sql!("AND id < ?", id)))
     }
 }
@@ -238,9 +238,10 @@ impl Store {
     /// Returns sites for a self-check, each on a different domain. Half are the most reliable ones.
     /// The rest change with each `round`, so that a few dead sites cannot keep the crawl paused for
     /// ever.
-    pub async fn witnesses(&self, count: usize, round: i64) -> Result<Vec<Site>> {
-        let usable =
-            formatcp!("{NOT_CANDIDATE_INDEXED} AND state NOT IN {WITHHELD} AND coalesce(fault, '') <>");
+    pub async fn self_check_sites(&self, count: usize, round: i64) -> Result<Vec<Site>> {
+        let usable = formatcp!(
+            "{NOT_CANDIDATE_INDEXED} AND state NOT IN {WITHHELD} AND coalesce(fault, '') <>"
+        );
         let usable = format!("{usable} '{}'", Fault::Forbidden);
         let reliability =
             "failures > 0, answered_at IS NULL, checked_at IS NOT NULL, answered_at DESC, id";

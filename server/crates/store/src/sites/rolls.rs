@@ -25,7 +25,7 @@ impl PeerGroup {
     }
 }
 
-async fn has_risen(db: &impl ConnectionTrait, domain: &str) -> Result<bool> {
+async fn has_answered_since_roll_crash(db: &impl ConnectionTrait, domain: &str) -> Result<bool> {
     let fallen = "SELECT count(*) FROM peer_groups WHERE domain = ? AND fell_at >= (SELECT max(answered_at) FROM sites WHERE domain = ?)";
     Ok(sql!(fallen, domain, domain).number(db).await? == 0)
 }
@@ -39,7 +39,7 @@ impl Store {
     }
 
     /// Returns how many consecutive requests for a roll the domain's server has broken off.
-    pub async fn falls_at_the_roll(&self, domain: &str) -> Result<i64> {
+    pub async fn roll_crashes(&self, domain: &str) -> Result<i64> {
         sql!("SELECT sum(falls) FROM peer_groups WHERE domain = ?", domain)
             .number(&self.reader)
             .await
@@ -47,15 +47,15 @@ impl Store {
 
     /// Returns whether one of the domain's wikis has answered a check since its server last broke
     /// off a request for a roll.
-    pub async fn has_risen(&self, domain: &str) -> Result<bool> {
-        has_risen(&self.reader, domain).await
+    pub async fn has_answered_since_roll_crash(&self, domain: &str) -> Result<bool> {
+        has_answered_since_roll_crash(&self.reader, domain).await
     }
 
     /// Counts a request for a roll that the server broke off. It is not counted if no wiki has
     /// answered since the last one, because then the server is just still down.
-    pub async fn note_fall(&self, asked: &Site, now: Timestamp) -> Result<()> {
+    pub async fn note_roll_crash(&self, asked: &Site, now: Timestamp) -> Result<()> {
         let tx = self.write().await?;
-        if !has_risen(&tx.db, &asked.domain).await? {
+        if !has_answered_since_roll_crash(&tx.db, &asked.domain).await? {
             return Ok(());
         }
         tx.note_peer_group(asked).await?;

@@ -49,7 +49,7 @@ async fn a_write_that_gets_no_answer_is_given_up_and_the_next_one_goes_through()
     for _ in 0..3 {
         // An idle connection that fell silent with the other costs one more try.
         let tx = match store.write().await {
-            Err(error) if error.is_passing() => store.write().await.unwrap(),
+            Err(error) if error.is_temporary() => store.write().await.unwrap(),
             first => first.unwrap(),
         };
         cut.notify_waiters();
@@ -59,7 +59,7 @@ async fn a_write_that_gets_no_answer_is_given_up_and_the_next_one_goes_through()
         tokio::time::sleep(policy::settings::MINUTE).await;
         tokio::time::resume();
         assert!(
-            error.is_passing() && error.to_string() == "the database does not answer",
+            error.is_temporary() && error.to_string() == "the database does not answer",
             "{error}"
         );
     }

@@ -161,9 +161,9 @@ async fn witnesses_are_on_different_domains_and_rotate_through_all_sites() {
     db.add_sites(sites.collect(), minute(0)).await.unwrap();
     let mut called = std::collections::HashSet::new();
     for round in (0..40).chain([99_999, minute(0).0]) {
-        let witnesses = db.witnesses(2, round).await.unwrap();
-        assert_ne!(witnesses[0].domain, witnesses[1].domain);
-        called.extend(witnesses.into_iter().map(|site| site.identity.domain));
+        let self_check_sites = db.self_check_sites(2, round).await.unwrap();
+        assert_ne!(self_check_sites[0].domain, self_check_sites[1].domain);
+        called.extend(self_check_sites.into_iter().map(|site| site.identity.domain));
     }
     assert_eq!(called.len(), 6);
 }

@@ -132,9 +132,12 @@ async fn a_fork_and_the_edits_before_the_first_crawl_are_told_and_counted() {
     }
     assert!(service.text(&format!("/my-wiki?site={ann}")).await.contains("Forks your page"));
     assert_eq!(service.feed_titles(&format!("/river.xml?concerning={ann}")).await, ["Tides"]);
-    let deed = format!("Forked from {ann}, then edited twice");
+    let description = format!("Forked from {ann}, then edited twice");
     let catch_up = async |query: &str| words(&service.text(&format!("/catch-up?{query}")).await);
-    assert_in_order(&catch_up("").await, &["3 changes to 1 page on 1 wiki", &deed, "+5 −1 words"]);
+    assert_in_order(
+        &catch_up("").await,
+        &["3 changes to 1 page on 1 wiki", &description, "+5 −1 words"],
+    );
     let until = format!("until={}&since={}", ago(3).rfc3339(), ago(9).rfc3339());
     assert_in_order(&catch_up(&until).await, &["2 changes to 1 page", "+2 −1 words"]);
     assert_in_order(&catch_up("kind=forked").await, &["1 change to 1 page"]);
