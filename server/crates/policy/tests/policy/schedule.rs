@@ -110,7 +110,7 @@ fn a_habit_and_a_busy_farm_shorten_a_sleepers_interval_and_say_so() {
 
     let beside = |edited, members| {
         let farm = PeerActivity::new(&vec![START - HOUR; edited], members, &schedule.wikis, START);
-        told(Inputs { farm, ..wiki(900 * DAY) })
+        told(Inputs { peers: farm, ..wiki(900 * DAY) })
     };
     let (in_class, why) = beside(15, 31);
     assert!(in_class < 8 * MINUTE);
