@@ -1,24 +1,7 @@
 //! An item of the river, as the API sends it and as pages show it.
 
+use model::ItemKind;
 use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Created,
-    Edited,
-    Forked,
-}
-
-impl Kind {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Created => "created",
-            Self::Edited => "edited",
-            Self::Forked => "forked",
-        }
-    }
-}
 
 /// One item of a river. The fields up to `forked_from` are the stable API, and the rest are for our
 /// own pages.
@@ -29,7 +12,7 @@ pub struct Item {
     pub site: String,
     pub slug: String,
     pub title: String,
-    pub kind: Kind,
+    pub kind: ItemKind,
     /// The item's time, in RFC 3339.
     pub at: String,
     pub link: String,
@@ -80,7 +63,7 @@ impl Item {
             site: site.into(),
             slug: format!("page-{number}"),
             title: format!("Page {number}"),
-            kind: Kind::Edited,
+            kind: ItemKind::Edited,
             at: String::new(),
             link: String::new(),
             html: String::new(),

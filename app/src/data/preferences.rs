@@ -1,23 +1,19 @@
 //! A reader's choices, which need no account.
 
+use model::{
+    Host, Scheme,
+    query::{MOST_SITES, RiverQuery},
+};
 use serde::{Deserialize, Serialize};
 
-/// The values of the `hide=` filter, each with its label.
-pub const NOISES: [(&str, &str); 3] =
-    [("small", "Small edits"), ("untouched", "Untouched forks"), ("default", "Default pages")];
-/// The most wikis that a reader may follow or mute, which is as many as an address can name.
-pub const MOST_SITES: usize = 500;
 pub const MOST_SAVED: usize = 30;
-/// A river with one of these filters looks for something specific, so the reader's `hide=` choices
-/// are not applied to it.
-const SPECIFIC_FILTERS: [&str; 6] = ["q", "kind", "slug", "concerning", "mentions", "forked_from"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     pub following: Vec<String>,
     pub muted: Vec<String>,
-    /// The kinds of item that the reader hides, named as in [`NOISES`].
+    /// The kinds of item that the reader hides, named as in [`model::Noise`].
     pub hidden: Vec<String>,
     /// The origin of the reader's own wiki, or an empty string.
     pub own_wiki: String,
@@ -46,14 +42,17 @@ impl Preferences {
 
     /// Adds filters to a river's query string that leave out what the reader mutes or hides.
     pub fn narrow(&self, query: &str) -> String {
-        let names = || query.split('&').filter_map(|pair| Some(pair.split_once('=')?.0));
-        let is_one_site = names().filter(|name| *name == "site").count() == 1;
-        let is_specific = names().any(|name| SPECIFIC_FILTERS.contains(&name));
-        let muted = self.muted.iter().filter(|_| !is_one_site).map(|site| pair("not_site", site));
-        let hidden = self.hidden.iter().filter(|_| !is_specific).map(|noise| pair("hide", noise));
-        let lacking =
-            muted.chain(hidden).filter(|wanted| query.split('&').all(|given| given != wanted));
-        lacking.fold(query.to_owned(), |query, pair| joined(&query, &pair))
+        let given = RiverQuery::parse(query).unwrap_or_default();
+        let mut more = RiverQuery::default();
+        if given.sites.len() != 1 {
+            more.not_sites = self.muted.iter().flat_map(|site| site.parse()).collect();
+            more.not_sites.retain(|site| !given.not_sites.contains(site));
+        }
+        if !given.is_specific() {
+            more.hidden = self.hidden.iter().flat_map(|noise| noise.parse()).collect();
+            more.hidden.retain(|noise| !given.hidden.contains(noise));
+        }
+        joined(query, &more.query_string())
     }
 
     /// Applies [`Self::narrow`] to a feed's address, if that feed takes filters.
@@ -107,9 +106,9 @@ pub fn set(list: &mut Vec<String>, word: &str, is_listed: bool) {
     }
 }
 
-/// Returns `name=value` for a host or a plain word, escaped as the server escapes it.
+/// Returns `name=value`, escaped for a query string.
 pub fn pair(name: &str, value: &str) -> String {
-    format!("{name}={}", value.replace(':', "%3A").replace('[', "%5B").replace(']', "%5D"))
+    form_urlencoded::Serializer::new(String::new()).append_pair(name, value).finish()
 }
 
 pub fn sites_query(sites: &[String]) -> String {
@@ -126,12 +125,8 @@ pub fn address(path: &str, query: &str) -> String {
 
 /// The origin of a wiki, from its name or the address of any of its pages.
 pub fn origin(pasted: &str) -> Option<String> {
-    let pasted = pasted.trim().to_ascii_lowercase();
-    let (scheme, rest) = pasted.split_once("://").unwrap_or(("http", &pasted));
-    let host = rest.split(['/', '?', '#']).next()?;
-    let is_name = host.starts_with(char::is_alphanumeric)
-        && host.chars().all(|c| c.is_alphanumeric() || ".-_:".contains(c));
-    (is_name && matches!(scheme, "http" | "https")).then(|| format!("{scheme}://{host}"))
+    let is_secure = pasted.to_ascii_lowercase().contains("https://");
+    Some(Host::parse(pasted).ok()?.origin(if is_secure { Scheme::Https } else { Scheme::Http }))
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
 //! Line charts in SVG. Only the lines stretch with the page: the text keeps its size.
 
+use model::text::grouped;
 use std::fmt::Write as _;
 
 use leptos::prelude::*;
-
-use super::numbers::grouped;
 
 const GRID_LINES: u32 = 4;
 

@@ -8,7 +8,6 @@ pub mod flag;
 pub mod link_row;
 #[cfg(feature = "ssr")]
 pub mod menu;
-pub mod numbers;
 #[cfg(feature = "ssr")]
 pub mod table;
 pub mod time;

@@ -1,9 +1,10 @@
 //! Tables that fold into labelled rows on a narrow screen.
 
 use leptos::prelude::*;
+use model::text::grouped;
 
 use super::base_path::at;
-use super::{flag::Flag, numbers::grouped, time::When, widgets::Badge};
+use super::{flag::Flag, time::When, widgets::Badge};
 
 #[derive(Clone, Debug, Default)]
 pub struct Table {

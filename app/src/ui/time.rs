@@ -2,8 +2,7 @@
 
 use chrono::{DateTime, Datelike, NaiveDateTime, Timelike};
 use leptos::prelude::*;
-
-use super::numbers::counted;
+use model::text::counted;
 
 const SECOND: i64 = 1000;
 pub(crate) const MINUTE: i64 = 60 * SECOND;

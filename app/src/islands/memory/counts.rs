@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use leptos::{prelude::*, task::spawn_local};
+use model::text::grouped;
 
 use super::{
     marks,
@@ -16,7 +17,6 @@ use crate::{
         unread::{Counts, Tally},
     },
     islands::browser,
-    ui::numbers::grouped,
 };
 
 /// The event that a live river dispatches when it hears of a change.

@@ -7,7 +7,7 @@ use super::{
     storage::{self, Trouble, recall, remember},
     toast,
 };
-use crate::data::preferences::{NOISES, Preferences, origin};
+use crate::data::preferences::{Preferences, origin};
 
 pub fn watch() -> RwSignal<Preferences> {
     storage::watch(load)
@@ -34,7 +34,7 @@ pub fn load() -> Preferences {
     Preferences {
         following: list("following", is_a_host),
         muted: list("muted", is_a_host),
-        hidden: list("hidden", |word| NOISES.iter().any(|(noise, _)| *noise == word)),
+        hidden: list("hidden", |word| word.parse::<model::Noise>().is_ok()),
         own_wiki: origin(&own_wiki).unwrap_or_default(),
         saved: rivers.unwrap_or_default(),
         marks_by_hand: !recall("marks-by-hand").is_empty(),

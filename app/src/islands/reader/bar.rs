@@ -1,6 +1,7 @@
 //! The line above a river or a catch-up: how much is unread, and what to do about it.
 
 use leptos::{prelude::*, task::spawn_local};
+use model::text::counted;
 
 use super::{catch_up, reading};
 use crate::ui::base_path::at;
@@ -18,7 +19,7 @@ use crate::{
             marks, preferences, toast,
         },
     },
-    ui::{flag::Flag, numbers::counted},
+    ui::flag::Flag,
 };
 
 pub const UNREAD_ONLY: &str = "unread=1";

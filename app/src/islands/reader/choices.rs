@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::ui::base_path::at;
 use crate::{
-    data::preferences::{NOISES, Preferences, SavedRiver, address, set},
+    data::preferences::{Preferences, SavedRiver, address, set},
     islands::memory::preferences,
     ui::flag::{Flag, site_river},
 };
@@ -29,7 +29,7 @@ pub fn NoiseChoices() -> impl IntoView {
             move |mine, is_on| set(&mut mine.hidden, noise, is_on),
         )
     };
-    view! { <fieldset class="checks scripted"><legend>"Hide in all your rivers"</legend>{NOISES.into_iter().map(choice).collect_view()}</fieldset> }
+    view! { <fieldset class="checks scripted"><legend>"Hide in all your rivers"</legend>{model::Noise::ALL.iter().map(|noise| choice((noise.as_str(), noise.label()))).collect_view()}</fieldset> }
 }
 
 #[island]

@@ -1,11 +1,12 @@
 //! The views of an expanded item: the words that changed, and the page's copies on other wikis.
 
 use leptos::prelude::*;
+use model::text::counted;
 
 use crate::ui::base_path::at;
 use crate::{
     data::details::{Change, Details, Family, PageCopy, Run},
-    ui::{flag::Flag, numbers::counted, time::When},
+    ui::{flag::Flag, time::When},
 };
 
 pub fn changes_view(details: &Details) -> AnyView {

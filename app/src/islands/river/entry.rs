@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use leptos::{prelude::*, task::spawn_local};
+use model::{ItemKind, text::counted};
 
 use super::{
     details::{changes_view, twins_view},
@@ -11,14 +12,9 @@ use super::{
 };
 use crate::ui::base_path::at;
 use crate::{
-    data::{
-        details::Details,
-        item::{Item, Kind},
-        marks::Marks,
-        preferences::Preferences,
-    },
+    data::{details::Details, item::Item, marks::Marks, preferences::Preferences},
     islands::{boxed::changing, browser, reader::reading},
-    ui::{flag::Flag, numbers::counted, time::When},
+    ui::{flag::Flag, time::When},
 };
 
 /// A longer list of forks than this is collapsed.
@@ -151,9 +147,9 @@ fn load(number: i64, details: RwSignal<Option<Result<Details, String>>>) {
 /// Draws a line such as "Forked from a.example · 3 minutes ago".
 pub fn byline(item: &Item, now: i64) -> AnyView {
     let verb = match item.kind {
-        Kind::Created => "Created",
-        Kind::Edited => "Edited",
-        Kind::Forked => "Forked",
+        ItemKind::Created => "Created",
+        ItemKind::Edited => "Edited",
+        ItemKind::Forked => "Forked",
     };
     view! {
         <p class="byline">
@@ -169,7 +165,7 @@ pub fn byline(item: &Item, now: i64) -> AnyView {
 
 fn credit(item: &Item) -> Option<AnyView> {
     let host = item.forked_from.clone()?;
-    let words = if item.kind == Kind::Forked { " from " } else { " after a fork from " };
+    let words = if item.kind == ItemKind::Forked { " from " } else { " after a fork from " };
     Some(match item.source_link.clone() {
         Some(link) => {
             view! { {words}<a class="site" href=at(link)><Flag host=host.clone() />{host}</a> }

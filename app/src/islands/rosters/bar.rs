@@ -1,6 +1,7 @@
 //! The bar that stays in view under the editor: what just happened, what can be done, and Save.
 
 use leptos::{ev::MouseEvent, prelude::*};
+use model::text::counted;
 
 use super::{
     arranging::{end_of, move_to, step, use_new_names},
@@ -11,7 +12,7 @@ use super::{
 use crate::{
     data::rosters::{Row, RowKind},
     islands::boxed::changing,
-    ui::{base_path::at, numbers::counted},
+    ui::base_path::at,
 };
 
 /// Draws a button, which is hidden while `words` returns `None`.

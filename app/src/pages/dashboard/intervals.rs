@@ -1,9 +1,9 @@
 //! The distribution of check intervals: a bar for each band, divided by what sets the sites' pace.
 
 use leptos::prelude::*;
+use model::text::grouped;
 
 use crate::ui::base_path::at;
-use crate::ui::numbers::grouped;
 
 #[derive(Clone, Debug)]
 pub struct Band {

@@ -1,9 +1,10 @@
 //! A page's history, a row for each edit session.
 
 use leptos::prelude::*;
+use model::text::counted;
 
 use crate::ui::base_path::at;
-use crate::ui::{flag::Flag, numbers::counted};
+use crate::ui::flag::Flag;
 
 /// How many rows are shown before the rest of a long history is folded.
 const SHOWN: usize = 8;

@@ -1,6 +1,7 @@
 //! The page view: a wiki page's content, history, copies and backlinks.
 
 use leptos::prelude::*;
+use model::text::counted;
 
 use super::history::{History, history_view};
 use crate::ui::base_path::at;
@@ -9,7 +10,6 @@ use crate::{
     islands::{reader::own_wiki::OpenInMyWiki, river::twins_view},
     ui::{
         flag::{Flag, add_to_roster, site_river},
-        numbers::counted,
         time::When,
     },
 };

@@ -1,6 +1,7 @@
 //! The catch-up page, which summarises a river over a span of time.
 
 use leptos::prelude::*;
+use model::text::counted;
 
 use super::{
     chart::activity_chart,
@@ -12,7 +13,6 @@ use crate::{
     pages::export_links::ExportLinks,
     ui::{
         flag::{Flag, site_river},
-        numbers::counted,
         time::{DAY, When, date},
         widgets::{Tab, tabs},
     },

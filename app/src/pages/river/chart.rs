@@ -2,8 +2,9 @@
 
 use chrono::DateTime;
 use leptos::prelude::*;
+use model::text::counted;
 
-use crate::ui::{numbers::counted, time::DAY};
+use crate::ui::time::DAY;
 
 const UNITS: [(&str, i64); 5] = [
     ("day", DAY),

@@ -1,6 +1,7 @@
 //! A page that shows a river under a banner.
 
 use leptos::prelude::*;
+use model::text::counted;
 
 use super::{
     search::{Search, menus},
@@ -10,7 +11,7 @@ use crate::{
     data::river::{RiverOptions, RiverSlice},
     islands::{reader::bar::ReadingBar, river::River},
     pages::export_links::ExportLinks,
-    ui::{link_row::link_row, numbers::counted},
+    ui::link_row::link_row,
 };
 
 /// What stands above a river.

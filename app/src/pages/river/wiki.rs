@@ -2,12 +2,13 @@
 //! its ties to other wikis.
 
 use leptos::prelude::*;
+use model::text::counted;
 
 use super::chart::activity_chart;
 use crate::ui::base_path::at;
 use crate::{
     islands::reader::site_tools::SiteTools,
-    ui::{flag::Flag, link_row::link_row, numbers::counted, time::When},
+    ui::{flag::Flag, link_row::link_row, time::When},
 };
 
 const FEWEST_BARS: i64 = 30;

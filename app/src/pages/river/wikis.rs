@@ -1,6 +1,7 @@
 //! The readers' list of wikis.
 
 use leptos::prelude::*;
+use model::text::counted;
 
 use super::chart::sparkline;
 use crate::ui::base_path::at;
@@ -8,7 +9,6 @@ use crate::{
     islands::reader::site_tools::FollowButton,
     ui::{
         flag::{Flag, add_to_roster, site_river},
-        numbers::counted,
         time::When,
         widgets::{Tab, tabs},
     },

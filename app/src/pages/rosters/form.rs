@@ -1,12 +1,13 @@
 //! The page on which a local roster is made or edited.
 
 use leptos::prelude::*;
+use model::text::grouped;
 
 use crate::ui::base_path::at;
 use crate::{
     data::rosters::Row,
     islands::rosters::{editor::Editor, unlock::Unlock},
-    ui::{numbers::grouped, widgets::hidden_fields},
+    ui::widgets::hidden_fields,
 };
 
 #[derive(Clone, Debug, Default)]

@@ -1,12 +1,13 @@
 //! What stands above a roster's river and its members: its name, its views and its formats.
 
 use leptos::prelude::*;
+use model::text::counted;
 
 use super::index::Following;
 use crate::ui::base_path::at;
 use crate::{
     pages::export_links::ExportLinks,
-    ui::{flag::Flag, numbers::counted, widgets},
+    ui::{flag::Flag, widgets},
 };
 
 #[derive(Clone, Debug)]

@@ -1,12 +1,12 @@
 //! The list of rosters: local ones, wikis' that are being followed, and deleted ones.
 
 use leptos::prelude::*;
+use model::text::counted;
 
 use super::deleted::Deleted;
 use crate::ui::base_path::at;
 use crate::ui::{
     flag::{Flag, site_river},
-    numbers::counted,
     time::{MINUTE, When},
 };
 

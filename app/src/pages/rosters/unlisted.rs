@@ -1,10 +1,11 @@
 //! The operator's list of visitors' rosters.
 
 use leptos::prelude::*;
+use model::text::counted;
 
 use super::index::{Entry, flags};
 use crate::ui::base_path::at;
-use crate::ui::{numbers::counted, time::When};
+use crate::ui::time::When;
 
 #[derive(Clone, Debug)]
 pub struct Unlisted {

@@ -68,7 +68,7 @@ impl Client {
     /// allowed private ranges.
     async fn may_use_http(&self, site: &Site) -> bool {
         let is_private =
-            |addresses: Vec<IpAddr>| !addresses.into_iter().any(crate::network::Network::is_public);
+            |addresses: Vec<IpAddr>| !addresses.into_iter().any(protocol::is_public_address);
         site.kind == SiteKind::Wiki
             || self.0.dns.addresses(site.host.name()).await.is_ok_and(is_private)
     }

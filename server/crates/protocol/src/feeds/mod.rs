@@ -5,10 +5,11 @@
 pub mod digest;
 pub mod hub;
 pub mod opml;
-pub mod paths;
 pub mod river;
 pub mod rss;
 mod xml;
+
+pub use model::feed_paths as paths;
 
 use crate::{Host, SafeHtml, Scheme, Timestamp, roster::Member};
 

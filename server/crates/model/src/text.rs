@@ -35,7 +35,7 @@ pub fn shorten(text: &str, most: usize) -> String {
 }
 
 /// Strips the quotes, brackets, punctuation and invisible characters that come along with a paste.
-pub(crate) fn unwrap_pasted(text: &str) -> &str {
+pub fn unwrap_pasted(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{200b}\"'“”‘’<>,;".contains(c))
 }
 
@@ -54,18 +54,23 @@ pub fn grouped_fingerprint<'a>(group: &'a str, parts: impl IntoIterator<Item = &
     fingerprint([group]) << 44 | fingerprint([group].into_iter().chain(parts)) & OWN_BITS
 }
 
-/// Writes a count with its noun, as in "1 site" or "4,157 sites".
-pub fn counted(count: usize, noun: &str) -> String {
-    let mut digits = count.to_string();
+/// Writes a number with commas, as in "4,157".
+pub fn grouped(number: i64) -> String {
+    let mut digits = number.unsigned_abs().to_string();
     for at in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(at, ',');
     }
-    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
+    if number < 0 { format!("−{digits}") } else { digits }
+}
+
+/// Writes a count with its noun, as in "1 site" or "4,157 sites".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as i64), if count == 1 { "" } else { "s" })
 }
 
 /// Whether the character's script puts no spaces between words, or joins particles to them: Thai,
 /// Lao, Burmese, Khmer, Japanese, Chinese and Korean.
-pub(crate) fn is_spaceless(c: char) -> bool {
+pub fn is_spaceless(c: char) -> bool {
     matches!(c,
         '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{1100}'..='\u{11ff}'
         | '\u{3005}'..='\u{3007}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}'
@@ -79,10 +84,10 @@ fn could_run(cell: &str) -> bool {
 }
 
 /// An apostrophe keeps a spreadsheet from running a cell.
-pub(crate) fn guarded_cell(cell: String) -> String {
+pub fn guarded_cell(cell: String) -> String {
     if could_run(&cell) { format!("'{cell}") } else { cell }
 }
 
-pub(crate) fn unguarded_cell(cell: &str) -> &str {
+pub fn unguarded_cell(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| could_run(rest)).unwrap_or(cell)
 }

@@ -204,6 +204,16 @@ words!(
     }
 );
 
+impl Noise {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Small => "Small edits",
+            Self::Untouched => "Untouched forks",
+            Self::Default => "Default pages",
+        }
+    }
+}
+
 words!(
     /// How often a digest comes.
     Cadence {

@@ -39,6 +39,7 @@ impl Slug {
     }
 
     /// The first words of a title in any script, spelled in ASCII: `cafe-zurich`.
+    #[cfg(not(target_family = "wasm"))]
     pub fn spelled_from(title: &str, longest: usize) -> Option<Self> {
         let spelled = deunicode::deunicode_with_tofu(title, "");
         let slug = Self::from_title(&text::shorten(&spelled, longest))?;
@@ -99,5 +100,29 @@ impl FromStr for PageName {
 impl fmt::Display for PageName {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}/{}", self.host, self.slug)
+    }
+}
+
+/// The name of a roster that is kept here, or of the wiki page that holds one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum RosterName {
+    Local(Slug),
+    Wiki(PageName),
+}
+
+impl FromStr for RosterName {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Slug::parse(name).map_or_else(|| name.parse().map(Self::Wiki), |slug| Ok(Self::Local(slug)))
+    }
+}
+
+impl fmt::Display for RosterName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Local(slug) => slug.fmt(out),
+            Self::Wiki(page) => page.fmt(out),
+        }
     }
 }

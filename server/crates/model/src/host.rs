@@ -3,7 +3,6 @@
 use std::{fmt, net::IpAddr, str::FromStr};
 
 use serde::{Deserialize, Serialize};
-use url::Url;
 
 use crate::{Scheme, text};
 
@@ -42,31 +41,32 @@ impl Host {
         if authority.contains(|c: char| c.is_whitespace() || matches!(c, '@' | '\\' | '%')) {
             return Err(refuse("a name has no spaces, @, % or \\"));
         }
-        let url = Url::parse(&format!("http://{authority}")).map_err(|error| match error {
-            url::ParseError::InvalidPort => refuse("its port is not a number up to 65535"),
-            _ => refuse("it is neither a domain name nor an IP address"),
+        let malformed = || refuse("it is neither a domain name nor an IP address");
+        let (dotted, port) = normalized(authority).ok_or_else(|| {
+            match authority.rsplit_once(':').and_then(|(name, _)| normalized(name)) {
+                Some(_) => refuse("its port is not a number up to 65535"),
+                None => malformed(),
+            }
         })?;
-        let name = url.host_str().unwrap_or_default().trim_end_matches('.');
-        let port = url.port().filter(|port| *port != 443);
-        match url.host() {
-            Some(url::Host::Domain(_)) if !is_domain_name(name) => {
+        let name = dotted.trim_end_matches('.');
+        let port = port.filter(|port| *port != 443);
+        match dotted.trim_matches(['[', ']']).parse::<IpAddr>() {
+            // The URL parser reads "1.5" and "42" as IP addresses, but people do not mean them so.
+            Ok(IpAddr::V4(_)) if !authority.starts_with(name) => {
+                return Err(refuse("an IP address has four numbers"));
+            }
+            Ok(_) => {}
+            _ if !is_domain_name(name) => {
                 return Err(refuse("a name is made of letters, digits, hyphens and single dots"));
             }
             // Without its final dots, "a.80.." would be read as a broken address.
-            Some(url::Host::Domain(dotted))
-                if dotted != name
-                    && !matches!(url::Host::parse(name), Ok(url::Host::Domain(_))) =>
+            _ if dotted != name
+                && normalized(name).is_none_or(|(bare, _)| bare.parse::<IpAddr>().is_ok()) =>
             {
-                return Err(refuse("it is neither a domain name nor an IP address"));
+                return Err(malformed());
             }
-            Some(url::Host::Domain(_))
-                if !name.contains('.') && name != "localhost" && port.is_none() =>
-            {
+            _ if !name.contains('.') && name != "localhost" && port.is_none() => {
                 return Err(refuse("it needs a dot, as in wiki.example.org"));
-            }
-            // The URL parser reads "1.5" and "42" as IP addresses, but people do not mean them so.
-            Some(url::Host::Ipv4(_)) if !authority.starts_with(name) => {
-                return Err(refuse("an IP address has four numbers"));
             }
             _ => {}
         }
@@ -101,47 +101,9 @@ impl Host {
         self.name().trim_matches(['[', ']']).parse().ok()
     }
 
-    /// Whether this host means the same machine to everybody. Pages are often forked from their
-    /// author's laptop, whose name does not.
-    pub fn is_on_the_web(&self) -> bool {
-        match self.ip() {
-            Some(IpAddr::V4(ip)) => {
-                !(ip.is_loopback() || ip.is_private() || ip.is_link_local() || ip.is_unspecified())
-            }
-            Some(IpAddr::V6(ip)) => {
-                !(ip.is_loopback()
-                    || ip.is_unique_local()
-                    || ip.is_unicast_link_local()
-                    || ip.is_unspecified())
-            }
-            None => self.name().rsplit_once('.').is_some_and(|(_, ending)| ending != "local"),
-        }
-    }
-
     /// Whether this is `localhost` or `*.localhost`, which mean loopback without DNS.
     pub fn is_localhost(&self) -> bool {
         self.name().rsplit('.').next() == Some("localhost")
-    }
-
-    /// Whether the host has a port or a known public suffix, and so is probably not half typed.
-    pub fn looks_whole(&self) -> bool {
-        self.port().is_some()
-            || psl::suffix(self.name().as_bytes()).is_some_and(|suffix| suffix.is_known())
-    }
-
-    /// The registrable domain, which is the unit for politeness limits.
-    pub fn domain(&self) -> &str {
-        let name = self.name();
-        if self.ip().is_some() { name } else { psl::domain_str(name).unwrap_or(name) }
-    }
-
-    /// The name of this host's peer group: its parent domain with its port. A host that is itself a
-    /// registrable domain names its own group.
-    pub fn peer_group(&self) -> &str {
-        if self.name() == self.domain() {
-            return &self.0;
-        }
-        self.0.split_once('.').map_or(&self.0, |(_, parent)| parent)
     }
 
     /// Returns `X` if this host is `www.X`. A farm serves both names as one wiki.
@@ -164,6 +126,44 @@ impl Host {
     pub fn origin(&self, scheme: Scheme) -> String {
         format!("{scheme}://{self}")
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl Host {
+    /// Whether the host has a port or a known public suffix, and so is probably not half typed.
+    pub fn looks_whole(&self) -> bool {
+        self.port().is_some()
+            || psl::suffix(self.name().as_bytes()).is_some_and(|suffix| suffix.is_known())
+    }
+
+    /// The registrable domain, which is the unit for politeness limits.
+    pub fn domain(&self) -> &str {
+        let name = self.name();
+        if self.ip().is_some() { name } else { psl::domain_str(name).unwrap_or(name) }
+    }
+
+    /// The name of this host's peer group: its parent domain with its port. A host that is itself a
+    /// registrable domain names its own group.
+    pub fn peer_group(&self) -> &str {
+        if self.name() == self.domain() {
+            return &self.0;
+        }
+        self.0.split_once('.').map_or(&self.0, |(_, parent)| parent)
+    }
+}
+
+/// Returns the name and port that a URL with this authority has, as the URL standard spells them.
+#[cfg(not(target_family = "wasm"))]
+fn normalized(authority: &str) -> Option<(String, Option<u16>)> {
+    let url = url::Url::parse(&format!("http://{authority}")).ok()?;
+    Some((url.host_str()?.into(), url.port()))
+}
+
+/// The browser has the same parser, so the WASM need not carry its Unicode tables.
+#[cfg(target_family = "wasm")]
+fn normalized(authority: &str) -> Option<(String, Option<u16>)> {
+    let url = web_sys::Url::new(&format!("http://{authority}")).ok()?;
+    Some((url.hostname(), url.port().parse().ok()))
 }
 
 fn is_domain_name(name: &str) -> bool {
