@@ -9,7 +9,7 @@ use store::{Filter, Location, NewSite, Store};
 use tokio::task::JoinSet;
 
 use super::process::Process;
-use crate::settings::{Endpoint, Role, Settings};
+use crate::settings::{Endpoint, Hub, Role, Settings};
 
 const WIKIS: usize = 48;
 const PAGES: usize = 600;
@@ -45,8 +45,8 @@ pub(crate) async fn stage(
     quicken(&mut settings);
     (settings.role, settings.loopback_only, settings.nameserver) = (Role::All, true, None);
     settings.database = Location::Sqlite(folder.join("demo.db"));
-    settings.directories = vec![Endpoint(Some(sandbox.directory_url().parse()?))];
-    (settings.rsscloud_url, settings.rsscloud_named) = (Some(sandbox.hub_url().parse()?), true);
+    settings.directory_url = vec![Endpoint(Some(sandbox.directory_url().parse()?))];
+    settings.rsscloud_url = Hub::Named(sandbox.hub_url().parse()?);
     settings.outage.canaries = vec![sandbox.canary_url()];
     settings.alerts.webhook = sandbox.webhook_url();
     settings.crawl.proxy.clear();
@@ -108,7 +108,7 @@ fn quicken(settings: &mut Settings) {
     }
     if settings.instances == usual.instances {
         (settings.instances.fastest, settings.instances.slowest) = (seconds(4), seconds(15));
-        settings.instances.floors.values_mut().for_each(|floor| **floor = seconds(6));
+        settings.instances.floors.values_mut().for_each(|floor| *floor = seconds(6));
     }
     if settings.crawl == usual.crawl {
         (settings.crawl.timeout, settings.crawl.background_rate) = (seconds(5), 0.0);

@@ -6,7 +6,6 @@ use app::pages::assets::Assets;
 use crawler::Crawler;
 use fetch::{Client, Network};
 use model::BasePath;
-use policy::rules::visibility::Openness;
 use protocol::{Clock, Host};
 use sandbox::Sandbox;
 use service::{Base, Services};
@@ -75,13 +74,9 @@ impl Process {
             public_url,
             own_host,
             token: settings.token.clone(),
-            openness: Openness {
-                dashboard: settings.service.public_dashboard,
-                api: settings.service.public_api,
-            },
-            river_limit: settings.feeds.river_limit,
-            blocked: settings.feeds.blocked.clone(),
-            hub: settings.rsscloud_url.clone(),
+            service: settings.service.clone(),
+            feeds: settings.feeds.clone(),
+            hub: settings.rsscloud_url.url(),
             notifies_the_hub: settings.notifies_the_hub(),
             // Streams may not take every connection, since a stream never gives its connection up.
             most_streams: most_connections() * 7 / 8,

@@ -25,6 +25,7 @@ pub(super) struct Report {
     pub extras: Vec<(&'static str, usize, usize)>,
     pub skipped: Vec<String>,
     pub headings: Vec<String>,
+    pub encoding: Option<String>,
 }
 
 impl Report {
@@ -58,6 +59,9 @@ impl Display for Report {
         if !self.headings.is_empty() {
             let count = counted(self.headings.len(), "heading");
             writeln!(out, "Passed over {count}\n  {}", self.headings.join("\n  "))?;
+        }
+        if let Some(note) = &self.encoding {
+            writeln!(out, "{note}")?;
         }
         if self.is_dry_run {
             writeln!(out, "This was a dry run: nothing was changed.")?;

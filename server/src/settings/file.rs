@@ -1,56 +1,43 @@
-//! Reading the settings file, however an editor saved it.
+//! Reads the settings file, and says where it is wrong.
 
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result, anyhow};
-use protocol::{import::decode, roster::unix_lines};
-use toml::de::{DeTable, DeValue};
+use policy::settings::{Problem, Table};
+use protocol::{import::unicode, roster::unix_lines};
+use toml::de::DeTable;
 
 use super::{Settings, origins::Origins};
 
 impl Settings {
-    pub(super) fn read(path: &Path) -> Result<Self> {
+    pub(super) fn from_file(path: &Path) -> Result<Self> {
         let file = fs::read(path)
             .with_context(|| format!("cannot read the settings file {}", path.display()))?;
-        let text = unix_lines(&decode(&file));
-        Self::parse(&text).map_err(|error| anyhow!("{}: {}", path.display(), locate(&error, &text)))
+        let settings = unicode(&file).and_then(|text| Self::parse(&unix_lines(&text)));
+        settings.map_err(|why| anyhow!("{}: {why}", path.display()))
     }
 
-    fn parse(text: &str) -> Result<Self, toml::de::Error> {
-        let mut settings: Self = toml::from_str(text)?;
-        (settings.has_file, settings.origins) = (true, Origins::of_file(&text.parse()?));
-        settings.rsscloud_named =
-            settings.rsscloud_url.is_some() && settings.origins.of("rsscloud_url").is_some();
-        // NodeInfo's software names are lower case.
-        settings.instances.floors = (settings.instances.floors.into_iter())
-            .map(|(software, floor)| (software.to_lowercase(), floor))
-            .collect();
-        Ok(settings)
-    }
-}
-
-/// Names the line and the key. The line itself is not quoted, since it may hold a secret.
-fn locate(error: &toml::de::Error, text: &str) -> String {
-    let why = error.message().replace("unknown field", "unknown key");
-    let Some(at) = error.span().map(|span| span.start) else { return why };
-    let line = 1 + text.bytes().take(at).filter(|byte| *byte == b'\n').count();
-    let on_line = || Some(text.lines().nth(line - 1)?.split_once('=')?.0.trim().to_owned());
-    let key = DeTable::parse(text).ok().and_then(|table| key_at(table.get_ref(), at));
-    match key.or_else(on_line) {
-        Some(key) => format!("line {line}: {key}: {why}"),
-        None => format!("line {line}: {why}"),
+    /// An error names the line and the key. It does not quote the line, which may hold a secret.
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        let line_at = |offset| 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
+        let given: toml::Table = text.parse().map_err(|error: toml::de::Error| {
+            let line = line_at(error.span().unwrap_or_default().start);
+            let key = text.lines().nth(line - 1).and_then(|line| line.split_once('='));
+            let key = key.map(|(key, _)| format!("{}: ", key.trim())).unwrap_or_default();
+            format!("line {line}: {key}{}", error.message())
+        })?;
+        let origins = Origins::of_file(&given);
+        let settings = Self::read(given).map_err(|Problem { path, why }| {
+            let offset = DeTable::parse(text).ok().and_then(|it| offset_of(it.get_ref(), &path));
+            format!("line {}: {}: {why}", line_at(offset.unwrap_or(0)), path.join("."))
+        })?;
+        Ok(Self { has_file: true, origins, ..settings })
     }
 }
 
-/// The dotted name of the key whose name or value covers this byte.
-fn key_at(table: &DeTable<'_>, at: usize) -> Option<String> {
-    table.iter().find_map(|(key, value)| {
-        let name = key.get_ref();
-        if let DeValue::Table(inner) = value.get_ref()
-            && let Some(rest) = key_at(inner, at)
-        {
-            return Some(format!("{name}.{rest}"));
-        }
-        (key.span().contains(&at) || value.span().contains(&at)).then(|| name.to_string())
-    })
+fn offset_of(table: &DeTable<'_>, path: &[String]) -> Option<usize> {
+    let (first, rest) = path.split_first()?;
+    let (key, value) = table.iter().find(|(key, _)| key.get_ref() == first)?;
+    let inner = value.get_ref().as_table().and_then(|inner| offset_of(inner, rest));
+    inner.or(Some(key.span().start))
 }

@@ -10,10 +10,11 @@ use url::Url;
 
 use super::{
     LogFormat, Role, Settings,
-    values::{self, Endpoint},
+    print::help,
+    values::{self, Endpoint, Hub},
 };
 
-/// One flag's worth. Under its own name, clap would take it for a list of flags.
+/// The value of one flag. Without this alias, clap would take the type for a repeated flag.
 type Endpoints = Vec<Endpoint>;
 
 /// Flags that overrule the file.
@@ -23,7 +24,7 @@ pub trait Flags {
 
 impl Settings {
     pub fn resolve(file: Option<PathBuf>, flags: impl Flags) -> Result<Self> {
-        let mut settings = file.map(|path| Self::read(&path)).transpose()?.unwrap_or_default();
+        let mut settings = file.map(|path| Self::from_file(&path)).transpose()?.unwrap_or_default();
         flags.apply(&mut settings);
         // The token has no flag, since other users can read a process's arguments.
         let usable = |token: String| Some(token.trim().to_owned()).filter(|t| !t.is_empty());
@@ -55,7 +56,7 @@ impl Flags for Option<LogFormat> {
 
 #[derive(Args)]
 pub struct Database {
-    /// A file's path, sqlite://… or postgres://… [default: tributary.db]
+    #[arg(help = help("database"))]
     #[arg(long, env = "TRIBUTARY_DATABASE", hide_env_values = true, value_name = "PATH|URL")]
     database: Option<Location>,
 }
@@ -68,13 +69,13 @@ impl Flags for Database {
 
 #[derive(Args)]
 pub struct Web {
-    /// Where to listen [default: 127.0.0.1:3000]
+    #[arg(help = help("listen"))]
     #[arg(long, env = "TRIBUTARY_LISTEN", value_name = "ADDR", value_parser = values::listen)]
     listen: Option<SocketAddr>,
-    /// The base of links in feeds [default: from --listen]
+    #[arg(help = help("public_url"))]
     #[arg(long, env = "TRIBUTARY_PUBLIC_URL", value_name = "URL", value_parser = values::public_url)]
     public_url: Option<Url>,
-    /// How many items a river's feeds hold [default: 300]
+    #[arg(help = help("feeds.river_limit"))]
     #[arg(long, env = "TRIBUTARY_RIVER_LIMIT", value_name = "ITEMS")]
     river_limit: Option<u64>,
 }
@@ -89,7 +90,7 @@ impl Flags for Web {
 
 #[derive(Args)]
 pub struct Loopback {
-    /// Dial loopback and nothing else, and ask no name server but one given on loopback
+    #[arg(help = help("loopback_only"))]
     #[arg(long, env = "TRIBUTARY_LOOPBACK_ONLY", value_name = "BOOL", hide_possible_values = true)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(value_parser = BoolishValueParser::new())]
@@ -108,21 +109,21 @@ pub struct Crawler {
     database: Database,
     #[command(flatten)]
     web: Web,
-    /// The federation's list of wikis; repeatable [default: its three known addresses]
+    #[arg(help = help("directory_url"))]
     #[arg(long, env = "TRIBUTARY_DIRECTORY_URL", value_name = "URL|none")]
     #[arg(value_parser = values::endpoints)]
     directory_url: Vec<Endpoints>,
-    /// The rssCloud hub to ping [default: https://rpc.rsscloud.io/ping]
+    #[arg(help = help("rsscloud_url"))]
     #[arg(long, env = "TRIBUTARY_RSSCLOUD_URL", value_name = "URL|none")]
-    #[arg(value_parser = values::endpoint)]
-    rsscloud_url: Option<Endpoint>,
+    #[arg(value_parser = values::hub)]
+    rsscloud_url: Option<Hub>,
     #[command(flatten)]
     loopback: Loopback,
-    /// A private range that may be crawled; repeatable
+    #[arg(help = help("allow_net"))]
     #[arg(long, env = "TRIBUTARY_ALLOW_NET", value_name = "CIDR", value_delimiter = ',')]
-    #[arg(value_parser = values::network)]
+    #[arg(value_parser = policy::settings::kinds::network)]
     allow_net: Option<Vec<IpNet>>,
-    /// The name server to ask [default: the system's]
+    #[arg(help = help("nameserver"))]
     #[arg(long, env = "TRIBUTARY_NAMESERVER", value_name = "IP:PORT")]
     #[arg(value_parser = values::nameserver)]
     nameserver: Option<SocketAddr>,
@@ -132,11 +133,9 @@ impl Flags for Crawler {
     fn apply(self, settings: &mut Settings) {
         (self.database, (self.web, self.loopback)).apply(settings);
         if !self.directory_url.is_empty() {
-            settings.directories = self.directory_url.concat();
+            settings.directory_url = self.directory_url.concat();
         }
-        if let Some(Endpoint(hub)) = self.rsscloud_url {
-            (settings.rsscloud_named, settings.rsscloud_url) = (hub.is_some(), hub);
-        }
+        overrule(&mut settings.rsscloud_url, self.rsscloud_url);
         overrule(&mut settings.allow_net, self.allow_net);
         overrule(&mut settings.nameserver, self.nameserver.map(Some));
     }
@@ -146,7 +145,7 @@ impl Flags for Crawler {
 pub struct Server {
     #[command(flatten)]
     crawler: Crawler,
-    /// Serve pages, crawl, or both [default: all]
+    #[arg(help = help("role"))]
     #[arg(long, env = "TRIBUTARY_ROLE")]
     role: Option<Role>,
 }

@@ -10,18 +10,22 @@ mod values;
 use std::net::{Ipv4Addr, SocketAddr};
 
 use clap::ValueEnum;
-use fetch::Network;
 use ipnet::IpNet;
 use policy::{
     schedule::{Crawling, Schedule},
-    settings::{Alerts, Archive, Crawl, Discovery, Instances, Outage, River, Rosters, Wikis},
+    settings::{
+        Alerts, Archive, Crawl, Discovery, Feeds, Instances, Outage, River, Rosters, Service,
+        Wikis,
+        kinds::{NETWORKS, plain, table},
+    },
 };
-use protocol::{Host, HostPattern, VanityHost};
-use serde::Deserialize;
+use protocol::Host;
+use serde::{Deserialize, Serialize};
 use store::Location;
 use url::Url;
 
-pub use values::Endpoint;
+use origins::Origins;
+pub use values::{Endpoint, Hub};
 
 /// The federation's search service: behind its proxy, directly, and at its former address.
 const DIRECTORIES: [&str; 3] = [
@@ -31,86 +35,64 @@ const DIRECTORIES: [&str; 3] = [
 ];
 /// The wikis that the wiki server's default pages name.
 const STARTERS: [&str; 3] = ["fed.wiki.org", "sites.fed.wiki.org", "sandbox.fed.wiki.org"];
-const HUB: &str = "https://rpc.rsscloud.io/ping";
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {
-    #[serde(deserialize_with = "values::read_listen")]
-    pub listen: SocketAddr,
-    #[serde(deserialize_with = "values::read_public_url")]
-    pub public_url: Option<Url>,
-    #[serde(deserialize_with = "values::read_database")]
-    pub database: Location,
-    pub role: Role,
-    pub log_format: LogFormat,
-    #[serde(rename = "directory_url", deserialize_with = "values::read_directories")]
-    pub directories: Vec<Endpoint>,
-    #[serde(deserialize_with = "values::read_endpoint")]
-    pub rsscloud_url: Option<Url>,
-    /// The operator chose the hub, so it is pinged even if the public URL looks private.
-    #[serde(skip)]
-    pub rsscloud_named: bool,
-    /// Whether a settings file was read.
-    #[serde(skip)]
-    pub has_file: bool,
-    #[serde(skip)]
-    pub origins: origins::Origins,
-    pub loopback_only: bool,
-    #[serde(deserialize_with = "values::read_networks")]
-    pub allow_net: Vec<IpNet>,
-    #[serde(deserialize_with = "values::read_nameserver")]
-    pub nameserver: Option<SocketAddr>,
-    pub token: Option<String>,
-
-    pub service: Service,
-    pub feeds: Feeds,
-    pub schedule: Wikis,
-    pub instances: Instances,
-    pub crawl: Crawl,
-    pub discovery: Discovery,
-    pub rosters: Rosters,
-    pub river: River,
-    pub archive: Archive,
-    pub outage: Outage,
-    pub alerts: Alerts,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            listen: (Ipv4Addr::LOCALHOST, 3000).into(),
-            public_url: None,
-            database: Location::Sqlite("tributary.db".into()),
-            role: Role::All,
-            log_format: LogFormat::Text,
-            directories: DIRECTORIES.map(|url| Endpoint(url.parse().ok())).into(),
-            rsscloud_url: HUB.parse().ok(),
-            rsscloud_named: false,
-            has_file: false,
-            origins: origins::Origins::default(),
-            loopback_only: false,
-            allow_net: Vec::new(),
-            nameserver: None,
-            token: None,
-            service: Service::default(),
-            feeds: Feeds::default(),
-            schedule: Wikis::default(),
-            instances: Instances::default(),
-            crawl: Crawl::default(),
-            discovery: Discovery::default(),
-            rosters: Rosters::default(),
-            river: River::default(),
-            archive: Archive::default(),
-            outage: Outage::default(),
-            alerts: Alerts::default(),
-        }
+policy::table! {
+    pub struct Settings {
+        /// Where to listen. A bare port means loopback.
+        listen: SocketAddr = (Ipv4Addr::LOCALHOST, 3000).into() => values::LISTEN,
+        /// The address at which readers reach you, if that is not the one listened on.
+        public_url: Option<Url> = None => values::PUBLIC_URL,
+        /// A file's path, sqlite://… or postgres://…
+        database: Location = Location::Sqlite("tributary.db".into()) => values::DATABASE,
+        /// What this process does: web, crawler or all.
+        role: Role = Role::All => plain(),
+        /// How the log is written: text or json.
+        log_format: LogFormat = LogFormat::Text => plain(),
+        /// The lists of wikis to start from: one URL, several, or none.
+        directory_url: Vec<Endpoint> = DIRECTORIES.map(|url| Endpoint(url.parse().ok())).into()
+            => values::DIRECTORIES,
+        /// The hub to notify, or none. The default is notified only if it could reach the public URL.
+        rsscloud_url: Hub = Hub::Default => values::HUB,
+        /// Whether to dial loopback and nothing else, name servers included.
+        loopback_only: bool = false => plain(),
+        /// Private address ranges that may be crawled.
+        allow_net: Vec<IpNet> = Vec::new() => NETWORKS,
+        /// The name server to ask instead of the system's.
+        nameserver: Option<SocketAddr> = None => values::NAMESERVER,
+        /// The API's bearer token.
+        token: Option<String> = None => values::TOKEN,
+        /// How the site presents itself.
+        service: Service = Service::default() => table(),
+        /// What the feeds hold.
+        feeds: Feeds = Feeds::default() => table(),
+        /// How often wikis are checked.
+        schedule: Wikis = Wikis::default() => table(),
+        /// How fediverse instances are watched.
+        instances: Instances = Instances::default() => table(),
+        /// How requests are made.
+        crawl: Crawl = Crawl::default() => table(),
+        /// How new wikis are found.
+        discovery: Discovery = Discovery::default() => table(),
+        /// How rosters are kept.
+        rosters: Rosters = Rosters::default() => table(),
+        /// How edits become items.
+        river: River = River::default() => table(),
+        /// How much space pages may take.
+        archive: Archive = Archive::default() => table(),
+        /// When the crawler suspects its own network.
+        outage: Outage = Outage::default() => table(),
+        /// Whom to tell.
+        alerts: Alerts = Alerts::default() => table(),
+    }
+    beside {
+        has_file: bool,
+        origins: Origins,
     }
 }
 
 impl Settings {
     pub fn directory_urls(&self) -> impl Iterator<Item = &Url> {
-        self.directories.iter().filter_map(|directory| directory.0.as_ref())
+        self.directory_url.iter().filter_map(|directory| directory.0.as_ref())
     }
 
     /// An operator who chose the directories, or loopback, did not ask for the federation.
@@ -136,19 +118,12 @@ impl Settings {
 
     /// Whether the hub was named, or could reach us.
     pub fn notifies_the_hub(&self) -> bool {
-        let is_public = |host: Host| match host.ip() {
-            Some(address) => Network::is_public(address),
-            None => {
-                let suffix = host.name().rsplit_once('.').map(|(_, suffix)| suffix);
-                suffix.is_some_and(|suffix| {
-                    !["localhost", "local", "internal", "lan", "home", "arpa", "test"]
-                        .contains(&suffix)
-                })
-            }
-        };
-        let is_reachable =
-            !self.loopback_only && Host::parse(&self.public_address()).is_ok_and(is_public);
-        self.rsscloud_url.is_some() && (self.rsscloud_named || is_reachable)
+        let is_reachable = Host::parse(&self.public_address()).is_ok_and(|host| host.is_public());
+        match self.rsscloud_url {
+            Hub::Default => is_reachable && !self.loopback_only,
+            Hub::Named(_) => true,
+            Hub::None => false,
+        }
     }
 
     pub fn crawling(&self) -> Crawling {
@@ -172,7 +147,7 @@ impl Settings {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     All,
@@ -180,48 +155,11 @@ pub enum Role {
     Crawler,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum LogFormat {
     Text,
     Json,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Service {
-    pub title: String,
-    pub contact: String,
-    pub public_dashboard: bool,
-    pub public_api: bool,
-    #[serde(deserialize_with = "values::read_networks")]
-    pub trusted_proxies: Vec<IpNet>,
-}
-
-impl Default for Service {
-    fn default() -> Self {
-        Self {
-            title: "Tributary".into(),
-            contact: String::new(),
-            public_dashboard: true,
-            public_api: true,
-            trusted_proxies: Vec::new(),
-        }
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Feeds {
-    pub river_limit: u64,
-    pub blocked: Vec<HostPattern>,
-    pub vanity: Vec<VanityHost>,
-}
-
-impl Default for Feeds {
-    fn default() -> Self {
-        Self { river_limit: 300, blocked: Vec::new(), vanity: Vec::new() }
-    }
 }
 
 #[cfg(test)]
@@ -239,14 +177,26 @@ mod tests {
         fn printed_settings_are_read_back_the_same(title in any::<String>(), millis in 0..10_000_000_000_u64, rate in 0.0..1e6) {
             let mut settings = Settings::default();
             (settings.service.title, settings.crawl.timeout, settings.crawl.background_rate) = (title, Duration::from_millis(millis), rate);
-            let read: Settings = toml::from_str(&settings.to_toml())?;
-            prop_assert_eq!((read.service.title, read.crawl), (settings.service.title, settings.crawl));
+            let read = Settings::parse(&settings.to_toml()).unwrap();
+            prop_assert_eq!((read.service.title, read.crawl.timeout, read.crawl.background_rate), (settings.service.title, settings.crawl.timeout, rate));
         }
     }
 
     #[test]
+    fn the_manual_has_every_setting_with_its_default_and_description() {
+        let row =
+            |row: &print::Row| format!("| `{}` | `{}` | {} |\n", row.key, row.value, row.note);
+        let table: String = Settings::default().rows().iter().map(row).collect();
+        let manual = include_str!("../../../docs/settings.md");
+        assert!(
+            manual.contains(&format!("|---|\n{table}\n")),
+            "docs/settings.md must have:\n{table}"
+        );
+    }
+
+    #[test]
     fn starters_come_only_with_the_default_directories_and_never_on_loopback() {
-        let starters = |file: &str| toml::from_str::<Settings>(file).unwrap().crawling().starters;
+        let starters = |file: &str| Settings::parse(file).unwrap().crawling().starters;
         assert_eq!(starters("")[0].as_str(), "fed.wiki.org");
         assert_eq!(starters(&Settings::default().to_toml()).len(), 3);
         for file in [

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, env};
 
 use clap::{ArgMatches, parser::ValueSource};
 
-/// By key, in words. A key that is not here has its default.
+/// Says in words where each key's value came from. A key that is not here has its default.
 #[derive(Clone, Debug, Default)]
 pub struct Origins(BTreeMap<String, String>);
 

@@ -1,24 +1,51 @@
-//! Values that are spelled the same in a flag, a variable and the file.
+//! The kinds of the settings that have flags. A flag, a variable and the file spell a value alike.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
-use ipnet::IpNet;
-use serde::{Deserialize, Deserializer, de::Error};
+use policy::settings::{
+    Kind, Shown,
+    kinds::{must, parsed, plain, shown, typed, web_url, without_password},
+};
 use store::Location;
+use toml::Value;
 use url::Url;
+
+const DEFAULT_HUB: &str = "https://rpc.rsscloud.io/ping";
+
+#[derive(Clone, Debug)]
+pub enum Hub {
+    Default,
+    /// The operator chose this hub, so it is notified even if the public URL looks private.
+    Named(Url),
+    None,
+}
+
+impl Hub {
+    pub fn url(&self) -> Option<Url> {
+        match self {
+            Self::Default => DEFAULT_HUB.parse().ok(),
+            Self::Named(url) => Some(url.clone()),
+            Self::None => None,
+        }
+    }
+}
+
+pub fn hub(text: &str) -> Result<Hub, String> {
+    Ok(endpoint(text)?.0.map_or(Hub::None, Hub::Named))
+}
 
 /// A URL, or `none` to do without.
 #[derive(Clone, Debug)]
 pub struct Endpoint(pub Option<Url>);
 
-pub fn endpoint(text: &str) -> Result<Endpoint, String> {
+fn endpoint(text: &str) -> Result<Endpoint, String> {
     if text.trim().eq_ignore_ascii_case("none") {
         return Ok(Endpoint(None));
     }
     web_url(text).map(|url| Endpoint(Some(url))).map_err(|why| format!("{why}, or none"))
 }
 
-/// Several, as a variable must give them: between spaces or commas. A URL may hold a comma too.
+/// Parses several endpoints between spaces or commas, as a variable must give them. A URL may hold a comma too.
 pub fn endpoints(text: &str) -> Result<Vec<Endpoint>, String> {
     let spaced = text.replace(", ", " ").replace(",http", " http");
     spaced
@@ -27,13 +54,6 @@ pub fn endpoints(text: &str) -> Result<Vec<Endpoint>, String> {
         .filter(|url| !url.is_empty() || spaced.trim().is_empty())
         .map(endpoint)
         .collect()
-}
-
-pub fn web_url(text: &str) -> Result<Url, String> {
-    Url::parse(text)
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"))
-        .ok_or_else(|| "write a URL that begins with http:// or https://".into())
 }
 
 pub fn public_url(text: &str) -> Result<Url, String> {
@@ -60,56 +80,60 @@ pub fn nameserver(text: &str) -> Result<SocketAddr, String> {
         .map_err(|_| "write an IP address and a port, as in 127.0.0.1:53".into())
 }
 
-/// A bare address is a range of one.
-pub fn network(text: &str) -> Result<IpNet, String> {
-    let text = text.trim();
-    text.parse()
-        .or_else(|_| text.parse::<IpAddr>().map(IpNet::from))
-        .map_err(|_| format!("{text:?} is no range of addresses, such as 10.0.0.0/8"))
+fn written(url: Option<&Url>) -> String {
+    url.map_or("none".into(), |url| without_password(url.as_str()))
 }
 
-fn read<'de, D: Deserializer<'de>, T>(
-    from: D,
-    parse: fn(&str) -> Result<T, String>,
-) -> Result<T, D::Error> {
-    parse(&String::deserialize(from)?).map_err(Error::custom)
-}
+pub const LISTEN: Kind<SocketAddr> = Kind { read: |value| parsed(value, listen), ..plain() };
 
-pub fn read_listen<'de, D: Deserializer<'de>>(from: D) -> Result<SocketAddr, D::Error> {
-    read(from, listen)
-}
+pub const PUBLIC_URL: Kind<Option<Url>> = Kind {
+    read: |value| parsed(value, public_url).map(Some),
+    show: |url| url.as_ref().map_or(Shown::Unset("https://river.example"), shown),
+    check: |url| must(url.as_ref().and_then(Url::port) != Some(0), "not have the port 0"),
+};
 
-pub fn read_public_url<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Url>, D::Error> {
-    read(from, public_url).map(Some)
-}
+pub const DATABASE: Kind<Location> = Kind {
+    read: |value| parsed(value, str::parse),
+    show: |location| match location {
+        Location::Sqlite(path) => shown(path.display().to_string()),
+        Location::Postgres(url) => shown(without_password(url)),
+    },
+    check: |_| Ok(()),
+};
 
-pub fn read_database<'de, D: Deserializer<'de>>(from: D) -> Result<Location, D::Error> {
-    read(from, str::parse)
-}
+pub const DIRECTORIES: Kind<Vec<Endpoint>> = Kind {
+    read: |value| {
+        let urls = if let Value::Array(several) = value { several } else { vec![value] };
+        urls.into_iter().map(|url| parsed(url, endpoint)).collect()
+    },
+    show: |urls| match urls.as_slice() {
+        [] => shown("none"),
+        [one] => shown(written(one.0.as_ref())),
+        several => shown(Vec::from_iter(several.iter().map(|url| written(url.0.as_ref())))),
+    },
+    check: |urls| {
+        let named = urls.iter().filter(|url| url.0.is_some()).count();
+        must(named == 0 || named == urls.len(), "not be both none and a URL")
+    },
+};
 
-pub fn read_endpoint<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Url>, D::Error> {
-    read(from, endpoint).map(|endpoint| endpoint.0)
-}
+pub const HUB: Kind<Hub> = Kind {
+    read: |value| parsed(value, hub),
+    show: |hub| match hub {
+        Hub::Default => Shown::Implied(DEFAULT_HUB),
+        chosen => shown(written(chosen.url().as_ref())),
+    },
+    check: |_| Ok(()),
+};
 
-pub fn read_directories<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Endpoint>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "write a URL, a list of URLs, or none")]
-    enum Urls {
-        One(String),
-        Several(Vec<String>),
-    }
-    let urls = match Urls::deserialize(from)? {
-        Urls::One(url) => vec![url],
-        Urls::Several(urls) => urls,
-    };
-    urls.iter().map(|url| endpoint(url).map_err(Error::custom)).collect()
-}
+pub const NAMESERVER: Kind<Option<SocketAddr>> = Kind {
+    read: |value| parsed(value, nameserver).map(Some),
+    show: |address| address.map_or(Shown::Unset("127.0.0.1:53"), shown),
+    check: |_| Ok(()),
+};
 
-pub fn read_nameserver<'de, D: Deserializer<'de>>(from: D) -> Result<Option<SocketAddr>, D::Error> {
-    read(from, nameserver).map(Some)
-}
-
-pub fn read_networks<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<IpNet>, D::Error> {
-    let ranges = Vec::<String>::deserialize(from)?;
-    ranges.iter().map(|range| network(range).map_err(Error::custom)).collect()
-}
+pub const TOKEN: Kind<Option<String>> = Kind {
+    read: |value| typed(value).map(Some),
+    show: |token| if token.is_some() { Shown::Secret } else { shown("") },
+    check: |_| Ok(()),
+};

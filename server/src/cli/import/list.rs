@@ -26,15 +26,11 @@ pub(super) fn read(path: &Path) -> Result<SiteList> {
     let list = SiteList::parse(&file).map_err(Error::msg)?;
     if list.sites.is_empty() && list.includes().is_empty() {
         match list.skipped.first().or(list.headings.first()) {
-            Some(first) => bail!("it names no site ({})", numbered(first)),
+            Some(first) => bail!("it names no site ({first})"),
             None => bail!("it names no site"),
         }
     }
     Ok(list)
-}
-
-fn numbered(Skipped { line, why }: &Skipped) -> String {
-    format!("line {line}: {why}")
 }
 
 /// Stores the list. `kind` applies to the sites whose kind the file does not give.
@@ -47,6 +43,7 @@ pub(super) async fn store(
     let first_seen: HashMap<_, _> =
         list.sites.iter().filter_map(|site| Some((site.host.clone(), site.first_seen?))).collect();
     let includes = list.includes();
+    let encoding = list.encoding_note();
     let new = |site| NewSite::imported(site, kind);
     let sites = tx.add_sites(list.sites.into_iter().map(new).collect(), now).await?;
 
@@ -64,9 +61,10 @@ pub(super) async fn store(
     }
     Ok(Report {
         sites,
+        encoding,
         extras: vec![("wiki roster", followed, includes.len())],
-        skipped: list.skipped.iter().map(numbered).collect(),
-        headings: list.headings.iter().map(numbered).collect(),
+        skipped: list.skipped.iter().map(Skipped::to_string).collect(),
+        headings: list.headings.iter().map(Skipped::to_string).collect(),
         ..Report::default()
     })
 }

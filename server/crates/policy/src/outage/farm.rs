@@ -51,14 +51,14 @@ fn is_healthy(wiki: &Site) -> bool {
 /// Returns the healthy wikis of a silent farm that are to be checked now: those checked longest
 /// ago.
 pub fn sample(wikis: &[Site], now: Timestamp) -> Vec<&Site> {
-    let may_be_asked = |wiki: &&Site| {
+    let is_free = |wiki: &&Site| {
         let schedule = &wiki.schedule;
         is_healthy(wiki)
             && !schedule.gave_way
             && schedule.pinned_ms.is_none()
-            && schedule.wait_until <= Some(now)
+            && wiki.may_be_asked(now)
     };
-    let mut sample: Vec<&Site> = wikis.iter().filter(may_be_asked).collect();
+    let mut sample: Vec<&Site> = wikis.iter().filter(is_free).collect();
     sample.sort_by_key(|wiki| (wiki.health.checked_at, wiki.id));
     sample.truncate(SAMPLE);
     sample.retain(|wiki| wiki.schedule.next_check_at > now);

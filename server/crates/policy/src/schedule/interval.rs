@@ -208,7 +208,7 @@ impl Schedule {
                 inputs.software.is_some_and(|software| software.eq_ignore_ascii_case(name))
             };
             if let Some(name) = self.instances.floors.keys().find(is_its_software) {
-                let floor = *self.instances.floors[name];
+                let floor = self.instances.floors[name];
                 interval.never_below(floor, Reason::SoftwareFloor(floor));
             }
         }

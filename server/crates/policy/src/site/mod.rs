@@ -93,6 +93,12 @@ impl Site {
         }
     }
 
+    /// Whether any delay that the site requested has passed. `store` has the same test as SQL, in
+    /// `MAY_BE_ASKED`.
+    pub fn may_be_asked(&self, now: Timestamp) -> bool {
+        self.schedule.wait_until.is_none_or(|until| until <= now)
+    }
+
     /// Whether a check or a page fetch is due.
     pub fn has_due_work(&self, now: Timestamp) -> bool {
         let may_be_fetched =
