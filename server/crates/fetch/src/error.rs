@@ -1,6 +1,11 @@
 //! The error that says why a fetch failed.
 
-use std::{error::Error, io, net::IpAddr, time::Duration};
+use std::{
+    error::Error,
+    io,
+    net::IpAddr,
+    time::{Duration, UNIX_EPOCH},
+};
 
 use policy::health::{Fault, Outcome};
 use protocol::{Malformed, Timestamp, text};
@@ -59,7 +64,10 @@ impl FetchError {
         let requested = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
         let retry_after = requested.and_then(|requested| match requested.trim().parse() {
             Ok(seconds) => Some(Duration::from_secs(seconds)),
-            Err(_) => Timestamp::parse(requested).map(|time| time.since(now)),
+            Err(_) => {
+                let time = httpdate::parse_http_date(requested).ok()?;
+                Some((Timestamp::UNDATED + time.duration_since(UNIX_EPOCH).ok()?).since(now))
+            }
         });
         let retry_after =
             retry_after.map(|wait| wait.min(policy::schedule::LONGEST_REQUESTED_DELAY));

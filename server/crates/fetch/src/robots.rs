@@ -16,9 +16,6 @@ use crate::{
     off_thread::off_thread,
 };
 
-/// A rule with no effect. Like any rule, it still ends its group's list of user agents.
-const NO_RULE: &str = "Allow: /robots.txt";
-
 pub struct Robots {
     /// The rules of each origin. Most sites have no rules, so their entry costs little more than
     /// its key.
@@ -53,34 +50,11 @@ impl Rules {
     }
 }
 
-/// Parses a robots.txt. texting_robots rejects a whole file if one pattern is too big, so such
-/// patterns are left out.
+/// Parses a robots.txt. One that cannot be parsed forbids everything, since it has rules and we
+/// cannot tell what they are.
 fn read(text: &str) -> Option<Robot> {
     let robot = |text: &str| Robot::new("Tributary", text.as_bytes()).ok();
-    let mut lines: Vec<&str> = text.split(['\n', '\r']).map(normalize_line).collect();
-    robot(&lines.join("\n")).or_else(|| {
-        for line in lines.iter_mut().filter(|line| line.contains('$') && robot(line).is_none()) {
-            *line = NO_RULE;
-        }
-        robot(&lines.join("\n"))
-    })
-}
-
-/// Rewrites a line that texting_robots would read differently from RFC 9309.
-fn normalize_line(line: &str) -> &str {
-    let rule = line.split('#').next().unwrap_or_default();
-    let Some((key, value)) = rule.split_once(':') else { return line };
-    let is = |text: &str, word: &str| {
-        text.trim_matches([' ', '\t', '\u{feff}']).eq_ignore_ascii_case(word)
-    };
-    let product = value.trim().split(['/', ' ']).next().unwrap_or_default();
-    if is(key, "user-agent") && is(product, "tributary") {
-        "User-agent: Tributary"
-    } else if (is(key, "disallow") || is(key, "allow")) && is(value, "") {
-        NO_RULE
-    } else {
-        line
-    }
+    robot(text).or_else(|| robot("Disallow: /"))
 }
 
 impl Robots {

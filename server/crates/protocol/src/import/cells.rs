@@ -29,7 +29,7 @@ pub(super) fn rows(table: &str, delimiter: u8) -> Vec<(usize, csv::StringRecord)
 
 /// The line's cells, by whichever delimiter gives the most.
 pub(super) fn cells(line: &str) -> (u8, csv::StringRecord) {
-    // A reader is dear to build, and a list may have a million lines.
+    // A reader is expensive to build, and a list may have a million lines.
     let split = |delimiter: u8| match line.contains('"') {
         true => (delimiter, reader(line, delimiter).records().flatten().next().unwrap_or_default()),
         false => (delimiter, line.split(char::from(delimiter)).map(str::trim).collect()),

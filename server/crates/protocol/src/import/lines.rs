@@ -51,8 +51,11 @@ fn read_line(list: &mut SiteList, number: usize, line: &str) -> Vec<Piece<Entry>
         (first, Line::Category(name)) if first.is_none() || content.starts_with('[') => {
             // In a name, as in "Happening #2", the sign begins no comment.
             let name = if let Line::Category(whole) = Line::parse(line) { whole } else { name };
-            list.headings
-                .push(Skipped { line: number, why: format!("{name:?} is not a site's name") });
+            list.headings.push(Skipped {
+                line: number,
+                is_record: false,
+                why: format!("{name:?} is not a site's name"),
+            });
             return vec![Piece::Name(name)];
         }
         (Some(host), _) => return vec![site(host)],

@@ -8,9 +8,11 @@ pub mod original;
 mod records;
 mod table;
 
-use std::borrow::Cow;
+use std::fmt;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+use serde::de::IgnoredAny;
 
 use crate::{
     Host, SiteKind, Timestamp, json,
@@ -26,13 +28,15 @@ pub struct SiteList {
     pub skipped: Vec<Skipped>,
     /// Lines of a roster that name a category.
     pub headings: Vec<Skipped>,
+    /// The encoding that the file was read in, unless that is Unicode.
+    pub encoding: Option<&'static str>,
 }
 
 #[derive(Debug, PartialEq)]
 pub struct ListedSite {
     pub host: Host,
     pub category: Option<String>,
-    /// Known only where the file has a column that tells.
+    /// The kind, if the file has a column that gives it.
     pub kind: Option<SiteKind>,
     pub first_seen: Option<Timestamp>,
 }
@@ -48,7 +52,21 @@ struct ListedInclude {
 #[derive(Debug, PartialEq)]
 pub struct Skipped {
     pub line: usize,
+    /// Whether `line` counts JSON records rather than lines.
+    pub is_record: bool,
     pub why: String,
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            out,
+            "{} {}: {}",
+            if self.is_record { "record" } else { "line" },
+            self.line,
+            self.why
+        )
+    }
 }
 
 impl SiteList {
@@ -62,35 +80,54 @@ impl SiteList {
         if file.starts_with(b"SQLite format 3\0") {
             return Err("it is a database, not a list: a backup is read with `restore`".into());
         }
-        if is_binary(file) {
-            return Err("it is not text: give a list, a roster, CSV or OPML".into());
-        }
-        let text = roster::unix_lines(&decode(file));
-        match text.trim_start().chars().next() {
-            Some('<') if !text.trim_start().starts_with("<http") => opml::read(&text),
-            Some('{' | '[') if let Some(table) = records::as_table(&text) => {
-                table::read(&table).ok_or_else(|| "none of its records' fields holds a site".into())
-            }
-            Some('{') => {
-                let page = Page::parse(text.as_bytes()).map_err(|error| error.to_string())?;
-                Ok(lines::read(page.rosters()))
-            }
-            Some('[') if text.trim_start()[1..].trim_start().starts_with(['"', ']']) => {
-                let mut names = Vec::new();
-                json::for_each(&text, "a list of hosts", |name| names.extend(name.line(300)))
-                    .map_err(|error| error.to_string())?;
-                Ok(lines::read([names.join("\n").as_str()]))
-            }
-            _ => Ok(table::read(&text).unwrap_or_else(|| lines::read([text.as_str()]))),
-        }
+        let (text, encoding) = Self::decode(file)?;
+        let start = text.trim_start();
+        let list = if start.starts_with('<') && !start.starts_with("<http") {
+            opml::read(&text)?
+        } else if is_json(start) {
+            read_json(&text)?
+        } else {
+            table::read(&text).unwrap_or_else(|| lines::read([text.as_str()]))
+        };
+        Ok(Self { encoding, ..list })
     }
 
-    /// Its `ROSTER` and `REFERENCES` lines.
+    /// Returns a file's text, with the name of its encoding unless that is Unicode.
+    pub fn decode(file: &[u8]) -> Result<(String, Option<&'static str>), String> {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(file, true);
+        let guess = detector.guess(None, Utf8Detection::Allow);
+        // Pasted OPML arrives as UTF-8, whatever it declares.
+        let declared = opml::declared_encoding(file).filter(|it| ![*it, guess].contains(&UTF_8));
+        let (raw, encoding, _) = declared.unwrap_or(guess).decode(file);
+        let raw = raw.trim_end_matches('\0');
+        let text = printable(raw);
+        // Text may hold a stray control character, but one in nine of compressed bytes is one.
+        let controls = raw.len() - text.len();
+        if controls > 8 && controls * 25 > raw.len() {
+            return Err("it is not text: give a list, a roster, CSV or OPML, saved as UTF-8".into());
+        }
+        if is_json(text.trim_start()) {
+            unicode(file)?;
+        }
+        let legacy = (encoding.output_encoding() != UTF_8).then(|| encoding.name());
+        Ok((roster::unix_lines(&text), legacy))
+    }
+
+    /// Returns a sentence that names the encoding, if the file was not Unicode.
+    pub fn encoding_note(&self) -> Option<String> {
+        let name = self.encoding?;
+        Some(format!(
+            "The file is not UTF-8, and was read as {name}: check names that have accents."
+        ))
+    }
+
+    /// Returns the list's `ROSTER` and `REFERENCES` lines.
     pub fn includes(&self) -> Vec<Include> {
         self.includes.iter().map(|listed| listed.include.clone()).collect()
     }
 
-    /// The list as a local roster.
+    /// Returns the list as a local roster.
     pub fn outline(&self) -> Outline {
         let includes = self.includes.iter().map(|listed| {
             (listed.position, (listed.category.clone(), Entry::Include(listed.include.clone())))
@@ -103,37 +140,49 @@ impl SiteList {
     }
 
     fn skip(&mut self, line: usize, why: impl ToString) {
-        self.skipped.push(Skipped { line, why: why.to_string() });
+        self.skipped.push(Skipped { line, is_record: false, why: why.to_string() });
     }
 }
 
-/// Text in UTF-8, UTF-16 (with or without a byte-order mark) or Windows-1252.
-pub fn decode(file: &[u8]) -> String {
-    printable(&characters(file)).into_owned()
+/// Decodes TOML or JSON, which must be UTF-8 unless a byte-order mark says UTF-16.
+pub fn unicode(file: &[u8]) -> Result<String, String> {
+    let (text, encoding, is_malformed) = UTF_8.decode(file);
+    if is_malformed {
+        let line = text.split('\u{fffd}').next().unwrap_or_default().split('\n').count();
+        return Err(format!(
+            "line {line} is not valid {}: save it as UTF-8",
+            Encoding::name(encoding)
+        ));
+    }
+    Ok(text.into_owned())
 }
 
-/// Text may hold a stray control character, but of compressed bytes one in nine is one.
-fn is_binary(file: &[u8]) -> bool {
-    let text = characters(file);
-    let text = text.trim_end_matches('\0');
-    let controls = text.len() - printable(text).len();
-    controls > 8 && controls * 25 > text.len()
+/// A roster's category may begin with a bracket too.
+fn is_json(text: &str) -> bool {
+    let in_list = text.strip_prefix('[').map(str::trim_start);
+    text.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', '"', ']']))
 }
 
-fn characters(file: &[u8]) -> Cow<'_, str> {
-    let guess = match file {
-        [0, _, ..] => UTF_16BE,
-        [_, 0, ..] => UTF_16LE,
-        _ if str::from_utf8(file).is_ok() => encoding_rs::UTF_8,
-        _ => WINDOWS_1252,
-    };
-    // A byte-order mark overrules the guess.
-    Encoding::decode(guess, file).0
+/// Reads a list of records, a wiki page, or a list of names.
+fn read_json(text: &str) -> Result<SiteList, String> {
+    serde_json::from_str::<IgnoredAny>(text)
+        .map_err(|why| format!("the JSON is malformed: {why}"))?;
+    if let Some(list) = records::read(text) {
+        return list;
+    }
+    if text.trim_start().starts_with('{') {
+        let page = Page::parse(text.as_bytes()).map_err(|error| error.to_string())?;
+        return Ok(lines::read(page.rosters()));
+    }
+    let mut names = Vec::new();
+    json::for_each(text, "a list of hosts", |name| names.extend(name.line(300)))
+        .map_err(|error| error.to_string())?;
+    Ok(lines::read([names.join("\n").as_str()]))
 }
 
-/// The wiki that an address names. An aggregator's feed, `…/WIKI/rss.xml`, names the wiki in its path.
+/// Returns the wiki that an address names. An aggregator's feed, `…/WIKI/rss.xml`, names the wiki in its path.
 pub fn named_wiki(address: &str) -> Result<Host, crate::HostError> {
-    // As Markdown links it: `[Title](https://host)`.
+    // The address may be a Markdown link: `[Title](https://host)`.
     let linked = address.trim().strip_suffix(')').and_then(|rest| rest.rsplit_once("]("));
     let address = linked.map_or(address, |(_, target)| target);
     let in_feed_path =

@@ -1,58 +1,164 @@
-//! OPML, most of which is malformed. Each outline is read by itself, so a broken one costs only itself.
+//! Reads OPML, much of which is malformed. A broken outline does not spoil the others.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use encoding_rs::Encoding;
+use quick_xml::{
+    Reader,
+    events::{BytesStart, Event},
+};
 
 use super::{ListedSite, SiteList, named_wiki};
 use crate::{feeds::opml::category_in, roster::category_name};
 
+/// Each repair may scan the rest of the file, so their number bounds the time that a file takes.
+const MOST_REPAIRS: usize = 200;
+
+pub(super) fn declared_encoding(file: &[u8]) -> Option<&'static Encoding> {
+    match Reader::from_reader(file.trim_ascii_start()).read_event() {
+        Ok(Event::Decl(declaration)) => {
+            Encoding::for_label(declaration.encoding()?.ok()?.as_bytes())
+                .map(Encoding::output_encoding)
+        }
+        _ => None,
+    }
+}
+
+#[derive(Default)]
+struct Outline {
+    line: usize,
+    /// The attributes that have a value, by their names in lower case.
+    attributes: HashMap<String, String>,
+    is_open: bool,
+    /// How many outlines end between this one and the next.
+    ends: usize,
+}
+
+impl Outline {
+    fn of(tag: &BytesStart<'_>) -> Self {
+        let mut outline = Self::default();
+        for attribute in tag.html_attributes().with_checks(false).flatten() {
+            let value = html_escape::decode_html_entities(attribute.value.trim()).into_owned();
+            if !value.is_empty() {
+                outline.attributes.entry(attribute.key.0.to_lowercase()).or_insert(value);
+            }
+        }
+        outline
+    }
+
+    /// Makes what it can of a tag with a quote that never closes, which is its address.
+    fn repaired(tag: &str) -> Self {
+        let address = tag.split(['"', '\'']).find(|piece| piece.starts_with("http"));
+        let attributes = address.map(|url| ("url".into(), url.into())).into_iter().collect();
+        Self { attributes, ..Self::default() }
+    }
+
+    fn get(&self, name: &str) -> Option<&str> {
+        self.attributes.get(name).map(String::as_str)
+    }
+
+    fn says(&self, name: &str, word: &str) -> bool {
+        self.get(name).is_some_and(|value| value.eq_ignore_ascii_case(word))
+    }
+
+    fn label(&self) -> Option<&str> {
+        self.get("text").or(self.get("title"))
+    }
+
+    fn address(&self) -> Option<&str> {
+        let feed = self.get("xmlurl");
+        let ours = feed.filter(|feed| feed.ends_with("/rss.xml"));
+        ours.or(self.get("htmlurl")).or(feed).or(self.get("url"))
+    }
+
+    fn includes_a_file(&self) -> bool {
+        self.says("type", "include")
+            || self.says("type", "link")
+                && self.get("url").is_some_and(|url| url.ends_with(".opml"))
+    }
+}
+
+/// Returns the outlines. After a broken tag, parsing starts again at the next outline.
+fn outlines(text: &str, lower: &str) -> Result<Vec<Outline>, String> {
+    let mut outlines: Vec<Outline> = Vec::new();
+    let (mut counted_to, mut line) = (0, 1);
+    let mut restart = 0;
+    for _ in 0..MOST_REPAIRS {
+        let mut reader = Reader::from_str(&text[restart..]);
+        let config = reader.config_mut();
+        config.enable_all_checks(false);
+        (config.allow_dangling_amp, config.allow_unmatched_ends) = (true, true);
+        let offset = restart;
+        while restart == offset {
+            let start = offset + reader.buffer_position() as usize;
+            let event = reader.read_event();
+            let read =
+                lower.get(start..offset + reader.buffer_position() as usize).unwrap_or_default();
+            let is_outline = lower[start..].starts_with("<outline");
+            let outline = match event {
+                Ok(Event::Eof) => return Ok(outlines),
+                Ok(Event::End(_)) if read.starts_with("</outline") => {
+                    outlines.last_mut().into_iter().for_each(|last| last.ends += 1);
+                    continue;
+                }
+                Ok(Event::Start(ref tag) | Event::Empty(ref tag))
+                    if read.rfind("<outline") == Some(0) =>
+                {
+                    Outline { is_open: !read.ends_with("/>"), ..Outline::of(tag) }
+                }
+                Ok(Event::Start(_) | Event::Empty(_)) | Err(_)
+                    if event.is_err() || read.contains("<outline") =>
+                {
+                    let next = lower[start..].match_indices("<outline").find(|(at, _)| *at > 0);
+                    restart = next.map_or(text.len(), |(at, _)| start + at);
+                    let tag = &text[start..restart];
+                    if !is_outline || !tag.contains('>') {
+                        continue;
+                    }
+                    Outline::repaired(tag)
+                }
+                _ => continue,
+            };
+            line += text[counted_to..start].matches('\n').count();
+            counted_to = start;
+            outlines.push(Outline { line, ..outline });
+        }
+    }
+    Err(format!("it has over {MOST_REPAIRS} broken tags"))
+}
+
 pub(super) fn read(text: &str) -> Result<SiteList, String> {
-    let text = without_comments(text);
     let lower = text.to_ascii_lowercase();
     if !lower.contains("<opml") && !lower.contains("<outline") {
         return Err("it is XML or HTML, but not OPML: it has no <opml> element".into());
     }
-    let starts: Vec<usize> =
-        lower.match_indices("<outline").map(|(at, _)| at).chain([text.len()]).collect();
-    let (mut list, lists_feeds) = (SiteList::default(), lower.contains("xmlurl"));
+    let outlines = outlines(text, &lower)?;
+    let lists_feeds = lower.contains("xmlurl");
+    let mut list = SiteList::default();
     let mut folders: Vec<Option<String>> = Vec::new();
-    // How many outlines enclose the one that is commented out, while inside it.
+    // While inside an outline that is commented out, this is how many outlines enclose it.
     let mut comment_depth: Option<usize> = None;
-    let mut line = 1 + text[..starts[0]].matches('\n').count();
-    for span in starts.windows(2) {
-        let (piece, lower) = (&text[span[0]..span[1]], &lower[span[0]..span[1]]);
-        let ends = ["</outline", "</body", "</opml"].iter().filter_map(|end| lower.find(end));
-        let tag = piece[..ends.min().unwrap_or(piece.len())].trim_end().trim_end_matches('>');
-        let field = |name| attribute(tag, lower, name);
-        let label = field("text").or_else(|| field("title"));
-        let is_open = !tag.ends_with('/');
-
-        let feed = field("xmlurl");
-        let ours = feed.clone().filter(|feed| feed.ends_with("/rss.xml"));
-        let address = ours.or_else(|| field("htmlurl")).or(feed).or_else(|| field("url"));
-        let closed = lower.matches("</outline").count();
-        let has_children = is_open && closed == 0;
-        let says = |name, word| field(name).is_some_and(|value| value.eq_ignore_ascii_case(word));
-        comment_depth =
-            comment_depth
-                .filter(|depth| *depth < folders.len())
-                .or(says("iscomment", "true").then_some(folders.len()));
-        let is_capitalised = label.as_ref().is_some_and(|label| {
+    for outline in &outlines {
+        let (line, label, address) = (outline.line, outline.label(), outline.address());
+        let has_children = outline.is_open && outline.ends == 0;
+        comment_depth = comment_depth
+            .filter(|depth| *depth < folders.len())
+            .or(outline.says("iscomment", "true").then_some(folders.len()));
+        let is_capitalised = label.is_some_and(|label| {
             label.starts_with(char::is_uppercase) && label.ends_with(char::is_lowercase)
         });
-        let is_include = says("type", "include")
-            || says("type", "link") && field("url").is_some_and(|url| url.ends_with(".opml"));
-        match address.as_deref().or(label.as_deref().filter(|_| !has_children)).map(named_wiki) {
+        match address.or(label.filter(|_| !has_children)).map(named_wiki) {
             Some(Ok(host)) if comment_depth.is_some() => {
                 list.skip(line, format!("{host} is commented out"));
             }
             _ if comment_depth.is_some() => {}
-            _ if is_include => {
-                list.skip(line, "it includes another OPML file: import that one too")
+            _ if outline.includes_a_file() => {
+                list.skip(line, "it includes another OPML file: import that one too");
             }
             Some(Ok(host))
                 if address.is_none() && lists_feeds && is_capitalised && !host.looks_whole() =>
             {
-                let name = label.as_deref().unwrap_or_default();
+                let name = label.unwrap_or_default();
                 list.skip(
                     line,
                     format!("{name:?} has no address, so it is taken for an empty folder"),
@@ -60,18 +166,18 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
             }
             Some(Ok(host)) => {
                 let folder = folders.iter().rev().flatten().next().cloned();
-                let category = folder.or_else(|| category_name(&category_in(&field("category")?)?));
+                let category =
+                    folder.or_else(|| category_name(&category_in(outline.get("category")?)?));
                 list.sites.push(ListedSite { host, category, kind: None, first_seen: None });
             }
-            _ if address.is_none() && (is_open || lists_feeds && label.is_some()) => {}
+            _ if address.is_none() && (outline.is_open || lists_feeds && label.is_some()) => {}
             Some(Err(error)) => list.skip(line, error),
             None => list.skip(line, "the outline has no address"),
         }
-        if is_open {
-            folders.push(label.filter(|_| address.is_none()).and_then(|name| category_name(&name)));
+        if outline.is_open {
+            folders.push(label.filter(|_| address.is_none()).and_then(category_name));
         }
-        folders.truncate(folders.len().saturating_sub(closed));
-        line += piece.matches('\n').count();
+        folders.truncate(folders.len().saturating_sub(outline.ends));
     }
     if lower.contains("<opml") && !["</opml", "</body"].iter().any(|end| lower.contains(end)) {
         let why = "the file ends before its </opml>, so it was probably cut short";
@@ -85,30 +191,4 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
     let filed: HashSet<_> = filed.map(|site| site.host.clone()).collect();
     list.sites.retain(|site| site.category.is_some() || !filed.contains(&site.host));
     Ok(list)
-}
-
-/// Looks for the one attribute by name, since a stray quote in another would derail an XML parser.
-fn attribute(tag: &str, lower_case_tag: &str, name: &str) -> Option<String> {
-    let value = lower_case_tag.match_indices(name).find_map(|(at, _)| {
-        let starts_a_word = tag.get(..at)?.ends_with([' ', '\t', '\n', '"', '\'']);
-        tag.get(at + name.len()..)?.trim_start().strip_prefix('=').filter(|_| starts_a_word)
-    })?;
-    let value = value.trim_start();
-    let value = match value.chars().next()? {
-        quote @ ('"' | '\'') => value[1..].split(quote).next()?,
-        _ => value.split_whitespace().next()?.trim_end_matches('/'),
-    };
-    Some(html_escape::decode_html_entities(value).trim().to_owned())
-        .filter(|value| !value.is_empty())
-}
-
-/// Keeps their line ends, so that line numbers stay right.
-fn without_comments(text: &str) -> String {
-    let mut pieces = text.split("<!--");
-    let mut kept = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let (comment, rest) = piece.split_once("-->").unwrap_or(("", piece));
-        kept.extend(comment.matches('\n').chain([rest]));
-    }
-    kept
 }

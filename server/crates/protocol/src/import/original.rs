@@ -7,7 +7,7 @@ use serde::{
     de::{MapAccess, Visitor},
 };
 
-use super::decode;
+use super::unicode;
 pub use crate::VanityHost;
 use crate::{
     Host, Malformed, PageName, Scheme, Slug, Timestamp,
@@ -56,7 +56,7 @@ impl<'a> Visitor<'a> for Entries<'a> {
 }
 
 fn open<T>(file: &[u8], read: impl FnOnce(Field<'_>) -> T) -> Result<T, Malformed> {
-    let text = decode(file);
+    let text = unicode(file).map_err(Malformed::Syntax)?;
     let json = json::body_text(text.as_bytes())?;
     Ok(read(json::document::<Fields>(&json, "a data file of Federated Wiki Feeds")?.data))
 }
@@ -160,8 +160,10 @@ pub fn block_list(file: &[u8]) -> Result<Vec<Result<crate::HostPattern, String>>
 
 fn list<T>(file: &[u8], read: impl Fn(Field<'_>) -> T) -> Result<Vec<T>, Malformed> {
     let mut read_so_far = Vec::new();
-    json::for_each(&json::body_text(decode(file).as_bytes())?, "an array", |entry| {
-        read_so_far.push(read(entry))
-    })?;
+    json::for_each(
+        &json::body_text(unicode(file).map_err(Malformed::Syntax)?.as_bytes())?,
+        "an array",
+        |entry| read_so_far.push(read(entry)),
+    )?;
     Ok(read_so_far)
 }

@@ -12,7 +12,7 @@ use crate::{
     text::unguarded_cell,
 };
 
-/// In order of preference, in lower case and without punctuation.
+/// The usual names of columns, in order of preference, in lower case and without punctuation.
 const HOST_COLUMNS: &str = "host hostname domain domainname site wiki instance server url htmlurl websiteurl website address link xmlurl";
 const CATEGORY_COLUMNS: &str = "category categories folder group section tag tags";
 const DATE_COLUMNS: &str =
@@ -23,12 +23,17 @@ const MOST_TITLE_LINES: usize = 20;
 /// How many rows are looked at to tell which column holds the sites.
 const SAMPLE: usize = 200;
 
-/// `None` if the text has no header.
+/// A row's number in its file, and its cells.
+type Row = (usize, csv::StringRecord);
+
+/// Returns `None` if the text has no header.
 pub(super) fn read(text: &str) -> Option<SiteList> {
     let mut offset = 0;
-    for (index, line) in text.split_inclusive('\n').take(MOST_TITLE_LINES).enumerate() {
-        if let Some(header) = Header::find(line, &text[offset..]) {
-            return Some(header.read_rows(&text[offset..], index));
+    for (above, line) in text.split_inclusive('\n').take(MOST_TITLE_LINES).enumerate() {
+        let table = &text[offset..];
+        if let Some((delimiter, columns)) = header(line, table) {
+            let body = rows(table, delimiter).into_iter().skip(1);
+            return Some(columns.read(body.map(|(index, row)| (above + index + 1, row)).collect()));
         }
         if matches!(Line::parse(line), Line::Sites(_, None) | Line::Include(_)) {
             break;
@@ -38,8 +43,23 @@ pub(super) fn read(text: &str) -> Option<SiteList> {
     None
 }
 
-struct Header {
-    delimiter: u8,
+/// Returns the delimiter and the columns, if `line` is the header of `table`.
+fn header(line: &str, table: &str) -> Option<(u8, Columns)> {
+    let (delimiter, names) = cells(line);
+    // A lone "Wiki" may be a roster's category, or a title above the real header.
+    let is_plain =
+        |line: &str| cells_count(line) <= 1 && !matches!(Line::parse(line), Line::Include(_));
+    if names.iter().any(|name| named_wiki(name).is_ok())
+        || names.len() == 1 && !table.lines().all(is_plain)
+    {
+        return None;
+    }
+    let sample: String = table.split_inclusive('\n').take(SAMPLE).collect();
+    Some((delimiter, Columns::guess(names.iter(), rows(&sample, delimiter).get(1..)?)?))
+}
+
+/// Which column holds what.
+pub(super) struct Columns {
     host: usize,
     category: Option<usize>,
     first_seen: Option<usize>,
@@ -47,33 +67,17 @@ struct Header {
     describes_instances: bool,
 }
 
-impl Header {
-    fn find(line: &str, table: &str) -> Option<Self> {
-        let (delimiter, cells) = cells(line);
-        if cells.iter().any(|cell| named_wiki(cell).is_ok()) {
-            return None;
-        }
-        let names: Vec<String> = cells
-            .iter()
-            .map(|cell| cell.to_lowercase().replace(|c: char| !c.is_alphanumeric(), ""))
-            .collect();
+impl Columns {
+    pub fn guess<'a>(names: impl Iterator<Item = &'a str>, body: &[Row]) -> Option<Self> {
+        let plain = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let names = Vec::from_iter(names.map(plain));
         let column = |known: &str| {
             known.split(' ').find_map(|name| names.iter().position(|found| found == name))
         };
-        // A lone "Wiki" may be a roster's category, or a title above the real header.
-        let is_plain =
-            |line: &str| cells_count(line) <= 1 && !matches!(Line::parse(line), Line::Include(_));
-        if names.len() == 1 && !table.lines().all(is_plain) {
-            return None;
-        }
         let category = column(CATEGORY_COLUMNS).filter(|_| names.len() > 1);
-        let sample: String = table.split_inclusive('\n').take(SAMPLE).collect();
-        let mut body =
-            Vec::from_iter(rows(&sample, delimiter).into_iter().skip(1).map(|(_, row)| row));
-        body.retain(|row| !row.iter().all(str::is_empty));
+        let filled = body.iter().map(|(_, row)| row).filter(|row| !row.iter().all(str::is_empty));
         Some(Self {
-            delimiter,
-            host: host_column(&names, category, &body)?,
+            host: host_column(&names, category, &Vec::from_iter(filled.take(SAMPLE)))?,
             category,
             first_seen: column(DATE_COLUMNS),
             kind: column("kind"),
@@ -84,12 +88,10 @@ impl Header {
         })
     }
 
-    fn read_rows(&self, table: &str, lines_above: usize) -> SiteList {
+    pub fn read(&self, rows: Vec<Row>) -> SiteList {
         let mut list = SiteList::default();
-        let rows = rows(table, self.delimiter);
         let dates = Dates::like(rows.iter().filter_map(|(_, row)| row.get(self.first_seen?)));
-        for (index, row) in rows.into_iter().skip(1) {
-            let line = lines_above + index + 1;
+        for (line, row) in rows {
             let is_comment =
                 row.get(0).is_some_and(|first| first.starts_with('#')) && self.category != Some(0);
             if row.iter().all(str::is_empty) || is_comment {
@@ -119,11 +121,11 @@ impl Header {
     }
 }
 
-/// By what the columns hold. Their names settle a tie, and vouch for a column with faults in it.
+/// Finds the column of sites by what the columns hold. Their names settle a tie, and vouch for a column with faults in it.
 fn host_column(
     names: &[String],
     category: Option<usize>,
-    body: &[csv::StringRecord],
+    body: &[&csv::StringRecord],
 ) -> Option<usize> {
     let is_site = |cell: &str| named_wiki(cell).is_ok();
     let sites_in =

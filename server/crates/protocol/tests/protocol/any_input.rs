@@ -4,7 +4,7 @@ use proptest::{collection::vec, prelude::*, sample::Index};
 use protocol::{
     Host, HostPattern, Malformed, Slug,
     feeds::{hub, river::Callback},
-    import::{SiteList, decode, original},
+    import::{SiteList, original},
     listings,
     nodeinfo::{self, WellKnown},
     page::Page,
@@ -77,8 +77,8 @@ proptest! {
 
     #[test]
     fn any_bytes_decode_to_printable_text(bytes in vec(any::<u8>(), 0..40)) {
-        let text = decode(&bytes);
-        prop_assert_eq!(printable(&text), text.as_str());
+        let text = SiteList::decode(&bytes).unwrap_or_default().0;
+        prop_assert_eq!(printable(&text), &*text);
     }
 
     #[test]
@@ -91,7 +91,7 @@ proptest! {
             format!("<opml><body>{outlines}</body></opml>"),
             json!(hosts).to_string(),
         ] {
-            let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
             let list = SiteList::parse(&if wide { utf16 } else { text.clone().into_bytes() }).unwrap();
             let listed = |line| if let Line::Sites(hosts, _) = line { hosts } else { Vec::new() };
             let again: Vec<Host> = roster::parse(&list.outline().markup()).into_iter().flat_map(listed).collect();

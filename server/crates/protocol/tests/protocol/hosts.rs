@@ -181,7 +181,11 @@ fn somebodys_own_machine_is_not_on_the_web() {
     {
         assert!(!host(name).is_on_the_web(), "{name}");
     }
-    for name in ["wiki.example.org", "203.0.113.7", "ann.localhost:3000"] {
+    for name in ["wiki.example.org", "wiki.school.internal", "ann.localhost:3000"] {
         assert!(host(name).is_on_the_web(), "{name}");
+        assert_eq!(host(name).is_public(), name == "wiki.example.org");
+    }
+    for address in ["100.64.0.1", "203.0.113.7", "[::ffff:10.0.0.1]", "[64:ff9b::a00:1]"] {
+        assert!(!host(address).is_public() && !host(address).is_on_the_web(), "{address}");
     }
 }

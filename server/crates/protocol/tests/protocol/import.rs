@@ -24,8 +24,10 @@ fn as_saved(text: &str) -> Vec<Vec<u8>> {
     let mut files = Vec::new();
     for (mark, line_end) in [("", "\n"), ("\u{feff}", "\r\n"), ("", "\r")] {
         let text = format!("{mark}{}", text.replace('\n', line_end));
-        files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        if !mark.is_empty() {
+            files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+            files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        }
         files.push(text.into_bytes());
     }
     files
@@ -60,6 +62,33 @@ fn every_layout_in_every_encoding_gives_the_same_sites() {
 #[test]
 fn a_windows_code_page_keeps_its_accents() {
     assert_eq!(read(b"Caf\xe9s\r\nann.example").outline().markup(), "Cafés\nann.example");
+}
+
+#[test]
+fn a_list_that_is_not_unicode_says_what_it_was_read_as() {
+    let stray = read(["Rivière\nann.example\n".as_bytes(), b"caf\xe9"].concat());
+    assert!(stray.encoding_note().unwrap().contains("was read as windows-125"));
+    assert_eq!(read("Rivière\nann.example").encoding_note(), None);
+    let opml = b"<?xml version='1.0' encoding='KOI8-R'?><opml><outline text='\xf3\xc1\xc4'><outline url='ann.example'/></outline></opml>";
+    let declared = read(opml);
+    assert_eq!(
+        (declared.outline().markup().as_str(), declared.encoding),
+        ("Сад\nann.example", Some("KOI8-R"))
+    );
+}
+
+#[test]
+fn json_with_a_stray_byte_or_a_trailing_comma_is_refused_with_its_line() {
+    let refusal = |file: &[u8]| SiteList::parse(file).unwrap_err();
+    assert!(
+        refusal(b"[\n{\"host\": \"caf\xe9.example\"}]").starts_with("line 2 is not valid UTF-8")
+    );
+    assert_eq!(
+        refusal(b"[\n{\"host\": \"ann.example\",}]"),
+        "the JSON is malformed: key must be a string at line 2 column 24"
+    );
+    let list = read(r#"[{"host": "ann.example"}, {"host": "not a host"}]"#);
+    assert!(list.skipped[0].to_string().starts_with("record 2: "));
 }
 
 #[test]
