@@ -33,11 +33,7 @@ impl Crawler {
         }
         let members = self.store.next_peer_group(now).await?;
         let mut note = members.first().map(|site| format!("{} has no roll", site.peer_group));
-        for site in members
-            .iter()
-            .filter(|site| site.schedule.wait_until.is_none_or(|until| until <= now))
-            .take(MEMBERS_A_TURN)
-        {
+        for site in members.iter().filter(|site| site.may_be_asked(now)).take(MEMBERS_A_TURN) {
             note = Some(match self.client.roll(site).await? {
                 Ok(roll) => {
                     let peers = counted(roll.len(), "peer");

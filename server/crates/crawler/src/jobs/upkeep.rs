@@ -1,9 +1,6 @@
 //! Periodic upkeep: counts the sites, ends incidents and deletes old rows.
 
-use policy::{
-    schedule::PeerActivity,
-    settings::{DAY, MINUTE},
-};
+use policy::{schedule::PeerActivity, settings::MINUTE};
 use protocol::SiteKind;
 use store::JobName;
 
@@ -47,7 +44,7 @@ impl Crawler {
         }
         if store.claim_job(JobName::Sweep, now, settings.schedule.wikis.slowest.max(MINUTE)).await?
         {
-            store.sweep(settings.rosters.forget_after.max(7 * DAY), now).await?;
+            store.sweep(now).await?;
             // Removing a wiki normally erases its text, unless that is interrupted or the disk is
             // too full.
             if let Err(error) = store.finish_erasing().await {

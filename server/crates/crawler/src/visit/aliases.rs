@@ -132,8 +132,8 @@ impl Crawler {
         entries: Option<&[Entry]>,
     ) -> Result<bool, FetchError> {
         let as_before = www.canonical() == Some(bare.canonical().unwrap_or(&bare.host));
-        let may_ask = bare.health.state != SiteState::Blocked
-            && bare.schedule.wait_until.is_none_or(|until| until <= self.clock.now());
+        let may_ask =
+            bare.health.state != SiteState::Blocked && bare.may_be_asked(self.clock.now());
         // Two empty wikis have nothing in common yet.
         let Some(entries) = entries.filter(|entries| may_ask && (as_before || !entries.is_empty()))
         else {

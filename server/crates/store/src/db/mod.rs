@@ -14,3 +14,13 @@ pub use connect::Store;
 pub use error::{Error, Result};
 pub use location::Location;
 pub use tx::Tx;
+
+/// What a typed query needs in scope.
+pub(crate) mod typed {
+    pub(crate) use sea_orm::{
+        ColumnTrait, Condition, EntityTrait, PaginatorTrait, QueryFilter, QueryOrder, QuerySelect,
+        sea_query::{Expr, Func},
+    };
+
+    pub(crate) use super::tx::Change;
+}

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use protocol::search;
 use sea_orm::{
-    DatabaseTransaction, EntityName, EntityTrait, IdenStatic, IntoActiveModel, Iterable,
-    ModelTrait, PrimaryKeyToColumn, SqliteTransactionMode, TransactionOptions, TransactionTrait,
-    Value, sea_query::OnConflict,
+    DatabaseTransaction, DeleteMany, EntityName, EntityTrait, IdenStatic, IntoActiveModel,
+    Iterable, ModelTrait, PrimaryKeyToColumn, SqliteTransactionMode, TransactionOptions,
+    TransactionTrait, UpdateMany, Value, sea_query::OnConflict,
 };
 use tokio::sync::{OwnedMutexGuard, watch};
 
@@ -33,6 +33,30 @@ pub struct Tx {
     commits: watch::Sender<u64>,
     notifies_readers: bool,
     _turn: OwnedMutexGuard<()>,
+}
+
+/// A statement that changes rows, whether it is typed or written in SQL.
+pub(crate) trait Change {
+    /// Returns how many rows were changed.
+    async fn apply(self, tx: &Tx) -> Result<u64>;
+}
+
+impl Change for Sql {
+    async fn apply(self, tx: &Tx) -> Result<u64> {
+        self.run(&tx.db).await
+    }
+}
+
+impl<E: EntityTrait> Change for UpdateMany<E> {
+    async fn apply(self, tx: &Tx) -> Result<u64> {
+        Ok(self.exec(&tx.db).await?.rows_affected)
+    }
+}
+
+impl<E: EntityTrait> Change for DeleteMany<E> {
+    async fn apply(self, tx: &Tx) -> Result<u64> {
+        Ok(self.exec(&tx.db).await?.rows_affected)
+    }
 }
 
 impl Store {
@@ -82,9 +106,9 @@ impl Store {
     }
 
     /// Runs one statement as a transaction of its own.
-    pub(crate) async fn change(&self, statement: Sql) -> Result<u64> {
+    pub(crate) async fn change(&self, statement: impl Change) -> Result<u64> {
         let tx = self.write().await?;
-        let changed = statement.run(&tx.db).await?;
+        let changed = statement.apply(&tx).await?;
         tx.commit().await.map(|()| changed)
     }
 }

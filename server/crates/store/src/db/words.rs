@@ -20,7 +20,6 @@ quoted! {
     BLOCKED = SiteState::Blocked;
     WIKI = SiteKind::Wiki;
     INSTANCE = SiteKind::Instance;
-    MASS_FAILURE = IncidentKind::MassFailure;
     OFF = IncidentKind::Off;
 }
 
@@ -38,3 +37,6 @@ pub const UNREACHABLE: &str = pair!(SiteState::UNREACHABLE);
 /// item is hidden when the page is deleted, its wiki is withheld, or the operator hides it.
 pub(crate) const PAGE_IS_SHOWN: &str =
     "EXISTS (SELECT 1 FROM items WHERE items.id = pages.item_id AND hidden = 0) AND NOT pages.gone";
+
+/// `Site::may_be_asked` as a condition, for choosing among sites. It takes the time.
+pub(crate) const MAY_BE_ASKED: &str = "coalesce(wait_until, 0) <= ?";

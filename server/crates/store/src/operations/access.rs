@@ -1,12 +1,12 @@
 //! The operator's stored choices, sessions and sign-in links.
 
 use protocol::{Timestamp, VanityHost};
-use sea_orm::{ConnectionTrait, EntityTrait};
+use sea_orm::ConnectionTrait;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    db::{Result, Store, Tx, sql::sql},
-    entities::preference,
+    db::{Result, Store, Tx, typed::*},
+    entities::{preference, token},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -80,9 +80,11 @@ impl Store {
         let mut tx = self.write().await?;
         tx.set_preference(Preference::PasswordHash, &hash).await?;
         let (digest, until) = spared.unwrap_or_default();
-        sql!("DELETE FROM tokens WHERE digest <> ?", digest).run(&tx.db).await?;
-        sql!("UPDATE tokens SET expires_at = ? WHERE expires_at > ?", until, until)
-            .run(&tx.db)
+        token::Entity::delete_many().filter(token::Column::Digest.ne(digest)).apply(&tx).await?;
+        token::Entity::update_many()
+            .col_expr(token::Column::ExpiresAt, until.into())
+            .filter(token::Column::ExpiresAt.gt(until))
+            .apply(&tx)
             .await?;
         tx.commit().await
     }
@@ -93,20 +95,14 @@ impl Store {
         is_session: bool,
         expires_at: Timestamp,
     ) -> Result<()> {
-        self.change(sql!("INSERT INTO tokens VALUES (?, ?, ?)", digest, is_session, expires_at))
-            .await
-            .map(drop)
+        let tx = self.write().await?;
+        tx.put([token::Model { digest: digest.into(), is_session, expires_at }]).await?;
+        tx.commit().await
     }
 
     pub async fn has_session(&self, digest: &str, now: Timestamp) -> Result<bool> {
-        Ok(sql!(
-            "SELECT count(*) FROM tokens WHERE digest = ? AND is_session AND expires_at > ?",
-            digest,
-            now
-        )
-        .number(&self.reader)
-        .await?
-            > 0)
+        let token = token::Entity::find_by_id(digest).one(&self.reader).await?;
+        Ok(token.is_some_and(|token| token.is_session && token.expires_at > now))
     }
 
     /// Deletes a token, and returns whether it was valid.
@@ -116,14 +112,10 @@ impl Store {
         is_session: bool,
         now: Timestamp,
     ) -> Result<bool> {
-        Ok(self
-            .change(sql!(
-                "DELETE FROM tokens WHERE digest = ? AND is_session = ? AND expires_at > ?",
-                digest,
-                is_session,
-                now
-            ))
-            .await?
-            > 0)
+        let delete = token::Entity::delete_many()
+            .filter(token::Column::Digest.eq(digest))
+            .filter(token::Column::IsSession.eq(is_session))
+            .filter(token::Column::ExpiresAt.gt(now));
+        Ok(self.change(delete).await? > 0)
     }
 }

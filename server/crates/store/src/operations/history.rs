@@ -14,8 +14,9 @@ use crate::{
         Result, Store, Tx,
         hints::{NOT_CANDIDATE_INDEXED, NOT_CANDIDATE_UNINDEXED},
         sql::{Sql, sql},
+        typed::*,
     },
-    entities::Sample,
+    entities::{Sample, sample},
 };
 
 /// Each sampling step, with how many days it is kept: minutes for two days, and hours for over a
@@ -131,13 +132,11 @@ impl Store {
 
     /// Returns the samples since `since`. `step` is a minute or an hour.
     pub async fn samples(&self, step: Duration, since: Timestamp) -> Result<Vec<Sample>> {
-        sql!(
-            "SELECT * FROM samples WHERE step_ms = ? AND at >= ? ORDER BY at",
-            step.as_millis() as i64,
-            since
-        )
-        .rows(&self.reader)
-        .await
+        let samples = sample::Entity::find()
+            .filter(sample::Column::StepMs.eq(step.as_millis() as i64))
+            .filter(sample::Column::At.gte(since))
+            .order_by_asc(sample::Column::At);
+        Ok(samples.all(&self.reader).await?)
     }
 }
 

@@ -1,22 +1,20 @@
 //! The record of outages, pauses and mass failures.
 
-use const_format::formatcp;
 use policy::{
     outage::{guard::Evidence, incident::Factor},
     rules::visibility::Unnamed,
     site::Site,
 };
 use protocol::{IncidentKind, Timestamp};
-use sea_orm::{ConnectionTrait, EntityTrait};
+use sea_orm::ConnectionTrait;
 use serde_json::json;
 
 use crate::{
-    db::{
-        Result, Store, Tx,
-        sql::{Sql, sql},
-        words::MASS_FAILURE,
+    db::{Result, Store, Tx, sql::sql, typed::*},
+    entities::{
+        Incident,
+        incident::{Column, Entity},
     },
-    entities::{Incident, incident::Entity},
     sites::lists::exclude_unnamed,
 };
 
@@ -58,7 +56,7 @@ impl Incident {
 }
 
 async fn open_incidents(db: &impl ConnectionTrait) -> Result<Vec<Incident>> {
-    sql!("SELECT * FROM incidents WHERE ended_at IS NULL ORDER BY id").rows(db).await
+    Ok(Entity::find().filter(Column::EndedAt.is_null()).order_by_asc(Column::Id).all(db).await?)
 }
 
 impl Store {
@@ -81,16 +79,22 @@ impl Store {
         before: Option<i64>,
         limit: u64,
     ) -> Result<Vec<Incident>> {
-        let latest =
-            sql!("AND id < ? ORDER BY id DESC LIMIT ?", before.unwrap_or(i64::MAX), limit as i64);
-        let query = sql!("SELECT * FROM incidents WHERE kind IN").then(Sql::list(kinds.to_vec()));
-        query.then(latest).rows(&self.reader).await
+        let incidents = Entity::find()
+            .filter(Column::Kind.is_in(kinds.to_vec()))
+            .filter(Column::Id.lt(before.unwrap_or(i64::MAX)))
+            .order_by_desc(Column::Id)
+            .limit(limit);
+        Ok(incidents.all(&self.reader).await?)
     }
 
     /// Returns every stop of the crawl, automatic or manual, that is still open or ended after
     /// `since`.
     pub async fn pauses(&self, since: Timestamp) -> Result<Vec<Incident>> {
-        sql!(formatcp!("SELECT * FROM incidents WHERE kind <> {MASS_FAILURE} AND (ended_at IS NULL OR ended_at > ?)"), since).rows(&self.reader).await
+        let is_recent =
+            Condition::any().add(Column::EndedAt.is_null()).add(Column::EndedAt.gt(since));
+        let stops =
+            Entity::find().filter(Column::Kind.ne(IncidentKind::MassFailure)).filter(is_recent);
+        Ok(stops.all(&self.reader).await?)
     }
 
     pub async fn affected_sites(

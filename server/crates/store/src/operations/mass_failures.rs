@@ -8,16 +8,17 @@ use policy::{
     },
     site::Site,
 };
-use protocol::{IncidentKind, Timestamp};
+use protocol::{IncidentKind, SiteState, Timestamp};
 
 use crate::{
     db::{
         Result, Store, Tx,
         hints::NOT_CANDIDATE_INDEXED,
         sql::{Sql, sql},
+        typed::*,
         words::{BLOCKED, UNREACHABLE, UP},
     },
-    entities::{Incident, affected_site},
+    entities::{Incident, affected_site, site},
 };
 
 fn sharing(factor: &Factor) -> Sql {
@@ -116,13 +117,20 @@ impl Store {
                 tx.open_incidents().await?.into_iter().find(|current| current.id == open.id)
             {
                 // The farm is no longer sampled, so its remaining sites are made due now.
-                let stragglers = formatcp!("UPDATE sites SET next_check_at = ? WHERE incident_id = ? AND state <> {BLOCKED}
-                                  AND next_check_at > ? AND coalesce(wait_until, 0) <= ? AND pinned_ms IS NULL");
+                let affected =
+                    || site::Entity::update_many().filter(site::Column::IncidentId.eq(open.id));
                 if open.is_sampled() {
-                    sql!(stragglers, now, open.id, now, now).run(&tx.db).await?;
+                    affected()
+                        .col_expr(site::Column::NextCheckAt, now.into())
+                        .filter(site::Column::State.ne(SiteState::Blocked))
+                        .filter(site::Column::NextCheckAt.gt(now))
+                        .filter(site::Column::PinnedMs.is_null())
+                        .apply(&tx)
+                        .await?;
                 }
-                sql!("UPDATE sites SET incident_id = NULL WHERE incident_id = ?", open.id)
-                    .run(&tx.db)
+                affected()
+                    .col_expr(site::Column::IncidentId, None::<i64>.into())
+                    .apply(&tx)
                     .await?;
                 tx.save_incident(Incident { ended_at: Some(now), ..open }, Some("ended"), now)
                     .await?;
@@ -147,12 +155,11 @@ impl Tx {
         let affected_site =
             |site: &Site| affected_site::Model { incident_id, host: site.host.to_string() };
         self.put(sites.iter().map(affected_site).collect::<Vec<_>>()).await?;
-        incident.sites =
-            sql!("SELECT count(*) FROM affected_sites WHERE incident_id = ?", incident_id)
-                .number(&self.db)
-                .await?;
-        (incident.summary, incident.grew_at) =
-            (incident::summary(incident.factor().as_ref(), incident.sites as usize), now);
+        let affected =
+            affected_site::Entity::find().filter(affected_site::Column::IncidentId.eq(incident_id));
+        incident.sites = affected.count(&self.db).await? as i64;
+        incident.summary = incident::summary(incident.factor().as_ref(), incident.sites as usize);
+        incident.grew_at = now;
         self.put([incident.clone()]).await
     }
 }

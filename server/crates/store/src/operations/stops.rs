@@ -3,12 +3,15 @@
 use policy::{
     outage::{guard::Evidence, undo},
     schedule::Schedule,
+    site::Site,
 };
 use protocol::{IncidentKind, Timestamp, text::counted};
 
 use crate::{
-    db::{Result, Store, sql::sql},
-    entities::{Incident, affected_site},
+    db::{Result, Store, typed::*},
+    entities::{
+        Incident, affected_site, alert, job, lease, notification, site, site_event, state_change,
+    },
 };
 
 impl Store {
@@ -36,11 +39,20 @@ impl Store {
             let lasted = now.since(stop.started_at);
             tx.save_incident(Incident { ended_at: Some(now), ..stop }, Some("ended"), now).await?;
             tx.spread_overdue(lasted, schedule, now).await?;
-            sql!("UPDATE alerts SET due_at = ?", now).run(&tx.db).await?;
-            sql!("UPDATE hub_notifications SET due_at = ? WHERE attempts > 0", now)
-                .run(&tx.db)
+            alert::Entity::update_many()
+                .col_expr(alert::Column::DueAt, now.into())
+                .apply(&tx)
                 .await?;
-            sql!("UPDATE jobs SET due_at = ? WHERE failed", now).run(&tx.db).await?;
+            notification::Entity::update_many()
+                .col_expr(notification::Column::DueAt, now.into())
+                .filter(notification::Column::Attempts.gt(0))
+                .apply(&tx)
+                .await?;
+            job::Entity::update_many()
+                .col_expr(job::Column::DueAt, now.into())
+                .filter(job::Column::Failed.eq(true))
+                .apply(&tx)
+                .await?;
         }
         tx.commit().await
     }
@@ -58,9 +70,11 @@ impl Store {
             return Ok(());
         }
         // Without their leases, the checks under way are dropped when they come back.
-        sql!("DELETE FROM leases").run(&tx.db).await?;
-        let failed = sql!("SELECT * FROM sites WHERE failures > 0 AND checked_at >= ?", since);
-        let mut failed = failed.sites(&tx.db).await?;
+        lease::Entity::delete_many().apply(&tx).await?;
+        let failed = site::Entity::find()
+            .filter(site::Column::Failures.gt(0))
+            .filter(site::Column::CheckedAt.gte(since));
+        let mut failed = Vec::from_iter(failed.all(&tx.db).await?.into_iter().map(Site::from));
         failed.retain(|site| undo::is_in_doubt(site, since));
         let hosts: Vec<String> = failed
             .iter()
@@ -69,18 +83,22 @@ impl Store {
             .collect();
         for mut site in failed {
             if undo::undo(&mut site, since, schedule, now) {
-                let delete_change = sql!(
-                    "DELETE FROM state_changes WHERE site_id = ? AND since = ?",
-                    site.id,
-                    site.health.state_since
-                );
-                delete_change.run(&tx.db).await?;
-                let delete_event = "DELETE FROM site_events WHERE site_id = ? AND at = ?";
-                sql!(delete_event, site.id, site.health.state_since).run(&tx.db).await?;
-                let began = sql!("SELECT max(since) FROM state_changes WHERE site_id = ?", site.id);
-                site.health.state_since = Timestamp(began.number(&tx.db).await?).max(site.added_at);
+                let fell_at = site.health.state_since.0;
+                state_change::Entity::delete_by_id((site.id, fell_at)).exec(&tx.db).await?;
+                site_event::Entity::delete_many()
+                    .filter(site_event::Column::SiteId.eq(site.id))
+                    .filter(site_event::Column::At.eq(fell_at))
+                    .apply(&tx)
+                    .await?;
+                let former = state_change::Entity::find()
+                    .filter(state_change::Column::SiteId.eq(site.id))
+                    .order_by_desc(state_change::Column::Since)
+                    .one(&tx.db)
+                    .await?;
+                site.health.state_since =
+                    Timestamp(former.map_or(0, |change| change.since)).max(site.added_at);
             }
-            tx.put([crate::entities::site::Model::from(&site)]).await?;
+            tx.put([site::Model::from(&site)]).await?;
         }
         let summary = format!(
             "Paused: {}. Failures of {} were undone",

@@ -12,9 +12,14 @@ use protocol::Timestamp;
 use super::history::STEPS;
 use crate::db::{Result, Store, hints::CANDIDATE_INDEXED, sql::sql, words::OFF};
 
+/// How long a dead candidate, or the robots.txt of a site that is no longer asked, is kept.
+const KEPT_UNUSED: Duration = Duration::from_secs(28 * DAY.as_secs());
+/// How long after its last reader the hub is still notified of a feed of peers.
+const WATCHED_FOR: Duration = Duration::from_secs(14 * DAY.as_secs());
+
 impl Store {
     /// Thins out old history, and deletes what has lapsed.
-    pub async fn sweep(&self, forget_after: Duration, now: Timestamp) -> Result<()> {
+    pub async fn sweep(&self, now: Timestamp) -> Result<()> {
         let prolific = sql!(
             "SELECT site_id FROM items GROUP BY site_id HAVING count(*) > ?",
             MOST_EARLIER_ITEMS
@@ -45,9 +50,9 @@ impl Store {
             // The last state change before the cut-off stays, because it gives the state at that time.
             sql!("DELETE FROM state_changes WHERE since < ? AND EXISTS (SELECT 1 FROM state_changes later WHERE later.site_id = state_changes.site_id", now - 400 * DAY)
                 .then(sql!("AND later.since > state_changes.since AND later.since < ?)", now - 400 * DAY)),
-            sql!(formatcp!("DELETE FROM sites WHERE {CANDIDATE_INDEXED} AND checked_at < ?"), now - 2 * forget_after),
-            sql!("DELETE FROM robots WHERE read_at < ?", now - 2 * forget_after),
-            sql!("DELETE FROM hub_notifications WHERE due_at IS NULL AND coalesce(watched_at, claimed_at, 0) < ? OR watched_at < ?", now - forget_after, now - forget_after),
+            sql!(formatcp!("DELETE FROM sites WHERE {CANDIDATE_INDEXED} AND checked_at < ?"), now - KEPT_UNUSED),
+            sql!("DELETE FROM robots WHERE read_at < ?", now - KEPT_UNUSED),
+            sql!("DELETE FROM hub_notifications WHERE due_at IS NULL AND coalesce(watched_at, claimed_at, 0) < ? OR watched_at < ?", now - WATCHED_FOR, now - WATCHED_FOR),
             sql!(formatcp!("DELETE FROM incidents WHERE kind = {OFF} AND ended_at < ?"), now - 400 * DAY),
             sql!("DELETE FROM digests WHERE began_at < ?", now - digest::KEPT_FOR),
             // Farm samples are thinned to one every 15 minutes, then one every two hours, and then go.

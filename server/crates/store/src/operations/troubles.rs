@@ -8,8 +8,11 @@ use policy::settings::MINUTE;
 use protocol::{Clock, Timestamp, TroubleKind};
 
 use crate::{
-    db::{Result, Store, sql::sql},
-    entities::Trouble,
+    db::{Result, Store, typed::*},
+    entities::{
+        Trouble,
+        trouble::{Column, Entity},
+    },
 };
 
 pub struct Troubles {
@@ -95,7 +98,7 @@ impl Troubles {
 
 impl Store {
     async fn troubles(&self, now: Timestamp) -> Result<Vec<Trouble>> {
-        sql!("SELECT * FROM troubles WHERE expires_at > ?", now).rows(&self.reader).await
+        Ok(Entity::find().filter(Column::ExpiresAt.gt(now)).all(&self.reader).await?)
     }
 
     async fn save_trouble(&self, trouble: Trouble) -> Result<()> {
@@ -105,6 +108,6 @@ impl Store {
     }
 
     async fn end_trouble(&self, kind: TroubleKind) -> Result<()> {
-        self.change(sql!("DELETE FROM troubles WHERE kind = ?", kind)).await.map(drop)
+        self.change(Entity::delete_many().filter(Column::Kind.eq(kind))).await.map(drop)
     }
 }

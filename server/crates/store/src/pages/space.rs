@@ -88,7 +88,7 @@ impl Store {
             );
             tx.fetch_again(sql!(cut, Completeness::LeftOut, Completeness::LacksPictures), now)
                 .await?;
-            let sites = "UPDATE sites SET fetch_rank = 0, fetch_after = coalesce(wait_until, 0)
+            let sites = "UPDATE sites SET fetch_rank = 0, fetch_after = 0
                          WHERE fetch_rank IS NULL AND id IN (SELECT site_id FROM pages WHERE fetch_rank IS NOT NULL)";
             sql!(sites).run(&tx.db).await?;
         }

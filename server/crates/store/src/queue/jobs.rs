@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use protocol::Timestamp;
-use sea_orm::EntityTrait;
 
 use crate::{
-    db::{Result, Store, sql::sql},
+    db::{Result, Store, sql::sql, typed::*},
     entities::{Job, job},
 };
 
@@ -75,9 +74,13 @@ impl Store {
     }
 
     pub async fn set_tally(&self, job_name: JobName, tally: i64) -> Result<()> {
-        self.change(sql!("UPDATE jobs SET tally = ? WHERE name = ?", tally, job_name.name()))
-            .await
-            .map(drop)
+        self.change(
+            job::Entity::update_many()
+                .col_expr(job::Column::Tally, tally.into())
+                .filter(job::Column::Name.eq(job_name.name())),
+        )
+        .await
+        .map(drop)
     }
 
     /// Records how a job went and, if `due_at` is given, when it is next due.

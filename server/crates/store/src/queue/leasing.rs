@@ -9,6 +9,7 @@ use std::{
 use const_format::formatcp;
 use policy::{
     outage::undo,
+    rules::politeness,
     schedule::{
         Schedule,
         slots::{self, Claim, Lane},
@@ -16,6 +17,7 @@ use policy::{
     site::Site,
 };
 use protocol::Timestamp;
+use sea_orm::EntityTrait;
 
 use super::load::{Demand, Domain, Load};
 use crate::db::{
@@ -24,6 +26,7 @@ use crate::db::{
     sql::{Sql, sql},
     words::UP,
 };
+use crate::entities::{lease, site};
 
 #[derive(Debug)]
 pub struct Work {
@@ -125,8 +128,23 @@ impl Tx {
             true => Vec::new(),
             false => self.sites_by_id(Sql::list(background.keys().copied())).await?,
         };
+        let sites = self.put_off_waiting(sites, demand.now).await?;
         let work = sites.into_iter().map(|site| Work { background: background[&site.id], site });
         Ok(Leased { work: work.collect(), pressed: self.pressed(&load, awaited).await? })
+    }
+
+    /// Takes back the leases of sites that asked us to wait, and returns the other sites. Every visit
+    /// passes here, so code that makes a site due need not think of its requested delay.
+    async fn put_off_waiting(&self, sites: Vec<Site>, now: Timestamp) -> Result<Vec<Site>> {
+        let (ready, waiting): (Vec<_>, Vec<_>) =
+            sites.into_iter().partition(|site| site.may_be_asked(now));
+        for site in waiting {
+            let mut later = site.clone();
+            politeness::wait_until(&mut later, site.schedule.wait_until.unwrap_or(now));
+            self.save_changes([(site::Model::from(&site), site::Model::from(&later))]).await?;
+            lease::Entity::delete_by_id(site.id).exec(&self.db).await?;
+        }
+        Ok(ready)
     }
 
     /// Stores the leases granted so far. Returns their sites' ids, and whether each is for
@@ -282,16 +300,15 @@ impl Tx {
             .collect())
     }
 
-    /// Makes every site and every unfetched page due now. A site's check still waits for its
-    /// requested delay.
-    pub async fn make_all_due(&self, now: Timestamp) -> Result<u64> {
+    /// Makes every site and every unfetched page due now.
+    pub async fn make_all_due(&self, now: Timestamp) -> Result<()> {
         for table in ["pages", "sites"] {
             sql!(format!("UPDATE {table} SET fetch_after = ? WHERE fetch_rank IS NOT NULL"), now)
                 .run(&self.db)
                 .await?;
         }
-        let due = "UPDATE sites SET next_check_at = ? WHERE next_check_at < ? AND coalesce(wait_until, 0) <= ?";
-        sql!(due, now, Timestamp::NEVER, now).run(&self.db).await
+        let due = "UPDATE sites SET next_check_at = ? WHERE next_check_at < ?";
+        sql!(due, now, Timestamp::NEVER).run(&self.db).await.map(drop)
     }
 
     /// Spreads the sites that fell due during a stop which `lasted` this long.

@@ -8,9 +8,20 @@ use crate::{
     db::{
         Result, Store, Tx,
         sql::{BATCH, Sql, sql},
+        typed::*,
     },
-    entities::{Alert, HubNotification},
+    entities::{
+        Alert, HubNotification, alert,
+        notification::{Column, Entity},
+    },
 };
+
+/// Begins an update that forgets a notification's failures.
+fn cleared() -> sea_orm::UpdateMany<Entity> {
+    Entity::update_many()
+        .col_expr(Column::Attempts, 0.into())
+        .col_expr(Column::Error, None::<String>.into())
+}
 
 impl Alert {
     pub fn json(&self) -> Result<serde_json::Value> {
@@ -81,7 +92,7 @@ impl Store {
     }
 
     pub async fn notification(&self, path: &str) -> Result<Option<HubNotification>> {
-        sql!("SELECT * FROM hub_notifications WHERE path = ?", path).row(&self.reader).await
+        Ok(Entity::find_by_id(path).one(&self.reader).await?)
     }
 
     /// Claims hub notifications that were due by `due_by`. No other process takes them until
@@ -93,17 +104,22 @@ impl Store {
         busy_until: Timestamp,
         most: i64,
     ) -> Result<Vec<HubNotification>> {
-        self.claim(
-            sql!(
-                "SELECT path FROM hub_notifications WHERE due_at <= ? ORDER BY due_at LIMIT ?",
-                due_by,
-                most
-            ),
-            "hub_notifications",
-            "path",
-            sql!("due_at = ?, claimed_at = ?", busy_until, now),
-        )
-        .await
+        let due = Entity::find()
+            .filter(Column::DueAt.lte(due_by))
+            .order_by_asc(Column::DueAt)
+            .limit(most as u64);
+        // Most calls find nothing, and then need not wait for the write lock.
+        if due.clone().one(&self.reader).await?.is_none() {
+            return Ok(Vec::new());
+        }
+        let tx = self.write().await?;
+        let mut claimed = due.all(&tx.db).await?;
+        for notification in &mut claimed {
+            notification.due_at = Some(busy_until);
+            notification.claimed_at = Some(now);
+        }
+        tx.put(claimed.clone()).await?;
+        tx.commit().await.map(|()| claimed)
     }
 
     /// Claims the oldest alert if it is due. Alerts go out in order, so that an incident's end
@@ -113,37 +129,14 @@ impl Store {
         now: Timestamp,
         busy_until: Timestamp,
     ) -> Result<Option<Alert>> {
-        let due = sql!(
-            "SELECT id FROM alerts WHERE due_at <= ? AND id = (SELECT min(id) FROM alerts)",
-            now
-        );
-        Ok(self.claim(due, "alerts", "id", sql!("due_at = ?", busy_until)).await?.pop())
-    }
-
-    async fn claim<T: sea_orm::FromQueryResult>(
-        &self,
-        due: Sql,
-        table: &str,
-        key: &str,
-        changes: Sql,
-    ) -> Result<Vec<T>> {
-        if sql!("SELECT count(*) FROM (")
-            .then(due.clone())
-            .then(sql!(") due"))
-            .number(&self.reader)
-            .await?
-            == 0
-        {
-            return Ok(Vec::new());
-        }
-        let tx = self.write().await?;
-        let update = sql!(format!("UPDATE {table} SET"))
-            .then(changes)
-            .then(sql!(format!("WHERE {key} IN (")))
-            .then(due)
-            .then(sql!(") RETURNING *"));
-        let claimed = update.rows(&tx.db).await?;
-        tx.commit().await.map(|()| claimed)
+        let oldest =
+            alert::Entity::find().order_by_asc(alert::Column::Id).one(&self.reader).await?;
+        let Some(oldest) = oldest.filter(|alert| alert.due_at <= now) else { return Ok(None) };
+        let claim = alert::Entity::update_many()
+            .col_expr(alert::Column::DueAt, busy_until.into())
+            .filter(alert::Column::Id.eq(oldest.id))
+            .filter(alert::Column::DueAt.eq(oldest.due_at));
+        Ok((self.change(claim).await? > 0).then_some(oldest))
     }
 
     /// Records that the hub was notified of the bytes with this digest. If the feed has changed
@@ -154,16 +147,12 @@ impl Store {
         digest: Option<&str>,
         now: Timestamp,
     ) -> Result<()> {
-        let update = "UPDATE hub_notifications SET digest = ?, attempts = 0, error = NULL, due_at = CASE WHEN revision <> ? THEN ? END WHERE path = ?";
-        self.change(sql!(
-            update,
-            digest.map(str::to_owned),
-            notification.revision,
-            now,
-            &notification.path
-        ))
-        .await
-        .map(drop)
+        let due_again = Expr::case(Column::Revision.ne(notification.revision), now);
+        let update = cleared()
+            .col_expr(Column::Digest, digest.map(str::to_owned).into())
+            .col_expr(Column::DueAt, due_again.into())
+            .filter(Column::Path.eq(&notification.path));
+        self.change(update).await.map(drop)
     }
 
     pub async fn notification_failed(
@@ -172,21 +161,30 @@ impl Store {
         error: &str,
         retry_at: Timestamp,
     ) -> Result<()> {
-        let update = "UPDATE hub_notifications SET attempts = attempts + 1, error = ?, due_at = ? WHERE path = ?";
-        self.change(sql!(update, error, retry_at, &notification.path)).await.map(drop)
+        let update = Entity::update_many()
+            .col_expr(Column::Attempts, (notification.attempts + 1).into())
+            .col_expr(Column::Error, error.into())
+            .col_expr(Column::DueAt, retry_at.into())
+            .filter(Column::Path.eq(&notification.path));
+        self.change(update).await.map(drop)
     }
 
     /// Drops the waiting hub notifications while they are turned off, so that turning them on sends
     /// no backlog.
     pub async fn drop_notifications(&self) -> Result<()> {
         if self.waiting_notifications().await?.0 > 0 {
-            self.change(sql!("UPDATE hub_notifications SET due_at = NULL, attempts = 0, error = NULL WHERE due_at IS NOT NULL")).await?;
+            let update = cleared()
+                .col_expr(Column::DueAt, None::<i64>.into())
+                .filter(Column::DueAt.is_not_null());
+            self.change(update).await?;
         }
         Ok(())
     }
 
     pub async fn alert_done(&self, alert: &Alert) -> Result<()> {
-        self.change(sql!("DELETE FROM alerts WHERE id = ?", alert.id)).await.map(drop)
+        self.change(alert::Entity::delete_many().filter(alert::Column::Id.eq(alert.id)))
+            .await
+            .map(drop)
     }
 
     pub async fn alert_failed(
@@ -195,9 +193,12 @@ impl Store {
         error: &str,
         retry_at: Timestamp,
     ) -> Result<()> {
-        let update =
-            "UPDATE alerts SET attempts = attempts + 1, error = ?, due_at = ? WHERE id = ?";
-        self.change(sql!(update, error, retry_at, alert.id)).await.map(drop)
+        let update = alert::Entity::update_many()
+            .col_expr(alert::Column::Attempts, (alert.attempts + 1).into())
+            .col_expr(alert::Column::Error, error.into())
+            .col_expr(alert::Column::DueAt, retry_at.into())
+            .filter(alert::Column::Id.eq(alert.id));
+        self.change(update).await.map(drop)
     }
 
     /// Returns how many hub notifications wait, and an error that one of them met.

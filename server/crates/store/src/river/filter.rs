@@ -67,6 +67,23 @@ impl Filter {
 
     /// Returns [`Filter::lets_through`] as SQL, plus the condition on sites and minus the floor.
     pub(super) fn conditions(&self) -> Sql {
+        // Each filter is named, so that a new one cannot be forgotten here.
+        let Self {
+            kind,
+            forked_from,
+            mentions,
+            span,
+            slug,
+            hidden,
+            positions,
+            feeds_only,
+            sites: _,
+            not_sites: _,
+            concerning: _,
+            query: _,
+            above: _,
+            aliases: _,
+        } = self;
         let among =
             |start: &str, hosts: Vec<Host>| sql!(start).then(Sql::list(hosts)).then(sql!(")"));
         let muted = Some(Vec::from_iter(self.muted().cloned())).filter(|muted| !muted.is_empty());
@@ -86,33 +103,48 @@ impl Filter {
             muted.map(|hosts| {
                 among("AND site_id NOT IN (SELECT id FROM sites WHERE host IN", hosts)
             }),
-            self.kind.map(|kind| sql!("AND kind = ?", kind)),
-            self.slug.clone().map(|slug| sql!("AND slug = ?", slug)),
-            self.span.own_times().map(|(first, last)| sql!("AND at BETWEEN ? AND ?", first, last)),
-            self.positions
-                .clone()
-                .map(|positions| sql!("AND position IN").then(Sql::list(positions))),
-            self.forked_from
+            kind.map(|kind| sql!("AND kind = ?", kind)),
+            slug.clone().map(|slug| sql!("AND slug = ?", slug)),
+            span.own_times().map(|(first, last)| sql!("AND at BETWEEN ? AND ?", first, last)),
+            positions.clone().map(|positions| sql!("AND position IN").then(Sql::list(positions))),
+            forked_from
                 .as_ref()
                 .map(|host| sql!("AND forked_from IN").then(Sql::list(self.names_of(host)))),
-            self.mentions.as_ref().map(|host| {
+            mentions.as_ref().map(|host| {
                 among(
                     "AND items.id IN (SELECT item_id FROM mentions WHERE host IN",
                     self.names_of(host),
                 )
             }),
-            self.feeds_only.then(|| sql!("AND in_feeds")),
+            feeds_only.then(|| sql!("AND in_feeds")),
         ];
         conditions
             .into_iter()
             .flatten()
-            .chain(self.hidden.iter().map(unless))
+            .chain(hidden.iter().map(unless))
             .fold(Sql::default(), Sql::then)
     }
 
     /// Returns whether a live item passes the conditions that can be checked from the item alone.
     /// It does not check `sites`.
     pub fn lets_through(&self, item: &RiverItem) -> bool {
+        // Each filter is named, so that a new one cannot be forgotten here.
+        let Self {
+            kind,
+            forked_from,
+            mentions,
+            span,
+            slug,
+            hidden,
+            sites: _,
+            not_sites: _,
+            concerning: _,
+            query: _,
+            above: _,
+            positions: _,
+            feeds_only: _,
+            aliases: _,
+        } = self;
         let is = |noise: &Noise| match noise {
             Noise::Small => item.kind == ItemKind::Edited && is_small(item.size()),
             Noise::Untouched => item.untouched.is_some(),
@@ -127,13 +159,13 @@ impl Filter {
                 .any(|name| item.mentioned.split(' ').any(|word| word == name.as_str()))
         };
         self.muted().all(|host| *host != item.host)
-            && self.kind.is_none_or(|kind| kind == item.kind)
-            && self.slug.as_ref().is_none_or(|slug| *slug == item.slug)
-            && self.span.own_times().is_none_or(|(first, last)| (first..=last).contains(&item.at))
+            && kind.is_none_or(|kind| kind == item.kind)
+            && slug.as_ref().is_none_or(|slug| *slug == item.slug)
+            && span.own_times().is_none_or(|(first, last)| (first..=last).contains(&item.at))
             && self.floor().is_none_or(|floor| item.position > floor)
-            && self.forked_from.as_ref().is_none_or(is_source)
-            && self.mentions.as_ref().is_none_or(is_mentioned)
-            && !self.hidden.iter().any(is)
+            && forked_from.as_ref().is_none_or(is_source)
+            && mentions.as_ref().is_none_or(is_mentioned)
+            && !hidden.iter().any(is)
     }
 
     /// Returns every name of a wiki, since journals and references may use any of them.

@@ -5,11 +5,14 @@ use policy::{
     site::A_VISITORS_ROSTER,
 };
 use protocol::{Host, Slug, Timestamp};
-use sea_orm::EntityTrait;
 
+use super::stored::{names, update};
 use crate::{
-    db::{Result, Store, Tx, sql::sql},
-    entities::{Roster, roster::Entity},
+    db::{Result, Store, Tx, typed::*},
+    entities::{
+        Roster,
+        roster::{Column, Entity},
+    },
 };
 
 /// The content and author of one save of a roster.
@@ -49,21 +52,24 @@ impl Store {
         now: Timestamp,
     ) -> Result<Creation> {
         let mut tx = self.write().await?;
-        let same =
-            sql!("SELECT * FROM rosters WHERE key_hash = ? AND deleted_at IS NULL", key_hash);
-        if let Some(same) = same.row(&tx.db).await? {
+        let same = Entity::find()
+            .filter(Column::KeyHash.is_in(key_hash))
+            .filter(Column::DeletedAt.is_null());
+        if let Some(same) = same.one(&tx.db).await? {
             return Ok(Creation::Repeated(same));
         }
-        let visitors = sql!(
-            "SELECT count(*) FROM rosters WHERE is_local AND NOT is_listed AND NOT deleted_by_operator"
-        );
-        if !edit.by_operator && visitors.number(&tx.db).await? >= MOST_VISITORS_ROSTERS {
+        let visitors = Entity::find()
+            .filter(Column::IsLocal.eq(true))
+            .filter(Column::IsListed.eq(false))
+            .filter(Column::DeletedByOperator.eq(false));
+        if !edit.by_operator && visitors.count(&tx.db).await? as i64 >= MOST_VISITORS_ROSTERS {
             return Ok(Creation::Full);
         }
-        let taken: Vec<String> =
-            sql!("SELECT name FROM rosters WHERE name LIKE ?", format!("{slug}%"))
-                .column(&tx.db)
-                .await?;
+        let taken: Vec<String> = names()
+            .filter(Column::Name.starts_with(slug.as_str()))
+            .into_tuple()
+            .all(&tx.db)
+            .await?;
         let mut choices =
             [slug.to_string()].into_iter().chain((2..).map(|suffix| format!("{slug}-{suffix}")));
         let name = choices.find(|name| !taken.contains(name)).unwrap_or_default();
@@ -108,13 +114,20 @@ impl Store {
         by_operator: bool,
         now: Timestamp,
     ) -> Result<()> {
-        let update = "UPDATE rosters SET deleted_at = coalesce(deleted_at, ?), deleted_by_operator = deleted_by_operator OR ? WHERE name = ?";
-        self.change_rosters(sql!(update, now, by_operator, slug.as_str())).await
+        let mut update = update(slug).col_expr(Column::DeletedAt, Column::DeletedAt.if_null(now));
+        if by_operator {
+            update = update.col_expr(Column::DeletedByOperator, true.into());
+        }
+        self.change_rosters(update).await
     }
 
     pub async fn restore_roster(&self, slug: &Slug, now: Timestamp) -> Result<()> {
-        let update = "UPDATE rosters SET deleted_at = NULL, deleted_by_operator = FALSE, asked_at = ? WHERE name = ? AND deleted_at IS NOT NULL";
-        self.change_rosters(sql!(update, now, slug.as_str())).await
+        let update = update(slug)
+            .col_expr(Column::DeletedAt, None::<i64>.into())
+            .col_expr(Column::DeletedByOperator, false.into())
+            .col_expr(Column::AskedAt, now.into())
+            .filter(Column::DeletedAt.is_not_null());
+        self.change_rosters(update).await
     }
 }
 

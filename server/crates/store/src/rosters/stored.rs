@@ -5,16 +5,36 @@ use protocol::{
     Host, Slug, Timestamp,
     roster::{self, Include, Line, Member, Outline},
 };
-use sea_orm::EntityTrait;
 
 use crate::{
     db::{
         Result, Store, Tx,
-        sql::{Sql, containing, sql},
+        sql::{containing, sql},
+        typed::*,
     },
-    entities::{Roster, roster::Entity},
+    entities::{
+        Roster,
+        roster::{Column, Entity},
+    },
     sites::adding::NewSite,
 };
+
+/// Begins an update of one roster.
+pub(super) fn update(name: impl ToString) -> sea_orm::UpdateMany<Entity> {
+    Entity::update_many().filter(Column::Name.eq(name.to_string()))
+}
+
+/// Begins a query for rosters' names.
+pub(super) fn names() -> sea_orm::Select<Entity> {
+    Entity::find().select_only().column(Column::Name)
+}
+
+/// Begins a query for rosters in the order of their titles.
+pub(super) fn by_title() -> sea_orm::Select<Entity> {
+    Entity::find()
+        .order_by_asc(Expr::from(Func::lower(Expr::col(Column::Title))))
+        .order_by_asc(Column::Name)
+}
 
 impl Roster {
     pub(super) fn blank(name: String, is_local: bool, now: Timestamp) -> Self {
@@ -84,9 +104,9 @@ impl Store {
 
     /// Returns the listed rosters, including deleted ones that wait to be restored or swept.
     pub async fn rosters(&self, is_local: bool) -> Result<Vec<Roster>> {
-        sql!("SELECT * FROM rosters WHERE is_local = ? AND is_listed = TRUE ORDER BY lower(title), name", is_local)
-            .rows(&self.reader)
-            .await
+        let listed =
+            by_title().filter(Column::IsLocal.eq(is_local)).filter(Column::IsListed.eq(true));
+        Ok(listed.all(&self.reader).await?)
     }
 
     /// Returns the local rosters that are listed and not deleted.
@@ -99,8 +119,12 @@ impl Store {
     /// Returns up to a hundred deleted rosters: the operator's and then visitors', the most
     /// recently deleted first.
     pub async fn deleted_rosters(&self) -> Result<Vec<Roster>> {
-        let query = "SELECT * FROM rosters WHERE deleted_at IS NOT NULL ORDER BY is_visitors, deleted_at DESC LIMIT 100";
-        sql!(query).rows(&self.reader).await
+        let deleted = Entity::find()
+            .filter(Column::DeletedAt.is_not_null())
+            .order_by_asc(Column::IsVisitors)
+            .order_by_desc(Column::DeletedAt)
+            .limit(100);
+        Ok(deleted.all(&self.reader).await?)
     }
 
     /// Returns the local rosters that have this slug anywhere in their markup.
@@ -113,23 +137,25 @@ impl Store {
     /// Notes that these rosters were asked for. `names` are values of the column `name`.
     pub async fn note_rosters_asked(&self, names: Vec<String>, now: Timestamp) -> Result<()> {
         self.change(
-            sql!("UPDATE rosters SET asked_at = ? WHERE name IN", now).then(Sql::list(names)),
+            Entity::update_many()
+                .col_expr(Column::AskedAt, now.into())
+                .filter(Column::Name.is_in(names)),
         )
         .await
         .map(drop)
     }
 
     /// Runs one statement, and tells readers if it changed anything.
-    pub(super) async fn change_rosters(&self, statement: Sql) -> Result<()> {
+    pub(super) async fn change_rosters(&self, statement: impl Change) -> Result<()> {
         let mut tx = self.write().await?;
-        if statement.run(&tx.db).await? > 0 {
+        if statement.apply(&tx).await? > 0 {
             tx.rosters_changed(Timestamp::UNDATED).await?;
         }
         tx.commit().await
     }
 
     pub async fn count_wiki_rosters(&self) -> Result<i64> {
-        sql!("SELECT count(*) FROM rosters WHERE NOT is_local").number(&self.reader).await
+        Ok(Entity::find().filter(Column::IsLocal.eq(false)).count(&self.reader).await? as i64)
     }
 }
 

@@ -2,19 +2,21 @@
 
 use policy::rules::keeping::Caps;
 use protocol::{Slug, Timestamp};
-use sea_orm::EntityTrait;
 
 use crate::{
-    db::{Result, Store, Tx, sql::sql},
-    entities::{Roster, RosterVersion, roster_version::Entity},
+    db::{Result, Store, Tx, sql::sql, typed::*},
+    entities::{
+        Roster, RosterVersion,
+        roster_version::{Column, Entity},
+    },
 };
 
 impl Store {
     /// Returns a roster's saved versions, the newest first.
     pub async fn roster_versions(&self, slug: &Slug) -> Result<Vec<RosterVersion>> {
-        sql!("SELECT * FROM roster_versions WHERE roster = ? ORDER BY revision DESC", slug.as_str())
-            .rows(&self.reader)
-            .await
+        let versions =
+            Entity::find().filter(Column::Roster.eq(slug.as_str())).order_by_desc(Column::Revision);
+        Ok(versions.all(&self.reader).await?)
     }
 
     pub async fn roster_version(
@@ -47,7 +49,9 @@ impl Tx {
         let sizes: Vec<i64> = sql!(sizes, name.clone()).column(&self.db).await?;
         let kept =
             Caps::of(roster.is_visitors).versions_kept(sizes.into_iter().map(|size| size as usize));
-        let delete = "DELETE FROM roster_versions WHERE roster = ? AND revision <= ?";
-        sql!(delete, name, revision - kept as i64).run(&self.db).await.map(drop)
+        let older = Entity::delete_many()
+            .filter(Column::Roster.eq(name))
+            .filter(Column::Revision.lte(revision - kept as i64));
+        older.apply(self).await.map(drop)
     }
 }

@@ -3,15 +3,21 @@
 use policy::rules::keeping::{KEPT_UNUSED, MOST_UNFETCHED_INCLUDES};
 use protocol::{Slug, Timestamp, roster::Include};
 
+use super::stored::{by_title, names, update};
 use crate::{
-    db::{
-        Result, Store,
-        sql::{Sql, sql},
+    db::{Result, Store, typed::*},
+    entities::{
+        Roster,
+        roster::{Column, Entity},
     },
-    entities::Roster,
 };
 
-const UNLISTED: &str = "FROM rosters WHERE is_local AND NOT is_listed AND deleted_at IS NULL";
+fn is_unlisted() -> Condition {
+    Condition::all()
+        .add(Column::IsLocal.eq(true))
+        .add(Column::IsListed.eq(false))
+        .add(Column::DeletedAt.is_null())
+}
 
 impl Store {
     /// Returns the rosters with these keys, including deleted ones.
@@ -19,15 +25,11 @@ impl Store {
         if key_hashes.is_empty() {
             return Ok(Vec::new());
         }
-        let query =
-            sql!("SELECT * FROM rosters WHERE key_hash IN").then(Sql::list(key_hashes.to_vec()));
-        query.then(sql!("ORDER BY lower(title), name")).rows(&self.reader).await
+        Ok(by_title().filter(Column::KeyHash.is_in(key_hashes)).all(&self.reader).await?)
     }
 
     pub async fn set_roster_key(&self, slug: &Slug, key_hash: &str) -> Result<()> {
-        self.change(sql!("UPDATE rosters SET key_hash = ? WHERE name = ?", key_hash, slug.as_str()))
-            .await
-            .map(drop)
+        self.change(update(slug).col_expr(Column::KeyHash, key_hash.into())).await.map(drop)
     }
 
     /// Lists or unlists a visitor's roster, and restarts the time for which it is kept unused.
@@ -37,36 +39,43 @@ impl Store {
         is_listed: bool,
         now: Timestamp,
     ) -> Result<()> {
-        let update =
-            "UPDATE rosters SET is_listed = ?, asked_at = ? WHERE name = ? AND is_visitors";
-        self.change_rosters(sql!(update, is_listed, now, slug.as_str())).await
+        let update = update(slug)
+            .col_expr(Column::IsListed, is_listed.into())
+            .col_expr(Column::AskedAt, now.into())
+            .filter(Column::IsVisitors.eq(true));
+        self.change_rosters(update).await
     }
 
     /// Returns the unlisted rosters, the most recently saved first.
     pub async fn unlisted_rosters(&self, skip: u64, limit: u64) -> Result<Vec<Roster>> {
-        let query =
-            format!("SELECT * {UNLISTED} ORDER BY read_at DESC, name LIMIT {limit} OFFSET {skip}");
-        sql!(query).rows(&self.reader).await
+        let unlisted = Entity::find()
+            .filter(is_unlisted())
+            .order_by_desc(Column::ReadAt)
+            .order_by_asc(Column::Name);
+        Ok(unlisted.limit(limit).offset(skip).all(&self.reader).await?)
     }
 
     pub async fn unlisted_roster_names(&self) -> Result<Vec<String>> {
-        sql!(format!("SELECT name {UNLISTED}")).column(&self.reader).await
+        Ok(names().filter(is_unlisted()).into_tuple().all(&self.reader).await?)
     }
 
     /// Follows a wiki roster that a visitor's roster includes. If too many such rosters are still
     /// unfetched, the one that was asked for longest ago is dropped.
     pub async fn follow_for_visitor(&self, include: &Include, now: Timestamp) -> Result<()> {
         let tx = self.write().await?;
-        let unfetched = "FROM rosters WHERE NOT is_local AND is_visitors AND read_at IS NULL";
-        let newest = format!(
-            "SELECT name {unfetched} ORDER BY asked_at DESC, name LIMIT {}",
-            MOST_UNFETCHED_INCLUDES - 1
-        );
         if tx.follow_roster(include, now).await? {
-            sql!(format!("DELETE {unfetched} AND name NOT IN ({newest})")).run(&tx.db).await?;
-            sql!("UPDATE rosters SET is_visitors = TRUE WHERE name = ?", include.to_string())
-                .run(&tx.db)
+            let unfetched: Vec<String> = names()
+                .filter(Column::IsLocal.eq(false))
+                .filter(Column::IsVisitors.eq(true))
+                .filter(Column::ReadAt.is_null())
+                .order_by_desc(Column::AskedAt)
+                .order_by_asc(Column::Name)
+                .into_tuple()
+                .all(&tx.db)
                 .await?;
+            let oldest = unfetched.into_iter().skip(MOST_UNFETCHED_INCLUDES - 1);
+            Entity::delete_many().filter(Column::Name.is_in(oldest)).apply(&tx).await?;
+            update(include).col_expr(Column::IsVisitors, true.into()).apply(&tx).await?;
         }
         tx.commit().await
     }
@@ -74,9 +83,10 @@ impl Store {
     /// Marks the unlisted rosters that nobody uses as deleted. They can still be restored for a
     /// while.
     pub async fn drop_unused_rosters(&self, now: Timestamp) -> Result<()> {
-        let update = format!(
-            "UPDATE rosters SET deleted_at = ? WHERE name IN (SELECT name {UNLISTED} AND asked_at < ?)"
-        );
-        self.change_rosters(sql!(update, now, now - KEPT_UNUSED)).await
+        let update = Entity::update_many()
+            .col_expr(Column::DeletedAt, now.into())
+            .filter(is_unlisted())
+            .filter(Column::AskedAt.lt(now - KEPT_UNUSED));
+        self.change_rosters(update).await
     }
 }

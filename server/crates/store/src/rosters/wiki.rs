@@ -8,14 +8,18 @@ use protocol::{
     feeds::paths,
     roster::{Include, Member},
 };
-use sea_orm::EntityTrait;
 
+use super::stored::update;
 use crate::{
     db::{
         Result, Store, Tx,
-        sql::{Sql, containing, sql},
+        sql::{containing, sql},
+        typed::*,
     },
-    entities::{Roster, roster::Entity},
+    entities::{
+        Roster,
+        roster::{Column, Entity},
+    },
 };
 
 /// A wiki roster with its includes followed.
@@ -121,9 +125,10 @@ impl Store {
     /// later.
     pub async fn forget_wiki_roster(&self, include: &Include, now: Timestamp) -> Result<()> {
         let mut tx = self.write().await?;
-        let delete =
-            sql!("DELETE FROM rosters WHERE name = ? AND read_at IS NOT NULL", include.to_string());
-        if delete.run(&tx.db).await? > 0 {
+        let delete = Entity::delete_many()
+            .filter(Column::Name.eq(include.to_string()))
+            .filter(Column::ReadAt.is_not_null());
+        if delete.apply(&tx).await? > 0 {
             tx.rosters_changed(now).await?;
         }
         tx.commit().await
@@ -131,9 +136,7 @@ impl Store {
 
     /// Records that a fetch failed. The last good list of members stays.
     pub async fn wiki_roster_failed(&self, include: &Include, error: &str) -> Result<()> {
-        self.change(sql!("UPDATE rosters SET error = ? WHERE name = ?", error, include.to_string()))
-            .await
-            .map(drop)
+        self.change(update(include).col_expr(Column::Error, error.into())).await.map(drop)
     }
 
     /// Returns the wiki rosters that are needed by a listed local roster or as one of the `vanity`
@@ -150,13 +153,12 @@ impl Store {
     /// Drops the wiki rosters that nobody asked for since `cutoff`, and local ones deleted before it.
     pub async fn forget_rosters(&self, cutoff: Timestamp, needed: &[Include]) -> Result<()> {
         let mut tx = self.write().await?;
-        let spared = Sql::list(needed.iter().map(Include::to_string).chain([String::new()]));
-        let delete = sql!(
-            "DELETE FROM rosters WHERE deleted_at < ? OR NOT is_local AND asked_at < ? AND name NOT IN",
-            cutoff,
-            cutoff
-        );
-        if delete.then(spared).run(&tx.db).await? > 0 {
+        let is_unused = Condition::all()
+            .add(Column::IsLocal.eq(false))
+            .add(Column::AskedAt.lt(cutoff))
+            .add(Column::Name.is_not_in(needed.iter().map(Include::to_string)));
+        let lapsed = Condition::any().add(Column::DeletedAt.lt(cutoff)).add(is_unused);
+        if Entity::delete_many().filter(lapsed).apply(&tx).await? > 0 {
             tx.lists_changed().await?;
         }
         tx.commit().await
@@ -214,7 +216,7 @@ impl Tx {
             self.rosters_changed(now).await?;
             if roster.include().is_none_or(|own| is_withheld(&own.page().to_string())) {
                 dropped.extend(roster.include());
-                sql!("DELETE FROM rosters WHERE name = ?", roster.name).run(&self.db).await?;
+                Entity::delete_by_id(roster.name).exec(&self.db).await?;
                 continue;
             }
             // A member's `via` names only the first page in the chain of includes that led to it.

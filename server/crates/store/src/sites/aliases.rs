@@ -160,9 +160,9 @@ impl Tx {
         // Private aliases are checked again, because the login that they asked for may have been
         // the canonical host's.
         let private = formatcp!(
-            "UPDATE sites SET next_check_at = ? WHERE alias_of = ? AND state = {PRIVATE} AND coalesce(wait_until, 0) <= ?"
+            "UPDATE sites SET next_check_at = ? WHERE alias_of = ? AND state = {PRIVATE}"
         );
-        sql!(private, now, canonical.host.clone(), now).run(&self.db).await.map(drop)
+        sql!(private, now, canonical.host.clone()).run(&self.db).await.map(drop)
     }
 
     /// Has a known `www.HOST` compared with `host`, which has just come up. The pages of `host`

@@ -21,7 +21,7 @@ use crate::{
         Result, Store, Tx,
         hints::{KIND_UNINDEXED, NOT_CANDIDATE_INDEXED, NOT_CANDIDATE_UNINDEXED},
         sql::{Sql, sql},
-        words::{BLOCKED, NEW, UNREACHABLE, UP, WIKI},
+        words::{BLOCKED, MAY_BE_ASKED, NEW, UNREACHABLE, UP, WIKI},
     },
     entities::Incident,
 };
@@ -140,7 +140,7 @@ impl Store {
             "FROM sites WHERE incident_id = ? AND state IN {UNREACHABLE} AND pinned_ms IS NULL"
         );
         let update = format!(
-            "UPDATE sites SET next_check_at = ? WHERE id = (SELECT id {down} AND coalesce(wait_until, 0) <= ? ORDER BY checked_at, id LIMIT 1)
+            "UPDATE sites SET next_check_at = ? WHERE id = (SELECT id {down} AND {MAY_BE_ASKED} ORDER BY checked_at, id LIMIT 1)
              AND NOT EXISTS (SELECT 1 {down} AND (next_check_at <= ? OR checked_at > ?))"
         );
         for farm in farms {
@@ -253,7 +253,7 @@ impl Tx {
     /// Postpones the checks of the sites that meet `condition`, and records the reason on each.
     async fn apply_hold(&mut self, condition: Sql, until: Timestamp, now: Timestamp) -> Result<()> {
         let due_sooner = formatcp!(
-            "SELECT * FROM sites WHERE {NOT_CANDIDATE_UNINDEXED} AND state <> {BLOCKED} AND coalesce(wait_until, 0) <= ? AND"
+            "SELECT * FROM sites WHERE {NOT_CANDIDATE_UNINDEXED} AND state <> {BLOCKED} AND {MAY_BE_ASKED} AND"
         );
         let waiting = sql!(due_sooner, until).then(condition).sites(&self.db).await?;
         self.edit_sites(waiting, now, |site| {

@@ -13,7 +13,7 @@ use crate::{
         Result, Store, Tx,
         hints::{NOT_CANDIDATE_INDEXED, STATE_UNINDEXED},
         sql::sql,
-        words::{INSTANCE, UP, WITHHELD},
+        words::{INSTANCE, MAY_BE_ASKED, UP, WITHHELD},
     },
     entities::{Figures, Population},
 };
@@ -163,7 +163,7 @@ impl Store {
         now: Timestamp,
     ) -> Result<Option<Site>> {
         let next = formatcp!("SELECT * FROM sites WHERE {NOT_CANDIDATE_INDEXED} AND kind = {INSTANCE} AND state = {UP} AND alias_of IS NULL AND failures = 0
-                    AND software <> 'wordpress' AND coalesce(wait_until, 0) <= ? AND coalesce(peers_fetched_at, 0) < ? ORDER BY coalesce(peers_fetched_at, 0), coalesce(users, 0) DESC LIMIT 1");
+                    AND software <> 'wordpress' AND {MAY_BE_ASKED} AND coalesce(peers_fetched_at, 0) < ? ORDER BY coalesce(peers_fetched_at, 0), coalesce(users, 0) DESC LIMIT 1");
         let Some(site) = sql!(next, now, cutoff).sites(&self.reader).await?.pop() else {
             return Ok(None);
         };

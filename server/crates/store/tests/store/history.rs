@@ -35,7 +35,7 @@ async fn activity_adds_up_by_the_minute_and_the_hour_and_only_the_hours_last() {
             .collect()
     };
     assert_eq!(samples(MINUTE).await, [(10, Some(2)), (5, None)]);
-    db.sweep(14 * DAY, minute(0) + 3 * DAY).await.unwrap();
+    db.sweep(minute(0) + 3 * DAY).await.unwrap();
     assert_eq!((samples(MINUTE).await, samples(HOUR).await), (vec![], vec![(15, Some(2))]));
     assert!(db.size_in_bytes().await.unwrap() > 0);
 }
@@ -54,7 +54,7 @@ async fn dead_candidates_and_old_robots_files_are_swept_and_sites_are_not() {
         db.robots("http://ann.example").await.unwrap(),
         Some(("Disallow:".into(), minute(0)))
     );
-    db.sweep(14 * DAY, minute(0) + 30 * DAY).await.unwrap();
+    db.sweep(minute(0) + 30 * DAY).await.unwrap();
     assert_eq!(db.robots("http://ann.example").await.unwrap(), None);
     assert_eq!(db.site(&host("dead.example")).await.unwrap(), None);
     assert_eq!(db.listed_wikis().await.unwrap().len(), 1);

@@ -27,7 +27,7 @@ async fn a_change_is_stored_and_not_every_check_and_old_days_keep_their_last() {
     }
     let id = db.known("ann.example").await.id;
     assert_eq!(db.figures(id).await.unwrap().len(), 2);
-    db.sweep(14 * DAY, minute(0) + 9 * DAY).await.unwrap();
+    db.sweep(minute(0) + 9 * DAY).await.unwrap();
     assert_eq!(
         db.figures(id).await.unwrap().iter().map(|row| row.users).collect::<Vec<_>>(),
         [Some(6)]
@@ -63,9 +63,9 @@ async fn instances_that_die_show_as_a_drop_and_old_counts_are_thinned() {
         db.populations(software, minute(0)).await.unwrap().iter().map(|row| row.instances).collect()
     };
     assert_eq!(counts(Some("lemmy")).await, [2, 2, 2, 1]);
-    db.sweep(14 * DAY, minute(0) + DAY).await.unwrap();
+    db.sweep(minute(0) + DAY).await.unwrap();
     assert_eq!(counts(None).await, [2, 1]);
-    db.sweep(14 * DAY, minute(0) + 9 * DAY).await.unwrap();
+    db.sweep(minute(0) + 9 * DAY).await.unwrap();
     assert_eq!(counts(None).await, [2]);
 }
 

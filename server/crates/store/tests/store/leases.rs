@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use policy::schedule::slots::Lane;
-use protocol::{FoundBy, Timestamp};
+use protocol::FoundBy;
 use store::{Demand, NewSite, Store};
 
 use crate::{database::Database, host, minute, wikis::entry};
@@ -91,7 +91,7 @@ async fn old_pages_are_read_from_one_wiki_of_a_domain_at_a_time_the_newest_first
 }
 
 #[tokio::test]
-async fn making_all_due_respects_a_sites_wish() {
+async fn a_site_that_is_made_due_is_not_leased_within_its_requested_delay() {
     let db = Database::new().await;
     for (name, wait_until) in [("ann.example", Some(minute(30))), ("bo.example", None)] {
         db.add_wiki(name).await;
@@ -101,11 +101,10 @@ async fn making_all_due_respects_a_sites_wish() {
         .await;
     }
     let tx = db.write().await.unwrap();
-    assert_eq!(tx.make_all_due(minute(1)).await.unwrap(), 1);
+    tx.make_all_due(minute(1)).await.unwrap();
     tx.commit().await.unwrap();
-    let queue: Vec<Timestamp> =
-        db.queue(5).await.unwrap().iter().map(|site| site.schedule.next_check_at).collect();
-    assert_eq!(queue, [minute(1), minute(60)]);
+    assert_eq!(lease(&db, "one", 1).await, [(db.known("bo.example").await.id, false)]);
+    assert_eq!(db.known("ann.example").await.schedule.next_check_at, minute(30));
 }
 
 #[tokio::test]
