@@ -94,3 +94,17 @@ async fn the_same_instances_failing_through_our_own_network_pause_the_crawl_and_
     assert!(story.is_paused().await);
     assert_eq!(story.count_in(SiteState::Up).await, 96);
 }
+
+#[tokio::test]
+async fn two_farms_that_die_together_are_two_incidents() {
+    let story = Story::begin().await;
+    let doomed = [story.wikis("wiki#.east", 15).await, story.wikis("wiki#.west", 15).await];
+    story.wikis("wiki#", 8).await;
+    story.crawl().await;
+    doomed.iter().flatten().for_each(|wiki| story.sandbox.set_site(wiki, Behaviour::HangUp));
+    story.pass(5 * MINUTE, 10 * SECOND).await;
+    let mut summaries = Vec::from_iter(story.incidents().await.into_iter().map(|it| it.summary));
+    summaries.sort();
+    let expected = |farm| format!("15 sites on the farm {farm}.localhost stopped answering");
+    assert_eq!(summaries, ["east", "west"].map(expected));
+}

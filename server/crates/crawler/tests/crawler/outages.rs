@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use protocol::{Host, IncidentKind, SiteState};
+use protocol::{Host, IncidentKind, SiteKind, SiteState};
 use sandbox::{Answer, Behaviour, Drill};
 
 use crate::story::*;
@@ -65,6 +65,53 @@ async fn five_wikis_come_through_ten_minutes_without_our_network_unharmed() {
 #[tokio::test]
 async fn eighty_wikis_come_through_ten_minutes_without_our_network_unharmed() {
     survive_a_cut(80).await;
+}
+
+#[tokio::test]
+async fn among_five_thousand_sites_our_outage_pauses_the_crawl_and_blames_nobody() {
+    let story = Story::begin().await;
+    let wikis =
+        Vec::from_iter((0..5000).map(|n| story.sandbox.add_wiki(&format!("w{n}.farm{}", n % 400))));
+    story.add(&wikis, SiteKind::Wiki).await;
+    story.crawl().await;
+    story.sandbox.drill(Drill::CutNetwork, true);
+    story.pass(2 * HOUR, 10 * MINUTE).await;
+    assert!(story.is_paused().await);
+    assert_eq!(story.count_in(SiteState::Up).await, 5000);
+
+    wikis.iter().step_by(100).for_each(|wiki| story.edit(wiki, "Meanwhile", "Nobody looked."));
+    story.sandbox.drill(Drill::CutNetwork, false);
+    story.after(MINUTE).await;
+    assert!(!story.is_paused().await);
+    story.after(HOUR).await;
+    assert_eq!(story.titles().await, vec!["Meanwhile"; 50]);
+    assert_eq!((story.count_in(SiteState::Up).await, story.incidents().await.len()), (5000, 1));
+}
+
+#[tokio::test]
+async fn a_site_that_was_down_before_our_outage_is_still_down_after_it() {
+    let story = Story::begin().await;
+    let wikis = story.wikis("wiki#", 12).await;
+    story.crawl().await;
+    story.sandbox.set_site(&wikis[0], Behaviour::HangUp);
+    story.pass(10 * MINUTE, MINUTE).await;
+    story.cut_until_paused().await;
+    assert_eq!(story.site(&wikis[0]).await.health.state, SiteState::Down);
+    assert_eq!(story.count_in(SiteState::Up).await, 11);
+}
+
+#[tokio::test]
+async fn hours_in_which_one_site_after_another_fails_for_a_minute_never_pause_the_crawl() {
+    let story = Story::begin().await;
+    let wikis = story.wikis("wiki#", 5).await;
+    story.crawl().await;
+    for turn in 0..120 {
+        let flaky = &wikis[turn * turn % 7 % 5];
+        story.sandbox.set_site(flaky, Behaviour::HangUp);
+        story.after(MINUTE).await;
+        story.sandbox.set_site(flaky, Behaviour::Normal);
+    }
+    assert!(story.incidents().await.is_empty());
 }
 
 #[tokio::test]

@@ -160,3 +160,20 @@ async fn a_blocked_domain_is_not_asked_and_not_shown() {
     assert!(story.sandbox.take_requests().is_empty());
     assert!(story.river().await.is_empty());
 }
+
+#[tokio::test]
+async fn a_crawl_by_hand_asks_nothing_of_a_wiki_that_asked_us_to_wait() {
+    let mut story = Story::begin().await;
+    let wiki = story.wiki("orchard").await;
+    story.edit(&wiki, "Seeds", "Beans.");
+    story.sandbox.set_path(&wiki, "/seeds.json", sandbox::Answer::retry_after(503, DAY));
+    story.crawl().await;
+    assert!(story.store.unfetched_pages().await.unwrap() > 0);
+    story.restart().await;
+    story.clock.advance(HOUR);
+    story.sandbox.take_requests();
+    story.crawler.crawl_once(|_| {}).await.unwrap();
+    assert_eq!(story.asked_of(&wiki), [""; 0]);
+    story.after(DAY).await;
+    assert!(story.asked_of(&wiki).contains(&SITEMAP.into()));
+}

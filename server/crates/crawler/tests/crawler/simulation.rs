@@ -7,6 +7,7 @@ use std::{
 };
 
 use crawler::Scheduler;
+use policy::settings::Crawl;
 use protocol::Host;
 use sandbox::Request;
 use tokio::task::JoinHandle;
@@ -90,10 +91,13 @@ impl<'a> Simulation<'a> {
             let open = self.story.sandbox.open_requests();
             let waits = |(domain, count): (&&str, &usize)| open.get(*domain) >= Some(count);
             let is_watching = self.watch.as_ref().is_some_and(|watch| !watch.is_finished());
-            // Its DNS questions, and requests that wait for a slot, do not show in the sandbox.
-            let watch_waits =
-                open.values().sum::<usize>() > visits.values().sum() || started.elapsed() > STEP;
-            if round > 3 && visits.iter().all(waits) && (!is_watching || watch_waits) {
+            let watch_waits = async || {
+                // A probe that waits for a slot of a full farm does not show in the sandbox.
+                let is_full = open.values().any(|open| *open >= Crawl::default().per_domain);
+                open.values().sum::<usize>() > visits.values().sum()
+                    || is_full && self.story.database.count("reservations").await > 0
+            };
+            if round > 3 && visits.iter().all(waits) && (!is_watching || watch_waits().await) {
                 return visits.values().sum::<usize>() < at_first;
             }
             assert!(started.elapsed() < MINUTE, "{visits:?} neither end nor wait");

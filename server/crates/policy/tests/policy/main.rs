@@ -4,10 +4,7 @@
 mod archive;
 mod families;
 mod guard;
-mod mass_failures;
-mod outages;
 mod schedule;
-mod simulation;
 
 use protocol::Timestamp;
 
