@@ -48,6 +48,12 @@ impl From<service::Error> for Failure {
     }
 }
 
+impl From<model::query::BadQuery> for Failure {
+    fn from(error: model::query::BadQuery) -> Self {
+        Self::bad_request(error.to_string())
+    }
+}
+
 impl From<BytesRejection> for Failure {
     fn from(why: BytesRejection) -> Self {
         let limits = "the limits are 2 MB and five minutes";

@@ -1,9 +1,6 @@
 //! Filling the form from a river's filters.
 
-use app::{
-    data::preferences::{NOISES, address},
-    pages::river::Search,
-};
+use app::{data::preferences::address, pages::river::Search};
 use service::river::RiverQuery;
 
 /// Builds the filter form for the page at `path`.
@@ -22,10 +19,8 @@ pub fn filter_form(local: Vec<store::Roster>, query: &RiverQuery, path: &'static
             "category" => format!("in {value}"),
             "peers" => format!("peers of {value}"),
             "not_site" => format!("without {value}"),
-            "hide" => NOISES
-                .iter()
-                .filter(|(noise, _)| noise == value)
-                .map(|(_, words)| format!("no {}", words.to_lowercase()))
+            "hide" => (value.parse().iter())
+                .map(|noise: &protocol::Noise| format!("no {}", noise.label().to_lowercase()))
                 .collect(),
             "since" => {
                 query.span.since.iter().map(|edge| format!("since {}", edge.words())).collect()

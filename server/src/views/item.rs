@@ -1,11 +1,8 @@
 //! A stored item as readers see it.
 
-use app::data::{
-    details::{Details, Run},
-    item::Kind,
-};
+use app::data::details::{Details, Run};
 use protocol::{
-    Host, ItemKind, PageName, SafeHtml, Scheme,
+    Host, PageName, SafeHtml, Scheme,
     changes::Change,
     diff::{Diff, Fate},
     published::title_leading_to,
@@ -23,11 +20,7 @@ pub fn item_view(item: &RiverItem, snippet: Option<SafeHtml>) -> app::data::item
         site: item.host.to_string(),
         slug: item.slug.to_string(),
         title: item.title.clone(),
-        kind: match item.kind {
-            ItemKind::Created => Kind::Created,
-            ItemKind::Edited => Kind::Edited,
-            ItemKind::Forked => Kind::Forked,
-        },
+        kind: item.kind,
         at: item.at.rfc3339(),
         link: item.link(),
         html: item.opening.as_str().to_owned(),

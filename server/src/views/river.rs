@@ -9,7 +9,7 @@ use app::{
 };
 use protocol::{SiteKind, SiteState};
 use service::{
-    Services, Viewer,
+    Services,
     river::{Items, Read, RiverQuery, Scope},
     rosters::RosterName,
     status::Report,
@@ -32,23 +32,21 @@ pub async fn flow(
         search: filter_form(services.rosters.listed(page.viewer).await?, query, "/"),
         export_links: Some(export_links(services, query, scope)),
         outlook: outlook(page, query),
-        first: slice(services, page.viewer, query, scope, None).await?,
+        first: slice(services, query, scope, None).await?,
     })
 }
 
 /// Loads one page of a river's items. If `read` is given, only unread items are loaded.
 pub async fn slice(
     services: &Services,
-    viewer: Viewer,
+
     query: &RiverQuery,
     scope: &Scope,
     read: Option<Read<'_>>,
 ) -> service::Result<RiverSlice> {
     let Items { items, next, seq } = match read {
-        Some(read) => {
-            services.rivers.unread_items(viewer, scope, read, query.before, PAGE_LENGTH).await?
-        }
-        None => services.rivers.items(viewer, scope, query.before, PAGE_LENGTH).await?,
+        Some(read) => services.rivers.unread_items(scope, read, query.before, PAGE_LENGTH).await?,
+        None => services.rivers.items(scope, query.before, PAGE_LENGTH).await?,
     };
     let status = services.status.report().await?;
     Ok(RiverSlice {
@@ -65,12 +63,12 @@ pub async fn slice(
 /// category.
 pub async fn gone(
     services: &Services,
-    viewer: Viewer,
+
     name: &RosterName,
     why: &str,
 ) -> service::Result<RiverSlice> {
     let is_deleted = match name {
-        RosterName::Local(slug) => services.rosters.deleted_one(viewer, slug).await?.is_some(),
+        RosterName::Local(slug) => services.rosters.deleted_one(slug).await?.is_some(),
         RosterName::Wiki(_) => false,
     };
     let (heading, advice, step) = match is_deleted {

@@ -12,7 +12,7 @@ use app::{
 };
 use protocol::{PageName, Scheme, SiteState, roster::Include};
 use service::{
-    Services, Viewer,
+    Services,
     river::RiverQuery,
     rosters::{Curator, Resolved, RosterName, Rosters},
     sites::{MemberStatus, Sites},
@@ -140,7 +140,7 @@ pub async fn heading(
             let needed = services.rosters.needed(viewer).await?;
             let origin = Origin {
                 host: page.host.to_string(),
-                link: page_link(&services.sites, viewer, page).await?,
+                link: page_link(&services.sites, page).await?,
                 following: following(
                     &services.rosters,
                     row,
@@ -172,8 +172,8 @@ pub async fn heading(
 }
 
 /// Returns a page's address on its own wiki.
-pub async fn page_link(sites: &Sites, viewer: Viewer, page: &PageName) -> service::Result<String> {
-    let wiki = sites.wikis(viewer, std::slice::from_ref(&page.host)).await?.remove(&page.host);
+pub async fn page_link(sites: &Sites, page: &PageName) -> service::Result<String> {
+    let wiki = sites.wikis(std::slice::from_ref(&page.host)).await?.remove(&page.host);
     Ok(page.link(wiki.map_or(Scheme::Http, |wiki| wiki.scheme)))
 }
 

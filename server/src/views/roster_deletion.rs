@@ -62,7 +62,7 @@ pub async fn explain_if_deleted(
     if !matches!(&answer, Err(PageError(failure)) if failure.status == StatusCode::NOT_FOUND) {
         return answer;
     }
-    let Some(row) = rosters.deleted_one(page.viewer, slug).await? else { return answer };
+    let Some(row) = rosters.deleted_one(slug).await? else { return answer };
     let deleted = deleted(rosters, curator, row).await?;
     let now = page.now.0;
     let response =

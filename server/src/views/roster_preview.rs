@@ -12,19 +12,18 @@ use protocol::{
     roster::{self, Entry, Include, LONGEST_TEXT, Line, MOST_PAGES, Outline, category_name},
     text::counted,
 };
-use service::{Services, Viewer, sites::MemberStatus};
+use service::{Services, sites::MemberStatus};
 
 use super::roster::health;
 use crate::http::failure::sentence;
 
-pub async fn preview(services: &Services, viewer: Viewer, text: &str) -> service::Result<Preview> {
+pub async fn preview(services: &Services, text: &str) -> service::Result<Preview> {
     if text.len() > LONGEST_TEXT {
         return Ok(Preview { rows: Vec::new(), summary: "Too long to preview".into() });
     }
-    let (members, problems) = services.rosters.expand(viewer, text).await?;
+    let (members, problems) = services.rosters.expand(text).await?;
     let mut problems: HashMap<usize, String> = problems.into_iter().collect();
-    let member_statuses =
-        services.sites.member_statuses(viewer, &Outline::read(text).sites()).await?;
+    let member_statuses = services.sites.member_statuses(&Outline::read(text).sites()).await?;
     let mut rows = Vec::new();
     let mut seen = HashSet::new();
     let mut includes = 0;
@@ -48,12 +47,11 @@ pub async fn preview(services: &Services, viewer: Viewer, text: &str) -> service
                 Entry::Site(host) => site_row(row, &host, member_statuses.get(&host)),
                 Entry::Include(include) => Row {
                     host: Some(include.page().host.to_string()),
-                    note: include_note(services, viewer, &include).await?,
+                    note: include_note(services, &include).await?,
                     ..row
                 },
                 Entry::Local(slug) => {
-                    let title =
-                        services.rosters.local(viewer, &slug).await?.map(|local| local.title);
+                    let title = services.rosters.local(&slug).await?.map(|local| local.title);
                     Row {
                         note: title
                             .map_or("a local roster".into(), |title| format!("the roster {title}")),
@@ -104,12 +102,8 @@ fn site_row(row: Row, host: &Host, status: Option<&MemberStatus>) -> Row {
     }
 }
 
-async fn include_note(
-    services: &Services,
-    viewer: Viewer,
-    include: &Include,
-) -> service::Result<String> {
-    let stored = services.rosters.followed(viewer, include).await?;
+async fn include_note(services: &Services, include: &Include) -> service::Result<String> {
+    let stored = services.rosters.followed(include).await?;
     Ok(match stored.filter(|stored| stored.read_at.is_some()) {
         Some(stored) => format!(
             "{}, {}, kept up to date",

@@ -15,13 +15,12 @@ pub async fn search_suggestions(
     if typed.len() < 2 {
         return Ok(Vec::new());
     }
-    let pages = services.pages.titles_like(viewer, &typed).await?.into_iter().map(|page| {
-        SearchSuggestion {
+    let pages =
+        services.pages.titles_like(&typed).await?.into_iter().map(|page| SearchSuggestion {
             title: Some(page.title),
             site: page.host.to_string(),
             link: PageName { host: page.host, slug: page.slug }.path(),
-        }
-    });
+        });
     let mut wikis = match typed.contains(' ') {
         true => Vec::new(),
         false => services.sites.first(viewer, &Selection::wikis_like(&typed), MOST_WIKIS).await?,

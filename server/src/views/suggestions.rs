@@ -40,13 +40,13 @@ pub async fn suggestions(
     }
     let (mut found, is_roster_meant) = match rosters.named_by(typed, reached_as) {
         Ok(RosterName::Wiki(page)) => {
-            let (choices, is_known) = on_page(rosters, viewer, &page).await?;
+            let (choices, is_known) = on_page(rosters, &page).await?;
             // A wiki page's own URL more likely means the wiki, unless the page is known to hold a
             // roster.
             (choices, is_known || typed.parse() != Ok(page) || typed.starts_with("ROSTER "))
         }
         Ok(RosterName::Local(slug)) => {
-            return Ok(Vec::from_iter(rosters.local(viewer, &slug).await?.map(local_roster)));
+            return Ok(Vec::from_iter(rosters.local(&slug).await?.map(local_roster)));
         }
         Err(_) => (Vec::new(), false),
     };
@@ -72,13 +72,9 @@ fn about_wiki(address: &str) -> Option<Host> {
 }
 
 /// Returns the suggestions for a wiki page, and whether the page is known to hold a roster.
-async fn on_page(
-    rosters: &Rosters,
-    viewer: Viewer,
-    page: &PageName,
-) -> service::Result<(Vec<Suggestion>, bool)> {
+async fn on_page(rosters: &Rosters, page: &PageName) -> service::Result<(Vec<Suggestion>, bool)> {
     let roster = Include::Roster(page.clone());
-    let known = rosters.followed(viewer, &roster).await?.filter(|known| known.read_at.is_some());
+    let known = rosters.followed(&roster).await?.filter(|known| known.read_at.is_some());
     let choices = vec![
         include(&roster, known.as_ref().map_or("the roster on that page".into(), by_title)),
         include(&Include::References(page.clone()), "the sites it refers to".into()),
@@ -128,15 +124,11 @@ async fn titled(stored: &Rosters, viewer: Viewer, typed: &str) -> service::Resul
 }
 
 /// Suggests wikis that the members fork from or link to. `members` has one host on each line.
-pub async fn neighbours(
-    rosters: &Rosters,
-    viewer: Viewer,
-    members: &str,
-) -> service::Result<Vec<Suggestion>> {
+pub async fn neighbours(rosters: &Rosters, members: &str) -> service::Result<Vec<Suggestion>> {
     let members = Vec::from_iter(
         members.lines().take(MOST_MEMBERS).filter_map(|line| Host::parse(line).ok()),
     );
-    let found = rosters.neighbours(viewer, &members).await?;
+    let found = rosters.neighbours(&members).await?;
     Ok(found.into_iter().map(|(host, ties)| site(&host, why(ties))).collect())
 }
 

@@ -57,7 +57,7 @@ pub async fn ask_if_unknown(
     sites: &[Host],
 ) -> Result<Option<Response>, Failure> {
     match sites {
-        [host] if services.sites.wikis(page.viewer, sites).await?.is_empty() => {
+        [host] if services.sites.wikis(sites).await?.is_empty() => {
             let unknown = Failure::not_found(format!("{host} is not a wiki that is known here"));
             ask(services, page, path, raw, host.as_str(), unknown).await.map(Some)
         }

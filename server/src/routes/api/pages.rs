@@ -29,7 +29,7 @@ pub(super) async fn search(
         return Err(Failure::bad_request("q: give the words to search for"));
     }
     services.rivers.prepare(viewer, &query).await?;
-    let found = services.pages.search(viewer, &query, limit).await?;
+    let found = services.pages.search(&query, limit).await?;
     let result = |SearchResult { page, snippet, copies, copy_count }| {
         let copies: Value = copies.iter().map(|copy| json!({ "site": copy.host })).collect();
         json!({

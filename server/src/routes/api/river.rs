@@ -23,8 +23,8 @@ pub(super) async fn list(
 ) -> Result<Cacheable, Failure> {
     let limit = limit(&uri)?;
     rivers.prepare(viewer, &query).await?;
-    let scope = rivers.scope(viewer, &query).await?;
-    let Items { items, next, .. } = rivers.items(viewer, &scope, query.before, limit).await?;
+    let scope = rivers.scope(&query).await?;
+    let Items { items, next, .. } = rivers.items(&scope, query.before, limit).await?;
     let items = Vec::from_iter(items.into_iter().map(|(item, snippet)| item_view(&item, snippet)));
     let list = json!({ "items": items, "next": next.map(|position| position.to_string()) });
     Ok(Cacheable::new(serde_json::to_vec(&list)?, "application/json", Depends::River))

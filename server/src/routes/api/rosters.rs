@@ -13,7 +13,6 @@ use protocol::Slug;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use service::{
-    Viewer,
     river::parameter,
     rosters::{Draft, Resolved, RosterName, Rosters, local_slug},
 };
@@ -35,9 +34,9 @@ fn roster_json(Resolved { row, members, problems, .. }: Resolved) -> Value {
     json!({ "slug": row.name, "title": row.title, "text": row.text, "sites": sites, "revision": row.revision, "problems": problems, "listed": row.is_listed })
 }
 
-async fn find(rosters: &Rosters, viewer: Viewer, slug: &str) -> service::Result<(Slug, Resolved)> {
+async fn find(rosters: &Rosters, slug: &str) -> service::Result<(Slug, Resolved)> {
     let slug = local_slug(slug)?;
-    Ok((slug.clone(), rosters.stored(viewer, &RosterName::Local(slug)).await?))
+    Ok((slug.clone(), rosters.stored(&RosterName::Local(slug)).await?))
 }
 
 pub(super) async fn list(
@@ -56,7 +55,7 @@ pub(super) async fn list(
     let next = next_page(&mut slugs, limit(&uri)?, String::clone);
     let mut found = Vec::new();
     for slug in slugs {
-        found.push(roster_json(find(&rosters, viewer, &slug).await?.1));
+        found.push(roster_json(find(&rosters, &slug).await?.1));
     }
     json(&json!({ "rosters": found, "next": next }), &request)
 }
@@ -68,7 +67,7 @@ pub(super) async fn show(
     request: HeaderMap,
 ) -> Answer {
     rosters.note_asked(viewer, &RosterName::Local(local_slug(&slug)?)).await?;
-    json(&roster_json(find(&rosters, viewer, &slug).await?.1), &request)
+    json(&roster_json(find(&rosters, &slug).await?.1), &request)
 }
 
 pub(super) async fn create(
@@ -89,7 +88,7 @@ pub(super) async fn update(
     bytes: Result<Bytes, BytesRejection>,
 ) -> Answer {
     let Fields { title, text, revision } = body(bytes)?;
-    let (slug, current) = find(&rosters, operator.viewer(), &slug).await?;
+    let (slug, current) = find(&rosters, &slug).await?;
     let draft =
         Draft { title: title.unwrap_or(current.row.title), text: text.unwrap_or(current.row.text) };
     Ok(Json(roster_json(rosters.replace(operator, &slug, revision, &draft).await?)).into_response())
@@ -100,7 +99,7 @@ pub(super) async fn delete(
     AsOperator(operator): AsOperator,
     Path(slug): Path<String>,
 ) -> Answer {
-    let (slug, roster) = find(&rosters, operator.viewer(), &slug).await?;
+    let (slug, roster) = find(&rosters, &slug).await?;
     rosters.delete(&operator.into(), &slug).await?;
     Ok(Json(roster_json(roster)).into_response())
 }

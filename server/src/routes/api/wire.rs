@@ -25,7 +25,7 @@ pub(super) fn json(value: &impl Serialize, request: &HeaderMap) -> Answer {
 pub(super) fn body<T: DeserializeOwned>(
     bytes: Result<Bytes, BytesRejection>,
 ) -> Result<T, Failure> {
-    serde_json::from_str(&protocol::import::decode(&bytes?)).map_err(|error| {
+    serde_json::from_slice(&bytes?).map_err(|error| {
         Failure::bad_request(format!("the body is not the JSON expected: {error}"))
     })
 }

@@ -83,7 +83,7 @@ pub(super) async fn set_visibility(
     Form(Visibility { public }): Form<Visibility>,
 ) -> Result<Response, PageError> {
     services.dashboard.set_public(operator, public).await?;
-    done(match (public, services.base.settings.openness.api) {
+    done(match (public, services.base.settings.service.public_api) {
         (true, true) => "Anyone can now see the dashboard, the metrics and the lists of sites.",
         (true, false) => {
             "Anyone can now see the dashboard and the metrics. The API’s lists still need your token, as public_api in the settings says."

@@ -9,7 +9,6 @@ use app::{
         document::{Head, Section},
     },
     ui::{
-        numbers::grouped,
         table::{Cell, Table},
         widgets::{Badge, Stat, Tone, Verdict},
     },
@@ -18,6 +17,7 @@ use axum::{
     extract::{Path, Query, State},
     response::Response,
 };
+use model::text::grouped;
 use policy::{rules::visibility::Area, spoken::span};
 use protocol::{SiteKind, SiteState, text::counted};
 use serde::Deserialize;

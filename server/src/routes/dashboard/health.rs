@@ -1,9 +1,7 @@
 //! The dashboard's first line: is all well and, if not, whose fault is it?
 
-use app::ui::{
-    numbers::grouped,
-    widgets::{Tone, Verdict},
-};
+use app::ui::widgets::{Tone, Verdict};
+use model::text::grouped;
 use policy::outage::incident::Factor;
 use protocol::{Host, IncidentKind, SiteState, Timestamp, TroubleKind, text::counted};
 use service::status::{CrawlerState, LONGEST_SILENCE, Report};

@@ -1,10 +1,10 @@
 //! The state of the crawler's jobs and outboxes.
 
 use app::ui::{
-    numbers::grouped,
     table::{Cell, Table},
     widgets::{Badge, Tone},
 };
+use model::text::grouped;
 use protocol::{SiteKind, text::counted};
 use service::{Services, Viewer, dashboard::Overview};
 use store::JobName;

@@ -8,7 +8,6 @@ use app::{
         document::{self, Head, Section},
     },
     ui::{
-        numbers::grouped,
         table::{Cell, Table},
         widgets::Stat,
     },
@@ -18,6 +17,7 @@ use axum::{
     http::header::CACHE_CONTROL,
     response::{Html, IntoResponse, Response},
 };
+use model::text::grouped;
 use policy::rules::visibility::Area;
 use protocol::{IncidentKind, SiteState};
 use sandbox::Sandbox;

@@ -37,7 +37,7 @@ pub(super) async fn show(
         };
         let origin =
             origin.map_or(Cell::Aside("default".into()), |origin| Cell::Text(origin.into()));
-        vec![Cell::Code(row.key), Cell::Code(value), origin, Cell::Aside(row.note)]
+        vec![Cell::Code(row.key), Cell::Code(value), origin, Cell::Aside(row.note.into())]
     });
     let report = Report {
         about: "As this process has them. A flag beats a variable, which beats the file. To change one, restart.".into(),

@@ -9,7 +9,6 @@ use app::{
         document::{Head, Section},
     },
     ui::{
-        numbers::grouped,
         table::{Cell, Table},
         widgets::{Badge, Tab, Tone},
     },
@@ -19,6 +18,7 @@ use axum::{
     http::HeaderMap,
     response::Response,
 };
+use model::text::grouped;
 use protocol::{SiteEventKind, SiteKind};
 use service::{
     Services,

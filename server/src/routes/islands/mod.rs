@@ -89,25 +89,25 @@ impl Caller {
             Some(text) => Some(self.marks(text).await?.0),
             None => None,
         };
-        let scope = match (rivers.scope(viewer, &query).await, &query.roster) {
+        let scope = match (rivers.scope(&query).await, &query.roster) {
             (Err(error), Some(name)) if error.kind == ErrorKind::NotFound => {
-                return gone(&self.services, viewer, name, &error.message).await;
+                return gone(&self.services, name, &error.message).await;
             }
             (scope, _) => scope?,
         };
-        slice(&self.services, viewer, &query, &scope, marks.as_ref().map(unread::read)).await
+        slice(&self.services, &query, &scope, marks.as_ref().map(unread::read)).await
     }
 }
 
 #[async_trait::async_trait]
 impl Source for Caller {
     async fn preview_roster(&self, text: &str) -> Result<Preview, String> {
-        preview(&self.services, self.viewer, text).await.map_err(in_words)
+        preview(&self.services, text).await.map_err(in_words)
     }
 
     async fn suggest_members(&self, typed: &str, members: &str) -> Result<Vec<Suggestion>, String> {
         match typed {
-            "" => neighbours(&self.services.rosters, self.viewer, members).await,
+            "" => neighbours(&self.services.rosters, members).await,
             _ => suggestions(&self.services, self.viewer, typed, self.reached_as.as_ref()).await,
         }
         .map_err(in_words)
@@ -132,12 +132,12 @@ impl Source for Caller {
 
     async fn unread_positions(&self, query: &str, marks: &str) -> Result<Vec<i64>, String> {
         let (rivers, marks): (_, Marks) = (&self.services.rivers, marks.parse()?);
-        let query = RiverQuery::parse(query).map_err(in_words)?;
-        let scope = rivers.scope(self.viewer, &query).await.map_err(in_words)?;
-        rivers.unread_positions(self.viewer, &scope, unread::read(&marks)).await.map_err(in_words)
+        let query = RiverQuery::parse(query).map_err(|why| in_words(why.into()))?;
+        let scope = rivers.scope(&query).await.map_err(in_words)?;
+        rivers.unread_positions(&scope, unread::read(&marks)).await.map_err(in_words)
     }
 
     async fn details(&self, number: i64) -> Result<Option<Details>, String> {
-        Ok(self.services.rivers.open(self.viewer, number).await.map_err(in_words)?.map(details))
+        Ok(self.services.rivers.open(number).await.map_err(in_words)?.map(details))
     }
 }

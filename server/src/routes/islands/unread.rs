@@ -64,8 +64,8 @@ impl Caller {
 
     async fn tally(&self, query: &str, marks: &Marks, names_wikis: bool) -> service::Result<Tally> {
         let rivers = &self.services.rivers;
-        let scope = rivers.scope(self.viewer, &RiverQuery::parse(query)?).await?;
-        let tally = rivers.tally(self.viewer, &scope, read(marks), names_wikis).await?;
+        let scope = rivers.scope(&RiverQuery::parse(query)?).await?;
+        let tally = rivers.tally(&scope, read(marks), names_wikis).await?;
         Ok(Tally {
             count: tally.count,
             is_partial: tally.is_partial,

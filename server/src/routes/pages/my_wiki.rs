@@ -71,8 +71,8 @@ async fn render(
     host: &Host,
     query: &RiverQuery,
 ) -> Result<Response, PageError> {
-    let scope = services.rivers.scope(page.viewer, query).await?;
-    let behind = services.pages.behind(page.viewer, host).await?.into_iter().map(|fork| Behind {
+    let scope = services.rivers.scope(query).await?;
+    let behind = services.pages.behind(host).await?.into_iter().map(|fork| Behind {
         ahead: fork
             .ahead
             .iter()

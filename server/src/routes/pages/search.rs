@@ -53,7 +53,7 @@ async fn render(
     page: &Page,
     query: &RiverQuery,
 ) -> Result<Response, PageError> {
-    let found = services.pages.search(page.viewer, query, PAGE_LENGTH).await?;
+    let found = services.pages.search(query, PAGE_LENGTH).await?;
     let filters = query.query_string();
     let words_alone = RiverQuery { q: query.q.clone(), ..RiverQuery::default() }.query_string();
     let skipping = |count: usize| {
@@ -66,7 +66,7 @@ async fn render(
         total if found.is_partial => format!("More than {}", counted(total, "page")),
         total => counted(total, "page"),
     };
-    let scope = services.rivers.scope(page.viewer, query).await?;
+    let scope = services.rivers.scope(query).await?;
     let results = Results {
         tally: query.q.as_ref().map(|_| tally),
         found: found.results.into_iter().map(result).collect(),

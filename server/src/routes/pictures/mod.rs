@@ -62,11 +62,11 @@ fn respond(picture: Option<Bytes>, request: &HeaderMap) -> Response {
 
 async fn flag(
     State(sites): State<Arc<Sites>>,
-    Anonymous(viewer): Anonymous,
+
     Path(host): Path<String>,
 ) -> Result<Cacheable, Failure> {
     let host = Host::parse(&host).map_err(Failure::bad_request)?;
-    let stored = sites.flag(viewer, &host).await.ok().flatten();
+    let stored = sites.flag(&host).await.ok().flatten();
     let (media_type, bytes, freshness) = real_or(stored.map(Bytes::from), || derived_flag(&host));
     let mut flag = Cacheable::new(bytes, media_type, Depends::Site(host));
     flag.headers.insert(header::CACHE_CONTROL, freshness);

@@ -3,12 +3,12 @@
 
 use app::data::{
     marks::Marks,
-    preferences::{NOISES, Preferences, origin},
+    preferences::{Preferences, origin},
     transfer::{CheckedTransfer, FRAGMENT, Transfer, VERSION, unseal},
 };
 use protocol::{
     Host,
-    import::{SiteList, decode},
+    import::SiteList,
     text::{counted, printable, shorten},
 };
 use service::river::RiverQuery;
@@ -18,7 +18,7 @@ const NOTES_GIVEN: usize = 5;
 /// Parses an upload. No valid read mark is above the position `highest`. An error completes the
 /// sentence "Nothing was changed, because…".
 pub fn examine(file: &[u8], highest: i64) -> Result<CheckedTransfer, String> {
-    let text = decode(file);
+    let text = SiteList::decode(file)?.0;
     let text = text.trim();
     let is_a_wiki_page = || {
         serde_json::from_str::<serde_json::Value>(text)
@@ -60,7 +60,7 @@ fn checked(json: &[u8], highest: i64) -> Result<Transfer, String> {
     for site in following.iter_mut().chain(muted) {
         *site = Host::parse(site).map_err(|why| damaged(&why))?.to_string();
     }
-    if let Some(word) = hidden.iter().find(|word| NOISES.iter().all(|(noise, _)| noise != word)) {
+    if let Some(word) = hidden.iter().find(|word| word.parse::<protocol::Noise>().is_err()) {
         return Err(damaged(&format!("{word:?} is nothing that can be hidden")));
     }
     if !own_wiki.is_empty() {
@@ -84,9 +84,8 @@ fn checked(json: &[u8], highest: i64) -> Result<Transfer, String> {
 fn follows(file: &[u8]) -> Result<(Transfer, Vec<String>), String> {
     let list = SiteList::parse(file)?;
     let mut transfer = Transfer { tributary_reader: VERSION, ..Transfer::default() };
-    let mut notes = Vec::from_iter(
-        list.skipped.iter().map(|line| format!("Line {} is left out: {}", line.line, line.why)),
-    );
+    let mut notes = Vec::from_iter(list.encoding_note());
+    notes.extend(list.skipped.iter().map(|skipped| format!("Left out {skipped}")));
     notes.extend(
         list.includes()
             .iter()

@@ -34,11 +34,11 @@ pub async fn banner(
         if viewer.may_enter(Area::Dashboard) {
             links.push(("Health".into(), format!("/sites/{host}")));
         }
-        return Ok(Banner::Wiki(wiki(services.rivers.summary(viewer, host).await?, links).into()));
+        return Ok(Banner::Wiki(wiki(services.rivers.summary(host).await?, links).into()));
     }
     let mut problems = Vec::new();
     if let Some(name) = &query.roster {
-        let roster = services.rosters.stored(viewer, name).await?;
+        let roster = services.rosters.stored(name).await?;
         let category = query.category.as_deref().map(|asked| roster.category(asked)).transpose()?;
         let heading = heading(services, curator, name, &roster, category.as_deref()).await?;
         problems = roster.problems;

@@ -71,11 +71,11 @@ async fn render(
     if !has_span {
         query.span = days_back(FORTNIGHT, now);
     }
-    let mut summary = rivers.catch_up(viewer, &rivers.scope(viewer, &query).await?).await?;
+    let mut summary = rivers.catch_up(&rivers.scope(&query).await?).await?;
     let mut note = None;
     if summary.wikis.is_empty() && last_visit.is_some() {
         query.span = days_back(FORTNIGHT, now);
-        summary = rivers.catch_up(viewer, &rivers.scope(viewer, &query).await?).await?;
+        summary = rivers.catch_up(&rivers.scope(&query).await?).await?;
         note = Some(
             "Nothing is new since you were last here, so this is the last fortnight.".to_owned(),
         );
@@ -84,7 +84,7 @@ async fn render(
     let spanning = |span| RiverQuery { span, ..query.clone() };
     let timeless = spanning(Span::default());
     let span = query.span;
-    let scope = rivers.scope(viewer, &timeless).await?;
+    let scope = rivers.scope(&timeless).await?;
     let name = if query.bare() == RiverQuery::default() { "Everything" } else { &scope.title };
     let tab = |label: &str, span, is_current| Tab {
         label: label.into(),

@@ -94,7 +94,7 @@ async fn render(
     let mut river = None;
     let mut unclear = None;
     if !query.sites.is_empty() {
-        let scope = services.rivers.scope(page.viewer, &query).await?;
+        let scope = services.rivers.scope(&query).await?;
         head.feeds.push((scope.title.clone(), scope.feed_path.clone()));
         let mut flow = flow(services, page, &query, &scope).await?;
         // The list of wikis is already shown above the river.

@@ -25,8 +25,7 @@ pub async fn show(
 ) -> Result<Response, PageError> {
     let missing =
         || Failure::not_found("this item is not in the river: its page may have been deleted");
-    let opened =
-        rivers.open(page.viewer, id.parse().map_err(|_| missing())?).await?.ok_or_else(missing)?;
+    let opened = rivers.open(id.parse().map_err(|_| missing())?).await?.ok_or_else(missing)?;
     let item = item_view(&opened.item, None);
     let now = page.now.0;
     let details = details(opened);

@@ -48,7 +48,7 @@ pub(super) struct Asked {
 
 impl Asked {
     fn filters(&self) -> service::Result<RiverQuery> {
-        RiverQuery::parse(self.uri.query().unwrap_or_default())
+        Ok(RiverQuery::parse(self.uri.query().unwrap_or_default())?)
     }
 }
 
@@ -135,7 +135,7 @@ async fn answer(
         Some(host) => services.rivers.prepare_wiki(page.viewer, host).await?,
         None => services.rivers.prepare(page.viewer, query).await?,
     }
-    let scope = services.rivers.scope(page.viewer, query).await?;
+    let scope = services.rivers.scope(query).await?;
     let banner = banner::banner(services, curator, query, &scope).await?;
     let flow = flow(services, page, query, &scope).await?;
     let filters = query.query_string();

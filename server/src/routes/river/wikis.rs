@@ -49,9 +49,7 @@ pub async fn list(
         ORDERS.into_iter().find(|(word, ..)| asked.as_ref().is_none_or(|asked| asked == word));
     let (sort, _, order) =
         chosen.ok_or_else(|| Failure::bad_request("sort: it can be active, new or large"))?;
-    let list = rivers
-        .wikis(page.viewer, text.as_deref(), order, parameter(&raw, "page")?.unwrap_or(1))
-        .await?;
+    let list = rivers.wikis(text.as_deref(), order, parameter(&raw, "page")?.unwrap_or(1)).await?;
     let address = |sort: &str, number: u64| {
         let pairs = [
             ("sort", Some(sort.to_owned())),

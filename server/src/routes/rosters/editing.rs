@@ -98,14 +98,13 @@ pub(super) async fn update(
 /// Returns the rows and markup that the editor's form amounts to, without storing anything.
 pub(super) async fn read(
     State(services): State<Arc<Services>>,
-    Curating(curator): Curating,
     body: Body,
 ) -> Result<Json<ParsedRoster>, Failure> {
     let reading = async {
         let mut submission = Submission::read(body).await?;
         let report = submission.settle()?;
         submission.draft.check_size()?;
-        let rows = preview(&services, curator.viewer, &submission.draft.text).await?.rows;
+        let rows = preview(&services, &submission.draft.text).await?.rows;
         Ok(Json(ParsedRoster { rows, markup: submission.draft.text, report }))
     };
     reading.await.map_err(for_the_editor)
@@ -219,8 +218,7 @@ impl Asked {
     }
 
     async fn add_preview(&self, form: &mut Form) {
-        form.rows =
-            preview(&self.services, self.page.viewer, &form.text).await.unwrap_or_default().rows;
+        form.rows = preview(&self.services, &form.text).await.unwrap_or_default().rows;
     }
 
     async fn form(&self, slug: Option<&Slug>, submission: Submission) -> Form {

@@ -96,10 +96,10 @@ pub(super) async fn local_entry(
     row: store::Roster,
 ) -> service::Result<Entry> {
     let name = RosterName::Local(local_slug(&row.name)?);
-    let (members, _) = services.rosters.expand(curator.viewer, &row.text).await?;
+    let (members, _) = services.rosters.expand(&row.text).await?;
     Ok(Entry {
         edit: services.rosters.may_change(curator, &row).then(|| format!("/rosters/{name}/edit")),
-        ..entry(&services.sites, curator.viewer, row.title, Some(name), members).await?
+        ..entry(&services.sites, row.title, Some(name), members).await?
     })
 }
 
@@ -116,7 +116,7 @@ async fn list_followed(
         };
         index.followed.push(Entry {
             following: Some(following(&services.rosters, &row, &include, &needed)),
-            ..entry(&services.sites, viewer, row.title.clone(), name, row.stored_members()?).await?
+            ..entry(&services.sites, row.title.clone(), name, row.stored_members()?).await?
         });
     }
     Ok(())
@@ -124,13 +124,13 @@ async fn list_followed(
 
 async fn entry(
     sites: &Sites,
-    viewer: Viewer,
+
     title: String,
     name: Option<RosterName>,
     members: Vec<Member>,
 ) -> service::Result<Entry> {
     let hosts: Vec<Host> = members.into_iter().map(|member| member.host).collect();
-    let wikis = sites.wikis(viewer, &hosts).await?;
+    let wikis = sites.wikis(&hosts).await?;
     Ok(Entry {
         title,
         river: name.as_ref().map(river_path),

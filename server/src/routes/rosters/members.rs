@@ -17,7 +17,7 @@ use axum::{
 use policy::rules::visibility::{Area, shows_content};
 use protocol::{Host, roster::Include};
 use service::{
-    Services, Viewer,
+    Services,
     rosters::{Curator, RosterName, local_slug},
     sites::MemberStatus,
 };
@@ -73,12 +73,12 @@ async fn show(
     page: &Page,
     curator: &Curator,
 ) -> Result<Response, PageError> {
-    let roster = services.rosters.stored(page.viewer, &name).await?;
+    let roster = services.rosters.stored(&name).await?;
     let heading = heading(services, curator, &name, &roster, None).await?;
     let hosts: Vec<Host> = roster.members.iter().map(|member| member.host.clone()).collect();
-    let member_statuses = services.sites.member_statuses(page.viewer, &hosts).await?;
+    let member_statuses = services.sites.member_statuses(&hosts).await?;
     let is_theirs = roster.row.is_local && services.rosters.may_change(curator, &roster.row);
-    let links = include_links(services, page.viewer, &roster.members).await?;
+    let links = include_links(services, &roster.members).await?;
     let sees_sites = page.viewer.may_enter(Area::Dashboard);
     let member = |member: protocol::roster::Member| {
         let status = member_statuses.get(&member.host);
@@ -101,7 +101,7 @@ async fn show(
         members: roster.members.into_iter().map(member).collect(),
         problems: roster.problems,
         sharing: sharing::links(services, curator, &roster.row),
-        shortfall: services.feeds.explain_shortfall(page.viewer, hosts).await?,
+        shortfall: services.feeds.explain_shortfall(hosts).await?,
         markup: roster.row.text.clone(),
         now: heading.now,
         heading,
@@ -123,7 +123,7 @@ async fn show(
 /// wiki page, which may hold references and no roster.
 async fn include_links(
     services: &Services,
-    viewer: Viewer,
+
     members: &[protocol::roster::Member],
 ) -> Result<HashMap<String, String>, Failure> {
     let names: HashSet<&String> = members.iter().filter_map(|member| member.via.as_ref()).collect();
@@ -132,9 +132,9 @@ async fn include_links(
         let Ok(name) = via.parse() else { continue };
         let mut link = members_path(&name);
         if let RosterName::Wiki(page) = name
-            && services.rosters.followed(viewer, &Include::Roster(page.clone())).await?.is_none()
+            && services.rosters.followed(&Include::Roster(page.clone())).await?.is_none()
         {
-            link = page_link(&services.sites, viewer, &page).await?;
+            link = page_link(&services.sites, &page).await?;
         }
         links.insert(via.clone(), link);
     }

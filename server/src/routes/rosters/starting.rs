@@ -16,7 +16,7 @@ pub(super) async fn draft(
     let mut draft = Draft::default();
     let mut hosts = query.sites.clone();
     if let Some(name) = &query.roster {
-        let original = services.rosters.stored(viewer, name).await?;
+        let original = services.rosters.stored(name).await?;
         // A wiki's markup would mean something else here, so its members are taken as the wiki files them.
         let filed =
             original.members.into_iter().map(|member| (member.category, Entry::Site(member.host)));
@@ -28,7 +28,7 @@ pub(super) async fn draft(
         draft = Draft { title: original.row.title, text };
     }
     if let Some(host) = &query.peers {
-        let summary = services.rivers.summary(viewer, host).await?;
+        let summary = services.rivers.summary(host).await?;
         draft.title = format!("Peers of {host}");
         hosts.extend([summary.site.identity.host].into_iter().chain(summary.peers));
     }

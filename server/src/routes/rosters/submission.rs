@@ -129,19 +129,14 @@ fn read_list(bytes: &[u8], name: &str) -> Result<(Outline, String), Failure> {
     let list = SiteList::parse(bytes).map_err(refusal)?;
     let outline = list.outline();
     if outline.is_empty() {
-        let first =
-            list.skipped.first().map(|first| format!(" (line {}: {})", first.line, first.why));
+        let first = list.skipped.first().map(|first| format!(" ({first})"));
         return Err(refusal(format!("it names no site{}", first.unwrap_or_default())));
     }
     let skipped = list.skipped.first().map(|first| {
-        format!(
-            " Skipped {}, first on line {}: {}.",
-            counted(list.skipped.len(), "line"),
-            first.line,
-            first.why
-        )
+        format!(" Skipped {}, first on {first}.", counted(list.skipped.len(), "line"))
     });
-    Ok((outline, skipped.unwrap_or_default()))
+    let encoding = list.encoding_note().map(|note| format!(" {note}"));
+    Ok((outline, skipped.into_iter().chain(encoding).collect()))
 }
 
 fn unreadable(error: MultipartError) -> Failure {

@@ -59,11 +59,13 @@ pub(super) async fn submit(
         }
     }
     let includes = list.includes();
+    let encoding = list.encoding_note();
     sites.extend(list.sites.into_iter().map(|listed| NewSite::imported(listed, kind)));
-    skipped.extend(list.skipped.iter().map(|line| format!("line {}: {}", line.line, line.why)));
+    skipped.extend(list.skipped.iter().map(ToString::to_string));
     let added = moderation.add(operator, sites, &includes).await?;
     let to = if kind == SiteKind::Instance { "/instances" } else { "/sites" };
-    Ok(redirect_with_notice(to, report(&added, includes.len(), &skipped)))
+    let sentences = [report(&added, includes.len(), &skipped)].into_iter().chain(encoding);
+    Ok(redirect_with_notice(to, Vec::from_iter(sentences).join(" ")))
 }
 
 fn report(added: &Added, rosters: usize, skipped: &[String]) -> String {

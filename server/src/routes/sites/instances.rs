@@ -8,7 +8,6 @@ use app::{
         sites::listing::Overview,
     },
     ui::{
-        numbers::grouped,
         table::{Cell, Table},
         widgets::{Stat, Tab},
     },
@@ -17,6 +16,7 @@ use axum::{
     extract::{Query, State},
     response::Response,
 };
+use model::text::grouped;
 use policy::site::Site;
 use protocol::{SiteKind, SiteState};
 use serde::Deserialize;
@@ -54,7 +54,7 @@ pub(super) async fn list(
     };
     let mut filters = vec![query.select("software", "Software", names(&by_software))];
     if let Some(software) = &software {
-        let releases = services.sites.releases(page.viewer, software, MOST_OPTIONS as i64).await?;
+        let releases = services.sites.releases(software, MOST_OPTIONS as i64).await?;
         filters.push(query.select("version", "Version", releases));
     } else if query.get("version").is_some() {
         filters.push(query.select("version", "Version", [""]));
@@ -136,11 +136,11 @@ async fn overview(
     by_software: &[SoftwareCount],
 ) -> service::Result<Overview> {
     let axis = Axis::load(&services.dashboard, period, page.now).await?;
-    let mut rows = services.sites.populations(page.viewer, None, axis.start).await?;
+    let mut rows = services.sites.populations(None, axis.start).await?;
     let counted_at: BTreeSet<i64> = rows.iter().map(|row| row.at).collect();
     let (name, grouping): (fn(&Population) -> &str, _) = match software {
         Some(software) => {
-            rows = services.sites.populations(page.viewer, Some(software), axis.start).await?;
+            rows = services.sites.populations(Some(software), axis.start).await?;
             (|row| &row.version, format!("of {software}, by version"))
         }
         None => (|row| &row.software, "by software".into()),

@@ -4,9 +4,10 @@ use std::{collections::BTreeMap, convert::Infallible, fmt::Display, str::FromStr
 
 use app::{
     pages::sites::listing::{Listing, Select},
-    ui::{numbers::grouped, table::Table},
+    ui::table::Table,
 };
 use axum::{extract::FromRequestParts, http::request::Parts};
+use model::text::grouped;
 use policy::{rules::visibility::Area, site::Site};
 use protocol::{SiteKind, text::counted};
 use service::sites::{Selection, Sites};

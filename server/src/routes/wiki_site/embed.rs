@@ -45,8 +45,8 @@ pub(super) async fn show(
 async fn river(services: &Services, viewer: Viewer, filters: &str) -> service::Result<Embedded> {
     let query = RiverQuery { before: None, ..RiverQuery::parse(filters)? };
     services.rivers.prepare(viewer, &query).await?;
-    let scope = services.rivers.scope(viewer, &query).await?;
+    let scope = services.rivers.scope(&query).await?;
     let filters = query.query_string();
-    let first = slice(services, viewer, &query, &scope, None).await?;
+    let first = slice(services, &query, &scope, None).await?;
     Ok(Embedded { title: scope.title, path: address("/", &filters), query: filters, first })
 }

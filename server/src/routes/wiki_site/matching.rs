@@ -13,15 +13,15 @@ use service::{
     wiki_site::{Matches, Question},
 };
 
-use crate::http::{context::Anonymous, failure::Failure};
+use crate::http::failure::Failure;
 
 pub(super) async fn answer(
     State(services): State<Arc<Services>>,
-    Anonymous(viewer): Anonymous,
+
     form: Result<Bytes, BytesRejection>,
 ) -> Result<Json<Value>, Failure> {
     let question = Question::parse(&String::from_utf8_lossy(&form?))?;
-    let Matches { sites, is_partial } = services.wiki_site.matches(viewer, &question).await?;
+    let Matches { sites, is_partial } = services.wiki_site.matches(&question).await?;
     let params = json!({ "query": question.query, "find": question.find, "match": question.how });
     Ok(Json(json!({ "params": params, "result": sites, "partial": is_partial })))
 }

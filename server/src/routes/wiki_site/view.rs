@@ -34,7 +34,7 @@ pub(super) async fn show(
             return Ok(Redirect::temporary(&PageName { host, slug }.path()).into_response());
         }
     }
-    let published = services.wiki_site.page(page.viewer, &slug).await?;
+    let published = services.wiki_site.page(&slug).await?;
     let view = WikiPage {
         html: markup::story(&published.story, &settings.public_url, |_| String::new())
             .into_string(),

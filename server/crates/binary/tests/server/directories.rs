@@ -48,7 +48,7 @@ async fn directories_are_named_by_a_repeated_flag_a_variable_a_string_or_a_list(
 async fn the_dashboard_has_each_directorys_result_and_a_snag_only_when_all_fail() {
     let service = Service::on(Install::new().await, |settings, sandbox| {
         let dead = format!("http://ann:secret@{}/hidden-path", sandbox.host("dead"));
-        settings.directories =
+        settings.directory_url =
             [dead, sandbox.directory_url()].map(|url| Endpoint(url.parse().ok())).into();
     })
     .await;

@@ -119,8 +119,7 @@ async fn a_roster_looks_up_only_so_many_others_and_only_so_deep() {
     let service = Service::start().await;
     let text: String = (0..10_000).map(|page| format!("ROSTER r{page}\n")).collect();
     let services = &service.process.services;
-    let viewer = services.account.anonymous(::service::Visitor([127, 0, 0, 1].into()));
-    let (_, problems) = services.rosters.expand(viewer, &text).await.unwrap();
+    let (_, problems) = services.rosters.expand(&text).await.unwrap();
     assert!(problems[199].1.contains("no local roster") && problems[200].1.contains("200 others"));
 
     let save = |title: String, text: String| {

@@ -166,7 +166,8 @@ async fn a_hub_that_was_not_named_is_pinged_only_if_it_could_reach_us() {
     ] {
         // Nothing is crawled or sent: only the decision is looked at.
         let service = Service::with(|settings| {
-            (settings.rsscloud_named, settings.loopback_only) = (false, false);
+            (settings.rsscloud_url, settings.loopback_only) =
+                (tributary::settings::Hub::Default, false);
             settings.public_url = Some(public_url.parse().unwrap());
         });
         assert_eq!(service.await.process.settings.notifies_the_hub(), is_pinged, "{public_url}");

@@ -53,7 +53,7 @@ pub async fn as_released(release: &str) -> (Install, serde_json::Map<String, Val
 
 pub async fn serve(install: Install) -> Service {
     Service::on(install, |settings, sandbox| {
-        settings.rsscloud_url = None;
+        settings.rsscloud_url = tributary::settings::Hub::None;
         settings.feeds.blocked = vec!["*.spam.localhost".parse().unwrap()];
         settings.crawl.proxy = format!("http://127.0.0.1:{}", sandbox.port());
     })
@@ -67,7 +67,9 @@ fn assert_holds(now: &Value, then: &Value, path: &str) {
             for (name, then) in
                 then.iter().filter(|(name, _)| !["next_check_at", "twins"].contains(&name.as_str()))
             {
-                assert_holds(&now[name], then, &format!("{path}.{name}"));
+                // These two fields are for our own pages, and have new names.
+                let name = name.replace("placed_ms", "positioned_ms").replace("place", "position");
+                assert_holds(&now[&name], then, &format!("{path}.{name}"));
             }
         }
         (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {

@@ -52,9 +52,8 @@ impl Service {
             listen: "127.0.0.1:0".parse().unwrap(),
             public_url: Some(PUBLIC_URL.parse().unwrap()),
             database: install.database.parse().unwrap(),
-            directories: Vec::new(),
-            rsscloud_url: Some(sandbox.hub_url().parse().unwrap()),
-            rsscloud_named: true,
+            directory_url: Vec::new(),
+            rsscloud_url: tributary::settings::Hub::Named(sandbox.hub_url().parse().unwrap()),
             loopback_only: true,
             token: Some(TOKEN.into()),
             ..Settings::default()

@@ -159,9 +159,9 @@ async fn an_upgrade_that_is_killed_halfway_carries_on() {
             "WITH RECURSIVE numbers (n) AS (SELECT 1000 UNION ALL SELECT n + 1 FROM numbers WHERE n < 999 + {MORE})"
         );
         install.execute(&format!(
-            "{numbers} INSERT INTO pages (id, site_id, slug, title, listed, gone, entry_fingerprint, is_news, attempts, fingerprint, updated_at, item_id, search_position, referenced, synopsis, text)
+            "{numbers} INSERT INTO pages (id, site_id, slug, title, listed, gone, entry_fingerprint, is_news, attempts, fingerprint, updated_at, item_id, search_place, referenced, synopsis, text)
              SELECT n, (SELECT min(id) FROM sites), 'p' || n, 'Filler', FALSE, FALSE, n, FALSE, 0, n, n, n, n, '', '', 'Straw.' FROM numbers;
-             {numbers} INSERT INTO items (id, guid, site_id, page_id, slug, title, kind, at, found_at, position, hidden, feedable, in_feeds, mentioned, opening)
+             {numbers} INSERT INTO items (id, guid, site_id, page_id, slug, title, kind, at, found_at, place, hidden, feedable, in_feeds, mentioned, opening)
              SELECT n, 'g' || n, (SELECT min(id) FROM sites), n, 'p' || n, 'Filler', 'edited', n, n, n, 4, FALSE, FALSE, '', '' FROM numbers"
         )).await;
         let query = format!("SELECT value FROM counters WHERE name = '{step}'");

@@ -36,7 +36,7 @@ pub struct Account {
 
 impl Account {
     pub(crate) fn new(base: Arc<Base>, live: Arc<Live>) -> Self {
-        Self { base, live, guesses: Guesses::default() }
+        Self { guesses: Guesses::new(base.clock.clone()), base, live }
     }
 
     pub async fn viewer(
@@ -95,7 +95,7 @@ impl Account {
     pub async fn sign_in(&self, viewer: Viewer, password: String) -> Result<String> {
         let unset = || Error::new(ErrorKind::NeedsOperator, "no password is set");
         let stored = self.password_hash().await?.ok_or_else(unset)?;
-        self.guesses.check(viewer.visitor, vec![password], stored, self.base.now()).await?;
+        self.guesses.check(viewer.visitor, vec![password], stored).await?;
         self.issue(true, SESSION_LIFETIME).await
     }
 
@@ -116,7 +116,7 @@ impl Account {
             // The new password is accepted too, because it is already set if the form is sent
             // twice.
             let either = vec![current, new.clone()];
-            self.guesses.check(operator.viewer().visitor, either, stored, now).await?;
+            self.guesses.check(operator.viewer().visitor, either, stored).await?;
         }
         let hashed = fetch::off_thread(usize::MAX, move || hash_password(&new)).await;
         let sender = session.as_deref().map(hash);

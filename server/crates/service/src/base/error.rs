@@ -65,6 +65,12 @@ impl From<store::Error> for Error {
     }
 }
 
+impl From<model::query::BadQuery> for Error {
+    fn from(error: model::query::BadQuery) -> Self {
+        Self::invalid(error)
+    }
+}
+
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         Self::internal(error)

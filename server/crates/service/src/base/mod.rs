@@ -31,7 +31,7 @@ pub use viewer::{Operator, Viewer, Visitor};
 pub struct Base {
     pub(crate) store: Store,
     pub(crate) client: Client,
-    clock: Clock,
+    pub(crate) clock: Clock,
     pub crawling: Crawling,
     pub settings: Settings,
     pub limits: Limits,

@@ -1,8 +1,8 @@
 //! The settings that the service is given at startup.
 
 use model::BasePath;
-use policy::rules::visibility::Openness;
-use protocol::{Host, HostPattern};
+use policy::settings::{Feeds, Service};
+use protocol::Host;
 use url::Url;
 
 #[derive(Clone, Debug)]
@@ -14,11 +14,8 @@ pub struct Settings {
     /// somebody else's.
     pub own_host: Option<Host>,
     pub token: Option<String>,
-    /// Whether the dashboard and the API's lists are public, until the operator chooses in the
-    /// browser.
-    pub openness: Openness,
-    pub river_limit: u64,
-    pub blocked: Vec<HostPattern>,
+    pub service: Service,
+    pub feeds: Feeds,
     /// The rssCloud hub that feeds advertise.
     pub hub: Option<Url>,
     pub notifies_the_hub: bool,

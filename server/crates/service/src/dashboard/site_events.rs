@@ -55,7 +55,7 @@ impl Dashboard {
         skip: u64,
         limit: u64,
     ) -> Result<(Option<String>, Vec<SiteEvent>)> {
-        let scope = self.rivers.stored_scope(whose).await?;
+        let scope = self.rivers.scope(whose).await?;
         // An alias's owner sees the move, and after that the events of the canonical host.
         let sites = scope
             .filter

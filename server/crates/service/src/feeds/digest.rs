@@ -35,7 +35,7 @@ impl Feeds {
         let store = &self.base.store;
         let key = key(query, cadence);
         let published = store.digests(&key).await?;
-        let filter = self.rivers.stored_scope(query).await?.filter;
+        let filter = self.rivers.scope(query).await?.filter;
         let mut due = Vec::new();
         for period in periods(cadence, self.base.now()) {
             if !published.contains_key(&period.start) {
@@ -93,7 +93,7 @@ impl Feeds {
             guid,
             source: None,
         });
-        let title = format!("{}, {cadence}", self.rivers.stored_scope(query).await?.title);
+        let title = format!("{}, {cadence}", self.rivers.scope(query).await?.title);
         let link = format!("{public_url}/catch-up?{}", query.query_string());
         let subject = Subject::River { title: &title, link: link.trim_end_matches('?') };
         let channel = Channel { subject, public_url, path: &query.digest_path(cadence), hub: None };

@@ -14,11 +14,7 @@ use protocol::{
 use store::ListedWiki;
 
 use super::Feeds;
-use crate::{
-    base::{Result, Viewer},
-    river::RiverQuery,
-    rosters::RosterName,
-};
+use crate::{base::Result, river::RiverQuery, rosters::RosterName};
 
 impl Feeds {
     pub(super) async fn all_wikis(&self, active_only: bool) -> Result<ReadingList> {
@@ -43,14 +39,14 @@ impl Feeds {
     }
 
     pub(super) async fn reading_list(&self, query: &RiverQuery) -> Result<ReadingList> {
-        let scope = self.rivers.stored_scope(query).await?;
+        let scope = self.rivers.scope(query).await?;
         let hosts = scope.filter.sites.unwrap_or_default();
         let count = hosts.len();
         let wikis = self.with_feeds(hosts).await?;
         let mut list = ReadingList { title: scope.title, ..ReadingList::default() };
         let mut categories = HashMap::new();
         if let Some(name) = &query.roster {
-            let roster = self.rosters.as_stored(name).await?;
+            let roster = self.rosters.stored(name).await?;
             let about = Some(roster.row.description).filter(|text| !text.is_empty());
             let about = Vec::from_iter(about.into_iter().chain(shortfall(count, wikis.len())));
             (list.title, list.description) =
@@ -73,7 +69,7 @@ impl Feeds {
     }
 
     /// Explains why a roster's OPML has fewer outlines than the roster has members, if it does.
-    pub async fn explain_shortfall(&self, _: Viewer, members: Vec<Host>) -> Result<Option<String>> {
+    pub async fn explain_shortfall(&self, members: Vec<Host>) -> Result<Option<String>> {
         let count = members.len();
         Ok(shortfall(count, self.with_feeds(members).await?.len()))
     }
@@ -112,7 +108,7 @@ impl Feeds {
 
     /// Writes a roster's members as CSV, with every member that its members page shows.
     pub(super) async fn members_table(&self, name: &RosterName) -> Result<Vec<u8>> {
-        Ok(protocol::feeds::members_csv(&self.rosters.as_stored(name).await?.members)?)
+        Ok(protocol::feeds::members_csv(&self.rosters.stored(name).await?.members)?)
     }
 }
 

@@ -55,7 +55,7 @@ impl Feeds {
                     opml::ReadingList { has_folders: true, ..self.reading_list(&query).await? };
                 opml::write(&list, public_url)?
             }
-            Address::WikiPage(slug) => self.wiki_site.whole_page(slug).await?.json()?,
+            Address::WikiPage(slug) => self.wiki_site.page(slug).await?.json()?,
             Address::Sitemap => self.wiki_site.sitemap().await?,
         };
         Ok(bytes.into())
@@ -96,8 +96,8 @@ impl Feeds {
 
     async fn river_feed(&self, query: &RiverQuery, format: &Format) -> Result<Feed> {
         let settings = &self.base.settings;
-        let scope = self.rivers.stored_scope(query).await?;
-        let entries = self.entries(scope.filter, settings.river_limit).await?;
+        let scope = self.rivers.scope(query).await?;
+        let entries = self.entries(scope.filter, settings.feeds.river_limit).await?;
         let river = || River::new(&scope.title, &settings.public_url, &entries);
         Ok(match format {
             Format::Jsonp(callback) => river().jsonp(callback)?.into(),

@@ -11,6 +11,7 @@ use std::{
 
 use parking_lot::RwLock;
 use policy::rules::visibility::Openness;
+use policy::settings::Service;
 use protocol::{Host, VanityHost, search};
 use store::{Preference, RiverItem, Versions};
 use tokio::sync::{Mutex, OnceCell, watch};
@@ -65,7 +66,7 @@ impl Choices {
     /// Loads the choices. For the dashboard, a choice made in the browser overrides the setting.
     /// The API's lists are private if either says so.
     async fn read(Base { store, settings, crawling, .. }: &Base) -> store::Result<Self> {
-        let Openness { dashboard, api } = settings.openness;
+        let Service { public_dashboard: dashboard, public_api: api, .. } = settings.service;
         let openness = Openness {
             dashboard: store.preference(Preference::PublicDashboard).await?.unwrap_or(dashboard),
             api: api && store.preference(Preference::PublicApi).await?.unwrap_or(true),

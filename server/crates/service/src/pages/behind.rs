@@ -6,7 +6,7 @@ use policy::pages::family::Member;
 use protocol::{Host, PageName, Relation};
 
 use super::Pages;
-use crate::base::{Result, Viewer};
+use crate::base::Result;
 
 pub struct Behind {
     pub name: PageName,
@@ -18,7 +18,7 @@ pub struct Behind {
 impl Pages {
     /// Lists a wiki's pages that are behind another copy. Those that fell behind most recently come
     /// first.
-    pub async fn behind(&self, _: Viewer, host: &Host) -> Result<Vec<Behind>> {
+    pub async fn behind(&self, host: &Host) -> Result<Vec<Behind>> {
         let site = self.admission.known_wiki(host).await?;
         let mut behind = Vec::new();
         for store::Fork { slug, title, own, others } in self.base.store.forks(site.id).await? {

@@ -7,10 +7,7 @@ use protocol::{SafeHtml, search::Query};
 use store::FoundPage;
 
 use super::Pages;
-use crate::{
-    base::{Result, Viewer},
-    river::RiverQuery,
-};
+use crate::{base::Result, river::RiverQuery};
 
 /// How many of a result's copies are named.
 const MOST_COPIES: usize = 10;
@@ -38,10 +35,10 @@ pub struct SearchResult {
 impl Pages {
     /// Searches for the query's words in its wikis. Here the query's `before` is the number of
     /// results to skip.
-    pub async fn search(&self, _: Viewer, query: &RiverQuery, limit: usize) -> Result<Results> {
+    pub async fn search(&self, query: &RiverQuery, limit: usize) -> Result<Results> {
         let store = &self.base.store;
         let words = Query::parse(query.q.as_deref().unwrap_or_default());
-        let sites = self.rivers.stored_scope(query).await?.filter.sites_shown();
+        let sites = self.rivers.scope(query).await?.filter.sites_shown();
         let ranked = store.search(&words, sites.as_deref()).await?;
         let total = ranked.results.len();
         let skip = query.before.and_then(|skip| skip.try_into().ok()).unwrap_or(0);
@@ -73,7 +70,7 @@ impl Pages {
 
     /// Suggests pages by title. Titles that begin with the typed text come first, and shorter ones
     /// before longer, since those are nearest to it.
-    pub async fn titles_like(&self, _: Viewer, typed: &str) -> Result<Vec<FoundPage>> {
+    pub async fn titles_like(&self, typed: &str) -> Result<Vec<FoundPage>> {
         let ranked = self.base.store.search_titles(&Query::for_titles(typed)).await?;
         let best: Vec<i64> =
             ranked.results.iter().take(10 * MOST_TITLES).map(|copies| copies[0]).collect();

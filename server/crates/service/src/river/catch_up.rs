@@ -10,7 +10,7 @@ use protocol::{Edge, Host, ItemKind, PageName, Start, Timestamp, size::Size, tex
 use store::{Brief, Filter};
 
 use super::{Rivers, Scope};
-use crate::base::{Result, Viewer};
+use crate::base::Result;
 
 const MOST_CHANGES: usize = 20_000;
 
@@ -160,7 +160,7 @@ impl PageChanges {
 
 impl Rivers {
     /// Sums up a river's span. It counts edit sessions, whether or not they became items.
-    pub async fn catch_up(&self, _: Viewer, scope: &Scope) -> Result<CatchUp> {
+    pub async fn catch_up(&self, scope: &Scope) -> Result<CatchUp> {
         let store = &self.base.store;
         let filter = &scope.filter;
         let mut briefs = store.briefs(filter, None, MOST_CHANGES as u64 + 1).await?;

@@ -1,7 +1,6 @@
 //! The river: its filters, its items and its live streams. The store leaves out what is hidden.
 
 mod catch_up;
-mod query;
 mod quiet;
 mod scope;
 mod subscription;
@@ -21,14 +20,14 @@ use protocol::{
 use store::{Family, RiverItem};
 
 use crate::{
-    base::{Base, Result, Viewer},
+    base::{Base, Result},
     live::Live,
     rosters::Rosters,
     sites::Admission,
 };
 
 pub use catch_up::{CatchUp, PageChanges, WikiChanges};
-pub use query::{MOST_SITES, RiverQuery, parameter, parameters};
+pub use model::query::{MOST_SITES, RiverQuery, parameter, parameters};
 pub use scope::Scope;
 pub use subscription::{News, Subscription};
 pub use unread::{Read, Tally};
@@ -81,13 +80,7 @@ impl Rivers {
         Self { base, live, admission, rosters, asked_for_roll, diffs }
     }
 
-    pub async fn items(
-        &self,
-        _: Viewer,
-        scope: &Scope,
-        before: Option<i64>,
-        limit: u64,
-    ) -> Result<Items> {
+    pub async fn items(&self, scope: &Scope, before: Option<i64>, limit: u64) -> Result<Items> {
         // The sequence number is read first, so that a concurrent change arrives twice rather than
         // never.
         let seq = self.base.store.versions().await?.river;
@@ -108,7 +101,7 @@ impl Rivers {
     }
 
     /// Returns an item with its details, or `None` if it has left the river.
-    pub async fn open(&self, _: Viewer, id: i64) -> Result<Option<Opened>> {
+    pub async fn open(&self, id: i64) -> Result<Option<Opened>> {
         let store = &self.base.store;
         let Some(item) = store.item(id).await? else { return Ok(None) };
         let changes = store.changes(item.id).await?;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use protocol::{Host, SiteState, listings::Peer, search::Query, text};
 use store::Filter;
 
-use super::{Rivers, query::RiverQuery};
+use super::{RiverQuery, Rivers};
 use crate::base::{Result, Viewer, without_permit};
 
 #[derive(Clone, Debug)]
@@ -51,17 +51,29 @@ impl Rivers {
     }
 
     /// Resolves a query from stored data only. [`Rivers::prepare`] fetches what is missing.
-    pub async fn scope(&self, _: Viewer, query: &RiverQuery) -> Result<Scope> {
-        self.stored_scope(query).await
-    }
-
-    pub(crate) async fn stored_scope(&self, query: &RiverQuery) -> Result<Scope> {
+    pub async fn scope(&self, query: &RiverQuery) -> Result<Scope> {
+        // Each filter is named, so that a new one cannot be forgotten here.
+        let RiverQuery {
+            sites,
+            roster,
+            category,
+            peers,
+            kind,
+            forked_from,
+            mentions,
+            concerning,
+            q,
+            slug,
+            span,
+            not_sites,
+            hidden,
+            before: _,
+        } = query;
         let mut lists: Vec<(String, Vec<Host>)> = Vec::new();
         let mut is_unlisted = false;
-        if let Some(name) = &query.roster {
-            let mut roster = self.rosters.as_stored(name).await?;
-            let category =
-                query.category.as_ref().map(|asked| roster.category(asked)).transpose()?;
+        if let Some(name) = roster {
+            let mut roster = self.rosters.stored(name).await?;
+            let category = category.as_ref().map(|asked| roster.category(asked)).transpose()?;
             if let Some(name) = &category {
                 roster.members.retain(|member| member.categories().any(|own| own == name));
             }
@@ -71,46 +83,44 @@ impl Rivers {
             title.extend(category.map(|category| format!(" · {category}")));
             lists.push((title, roster.members.into_iter().map(|member| member.host).collect()));
         }
-        if let Some(host) = &query.peers {
+        if let Some(host) = peers {
             lists.push((
                 format!("Peers of {host}"),
                 self.peers(&self.admission.known_wiki(host).await?.host).await?,
             ));
         }
-        match query.sites.as_slice() {
+        match sites.as_slice() {
             [] => {}
             [site] => lists.push((site.to_string(), vec![site.clone()])),
             sites => lists.push((text::counted(sites.len(), "wiki"), sites.to_vec())),
         }
         let (mut titles, lists): (Vec<String>, Vec<Vec<Host>>) = lists.into_iter().unzip();
-        titles.extend(query.forked_from.iter().map(|host| format!("Forks of {host}")));
-        titles.extend(query.mentions.iter().map(|host| format!("Forks and references of {host}")));
-        titles.extend(query.concerning.iter().map(|host| format!("What concerns {host}")));
-        titles.extend(query.q.iter().map(|typed| format!("Search for “{typed}”")));
-        titles.extend(query.kind.map(|kind| format!("Pages {kind}")));
-        titles.extend(query.slug.iter().map(|slug| format!("The page {slug}")));
-        titles.extend(
-            query.span.since.or(query.span.arrived).map(|edge| format!("Since {}", edge.words())),
-        );
-        titles.extend(query.span.until.map(|edge| format!("Until {}", edge.words())));
+        titles.extend(forked_from.iter().map(|host| format!("Forks of {host}")));
+        titles.extend(mentions.iter().map(|host| format!("Forks and references of {host}")));
+        titles.extend(concerning.iter().map(|host| format!("What concerns {host}")));
+        titles.extend(q.iter().map(|typed| format!("Search for “{typed}”")));
+        titles.extend(kind.map(|kind| format!("Pages {kind}")));
+        titles.extend(slug.iter().map(|slug| format!("The page {slug}")));
+        titles.extend(span.since.or(span.arrived).map(|edge| format!("Since {}", edge.words())));
+        titles.extend(span.until.map(|edge| format!("Until {}", edge.words())));
         let named = lists
             .iter()
             .flatten()
-            .chain(&query.forked_from)
-            .chain(&query.mentions)
-            .chain(&query.concerning)
-            .chain(&query.not_sites);
+            .chain(forked_from)
+            .chain(mentions)
+            .chain(concerning)
+            .chain(not_sites);
         let mut filter = Filter {
             aliases: self.base.store.aliases(&named.cloned().collect::<Vec<_>>()).await?,
-            kind: query.kind,
-            forked_from: query.forked_from.clone(),
-            mentions: query.mentions.clone(),
-            concerning: query.concerning.clone(),
-            query: query.q.as_deref().map(Query::parse),
-            span: query.span,
-            slug: query.slug.clone(),
-            not_sites: query.not_sites.clone(),
-            hidden: query.hidden.clone(),
+            kind: *kind,
+            forked_from: forked_from.clone(),
+            mentions: mentions.clone(),
+            concerning: concerning.clone(),
+            query: q.as_deref().map(Query::parse),
+            span: *span,
+            slug: slug.clone(),
+            not_sites: not_sites.clone(),
+            hidden: hidden.clone(),
             ..Filter::default()
         };
         filter.sites = lists.into_iter().reduce(|mut kept, other| {

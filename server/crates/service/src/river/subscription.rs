@@ -9,7 +9,7 @@ use protocol::{
 use store::{Filter, Versions};
 use tokio::{sync::watch, time::Instant};
 
-use super::{Rivers, query::RiverQuery, quiet::Quiet};
+use super::{RiverQuery, Rivers, quiet::Quiet};
 use crate::{
     base::{ClientPermit, Result, Viewer},
     live::Event,
@@ -63,7 +63,7 @@ impl Rivers {
         let current = *versions.borrow();
         self.prepare(viewer, &query).await?;
         Ok(Subscription {
-            filter: sorted(self.stored_scope(&query).await?.filter),
+            filter: sorted(self.scope(&query).await?.filter),
             seen: Versions { river: after.unwrap_or(current.river), ..current },
             quiet: wants_quiet.then(Quiet::default),
             notice: self.live.notice(),
@@ -125,7 +125,7 @@ impl Subscription {
         let (current, events) = self.rivers.live.since(self.seen.river);
         let has_list = self.query.roster.is_some() || self.query.peers.is_some();
         if has_list && current.lists != self.seen.lists || current.aliases != self.seen.aliases {
-            let filter = sorted(self.rivers.stored_scope(&self.query).await?.filter);
+            let filter = sorted(self.rivers.scope(&self.query).await?.filter);
             is_urgent |= filter.sites != self.filter.sites;
             self.filter = filter;
         }

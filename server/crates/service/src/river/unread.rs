@@ -61,22 +61,11 @@ impl Rivers {
     }
 
     /// Returns the positions of the unread items, newest first.
-    pub async fn unread_positions(
-        &self,
-        _: Viewer,
-        scope: &Scope,
-        read: Read<'_>,
-    ) -> Result<Vec<i64>> {
+    pub async fn unread_positions(&self, scope: &Scope, read: Read<'_>) -> Result<Vec<i64>> {
         Ok(self.unread(scope, read).await?.0.into_iter().map(|(position, _)| position).collect())
     }
 
-    pub async fn tally(
-        &self,
-        _: Viewer,
-        scope: &Scope,
-        read: Read<'_>,
-        names_wikis: bool,
-    ) -> Result<Tally> {
+    pub async fn tally(&self, scope: &Scope, read: Read<'_>, names_wikis: bool) -> Result<Tally> {
         let (unread, is_partial) = self.unread(scope, read).await?;
         let mut counts: HashMap<i64, usize> = HashMap::new();
         unread.iter().for_each(|(_, site)| *counts.entry(*site).or_default() += 1);
@@ -102,7 +91,7 @@ impl Rivers {
     /// to learn whether there is a next page.
     pub async fn unread_items(
         &self,
-        viewer: Viewer,
+
         scope: &Scope,
         read: Read<'_>,
         before: Option<i64>,
@@ -111,14 +100,14 @@ impl Rivers {
         // The sequence number is read first, so that a concurrent change arrives twice rather than
         // never.
         let seq = self.base.store.versions().await?.river;
-        let unread = self.unread_positions(viewer, scope, read).await?.into_iter();
+        let unread = self.unread_positions(scope, read).await?.into_iter();
         let positions = unread.filter(|position| before.is_none_or(|before| *position < before));
         let filter = Filter {
             positions: Some(positions.take(limit as usize + 1).collect()),
             above: Some(read.floor),
             ..scope.filter.clone()
         };
-        let items = self.items(viewer, &Scope { filter, ..scope.clone() }, before, limit).await?;
+        let items = self.items(&Scope { filter, ..scope.clone() }, before, limit).await?;
         Ok(Items { seq, ..items })
     }
 }

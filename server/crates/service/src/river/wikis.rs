@@ -7,7 +7,7 @@ use protocol::{Host, Timestamp};
 use store::{Filter, Roster, Standing, WikiCard, WikiOrder};
 
 use super::Rivers;
-use crate::base::{Result, Viewer};
+use crate::base::Result;
 
 const PAGE_LENGTH: u64 = 40;
 
@@ -31,7 +31,7 @@ pub struct WikiList {
 
 impl Rivers {
     /// Sums up a wiki from stored data only. [`Rivers::prepare_wiki`] fetches what is missing.
-    pub async fn summary(&self, _: Viewer, host: &Host) -> Result<WikiSummary> {
+    pub async fn summary(&self, host: &Host) -> Result<WikiSummary> {
         let store = &self.base.store;
         let site = self.admission.known_wiki(host).await?;
         let mut peers = self.peers(&site.host).await?;
@@ -53,13 +53,7 @@ impl Rivers {
     }
 
     /// Lists the wikis that have pages, and whose names contain `text`.
-    pub async fn wikis(
-        &self,
-        _: Viewer,
-        text: Option<&str>,
-        order: WikiOrder,
-        page: u64,
-    ) -> Result<WikiList> {
+    pub async fn wikis(&self, text: Option<&str>, order: WikiOrder, page: u64) -> Result<WikiList> {
         let store = &self.base.store;
         let total = store.count_wikis(text).await?.unsigned_abs();
         let page = page.clamp(1, total.div_ceil(PAGE_LENGTH).max(1));

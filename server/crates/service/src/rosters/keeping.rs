@@ -47,7 +47,7 @@ impl Rosters {
     }
 
     /// Returns the roster if it is deleted but not yet erased.
-    pub async fn deleted_one(&self, _: Viewer, slug: &Slug) -> Result<Option<Roster>> {
+    pub async fn deleted_one(&self, slug: &Slug) -> Result<Option<Roster>> {
         let roster = self.base.store.local_roster_even_deleted(slug).await?;
         Ok(roster.filter(|roster| roster.deleted_at.is_some()))
     }

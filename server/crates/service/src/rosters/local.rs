@@ -9,7 +9,7 @@ use protocol::{
 use store::Roster;
 
 use super::{Resolved, Rosters, Sources, draft::check_size};
-use crate::base::{Result, Viewer};
+use crate::base::Result;
 
 /// A line's number, and why it could not be used.
 type Problem = (usize, String);
@@ -144,7 +144,7 @@ impl Rosters {
 
     /// Returns the members that this markup gives, from stored data only, and each line that could
     /// not be used.
-    pub async fn expand(&self, _: Viewer, text: &str) -> Result<(Vec<Member>, Vec<Problem>)> {
+    pub async fn expand(&self, text: &str) -> Result<(Vec<Member>, Vec<Problem>)> {
         check_size(text, LONGEST_TEXT)?;
         let Expansion { members, problems, .. } = self.expand_within(text, None).await?;
         Ok((members.into_list(), problems))

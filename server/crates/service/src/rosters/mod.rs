@@ -11,11 +11,12 @@ mod neighbours;
 mod saving;
 mod wiki;
 
-use std::{collections::HashSet, fmt, str::FromStr, sync::Arc};
+use std::{collections::HashSet, fmt, sync::Arc};
 
+pub use model::RosterName;
 use moka::future::Cache;
 use protocol::{
-    PageName, Slug, Timestamp, VanityHost,
+    Slug, Timestamp, VanityHost,
     roster::{Include, Member},
     text::shorten,
 };
@@ -31,29 +32,6 @@ pub use curator::Curator;
 pub use draft::Draft;
 pub use neighbours::Ties;
 pub use saving::Saved;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum RosterName {
-    Local(Slug),
-    Wiki(PageName),
-}
-
-impl FromStr for RosterName {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        Slug::parse(name).map_or_else(|| name.parse().map(Self::Wiki), |slug| Ok(Self::Local(slug)))
-    }
-}
-
-impl fmt::Display for RosterName {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Local(slug) => slug.fmt(out),
-            Self::Wiki(page) => page.fmt(out),
-        }
-    }
-}
 
 /// Parses a local roster's name from a URL path.
 pub fn local_slug(name: &str) -> Result<Slug> {
@@ -125,11 +103,7 @@ impl Rosters {
     }
 
     /// Resolves a roster from stored data, without fetching anything.
-    pub async fn stored(&self, _: Viewer, name: &RosterName) -> Result<Resolved> {
-        self.as_stored(name).await
-    }
-
-    pub(crate) async fn as_stored(&self, name: &RosterName) -> Result<Resolved> {
+    pub async fn stored(&self, name: &RosterName) -> Result<Resolved> {
         let resolved = match name {
             RosterName::Wiki(page) => self.resolve_wiki(page).await?,
             RosterName::Local(slug) => match self.base.store.local_roster(slug).await? {
@@ -140,7 +114,7 @@ impl Rosters {
         resolved.ok_or_else(|| no_such(name))
     }
 
-    pub async fn local(&self, _: Viewer, slug: &Slug) -> Result<Option<Roster>> {
+    pub async fn local(&self, slug: &Slug) -> Result<Option<Roster>> {
         Ok(self.base.store.local_roster(slug).await?)
     }
 

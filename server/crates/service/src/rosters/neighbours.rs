@@ -8,7 +8,7 @@ use std::{
 use protocol::Host;
 
 use super::Rosters;
-use crate::base::{Result, Viewer};
+use crate::base::Result;
 
 const MOST_NEIGHBOURS: usize = 8;
 
@@ -23,7 +23,7 @@ pub struct Ties {
 impl Rosters {
     /// Lists the neighbours of these members. Wikis that the most members fork from or link to come
     /// first.
-    pub async fn neighbours(&self, _: Viewer, members: &[Host]) -> Result<Vec<(Host, Ties)>> {
+    pub async fn neighbours(&self, members: &[Host]) -> Result<Vec<(Host, Ties)>> {
         let aliases = self.base.store.aliases(members).await?;
         let mut member_hosts = members.to_vec();
         member_hosts.extend(aliases.into_iter().map(|alias| alias.canonical));

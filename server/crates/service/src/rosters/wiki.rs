@@ -62,7 +62,7 @@ impl Rosters {
     }
 
     /// Returns a wiki roster as it is stored, which may be before its first fetch.
-    pub async fn followed(&self, _: Viewer, include: &Include) -> Result<Option<Roster>> {
+    pub async fn followed(&self, include: &Include) -> Result<Option<Roster>> {
         match self.withheld(include.page()).await? {
             Some(_) => Ok(None),
             None => Ok(self.base.store.wiki_roster(include).await?),

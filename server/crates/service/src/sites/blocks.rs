@@ -105,6 +105,6 @@ impl Blocks {
     }
 
     fn is_from_settings(&self, pattern: &HostPattern) -> bool {
-        self.base.settings.blocked.contains(pattern)
+        self.base.settings.feeds.blocked.contains(pattern)
     }
 }

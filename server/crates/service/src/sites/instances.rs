@@ -12,14 +12,14 @@ impl Sites {
         Ok(self.base.store.software_counts(None).await?)
     }
 
-    pub async fn releases(&self, _: Viewer, software: &str, limit: i64) -> Result<Vec<String>> {
+    pub async fn releases(&self, software: &str, limit: i64) -> Result<Vec<String>> {
         Ok(self.base.store.releases(software, limit).await?)
     }
 
     /// Returns the history of instance counts by software, or by version within one `software`.
     pub async fn populations(
         &self,
-        _: Viewer,
+
         software: Option<&str>,
         since: Timestamp,
     ) -> Result<Vec<Population>> {

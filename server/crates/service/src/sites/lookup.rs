@@ -149,7 +149,7 @@ impl Sites {
 
     /// Returns those of `hosts` that are known wikis. A withheld wiki shows its state, but not its
     /// activity.
-    pub async fn wikis(&self, _: Viewer, hosts: &[Host]) -> Result<HashMap<Host, ListedWiki>> {
+    pub async fn wikis(&self, hosts: &[Host]) -> Result<HashMap<Host, ListedWiki>> {
         let seen = |wiki: ListedWiki| match shows_content(wiki.state) {
             true => wiki,
             false => ListedWiki { active: false, changed_at: None, ..wiki },
@@ -158,7 +158,7 @@ impl Sites {
         Ok(wikis.into_iter().map(|wiki| (wiki.host.clone(), seen(wiki))).collect())
     }
 
-    pub async fn flag(&self, _: Viewer, host: &Host) -> Result<Option<Vec<u8>>> {
+    pub async fn flag(&self, host: &Host) -> Result<Option<Vec<u8>>> {
         Ok(self.base.store.flag(host).await?)
     }
 

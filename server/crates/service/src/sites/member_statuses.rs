@@ -6,7 +6,7 @@ use protocol::{Host, SiteKind, Timestamp};
 use store::ListedWiki;
 
 use super::Sites;
-use crate::base::{Result, Viewer};
+use crate::base::Result;
 
 pub enum MemberStatus {
     /// A known wiki, with its canonical host if this name is an alias.
@@ -31,13 +31,9 @@ impl MemberStatus {
 
 impl Sites {
     /// Returns the status of each host. A host that is neither a wiki nor a candidate has no entry.
-    pub async fn member_statuses(
-        &self,
-        viewer: Viewer,
-        hosts: &[Host],
-    ) -> Result<HashMap<Host, MemberStatus>> {
+    pub async fn member_statuses(&self, hosts: &[Host]) -> Result<HashMap<Host, MemberStatus>> {
         let store = &self.base.store;
-        let wikis = self.wikis(viewer, hosts).await?;
+        let wikis = self.wikis(hosts).await?;
         let unknown_hosts =
             Vec::from_iter(hosts.iter().filter(|host| !wikis.contains_key(host)).cloned());
         let candidates = store.sites_in_order(&unknown_hosts).await?.into_iter();

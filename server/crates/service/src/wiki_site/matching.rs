@@ -6,7 +6,7 @@ use protocol::{Find, Host, Match, Slug, search::alternatives};
 
 use super::WikiSite;
 use crate::{
-    base::{Error, Result, Viewer},
+    base::{Error, Result},
     river::parameter,
 };
 
@@ -43,11 +43,7 @@ impl Question {
 }
 
 impl WikiSite {
-    pub async fn matches(
-        &self,
-        _: Viewer,
-        Question { query, find, how }: &Question,
-    ) -> Result<Matches> {
+    pub async fn matches(&self, Question { query, find, how }: &Question) -> Result<Matches> {
         let store = &self.base.store;
         let mut positions =
             store.matches(&alternatives(*find, *how, query), MOST_PAGES + 1).await?;

@@ -13,7 +13,7 @@ use protocol::{
 use store::{Filter, Roster};
 
 use crate::{
-    base::{Base, Error, Result, Viewer},
+    base::{Base, Error, Result},
     river::{RiverQuery, Rivers},
     rosters::{RosterName, Rosters},
 };
@@ -52,11 +52,7 @@ impl WikiSite {
 
     /// Returns one of our wiki pages. An unlisted roster has pages too, for those who know its
     /// address.
-    pub async fn page(&self, _: Viewer, slug: &Slug) -> Result<Published> {
-        self.whole_page(slug).await
-    }
-
-    pub(crate) async fn whole_page(&self, slug: &Slug) -> Result<Published> {
+    pub async fn page(&self, slug: &Slug) -> Result<Published> {
         self.compose(slug.clone(), self.subject(slug).await?, Depth::Whole).await
     }
 
@@ -106,7 +102,7 @@ impl WikiSite {
                 );
                 let title = title_leading_to(&slug, &format!("{} River", roster.title));
                 let page = Published::new(slug, &title, roster.read_at.unwrap_or(WRITTEN));
-                let filter = self.rivers.stored_scope(&query).await?.filter;
+                let filter = self.rivers.scope(&query).await?.filter;
                 self.with_river(page.with("about", "paragraph", about), &filter, depth).await
             }
         }
@@ -123,11 +119,9 @@ impl WikiSite {
         )
         .with("about", "paragraph", about);
         if depth == Depth::Whole {
-            let resolved = self.rosters.as_stored(&RosterName::Local(slug)).await?;
+            let resolved = self.rosters.stored(&RosterName::Local(slug)).await?;
             page = page.with("roster", "roster", self.rosters.markup_for_wikis(&resolved).await?);
         }
-        // Copies that were forked from an earlier release have these ids.
-        page.story.iter_mut().zip(1..).for_each(|(item, id)| item.id = format!("{id:016}"));
         Ok(page)
     }
 

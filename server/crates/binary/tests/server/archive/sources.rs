@@ -71,8 +71,8 @@ async fn the_indexes_are_rebuilt_from_the_archive_with_no_request() {
     };
     let before = answers().await;
 
-    let tables =
-        ["search", "marks", "links", "edit_sessions"].map(|table| format!("DELETE FROM {table};"));
+    let tables = ["search", "family_fingerprints", "links", "edit_sessions"]
+        .map(|table| format!("DELETE FROM {table};"));
     service.install.execute(&(tables.concat() + "UPDATE pages SET family = NULL")).await;
     assert_ne!(answers().await, before);
     service.sandbox.take_requests();
