@@ -44,6 +44,16 @@ find_rust() {
 and then:  rustup default stable && rustup update && rustup target add $wasm_target"
 }
 
+# find_tool NAME VERSION: puts a cargo subcommand on PATH. conda-forge's build saves compiling it.
+find_tool() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/tributary/$1-$2
+    PATH=$PATH:$prefix/bin
+    has "$1" && return
+    say "Installing $1 into $prefix"
+    has micromamba && micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$1>=$2" >&2 && return
+    cargo install --locked --root "$prefix" "$1@$2"
+}
+
 # in_checkout COMMAND…: the caller's folder stays, so that relative paths in arguments hold.
 in_checkout() { (cd "$root" && "$@"); }
 

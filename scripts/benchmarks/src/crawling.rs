@@ -74,7 +74,7 @@ pub async fn checks(binary: &Path) -> Result<()> {
     };
     let [ours, bare] = compare_ms(9, crawl, bare_loop).await?.map(|ms| 1000.0 * SITES as f64 / ms);
     let rates = format!("{:.2}× a bare reqwest loop: {ours:.0} against {bare:.0}", ours / bare);
-    report("checks of unchanged sites a second", rates, "0.6×");
+    report("checks of unchanged sites a second", rates);
     Ok(())
 }
 
@@ -120,7 +120,6 @@ pub async fn sitemap() -> Result<()> {
             "{:.1}× parsing it: {check:.0} against {parse:.0} ms; {pages} fetched",
             check / parse
         ),
-        "3×; one fetched",
     );
     Ok(())
 }

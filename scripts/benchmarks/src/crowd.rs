@@ -185,7 +185,6 @@ pub async fn measure(binary: &Path) -> Result<()> {
         report(
             &format!("40 clients at {whence} ask for the most expensive things, at 100,000 sites"),
             measured,
-            "0.7×; 512 MB",
         );
         before = after;
     }

@@ -60,8 +60,8 @@ impl Federation {
     }
 
     pub fn report_first_crawl(&self) {
-        report("first crawl: 2,500 wikis, 60,000 pages", self.first_crawl.clone(), "150 MB");
-        report("written to disk in that crawl", self.writing.clone(), "8×");
+        report("first crawl: 2,500 wikis, 60,000 pages", self.first_crawl.clone());
+        report("written to disk in that crawl", self.writing.clone());
     }
 
     pub async fn idle(&self) -> Result<()> {
@@ -74,7 +74,6 @@ impl Federation {
         report(
             "that federation, idle, on one core, capped at 512 MB",
             format!("{share:.1}% of the core; {peak:.0} MB; {overdue} overdue"),
-            "5%; none",
         );
         Ok(())
     }

@@ -61,11 +61,7 @@ pub async fn measure(binary: &Path) -> Result<()> {
         output(crawl.args(["crawl", "--once", "--directory-url", &sandbox.directory_url()]))
             .await?;
         let server = install.serve("", &["--role", "web"]).await?;
-        report(
-            &format!("real pages found, on {database}"),
-            score(&server, &pages).await?,
-            "95%; 90%",
-        );
+        report(&format!("real pages found, on {database}"), score(&server, &pages).await?);
     }
     Ok(())
 }

@@ -92,7 +92,7 @@ pub async fn drill(binary: &Path) -> Result<()> {
         "{kills} kills and {checks} checks; all {WIKIS} last edits in both rivers and the browser, \
          {took} s after the last; no repeat, overlap or blame"
     );
-    report("three crawlers and two web processes, under fire", measured, "nothing lost");
+    report("three crawlers and two web processes, under fire", measured);
     Ok(())
 }
 

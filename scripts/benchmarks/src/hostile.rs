@@ -55,6 +55,6 @@ pub async fn measure(binary: &Path) -> Result<()> {
         started.elapsed().as_secs(),
         server.peak_mb()?
     );
-    report(&format!("{} hostile wikis at once", expected.len()), measured, "512 MB");
+    report(&format!("{} hostile wikis at once", expected.len()), measured);
     Ok(())
 }

@@ -176,10 +176,6 @@ pub async fn drill(binary: &Path) -> Result<()> {
         ended.as_secs(),
         server.peak_mb()?,
     );
-    report(
-        "the real shape, while a farm of 700 hangs, falls and returns",
-        measured,
-        "60 s; none; 4; 120 s; 150 MB",
-    );
+    report("the real shape, while a farm of 700 hangs, falls and returns", measured);
     Ok(())
 }

@@ -64,8 +64,8 @@ enum Row {
     Fleet,
 }
 
-fn report(what: &str, measured: String, target: &str) {
-    println!("| {what} | {measured} | {target} |");
+fn report(what: &str, measured: String) {
+    println!("| {what} | {measured} |");
 }
 
 async fn time_ms(run: impl Future<Output = Result<()>>) -> Result<f64> {
@@ -101,7 +101,7 @@ async fn main() -> ExitCode {
     let crawled = OnceCell::new();
     let federation = || crawled.get_or_try_init(|| Federation::crawl(&binary));
     let mut exit = ExitCode::SUCCESS;
-    println!("| what | measured | target |\n|---|---|---|");
+    println!("| what | measured |\n|---|---|");
     for row in if rows.is_empty() { Row::value_variants() } else { &rows } {
         let measured = async {
             match row {

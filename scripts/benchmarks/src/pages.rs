@@ -71,7 +71,6 @@ pub async fn growth(federation: &Federation) -> Result<()> {
         report(
             &format!("{what}, CPU at 60,000 and 600,000 pages"),
             format!("{small:.1} and {large:.1} ms"),
-            "30 ms; twice that",
         );
     }
     Ok(())
@@ -128,7 +127,7 @@ pub async fn extremes(binary: &Path) -> Result<()> {
         ("a diff across 3,000 of its edit sessions", "restless/diff?from=1&to=3000"),
     ] {
         let cpu = cpu_ms(&server, &vec![format!("/pages/{source}/{path}"); 50]).await?;
-        report(what, format!("{cpu:.1} ms of CPU"), "bounded");
+        report(what, format!("{cpu:.1} ms of CPU"));
     }
     Ok(())
 }

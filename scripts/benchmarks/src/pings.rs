@@ -12,11 +12,7 @@ use crate::{
 pub async fn measure(binary: &Path) -> Result<()> {
     let measured = figures(playwright("pings").env("TRIBUTARY_BIN", binary)).await?;
     let [delays, saves] = &measured[..] else { bail!("two figures were expected: {measured:?}") };
-    report("from save to river, with the plugin", delays.clone(), "2 s");
-    report(
-        "a save, with the plugin off and with Tributary down or hanging",
-        saves.clone(),
-        "the same",
-    );
+    report("from save to river, with the plugin", delays.clone());
+    report("a save, with the plugin off and with Tributary down or hanging", saves.clone());
     Ok(())
 }

@@ -37,7 +37,7 @@ impl Library {
     /// Waits until the crawl has stored this many pages. It asks only what every release can answer.
     async fn once_it_has(count: i64, install: &Install, server: Server) -> Result<Self> {
         let mut database = install.connect().await?;
-        let stored = "SELECT count(*) FROM pages WHERE search_position IS NOT NULL";
+        let stored = "SELECT count(*) FROM pages WHERE family IS NOT NULL";
         let has_them = async || {
             sqlx::query_scalar::<_, i64>(stored)
                 .fetch_one(&mut database)
@@ -46,7 +46,7 @@ impl Library {
         };
         until("the crawl", Duration::from_secs(1800), has_them).await?;
         let sample = "SELECT host, slug, pages.title FROM pages JOIN sites ON sites.id = site_id
-                      WHERE search_position IS NOT NULL ORDER BY host, slug";
+                      WHERE family IS NOT NULL ORDER BY host, slug";
         let pages = sqlx::query_as(sample).fetch_all(&mut database).await?;
         Ok(Self { server, client: client()?, pages })
     }
@@ -164,12 +164,12 @@ pub async fn measure(binary: &Path) -> Result<()> {
         install.store().await?.unfetched_pages().await? > 0,
         "the crawl ended before the readers did"
     );
-    report("30 readers behind one address, during a first crawl", measured, "none; 99% in 1 s");
+    report("30 readers behind one address, during a first crawl", measured);
 
     let library = Library::once_it_has(all, &install, library.server).await?;
     let (measured, scraped) = beside_scrapers(&library, 600, read(&library, 20, 20)).await?;
     let measured = format!("{measured}; the scrapers got {scraped:.0} pages a second");
-    report("20 readers beside 600 scrapers", measured, "none; 99% in 1 s");
+    report("20 readers beside 600 scrapers", measured);
 
     let ours = pages_a_second(&install, library.server).await?;
     let mut measured = format!("{ours:.0}");
@@ -180,6 +180,6 @@ pub async fn measure(binary: &Path) -> Result<()> {
         let theirs = pages_a_second(&install, library.server).await?;
         measured = format!("{:.1}× the baseline: {ours:.0} against {theirs:.0}", ours / theirs);
     }
-    report("uncached pages a second, for 20 busy clients", measured, "5×");
+    report("uncached pages a second, for 20 busy clients", measured);
     Ok(())
 }

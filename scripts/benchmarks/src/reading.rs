@@ -22,7 +22,7 @@ pub async fn measure(binary: &Path) -> Result<()> {
         (Reader::new(binary, 100_000).await?, Reader::new(binary, 1_000_000).await?);
     let tell = |what: &str, [small, large]: [f64; 2]| {
         let measured = format!("{:.2}×: {large:.1} against {small:.1} ms", large / small);
-        report(&format!("{what}, 1,000,000 items against 100,000"), measured, "1.5×");
+        report(&format!("{what}, 1,000,000 items against 100,000"), measured);
     };
     tell("catching up", compare_ms(TURNS, || small.catch_up(), || large.catch_up()).await?);
     tell("the unread counts", compare_ms(TURNS, || small.count(), || large.count()).await?);

@@ -22,7 +22,7 @@ pub async fn editor(binary: &Path) -> Result<()> {
     let variables = [("ORIGIN", server.url("")), ("WIKIS", members)];
     let measured =
         figures(playwright("editor").envs(variables)).await?.pop().context("no figures")?;
-    report("editing a roster of 1,000 wikis", measured, "100 ms an action");
+    report("editing a roster of 1,000 wikis", measured);
     Ok(())
 }
 
@@ -75,10 +75,6 @@ pub async fn flooded(binary: &Path) -> Result<()> {
         "{made} made; the front page in {front_page:.1} ms; the crawl at {:.2}×: {during:.0} against {usual:.0} checks a second",
         during / usual
     );
-    report(
-        "40 clients make rosters of 1,000 unknown hosts, at 100,000 sites",
-        measured,
-        "50 ms; 0.8×",
-    );
+    report("40 clients make rosters of 1,000 unknown hosts, at 100,000 sites", measured);
     Ok(())
 }

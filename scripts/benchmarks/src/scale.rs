@@ -62,7 +62,7 @@ pub async fn dashboard(binary: &Path) -> Result<()> {
     };
     let [small, large] = compare_ms(101, || load(&small), || load(&large)).await?;
     let measured = format!("{:.2}×: {large:.1} against {small:.1} ms", large / small);
-    report("the dashboard, 100,000 sites against 1,000", measured, "2×");
+    report("the dashboard, 100,000 sites against 1,000", measured);
     Ok(())
 }
 
@@ -81,7 +81,7 @@ pub async fn export(binary: &Path) -> Result<()> {
         tokio::time::sleep(Duration::from_secs(5)).await;
         times.push(time_ms(download()).await?);
     }
-    report("`/sites.csv` at 100,000 sites", format!("{:.2} s", median(times) / 1000.0), "0.93 s");
+    report("`/sites.csv` at 100,000 sites", format!("{:.2} s", median(times) / 1000.0));
     Ok(())
 }
 
@@ -99,7 +99,7 @@ pub async fn queries(binary: &Path) -> Result<()> {
             (small.reading(view, 100_000).await?, large.reading(view, 1_000_000).await?);
         let [small, large] = compare_ms(301, small, large).await?;
         let measured = format!("{:.2}×: {large:.2} against {small:.2} ms", large / small);
-        report(&format!("{what}, 1,000,000 items against 100,000"), measured, "1.5×");
+        report(&format!("{what}, 1,000,000 items against 100,000"), measured);
     }
     Ok(())
 }
@@ -117,6 +117,6 @@ pub async fn steady(binary: &Path) -> Result<()> {
         server.peak_mb()?,
         archive.store.size_in_bytes().await? / 1_000_000
     );
-    report("100,000 sites and 1,000,000 items, steady", measured, "250 MB; none");
+    report("100,000 sites and 1,000,000 items, steady", measured);
     Ok(())
 }

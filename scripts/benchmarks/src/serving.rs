@@ -25,7 +25,7 @@ pub async fn transfer(federation: &Federation) -> Result<()> {
             let (gzip, plain) = (server.get(&path, "gzip").await?.len(), plain.len());
             let [sent, gzip, plain] = [sent, gzip, plain].map(|bytes| bytes / 1000);
             let sizes = format!("{sent} KB with Brotli, {gzip} KB with gzip, {plain} KB plain");
-            report("the WASM", sizes, "300 KB");
+            report("the WASM", sizes);
         }
         for quoted in str::from_utf8(&plain).unwrap_or_default().split(['"', '\'']) {
             // The boot script names the other assets by relative paths.
@@ -38,7 +38,7 @@ pub async fn transfer(federation: &Federation) -> Result<()> {
         }
     }
     ensure!(paths.iter().any(|path| path.ends_with(".wasm")), "the page loads no WASM");
-    report("a first visit", format!("{} KB in {next} requests", total / 1000), "350 KB");
+    report("a first visit", format!("{} KB in {next} requests", total / 1000));
     Ok(())
 }
 
@@ -48,15 +48,15 @@ pub async fn feeds(federation: &Federation) -> Result<()> {
     let editors = tokio::spawn(async move { sandbox.keep_editing(Duration::from_secs(1)).await });
     let rss = format!("/{}/rss.xml", federation.hosts[0]);
     let measured = async {
-        for (what, path, target) in [
-            ("`/river.json`", "/river.json", "0.6×"),
-            ("a site's RSS", &rss, "0.6×"),
-            ("`/river.opml`", "/river.opml", "0.6×"),
-            ("the river page", "/", "0.15×"),
+        for (what, path) in [
+            ("`/river.json`", "/river.json"),
+            ("a site's RSS", &rss),
+            ("`/river.opml`", "/river.opml"),
+            ("the river page", "/"),
         ] {
             let (ours, nginx) = beside_nginx(&server, path).await?;
             let rates = format!("{:.2}× nginx: {ours:.0} against {nginx:.0}", ours / nginx);
-            report(&format!("{what}, requests a second"), rates, target);
+            report(&format!("{what}, requests a second"), rates);
         }
         Ok(())
     }

@@ -80,6 +80,6 @@ pub async fn measure(binary: &Path) -> Result<()> {
         server.peak_mb()? - before,
         slowest.as_secs_f64()
     );
-    report("10,000 live streams, one stalled", measured, "250 MB; none missed");
+    report("10,000 live streams, one stalled", measured);
     Ok(())
 }

@@ -47,10 +47,10 @@ pub async fn first_crawl(binary: &Path) -> Result<()> {
         None => format!("{:.0} {unit}", of(&ours)),
     };
     let what = format!("a first crawl of 20,739 pages of real weight ({served_mb} MB): CPU");
-    report(&what, figure(|cost| cost.cpu_seconds, "s"), "0.5×");
-    report("that crawl: written to disk", figure(|cost| cost.written_mb, "MB"), "0.5×");
-    report("that crawl: the database", figure(|cost| cost.database_mb, "MB"), "1.3×");
-    report("that crawl: memory at the peak", figure(|cost| cost.peak_mb, "MB"), "150 MB");
+    report(&what, figure(|cost| cost.cpu_seconds, "s"));
+    report("that crawl: written to disk", figure(|cost| cost.written_mb, "MB"));
+    report("that crawl: the database", figure(|cost| cost.database_mb, "MB"));
+    report("that crawl: memory at the peak", figure(|cost| cost.peak_mb, "MB"));
     Ok(())
 }
 
@@ -62,7 +62,7 @@ async fn crawl(binary: &Path, sandbox: &Sandbox) -> Result<Cost> {
     let mut database = install.connect().await?;
     let mut number =
         async |query| sqlx::query_scalar::<_, i64>(query).fetch_one(&mut database).await;
-    let indexed = "SELECT count(*) FROM pages WHERE search_position IS NOT NULL";
+    let indexed = "SELECT count(*) FROM pages WHERE family IS NOT NULL";
     let is_done = async || number(indexed).await.is_ok_and(|count| count == PAGES as i64);
     until("the first crawl", Duration::from_secs(1800), is_done).await?;
     let size = "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()";
@@ -126,7 +126,6 @@ pub async fn largest(binary: &Path) -> Result<()> {
     report(
         &format!("twelve pages at the limits ({sizes} MB), fetched, edited and read"),
         format!("{:.0} MB", server.peak_mb()?),
-        "512 MB",
     );
     Ok(())
 }
