@@ -149,10 +149,10 @@ impl Cache {
     /// Returns an entry that this request may be given, whether or not it is current.
     async fn get(&self, key: &Key, request: &HeaderMap) -> Option<Arc<Entry>> {
         self.services.live.catch_up_with_own_commits().await;
-        let is_somebody =
+        let has_credentials =
             || request.contains_key(header::AUTHORIZATION) || cookies::has_any_of_ours(request);
         let entry = self.entries.get(key).await?;
-        (!entry.about.headers.contains_key(header::VARY) || !is_somebody()).then_some(entry)
+        (!entry.about.headers.contains_key(header::VARY) || !has_credentials()).then_some(entry)
     }
 
     fn period(&self) -> Period {
@@ -161,7 +161,9 @@ impl Cache {
 
     fn is_current(&self, entry: &Entry) -> bool {
         let wanted = self.services.live.stamp(&entry.about.depends);
-        entry.stamp.0 >= wanted.0 && entry.stamp.1 >= wanted.1 && entry.period == self.period()
+        entry.stamp.items >= wanted.items
+            && entry.stamp.lists >= wanted.lists
+            && entry.period == self.period()
     }
 }
 
@@ -211,7 +213,7 @@ pub(super) async fn serve_or_keep(
         // have changed since: a site in it may now be withheld.
         (None, Some(former))
             if response.status() == StatusCode::SERVICE_UNAVAILABLE
-                && former.stamp.1 >= stamp.1 =>
+                && former.stamp.lists >= stamp.lists =>
         {
             Entry { period, ..Arc::unwrap_or_clone(former) }
         }

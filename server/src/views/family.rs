@@ -22,18 +22,18 @@ fn branch(
         .last()
         .filter(|source| parent.is_none_or(|parent| parent.host != **source));
     let own_name = PageName { host: own.host.clone(), slug: slug.clone() };
-    let mut twin = twin(&own_name, member, member.relation_to(own));
-    twin.comparison.take_if(|_| own.edits.is_none());
+    let mut copy = copy_view(&own_name, member, member.relation_to(own));
+    copy.comparison.take_if(|_| own.edits.is_none());
     PageCopy {
-        standing: if *index == 0 { "this copy".into() } else { twin.standing.clone() },
+        standing: if *index == 0 { "this copy".into() } else { copy.standing.clone() },
         forked_from: source.map(ToString::to_string),
         forks: forks.iter().map(|fork| branch(fork, Some(member), members, slug)).collect(),
-        ..twin
+        ..copy
     }
 }
 
 /// Builds the view of one `copy` of `page`.
-pub fn twin(page: &PageName, copy: &Member, relation: Relation) -> PageCopy {
+pub fn copy_view(page: &PageName, copy: &Member, relation: Relation) -> PageCopy {
     let differs = relation != Relation::Same && copy.edits.is_some();
     PageCopy {
         site: copy.host.to_string(),

@@ -7,7 +7,7 @@ pub mod export_links;
 pub mod family;
 pub mod filters;
 pub mod item;
-pub mod orders;
+pub mod operator_actions;
 pub mod period;
 pub mod river;
 pub mod roster;

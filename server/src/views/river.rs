@@ -22,7 +22,7 @@ use crate::http::{failure::sentence, page::Page};
 
 const PAGE_LENGTH: u64 = 50;
 
-pub async fn flow(
+pub async fn river_view(
     services: &Services,
     page: &Page,
     query: &RiverQuery,
@@ -31,7 +31,7 @@ pub async fn flow(
     Ok(RiverWithControls {
         search: filter_form(services.rosters.listed(page.viewer).await?, query, "/"),
         export_links: Some(export_links(services, query, scope)),
-        outlook: outlook(page, query),
+        options: options(page, query),
         first: slice(services, query, scope, None).await?,
     })
 }
@@ -161,7 +161,7 @@ fn emptiness(
     Emptiness { heading: heading.into(), advice: advice.into(), step }
 }
 
-fn outlook(page: &Page, query: &RiverQuery) -> RiverOptions {
+fn options(page: &Page, query: &RiverQuery) -> RiverOptions {
     RiverOptions {
         query: query.query_string(),
         before: query.before,

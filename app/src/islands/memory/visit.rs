@@ -12,12 +12,12 @@ pub struct Visit {
     pub pane_depth: i32,
     /// The scroll offset of a page that is not a river.
     pub scrolled: i32,
-    pub spot: Option<Spot>,
+    pub spot: Option<ScrollPosition>,
 }
 
 /// Where in a river the reader is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Spot {
+pub struct ScrollPosition {
     /// The position of the first item in view. `offset` is its distance from the top of the window.
     pub anchor: i64,
     pub offset: i32,

@@ -24,7 +24,7 @@ pub fn OwnWiki() -> impl IntoView {
         let (own_wiki, said) = match origin(&typed) {
             Some(origin) => (origin, "Saved. Items now offer “Open in my wiki”."),
             None if typed.trim().is_empty() => (String::new(), "Forgotten."),
-            None => return outcome.set("That is no wiki’s name. Write it as wiki.example.org."),
+            None => return outcome.set("That is not a wiki’s name. Write it as wiki.example.org."),
         };
         preferences::change(|mine| mine.own_wiki = own_wiki);
         outcome.set(said);
@@ -42,14 +42,14 @@ pub fn OwnWiki() -> impl IntoView {
     }
 }
 
-/// The form on `/my-wiki`, filled in with the wiki that is `shown`, if any. If `leads_on` is set,
+/// The form on `/my-wiki`, filled in with the wiki that is `shown`, if any. If `redirects` is set,
 /// it redirects to the reader's stored wiki. Opening somebody else's link does not change the
 /// stored wiki.
 #[island]
-pub fn NameYourWiki(shown: Option<String>, leads_on: bool) -> impl IntoView {
+pub fn NameYourWiki(shown: Option<String>, redirects: bool) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     effect(move || {
-        if let Some(own) = preferences::load().own_host().filter(|_| leads_on) {
+        if let Some(own) = preferences::load().own_host().filter(|_| redirects) {
             _ = location().replace(&address(own));
         }
     });

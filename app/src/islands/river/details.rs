@@ -30,7 +30,7 @@ pub fn changes_view(details: &Details) -> AnyView {
     view! { <ul class="changes">{changes.collect_view()}</ul>{more} }.into_any()
 }
 
-pub fn twins_view(family: &Family, now: i64) -> AnyView {
+pub fn copies_view(family: &Family, now: i64) -> AnyView {
     if family.size < 2 {
         return view! { <p class="muted">"No other wiki that is known here has a copy of this page."</p> }.into_any();
     }
@@ -42,22 +42,22 @@ pub fn twins_view(family: &Family, now: i64) -> AnyView {
 }
 
 fn branches(twins: &[PageCopy], now: i64) -> AnyView {
-    let branch = |twin: &PageCopy| {
-        let source = twin.forked_from.as_ref().map(|host| format!(" · forked from {host}"));
-        let comparison = twin.comparison.clone().map(|href| {
-            view! { " · "<a href=at(href) aria-label=format!("Compare with {}", twin.site)>"Compare"</a> }
+    let branch = |copy: &PageCopy| {
+        let source = copy.forked_from.as_ref().map(|host| format!(" · forked from {host}"));
+        let comparison = copy.comparison.clone().map(|href| {
+            view! { " · "<a href=at(href) aria-label=format!("Compare with {}", copy.site)>"Compare"</a> }
         });
-        let class = format!("standing {}", twin.standing.split(' ').next().unwrap_or_default());
+        let class = format!("standing {}", copy.standing.split(' ').next().unwrap_or_default());
         view! {
             <li>
                 <p>
-                    <a class="site" href=at(&twin.link)><Flag host=twin.site.clone() />{twin.site.clone()}</a>
+                    <a class="site" href=at(&copy.link)><Flag host=copy.site.clone() />{copy.site.clone()}</a>
                     " "
-                    <span class=class>{twin.standing.clone()}</span>
+                    <span class=class>{copy.standing.clone()}</span>
                     " "
-                    <span class="muted"><When ms=twin.updated_ms now=now.max(twin.updated_ms) />{source}{comparison}</span>
+                    <span class="muted"><When ms=copy.updated_ms now=now.max(copy.updated_ms) />{source}{comparison}</span>
                 </p>
-                {(!twin.forks.is_empty()).then(|| branches(&twin.forks, now))}
+                {(!copy.forks.is_empty()).then(|| branches(&copy.forks, now))}
             </li>
         }
     };

@@ -6,7 +6,7 @@ use leptos::{prelude::*, task::spawn_local};
 use model::{ItemKind, text::counted};
 
 use super::{
-    details::{changes_view, twins_view},
+    details::{changes_view, copies_view},
     fetch_details,
     rows::Entry,
 };
@@ -31,7 +31,7 @@ pub struct RowContext {
     pub has_headings: bool,
     pub now: i64,
     /// An item whose position is above this has just arrived.
-    pub drawn_up_to: i64,
+    pub animate_after: i64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,7 +65,7 @@ let retry = move |_| load(number, details);
 view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Try again"</button></p> }.into_any()
 }
 (Some(Ok(details)), Panel::Changes) => changes_view(details),
-            (Some(Ok(details)), Panel::Twins) => twins_view(&details.family, browser::now()),
+            (Some(Ok(details)), Panel::Twins) => copies_view(&details.family, browser::now()),
         });
         Some(view! { <div class="panel">{content}</div> })
     };
@@ -85,7 +85,7 @@ view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Tr
     } else {
         view! { <h3 class="headline" dir="auto">{title}</h3> }.into_any()
     };
-    let class = if item.position > around.drawn_up_to { "entry fresh" } else { "entry" };
+    let class = if item.position > around.animate_after { "entry fresh" } else { "entry" };
     let twins = format!("On {}", counted(item.twins as usize, "other wiki"));
     let positions =
         Vec::from_iter([&item].into_iter().chain(&other_forks).map(|item| item.position));

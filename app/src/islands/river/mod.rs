@@ -9,7 +9,7 @@ mod older;
 mod river_source;
 mod row_view;
 mod rows;
-mod spot;
+mod scrolling;
 mod stream;
 mod view;
 
@@ -20,7 +20,7 @@ use crate::data::source::source;
 use crate::data::{details::Details, river::RiverSlice};
 
 #[cfg(feature = "ssr")]
-pub(crate) use details::{changes_view, twins_view};
+pub(crate) use details::{changes_view, copies_view};
 #[cfg(feature = "ssr")]
 pub(crate) use entry::{byline, text};
 #[cfg(feature = "ssr")]

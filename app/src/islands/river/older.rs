@@ -3,7 +3,7 @@
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
 
-use super::{live::Signals, spot};
+use super::{live::Signals, scrolling};
 use crate::{
     data::preferences::joined,
     islands::{boxed::changing, browser},
@@ -68,7 +68,7 @@ async fn lengthen(Signals { list, river_source, .. }: Signals) -> Result<(), Ser
 
 async fn focus_below(position: i64) {
     browser::next_frame().await;
-    if let Some(row) = spot::first_at_or_below(position - 1) {
+    if let Some(row) = scrolling::first_at_or_below(position - 1) {
         let summary = row.query_selector(".fold > summary").ok().flatten();
         browser::focus_in_place(&summary.map_or(row, JsCast::unchecked_into));
     }

@@ -12,7 +12,7 @@ use super::{
     river_source::RiverSource,
     row_view::row_view,
     rows::Layout,
-    spot,
+    scrolling,
 };
 use crate::ui::base_path::at;
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
         browser, clock,
         memory::{
             marks, preferences, toast,
-            visit::{Spot, Visit},
+            visit::{ScrollPosition, Visit},
         },
         reader::bar::is_unread_only,
     },
@@ -33,12 +33,12 @@ use crate::{
 const FEW_WIKIS: usize = 3;
 
 #[island]
-pub fn River(outlook: RiverOptions, first: RiverSlice) -> impl IntoView {
+pub fn River(options: RiverOptions, first: RiverSlice) -> impl IntoView {
     let RiverOptions { query, before, is_one_site, is_search, is_operator, keeps_rosters, now } =
-        outlook;
+        options;
     let named = query.split('&').filter(|pair| pair.starts_with("site=")).count();
     let folds = !is_search && !(1..=FEW_WIKIS).contains(&named);
-    let drawn_up_to = StoredValue::new(i64::MAX);
+    let animate_after = StoredValue::new(i64::MAX);
     let first_seq = first.seq;
     let signals = Signals::new(RiverSource { query: query.clone(), marks: None, folds }, first);
     let Signals { list, river_source, unfolded, notice, emptiness, .. } = signals;
@@ -58,7 +58,7 @@ pub fn River(outlook: RiverOptions, first: RiverSlice) -> impl IntoView {
     };
     let draw = move |row| {
         let now = if is_hydrated.get_untracked() { browser::now() } else { now };
-        let drawn_up_to = drawn_up_to.get_value();
+        let animate_after = animate_after.get_value();
         row_view(
             row,
             RowContext {
@@ -69,7 +69,7 @@ pub fn River(outlook: RiverOptions, first: RiverSlice) -> impl IntoView {
                 keeps_rosters,
                 has_headings: !is_one_site,
                 now,
-                drawn_up_to,
+                animate_after,
             },
         )
     };
@@ -98,12 +98,12 @@ pub fn River(outlook: RiverOptions, first: RiverSlice) -> impl IntoView {
         let live = live.clone();
         spawn_local(async move {
             let seq =
-                if is_drawn { None } else { redraw(signals, before, spot, drawn_up_to).await };
+                if is_drawn { None } else { redraw(signals, before, spot, animate_after).await };
             match live.get() {
                 Some(Some(live)) => _ = seq.map(|seq| Live::resume_from(live, seq)),
                 Some(None) => {}
                 None => {
-                    spot::keep(signals);
+                    scrolling::keep(signals);
                     _ = live.set(
                         before.is_none().then(|| Live::start(signals, seq.unwrap_or(first_seq))),
                     );
@@ -114,7 +114,7 @@ pub fn River(outlook: RiverOptions, first: RiverSlice) -> impl IntoView {
     effect(move || {
         let newest = shown.read().0.first().map_or(0, |item| item.position);
         request_animation_frame(move || {
-            drawn_up_to.set_value(newest);
+            animate_after.set_value(newest);
             clock::localise_times();
         });
     });
@@ -136,8 +136,8 @@ pub fn River(outlook: RiverOptions, first: RiverSlice) -> impl IntoView {
 async fn redraw(
     signals: Signals,
     before: Option<i64>,
-    spot: Option<Spot>,
-    drawn_up_to: StoredValue<i64>,
+    spot: Option<ScrollPosition>,
+    animate_after: StoredValue<i64>,
 ) -> Option<i64> {
     let Signals { list, river_source, emptiness, .. } = signals;
     let (asked, (cuts, bottom)) = (
@@ -158,7 +158,7 @@ async fn redraw(
         return None;
     }
     // None of these items is new, so none should slide in.
-    drawn_up_to.set_value(i64::MAX);
+    animate_after.set_value(i64::MAX);
     emptiness.set(slice.emptiness);
     list.update(|list| {
         *list = List::new(slice.items, slice.next);
@@ -166,7 +166,7 @@ async fn redraw(
     });
     if let Some(spot) = spot {
         browser::next_frame().await;
-        spot::go_back_to(&spot);
+        scrolling::go_back_to(&spot);
     }
     Some(slice.seq)
 }

@@ -58,10 +58,10 @@ pub fn Editor(name: String, text: String, rows: Vec<Row>, handed_back: bool) -> 
     });
     let tab = move |words: &'static str, is_markup: bool| {
         let switch = move |_| {
-            state.in_turn(Box::pin(async move {
+            state.enqueue(Box::pin(async move {
                 state.take_in(&|_| {}).await?;
                 state.shows_markup.set(is_markup);
-                judge_markup(state, verdict);
+                validate_markup(state, verdict);
                 Ok(())
             }))
         };
@@ -112,12 +112,12 @@ fn restore(state: State, draft: Draft) {
     state.is_markup_stale.set_value(markup.is_none());
     state.shows_markup.set(markup.is_some());
     markup.inspect(|markup| fill("text", markup));
-    state.in_turn(Box::pin(async move { state.add("added", &brought, "").await }));
+    state.enqueue(Box::pin(async move { state.add("added", &brought, "").await }));
 }
 
 /// Listens on the window, because the form and its title and file fields lie outside this island.
 fn listen(state: State, is_saving: RwSignal<bool>, verdict: RwSignal<Vec<String>>) {
-    let judge = browser::throttled(TYPING_PAUSE, move || judge_markup(state, verdict));
+    let judge = browser::throttled(TYPING_PAUSE, move || validate_markup(state, verdict));
     window_event_listener_untyped("input", move |event| {
         if browser::around(&event, ".roster-form :is([name=title], [name=text])").is_some() {
             state.keep();
@@ -128,7 +128,7 @@ fn listen(state: State, is_saving: RwSignal<bool>, verdict: RwSignal<Vec<String>
         let input = browser::around(&event, ".roster-form [name=file]").and(field("file"));
         if let Some(file) = input.and_then(|input| input.files()?.get(0)) {
             let into = state.joined_category();
-            state.in_turn(Box::pin(async move {
+            state.enqueue(Box::pin(async move {
                 let taken = state
                     .take_in(&|data| {
                         _ = data.set_with_blob("file", &file).and(data.set_with_str("into", &into))
@@ -147,7 +147,7 @@ fn listen(state: State, is_saving: RwSignal<bool>, verdict: RwSignal<Vec<String>
         if !is_saving.get_untracked() {
             focus_soon(".roster-save".into());
             is_saving.set(true);
-            state.in_turn(Box::pin(async move {
+            state.enqueue(Box::pin(async move {
                 state.save().await.inspect_err(|_| is_saving.set(false))
             }));
         }
@@ -170,7 +170,7 @@ fn listen(state: State, is_saving: RwSignal<bool>, verdict: RwSignal<Vec<String>
 }
 
 /// Shows a summary of the markup, and what is wrong on which line.
-fn judge_markup(state: State, verdict: RwSignal<Vec<String>>) {
+fn validate_markup(state: State, verdict: RwSignal<Vec<String>>) {
     if !state.shows_markup.get_untracked() {
         return;
     }

@@ -57,7 +57,7 @@ async fn post(address: &str, body: &FormData) -> Result<String, Trouble> {
 impl State {
     /// Queues work to run one piece at a time and in order, so that quick typing and then Save
     /// loses nothing.
-    pub fn in_turn(self, work: Work) {
+    pub fn enqueue(self, work: Work) {
         let (_, own) = self.turns.get_value();
         self.turns.write_value().1 += 1;
         spawn_local(async move {

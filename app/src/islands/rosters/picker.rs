@@ -26,7 +26,7 @@ const EDITING_PAUSE: Duration = Duration::from_millis(400);
 
 fn add(state: State, name: &'static str, text: String) {
     let into = state.joined_category();
-    state.in_turn(Box::pin(async move { state.add(name, &text, &into).await }));
+    state.enqueue(Box::pin(async move { state.add(name, &text, &into).await }));
 }
 
 fn described(Suggestion { line, host, note }: Suggestion) -> AnyView {
@@ -93,7 +93,7 @@ pub(super) fn picker(state: State) -> AnyView {
         }
         set_typed("");
         let into = state.joined_category();
-        state.in_turn(Box::pin(async move {
+        state.enqueue(Box::pin(async move {
             let outcome = match suggest_members(asked.clone(), String::new()).await.map(|found| found.into_iter().next()) {
                 Ok(Some(first)) => state.add("added", &first.line, &into).await,
                 Ok(None) => Err(Trouble::from(format!("No wiki known here has “{asked}” in its name. Type its whole address to add it.").as_str())),

@@ -20,7 +20,7 @@ const SHOWN: usize = 5;
 pub struct MyWiki {
     pub site: String,
     pub behind: Vec<Behind>,
-    pub flow: RiverWithControls,
+    pub river: RiverWithControls,
 }
 
 pub struct Behind {
@@ -36,7 +36,7 @@ pub fn MyWikiPage(
     mine: Option<MyWiki>,
     now: i64,
 ) -> impl IntoView {
-    let Some(MyWiki { site, behind, flow }) = mine else {
+    let Some(MyWiki { site, behind, river }) = mine else {
         let (shown, why) = refusal.unzip();
         return view! {
             <header class="banner">
@@ -46,7 +46,7 @@ pub fn MyWikiPage(
                     "and which of the pages that you forked have moved on. The name stays in this browser."
                 </p>
                 {why.map(|why| view! { <p class="notice bad" role="alert">{why}</p> })}
-                <NameYourWiki leads_on=shown.is_none() shown />
+                <NameYourWiki redirects=shown.is_none() shown />
             </header>
         }
         .into_any();
@@ -64,7 +64,7 @@ pub fn MyWikiPage(
             <h1><a class="site" href=at(site_river(&site))><Flag host=site.clone() />{site.clone()}</a></h1>
             <details class="drawer">
                 <summary>"Change my wiki"</summary>
-                <NameYourWiki shown=Some(site) leads_on=false />
+                <NameYourWiki shown=Some(site) redirects=false />
             </details>
         </header>
         <section class="mine" aria-labelledby="behind">
@@ -72,14 +72,14 @@ pub fn MyWikiPage(
             {rows(recent)}{earlier}{none}
             <h2>"What concerns you"</h2>
         </section>
-        {flow.view(None)}
+        {river.view(None)}
     }
     .into_any()
 }
 
 fn row(Behind { heading, ahead }: &Behind, now: i64) -> AnyView {
-    let copy = |twin: &PageCopy| {
-        let PageCopy { site, link, updated_ms, standing, comparison, .. } = twin.clone();
+    let copy = |copy: &PageCopy| {
+        let PageCopy { site, link, updated_ms, standing, comparison, .. } = copy.clone();
         view! {
             <p>
                 <a class="site" href=at(link)><Flag host=site.clone() />{site.clone()}</a>

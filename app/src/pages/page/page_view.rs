@@ -7,7 +7,7 @@ use super::history::{History, history_view};
 use crate::ui::base_path::at;
 use crate::{
     data::details::Family,
-    islands::{reader::own_wiki::OpenInMyWiki, river::twins_view},
+    islands::{reader::own_wiki::OpenInMyWiki, river::copies_view},
     ui::{
         flag::{Flag, add_to_roster, site_river},
         time::When,
@@ -108,7 +108,7 @@ pub fn PageView(page_view: ShownPage, now: i64) -> impl IntoView {
             {history_view(&history, &path)}
             {earlier_pages(&page_view.replaced_ms, &path, now)}
             <h2 id="copies">"Copies"</h2>
-            {twins_view(&family, now)}
+            {copies_view(&family, now)}
             {as_roster}
             <h2 id="backlinks">"Pages that link here"</h2>
             {backlinks(page_view.backlinks, &site)}

@@ -21,7 +21,7 @@ pub fn FollowingPage(
     unclear: Option<(String, Vec<(String, String)>)>,
     /// What is wrong with each name that gives no river.
     problems: Vec<String>,
-    flow: Option<RiverWithControls>,
+    river: Option<RiverWithControls>,
 ) -> impl IntoView {
     let has_problems = !problems.is_empty();
     let (typed, choices) = unclear.unzip();
@@ -40,7 +40,7 @@ pub fn FollowingPage(
             </details>
         }
     });
-    let as_roster = flow.as_ref().filter(|flow| flow.outlook.keeps_rosters).map(|_| {
+    let as_roster = river.as_ref().filter(|river| river.options.keeps_rosters).map(|_| {
         view! { <p class="links"><a rel="nofollow" href=at(address("/rosters/new", &sites_query(&sites)))>"Save as a roster"</a></p> }
     });
     let introduction = sites.is_empty().then(|| view! {
@@ -73,7 +73,7 @@ pub fn FollowingPage(
             {list}
             {as_roster}
         </header>
-        {flow.map(|flow| flow.view(None))}
+        {river.map(|river| river.view(None))}
     }
     .into_any()
 }

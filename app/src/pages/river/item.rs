@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::ui::base_path::at;
 use crate::{
     data::{details::Details, item::Item},
-    islands::river::{byline, changes_view, text, twins_view},
+    islands::river::{byline, changes_view, copies_view, text},
     ui::flag::{Flag, site_river},
 };
 
@@ -25,7 +25,7 @@ pub fn ItemPage(item: Item, details: Details, now: i64) -> impl IntoView {
             <h2>"What changed"</h2>
             {changes_view(&details)}
             <h2>"On other wikis"</h2>
-            {twins_view(&details.family, now)}
+            {copies_view(&details.family, now)}
         </article>
     }
     .into_any()

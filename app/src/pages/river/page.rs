@@ -33,28 +33,28 @@ pub enum Banner {
 pub struct RiverWithControls {
     pub search: Search,
     pub export_links: Option<ExportLinks>,
-    pub outlook: RiverOptions,
+    pub options: RiverOptions,
     pub first: RiverSlice,
 }
 
 impl RiverWithControls {
     /// Draws the river and its controls. If it has a `title`, the reader can save it.
     pub(crate) fn view(self, title: Option<String>) -> AnyView {
-        let Self { search, export_links, outlook, first } = self;
-        let query = outlook.query.clone();
-        let lists_wikis = !outlook.is_one_site;
-        let now = outlook.now;
+        let Self { search, export_links, options, first } = self;
+        let query = options.query.clone();
+        let lists_wikis = !options.is_one_site;
+        let now = options.now;
         view! {
             <ReadingBar query title is_a_river=true lists_wikis now />
             {menus(search, export_links)}
-            <River outlook first />
+            <River options first />
         }
         .into_any()
     }
 }
 
 #[component]
-pub fn RiverPage(banner: Banner, mut flow: RiverWithControls) -> impl IntoView {
+pub fn RiverPage(banner: Banner, mut river: RiverWithControls) -> impl IntoView {
     let (title, banner) = match banner {
         Banner::Everything => (None, view! { <header class="banner"><h1>"Everything"</h1></header> }.into_any()),
         Banner::Titled { title, links, problems } => (
@@ -63,14 +63,14 @@ pub fn RiverPage(banner: Banner, mut flow: RiverWithControls) -> impl IntoView {
         ),
         Banner::Roster(mut heading, problems) => {
             // A roster's heading draws the menus itself, and has its own feeds.
-            if let Some(export_links) = flow.export_links.take() {
+            if let Some(export_links) = river.export_links.take() {
                 heading.export_links.in_wiki = export_links.in_wiki;
             }
             (Some(heading.title.clone()), (heading.view(crate::pages::rosters::heading::Tab::River), problem_list(problems)).into_any())
         }
-        Banner::Wiki(wiki) => (Some(wiki.host.clone()), wiki_banner(*wiki, flow.outlook.keeps_rosters, flow.outlook.now)),
+        Banner::Wiki(wiki) => (Some(wiki.host.clone()), wiki_banner(*wiki, river.options.keeps_rosters, river.options.now)),
     };
-    view! { {banner}{flow.view(title)} }.into_any()
+    view! { {banner}{river.view(title)} }.into_any()
 }
 
 pub(super) fn problem_list(problems: Vec<String>) -> Option<AnyView> {

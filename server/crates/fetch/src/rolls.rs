@@ -28,7 +28,7 @@ impl Client {
                 store.note_roll_crash(site, self.0.clock.now()).await?
             }
             _ if crashes > 0 && !answer.as_ref().is_err_and(FetchError::is_setback) => {
-                store.forget_falls(&site.domain).await?
+                store.forget_roll_crashes(&site.domain).await?
             }
             _ => {}
         }

@@ -16,7 +16,7 @@ use crate::http::{
     cookies::redirect_with_notice,
     failure::{Failure, PageError},
 };
-use crate::views::{orders, site::farm_path};
+use crate::views::{operator_actions, site::farm_path};
 
 #[derive(Deserialize)]
 pub(super) struct Visibility {
@@ -116,10 +116,10 @@ pub(super) async fn act_on_farm(
     let Services { dashboard, moderation, blocks, base, .. } = &*services;
     let domain = dashboard.farm(operator.viewer(), &domain, base.now()).await?.figures.domain;
     let hosts = moderation.hosts(operator, &super::farms::selection(&domain)).await?;
-    let notice = match (order.action, orders::interval(&order.interval)) {
-        (FarmAction::Check, _) => orders::check(&services, operator, &hosts).await?,
+    let notice = match (order.action, operator_actions::interval(&order.interval)) {
+        (FarmAction::Check, _) => operator_actions::check(&services, operator, &hosts).await?,
         (FarmAction::Slow, None) => {
-            format!("Nothing was slowed. {}", orders::HOW_TO_WRITE_AN_INTERVAL)
+            format!("Nothing was slowed. {}", operator_actions::HOW_TO_WRITE_AN_INTERVAL)
         }
         (FarmAction::Slow, least) => dashboard
             .slow_farm(operator, &domain, least)
@@ -133,11 +133,11 @@ pub(super) async fn act_on_farm(
             dashboard.ask_for_its_roll_again(operator, &domain).await?;
             "The farm will be asked for its roll in its turn.".into()
         }
-        (FarmAction::Block, _) => {
-            orders::blocked(&blocks.block(operator, [format!("*.{domain}")].into()).await?)
-        }
+        (FarmAction::Block, _) => operator_actions::blocked(
+            &blocks.block(operator, [format!("*.{domain}")].into()).await?,
+        ),
         (FarmAction::Unblock, _) => {
-            orders::unblocked(blocks.unblock_domain(operator, &domain, &hosts).await?)
+            operator_actions::unblocked(blocks.unblock_domain(operator, &domain, &hosts).await?)
         }
     };
     Ok(redirect_with_notice(farm_path(&domain), notice))

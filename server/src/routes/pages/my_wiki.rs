@@ -23,7 +23,7 @@ use crate::{
         failure::{Failure, PageError, sentence},
         page::Page,
     },
-    views::{family::twin, river::flow},
+    views::{family::copy_view, river::river_view},
 };
 
 /// How many of the copies that are ahead of a page are named.
@@ -77,14 +77,14 @@ async fn render(
             .ahead
             .iter()
             .take(COPIES_NAMED)
-            .map(|(copy, relation)| twin(&fork.name, copy, *relation))
+            .map(|(copy, relation)| copy_view(&fork.name, copy, *relation))
             .collect(),
         heading: heading(&fork.name, fork.title),
     });
     let mine = MyWiki {
         site: host.to_string(),
         behind: behind.collect(),
-        flow: flow(services, page, query, &scope).await?,
+        river: river_view(services, page, query, &scope).await?,
     };
     let head = Head {
         feeds: vec![(scope.title.clone(), scope.feed_path)],

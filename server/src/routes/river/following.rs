@@ -25,7 +25,7 @@ use crate::{
         failure::{PageError, sentence},
         page::Page,
     },
-    views::river::flow,
+    views::river::river_view,
 };
 
 /// Admits a wiki, and returns the name that the reader gave. An alias is kept, since that is the
@@ -91,15 +91,15 @@ async fn render(
     Asked { query, added, refused, problems }: Asked,
 ) -> Result<Response, PageError> {
     let mut head = Head::with_pane("Following", Section::Following);
-    let mut river = None;
+    let mut shown_river = None;
     let mut unclear = None;
     if !query.sites.is_empty() {
         let scope = services.rivers.scope(&query).await?;
         head.feeds.push((scope.title.clone(), scope.feed_path.clone()));
-        let mut flow = flow(services, page, &query, &scope).await?;
+        let mut shown = river_view(services, page, &query, &scope).await?;
         // The list of wikis is already shown above the river.
-        flow.search.in_force.clear();
-        river = Some(flow);
+        shown.search.in_force.clear();
+        shown_river = Some(shown);
     }
     if let Some(typed) = refused {
         let choice = |host: &Host| {
@@ -113,6 +113,6 @@ async fn render(
     }
     let sites = query.sites.iter().map(Host::to_string).collect();
     Ok(page.respond(head, move || {
-        view! { <FollowingPage sites added unclear problems flow=river /> }.into_any()
+        view! { <FollowingPage sites added unclear problems river=shown_river /> }.into_any()
     }))
 }

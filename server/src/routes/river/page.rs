@@ -29,7 +29,7 @@ use crate::{
         page::Page,
     },
     state::AppState,
-    views::{river::flow, roster_deletion::explain_if_deleted, which_wiki},
+    views::{river::river_view, roster_deletion::explain_if_deleted, which_wiki},
 };
 
 /// How long a visitor waits for a roster's first fetch before a progress page is shown.
@@ -137,7 +137,7 @@ async fn answer(
     }
     let scope = services.rivers.scope(query).await?;
     let banner = banner::banner(services, curator, query, &scope).await?;
-    let flow = flow(services, page, query, &scope).await?;
+    let river = river_view(services, page, query, &scope).await?;
     let filters = query.query_string();
     let title = if filters.is_empty() { String::new() } else { scope.title.clone() };
     let head = Head {
@@ -145,7 +145,7 @@ async fn answer(
         feeds: vec![(scope.title, scope.feed_path)],
         ..Head::with_pane(title, Section::River(filters))
     };
-    let body = move || view! { <RiverPage banner flow /> }.into_any();
+    let body = move || view! { <RiverPage banner river /> }.into_any();
     if !page.is_shared() || curator.has_secrets() {
         return Ok(page.respond(head, body));
     }

@@ -20,7 +20,7 @@ use super::list_query::ListQuery;
 use crate::http::{
     context::SignedIn, cookies::redirect_with_notice, failure::PageError, page::Page,
 };
-use crate::views::orders::{self, blocked, unblocked};
+use crate::views::operator_actions::{self, blocked, unblocked};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -67,8 +67,8 @@ pub(super) async fn submit(
     }
     let sites = |count| counted(count, "site");
     let notice = match order.action {
-        Action::Check => orders::check(&services, operator, &hosts).await?,
-        Action::Pin => match orders::interval(&order.interval) {
+        Action::Check => operator_actions::check(&services, operator, &hosts).await?,
+        Action::Pin => match operator_actions::interval(&order.interval) {
             Some(interval) => {
                 let count = moderation.pin(operator, &hosts, Some(interval)).await?;
                 format!(
@@ -77,7 +77,7 @@ pub(super) async fn submit(
                     humantime::format_duration(interval)
                 )
             }
-            None => format!("Nothing was pinned. {}", orders::HOW_TO_WRITE_AN_INTERVAL),
+            None => format!("Nothing was pinned. {}", operator_actions::HOW_TO_WRITE_AN_INTERVAL),
         },
         Action::Unpin => {
             format!("Unpinned {}.", sites(moderation.pin(operator, &hosts, None).await?))

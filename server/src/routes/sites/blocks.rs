@@ -17,7 +17,7 @@ use crate::http::{
     failure::{Failure, PageError},
     page::Page,
 };
-use crate::views::orders::blocked;
+use crate::views::operator_actions::blocked;
 
 #[derive(Deserialize)]
 pub(super) struct Entry {

@@ -136,7 +136,7 @@ impl Fetch<'_> {
     /// page is deleted and made again between two checks.
     fn was_made_anew(&self) -> bool {
         self.page.journal.first().is_some_and(|first| first.creates() && first.date.is_some())
-            && self.known.whole().is_some_and(|stored| !stored.reads_as(self.page))
+            && self.known.whole().is_some_and(|stored| !stored.looks_same_as(self.page))
     }
 
     fn dropped_pages(&self, keeps_stored: bool) -> Vec<i64> {
@@ -188,7 +188,8 @@ impl Fetch<'_> {
     fn has_news(&self, latest: Option<&KnownItem>) -> bool {
         let Some(former) = self.known.latest() else { return true };
         let is_old = self.date_of_news().is_some_and(|date| date < former.at);
-        let reads_the_same = || self.known.whole().is_some_and(|stored| stored.reads_as(self.page));
+        let reads_the_same =
+            || self.known.whole().is_some_and(|stored| stored.looks_same_as(self.page));
         let continues = self.history.relation == Relation::Continues;
         if self.page.journal.is_empty() {
             let was_reported = latest.is_some_and(|item| item.last_action_at == self.listed.date);
@@ -280,7 +281,7 @@ impl Fetch<'_> {
             // Replacing a summary that an earlier release stored must not change any item.
             Some(Completeness::Summary) => false,
             _ if self.history.relation != Relation::Continues => false,
-            _ => self.known.whole().is_none_or(|stored| !stored.reads_as(self.page)),
+            _ => self.known.whole().is_none_or(|stored| !stored.looks_same_as(self.page)),
         };
         if is_out_of_date {
             ItemPlan::Write(self.rewritten(Some(item)))

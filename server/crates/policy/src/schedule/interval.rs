@@ -9,7 +9,7 @@ use std::{fmt, time::Duration};
 use protocol::{SiteKind, SiteState, Timestamp};
 use rand::{Rng, RngExt};
 
-use super::outlook::{Habit, PeerActivity, Weights};
+use super::activity::{Habit, PeerActivity, Weights};
 use crate::{
     health::{Condition, FAILURES_TO_FALL},
     settings::{DAY, Instances, Wikis},

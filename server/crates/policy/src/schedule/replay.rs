@@ -7,8 +7,8 @@ use protocol::{SiteKind, Timestamp};
 use rand::{Rng, RngExt};
 
 use super::{
+    activity::{Habit, PeerActivity, Weights},
     interval::{Inputs, JITTER, Schedule},
-    outlook::{Habit, PeerActivity, Weights},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]

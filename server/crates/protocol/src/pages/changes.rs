@@ -77,7 +77,9 @@ impl Page {
         {
             let earlier = before.get(item.id.as_str()).filter(|earlier| earlier.has_content());
             match (turn_of.get(item.id.as_str()), earlier) {
-                (Some(turn), earlier) if earlier.is_none_or(|earlier| !earlier.reads_as(item)) => {
+                (Some(turn), earlier)
+                    if earlier.is_none_or(|earlier| !earlier.looks_same_as(item)) =>
+                {
                     rewritten.push((turn, item));
                     list.push(match earlier {
                         Some(earlier) => rewrite(earlier, item),
@@ -141,7 +143,7 @@ pub fn between<'a>(before: &[&StoryItem], after: &[&'a StoryItem], most: usize) 
                 list.push(Change::Added { text: capped(&wording(item)) });
             }
             (at, Some(item), Some(&&former)) => match at.map_or(former, |at| before[at]) {
-                former if !former.reads_as(item) => {
+                former if !former.looks_same_as(item) => {
                     last_written.get_or_insert(item);
                     list.push(rewrite(former, item));
                 }

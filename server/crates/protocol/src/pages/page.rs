@@ -91,7 +91,7 @@ impl Page {
     }
 
     /// Whether a reader would see no difference.
-    pub fn reads_as(&self, other: &Self) -> bool {
+    pub fn looks_same_as(&self, other: &Self) -> bool {
         self.title == other.title && self.shown().eq(other.shown())
     }
 

@@ -89,7 +89,7 @@ impl StoryItem {
     }
 
     /// Whether a reader would see no difference.
-    pub fn reads_as(&self, other: &Self) -> bool {
+    pub fn looks_same_as(&self, other: &Self) -> bool {
         self.shown() == other.shown()
     }
 

@@ -48,7 +48,7 @@ impl Dashboard {
     }
 
     pub async fn ask_for_its_roll_again(&self, _: Operator, domain: &str) -> Result<()> {
-        Ok(self.base.store.forget_falls(domain).await?)
+        Ok(self.base.store.forget_roll_crashes(domain).await?)
     }
 
     /// Sets the shortest interval between checks of each of a farm's wikis. `None` restores the

@@ -31,7 +31,11 @@ pub enum Depends {
 }
 
 /// The versions of an answer's items and of the lists. Each number grows when its data changes.
-pub type Stamp = (i64, i64);
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stamp {
+    pub items: i64,
+    pub lists: i64,
+}
 
 pub struct Live {
     base: Arc<Base>,
@@ -215,7 +219,7 @@ impl Live {
             Depends::Site(host) => state.site_versions.get(host).copied().unwrap_or(0),
             Depends::Lists => 0,
         };
-        (river, state.versions.lists)
+        Stamp { items: river, lists: state.versions.lists }
     }
 
     pub fn vanity_hosts(&self) -> Arc<[VanityHost]> {

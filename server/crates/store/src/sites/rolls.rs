@@ -26,8 +26,8 @@ impl PeerGroup {
 }
 
 async fn has_answered_since_roll_crash(db: &impl ConnectionTrait, domain: &str) -> Result<bool> {
-    let fallen = "SELECT count(*) FROM peer_groups WHERE domain = ? AND fell_at >= (SELECT max(answered_at) FROM sites WHERE domain = ?)";
-    Ok(sql!(fallen, domain, domain).number(db).await? == 0)
+    let crashed = "SELECT count(*) FROM peer_groups WHERE domain = ? AND fell_at >= (SELECT max(answered_at) FROM sites WHERE domain = ?)";
+    Ok(sql!(crashed, domain, domain).number(db).await? == 0)
 }
 
 impl Store {
@@ -69,7 +69,7 @@ impl Store {
         tx.commit().await
     }
 
-    pub async fn forget_falls(&self, domain: &str) -> Result<()> {
+    pub async fn forget_roll_crashes(&self, domain: &str) -> Result<()> {
         self.change(sql!(
             "UPDATE peer_groups SET falls = 0, fell_at = NULL WHERE domain = ?",
             domain

@@ -8,7 +8,7 @@ use web_sys::HtmlElement;
 use super::live::Signals;
 use crate::islands::{
     browser,
-    memory::visit::{Spot, Visit, restore_by_hand},
+    memory::visit::{ScrollPosition, Visit, restore_by_hand},
 };
 
 /// Returns the elements of the entries and folds, each with its position.
@@ -21,7 +21,7 @@ pub fn first_at_or_below(position: i64) -> Option<HtmlElement> {
     rows().find(|(own, _)| *own <= position).map(|(_, row)| row)
 }
 
-fn current(Signals { list, unfolded, .. }: Signals) -> Option<Spot> {
+fn current(Signals { list, unfolded, .. }: Signals) -> Option<ScrollPosition> {
     let (list, unfolded, top) =
         (list.read_untracked(), unfolded.get_untracked(), browser::top_edge());
     if window().scroll_y().ok()? < 1.0 && unfolded.is_empty() {
@@ -29,7 +29,7 @@ fn current(Signals { list, unfolded, .. }: Signals) -> Option<Spot> {
     }
     let (anchor, row) = rows().find(|(_, row)| row.get_bounding_client_rect().bottom() > top)?;
     let offset = row.get_bounding_client_rect().top().round() as i32;
-    Some(Spot {
+    Some(ScrollPosition {
         anchor,
         offset,
         bottom: list.shown.last()?.position,
@@ -58,7 +58,7 @@ pub fn keep(signals: Signals) {
     }
 }
 
-pub fn go_back_to(spot: &Spot) {
+pub fn go_back_to(spot: &ScrollPosition) {
     if let Some(row) = first_at_or_below(spot.anchor) {
         window().scroll_by_with_x_and_y(
             0.0,
