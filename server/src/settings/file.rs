@@ -23,6 +23,10 @@ impl Settings {
         let given: toml::Table = text.parse().map_err(|error: toml::de::Error| {
             let line = line_at(error.span().unwrap_or_default().start);
             let key = text.lines().nth(line - 1).and_then(|line| line.split_once('='));
+            let is_in_a_key = |c: char| c.is_ascii_alphanumeric() || "_-. ".contains(c);
+            let key = key.filter(|(key, value)| {
+                key.chars().all(is_in_a_key) && value.contains(|c| c != '=')
+            });
             let key = key.map(|(key, _)| format!("{}: ", key.trim())).unwrap_or_default();
             format!("line {line}: {key}{}", error.message())
         })?;

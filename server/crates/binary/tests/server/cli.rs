@@ -89,6 +89,11 @@ async fn config_shows_no_secret() {
     let printed = config(file, &variables, "").await.succeeds();
     assert!(!printed.contains("hush"), "{printed}");
     assert!(printed.contains("postgres://me@localhost/river?sslmode=require"));
+    for stray in ["http://chat.localhost/hush?a=b", "hush=="] {
+        let ran = config(stray, &[], "").await;
+        ran.fails_in_one_line("line 1");
+        assert!(!ran.err.contains("hush"), "{}", ran.err);
+    }
 }
 
 #[tokio::test]

@@ -46,11 +46,22 @@ impl Outline {
         outline
     }
 
-    /// Makes what it can of a tag with a quote that never closes, which is its address.
-    fn repaired(tag: &str) -> Self {
-        let address = tag.split(['"', '\'']).find(|piece| piece.starts_with("http"));
-        let attributes = address.map(|url| ("url".into(), url.into())).into_iter().collect();
-        Self { attributes, ..Self::default() }
+    /// Recovers what matters from a tag with a quote that never closes. `lower` is the text from the
+    /// tag to the next outline, in lower case, which does not change a host.
+    fn repaired(lower: &str) -> Self {
+        let attribute = |name: &str| {
+            let value = lower.split_once(&format!(" {name}="))?.1.trim_start_matches(['"', '\'']);
+            Some((name.into(), value.split(['"', '\'', ' ', '>']).next()?.into()))
+        };
+        Self {
+            attributes: ["xmlurl", "htmlurl", "url", "iscomment"]
+                .into_iter()
+                .flat_map(attribute)
+                .collect(),
+            is_open: lower.split_once('>').is_some_and(|(tag, _)| !tag.ends_with('/')),
+            ends: lower.matches("</outline").count(),
+            line: 0,
+        }
     }
 
     fn get(&self, name: &str) -> Option<&str> {
@@ -78,8 +89,9 @@ impl Outline {
     }
 }
 
-/// Returns the outlines. After a broken tag, parsing starts again at the next outline.
-fn outlines(text: &str, lower: &str) -> Result<Vec<Outline>, String> {
+/// Returns the outlines, and whether they are all of them. After a broken tag, parsing starts again
+/// at the next outline.
+fn outlines(text: &str, lower: &str) -> (Vec<Outline>, bool) {
     let mut outlines: Vec<Outline> = Vec::new();
     let (mut counted_to, mut line) = (0, 1);
     let mut restart = 0;
@@ -96,7 +108,7 @@ fn outlines(text: &str, lower: &str) -> Result<Vec<Outline>, String> {
                 lower.get(start..offset + reader.buffer_position() as usize).unwrap_or_default();
             let is_outline = lower[start..].starts_with("<outline");
             let outline = match event {
-                Ok(Event::Eof) => return Ok(outlines),
+                Ok(Event::Eof) => return (outlines, true),
                 Ok(Event::End(_)) if read.starts_with("</outline") => {
                     outlines.last_mut().into_iter().for_each(|last| last.ends += 1);
                     continue;
@@ -111,11 +123,12 @@ fn outlines(text: &str, lower: &str) -> Result<Vec<Outline>, String> {
                 {
                     let next = lower[start..].match_indices("<outline").find(|(at, _)| *at > 0);
                     restart = next.map_or(text.len(), |(at, _)| start + at);
-                    let tag = &text[start..restart];
-                    if !is_outline || !tag.contains('>') {
+                    let tag = lower[start..restart].replace(char::is_whitespace, " ");
+                    // The address in a tag that the file's end cut short may be incomplete.
+                    if !is_outline || next.is_none() && !tag.contains('>') {
                         continue;
                     }
-                    Outline::repaired(tag)
+                    Outline::repaired(&tag)
                 }
                 _ => continue,
             };
@@ -124,7 +137,7 @@ fn outlines(text: &str, lower: &str) -> Result<Vec<Outline>, String> {
             outlines.push(Outline { line, ..outline });
         }
     }
-    Err(format!("it has over {MOST_REPAIRS} broken tags"))
+    (outlines, false)
 }
 
 pub(super) fn read(text: &str) -> Result<SiteList, String> {
@@ -132,14 +145,16 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
     if !lower.contains("<opml") && !lower.contains("<outline") {
         return Err("it is XML or HTML, but not OPML: it has no <opml> element".into());
     }
-    let outlines = outlines(text, &lower)?;
+    let (outlines, are_all) = outlines(text, &lower);
     let lists_feeds = lower.contains("xmlurl");
     let mut list = SiteList::default();
+    // Each enclosing outline has an entry, which names the nearest folder.
     let mut folders: Vec<Option<String>> = Vec::new();
     // While inside an outline that is commented out, this is how many outlines enclose it.
     let mut comment_depth: Option<usize> = None;
     for outline in &outlines {
         let (line, label, address) = (outline.line, outline.label(), outline.address());
+        let folder = folders.last().cloned().flatten();
         let has_children = outline.is_open && outline.ends == 0;
         comment_depth = comment_depth
             .filter(|depth| *depth < folders.len())
@@ -165,9 +180,9 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
                 );
             }
             Some(Ok(host)) => {
-                let folder = folders.iter().rev().flatten().next().cloned();
-                let category =
-                    folder.or_else(|| category_name(&category_in(outline.get("category")?)?));
+                let category = folder
+                    .clone()
+                    .or_else(|| category_name(&category_in(outline.get("category")?)?));
                 list.sites.push(ListedSite { host, category, kind: None, first_seen: None });
             }
             _ if address.is_none() && (outline.is_open || lists_feeds && label.is_some()) => {}
@@ -175,9 +190,13 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
             None => list.skip(line, "the outline has no address"),
         }
         if outline.is_open {
-            folders.push(label.filter(|_| address.is_none()).and_then(category_name));
+            folders.push(label.filter(|_| address.is_none()).and_then(category_name).or(folder));
         }
         folders.truncate(folders.len().saturating_sub(outline.ends));
+    }
+    if !are_all {
+        let why = format!("the rest of the file was not read, after {MOST_REPAIRS} broken tags");
+        list.skip(outlines.last().map_or(1, |last| last.line), why);
     }
     if lower.contains("<opml") && !["</opml", "</body"].iter().any(|end| lower.contains(end)) {
         let why = "the file ends before its </opml>, so it was probably cut short";

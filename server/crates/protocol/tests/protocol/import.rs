@@ -132,6 +132,26 @@ fn malformed_opml_imports_as_a_clean_one_would() {
 }
 
 #[test]
+fn a_broken_outline_keeps_its_own_address_and_the_folders_around_it() {
+    let list = read(
+        r#"<opml><body><outline text="Bees">
+             <outline description="http://other.example" text="Ann htmlUrl="http://ann.example/"/>
+           </outline><outline url="bo.example:3000"
+           <outline isComment="true" text="Cy url="cy.example"/></body></opml>"#,
+    );
+    let filed = Vec::from_iter(list.sites.iter().map(|site| site.category.as_deref()));
+    assert_eq!((hosts(&list), filed), (BOTH.into(), vec![Some("Bees"), None]));
+    assert_eq!(skipped_lines(&list), [4]);
+}
+
+#[test]
+fn opml_with_hundreds_of_broken_outlines_gives_the_first_and_says_where_it_stopped() {
+    let outlines = (0..300).map(|n| format!("<outline text=\"A url=\"w{n}.example\"/>\n"));
+    let list = read(format!("<opml><body>{}</body></opml>", String::from_iter(outlines)));
+    assert_eq!((list.sites.len(), skipped_lines(&list)), (200, vec![200]));
+}
+
+#[test]
 fn opml_folders_become_categories() {
     let list = read(
         r#"<opml><body><outline text="Outdoors">
