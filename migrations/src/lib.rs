@@ -13,6 +13,7 @@ mod m0010_farms_and_happenings;
 mod m0011_archive;
 mod m0012_hub_and_rolls;
 mod m0013_plain_names;
+mod m0014_assets;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -35,6 +36,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0011_archive::Migration),
             Box::new(m0012_hub_and_rolls::Migration),
             Box::new(m0013_plain_names::Migration),
+            Box::new(m0014_assets::Migration),
         ]
     }
 }

@@ -23,9 +23,11 @@ pub struct Family {
 /// The change to one paragraph.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Change {
-    /// "Added", "Changed", "Moved" or "Removed".
+    /// "Added", "Changed", "Moved", "Removed", "Link" or "Picture".
     pub verb: String,
     pub runs: Vec<(Run, String)>,
+    /// Whether each run is the address of a picture, and not words.
+    pub are_pictures: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -39,6 +39,8 @@ pub struct Item {
     pub snippet: Option<String>,
     /// The size of the change, such as "+84 −3 words".
     pub size: Option<String>,
+    /// Whether its wiki is not answering, so that only our copy of its page can be forked.
+    pub is_wiki_down: bool,
     pub has_picture: bool,
     pub has_changes: bool,
     /// How many other wikis have a copy of the item's page, counted up to 99.
@@ -77,6 +79,7 @@ impl Item {
             excerpt: None,
             snippet: None,
             size: None,
+            is_wiki_down: false,
             has_picture: false,
             has_changes: false,
             twins: 0,

@@ -72,7 +72,7 @@ impl WikiPage {
                     "This is a wiki page, and comes alive in a wiki. Drag "<a href=at(address)><bdi>{title}</bdi></a>
                     " onto yours to open it there, and fork it to keep a copy."
                 </p>
-                <p class="actions"><OpenInMyWiki site slug /><a href=at(json)>"JSON"</a></p>
+                <p class="actions"><OpenInMyWiki site slug kept_copy=None /><a href=at(json)>"JSON"</a></p>
                 <div class="text story" inner_html=html></div>
             </article>
         }

@@ -61,7 +61,7 @@ pub(crate) async fn stage(
         .collect();
     process.store.add_sites(instances, process.clock.now()).await?;
     process.services.status.refresh_census().await;
-    if let Some(Showcase { wikis, doomed }) = showcase {
+    if let Some(Showcase { wikis, doomed, forgetful }) = showcase {
         let slug = Slug::parse("the-valley").context("a slug")?;
         let markup = Vec::from_iter(wikis.iter().map(Host::as_str)).join("\n");
         process
@@ -73,17 +73,25 @@ pub(crate) async fn stage(
                 process.clock.now(),
             )
             .await?;
-        editors.spawn(close_once_read(sandbox, process.store.clone(), doomed));
+        let store = process.store.clone();
+        // The demo has a wiki whose pages outlive it, and one that the operator can give its pages back.
+        editors.spawn(async move {
+            until_read(&store, &doomed).await;
+            sandbox.set_site(&doomed, Behaviour::HangUp);
+            until_read(&store, &forgetful).await;
+            // This leaves time for its picture to be fetched.
+            tokio::time::sleep(Duration::from_secs(3)).await;
+            sandbox.lose_the_mills_disk(Timestamp::now());
+        });
     }
     Ok((process, editors))
 }
 
-/// Shuts a simulated wiki down once its pages are fetched, so that the demo has a wiki whose pages
-/// outlive it.
-async fn close_once_read(sandbox: Sandbox, store: Store, wiki: Host) {
+/// Waits until a wiki's pages have been fetched.
+async fn until_read(store: &Store, wiki: &Host) {
     let own = Filter { sites: Some(vec![wiki.clone()]), ..Filter::default() };
     let is_read = async || {
-        let pages = store.site(&wiki).await.ok()??.facts.wiki.pages;
+        let pages = store.site(wiki).await.ok()??.facts.wiki.pages;
         let items = store.river(&own, None, 100).await.ok()?;
         Some(
             pages > 0
@@ -95,7 +103,6 @@ async fn close_once_read(sandbox: Sandbox, store: Store, wiki: Host) {
     while is_read().await != Some(true) {
         tokio::time::sleep(Duration::from_secs(1)).await;
     }
-    sandbox.set_site(&wiki, Behaviour::HangUp);
 }
 
 /// Shortens the demo's intervals, but only in the tables that no settings file has changed.

@@ -5,6 +5,7 @@ mod backup;
 mod crawl;
 mod database;
 mod demo;
+mod export;
 mod greeting;
 mod import;
 mod logging;
@@ -81,6 +82,16 @@ enum Command {
         /// Report what would be done, and change nothing
         #[arg(long)]
         dry_run: bool,
+        #[command(flatten)]
+        database: flags::Database,
+    },
+    /// Write a wiki's pages and pictures to a new folder, as a farm keeps them
+    Export {
+        host: String,
+        folder: PathBuf,
+        /// Add the pages and pictures that have left the wiki
+        #[arg(long)]
+        withheld: bool,
         #[command(flatten)]
         database: flags::Database,
     },
@@ -163,6 +174,9 @@ async fn run_command(assets: &'static Assets) -> Result<()> {
             let import =
                 async |settings| import::import(&settings, &path, kind(instance), dry_run).await;
             on_database(everywhere.start(database)?, import).await
+        }
+        Command::Export { host, folder, withheld, database } => {
+            export::export(&everywhere.start(database)?, &host, &folder, withheld).await
         }
         Command::Crawl { crawler, once: _ } => {
             on_database(everywhere.start(crawler)?, crawl::crawl_once).await

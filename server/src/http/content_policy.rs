@@ -18,3 +18,7 @@ pub static UNFRAMED: HeaderValue = framed_by!("'none'");
 /// The policy that lets any site frame a page. Use it only for pages that ignore the session and
 /// change nothing.
 pub static FRAMED: HeaderValue = framed_by!("*");
+/// The policy of a wiki's picture. An SVG that is opened by itself may then run and load nothing.
+pub static PICTURE: HeaderValue = HeaderValue::from_static(
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; sandbox",
+);

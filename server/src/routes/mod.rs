@@ -4,6 +4,7 @@ mod account;
 mod api;
 mod around;
 mod dashboard;
+mod exports;
 mod feeds;
 mod islands;
 mod pages;
@@ -72,6 +73,7 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
         .with(|router| router.layer(CompressionLayer::new()))
         .merge(for_programs.with(|router| router.layer(open_to_all())))
         .merge(pictures::routes(state))
+        .merge(exports::routes(state))
         .cheap(Method::GET, "/assets/{name}", assets::serve)
         .cheap(Method::GET, "/robots.txt", robots::show)
         .cheap(Method::GET, "/favicon.ico", async |State(context): State<Arc<WebContext>>| {

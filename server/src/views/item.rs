@@ -8,7 +8,7 @@ use protocol::{
     published::title_leading_to,
     size::Size,
 };
-use service::river::Opened;
+use service::{pages::picture_path, river::Opened};
 use store::RiverItem;
 
 use super::family::family_view;
@@ -37,6 +37,7 @@ pub fn item_view(item: &RiverItem, snippet: Option<SafeHtml>) -> app::data::item
         excerpt: item.excerpt.clone().map(SafeHtml::into_string),
         snippet: snippet.map(SafeHtml::into_string),
         size: item.size().map(Size::words).filter(|words| !words.is_empty()),
+        is_wiki_down: item.state.is_unreachable(),
         has_picture: item.picture.is_some(),
         has_changes: item.has_changes,
         twins: (item.copies - 1).max(0),
@@ -53,19 +54,32 @@ pub fn item_view(item: &RiverItem, snippet: Option<SafeHtml>) -> app::data::item
 }
 
 pub fn details(Opened { item, changes, diffs, family }: Opened) -> Details {
-    Details { family: family_view(&family, &item.slug), ..differences(&changes, &diffs) }
+    let pictures = picture_path(&item.page_name(), None);
+    Details {
+        family: family_view(&family, &item.slug),
+        ..differences(&changes, &diffs, [pictures.as_str(); 2])
+    }
 }
 
-pub fn differences(stored: &[Change], diffs: &[Diff]) -> Details {
+/// `pictures` is where the pictures of the older side are, and those of the newer.
+pub fn differences(stored: &[Change], diffs: &[Diff], pictures: [&str; 2]) -> Details {
     let more_changes = if let Some(Change::More { count }) = stored.last() { *count } else { 0 };
     Details {
-        changes: stored.iter().zip(diffs).filter_map(change_view).collect(),
+        changes: stored
+            .iter()
+            .zip(diffs)
+            .filter_map(|(change, diff)| change_view(change, diff, pictures))
+            .collect(),
         more_changes,
         ..Details::default()
     }
 }
 
-fn change_view((change, diff): (&Change, &Diff)) -> Option<app::data::details::Change> {
+fn change_view(
+    change: &Change,
+    diff: &Diff,
+    [old, new]: [&str; 2],
+) -> Option<app::data::details::Change> {
     let run = |fate| match fate {
         Fate::Kept => Run::Kept,
         Fate::Inserted => Run::Inserted,
@@ -76,8 +90,19 @@ fn change_view((change, diff): (&Change, &Diff)) -> Option<app::data::details::C
         Change::Moved { .. } => "Moved",
         Change::Removed { .. } => "Removed",
         Change::Changed { .. } => "Changed",
+        Change::Link { .. } => "Link",
+        Change::Picture { before, after } => {
+            let before = before.as_ref().map(|key| (Run::Deleted, format!("{old}{key}")));
+            let after = after.as_ref().map(|key| (Run::Inserted, format!("{new}{key}")));
+            let runs = before.into_iter().chain(after).collect();
+            return Some(app::data::details::Change {
+                verb: "Picture".into(),
+                runs,
+                are_pictures: true,
+            });
+        }
         Change::More { .. } => return None,
     };
     let runs = diff.iter().map(|(fate, words)| (run(*fate), words.clone())).collect();
-    Some(app::data::details::Change { verb: verb.into(), runs })
+    Some(app::data::details::Change { verb: verb.into(), runs, are_pictures: false })
 }

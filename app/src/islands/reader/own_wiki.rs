@@ -2,11 +2,18 @@
 
 use leptos::{html, prelude::*};
 
-use crate::ui::base_path::at;
+use model::KEPT_COPY;
+
+use crate::ui::base_path::{at, base};
 use crate::{
-    data::preferences::origin,
-    islands::{boxed::effect, memory::preferences},
+    data::preferences::{Preferences, origin},
+    islands::{
+        boxed::{changing, effect},
+        memory::preferences,
+    },
 };
+
+const NOT_A_NAME: &str = "That is not a wiki’s name. Write it as wiki.example.org.";
 
 fn address(host: &str) -> String {
     at(format!("/my-wiki?site={host}"))
@@ -24,7 +31,7 @@ pub fn OwnWiki() -> impl IntoView {
         let (own_wiki, said) = match origin(&typed) {
             Some(origin) => (origin, "Saved. Items now offer “Open in my wiki”."),
             None if typed.trim().is_empty() => (String::new(), "Forgotten."),
-            None => return outcome.set("That is not a wiki’s name. Write it as wiki.example.org."),
+            None => return outcome.set(NOT_A_NAME),
         };
         preferences::change(|mine| mine.own_wiki = own_wiki);
         outcome.set(said);
@@ -67,14 +74,59 @@ pub fn NameYourWiki(shown: Option<String>, redirects: bool) -> impl IntoView {
     }
 }
 
-/// A link that opens a page in the reader's wiki. Until they have named one, it leads to
-/// `/my-wiki`, where they can.
+/// Returns the address that opens a page in the reader's wiki. `kept_copy` is the number of one of
+/// its items, if its own wiki is down and ours is to stand in.
+pub fn opening(
+    mine: &Preferences,
+    site: &str,
+    slug: &str,
+    kept_copy: Option<i64>,
+) -> Option<String> {
+    mine.own_host().filter(|own| *own != site)?;
+    match kept_copy {
+        None => mine.open_in_own_wiki(site, slug),
+        // A wiki's client cannot reach a site that lives under a path.
+        Some(_) if !base().is_root() => None,
+        Some(number) => {
+            mine.open_in_own_wiki(&location().host().ok()?, &format!("{KEPT_COPY}{number}"))
+        }
+    }
+}
+
+/// A link that opens a page in the reader's wiki. If they have not named one, it asks and goes on.
 #[island]
-pub fn OpenInMyWiki(site: String, slug: String) -> impl IntoView {
+pub fn OpenInMyWiki(site: String, slug: String, kept_copy: Option<i64>) -> impl IntoView {
     let preferences = preferences::watch();
-    let href = move || match &*preferences.read() {
-        mine if mine.own_wiki.is_empty() => Some(at("/my-wiki")),
-        mine => mine.open_in_own_wiki(&site, &slug),
+    let page = StoredValue::new((site, slug));
+    let href = move |mine: &Preferences| {
+        page.with_value(|(site, slug)| opening(mine, site, slug, kept_copy))
     };
-    move || href().map(|href| view! { <a class="button" href=href>"Open in my wiki"</a> })
+    let input = NodeRef::<html::Input>::new();
+    let is_asking = RwSignal::new(false);
+    let problem = RwSignal::new("");
+    let go = move |submit: web_sys::SubmitEvent| {
+        submit.prevent_default();
+        let Some(origin) = input.get().and_then(|input| origin(&input.value())) else {
+            return problem.set(NOT_A_NAME);
+        };
+        preferences::change(|mine| mine.own_wiki = origin);
+        href(&preferences::load()).inspect(|href| _ = location().assign(href));
+    };
+    effect(move || _ = input.get().map(|input| input.focus()));
+    changing(move || {
+        match &*preferences.read() {
+        mine if !mine.own_wiki.is_empty() => {
+            href(mine).map(|href| view! { <a class="button" href=href>"Open in my wiki"</a> }).into_any()
+        }
+        _ if is_asking.get() => view! {
+            <form class="ask" on:submit=go>
+                <input node_ref=input required aria-label="Your wiki" placeholder="your.wiki.example" autocapitalize="none" />
+                <button class="primary">"Open it there"</button>
+                <span role="alert">{move || problem.get()}</span>
+            </form>
+        }
+        .into_any(),
+        _ => view! { <button on:click=move |_| is_asking.set(true)>"Open in my wiki"</button> }.into_any(),
+    }
+    })
 }

@@ -14,17 +14,21 @@ pub fn changes_view(details: &Details) -> AnyView {
         return view! { <p class="muted">"The page’s journal does not say what changed."</p> }
             .into_any();
     }
-    let changes = details.changes.iter().cloned().map(|Change { verb, runs }| {
-        let runs = runs.into_iter().map(|(run, words)| match run {
-            Run::Kept => words.into_any(),
-            Run::Inserted => view! { <ins>{words}</ins> }.into_any(),
-            Run::Deleted => view! { <del>{words}</del> }.into_any(),
+    let changes = details.changes.iter().cloned().map(|Change { verb, runs, are_pictures }| {
+        let content = move |text: String, alt: &'static str| match are_pictures {
+            true => view! { <img src=at(text) alt=alt loading="lazy" /> }.into_any(),
+            false => text.into_any(),
+        };
+        let runs = runs.into_iter().map(move |(run, text)| match run {
+            Run::Kept => text.into_any(),
+            Run::Inserted => view! { <ins>{content(text, "The new picture")}</ins> }.into_any(),
+            Run::Deleted => view! { <del>{content(text, "The old picture")}</del> }.into_any(),
         });
-        let class = verb.to_ascii_lowercase();
+        let class = if are_pictures { "pictures".into() } else { verb.to_ascii_lowercase() };
         view! { <li class=class><span class="verb">{verb}</span><p dir="auto">{runs.collect_view()}</p></li> }
     });
     let more = (details.more_changes > 0).then(|| {
-        let words = format!("And {}.", counted(details.more_changes, "more paragraph"));
+        let words = format!("And {}.", counted(details.more_changes, "more change"));
         view! { <p class="muted">{words}</p> }
     });
     view! { <ul class="changes">{changes.collect_view()}</ul>{more} }.into_any()

@@ -13,7 +13,11 @@ use super::{
 use crate::ui::base_path::at;
 use crate::{
     data::{details::Details, item::Item, marks::Marks, preferences::Preferences},
-    islands::{boxed::changing, browser, reader::reading},
+    islands::{
+        boxed::changing,
+        browser,
+        reader::{own_wiki, reading},
+    },
     ui::{flag::Flag, time::When},
 };
 
@@ -72,7 +76,9 @@ view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Tr
     let own_wiki = {
         let item = item.clone();
         move || {
-            let href = around.preferences.read().open_in_own_wiki(&item.site, &item.slug)?;
+            let kept_copy = item.is_wiki_down.then_some(item.number);
+            let href =
+                own_wiki::opening(&around.preferences.read(), &item.site, &item.slug, kept_copy)?;
             Some(view! { <a href=href>"Open in my wiki"</a> })
         }
     };
@@ -155,8 +161,7 @@ pub fn byline(item: &Item, now: i64) -> AnyView {
         <p class="byline">
             <span class=item.kind.as_str()>{verb}</span>
             {credit(item)}
-            " · "
-            <When ms=item.at_ms now=now.max(item.at_ms) />
+            {(item.at_ms > 0).then(|| view! { " · "<When ms=item.at_ms now=now.max(item.at_ms) /> })}
             {item.size.as_ref().map(|size| format!(" · {size}"))}
         </p>
     }

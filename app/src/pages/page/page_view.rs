@@ -30,6 +30,8 @@ pub struct ShownPage {
     pub slug: String,
     /// The page's address on its own wiki.
     pub link: String,
+    /// The number of its latest item, if its wiki is down.
+    pub kept_copy: Option<i64>,
     pub updated_ms: i64,
     /// The page's story, as sanitized HTML.
     pub html: String,
@@ -79,9 +81,13 @@ pub fn PageView(page_view: ShownPage, now: i64) -> impl IntoView {
     ];
     let contents = contents.into_iter().filter(|(_, count, ..)| *count > 0).map(
         |(href, count, noun, lead)| {
-            view! { " · "<a href=at(href)>{format!("{lead}{}", counted(count, noun))}</a> }
+            view! { <a href=at(href)>{format!("{lead}{}", counted(count, noun))}</a> }.into_any()
         },
     );
+    let changed = (updated_ms > 0)
+        .then(|| view! { "Changed "<When ms=updated_ms now=now.max(updated_ms) /> }.into_any());
+    let byline = changed.into_iter().chain(contents).enumerate();
+    let byline = byline.map(|(index, part)| view! { {(index > 0).then_some(" · ")}{part} });
     let file = format!("{slug}.json");
     let as_roster = (page_view.keeps_rosters && family.size > 1).then(|| {
         view! { <p class="links"><a rel="nofollow" href=at(format!("/rosters/new?copies={site}/{slug}"))>"Save as a roster"</a></p> }
@@ -90,10 +96,10 @@ pub fn PageView(page_view: ShownPage, now: i64) -> impl IntoView {
         <article class="entry alone page">
             {dateline(&site)}
             <h1 class="headline" dir="auto">{title}</h1>
-            <p class="byline">"Changed "<When ms=updated_ms now=now.max(updated_ms) />{contents.collect_view()}</p>
+            <p class="byline">{byline.collect_view()}</p>
             <p class="actions">
                 <a class="button opens-wiki" href=at(&link)>"Open on its wiki"</a>
-                <OpenInMyWiki site=site.clone() slug />
+                <OpenInMyWiki site=site.clone() slug kept_copy=page_view.kept_copy />
                 {page_view.keeps_rosters.then(|| add_to_roster(&site))}
             </p>
             {notices.collect_view()}

@@ -44,6 +44,7 @@ pub(super) fn wiki_banner(wiki: Wiki, keeps_rosters: bool, now: i64) -> AnyView 
     let lists = lists.into_iter().filter(|(_, rows)| !rows.is_empty()).map(|(heading, rows)| {
         view! { <h3 class="verb">{heading}</h3><ul class="index">{rows.into_iter().map(row).collect_view()}</ul> }
     });
+    let folder = at(format!("/wikis/{host}/export.tar.gz"));
     let items = Vec::from_iter(item_times.into_iter().map(|ms| (ms, 1)));
     view! {
         <header class="banner">
@@ -53,9 +54,9 @@ pub(super) fn wiki_banner(wiki: Wiki, keeps_rosters: bool, now: i64) -> AnyView 
                     {counted(pages, "page")}{changed}". "<a href=origin>"Visit the wiki"</a>" "
                     <button class="quiet opens-beside" popovertarget="about">"About it"</button>
                 </p>
-                <SiteTools site=host keeps_rosters />
+                <SiteTools site=host.clone() keeps_rosters />
             </div>
-            {trouble.map(|why| view! { <p class="notice warn">{why}</p> })}
+            {trouble.map(|why| view! { <p class="notice warn">{why}" "<a href=folder.clone() rel="nofollow" download>"Download its pages"</a></p> })}
         </header>
         <section class="beside" id="about" popover="auto" aria-labelledby="about-title">
             <button class="closes quiet" popovertarget="about">"Close"</button>
@@ -63,6 +64,11 @@ pub(super) fn wiki_banner(wiki: Wiki, keeps_rosters: bool, now: i64) -> AnyView 
             {activity_chart(&items, FEWEST_BARS, now, "now".into())}
             {lists.collect_view()}
             {link_row(links)}
+            <h3 class="verb">"Download this wiki"</h3>
+            <p class="links">
+                <a href=at(format!("/wikis/{host}/export.json")) rel="nofollow" download>"Pages, to drop on a wiki"</a>
+                <a href=folder.clone() rel="nofollow" download>"A folder with pictures, for a farm"</a>
+            </p>
         </section>
     }
     .into_any()

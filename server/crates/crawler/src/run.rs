@@ -90,7 +90,7 @@ impl Crawler {
         Ok(())
     }
 
-    /// Checks every site now and fetches every unfetched page, unless the crawl is or gets paused.
+    /// Checks every site now and fetches every unfetched page and picture, unless the crawl is or gets paused.
     pub async fn crawl_once(
         &self,
         mut show: impl FnMut(Progress) + Send,
@@ -101,7 +101,15 @@ impl Crawler {
         tx.make_all_due(started_at).await?;
         tx.commit().await?;
         let mut scheduler = Scheduler::new(self);
-        let jobs = [Job::Guard, Job::Farms, Job::Directory, Job::Rosters, Job::Upkeep, Job::Alerts];
+        let jobs = [
+            Job::Guard,
+            Job::Farms,
+            Job::Directory,
+            Job::Rosters,
+            Job::Pictures,
+            Job::Upkeep,
+            Job::Alerts,
+        ];
         loop {
             self.run_due_work(&mut scheduler, started_at, &jobs, &mut show).await?;
             // Any remaining work is waiting for its domain's rate limit, or is leased by another

@@ -15,7 +15,7 @@ mod vocabulary;
 pub use address::is_public_address;
 pub use base_path::BasePath;
 pub use host::{Host, HostError, HostPattern};
-pub use slug::{PageName, RosterName, Slug};
+pub use slug::{KEPT_COPY, PageName, RosterName, Slug};
 pub use span::{Edge, End, Span, Start};
 pub use time::Timestamp;
 pub use vocabulary::*;

@@ -126,3 +126,6 @@ impl fmt::Display for RosterName {
         }
     }
 }
+
+/// Tributary's wiki site offers a page for forking under this slug, followed by an item's number.
+pub const KEPT_COPY: &str = "kept-copy-";

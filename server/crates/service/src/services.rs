@@ -46,14 +46,15 @@ impl Services {
         let rivers =
             Arc::new(Rivers::new(base.clone(), live.clone(), admission.clone(), rosters.clone()));
         let wiki_site = Arc::new(WikiSite::new(base.clone(), rosters.clone(), rivers.clone()));
+        let pages = Arc::new(Pages::new(base.clone(), admission.clone(), rivers.clone()));
         let feeds = Arc::new(Feeds::new(
             base.clone(),
             admission.clone(),
             rosters.clone(),
             rivers.clone(),
             wiki_site.clone(),
+            pages.clone(),
         ));
-        let pages = Arc::new(Pages::new(base.clone(), admission.clone(), rivers.clone()));
         Ok(Self {
             account: Account::new(base.clone(), live.clone()).into(),
             sites: Sites::new(base.clone()).into(),

@@ -15,12 +15,14 @@ mod sites;
 
 pub use db::{Error, Location, Result, Store, Tx};
 pub use entities::{
-    Alert, FarmSample, Figures, HubNotification, Incident, Item, Job, Lease, Page, PeerGroup,
-    Population, Roster, RosterVersion, Sample, StateChange, Trouble, Version,
+    Alert, Asset, FarmSample, Figures, HubNotification, Incident, Item, Job, Lease, Page,
+    PeerGroup, Population, Roster, RosterVersion, Sample, StateChange, Trouble, Version,
 };
 pub use operations::access::Preference;
 pub use operations::history::{Activity, Census};
 pub use operations::troubles::Troubles;
+pub use pages::assets::{AssetOutcome, ServedPicture};
+pub use pages::exports::ExportedPage;
 pub use pages::families::{Family, Fork};
 pub use pages::fetches::{Fetched, PageChange};
 pub use pages::links::Backlinks;

@@ -19,7 +19,7 @@ use protocol::{
 };
 use service::{
     Services,
-    pages::{Comparison, Pages},
+    pages::{Comparison, Pages, picture_path},
     river::parameter,
 };
 
@@ -124,6 +124,9 @@ pub async fn show(
         heading: heading(name, found.title.clone()),
         slug: name.slug.to_string(),
         link: link.clone(),
+        kept_copy: found
+            .item_id
+            .filter(|_| found.site.health.state.is_unreachable() && !found.is_withheld),
         updated_ms: found.updated_at.0,
         html: found.html.into_string(),
         notices: notices.map(String::from).collect(),
@@ -181,6 +184,13 @@ pub async fn compare(
     let (from, to) = found.versions.unwrap_or_default();
     let versions =
         found.versions.map(|_| (history_view(&found.history, &found.name.host, earlier), from, to));
+    let own_pictures = picture_path(&found.name, earlier);
+    let other_pictures = match &comparison {
+        Comparison::With(host) => {
+            picture_path(&PageName { host: host.clone(), slug: found.name.slug.clone() }, None)
+        }
+        _ => own_pictures.clone(),
+    };
     let (subject, copy) = match (comparison, since) {
         (Comparison::With(host), _) => {
             let subject =
@@ -199,7 +209,7 @@ pub async fn compare(
         ..Head::default()
     };
     let heading = heading(&found.name, found.title);
-    let details = differences(&found.changes, &found.diffs);
+    let details = differences(&found.changes, &found.diffs, [&own_pictures, &other_pictures]);
     let notice = found.is_withheld.then_some(WITHHELD);
     let response = page.respond(head, move || {
         view! { <ComparisonPage heading subject notice copy versions details /> }.into_any()

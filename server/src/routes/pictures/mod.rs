@@ -5,10 +5,14 @@ use std::sync::Arc;
 use axum::{
     extract::{Path, RawQuery, State},
     http::{HeaderMap, HeaderValue, header},
-    response::Response,
+    response::{IntoResponse, Response},
 };
 use bytes::Bytes;
-use protocol::{Host, picture, text};
+use protocol::{
+    Host,
+    picture::{self, SVG},
+    text,
+};
 use service::{
     live::Depends,
     pages::{Picture, Pictures},
@@ -19,6 +23,7 @@ use service::{
 use crate::{
     http::{
         cache::Cacheable,
+        content_policy,
         context::{Anonymous, Anyone},
         failure::Failure,
         page_path::page_name,
@@ -36,38 +41,37 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
         .get("/pages/{host}/{slug}/picture", on_page)
 }
 
-const SVG: &str = "image/svg+xml";
-/// A blank image for a missing picture, since a browser's broken-image icon would look worse.
-const NO_PICTURE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>"#;
+/// Stands in for a picture that cannot be had, and says so.
+const LACKING: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" width="240" height="64" viewBox="0 0 240 64"><rect x=".5" y=".5" width="239" height="63" rx="4" fill="#f4f2ee" stroke="#8a867e" stroke-dasharray="4 3"/><text x="120" y="37" text-anchor="middle" font-family="sans-serif" font-size="14" fill="#55524c">This picture is not available</text></svg>"##;
+const FOR_A_DAY: HeaderValue = HeaderValue::from_static("public, max-age=86400");
 
-/// Returns the media type, bytes and `Cache-Control` value of a picture, or of its stand-in if it
-/// is missing.
-fn real_or(
-    picture: Option<Bytes>,
-    stand_in: impl FnOnce() -> String,
-) -> (&'static str, Bytes, HeaderValue) {
-    let real = picture
-        .and_then(|bytes| Some((picture::media_type(&bytes)?, bytes, "public, max-age=86400")));
-    let (media_type, bytes, freshness) =
-        real.unwrap_or_else(|| (SVG, stand_in().into(), "public, max-age=300"));
-    (media_type, bytes, HeaderValue::from_static(freshness))
-}
-
-fn respond(picture: Option<Bytes>, request: &HeaderMap) -> Response {
-    let (media_type, bytes, freshness) = real_or(picture, || NO_PICTURE.into());
-    let mut response = Prepared::new(bytes).respond(media_type, request);
-    response.headers_mut().insert(header::CACHE_CONTROL, freshness);
-    response
+fn respond(Picture { bytes, is_fixed, is_withheld }: Picture, request: &HeaderMap) -> Response {
+    let real = bytes.and_then(|bytes| Some((picture::any_media_type(&bytes)?, bytes)));
+    let freshness = match (&real, is_fixed) {
+        (None, _) => HeaderValue::from_static("no-store"),
+        (Some(_), true) => FOR_A_DAY,
+        (Some(_), false) => HeaderValue::from_static("no-cache"),
+    };
+    let (media_type, bytes) = real.unwrap_or((SVG, LACKING.into()));
+    let response = Prepared::new(bytes).respond(media_type, request);
+    let headers = [
+        (header::CACHE_CONTROL, freshness),
+        (header::CONTENT_SECURITY_POLICY, content_policy::PICTURE.clone()),
+    ];
+    withheld::marked((headers, response).into_response(), is_withheld)
 }
 
 async fn flag(
     State(sites): State<Arc<Sites>>,
-
     Path(host): Path<String>,
 ) -> Result<Cacheable, Failure> {
     let host = Host::parse(&host).map_err(Failure::bad_request)?;
     let stored = sites.flag(&host).await.ok().flatten();
-    let (media_type, bytes, freshness) = real_or(stored.map(Bytes::from), || derived_flag(&host));
+    let real = stored
+        .and_then(|bytes| Some((picture::media_type(&bytes)?, Bytes::from(bytes), FOR_A_DAY)));
+    let (media_type, bytes, freshness) = real.unwrap_or_else(|| {
+        (SVG, derived_flag(&host).into(), HeaderValue::from_static("public, max-age=300"))
+    });
     let mut flag = Cacheable::new(bytes, media_type, Depends::Site(host));
     flag.headers.insert(header::CACHE_CONTROL, freshness);
     Ok(flag)
@@ -91,7 +95,7 @@ async fn of_item(
     Path(id): Path<i64>,
     request: HeaderMap,
 ) -> Result<Response, Failure> {
-    Ok(respond(pictures.of_item(viewer, id).await?.bytes, &request))
+    Ok(respond(pictures.of_item(viewer, id).await?, &request))
 }
 
 async fn on_page(
@@ -102,8 +106,8 @@ async fn on_page(
     request: HeaderMap,
 ) -> Result<Response, Failure> {
     let raw = raw.unwrap_or_default();
-    let item: String = parameter(&raw, "item")?.unwrap_or_default();
-    let Picture { bytes, is_withheld } =
-        pictures.on_page(viewer, &page_name(&path)?, parameter(&raw, "earlier")?, &item).await?;
-    Ok(withheld::marked(respond(bytes, &request), is_withheld))
+    let key = parameter(&raw, "key")?.unwrap_or_default();
+    let picture =
+        pictures.on_page(viewer, &page_name(&path)?, parameter(&raw, "earlier")?, key).await?;
+    Ok(respond(picture, &request))
 }

@@ -103,11 +103,12 @@ async fn respond(
         view.facts.extend(
             archive::left_out(space).map(|what| ("Left out for lack of room", Cell::Text(what))),
         );
-        view.links.extend(
-            page.viewer
-                .is_operator()
-                .then(|| ("Withheld pages", format!("/sites/{host}/withheld"))),
-        );
+        if page.viewer.is_operator() {
+            view.links.extend([
+                ("Withheld pages", format!("/sites/{host}/withheld")),
+                ("Download all that is kept", format!("/wikis/{host}/export.tar.gz?withheld=true")),
+            ]);
+        }
     }
     let mut head = Head::wide(host.as_str(), Section::Sites);
     if site.kind == SiteKind::Instance {

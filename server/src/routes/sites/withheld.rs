@@ -56,7 +56,13 @@ pub(super) async fn list(
     let title = format!("Withheld pages of {host}");
     let to_page = |number: u32| format!("/sites/{host}/withheld?page={number}");
     let report = Report {
-        links: vec![("The site", format!("/sites/{host}"))],
+        links: vec![
+            ("The site", format!("/sites/{host}")),
+            (
+                "Download the wiki with these pages",
+                format!("/wikis/{host}/export.tar.gz?withheld=true"),
+            ),
+        ],
         previous: (number > 1).then(|| to_page(number - 1)),
         next: (found.len() as u64 > PAGE_LENGTH).then(|| to_page(number.saturating_add(1))),
         ..Report::new(&title, table.with_rows(found.iter().take(PAGE_LENGTH as usize).map(row)))

@@ -10,7 +10,7 @@ use axum::{
     extract::{Path, State},
     response::{IntoResponse, Redirect, Response},
 };
-use protocol::{Host, PageName, Slug, markup, text::shorten};
+use protocol::{Host, PageName, Slug, drawing::Drawing, text::shorten};
 use service::Services;
 
 use crate::http::{
@@ -35,9 +35,14 @@ pub(super) async fn show(
         }
     }
     let published = services.wiki_site.page(&slug).await?;
+    let drawing = Drawing {
+        link: settings.public_url.clone(),
+        name: None,
+        origin: settings.base_path.as_str().into(),
+        picture: Arc::new(|_| String::new()),
+    };
     let view = WikiPage {
-        html: markup::story(&published.story, &settings.public_url, |_| String::new())
-            .into_string(),
+        html: drawing.story(&published.story).into_string(),
         address: format!("{}/view/{slug}", settings.public_url),
         site: services.rosters.own_address().into(),
         slug: slug.to_string(),

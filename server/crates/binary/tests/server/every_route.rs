@@ -57,7 +57,11 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("GET /pages/{host}/{slug}", "/pages/WIKI/friends", Open, WikiText),
     ("GET /pages/{host}/{slug}", "/pages/WIKI/common", Open, WikiName),
     ("GET /pages/{host}/{slug}/diff", "/pages/WIKI/album/diff?from=0&to=1", Open, WikiText),
-    ("GET /pages/{host}/{slug}/picture", "/pages/WIKI/friends/picture?item=i", Open, WikiText),
+    ("GET /pages/{host}/{slug}/picture", "/pages/WIKI/friends/picture?key=PLUM", Open, WikiText),
+    ("GET /wikis/{host}/export.json", "/wikis/WIKI/export.json", Open, WikiText),
+    ("GET /wikis/{host}/export.json", "/wikis/WIKI/export.json?withheld=true", Operator, WikiText),
+    ("GET /wikis/{host}/export.tar.gz", "/wikis/WIKI/export.tar.gz", Open, Nothing),
+    ("GET /wikis/{host}/export.tar.gz", "/wikis/WIKI/export.tar.gz?withheld=true", Operator, Nothing),
     ("GET /search", "/search?q=quince", Open, WikiText),
     ("GET /my-wiki", "/my-wiki?site=WIKI", Open, WikiName),
     ("GET /fn/leads", "/fn/leads?typed=WORD", Open, WikiText),
@@ -138,6 +142,7 @@ const TABLE: &[(&str, &str, Access, Tells)] = &[
     ("FEED", "/rosters/all/roster.opml", Open, WikiName),
     ("FEED", "/rosters/all/members.csv", Open, WikiName),
     ("FEED", "/WIKI/friends/members.opml", Open, WikiText),
+    ("FEED", "/kept-copy-ITEM.json", Open, WikiText),
     ("FEED", "/all.json", Open, WikiName),
     ("FEED", "/all-river.json", Open, WikiText),
     ("FEED", "/federation-river.json", Open, WikiText),
@@ -209,11 +214,17 @@ async fn the_table_has_every_route_and_every_kind_of_feed() {
         Address::Members { is_csv: true, .. } => 9,
         Address::Members { is_csv: false, .. } => 10,
         Address::Sitemap => 11,
+        Address::KeptCopy(_) => 12,
     };
     let feeds = TABLE.iter().filter(|row| row.0 == "FEED");
-    let kinds = feeds
-        .map(|row| kind(Address::parse(&row.1.replace("WIKI", "a.example")).unwrap().unwrap()));
-    assert_eq!(kinds.collect::<BTreeSet<_>>(), (0..12).collect());
+    let kinds = feeds.map(|row| {
+        kind(
+            Address::parse(&row.1.replace("WIKI", "a.example").replace("ITEM", "1"))
+                .unwrap()
+                .unwrap(),
+        )
+    });
+    assert_eq!(kinds.collect::<BTreeSet<_>>(), (0..13).collect());
 }
 
 /// A wiki and an instance in one state, or with `None` candidates.
@@ -281,6 +292,7 @@ impl Subject {
         asked
             .replace("FARM", self.wiki.domain())
             .replace("ITEM", &self.item.to_string())
+            .replace("PLUM", &protocol::picture::fingerprint("/plum.png"))
             .replace("SECRET", &self.secret[3..])
             .replace("WORD", &self.secret)
     }

@@ -112,7 +112,7 @@ async fn a_link_means_the_page_on_its_own_wiki_or_else_on_one_that_it_came_throu
         html.contains(&format!("\"http://{bo}/view/welcome-visitors/view/tides/view/sun\"")),
         "{html}"
     );
-    assert!(html.contains("/view/tides\">Play the video"), "{html}");
+    assert!(html.contains("/view/tides\">on its wiki"), "{html}");
 
     service.write(&bo, "Moon", "Mine now.");
     service.sandbox.delete_page(&cy, "Linked");
@@ -192,7 +192,7 @@ async fn a_forks_picture_is_found_on_the_wiki_that_it_came_from() {
     for path in [&format!("/pictures/{number}"), on_page] {
         assert!(service.text(path).await.ends_with("PNG moon"), "{path}");
     }
-    assert_eq!(service.get(&format!("/pages/{bo}/moon/picture?item=none")).await.status(), 404);
+    assert_eq!(service.get(&format!("/pages/{bo}/moon/picture?key=none")).await.status(), 404);
 }
 
 #[tokio::test]
@@ -212,4 +212,23 @@ async fn a_new_picture_under_the_same_caption_is_a_newer_copy() {
     );
     service.crawl().await;
     assert_eq!(service.relations(&bo, "moon").await, ["ann newer"]);
+}
+
+#[tokio::test]
+async fn an_undated_page_gives_no_date() {
+    let service = Service::start().await;
+    let [ann] = service.wikis(["ann"]).await;
+    service.sandbox.put_page(
+        &ann,
+        "tides",
+        json!({"title": "Tides", "story": [{"text": "High."}]}).to_string(),
+    );
+    service.crawl().await;
+    for path in ["/".into(), format!("/pages/{ann}/tides")] {
+        let page = crate::service::words(&service.text(&path).await);
+        assert!(
+            page.contains("High.") && !page.contains("undated") && !page.contains("Changed"),
+            "{page}"
+        );
+    }
 }

@@ -75,6 +75,15 @@ fn assert_holds(now: &Value, then: &Value, path: &str) {
         (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
             now.iter().zip(then).for_each(|(now, then)| assert_holds(now, then, path));
         }
+        // The markup around a page's words may change.
+        (Value::String(now), Value::String(then)) if path.ends_with(".html") => {
+            let words = |html: &str| {
+                String::from_iter(
+                    html.split('<').map(|it| it.split_once('>').map_or(it, |it| it.1)),
+                )
+            };
+            assert_eq!(words(now), words(then), "{path}");
+        }
         _ => assert_eq!(now, then, "{path}"),
     }
 }

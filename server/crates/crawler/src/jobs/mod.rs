@@ -5,6 +5,7 @@ pub(crate) mod damage;
 pub(crate) mod directories;
 pub(crate) mod discovery;
 pub(crate) mod farms;
+pub(crate) mod pictures;
 pub(crate) mod rosters;
 pub(crate) mod running;
 pub(crate) mod self_check;

@@ -15,12 +15,13 @@ pub(crate) enum Job {
     Peers,
     InstancePeers,
     Rosters,
+    Pictures,
     Alerts,
     Verify,
 }
 
 impl Job {
-    pub const fn all(time_off: TimeOff) -> [Self; 10] {
+    pub const fn all(time_off: TimeOff) -> [Self; 11] {
         [
             Self::Time(time_off),
             Self::Upkeep,
@@ -30,6 +31,7 @@ impl Job {
             Self::Peers,
             Self::InstancePeers,
             Self::Rosters,
+            Self::Pictures,
             Self::Alerts,
             Self::Verify,
         ]
@@ -67,6 +69,7 @@ impl Crawler {
             Job::Peers => self.ask_next_peer_group().await,
             Job::InstancePeers => self.read_next_peers_list().await,
             Job::Rosters => self.refresh_rosters().await,
+            Job::Pictures => Box::pin(self.fetch_pictures()).await,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicUsize;
 
 use futures::future::join_all;
-use protocol::{Host, Scheme, SiteState, roster::Include};
+use protocol::{Host, SiteState, roster::Include};
 use sandbox::{Answer, Instance};
 use serde_json::json;
 
@@ -56,11 +56,6 @@ impl Visited {
             story.instance("club", Instance::running("friendica", "2024.08")).await
         } else {
             let wiki = story.wiki("orchard").await;
-            // The picture stands on another wiki's page, so that it is a fetch of its own.
-            let picture =
-                json!({"type": "image", "id": "a", "url": format!("http://{wiki}/plum.png")});
-            let album = json!({"title": "Album", "story": [picture]}).to_string();
-            story.sandbox.put_page(&story.sandbox.add_wiki("gallery"), "album", album);
             story.sandbox.edit(&wiki, "Album", "Plums.", START - DAY);
             // No sitemap lists it, so only a roster's reading asks for it.
             let roster =
@@ -79,11 +74,12 @@ impl Visited {
             story.clock.advance(step * MINUTE);
             let web = story.second_client().await;
             let roster = Include::Roster(format!("{site}/friends").parse().unwrap());
-            let album = format!("{}/album", story.sandbox.host("gallery")).parse().unwrap();
             match self.minute / step % 3 {
                 _ if story.site(site).await.kind == protocol::SiteKind::Instance => {}
                 1 => drop(web.read_roster(&story.store, &roster, &AtomicUsize::new(0)).await),
-                2 => drop(web.picture(&album, Scheme::Http, "a").await),
+                2 => {
+                    drop(web.picture(&format!("http://{site}/plum.png"), &Default::default()).await)
+                }
                 _ => {}
             }
             story.crawl().await;

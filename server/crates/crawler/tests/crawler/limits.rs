@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use fetch::Network;
-use protocol::{PageName, Scheme};
 use sandbox::{Answer, Behaviour, Instance};
 use serde_json::json;
 
@@ -130,16 +129,12 @@ async fn a_redirect_passes_the_address_check_and_its_targets_robots_txt() {
 async fn a_pages_picture_is_fetched_only_if_it_is_one() {
     let story = Story::begin().await;
     let wiki = story.unknown_wiki("orchard");
-    let page = json!({"title": "Album", "story": [
-        {"type": "image", "id": "real", "url": "/favicon.png"},
-        {"type": "image", "id": "fake", "url": "/view/welcome"},
-    ]});
-    story.sandbox.put_page(&wiki, "album", page.to_string());
-    let album: PageName = format!("{wiki}/album").parse().unwrap();
+    let fetch = async |path| {
+        story.client.picture(&format!("http://{wiki}{path}"), &Default::default()).await
+    };
 
-    let picture = story.client.picture(&album, Scheme::Http, "real").await;
-    assert!(picture.unwrap().starts_with(b"\x89PNG"));
-    assert_eq!(story.client.picture(&album, Scheme::Http, "fake").await, None);
+    assert!(fetch("/favicon.png").await.unwrap().bytes().starts_with(b"\x89PNG"));
+    assert!(fetch("/view/welcome").await.is_err());
 }
 
 /// Only asks for the decision: nothing is dialled.

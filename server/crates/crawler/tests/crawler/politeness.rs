@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use protocol::{Scheme, SiteState};
+use protocol::SiteState;
 use sandbox::{Answer, Behaviour};
-use serde_json::json;
 
 use crate::story::*;
 
@@ -78,15 +77,12 @@ async fn a_farm_gets_a_few_connections_at_a_time() {
 async fn pictures_that_other_processes_fetch_share_a_farms_connections_with_its_checks() {
     let story = Story::with(|settings, _| settings.crawl.per_domain = 2).await;
     let farm = story.wikis("wiki#.farm", 6).await;
-    let album =
-        json!({"title": "Album", "story": [{"type": "image", "id": "a", "url": "/favicon.png"}]});
     for wiki in &farm {
-        story.sandbox.put_page(wiki, "album", album.to_string());
         story.sandbox.set_site(wiki, Behaviour::Slow(Duration::from_millis(40)));
     }
     let webs = [story.second_client().await, story.second_client().await];
     let pictures = farm.iter().zip(webs.iter().cycle()).map(async |(wiki, web)| {
-        web.picture(&format!("{wiki}/album").parse().unwrap(), Scheme::Http, "a").await
+        web.picture(&format!("http://{wiki}/favicon.png"), &Default::default()).await.ok()
     });
     let ((), pictures) = tokio::join!(story.crawl(), futures::future::join_all(pictures));
     story.crawl().await;

@@ -1,5 +1,6 @@
 //! The archive's rules: what a fetched page means, how much is kept, and when a loss is reported.
 
+pub mod assets;
 mod history;
 mod known;
 pub mod losses;

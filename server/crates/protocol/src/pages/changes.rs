@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, capture_diff_slices_deadline};
 
-use super::{journal::Edit, markup, page::Page, story::StoryItem};
+use super::{journal::Edit, links::without_links, markup, page::Page, picture, story::StoryItem};
 use crate::text;
 
 /// The most changes that one river item lists.
@@ -31,6 +31,17 @@ pub enum Change {
     },
     Removed {
         text: String,
+    },
+    /// A picture was added, replaced or removed. Each is named by its address's fingerprint, or by
+    /// its hash.
+    Picture {
+        before: Option<String>,
+        after: Option<String>,
+    },
+    /// A link leads to another address.
+    Link {
+        before: String,
+        after: String,
     },
     /// The number of further changes that were left out because of the cap.
     More {
@@ -81,10 +92,7 @@ impl Page {
                     if earlier.is_none_or(|earlier| !earlier.looks_same_as(item)) =>
                 {
                     rewritten.push((turn, item));
-                    list.push(match earlier {
-                        Some(earlier) => rewrite(earlier, item),
-                        None => Change::Added { text: capped(&wording(item)) },
-                    });
+                    list.extend(described(earlier.copied(), Some(item)));
                 }
                 _ if moved.contains(item.id.as_str()) => {
                     list.push(Change::Moved { text: text::shorten(&wording(item), 200) })
@@ -95,8 +103,7 @@ impl Page {
         let gone =
             removed.into_iter().filter(|id| accounted.insert(id)).filter_map(|id| before.get(id));
         list.extend(
-            gone.filter(|item| item.has_content())
-                .map(|item| Change::Removed { text: capped(&wording(item)) }),
+            gone.filter(|item| item.has_content()).flat_map(|item| described(Some(item), None)),
         );
         Changes {
             list: at_most(MOST_CHANGES, list),
@@ -136,16 +143,16 @@ pub fn between<'a>(before: &[&StoryItem], after: &[&'a StoryItem], most: usize) 
     for step in steps.iter().flat_map(|step| step.iter_changes(&old, &new)) {
         match (step.old_index(), step.new_index().map(|at| after[at]), earlier.get(&step.value())) {
             (Some(at), None, _) if !stays.contains(&step.value()) => {
-                list.push(Change::Removed { text: capped(&wording(before[at])) })
+                list.extend(described(Some(before[at]), None))
             }
             (None, Some(item), None) => {
                 last_written.get_or_insert(item);
-                list.push(Change::Added { text: capped(&wording(item)) });
+                list.extend(described(None, Some(item)));
             }
             (at, Some(item), Some(&&former)) => match at.map_or(former, |at| before[at]) {
                 former if !former.looks_same_as(item) => {
                     last_written.get_or_insert(item);
-                    list.push(rewrite(former, item));
+                    list.extend(described(Some(former), Some(item)));
                 }
                 _ if at.is_none() => {
                     list.push(Change::Moved { text: text::shorten(&wording(item), 200) })
@@ -156,6 +163,62 @@ pub fn between<'a>(before: &[&StoryItem], after: &[&'a StoryItem], most: usize) 
         }
     }
     Changes { list: at_most(most, list), last_written }
+}
+
+/// Describes an item that was added, rewritten or removed: its words, its links and its pictures.
+fn described(before: Option<&StoryItem>, after: Option<&StoryItem>) -> Vec<Change> {
+    let pictures = replaced(before, after, |item| match &item.picture {
+        Some(fingerprint) if item.is_picture() => vec![fingerprint.clone()],
+        _ if item.kind == "graphviz" => Vec::new(),
+        _ => item.picture_addresses().iter().map(|it| picture::fingerprint(it)).collect(),
+    });
+    let mut others = Vec::new();
+    if before.is_some() && after.is_some() {
+        others.extend(replaced(before, after, addresses).into_iter().filter_map(
+            |(before, after)| {
+                Some(Change::Link { before: capped(&before?), after: capped(&after?) })
+            },
+        ));
+    }
+    others.extend(pictures.into_iter().map(|(before, after)| Change::Picture { before, after }));
+    let words = |item: Option<&StoryItem>| item.map(|item| without_links(&wording(item)));
+    // A picture alone has no words, and a new address may be all that changed.
+    let says_nothing =
+        !others.is_empty() && words(before).unwrap_or_default() == words(after).unwrap_or_default();
+    let text = match (before, after) {
+        _ if says_nothing => None,
+        (Some(before), Some(after)) => Some(rewrite(before, after)),
+        (None, Some(item)) => Some(Change::Added { text: capped(&wording(item)) }),
+        (item, None) => item.map(|item| Change::Removed { text: capped(&wording(item)) }),
+    };
+    text.into_iter().chain(others).collect()
+}
+
+/// Returns the addresses that an item links to, other than by a page's title.
+fn addresses(item: &StoryItem) -> Vec<String> {
+    const OWN: &str = "http://this.wiki.invalid";
+    if !item.is_reference() && !item.text.contains('/') {
+        return Vec::new();
+    }
+    let html = markup::quote(item, &format!("{OWN}/page"), LONGEST_PARAGRAPH);
+    let pictures = item.picture_addresses();
+    let addresses = html.addresses().map(|it| it.trim_start_matches(OWN).to_owned());
+    addresses.filter(|it| !it.starts_with("/page") && !pictures.contains(it)).collect()
+}
+
+/// Pairs the parts that only `before` has with those that only `after` has, in order.
+fn replaced(
+    before: Option<&StoryItem>,
+    after: Option<&StoryItem>,
+    parts: impl Fn(&StoryItem) -> Vec<String>,
+) -> Vec<(Option<String>, Option<String>)> {
+    let [old, new] = [before, after].map(|item| item.map(&parts).unwrap_or_default());
+    let only_in = |one: &[String], other: &[String]| {
+        let other: HashSet<&String> = other.iter().collect();
+        Vec::from_iter(one.iter().filter(|part| !other.contains(part)).cloned())
+    };
+    let (old, new) = (only_in(&old, &new), only_in(&new, &old));
+    (0..old.len().max(new.len())).map(|at| (old.get(at).cloned(), new.get(at).cloned())).collect()
 }
 
 fn at_most(most: usize, mut list: Vec<Change>) -> Vec<Change> {

@@ -24,6 +24,10 @@ pub struct Derived {
     pub lineage: Lineage,
     pub links: Vec<Link>,
     pub sessions: Vec<(EditSession, Size)>,
+    /// The addresses of the pictures that are to be fetched and kept, and the other wikis that may
+    /// have them.
+    pub assets: Vec<String>,
+    pub other_holders: Vec<Host>,
 }
 
 /// What is known of a page besides its JSON.
@@ -54,7 +58,10 @@ impl Derived {
         let mut sessions = page.own_sessions(&name.host, gap);
         sessions.drain(..sessions.len().saturating_sub(MOST_SESSIONS));
         let text = page.plain_text();
+        let holders = page.holders(&name.host, Scheme::Http);
         Self {
+            assets: page.assets(&holders),
+            other_holders: holders.others,
             entry: page.search_entry(&name.slug, title, &text, completeness),
             links: markup::links(drawn(&page.story), &name.link(Scheme::Http)),
             text,

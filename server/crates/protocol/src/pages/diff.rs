@@ -22,7 +22,10 @@ pub fn diffs(changes: &[Change]) -> Vec<Diff> {
         Change::Added { text } => vec![(Fate::Inserted, without_links(text))],
         Change::Moved { text } => vec![(Fate::Kept, without_links(text))],
         Change::Removed { text } => vec![(Fate::Deleted, without_links(text))],
-        Change::More { .. } => Vec::new(),
+        Change::More { .. } | Change::Picture { .. } => Vec::new(),
+        Change::Link { before, after } => {
+            vec![(Fate::Deleted, before.clone()), (Fate::Inserted, after.clone())]
+        }
         Change::Changed { before, after } => {
             compared += 1;
             match (without_links(before), without_links(after)) {

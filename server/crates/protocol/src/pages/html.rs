@@ -1,6 +1,10 @@
 //! HTML that is safe in our pages and in feed readers.
 
-use std::{borrow::Cow, collections::HashMap, sync::LazyLock};
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    sync::{Arc, LazyLock, mpsc},
+};
 
 use ammonia::UrlRelative;
 use html_escape::{decode_html_entities, encode_double_quoted_attribute as attribute};
@@ -90,7 +94,48 @@ pub(super) fn sanitized(html: &str, link: &str) -> String {
         LazyLock::new(|| cleaner(UrlRelative::Deny));
     let base = Url::parse(link).and_then(|page| page.join("/"));
     let own = base.ok().map(|base| cleaner(UrlRelative::RewriteWithBase(base)));
-    let cleaner = own.as_ref().unwrap_or(&WITHOUT_A_BASE);
+    clean(own.as_ref().unwrap_or(&WITHOUT_A_BASE), html)
+}
+
+/// Gives the address at which we serve a picture, from the address that its author wrote.
+pub type PictureAddress = Arc<dyn Fn(&str) -> String + Send + Sync>;
+
+/// Sanitizes HTML as [`sanitized`] does, but keeps its pictures.
+pub(super) fn with_pictures(html: &str, link: &str, picture: PictureAddress) -> String {
+    let wiki = Url::parse(link).and_then(|page| page.join("/")).ok();
+    // The filter resolves links itself, since the cleaner would resolve our pictures' addresses too.
+    let mut cleaner = cleaner(UrlRelative::PassThrough);
+    cleaner
+        .add_tags(["img"])
+        .add_tag_attributes("img", ["src", "alt", "width"])
+        .set_tag_attribute_value("img", "loading", "lazy")
+        .add_url_schemes(["data"])
+        .attribute_filter(move |_, name, value| match name {
+            "src" => Some(picture(value).into()),
+            "href" => {
+                let url = wiki.as_ref()?.join(value).ok().filter(|url| url.scheme() != "data");
+                url.map(|url| String::from(url).into())
+            }
+            _ => Some(value.into()),
+        });
+    clean(&cleaner, html)
+}
+
+/// Returns the `src` of each element that has one of these tags.
+pub(super) fn sources(html: &str, tags: &[&'static str]) -> Vec<String> {
+    let (found, sources) = mpsc::channel();
+    let mut reader = ammonia::Builder::empty();
+    reader
+        .tags(tags.iter().copied().collect())
+        .generic_attributes(["src"].into())
+        .tag_attributes(HashMap::new())
+        .url_schemes(["http", "https", "data"].into())
+        .attribute_filter(move |_, _, value| found.send(value.to_owned()).ok().and(None));
+    clean(&reader, html);
+    sources.try_iter().collect()
+}
+
+fn clean(cleaner: &ammonia::Builder<'_>, html: &str) -> String {
     let cuts = html.match_indices('<').step_by(TAGS_AT_ONCE).skip(1).map(|(at, _)| at);
     let cuts: Vec<usize> = [0].into_iter().chain(cuts).chain([html.len()]).collect();
     let clean: String =

@@ -11,6 +11,8 @@ pub struct Action {
     /// The site that the page was copied from. It is named by a `fork` action, or by the `fork`
     /// field of another action.
     pub forked_from: Option<Host>,
+    /// The site that an added item was dragged from.
+    pub dragged_from: Option<Host>,
     pub edit: Edit,
 }
 
@@ -60,6 +62,7 @@ struct RawAction<'a> {
     fork: Field<'a>,
     after: Field<'a>,
     order: Field<'a>,
+    attribution: Field<'a>,
 }
 
 impl Action {
@@ -118,6 +121,8 @@ impl Action {
         Some(Self {
             date: raw.date.date(),
             forked_from: source.text().and_then(|site| site.parse().ok()),
+            dragged_from: (raw.attribution.object::<RawAction>())
+                .and_then(|attribution| attribution.site.text()?.parse().ok()),
             edit: edit.unwrap_or(Edit::Nothing),
         })
     }

@@ -166,18 +166,37 @@ fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
     })
 }
 
+fn has_a_scheme(text: &str) -> bool {
+    ["http://", "https://", "ftp://"].iter().any(|scheme| text.starts_with(scheme))
+}
+
+/// Finds the bracket that ends a link's body. An address may hold pairs of brackets of its own, as
+/// in `?range[days]=7`.
+fn body_length(inside: &str) -> Option<usize> {
+    let mut is_in_address = has_a_scheme(inside) || inside.starts_with('/');
+    let mut is_in_pair = false;
+    inside.find(|c: char| {
+        match c {
+            '[' if is_in_address && !is_in_pair => is_in_pair = true,
+            ']' if is_in_pair => is_in_pair = false,
+            '[' | ']' => return true,
+            _ if c.is_whitespace() => (is_in_address, is_in_pair) = (false, false),
+            _ => {}
+        }
+        false
+    })
+}
+
 fn leading_link(source: &str) -> Option<(Piece<'_>, usize)> {
     let inside = source.strip_prefix("[[").or_else(|| source.strip_prefix('['))?;
-    let (body, tail) = inside.split_at(inside.find(['[', ']'])?);
+    let (body, tail) = inside.split_at(body_length(inside)?);
     if source.starts_with("[[") {
         let slug = Slug::from_title(body).filter(|_| tail.starts_with("]]"))?;
         return Some((Piece::Inward { title: body, slug }, body.len() + 4));
     }
     let (url, label) = body.split_once(char::is_whitespace).unwrap_or((body, ""));
     let is_labelled = !label.trim().is_empty();
-    let is_an_address =
-        ["http://", "https://", "ftp://"].iter().any(|scheme| url.starts_with(scheme))
-            || url.starts_with('/') && is_labelled;
+    let is_an_address = has_a_scheme(url) || url.starts_with('/') && is_labelled;
     // `[URL](URL)` is markdown's own.
     let is_closed = tail.starts_with(']') && (is_labelled || !tail.starts_with("]("));
     let label = if is_labelled { label } else { url };

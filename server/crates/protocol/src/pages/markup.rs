@@ -1,4 +1,5 @@
-//! Renders story items as the wiki's client shows them, and as plain text.
+//! Renders the text of story items, for quoting and as plain text. `drawing` adds the pictures and
+//! plugins that a whole page shows.
 
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
 use linkify::{LinkFinder, LinkKind};
@@ -20,8 +21,8 @@ impl StoryItem {
         match self.kind.as_str() {
             "factory" | "pagefold" => false,
             "image" => true,
-            "reference" => self.site.is_some() || !self.text.trim().is_empty(),
-            "html" => !plain_text(self).is_empty(),
+            "reference" | "federatedWiki" => self.site.is_some() || !self.text.trim().is_empty(),
+            "html" => self.may_embed_pictures() || !plain_text(self).is_empty(),
             _ => !self.text.trim().is_empty(),
         }
     }
@@ -35,7 +36,9 @@ pub fn render(item: &StoryItem, link: &str) -> SafeHtml {
 /// Renders at most `most` characters of the item's source.
 pub(super) fn quote(item: &StoryItem, link: &str, most: usize) -> SafeHtml {
     let html = match render_known(item, &cut(item.text.trim(), most), link) {
-        Some(html) if html.is_empty() && item.is_picture() => "<em>A picture</em>".into(),
+        Some(html) if (item.is_picture() || item.may_embed_pictures()) && has_no_words(&html) => {
+            "<em>A picture</em>".into()
+        }
         // A wiki's headings would muddle the outline of the page that quotes them.
         Some(html) => html.replace("<h3>", "<p><strong>").replace("</h3>", "</strong></p>"),
         None => match cut(item.text.trim(), most.min(LONGEST_PLUGIN_QUOTE)) {
@@ -44,6 +47,10 @@ pub(super) fn quote(item: &StoryItem, link: &str, most: usize) -> SafeHtml {
         },
     };
     SafeHtml::from_escaped(text::printable(&html).into_owned())
+}
+
+fn has_no_words(html: &str) -> bool {
+    SafeHtml::from_escaped(html.into()).text().trim().is_empty()
 }
 
 /// Shortens `source`, but avoids cutting inside a link, whose brackets would then show.
@@ -57,42 +64,18 @@ fn cut(source: &str, most: usize) -> String {
     }
 }
 
-/// Renders the whole story of the page at `link`. `picture` returns the address of an image item's
-/// picture, given the item's id.
-pub fn story(items: &[StoryItem], link: &str, picture: impl Fn(&str) -> String) -> SafeHtml {
-    let mut html = String::new();
-    for item in items.iter().filter(|item| item.kind != "factory") {
-        let source = item.text.trim();
-        html += &match (item.kind.as_str(), render_known(item, source, link)) {
-            ("image", Some(caption)) => format!(
-                "<figure><img src=\"{}\" alt=\"\" loading=\"lazy\"><figcaption dir=\"auto\">{caption}</figcaption></figure>",
-                attribute(&picture(&item.id))
-            ),
-            ("pagefold", _) => format!(
-                "<div class=\"pagefold\" dir=\"auto\">{}</div>",
-                encode_text(source.trim_matches('.'))
-            ),
-            ("reference", Some(html)) => {
-                format!("<div class=\"reference\" dir=\"auto\">{html}</div>")
-            }
-            (_, Some(html)) => format!("<div dir=\"auto\">{html}</div>"),
-            (kind, None) => format!(
-                "<div class=\"plugin\"><small>{}</small><div dir=\"auto\">{}</div></div>",
-                encode_text(kind),
-                linked(source, link, |words| inline_tags(with_bare_urls(words), link))
-            ),
-        };
-    }
-    SafeHtml::from_escaped(text::printable(&html).into_owned())
-}
-
 /// The wiki pages that a story links to, each once.
 pub fn links(items: &[StoryItem], link: &str) -> Vec<Link> {
     let may_link = |item: &&StoryItem| {
-        item.kind == "reference" || item.text.contains(['[', '/']) || item.text.contains("href")
+        item.is_reference() || item.text.contains(['[', '/']) || item.text.contains("href")
     };
-    let items: Vec<StoryItem> = items.iter().filter(may_link).cloned().collect();
-    Link::all_in(&story(&items, link, |_| String::new()), link)
+    let items =
+        items.iter().filter(may_link).filter(|it| !matches!(&*it.kind, "factory" | "pagefold"));
+    let html = |item: &StoryItem| {
+        let source = item.text.trim();
+        render_known(item, source, link).unwrap_or_else(|| plugin_text(source, link))
+    };
+    Link::all_in(&SafeHtml::from_escaped(items.map(html).collect()), link)
 }
 
 /// The words of an item, without markup, on one line.
@@ -117,7 +100,7 @@ pub fn plain_text(item: &StoryItem) -> String {
 }
 
 /// Renders an item of a known type. Returns `None` for a type that only its plugin can draw.
-fn render_known(item: &StoryItem, source: &str, link: &str) -> Option<String> {
+pub(super) fn render_known(item: &StoryItem, source: &str, link: &str) -> Option<String> {
     Some(match item.kind.as_str() {
         "paragraph" => {
             let paragraphs: Vec<&str> =
@@ -130,7 +113,7 @@ fn render_known(item: &StoryItem, source: &str, link: &str) -> Option<String> {
         "markdown" => sanitized(&linked(source, link, markdown), link),
         "html" | "image" => sanitized(&linked(source, link, str::to_owned), link),
         "code" => format!("<pre><code>{}</code></pre>", encode_text(source)),
-        "reference" => reference(item, source, link),
+        "reference" | "federatedWiki" => reference(item, source, link),
         "video" | "audio" => {
             let page = attribute(link);
             let kind = &item.kind;
@@ -140,7 +123,20 @@ fn render_known(item: &StoryItem, source: &str, link: &str) -> Option<String> {
     })
 }
 
-fn line(source: &str, link: &str) -> String {
+/// Returns the HTML of a `markdown` or `html` item, or of a caption, before it is sanitized.
+pub(super) fn as_written(item: &StoryItem, link: &str) -> String {
+    match item.kind.as_str() {
+        "markdown" => linked(item.text.trim(), link, |source| to_html(markdown_events(source))),
+        _ => linked(item.text.trim(), link, str::to_owned),
+    }
+}
+
+/// Renders the source of a plugin's item, with its links.
+pub(super) fn plugin_text(source: &str, link: &str) -> String {
+    linked(source, link, |words| inline_tags(with_bare_urls(words), link))
+}
+
+pub(super) fn line(source: &str, link: &str) -> String {
     linked(source, link, |words| inline_tags(encode_text(words).into_owned(), link))
 }
 
@@ -166,7 +162,7 @@ fn inline_tags(mut escaped: String, link: &str) -> String {
 }
 
 /// Returns the text of a video or audio item without the lines that tell the player what to play.
-fn caption(item: &StoryItem, source: &str) -> String {
+pub(super) fn caption(item: &StoryItem, source: &str) -> String {
     let is_capitals = |word: &str| {
         word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b',')
     };
@@ -183,7 +179,8 @@ fn caption(item: &StoryItem, source: &str) -> String {
         }
         _ => false,
     };
-    source.lines().filter(|line| !is_for_the_player(line)).collect::<Vec<_>>().join(" ")
+    let written = source.lines().filter(|line| !is_for_the_player(line));
+    Vec::from_iter(written).join(" ").replace("(double-click to edit caption)", "").trim().into()
 }
 
 fn reference(item: &StoryItem, synopsis: &str, link: &str) -> String {
@@ -207,23 +204,36 @@ fn reference(item: &StoryItem, synopsis: &str, link: &str) -> String {
     )
 }
 
-/// Renders GitHub-flavoured Markdown, in which a single newline is a line break.
+/// Renders Markdown with each picture as a link.
 fn markdown(source: &str) -> String {
+    to_html(markdown_events(source).map(|event| match event {
+        Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
+            Event::Start(Tag::Link { link_type, dest_url, title, id })
+        }
+        Event::End(TagEnd::Image) => Event::End(TagEnd::Link),
+        other => other,
+    }))
+}
+
+fn to_html<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, events);
+    html
+}
+
+/// Parses GitHub-flavoured Markdown, in which a single newline is a line break.
+fn markdown_events(source: &str) -> impl Iterator<Item = Event<'_>> {
     let mut verbatim_depth = 0;
     let options =
         Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS;
-    let events = TextMergeStream::new(Parser::new_ext(source, options)).map(|event| match event {
-        Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
-            verbatim_depth += 1;
-            Event::Start(Tag::Link { link_type, dest_url, title, id })
-        }
-        Event::Start(Tag::CodeBlock(_) | Tag::Link { .. }) => {
+    TextMergeStream::new(Parser::new_ext(source, options)).map(move |event| match event {
+        Event::Start(Tag::CodeBlock(_) | Tag::Link { .. } | Tag::Image { .. }) => {
             verbatim_depth += 1;
             event
         }
-        Event::End(end @ (TagEnd::CodeBlock | TagEnd::Link | TagEnd::Image)) => {
+        Event::End(TagEnd::CodeBlock | TagEnd::Link | TagEnd::Image) => {
             verbatim_depth -= 1;
-            Event::End(if end == TagEnd::Image { TagEnd::Link } else { end })
+            event
         }
         Event::SoftBreak => Event::HardBreak,
         Event::TaskListMarker(done) => Event::Text(if done { "☑ " } else { "☐ " }.into()),
@@ -231,10 +241,7 @@ fn markdown(source: &str) -> String {
             Event::InlineHtml(with_bare_urls(&words).into())
         }
         other => other,
-    });
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events);
-    html
+    })
 }
 
 fn with_bare_urls(words: &str) -> String {

@@ -21,7 +21,10 @@ impl Size {
             Change::Added { text } => Self::between("", text),
             Change::Removed { text } => Self::between(text, ""),
             Change::Changed { before, after } => Self::between(before, after),
-            Change::Moved { .. } | Change::More { .. } => Self::default(),
+            Change::Moved { .. }
+            | Change::Picture { .. }
+            | Change::Link { .. }
+            | Change::More { .. } => Self::default(),
         };
         (!changes.is_empty()).then(|| changes.iter().map(size).sum())
     }

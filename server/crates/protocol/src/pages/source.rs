@@ -1,11 +1,14 @@
 //! A page's JSON as the archive stores it: compressed, with each inline picture taken out and named
 //! by its hash. Putting the pictures back gives the text that the wiki served. This is a storage format.
 
-use std::{borrow::Cow, collections::BTreeMap, io};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+    io,
+};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use memchr::memmem;
-use sha2::{Digest, Sha256};
 
 use super::{
     page::Page,
@@ -56,7 +59,7 @@ impl Source {
                 text.push_str(name);
                 rest = &rest[encoded.len()..];
             } else if let Some((encoded, width, picture)) = leading_picture(rest) {
-                let hash = hex::encode(Sha256::digest(&picture));
+                let hash = super::picture::hash(&picture);
                 let name = format!("#{hash}:{width};");
                 text.push_str(&name);
                 pictures.insert(hash, picture);
@@ -102,6 +105,12 @@ impl Source {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// Returns the hashes of the pictures that were taken out, each once.
+    pub fn picture_hashes(&self) -> Vec<String> {
+        let names = self.0.split(MARKER).skip(1).filter_map(leading_name);
+        BTreeSet::from_iter(names.map(|(hash, ..)| hash)).into_iter().map(String::from).collect()
     }
 
     /// Returns the JSON with its pictures put back. A picture that `pictures` lacks is left empty.

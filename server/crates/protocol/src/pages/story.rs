@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::picture;
 use crate::{Host, json::Field, text};
 
 pub const LONGEST_TITLE: usize = 300;
@@ -27,6 +28,9 @@ pub struct StoryItem {
     /// A hash of an image's address, which shows when the picture has changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<String>,
+    /// The address of an image, or of a diagram's stored drawing. It is not stored with the item.
+    #[serde(skip)]
+    pub address: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -48,7 +52,8 @@ pub(crate) struct RawItem<'a> {
     site: Field<'a>,
     slug: Field<'a>,
     title: Field<'a>,
-    pub url: Field<'a>,
+    url: Field<'a>,
+    svg: Field<'a>,
 }
 
 impl StoryItem {
@@ -64,20 +69,34 @@ impl StoryItem {
         let raw: RawItem = element.object()?;
         let text =
             raw.text.text().filter(|text| !text.trim().is_empty()).or_else(|| raw.caption.text());
+        let url = raw.url.text();
+        let picture = url.as_deref().map(picture::fingerprint);
+        let kind = raw.r#type.line(40).unwrap_or_else(|| "paragraph".into());
+        let address = match kind.as_str() {
+            "image" => url.filter(|url| !url.is_empty()),
+            "graphviz" => raw.svg.text().and_then(|svg| picture::address_of_drawing(&svg)),
+            _ => None,
+        };
         Some(Self {
             id: raw.id.line(64).unwrap_or_default(),
             alias: raw.alias.line(64),
-            kind: raw.r#type.line(40).unwrap_or_else(|| "paragraph".into()),
+            kind,
             text: text::shorten(&text.unwrap_or_default(), crate::roster::LONGEST_TEXT),
             site: raw.site.text().and_then(|site| site.parse().ok()),
             slug: raw.slug.line(LONGEST_TITLE),
             title: raw.title.line(LONGEST_TITLE),
-            picture: raw.url.text().map(|url| format!("{:x}", text::fingerprint([url.as_str()]))),
+            picture,
+            address,
         })
     }
 
     pub fn is_picture(&self) -> bool {
         self.kind == "image"
+    }
+
+    /// Whether this item points to another page. Early wikis called that a `federatedWiki`.
+    pub(crate) fn is_reference(&self) -> bool {
+        matches!(self.kind.as_str(), "reference" | "federatedWiki")
     }
 
     /// Whether this item is drawn by code that only the wiki runs.

@@ -8,7 +8,7 @@ use protocol::{
     listings,
     nodeinfo::{self, WellKnown},
     page::Page,
-    picture::{self, Source},
+    picture,
     roster::{self, Line},
     sitemap::Sitemap,
     text::printable,
@@ -132,9 +132,7 @@ proptest! {
     #[test]
     fn an_inline_picture_comes_out_whole_and_markup_is_never_one(bytes in vec(any::<u8>(), 0..40)) {
         let encoded = base64::Engine::encode(&base64::engine::general_purpose::STANDARD, &bytes);
-        let item = json!({"type": "image", "id": "a", "url": format!("data:image/png;base64,{encoded}")});
-        let page = json!({"story": [{"type": "image", "id": "b"}, item]}).to_string();
         prop_assert_eq!(picture::media_type(&[b"<", &bytes[..]].concat()), None);
-        prop_assert_eq!(picture::find(page.as_bytes(), "a"), Some(Source::Inline(bytes)));
+        prop_assert_eq!(picture::inline_bytes(&format!("data:image/png;base64,{encoded}")), Some(bytes));
     }
 }

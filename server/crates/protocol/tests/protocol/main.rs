@@ -3,6 +3,7 @@
 
 mod any_input;
 mod changes;
+mod drawing;
 mod feeds;
 mod history;
 mod hosts;

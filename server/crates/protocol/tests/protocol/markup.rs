@@ -3,11 +3,11 @@
 use proptest::{prelude::*, sample::select};
 use protocol::{Slug, links::Link, markup, story::StoryItem};
 
-use crate::{host, strategies::*};
+use crate::{drawing::drawn, host, strategies::*};
 
-const LINK: &str = "http://ann.example/view/welcome-visitors/view/seeds";
+pub const LINK: &str = "http://ann.example/view/welcome-visitors/view/seeds";
 
-fn item(kind: &str, text: &str) -> StoryItem {
+pub fn item(kind: &str, text: &str) -> StoryItem {
     StoryItem { kind: kind.into(), ..StoryItem::paragraph(text) }
 }
 
@@ -17,6 +17,25 @@ fn render(kind: &str, text: &str) -> String {
 
 /// Reads the HTML with an independent parser, and checks every element and attribute.
 fn assert_inert(html: &str) {
+    assert_only(html, "", "rel")
+}
+
+/// A whole story may also have pictures that we serve, MathML, and our own wrappers.
+fn assert_inert_story(html: &str) {
+    let closed = |tag: &str| {
+        tag.split_once(" loading=\"lazy\">")
+            .map_or(tag.into(), |(tag, rest)| format!("{tag}/>{rest}"))
+    };
+    let html = String::from_iter(html.split_inclusive(" loading=\"lazy\">").map(closed));
+    let tags = "img figure figcaption details summary math mi mo mn mrow mtext mfrac msup mspace";
+    assert_only(
+        &html,
+        tags,
+        "rel class dir alt title display stretchy lspace rspace mathvariant width",
+    );
+}
+
+fn assert_only(html: &str, more_tags: &str, attributes: &str) {
     const HARMLESS: &str = "root a b blockquote br code dd del div dl dt em h3 hr i ins kbd li ol p pre q s small \
                             strong sub sup table tbody td th thead tr u ul";
     let xml = html.replace("<br>", "<br/>").replace("<hr>", "<hr/>").replace("&nbsp;", " ");
@@ -24,8 +43,15 @@ fn assert_inert(html: &str) {
     let document =
         roxmltree::Document::parse(&xml).unwrap_or_else(|error| panic!("{error}: {html}"));
     for element in document.descendants().filter(roxmltree::Node::is_element) {
-        assert!(HARMLESS.split(' ').any(|tag| element.has_tag_name(tag)), "{html}");
-        for attribute in element.attributes().filter(|attribute| attribute.name() != "rel") {
+        assert!(
+            HARMLESS.split(' ').chain(more_tags.split(' ')).any(|tag| element.has_tag_name(tag)),
+            "{html}"
+        );
+        for attribute in element.attributes() {
+            let is_ours = !more_tags.is_empty() && attribute.value().starts_with("/ours/");
+            if is_ours || attributes.split(' ').any(|name| name == attribute.name()) {
+                continue;
+            }
             let scheme = attribute.value().trim().split(':').next().unwrap().to_lowercase();
             assert_eq!(attribute.name(), "href", "{html}");
             assert!(["http", "https", "mailto"].contains(&scheme.as_str()), "{html}");
@@ -165,8 +191,21 @@ fn plain_text_keeps_words_apart_and_drops_scripts() {
     assert_eq!(markup::plain_text(&item("markdown", "* one\n* **two**")), "one two");
 }
 
-const KINDS: &[&str] =
-    &["paragraph", "markdown", "html", "image", "reference", "code", "video", "frame"];
+const KINDS: &[&str] = &[
+    "paragraph",
+    "markdown",
+    "html",
+    "image",
+    "reference",
+    "code",
+    "video",
+    "frame",
+    "audio",
+    "map",
+    "roster",
+    "math",
+    "graphviz",
+];
 
 #[rustfmt::skip]
 const SCRIPTS: &[&str] = &[
@@ -176,6 +215,8 @@ const SCRIPTS: &[&str] = &[
     "<style>*{}</style>", "<p style='background:url(x)'>", "<form action=x><button formaction=x>",
     "<math><mtext><table><mglyph><style><img src=x onerror=run()>", "<noscript><p title='</noscript><img src=x>'>",
     "<a href='http://bo.example/<h1>'>", "<base href=//bo.example>", "<meta http-equiv=refresh content=0>",
+    "\\(\\href{javascript:run()}{x}\\)", "\\(\\text{<script>run()</script>}\\)", "HTML5 mp4 javascript://x/%0arun()", "<a href=' data:text/html,x'>x</a>",
+    "<video src='javascript:run()'>", "YOUTUBE \"onclick=run()", "1.5, 2.5 ",
     "<a href=\"", "<h2>", "<i>", "</i>", "<br>", "\u{e000}0\u{e001}", "www.a.example", "<!--", "-->", "]]>", "[[", "]]", "[http://", "]", "<", ">", "\"", "`", "\n\n", "\0", " ", "x",
 ];
 
@@ -184,6 +225,7 @@ fn no_script_survives_in_any_type_of_item() {
     for (kind, script) in KINDS.iter().flat_map(|kind| SCRIPTS.iter().map(move |text| (kind, text)))
     {
         assert_inert(&render(kind, script));
+        assert_inert_story(&drawn(&[item(kind, script)]));
     }
 }
 
@@ -193,9 +235,6 @@ proptest! {
     #[test]
     fn no_mixture_of_scripts_survives_either(kind in select(KINDS), text in text_of(SCRIPTS)) {
         assert_inert(&render(kind, &text));
-        // The whole story's own wrappers and pictures aside.
-        let whole = markup::story(&[item(kind, &text)], LINK, |_| "/p".into()).rerouted(|address| Some(address.into())).into_string();
-        let ours = [" dir=\"auto\"", " class=\"plugin\"", " class=\"reference\"", "<figure><img src=\"/p\" alt=\"\" loading=\"lazy\"><figcaption>", "</figcaption></figure>"];
-        assert_inert(&ours.iter().fold(whole, |html, own| html.replace(own, "")));
+        assert_inert_story(&drawn(&[item(kind, &text)]));
     }
 }

@@ -67,19 +67,23 @@ fn an_opening_goes_on_to_something_worth_reading() {
 }
 
 #[test]
-fn a_huge_inline_image_is_found_on_demand_and_never_kept() {
+fn a_huge_inline_image_is_named_by_its_hash_and_not_parsed_with_its_page() {
     let url = format!("data:image/png;base64,iVBORw0KGgoA{}", "AAAA".repeat(650_000));
     let body = json!({"story": [
         {"type": "image", "id": 1, "url": url, "caption": "A hive"},
         {"type": "image", "id": "far", "url": "/assets/hive.jpg"},
         {"type": "video", "id": "film", "url": "/film"},
     ]});
-    assert!(format!("{:?}", page(body.clone())).len() < 1000);
-    let find = |id| picture::find(body.to_string().as_bytes(), id);
-    let Some(picture::Source::Inline(bytes)) = find("1") else { panic!() };
-    assert_eq!(picture::media_type(&bytes), Some("image/png"));
-    assert_eq!(find("far"), Some(picture::Source::Address("/assets/hive.jpg".into())));
-    assert_eq!(find("film"), None);
+    let (source, pictures) = protocol::source::Source::split(body.to_string().as_bytes()).unwrap();
+    let page = source.page().unwrap();
+    assert!(format!("{page:?}").len() < 1000);
+    let addresses = Vec::from_iter(page.story.iter().flat_map(|item| item.picture_addresses()));
+    let [inline, far] = &addresses[..] else { panic!("{addresses:?}") };
+    assert_eq!(
+        picture::media_type(&pictures[picture::archived_hash(inline).unwrap()]),
+        Some("image/png")
+    );
+    assert_eq!(far, "/assets/hive.jpg");
     assert_eq!(picture::media_type(b"<svg onload='run()'/>"), None);
 }
 

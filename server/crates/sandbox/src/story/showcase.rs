@@ -8,16 +8,37 @@ use rand::RngExt;
 use serde_json::json;
 
 use super::{author::Author, landscape::landscape, populate::DAY, subject::Subject};
-use crate::{handle::Sandbox, world::wiki::slug_of};
+use crate::{
+    handle::Sandbox,
+    world::{behaviour::Answer, wiki::slug_of},
+};
 
 const HISTORY_DAYS: f64 = 180.0;
 const FARM: &str = "commons";
 const DOOMED: &str = "ferry";
+const FORGETFUL: &str = "mill";
+/// The pages of that wiki, which are enough for their loss to be reported.
+const MILL_PARTS: [&str; 12] = [
+    "Leat",
+    "Sluice",
+    "Wheel",
+    "Pit Wheel",
+    "Wallower",
+    "Spindle",
+    "Runner Stone",
+    "Bed Stone",
+    "Hopper",
+    "Damsel",
+    "Sack Hoist",
+    "Meal Ark",
+];
 
 pub struct Showcase {
     pub wikis: Vec<Host>,
     /// The wiki whose last page says that it is closing.
     pub doomed: Host,
+    /// The wiki that is to lose its disk.
+    pub forgetful: Host,
 }
 
 fn days_before(now: Timestamp, days: f64) -> Timestamp {
@@ -32,10 +53,44 @@ impl Sandbox {
             .split("\n\n")
             .filter_map(|session| self.act_out(session, now))
             .collect();
+        wikis.push(self.describe_the_mill(now));
         wikis.sort();
         wikis.dedup();
         wikis.iter().for_each(|wiki| self.list_in_directory(wiki));
-        Showcase { wikis, doomed: self.member(DOOMED) }
+        Showcase { wikis, doomed: self.member(DOOMED), forgetful: self.member(FORGETFUL) }
+    }
+
+    fn describe_the_mill(&self, now: Timestamp) -> Host {
+        let mill = self.member(FORGETFUL);
+        for (part, number) in MILL_PARTS.into_iter().zip(1..) {
+            let text = format!(
+                "The {} is number {number} on the way from the river to the flour.",
+                part.to_lowercase()
+            );
+            self.edit(&mill, part, &text, days_before(now, 40.0 - f64::from(number)));
+        }
+        self.set_path(
+            &mill,
+            "/assets/leat.png",
+            Answer::ok("image/png", landscape("frost", "leat")),
+        );
+        let picture =
+            json!({"type": "image", "url": "/assets/leat.png", "text": "The leat in January."});
+        self.add_item(&mill, "Leat", picture, days_before(now, 20.0));
+        mill
+    }
+
+    /// Empties that wiki as a lost disk does. Its owner then says what happened.
+    pub fn lose_the_mills_disk(&self, now: Timestamp) {
+        let wiki = &self.member(FORGETFUL);
+        MILL_PARTS.into_iter().for_each(|title| self.delete_page(wiki, title));
+        self.reset_path(wiki, "/assets/leat.png");
+        self.edit(
+            wiki,
+            "Our Disk Failed",
+            "Every page is gone, and we had no backup. Does anybody have a copy?",
+            now,
+        );
     }
 
     fn member(&self, name: &str) -> Host {

@@ -1,7 +1,7 @@
 //! Parses a feed's path into what it asks for.
 
 use percent_encoding::percent_decode_str;
-use protocol::{Cadence, Host, Slug, feeds::river::Callback};
+use protocol::{Cadence, Host, KEPT_COPY, Slug, feeds::river::Callback};
 
 use crate::{
     base::{Error, Result},
@@ -44,6 +44,8 @@ pub enum Address {
     /// One of the pages that we serve as a wiki site. `Sitemap` lists them.
     WikiPage(Slug),
     Sitemap,
+    /// A page of our wiki site that offers this item's page for forking.
+    KeptCopy(i64),
 }
 
 impl Address {
@@ -94,6 +96,11 @@ impl Address {
                 }));
             }
             (["system", "sitemap"], Format::Json) => return Ok(Some(Self::Sitemap)),
+            ([name], Format::Json)
+                if let Some(Ok(item_id)) = name.strip_prefix(KEPT_COPY).map(str::parse) =>
+            {
+                return Ok(Some(Self::KeptCopy(item_id)));
+            }
             ([name], Format::Json) => return Ok(Slug::parse(name).map(Self::WikiPage)),
             _ => return Ok(None),
         };
@@ -113,9 +120,11 @@ impl Address {
             Self::AllWikis { .. }
             | Self::Members { .. }
             | Self::River { format: Format::Opml, .. } => Depends::Lists,
-            Self::River { .. } | Self::Digest { .. } | Self::WikiPage(_) | Self::Sitemap => {
-                Depends::River
-            }
+            Self::River { .. }
+            | Self::Digest { .. }
+            | Self::WikiPage(_)
+            | Self::KeptCopy(_)
+            | Self::Sitemap => Depends::River,
         }
     }
 
@@ -124,7 +133,7 @@ impl Address {
             Self::Site(_) | Self::Digest { .. } => &Format::Rss,
             Self::AllWikis { .. } | Self::Members { is_csv: false, .. } => &Format::Opml,
             Self::Members { is_csv: true, .. } => &Format::Csv,
-            Self::WikiPage(_) | Self::Sitemap => &Format::Json,
+            Self::WikiPage(_) | Self::KeptCopy(_) | Self::Sitemap => &Format::Json,
             Self::River { format, .. } => format,
         };
         match format {

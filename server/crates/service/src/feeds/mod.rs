@@ -13,6 +13,7 @@ use protocol::{feeds::paths, published::rosters_behind};
 
 use crate::{
     base::{Base, Result, Viewer},
+    pages::Pages,
     river::{RiverQuery, Rivers},
     rosters::{RosterName, Rosters},
     sites::Admission,
@@ -29,6 +30,7 @@ pub struct Feeds {
     rosters: Arc<Rosters>,
     rivers: Arc<Rivers>,
     wiki_site: Arc<WikiSite>,
+    pages: Arc<Pages>,
 }
 
 impl Feeds {
@@ -38,8 +40,9 @@ impl Feeds {
         rosters: Arc<Rosters>,
         rivers: Arc<Rivers>,
         wiki_site: Arc<WikiSite>,
+        pages: Arc<Pages>,
     ) -> Self {
-        Self { base, admission, rosters, rivers, wiki_site }
+        Self { base, admission, rosters, rivers, wiki_site, pages }
     }
 
     /// Fetches anything missing that the feed needs, notes that the feed has a reader, and writes
@@ -61,7 +64,7 @@ impl Feeds {
                     self.rosters.note_asked(viewer, &RosterName::Local(name)).await?;
                 }
             }
-            Address::AllWikis { .. } | Address::Sitemap => {}
+            Address::AllWikis { .. } | Address::KeptCopy(_) | Address::Sitemap => {}
         }
         self.stored(address).await
     }

@@ -56,6 +56,7 @@ impl Feeds {
                 opml::write(&list, public_url)?
             }
             Address::WikiPage(slug) => self.wiki_site.page(slug).await?.json()?,
+            Address::KeptCopy(item_id) => self.pages.kept_copy(*item_id).await?,
             Address::Sitemap => self.wiki_site.sitemap().await?,
         };
         Ok(bytes.into())

@@ -11,7 +11,12 @@ use protocol::{
     story::StoryItem,
 };
 
-use super::{Pages, page_view::story_in};
+use store::Asset;
+
+use super::{
+    Pages,
+    page_view::{date_of, story_in},
+};
 use crate::base::{Error, Result, Viewer};
 
 const MOST_CHANGES: usize = 300;
@@ -67,12 +72,13 @@ impl Pages {
             (Comparison::Span(..), _) if content.is_none() => Vec::new(),
             (_, versions) => {
                 let (from, to) = versions.unwrap_or_default();
-                between(
-                    &story_in(content.as_ref(), &history, from)?,
-                    &story_in(content.as_ref(), &history, to)?,
-                    MOST_CHANGES,
-                )
-                .list
+                let before = story_in(content.as_ref(), &history, from)?;
+                let after = story_in(content.as_ref(), &history, to)?;
+                let dates = [from, to].map(|number| date_of(&history, Some(number)));
+                let assets = self.assets(&shown).await?;
+                let mut changes = overwritten(&assets, [&before, &after], dates);
+                changes.extend(between(&before, &after, MOST_CHANGES).list);
+                changes
             }
         };
         // If the journal does not show the changes, as after a save from the browser's storage, the
@@ -94,6 +100,29 @@ impl Pages {
             changes,
         })
     }
+}
+
+/// Returns the pictures that two versions show at one address, but which its wiki replaced between
+/// their dates.
+fn overwritten(
+    assets: &[Asset],
+    stories: [&[&StoryItem]; 2],
+    dates: [Timestamp; 2],
+) -> Vec<Change> {
+    let replaced =
+        Vec::from_iter(assets.iter().filter(|it| it.hash_at(dates[0]) != it.hash_at(dates[1])));
+    if replaced.is_empty() {
+        return Vec::new();
+    }
+    let shown =
+        stories.map(|story| Vec::from_iter(story.iter().flat_map(|item| item.picture_addresses())));
+    let in_both =
+        replaced.into_iter().filter(|it| shown.iter().all(|all| all.contains(&it.address)));
+    let change = |asset: &Asset| {
+        let [before, after] = dates.map(|date| asset.hash_at(date).map(String::from));
+        Change::Picture { before, after }
+    };
+    in_both.map(change).collect()
 }
 
 fn story<'a>(content: &'a Option<Page>, host: &Host) -> Result<Vec<&'a StoryItem>> {

@@ -2,6 +2,7 @@
 
 mod behind;
 mod comparing;
+mod export;
 mod page_view;
 mod pictures;
 mod search;
@@ -22,8 +23,9 @@ use crate::{
 
 pub use behind::Behind;
 pub use comparing::{Compared, Comparison};
+pub use export::{Export, File, Layout};
 pub use page_view::ShownPage;
-pub use pictures::{Picture, Pictures};
+pub use pictures::{Picture, Pictures, picture_path};
 pub use search::{Results, SearchResult};
 pub use source::PageSource;
 

@@ -4,15 +4,18 @@ use fetch::off_thread;
 use policy::site::Site;
 use protocol::{
     Completeness, PageName, SafeHtml, Timestamp,
+    drawing::Drawing,
     links::{Link, lookup_sites},
-    markup,
     page::{Page, drawn},
     sessions::EditSession,
     story::StoryItem,
 };
 use store::{Backlinks, Family, Filter};
 
-use super::{Pages, Stored};
+use super::{
+    Pages, Stored,
+    pictures::{addressing, picture_path},
+};
 use crate::base::{Error, Result, Viewer};
 
 pub struct ShownPage {
@@ -21,6 +24,8 @@ pub struct ShownPage {
     pub name: PageName,
     pub title: String,
     pub updated_at: Timestamp,
+    /// The number of its latest item.
+    pub item_id: Option<i64>,
     pub html: SafeHtml,
     /// How much of the page is stored, or `None` until it has been fetched.
     pub completeness: Option<Completeness>,
@@ -52,6 +57,7 @@ impl Pages {
         let stored = self.stored(viewer, name, earlier).await?;
         let content = stored.content().await?;
         let history = self.history(content.as_ref(), &stored.site);
+        let assets = self.assets(&stored).await?;
         let Stored { site, page, version: held, is_withheld, earlier: replaced } = stored;
         let name = PageName { host: site.host.clone(), slug: name.slug.clone() };
         let mut story: Vec<StoryItem> = match (&content, version) {
@@ -67,21 +73,16 @@ impl Pages {
         story.truncate(drawn(&story).len());
         let sources = held.as_ref().map(store::Version::sources).unwrap_or_default();
         let link = name.link(site.scheme);
-        let earlier_parameter =
-            earlier.map(|number| format!("earlier={number}&")).unwrap_or_default();
-        let picture_path = format!("{origin}{}/picture?{earlier_parameter}", name.path());
-        let size = story.iter().map(|item| 10 * item.text.len()).sum();
-        let own = link.clone();
-        let is_empty = story.is_empty();
-        let render = move || {
-            let picture = |id: &str| {
-                format!(
-                    "{picture_path}item={}",
-                    String::from_iter(form_urlencoded::byte_serialize(id.as_bytes()))
-                )
-            };
-            markup::story(&story, &own, picture)
+        let path = format!("{origin}{}", picture_path(&name, earlier));
+        let drawing = Drawing {
+            link: link.clone(),
+            name: Some(name.clone()),
+            origin: origin.into(),
+            picture: addressing(path, &assets, date_of(&history, version)),
         };
+        let size = story.iter().map(|item| 10 * item.text.len()).sum();
+        let is_empty = story.is_empty();
+        let render = move || drawing.story(&story);
         let html = match content.is_none() && is_empty && !is_withheld {
             true => store
                 .latest_item(site.id, &name.slug)
@@ -93,7 +94,7 @@ impl Pages {
         let targets = store
             .resolve_links(&Link::all_in(&html, &link), &lookup_sites(&site.host, &sources))
             .await?;
-        // A video links to this same page on its wiki, which can play it, so that link is not
+        // A plugin links to this same page on its wiki, which can run it, so that link is not
         // rerouted.
         let inside = |address: &str| {
             let target = targets.get(&Link::at(address, &link).filter(|_| address != link)?)?;
@@ -106,6 +107,7 @@ impl Pages {
         Ok(ShownPage {
             html: html.rerouted(inside),
             completeness: held.map(|held| held.completeness),
+            item_id: page.item_id,
             is_cut_short,
             is_withheld,
             earlier: replaced,
@@ -123,6 +125,12 @@ impl Pages {
         let gap = self.base.crawling.river.merge_edits_within;
         content.map(|page| page.edit_sessions(&site.host, gap)).unwrap_or_default()
     }
+}
+
+/// Returns a version's date. The last version, which is also `None`, lasts for ever.
+pub(super) fn date_of(history: &[EditSession], number: Option<usize>) -> Timestamp {
+    let earlier = number.filter(|number| *number < history.len());
+    earlier.map_or(Timestamp::NEVER, |number| history[number.saturating_sub(1)].at)
 }
 
 /// Returns the story at a version. Version 0 is empty, and the last version is the current story,

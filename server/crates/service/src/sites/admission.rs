@@ -9,7 +9,7 @@ use policy::{
 use protocol::{FoundBy, Host, SiteKind, SiteState};
 use tokio::time::Instant;
 
-use super::verdict::{blocked, verdict};
+use super::verdict::{blocked, known_wiki, verdict};
 use crate::{
     base::{Base, Error, ErrorKind, Result, Viewer, without_permit},
     status::{CrawlerState, Status},
@@ -111,11 +111,7 @@ impl Admission {
 
     /// Works like [`Admission::admit`], but neither tries an unknown host nor waits.
     pub(crate) async fn known_wiki(&self, host: &Host) -> Result<Site> {
-        let site = verdict(host, self.base.store.site(host).await?)?;
-        match site.canonical() {
-            Some(canonical) => verdict(canonical, self.base.store.site(canonical).await?),
-            None => Ok(site),
-        }
+        known_wiki(&self.base.store, host).await
     }
 
     pub(super) async fn queue_candidate(&self, host: &Host, viewer: Viewer) -> Result<()> {

@@ -16,3 +16,4 @@ pub use hints::{Standing, Tried};
 pub use lookup::{Listing, Profile, Selection, Sites};
 pub use member_statuses::MemberStatus;
 pub use moderation::Moderation;
+pub(crate) use verdict::known_wiki;

@@ -2,11 +2,21 @@
 
 use policy::site::Site;
 use protocol::{Host, SiteKind, SiteState};
+use store::Store;
 
 use crate::base::{Error, ErrorKind, Result};
 
 pub(super) fn blocked(host: &Host) -> Error {
     Error::new(ErrorKind::Withheld, format!("{host} is blocked here"))
+}
+
+/// Returns the wiki that a reader is shown for this host, which for an alias is its canonical one.
+pub(crate) async fn known_wiki(store: &Store, host: &Host) -> Result<Site> {
+    let site = verdict(host, store.site(host).await?)?;
+    match site.canonical() {
+        Some(canonical) => verdict(canonical, store.site(canonical).await?),
+        None => Ok(site),
+    }
 }
 
 pub(super) fn verdict(host: &Host, site: Option<Site>) -> Result<Site> {

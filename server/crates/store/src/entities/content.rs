@@ -37,7 +37,7 @@ pub mod version {
 
 pub mod picture {
     entity!(
-        /// An inline picture, kept once however many pages have it.
+        /// A picture, kept once however many pages have it.
         "pictures" {
             #[sea_orm(primary_key, auto_increment = false)]
             pub hash: String,
@@ -57,6 +57,41 @@ pub mod picture_use {
             pub hash: String,
             pub site_id: i64,
             pub size: i64,
+        }
+    );
+}
+
+pub mod asset {
+    use protocol::Timestamp;
+
+    entity!(
+        /// A picture that a version shows from the `/assets/` of its wiki, or of one that it came from.
+        "assets" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub version_id: i64,
+            /// The address as the page has it.
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub address: String,
+            pub site_id: i64,
+            pub domain: String,
+            /// The other wikis that may have it, separated by spaces.
+            pub other_holders: String,
+            /// The picture's hash, once it is kept.
+            pub hash: Option<String>,
+            /// The URL that served it, with its validators, and when it last did.
+            pub url: Option<String>,
+            pub etag: Option<String>,
+            pub last_modified: Option<String>,
+            pub seen_at: Option<Timestamp>,
+            /// The pictures that had this address before, oldest first, as `SEEN_AT:HASH` separated
+            /// by spaces.
+            pub replaced: String,
+            /// Whether it or its page has left its wiki, and it has not been served since.
+            pub is_withheld: bool,
+            /// How many fetches in a row have found nothing.
+            pub attempts: i32,
+            /// When it is next asked for. That is never while its page is withheld.
+            pub due_at: Option<Timestamp>,
         }
     );
 }

@@ -31,6 +31,7 @@ pub use lists::*;
 pub use operation::*;
 
 pub type Alert = alert::Model;
+pub type Asset = asset::Model;
 pub type PeerGroup = peer_group::Model;
 pub type FarmSample = farm_sample::Model;
 pub type Figures = figures::Model;

@@ -159,7 +159,7 @@ impl Store {
         );
         // A row of these two tables can hold 16 MB.
         copy!(8 at a time: version, picture);
-        copy!(200 at a time: picture_use, edit_session, loss);
+        copy!(200 at a time: picture_use, asset, edit_session, loss);
         copy!(200 at a time: family_fingerprint, link, concern, digest, roster_version, site_event, farm_sample);
         copy!(200 at a time: notification, alert, incident, affected_site, sample, population, job, preference);
         target.rebuild_search().await?;

@@ -10,7 +10,7 @@ use policy::{
 };
 use protocol::{FoundBy, Slug, Timestamp};
 
-use super::{indexes::Indexed, item_writes::ItemWrites};
+use super::{assets::WithAssets, indexes::Indexed, item_writes::ItemWrites};
 use crate::{
     db::{
         Result, Tx,
@@ -151,6 +151,8 @@ impl Tx {
         now: Timestamp,
     ) -> Result<()> {
         let mut versions = Vec::new();
+        let mut formers = Vec::new();
+        let mut earlier = Vec::new();
         let mut dropped = Vec::new();
         for (page, fetched) in pages {
             let Some(update) = fetched.update() else { continue };
@@ -158,7 +160,12 @@ impl Tx {
             dropped.extend(&update.decision.dropped_pages);
             match page.version_id {
                 Some(id) if update.decision.keeps_stored => {
-                    self.keep_as_earlier(id, &version.replaced_trace, now).await?
+                    self.keep_as_earlier(id, &version.replaced_trace, now).await?;
+                    earlier.push(id);
+                    // A page that starts afresh shows no picture of the old one until its wiki serves it.
+                    if update.decision.starts_afresh {
+                        self.withhold_assets(Sql::list([id])).await?;
+                    }
                 }
                 replaced => dropped.extend(replaced),
             }
@@ -166,10 +173,25 @@ impl Tx {
             {
                 site.facts.edited(last.at);
             }
+            formers.push([page.version_id.as_slice(), &update.decision.dropped_pages].concat());
             versions.push((page, version));
         }
         self.add_versions(versions.iter_mut().map(|(page, new)| (&mut **page, *new)).collect())
             .await?;
+        for ((page, new), former_ids) in versions.iter().zip(formers) {
+            self.note_assets(WithAssets {
+                version_id: page.version_id.unwrap_or_default(),
+                former_ids,
+                site_id: site.id,
+                host: &site.host,
+                derived: &new.derived,
+                is_withheld: false,
+            })
+            .await?;
+        }
+        if !earlier.is_empty() {
+            self.withhold_assets(Sql::list(earlier)).await?;
+        }
         // Old versions are erased after the new ones are added, so that a picture which both have
         // is not erased and written again.
         if !dropped.is_empty() {

@@ -9,6 +9,7 @@ use protocol::{
 };
 
 use super::{
+    assets::WithAssets,
     links::link_rows,
     versions::{ARCHIVE_BYTES, spaced, version},
 };
@@ -108,6 +109,15 @@ impl Tx {
             let context = Context { name: &name, title: &page.title, origin, completeness, gap };
             // A damaged page must not keep the database from opening. Its next fetch replaces it.
             let derived = Derived::of(&version.page().unwrap_or_default(), context);
+            self.note_assets(WithAssets {
+                version_id: version.id,
+                former_ids: vec![version.id],
+                site_id: page.site_id,
+                host: &name.host,
+                derived: &derived,
+                is_withheld: page.gone,
+            })
+            .await?;
             let mut derived_version = version.clone();
             derived_version.edition = derived.lineage.edition;
             derived_version.sources = spaced(&derived.lineage.sources);

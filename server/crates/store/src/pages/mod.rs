@@ -1,6 +1,8 @@
 //! A wiki's pages: following its sitemap, storing what is fetched, and relating pages to each
 //! other.
 
+pub(crate) mod assets;
+pub(crate) mod exports;
 pub(crate) mod families;
 pub(crate) mod fetches;
 pub(crate) mod indexes;

@@ -83,6 +83,7 @@ impl Store {
             is_raised |= growth > 0;
         }
         if is_raised {
+            tx.fetch_lacking_assets(now).await?;
             let cut = format!(
                 "id IN (SELECT page_id FROM versions WHERE {IS_PARTIAL} AND completeness IN (?, ?))"
             );

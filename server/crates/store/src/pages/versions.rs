@@ -95,16 +95,20 @@ impl Store {
         sql!(query, page_id).tuples(&self.reader).await
     }
 
-    /// Returns all of a version's pictures, or only the one with this hash.
-    pub async fn pictures(&self, version_id: i64, hash: Option<&str>) -> Result<Pictures> {
-        let query = "SELECT pictures.hash, bytes FROM picture_uses JOIN pictures ON pictures.hash = picture_uses.hash WHERE version_id = ?";
-        let only = hash.map(|hash| sql!("AND picture_uses.hash = ?", hash));
-        Ok(sql!(query, version_id)
-            .then_some(only)
-            .tuples(&self.reader)
-            .await?
-            .into_iter()
-            .collect())
+    /// Returns those of the pictures with these hashes that a version has.
+    pub async fn pictures(&self, version_id: i64, hashes: &[String]) -> Result<Pictures> {
+        let mut pictures = Pictures::new();
+        for batch in hashes.chunks(BATCH) {
+            let query = "SELECT pictures.hash, bytes FROM picture_uses JOIN pictures ON pictures.hash = picture_uses.hash
+                         WHERE version_id = ? AND picture_uses.hash IN";
+            pictures.extend(
+                sql!(query, version_id)
+                    .then(Sql::list(batch))
+                    .tuples::<(String, Vec<u8>)>(&self.reader)
+                    .await?,
+            );
+        }
+        Ok(pictures)
     }
 }
 
@@ -124,9 +128,7 @@ impl Tx {
             for (hash, bytes) in &new.pictures {
                 let hash = hash.clone();
                 let size = bytes.len() as i64;
-                let insert = "INSERT INTO pictures VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
-                added +=
-                    size * sql!(insert, &hash, size, bytes.clone()).run(&self.db).await? as i64;
+                self.add_picture(&hash, bytes.clone()).await?;
                 uses.push(picture_use::Model { version_id: id, hash, site_id: page.site_id, size });
             }
             rows.push(Version {
@@ -149,6 +151,16 @@ impl Tx {
         self.put(rows).await?;
         self.put(uses).await?;
         self.add_to(ARCHIVE_BYTES, added).await.map(drop)
+    }
+
+    /// Stores a picture, unless the archive has it. The caller must store a use of it.
+    pub(super) async fn add_picture(&self, hash: &str, bytes: Vec<u8>) -> Result<()> {
+        let size = bytes.len() as i64;
+        let insert = "INSERT INTO pictures VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
+        if sql!(insert, hash, size, bytes).run(&self.db).await? > 0 {
+            self.add_to(ARCHIVE_BYTES, size).await?;
+        }
+        Ok(())
     }
 
     /// Keeps a version for the operator, now that another replaces it.

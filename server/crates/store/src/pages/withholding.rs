@@ -56,6 +56,10 @@ impl Tx {
         let these = sql!("WHERE site_id = ? AND", site.id).then(condition);
         let update = sql!("UPDATE pages SET gone = TRUE").then(these.clone());
         let slugs = update.then(sql!("AND NOT gone RETURNING slug")).column(&self.db).await?;
+        self.withhold_assets(
+            sql!("(SELECT version_id FROM pages").then(these.clone()).then(sql!(")")),
+        )
+        .await?;
         let items = sql!("page_id IN (SELECT id FROM pages").then(these).then(sql!(")"));
         self.set_hidden(site, items, PAGE_GONE, true, now).await?;
         self.withhold_rosters(site, Some(slugs), now).await.map(drop)

@@ -67,7 +67,7 @@ impl Store {
         Ok(next)
     }
 
-    /// Returns whether any check or page fetch is due on a domain that has not asked us to wait.
+    /// Returns whether any check, page or picture is due on a domain that has not asked us to wait.
     pub async fn has_due_work(&self, now: Timestamp, due_by: Timestamp) -> Result<bool> {
         let free = sql!(
             "AND domain NOT IN (SELECT domain FROM holds WHERE NOT background AND expires_at > ?))",
@@ -78,12 +78,16 @@ impl Store {
             .then(sql!("AND"))
             .then(is_due(now, due_by))
             .then(free.clone());
+        let pictures = sql!("EXISTS (SELECT 1 FROM assets WHERE due_at <= ? AND attempts = 0", now)
+            .then(free.clone());
         let page_fetches =
             sql!(format!("EXISTS (SELECT 1 FROM sites WHERE {HAS_DUE_PAGES}"), now).then(free);
         Ok(sql!("SELECT")
             .then(checks)
             .then(sql!("OR"))
             .then(page_fetches)
+            .then(sql!("OR"))
+            .then(pictures)
             .column::<bool>(&self.reader)
             .await?
             == [true])
@@ -300,13 +304,14 @@ impl Tx {
             .collect())
     }
 
-    /// Makes every site and every unfetched page due now.
+    /// Makes every site, and every page and picture that we lack, due now.
     pub async fn make_all_due(&self, now: Timestamp) -> Result<()> {
         for table in ["pages", "sites"] {
             sql!(format!("UPDATE {table} SET fetch_after = ? WHERE fetch_rank IS NOT NULL"), now)
                 .run(&self.db)
                 .await?;
         }
+        self.fetch_lacking_assets(now).await?;
         let due = "UPDATE sites SET next_check_at = ? WHERE next_check_at < ?";
         sql!(due, now, Timestamp::NEVER).run(&self.db).await.map(drop)
     }

@@ -1,7 +1,9 @@
 //! An item as a river gives it.
 
 use const_format::formatcp;
-use protocol::{Concern, Host, ItemKind, PageName, SafeHtml, Scheme, Slug, Timestamp, size::Size};
+use protocol::{
+    Concern, Host, ItemKind, PageName, SafeHtml, Scheme, SiteState, Slug, Timestamp, size::Size,
+};
 use sea_orm::FromQueryResult;
 
 use super::items::TIE_BITS;
@@ -18,6 +20,7 @@ pub struct RiverItem {
     pub guid: String,
     pub host: Host,
     pub scheme: Scheme,
+    pub state: SiteState,
     pub slug: Slug,
     pub title: String,
     pub kind: ItemKind,
@@ -74,7 +77,7 @@ impl RiverItem {
             false => (NO_TEXT, ""),
         };
         sql!(format!(
-            "SELECT items.id, guid, host, scheme, items.slug, items.title, items.kind, forked_from, at, position, seq, hidden, mentioned,
+            "SELECT items.id, guid, host, scheme, state, items.slug, items.title, items.kind, forked_from, at, position, seq, hidden, mentioned,
                     found_at, untouched, words_added, words_removed, opening, excerpt, picture, words_added IS NOT NULL AS has_changes, {} AS copies, {text}
              FROM items {JOIN_IN_ORDER} sites {versions} WHERE sites.id = items.site_id",
             if with_copies { copies } else { "CAST(0 AS BIGINT)" },

@@ -176,7 +176,9 @@ impl Tx {
         let retire =
             "UPDATE pages SET listed = FALSE, gone = TRUE, fetch_rank = NULL, problem = NULL,
                       search_position = NULL, family = NULL WHERE site_id = ?";
-        sql!(retire, alias.id).run(&self.db).await.map(drop)
+        sql!(retire, alias.id).run(&self.db).await?;
+        self.withhold_assets(sql!("(SELECT version_id FROM pages WHERE site_id = ?)", alias.id))
+            .await
     }
 
     /// Points the items that meet the condition at this site's pages with the same slugs.

@@ -1,9 +1,11 @@
 //! The archive: pages kept whole, what is news, and what is withheld.
 
 mod erasing;
+mod exports;
 mod lives;
 mod losses;
 mod news;
+mod pictures;
 mod sources;
 mod withholding;
 
@@ -11,6 +13,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use protocol::Host;
 use rand::{RngExt, SeedableRng, rngs::SmallRng};
 use reqwest::{Method, Response};
+use sandbox::Answer;
 use serde_json::{Value, json};
 
 use crate::service::{Service, column};
@@ -24,6 +27,10 @@ fn image(seed: u64, size: usize) -> (Value, Vec<u8>) {
     (json!({"type": "image", "url": url, "text": "A picture."}), picture)
 }
 
+fn asset(name: &str) -> Value {
+    json!({"type": "image", "url": format!("/assets/{name}"), "text": "A picture."})
+}
+
 fn source_path(wiki: &Host, slug: &str) -> String {
     format!("/api/v1/pages/{wiki}/{slug}/source")
 }
@@ -34,6 +41,19 @@ impl Service {
         let (hosts, now) = (std::slice::from_ref(wiki), self.now());
         self.process.store.edit_sites(hosts, now, |site| site.check_at(now)).await.unwrap();
         self.crawl().await;
+    }
+
+    /// Puts a picture under a wiki's `/assets/`, or takes it away.
+    fn upload(&self, wiki: &Host, name: &str, content: Option<&str>) {
+        let picture = |content: &str| {
+            Answer::ok("image/png", [b"\x89PNG", content.as_bytes()].concat())
+                .header("etag", content)
+        };
+        self.sandbox.set_path(
+            wiki,
+            &format!("/assets/{name}"),
+            content.map_or(Answer::status(404), picture),
+        );
     }
 
     async fn seq(&self) -> i64 {

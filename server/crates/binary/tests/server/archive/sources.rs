@@ -27,7 +27,8 @@ async fn a_page_comes_back_byte_for_byte_with_its_odd_values_even_when_its_wiki_
     }
 
     assert_eq!(service.text(&source_path(&ann, "odd")).await, page);
-    let served = service.get(&format!("/pages/{ann}/odd/picture?item=i")).await;
+    let key = protocol::picture::hash(&picture);
+    let served = service.get(&format!("/pages/{ann}/odd/picture?key={key}")).await;
     assert_eq!(served.bytes().await.unwrap(), picture);
     assert_refused(service.get(&source_path(&ann, "other")).await, 404, "no page").await;
 }
