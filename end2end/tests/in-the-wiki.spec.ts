@@ -3,6 +3,7 @@
 import type { Locator, Page } from "@playwright/test";
 
 import { CLIENT_NOISE, doubleClick, expect, expectAccessible, type Farm, test, type Tributary, visit, type Wiki } from "../fixtures";
+import { fork, lastPage, meet } from "../fixtures/client";
 import { crawl, crawled, DAY } from "../fixtures/river";
 
 test.beforeEach(({ allowConsoleError }) => {
@@ -10,22 +11,6 @@ test.beforeEach(({ allowConsoleError }) => {
 });
 
 const TRAP = `<img src=x onerror="document.title='stolen'">`;
-
-/** In the client's page. */
-declare const wiki: { site(host: string): { get(route: string, done: (error: { msg: string } | null) => void): void } };
-
-/**
- * Has the client find each site by its flag, which it then remembers. Left to itself it looks twice at once, and if
- * the flag comes as quickly as on loopback it may trip, and read its own wiki's page in place of the site's.
- */
-async function meet(page: Page, home: Wiki, hosts: string[]): Promise<void> {
-  await page.goto(home.pageUrl("Welcome Visitors"));
-  await expect(lastPage(page).locator(".item").first()).toBeVisible();
-  for (const host of hosts) {
-    const error = await page.evaluate((host) => new Promise((done) => { wiki.site(host).get("system/sitemap.json", (error) => { done(error?.msg); }); }), host);
-    expect(error).toBeUndefined();
-  }
-}
 
 /** Leaves `page` at the welcome page of `home`. */
 async function federation(page: Page, tributary: Tributary, farm: Farm): Promise<Record<"ann" | "bo" | "old" | "home", Wiki>> {
@@ -43,20 +28,6 @@ async function federation(page: Page, tributary: Tributary, farm: Farm): Promise
   await tributary.api("POST", "/rosters", { title: "Growers", text: `Young\n${ann.host}\n\nOld\n${old.host}` });
   await meet(page, home, [tributary.site, ann.host, bo.host, old.host]);
   return { ann, bo, old, home };
-}
-
-function lastPage(page: Page): Locator {
-  return page.locator(".main > .page").last();
-}
-
-/** The client shows its buttons once "wiki" is ticked in its footer, and trips if that comes while it draws. */
-async function fork(shown: Locator): Promise<void> {
-  await expect(shown.locator(".item").last()).not.toBeEmpty();
-  await shown.page().locator("footer").getByText("wiki").click();
-  // Asking for the page would not tell: a plugin may bring one of the same name.
-  const saved = shown.page().waitForResponse((response) => response.request().method() === "PUT" && response.ok());
-  await shown.locator(".fork-page").click();
-  await saved;
 }
 
 function flags(item: Locator): Promise<(string | undefined)[]> {
