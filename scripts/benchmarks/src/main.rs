@@ -3,6 +3,7 @@
 mod archive;
 mod crawling;
 mod crowd;
+mod download;
 mod federation;
 mod finding;
 mod fleet;
@@ -43,6 +44,7 @@ enum Row {
     Transfer,
     Dashboard,
     Export,
+    Download,
     Feeds,
     Idle,
     Pages,
@@ -111,6 +113,7 @@ async fn main() -> ExitCode {
                 Row::Transfer => serving::transfer(federation().await?).await,
                 Row::Dashboard => scale::dashboard(&binary).await,
                 Row::Export => scale::export(&binary).await,
+                Row::Download => download::measure(&binary).await,
                 Row::Feeds => serving::feeds(federation().await?).await,
                 Row::Idle => federation().await?.idle().await,
                 Row::Pages => pages::growth(federation().await?).await,
