@@ -192,7 +192,8 @@ async fn a_forks_picture_is_found_on_the_wiki_that_it_came_from() {
     for path in [&format!("/pictures/{number}"), on_page] {
         assert!(service.text(path).await.ends_with("PNG moon"), "{path}");
     }
-    assert_eq!(service.get(&format!("/pages/{bo}/moon/picture?key=none")).await.status(), 404);
+    let unknown = service.text(&format!("/pages/{bo}/moon/picture?key=none")).await;
+    assert!(unknown.contains("is not available"));
 }
 
 #[tokio::test]
