@@ -72,13 +72,13 @@ async fn with_whole_body(request: Request) -> Result<Request, Failure> {
 /// Takes a permit for each piece of a streamed body, because an export is produced as the client
 /// reads it.
 fn piece_by_piece(body: Body, line: Arc<Line>, visitor: Visitor) -> Body {
-    Body::from_stream(stream::unfold(
-        (body.into_data_stream(), line),
-        move |(mut pieces, line)| async move {
+    let pieces =
+        stream::unfold((body.into_data_stream(), line), move |(mut pieces, line)| async move {
             let permit = line.resume(visitor).await;
             let piece = pieces.next().await?;
             drop(permit);
             Some((piece, (pieces, line)))
-        },
-    ))
+        });
+    // The compression layer polls a body again after its end.
+    Body::from_stream(pieces.fuse())
 }

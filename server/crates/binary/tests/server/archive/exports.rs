@@ -52,6 +52,14 @@ async fn a_visitor_downloads_what_can_be_read_and_is_told_what_is_missing() {
     assert_eq!((pages.as_object().unwrap().len(), &pages["note-7"]), (231, &Value::Null));
     assert!(pages["missing-from-this-export"].to_string().contains("only in export.tar.gz"));
 
+    // A browser asks for every download to be compressed.
+    for path in [&format!("/wikis/{ann}/export.json"), "/sites.csv"] {
+        let asked = service.request(reqwest::Method::GET, path).header("accept-encoding", "gzip");
+        let packed = asked.send().await.unwrap().bytes().await.unwrap();
+        let text = std::io::read_to_string(flate2::read::GzDecoder::new(&*packed)).unwrap();
+        assert_eq!(text, service.text(path).await);
+    }
+
     assert_refused(service.get("/wikis/nobody.example/export.json").await, 404, "not known").await;
     service.sandbox.set_site(&ann, Behaviour::LoginOnly);
     service.check(&ann).await;
