@@ -57,7 +57,9 @@ impl Drawing {
                 self.picture(drawing, "A diagram"),
                 plugin_text(source, &self.link)
             ),
-            "math" | "mathjax" => block(" class=\"maths\"", &maths::render(source, &self.link)),
+            "math" | "mathjax" => {
+                block(" class=\"maths\" tabindex=\"0\"", &maths::render(source, &self.link))
+            }
             "pagefold" => block(" class=\"pagefold\"", &encode_text(source.trim_matches('.'))),
             "code" => {
                 format!("<pre><code>{}</code></pre>", encode_text(item.text.trim_matches('\n')))

@@ -31,7 +31,7 @@ fn assert_inert_story(html: &str) {
     assert_only(
         &html,
         tags,
-        "rel class dir alt title display stretchy lspace rspace mathvariant width",
+        "rel class tabindex dir alt title display stretchy lspace rspace mathvariant width",
     );
 }
 
