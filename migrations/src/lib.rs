@@ -14,6 +14,7 @@ mod m0011_archive;
 mod m0012_hub_and_rolls;
 mod m0013_plain_names;
 mod m0014_assets;
+mod m0015_readers;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -37,6 +38,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0012_hub_and_rolls::Migration),
             Box::new(m0013_plain_names::Migration),
             Box::new(m0014_assets::Migration),
+            Box::new(m0015_readers::Migration),
         ]
     }
 }

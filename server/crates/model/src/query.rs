@@ -2,7 +2,10 @@
 
 use std::{fmt::Display, str::FromStr};
 
-use crate::{Cadence, Host, ItemKind, Noise, RosterName, Slug, Span, feed_paths as paths, text};
+use crate::{
+    Cadence, Edge, Host, ItemKind, Noise, RosterName, Slug, Span, Zone, feed_paths as paths,
+    reading::ListId, text,
+};
 
 /// Why a query string cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -17,6 +20,9 @@ pub const MOST_SITES: usize = 500;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RiverQuery {
     pub sites: Vec<Host>,
+    /// Keeps the wikis that a stored reader follows. `mutes` leaves out those that one has muted.
+    pub follows: Option<ListId>,
+    pub mutes: Option<ListId>,
     pub roster: Option<RosterName>,
     /// A category of the roster. It is ignored if there is no roster.
     pub category: Option<String>,
@@ -61,6 +67,30 @@ fn texts(values: impl IntoIterator<Item: ToString>) -> Vec<String> {
     values.into_iter().map(|value| value.to_string()).collect()
 }
 
+fn edge<const IS_END: bool>(query: &str, name: &str, zone: Zone) -> Result<Option<Edge<IS_END>>> {
+    let parse =
+        |text: String| Edge::parse(&text, zone).map_err(|why| BadQuery(format!("{name}: {why}")));
+    parameter(query, name)?.map(parse).transpose()
+}
+
+impl Span {
+    pub fn parse(query: &str) -> Result<Self> {
+        let zone = parameter(query, "tz")?.unwrap_or_default();
+        let span = Self {
+            since: edge(query, "since", zone)?,
+            until: edge(query, "until", zone)?,
+            arrived: edge(query, "arrived", zone)?,
+            zone,
+        };
+        match span.since.zip(span.until).is_some_and(|(since, until)| since.0 > until.0) {
+            true => Err(BadQuery(
+                "the span ends before it begins: since must not be after until".into(),
+            )),
+            false => Ok(span),
+        }
+    }
+}
+
 impl RiverQuery {
     pub fn parse(query: &str) -> Result<Self> {
         let slug = |typed: String| {
@@ -70,22 +100,14 @@ impl RiverQuery {
                     BadQuery(format!("slug: {:?} names no page", text::shorten(&typed, 40)))
                 })
         };
-        let span = Span {
-            since: parameter(query, "since")?,
-            until: parameter(query, "until")?,
-            arrived: parameter(query, "arrived")?,
-        };
-        if span.since.zip(span.until).is_some_and(|(since, until)| since.0 > until.0) {
-            return Err(BadQuery(
-                "the span ends before it begins: since must not be after until".into(),
-            ));
-        }
         Ok(Self {
             sites: set(query, "site")?,
             not_sites: set(query, "not_site")?,
             hidden: set(query, "hide")?,
             slug: parameter(query, "slug")?.map(slug).transpose()?,
-            span,
+            span: Span::parse(query)?,
+            follows: parameter(query, "follows")?,
+            mutes: parameter(query, "mutes")?,
             roster: parameter(query, "roster")?,
             category: parameter::<String>(query, "category")?
                 .map(|name| text::printable(&name).chars().take(300).collect()),
@@ -104,6 +126,8 @@ impl RiverQuery {
     pub fn query_string(&self) -> String {
         let Self {
             sites,
+            follows,
+            mutes,
             roster,
             category,
             peers,
@@ -123,6 +147,7 @@ impl RiverQuery {
             query.extend_pairs(values.iter().map(|value| (name, value)));
         };
         write("site", texts(sites));
+        write("follows", texts(follows));
         write("roster", texts(roster));
         write("category", texts(category.as_ref().filter(|_| roster.is_some())));
         write("peers", texts(peers));
@@ -132,10 +157,13 @@ impl RiverQuery {
         write("concerning", texts(concerning));
         write("q", texts(q));
         write("slug", texts(slug));
-        write("since", texts(span.since));
-        write("until", texts(span.until));
-        write("arrived", texts(span.arrived));
+        write("since", texts(span.since.map(|edge| edge.written(span.zone))));
+        write("until", texts(span.until.map(|edge| edge.written(span.zone))));
+        write("arrived", texts(span.arrived.map(|edge| edge.written(span.zone))));
+        // A feed without dates keeps its plain address, which is the one that the hub serves.
+        write("tz", texts(span.zone.name().filter(|_| !span.is_all_time())));
         write("not_site", texts(not_sites));
+        write("mutes", texts(mutes));
         write("hide", texts(hidden));
         query.finish()
     }
@@ -152,13 +180,19 @@ impl RiverQuery {
 
     /// Returns this query with only the filters that a ranked search accepts.
     pub fn for_search(&self) -> Self {
-        let Self { sites, roster, category, peers, q, before, .. } = self.clone();
-        Self { sites, roster, category, peers, q, before, ..Self::default() }
+        let Self { sites, follows, roster, category, peers, q, before, .. } = self.clone();
+        Self { sites, follows, roster, category, peers, q, before, ..Self::default() }
     }
 
     /// Returns this query without its span, and without what the reader has muted or hidden.
     pub fn bare(&self) -> Self {
-        Self { span: Span::default(), not_sites: Vec::new(), hidden: Vec::new(), ..self.clone() }
+        Self {
+            span: Span::default(),
+            not_sites: Vec::new(),
+            mutes: None,
+            hidden: Vec::new(),
+            ..self.clone()
+        }
     }
 
     /// Returns the wiki, if the query's only filter is a single wiki.
@@ -172,7 +206,10 @@ impl RiverQuery {
 
     pub fn digest_path(&self, cadence: Cadence) -> String {
         let path = self.river_feed_path();
-        format!("{path}{}digest={cadence}", if path.contains('?') { '&' } else { '?' })
+        let zone = self.span.zone.name().filter(|_| self.span.is_all_time());
+        let mut more = form_urlencoded::Serializer::new(String::new());
+        more.append_pair("digest", cadence.as_str()).extend_pairs(zone.map(|name| ("tz", name)));
+        format!("{path}{}{}", if path.contains('?') { '&' } else { '?' }, more.finish())
     }
 
     /// Returns the one spelling of this river's RSS path, which is how the hub knows the feed.
@@ -196,8 +233,11 @@ mod tests {
     #[test]
     fn every_filter_is_read_as_it_is_written_and_the_manual_has_it() {
         let host = || Host::parse("ann.example").ok();
+        let zone = "Asia/Tokyo".parse().unwrap();
         let query = RiverQuery {
             sites: Vec::from_iter(host()),
+            follows: "0123456789abcdef01234567".parse().ok(),
+            mutes: "0123456789abcdef01234567.2f".parse().ok(),
             roster: "bees".parse().ok(),
             category: Some("Hives".into()),
             peers: host(),
@@ -208,9 +248,10 @@ mod tests {
             q: Some("wax & honey".into()),
             slug: Slug::parse("wax"),
             span: Span {
-                since: "2026-01-02".parse().ok(),
-                until: "2026-01-03".parse().ok(),
-                arrived: "2026-01-01".parse().ok(),
+                since: Edge::parse("2026-01-02", zone).ok(),
+                until: Edge::parse("2026-01-03", zone).ok(),
+                arrived: Edge::parse("2026-01-01", zone).ok(),
+                zone,
             },
             not_sites: Vec::from_iter(host()),
             hidden: vec![Noise::Small],

@@ -1,21 +1,16 @@
-//! A span of time, as given in a URL. A date stands for that whole day in UTC.
+//! A span of time, as given in a URL. A date stands for that whole day in the span's time zone.
 
-use std::{fmt, str::FromStr};
+use chrono::{DateTime, NaiveDate};
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime};
-
-use crate::{Timestamp, text::shorten};
-
-const DAY_MS: i64 = 86_400_000;
+use crate::{Timestamp, Zone, text::shorten};
 
 /// A span's first moment.
-pub type Start = Edge<0>;
+pub type Start = Edge<false>;
 /// A span's last moment.
-pub type End = Edge<{ DAY_MS - 1 }>;
+pub type End = Edge<true>;
 
-/// One end of a span. A bare date means the moment `INTO_THE_DAY` milliseconds into that day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Edge<const INTO_THE_DAY: i64>(pub Timestamp);
+pub struct Edge<const IS_END: bool>(pub Timestamp);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
@@ -25,9 +20,14 @@ pub struct Span {
     /// The earliest time at which an item entered the river. This includes old edits that were
     /// found late.
     pub arrived: Option<Start>,
+    pub zone: Zone,
 }
 
 impl Span {
+    pub fn is_all_time(&self) -> bool {
+        self.start().is_none() && self.until.is_none()
+    }
+
     /// Returns a time before which no item of this span entered the river.
     pub fn start(&self) -> Option<Timestamp> {
         self.since.into_iter().chain(self.arrived).map(|edge| edge.0).max()
@@ -42,40 +42,41 @@ impl Span {
     }
 }
 
-impl<const INTO_THE_DAY: i64> Edge<INTO_THE_DAY> {
-    fn is_a_date(self) -> bool {
-        self.0.0.rem_euclid(DAY_MS) == INTO_THE_DAY
+impl<const IS_END: bool> Edge<IS_END> {
+    fn of(day: NaiveDate, zone: Zone) -> Timestamp {
+        match day.succ_opt().filter(|_| IS_END) {
+            Some(next) => Timestamp(zone.start_of(next).0 - 1),
+            None => zone.start_of(day),
+        }
+    }
+
+    fn is_a_date(self, zone: Zone) -> bool {
+        Self::of(zone.date(self.0), zone) == self.0
     }
 
     /// Formats the moment as "25 Dec 2026", with the time of day unless it is a bare date.
-    pub fn words(self) -> String {
-        self.0.format(if self.is_a_date() { "%-d %b %Y" } else { "%-d %b %Y, %H:%M UTC" })
+    pub fn words(self, zone: Zone) -> String {
+        zone.format(self.0, if self.is_a_date(zone) { "%-d %b %Y" } else { "%-d %b %Y, %H:%M %Z" })
     }
-}
 
-impl<const INTO_THE_DAY: i64> FromStr for Edge<INTO_THE_DAY> {
-    type Err = String;
+    /// Writes the moment as an address has it.
+    pub fn written(self, zone: Zone) -> String {
+        if self.is_a_date(zone) { zone.date(self.0).to_string() } else { self.0.rfc3339() }
+    }
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let day = NaiveDate::parse_from_str(text, "%Y-%m-%d")
-            .map(|day| NaiveDateTime::from(day).and_utc().timestamp_millis() + INTO_THE_DAY);
+    pub fn parse(text: &str, zone: Zone) -> Result<Self, String> {
+        let day = NaiveDate::parse_from_str(text, "%Y-%m-%d").map(|day| Self::of(day, zone));
         // An unescaped `+` in a time zone offset arrives from the URL as a space.
-        let time =
-            |text: &str| DateTime::parse_from_rfc3339(text).map(|time| time.timestamp_millis());
-        let ms = day.or_else(|_| time(text)).or_else(|_| time(&text.replace(' ', "+")));
-        let why = || {
+        let time = |text: &str| {
+            DateTime::parse_from_rfc3339(text).map(|time| Timestamp(time.timestamp_millis()))
+        };
+        let moment = day.or_else(|_| time(text)).or_else(|_| time(&text.replace(' ', "+")));
+        let why = |_| {
             format!(
                 "{:?} is neither a date (2026-12-25) nor a time (2026-12-25T18:30:00Z)",
                 shorten(text, 40)
             )
         };
-        ms.map(|ms| Self(Timestamp(ms).clamp(Timestamp::UNDATED, Timestamp::NEVER)))
-            .map_err(|_| why())
-    }
-}
-
-impl<const INTO_THE_DAY: i64> fmt::Display for Edge<INTO_THE_DAY> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&if self.is_a_date() { self.0.format("%Y-%m-%d") } else { self.0.rfc3339() })
+        moment.map(|moment| Self(moment.clamp(Timestamp::UNDATED, Timestamp::NEVER))).map_err(why)
     }
 }

@@ -8,6 +8,7 @@ pub mod entities;
 mod operations;
 mod pages;
 mod queue;
+mod readers;
 mod river;
 mod rosters;
 mod search;
@@ -16,7 +17,7 @@ mod sites;
 pub use db::{Error, Location, Result, Store, Tx};
 pub use entities::{
     Alert, Asset, FarmSample, Figures, HubNotification, Incident, Item, Job, Lease, Page,
-    PeerGroup, Population, Roster, RosterVersion, Sample, StateChange, Trouble, Version,
+    PeerGroup, Population, Reader, Roster, RosterVersion, Sample, StateChange, Trouble, Version,
 };
 pub use operations::access::Preference;
 pub use operations::history::{Activity, Census};

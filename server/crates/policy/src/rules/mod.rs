@@ -4,4 +4,5 @@ pub mod admission;
 pub mod cost;
 pub mod keeping;
 pub mod politeness;
+pub mod readers;
 pub mod visibility;

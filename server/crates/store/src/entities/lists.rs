@@ -101,3 +101,22 @@ pub mod digest {
         }
     );
 }
+
+pub mod reader {
+    entity!(
+        /// One reader's marks and choices, which all their devices share.
+        "readers" {
+            /// The read-only id, which may stand in an address.
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub id: String,
+            pub secret_hash: String,
+            /// It grows with each change to `reading`.
+            pub revision: i64,
+            pub used_at: protocol::Timestamp,
+            /// The length of `reading` in bytes.
+            pub size: i64,
+            /// A `Reading`, as JSON.
+            pub reading: String,
+        }
+    );
+}

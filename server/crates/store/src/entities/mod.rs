@@ -42,6 +42,7 @@ pub type Lease = lease::Model;
 pub type Page = page::Model;
 pub type HubNotification = notification::Model;
 pub type Population = population::Model;
+pub type Reader = reader::Model;
 pub type Roster = roster::Model;
 pub type RosterVersion = roster_version::Model;
 pub type Sample = sample::Model;

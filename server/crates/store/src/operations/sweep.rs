@@ -5,6 +5,7 @@ use std::time::Duration;
 use const_format::formatcp;
 use policy::{
     river::{digest, pages::MOST_EARLIER_ITEMS},
+    rules::readers,
     settings::{DAY, HOUR},
 };
 use protocol::Timestamp;
@@ -59,6 +60,7 @@ impl Store {
             sql!("DELETE FROM farm_samples WHERE at < ? AND at % ? <> 0", now - 2 * HOUR, hour / 4),
             sql!("DELETE FROM farm_samples WHERE at < ? AND at % ? <> 0 OR at < ?", now - DAY, 2 * hour, now - 31 * DAY),
             sql!("DELETE FROM site_events WHERE at < ?", now - 400 * DAY),
+            sql!("DELETE FROM readers WHERE used_at < ?", now - readers::KEPT_UNUSED),
             sql!("DELETE FROM holds WHERE expires_at < ?", now),
             sql!("DELETE FROM reservations WHERE expires_at < ?", now),
             sql!("DELETE FROM tokens WHERE expires_at < ?", now),
