@@ -4,6 +4,7 @@
 
 pub mod digest;
 pub mod hub;
+pub mod news;
 pub mod opml;
 pub mod river;
 pub mod rss;

@@ -18,6 +18,8 @@ pub struct ReadingList {
     pub states_length: bool,
     /// Whether a category is a folder around its outlines, rather than an attribute of each.
     pub has_folders: bool,
+    /// Whether it keeps to OPML 2.0, where the lists of Federated Wiki Feeds do not.
+    pub is_strict: bool,
     pub outlines: Vec<Outline>,
 }
 
@@ -25,7 +27,7 @@ pub fn write(list: &ReadingList, public_url: &str) -> io::Result<Vec<u8>> {
     Xml::document("opml", &[("version", "2.0")], |xml| {
         xml.parent("head", &[], |xml| {
             xml.text("title", &list.title)?;
-            if let Some(description) = &list.description {
+            if let Some(description) = list.description.as_ref().filter(|_| !list.is_strict) {
                 xml.text("description", description)?;
             }
             if list.states_length {
@@ -58,8 +60,9 @@ fn feed(xml: &mut Xml, outline: &Outline, list: &ReadingList, public_url: &str) 
         ("xmlUrl", &feed_url),
         ("description", &description),
         ("htmlUrl", &front_page),
-        ("version", "RSS2"),
+        ("version", if list.is_strict { "RSS" } else { "RSS2" }),
     ];
+    attributes.extend(list.is_strict.then_some(("title", source.host.as_str())));
     attributes
         .extend(outline.active.map(|active| ("active", if active { "true" } else { "false" })));
     let category =

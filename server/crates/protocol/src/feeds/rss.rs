@@ -5,7 +5,7 @@ use std::io;
 use url::Url;
 
 use super::{Entry, GENERATOR, Source, xml::Xml};
-use crate::{SafeHtml, Timestamp};
+use crate::{Host, SafeHtml, Timestamp};
 
 /// How many items one wiki's feed holds.
 pub const SITE_FEED_LENGTH: u64 = 100;
@@ -48,6 +48,7 @@ pub struct Item<'a> {
     pub link: &'a str,
     pub guid: &'a str,
     pub source: Option<&'a Source>,
+    pub creator: Option<&'a Host>,
 }
 
 pub fn write(channel: &Channel<'_>, entries: &[Entry]) -> io::Result<Vec<u8>> {
@@ -59,6 +60,7 @@ pub fn write(channel: &Channel<'_>, entries: &[Entry]) -> io::Result<Vec<u8>> {
         link,
         guid,
         source: is_river.then_some(source),
+        creator: Some(&source.host),
     });
     write_items(channel, &Vec::from_iter(items))
 }
@@ -75,6 +77,7 @@ pub fn write_items(channel: &Channel<'_>, entries: &[Item<'_>]) -> io::Result<Ve
         ("version", "2.0"),
         ("xmlns:source", "http://source.scripting.com/"),
         ("xmlns:atom", "http://www.w3.org/2005/Atom"),
+        ("xmlns:dc", "http://purl.org/dc/elements/1.1/"),
     ];
     Xml::document("rss", &root, |xml| {
         xml.parent("channel", &[], |xml| {
@@ -133,6 +136,9 @@ fn item(xml: &mut Xml, channel: &Channel<'_>, entry: &Item<'_>) -> io::Result<()
         }
         xml.text("link", entry.link)?;
         xml.text_with("guid", &[("isPermaLink", "false")], entry.guid)?;
+        if let Some(host) = entry.creator {
+            xml.text("dc:creator", host.as_str())?;
+        }
         if let Some(source) = entry.source {
             let feed = source.feed_url(channel.public_url);
             xml.text_with("source", &[("url", &feed)], source.host.as_str())?;

@@ -1,7 +1,7 @@
 //! Parses a feed's path into what it asks for.
 
 use percent_encoding::percent_decode_str;
-use protocol::{Cadence, Host, KEPT_COPY, Slug, feeds::river::Callback};
+use protocol::{Cadence, Host, KEPT_COPY, Slug, Span, feeds::river::Callback};
 
 use crate::{
     base::{Error, Result},
@@ -30,6 +30,8 @@ pub enum Address {
     River {
         query: Box<RiverQuery>,
         format: Format,
+        /// Whether each entry holds its whole page.
+        is_full: bool,
     },
     /// A river's days or weeks, each summed up as one entry.
     Digest {
@@ -76,9 +78,16 @@ impl Address {
         };
         let filters = || RiverQuery::parse(raw_query);
         let digest = if format == Format::Rss { parameter(raw_query, "digest")? } else { None };
+        let is_full = match parameter::<String>(raw_query, "full")?.as_deref() {
+            None | Some("0") => false,
+            Some("1") => true,
+            Some(_) => return Err(Error::invalid("full: it must be 1 or 0")),
+        };
+        let span =
+            Span { zone: parameter(raw_query, "tz")?.unwrap_or_default(), ..Span::default() };
         let query = match (path.split('/').skip(1).collect::<Vec<_>>().as_slice(), &format) {
-            ([site, "rss"], Format::Rss) if digest.is_some() => {
-                RiverQuery { sites: vec![host(site)?], ..RiverQuery::default() }
+            ([site, "rss"], Format::Rss) if digest.is_some() || is_full => {
+                RiverQuery { sites: vec![host(site)?], span, ..RiverQuery::default() }
             }
             ([site, "rss"], Format::Rss) => return Ok(Some(Self::Site(host(site)?))),
             (["activefeeds"], Format::Opml) => {
@@ -104,13 +113,15 @@ impl Address {
             ([name], Format::Json) => return Ok(Slug::parse(name).map(Self::WikiPage)),
             _ => return Ok(None),
         };
-        let names_sites =
-            query.roster.is_some() || query.peers.is_some() || !query.sites.is_empty();
+        let names_sites = query.roster.is_some()
+            || query.peers.is_some()
+            || query.follows.is_some()
+            || !query.sites.is_empty();
         let query = Box::new(RiverQuery { before: None, ..query });
         Ok(Some(match (format, digest) {
             (_, Some(cadence)) => Self::Digest { query, cadence },
             (Format::Opml, _) if !names_sites => Self::AllWikis { active_only: false },
-            (format, _) => Self::River { query, format },
+            (format, _) => Self::River { query, format, is_full },
         }))
     }
 
@@ -193,7 +204,7 @@ mod tests {
             let query = RiverQuery::parse(&typed)?;
             prop_assert_eq!(&RiverQuery::parse(&query.query_string())?, &query);
             let feed = Address::parse(&query.river_feed_path())?;
-            prop_assert_eq!(feed, Some(Address::River { query: query.into(), format: Format::Rss }));
+            prop_assert_eq!(feed, Some(Address::River { query: query.into(), format: Format::Rss, is_full: false }));
         }
 
         #[test]

@@ -37,7 +37,7 @@ impl Feeds {
         let published = store.digests(&key).await?;
         let filter = self.rivers.scope(query).await?.filter;
         let mut due = Vec::new();
-        for period in periods(cadence, self.base.now()) {
+        for period in periods(cadence, self.base.now(), query.span.zone) {
             if !published.contains_key(&period.start) {
                 let within =
                     Filter { above: Some(position_before(period.start)), ..filter.clone() };
@@ -74,7 +74,7 @@ impl Feeds {
         let entry = |period: Range<Timestamp>| {
             let digest =
                 published.remove(&period.start).filter(|digest| !digest.lines.is_empty())?;
-            let guid = format!("tributary:digest:{key}:{}", period.start.format("%Y-%m-%d"));
+            let guid = format!("tributary:digest:{key}:{}", query.span.zone.date(period.start));
             Some((
                 digest.html(public_url),
                 format!("{public_url}{}", digest.path),
@@ -83,8 +83,9 @@ impl Feeds {
                 period.end,
             ))
         };
-        let entries =
-            Vec::from_iter(periods(cadence, self.base.now()).into_iter().filter_map(entry));
+        let entries = Vec::from_iter(
+            periods(cadence, self.base.now(), query.span.zone).into_iter().filter_map(entry),
+        );
         let items = entries.iter().map(|(body, link, title, guid, at)| rss::Item {
             title,
             body,
@@ -92,6 +93,7 @@ impl Feeds {
             link,
             guid,
             source: None,
+            creator: None,
         });
         let title = format!("{}, {cadence}", self.rivers.scope(query).await?.title);
         let link = format!("{public_url}/catch-up?{}", query.query_string());
@@ -107,12 +109,13 @@ fn digest(
     period: &Range<Timestamp>,
     changes: &CatchUp,
 ) -> Digest {
+    let zone = query.span.zone;
     let last = period.end - Duration::from_millis(1);
     let line = |page: &PageChanges| Line {
         item: page.last_item,
         wiki: page.name.host.to_string(),
         title: page.title.clone(),
-        path: page.path(period.start, Some(last)),
+        path: page.path(period.start, Some(last), zone),
         note: match page.size.words() {
             words if words.is_empty() => page.description(),
             words => format!("{}, {words}", page.description()),
@@ -121,11 +124,15 @@ fn digest(
     let allowance = changes.allowance(MOST_LINES);
     let pages = changes.wikis.iter().flat_map(|wiki| wiki.pages.iter().take(allowance));
     let lines = Vec::from_iter(pages.take(MOST_LINES).map(line));
-    let when = period.start.format(match cadence {
-        Cadence::Daily => "%A %-d %B %Y",
-        Cadence::Weekly => "Week of %-d %B %Y",
-    });
-    let span = Span { since: None, until: Some(Edge(last)), arrived: Some(Edge(period.start)) };
+    let when = zone.format(
+        period.start,
+        match cadence {
+            Cadence::Daily => "%A %-d %B %Y",
+            Cadence::Weekly => "Week of %-d %B %Y",
+        },
+    );
+    let span =
+        Span { since: None, until: Some(Edge(last)), arrived: Some(Edge(period.start)), zone };
     Digest {
         title: format!("{when}: {}", changes.headline()),
         path: format!("/catch-up?{}", RiverQuery { span, ..query.clone() }.query_string()),

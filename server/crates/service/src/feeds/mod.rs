@@ -2,6 +2,7 @@
 
 mod address;
 mod digest;
+mod entries;
 mod hub;
 mod lists;
 mod write;
@@ -31,6 +32,7 @@ pub struct Feeds {
     rivers: Arc<Rivers>,
     wiki_site: Arc<WikiSite>,
     pages: Arc<Pages>,
+    news: entries::NewsCache,
 }
 
 impl Feeds {
@@ -42,7 +44,7 @@ impl Feeds {
         wiki_site: Arc<WikiSite>,
         pages: Arc<Pages>,
     ) -> Self {
-        Self { base, admission, rosters, rivers, wiki_site, pages }
+        Self { base, admission, rosters, rivers, wiki_site, pages, news: entries::news_cache() }
     }
 
     /// Fetches anything missing that the feed needs, notes that the feed has a reader, and writes
@@ -50,7 +52,10 @@ impl Feeds {
     pub async fn read(&self, viewer: Viewer, address: &Address) -> Result<Feed> {
         match address {
             Address::Site(host) => drop(self.admission.admit_with_pages(viewer, host).await?),
-            Address::River { query, format: Format::Rss } => {
+            Address::River { query, is_full: true, .. } if let Some(host) = query.only_site() => {
+                drop(self.admission.admit_with_pages(viewer, host).await?)
+            }
+            Address::River { query, format: Format::Rss, is_full: false } => {
                 self.note_reader(viewer, query).await?
             }
             Address::River { query, .. } => self.rivers.prepare(viewer, query).await?,

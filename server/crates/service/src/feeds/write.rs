@@ -13,6 +13,7 @@ use store::Filter;
 use super::{
     Feeds,
     address::{Address, Format},
+    entries::Body,
 };
 use crate::{base::Result, river::RiverQuery};
 
@@ -43,16 +44,21 @@ impl Feeds {
             Address::AllWikis { active_only } => {
                 opml::write(&self.all_wikis(*active_only).await?, public_url)?
             }
-            Address::River { query, format: Format::Opml } => {
+            Address::River { query, format: Format::Opml, .. } => {
                 opml::write(&self.reading_list(query).await?, public_url)?
             }
-            Address::River { query, format } => return self.river_feed(query, format).await,
+            Address::River { query, format, is_full } => {
+                return self.river_feed(query, format, *is_full).await;
+            }
             Address::Digest { query, cadence } => self.digest_feed(query, *cadence).await?,
             Address::Members { roster, is_csv: true } => self.members_table(roster).await?,
             Address::Members { roster, is_csv: false } => {
                 let query = RiverQuery { roster: Some(roster.clone()), ..RiverQuery::default() };
-                let list =
-                    opml::ReadingList { has_folders: true, ..self.reading_list(&query).await? };
+                let list = opml::ReadingList {
+                    has_folders: true,
+                    is_strict: true,
+                    ..self.reading_list(&query).await?
+                };
                 opml::write(&list, public_url)?
             }
             Address::WikiPage(slug) => self.wiki_site.page(slug).await?.json()?,
@@ -62,29 +68,12 @@ impl Feeds {
         Ok(bytes.into())
     }
 
-    async fn entries(&self, filter: Filter, limit: u64) -> Result<Vec<Entry>> {
-        let items =
-            self.base.store.river(&Filter { feeds_only: true, ..filter }, None, limit).await?;
-        let entry = |item: store::RiverItem| Entry {
-            link: item.link(),
-            source: Source { host: item.host, scheme: item.scheme },
-            guid: item.guid,
-            title: item.title,
-            body: match item.concern {
-                Some(concern) => item.opening.under(concern.words()),
-                None => item.opening,
-            },
-            at: item.at,
-        };
-        Ok(items.into_iter().map(entry).collect())
-    }
-
     async fn site_feed(&self, host: &Host) -> Result<Feed> {
         let site = self.admission.known_wiki(host).await?;
         let sites = vec![host.clone()];
         let aliases = self.base.store.aliases(std::slice::from_ref(host)).await?;
         let filter = Filter { sites: Some(sites), aliases, ..Filter::default() };
-        let entries = self.entries(filter, SITE_FEED_LENGTH).await?;
+        let entries = self.entries(filter, SITE_FEED_LENGTH, Body::News).await?;
         let source = Source { host: site.identity.host, scheme: site.identity.scheme };
         let channel = Channel {
             subject: Subject::Site(&source),
@@ -95,10 +84,15 @@ impl Feeds {
         Feed::rss(&channel, &entries)
     }
 
-    async fn river_feed(&self, query: &RiverQuery, format: &Format) -> Result<Feed> {
+    async fn river_feed(&self, query: &RiverQuery, format: &Format, is_full: bool) -> Result<Feed> {
         let settings = &self.base.settings;
         let scope = self.rivers.scope(query).await?;
-        let entries = self.entries(scope.filter, settings.feeds.river_limit).await?;
+        let body = match format {
+            _ if is_full => Body::WholePage,
+            Format::Rss => Body::News,
+            _ => Body::Opening,
+        };
+        let entries = self.entries(scope.filter, settings.feeds.river_limit, body).await?;
         let river = || River::new(&scope.title, &settings.public_url, &entries);
         Ok(match format {
             Format::Jsonp(callback) => river().jsonp(callback)?.into(),
@@ -106,14 +100,18 @@ impl Feeds {
             Format::Json | Format::Opml => river().json()?.into(),
             Format::Rss => {
                 let link = format!("{}/?{}", settings.public_url, query.query_string());
+                let mut path = query.river_feed_path();
+                if is_full {
+                    path += if path.contains('?') { "&full=1" } else { "?full=1" };
+                }
                 let channel = Channel {
                     subject: Subject::River {
                         title: &scope.title,
                         link: link.trim_end_matches('?'),
                     },
                     public_url: &settings.public_url,
-                    path: &query.river_feed_path(),
-                    hub: settings.hub.as_ref().filter(|_| scope.is_public),
+                    path: &path,
+                    hub: settings.hub.as_ref().filter(|_| scope.is_public && !is_full),
                 };
                 Feed::rss(&channel, &entries)?
             }
