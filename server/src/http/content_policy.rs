@@ -8,7 +8,7 @@ macro_rules! framed_by {
     ($ancestors:literal) => {
         HeaderValue::from_static(concat!(
             "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self' data:; ",
-            "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors ",
+            "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors ",
             $ancestors
         ))
     };

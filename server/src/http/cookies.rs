@@ -1,4 +1,5 @@
-//! Sets cookies. One holds the session, and another a notice for the page that a form leads to.
+//! Sets cookies. They hold the session, a reader's secret, and a notice for the page that a form
+//! leads to.
 
 use std::time::Duration;
 
@@ -11,6 +12,8 @@ use policy::settings::MINUTE;
 use protocol::text::shorten;
 
 pub const SESSION: &str = "tributary_session";
+/// Its name lacks the others' prefix, since no page depends on it and cached ones may be served.
+pub const READER: &str = "tributary-reader";
 pub const NOTICE: &str = "tributary_notice";
 /// The most characters in a notice. This fits in a cookie even at nine bytes a character, which
 /// covers most scripts once percent-encoded.

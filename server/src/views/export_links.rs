@@ -66,6 +66,7 @@ fn feed_links(query: &RiverQuery, scope: &Scope) -> Vec<(String, String)> {
     };
     let has_wikis = filters.is_empty()
         || !query.sites.is_empty()
+        || query.follows.is_some()
         || query.roster.is_some()
         || query.peers.is_some();
     let mut links = vec![

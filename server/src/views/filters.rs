@@ -19,25 +19,34 @@ pub fn filter_form(local: Vec<store::Roster>, query: &RiverQuery, path: &'static
             "category" => format!("in {value}"),
             "peers" => format!("peers of {value}"),
             "not_site" => format!("without {value}"),
+            "mutes" => "without muted wikis".into(),
+            "follows" => "followed wikis".into(),
             "hide" => (value.parse().iter())
                 .map(|noise: &protocol::Noise| format!("no {}", noise.label().to_lowercase()))
                 .collect(),
-            "since" => {
-                query.span.since.iter().map(|edge| format!("since {}", edge.words())).collect()
-            }
+            "since" => query
+                .span
+                .since
+                .iter()
+                .map(|edge| format!("since {}", edge.words(query.span.zone)))
+                .collect(),
             "arrived" => query
                 .span
                 .arrived
                 .iter()
-                .map(|edge| format!("new since {}", edge.words()))
+                .map(|edge| format!("new since {}", edge.words(query.span.zone)))
                 .collect(),
-            "until" => {
-                query.span.until.iter().map(|edge| format!("until {}", edge.words())).collect()
-            }
+            "until" => query
+                .span
+                .until
+                .iter()
+                .map(|edge| format!("until {}", edge.words(query.span.zone)))
+                .collect(),
             name => format!("{} {value}", name.replace('_', " ")),
         };
         // A single filter is not listed, since it is already the page's title.
-        if filters.len() > 1 || matches!(name.as_str(), "not_site" | "hide") {
+        let is_alone = filters.iter().filter(|(name, _)| name != "tz").count() == 1;
+        if name != "tz" && (!is_alone || matches!(name.as_str(), "not_site" | "mutes" | "hide")) {
             let others = filters.iter().filter(|other| *other != filter);
             let without =
                 form_urlencoded::Serializer::new(String::new()).extend_pairs(others).finish();

@@ -7,7 +7,7 @@ use app::{
     },
     pages::river::RiverWithControls,
 };
-use protocol::{SiteKind, SiteState};
+use protocol::{SiteKind, SiteState, Timestamp, Zone};
 use service::{
     Services,
     river::{Items, Read, RiverQuery, Scope},
@@ -28,18 +28,18 @@ pub async fn river_view(
     query: &RiverQuery,
     scope: &Scope,
 ) -> service::Result<RiverWithControls> {
+    let first = slice(services, query, scope, None).await?;
     Ok(RiverWithControls {
         search: filter_form(services.rosters.listed(page.viewer).await?, query, "/"),
-        export_links: Some(export_links(services, query, scope)),
-        options: options(page, query),
-        first: slice(services, query, scope, None).await?,
+        export_links: export_links(services, query, scope),
+        options: options(page, query, &first),
+        first,
     })
 }
 
 /// Loads one page of a river's items. If `read` is given, only unread items are loaded.
 pub async fn slice(
     services: &Services,
-
     query: &RiverQuery,
     scope: &Scope,
     read: Option<Read<'_>>,
@@ -63,7 +63,6 @@ pub async fn slice(
 /// category.
 pub async fn gone(
     services: &Services,
-
     name: &RosterName,
     why: &str,
 ) -> service::Result<RiverSlice> {
@@ -116,7 +115,7 @@ fn emptiness(
             "No wiki known here has taken up these pages yet. The feed will say when one does.";
         ("No forks or references yet", advice, everything)
     } else if query.bare() == RiverQuery::default()
-        && !(query.not_sites.is_empty() && query.hidden.is_empty())
+        && !(query.not_sites.is_empty() && query.mutes.is_none() && query.hidden.is_empty())
     {
         (
             "Nothing to show",
@@ -161,10 +160,13 @@ fn emptiness(
     Emptiness { heading: heading.into(), advice: advice.into(), step }
 }
 
-fn options(page: &Page, query: &RiverQuery) -> RiverOptions {
+fn options(page: &Page, query: &RiverQuery, first: &RiverSlice) -> RiverOptions {
+    let zone = query.span.zone;
+    let times = first.items.iter().map(|item| item.positioned_ms).filter(|_| zone != Zone::UTC);
     RiverOptions {
         query: query.query_string(),
         before: query.before,
+        local_times: times.map(|ms| (ms, zone.shift(Timestamp(ms)).0)).collect(),
         is_one_site: query.sites.len() == 1,
         is_search: query.q.is_some(),
         is_operator: page.viewer.is_operator(),

@@ -7,6 +7,7 @@ pub mod dashboard;
 pub mod feeds;
 pub mod live;
 pub mod pages;
+pub mod readers;
 pub mod river;
 pub mod rosters;
 mod services;

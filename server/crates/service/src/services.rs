@@ -9,6 +9,7 @@ use crate::{
     feeds::{Feeds, Hub},
     live::Live,
     pages::{Pages, Pictures},
+    readers::Readers,
     river::Rivers,
     rosters::Rosters,
     sites::{Admission, Blocks, Moderation, Sites},
@@ -27,6 +28,7 @@ pub struct Services {
     pub blocks: Arc<Blocks>,
     pub rosters: Arc<Rosters>,
     pub rivers: Arc<Rivers>,
+    pub readers: Arc<Readers>,
     pub pages: Arc<Pages>,
     pub pictures: Arc<Pictures>,
     pub wiki_site: Arc<WikiSite>,
@@ -57,6 +59,7 @@ impl Services {
         ));
         Ok(Self {
             account: Account::new(base.clone(), live.clone()).into(),
+            readers: Readers::new(base.clone(), rivers.clone()).into(),
             sites: Sites::new(base.clone()).into(),
             moderation: Moderation::new(base.clone(), status.clone()).into(),
             blocks: Blocks::new(base.clone(), status.clone()).into(),

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use app::data::{
     details::Details,
-    marks::Marks,
     river::RiverSlice,
     rosters::{Preview, Suggestion},
     search::SearchSuggestion,
@@ -20,8 +19,14 @@ use axum::{
     response::IntoResponse,
 };
 use leptos::{prelude::provide_context, server_fn::axum::server_fn_paths};
-use protocol::Host;
-use service::{ErrorKind, Services, Viewer, river::RiverQuery};
+use protocol::{
+    Host,
+    marks::{Marks, Range},
+};
+use service::{
+    ErrorKind, Services, Viewer,
+    river::{Read, RiverQuery},
+};
 
 use crate::{
     http::{
@@ -95,7 +100,13 @@ impl Caller {
             }
             (scope, _) => scope?,
         };
-        slice(&self.services, &query, &scope, marks.as_ref().map(unread::read)).await
+        slice(
+            &self.services,
+            &query,
+            &scope,
+            marks.as_ref().map(|marks| Read { marks, ceiling: None }),
+        )
+        .await
     }
 }
 
@@ -126,15 +137,29 @@ impl Source for Caller {
         self.read(query, before, marks).await.map_err(in_words)
     }
 
-    async fn counts(&self, rivers: &str, marks: &str, names_wikis: bool) -> Result<Counts, String> {
-        self.count(rivers, marks, names_wikis).await.map_err(in_words)
+    async fn counts(
+        &self,
+        rivers: &str,
+        marks: &str,
+        ceiling: Option<i64>,
+        names_wikis: bool,
+    ) -> Result<Counts, String> {
+        self.count(rivers, marks, ceiling, names_wikis).await.map_err(in_words)
     }
 
-    async fn unread_positions(&self, query: &str, marks: &str) -> Result<Vec<i64>, String> {
+    async fn unread_ranges(
+        &self,
+        query: &str,
+        marks: &str,
+        ceiling: i64,
+    ) -> Result<(usize, Vec<Range>), String> {
         let (rivers, marks): (_, Marks) = (&self.services.rivers, marks.parse()?);
         let query = RiverQuery::parse(query).map_err(|why| in_words(why.into()))?;
         let scope = rivers.scope(&query).await.map_err(in_words)?;
-        rivers.unread_positions(&scope, unread::read(&marks)).await.map_err(in_words)
+        rivers
+            .unread_ranges(&scope, Read { marks: &marks, ceiling: Some(ceiling) })
+            .await
+            .map_err(in_words)
     }
 
     async fn details(&self, number: i64) -> Result<Option<Details>, String> {

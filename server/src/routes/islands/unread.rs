@@ -1,11 +1,11 @@
 //! Counting what a reader has not read.
 
 use app::data::{
-    marks::Marks,
     preferences::MOST_SAVED,
     unread::{Counts, Tally},
 };
 use policy::settings::DAY;
+use protocol::marks::Marks;
 use service::{
     ErrorKind,
     river::{Read, RiverQuery},
@@ -18,18 +18,14 @@ const MOST_RIVERS: usize = MOST_SAVED + 3;
 /// A visitor to the demo arrives as if they had been away.
 const DEMO_DAYS_AWAY: u32 = 14;
 
-pub(super) fn read(marks: &Marks) -> Read<'_> {
-    Read { floor: marks.floor, positions: marks.positions() }
-}
-
 impl Caller {
     /// Parses the reader's read marks. If they are missing or invalid, returns a new reader's read
     /// marks and the time at which those begin.
     pub(super) async fn marks(&self, text: &str) -> service::Result<(Marks, Option<i64>)> {
         let rivers = &self.services.rivers;
         let now = self.services.base.now();
-        let highest = rivers.highest_valid_floor(self.viewer).await?;
-        if let Some(own) = text.parse::<Marks>().ok().filter(|marks| marks.floor <= highest) {
+        let highest = rivers.highest_valid_mark().await?;
+        if let Some(own) = text.parse::<Marks>().ok().filter(|marks| marks.highest() <= highest) {
             return Ok((own, None));
         }
         let left_at = self.is_demo.then(|| now - DEMO_DAYS_AWAY * DAY);
@@ -43,16 +39,19 @@ impl Caller {
         &self,
         queries: &str,
         marks: &str,
+        ceiling: Option<i64>,
         names_wikis: bool,
     ) -> service::Result<Counts> {
         let top = self.services.rivers.top(self.viewer).await?;
         let (marks, began) = self.marks(marks).await?;
         let mut rivers = Vec::new();
         for query in queries.split('\n').take(MOST_RIVERS) {
-            rivers.push(match self.tally(query, &marks, names_wikis).await {
-                Err(error) if error.kind == ErrorKind::Unavailable => return Err(error),
-                tally => tally.ok(),
-            });
+            rivers.push(
+                match self.tally(query, Read { marks: &marks, ceiling }, names_wikis).await {
+                    Err(error) if error.kind == ErrorKind::Unavailable => return Err(error),
+                    tally => tally.ok(),
+                },
+            );
         }
         Ok(Counts {
             rivers,
@@ -62,13 +61,19 @@ impl Caller {
         })
     }
 
-    async fn tally(&self, query: &str, marks: &Marks, names_wikis: bool) -> service::Result<Tally> {
+    async fn tally(
+        &self,
+        query: &str,
+        read: Read<'_>,
+        names_wikis: bool,
+    ) -> service::Result<Tally> {
         let rivers = &self.services.rivers;
         let scope = rivers.scope(&RiverQuery::parse(query)?).await?;
-        let tally = rivers.tally(&scope, read(marks), names_wikis).await?;
+        let tally = rivers.tally(&scope, read, names_wikis).await?;
         Ok(Tally {
             count: tally.count,
             is_partial: tally.is_partial,
+            settled: tally.settled,
             wiki_count: tally.wiki_count,
             wikis: tally.wikis.into_iter().map(|(host, count)| (host.to_string(), count)).collect(),
         })

@@ -8,15 +8,14 @@ use app::{
         document::Head,
         page::{ComparisonPage, Heading, History, PageView, ShownPage, Version},
     },
+    ui::time::Dated,
 };
 use axum::{
     extract::{Path, RawQuery, State},
     response::Response,
 };
 use leptos::prelude::{IntoAny, view};
-use protocol::{
-    Completeness, End, Host, ItemKind, PageName, Start, Timestamp, sessions::EditSession,
-};
+use protocol::{Completeness, Host, ItemKind, PageName, Span, Timestamp, sessions::EditSession};
 use service::{
     Services,
     pages::{Comparison, Pages, picture_path},
@@ -60,14 +59,14 @@ pub(super) fn heading(name: &PageName, title: String) -> Heading {
     Heading { site: name.host.to_string(), title, path: name.path() }
 }
 
-fn date(session: &EditSession) -> String {
-    if session.at == Timestamp::UNDATED { "undated".into() } else { session.at.format("%-d %b %Y") }
+fn date(session: &EditSession) -> Dated {
+    Dated::new("", session.at.0)
 }
 
-fn label(history: &[EditSession], number: usize) -> String {
+fn label(history: &[EditSession], number: usize) -> Dated {
     match number.checked_sub(1).and_then(|index| history.get(index)) {
-        None => "An empty page".into(),
-        Some(session) => format!("Version {number}, {}", date(session)),
+        None => Dated::plain("An empty page"),
+        Some(session) => Dated::new(&format!("Version {number}, "), session.at.0),
     }
 }
 
@@ -164,7 +163,7 @@ pub async fn compare(
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
     let raw = raw.unwrap_or_default();
-    let (since, until) = (parameter::<Start>(&raw, "since")?, parameter::<End>(&raw, "until")?);
+    let Span { since, until, zone, .. } = Span::parse(&raw)?;
     let comparison = match (
         parameter(&raw, "with")?,
         parameter(&raw, "from")?.zip(parameter(&raw, "to")?),
@@ -195,13 +194,23 @@ pub async fn compare(
         (Comparison::With(host), _) => {
             let subject =
                 format!("What the copy on {host} has added, changed and removed, beside this one.");
-            (subject, Some(PageName { host, slug: found.name.slug.clone() }.path()))
+            (
+                vec![Dated::plain(&subject)],
+                Some(PageName { host, slug: found.name.slug.clone() }.path()),
+            )
         }
         (Comparison::Span(..), Some(since)) => {
-            let until = until.map(|until| format!(", until {}", until.words())).unwrap_or_default();
-            (format!("All that changed since {}{until}", since.words()), None)
+            let until =
+                until.map(|until| format!(", until {}", until.words(zone))).unwrap_or_default();
+            (
+                vec![Dated::plain(&format!("All that changed since {}{until}", since.words(zone)))],
+                None,
+            )
         }
-        _ => (format!("{} → {}", label(&found.history, from), label(&found.history, to)), None),
+        _ => (
+            vec![label(&found.history, from), Dated::plain(" → "), label(&found.history, to)],
+            None,
+        ),
     };
     let head = Head {
         title: format!("{}: differences", found.title),

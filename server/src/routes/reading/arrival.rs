@@ -2,13 +2,13 @@
 //! it.
 
 use app::data::{
-    marks::Marks,
     preferences::{Preferences, origin},
     transfer::{CheckedTransfer, FRAGMENT, Transfer, VERSION, unseal},
 };
 use protocol::{
     Host,
     import::SiteList,
+    marks::Marks,
     text::{counted, printable, shorten},
 };
 use service::river::RiverQuery;
@@ -41,7 +41,7 @@ pub fn examine(file: &[u8], highest: i64) -> Result<CheckedTransfer, String> {
     };
     match transfer.preferences.excess() {
         Some(why) => Err(format!("it holds too much. {}", why.trim_end_matches('.'))),
-        None => Ok(CheckedTransfer { contents: contents(&transfer), transfer, notes }),
+        None => Ok(CheckedTransfer { transfer, notes }),
     }
 }
 
@@ -74,7 +74,7 @@ fn checked(json: &[u8], highest: i64) -> Result<Transfer, String> {
         };
     }
     if let Some(text) = &transfer.marks
-        && text.parse::<Marks>()?.floor > highest
+        && text.parse::<Marks>()?.highest() > highest
     {
         return Err(damaged(&"its read marks lie in the future"));
     }
@@ -103,21 +103,4 @@ fn follows(file: &[u8]) -> Result<(Transfer, Vec<String>), String> {
         notes.push(format!("And {}", counted(more, "more line")));
     }
     Ok((transfer, notes))
-}
-
-fn contents(Transfer { preferences: mine, marks, .. }: &Transfer) -> Vec<String> {
-    let lists = [
-        (mine.following.len(), "followed wiki"),
-        (mine.muted.len(), "muted wiki"),
-        (mine.saved.len(), "saved river"),
-    ];
-    let mut lines = Vec::from_iter(
-        lists.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)),
-    );
-    lines.extend(
-        mine.own_host().map(|host| format!("{host} as your own wiki, unless you have named one")),
-    );
-    lines.extend((!mine.hidden.is_empty()).then(|| "What to hide".into()));
-    lines.extend(marks.as_ref().map(|_| "What was read and unread there".into()));
-    lines
 }

@@ -1,7 +1,7 @@
-//! `/reading`: the preferences and read marks that a reader's browser keeps. None of them is stored
-//! here.
+//! `/reading`: the page of a reader's marks and choices, and the ways in which those travel.
 
 mod arrival;
+mod devices;
 
 use std::sync::Arc;
 
@@ -16,18 +16,28 @@ use axum::{
     Json,
     body::Bytes,
     extract::{State, rejection::BytesRejection},
+    http::Method,
     response::Response,
 };
 use leptos::prelude::{IntoAny, view};
 use service::Services;
 
 use crate::{
-    http::{context::Anyone, failure::Failure, page::Page, routes::Routes},
+    http::{failure::Failure, page::Page, routes::Routes},
     state::AppState,
 };
 
 pub fn routes(state: &AppState) -> Routes<AppState> {
-    Routes::new(state).get("/reading", show).post("/reading/check", check)
+    Routes::new(state)
+        .get("/reading", show)
+        .post("/reading/check", check)
+        .post("/reading/sync", devices::sync)
+        .post("/reading/look", devices::look)
+        .post("/reading/join", devices::join)
+        .post("/reading/link", devices::link)
+        .post("/reading/replace", devices::replace)
+        .post("/reading/erase", devices::erase)
+        .cheap(Method::GET, "/manifest.webmanifest", devices::manifest)
 }
 
 async fn show(page: Page) -> Response {
@@ -39,13 +49,12 @@ async fn show(page: Page) -> Response {
 
 async fn check(
     State(services): State<Arc<Services>>,
-    Anyone(viewer): Anyone,
     file: Result<Bytes, BytesRejection>,
 ) -> Result<Json<CheckedTransfer>, Failure> {
     let file = file.map_err(|why| {
         Failure::new(why.status(), "the file could not be read whole: it may be up to 2 MB")
     })?;
-    let highest = services.rivers.highest_valid_floor(viewer).await?;
+    let highest = services.rivers.highest_valid_mark().await?;
     let examined = fetch::off_thread(file.len(), move || arrival::examine(&file, highest)).await;
     examined.map(Json).map_err(Failure::bad_request)
 }

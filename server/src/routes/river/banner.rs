@@ -70,16 +70,6 @@ fn wiki(
     mut links: Vec<(String, String)>,
 ) -> Wiki {
     let host = &site.host;
-    let trouble = site.health.state.is_unreachable().then(|| {
-        let last = site
-            .health
-            .answered_at
-            .map(|at| format!(" It last did on {}.", at.format("%-d %b %Y")));
-        format!(
-            "This wiki is not answering.{} What was read of it earlier is below.",
-            last.unwrap_or_default()
-        )
-    });
     if !peers.is_empty() {
         links.insert(
             0,
@@ -94,7 +84,8 @@ fn wiki(
         origin: host.origin(site.scheme),
         pages: site.facts.wiki.pages.try_into().unwrap_or_default(),
         changed_ms: site.facts.changed_at.map(|time| time.0),
-        trouble,
+        is_down: site.health.state.is_unreachable(),
+        answered_ms: site.health.answered_at.map(|time| time.0),
         item_times: times.into_iter().map(|time| time.0).collect(),
         lists: lists(host, standing, peers, rosters),
         links,

@@ -28,15 +28,11 @@ use crate::{
 };
 
 const PATH: &str = "/catch-up";
-const FORTNIGHT: u32 = 14;
-const SPANS: [(&str, u32); 4] =
+const FORTNIGHT: i64 = 14;
+const SPANS: [(&str, i64); 4] =
     [("Since yesterday", 1), ("Week", 7), ("Fortnight", FORTNIGHT), ("Month", 30)];
 const MOST_WIKIS: usize = 300;
 const MOST_PAGES: usize = 600;
-
-fn days_back(days: u32, now: Timestamp) -> Span {
-    Span { since: Some(Edge((now - days * DAY).floor(DAY))), ..Span::default() }
-}
 
 pub async fn show(
     State(services): State<Arc<Services>>,
@@ -66,15 +62,19 @@ async fn render(
     let viewer = page.viewer;
     let now = page.now;
     let asked = query.span;
-    let has_span = asked != Span::default();
+    let (has_span, zone) = (!asked.is_all_time(), asked.zone);
+    let days_back =
+        |days: i64| Span { since: Some(Edge(zone.midnight(now, -days))), zone, ..Span::default() };
+    let day_of = |time: Timestamp| zone.shift(time).floor(DAY);
     let last_visit = asked.arrived.filter(|_| asked.since.is_none() && asked.until.is_none());
     if !has_span {
-        query.span = days_back(FORTNIGHT, now);
+        query.span = days_back(FORTNIGHT);
     }
+    let top = rivers.top(viewer).await?;
     let mut summary = rivers.catch_up(&rivers.scope(&query).await?).await?;
     let mut note = None;
     if summary.wikis.is_empty() && last_visit.is_some() {
-        query.span = days_back(FORTNIGHT, now);
+        query.span = days_back(FORTNIGHT);
         summary = rivers.catch_up(&rivers.scope(&query).await?).await?;
         note = Some(
             "Nothing is new since you were last here, so this is the last fortnight.".to_owned(),
@@ -92,20 +92,23 @@ async fn render(
         is_current,
     };
     let own = tab("Since my last visit", Span::default(), last_visit.is_some() && note.is_none());
-    let spans =
-        SPANS.map(|(label, days)| tab(label, days_back(days, now), span == days_back(days, now)));
-    let since = span.since.or(span.arrived).map(|edge| format!("since {}", edge.words()));
+    let spans = SPANS.map(|(label, days)| tab(label, days_back(days), span == days_back(days)));
+    let since = span.since.or(span.arrived).map(|edge| format!("since {}", edge.words(zone)));
     let subject = [name.to_owned()]
         .into_iter()
         .chain(since)
-        .chain(span.until.map(|edge| format!("until {}", edge.words())));
+        .chain(span.until.map(|edge| format!("until {}", edge.words(zone))))
+        .chain(zone.name().map(|name| name.replace('_', " ")));
     let mut search = filter_form(services.rosters.listed(viewer).await?, &query, PATH);
     // The span and the list of wikis are shown elsewhere on the page, so they are not listed as
     // filters.
     search.in_force = filter_form(Vec::new(), &timeless, PATH).in_force;
     search.in_force.retain(|(words, _)| !query.sites.iter().any(|site| site.as_str() == words));
-    let first_day =
-        span.start().filter(|_| !summary.is_partial).or(summary.days.keys().next().copied());
+    let first_day = span.start().filter(|_| !summary.is_partial).map(day_of).or(summary
+        .days
+        .keys()
+        .next()
+        .copied());
     let allowance = summary.allowance(MOST_PAGES);
     let view = river::CatchUp {
         subject: Vec::from_iter(subject).join(" · "),
@@ -122,8 +125,10 @@ async fn render(
         search,
         export_links: export_links(services, &timeless, &scope),
         days: summary.days.iter().map(|(day, count)| (day.0, *count)).collect(),
-        first_day: first_day.unwrap_or(now).floor(DAY).0,
-        last_day: span.until.map_or(now, |edge| edge.0.min(now)).floor(DAY).0,
+        first_day: first_day.unwrap_or(day_of(now)).0,
+        last_day: day_of(span.until.map_or(now, |edge| edge.0.min(now))).0,
+        today: day_of(now).0,
+        top,
         wikis: summary
             .wikis
             .iter()
@@ -165,7 +170,7 @@ fn changed_wiki(wiki: &WikiChanges, query: &RiverQuery, allowance: usize) -> Cha
         (query.span.start().unwrap_or_default(), query.span.until.map(|edge| edge.0));
     let page = |page: &PageChanges| ChangedPage {
         title: page.title.clone(),
-        path: page.path(start, end),
+        path: page.path(start, end, query.span.zone),
         kind: page.kind.as_str(),
         description: page.description(),
         size: page.size.words(),

@@ -1,4 +1,4 @@
-//! `/following?site=…`: the river of a list of wikis that is given in the URL.
+//! `/following`: the river of the wikis that the URL lists, or that a stored reader follows.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use axum::{
     response::Response,
 };
 use leptos::prelude::{IntoAny, view};
-use protocol::Host;
+use protocol::{Host, reading::FOLLOWING};
 use service::{
     Services, Viewer,
     river::{MOST_SITES, RiverQuery, parameter, parameters},
@@ -38,6 +38,7 @@ async fn admit(services: &Services, viewer: Viewer, typed: &str) -> service::Res
 #[derive(Default)]
 struct Asked {
     query: RiverQuery,
+    sites: Vec<Host>,
     added: Option<String>,
     /// What was typed and could not be added.
     refused: Option<String>,
@@ -76,24 +77,39 @@ pub async fn show(
             }
         }
     }
-    // The stream and the feeds will take the list as a query, and so must accept it.
-    let list = RiverQuery { sites, ..RiverQuery::default() }.query_string();
-    asked.query = RiverQuery {
-        before: parameter(&raw, "before").unwrap_or_default(),
-        ..RiverQuery::parse(&list)?
-    };
+    let mut follows = parameter(&raw, "follows")?;
+    if let Some(id) = &follows {
+        // An added wiki joins a stored list only when its owner's browser sends it.
+        sites = services.rivers.list_of(id, FOLLOWING).await?;
+        sites.sort();
+    }
+    // Somebody else's stored list cannot be changed, so what is left of it moves into the address.
+    if let Some(dropped) = parameter::<Host>(&raw, "drop")? {
+        sites.retain(|site| *site != dropped);
+        follows = None;
+    }
+    let before = parameter(&raw, "before").unwrap_or_default();
+    if follows.is_some() {
+        (asked.query, asked.sites) =
+            (RiverQuery { follows, before, ..RiverQuery::default() }, sites);
+    } else {
+        // The stream and the feeds will take the list as a query, and so must accept it.
+        let list = RiverQuery { sites, ..RiverQuery::default() }.query_string();
+        asked.query = RiverQuery { before, ..RiverQuery::parse(&list)? };
+        asked.sites = asked.query.sites.clone();
+    }
     render(&services, &page, asked).await
 }
 
 async fn render(
     services: &Services,
     page: &Page,
-    Asked { query, added, refused, problems }: Asked,
+    Asked { query, sites, added, refused, problems }: Asked,
 ) -> Result<Response, PageError> {
     let mut head = Head::with_pane("Following", Section::Following);
     let mut shown_river = None;
     let mut unclear = None;
-    if !query.sites.is_empty() {
+    if !sites.is_empty() {
         let scope = services.rivers.scope(&query).await?;
         head.feeds.push((scope.title.clone(), scope.feed_path.clone()));
         let mut shown = river_view(services, page, &query, &scope).await?;
@@ -111,8 +127,10 @@ async fn render(
         let choices = services.sites.choices(page.viewer, &typed).await?;
         unclear = Some((typed, choices.iter().map(choice).collect()));
     }
-    let sites = query.sites.iter().map(Host::to_string).collect();
+    let sites = sites.iter().map(Host::to_string).collect();
+    let follows = query.follows.map(|id| id.to_string());
     Ok(page.respond(head, move || {
-        view! { <FollowingPage sites added unclear problems river=shown_river /> }.into_any()
+        view! { <FollowingPage sites follows added unclear problems river=shown_river /> }
+            .into_any()
     }))
 }

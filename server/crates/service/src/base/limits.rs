@@ -7,6 +7,7 @@ use policy::{
     rules::{
         cost::{EXPORTS_A_CLIENT, MOST_EXPORTS, MOST_UPLOADS, STREAMS_A_CLIENT, UPLOADS_A_CLIENT},
         keeping::{ALL_SAVES_A_MINUTE, NEW_HOSTS_A_DAY, NEW_ROSTERS_A_DAY, SAVES_A_MINUTE},
+        readers::{CHANGES_A_MINUTE, NEW_READERS_A_DAY},
     },
     settings::DAY,
 };
@@ -29,6 +30,8 @@ pub struct Limits {
     saves: DefaultKeyedRateLimiter<Visitor>,
     all_saves: DefaultDirectRateLimiter,
     new_hosts: DefaultKeyedRateLimiter<Visitor>,
+    new_readers: DefaultKeyedRateLimiter<Visitor>,
+    changes_to_a_reading: DefaultKeyedRateLimiter<String>,
     streams: ConcurrencyLimit,
     exports: ConcurrencyLimit,
     uploads: ConcurrencyLimit,
@@ -62,6 +65,8 @@ impl Limits {
             saves: RateLimiter::keyed(quota(SAVES_A_MINUTE, 2 * SAVES_A_MINUTE)),
             all_saves: RateLimiter::direct(quota(ALL_SAVES_A_MINUTE, 2 * ALL_SAVES_A_MINUTE)),
             new_hosts: RateLimiter::keyed(daily(NEW_HOSTS_A_DAY)),
+            new_readers: RateLimiter::keyed(daily(NEW_READERS_A_DAY)),
+            changes_to_a_reading: RateLimiter::keyed(quota(CHANGES_A_MINUTE, CHANGES_A_MINUTE)),
             streams: ConcurrencyLimit::new("live streams", STREAMS_A_CLIENT, most_streams),
             exports: ConcurrencyLimit::new("exports", EXPORTS_A_CLIENT, MOST_EXPORTS),
             uploads: ConcurrencyLimit::new("large uploads", UPLOADS_A_CLIENT, MOST_UPLOADS),
@@ -131,6 +136,22 @@ impl Limits {
             .count()
     }
 
+    pub(crate) fn allow_new_reader(&self, Viewer { visitor, .. }: Viewer) -> Result<()> {
+        let allowed = visitor.may_be_shared() || self.new_readers.check_key(&visitor).is_ok();
+        allowed.then_some(()).ok_or_else(|| {
+            Error::too_many(format!(
+                "too many new readers from your network: the limit is {NEW_READERS_A_DAY} a day"
+            ))
+        })
+    }
+
+    pub(crate) fn allow_change_to_reading(&self, id: &String) -> Result<()> {
+        let why = |_| {
+            format!("too many changes to one reading: the limit is {CHANGES_A_MINUTE} a minute")
+        };
+        self.changes_to_a_reading.check_key(id).map_err(why).map_err(Error::too_many)
+    }
+
     pub(crate) fn open_stream(&self, viewer: Viewer) -> Result<ClientPermit> {
         self.streams.take(viewer.visitor)
     }
@@ -157,9 +178,11 @@ impl Limits {
             &self.new_rosters,
             &self.saves,
             &self.new_hosts,
+            &self.new_readers,
         ] {
             limiter.retain_recent();
         }
         self.pings_for_a_wiki.retain_recent();
+        self.changes_to_a_reading.retain_recent();
     }
 }

@@ -1,4 +1,4 @@
-//! Secrets that prove who somebody is: sessions, sign-in links and rosters' edit links.
+//! Secrets that prove who somebody is: sessions, sign-in links, rosters' edit links and readers' links.
 
 use std::fmt;
 

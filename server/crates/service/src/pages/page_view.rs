@@ -10,7 +10,7 @@ use protocol::{
     sessions::EditSession,
     story::StoryItem,
 };
-use store::{Backlinks, Family, Filter};
+use store::{Backlinks, Family, Filter, RiverItem};
 
 use super::{
     Pages, Stored,
@@ -119,6 +119,24 @@ impl Pages {
             site,
             name,
         })
+    }
+
+    /// Draws the current story of an item's page, or its opening until the page has been fetched.
+    pub(crate) async fn whole_story(&self, item: &RiverItem, origin: &str) -> Result<SafeHtml> {
+        let (store, name) = (&self.base.store, item.page_name());
+        let Ok((_, page)) = self.shown(&name).await else { return Ok(item.opening.clone()) };
+        let Some(version) = store.version(page.version_id).await? else {
+            return Ok(item.opening.clone());
+        };
+        let mut assets = store.assets(&[version.id]).await?;
+        assets.retain(|asset| !asset.is_withheld);
+        let picture =
+            addressing(format!("{origin}{}", picture_path(&name, None)), &assets, Timestamp::NEVER);
+        let drawing =
+            Drawing { link: item.link(), name: Some(name), origin: origin.into(), picture };
+        let size = 10 * version.length as usize;
+        Ok(off_thread(size, move || version.page().map(|page| drawing.story(drawn(&page.story))))
+            .await?)
     }
 
     pub(super) fn history(&self, content: Option<&Page>, site: &Site) -> Vec<EditSession> {

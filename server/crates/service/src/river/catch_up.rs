@@ -6,10 +6,10 @@ use std::{
 };
 
 use policy::settings::DAY;
-use protocol::{Edge, Host, ItemKind, PageName, Start, Timestamp, size::Size, text::counted};
+use protocol::{Edge, Host, ItemKind, PageName, Span, Timestamp, Zone, size::Size, text::counted};
 use store::{Brief, Filter};
 
-use super::{Rivers, Scope};
+use super::{RiverQuery, Rivers, Scope};
 use crate::base::Result;
 
 const MOST_CHANGES: usize = 20_000;
@@ -18,7 +18,7 @@ pub struct CatchUp {
     /// The changed wikis: new wikis first, then those with new pages, and the busiest first within
     /// each group.
     pub wikis: Vec<WikiChanges>,
-    /// The number of changes on each day, keyed by the day's start in UTC.
+    /// The number of changes on each day, keyed by the start of the same date in UTC.
     pub days: BTreeMap<Timestamp, usize>,
     /// Whether the span has older changes that were left out.
     pub is_partial: bool,
@@ -147,14 +147,18 @@ impl PageChanges {
 
     /// Returns where to link: to a new page itself, or else to one diff of all that changed in the
     /// span.
-    pub fn path(&self, start: Timestamp, end: Option<Timestamp>) -> String {
+    pub fn path(&self, start: Timestamp, end: Option<Timestamp>, zone: Zone) -> String {
         if self.is_new() {
             return self.name.path();
         }
         // A change that was found late is older than the span in which it arrived.
-        let since: Start = Edge(start.min(self.first_at));
-        let until = end.map(|_| format!("&until={}", self.last_at.rfc3339())).unwrap_or_default();
-        format!("{}/diff?since={since}{until}", self.name.path())
+        let since = Some(Edge(start.min(self.first_at)));
+        let span = Span { since, until: end.map(|_| Edge(self.last_at)), arrived: None, zone };
+        format!(
+            "{}/diff?{}",
+            self.name.path(),
+            RiverQuery { span, ..RiverQuery::default() }.query_string()
+        )
     }
 }
 
@@ -209,7 +213,7 @@ impl Rivers {
         let by_page =
             items.chunk_by(|one, other| (one.site_id, &one.slug) == (other.site_id, &other.slug));
         for change in by_page.flat_map(changes_among) {
-            *days.entry(change.at.max(start).floor(DAY)).or_default() += 1;
+            *days.entry(filter.span.zone.shift(change.at.max(start)).floor(DAY)).or_default() += 1;
         }
         let by_wiki = || items.chunk_by(|one, other| one.site_id == other.site_id);
         let new = match filter.span.start() {

@@ -2,11 +2,17 @@
 
 use std::collections::HashSet;
 
-use protocol::{Host, SiteState, listings::Peer, search::Query, text};
+use protocol::{
+    Host, SiteState,
+    listings::Peer,
+    reading::{FOLLOWING, ListId, MUTED, Reading},
+    search::Query,
+    text,
+};
 use store::Filter;
 
 use super::{RiverQuery, Rivers};
-use crate::base::{Result, Viewer, without_permit};
+use crate::base::{Error, Result, Viewer, without_permit};
 
 #[derive(Clone, Debug)]
 pub struct Scope {
@@ -55,6 +61,8 @@ impl Rivers {
         // Each filter is named, so that a new one cannot be forgotten here.
         let RiverQuery {
             sites,
+            follows,
+            mutes,
             roster,
             category,
             peers,
@@ -89,6 +97,13 @@ impl Rivers {
                 self.peers(&self.admission.known_wiki(host).await?.host).await?,
             ));
         }
+        if let Some(id) = follows {
+            lists.push(("Following".into(), self.list_of(id, FOLLOWING).await?));
+        }
+        let mut not_sites = not_sites.clone();
+        if let Some(id) = mutes {
+            not_sites.extend(self.list_of(id, MUTED).await?);
+        }
         match sites.as_slice() {
             [] => {}
             [site] => lists.push((site.to_string(), vec![site.clone()])),
@@ -101,15 +116,17 @@ impl Rivers {
         titles.extend(q.iter().map(|typed| format!("Search for “{typed}”")));
         titles.extend(kind.map(|kind| format!("Pages {kind}")));
         titles.extend(slug.iter().map(|slug| format!("The page {slug}")));
-        titles.extend(span.since.or(span.arrived).map(|edge| format!("Since {}", edge.words())));
-        titles.extend(span.until.map(|edge| format!("Until {}", edge.words())));
+        titles.extend(
+            span.since.or(span.arrived).map(|edge| format!("Since {}", edge.words(span.zone))),
+        );
+        titles.extend(span.until.map(|edge| format!("Until {}", edge.words(span.zone))));
         let named = lists
             .iter()
             .flatten()
             .chain(forked_from)
             .chain(mentions)
             .chain(concerning)
-            .chain(not_sites);
+            .chain(&not_sites);
         let mut filter = Filter {
             aliases: self.base.store.aliases(&named.cloned().collect::<Vec<_>>()).await?,
             kind: *kind,
@@ -119,7 +136,7 @@ impl Rivers {
             query: q.as_deref().map(Query::parse),
             span: *span,
             slug: slug.clone(),
-            not_sites: not_sites.clone(),
+            not_sites,
             hidden: hidden.clone(),
             ..Filter::default()
         };
@@ -133,6 +150,20 @@ impl Rivers {
             if titles.is_empty() { "Federated Wiki River".into() } else { titles.join(" · ") };
         let is_public = !is_unlisted && !query.river_feed_path().contains('?');
         Ok(Scope { title, filter, feed_path: query.feed_path(), is_unlisted, is_public })
+    }
+
+    /// Returns the wikis that a stored reader follows, or those that they have muted.
+    pub async fn list_of(&self, id: &ListId, kind: &str) -> Result<Vec<Host>> {
+        let store = &self.base.store;
+        let erased =
+            || Error::not_found("no reader has this id: their reading may have been erased");
+        let reader = store.reader(id.id()).await?.ok_or_else(erased)?;
+        // A feed reader may be all that uses a reading.
+        if self.base.now() > reader.used_at + 30 * policy::settings::DAY {
+            let _noted_next_time = store.note_reading_used(id.id(), self.base.now()).await;
+        }
+        let reading: Reading = serde_json::from_str(&reader.reading)?;
+        Ok(reading.chosen(kind).into_iter().flat_map(|(name, _)| name.parse()).collect())
     }
 
     /// Returns the wikis on this wiki's roll, including itself. A wiki whose server has no plugin
