@@ -2,7 +2,6 @@
 
 pub mod details;
 pub mod item;
-pub mod marks;
 pub mod preferences;
 pub mod river;
 pub mod rosters;

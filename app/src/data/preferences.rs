@@ -3,10 +3,14 @@
 use model::{
     Host, Scheme,
     query::{MOST_SITES, RiverQuery},
+    reading::{FOLLOWING, MUTED, Reading},
+    text::counted,
 };
 use serde::{Deserialize, Serialize};
 
 pub const MOST_SAVED: usize = 30;
+/// A longer list of wikis is named by its id, since a proxy refuses a long address.
+const MOST_SPELLED_OUT: usize = 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,6 +24,9 @@ pub struct Preferences {
     pub saved: Vec<SavedRiver>,
     /// Whether scrolling past an item leaves it unread.
     pub marks_by_hand: bool,
+    /// What names the two lists of wikis in an address, while the server keeps them.
+    #[serde(skip)]
+    pub list_id: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +36,78 @@ pub struct SavedRiver {
 }
 
 impl Preferences {
+    /// Reads the choices in force, and says whether any had to be passed over as damaged.
+    pub fn of(reading: &Reading) -> (Self, bool) {
+        let mut is_damaged = false;
+        let mut list = |kind, fits: fn(&str) -> bool| {
+            let names = reading.chosen(kind).into_iter().map(|(name, _)| name.to_owned());
+            let (sound, damaged): (Vec<_>, Vec<_>) = names.partition(|name| fits(name));
+            is_damaged |= !damaged.is_empty();
+            sound
+        };
+        let river =
+            |(query, title): (&str, &str)| SavedRiver { title: title.into(), query: query.into() };
+        let mine = Self {
+            following: list(FOLLOWING, is_a_host),
+            muted: list(MUTED, is_a_host),
+            hidden: list("hidden", |word| word.parse::<model::Noise>().is_ok()),
+            own_wiki: reading
+                .chosen("own-wiki")
+                .pop()
+                .and_then(|(_, it)| origin(it))
+                .unwrap_or_default(),
+            saved: reading.chosen("saved").into_iter().map(river).collect(),
+            marks_by_hand: !reading.chosen("marks-by-hand").is_empty(),
+            list_id: None,
+        };
+        (mine, is_damaged)
+    }
+
+    /// Returns the key and value of each choice, as [`Reading::choose`] takes them.
+    pub fn choices(&self) -> Vec<(String, String)> {
+        let mut choices = Vec::new();
+        for (kind, names) in
+            [(FOLLOWING, &self.following), (MUTED, &self.muted), ("hidden", &self.hidden)]
+        {
+            choices.extend(names.iter().map(|name| (format!("{kind} {name}"), String::new())));
+        }
+        choices
+            .extend(self.saved.iter().map(|it| (format!("saved {}", it.query), it.title.clone())));
+        choices.extend(
+            (!self.own_wiki.is_empty()).then(|| ("own-wiki ".into(), self.own_wiki.clone())),
+        );
+        choices.extend(self.marks_by_hand.then(|| ("marks-by-hand ".into(), String::new())));
+        choices
+    }
+
+    /// Lists what has been chosen, for a reader to check.
+    pub fn in_words(&self) -> Vec<String> {
+        let lists = [
+            (self.following.len(), "followed wiki"),
+            (self.muted.len(), "muted wiki"),
+            (self.saved.len(), "saved river"),
+        ];
+        let lists = lists.into_iter().filter(|(count, _)| *count > 0);
+        let mut lines = Vec::from_iter(lists.map(|(count, noun)| counted(count, noun)));
+        lines.extend(self.own_host().map(|host| format!("{host} as your own wiki")));
+        lines.extend((!self.hidden.is_empty()).then(|| "What to hide".into()));
+        lines
+    }
+
+    fn id_for(&self, list: &[String]) -> Option<&str> {
+        self.list_id.as_deref().filter(|_| list.len() > MOST_SPELLED_OUT)
+    }
+
+    /// Returns the id without the part that changes, for an address that is to last.
+    pub fn lasting_id(&self) -> Option<&str> {
+        self.list_id.as_ref()?.split('.').next()
+    }
+
+    pub fn following_query(&self) -> String {
+        self.id_for(&self.following)
+            .map_or_else(|| sites_query(&self.following), |id| pair("follows", id))
+    }
+
     pub fn own_host(&self) -> Option<&str> {
         Some(self.own_wiki.split_once("://")?.1)
     }
@@ -42,9 +121,15 @@ impl Preferences {
 
     /// Adds filters to a river's query string that leave out what the reader mutes or hides.
     pub fn narrow(&self, query: &str) -> String {
+        self.narrow_by(query, self.id_for(&self.muted))
+    }
+
+    fn narrow_by(&self, query: &str, id: Option<&str>) -> String {
         let given = RiverQuery::parse(query).unwrap_or_default();
         let mut more = RiverQuery::default();
-        if given.sites.len() != 1 {
+        if let Some(id) = id.filter(|_| given.sites.len() != 1) {
+            more.mutes = id.parse().ok().filter(|id| given.mutes.as_ref() != Some(id));
+        } else if given.sites.len() != 1 {
             more.not_sites = self.muted.iter().flat_map(|site| site.parse()).collect();
             more.not_sites.retain(|site| !given.not_sites.contains(site));
         }
@@ -55,14 +140,26 @@ impl Preferences {
         joined(query, &more.query_string())
     }
 
-    /// Applies [`Self::narrow`] to a feed's address, if that feed takes filters.
+    /// Applies [`Self::narrow`] to a feed's address, if that feed takes filters. The reader's lists
+    /// are named by their id where they can be, so that the feed keeps up with them.
     pub fn narrow_feed(&self, href: &str) -> String {
         let (path, query) = href.split_once('?').unwrap_or((href, ""));
-        match path.rsplit('/').next().and_then(|file| file.split_once('.')) {
-            Some(("river" | "roster" | "peers", "xml" | "js" | "csv")) => {
-                address(path, &self.narrow(query))
-            }
-            _ => href.to_owned(),
+        let kind = path.rsplit('/').next().and_then(|file| file.split_once('.'));
+        let Some(("river" | "roster" | "peers", extension)) = kind else { return href.into() };
+        let given = RiverQuery::parse(query).unwrap_or_default();
+        let sites = Vec::from_iter(given.sites.iter().map(Host::to_string));
+        let is_following = sites.len() > 1 && are_the_same(&sites, &self.following)
+            || given.follows.is_some_and(|it| Some(it.id()) == self.lasting_id());
+        let query = match self.lasting_id().filter(|_| is_following) {
+            Some(id) => joined(&pair("follows", id), &without(query, &["site", "follows"])),
+            None => query.into(),
+        };
+        match extension {
+            "xml" | "js" | "csv" => address(
+                path,
+                &self.narrow_by(&query, self.lasting_id().filter(|_| !self.muted.is_empty())),
+            ),
+            _ => address(path, &query),
         }
     }
 
@@ -106,6 +203,30 @@ pub fn set(list: &mut Vec<String>, word: &str, is_listed: bool) {
     }
 }
 
+pub fn are_the_same(one: &[String], other: &[String]) -> bool {
+    one.iter().all(|site| other.contains(site)) && other.iter().all(|site| one.contains(site))
+}
+
+/// Checks a stored host name, because one name that the server refuses would make a whole river
+/// fail.
+fn is_a_host(word: &str) -> bool {
+    let is_label = |label: &str| {
+        !label.is_empty() && label.bytes().all(|c| c.is_ascii_alphanumeric() || b"-_".contains(&c))
+    };
+    let (name, has_port) = match word.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => (name, true),
+        _ => (word, false),
+    };
+    name.starts_with('[') && name.ends_with(']')
+        || name.split('.').all(is_label) && (has_port || name.contains('.') || name == "localhost")
+}
+
+/// Returns a query string without the parameters that have these names.
+pub fn without(query: &str, names: &[&str]) -> String {
+    let is_kept = |pair: &&str| !names.contains(&pair.split('=').next().unwrap_or_default());
+    Vec::from_iter(query.split('&').filter(is_kept)).join("&")
+}
+
 /// Returns `name=value`, escaped for a query string.
 pub fn pair(name: &str, value: &str) -> String {
     form_urlencoded::Serializer::new(String::new()).append_pair(name, value).finish()
@@ -144,6 +265,25 @@ mod tests {
         for other in ["/river.example/rss.xml", "/rosters/bees/roster.opml"] {
             assert_eq!(mine.narrow_feed(other), other);
         }
+    }
+
+    #[test]
+    fn long_lists_and_feeds_are_named_by_the_id() {
+        let (id, sites) =
+            ("0123456789abcdef01234567", Vec::from_iter((0..500).map(|n| format!("w{n}.example"))));
+        let mine = Preferences {
+            following: sites.clone(),
+            muted: sites,
+            list_id: Some(format!("{id}.7")),
+            ..Preferences::default()
+        };
+        let river = mine.narrow(&mine.following_query());
+        assert_eq!([&river, &mine.narrow(&river)], [&format!("follows={id}.7&mutes={id}.7"); 2]);
+        let feed = format!("/river.xml?{}&digest=daily", sites_query(&mine.following));
+        assert_eq!(
+            mine.narrow_feed(&feed),
+            format!("/river.xml?follows={id}&digest=daily&mutes={id}")
+        );
     }
 
     #[test]

@@ -41,6 +41,8 @@ pub struct RiverOptions {
     pub is_one_site: bool,
     /// Whether the river is a search, whose hits are never folded.
     pub is_search: bool,
+    /// The time of each of the first items, and that time shifted into the zone that `tz=` names.
+    pub local_times: Vec<(i64, i64)>,
     pub is_operator: bool,
     /// Whether the reader may make rosters.
     pub keeps_rosters: bool,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use model::marks::Range;
 
 use super::{
     details::Details,
@@ -24,10 +25,23 @@ pub trait Source: Send + Sync {
         marks: Option<&str>,
     ) -> Result<RiverSlice, String>;
 
-    /// Counts the unread items of several rivers. `rivers` has one query string on each line.
-    async fn counts(&self, rivers: &str, marks: &str, names_wikis: bool) -> Result<Counts, String>;
+    /// Counts the unread items of several rivers. `rivers` has one query string on each line. Items
+    /// above the position `ceiling` are left out.
+    async fn counts(
+        &self,
+        rivers: &str,
+        marks: &str,
+        ceiling: Option<i64>,
+        names_wikis: bool,
+    ) -> Result<Counts, String>;
 
-    async fn unread_positions(&self, query: &str, marks: &str) -> Result<Vec<i64>, String>;
+    /// Returns how many items are unread up to `ceiling`, and ranges that hold those and no others.
+    async fn unread_ranges(
+        &self,
+        query: &str,
+        marks: &str,
+        ceiling: i64,
+    ) -> Result<(usize, Vec<Range>), String>;
 
     /// Returns an item's details, or `None` if the item has left the river.
     async fn details(&self, number: i64) -> Result<Option<Details>, String>;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::preferences::Preferences;
 
 pub const VERSION: u32 = 1;
-/// The start of a transfer link's fragment. Data in a fragment stays out of every server's log.
+/// The start of the fragment in the links that earlier releases made, which hold a whole transfer.
 pub const FRAGMENT: &str = "#take=";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,7 +15,7 @@ pub struct Transfer {
     pub tributary_reader: u32,
     #[serde(flatten)]
     pub preferences: Preferences,
-    /// The reader's [`super::marks::Marks`], in their text form.
+    /// The reader's [`model::marks::Marks`], in their text form.
     pub marks: Option<String>,
     /// When the reader was last here, in milliseconds.
     pub last_here: Option<i64>,
@@ -25,16 +25,11 @@ pub struct Transfer {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CheckedTransfer {
     pub transfer: Transfer,
-    /// Sentences that say what the transfer holds. `notes` says what was left out.
-    pub contents: Vec<String>,
+    /// Sentences that say what was left out.
     pub notes: Vec<String>,
 }
 
-/// Encodes JSON for a link, with a checksum that reveals a truncated or altered link.
-pub fn seal(json: &str) -> String {
-    format!("{}~{:08x}", URL_SAFE_NO_PAD.encode(json), checksum(json.as_bytes()))
-}
-
+/// Decodes a link's JSON. Its checksum reveals a link that was cut short or altered.
 pub fn unseal(sealed: &str) -> Result<Vec<u8>, &'static str> {
     let sealed = sealed.replace("%7E", "~").replace("%7e", "~");
     let (text, sum) = sealed

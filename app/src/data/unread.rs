@@ -18,6 +18,8 @@ pub struct Tally {
     pub count: usize,
     /// Whether there are older unread items that were not counted.
     pub is_partial: bool,
+    /// The position up to which the reader's marks can be joined, if this is the whole river.
+    pub settled: i64,
     pub wiki_count: usize,
     /// Each wiki's unread count, highest first, if the request asked for these.
     pub wikis: Vec<(String, usize)>,

@@ -5,10 +5,14 @@ use std::{cell::Cell, rc::Rc, time::Duration};
 
 use js_sys::futures::JsFuture;
 use leptos::prelude::*;
+use serde::{Deserialize, de::DeserializeOwned};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Element, FocusOptions, HtmlElement, Response, UrlSearchParams};
+use web_sys::{Element, FocusOptions, HtmlElement, RequestInit, Response, UrlSearchParams};
 
-use crate::ui::time::MINUTE;
+use crate::{
+    data::preferences::{joined, pair},
+    ui::{base_path::at, time::MINUTE},
+};
 
 pub fn now() -> i64 {
     js_sys::Date::now() as i64
@@ -18,6 +22,20 @@ pub fn now() -> i64 {
 pub fn local(ms: i64) -> i64 {
     let date = js_sys::Date::new(&JsValue::from_f64(ms as f64));
     ms - date.get_timezone_offset() as i64 * MINUTE
+}
+
+/// Returns the name of the reader's time zone, unless that is UTC or has none.
+pub fn zone() -> Option<String> {
+    let options = js_sys::Intl::DateTimeFormat::new(&js_sys::Array::new(), &js_sys::Object::new())
+        .resolved_options();
+    let name = js_sys::Reflect::get(&options, &"timeZone".into()).ok()?.as_string()?;
+    (name.contains('/') && !name.starts_with("Etc/U")).then_some(name)
+}
+
+/// Adds the reader's time zone to a query string that names none.
+pub fn zoned(query: &str) -> String {
+    let zone = zone().filter(|_| !query.split('&').any(|pair| pair.starts_with("tz=")));
+    joined(query, &zone.map(|name| pair("tz", &name)).unwrap_or_default())
 }
 
 pub fn is_visible() -> bool {
@@ -34,7 +52,7 @@ pub fn first(selector: &str) -> Option<HtmlElement> {
 
 pub fn all(selector: &str) -> Vec<HtmlElement> {
     let Ok(nodes) = document().query_selector_all(selector) else { return Vec::new() };
-    (0..nodes.length()).filter_map(|index| nodes.get(index)?.dyn_into().ok()).collect()
+    (0..nodes.length()).filter_map(|index| nodes.get(index).map(JsCast::unchecked_into)).collect()
 }
 
 /// Listens to a window event for as long as the page lives, which is as long as an island does.
@@ -110,6 +128,41 @@ pub async fn answer(fetch: js_sys::Promise) -> Option<(Response, String)> {
     let response: Response = JsFuture::from(fetch).await.ok()?.dyn_into().ok()?;
     let text = JsFuture::from(response.text().ok()?).await.ok()?.as_string()?;
     Some((response, text))
+}
+
+pub enum Failure {
+    Unreachable,
+    /// The server's reason.
+    Refused(String),
+}
+
+impl Failure {
+    pub fn words(self) -> String {
+        match self {
+            Self::Unreachable => UNREACHABLE.into(),
+            Self::Refused(why) => format!("Nothing was changed, because {why}."),
+        }
+    }
+}
+
+/// Posts to one of our paths, and reads the JSON that it answers.
+pub async fn post<T: DeserializeOwned>(path: &str, body: &JsValue) -> Result<T, Failure> {
+    #[derive(Deserialize)]
+    struct Refusal {
+        error: String,
+    }
+    let request = RequestInit::new();
+    request.set_method("POST");
+    request.set_body(body);
+    // A small request may outlive its page, so that the last marks before leaving are sent.
+    let is_small = body.as_string().is_some_and(|text| text.len() < 30_000);
+    _ = js_sys::Reflect::set(&request, &"keepalive".into(), &is_small.into());
+    let fetch = window().fetch_with_str_and_init(&at(path), &request);
+    let (response, text) = answer(fetch).await.ok_or(Failure::Unreachable)?;
+    match serde_json::from_str(&text) {
+        Ok(Refusal { error }) if !response.ok() => Err(Failure::Refused(error)),
+        _ => serde_json::from_str(&text).map_err(|_| Failure::Unreachable),
+    }
 }
 
 pub const UNREACHABLE: &str = "Tributary cannot be reached. Check your connection, and try again.";

@@ -1,12 +1,13 @@
-//! Keeps the page's relative times current, and shows their tooltips in local time.
+//! Keeps the page's relative times current, and puts its dates into the reader's time zone.
 
 use std::time::Duration;
 
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{HtmlElement, HtmlInputElement};
 
 use super::{boxed::effect, browser};
-use crate::ui::time::relative;
+use crate::ui::time::{relative, short_date};
 
 #[island]
 pub fn Clock() -> impl IntoView {
@@ -14,6 +15,7 @@ pub fn Clock() -> impl IntoView {
         localise_times();
         set_interval(tick, Duration::from_secs(20));
         browser::on("visibilitychange", tick);
+        browser::on("submit", name_zone);
     });
 }
 
@@ -30,13 +32,30 @@ fn tick() {
     }
 }
 
+/// Has the filter form say in which zone its dates are meant.
+fn name_zone() {
+    let value = |field: &HtmlElement| field.unchecked_ref::<HtmlInputElement>().value();
+    let has_date =
+        browser::all(".filters [type=date]").iter().any(|field| !value(field).is_empty());
+    if let Some((field, zone)) = browser::first(".filters .zone").zip(browser::zone()) {
+        _ = field.set_attribute("value", if has_date { &zone } else { "" });
+    }
+}
+
 pub(crate) fn localise_times() {
+    for dated in browser::all("[data-day]") {
+        let ms = dated.get_attribute("data-day").and_then(|ms| ms.parse().ok()).unwrap_or_default();
+        let text = dated.text_content().unwrap_or_default();
+        dated.set_text_content(Some(
+            &text.replace(&short_date(ms), &short_date(browser::local(ms))),
+        ));
+    }
     for time in browser::all("time[data-tense][title$='UTC']") {
         let exact = moment(&time).to_locale_string("default", &JsValue::UNDEFINED);
         time.set_title(&String::from(exact));
     }
 }
 
-fn moment(time: &web_sys::HtmlElement) -> js_sys::Date {
+fn moment(time: &HtmlElement) -> js_sys::Date {
     js_sys::Date::new(&time.get_attribute("datetime").unwrap_or_default().into())
 }

@@ -121,6 +121,7 @@ pub(super) fn head_element(frame: &Frame, head: &Head, schemes: &'static str) ->
             <title inner_html=html_escape::encode_text(&title).into_owned()></title>
             <link rel="stylesheet" href=at(frame.stylesheet) />
             <link rel="icon" type="image/svg+xml" href=at(frame.icon) />
+            <link rel="manifest" href=at("/manifest.webmanifest") />
             {feeds.collect_view()}
             {head.canonical.clone().map(|href| view! { <link rel="canonical" href=at(href) /> })}
             {head.is_kept_from_search_engines.then(|| view! { <meta name="robots" content="noindex, nofollow" /> })}
@@ -195,6 +196,8 @@ fn rail(frame: &Frame, shown: &Section) -> AnyView {
         Section::CatchUp => Current::CatchUp,
         _ => Current::None,
     };
+    let is_watching =
+        frame.is_operator || matches!(shown, Section::Dashboard | Section::Sites | Section::Farms);
     let link = |section: Section, href: &'static str, name: &'static str| {
         view! { <li><a href=at(href) aria-current=(section == *shown).then_some("page")>{name}</a></li> }
     };
@@ -209,7 +212,10 @@ fn rail(frame: &Frame, shown: &Section) -> AnyView {
                 {link(Section::Reading, "/reading", "Your reading")}
             </ul>
             {frame.shows_dashboard.then(|| view! {
-                <ul>{link(Section::Sites, "/sites", "Sites")}{link(Section::Farms, "/farms", "Farms")}{link(Section::Dashboard, "/dashboard", "Dashboard")}</ul>
+                <ul>
+                    {link(Section::Dashboard, "/dashboard", "Crawl health")}
+                    {is_watching.then(|| (link(Section::Sites, "/sites", "Crawled sites"), link(Section::Farms, "/farms", "Farms")))}
+                </ul>
             })}
         </nav>
     }

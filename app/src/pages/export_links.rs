@@ -1,4 +1,4 @@
-//! The menus that take a river elsewhere: to a feed reader, or into a wiki.
+//! The parts of a menu that take a river elsewhere: to a feed reader, or into a wiki.
 
 use leptos::prelude::*;
 
@@ -8,7 +8,7 @@ use crate::{
         reader::{feeds::Feeds, following::CopyButton},
         river::embed::FRAME_HEIGHT,
     },
-    ui::menu::menu,
+    ui::menu::submenu,
 };
 
 #[derive(Clone, Debug)]
@@ -48,8 +48,8 @@ impl ExportLinks {
             </div>
         };
         (
-            menu("Use in your wiki", in_wiki.into_any()),
-            menu("Subscribe", view! { <Feeds feeds /> }.into_any()),
+            submenu("Subscribe", view! { <Feeds feeds /> }.into_any()),
+            submenu("Use in your wiki", in_wiki.into_any()),
         )
             .into_any()
     }

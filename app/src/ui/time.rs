@@ -73,6 +73,34 @@ pub(crate) fn date(ms: i64) -> String {
     format!("{weekday} {} {} {}", time.day(), MONTHS[time.month0() as usize], time.year())
 }
 
+/// Formats a date, as in "25 Dec 2026".
+pub(crate) fn short_date(ms: i64) -> String {
+    let time = calendar(ms);
+    format!("{} {} {}", time.day(), &MONTHS[time.month0() as usize][..3], time.year())
+}
+
+/// Words that may end in a date. The server writes UTC's date, and a browser puts in its own.
+#[derive(Clone)]
+pub struct Dated {
+    pub words: String,
+    pub ms: Option<i64>,
+}
+
+impl Dated {
+    pub fn new(lead: &str, ms: i64) -> Self {
+        let date = if ms > 0 { short_date(ms) } else { "undated".into() };
+        Self { words: format!("{lead}{date}"), ms: Some(ms) }
+    }
+
+    pub fn plain(words: &str) -> Self {
+        Self { words: words.into(), ms: None }
+    }
+
+    pub fn view(self) -> AnyView {
+        view! { <span data-day=self.ms>{self.words}</span> }.into_any()
+    }
+}
+
 fn calendar(ms: i64) -> NaiveDateTime {
     DateTime::from_timestamp_millis(ms).unwrap_or_default().naive_utc()
 }

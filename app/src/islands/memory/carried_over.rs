@@ -2,13 +2,13 @@
 //! newest position seen in each of twenty rivers.
 
 use leptos::{prelude::ServerFnError, task::spawn_local};
+use model::marks::Marks;
 
 use super::{
-    counts::unread_positions,
+    counts::unread_ranges,
     marks,
     storage::{recall, remember},
 };
-use crate::data::marks::Marks;
 
 /// A position is a time in milliseconds, shifted left by this many bits.
 const TIE_BITS: u32 = 20;
@@ -31,11 +31,8 @@ pub fn carry_over() {
     });
     spawn_local(async move {
         for (newest, query) in seen.into_iter().filter(|(position, _)| *position > marks.floor) {
-            match unread_positions(query, marks.to_string()).await {
-                Ok(mut positions) => {
-                    positions.retain(|position| *position <= newest);
-                    marks::change(|marks| marks.mark(&positions));
-                }
+            match unread_ranges(query, marks.for_counting(), newest).await {
+                Ok((_, ranges)) => marks::set(&ranges, true),
                 // That river no longer exists.
                 Err(ServerFnError::ServerError(_)) => {}
                 // The server was not reached, so the next page load tries again.

@@ -3,19 +3,19 @@
 use std::time::Duration;
 
 use leptos::{prelude::*, task::spawn_local};
-use model::text::grouped;
+use model::{
+    marks::{Marks, Range},
+    text::grouped,
+};
 
 use super::{
-    marks,
+    marks, preferences,
     storage::{self, Trouble},
 };
 #[cfg(feature = "ssr")]
 use crate::data::source::source;
 use crate::{
-    data::{
-        marks::Marks,
-        unread::{Counts, Tally},
-    },
+    data::unread::{Counts, Tally},
     islands::browser,
 };
 
@@ -27,17 +27,19 @@ const EVERY: Duration = Duration::from_secs(60);
 async fn fetch_counts(
     #[server(default)] rivers: String,
     #[server(default)] marks: String,
+    ceiling: Option<i64>,
     #[server(default)] names_wikis: bool,
 ) -> Result<Counts, ServerFnError> {
-    source()?.counts(&rivers, &marks, names_wikis).await.map_err(ServerFnError::new)
+    source()?.counts(&rivers, &marks, ceiling, names_wikis).await.map_err(ServerFnError::new)
 }
 
-#[server(prefix = "/fn", endpoint = "unread-positions")]
-pub async fn unread_positions(
+#[server(prefix = "/fn", endpoint = "unread-ranges")]
+pub async fn unread_ranges(
     #[server(default)] query: String,
     marks: String,
-) -> Result<Vec<i64>, ServerFnError> {
-    source()?.unread_positions(&query, &marks).await.map_err(ServerFnError::new)
+    ceiling: i64,
+) -> Result<(usize, Vec<Range>), ServerFnError> {
+    source()?.unread_ranges(&query, &marks, ceiling).await.map_err(ServerFnError::new)
 }
 
 /// The latest counts from the server, and the query strings of the rivers that they count.
@@ -58,7 +60,12 @@ pub fn number(tally: &Tally) -> String {
     format!("{}{}", grouped(tally.count as i64), if tally.is_partial { "+" } else { "" })
 }
 
-pub fn watch(rivers: Memo<Vec<String>>, names_wikis: bool) -> RwSignal<Counted> {
+/// Keeps counting some rivers, up to the position that `ceiling` gives.
+pub fn watch(
+    rivers: Memo<Vec<String>>,
+    ceiling: fn() -> Option<i64>,
+    names_wikis: bool,
+) -> RwSignal<Counted> {
     let counted = RwSignal::new(Counted::default());
     let held = marks::watch();
     let turn = StoredValue::new(0_u32);
@@ -71,12 +78,14 @@ pub fn watch(rivers: Memo<Vec<String>>, names_wikis: bool) -> RwSignal<Counted> 
         let rivers = rivers.get_untracked();
         let marks = marks::load();
         spawn_local(async move {
-            let text = marks.as_ref().map(Marks::to_string).unwrap_or_default();
+            let text = marks.as_ref().map(Marks::for_counting).unwrap_or_default();
             // If the request fails, the previous counts stay.
-            let Ok(counts) = fetch_counts(rivers.join("\n"), text, names_wikis).await else {
+            let Ok(counts) = fetch_counts(rivers.join("\n"), text, ceiling(), names_wikis).await
+            else {
                 return;
             };
-            if let Some((floor, at)) = counts.start.filter(|_| marks::load() == marks) {
+            let is_current = marks::load() == marks;
+            if let Some((floor, at)) = counts.start.filter(|_| is_current) {
                 if marks.is_some() {
                     storage::report(Trouble::DamagedMarks);
                 }
@@ -86,7 +95,13 @@ pub fn watch(rivers: Memo<Vec<String>>, names_wikis: bool) -> RwSignal<Counted> 
                 marks::note_presence(counts.now);
             }
             if turn.get_value() == asked_in {
-                counted.set(Counted { counts, rivers });
+                // The whole river, less what the reader leaves out, says how far they have read.
+                let whole = preferences::load().narrow("");
+                let now_counted = Counted { counts, rivers };
+                if let Some(tally) = now_counted.of(&whole).filter(|_| is_current) {
+                    marks::change(|marks| marks.settle(tally.settled));
+                }
+                counted.set(now_counted);
             }
         });
     };

@@ -1,9 +1,10 @@
 //! Storing a reader's read marks, and the time of their last visit.
 
 use leptos::prelude::*;
+use model::marks::{Marks, Range};
 
 use super::storage::{self, Trouble, recall, remember};
-use crate::{data::marks::Marks, ui::time::MINUTE};
+use crate::{islands::browser, ui::time::MINUTE};
 
 /// An absence longer than this ends a visit.
 const ABSENCE: i64 = 30 * MINUTE;
@@ -26,14 +27,26 @@ pub fn load() -> Option<Marks> {
 pub fn change(edit: impl FnOnce(&mut Marks)) {
     if let Some(mut marks) = load() {
         edit(&mut marks);
-        remember("marks", &marks.to_string());
+        store(&marks);
     }
+}
+
+pub fn store(marks: &Marks) {
+    remember("marks", &marks.to_string());
+}
+
+pub fn set(ranges: &[Range], is_read: bool) {
+    change(|marks| marks.set(ranges.iter().copied(), is_read, browser::now()));
 }
 
 /// Stores these marks as if the reader had left with them at `last_here`.
 pub fn begin(marks: &Marks, last_here: i64) {
-    remember("marks", &marks.to_string());
-    remember("here", &format!("{last_here} {last_here}"));
+    store(marks);
+    was_last_here(last_here);
+}
+
+pub fn was_last_here(at: i64) {
+    remember("here", &format!("{at} {at}"));
 }
 
 /// Returns when the previous visit ended or, on a first visit, when this one began. Times are by

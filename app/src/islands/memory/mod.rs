@@ -5,5 +5,6 @@ pub mod counts;
 pub mod marks;
 pub mod preferences;
 pub mod storage;
+pub mod sync;
 pub mod toast;
 pub mod visit;

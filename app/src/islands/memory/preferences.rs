@@ -1,44 +1,61 @@
-//! Storing a reader's preferences. Each has its own storage key, so damage to one spares the
-//! others.
+//! Storing a reader's preferences, each with the time at which it was chosen.
 
 use leptos::prelude::*;
+use model::reading::Reading;
 
 use super::{
     storage::{self, Trouble, recall, remember},
-    toast,
+    sync, toast,
 };
-use crate::data::preferences::{Preferences, origin};
+use crate::{data::preferences::Preferences, islands::browser};
+
+/// The keys under which earlier releases stored each kind of choice.
+const FORMER_KEYS: [&str; 6] =
+    ["following", "muted", "hidden", "own-wiki", "saved", "marks-by-hand"];
 
 pub fn watch() -> RwSignal<Preferences> {
     storage::watch(load)
 }
 
-pub fn load() -> Preferences {
-    let is_sound = |is_sound: bool| {
-        if !is_sound {
-            storage::report(Trouble::DamagedChoices);
-        }
-        is_sound
-    };
-    let list = |key, fits: fn(&str) -> bool| {
-        recall(key)
-            .split_whitespace()
-            .filter(|word| is_sound(fits(word)))
-            .map(String::from)
-            .collect()
-    };
-    let own_wiki = recall("own-wiki");
-    let saved = recall("saved");
-    let rivers = serde_json::from_str(&saved).ok();
-    is_sound(saved.is_empty() || rivers.is_some());
-    Preferences {
-        following: list("following", is_a_host),
-        muted: list("muted", is_a_host),
-        hidden: list("hidden", |word| word.parse::<model::Noise>().is_ok()),
-        own_wiki: origin(&own_wiki).unwrap_or_default(),
-        saved: rivers.unwrap_or_default(),
-        marks_by_hand: !recall("marks-by-hand").is_empty(),
+fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Vec<T> {
+    let parsed = serde_json::from_str(text).ok();
+    if parsed.is_none() && !text.is_empty() {
+        storage::report(Trouble::DamagedChoices);
     }
+    parsed.unwrap_or_default()
+}
+
+/// Returns a reading that holds the stored choices and no marks.
+pub(super) fn stored() -> Reading {
+    let [following, muted, hidden, own_wiki, saved, by_hand] = FORMER_KEYS.map(recall);
+    let [following, muted, hidden] = [following, muted, hidden]
+        .map(|words| words.split_whitespace().map(String::from).collect());
+    let (saved, marks_by_hand) = (from_json(&saved), !by_hand.is_empty());
+    let former =
+        Preferences { following, muted, hidden, own_wiki, saved, marks_by_hand, list_id: None };
+    // Choices without a time count as older than all others, and keep their order.
+    let mut reading = Reading::default();
+    for ((key, value), at) in former.choices().into_iter().zip(1..) {
+        reading.choices.push(model::reading::Choice { key, at, value: Some(value) });
+    }
+    reading.merge(Reading { marks: None, choices: from_json(&recall("choices")) });
+    reading
+}
+
+pub(super) fn store(reading: &Reading) {
+    let json = serde_json::to_string(&reading.choices).ok().filter(|_| !reading.choices.is_empty());
+    remember("choices", &json.unwrap_or_default());
+    if storage::trouble() != Some(Trouble::Full) {
+        FORMER_KEYS.into_iter().for_each(|key| remember(key, ""));
+    }
+}
+
+pub fn load() -> Preferences {
+    let (mine, is_damaged) = Preferences::of(&stored());
+    if is_damaged {
+        storage::report(Trouble::DamagedChoices);
+    }
+    Preferences { list_id: sync::list_id(), ..mine }
 }
 
 /// Applies a change, and returns whether it was made. A change that exceeds a limit is refused, and
@@ -51,25 +68,8 @@ pub fn change(edit: impl FnOnce(&mut Preferences)) -> bool {
         toast::say(why);
         return false;
     }
-    remember("following", &mine.following.join(" "));
-    remember("muted", &mine.muted.join(" "));
-    remember("hidden", &mine.hidden.join(" "));
-    remember("own-wiki", &mine.own_wiki);
-    remember("saved", &serde_json::to_string(&mine.saved).unwrap_or_default());
-    remember("marks-by-hand", if mine.marks_by_hand { "yes" } else { "" });
+    let mut reading = stored();
+    reading.choose(mine.choices(), browser::now());
+    store(&reading);
     true
-}
-
-/// Checks a stored host name, because one name that the server refuses would make a whole river
-/// fail.
-fn is_a_host(word: &str) -> bool {
-    let is_label = |label: &str| {
-        !label.is_empty() && label.bytes().all(|c| c.is_ascii_alphanumeric() || b"-_".contains(&c))
-    };
-    let (name, has_port) = match word.rsplit_once(':') {
-        Some((name, port)) if port.parse::<u16>().is_ok() => (name, true),
-        _ => (word, false),
-    };
-    name.starts_with('[') && name.ends_with(']')
-        || name.split('.').all(is_label) && (has_port || name.contains('.') || name == "localhost")
 }

@@ -7,12 +7,16 @@ use wasm_bindgen::JsValue;
 use web_sys::ScrollRestoration;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Visit {
     /// How many history entries back the pane was last closed.
     pub pane_depth: i32,
     /// The scroll offset of a page that is not a river.
     pub scrolled: i32,
+    pub pane_scrolled: i32,
     pub spot: Option<ScrollPosition>,
+    /// The read marks with which a view of unread items was opened.
+    pub marks: Option<String>,
 }
 
 /// Where in a river the reader is.
@@ -27,6 +31,15 @@ pub struct ScrollPosition {
     pub cuts: Vec<i64>,
     /// The numbers of items whose folds are open.
     pub unfolded: Vec<i64>,
+    #[serde(default)]
+    pub panels: Vec<(i64, Panel)>,
+}
+
+/// What an item opens to in the river.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Panel {
+    Changes,
+    Twins,
 }
 
 impl Visit {
@@ -59,4 +72,12 @@ impl Visit {
 pub fn restore_by_hand(by_hand: bool) {
     let mode = if by_hand { ScrollRestoration::Manual } else { ScrollRestoration::Auto };
     _ = window().history().and_then(|history| history.set_scroll_restoration(mode));
+}
+
+/// Whether this page was reached by Back or Forward.
+pub fn is_a_return() -> bool {
+    let step =
+        |from: JsValue, name: &str| js_sys::Reflect::get(&from, &name.into()).unwrap_or_default();
+    ["performance", "navigation", "type"].into_iter().fold(window().into(), step).as_f64()
+        == Some(2.0)
 }

@@ -7,15 +7,14 @@ use super::{catch_up, reading};
 use crate::ui::base_path::at;
 use crate::{
     data::{
-        marks::Marks,
-        preferences::{Preferences, SavedRiver, address, joined, pair},
+        preferences::{SavedRiver, address, joined, pair, without},
         unread::Tally,
     },
     islands::{
         boxed::{changing, effect},
         browser,
         memory::{
-            counts::{self, number, unread_positions},
+            counts::{self, number, unread_ranges},
             marks, preferences, toast,
         },
     },
@@ -28,20 +27,22 @@ pub fn is_unread_only() -> bool {
     browser::parameter("unread").is_some()
 }
 
-/// The unread count and its controls. A river with a `title` can be saved. If `lists_wikis` is set,
-/// a panel beside the river lists each wiki's unread count.
+/// Returns the highest position that this view has shown, if newer items exist that it does not
+/// show. A catch-up is never updated, and a river holds new items behind its pill.
+fn ceiling() -> Option<i64> {
+    let number = |selector, name| browser::first(selector)?.get_attribute(name)?.parse().ok();
+    let top_row = || number(".river > [data-position]", "data-position").unwrap_or(0);
+    number(".changed", "data-top").or_else(|| browser::first(".pill").map(|_| top_row()))
+}
+
+/// The unread count and its controls. If `lists_wikis` is set, a panel beside the river lists each
+/// wiki's unread count.
 #[island]
-pub fn ReadingBar(
-    query: String,
-    title: Option<String>,
-    is_a_river: bool,
-    lists_wikis: bool,
-    now: i64,
-) -> impl IntoView {
+pub fn ReadingBar(query: String, is_a_river: bool, lists_wikis: bool) -> impl IntoView {
     let mine = preferences::watch();
     let query = StoredValue::new(query);
     let rivers = Memo::new(move |_| vec![mine.read().narrow(&query.read_value())]);
-    let counted_now = counts::watch(rivers, lists_wikis);
+    let counted_now = counts::watch(rivers, ceiling, lists_wikis);
     let tally = Memo::new(move |_| counted_now.read().of(&rivers.read()[0]).cloned());
     let has_unread = Memo::new(move |_| tally.read().as_ref().is_some_and(|tally| tally.count > 0));
     let shows_unread = RwSignal::new(false);
@@ -59,53 +60,40 @@ pub fn ReadingBar(
     let mark_all = move |click: web_sys::MouseEvent| {
         if click.detail() < 2 && !is_marking.get_untracked() {
             let river = rivers.read_untracked()[0].clone();
-            let top = counted_now.read_untracked().counts.top;
-            let count = tally.read_untracked().as_ref().map_or(0, |tally| tally.count);
+            let top = counted_now.read_untracked().counts.top.min(ceiling().unwrap_or(i64::MAX));
             is_marking.set(true);
             spawn_local(async move {
-                mark_as_read(Some(river).filter(|_| !query.read_value().is_empty()), top, count)
-                    .await;
+                mark_as_read(river, top).await;
                 is_marking.set(false);
             });
         }
     };
-    let views = is_a_river.then(|| {
-        let other_view = move || format!("?{}", joined(&query.read_value(), if shows_unread.get() { "" } else { UNREAD_ONLY }));
-        view! {
-            <a class="scripted toggles-unread" href=other_view>{move || if shows_unread.get() { "Show all" } else { "Unread only" }}</a>
-            <a class="catches-up" href=catch_up::link(query.get_value(), mine, now)>"Catch up"</a>
-        }
+    let other_view = is_a_river.then(|| {
+        let href = move || format!("?{}", joined(&query.read_value(), if shows_unread.get() { "" } else { UNREAD_ONLY }));
+        view! { <a class="scripted toggles-unread" href=href>{move || if shows_unread.get() { "Show all" } else { "Unread only" }}</a> }
     });
-    let save = title.map(|title| save_button(SavedRiver { title, query: query.get_value() }, mine));
     let by_wiki = lists_wikis.then(|| view! {
-        <section class="beside scripted" id="by-wiki" popover="auto" aria-label="Unread, by wiki">
-            <button class="closes quiet" popovertarget="by-wiki">"Close"</button>
+        <section class="beside scripted" id="beside" popover="auto" aria-label="Unread, by wiki">
+            <button class="closes quiet" popovertarget="beside">"Close"</button>
             {changing(move || tally.get().map(|tally| unread_by_wiki(&query.read_value(), tally)))}
         </section>
     });
-    // The button stays when nothing is unread, or its neighbours would move under a second tap.
-    let opener = lists_wikis.then(|| view! {
-        <button class="quiet scripted opens-beside" disabled=move || !has_unread.get() popovertarget="by-wiki">"By wiki"</button>
-    });
     view! {
-        <div class="reading-bar">
-            <strong class="count scripted" class:none=move || !has_unread.get()>{count}</strong>
-            {views}
-            {save}
-            <button class="quiet scripted marks-all" disabled=move || !has_unread.get() on:click=mark_all>"Mark as read"</button>
-            {opener}
-        </div>
+        <strong class="count scripted" class:none=move || !has_unread.get()>{count}</strong>
+        {other_view}
+        <button class="quiet scripted marks-all" disabled=move || !has_unread.get() on:click=mark_all>"Mark as read"</button>
         {by_wiki}
     }
 }
 
 #[island]
-pub fn SaveButton(title: String, query: String) -> impl IntoView {
-    save_button(SavedRiver { title, query }, preferences::watch())
+pub fn CatchUpLink(query: String, now: i64) -> impl IntoView {
+    view! { <a class="catches-up" href=catch_up::link(query, preferences::watch(), now)>"Catch up"</a> }
 }
 
-fn save_button(river: SavedRiver, mine: RwSignal<Preferences>) -> AnyView {
-    let river = StoredValue::new(river);
+#[island]
+pub fn SaveButton(title: String, query: String) -> impl IntoView {
+    let (river, mine) = (StoredValue::new(SavedRiver { title, query }), preferences::watch());
     let is_this = move |saved: &SavedRiver| saved.query == river.read_value().query;
     let is_saved = move || mine.read().saved.iter().any(is_this);
     let toggle = move |click: web_sys::MouseEvent| {
@@ -115,42 +103,21 @@ fn save_button(river: SavedRiver, mine: RwSignal<Preferences>) -> AnyView {
                 None => mine.saved.push(river.get_value()),
             });
     };
-    view! { <button class="quiet scripted" title="Keep this river in your list, with its count" on:click=toggle>{move || if is_saved() { "Unsave" } else { "Save" }}</button> }.into_any()
+    view! { <button class="quiet scripted" title="Keep this river in your list, with its count" on:click=toggle>{move || if is_saved() { "Unsave" } else { "Save" }}</button> }
 }
 
-/// Marks the items that were counted, up to the position `top`, and none that came later. If
-/// `river` is `None`, it marks every river.
-async fn mark_as_read(river: Option<String>, top: i64, count: usize) {
+/// Marks a river's unread items up to the position `top`, and offers Undo. If there are none, the
+/// previous Undo stays on offer.
+async fn mark_as_read(river: String, top: i64) {
     let Some(before) = marks::load() else { return };
-    let Some(river) = river else {
-        let undo = move |marks: &mut Marks| *marks = before.clone().with_those_of(marks);
-        return mark_with_undo(count, |marks| marks.mark_up_to(top), undo);
-    };
-    match unread_positions(river, before.to_string()).await {
-        Ok(mut positions) => {
-            positions.retain(|position| *position <= top);
-            let marked = positions.clone();
-            mark_with_undo(
-                positions.len(),
-                |marks| marks.mark(&positions),
-                move |marks| marks.unmark(&marked),
-            );
+    match unread_ranges(river, before.for_counting(), top).await {
+        Ok((0, _)) => {}
+        Ok((count, ranges)) => {
+            marks::set(&ranges, true);
+            let words = format!("Marked {} as read.", counted(count, "item"));
+            toast::offer_undo(words, move || marks::set(&ranges, false));
         }
         Err(error) => toast::say(browser::explain(error)),
-    }
-}
-
-/// Changes the marks and offers Undo. If nothing changes, the previous Undo stays on offer.
-fn mark_with_undo(
-    count: usize,
-    mark: impl FnOnce(&mut Marks),
-    undo: impl Fn(&mut Marks) + 'static,
-) {
-    let before = marks::load();
-    marks::change(mark);
-    if marks::load() != before {
-        let words = format!("Marked {} as read.", counted(count, "item"));
-        toast::offer_undo(words, move || marks::change(&undo));
     }
 }
 
@@ -164,8 +131,7 @@ fn unread_by_wiki(query: &str, tally: Tally) -> AnyView {
         }
         .into_any();
     }
-    let others =
-        Vec::from_iter(query.split('&').filter(|pair| !pair.starts_with("site="))).join("&");
+    let others = without(query, &["site", "follows"]);
     let wiki = |(site, count): &(String, usize)| {
         let href = address("/", &joined(&joined(&pair("site", site), &others), UNREAD_ONLY));
         view! { <li><a href=at(href)><Flag host=site.clone() /><span>{site.clone()}</span>" "<b>{*count}</b></a></li> }

@@ -68,7 +68,7 @@ pub fn MutedSites() -> impl IntoView {
     move || {
         chips(
             mine.get().muted.into_iter().map(muted).collect(),
-            "None. “Mute” beside a wiki’s name keeps it out of your rivers.",
+            "None. “Mute”, in the menu beside a wiki’s name, keeps it out of your rivers.",
         )
     }
 }
@@ -85,7 +85,7 @@ pub fn SavedRivers() -> impl IntoView {
     move || {
         chips(
             mine.get().saved.into_iter().map(saved).collect(),
-            "None. “Save” above a roster, a search or any other river keeps it in your list.",
+            "None. “Save”, under “More” above a roster, a search or any other river, keeps it in your list.",
         )
     }
 }

@@ -1,9 +1,10 @@
-//! What a reader does with rivers and wikis: marking as read, following, muting, and moving all
-//! that to another browser.
+//! What a reader does with rivers and wikis: marking as read, following, muting, and sharing all
+//! that among their devices.
 
 pub mod bar;
 pub mod catch_up;
 pub mod choices;
+pub mod devices;
 pub mod feeds;
 pub mod following;
 pub mod own_wiki;

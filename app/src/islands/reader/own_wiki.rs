@@ -1,4 +1,4 @@
-//! The reader's own wiki, which they name once and the browser keeps.
+//! The reader's own wiki, which they name once.
 
 use leptos::{html, prelude::*};
 
@@ -9,7 +9,11 @@ use crate::{
     data::preferences::{Preferences, origin},
     islands::{
         boxed::{changing, effect},
-        memory::preferences,
+        browser,
+        memory::{
+            preferences,
+            storage::{recall, remember},
+        },
     },
 };
 
@@ -49,23 +53,28 @@ pub fn OwnWiki() -> impl IntoView {
     }
 }
 
-/// The form on `/my-wiki`, filled in with the wiki that is `shown`, if any. If `redirects` is set,
-/// it redirects to the reader's stored wiki. Opening somebody else's link does not change the
-/// stored wiki.
+/// The form on `/my-wiki`, filled in with the wiki that is `shown`, if any. With none, it redirects
+/// to the reader's stored wiki. A name that is sent from here is stored once the server has found
+/// it, so neither a mistyped name nor somebody else's link changes the stored wiki.
 #[island]
-pub fn NameYourWiki(shown: Option<String>, redirects: bool) -> impl IntoView {
+pub fn NameYourWiki(shown: Option<String>, is_found: bool) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
+    let redirects = shown.is_none();
     effect(move || {
+        let named = recall("named");
+        remember("named", "");
+        if is_found
+            && browser::parameter("site").as_ref() == Some(&named)
+            && let Some(origin) = origin(&named)
+        {
+            preferences::change(|mine| mine.own_wiki = origin);
+        }
         if let Some(own) = preferences::load().own_host().filter(|_| redirects) {
             _ = location().replace(&address(own));
         }
     });
-    // The form is sent as well, and the server says what is wrong with a name.
-    let keep = move |_| {
-        if let Some(origin) = input.get().and_then(|input| origin(&input.value())) {
-            preferences::change(|mine| mine.own_wiki = origin);
-        }
-    };
+    let keep =
+        move |_| remember("named", &input.get().map(|input| input.value()).unwrap_or_default());
     view! {
         <form class="ask" action=at("/my-wiki") on:submit=keep>
             <input node_ref=input name="site" value=shown required aria-label="Your wiki" placeholder="wiki.example.org" autocapitalize="none" />

@@ -1,4 +1,4 @@
-//! What a reader can do about one wiki: follow it, mute it, add it to a roster.
+//! A wiki's menu, with which a reader follows it, mutes it or adds it to a roster.
 
 use leptos::prelude::*;
 
@@ -49,11 +49,14 @@ pub fn site_tools(site: String, keeps_rosters: bool, mine: RwSignal<Preferences>
         }
     };
     view! {
-        <div class="tools">
-            {follow}
-            <button class="quiet scripted" aria-label=move || format!("{} {}", words(), site.get_value()) on:click=toggle>{words}</button>
-            {add}
-        </div>
+        <details class="menu wiki-menu" name="menu">
+            <summary aria-label=format!("Options for {}", site.get_value())>"⋯"</summary>
+            <div class="choices">
+                {follow}
+                <button class="quiet scripted" aria-label=move || format!("{} {}", words(), site.get_value()) on:click=toggle>{words}</button>
+                {add}
+            </div>
+        </details>
     }
     .into_any()
 }

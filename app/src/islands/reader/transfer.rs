@@ -1,22 +1,20 @@
-//! Exporting the reader's state to another browser, and importing it there. The server checks what
-//! is imported.
+//! A reader's state as a file: exporting it, and importing it or a list of wikis. The server checks
+//! what is imported.
 
 use leptos::{html, prelude::*, task::spawn_local};
-use serde::Deserialize;
+use model::marks::Marks;
 use wasm_bindgen::JsValue;
-use web_sys::RequestInit;
 
-use super::following::copy_button;
+use super::devices::lines;
 use crate::ui::base_path::at;
 use crate::{
     data::{
-        marks::Marks,
-        preferences::{address, sites_query},
-        transfer::{CheckedTransfer, FRAGMENT, Transfer, VERSION, seal},
+        preferences::address,
+        transfer::{CheckedTransfer, FRAGMENT, Transfer, VERSION},
     },
     islands::{
         boxed::{changing, effect},
-        browser,
+        browser::{self, Failure},
         memory::{marks, preferences, visit::Visit},
     },
 };
@@ -36,49 +34,18 @@ pub fn TakeAlong(now: i64) -> impl IntoView {
         };
         json.set(serde_json::to_string(&transfer).ok());
     });
-    let link = move || {
-        json.get()
-            .map(|json| {
-                format!(
-                    "{}{}{FRAGMENT}{}",
-                    location().origin().unwrap_or_default(),
-                    at("/reading"),
-                    seal(&json)
-                )
-            })
-            .unwrap_or_default()
-    };
     let file = move || {
         json.get().map(|json| {
             format!("data:application/json;charset=utf-8,{}", js_sys::encode_uri_component(&json))
         })
     };
     let opml = move || {
-        let following = mine.get().following;
-        (!following.is_empty()).then(|| view! { <a class="button" href=at(address("/river.opml", &sites_query(&following))) download="following.opml">"Download follows as OPML"</a> })
+        let following = mine.read().following_query();
+        (!following.is_empty()).then(|| view! { <a class="button" href=at(address("/river.opml", &following)) download="following.opml">"Download follows as OPML"</a> })
     };
     view! {
-        <textarea id="transfer" aria-label="Transfer link" rows="2" readonly prop:value=link></textarea>
-        {copy_button("transfer".into())}
         <p class="actions"><a class="button" href=file download="tributary-reader.json">"Download as a file"</a>{opml}</p>
     }
-}
-
-async fn check(body: &JsValue) -> Result<CheckedTransfer, String> {
-    #[derive(Deserialize)]
-    struct Refusal {
-        error: String,
-    }
-    let request = RequestInit::new();
-    request.set_method("POST");
-    request.set_body(body);
-    let answer =
-        browser::answer(window().fetch_with_str_and_init(&at("/reading/check"), &request)).await;
-    let (_, text) = answer.ok_or(browser::UNREACHABLE)?;
-    serde_json::from_str(&text).map_err(|_| match serde_json::from_str(&text) {
-        Ok(Refusal { error }) => format!("Nothing was changed, because {error}."),
-        Err(_) => browser::UNREACHABLE.into(),
-    })
 }
 
 fn take_in(
@@ -88,12 +55,9 @@ fn take_in(
     if !preferences::change(|mine| mine.take_in(theirs)) {
         return false;
     }
-    // The imported floor wins, since a new browser's floor is only the moment of its first visit.
-    if let Some(theirs) = text.and_then(|text| text.parse::<Marks>().ok()) {
-        marks::begin(
-            &theirs.with_those_of(&marks::load().unwrap_or_default()),
-            last_here.unwrap_or(now),
-        );
+    if let Some(mut theirs) = text.and_then(|text| text.parse::<Marks>().ok()) {
+        marks::load().inspect(|own| theirs.merge(own));
+        marks::begin(&theirs, last_here.unwrap_or(now));
     }
     true
 }
@@ -110,7 +74,7 @@ pub fn BringIn(now: i64) -> impl IntoView {
         is_added.set(false);
         is_busy.set(true);
         spawn_local(async move {
-            outcome.set(Some(check(&body).await));
+            outcome.set(Some(browser::post("/reading/check", &body).await.map_err(Failure::words)));
             is_busy.set(false);
             // Clearing the input lets the same file be chosen again.
             input.get_untracked().inspect(|input| input.set_value(""));
@@ -137,16 +101,16 @@ pub fn BringIn(now: i64) -> impl IntoView {
         outcome.set(None);
         Visit::load().save(Some(&at("/reading")));
     };
-    let show = move |CheckedTransfer { transfer, contents, notes }| {
+    let show = move |CheckedTransfer { transfer, notes }| {
+        let mut contents = transfer.preferences.in_words();
+        contents.extend(transfer.marks.as_ref().map(|_| "What was read and unread there".into()));
         let accept = move |_| {
             if take_in(transfer.clone(), now) {
                 finish();
                 is_added.set(true);
             }
         };
-        let lines = |lines: Vec<String>| {
-            lines.into_iter().map(|line| view! { <li>{line}</li> }).collect_view()
-        };
+
         view! {
             <div class="notice">
                 <p>"This adds to what is here, and removes nothing:"</p>

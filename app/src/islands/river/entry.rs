@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::{prelude::*, task::spawn_local};
-use model::{ItemKind, text::counted};
+use model::{ItemKind, marks::Marks, text::counted};
 
 use super::{
     details::{changes_view, copies_view},
@@ -12,10 +12,11 @@ use super::{
 };
 use crate::ui::base_path::at;
 use crate::{
-    data::{details::Details, item::Item, marks::Marks, preferences::Preferences},
+    data::{details::Details, item::Item, preferences::Preferences},
     islands::{
-        boxed::changing,
+        boxed::{changing, effect},
         browser,
+        memory::visit::Panel,
         reader::{own_wiki, reading},
     },
     ui::{flag::Flag, time::When},
@@ -30,6 +31,7 @@ pub struct RowContext {
     pub preferences: RwSignal<Preferences>,
     pub marks: RwSignal<Option<Marks>>,
     pub unfolded: RwSignal<Vec<i64>>,
+    pub panels: RwSignal<Vec<(i64, Panel)>>,
     pub is_operator: bool,
     pub keeps_rosters: bool,
     pub has_headings: bool,
@@ -38,23 +40,22 @@ pub struct RowContext {
     pub animate_after: i64,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Panel {
-    Changes,
-    Twins,
-}
-
 pub fn entry(Entry { item, other_forks }: Entry, around: RowContext) -> AnyView {
     let number = item.number;
-    let open = RwSignal::new(None::<Panel>);
+    let open =
+        Memo::new(move |_| around.panels.read().iter().find(|it| it.0 == number).map(|it| it.1));
     let details = RwSignal::new(None::<Result<Details, String>>);
+    effect(move || _ = open.get().map(|_| load(number, details)));
     let opener = move |panel: Panel, class: &'static str, words: String| {
         let toggle = move |click: web_sys::MouseEvent| {
             // Where there is a pane beside the river, a diff is read there.
             if !(browser::is_modified(&click) || panel == Panel::Changes && browser::is_wide()) {
                 click.prevent_default();
-                open.update(|open| *open = (*open != Some(panel)).then_some(panel));
-                load(number, details);
+                let was_open = open.get_untracked() == Some(panel);
+                around.panels.update(|panels| {
+                    panels.retain(|it| it.0 != number);
+                    panels.extend((!was_open).then_some((number, panel)));
+                });
             }
         };
         let is_open = move || if open.get() == Some(panel) { "true" } else { "false" };
@@ -63,12 +64,12 @@ pub fn entry(Entry { item, other_forks }: Entry, around: RowContext) -> AnyView 
     let panel = move || {
         let panel = open.get()?;
         let content = details.with(|loaded| match (loaded, panel) {
-            (None, _) => view! { <p class="muted">"Loading…"</p> }.into_any(),
+            (None, _) => view! { <p class="muted" aria-busy="true">"Loading…"</p> }.into_any(),
             (Some(Err(why)), _) => {
-let retry = move |_| load(number, details);
-view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Try again"</button></p> }.into_any()
-}
-(Some(Ok(details)), Panel::Changes) => changes_view(details),
+                let retry = move |_| load(number, details);
+                view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Try again"</button></p> }.into_any()
+            }
+            (Some(Ok(details)), Panel::Changes) => changes_view(details),
             (Some(Ok(details)), Panel::Twins) => copies_view(&details.family, browser::now()),
         });
         Some(view! { <div class="panel">{content}</div> })
@@ -97,13 +98,9 @@ view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Tr
         Vec::from_iter([&item].into_iter().chain(&other_forks).map(|item| item.position));
     let position = item.position;
     let listed = Vec::from_iter(positions.iter().map(i64::to_string)).join(" ");
-    // This is `None` at or below the floor, where an item cannot be made unread.
     let is_unread = Memo::new(move |_| {
         let marks = around.marks.read();
-        marks
-            .as_ref()
-            .filter(|marks| position > marks.floor)
-            .map(|marks| !positions.iter().all(|position| marks.is_read(*position)))
+        marks.as_ref().map(|marks| !positions.iter().all(|position| marks.is_read(*position)))
     });
     let can_be_marked = Memo::new(move |_| is_unread.get().is_some());
     let marker = move || {
@@ -139,9 +136,6 @@ view! { <p role="alert">{why.clone()}" "<button class="quiet" on:click=retry>"Tr
 }
 
 fn load(number: i64, details: RwSignal<Option<Result<Details, String>>>) {
-    if details.with_untracked(|loaded| matches!(loaded, Some(Ok(_)))) {
-        return;
-    }
     details.set(None);
     spawn_local(async move {
         let gone = || "This item has left the river: its page may have been deleted.".to_owned();

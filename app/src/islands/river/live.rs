@@ -15,7 +15,11 @@ use super::{
 };
 use crate::{
     data::river::{Emptiness, RiverSlice},
-    islands::{browser, memory::counts::RIVER_CHANGED},
+    islands::{
+        browser,
+        memory::{counts::RIVER_CHANGED, visit::Panel},
+        shell::pane,
+    },
 };
 
 /// A reader who has scrolled fewer pixels than this counts as being at the top.
@@ -45,6 +49,8 @@ pub struct Signals {
     pub river_source: StoredValue<RiverSource>,
     /// The numbers of items whose folds are open.
     pub unfolded: RwSignal<Vec<i64>>,
+    /// The numbers of items that are opened, each with what it shows.
+    pub panels: RwSignal<Vec<(i64, Panel)>>,
     pub notice: RwSignal<Option<String>>,
     pub emptiness: RwSignal<Emptiness>,
 }
@@ -57,6 +63,7 @@ impl Signals {
             is_holding: RwSignal::new(false),
             river_source: StoredValue::new(river_source),
             unfolded: RwSignal::new(Vec::new()),
+            panels: RwSignal::new(Vec::new()),
             notice: RwSignal::new(first.notice),
             emptiness: RwSignal::new(first.emptiness),
         }
@@ -154,7 +161,10 @@ impl Live {
     fn hear(self: &Rc<Self>, news: News, seq: Option<i64>) {
         self.seq.set(seq.unwrap_or(self.seq.get()));
         match news {
-            News::Item(item) => self.signals.list.update(|list| list.arrive(*item)),
+            News::Item(item) => {
+                pane::note_change(&item);
+                self.signals.list.update(|list| list.arrive(*item))
+            }
             News::Remove(id) => self.signals.list.update(|list| list.remove(&id)),
             News::Ready => {
                 self.failures.set(0);

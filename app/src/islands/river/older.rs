@@ -29,10 +29,13 @@ pub fn older(signals: Signals, query: String) -> AnyView {
             is_loading.set(false);
         });
     };
-    let end = Memo::new(move |_| list.with(|list| (list.next, list.shown.is_empty())));
+    let end = Memo::new(move |_| {
+        let is_unread_only = river_source.with_value(|source| source.marks.is_some());
+        list.with(|list| (list.next, list.shown.is_empty(), is_unread_only))
+    });
     let link = move || {
-        let is_unread_only = river_source.with_value(|river_source| river_source.marks.is_some());
-        match end.get() {
+        let (next, is_empty, is_unread_only) = end.get();
+        match (next, is_empty) {
             (Some(before), _) => {
                 let href = format!(
                     "?{}{}",
@@ -42,7 +45,8 @@ pub fn older(signals: Signals, query: String) -> AnyView {
                 view! { <a class="older button" rel="next" href=href aria-busy=move || is_loading.get().to_string() on:click=load>"Older"</a> }.into_any()
             }
             (None, false) if is_unread_only => {
-                view! { <p class="source">"That is all that was unread."</p> }.into_any()
+                view! { <p class="source ends-unread">"That is all that was unread."</p> }
+                    .into_any()
             }
             (None, false) => {
                 view! { <p class="source">"This is where the river begins."</p> }.into_any()

@@ -21,16 +21,12 @@ pub fn row_view(row: Row, around: RowContext) -> AnyView {
     }
 }
 
-/// Draws a wiki's heading. Its tools show on hover or focus, and on a touch screen when asked for.
 fn heading(site: String, around: RowContext) -> AnyView {
     let tools = site_tools(site.clone(), around.keeps_rosters, around.preferences);
-    let is_open = RwSignal::new(false);
     let href = site_river(&site);
-    let label = format!("Options for {site}");
     view! {
         <div class="dateline">
             <h3><a class="site" href=at(href)><Flag host=site.clone() />{site}</a></h3>
-            <button class="quiet more scripted" aria-label=label aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|is_open| *is_open ^= true)>"⋯"</button>
             {tools}
         </div>
     }

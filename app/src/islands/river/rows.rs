@@ -39,7 +39,7 @@ pub struct Layout<'a> {
     pub headings: bool,
     pub folds: bool,
     /// Shifts a moment into the time zone by which days are divided.
-    pub local: fn(i64) -> i64,
+    pub local: &'a dyn Fn(i64) -> i64,
 }
 
 /// Estimates how many entries and folds these items make.
@@ -112,7 +112,7 @@ mod tests {
     use super::*;
 
     const PLAIN: Layout =
-        Layout { muted: &[], cuts: &[], headings: true, folds: true, local: |ms| ms };
+        Layout { muted: &[], cuts: &[], headings: true, folds: true, local: &|ms| ms };
 
     fn outline(layout: &Layout, items: impl IntoIterator<Item = Item>) -> String {
         let items: Vec<_> = items.into_iter().map(Arc::new).collect();
@@ -168,7 +168,7 @@ mod tests {
         let items = [2, 1].map(|n| Item { positioned_ms: DAY + n * 10, ..Item::example(n, "a") });
         assert_eq!(outline(&PLAIN, items.clone()), "[Friday 2 January 1970] a: 2 1");
         assert_eq!(
-            outline(&Layout { local: |ms| ms - 15, ..PLAIN }, items),
+            outline(&Layout { local: &|ms| ms - 15, ..PLAIN }, items),
             "[Friday 2 January 1970] a: 2 [Thursday 1 January 1970] a: 1"
         );
     }

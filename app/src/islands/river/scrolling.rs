@@ -21,10 +21,11 @@ pub fn first_at_or_below(position: i64) -> Option<HtmlElement> {
     rows().find(|(own, _)| *own <= position).map(|(_, row)| row)
 }
 
-fn current(Signals { list, unfolded, .. }: Signals) -> Option<ScrollPosition> {
+fn current(Signals { list, unfolded, panels, .. }: Signals) -> Option<ScrollPosition> {
     let (list, unfolded, top) =
         (list.read_untracked(), unfolded.get_untracked(), browser::top_edge());
-    if window().scroll_y().ok()? < 1.0 && unfolded.is_empty() {
+    if window().scroll_y().ok()? < 1.0 && unfolded.is_empty() && panels.read_untracked().is_empty()
+    {
         return None;
     }
     let (anchor, row) = rows().find(|(_, row)| row.get_bounding_client_rect().bottom() > top)?;
@@ -35,6 +36,7 @@ fn current(Signals { list, unfolded, .. }: Signals) -> Option<ScrollPosition> {
         bottom: list.shown.last()?.position,
         cuts: list.cuts.clone(),
         unfolded,
+        panels: panels.get_untracked(),
     })
 }
 
@@ -58,11 +60,17 @@ pub fn keep(signals: Signals) {
     }
 }
 
-pub fn go_back_to(spot: &ScrollPosition) {
-    if let Some(row) = first_at_or_below(spot.anchor) {
-        window().scroll_by_with_x_and_y(
-            0.0,
-            row.get_bounding_client_rect().top() - f64::from(spot.offset),
-        );
+/// Scrolls to the spot, and holds it while the open panels load and push the rows about.
+pub async fn go_back_to(spot: &ScrollPosition) {
+    const MOST_FRAMES: usize = 300;
+    for _ in 0..MOST_FRAMES {
+        browser::next_frame().await;
+        if let Some(row) = first_at_or_below(spot.anchor) {
+            let away = row.get_bounding_client_rect().top() - f64::from(spot.offset);
+            window().scroll_by_with_x_and_y(0.0, away);
+        }
+        if browser::first(".panel [aria-busy]").is_none() {
+            break;
+        }
     }
 }

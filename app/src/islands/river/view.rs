@@ -21,8 +21,9 @@ use crate::{
         boxed::{by_content, changing, effect, keyed},
         browser, clock,
         memory::{
+            counts::RIVER_CHANGED,
             marks, preferences, toast,
-            visit::{ScrollPosition, Visit},
+            visit::{ScrollPosition, Visit, is_a_return},
         },
         reader::bar::is_unread_only,
     },
@@ -34,14 +35,22 @@ const FEW_WIKIS: usize = 3;
 
 #[island]
 pub fn River(options: RiverOptions, first: RiverSlice) -> impl IntoView {
-    let RiverOptions { query, before, is_one_site, is_search, is_operator, keeps_rosters, now } =
-        options;
+    let RiverOptions {
+        query,
+        before,
+        local_times,
+        is_one_site,
+        is_search,
+        is_operator,
+        keeps_rosters,
+        now,
+    } = options;
     let named = query.split('&').filter(|pair| pair.starts_with("site=")).count();
     let folds = !is_search && !(1..=FEW_WIKIS).contains(&named);
     let animate_after = StoredValue::new(i64::MAX);
     let first_seq = first.seq;
     let signals = Signals::new(RiverSource { query: query.clone(), marks: None, folds }, first);
-    let Signals { list, river_source, unfolded, notice, emptiness, .. } = signals;
+    let Signals { list, river_source, unfolded, panels, notice, emptiness, .. } = signals;
     let preferences = preferences::watch();
     let marks = marks::watch();
     // Until hydration the view must match the server's: its clock, its time zone and no mutes.
@@ -53,7 +62,9 @@ pub fn River(options: RiverOptions, first: RiverSlice) -> impl IntoView {
     let shown = Memo::new(move |_| list.with(|list| (list.shown.clone(), list.cuts.clone())));
     let rows = move || {
         let (items, cuts) = &*shown.read();
-        let local = if is_hydrated.get() { browser::local } else { |ms| ms };
+        let is_hydrated = is_hydrated.get();
+        let as_served = |ms| local_times.iter().find(|it| it.0 == ms).map_or(ms, |it| it.1);
+        let local = &|ms| if is_hydrated { browser::local(ms) } else { as_served(ms) };
         Layout { muted: &muted.read(), cuts, headings: !is_one_site, folds, local }.rows(items)
     };
     let draw = move |row| {
@@ -65,6 +76,7 @@ pub fn River(options: RiverOptions, first: RiverSlice) -> impl IntoView {
                 preferences,
                 marks,
                 unfolded,
+                panels,
                 is_operator,
                 keeps_rosters,
                 has_headings: !is_one_site,
@@ -85,10 +97,12 @@ pub fn River(options: RiverOptions, first: RiverSlice) -> impl IntoView {
         let mut spot = None;
         if was_started.is_none() {
             is_hydrated.set(true);
-            wanted.marks = is_unread_only()
-                .then(|| marks::load().map(|marks| marks.to_string()).unwrap_or_default());
+            wanted.marks = is_unread_only().then(frozen_marks);
             spot = Visit::load().spot;
-            spot.as_ref().inspect(|spot| unfolded.set(spot.unfolded.clone()));
+            if let Some(spot) = &spot {
+                unfolded.set(spot.unfolded.clone());
+                panels.set(spot.panels.clone());
+            }
         }
         let is_drawn = wanted == river_source.get_value() && spot.is_none();
         if is_drawn && was_started.is_some() {
@@ -121,14 +135,24 @@ pub fn River(options: RiverOptions, first: RiverSlice) -> impl IntoView {
 
     let newest = before.map(|_| view! { <a href=format!("?{query}")>"← Back to the newest"</a> });
     view! {
-        <div class="status">{newest}{connection(signals)}</div>
         {changing(move || notice.get().map(|why| view! { <p class="notice warn" role="status">{why}</p> }))}
         {changing(move || (signals.connection.get() == Connection::Gone).then(|| gone(emptiness.get())))}
+        <div class="status">{newest}{connection(signals)}</div>
         {pill(signals, muted)}
         <div class="river">{keyed(rows, by_content, draw)}</div>
         {changing(move || shown.read().0.is_empty().then(|| empty(emptiness.get())))}
         {older(signals, query)}
     }
+}
+
+/// Returns the marks by which a view of unread items is drawn. After Back they are those with which
+/// it was opened, so that the item that was read is still there.
+fn frozen_marks() -> String {
+    let visit = Visit::load();
+    let fresh = || marks::load().map(|marks| marks.for_counting()).unwrap_or_default();
+    let marks = visit.marks.clone().filter(|_| is_a_return()).unwrap_or_else(fresh);
+    Visit { marks: Some(marks.clone()), ..visit }.save(None);
+    marks
 }
 
 /// Fetches the list again, as far down as it or the `spot` went. Returns the sequence number from
@@ -165,8 +189,7 @@ async fn redraw(
         list.cuts = cuts;
     });
     if let Some(spot) = spot {
-        browser::next_frame().await;
-        scrolling::go_back_to(&spot);
+        scrolling::go_back_to(&spot).await;
     }
     Some(slice.seq)
 }
@@ -203,6 +226,11 @@ pub(super) fn pill(Signals { list, is_holding, .. }: Signals, muted: Memo<Vec<St
         browser::scroll_to_top();
     };
     let is_offered = Memo::new(move |_| count.get() > 0);
+    // What waits behind the pill is not counted as unread in this view until it is shown.
+    Effect::new(move |was_started: Option<()>| {
+        is_offered.track();
+        was_started.inspect(|()| browser::announce(RIVER_CHANGED));
+    });
     let words = move || format!("↑ {} new", count.get());
     (move || {
         is_offered

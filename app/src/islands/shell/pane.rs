@@ -10,15 +10,19 @@ use crate::islands::{
     browser, clock,
     memory::visit::{Visit, restore_by_hand},
 };
-use crate::ui::base_path::at;
+use crate::{data::item::Item, ui::base_path::at};
 
 /// The attribute that marks the item or row whose page is open.
 pub const CURRENT: &str = "data-current";
+
+const CHANGED: &str = "open-page-changed";
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Loading,
     Shown,
+    /// The page has changed since it was loaded.
+    Outdated,
     Failed,
 }
 
@@ -72,6 +76,16 @@ fn point_at(row: Option<&Element>) {
     _ = row.map(|row| row.set_attribute(CURRENT, ""));
 }
 
+/// Tells the pane if a live item is a change to what it shows.
+pub fn note_change(item: &Item) {
+    let open = browser::parameter("open").unwrap_or_default();
+    let path = open.split(['?', '#']).next().unwrap_or_default();
+    let own = [format!("/items/{}", item.number), format!("/pages/{}/{}", item.site, item.slug)];
+    if own.into_iter().any(|own| at(own) == path) {
+        browser::announce(CHANGED);
+    }
+}
+
 #[island]
 pub fn Pane() -> impl IntoView {
     let open = RwSignal::new(None::<String>);
@@ -90,8 +104,11 @@ pub fn Pane() -> impl IntoView {
                 body.set_inner_html(&html.unwrap_or_default());
                 browser::announce("islands");
                 clock::localise_times();
-                pane.set_scroll_top(0);
-                scroll_to(address.split_once('#').unwrap_or_default().1);
+                let scrolled = Visit::load().pane_scrolled;
+                pane.set_scroll_top(scrolled);
+                if scrolled == 0 {
+                    scroll_to(address.split_once('#').unwrap_or_default().1);
+                }
                 browser::focus_in_place(&pane);
             }
         });
@@ -113,24 +130,32 @@ pub fn Pane() -> impl IntoView {
             }
         }
     };
+    let note_scroll = move || {
+        if let Some(pane) = open_pane().filter(|_| state.get_untracked() != State::Loading) {
+            Visit { pane_scrolled: pane.scroll_top(), ..Visit::load() }.save(None);
+        }
+    };
     // One step back leaves the pane, however many items were opened from the river.
     let go = move |address: &str, is_from_pane: bool| {
+        note_scroll();
         let (Some(here), visit) = (here_with(Some(address)), Visit::load()) else { return };
         let visit = Visit { scrolled: window().scroll_y().unwrap_or_default() as i32, ..visit };
         restore_by_hand(true);
+        let next = Visit { pane_scrolled: 0, ..visit.clone() };
         match open.get_untracked() {
             Some(shown) if shown == address => {
-                if state.get_untracked() == State::Failed {
+                // The page may have changed since it was loaded.
+                if state.get_untracked() != State::Loading {
                     load(shown);
                 }
                 return;
             }
-            Some(_) if !is_from_pane => visit.save(Some(&here)),
+            Some(_) if !is_from_pane => next.save(Some(&here)),
             // The pane was opened by its address, so no earlier history entry is ours.
-            Some(_) if visit.pane_depth == 0 => visit.push(&here),
+            Some(_) if visit.pane_depth == 0 => next.push(&here),
             _ => {
                 visit.save(None);
-                Visit { pane_depth: visit.pane_depth + 1, ..visit }.push(&here);
+                Visit { pane_depth: visit.pane_depth + 1, ..next }.push(&here);
             }
         }
         follow_address();
@@ -176,6 +201,8 @@ pub fn Pane() -> impl IntoView {
     effect(move || {
         window_event_listener(ev::click, move |click| _ = on_click(click));
         browser::on("popstate", follow_address);
+        browser::on("beforeunload", note_scroll);
+        browser::on(CHANGED, move || state.set(State::Outdated));
         browser::on("resize", move || make_covered_inert(open.get_untracked().is_some()));
         follow_address();
         if open.get_untracked().is_some() && browser::first(".river").is_none() {
@@ -185,6 +212,13 @@ pub fn Pane() -> impl IntoView {
     let status = move || match state.get() {
         State::Loading => view! { <span>"Loading…"</span> }.into_any(),
         State::Shown => view! { <a href=move || open.get()>"Open by itself"</a> }.into_any(),
+        State::Outdated => {
+            let reload = move |_| {
+                note_scroll();
+                _ = open.get().map(load);
+            };
+            view! { <span role="status">"This page has changed. "<button class="quiet" on:click=reload>"Show it as it is now"</button></span> }.into_any()
+        }
         State::Failed => ().into_any(),
     };
     let failure = move || {

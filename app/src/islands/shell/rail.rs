@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::ui::base_path::at;
 use crate::{
-    data::preferences::{Preferences, SavedRiver, address, joined, pair, sites_query},
+    data::preferences::{Preferences, SavedRiver, address, joined, pair},
     islands::{
         boxed::{changing, effect},
         memory::{
             carried_over::carry_over,
             counts::{self, number},
-            preferences,
+            preferences, sync,
         },
         reader::{
             bar::{UNREAD_ONLY, is_unread_only},
@@ -43,7 +43,7 @@ struct Row {
 
 /// Returns the rail's rows. If the reader is viewing only unread items, the links keep that view.
 fn own_rivers(mine: &Preferences, shows_unread: bool) -> Vec<Row> {
-    let following = sites_query(&mine.following);
+    let following = mine.following_query();
     let my_wiki = mine.own_host().map(|host| pair("site", host)).unwrap_or_default();
     let row = |title: &str, (path, shown): (&str, &str), query: Option<String>, key| Row {
         title: title.into(),
@@ -79,13 +79,14 @@ fn own_rivers(mine: &Preferences, shows_unread: bool) -> Vec<Row> {
 #[island]
 pub fn Rail(current: Current, now: i64) -> impl IntoView {
     effect(carry_over);
+    effect(sync::start);
     let mine = preferences::watch();
     let shows_unread = RwSignal::new(false);
     effect(move || shows_unread.set(is_unread_only()));
     let rows = Memo::new(move |_| own_rivers(&mine.read(), shows_unread.get()));
     let queries =
         Memo::new(move |_| rows.read().iter().filter_map(|row| row.query.clone()).collect());
-    let counted = counts::watch(queries, false);
+    let counted = counts::watch(queries, || None, false);
     let is_catching_up = current == Current::CatchUp;
     let link = move |Row { title, href, query, key }| {
         let count = Memo::new(move |_| {

@@ -46,6 +46,12 @@ pub fn Shortcuts() -> impl IntoView {
         window_event_listener(ev::click, |click| {
             if browser::around(&click, ".menu").is_none() {
                 close_menu();
+            } else if browser::around(&click, ".wiki-menu button").is_some() {
+                close_menu().inspect(browser::focus_in_place);
+            }
+            // A panel that has opened over the page would hide what its link leads to.
+            if browser::around(&click, ".beside a").is_some() {
+                browser::first(".beside:popover-open").inspect(|panel| _ = panel.hide_popover());
             }
         });
     });

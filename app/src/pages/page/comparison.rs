@@ -6,14 +6,14 @@ use super::{
     history::{History, chooser},
     page_view::{Heading, dateline},
 };
-use crate::ui::base_path::at;
+use crate::ui::{base_path::at, time::Dated};
 use crate::{data::details::Details, islands::river::changes_view};
 
 #[component]
 pub fn ComparisonPage(
     heading: Heading,
     /// What is compared, as a sentence.
-    subject: String,
+    subject: Vec<Dated>,
     /// A notice that says why the comparison is not public.
     notice: Option<&'static str>,
     /// The address of the compared copy's page view.
@@ -32,7 +32,7 @@ pub fn ComparisonPage(
         <article class="entry alone page">
             {dateline(&site)}
             <h1 class="headline" dir="auto"><a href=at(&path)>{title}</a></h1>
-            <p class="byline">{subject}</p>
+            <p class="byline">{subject.into_iter().map(Dated::view).collect_view()}</p>
             {notice.map(|words| view! { <p class="notice warn">{words}</p> })}
             <h2>"Differences"</h2>
             {changes}

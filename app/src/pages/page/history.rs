@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use model::text::counted;
 
 use crate::ui::base_path::at;
-use crate::ui::flag::Flag;
+use crate::ui::{flag::Flag, time::Dated};
 
 /// How many rows are shown before the rest of a long history is folded.
 const SHOWN: usize = 8;
@@ -24,14 +24,14 @@ pub struct History {
 pub struct Version {
     pub number: usize,
     /// A date such as "25 Dec 2026".
-    pub date: String,
+    pub date: Dated,
     /// "Created", "Edited" or "Forked from HOST".
     pub description: String,
     /// The wiki on which the edit session took place, unless that is the page's own.
     pub site: Option<String>,
     pub edits: usize,
     /// A label such as "Version 3, 25 Dec 2026".
-    pub label: String,
+    pub label: Dated,
 }
 
 /// Draws the history. `path` is the path of the page view.
@@ -45,7 +45,7 @@ pub(super) fn history_view(history: &History, path: &str) -> AnyView {
         let edits = (edits > 0).then(|| format!(" · {}", counted(edits, "edit")));
         view! {
             <li>
-                <a href=at(format!("{path}?{of_page}version={number}")) title=format!("Read version {number}")>{date}</a>
+                <a href=at(format!("{path}?{of_page}version={number}")) title=format!("Read version {number}")>{date.view()}</a>
                 <span>{description}{site}<span class="muted">{edits}</span></span>
                 <a href=at(format!("{path}/diff?{of_page}from={}&to={number}", number - 1)) aria-label=format!("What changed in version {number}")>"Changes"</a>
             </li>
@@ -79,8 +79,8 @@ pub(super) fn chooser(
 ) -> AnyView {
     let options = |chosen: usize| {
         let listed = versions.iter().map(|version| (version.number, version.label.clone()));
-        let option = |(number, label)| view! { <option value=number selected=number == chosen>{label}</option> };
-        listed.chain([(0, "An empty page".to_owned())]).map(option).collect_view()
+        let option = |(number, Dated { words: label, ms })| view! { <option value=number data-day=ms selected=number == chosen>{label}</option> };
+        listed.chain([(0, Dated::plain("An empty page"))]).map(option).collect_view()
     };
     view! {
         <form class="chooser" action=at(format!("{path}/diff"))>

@@ -14,8 +14,8 @@ use crate::{
     },
 };
 
-/// A longer list of copies that are behind is folded, so that the river stays in sight.
-const SHOWN: usize = 5;
+/// A longer list of copies that are behind is folded.
+const SHOWN: usize = 20;
 
 pub struct MyWiki {
     pub site: String,
@@ -43,10 +43,10 @@ pub fn MyWikiPage(
                 <h1>"My wiki"</h1>
                 <p>
                     "Name your wiki once, and see who forks your pages, links to them or adds you to a roster, "
-                    "and which of the pages that you forked have moved on. The name stays in this browser."
+                    "and which of the pages that you forked have moved on."
                 </p>
                 {why.map(|why| view! { <p class="notice bad" role="alert">{why}</p> })}
-                <NameYourWiki redirects=shown.is_none() shown />
+                <NameYourWiki shown is_found=false />
             </header>
         }
         .into_any();
@@ -61,18 +61,19 @@ pub fn MyWikiPage(
     );
     view! {
         <header class="banner">
+            <p class="verb">"What concerns"</p>
             <h1><a class="site" href=at(site_river(&site))><Flag host=site.clone() />{site.clone()}</a></h1>
             <details class="drawer">
                 <summary>"Change my wiki"</summary>
-                <NameYourWiki shown=Some(site) redirects=false />
+                <NameYourWiki shown=Some(site) is_found=true />
             </details>
         </header>
-        <section class="mine" aria-labelledby="behind">
+        <section class="beside" id="beside" popover="auto" aria-labelledby="behind">
+            <button class="closes quiet" popovertarget="beside">"Close"</button>
             <h2 id="behind">"Your copies that are behind"</h2>
             {rows(recent)}{earlier}{none}
-            <h2>"What concerns you"</h2>
         </section>
-        {river.view(None)}
+        {river.view(None, Some("Your copies that are behind"))}
     }
     .into_any()
 }

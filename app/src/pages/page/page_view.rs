@@ -10,7 +10,7 @@ use crate::{
     islands::{reader::own_wiki::OpenInMyWiki, river::copies_view},
     ui::{
         flag::{Flag, add_to_roster, site_river},
-        time::When,
+        time::{Dated, When},
     },
 };
 
@@ -38,7 +38,7 @@ pub struct ShownPage {
     /// Notices that say why this is not simply the page as its wiki has it.
     pub notices: Vec<String>,
     /// The version's label, set when an earlier version is shown.
-    pub version: Option<String>,
+    pub version: Option<Dated>,
     /// The address of its JSON, once it has been fetched.
     pub source: Option<String>,
     /// When each earlier page with this slug was replaced, the latest first. Only the operator gets
@@ -69,7 +69,7 @@ pub fn PageView(page_view: ShownPage, now: i64) -> impl IntoView {
     } = page_view;
     let notices =
         page_view.notices.into_iter().map(|words| view! { <p class="notice warn">{words}</p> });
-    let version = page_view.version.map(|label| view! { <p class="notice">{label}". "<a href=at(&path)>"Read the page as it is now"</a></p> });
+    let version = page_view.version.map(|label| view! { <p class="notice">{label.view()}". "<a href=at(&path)>"Read the page as it is now"</a></p> });
     let story = match html.is_empty() {
         true => view! { <p class="muted">"Nothing is written on this page."</p> }.into_any(),
         false => view! { <div class="text story" inner_html=html></div> }.into_any(),

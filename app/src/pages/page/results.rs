@@ -7,7 +7,7 @@ use crate::ui::base_path::at;
 use crate::{
     islands::reader::bar::SaveButton,
     pages::export_links::ExportLinks,
-    pages::river::{Search, menus},
+    pages::river::{Search, controls},
     ui::{
         flag::{Flag, site_river},
         link_row::link_row,
@@ -72,9 +72,8 @@ pub fn ResultsPage(search: Search, results: Results, now: i64) -> impl IntoView 
     view! {
         <header class="banner">
             <h1>{tally}" for "<bdi class="sought">{words}</bdi></h1>
-            <div class="reading-bar">{link_row(links)}<SaveButton title query /></div>
         </header>
-        {menus(search, Some(export_links))}
+        {controls(link_row(links).into_any(), view! { <SaveButton title query /> }.into_any(), search, export_links)}
         <div class="results">{found.into_iter().map(|found| result(found, now)).collect_view()}</div>
         {nothing}
         <p class="actions steps">{step(previous, "prev", "Better matches")}{step(next, "next", "More results")}</p>

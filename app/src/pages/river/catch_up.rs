@@ -5,7 +5,7 @@ use model::text::counted;
 
 use super::{
     chart::activity_chart,
-    search::{Search, menus},
+    search::{Search, controls, opens_beside},
 };
 use crate::ui::base_path::at;
 use crate::{
@@ -37,6 +37,9 @@ pub struct CatchUp {
     /// The start of the span's first day. `last_day` is the start of its last.
     pub first_day: i64,
     pub last_day: i64,
+    pub today: i64,
+    /// The position of the newest item when this was summed up.
+    pub top: i64,
     pub wikis: Vec<ChangedWiki>,
     pub more_wikis: usize,
     /// The address of the river that lists the same items one by one.
@@ -79,24 +82,21 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
         now,
         ..
     } = summary;
-    let last_label = if now - last_day < DAY { "today".into() } else { date(last_day) };
-    let chart = (last_day > first_day).then(|| {
-        activity_chart(
-            &summary.days,
-            (last_day - first_day) / DAY + 1,
-            last_day + DAY - 1,
-            last_label,
-        )
-    });
+    let last_label = if last_day == summary.today { "today".into() } else { date(last_day) };
+    let chart = (last_day > first_day)
+        .then(|| activity_chart(&summary.days, first_day, last_day + DAY - 1, last_label, false));
     let entry = |(index, wiki): (usize, &ChangedWiki)| {
         view! {
-            <li><a href=format!("#wiki-{index}")><Flag host=wiki.host.clone() /><span>{wiki.host.clone()}</span>" "<b>{wiki.changes}</b></a></li>
+            <li data-site=wiki.host.clone()><a href=format!("#wiki-{index}")><Flag host=wiki.host.clone() /><span>{wiki.host.clone()}</span>" "<b>{wiki.changes}</b></a></li>
         }
     };
     let index = (!wikis.is_empty()).then(|| {
         view! {
-            <section class="beside" aria-labelledby="changed-wikis">
+            <section class="beside" id="beside" popover="auto" aria-labelledby="changed-wikis">
+                <button class="closes quiet" popovertarget="beside">"Close"</button>
                 <h2 id="changed-wikis">"The wikis that changed"</h2>
+                <p class="hint">{summary.novelties}</p>
+                {chart}
                 <ul class="index">{wikis.iter().enumerate().map(entry).collect_view()}</ul>
             </section>
         }
@@ -106,21 +106,20 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
         (false, 0) => view! { <p class="source">"That is all. "<a href=at(river)>"See it as a river"</a></p> }.into_any(),
         (false, more) => view! { <p class="source">{format!("And {}. ", counted(more, "more wiki"))}<a href=at(river)>"See it all as a river"</a></p> }.into_any(),
     };
+    let bar = view! { <ReadingBar query is_a_river=false lists_wikis=false /> };
+    let opener = index.is_some().then(|| opens_beside("Chart and wikis"));
     let groups =
         wikis.into_iter().enumerate().map(|(index, wiki)| group(index, wiki, keeps_rosters, now));
     view! {
         <header class="banner">
-            {summary.note.map(|words| view! { <p class="notice">{words}</p> })}
             <p class="verb">{summary.subject}</p>
             <h1>{summary.headline}</h1>
-            <p class="hint">{summary.novelties}</p>
+            {summary.note.map(|words| view! { <p class="hint facts">{words}</p> })}
             {tabs("Span", summary.spans)}
-            {chart}
         </header>
-        {menus(summary.search, Some(summary.export_links))}
-        <ReadingBar query title=None is_a_river=false lists_wikis=false now />
+        {controls(bar.into_any(), opener.into_any(), summary.search, summary.export_links)}
         {index}
-        <div class="changed">{groups.collect_view()}</div>
+        <div class="changed" data-top=summary.top>{groups.collect_view()}</div>
         {end}
         <CatchingUp has_span now />
     }
@@ -145,12 +144,14 @@ fn group(
     };
     let href = site_river(&host);
     view! {
-        <div class="dateline" id=format!("wiki-{index}")>
-            <h2><a class="site" href=at(href)><Flag host=host.clone() />{host.clone()}</a>{is_new.then(|| view! { " "<span class="standing newer">"new wiki"</span> })}</h2>
-            <SiteTools site=host keeps_rosters />
-        </div>
-        <ul>{pages.into_iter().map(row).collect_view()}</ul>
-        {more.map(|(count, href)| view! { <p class="rest"><a href=at(href)>{format!("And {}", counted(count, "more page"))}</a></p> })}
+        <section id=format!("wiki-{index}") data-site=host.clone()>
+            <div class="dateline">
+                <h2><a class="site" href=at(href)><Flag host=host.clone() />{host.clone()}</a>{is_new.then(|| view! { " "<span class="standing newer">"new wiki"</span> })}</h2>
+                <SiteTools site=host.clone() keeps_rosters />
+            </div>
+            <ul>{pages.into_iter().map(row).collect_view()}</ul>
+            {more.map(|(count, href)| view! { <p class="rest"><a href=at(href)>{format!("And {}", counted(count, "more page"))}</a></p> })}
+        </section>
     }
     .into_any()
 }

@@ -20,30 +20,31 @@ const TOP: f64 = 20.0;
 const FLOOR: f64 = 76.0;
 const LEFT: f64 = 7.0;
 
-/// Charts the number of items at each time, in at least `fewest` bars up to `end`, which is
-/// labelled `last_label`.
+/// Charts the number of items at each time, from `first` or the oldest up to `end`, which is
+/// labelled `last_label`. If the times are `in_utc`, a browser puts the labels into its own zone.
 pub(super) fn activity_chart(
     items: &[(i64, usize)],
-    fewest: i64,
+    first: i64,
     end: i64,
     last_label: String,
+    in_utc: bool,
 ) -> Option<AnyView> {
     let ages = Vec::from_iter(
         items.iter().filter(|(ms, _)| *ms > 0).map(|(ms, count)| ((end - ms).max(0), *count)),
     );
-    let oldest = ages.iter().max()?.0;
+    let oldest = ages.iter().max()?.0.max(end - first);
     let (unit, step) =
         UNITS.into_iter().find(|(_, step)| oldest / step < MOST_BARS).unwrap_or(UNITS[4]);
-    let bars = (oldest / step + 1).max(fewest.min(MOST_BARS));
+    let bars = oldest / step + 1;
     let mut counts = vec![0_usize; bars as usize];
     for (age, count) in ages {
         counts[(bars - 1 - age / step) as usize] += count;
     }
     let peak = *counts.iter().max()?;
+    let start_ms = |bar: i64| (end + 1 - (bars - bar) * step).max(end - oldest);
     let start = |bar: i64| {
         let pattern = if step > 7 * DAY { "%b %Y" } else { "%-d %b %Y" };
-        let time =
-            DateTime::from_timestamp_millis(end + 1 - (bars - bar) * step).unwrap_or_default();
+        let time = DateTime::from_timestamp_millis(start_ms(bar)).unwrap_or_default();
         time.format(pattern).to_string()
     };
     let width = (100.0 - LEFT) / bars as f64;
@@ -73,8 +74,8 @@ pub(super) fn activity_chart(
             <text x=scale.clone() y=TOP + 4.0 text-anchor="end">{peak}</text>
             <text x=scale y=FLOOR + 4.0 text-anchor="end">"0"</text>
             {rects.collect_view()}
-            <text x=left y="92">{start(0)}</text>
-            {(bars > 2).then(|| view! { <text x=format!("{:.2}%", LEFT + width * ((bars / 2) as f64 + 0.39)) y="92" text-anchor="middle">{start(bars / 2)}</text> })}
+            <text x=left y="92" data-day=in_utc.then(|| start_ms(0))>{start(0)}</text>
+            {(bars > 2).then(|| view! { <text x=format!("{:.2}%", LEFT + width * ((bars / 2) as f64 + 0.39)) y="92" text-anchor="middle" data-day=in_utc.then(|| start_ms(bars / 2))>{start(bars / 2)}</text> })}
             <text x="100%" y="92" text-anchor="end">{last_label}</text>
         </svg>
     };

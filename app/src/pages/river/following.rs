@@ -1,20 +1,20 @@
 //! The wikis that one reader follows: their river, and the ways to change the list.
 
 use leptos::prelude::*;
+use model::text::counted;
 
 use super::{page::RiverWithControls, which_wiki::choice_list};
-use crate::ui::base_path::at;
+use crate::ui::{base_path::at, widgets::hidden_fields};
 use crate::{
     data::preferences::{address, sites_query},
-    islands::reader::following::{CopyButton, FollowedSites},
+    islands::reader::following::{CopyButton, FollowedSites, FollowingOffers},
 };
-
-/// A longer list is folded, so that the river stays in sight.
-const SHOWN: usize = 6;
 
 #[component]
 pub fn FollowingPage(
     sites: Vec<String>,
+    /// The id of the stored list that they come from, if they do.
+    follows: Option<String>,
     /// The site that has just been added, if any.
     added: Option<String>,
     /// What was typed and could not be added, and the name and address of each wiki that may have been meant.
@@ -25,11 +25,10 @@ pub fn FollowingPage(
 ) -> impl IntoView {
     let has_problems = !problems.is_empty();
     let (typed, choices) = unclear.unzip();
-    let kept = sites
-        .iter()
-        .cloned()
-        .map(|site| view! { <input type="hidden" name="site" value=site /> })
-        .collect_view();
+    let kept = hidden_fields(match &follows {
+        Some(id) => vec![("follows", id.clone())],
+        None => sites.iter().map(|site| ("site", site.clone())).collect(),
+    });
     let markup = (!sites.is_empty()).then(|| {
         view! {
             <details class="drawer">
@@ -40,30 +39,31 @@ pub fn FollowingPage(
             </details>
         }
     });
-    let as_roster = river.as_ref().filter(|river| river.options.keeps_rosters).map(|_| {
+    let as_roster = river.as_ref().filter(|river| river.options.keeps_rosters && follows.is_none()).map(|_| {
         view! { <p class="links"><a rel="nofollow" href=at(address("/rosters/new", &sites_query(&sites)))>"Save as a roster"</a></p> }
     });
     let introduction = sites.is_empty().then(|| view! {
         <p class="hint">
             "You follow no wikis yet. Name one here, "<a href=at("/wikis")>"look through the wikis"</a>", or "
-            <a href=at("/reading#bring-in")>"bring in a list"</a>". It is kept in your browser, with no account."
+            <a href=at("/reading#bring-in")>"bring in a list"</a>". It needs no account."
         </p>
     });
-    let count = sites.len();
-    let is_folded = sites.len() > SHOWN && added.is_none() && !has_problems;
+    let is_open = sites.is_empty() || added.is_some() || has_problems;
+    let offers = view! { <FollowingOffers sites=sites.clone() /> };
+    let count = counted(sites.len(), "wiki");
     let list = view! {
-        <FollowedSites sites added has_problems />
-        <form class="ask" action=at("/following")>
-            {kept}
-            <input name="add" value=typed required aria-label="A wiki to add" placeholder="wiki.example.org" autocapitalize="none" />
-            <button>"Add"</button>
-        </form>
-        {choices.and_then(choice_list)}
-        {markup}
-    };
-    let list = match is_folded {
-        true => view! { <details class="drawer"><summary>{format!("These {count} wikis")}</summary>{list}</details> }.into_any(),
-        false => list.into_any(),
+        <details class="drawer" open=is_open>
+            <summary>{count}</summary>
+            <FollowedSites sites follows added has_problems />
+            <form class="ask" action=at("/following")>
+                {kept}
+                <input name="add" value=typed required aria-label="A wiki to add" placeholder="wiki.example.org" autocapitalize="none" />
+                <button>"Add"</button>
+            </form>
+            {choices.and_then(choice_list)}
+            {markup}
+            {as_roster}
+        </details>
     };
     view! {
         <header class="banner">
@@ -71,9 +71,9 @@ pub fn FollowingPage(
             {introduction}
             {problems.into_iter().map(|why| view! { <p class="notice warn">{why}</p> }).collect_view()}
             {list}
-            {as_roster}
+            {offers}
         </header>
-        {river.map(|river| river.view(None))}
+        {river.map(|river| river.view(None, None))}
     }
     .into_any()
 }

@@ -15,7 +15,7 @@ pub use following::FollowingPage;
 pub use item::ItemPage;
 pub use page::{Banner, FetchingRoster, RiverPage, RiverWithControls};
 pub use search::Search;
-pub(crate) use search::menus;
+pub(crate) use search::controls;
 pub use which_wiki::WhichWiki;
 pub use wiki::{Listed, Wiki};
 pub use wikis::{WikiCard, Wikis};

@@ -4,12 +4,15 @@ use leptos::prelude::*;
 use model::text::counted;
 
 use super::{
-    search::{Search, menus},
+    search::{Search, controls, opens_beside},
     wiki::{Wiki, wiki_banner},
 };
 use crate::{
     data::river::{RiverOptions, RiverSlice},
-    islands::{reader::bar::ReadingBar, river::River},
+    islands::{
+        reader::bar::{CatchUpLink, ReadingBar, SaveButton},
+        river::River,
+    },
     pages::export_links::ExportLinks,
     ui::link_row::link_row,
 };
@@ -32,45 +35,45 @@ pub enum Banner {
 /// A river with its controls.
 pub struct RiverWithControls {
     pub search: Search,
-    pub export_links: Option<ExportLinks>,
+    pub export_links: ExportLinks,
     pub options: RiverOptions,
     pub first: RiverSlice,
 }
 
 impl RiverWithControls {
-    /// Draws the river and its controls. If it has a `title`, the reader can save it.
-    pub(crate) fn view(self, title: Option<String>) -> AnyView {
+    /// Draws the river and its controls. If it has a `title`, the reader can save it. `beside` names
+    /// the panel that its page has beside it, if that is not the unread counts of its wikis.
+    pub(crate) fn view(self, title: Option<String>, beside: Option<&'static str>) -> AnyView {
         let Self { search, export_links, options, first } = self;
-        let query = options.query.clone();
-        let lists_wikis = !options.is_one_site;
-        let now = options.now;
-        view! {
-            <ReadingBar query title is_a_river=true lists_wikis now />
-            {menus(search, export_links)}
-            <River options first />
-        }
-        .into_any()
+        let (query, now) = (options.query.clone(), options.now);
+        let lists_wikis = !options.is_one_site && beside.is_none();
+        let bar = view! { <ReadingBar query=query.clone() is_a_river=true lists_wikis /> };
+        let actions = view! {
+            <CatchUpLink query=query.clone() now />
+            {title.map(|title| view! { <SaveButton title query /> })}
+            {beside.or(lists_wikis.then_some("Unread, by wiki")).map(opens_beside)}
+        };
+        let controls = controls(bar.into_any(), actions.into_any(), search, export_links);
+        view! { {controls}<River options first /> }.into_any()
     }
 }
 
 #[component]
 pub fn RiverPage(banner: Banner, mut river: RiverWithControls) -> impl IntoView {
+    let beside = matches!(banner, Banner::Wiki(_)).then_some("About this wiki");
     let (title, banner) = match banner {
         Banner::Everything => (None, view! { <header class="banner"><h1>"Everything"</h1></header> }.into_any()),
         Banner::Titled { title, links, problems } => (
             Some(title.clone()),
             view! { <header class="banner"><h1>{title}</h1>{link_row(links)}{problem_list(problems)}</header> }.into_any(),
         ),
-        Banner::Roster(mut heading, problems) => {
-            // A roster's heading draws the menus itself, and has its own feeds.
-            if let Some(export_links) = river.export_links.take() {
-                heading.export_links.in_wiki = export_links.in_wiki;
-            }
+        Banner::Roster(heading, problems) => {
+            river.export_links.feeds.clone_from(&heading.export_links.feeds);
             (Some(heading.title.clone()), (heading.view(crate::pages::rosters::heading::Tab::River), problem_list(problems)).into_any())
         }
         Banner::Wiki(wiki) => (Some(wiki.host.clone()), wiki_banner(*wiki, river.options.keeps_rosters, river.options.now)),
     };
-    view! { {banner}{river.view(title)} }.into_any()
+    view! { {banner}{river.view(title, beside)} }.into_any()
 }
 
 pub(super) fn problem_list(problems: Vec<String>) -> Option<AnyView> {

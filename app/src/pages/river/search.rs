@@ -4,7 +4,9 @@ use leptos::prelude::*;
 
 use crate::ui::base_path::at;
 use crate::{
-    islands::reader::choices::NoiseChoices, pages::export_links::ExportLinks, ui::menu::menu,
+    islands::reader::choices::NoiseChoices,
+    pages::export_links::ExportLinks,
+    ui::menu::{more, submenu},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -28,8 +30,14 @@ pub struct Search {
     pub in_force: Vec<(String, String)>,
 }
 
-/// Draws the filters in force, the form, and beside it the `export_links`.
-pub(crate) fn menus(search: Search, export_links: Option<ExportLinks>) -> AnyView {
+/// Draws the filters in force, and a view's one row of controls: its `bar`, and a menu with its other
+/// `actions`, the form and the `export_links`.
+pub(crate) fn controls(
+    bar: AnyView,
+    actions: AnyView,
+    search: Search,
+    export_links: ExportLinks,
+) -> AnyView {
     let kinds =
         [("", "Any kind"), ("created", "Created"), ("edited", "Edited"), ("forked", "Forked")];
     let kinds = options(kinds.map(|(value, words)| (value.into(), words.into())), &search.kind);
@@ -55,6 +63,7 @@ pub(crate) fn menus(search: Search, export_links: Option<ExportLinks>) -> AnyVie
     });
     let form = view! {
         <form class="filters" action=at(search.path)>
+            <input class="zone" type="hidden" name="tz" />
             // These come first, so that a visible field for the same filter overrules them.
             {kept.collect_view()}
             <label>"Words"<input name="q" value=search.words dir="auto" placeholder="Any words" /></label>
@@ -65,8 +74,8 @@ pub(crate) fn menus(search: Search, export_links: Option<ExportLinks>) -> AnyVie
         </form>
         {(!search.is_ranked).then(|| view! { <NoiseChoices /> })}
     };
-    view! { {chips}<div class="menus">{menu("Filters", form.into_any())}{export_links.map(ExportLinks::view)}</div> }
-        .into_any()
+    let menu = more((actions, submenu("Filters", form.into_any()), export_links.view()).into_any());
+    view! { {chips}<div class="reading-bar">{bar}{menu}</div> }.into_any()
 }
 
 fn options(choices: impl IntoIterator<Item = (String, String)>, chosen: &str) -> AnyView {
@@ -75,4 +84,9 @@ fn options(choices: impl IntoIterator<Item = (String, String)>, chosen: &str) ->
         view! { <option value=value selected=selected>{words}</option> }
     };
     choices.into_iter().map(option).collect_view().into_any()
+}
+
+/// Draws the button that opens what a wide screen shows beside the view.
+pub(crate) fn opens_beside(label: &'static str) -> AnyView {
+    view! { <button class="quiet opens-beside" popovertarget="beside">{label}</button> }.into_any()
 }

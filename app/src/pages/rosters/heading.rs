@@ -7,7 +7,7 @@ use super::index::Following;
 use crate::ui::base_path::at;
 use crate::{
     pages::export_links::ExportLinks,
-    ui::{flag::Flag, widgets},
+    ui::{flag::Flag, menu::more, widgets},
 };
 
 #[derive(Clone, Debug)]
@@ -83,9 +83,9 @@ impl Heading {
                         {tab(Tab::River, self.river, "River".into())}
                         {tab(Tab::Members, self.members, counted(self.size, "member"))}
                     </nav>
-                    <div class="menus">{self.export_links.view()}</div>
+                    {categories}
+                    {(current != Tab::River).then(|| more(self.export_links.view()))}
                 </div>
-                {categories}
             </header>
         }
         .into_any()
