@@ -1,7 +1,8 @@
 // A fortnight away.
 
-import { expect, expectAccessible, hydrated, test, type Wiki } from "../fixtures";
-import { becomeReader, crawl, crawled, DAY, expectUnread, holds, railLink, visitLive } from "../fixtures/river";
+import { expect, expectAccessible, hydrated, test, visit, type Wiki } from "../fixtures";
+import { twoWikis } from "../fixtures/reader";
+import { becomeReader, choose, crawl, crawled, DAY, expectUnread, holds, more, railLink, visitLive } from "../fixtures/river";
 
 test.use({ settings: { schedule: { fastest: "2s", active: "4s", slowest: "4s" } } });
 
@@ -34,15 +35,17 @@ test("300 changes on 25 wikis are counted, summed up and two clicks away", async
   });
 
   await test.step("catching up names every wiki within three screens", async () => {
-    await page.getByRole("main").getByRole("link", { name: "Catch up" }).click();
+    await more(page, "Catch up");
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("300 changes to 275 pages on 25 wikis");
     await hydrated(page);
     for (const size of [{ width: 360, height: 740 }, { width: 1280, height: 720 }]) {
       await page.setViewportSize(size);
       await expect(page.getByRole("heading", { level: 1 })).toBeInViewport();
+      if (size.width === 360) await more(page, "Chart and wikis");
       const named = page.getByRole("region", { name: "The wikis that changed" }).getByRole("link");
       await expect(named).toHaveCount(25);
       expect(await named.last().evaluate((link) => link.getBoundingClientRect().bottom)).toBeLessThan(3 * size.height);
+      await page.keyboard.press("Escape");
     }
   });
 
@@ -72,5 +75,43 @@ test("300 changes on 25 wikis are counted, summed up and two clicks away", async
     await crawled(tributary, "in flower");
     await visitLive(page, tributary.url);
     await expectUnread(page, 299);
+  });
+});
+
+test("a wiki is muted in place, with undo", async ({ page, farm, tributary }) => {
+  const { kiln } = await twoWikis(farm, tributary);
+  await visit(page, `${tributary.url}/catch-up?since=2020-01-01`);
+  await choose(page, "Mute", kiln.host);
+  await expect(page.getByRole("link", { name: "Glazes" })).toBeHidden();
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(page.getByRole("link", { name: "Glazes" })).toBeVisible();
+  await expect(page).toHaveURL(/since=2020-01-01$/);
+});
+
+test.describe("in Los Angeles", () => {
+  test.use({ timezoneId: "America/Los_Angeles" });
+
+  test("the river, its filter, catch-up, history and digests have the reader's days", async ({ page, farm, tributary }) => {
+    const wiki = await farm.wiki("diary");
+    const times = { Morning: "10T17", Noon: "10T20", Evening: "11T03" };
+    for (const [title, time] of Object.entries(times)) await wiki.note(title, "Words.", Date.parse(`2026-03-${time}:00Z`));
+    await crawl(tributary, wiki);
+    await holds(tributary, 3);
+    await visitLive(page, tributary.url);
+    await expect(page.locator(".day")).toHaveText(["Tuesday 10 March 2026"]);
+    await expect(page.locator("#rail .catches-up")).toHaveAttribute("href", /tz=America%2FLos_Angeles/);
+    await more(page, "Subscribe");
+    await expect(page.getByRole("link", { name: "Daily digest" })).toHaveAttribute("href", "/river.xml?digest=daily&tz=America%2FLos_Angeles");
+    await expect(page.getByRole("main").getByRole("link", { name: "RSS" })).toHaveAttribute("href", "/river.xml");
+
+    await more(page, "Filters");
+    for (const name of ["Since", "Until"]) await page.getByLabel(name).fill("2026-03-10");
+    await page.getByRole("button", { name: "Apply" }).click();
+    await page.waitForURL(/since=/);
+    await hydrated(page);
+    await page.getByRole("link", { name: "Evening" }).click();
+    await expect(page.locator(".history li")).toContainText("10 Mar 2026");
+    await more(page, "Catch up");
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("3 changes to 3 pages on 1 wiki");
   });
 });

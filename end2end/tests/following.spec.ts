@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 
 import { doubleClick, expect, expectAccessible, hydrated, test, visit } from "../fixtures";
 import { threeUnread, twoWikis } from "../fixtures/reader";
-import { railLink, visitLive } from "../fixtures/river";
+import { choose, more, openWikiMenu, railLink, visitLive } from "../fixtures/river";
 
 test("a wiki that is added is followed, and Unfollow takes its chip and its feed", { tag: "@firefox" }, async ({ page, farm, tributary }) => {
   const { orchard, kiln } = await twoWikis(farm, tributary);
@@ -21,7 +21,7 @@ test("a wiki that is added is followed, and Unfollow takes its chip and its feed
   await hydrated(page);
   await expectAccessible(page);
 
-  await page.getByRole("button", { name: `Unfollow ${kiln.host}` }).click();
+  await choose(page, "Unfollow", kiln.host);
   await expect(page.locator(".followed .site")).toHaveText([orchard.host]);
   await expect(page.locator("link[rel=alternate]").first()).not.toHaveAttribute("href", /kiln/);
   await expect(page.locator("article .headline")).toHaveText(["Grafting"]);
@@ -42,7 +42,7 @@ test("a followed wiki that turns private can be unfollowed", async ({ page, farm
     await tributary.addSites(host);
     await expect.poll(state).toBe("up");
     await visit(page, `${tributary.url}/following?site=${orchard.host}&site=${host}`);
-    await page.getByRole("button", { name: "Follow these 2 in this browser" }).click();
+    await page.getByRole("button", { name: "Follow these 2" }).click();
     isPrivate = true;
     await expect.poll(state).toBe("private");
 
@@ -70,6 +70,7 @@ test("a wiki is found in the list, followed, and read on its own page", async ({
 
   await page.getByRole("link", { name: kiln.host }).click();
   await expect(page.locator("article .headline")).toHaveText(["Slips", "Glazes"]);
+  await openWikiMenu(page, kiln.host);
   await expect(page.getByRole("button", { name: `Unfollow ${kiln.host}` })).toBeVisible();
 });
 
@@ -78,7 +79,7 @@ test("a search and a roster are saved to the rail, each with its count", async (
   await tributary.api("POST", "/rosters", { title: "Growers", text: orchard.host });
   for (const path of ["/?q=clay", "/rosters/growers"]) {
     await visitLive(page, tributary.url + path);
-    await page.getByRole("button", { name: "Save" }).click();
+    await more(page, "Save");
   }
   await expect(railLink(page, "clay")).toContainText("1 unread");
   await expect(railLink(page, "Growers")).toContainText("2 unread");
@@ -86,6 +87,39 @@ test("a search and a roster are saved to the rail, each with its count", async (
   await railLink(page, "clay").click();
   await expect(page.locator("article .headline")).toHaveText(["Slips"]);
   await hydrated(page);
-  await page.getByRole("button", { name: "Unsave" }).click();
+  await more(page, "Unsave");
   await expect(railLink(page, "clay")).toHaveCount(0);
+});
+
+test("× on somebody else's list changes only the view, and a followed wiki that is muted is explained", async ({ page, farm, tributary }) => {
+  const { orchard, kiln } = await twoWikis(farm, tributary);
+  await visitLive(page, tributary.url);
+  await choose(page, "Follow", kiln.host);
+  const theirs = `${tributary.url}/following?site=${orchard.host}&site=${kiln.host}`;
+  await visitLive(page, theirs);
+  await page.getByText("2 wikis", { exact: true }).click();
+  await page.getByRole("link", { name: `Leave out ${kiln.host}` }).click();
+  await expect(page.locator("article .headline")).toHaveText(["Grafting"]);
+  await expect(railLink(page, "Following")).toHaveAttribute("href", /kiln/);
+
+  await visitLive(page, theirs);
+  await choose(page, "Mute", kiln.host);
+  await expect(page.getByText(`You have muted ${kiln.host}`)).toBeVisible();
+  await page.getByRole("button", { name: "Unmute", exact: true }).click();
+  await expect(page.locator("article .headline")).toHaveText(["Glazes", "Grafting"]);
+});
+
+test("a mistyped name in Change my wiki leaves the old one", async ({ page, farm, tributary, allowConsoleError }) => {
+  allowConsoleError(/status of (404|502)/);
+  const { kiln } = await twoWikis(farm, tributary);
+  await visit(page, `${tributary.url}/my-wiki`);
+  for (const name of [kiln.host, "kilm.localhost:1"]) {
+    if (name !== kiln.host) await page.getByText("Change my wiki").click();
+    await page.getByLabel("Your wiki").fill(name);
+    await page.keyboard.press("Enter");
+    await page.waitForURL((url) => url.searchParams.get("site") === name);
+    await hydrated(page);
+  }
+  await expect(page.getByRole("alert")).toBeVisible();
+  await expect(railLink(page, "My wiki")).toHaveAttribute("href", /kiln/);
 });

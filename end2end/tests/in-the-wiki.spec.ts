@@ -4,7 +4,7 @@ import type { Locator, Page } from "@playwright/test";
 
 import { CLIENT_NOISE, doubleClick, expect, expectAccessible, type Farm, test, type Tributary, visit, type Wiki } from "../fixtures";
 import { fork, lastPage, meet } from "../fixtures/client";
-import { crawl, crawled, DAY } from "../fixtures/river";
+import { crawl, crawled, DAY, more } from "../fixtures/river";
 
 test.beforeEach(({ allowConsoleError }) => {
   allowConsoleError(CLIENT_NOISE);
@@ -37,7 +37,7 @@ function flags(item: Locator): Promise<(string | undefined)[]> {
 /** What "Use in your wiki" offers on one of Tributary's pages. */
 async function offered(page: Page, url: string, item: "Frame" | "Roster"): Promise<string> {
   await visit(page, url);
-  await page.getByText("Use in your wiki").click();
+  await more(page, "Use in your wiki");
   return page.getByLabel(`paste into a ${item} item`).inputValue();
 }
 

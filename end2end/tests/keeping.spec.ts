@@ -6,15 +6,15 @@ import type { Page } from "@playwright/test";
 
 import { expect, expectAccessible, test, visit } from "../fixtures";
 import { threeUnread, twoWikis } from "../fixtures/reader";
-import { DAY, entry, expectUnread, railLink, visitLive } from "../fixtures/river";
+import { choose, DAY, entry, expectUnread, more, railLink, visitLive } from "../fixtures/river";
 
 async function store(page: Page, values: Record<string, string>): Promise<void> {
   await page.evaluate((all) => Object.entries(all).forEach(([key, value]) => localStorage.setItem(`tributary.${key}`, value)), values);
 }
 
-/** All but the time of the visit, which moves on. */
+/** The marks and the choices. */
 async function stored(page: Page): Promise<string[][]> {
-  return page.evaluate(() => Object.entries<string>(localStorage).filter(([key]) => key !== "tributary.here").sort());
+  return page.evaluate(() => Object.entries<string>(localStorage).filter(([key]) => /marks|choices/.test(key)).sort());
 }
 
 async function upload(page: Page, text: string): Promise<void> {
@@ -87,22 +87,24 @@ test("with storage forbidden everything can be read, and the reader is told", as
   await expectUnread(page, 0);
 });
 
-test("a link, a file and OPML take a reader to another device, and damaged ones change nothing", async ({ page, farm, tributary, allowConsoleError }) => {
+test("a file, an old link and OPML take a reader to another device, and damaged ones change nothing", async ({ page, context, farm, tributary, allowConsoleError }) => {
   allowConsoleError(/status of 400/);
   const { orchard, kiln } = await threeUnread(page, farm, tributary);
   await page.getByRole("link", { name: "Pears" }).click();
-  await page.getByRole("button", { name: `Follow ${orchard.host}` }).first().click();
-  await page.getByRole("button", { name: `Mute ${kiln.host}` }).first().click();
+  await choose(page, "Follow", orchard.host);
+  await choose(page, "Mute", kiln.host);
   await visitLive(page, `${tributary.url}/?q=pruned`);
-  await page.getByRole("button", { name: "Save" }).click();
+  await more(page, "Save");
   await visit(page, `${tributary.url}/reading`);
-  await expect(page.getByLabel("Transfer link")).toHaveValue(/#take=/);
-  const link = await page.getByLabel("Transfer link").inputValue();
   const [file, opml] = [await download(page, "Download as a file"), await download(page, "Download follows as OPML")];
+  // Earlier releases made such links.
+  const sum = Buffer.from(file).reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193) >>> 0, 0x811c9dc5);
+  const link = `${tributary.url}/reading#take=${Buffer.from(file).toString("base64url")}~${sum.toString(16).padStart(8, "0")}`;
 
   const onANewDevice = async () => {
     await page.goto(`${tributary.url}/healthz`);
     await page.evaluate(() => localStorage.clear());
+    await context.clearCookies();
     await visitLive(page, tributary.url);
     await expectUnread(page, 0);
     await visit(page, `${tributary.url}/reading`);

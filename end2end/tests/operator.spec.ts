@@ -220,10 +220,13 @@ test("an item is hidden from the river, and brought back", async ({ page, tribut
 });
 
 test.describe("in the demo", () => {
+  // Early in the demo's story the mill loses its disk.
+  const AT_REST = /^(All is well|Pages were lost\. mill\.)/;
+
   test.beforeEach(async ({ page, demo }) => {
     await demo.signIn(page);
     await visit(page, `${demo.url}/dashboard`);
-    await expect(verdict(page)).toHaveText(/^All is well/);
+    await expect(verdict(page)).toHaveText(AT_REST);
     await expect.poll(async () => (await status(demo)).sites.new ?? 0).toBe(0);
   });
 
@@ -232,7 +235,7 @@ test.describe("in the demo", () => {
     await expect(verdict(page)).toHaveText(/^Paused by the operator/);
     expect((await status(demo)).crawler).toBe("paused");
     await press(page, "Resume the crawler");
-    await expect(verdict(page)).toHaveText(/^All is well/);
+    await expect(verdict(page)).toHaveText(AT_REST);
     await press(page, "Test the webhook");
     await expect(notice(page)).toHaveText(/on its way/);
     await expect(page.getByRole("row", { name: /Webhook outbox/ })).toHaveText(/fine\s*0 waiting/);
@@ -263,7 +266,7 @@ test.describe("in the demo", () => {
     await expect(verdict(page).getByRole("link")).toHaveAttribute("href", /^\/incidents\/\d+$/);
 
     await end.click();
-    await expect(verdict(page)).toHaveText(/^All is well/, { timeout: 90_000 });
+    await expect(verdict(page)).toHaveText(AT_REST, { timeout: 90_000 });
     await expectNoneBlamed("running");
     const outage = page.getByRole("table", { name: "Incidents" }).locator("tbody tr");
     await expect(outage).toHaveText([/ours.*over after/]);

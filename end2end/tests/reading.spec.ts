@@ -2,7 +2,7 @@
 
 import { expect, expectAccessible, hydrated, test, visit } from "../fixtures";
 import { twoWikis } from "../fixtures/reader";
-import { becomeReader, crawl, crawled, entry, expectUnread, visitLive } from "../fixtures/river";
+import { becomeReader, choose, crawl, crawled, entry, expectUnread, more, openWikiMenu, visitLive } from "../fixtures/river";
 
 test("a reader catches up, opens a diff and follows a fork", { tag: "@firefox" }, async ({ page, farm, tributary }) => {
   const { orchard, kiln, paragraph } = await twoWikis(farm, tributary);
@@ -62,12 +62,12 @@ test("a search ignores case and accents, takes filters and stays live", { tag: "
   await orchard.create("Pots", ["A celadon pot for the seedlings."]);
   await expect(entry(page, "Pots").locator("mark")).toHaveText("celadon");
 
-  await page.getByText("Filters").click();
+  await more(page, "Filters");
   await page.getByRole("textbox", { name: "Wiki" }).fill(orchard.host);
   await page.getByRole("button", { name: "Apply" }).click();
   await expect(page.locator("article .headline")).toHaveText(["Pots"]);
   await expectAccessible(page);
-  await page.getByText("Subscribe").click();
+  await more(page, "Subscribe");
   const feed = await page.request.get(tributary.url + (await page.getByRole("main").getByRole("link", { name: "RSS", exact: true }).getAttribute("href")));
   expect(await feed.text()).toContain("Pots");
   expect(await feed.text()).not.toContain("Glazes");
@@ -80,16 +80,17 @@ test("a search ignores case and accents, takes filters and stays live", { tag: "
 test("muting, following and one's own wiki are kept in the browser", async ({ page, farm, tributary }) => {
   const { orchard, kiln } = await twoWikis(farm, tributary);
   await visitLive(page, tributary.url);
-  await page.getByRole("button", { name: `Mute ${kiln.host}` }).click();
+  await choose(page, "Mute", kiln.host);
   await page.getByRole("button", { name: "Undo" }).click();
-  await page.getByRole("button", { name: `Mute ${kiln.host}` }).click();
-  await page.getByRole("button", { name: `Follow ${orchard.host}` }).click();
+  await choose(page, "Mute", kiln.host);
+  await choose(page, "Follow", orchard.host);
   await visitLive(page, tributary.url);
   await expect(page.locator("article .headline")).toHaveText(["Grafting"]);
 
   await page.getByRole("link", { name: "Following" }).click();
   await page.waitForURL(/following\?site=/);
   await hydrated(page);
+  await page.getByText("1 wiki", { exact: true }).click();
   await page.getByText("Copy as a roster").click();
   await expect(page.getByLabel("Roster markup")).toHaveValue(orchard.host);
   await page.getByRole("link", { name: "Your reading" }).click();
@@ -114,8 +115,10 @@ test("only the operator can hide an item or add its wiki to a roster", async ({ 
 
   await tributary.signIn(page);
   await visitLive(page, tributary.url);
+  await openWikiMenu(page, kiln.host);
   const add = page.getByRole("link", { name: "Add to roster" }).first();
   await expect(add).toHaveAttribute("href", `/rosters/add?site=${kiln.host}`);
+  await page.keyboard.press("Escape");
   await entry(page, "Glazes").getByRole("button", { name: "Hide" }).click();
   await visitLive(page, tributary.url);
   await expect(page.locator("article .headline")).toHaveText(["Grafting"]);

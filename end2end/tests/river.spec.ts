@@ -150,10 +150,10 @@ test("a tab left open through 10,000 items keeps only the newest", async ({ page
     if (sent === 10_000) return;
     const events = Array.from({ length: 1000 }, (_, index) => {
       const seq = sent + index + 1;
-      const item = { ...model, id: `item-${seq}`, number: seq, seq, title: `Flood ${seq}`, place: 0 };
-      // A place is too large for a JavaScript number.
-      const place = (BigInt(Date.now()) << 20n) + BigInt(seq);
-      return `id: ${seq}\nevent: item\ndata: ${JSON.stringify(item).replace('"place":0', `"place":${place}`)}\n\n`;
+      const item = { ...model, id: `item-${seq}`, number: seq, seq, title: `Flood ${seq}`, position: 0 };
+      // A position is too large for a JavaScript number.
+      const position = (BigInt(Date.now()) << 20n) + BigInt(seq);
+      return `id: ${seq}\nevent: item\ndata: ${JSON.stringify(item).replace('"position":0', `"position":${position}`)}\n\n`;
     });
     await route.fulfill({ contentType: "text/event-stream", body: events.join("") });
   });
@@ -194,6 +194,6 @@ test("an error is a page that says what is wrong", async ({ page, tributary, all
   await expect(page.getByText("created, edited, forked")).toBeVisible();
   await page.goto(`${tributary.url}/items/999`);
   await expect(page.getByText("This item is not in the river")).toBeVisible();
-  await expect(page.getByRole("link", { name: "Dashboard" })).toBeVisible();
+  await expect(page.getByRole("link", { name: "Crawl health" })).toBeVisible();
   await expectAccessible(page);
 });

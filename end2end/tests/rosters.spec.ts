@@ -1,5 +1,6 @@
 import { CLIENT_NOISE, expect, expectAccessible, hydrated, test, visit } from "../fixtures";
 import { members, RosterEditor } from "../fixtures/rosters";
+import { more } from "../fixtures/river";
 
 test("the operator includes, exports, imports, renames, deletes and restores", async ({ page, context, tributary, farm, allowConsoleError }) => {
   allowConsoleError(/status of 404/);
@@ -44,7 +45,7 @@ test("the operator includes, exports, imports, renames, deletes and restores", a
 
   await test.step("export and import", async () => {
     const bodies = new Map<string, Buffer>();
-    await page.getByText("Subscribe").click();
+    await more(page, "Subscribe");
     for (const name of ["RSS", "OPML of members", "CSV of members", "JSON", "river.js", "CSV of items", "Wiki page"]) {
       const link = page.locator(".menu[open]").getByRole("link", { name, exact: true });
       const response = await page.request.get(`${tributary.url}${await link.getAttribute("href")}`);

@@ -4,7 +4,7 @@ import type { Page } from "@playwright/test";
 
 import { doubleClick, expect, expectAccessible, hydrated, test, visit } from "../fixtures";
 import { threeUnread } from "../fixtures/reader";
-import { becomeReader, crawl, crawled, crawledDiary, DAY, entry, expectUnread, holds, railLink, setHidden, visitLive, writeNotes } from "../fixtures/river";
+import { becomeReader, choose, crawl, crawled, crawledDiary, DAY, entry, expectUnread, holds, more, railLink, setHidden, visitLive, writeNotes } from "../fixtures/river";
 
 const older = (page: Page) => page.getByRole("link", { name: "Older" });
 
@@ -61,9 +61,9 @@ test("a reload, another tab, a follow and twenty searches clear nothing", async 
   await expectUnread(page, 3);
   await setHidden(page, true);
   await setHidden(page, false);
-  await page.getByRole("button", { name: `Follow ${orchard.host}` }).first().click();
+  await choose(page, "Follow", orchard.host);
   await expect(railLink(page, "Following")).toHaveText("Following 2 unread");
-  await page.getByRole("button", { name: `Follow ${kiln.host}` }).first().click();
+  await choose(page, "Follow", kiln.host);
   await expect(railLink(page, "Following")).toHaveText("Following 3 unread");
   for (let search = 0; search < 20; search++) await visitLive(page, `${tributary.url}/?q=word${search}`);
 
@@ -110,7 +110,7 @@ test("a second Mark as read, before the count has fallen, leaves the first to be
     const mark = page.getByRole("button", { name: "Mark as read" });
     await mark.click();
     await expect(page.locator("article.unread")).toHaveCount(0);
-    await Promise.all([query && page.waitForResponse("**/fn/unread-positions"), mark.click()]);
+    await Promise.all([page.waitForResponse("**/fn/unread-ranges"), mark.click()]);
     await page.getByRole("button", { name: "Undo" }).click();
     await expect(page.locator("article.unread")).toHaveCount(count);
     await page.unrouteAll();
@@ -121,10 +121,10 @@ test("on a phone, the bar's buttons stay where they were once all is read", asyn
   await threeUnread(page, farm, tributary);
   await page.setViewportSize({ width: 390, height: 800 });
   const mark = page.getByRole("button", { name: "Mark as read" });
-  await expect(page.getByRole("button", { name: "By wiki" })).toBeEnabled();
+  await expect(mark).toBeEnabled();
   const place = await mark.boundingBox();
   await mark.click();
-  await expect(page.getByRole("button", { name: "By wiki" })).toBeDisabled();
+  await expect(mark).toBeDisabled();
   expect(await mark.boundingBox()).toEqual(place);
 });
 
@@ -135,17 +135,17 @@ test("scrolling past an item reads it, unless the reader has said otherwise", as
     await expect(entry(page, "Slips")).toHaveAttribute("data-seen", "twice");
     await entry(page, "Slips").evaluate((item) => scrollBy(0, item.getBoundingClientRect().bottom));
   };
-  const choose = async (marks: boolean) => {
+  const setMarking = async (marks: boolean) => {
     await visit(page, `${tributary.url}/reading`);
     await page.getByLabel("Scrolling past an item marks it as read").setChecked(marks);
     await visitLive(page, tributary.url);
   };
-  await choose(false);
+  await setMarking(false);
   await scrollPast();
   await expect(entry(page, "Slips")).not.toHaveAttribute("data-seen");
   await expect(entry(page, "Slips")).toHaveClass(/unread/);
 
-  await choose(true);
+  await setMarking(true);
   await scrollPast();
   await expectUnread(page, 2);
 });
@@ -157,14 +157,14 @@ test("muting the two busiest wikis leaves a full page of the others", async ({ p
   await crawl(tributary, quiet, loud, louder);
   await holds(tributary, 112);
   await visitLive(page, tributary.url);
-  for (const { host } of [loud, louder]) await page.getByRole("button", { name: `Mute ${host}` }).first().click();
+  for (const { host } of [loud, louder]) await choose(page, "Mute", host);
 
   const notes = Array.from({ length: 50 }, (_, index) => `Note ${52 - index}`);
   await expect(page.locator("article .headline")).toHaveText(notes);
   await page.reload();
   await expect(page.locator("article .headline")).toHaveText(notes);
-  await page.getByText("Subscribe").click();
-  await expect(page.getByRole("link", { name: "Weekly digest" })).toHaveAttribute("href", /digest=weekly&not_site=loud\..*&not_site=louder\./);
+  await more(page, "Subscribe");
+  await expect(page.getByRole("link", { name: "Weekly digest" })).toHaveAttribute("href", /digest=weekly&mutes=[0-9a-f]{24}$/);
 });
 
 test("Older leaves an open fold as it is, and takes the focus to the first new item", async ({ page, farm, tributary }) => {
@@ -214,7 +214,7 @@ test("an ambiguous or mistyped name in the Wiki filter gives the choices", async
   await crawl(tributary, north, south);
   await holds(tributary, 2);
   await visitLive(page, tributary.url);
-  await page.getByText("Filters").click();
+  await more(page, "Filters");
   await page.getByRole("textbox", { name: "Wiki" }).fill("orchard");
   await page.keyboard.press("Enter");
   const choices = page.getByRole("list", { name: "Wikis that you may mean" }).getByRole("link");
@@ -228,4 +228,47 @@ test("an ambiguous or mistyped name in the Wiki filter gives the choices", async
   await choices.filter({ hasText: south.host }).click();
   await hydrated(page);
   await expect(page.locator("article")).toHaveText([new RegExp(south.host)]);
+});
+
+test("Mark as read leaves what waits behind the pill or came after a catch-up, and any item can be made unread", async ({ page, farm, tributary }) => {
+  const { orchard } = await threeUnread(page, farm, tributary);
+  await page.getByRole("link", { name: "Slips" }).click();
+  await orchard.note("Quinces", "Quinces are late.");
+  await expect(page.getByRole("button", { name: "1 new" })).toBeVisible();
+  await page.getByRole("button", { name: "Mark as read" }).click();
+  await expect(page.getByText("Marked 2 items as read.")).toBeVisible();
+  await expectUnread(page, 0);
+  await page.getByRole("button", { name: "1 new" }).click();
+  await expectUnread(page, 1);
+  for (const title of ["Pears", "Grafting"]) await entry(page, title).press("m");
+  await expectUnread(page, 3);
+
+  await visit(page, `${tributary.url}/catch-up?since=2020-01-01`);
+  await expectUnread(page, 3);
+  await orchard.note("Medlars", "Medlars are later.");
+  await expect(async () => {
+    await setHidden(page, false);
+    await expect(railLink(page, "Everything")).toHaveText("Everything 4 unread", { timeout: 500 });
+  }).toPass();
+  await page.getByRole("button", { name: "Mark as read" }).click();
+  await expect(railLink(page, "Everything")).toHaveText("Everything 1 unread");
+});
+
+test("Back finds the item that was opened in Unread only, and its end reads the last screenful", async ({ page, farm, tributary }) => {
+  await threeUnread(page, farm, tributary);
+  await page.setViewportSize({ width: 1280, height: 520 });
+  await visitLive(page, `${tributary.url}/?unread=1`);
+  await expect(page.locator("article")).toHaveCount(3);
+  const away = entry(page, "Slips").getByRole("link", { name: "On its wiki" });
+  await away.evaluate((link) => link.setAttribute("href", "/wikis"));
+  await away.click();
+  await page.waitForURL(/wikis$/);
+  await page.goBack();
+  await expectUnread(page, 2);
+  await expect(page.locator("article .headline")).toHaveText(["Slips", "Plums", "Pears"]);
+
+  await expect(entry(page, "Plums")).toHaveAttribute("data-seen", "twice");
+  await page.locator(".colophon").scrollIntoViewIfNeeded();
+  await expect(page.getByText("That is all that was unread.")).toBeInViewport();
+  await expectUnread(page, 0);
 });

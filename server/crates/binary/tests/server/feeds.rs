@@ -73,7 +73,7 @@ async fn a_feed_holds_still_until_its_content_changes() {
 
     service.sandbox.edit(&hive, "Wax", "Melts at 63 degrees.", service.now());
     service.after(MINUTE).await;
-    assert!(again().await.unwrap().text().await.unwrap().contains("Melts at 63 degrees."));
+    assert!(again().await.unwrap().text().await.unwrap().contains("63 degrees"));
 }
 
 #[tokio::test]

@@ -84,6 +84,16 @@ fn assert_holds(now: &Value, then: &Value, path: &str) {
             };
             assert_eq!(words(now), words(then), "{path}");
         }
+        // A feed's entries may say more, but a feed reader must take none of them for a new one.
+        (Value::String(now), Value::String(then)) if then.contains("<rss ") => {
+            let identity = |feed: &str| {
+                let may_change = ["<rss ", "\t\t\t<description>", "\t\t\t<dc:creator>"];
+                let lines =
+                    feed.lines().filter(|line| !may_change.iter().any(|it| line.starts_with(it)));
+                Vec::from_iter(lines.map(String::from))
+            };
+            assert_eq!(identity(now), identity(then), "{path}");
+        }
         _ => assert_eq!(now, then, "{path}"),
     }
 }

@@ -1,6 +1,6 @@
 //! What a browser is given to take in.
 
-use app::data::transfer::seal;
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use reqwest::{Method, Response};
 use serde_json::{Value, json};
 
@@ -8,6 +8,12 @@ use crate::service::{Service, assert_refused};
 
 async fn check(service: &Service, file: impl Into<reqwest::Body>) -> Response {
     service.request(Method::POST, "/reading/check").body(file).send().await.unwrap()
+}
+
+/// Makes the end of a link as earlier releases did.
+fn seal(json: &str) -> String {
+    let step = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    format!("{}~{:08x}", URL_SAFE_NO_PAD.encode(json), json.bytes().fold(0x811c_9dc5, step))
 }
 
 fn transfer() -> Value {
@@ -61,7 +67,7 @@ async fn damage_is_refused_with_its_cause() {
         (with("own_wiki", "javascript://x".into()), "is no wiki"),
         (with("saved", json!([{"title": "", "query": "kind=burnt"}])), "kind"),
         (with("marks", "ff.1".into()), "marks are damaged"),
-        (with("marks", "7fffffffffffffff-".into()), "future"),
+        (with("marks", "7ffffffffffffff0-".into()), "future"),
         (String::from_iter((0..501).map(|number| format!("w{number}.example\n"))), "limit is 500"),
         ("Dear diary".into(), "names no wiki"),
     ] {

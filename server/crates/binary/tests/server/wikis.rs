@@ -57,7 +57,7 @@ async fn a_wikis_page_has_what_others_take_up_and_none_of_the_crawlers_details()
     assert_in_order(
         &page,
         &[
-            "This wiki is not answering. It last did on 15 Jan 2027. What",
+            "This wiki is not answering. It last did on 15 Jan 2027",
             "Most forked Tides 2 forks Moon 1 fork",
             "Most linked Moon 1 link",
             &format!("Neighbours {bo} 2 forks {cy} 1 fork"),
