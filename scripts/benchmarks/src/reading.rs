@@ -1,10 +1,14 @@
-//! What catching up and counting the unread cost, as the archive grows.
+//! What catching up and counting the unread cost, as the archive and the stored readers grow.
 
 use std::{path::Path, time::Duration};
 
 use anyhow::{Result, ensure};
-use protocol::Timestamp;
-use serde_json::Value;
+use protocol::{
+    Timestamp,
+    marks::Marks,
+    reading::{FOLLOWING, Kept, Reading},
+};
+use serde_json::{Value, json};
 
 use crate::{
     archive::Archive,
@@ -29,6 +33,37 @@ pub async fn measure(binary: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Compares a server that keeps 10,000 readings with one that keeps one. A third server is the same
+/// as the second, and so gives the spread.
+pub async fn stored(binary: &Path) -> Result<()> {
+    let mut readers = Vec::new();
+    for count in [10_000, 1, 1] {
+        let reader = Reader::new(binary, 20_000).await?;
+        let mut id = String::new();
+        for number in 0..count {
+            id = reader.store(number).await?;
+        }
+        readers.push((reader, id));
+    }
+    for page in ["/following?follows=ID", "/fn/river?query=mutes%3DID", "/wikis", "/reading"] {
+        let open = async |which: usize| {
+            let (reader, id) = &readers[which];
+            let answer =
+                reader.client.get(reader.server.url(&page.replace("ID", id))).send().await?;
+            Ok(answer.error_for_status()?.bytes().await.map(drop)?)
+        };
+        let [many, one] = compare_ms(4 * TURNS, || open(0), || open(1)).await?;
+        let [again, twin] = compare_ms(4 * TURNS, || open(1), || open(2)).await?;
+        let measured = format!(
+            "{:.2}×: {many:.2} against {one:.2} ms; two alike differ by {:.2}×",
+            many / one,
+            again / twin
+        );
+        report(&format!("`{page}`, 10,000 stored readers against one"), measured);
+    }
+    Ok(())
+}
+
 struct Reader {
     server: Server,
     archive: Archive,
@@ -42,6 +77,22 @@ impl Reader {
         let archive = Archive::new(binary, 2_500, items).await?;
         let server = archive.install.serve("", WEB_ONLY).await?;
         Ok(Self { server, archive, client: client()?, left_at })
+    }
+
+    /// Has the server keep a reading of 30 follows and 200 marks, and returns its id.
+    async fn store(&self, number: usize) -> Result<String> {
+        let mut marks = Marks::default();
+        marks.set((0..200).map(|mark| (mark << 40, mark << 40)), true, self.left_at.0);
+        let mut reading = Reading { marks: Some(marks), choices: Vec::new() };
+        let follows = self.archive.hosts[..30]
+            .iter()
+            .map(|host| (format!("{FOLLOWING} {host}"), String::new()));
+        reading.choose(follows.collect(), number as i64);
+        let request = self
+            .client
+            .post(self.server.url("/reading/sync"))
+            .json(&json!({"offer": {"reading": reading}}));
+        Ok(request.send().await?.error_for_status()?.json::<Kept>().await?.id)
     }
 
     async fn catch_up(&self) -> Result<()> {
