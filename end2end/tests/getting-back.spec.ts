@@ -61,7 +61,7 @@ test("a wiki that lost its disk is put back from the operator's export, and is n
   await page.goto(ann.pageUrl("Tides"));
   await expect(lastPage(page)).toContainText("It falls again.");
   await page.locator("footer").getByText("wiki").click();
-  await expect(lastPage(page).locator(".journal .action")).toHaveCount(3);
+  await expect(lastPage(page).locator(".journal .action:not(.separator)")).toHaveCount(3);
   await page.goto(ann.pageUrl("Album"));
   const pictures = lastPage(page).locator(".item.image img.thumbnail");
   await expect.poll(() => pictures.evaluateAll((all) => all.map((it) => (it as HTMLImageElement).naturalWidth))).toEqual([1, 1]);

@@ -161,7 +161,7 @@ test("a tab left open through 10,000 items keeps only the newest", async ({ page
 
   await expect(page.locator("article .headline").first()).toHaveText("Flood 10000", { timeout: 180_000 });
   await expect(page.locator("article")).toHaveCount(300);
-  await expect(page.getByRole("link", { name: "Older" })).toBeVisible();
+  await expect(page.getByRole("link", { name: "Older", exact: true })).toBeVisible();
 });
 
 test("a wiki's roster shows its progress, and then its river", async ({ page, tributary }) => {

@@ -298,6 +298,7 @@ test("the editor shows the dead, suggests neighbours, and is reached from wherev
   await expect(members(page)).toHaveText([joann.host, oann.host]);
 
   await visit(page, `${tributary.url}/?site=${bo.host}`);
+  await openWikiMenu(page, bo.host);
   await page.getByRole("link", { name: "Add to roster" }).click();
   await expectAccessible(page);
   await doubleClick(page.getByRole("button", { name: "Add to Wikis with Tides" }));

@@ -6,6 +6,9 @@ use model::marks::{Marks, Range};
 use super::storage::{self, Trouble, recall, remember};
 use crate::{islands::browser, ui::time::MINUTE};
 
+pub(super) const KEY: &str = "read-marks";
+/// Where earlier releases kept the marks. A tab that still runs one would overwrite what it cannot read.
+pub(super) const FORMER_KEY: &str = "marks";
 /// An absence longer than this ends a visit.
 const ABSENCE: i64 = 30 * MINUTE;
 
@@ -16,7 +19,7 @@ pub fn watch() -> RwSignal<Option<Marks>> {
 }
 
 pub fn load() -> Option<Marks> {
-    let text = recall("marks");
+    let text = Some(recall(KEY)).filter(|text| !text.is_empty()).unwrap_or_else(|| recall(FORMER_KEY));
     let marks = text.parse().ok();
     if marks.is_none() && !text.is_empty() {
         storage::report(Trouble::DamagedMarks);
@@ -32,7 +35,7 @@ pub fn change(edit: impl FnOnce(&mut Marks)) {
 }
 
 pub fn store(marks: &Marks) {
-    remember("marks", &marks.to_string());
+    remember(KEY, &marks.to_string());
 }
 
 pub fn set(ranges: &[Range], is_read: bool) {

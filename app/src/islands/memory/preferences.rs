@@ -1,13 +1,13 @@
 //! Storing a reader's preferences, each with the time at which it was chosen.
 
 use leptos::prelude::*;
-use model::reading::Reading;
+use model::reading::{MUTED, Reading};
 
 use super::{
     storage::{self, Trouble, recall, remember},
     sync, toast,
 };
-use crate::{data::preferences::Preferences, islands::browser};
+use crate::{data::preferences::Preferences, islands::browser, ui::time::DAY};
 
 /// The keys under which earlier releases stored each kind of choice.
 const FORMER_KEYS: [&str; 6] =
@@ -56,6 +56,12 @@ pub fn load() -> Preferences {
         storage::report(Trouble::DamagedChoices);
     }
     Preferences { list_id: sync::list_id(), ..mine }
+}
+
+/// Whether something was muted or hidden within a day, and so may yet be taken back.
+pub(super) fn has_lately_narrowed() -> bool {
+    let narrows = |key: &str| matches!(key.split(' ').next(), Some(MUTED | "hidden"));
+    stored().choices.iter().any(|it| narrows(&it.key) && it.value.is_some() && it.at > browser::now() - DAY)
 }
 
 /// Applies a change, and returns whether it was made. A change that exceeds a limit is refused, and

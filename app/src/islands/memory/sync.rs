@@ -138,6 +138,16 @@ fn sync() {
     }
 }
 
+/// Runs a request that changes the cookie with no sync under way, whose answer could bring back the old one.
+pub async fn alone<T>(request: impl Future<Output = T>) -> T {
+    while IS_BUSY.replace(true) {
+        browser::next_frame().await;
+    }
+    let outcome = request.await;
+    IS_BUSY.set(false);
+    outcome
+}
+
 /// Syncs now, after each change, and whenever the page is looked at. The first request is made even
 /// if nothing is stored, since the cookie may have outlived local storage.
 pub fn start() {
@@ -188,7 +198,7 @@ pub async fn erase(here_too: bool) -> Result<(), Failure> {
     keep_here_only();
     if here_too {
         preferences::store(&Reading::default());
-        ["marks", "here", "here-only"].into_iter().for_each(|key| remember(key, ""));
+        [marks::KEY, marks::FORMER_KEY, "here", "here-only"].into_iter().for_each(|key| remember(key, ""));
     }
     Ok(())
 }

@@ -43,7 +43,7 @@ impl Requests {
         if !self.is_busy.get_untracked() {
             self.is_busy.set(true);
             spawn_local(async move {
-                self.outcome.set(request.await.map(|()| done).map_err(Failure::words));
+                self.outcome.set(sync::alone(request).await.map(|()| done).map_err(Failure::words));
                 self.is_busy.set(false);
             });
         }
@@ -203,7 +203,7 @@ pub fn Joining() -> impl IntoView {
             <div class="notice">
                 <p><strong>"Join this reading?"</strong>" Do so only if the link is your own: whoever made it will see what you follow and read. It holds:"</p>
                 <ul>{lines(contents)}</ul>
-                <p>"What this browser has is added to it."</p>
+                <p>"What this browser has is added to it. If this server kept another reading for this browser, that one ends, with its link and its feeds."</p>
                 <p class="actions">{button("Join", join)}{button("Cancel", finish)}</p>
             </div>
         })

@@ -6,7 +6,7 @@ use model::text::counted;
 use super::{page::RiverWithControls, which_wiki::choice_list};
 use crate::ui::{base_path::at, widgets::hidden_fields};
 use crate::{
-    data::preferences::{address, sites_query},
+    data::preferences::{address, pair, sites_query},
     islands::reader::following::{CopyButton, FollowedSites, FollowingOffers},
 };
 
@@ -39,8 +39,9 @@ pub fn FollowingPage(
             </details>
         }
     });
-    let as_roster = river.as_ref().filter(|river| river.options.keeps_rosters && follows.is_none()).map(|_| {
-        view! { <p class="links"><a rel="nofollow" href=at(address("/rosters/new", &sites_query(&sites)))>"Save as a roster"</a></p> }
+    let as_roster = river.as_ref().filter(|river| river.options.keeps_rosters).map(|_| {
+        let list = follows.as_ref().map_or_else(|| sites_query(&sites), |id| pair("follows", id));
+        view! { <p class="links"><a rel="nofollow" href=at(address("/rosters/new", &list))>"Save as a roster"</a></p> }
     });
     let introduction = sites.is_empty().then(|| view! {
         <p class="hint">

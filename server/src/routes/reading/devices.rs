@@ -119,8 +119,8 @@ pub(super) async fn look(asked: Asked) -> Answer {
 
 pub(super) async fn join(asked: Asked) -> Answer {
     let secret = asked.links_secret()?;
-    let kept = asked.readers().exchange(&secret, &asked.body.offer).await?;
-    asked.answer(kept.ok_or_else(unknown_link)?, Some(&secret))
+    let kept = asked.readers().join(&secret, asked.cookie.as_ref(), &asked.body.offer).await?;
+    asked.answer(kept, Some(&secret))
 }
 
 /// Answers with this browser's secret, which its scripts cannot read from the cookie.

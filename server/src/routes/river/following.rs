@@ -54,6 +54,10 @@ pub async fn show(
     let mut asked = Asked::default();
     let mut sites = Vec::new();
     let mut named: Vec<String> = parameters(&raw, "site")?;
+    let mut follows = parameter(&raw, "follows")?;
+    if let Some(id) = &follows {
+        named = services.rivers.list_of(id, FOLLOWING).await?.iter().map(Host::to_string).collect();
+    }
     named.sort();
     named.dedup();
     // Keeping one more than the limit is enough for the list to be refused below.
@@ -69,19 +73,14 @@ pub async fn show(
         match admit(&services, page.viewer, &typed).await {
             Ok(host) => {
                 asked.added = Some(host.to_string());
-                sites.push(host);
+                // An added wiki joins a stored list only when its owner's browser sends it.
+                sites.extend(follows.is_none().then_some(host));
             }
             Err(failure) => {
                 asked.problems.push(sentence(&failure.message));
                 asked.refused = Some(typed);
             }
         }
-    }
-    let mut follows = parameter(&raw, "follows")?;
-    if let Some(id) = &follows {
-        // An added wiki joins a stored list only when its owner's browser sends it.
-        sites = services.rivers.list_of(id, FOLLOWING).await?;
-        sites.sort();
     }
     // Somebody else's stored list cannot be changed, so what is left of it moves into the address.
     if let Some(dropped) = parameter::<Host>(&raw, "drop")? {
@@ -98,6 +97,7 @@ pub async fn show(
         asked.query = RiverQuery { before, ..RiverQuery::parse(&list)? };
         asked.sites = asked.query.sites.clone();
     }
+    asked.query.span.zone = parameter(&raw, "tz")?.unwrap_or_default();
     render(&services, &page, asked).await
 }
 

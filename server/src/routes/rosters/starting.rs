@@ -15,6 +15,9 @@ pub(super) async fn draft(
 ) -> service::Result<Draft> {
     let mut draft = Draft::default();
     let mut hosts = query.sites.clone();
+    if let Some(id) = &query.follows {
+        hosts.extend(services.rivers.list_of(id, protocol::reading::FOLLOWING).await?);
+    }
     if let Some(name) = &query.roster {
         let original = services.rosters.stored(name).await?;
         // A wiki's markup would mean something else here, so its members are taken as the wiki files them.

@@ -294,3 +294,30 @@ async fn size_number_and_rate_are_capped_and_a_year_unused_drops_a_reading() {
     used.reading = Reading::default();
     assert!(used.sync(&service).await);
 }
+
+#[tokio::test]
+async fn joining_ends_the_former_reading_and_a_stored_list_admits_its_wikis() {
+    let service = Service::start().await;
+    let (hive, kiln) = (service.wiki("hive", &["Wax"]).await, service.sandbox.add_wiki("kiln"));
+    service.write(&kiln, "Glazes", "Ash runs.");
+    service.crawl().await;
+    let [mut desktop, mut phone] = [Device::default(), Device::default()];
+    for (device, wiki) in [(&mut desktop, &hive), (&mut phone, &kiln)] {
+        device.choose(&service, |mine| set(&mut mine.following, wiki.as_str(), true));
+        device.sync(&service).await;
+    }
+    let former = phone.id().to_owned();
+    phone.reading = Reading::default();
+    phone.exchange(&service, "join", &desktop.secret).await;
+    assert_eq!(phone.mine().following.len(), 2);
+    assert_eq!(service.get(&format!("/river.xml?follows={former}")).await.status(), 404);
+
+    let list = format!("follows={}", phone.id());
+    service.while_crawling(service.text(&format!("/following?{list}"))).await;
+    service.crawl().await;
+    assert_eq!(service.titles(&list).await, ["Glazes", "Wax"]);
+    assert!(service.text(&format!("/rosters/new?{list}")).await.contains(kiln.as_str()));
+    for page in [format!("/following?{list}"), format!("/my-wiki?site={hive}")] {
+        assert_eq!(service.get(&format!("{page}&tz=Nope")).await.status(), 400, "{page}");
+    }
+}

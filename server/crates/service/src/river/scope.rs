@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use protocol::{
     Host, SiteState,
     listings::Peer,
-    reading::{FOLLOWING, ListId, MUTED, Reading},
+    reading::{Choice, FOLLOWING, ListId, MUTED, Reading},
     search::Query,
     text,
 };
 use store::Filter;
 
-use super::{RiverQuery, Rivers};
+use super::{MOST_SITES, RiverQuery, Rivers};
 use crate::base::{Error, Result, Viewer, without_permit};
 
 #[derive(Clone, Debug)]
@@ -25,6 +25,12 @@ pub struct Scope {
     /// Whether the hub may be notified of this river's feed. A hub publishes each address, and an
     /// address with filters reveals what somebody follows or searches for.
     pub(crate) is_public: bool,
+}
+
+/// A stored reading without its marks, which are most of it.
+#[derive(serde::Deserialize)]
+struct Choices {
+    choices: Vec<Choice>,
 }
 
 impl Rivers {
@@ -162,8 +168,9 @@ impl Rivers {
         if self.base.now() > reader.used_at + 30 * policy::settings::DAY {
             let _noted_next_time = store.note_reading_used(id.id(), self.base.now()).await;
         }
-        let reading: Reading = serde_json::from_str(&reader.reading)?;
-        Ok(reading.chosen(kind).into_iter().flat_map(|(name, _)| name.parse()).collect())
+        let Choices { choices } = serde_json::from_str(&reader.reading)?;
+        let reading = Reading { marks: None, choices };
+        Ok(reading.chosen(kind).into_iter().flat_map(|(name, _)| name.parse()).take(MOST_SITES).collect())
     }
 
     /// Returns the wikis on this wiki's roll, including itself. A wiki whose server has no plugin
