@@ -79,6 +79,9 @@ enum Command {
         /// They are fediverse instances, not wikis
         #[arg(long)]
         instance: bool,
+        /// The heading or number of the column that holds the sites
+        #[arg(long, value_name = "COLUMN")]
+        wiki_column: Option<String>,
         /// Report what would be done, and change nothing
         #[arg(long)]
         dry_run: bool,
@@ -170,9 +173,11 @@ async fn run_command(assets: &'static Assets) -> Result<()> {
             let add = async |settings| add::add(&settings, &hosts, kind(instance)).await;
             on_database(everywhere.start(database)?, add).await
         }
-        Command::Import { path, instance, dry_run, database } => {
-            let import =
-                async |settings| import::import(&settings, &path, kind(instance), dry_run).await;
+        Command::Import { path, instance, wiki_column, dry_run, database } => {
+            let import = async |settings| {
+                import::import(&settings, &path, kind(instance), wiki_column.as_deref(), dry_run)
+                    .await
+            };
             on_database(everywhere.start(database)?, import).await
         }
         Command::Export { host, folder, withheld, database } => {

@@ -295,3 +295,15 @@ words!(
         Instance = "instance",
     }
 );
+
+words!(
+    /// What a column of a pasted or uploaded table is taken for.
+    ColumnRole {
+        Wiki = "wiki",
+        Group = "group",
+        /// A group that also holds for the blank cells below it, as merged cells are saved.
+        MergedGroup = "merged",
+        Name = "name",
+        Unused = "unused",
+    }
+);

@@ -5,7 +5,7 @@ use std::{collections::HashMap, fs::File, io::Read, path::Path};
 use anyhow::{Error, Result, bail, ensure};
 use protocol::{
     SiteKind, Timestamp,
-    import::{SiteList, Skipped},
+    import::{Choice, SiteList, Skipped},
 };
 use store::{NewSite, Tx};
 
@@ -13,7 +13,7 @@ use crate::cli::report::Report;
 
 const LARGEST_MB: u64 = 256;
 
-pub(super) fn read(path: &Path) -> Result<SiteList> {
+pub(super) fn read(path: &Path, wiki_column: Option<&str>) -> Result<SiteList> {
     let mut file = Vec::new();
     let source = File::open(path)?;
     let check = |size: u64| {
@@ -23,7 +23,11 @@ pub(super) fn read(path: &Path) -> Result<SiteList> {
     // The size is checked before reading, and again afterwards because a pipe has no length.
     check(source.metadata()?.len())?;
     check(source.take(LARGEST_MB << 20).read_to_end(&mut file)? as u64)?;
-    let list = SiteList::parse(&file).map_err(Error::msg)?;
+    let choice = wiki_column.map_or(Choice::Nothing, Choice::WikiColumn);
+    let list = SiteList::read(&file, choice).map_err(Error::msg)?;
+    if let Some(doubt) = list.doubt() {
+        bail!("{doubt}: say which with --wiki-column");
+    }
     if list.sites.is_empty() && list.includes().is_empty() {
         match list.skipped.first().or(list.headings.first()) {
             Some(first) => bail!("it names no site ({first})"),

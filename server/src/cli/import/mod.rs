@@ -22,18 +22,24 @@ enum Source {
 }
 
 impl Source {
-    fn read(path: &Path, kind: SiteKind) -> Result<Self> {
+    fn read(path: &Path, kind: SiteKind, wiki_column: Option<&str>) -> Result<Self> {
         if !path.is_dir() {
-            return list::read(path).map(Self::List);
+            return list::read(path, wiki_column).map(Self::List);
         }
         ensure!(kind == SiteKind::Wiki, "--instance takes a list, not a folder");
         DataFolder::read(path).map(Self::DataFolder)
     }
 }
 
-pub async fn import(settings: &Settings, path: &Path, kind: SiteKind, dry_run: bool) -> Result<()> {
-    let source =
-        Source::read(path, kind).with_context(|| format!("cannot import {}", path.display()))?;
+pub async fn import(
+    settings: &Settings,
+    path: &Path,
+    kind: SiteKind,
+    wiki_column: Option<&str>,
+    dry_run: bool,
+) -> Result<()> {
+    let source = Source::read(path, kind, wiki_column)
+        .with_context(|| format!("cannot import {}", path.display()))?;
     // A dry run must not leave a new database behind.
     let scratch =
         (dry_run && is_missing(&settings.database)).then(tempfile::tempdir).transpose()?;

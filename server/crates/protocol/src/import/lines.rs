@@ -18,9 +18,7 @@ pub(super) fn read<'a>(texts: impl IntoIterator<Item = &'a str>) -> SiteList {
     }
     for (category, entry) in file(pieces) {
         match entry {
-            Entry::Site(host) => {
-                list.sites.push(ListedSite { host, category, kind: None, first_seen: None })
-            }
+            Entry::Site(host) => list.sites.push(ListedSite::new(host, category)),
             Entry::Include(include) => {
                 list.includes.push(ListedInclude { include, category, position: list.sites.len() })
             }

@@ -2,13 +2,14 @@
 
 mod cells;
 mod dates;
+mod guess;
 mod lines;
 mod opml;
 pub mod original;
 mod records;
 mod table;
 
-use std::fmt;
+use std::{collections::HashMap, fmt};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
@@ -21,6 +22,8 @@ use crate::{
     text::printable,
 };
 
+pub use table::{Choice, Table};
+
 #[derive(Debug, Default, PartialEq)]
 pub struct SiteList {
     pub sites: Vec<ListedSite>,
@@ -30,12 +33,16 @@ pub struct SiteList {
     pub headings: Vec<Skipped>,
     /// The encoding that the file was read in, unless that is Unicode.
     pub encoding: Option<&'static str>,
+    /// How the file was read, if it is a table of several columns.
+    pub table: Option<Table>,
 }
 
 #[derive(Debug, PartialEq)]
 pub struct ListedSite {
     pub host: Host,
     pub category: Option<String>,
+    /// The name of the person who keeps it.
+    pub name: Option<String>,
     /// The kind, if the file has a column that gives it.
     pub kind: Option<SiteKind>,
     pub first_seen: Option<Timestamp>,
@@ -57,6 +64,12 @@ pub struct Skipped {
     pub why: String,
 }
 
+impl ListedSite {
+    fn new(host: Host, category: Option<String>) -> Self {
+        Self { host, category, name: None, kind: None, first_seen: None }
+    }
+}
+
 impl fmt::Display for Skipped {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
@@ -70,7 +83,16 @@ impl fmt::Display for Skipped {
 }
 
 impl SiteList {
+    /// Reads a list where nobody can be asked about its columns.
     pub fn parse(file: &[u8]) -> Result<Self, String> {
+        let list = Self::read(file, Choice::Nothing)?;
+        match list.doubt() {
+            Some(doubt) => Err(format!("{doubt}: remove the other one from the file")),
+            None => Ok(list),
+        }
+    }
+
+    pub fn read(file: &[u8], choice: Choice<'_>) -> Result<Self, String> {
         if file.starts_with(b"PK\x03\x04")
             || file.starts_with(b"\xd0\xcf\x11\xe0")
             || file.starts_with(b"\x1f\x8b")
@@ -87,7 +109,7 @@ impl SiteList {
         } else if is_json(start) {
             read_json(&text)?
         } else {
-            table::read(&text).unwrap_or_else(|| lines::read([text.as_str()]))
+            table::read(&text, choice).unwrap_or_else(|| Ok(lines::read([text.as_str()])))?
         };
         Ok(Self { encoding, ..list })
     }
@@ -120,6 +142,21 @@ impl SiteList {
         Some(format!(
             "The file is not UTF-8, and was read as {name}: check names that have accents."
         ))
+    }
+
+    /// Says why a person must choose the column with the wikis, if they must.
+    pub fn doubt(&self) -> Option<&str> {
+        self.table.as_ref()?.doubt.as_deref()
+    }
+
+    /// Returns each site that is listed again in another category, which [`Self::outline`] leaves out.
+    pub fn filed_again(&self) -> Vec<(&Host, &String)> {
+        let mut first = HashMap::new();
+        let again = self
+            .sites
+            .iter()
+            .filter(|site| *first.entry(&site.host).or_insert(&site.category) != &site.category);
+        again.filter_map(|site| Some((&site.host, site.category.as_ref()?))).collect()
     }
 
     /// Returns the list's `ROSTER` and `REFERENCES` lines.

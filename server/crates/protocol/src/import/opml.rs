@@ -148,11 +148,11 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
     let (outlines, are_all) = outlines(text, &lower);
     let lists_feeds = lower.contains("xmlurl");
     let mut list = SiteList::default();
-    // Each enclosing outline has an entry, which names the nearest folder.
+    // Each enclosing outline has an entry, which names the folders so far.
     let mut folders: Vec<Option<String>> = Vec::new();
     // While inside an outline that is commented out, this is how many outlines enclose it.
     let mut comment_depth: Option<usize> = None;
-    for outline in &outlines {
+    for (index, outline) in outlines.iter().enumerate() {
         let (line, label, address) = (outline.line, outline.label(), outline.address());
         let folder = folders.last().cloned().flatten();
         let has_children = outline.is_open && outline.ends == 0;
@@ -183,14 +183,23 @@ pub(super) fn read(text: &str) -> Result<SiteList, String> {
                 let category = folder
                     .clone()
                     .or_else(|| category_name(&category_in(outline.get("category")?)?));
-                list.sites.push(ListedSite { host, category, kind: None, first_seen: None });
+                list.sites.push(ListedSite::new(host, category));
             }
             _ if address.is_none() && (outline.is_open || lists_feeds && label.is_some()) => {}
             Some(Err(error)) => list.skip(line, error),
             None => list.skip(line, "the outline has no address"),
         }
         if outline.is_open {
-            folders.push(label.filter(|_| address.is_none()).and_then(category_name).or(folder));
+            // Some readers put each feed alone in a folder of its own name, which files nothing.
+            let only_wraps = outlines.get(index + 1).is_some_and(|child| {
+                child.label() == label
+                    && child.address().is_some()
+                    && child.ends > usize::from(child.is_open)
+            });
+            let own = label.filter(|_| address.is_none() && !only_wraps);
+            folders.push(category_name(
+                &Vec::from_iter(folder.as_deref().into_iter().chain(own)).join(" / "),
+            ));
         }
         folders.truncate(folders.len().saturating_sub(outline.ends));
     }

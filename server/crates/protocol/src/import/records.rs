@@ -30,7 +30,7 @@ pub(super) fn read(text: &str) -> Option<Result<SiteList, String>> {
     let Some(columns) = Columns::guess(names.iter().map(|name| name.as_str()), &rows) else {
         return Some(Err("none of its records' fields holds a site".into()));
     };
-    let mut list = columns.read(rows);
+    let mut list = SiteList { table: None, ..columns.read(rows) };
     list.skipped.iter_mut().for_each(|skipped| skipped.is_record = true);
     Some(Ok(list))
 }

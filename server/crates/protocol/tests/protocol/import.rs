@@ -1,7 +1,10 @@
 //! Import files as people really save them.
 
 use proptest::prelude::*;
-use protocol::{SiteKind, Timestamp, import::SiteList};
+use protocol::{
+    ColumnRole, SiteKind, Timestamp,
+    import::{Choice, SiteList},
+};
 
 use crate::strategies::*;
 
@@ -159,7 +162,10 @@ fn opml_folders_become_categories() {
              <outline text="Empty"></outline><outline url="ann.example"/>
            </outline><outline url="cy.example"/></body></opml>"#,
     );
-    assert_eq!(list.outline().markup(), "cy.example\n\nBees\nbo.example\n\nOutdoors\nann.example");
+    assert_eq!(
+        list.outline().markup(),
+        "cy.example\n\nOutdoors / Bees\nbo.example\n\nOutdoors\nann.example"
+    );
     assert_eq!(list.skipped, []);
 }
 
@@ -191,10 +197,89 @@ fn a_table_is_read_by_what_its_columns_hold() {
 
 #[test]
 fn a_category_column_files_its_sites() {
-    for file in as_saved("Category;Site\n#1 fans;ann.example\n;cy.example\nNode.js;bo.example\n") {
+    for file in as_saved("Category;Site\n;cy.example\n#1 fans;ann.example\nNode.js;bo.example\n") {
         let expected = "cy.example\n\n#1 fans\nann.example\n\n[Node.js]\nbo.example";
         assert_eq!(read(file).outline().markup(), expected);
     }
+}
+
+/// Each site with its category and name, and then what was skipped.
+fn class_in(list: &SiteList) -> Vec<String> {
+    let sites = list.sites.iter().map(|site| {
+        let [category, name] = [&site.category, &site.name].map(|it| it.as_deref().unwrap_or("-"));
+        format!("{} {category} {name}", site.host)
+    });
+    sites.chain(list.skipped.iter().map(|skipped| skipped.why.clone())).collect()
+}
+
+#[test]
+fn a_class_list_gives_wikis_groups_and_names_and_names_who_has_no_wiki() {
+    let expected =
+        ["ann.farm.example Red Ann Smith", "cy.farm.example Blue Cy Page", "Bo Lee has no wiki"];
+    for text in [
+        "Name,Username,Wiki URL,Group\nAnn Smith,ann.smith,ann.farm.example,Red\nBo Lee,bo.lee,,Red\nCy Page,cy.page,cy.farm.example,Blue",
+        "Login;E-mail;Team;Their page;Who\nann.smith;ann@x.example;Red;http://ann.farm.example/;Ann Smith\nbo.lee;bo@x.example;Red;;Bo Lee\ncy.page;cy@x.example;Blue;cy.farm.example;Cy Page",
+        "Autumn term\t\t\t\nClass\tFirst name\tLast name\tWiki\nRed\tAnn\tSmith\tann.farm.example\n\tBo\tLee\t\nBlue\tCy\tPage\tcy.farm.example",
+    ] {
+        for file in as_saved(text) {
+            assert_eq!(class_in(&read(file)), expected, "{text}");
+        }
+    }
+    for text in [
+        "Bo Lee\t\nAnn Smith\tann.example\nCy Page\tcy.example",
+        "Ann Smith,ann.smith,ann.example\nBo Lee,bo.lee,\nCy Page,cy.page,cy.example",
+    ] {
+        let expected = ["ann.example - Ann Smith", "cy.example - Cy Page", "Bo Lee has no wiki"];
+        assert_eq!(class_in(&read(text)), expected, "{text}");
+    }
+}
+
+#[test]
+fn groups_in_merged_cells_or_in_columns_are_filed_and_an_unclear_column_is_asked_about() {
+    let merged = read("Group,Wiki\nRed,ann.example\n,bo.example\nBlue,cy.example");
+    assert_eq!(merged.outline().markup(), "Red\nann.example\nbo.example\n\nBlue\ncy.example");
+    assert!(merged.table.unwrap().doubts_groups);
+    let columns = read("Red,Blue\nann.example,cy.example\nbo.example,");
+    assert_eq!(
+        (columns.outline().markup().as_str(), columns.skipped),
+        ("Red\nann.example\nbo.example\n\nBlue\ncy.example", vec![])
+    );
+
+    let grades = b"Wiki,Mark\na.example,A\nb.example,B\nc.example,A\nd.example,B";
+    assert!(
+        read(grades).outline().categories().is_empty() && read(grades).table.unwrap().doubts_groups
+    );
+    let chosen =
+        SiteList::read(grades, Choice::Roles(&[ColumnRole::Wiki, ColumnRole::Group])).unwrap();
+    assert_eq!(chosen.outline().categories(), ["A", "B"]);
+}
+
+#[test]
+fn two_columns_of_wikis_are_asked_about() {
+    let file = b"Name,Old wiki,New wiki\nAnn,old.example,new.example";
+    assert!(SiteList::parse(file).unwrap_err().starts_with("both “Old wiki” and “New wiki”"));
+    for column in ["new wiki", "3"] {
+        assert_eq!(
+            hosts(&SiteList::read(file, Choice::WikiColumn(column)).unwrap()),
+            ["new.example"]
+        );
+    }
+    assert!(
+        SiteList::read(file, Choice::WikiColumn("Blog"))
+            .unwrap_err()
+            .contains("only Name, Old wiki")
+    );
+}
+
+#[test]
+fn opml_keeps_outer_folders_and_tells_two_of_one_name_apart() {
+    let list = read(
+        r#"<opml><body><outline text="Year 9"><outline text="Red">
+             <outline text="Ann"><outline text="Ann" url="ann.example"/></outline></outline></outline>
+           <outline text="Year 10"><outline text="Red"><outline url="bo.example"/><outline url="ann.example"/></outline></outline></body></opml>"#,
+    );
+    assert_eq!(list.outline().markup(), "Year 9 / Red\nann.example\n\nYear 10 / Red\nbo.example");
+    assert_eq!(list.filed_again(), [(&list.sites[0].host, &"Year 10 / Red".to_owned())]);
 }
 
 #[test]
