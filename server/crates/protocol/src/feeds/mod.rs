@@ -62,9 +62,14 @@ pub fn csv<R: IntoIterator<Item = String>>(
     writer.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
-/// Writes a roster's members as CSV that can be imported as the same roster.
+/// Writes a roster's members as CSV that can be imported again, with a row for each of their categories.
 pub fn members_csv(members: &[Member]) -> std::io::Result<Vec<u8>> {
-    let row =
-        |member: &Member| [member.host.to_string(), member.category.clone().unwrap_or_default()];
-    csv([["Site".into(), "Category".into()]].into_iter().chain(members.iter().map(row)))
+    let rows = members.iter().flat_map(|member| {
+        let first = member.category.clone().unwrap_or_default();
+        [first]
+            .into_iter()
+            .chain(member.also_in.clone())
+            .map(|category| [member.host.to_string(), category])
+    });
+    csv([["Site".into(), "Category".into()]].into_iter().chain(rows))
 }

@@ -8,7 +8,7 @@ mod outline;
 
 pub use line::{Include, Line, category_line, category_name, parse, unix_lines};
 pub use members::{Member, Members};
-pub use merge::merge;
+pub use merge::{Merged, merge};
 pub use outline::{Entry, Group, Outline};
 
 /// The longest roster markup, in bytes.

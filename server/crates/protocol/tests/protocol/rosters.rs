@@ -138,7 +138,46 @@ fn two_edits_both_keep_their_changes() {
     ] {
         let [base, mine, theirs] =
             ["a / A b c / B d", mine, theirs].map(|short| Outline::read(&markup(short)));
-        assert_eq!(merge(&base, &mine, &theirs).markup(), markup(merged));
+        assert_eq!(merge(&base, &mine, &theirs).outline.markup(), markup(merged));
+    }
+}
+
+fn merged(edits: [&str; 3]) -> (String, Vec<String>) {
+    let [base, mine, theirs] = edits.map(|short| Outline::read(&markup(short)));
+    let merged = merge(&base, &mine, &theirs);
+    (merged.outline.markup(), merged.lost)
+}
+
+#[test]
+fn two_moves_or_a_rename_and_an_addition_are_both_kept_whoever_saves_last() {
+    for [base, one, other, both] in [
+        ["a b c d e", "b c d e a", "a c b d e", "c b d e a"],
+        ["A a b / B c", "N b / B c a", "A a b x / B c", "N b x / B c a"],
+        ["A a / B c", "N / B c a", "A a x / B c", "N x / B c a"],
+    ] {
+        for edits in [[base, one, other], [base, other, one]] {
+            assert_eq!(merged(edits), (markup(both), vec![]), "{edits:?}");
+        }
+    }
+}
+
+#[test]
+fn a_change_that_cannot_be_kept_is_named() {
+    for (edits, result, lost) in [
+        (["a b c d e", "c a b d e", "a b d e c"], "c a b d e", "their move of c.example"),
+        (["A a", "N a", "M a x"], "N a x", "their renaming of “A” to “M”"),
+        (
+            ["A a b / B c", "A b / B c", "A b / B c a"],
+            "A b / B c",
+            "their filing of a.example under “B”",
+        ),
+        (
+            ["A a / B c", "A a", "A a / B c x"],
+            "A a / B x",
+            "the removal of “B”, which has gained wikis",
+        ),
+    ] {
+        assert_eq!(merged(edits), (markup(result), vec![lost.into()]));
     }
 }
 
@@ -158,6 +197,34 @@ fn a_title_in_any_script_gives_a_readable_address() {
 fn outline() -> impl Strategy<Value = Outline> {
     prop::collection::vec("[a-h]|[A-C]", 0..10)
         .prop_map(|words| Outline::read(&markup(&words.join(" "))))
+}
+
+type Groups = Vec<(String, Vec<char>)>;
+
+/// Makes one change to `groups`, and returns the wiki that it took up.
+fn change(
+    groups: &mut Groups,
+    (kind, pick, target, place): (u8, usize, usize, usize),
+    new: char,
+) -> char {
+    let wiki = if kind == 0 { new } else { char::from(b'a' + pick as u8) };
+    if kind == 1 {
+        groups[target].0 = format!("Renamed{new}{target}");
+        return new;
+    }
+    groups.iter_mut().for_each(|(_, wikis)| wikis.retain(|it| *it != wiki));
+    let wikis = &mut groups[target].1;
+    if kind > 2 || kind == 0 {
+        wikis.insert(place.min(wikis.len()), wiki);
+    }
+    wiki
+}
+
+fn as_outline(groups: &Groups) -> Outline {
+    let words = groups.iter().flat_map(|(name, wikis)| {
+        [name.clone()].into_iter().chain(wikis.iter().map(char::to_string))
+    });
+    Outline::read(&markup(&Vec::from_iter(words).join(" ")))
 }
 
 const PIECES: &[&str] = &[
@@ -195,10 +262,45 @@ proptest! {
 
     #[test]
     fn a_merge_has_what_either_added_and_lacks_what_either_removed(base in outline(), mine in outline(), theirs in outline()) {
-        let merged = merge(&base, &mine, &theirs);
+        let merged = merge(&base, &mine, &theirs).outline;
         for (_, entry) in base.entries().chain(mine.entries()).chain(theirs.entries()) {
             let stays = !base.contains(entry) || mine.contains(entry) && theirs.contains(entry);
             prop_assert_eq!(merged.contains(entry), stays, "{}", entry);
+        }
+    }
+
+    #[test]
+    fn a_change_that_only_one_side_made_is_there_afterwards(changes in prop::array::uniform2((0..6_u8, 0..12_usize, 0..2_usize, 0..7_usize))) {
+        let base: Groups = vec![("Red".into(), ('a'..='f').collect()), ("Blue".into(), ('g'..='l').collect())];
+        let mut edits = [base.clone(), base.clone()];
+        let taken = [0, 1].map(|side| change(&mut edits[side], changes[side], ['x', 'y'][side]));
+        let result = merge(&as_outline(&base), &as_outline(&edits[0]), &as_outline(&edits[1]));
+        let is_a_clash = taken[0] == taken[1] || changes.map(|it| (it.0, it.2)) == [(1, changes[0].2); 2];
+        let place_of = |groups: &Groups, wiki: char| {
+            groups.iter().enumerate().find_map(|(group, it)| Some((group, it.1.iter().position(|it| *it == wiki)?)))
+        };
+        // A step of one place could as well be its neighbour's, which the other side may have moved.
+        let is_unclear = (0..2).any(|side| {
+            let places = place_of(&base, taken[side]).zip(place_of(&edits[side], taken[side]));
+            places.is_some_and(|(was, is)| was.0 == is.0 && was.1.abs_diff(is.1) == 1)
+        });
+        if !is_a_clash && (!is_unclear || result.lost.is_empty()) {
+            prop_assert_eq!(&result.lost, &[""; 0]);
+            let groups = result.outline.groups()[1..].iter();
+            let merged: Groups = groups.map(|it| (it.category.clone().unwrap(), it.entries.iter().map(|it| it.to_string().remove(0)).collect())).collect();
+            prop_assert_eq!(merged.len(), 2);
+            for (edit, wiki) in edits.iter().zip(taken) {
+                for group in (0..2).filter(|group| edit[*group].0 != base[*group].0) {
+                    prop_assert_eq!(&merged[group].0, &edit[group].0);
+                }
+                if place_of(edit, wiki) != place_of(&base, wiki) {
+                    prop_assert_eq!(place_of(&merged, wiki).map(|it| it.0), place_of(edit, wiki).map(|it| it.0));
+                    for other in ('a'..='l').filter(|it| !taken.contains(it)) {
+                        let precedes = |groups| place_of(groups, wiki) < place_of(groups, other);
+                        prop_assert_eq!(precedes(&merged), precedes(edit), "{} and {}", wiki, other);
+                    }
+                }
+            }
         }
     }
 
