@@ -15,6 +15,7 @@ mod m0012_hub_and_rolls;
 mod m0013_plain_names;
 mod m0014_assets;
 mod m0015_readers;
+mod m0016_classes;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -39,6 +40,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0013_plain_names::Migration),
             Box::new(m0014_assets::Migration),
             Box::new(m0015_readers::Migration),
+            Box::new(m0016_classes::Migration),
         ]
     }
 }

@@ -3,7 +3,7 @@
 
 use std::{fmt, str::FromStr};
 
-use chrono::{DateTime, NaiveDate};
+use chrono::{DateTime, Datelike, NaiveDate};
 
 use crate::Timestamp;
 
@@ -54,9 +54,26 @@ impl Zone {
         times.next().map_or(Timestamp::NEVER, |time| Timestamp(time.timestamp_millis()))
     }
 
+    /// Returns the first moment of the Monday that is `weeks` after the one that began the week of `time`.
+    pub fn monday(self, time: Timestamp, weeks: i64) -> Timestamp {
+        self.midnight(time, 7 * weeks - i64::from(self.date(time).weekday().num_days_from_monday()))
+    }
+
     /// Returns the first moment of the day that is `days` after the day of `time`.
     pub fn midnight(self, time: Timestamp, days: i64) -> Timestamp {
         self.start_of(self.date(time) + chrono::TimeDelta::days(days))
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl Zone {
+    /// Returns the name as words that a page's title and slug can hold.
+    pub fn words(self) -> String {
+        self.to_string().replace('+', " plus ").replace(['/', '_'], " ")
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        chrono_tz::TZ_VARIANTS.into_iter().map(Self)
     }
 }
 

@@ -39,6 +39,9 @@ impl Outcome {
     }
 }
 
+/// The error that is noted for a candidate which works as a wiki, but is still empty.
+pub const NO_PAGES: &str = "its sitemap lists no pages";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Condition {
     pub state: SiteState,

@@ -39,7 +39,7 @@ pub use river::filter::Filter;
 pub use river::items::position_before;
 pub use river::live::Versions;
 pub use river::row::RiverItem;
-pub use river::tallies::Brief;
+pub use river::tallies::{Brief, SessionSize};
 pub use rosters::local::{Creation, RosterEdit};
 pub use rosters::neighbours::Tie;
 pub use rosters::wiki::FetchedRoster;

@@ -136,7 +136,7 @@ fn entries_of(
 ) -> Result<(Vec<Entry>, usize), FetchError> {
     match parsed {
         Ok(Sitemap::Pages { entries, .. }) if entries.is_empty() && site.candidate => {
-            Err(FetchError::meaning(Outcome::Empty, "its sitemap lists no pages"))
+            Err(FetchError::meaning(Outcome::Empty, policy::health::NO_PAGES))
         }
         Ok(Sitemap::Aggregator) if site.candidate => Err(FetchError::meaning(
             Outcome::Empty,

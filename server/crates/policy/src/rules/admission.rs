@@ -10,7 +10,7 @@ use protocol::{FoundBy, Host, SiteKind, Timestamp, listings::Peer};
 
 use crate::{
     health::Outcome,
-    schedule::{Inputs, Schedule},
+    schedule::{Inputs, Schedule, watching},
     settings::HOUR,
     site::Site,
 };
@@ -225,6 +225,9 @@ pub fn next_try(
     let wikis = &schedule.wikis;
     let known_for = now.since(candidate.added_at);
     match (Pool::of(candidate.kind, candidate.found_by), outcome) {
+        (_, Outcome::Empty) if candidate.schedule.watched_until > Some(now) => {
+            Some(watching::interval(wikis))
+        }
         _ if known_for >= wikis.active_for => None,
         // An empty wiki on a roll needs no retry, because the roll will show when it has pages.
         (Pool::Others, _) | (Pool::Rolls, Outcome::Empty) => None,

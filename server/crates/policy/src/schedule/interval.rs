@@ -9,7 +9,10 @@ use std::{fmt, time::Duration};
 use protocol::{SiteKind, SiteState, Timestamp};
 use rand::{Rng, RngExt};
 
-use super::activity::{Habit, PeerActivity, Weights};
+use super::{
+    activity::{Habit, PeerActivity, Weights},
+    watching,
+};
 use crate::{
     health::{Condition, FAILURES_TO_FALL},
     settings::{DAY, Instances, Wikis},
@@ -52,6 +55,7 @@ pub struct Inputs<'a> {
     /// The shortest interval that the operator allows for the site's domain.
     pub slowed: Option<Duration>,
     pub pinned: Option<Duration>,
+    pub watched_until: Option<Timestamp>,
     pub retry_after: Option<Duration>,
     pub crawl_delay: Option<Duration>,
 }
@@ -72,6 +76,7 @@ impl Inputs<'_> {
             backlog: 0.0,
             slowed: None,
             pinned: None,
+            watched_until: None,
             retry_after: None,
             crawl_delay: None,
         }
@@ -93,6 +98,7 @@ pub enum Reason {
     /// The number of weeks in which the wiki was active.
     Habit(f64),
     BusyPeers,
+    Watched,
     SlowAnswer(Duration),
     Backlog(f64),
     ActivePromise(Duration),
@@ -233,6 +239,12 @@ impl Schedule {
         if inputs.is_alias {
             return Interval::new(slowest, Reason::Alias);
         }
+        if inputs.watched_until > Some(now) && !self.is_active(inputs.changed_at, now) {
+            let mut interval = Interval::new(watching::interval(&self.wikis), Reason::Watched);
+            let for_slow_answer = inputs.response_time.saturating_mul(SLOW_ANSWER_FACTOR);
+            adapt(&mut interval, inputs, for_slow_answer, slowest, Reason::Promise(slowest));
+            return interval;
+        }
         let Some(age) = inputs.changed_at.map(|changed_at| now.since(changed_at)) else {
             return self.for_unwritten_wiki(inputs, now);
         };
@@ -360,6 +372,7 @@ impl fmt::Display for Reason {
                 write!(out, "it was active for about {weeks:.0} weeks of the last two years")
             }
             Self::BusyPeers => write!(out, "other wikis of its farm were edited lately"),
+            Self::Watched => write!(out, "somebody has a live river of it open"),
             Self::SlowAnswer(time) => write!(out, "it took {} to answer", span(time)),
             Self::Backlog(share) => write!(out, "{:.0}% of its farm is overdue", share * 100.0),
             Self::ActivePromise(most) => write!(out, "an active wiki waits {} at most", span(most)),

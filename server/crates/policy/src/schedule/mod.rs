@@ -7,6 +7,7 @@ mod interval;
 pub mod pings;
 pub mod replay;
 pub mod slots;
+pub mod watching;
 
 pub use activity::{Habit, PeerActivity, Weights};
 pub use crawling::Crawling;

@@ -9,7 +9,10 @@ use std::{ops::Deref, time::Duration};
 
 use protocol::{FoundBy, Host, SiteEventKind, SiteKind, SiteState, Timestamp};
 
-use crate::schedule::{Inputs, Reason, Schedule, slots::Lane};
+use crate::{
+    health::NO_PAGES,
+    schedule::{Inputs, Reason, Schedule, slots::Lane, watching},
+};
 
 pub use facts::{Facts, InstanceFacts, WikiFacts};
 pub use health::{Check, Health};
@@ -75,6 +78,11 @@ impl Site {
         }
     }
 
+    /// Whether this candidate works as a wiki, and only lacks a first page.
+    pub fn awaits_its_first_page(&self) -> bool {
+        self.candidate && self.health.check_error.as_deref() == Some(NO_PAGES)
+    }
+
     /// The wiki that this one is an alias of.
     pub fn canonical(&self) -> Option<&Host> {
         self.facts.alias_of.as_ref().filter(|_| self.kind == SiteKind::Wiki)
@@ -89,6 +97,7 @@ impl Site {
             first_fetched_at: self.facts.first_fetched_at,
             is_alias: self.canonical().is_some(),
             pinned: self.schedule.pinned(),
+            watched_until: self.schedule.watched_until,
             ..Inputs::healthy(self.kind, self.facts.changed_at)
         }
     }
@@ -135,6 +144,18 @@ impl Site {
             self.check_at(
                 self.health.checked_at.map_or(now, |last| now.max(last + interval.length)),
             );
+        }
+    }
+
+    /// Notes that a live river with this wiki is open, and brings its next check forward if need be.
+    pub fn watch(&mut self, slowed: Option<Duration>, schedule: &Schedule, now: Timestamp) {
+        self.schedule.watched_until = Some(now + watching::lease(&schedule.wikis));
+        let mut sooner = self.clone();
+        sooner.replan(slowed, schedule, now);
+        // A check that is only jittered apart from the plan is left as it is.
+        let is_far = self.schedule.next_check_at > now + sooner.schedule.interval();
+        if is_far && sooner.schedule.next_check_at < self.schedule.next_check_at {
+            *self = sooner;
         }
     }
 

@@ -24,6 +24,8 @@ pub struct SiteSchedule {
     /// Until this time at the latest, a visitor is waiting for the site's first check and newest
     /// pages.
     pub awaited_until: Option<Timestamp>,
+    /// Until this time, the wiki is [watched](crate::schedule::watching).
+    pub watched_until: Option<Timestamp>,
     /// The rank of the site's most urgent unfetched page.
     pub fetch_rank: Option<Timestamp>,
     /// The earliest time at which a page may be fetched.

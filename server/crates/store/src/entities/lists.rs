@@ -41,6 +41,12 @@ pub mod roster {
             /// Whether the operator deleted the roster, in which case its edit link cannot restore
             /// it.
             pub deleted_by_operator: bool,
+            /// The names of the people who keep its members, as a JSON object by host. They are kept
+            /// out of `text`, which is public.
+            pub member_names: String,
+            pub are_names_public: bool,
+            /// Each renamed category's old and present name, as JSON, the latest last.
+            pub former_categories: String,
         }
     );
 }

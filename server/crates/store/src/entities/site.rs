@@ -36,6 +36,7 @@ entity!(
         pub gave_way: bool,
         pub throttled_at: Option<Timestamp>,
         pub awaited_until: Option<Timestamp>,
+        pub watched_until: Option<Timestamp>,
         pub pinged_at: Option<Timestamp>,
         pub pinged_slugs: Option<String>,
         pub false_pings: i32,
@@ -116,7 +117,7 @@ parts! {
     pings: Pings { pinged_at pinged_slugs false_pings ping_proved_at }
     schedule: SiteSchedule {
         active next_check_at interval_ms reasons pinned_ms wait_until gave_way throttled_at
-        awaited_until fetch_rank fetch_after flag_fetched_at peers_fetched_at; pings
+        awaited_until watched_until fetch_rank fetch_after flag_fetched_at peers_fetched_at; pings
     }
     health: Health {
         state prior_state state_since failures troubled_since checked_at answered_at check_error

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use const_format::formatcp;
 use protocol::{Host, ItemKind, Slug, Timestamp};
 use sea_orm::FromQueryResult;
 
@@ -11,6 +12,7 @@ use super::{
 };
 use crate::db::{
     Result, Store,
+    hints::JOIN_IN_ORDER,
     sql::{BATCH, Sql, sql},
     words::PAGE_IS_SHOWN,
 };
@@ -33,6 +35,20 @@ pub struct Brief {
     pub position: Option<i64>,
     pub words_added: Option<i32>,
     pub words_removed: Option<i32>,
+    /// The family of an edit session's page.
+    pub family: Option<i64>,
+}
+
+/// An edit session, with no more than a report needs.
+#[derive(Debug, serde::Deserialize)]
+pub struct SessionSize {
+    pub site_id: i64,
+    pub at: Timestamp,
+    pub page_id: i64,
+    pub family: Option<i64>,
+    pub kind: ItemKind,
+    pub words_added: i64,
+    pub words_removed: i64,
 }
 
 impl Store {
@@ -67,7 +83,7 @@ impl Store {
         limit: u64,
     ) -> Result<Vec<Brief>> {
         // `items` comes first in the join, so that only the picked items' sites are looked up.
-        let select = "SELECT items.id, site_id, host, slug, items.title, items.kind, forked_from, at, coalesce(last_action_at, at) AS action_at, position, words_added, words_removed
+        let select = "SELECT items.id, site_id, host, slug, items.title, items.kind, forked_from, at, coalesce(last_action_at, at) AS action_at, position, words_added, words_removed, CAST(NULL AS BIGINT) AS family
                       FROM items CROSS JOIN sites WHERE sites.id = site_id AND items.id IN (SELECT items.id";
         let query = sql!(select).then(self.picked(filter, before, limit, None));
         query.then(sql!(") ORDER BY position DESC")).rows(&self.reader).await
@@ -85,7 +101,7 @@ impl Store {
         // `sites` comes first in the join, because edit sessions are indexed by site and then time.
         let sessions = sql!(
             "SELECT * FROM (SELECT item_id AS id, sites.id AS site_id, host, slug, pages.title, edit_sessions.kind, forked_from, at,
-                 began_at AS action_at, CAST(NULL AS BIGINT) AS position, words_added, words_removed,
+                 began_at AS action_at, CAST(NULL AS BIGINT) AS position, words_added, words_removed, family,
                  CASE WHEN forked_from IS NOT NULL AND words_added + words_removed = 0 THEN 0 END AS untouched
              FROM sites CROSS JOIN edit_sessions CROSS JOIN pages
              WHERE changed_at >= ? AND edit_sessions.site_id = sites.id AND at BETWEEN ? AND ? AND pages.id = page_id AND",
@@ -96,6 +112,49 @@ impl Store {
         let sessions = sessions.then(sql!(format!("{PAGE_IS_SHOWN}) AS sessions WHERE TRUE")));
         let newest = sql!(format!("ORDER BY at DESC LIMIT {limit}"));
         sessions.then(filter.conditions()).then(newest).rows(&self.reader).await
+    }
+
+    /// Returns these wikis' edit sessions from `start` to `end`, on pages that are shown.
+    pub async fn session_sizes(
+        &self,
+        site_ids: &[i64],
+        (start, end): (Timestamp, Timestamp),
+    ) -> Result<Vec<SessionSize>> {
+        let mut sessions = Vec::new();
+        for batch in site_ids.chunks(BATCH) {
+            let query = formatcp!(
+                "SELECT edit_sessions.site_id, at, page_id, family, kind, words_added, words_removed FROM edit_sessions {JOIN_IN_ORDER} pages
+                 WHERE pages.id = page_id AND {PAGE_IS_SHOWN} AND at BETWEEN ? AND ? AND edit_sessions.site_id IN"
+            );
+            let query = sql!(query, start, end).then(Sql::list(batch.to_vec()));
+            sessions.extend(
+                query
+                    .packed(
+                        "site_id, at, page_id, family, kind, words_added, words_removed",
+                        &self.reader,
+                    )
+                    .await?,
+            );
+        }
+        Ok(sessions)
+    }
+
+    /// Returns the slug and title of each of these pages, by id.
+    pub async fn page_titles(&self, page_ids: &[i64]) -> Result<HashMap<i64, (Slug, String)>> {
+        let query = sql!("SELECT id, slug, title FROM pages WHERE id IN")
+            .then(Sql::list(page_ids.to_vec()));
+        let rows = query.tuples::<(i64, Slug, String)>(&self.reader).await?;
+        Ok(rows.into_iter().map(|(id, slug, title)| (id, (slug, title))).collect())
+    }
+
+    pub async fn ids_of_hosts(&self, hosts: &[Host]) -> Result<HashMap<String, i64>> {
+        let mut ids = HashMap::new();
+        for batch in hosts.chunks(BATCH) {
+            let query =
+                sql!("SELECT host, id FROM sites WHERE host IN").then(Sql::list(batch.to_vec()));
+            ids.extend(query.packed::<(String, i64)>("host, id", &self.reader).await?);
+        }
+        Ok(ids)
     }
 
     pub async fn hosts_numbered(&self, site_ids: &[i64]) -> Result<HashMap<i64, Host>> {

@@ -1,10 +1,12 @@
 //! Saving and deleting local rosters.
 
+use std::collections::BTreeMap;
+
 use policy::{
     rules::{admission::Source, keeping::MOST_VISITORS_ROSTERS},
     site::A_VISITORS_ROSTER,
 };
-use protocol::{Host, Slug, Timestamp};
+use protocol::{Host, Slug, Timestamp, roster::Outline};
 
 use super::stored::{names, update};
 use crate::{
@@ -14,6 +16,8 @@ use crate::{
         roster::{Column, Entity},
     },
 };
+
+const MOST_FORMER_CATEGORIES: usize = 100;
 
 /// The content and author of one save of a roster.
 #[derive(Clone, Copy, Debug)]
@@ -108,6 +112,22 @@ impl Store {
         tx.commit().await.map(|()| Some(roster))
     }
 
+    /// Changes the names of a roster's members, and whether they are public.
+    pub async fn edit_member_names(
+        &self,
+        slug: &Slug,
+        edit: impl FnOnce(&mut BTreeMap<Host, String>, &mut bool),
+    ) -> Result<()> {
+        let tx = self.write().await?;
+        if let Some(mut roster) = Entity::find_by_id(slug.as_str()).one(&tx.db).await? {
+            let mut names = roster.member_names()?;
+            edit(&mut names, &mut roster.are_names_public);
+            roster.member_names = serde_json::to_string(&names)?;
+            tx.put([roster]).await?;
+        }
+        tx.commit().await
+    }
+
     pub async fn delete_roster(
         &self,
         slug: &Slug,
@@ -138,7 +158,14 @@ impl Tx {
         edit: RosterEdit<'_>,
         now: Timestamp,
     ) -> Result<Roster> {
+        let mut former = before.former_categories()?;
+        for (old, new) in Outline::read(&before.text).renamed_in(&Outline::read(edit.text)) {
+            former.iter_mut().filter(|it| it.1 == old).for_each(|it| it.1.clone_from(&new));
+            former.push((old, new));
+        }
+        former.drain(..former.len().saturating_sub(MOST_FORMER_CATEGORIES));
         let roster = Roster {
+            former_categories: serde_json::to_string(&former)?,
             title: edit.title.into(),
             text: edit.text.into(),
             revision: before.revision + 1,

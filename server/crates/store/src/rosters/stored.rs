@@ -1,5 +1,7 @@
 //! Rosters as they are stored, and looking them up.
 
+use std::collections::BTreeMap;
+
 use policy::rules::admission::Source;
 use protocol::{
     Host, Slug, Timestamp,
@@ -58,11 +60,22 @@ impl Roster {
             is_listed: true,
             key_hash: None,
             deleted_by_operator: false,
+            member_names: "{}".into(),
+            are_names_public: false,
+            former_categories: "[]".into(),
         }
     }
 
     pub fn stored_members(&self) -> Result<Vec<Member>> {
         Ok(serde_json::from_str(&self.members)?)
+    }
+
+    pub fn member_names(&self) -> Result<BTreeMap<Host, String>> {
+        Ok(serde_json::from_str(&self.member_names)?)
+    }
+
+    pub fn former_categories(&self) -> Result<Vec<(String, String)>> {
+        Ok(serde_json::from_str(&self.former_categories)?)
     }
 
     /// Returns the sites that the roster's own lines name, without following its includes.
@@ -132,6 +145,12 @@ impl Store {
         let query = r"SELECT * FROM rosters WHERE is_local AND deleted_at IS NULL AND lower(text) LIKE ? ESCAPE '\'
                       ORDER BY is_visitors, name LIMIT 100";
         sql!(query, containing(slug.as_str())).rows(&self.reader).await
+    }
+
+    /// Returns the includes of the followed rosters on pages with this slug.
+    pub async fn wiki_rosters_on(&self, slug: &Slug) -> Result<Vec<String>> {
+        let found = names().filter(Column::Name.ends_with(format!("/{slug}")));
+        Ok(found.into_tuple().all(&self.reader).await?)
     }
 
     /// Notes that these rosters were asked for. `names` are values of the column `name`.

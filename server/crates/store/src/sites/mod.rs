@@ -15,4 +15,5 @@ pub(crate) mod lists;
 mod removing;
 pub(crate) mod rolls;
 pub(crate) mod site_events;
+mod watching;
 pub(crate) mod wikis;
