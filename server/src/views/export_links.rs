@@ -9,6 +9,7 @@ use service::{
     Services,
     river::{RiverQuery, Scope},
     rosters::RosterName,
+    wiki_site::summary_slug,
 };
 
 pub fn export_links(services: &Services, query: &RiverQuery, scope: &Scope) -> ExportLinks {
@@ -24,7 +25,17 @@ pub fn in_wiki(services: &Services, query: &RiverQuery) -> InWiki {
             before: query.before,
             ..RiverQuery::default()
         };
+    let is_unfiltered = query.bare()
+        == RiverQuery {
+            roster: query.roster.clone(),
+            before: query.before,
+            ..RiverQuery::default()
+        };
     let (roster, page) = match &query.roster {
+        Some(name) if is_unfiltered && !query.span.is_all_time() => {
+            let summary = summary_slug(name, query.span, services.base.now());
+            (include_line(services, name), summary.map(|slug| slug.to_string()))
+        }
         _ if !is_whole => (None, None),
         Some(name @ RosterName::Local(slug)) => {
             (include_line(services, name), river_slug(slug.as_str()).map(|slug| slug.to_string()))

@@ -58,6 +58,11 @@ pub fn members_path(name: &RosterName) -> String {
     format!("{}/members", folder(name))
 }
 
+pub fn conversation_path(page: &PageName, roster: Option<&RosterName>) -> String {
+    let query = RiverQuery { roster: roster.cloned(), ..RiverQuery::default() };
+    address(&format!("{}/conversation", page.path()), &query.query_string())
+}
+
 pub fn format_path(name: &RosterName, extension: &str) -> String {
     format!("{}/roster.{extension}", folder(name))
 }
@@ -158,6 +163,10 @@ pub async fn heading(
         size: members.len(),
         river: river_path(name),
         members: members_path(name),
+        report: address(
+            "/report",
+            &RiverQuery { category: category.map(String::from), ..river.clone() }.query_string(),
+        ),
         action: services.rosters.may_create_rosters(viewer).then_some(action),
         export_links: ExportLinks {
             feeds: formats(name, category),

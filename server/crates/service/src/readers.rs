@@ -95,12 +95,20 @@ impl Readers {
 
     /// Merges a browser's offer and its `former` reading into the one with this secret. The former
     /// one is erased, since the browser could no longer reach it.
-    pub async fn join(&self, secret: &Secret, former: Option<&Secret>, offer: &Offer) -> Result<Kept> {
+    pub async fn join(
+        &self,
+        secret: &Secret,
+        former: Option<&Secret>,
+        offer: &Offer,
+    ) -> Result<Kept> {
         let mut kept = self.exchange(secret, offer).await?.ok_or_else(unknown_link)?;
         if let Some(former) = former.filter(|former| former.hash() != secret.hash())
             && let Some(Kept { reading, .. }) = self.exchange(former, &Offer::default()).await?
         {
-            kept = self.exchange(secret, &Offer { seen: None, reading }).await?.ok_or_else(unknown_link)?;
+            kept = self
+                .exchange(secret, &Offer { seen: None, reading })
+                .await?
+                .ok_or_else(unknown_link)?;
             self.erase(former).await?;
         }
         Ok(kept)

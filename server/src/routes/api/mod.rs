@@ -47,6 +47,7 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
         .get("/api/v1/status", status::status)
         .get("/api/v1/farms", farms::list)
         .get("/api/v1/incidents", status::incidents)
+        .get("/api/v1/report", rosters::report)
         .get("/api/v1/rosters", rosters::list)
         .post("/api/v1/rosters", rosters::create)
         .get("/api/v1/rosters/{slug}", rosters::show)

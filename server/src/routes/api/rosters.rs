@@ -1,6 +1,6 @@
-//! `/api/v1/rosters`.
+//! `/api/v1/rosters` and `/api/v1/report`.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use axum::{
     Json,
@@ -9,16 +9,19 @@ use axum::{
     http::{HeaderMap, StatusCode, Uri},
     response::IntoResponse,
 };
-use protocol::Slug;
-use serde::Deserialize;
+use protocol::{Host, Slug};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use service::{
-    river::parameter,
+    river::{Rivers, Work, parameter},
     rosters::{Draft, Resolved, RosterName, Rosters, local_slug},
 };
 
 use super::wire::{Answer, body, json, limit, next_page};
-use crate::http::context::{Anyone, AsOperator};
+use crate::http::{
+    context::{Anyone, AsOperator},
+    filters::Filters,
+};
 
 #[derive(Deserialize)]
 struct Fields {
@@ -68,6 +71,34 @@ pub(super) async fn show(
 ) -> Answer {
     rosters.note_asked(viewer, &RosterName::Local(local_slug(&slug)?)).await?;
     json(&roster_json(find(&rosters, &slug).await?.1), &request)
+}
+
+pub(super) async fn report(
+    State(rivers): State<Arc<Rivers>>,
+    Anyone(viewer): Anyone,
+    Filters(query): Filters,
+    request: HeaderMap,
+) -> Answer {
+    #[derive(Serialize)]
+    struct Week<'a> {
+        from: &'a str,
+        #[serde(flatten)]
+        work: &'a Work,
+    }
+    #[derive(Serialize)]
+    struct Wiki<'a> {
+        site: &'a Host,
+        weeks: Vec<Week<'a>>,
+    }
+    let report = rivers.report(viewer, &query).await?;
+    let mondays = Vec::from_iter(
+        report.mondays.iter().map(|monday| report.span.zone.date(*monday).to_string()),
+    );
+    let wikis = report.members.iter().map(|member| Wiki {
+        site: &member.host,
+        weeks: mondays.iter().zip(&member.weeks).map(|(from, work)| Week { from, work }).collect(),
+    });
+    json(&BTreeMap::from([("wikis", Vec::from_iter(wikis))]), &request)
 }
 
 pub(super) async fn create(

@@ -1,5 +1,6 @@
-//! The routes for stored wiki pages: the page view, diffs, search and My wiki.
+//! The routes for stored wiki pages: the page view, diffs, conversations, search and My wiki.
 
+mod conversation;
 mod my_wiki;
 mod page_view;
 mod search;
@@ -10,6 +11,7 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
     Routes::new(state)
         .get("/pages/{host}/{slug}", page_view::show)
         .get("/pages/{host}/{slug}/diff", page_view::compare)
+        .get("/pages/{host}/{slug}/conversation", conversation::show)
         .get("/search", search::show)
         .get("/my-wiki", my_wiki::show)
 }

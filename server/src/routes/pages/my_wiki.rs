@@ -48,7 +48,10 @@ pub async fn show(
             let query = RiverQuery {
                 concerning: Some(host.clone()),
                 before: parameter(&raw, "before")?,
-                span: protocol::Span { zone: parameter(&raw, "tz")?.unwrap_or_default(), ..Default::default() },
+                span: protocol::Span {
+                    zone: parameter(&raw, "tz")?.unwrap_or_default(),
+                    ..Default::default()
+                },
                 ..RiverQuery::default()
             };
             render(&services, &page, &host, &query).await

@@ -1,11 +1,12 @@
 //! `/catch-up`.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use app::{
     data::preferences::address,
     pages::{
         document::{Head, Section},
+        export_links::ExportLinks,
         river::{self, CatchUpPage, ChangedPage, ChangedWiki},
     },
     ui::widgets::Tab,
@@ -16,7 +17,7 @@ use axum::{
 };
 use leptos::prelude::{IntoAny, view};
 use policy::settings::DAY;
-use protocol::{Edge, ItemKind, Span, Timestamp, text::counted};
+use protocol::{Edge, ItemKind, PageName, Span, Timestamp, text::counted};
 use service::{
     Services,
     river::{CatchUp, PageChanges, RiverQuery, WikiChanges},
@@ -24,7 +25,12 @@ use service::{
 
 use crate::{
     http::{failure::PageError, page::Page},
-    views::{export_links::export_links, filters::filter_form, which_wiki},
+    views::{
+        export_links::{export_links, in_wiki},
+        filters::filter_form,
+        roster::conversation_path,
+        which_wiki,
+    },
 };
 
 const PATH: &str = "/catch-up";
@@ -33,6 +39,8 @@ const SPANS: [(&str, i64); 4] =
     [("Since yesterday", 1), ("Week", 7), ("Fortnight", FORTNIGHT), ("Month", 30)];
 const MOST_WIKIS: usize = 300;
 const MOST_PAGES: usize = 600;
+const MOST_CONVERSATIONS: usize = 50;
+const WIKIS_NAMED: usize = 4;
 
 pub async fn show(
     State(services): State<Arc<Services>>,
@@ -110,6 +118,9 @@ async fn render(
         .next()
         .copied());
     let allowance = summary.allowance(MOST_PAGES);
+    let mut conversations = summary.conversations();
+    conversations.truncate(MOST_CONVERSATIONS);
+    let grouped = HashSet::from_iter(conversations.iter().flatten().map(|copy| &copy.name));
     let view = river::CatchUp {
         subject: Vec::from_iter(subject).join(" · "),
         headline: if summary.wikis.is_empty() {
@@ -123,17 +134,21 @@ async fn render(
         query: query.query_string(),
         spans: [own].into_iter().chain(spans).collect(),
         search,
-        export_links: export_links(services, &timeless, &scope),
+        export_links: ExportLinks {
+            in_wiki: in_wiki(services, &query),
+            ..export_links(services, &timeless, &scope)
+        },
         days: summary.days.iter().map(|(day, count)| (day.0, *count)).collect(),
         first_day: first_day.unwrap_or(day_of(now)).0,
         last_day: day_of(span.until.map_or(now, |edge| edge.0.min(now))).0,
         today: day_of(now).0,
         top,
+        conversations: conversations.iter().map(|copies| conversation(copies, &query)).collect(),
         wikis: summary
             .wikis
             .iter()
             .take(MOST_WIKIS)
-            .map(|wiki| changed_wiki(wiki, &query, allowance))
+            .map(|wiki| changed_wiki(wiki, &query, allowance, &grouped))
             .collect(),
         more_wikis: summary.wikis.len().saturating_sub(MOST_WIKIS),
         river: address("/", &query.query_string()),
@@ -165,7 +180,32 @@ fn novelties(summary: &CatchUp) -> String {
     .join(" · ")
 }
 
-fn changed_wiki(wiki: &WikiChanges, query: &RiverQuery, allowance: usize) -> ChangedWiki {
+/// Makes one row of the copies of a page.
+fn conversation(copies: &[&PageChanges], query: &RiverQuery) -> ChangedPage {
+    let mut hosts =
+        Vec::from_iter(copies.iter().take(WIKIS_NAMED).map(|copy| copy.name.host.to_string()));
+    hosts.extend(
+        (copies.len() > WIKIS_NAMED).then(|| format!("and {} more", copies.len() - WIKIS_NAMED)),
+    );
+    ChangedPage {
+        title: copies[0].title.clone(),
+        path: conversation_path(&copies[0].name, query.roster.as_ref()),
+        kind: ItemKind::Forked.as_str(),
+        description: format!("On {} wikis: {}", copies.len(), hosts.join(", ")),
+        size: copies.iter().map(|copy| copy.size).sum::<protocol::size::Size>().words(),
+        at_ms: copies.iter().map(|copy| copy.last_at.0).max().unwrap_or_default(),
+        positions: copies.iter().flat_map(|copy| copy.positions.clone()).collect(),
+    }
+}
+
+/// `grouped` are the pages that are in a conversation's row instead.
+fn changed_wiki(
+    wiki: &WikiChanges,
+    query: &RiverQuery,
+    allowance: usize,
+    grouped: &HashSet<&PageName>,
+) -> ChangedWiki {
+    let pages = Vec::from_iter(wiki.pages.iter().filter(|page| !grouped.contains(&page.name)));
     let (start, end) =
         (query.span.start().unwrap_or_default(), query.span.until.map(|edge| edge.0));
     let page = |page: &PageChanges| ChangedPage {
@@ -185,7 +225,7 @@ fn changed_wiki(wiki: &WikiChanges, query: &RiverQuery, allowance: usize) -> Cha
         host: wiki.host.to_string(),
         is_new: wiki.is_new,
         changes: wiki.changes(),
-        pages: wiki.pages.iter().take(allowance).map(page).collect(),
-        more: (wiki.pages.len() > allowance).then(|| (wiki.pages.len() - allowance, rest())),
+        pages: pages.iter().copied().take(allowance).map(page).collect(),
+        more: (pages.len() > allowance).then(|| (pages.len() - allowance, rest())),
     }
 }

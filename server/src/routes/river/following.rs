@@ -54,10 +54,6 @@ pub async fn show(
     let mut asked = Asked::default();
     let mut sites = Vec::new();
     let mut named: Vec<String> = parameters(&raw, "site")?;
-    let mut follows = parameter(&raw, "follows")?;
-    if let Some(id) = &follows {
-        named = services.rivers.list_of(id, FOLLOWING).await?.iter().map(Host::to_string).collect();
-    }
     named.sort();
     named.dedup();
     // Keeping one more than the limit is enough for the list to be refused below.
@@ -73,14 +69,23 @@ pub async fn show(
         match admit(&services, page.viewer, &typed).await {
             Ok(host) => {
                 asked.added = Some(host.to_string());
-                // An added wiki joins a stored list only when its owner's browser sends it.
-                sites.extend(follows.is_none().then_some(host));
+                sites.push(host);
             }
             Err(failure) => {
                 asked.problems.push(sentence(&failure.message));
                 asked.refused = Some(typed);
             }
         }
+    }
+    let mut follows = parameter(&raw, "follows")?;
+    if let Some(id) = &follows {
+        // An added wiki joins a stored list only when its owner's browser sends it.
+        sites = services.rivers.list_of(id, FOLLOWING).await?;
+        sites.sort();
+        let refusal = services.admission.admit_later(page.viewer, &sites).await.err();
+        asked.problems.extend(
+            refusal.map(|why| format!("Some of these wikis have not been tried: {}.", why.message)),
+        );
     }
     // Somebody else's stored list cannot be changed, so what is left of it moves into the address.
     if let Some(dropped) = parameter::<Host>(&raw, "drop")? {

@@ -18,12 +18,15 @@ use axum::{
 use policy::rules::keeping::Caps;
 use protocol::{Slug, text::counted};
 use service::{
-    ErrorKind, Secret, Services,
+    Secret, Services,
     river::{RiverQuery, parameter},
     rosters::{Curator, Draft, Saved, local_slug},
 };
 
-use super::{sharing, starting, submission::Submission};
+use super::{
+    sharing, starting,
+    submission::{Submission, some_of},
+};
 use crate::{
     http::{
         cookies::redirect_with_notice,
@@ -59,8 +62,8 @@ pub(super) async fn blank(asked: Asked, RawQuery(raw): RawQuery) -> Result<Respo
     let query = RiverQuery::parse(&raw)?;
     let copies = parameter(&raw, "copies")?;
     services.rivers.prepare(viewer, &query).await?;
-    let draft = starting::draft(services, viewer, &query, copies).await?;
-    Ok(asked.show(asked.form(None, Submission::new(draft, None)).await))
+    let (draft, lacking) = starting::draft(services, viewer, &query, copies).await?;
+    Ok(asked.show(Form { lacking, ..asked.form(None, Submission::new(draft, None)).await }))
 }
 
 pub(super) async fn open(asked: Asked, Path(slug): Path<String>) -> Result<Response, PageError> {
@@ -72,13 +75,7 @@ pub(super) async fn open(asked: Asked, Path(slug): Path<String>) -> Result<Respo
                 Submission::new(Draft { title: row.title, text: row.text }, Some(row.revision));
             Ok(asked.show(asked.form(Some(&slug), submission).await))
         }
-        Err(error)
-            if error.kind == ErrorKind::NeedsOperator
-                && rosters.has_edit_link(asked.page.viewer, &slug).await? =>
-        {
-            Ok(sharing::locked(&asked.page, &slug, None))
-        }
-        Err(error) => Err(error.into()),
+        Err(error) => sharing::or_locked(rosters, &asked.page, &slug, Err(error.into())).await,
     };
     explain_if_deleted(rosters, asked.curator(), &asked.page, &slug, answer).await
 }
@@ -105,7 +102,13 @@ pub(super) async fn read(
         let report = submission.settle()?;
         submission.draft.check_size()?;
         let rows = preview(&services, &submission.draft.text).await?.rows;
-        Ok(Json(ParsedRoster { rows, markup: submission.draft.text, report }))
+        Ok(Json(ParsedRoster {
+            rows,
+            names: submission.names_json(),
+            markup: submission.draft.text,
+            table: submission.table,
+            report,
+        }))
     };
     reading.await.map_err(for_the_editor)
 }
@@ -165,6 +168,11 @@ impl Asked {
         let Services { rosters, base, .. } = &*self.services;
         let viewer = self.curator().viewer;
         let report = submission.settle()?;
+        if submission.table.is_some() {
+            return Err(Failure::bad_request(
+                "say what each column of the table holds, and save again",
+            ));
+        }
         if submission.as_operator && !viewer.is_operator() {
             return Err(Failure::new(
                 StatusCode::UNAUTHORIZED,
@@ -176,6 +184,18 @@ impl Asked {
             Some(slug) => rosters.save(self.curator(), slug, submission.revision, draft).await,
             None => rosters.create(viewer, draft, submission.form.as_ref()).await,
         }?;
+        if !submission.names.is_empty() {
+            let maker = saved.secret.clone().map(|secret| Curator::new(viewer, [secret]));
+            let slug = local_slug(&saved.roster.row.name)?;
+            rosters
+                .name_members(
+                    maker.as_ref().unwrap_or(self.curator()),
+                    &slug,
+                    &submission.names,
+                    None,
+                )
+                .await?;
+        }
         let next = format!("/rosters/{}/members", saved.roster.row.name);
         let mut response =
             redirect_with_notice(&next, format!("{} {report}", outcome(&saved)).trim());
@@ -195,6 +215,7 @@ impl Asked {
 
     fn form_without_preview(&self, slug: Option<&Slug>, submission: Submission) -> Form {
         let is_operator = submission.as_operator || self.page.viewer.is_operator();
+        let names = submission.names_json();
         let token = submission.form.unwrap_or_else(Secret::random);
         let mut hidden = vec![match slug {
             Some(_) => (
@@ -203,6 +224,7 @@ impl Asked {
             ),
             None => ("form", token.reveal().to_owned()),
         }];
+        hidden.push(("names", names));
         hidden.extend(is_operator.then(|| ("as_operator", "true".into())));
         let caps = Caps::of(!is_operator);
         Form {
@@ -210,6 +232,7 @@ impl Asked {
             title: submission.draft.title,
             text: submission.draft.text,
             hidden,
+            table: submission.table,
             longest: caps.bytes,
             most_members: caps.sites,
             is_for_a_visitor: !is_operator,
@@ -244,6 +267,9 @@ fn outcome(saved: &Saved) -> String {
     let mut words = format!("Saved, with {}.", counted(saved.roster.members.len(), "site"));
     if saved.lacked_its_base {
         words.push_str(" It was saved many times since this edit began, so nothing was removed, by you or by them: check it under Versions.");
+    } else if !saved.lost.is_empty() {
+        let lost = some_of(saved.lost.iter().cloned());
+        words.push_str(&format!(" Somebody else saved meanwhile, and these changes could not be kept: {lost}. Their save is under Versions."));
     } else if saved.was_merged {
         words.push_str(" Somebody else saved meanwhile, and their changes are kept too.");
     }

@@ -80,12 +80,15 @@ async fn show(
     let is_theirs = roster.row.is_local && services.rosters.may_change(curator, &roster.row);
     let links = include_links(services, &roster.members).await?;
     let sees_sites = page.viewer.may_enter(Area::Dashboard);
+    let names = services.rosters.names(curator, &roster.row)?;
     let member = |member: protocol::roster::Member| {
         let status = member_statuses.get(&member.host);
         let is_public =
             matches!(status, Some(MemberStatus::Wiki(wiki, _)) if shows_content(wiki.state));
         Member {
             host: member.host.to_string(),
+            name: names.get(&member.host).cloned(),
+            also_in: member.also_in,
             category: member
                 .category
                 .map(|category| (category.clone(), category_path(&name, &category))),
@@ -99,6 +102,7 @@ async fn show(
     let members = Members {
         include_line: include_line(services, &name),
         members: roster.members.into_iter().map(member).collect(),
+        names: is_theirs.then(|| (format!("/rosters/{name}/names"), roster.row.are_names_public)),
         problems: roster.problems,
         sharing: sharing::links(services, curator, &roster.row),
         shortfall: services.feeds.explain_shortfall(hosts).await?,

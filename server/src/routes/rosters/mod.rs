@@ -5,6 +5,8 @@ mod deleting;
 mod editing;
 mod index;
 mod members;
+mod names;
+mod report;
 mod sharing;
 mod starting;
 mod submission;
@@ -30,6 +32,8 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
         .get("/rosters/{slug}/members", members::local)
         .get("/rosters/{slug}/edit", editing::open)
         .post("/rosters/{slug}/edit", editing::update.layer(roomy))
+        .get("/rosters/{slug}/names", names::show)
+        .post("/rosters/{slug}/names", names::save.layer(roomy))
         .get("/rosters/{slug}/versions", versions::show)
         .post("/rosters/{slug}/versions", versions::restore)
         .post("/rosters/{slug}/unlock", sharing::unlock)
@@ -37,6 +41,8 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
         .post("/rosters/{slug}/listing", unlisted::set_listed)
         .post("/rosters/{slug}/delete", deleting::delete)
         .post("/rosters/{slug}/restore", deleting::restore)
+        .get("/report", report::show)
+        .get("/report.csv", report::table)
         .get("/unlisted-rosters", unlisted::show)
         .post("/unlisted-rosters", unlisted::act)
         .get("/{host}/{slug}/members", members::wiki)

@@ -19,7 +19,7 @@ use protocol::Slug;
 use serde::Deserialize;
 use service::{
     ErrorKind, Secret, Services,
-    rosters::{Curator, local_slug},
+    rosters::{Curator, Rosters, local_slug},
 };
 
 use crate::http::{
@@ -53,7 +53,25 @@ pub(super) fn links(
     })
 }
 
-pub(super) fn locked(page: &Page, slug: &Slug, refusal: Option<String>) -> Response {
+/// Asks for the edit link if that is what the answer lacked.
+pub(super) async fn or_locked(
+    rosters: &Rosters,
+    page: &Page,
+    slug: &Slug,
+    answer: Result<Response, PageError>,
+) -> Result<Response, PageError> {
+    match answer {
+        Err(PageError(failure))
+            if failure.status == StatusCode::UNAUTHORIZED
+                && rosters.has_edit_link(page.viewer, slug).await? =>
+        {
+            Ok(locked(page, slug, None))
+        }
+        answer => answer,
+    }
+}
+
+fn locked(page: &Page, slug: &Slug, refusal: Option<String>) -> Response {
     let head = Head {
         is_kept_from_search_engines: true,
         ..Head::new("Open a roster’s editor", Section::Rosters)

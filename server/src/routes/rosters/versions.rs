@@ -25,6 +25,7 @@ use service::{
 };
 use store::RosterVersion;
 
+use super::sharing::or_locked;
 use crate::http::{
     cookies::redirect_with_notice,
     curator::Curating,
@@ -41,7 +42,10 @@ pub(super) async fn show(
 ) -> Result<Response, PageError> {
     let slug = local_slug(&slug)?;
     let raw = raw.unwrap_or_default();
-    let stored = rosters.versions(&curator, &slug).await?;
+    let stored = match rosters.versions(&curator, &slug).await {
+        Ok(stored) => stored,
+        Err(error) => return or_locked(&rosters, &page, &slug, Err(error.into())).await,
+    };
     let chosen = |name, otherwise: Option<_>| match parameter::<i64>(&raw, name)? {
         Some(number) => stored.iter().find(|version| version.revision == number).ok_or_else(|| {
             Failure::not_found(format!("version {number} of this roster is not kept"))
@@ -128,11 +132,14 @@ pub(super) struct Chosen {
 pub(super) async fn restore(
     State(rosters): State<Arc<Rosters>>,
     Curating(curator): Curating,
+    page: Page,
     Path(slug): Path<String>,
     Form(Chosen { revision }): Form<Chosen>,
 ) -> Result<Response, PageError> {
     let slug = local_slug(&slug)?;
-    rosters.restore_version(&curator, &slug, revision).await?;
+    if let Err(error) = rosters.restore_version(&curator, &slug, revision).await {
+        return or_locked(&rosters, &page, &slug, Err(error.into())).await;
+    }
     Ok(redirect_with_notice(
         format!("/rosters/{slug}/versions"),
         format!("The roster is as it was in version {revision}."),

@@ -2,6 +2,7 @@
 
 mod behind;
 mod comparing;
+mod conversation;
 mod export;
 mod page_view;
 mod pictures;
@@ -23,6 +24,7 @@ use crate::{
 
 pub use behind::Behind;
 pub use comparing::{Compared, Comparison};
+pub use conversation::{PageConversation, Turn};
 pub use export::{Export, File, Layout};
 pub use page_view::ShownPage;
 pub use pictures::{Picture, Pictures, picture_path};

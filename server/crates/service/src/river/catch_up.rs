@@ -45,6 +45,7 @@ pub struct PageChanges {
     /// has no item.
     pub positions: Vec<i64>,
     pub last_item: i64,
+    family: Option<i64>,
     pub first_at: Timestamp,
     pub last_at: Timestamp,
 }
@@ -52,6 +53,20 @@ pub struct PageChanges {
 impl CatchUp {
     pub fn pages(&self) -> impl Iterator<Item = &PageChanges> {
         self.wikis.iter().flat_map(|wiki| &wiki.pages)
+    }
+
+    /// Returns the copies of each page that changed on several wikis, the earliest first. The page
+    /// that changed on the most wikis comes first.
+    pub fn conversations(&self) -> Vec<Vec<&PageChanges>> {
+        let mut pages = Vec::from_iter(self.pages().filter(|page| page.family.is_some()));
+        pages.sort_by_key(|page| (page.family, page.first_at));
+        let families = pages.chunk_by(|one, next| one.family == next.family);
+        let mut families =
+            Vec::from_iter(families.filter(|copies| copies.len() > 1).map(<[_]>::to_vec));
+        families.sort_by_key(|copies| {
+            Reverse((copies.len(), copies.iter().map(|copy| copy.last_at).max()))
+        });
+        families
     }
 
     /// Returns a summary such as "300 changes to 212 pages on 25 wikis".
@@ -117,6 +132,7 @@ impl PageChanges {
             changes: items.len(),
             positions: positions_among(briefs),
             last_item: last.id,
+            family: briefs.iter().find_map(|brief| brief.family),
             first_at: first.at,
             last_at: last.at,
         }

@@ -2,6 +2,7 @@
 
 mod catch_up;
 mod quiet;
+mod report;
 mod scope;
 mod subscription;
 mod unread;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use fetch::off_thread;
 use policy::settings::HOUR;
 use protocol::{
-    Host, SafeHtml,
+    Host, SafeHtml, Timestamp,
     changes::Change,
     diff::{Diff, diffs},
     text::fingerprint,
@@ -28,6 +29,7 @@ use crate::{
 
 pub use catch_up::{CatchUp, PageChanges, WikiChanges};
 pub use model::query::{MOST_SITES, RiverQuery, parameter, parameters};
+pub use report::{Conversation, MemberWork, Report, Work};
 pub use scope::Scope;
 pub use subscription::{News, Subscription};
 pub use unread::{Read, Tally};
@@ -60,6 +62,8 @@ pub struct Rivers {
     /// The wikis whose roll was lately fetched ahead of schedule, which happens at most once an
     /// hour for each.
     asked_for_roll: moka::future::Cache<Host, ()>,
+    /// When each list of wikis was last noted as watched, by its fingerprint.
+    watched: moka::future::Cache<i64, Timestamp>,
     /// Recent diffs, keyed by a fingerprint of the compared texts.
     diffs: moka::future::Cache<i64, Arc<[Diff]>>,
 }
@@ -77,7 +81,15 @@ impl Rivers {
             diffs.iter().flatten().map(|(_, words)| words.len() as u32 + 48).sum::<u32>() + 100
         };
         let diffs = moka::future::Cache::builder().weigher(weigh).max_capacity(8 << 20).build();
-        Self { base, live, admission, rosters, asked_for_roll, diffs }
+        Self {
+            base,
+            live,
+            admission,
+            rosters,
+            asked_for_roll,
+            watched: moka::future::Cache::new(10_000),
+            diffs,
+        }
     }
 
     pub async fn items(&self, scope: &Scope, before: Option<i64>, limit: u64) -> Result<Items> {

@@ -170,7 +170,12 @@ impl Rivers {
         }
         let Choices { choices } = serde_json::from_str(&reader.reading)?;
         let reading = Reading { marks: None, choices };
-        Ok(reading.chosen(kind).into_iter().flat_map(|(name, _)| name.parse()).take(MOST_SITES).collect())
+        Ok(reading
+            .chosen(kind)
+            .into_iter()
+            .flat_map(|(name, _)| name.parse())
+            .take(MOST_SITES)
+            .collect())
     }
 
     /// Returns the wikis on this wiki's roll, including itself. A wiki whose server has no plugin

@@ -2,9 +2,11 @@
 
 use std::{sync::Arc, time::Duration};
 
+use policy::schedule::watching;
 use protocol::{
-    Concern,
+    Concern, Host, Timestamp,
     search::{self, Query},
+    text::fingerprint,
 };
 use store::{Filter, Versions};
 use tokio::{sync::watch, time::Instant};
@@ -42,6 +44,7 @@ pub struct Subscription {
     /// This is `Some` if the reader wants to hear of changes that are not new items.
     quiet: Option<Quiet>,
     notice: Option<Arc<str>>,
+    watched_at: Timestamp,
     _permit: ClientPermit,
 }
 
@@ -62,7 +65,7 @@ impl Rivers {
         }
         let current = *versions.borrow();
         self.prepare(viewer, &query).await?;
-        Ok(Subscription {
+        let mut subscription = Subscription {
             filter: sorted(self.scope(&query).await?.filter),
             seen: Versions { river: after.unwrap_or(current.river), ..current },
             quiet: wants_quiet.then(Quiet::default),
@@ -70,8 +73,11 @@ impl Rivers {
             rivers: self,
             query,
             versions,
+            watched_at: Timestamp::UNDATED,
             _permit: permit,
-        })
+        };
+        Box::pin(subscription.watch()).await;
+        Ok(subscription)
     }
 }
 
@@ -92,9 +98,32 @@ impl Subscription {
         self.filter.query.as_ref()
     }
 
+    /// Tells the crawler, now and then, that a roster's or a wiki's river is open.
+    async fn watch(&mut self) {
+        let Rivers { base, watched, .. } = &*self.rivers;
+        let (schedule, now) = (&base.crawling.schedule, base.now());
+        let renewal = watching::renewal(&schedule.wikis);
+        let is_watching = self.query.roster.is_some() || self.query.sites.len() == 1;
+        let is_live = self.query.span.until.is_none_or(|until| until.0 > now);
+        let Some(hosts) = self.filter.sites.as_ref().filter(|_| is_watching && is_live) else {
+            return;
+        };
+        if now.since(self.watched_at) < renewal {
+            return;
+        }
+        self.watched_at = now;
+        let key = fingerprint(hosts.iter().map(Host::as_str));
+        if watched.get(&key).await.is_none_or(|at| now.since(at) >= renewal / 2) {
+            watched.insert(key, now).await;
+            // A database that cannot be written can still serve the stream.
+            let _noted_next_time = base.store.watch(hosts, schedule, now).await;
+        }
+    }
+
     /// Waits for the next messages. `None` ends the stream, and the reader then reconnects with its
     /// last id and misses nothing.
     pub async fn next(&mut self) -> Option<Vec<News>> {
+        Box::pin(self.watch()).await;
         let keep_alive = Instant::now() + KEEP_ALIVE;
         loop {
             self.versions.mark_unchanged();

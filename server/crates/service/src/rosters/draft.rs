@@ -79,16 +79,23 @@ impl Draft {
         Slug::parse(&slug).ok_or_else(|| Error::invalid("the title gives no usable address"))
     }
 
-    /// Merges into this draft the changes that `theirs` made to `base`.
-    pub(super) fn merged(&self, base: &Self, theirs: &Self) -> Self {
+    /// Merges into this draft the changes that `theirs` made to `base`. Also returns those that could
+    /// not be kept.
+    pub(super) fn merged(&self, base: &Self, theirs: &Self) -> (Self, Vec<String>) {
         let title = if self.title == base.title { &theirs.title } else { &self.title };
         let [before, mine, other] = [base, self, theirs].map(|draft| Outline::read(&draft.text));
-        let text = match () {
-            () if mine == before || mine == other => theirs.text.clone(),
-            () if other == before => self.text.clone(),
-            () => roster::merge(&before, &mine, &other).markup(),
+        let (text, mut lost) = match () {
+            () if mine == before || mine == other => (theirs.text.clone(), Vec::new()),
+            () if other == before => (self.text.clone(), Vec::new()),
+            () => {
+                let merged = roster::merge(&before, &mine, &other);
+                (merged.outline.markup(), merged.lost)
+            }
         };
-        Self { title: title.clone(), text }
+        if ![title, &base.title].contains(&&theirs.title) {
+            lost.insert(0, format!("their title “{}”", theirs.title));
+        }
+        (Self { title: title.clone(), text }, lost)
     }
 }
 

@@ -105,6 +105,7 @@ impl Expansion<'_> {
             return Ok(Some(format!("the roster {slug} was deleted")));
         }
         self.sources.local.insert(slug.clone());
+        self.sources.former_categories.extend(inner.former_categories()?);
         let deeper = Origin { depth: origin.depth + 1, ..origin };
         Box::pin(self.take_in(&inner.text, category.clone(), Some(deeper))).await?;
         Ok(None)
@@ -136,8 +137,9 @@ impl Expansion<'_> {
 
 impl Rosters {
     pub(super) async fn resolve_local(&self, row: Roster) -> Result<Resolved> {
-        let Expansion { members, problems, sources, .. } =
+        let Expansion { members, problems, mut sources, .. } =
             self.expand_within(&row.text, Slug::parse(&row.name)).await?;
+        sources.former_categories.extend(row.former_categories()?);
         let problems = problems.into_iter().map(|(line, why)| format!("line {line}: {why}"));
         Ok(Resolved { row, members: members.into_list(), problems: problems.collect(), sources })
     }

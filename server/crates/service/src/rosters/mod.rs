@@ -6,6 +6,7 @@ mod draft;
 mod for_wikis;
 mod keeping;
 mod local;
+mod member_names;
 mod naming;
 mod neighbours;
 mod saving;
@@ -30,6 +31,7 @@ use crate::{
 
 pub use curator::Curator;
 pub use draft::Draft;
+pub use member_names::Names;
 pub use neighbours::Ties;
 pub use saving::Saved;
 
@@ -58,6 +60,8 @@ pub struct Sources {
     pub wiki: HashSet<Include>,
     /// The included local rosters that are deleted, and can still be restored.
     pub deleted: Vec<Slug>,
+    /// The old and present names of the local rosters' renamed categories, the latest last.
+    pub former_categories: Vec<(String, String)>,
 }
 
 impl Resolved {
@@ -67,12 +71,17 @@ impl Resolved {
         self.members.iter().flat_map(Member::categories).filter(|name| seen.insert(*name)).collect()
     }
 
-    /// Finds a category, ignoring case if need be, and returns its name as the roster spells it.
+    /// Finds a category by its present or former name, ignoring case if need be, and returns its
+    /// name as the roster spells it.
     pub fn category(&self, asked: &str) -> Result<String> {
         let names = self.categories();
-        let exact = names.iter().find(|name| **name == asked);
+        let is_like = |name: &str| name.to_lowercase() == asked.to_lowercase();
+        let renamed = self.sources.former_categories.iter().rev();
+        let renamed =
+            renamed.filter(|(old, new)| is_like(old) && names.contains(&new)).map(|(_, new)| new);
+        let exact = names.iter().filter(|name| **name == asked);
         let name =
-            exact.or_else(|| names.iter().find(|name| name.to_lowercase() == asked.to_lowercase()));
+            exact.chain(names.iter().filter(|name| is_like(name))).copied().chain(renamed).next();
         let lacking =
             || Error::not_found(format!("the roster has no category “{}”", shorten(asked, 80)));
         name.map(ToString::to_string).ok_or_else(lacking)

@@ -21,6 +21,8 @@ pub struct Saved {
     pub secret: Option<Secret>,
     /// Whether somebody else's changes were merged in.
     pub was_merged: bool,
+    /// The changes that a merge could not keep.
+    pub lost: Vec<String>,
     /// Whether the version that the edit began from is no longer kept, so the merge could not tell
     /// what was removed.
     pub lacked_its_base: bool,
@@ -30,7 +32,7 @@ pub struct Saved {
 }
 
 impl Rosters {
-    /// Creates a roster. Sending the same `form` and title twice creates only one.
+    /// Creates a roster. Sending the same `form` and draft twice creates only one.
     pub async fn create(
         &self,
         viewer: Viewer,
@@ -41,43 +43,34 @@ impl Rosters {
         let store = &self.base.store;
         let is_visitors = !viewer.is_operator();
         let draft = draft.checked(Caps::of(is_visitors))?;
-        let purpose = format!("{is_visitors} {}", draft.title);
+        let purpose = format!("{is_visitors} {}\n{}", draft.title, draft.text);
         let secret = form.map_or_else(Secret::random, |form| form.derive(&purpose));
         let earlier = store.rosters_with_keys(&[secret.hash()]).await?;
-        let earlier = match earlier.into_iter().find(|roster| roster.deleted_at.is_none()) {
-            Some(earlier) => earlier,
+        let (row, untried) = match earlier.into_iter().find(|roster| roster.deleted_at.is_none()) {
+            Some(earlier) => (earlier, 0),
             None => {
                 self.base.limits.allow_new_roster(viewer)?;
                 let (candidates, untried) = self.candidates(viewer, is_visitors, &draft).await?;
                 let slug = self.slug_for(&draft, is_visitors).await?;
                 let edit = edit(viewer, &draft, &candidates);
-                match store
-                    .create_roster(&slug, Some(&secret.hash()), edit, self.base.now())
-                    .await?
-                {
-                    Creation::Made(row) => {
-                        let roster = self.read_includes(viewer, row).await?;
-                        return Ok(Saved {
-                            roster,
-                            secret: is_visitors.then_some(secret),
-                            was_merged: false,
-                            lacked_its_base: false,
-                            untried,
-                        });
-                    }
-                    Creation::Repeated(earlier) => earlier,
-                    Creation::Full => {
-                        return Err(Error::too_many(format!(
-                            "visitors keep {MOST_VISITORS_ROSTERS} rosters here, which is the limit: ask the operator to make room"
-                        )));
-                    }
-                }
+                let row =
+                    store.create_roster(&slug, Some(&secret.hash()), edit, self.base.now()).await?;
+                let (Creation::Made(row) | Creation::Repeated(row)) = row else {
+                    return Err(Error::too_many(format!(
+                        "visitors keep {MOST_VISITORS_ROSTERS} rosters here, which is the limit: ask the operator to make room"
+                    )));
+                };
+                (row, untried)
             }
         };
-        let curator = Curator::new(viewer, [secret.clone()]);
-        let saved =
-            self.save(&curator, &super::local_slug(&earlier.name)?, Some(1), &draft).await?;
-        Ok(Saved { secret: is_visitors.then_some(secret), ..saved })
+        Ok(Saved {
+            roster: self.read_includes(viewer, row).await?,
+            secret: is_visitors.then_some(secret),
+            was_merged: false,
+            lost: Vec::new(),
+            lacked_its_base: false,
+            untried,
+        })
     }
 
     /// Chooses a slug that does not clash with the wiki page of another roster's river.
@@ -110,10 +103,11 @@ impl Rosters {
         let base = base.map(|version| Draft { title: version.title, text: version.text });
         for _ in 0..MOST_MERGES {
             let theirs = Draft { title: current.title.clone(), text: current.text.clone() };
-            let merged = match current.revision == revision {
-                true => draft.clone(),
-                false => draft.merged(&base.clone().unwrap_or_default(), &theirs).checked(caps)?,
+            let (merged, lost) = match current.revision == revision {
+                true => (draft.clone(), Vec::new()),
+                false => draft.merged(&base.clone().unwrap_or_default(), &theirs),
             };
+            let merged = merged.checked(caps)?;
             let row = match merged == theirs && candidates.is_empty() {
                 true => Some(current),
                 false => {
@@ -130,6 +124,7 @@ impl Rosters {
                     roster,
                     secret: None,
                     was_merged: merged != draft,
+                    lost,
                     lacked_its_base: base.is_none() && merged != draft,
                     untried,
                 });

@@ -35,6 +35,16 @@ impl Admission {
         }
     }
 
+    /// Has those of these hosts tried that are unknown, without waiting for any.
+    pub async fn admit_later(&self, viewer: Viewer, hosts: &[Host]) -> Result<()> {
+        let known = self.base.store.ids_of_hosts(hosts).await?;
+        let mut outcome = Ok(());
+        for host in hosts.iter().filter(|host| !known.contains_key(host.as_str())) {
+            outcome = outcome.and(self.queue_candidate(host, viewer).await);
+        }
+        outcome
+    }
+
     /// Works like [`Admission::admit`], but also waits a while for the newest pages, since a feed
     /// has only pages that have been fetched.
     pub(crate) async fn admit_with_pages(&self, viewer: Viewer, host: &Host) -> Result<Site> {

@@ -41,8 +41,8 @@ impl Sites {
             candidates.filter(|site| site.candidate && site.kind == SiteKind::Wiki).map(|site| {
                 let status = match site.health.checked_at {
                     None => MemberStatus::Untried,
-                    Some(_) if site.health.failures > 0 => MemberStatus::Failed,
-                    Some(_) => MemberStatus::Empty,
+                    Some(_) if site.awaits_its_first_page() => MemberStatus::Empty,
+                    Some(_) => MemberStatus::Failed,
                 };
                 (site.identity.host, status)
             });

@@ -2,6 +2,7 @@
 
 mod matching;
 mod standing_pages;
+mod summary;
 
 use std::{collections::HashSet, sync::Arc};
 
@@ -19,6 +20,7 @@ use crate::{
 };
 
 pub use matching::{Matches, Question};
+pub use summary::summary_slug;
 
 /// How many of a river's latest items its page is made from.
 const RIVER_LENGTH: u64 = 50;
@@ -53,7 +55,10 @@ impl WikiSite {
     /// Returns one of our wiki pages. An unlisted roster has pages too, for those who know its
     /// address.
     pub async fn page(&self, slug: &Slug) -> Result<Published> {
-        self.compose(slug.clone(), self.subject(slug).await?, Depth::Whole).await
+        match self.subject(slug).await {
+            Ok(subject) => self.compose(slug.clone(), subject, Depth::Whole).await,
+            Err(lacking) => Box::pin(self.summary(slug)).await?.ok_or(lacking),
+        }
     }
 
     /// Resolves a slug. A roster wins over any other page with the same slug.
