@@ -1,5 +1,6 @@
 //! What the roster editor shows, and what it asks the server for.
 
+use model::ColumnRole;
 use serde::{Deserialize, Serialize};
 
 /// The text that comes before the secret in an edit link.
@@ -64,6 +65,21 @@ pub struct ParsedRoster {
     pub markup: String,
     /// What was added and left out, in sentences.
     pub report: String,
+    /// The value for the form's field of members' names.
+    pub names: String,
+    pub table: Option<TableChoice>,
+}
+
+/// A pasted or uploaded table, which waits for somebody to check what its columns hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TableChoice {
+    pub text: String,
+    pub headings: Vec<String>,
+    pub roles: Vec<ColumnRole>,
+    pub first_rows: Vec<Vec<String>>,
+    /// What the table would add and skip, in sentences.
+    pub outcome: String,
+    pub doubt: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,6 +101,8 @@ pub struct Draft {
     pub revision: String,
     /// The token by which the server recognises a form that is sent twice.
     pub form: String,
+    #[serde(default)]
+    pub names: String,
     /// The query strings whose wikis have already been added to this draft.
     pub origins: Vec<String>,
 }

@@ -7,7 +7,10 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{HtmlElement, HtmlInputElement};
 
 use super::{boxed::effect, browser};
-use crate::ui::time::{relative, short_date};
+use crate::{
+    data::preferences::without,
+    ui::time::{relative, short_date},
+};
 
 #[island]
 pub fn Clock() -> impl IntoView {
@@ -16,6 +19,18 @@ pub fn Clock() -> impl IntoView {
         set_interval(tick, Duration::from_secs(20));
         browser::on("visibilitychange", tick);
         browser::on("submit", name_zone);
+    });
+}
+
+/// Reloads the page in the reader's time zone. Dates that name no zone are UTC's, and must stay so.
+#[island]
+pub fn InOwnZone() -> impl IntoView {
+    effect(|| {
+        let asked = browser::query();
+        let wanted = browser::zoned(&asked);
+        if wanted != asked && without(&asked, &["since", "until"]) == asked {
+            _ = location().replace(&format!("?{wanted}"));
+        }
     });
 }
 

@@ -98,7 +98,10 @@ pub fn watch(
                 // The whole river, less what the reader leaves out, says how far they have read.
                 let whole = preferences::load().narrow("");
                 let now_counted = Counted { counts, rivers };
-                if let Some(tally) = now_counted.of(&whole).filter(|_| is_current && !preferences::has_lately_narrowed()) {
+                if let Some(tally) = now_counted
+                    .of(&whole)
+                    .filter(|_| is_current && !preferences::has_lately_narrowed())
+                {
                     marks::change(|marks| marks.settle(tally.settled));
                 }
                 counted.set(now_counted);

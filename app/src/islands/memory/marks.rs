@@ -19,7 +19,8 @@ pub fn watch() -> RwSignal<Option<Marks>> {
 }
 
 pub fn load() -> Option<Marks> {
-    let text = Some(recall(KEY)).filter(|text| !text.is_empty()).unwrap_or_else(|| recall(FORMER_KEY));
+    let text =
+        Some(recall(KEY)).filter(|text| !text.is_empty()).unwrap_or_else(|| recall(FORMER_KEY));
     let marks = text.parse().ok();
     if marks.is_none() && !text.is_empty() {
         storage::report(Trouble::DamagedMarks);

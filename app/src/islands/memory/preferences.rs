@@ -61,7 +61,10 @@ pub fn load() -> Preferences {
 /// Whether something was muted or hidden within a day, and so may yet be taken back.
 pub(super) fn has_lately_narrowed() -> bool {
     let narrows = |key: &str| matches!(key.split(' ').next(), Some(MUTED | "hidden"));
-    stored().choices.iter().any(|it| narrows(&it.key) && it.value.is_some() && it.at > browser::now() - DAY)
+    stored()
+        .choices
+        .iter()
+        .any(|it| narrows(&it.key) && it.value.is_some() && it.at > browser::now() - DAY)
 }
 
 /// Applies a change, and returns whether it was made. A change that exceeds a limit is refused, and

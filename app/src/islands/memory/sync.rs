@@ -198,7 +198,9 @@ pub async fn erase(here_too: bool) -> Result<(), Failure> {
     keep_here_only();
     if here_too {
         preferences::store(&Reading::default());
-        [marks::KEY, marks::FORMER_KEY, "here", "here-only"].into_iter().for_each(|key| remember(key, ""));
+        [marks::KEY, marks::FORMER_KEY, "here", "here-only"]
+            .into_iter()
+            .for_each(|key| remember(key, ""));
     }
     Ok(())
 }

@@ -46,14 +46,20 @@ pub fn landing(rows: &[Row], ids: &[u32], index: usize) -> usize {
 pub fn move_to(rows: &mut Vec<Row>, ids: &[u32], index: usize) {
     let index = landing(rows, ids, index);
     let (mut above, mut moved, mut below) = (Vec::new(), Vec::new(), Vec::new());
+    // A wiki that moves without its category must not fall into one that moves with it.
+    let (mut loose, mut is_carried) = (Vec::new(), false);
     for (at, row) in rows.drain(..).enumerate() {
+        if row.is_category() {
+            is_carried = ids.contains(&row.id);
+        }
         match ids.contains(&row.id) {
-            true => moved.push(row),
+            true if is_carried => moved.push(row),
+            true => loose.push(row),
             false if at < index => above.push(row),
             false => below.push(row),
         }
     }
-    [above, moved, below].iter_mut().for_each(|part| rows.append(part));
+    [above, loose, moved, below].iter_mut().for_each(|part| rows.append(part));
 }
 
 /// Moves these rows past one row, which may take them into the next category. A category moves past
@@ -153,6 +159,10 @@ mod tests {
         assert_eq!(stepped('A', true), "aAbcBdC");
         assert_eq!(stepped('C', false), "aAbcBdC");
         assert_eq!(after(|rows| move_to(rows, &['C'.into()], 0)), "aCAbcBd");
+        assert_eq!(
+            after(|rows| move_to(rows, &"Abcd".chars().map(u32::from).collect::<Vec<_>>(), 7)),
+            "aBCdAbc"
+        );
     }
 
     #[test]

@@ -37,6 +37,19 @@ fn button(
     draw(Signal::derive(words), Box::new(act))
 }
 
+/// Counts some rows, as in "3 wikis and 1 category".
+fn described(rows: &[Row], is_meant: &dyn Fn(&Row) -> bool) -> String {
+    let count = |is_category| {
+        rows.iter().filter(|row| row.is_category() == is_category && is_meant(row)).count()
+    };
+    let wikis = counted(count(false), "wiki");
+    match count(true) {
+        0 => wikis,
+        1 => format!("{wikis} and 1 category"),
+        more => format!("{wikis} and {more} categories"),
+    }
+}
+
 pub(super) fn bar(state: State, is_saving: RwSignal<bool>) -> AnyView {
     let count = move |is: fn(&Row) -> bool| state.rows.read().iter().filter(|row| is(row)).count();
     let has_ticks = move || state.ticked.get() > 0;
@@ -50,23 +63,27 @@ pub(super) fn bar(state: State, is_saving: RwSignal<bool>) -> AnyView {
     let for_ticked = move |words: &'static str| move || has_ticks().then(|| words.to_owned());
     let remove = move |is_removed: &dyn Fn(&Row) -> bool| {
         state.edit(|rows| {
-            let before = rows.len();
+            let words = format!("Removed {}.", described(rows, is_removed));
             rows.retain(|row| !is_removed(row));
-            format!("Removed {}.", counted(before - rows.len(), "wiki"))
+            words
         });
     };
     let step = move |is_up| {
         state.edit(|rows| {
-            step(rows, &ticked_ids(), is_up);
+            step(rows, &ticked_ids(state), is_up);
             String::new()
         })
     };
     let destination = RwSignal::new(None);
     let file = move || {
-        let ids = ticked_ids();
+        let (mut ids, destination) = (ticked_ids(state), destination.get_untracked());
         state.edit(|rows| {
-            move_to(rows, &ids, end_of(rows, destination.get_untracked()));
-            format!("Moved {}.", counted(ids.len(), "wiki"))
+            // A category cannot follow itself, so then only wikis are meant.
+            if destination.is_some_and(|id| ids.contains(&id)) {
+                ids.retain(|id| rows.iter().any(|row| row.id == *id && !row.is_category()));
+            }
+            move_to(rows, &ids, end_of(rows, destination));
+            format!("Moved {}.", described(rows, &|row| ids.contains(&row.id)))
         });
         tick(state, false, &|_| true);
     };
@@ -98,7 +115,7 @@ pub(super) fn bar(state: State, is_saving: RwSignal<bool>) -> AnyView {
                 {button(for_ticked("Up"), move || step(true))}
                 {button(for_ticked("Down"), move || step(false))}
                 {button(for_ticked("Remove"), move || {
-                    let ids = ticked_ids();
+                    let ids = ticked_ids(state);
                     remove(&|row| ids.contains(&row.id));
                     state.ticked.set(0);
                 })}

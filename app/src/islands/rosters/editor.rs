@@ -8,11 +8,13 @@ use super::{
     bar::bar,
     exchange::preview_roster,
     list::list,
-    picker::{neighbours, picker},
+    picker::{has_typed, neighbours, picker},
     state::{State, field, fill, focus_soon, value_of},
+    table::chooser,
 };
 use crate::{
-    data::rosters::{Draft, Row},
+    data::preferences::without,
+    data::rosters::{Draft, Row, TableChoice},
     islands::{
         boxed::{changing, effect},
         browser,
@@ -24,7 +26,13 @@ const TYPING_PAUSE: Duration = Duration::from_millis(250);
 /// The roster editor. `name` is the roster's slug, or `new`. `handed_back` means that the server
 /// refused a save and returned the form, which is then newer than any draft.
 #[island]
-pub fn Editor(name: String, text: String, rows: Vec<Row>, handed_back: bool) -> impl IntoView {
+pub fn Editor(
+    name: String,
+    text: String,
+    rows: Vec<Row>,
+    table: Option<TableChoice>,
+    handed_back: bool,
+) -> impl IntoView {
     // Leptos does not escape a text area's children, and a browser drops its first line break.
     let markup = format!(
         "
@@ -32,8 +40,9 @@ pub fn Editor(name: String, text: String, rows: Vec<Row>, handed_back: bool) -> 
         text.replace('&', "&amp;").replace('<', "&lt;")
     );
     // Only the browser leaks this key, because it renders once and the server many times.
-    let key = if cfg!(feature = "ssr") { "" } else { &*format!("roster-draft.{name}").leak() };
+    let key = if cfg!(feature = "ssr") { "" } else { &*draft_key(&name).leak() };
     let state = State::new(key);
+    state.table.set(table);
     let is_restored = RwSignal::new(false);
     let is_saving = RwSignal::new(false);
     let verdict = RwSignal::new(Vec::<String>::new());
@@ -51,7 +60,7 @@ pub fn Editor(name: String, text: String, rows: Vec<Row>, handed_back: bool) -> 
     // The form is inert while it is being saved, because a change made meanwhile would be lost.
     effect(move || {
         for part in browser::all(
-            ".roster-title, .roster-upload, .roster-visual, .roster-markup, .roster-tools",
+            ".roster-title, .roster-upload, .roster-visual, .roster-markup, .roster-tools, .roster-table",
         ) {
             _ = part.toggle_attribute_with_force("inert", is_saving.get());
         }
@@ -75,6 +84,7 @@ pub fn Editor(name: String, text: String, rows: Vec<Row>, handed_back: bool) -> 
         <p class="notice" hidden=move || !is_restored.get()>
             "Your unsaved draft is back. "<button type="button" class="quiet" on:click=discard>"Discard it"</button>
         </p>
+        {chooser(state)}
         <div class="roster-tabs scripted" role="group" aria-label="Edit as">{tab("Wikis", false)}{tab("Markup", true)}</div>
         <div class="roster-visual scripted" hidden=state.shows_markup>
             {picker(state)}
@@ -92,9 +102,17 @@ pub fn Editor(name: String, text: String, rows: Vec<Row>, handed_back: bool) -> 
     }
 }
 
+/// A new roster that starts as a copy of some list has a draft of its own.
+fn draft_key(name: &str) -> String {
+    match without(&browser::query(), &["site"]) {
+        source if name == "new" && !source.is_empty() => format!("roster-draft.new?{source}"),
+        _ => format!("roster-draft.{name}"),
+    }
+}
+
 /// Restores a draft, and adds to it any wikis that the address brought, as from "Save as a roster".
 fn restore(state: State, draft: Draft) {
-    let Draft { title, rows, markup, revision, form, mut origins } = draft;
+    let Draft { title, rows, markup, revision, form, names, mut origins } = draft;
     let brought = if origins.contains(&browser::query()) || browser::query().is_empty() {
         String::new()
     } else {
@@ -103,7 +121,9 @@ fn restore(state: State, draft: Draft) {
     origins.push(browser::query());
     origins.dedup();
     state.origins.set_value(origins);
-    for (name, value) in [("title", &title), ("revision", &revision), ("form", &form)] {
+    for (name, value) in
+        [("title", &title), ("revision", &revision), ("form", &form), ("names", &names)]
+    {
         if !value.is_empty() {
             fill(name, value);
         }
@@ -145,6 +165,7 @@ fn listen(state: State, is_saving: RwSignal<bool>, verdict: RwSignal<Vec<String>
         }
         event.prevent_default();
         if !is_saving.get_untracked() {
+            browser::first("#add-typed").filter(|_| has_typed()).inspect(|button| button.click());
             focus_soon(".roster-save".into());
             is_saving.set(true);
             state.enqueue(Box::pin(async move {

@@ -7,12 +7,13 @@ use serde::Deserialize;
 use wasm_bindgen::JsCast;
 use web_sys::{FormData, Headers, RequestInit};
 
-use super::state::{State, Trouble, fill, value_of};
+use super::picker::has_typed;
+use super::state::{State, Trouble, fill, focus_soon, value_of};
 #[cfg(feature = "ssr")]
 use crate::data::source::source;
 use crate::ui::base_path::at;
 use crate::{
-    data::rosters::{ParsedRoster, Preview, Suggestion},
+    data::rosters::{ParsedRoster, Preview, Suggestion, TableChoice},
     islands::browser,
 };
 
@@ -73,7 +74,7 @@ impl State {
         });
     }
 
-    /// Returns the form's data without the file, which only [`State::take_in`] sends.
+    /// Returns the form's data without the file, which is sent only when it is chosen.
     fn form_data(self) -> Result<FormData, Trouble> {
         let form = browser::first(".roster-form").ok_or(browser::UNREACHABLE)?;
         let data =
@@ -91,6 +92,40 @@ impl State {
     /// Has the server parse the roster, with whatever `add` puts into the form, and shows the
     /// result.
     pub async fn take_in(self, add: &dyn Fn(&FormData)) -> Result<(), Trouble> {
+        let without_table = |data: &FormData| {
+            ["table", "column"].into_iter().for_each(|name| data.delete(name));
+            _ = data.set_with_str("show", "yes");
+            add(data);
+        };
+        if let Some(table) = self.exchange(&without_table).await? {
+            self.table.set(Some(table));
+            focus_soon(".roster-table".into());
+        }
+        Ok(())
+    }
+
+    /// Adds the table that is waiting, or only says what it would add with its columns as they are.
+    pub async fn take_in_table(self, only_shows: bool) -> Result<(), Trouble> {
+        let into = self.joined_category();
+        let add = |data: &FormData| {
+            _ = data.set_with_str("into", &into);
+            _ = only_shows.then(|| data.set_with_str("show", "yes"));
+        };
+        if self.table.read_untracked().is_some() {
+            let answer = self.exchange(&add).await?;
+            // It may have been cancelled meanwhile. Its text stays, since a form changes line ends.
+            self.table.update(|table| {
+                *table = table
+                    .take()
+                    .zip(answer)
+                    .map(|(table, answer)| TableChoice { outcome: answer.outcome, ..table })
+            });
+        }
+        Ok(())
+    }
+
+    /// Returns the table that the form holds, if it was not added.
+    async fn exchange(self, add: &dyn Fn(&FormData)) -> Result<Option<TableChoice>, Trouble> {
         loop {
             let (rows, markup, data) =
                 (self.rows.get_untracked(), value_of("text"), self.form_data()?);
@@ -101,7 +136,11 @@ impl State {
             }
             let reading: ParsedRoster =
                 serde_json::from_str(&answer).map_err(|_| browser::UNREACHABLE)?;
+            if reading.table.is_some() {
+                return Ok(reading.table);
+            }
             fill("text", &reading.markup);
+            fill("names", &reading.names);
             if reading.report.is_empty() && !self.shows_markup.get_untracked() {
                 self.show(reading.rows);
             } else {
@@ -111,7 +150,7 @@ impl State {
                 });
             }
             self.is_markup_stale.set_value(false);
-            return Ok(());
+            return Ok(None);
         }
     }
 
@@ -129,6 +168,10 @@ impl State {
             words: format!("Not saved, and your draft is kept. {}", trouble.words),
             ..trouble
         };
+        // What was typed and could not be added has gone back into its field.
+        if let Some(trouble) = self.trouble.get_untracked().filter(|_| has_typed()) {
+            return Err(refused(trouble));
+        }
         let address = location().pathname().unwrap_or_default();
         let next = post(&address, &self.form_data()?).await.map_err(refused)?;
         let next: String =

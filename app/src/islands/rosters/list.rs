@@ -73,7 +73,7 @@ pub(super) fn tick(state: State, is_ticked: bool, which: &dyn Fn(u32) -> bool) {
             tick.unchecked_into::<HtmlInputElement>().set_checked(is_ticked);
         }
     }
-    state.ticked.set(ticked_ids().len());
+    state.ticked.set(ticked_ids(state).len());
 }
 
 fn on_click(state: State, click: &MouseEvent, last_ticked: StoredValue<Option<u32>>) -> Option<()> {

@@ -8,4 +8,5 @@ mod exchange;
 mod list;
 mod picker;
 mod state;
+mod table;
 pub mod unlock;

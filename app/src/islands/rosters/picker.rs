@@ -29,6 +29,11 @@ fn add(state: State, name: &'static str, text: String) {
     state.enqueue(Box::pin(async move { state.add(name, &text, &into).await }));
 }
 
+/// Whether "Add a wiki" is in view, and holds something.
+pub(super) fn has_typed() -> bool {
+    browser::first(".roster-visual:not([hidden]) #picker:not(:placeholder-shown)").is_some()
+}
+
 fn described(Suggestion { line, host, note }: Suggestion) -> AnyView {
     view! { {host.map(|host| view! { <Flag host /> })}<span>{without_keyword(&line).replace('\n', ", ")}</span>" "<small>{note}</small> }.into_any()
 }
@@ -160,7 +165,7 @@ pub(super) fn picker(state: State) -> AnyView {
                     on:paste=on_paste
                     on:blur=move |_| found.set(Vec::new())
                 />
-                <button type="button" on:click=move |_| submit()>"Add"</button>
+                <button id="add-typed" type="button" on:click=move |_| submit()>"Add"</button>
                 <ul id="suggestions" role="listbox" aria-label="Suggestions" hidden=move || !is_open()>
                     {changing(move || found.get().into_iter().enumerate().map(option).collect_view())}
                 </ul>

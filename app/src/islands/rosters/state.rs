@@ -9,7 +9,7 @@ use web_sys::HtmlInputElement;
 
 use super::arranging::{position_of, with_members};
 use crate::{
-    data::rosters::{Draft, Row},
+    data::rosters::{Draft, Row, TableChoice},
     islands::{browser, memory::storage},
 };
 
@@ -27,8 +27,9 @@ pub struct State {
     pub is_markup_stale: StoredValue<bool>,
     /// The category that new wikis join.
     pub into: RwSignal<Option<u32>>,
-    /// How many wikis are ticked. The boxes themselves say which.
+    /// How many rows are ticked. The boxes themselves say which.
     pub ticked: RwSignal<usize>,
+    pub table: RwSignal<Option<TableChoice>>,
     pub said: RwSignal<String>,
     pub trouble: RwSignal<Option<Trouble>>,
     /// The number of the request under way, and how many requests have been queued.
@@ -87,14 +88,26 @@ pub fn id_of(element: &web_sys::Element) -> Option<u32> {
     element.closest("[data-row]").ok()??.get_attribute("data-row")?.parse().ok()
 }
 
-pub fn ticked_ids() -> Vec<u32> {
-    browser::all(".roster-rows .entry-row :checked").iter().filter_map(|tick| id_of(tick)).collect()
+/// Returns the rows that are ticked. A category counts only while all its members do.
+pub fn ticked_ids(state: State) -> Vec<u32> {
+    let ticked = |rows| browser::all(rows).into_iter().filter_map(|tick| id_of(&tick));
+    let mut ids = Vec::from_iter(ticked(".roster-rows .entry-row :checked"));
+    for category in ticked(".roster-rows .category-row :checked") {
+        if with_members(&state.rows.read_untracked(), category)
+            .iter()
+            .skip(1)
+            .all(|id| ids.contains(id))
+        {
+            ids.push(category);
+        }
+    }
+    ids
 }
 
 /// Returns the rows that move with this one: all ticked rows if it is ticked, or else itself and
 /// its members.
 pub fn moving_with(state: State, id: u32) -> Vec<u32> {
-    Some(ticked_ids())
+    Some(ticked_ids(state))
         .filter(|ticked| ticked.contains(&id))
         .unwrap_or_else(|| with_members(&state.rows.read_untracked(), id))
 }
@@ -109,6 +122,7 @@ impl State {
             is_markup_stale: StoredValue::default(),
             into: RwSignal::default(),
             ticked: RwSignal::default(),
+            table: RwSignal::default(),
             said: RwSignal::default(),
             trouble: RwSignal::default(),
             turns: StoredValue::default(),
@@ -178,7 +192,7 @@ impl State {
         let focused = browser::first(".roster-rows :focus");
         once_drawn(Box::new(move || {
             focused.inspect(|element| _ = element.focus());
-            self.ticked.set(ticked_ids().len());
+            self.ticked.set(ticked_ids(self).len());
         }));
     }
 
@@ -205,6 +219,7 @@ impl State {
             markup: self.shows_markup.get_untracked().then(|| value_of("text")),
             revision: value_of("revision"),
             form: value_of("form"),
+            names: value_of("names"),
             origins: self.origins.get_value(),
         };
         self.kept.set_value(serde_json::to_string(&draft).unwrap_or_default());

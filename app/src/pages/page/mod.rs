@@ -2,12 +2,14 @@
 //! wiki".
 
 mod comparison;
+mod conversation;
 mod history;
 mod my_wiki;
 mod page_view;
 mod results;
 
 pub use comparison::ComparisonPage;
+pub use conversation::{Conversation, Turn};
 pub use history::{History, Version};
 pub use my_wiki::{Behind, MyWiki, MyWikiPage};
 pub use page_view::{Heading, PageView, ShownPage};

@@ -89,8 +89,8 @@ pub fn PageView(page_view: ShownPage, now: i64) -> impl IntoView {
     let byline = changed.into_iter().chain(contents).enumerate();
     let byline = byline.map(|(index, part)| view! { {(index > 0).then_some(" · ")}{part} });
     let file = format!("{slug}.json");
-    let as_roster = (page_view.keeps_rosters && family.size > 1).then(|| {
-        view! { <p class="links"><a rel="nofollow" href=at(format!("/rosters/new?copies={site}/{slug}"))>"Save as a roster"</a></p> }
+    let as_roster = page_view.keeps_rosters.then(|| {
+        view! { <a rel="nofollow" href=at(format!("/rosters/new?copies={site}/{slug}"))>"Save as a roster"</a> }
     });
     view! {
         <article class="entry alone page">
@@ -115,7 +115,7 @@ pub fn PageView(page_view: ShownPage, now: i64) -> impl IntoView {
             {earlier_pages(&page_view.replaced_ms, &path, now)}
             <h2 id="copies">"Copies"</h2>
             {copies_view(&family, now)}
-            {as_roster}
+            {(family.size > 1).then(|| view! { <p class="links"><a rel="nofollow" href=at(format!("{path}/conversation"))>"Read as a conversation"</a>{as_roster}</p> })}
             <h2 id="backlinks">"Pages that link here"</h2>
             {backlinks(page_view.backlinks, &site)}
             {page_view.has_more_backlinks.then(|| view! { <p class="muted">"There are more, which are left out."</p> })}

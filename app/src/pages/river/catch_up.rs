@@ -40,6 +40,8 @@ pub struct CatchUp {
     pub today: i64,
     /// The position of the newest item when this was summed up.
     pub top: i64,
+    /// The pages that changed on several wikis, which are not listed under those.
+    pub conversations: Vec<ChangedPage>,
     pub wikis: Vec<ChangedWiki>,
     pub more_wikis: usize,
     /// The address of the river that lists the same items one by one.
@@ -87,7 +89,7 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
         .then(|| activity_chart(&summary.days, first_day, last_day + DAY - 1, last_label, false));
     let entry = |(index, wiki): (usize, &ChangedWiki)| {
         view! {
-            <li data-site=wiki.host.clone()><a href=format!("#wiki-{index}")><Flag host=wiki.host.clone() /><span>{wiki.host.clone()}</span>" "<b>{wiki.changes}</b></a></li>
+            <li data-site=wiki.host.clone()><a href=if wiki.pages.is_empty() { "#conversations".into() } else { format!("#wiki-{index}") }><Flag host=wiki.host.clone() /><span>{wiki.host.clone()}</span>" "<b>{wiki.changes}</b></a></li>
         }
     };
     let index = (!wikis.is_empty()).then(|| {
@@ -108,8 +110,11 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
     };
     let bar = view! { <ReadingBar query is_a_river=false lists_wikis=false /> };
     let opener = index.is_some().then(|| opens_beside("Chart and wikis"));
-    let groups =
-        wikis.into_iter().enumerate().map(|(index, wiki)| group(index, wiki, keeps_rosters, now));
+    let listed = wikis.into_iter().enumerate().filter(|(_, wiki)| !wiki.pages.is_empty());
+    let groups = listed.map(|(index, wiki)| group(index, wiki, keeps_rosters, now));
+    let conversations = (!summary.conversations.is_empty()).then(|| {
+        view! { <section id="conversations"><div class="dateline"><h2>"Conversations"</h2></div>{rows(summary.conversations, now)}</section> }
+    });
     view! {
         <header class="banner">
             <p class="verb">{summary.subject}</p>
@@ -119,19 +124,14 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
         </header>
         {controls(bar.into_any(), opener.into_any(), summary.search, summary.export_links)}
         {index}
-        <div class="changed" data-top=summary.top>{groups.collect_view()}</div>
+        <div class="changed" data-top=summary.top>{conversations}{groups.collect_view()}</div>
         {end}
         <CatchingUp has_span now />
     }
     .into_any()
 }
 
-fn group(
-    index: usize,
-    ChangedWiki { host, is_new, pages, more, .. }: ChangedWiki,
-    keeps_rosters: bool,
-    now: i64,
-) -> AnyView {
+fn rows(pages: Vec<ChangedPage>, now: i64) -> AnyView {
     let row = |ChangedPage { title, path, kind, description, size, at_ms, positions }| {
         let positions = Vec::from_iter(positions.iter().map(i64::to_string)).join(" ");
         view! {
@@ -142,6 +142,15 @@ fn group(
             </li>
         }
     };
+    view! { <ul>{pages.into_iter().map(row).collect_view()}</ul> }.into_any()
+}
+
+fn group(
+    index: usize,
+    ChangedWiki { host, is_new, pages, more, .. }: ChangedWiki,
+    keeps_rosters: bool,
+    now: i64,
+) -> AnyView {
     let href = site_river(&host);
     view! {
         <section id=format!("wiki-{index}") data-site=host.clone()>
@@ -149,7 +158,7 @@ fn group(
                 <h2><a class="site" href=at(href)><Flag host=host.clone() />{host.clone()}</a>{is_new.then(|| view! { " "<span class="standing newer">"new wiki"</span> })}</h2>
                 <SiteTools site=host.clone() keeps_rosters />
             </div>
-            <ul>{pages.into_iter().map(row).collect_view()}</ul>
+            {rows(pages, now)}
             {more.map(|(count, href)| view! { <p class="rest"><a href=at(href)>{format!("And {}", counted(count, "more page"))}</a></p> })}
         </section>
     }

@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 use model::text::grouped;
 
+use super::members::problems;
 use crate::ui::base_path::at;
 use crate::{
-    data::rosters::Row,
+    data::rosters::{Row, TableChoice},
     islands::rosters::{editor::Editor, unlock::Unlock},
     ui::widgets::hidden_fields,
 };
@@ -17,6 +18,9 @@ pub struct Form {
     pub title: String,
     pub text: String,
     pub rows: Vec<Row>,
+    pub table: Option<TableChoice>,
+    /// What a copy lacks of its original.
+    pub lacking: Vec<String>,
     pub hidden: Vec<(&'static str, String)>,
     /// The limit on the markup's length, in bytes.
     pub longest: usize,
@@ -61,14 +65,17 @@ impl Form {
         view! {
             <header class="roster-bar"><h1>{heading}</h1>{links}</header>
             {introduction}
+            {problems(self.lacking)}
             {self.refusal.map(|why| view! { <p class="notice bad" role="alert">{why}{sign_in}</p> })}
             <form class="roster-form" method="post" action=at(action) enctype="multipart/form-data" autocomplete="off">
+                // Enter in a field presses a form's first button, and must not save half a roster.
+                <button hidden disabled></button>
                 {hidden_fields(self.hidden)}
                 <div class="roster-title">
                     <label for="title">"Title"</label>
                     <input id="title" name="title" required maxlength="200" dir="auto" value=self.title />
                 </div>
-                <Editor name=self.slug.unwrap_or("new".into()) text=self.text rows=self.rows handed_back />
+                <Editor name=self.slug.unwrap_or("new".into()) text=self.text rows=self.rows table=self.table handed_back />
                 <div class="roster-upload">
                     <label for="file">"Add from an OPML or CSV file"</label>
                     <input id="file" type="file" name="file" />

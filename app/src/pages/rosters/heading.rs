@@ -17,6 +17,7 @@ pub struct Heading {
     pub size: usize,
     pub river: String,
     pub members: String,
+    pub report: String,
     /// What the viewer may do with it: a label and an address.
     pub action: Option<(&'static str, String)>,
     pub export_links: ExportLinks,
@@ -41,6 +42,7 @@ pub struct Origin {
 pub enum Tab {
     River,
     Members,
+    Report,
 }
 
 impl Heading {
@@ -82,6 +84,7 @@ impl Heading {
                     <nav aria-label="This roster">
                         {tab(Tab::River, self.river, "River".into())}
                         {tab(Tab::Members, self.members, counted(self.size, "member"))}
+                        {tab(Tab::Report, self.report, "Report".into())}
                     </nav>
                     {categories}
                     {(current != Tab::River).then(|| more(self.export_links.view()))}

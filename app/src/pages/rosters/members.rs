@@ -16,6 +16,8 @@ use crate::ui::{
 pub struct Members {
     pub heading: Heading,
     pub members: Vec<Member>,
+    /// For an editor, the address at which members are named, and whether the names are public.
+    pub names: Option<(String, bool)>,
     pub problems: Vec<String>,
     pub sharing: Option<Sharing>,
     /// Why its OPML has fewer outlines than it has members.
@@ -29,6 +31,9 @@ pub struct Members {
 #[derive(Clone, Debug)]
 pub struct Member {
     pub host: String,
+    /// Who keeps it, if the viewer may know.
+    pub name: Option<String>,
+    pub also_in: Vec<String>,
     /// The name of the member's category, and the address of that category's river.
     pub category: Option<(String, String)>,
     pub health: Health,
@@ -46,6 +51,13 @@ pub enum Health {
     Failing(&'static str),
     /// A state that is neither up nor failing: unchecked, private or blocked.
     Other(&'static str),
+}
+
+pub(super) fn problems(problems: Vec<String>) -> impl IntoView {
+    (!problems.is_empty()).then(|| {
+        let items = problems.into_iter().map(|why| view! { <li>{why}</li> });
+        view! { <div class="notice warn roster-problems"><strong>"Not everything could be used"</strong><ul>{items.collect_view()}</ul></div> }
+    })
 }
 
 impl Members {
@@ -84,15 +96,14 @@ impl Members {
             }
             .into_any()
         };
-        let problems = (!self.problems.is_empty()).then(|| {
-            let items = self.problems.into_iter().map(|why| view! { <li>{why}</li> });
-            view! { <div class="notice warn roster-problems"><strong>"Not everything could be used"</strong><ul>{items.collect_view()}</ul></div> }
-        });
         view! {
             {self.heading.view(Tab::Members)}
             {self.sharing.map(Sharing::view)}
-            {problems}
+            {problems(self.problems)}
             {table}
+            {self.names.map(|(href, are_public)| view! {
+                <p class="hint"><a href=at(href)>"Members’ names"</a>{if are_public { " are shown to everybody." } else { " are shown only to those who can edit this roster." }}</p>
+            })}
             {self.shortfall.map(|words| view! { <p class="hint">{words}</p> })}
             {self.include_line.map(|line| view! {
                 <h2>"Use it in your wiki"</h2>
@@ -124,6 +135,8 @@ impl Member {
             <tr>
                 <th scope="row">
                     <a class="member" href=at(site_river(&self.host))><Flag host=self.host.clone() />{self.host.clone()}</a>
+                    {self.name.map(|name| view! { <small><bdi>{name}</bdi></small> })}
+                    {(!self.also_in.is_empty()).then(|| view! { <small>{format!("also in {}", self.also_in.join(", "))}</small> })}
                     {via}
                 </th>
                 <td>{health}</td>
