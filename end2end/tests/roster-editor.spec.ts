@@ -2,6 +2,7 @@ import { type Browser, type Locator, type Page } from "@playwright/test";
 
 import { doubleClick, expect, expectAccessible, type Farm, hydrated, test, type Tributary, visit } from "../fixtures";
 import { freePort } from "../fixtures/process";
+import { openWikiMenu } from "../fixtures/river";
 import { members, RosterEditor } from "../fixtures/rosters";
 
 const PUPILS = ["ann", "bo", "cy", "di", "ed", "flo", "gus", "hal", "ivy", "jo"];
@@ -77,6 +78,7 @@ test("with a mouse, a visitor makes a roster of ten in two categories, shares it
     await page.keyboard.type(name);
   }
   await editor.paste(["Pupil\tWiki", ...rest.map((host, row) => `Pupil ${row}\thttp://${host}/`)].join("\r\n"));
+  await editor.button("Add these").click();
   await editor.expectRows([ann, bo, cy, "Morning", "Evening", ...rest]);
 
   await page.getByLabel(`Select ${ann}`).click();

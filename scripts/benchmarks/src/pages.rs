@@ -18,7 +18,7 @@ use crate::{
 const SAMPLE: usize = 200;
 
 /// The server's mean CPU time for these requests, in milliseconds.
-async fn cpu_ms(server: &Server, paths: &[String]) -> Result<f64> {
+pub async fn cpu_ms(server: &Server, paths: &[String]) -> Result<f64> {
     let before = server.cpu_seconds()?;
     for path in paths {
         server.get(path, "gzip").await?;

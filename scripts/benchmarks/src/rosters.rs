@@ -4,12 +4,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use futures::future::try_join_all;
-use protocol::Host;
+use protocol::{Host, Slug, Timestamp, Zone};
+use store::RosterEdit;
 
 use crate::{
     archive::Archive,
     crowd::{CLIENTS, CROWDED, QUIET, pace, read_front_page, serve_flat_out},
-    install::{Server, client, figures, playwright},
+    install::{Server, WEB_ONLY, client, figures, playwright},
+    pages::cpu_ms,
     report,
 };
 
@@ -23,6 +25,36 @@ pub async fn editor(binary: &Path) -> Result<()> {
     let measured =
         figures(playwright("editor").envs(variables)).await?.pop().context("no figures")?;
     report("editing a roster of 1,000 wikis", measured);
+    Ok(())
+}
+
+/// The members' work stays the same, while the river grows tenfold.
+pub async fn weekly_report(binary: &Path) -> Result<()> {
+    let since = Zone::UTC.date(Zone::UTC.midnight(Timestamp::now(), -365));
+    let paths = ["/api/v1/report", "/report"]
+        .map(|path| vec![format!("{path}?roster=class&since={since}"); 20]);
+    let mut times = Vec::new();
+    for scale in [1, 10] {
+        let archive = Archive::new(binary, 2_500 * scale, 60_000 * scale).await?;
+        let members = Vec::from_iter(archive.hosts[..MEMBERS].iter().map(Host::as_str)).join("\n");
+        let slug = Slug::parse("class").context("no slug")?;
+        archive
+            .store
+            .create_roster(
+                &slug,
+                None,
+                RosterEdit::by_operator("Class", &members),
+                Timestamp::now(),
+            )
+            .await?;
+        let server = archive.install.serve("", WEB_ONLY).await?;
+        times.push([cpu_ms(&server, &paths[0]).await?, cpu_ms(&server, &paths[1]).await?]);
+    }
+    let measured = format!(
+        "the API {:.0} and {:.0} ms; the page {:.0} and {:.0} ms",
+        times[0][0], times[1][0], times[0][1], times[1][1]
+    );
+    report("a year's report on 1,000 members, CPU at 60,000 and 600,000 items", measured);
     Ok(())
 }
 

@@ -244,8 +244,9 @@ async fn a_feed_by_id_keeps_up_with_500_follows_and_the_mutes() {
     service.wiki("cy", &["Moon"]).await;
     service.crawl().await;
     let mut device = Device::default();
-    let follows =
-        (2..500).map(|number| format!("w{number}.example")).chain([&ann, &bo].map(Host::to_string));
+    let follows = (2..500)
+        .map(|number| format!("w{number}.localhost:1"))
+        .chain([&ann, &bo].map(Host::to_string));
     device.choose(&service, |mine| mine.following.extend(follows));
     device.sync(&service).await;
     let feed = format!("/river.xml?follows={0}&mutes={0}", device.id());
@@ -313,7 +314,7 @@ async fn joining_ends_the_former_reading_and_a_stored_list_admits_its_wikis() {
     assert_eq!(service.get(&format!("/river.xml?follows={former}")).await.status(), 404);
 
     let list = format!("follows={}", phone.id());
-    service.while_crawling(service.text(&format!("/following?{list}"))).await;
+    service.text(&format!("/following?{list}")).await;
     service.crawl().await;
     assert_eq!(service.titles(&list).await, ["Glazes", "Wax"]);
     assert!(service.text(&format!("/rosters/new?{list}")).await.contains(kiln.as_str()));

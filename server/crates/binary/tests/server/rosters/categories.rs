@@ -53,7 +53,10 @@ async fn a_wikis_roster_is_filed_as_the_wiki_files_it_and_its_copy_keeps_that() 
     write_roster(&service, &hive, "More", "c.localhost\n\nd.localhost\nFar\ne.localhost".into());
     let path = format!("/{hive}/friends");
     let named = [("a", "Near"), ("b", "Near"), ("c", "Near"), ("d", "Far"), ("e", "Far")];
-    assert_eq!(filed(&service, &path).await, by_name(&[&named[..], &[("z", "")]].concat()));
+    assert_eq!(
+        filed(&service, &path).await,
+        by_name(&[&named[..1], &[("a", "Again")], &named[1..], &[("z", "")]].concat())
+    );
     assert_eq!(
         service.listed(&format!("{path}/roster.opml?category=Again")).await,
         ["a.localhost"]

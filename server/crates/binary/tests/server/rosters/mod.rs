@@ -1,9 +1,12 @@
 //! Rosters, over HTTP.
 
 mod categories;
+mod classes;
 mod editing;
 mod reading;
+mod report;
 mod visitors;
+mod watching;
 
 use protocol::Host;
 use reqwest::Method;

@@ -49,7 +49,7 @@ async fn wherever_there_is_subscribe_there_is_the_text_for_a_wiki() {
     let site = format!("?site={}", hive.as_str().replace(':', "%3A"));
     for (path, filters, roster) in [
         ("/", "", Some("recent-activity")),
-        ("/catch-up?since=2027-01-01", "", Some("recent-activity")),
+        ("/catch-up?since=2027-01-01", "?since=2027-01-01", None),
         ("/search?q=wax", "?q=wax", None),
         (&format!("/following{site}"), "?site=hive", None),
         ("/rosters/bees", "?roster=bees", Some("bees")),
