@@ -1,6 +1,7 @@
 //! Splitting text into rows and cells, by whichever delimiter it uses.
 
-const DELIMITERS: [u8; 4] = *b",;\t|";
+/// The earlier one wins a tie, since a pasted cell may have a comma in it but never a tab.
+const DELIMITERS: [u8; 4] = *b"\t,;|";
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     let mut builder = csv::ReaderBuilder::new();

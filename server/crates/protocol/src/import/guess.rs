@@ -12,6 +12,9 @@ const HOST_HEADINGS: &str = "host hostname domain domainname site wiki instance 
 const GROUP_HEADINGS: &str = "category categories folder group groups groupname team teamname class section cohort period tag tags";
 const NAME_HEADINGS: &str = "name fullname student studentname pupil member author owner";
 const PART_NAME_HEADINGS: &str = "firstname givenname forename lastname familyname surname";
+/// A heading with one of these words in it stands over addresses that are not the members'.
+const PICTURE_WORDS: &str = "photo picture image thumbnail avatar icon logo";
+const LOGIN_WORDS: &str = "user login";
 /// These endings are in no list of public suffixes, but are no surnames either.
 const PRIVATE_ENDINGS: &str = "localhost example test local internal";
 
@@ -43,7 +46,11 @@ pub(super) fn is_surely_a_site(cell: &str) -> bool {
     named_wiki(cell).is_ok_and(|host| cell.contains("://") || is_sure(host))
 }
 
-fn is_among(words: &str, word: &str) -> bool {
+pub(super) fn is_a_host_heading(heading: &str) -> bool {
+    is_among(HOST_HEADINGS, heading)
+}
+
+pub(super) fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known == word)
 }
 
@@ -60,20 +67,26 @@ impl<'a> Column<'a> {
         HOST_HEADINGS.split(' ').position(|known| known == self.heading)
     }
 
+    fn mentions(&self, words: &str) -> bool {
+        words.split(' ').any(|word| self.heading.contains(word))
+    }
+
     /// Returns how strongly the heading says that this column holds the wikis.
     fn backing(&self) -> usize {
-        let has = |words: &str| words.split(' ').any(|word| self.heading.contains(word));
         match self.host_heading() {
-            _ if has("user login") => 0,
-            _ if has("wiki") => 100,
+            _ if self.mentions(LOGIN_WORDS) => 0,
+            _ if self.mentions("wiki") => 100,
             Some(rank) => 99 - rank,
-            None => usize::from(has("url site link host domain")),
+            None => usize::from(self.mentions("url site link host domain")),
         }
     }
 
     fn holds_sites(&self) -> bool {
         // A heading vouches for a column with many faults in it, such as "none yet".
-        self.sites > 0 && (2 * self.sites >= self.filled.len() || self.backing() > 0)
+        self.sites > 0
+            && (2 * self.sites >= self.filled.len() || self.backing() > 0)
+            && !is_among(GROUP_HEADINGS, self.heading)
+            && !self.mentions(PICTURE_WORDS)
     }
 
     fn distinct(&self) -> usize {
@@ -115,11 +128,15 @@ pub(super) fn guess(headings: &[String], body: &[&StringRecord]) -> Option<Guess
         let columns = &columns;
         words.split(' ').flat_map(move |word| columns.iter().filter(move |it| it.heading == word))
     };
-    let mut holders = Vec::from_iter(
-        columns.iter().filter(|it| it.holds_sites() && !is_among(GROUP_HEADINGS, it.heading)),
-    );
+    let meant = columns.iter().filter(|it| it.backing() > 1).max_by_key(|it| it.backing());
+    // Logins have dots in them too, and must not stand in for a column that is still blank.
+    let may_be_logins = |it: &Column<'_>| {
+        !it.is_sure && it.backing() == 0 && (meant.is_some() || it.mentions(LOGIN_WORDS))
+    };
+    let mut holders =
+        Vec::from_iter(columns.iter().filter(|it| it.holds_sites() && !may_be_logins(it)));
     holders.sort_by_key(|it| std::cmp::Reverse((it.is_sure, it.backing(), it.sites)));
-    let best = holders.first().copied().or_else(|| headed(HOST_HEADINGS).next())?;
+    let best = holders.first().copied().or(meant)?;
     let mut guess = Guess {
         roles: vec![ColumnRole::Unused; columns.len()],
         rivals: None,
@@ -133,8 +150,9 @@ pub(super) fn guess(headings: &[String], body: &[&StringRecord]) -> Option<Guess
     }
     guess.roles[best.index] = ColumnRole::Wiki;
     let rivals = |it: &&&Column<'_>| {
-        (it.backing() > best.backing()
-            || (it.is_sure, it.backing()) == (best.is_sure, best.backing()))
+        let is_as_likely =
+            it.backing() == best.backing() || best.backing() <= 1 || it.sites > 2 * best.sites;
+        (it.backing() > best.backing() || it.is_sure == best.is_sure && is_as_likely)
             && it.differs_from(best)
     };
     guess.rivals = holders.iter().skip(1).find(rivals).map(|rival| [best.index, rival.index]);

@@ -6,7 +6,7 @@ use super::{
     ListedSite, SiteList,
     cells::{cells, cells_count, rows},
     dates::Dates,
-    guess::{Guess, guess, is_surely_a_site},
+    guess::{Guess, guess, is_a_host_heading, is_among, is_surely_a_site},
     named_wiki,
 };
 use crate::{
@@ -19,6 +19,8 @@ const DATE_HEADINGS: &str =
     "firstseen firstseenat firstseendate discovered added addedat dateadded created createdat";
 const INSTANCE_HEADINGS: &str =
     "instance software softwarename users usercount totalusers statsusercount";
+/// What people write for a member who has no wiki, which must not be taken for a heading.
+const PLACEHOLDERS: &str = "na none noneyet notyet no nowiki nowikiyet tba tbc tbd";
 /// How far down a header is looked for.
 const MOST_TITLE_LINES: usize = 20;
 /// How many rows are looked at to tell what the columns hold, and how many are shown to a person.
@@ -66,7 +68,7 @@ fn sample(table: &str, delimiter: u8) -> Vec<Row> {
 fn with_header(text: &str) -> Option<(usize, u8, Columns)> {
     let (mut offset, mut follows_a_site) = (0, false);
     for (above, line) in text.split_inclusive('\n').take(MOST_TITLE_LINES).enumerate() {
-        let header = header(line, &text[offset..]);
+        let header = header(line, text.split_at(offset));
         if let Some((delimiter, columns)) =
             header.filter(|it| it.1.guess.is_vouched_for || !follows_a_site)
         {
@@ -82,8 +84,9 @@ fn with_header(text: &str) -> Option<(usize, u8, Columns)> {
     None
 }
 
-/// Returns the delimiter and the columns, if `line` is the header of `table`.
-fn header(line: &str, table: &str) -> Option<(u8, Columns)> {
+/// Returns the delimiter and the columns, if `line` is the header of `table`, and `above` only
+/// its title.
+fn header(line: &str, (above, table): (&str, &str)) -> Option<(u8, Columns)> {
     let (delimiter, headings) = cells(line);
     // A lone "Wiki" may be a roster's category, or a title above the real header.
     let is_plain =
@@ -100,10 +103,14 @@ fn header(line: &str, table: &str) -> Option<(u8, Columns)> {
     let wikis = columns.with(ColumnRole::Wiki).next()?;
     let first = body.first().filter(|(_, row)| row.len() > 1).and_then(|(_, row)| row.get(wikis));
     // A roster's category may have a comma in it too, but then a space follows.
-    let is_prose =
-        line.contains(", ") && body.iter().all(|(_, row)| row.iter().all(is_surely_a_site));
+    let is_prose = line.contains(", ") && !body.iter().any(|(_, row)| is_mixed(row));
+    let is_a_member = is_among(PLACEHOLDERS, &plain(&headings[wikis]))
+        || rows(above, delimiter)
+            .iter()
+            .any(|(_, row)| is_mixed(row) && row.get(wikis).is_some_and(is_surely_a_site));
     let is_a_header = match columns.guess.is_vouched_for {
-        true if is_alone => !headings[wikis].contains(' '),
+        _ if is_a_member => false,
+        true if is_alone => is_a_host_heading(&plain(&headings[wikis])),
         true => !is_prose,
         false => {
             !is_alone
@@ -115,12 +122,13 @@ fn header(line: &str, table: &str) -> Option<(u8, Columns)> {
     is_a_header.then_some((delimiter, columns))
 }
 
+fn is_mixed(row: &StringRecord) -> bool {
+    row.iter().any(is_surely_a_site)
+        && row.iter().any(|cell| !cell.is_empty() && !is_surely_a_site(cell))
+}
+
 /// Finds a table in lines that mostly have several cells, and not only sites.
 fn without_header(text: &str) -> Option<(usize, u8, Columns)> {
-    let is_mixed = |row: &StringRecord| {
-        row.iter().any(is_surely_a_site)
-            && row.iter().any(|cell| !cell.is_empty() && !is_surely_a_site(cell))
-    };
     let lines = text.lines().take(SAMPLE).filter(|line| !line.starts_with('#')).map(cells);
     let (delimiter, _) = lines.into_iter().find(|(_, row)| is_mixed(row))?;
     let body = sample(text, delimiter);
@@ -231,6 +239,9 @@ impl Columns {
         for column in wiki_columns {
             for (line, row) in &rows {
                 let cell = |column: Option<usize>| row.get(column?).filter(|cell| !cell.is_empty());
+                if has_a_column_a_group && cell(Some(column)).is_none() {
+                    continue;
+                }
                 let text = |role, glue| {
                     let parts = self.with(role).filter_map(|column| cell(Some(column)));
                     category_name(&Vec::from_iter(parts.map(unguarded_cell)).join(glue))
@@ -239,7 +250,7 @@ impl Columns {
                 let name = text(ColumnRole::Name, " ");
                 let host = match (cell(Some(column)).map(named_wiki), &name) {
                     (Some(Ok(host)), _) => host,
-                    (None, _) if has_a_column_a_group => continue,
+
                     (None, name) => {
                         let who = name.as_deref().or(row.iter().find(|cell| !cell.is_empty()));
                         list.skip(

@@ -255,7 +255,45 @@ fn groups_in_merged_cells_or_in_columns_are_filed_and_an_unclear_column_is_asked
 }
 
 #[test]
+fn a_category_that_speaks_of_wikis_is_no_header() {
+    for first in ["Wikis", "Sites", "Ghosts", "Wiki people, old and new"] {
+        let roster = format!("{first}\nann.example\n\nFriends\nbo.example");
+        assert_eq!(read(&roster).outline().markup(), roster);
+    }
+}
+
+#[test]
+fn a_member_with_no_wiki_is_no_header_and_a_name_may_have_a_comma() {
+    for text in [
+        "Ann\tann.example\nBo\twiki to come\nCy\tcy.example",
+        "Bo\tn/a\nAnn\tann.example\nCy\tcy.example",
+        "Smith, Ann\tann.example\nLee, Bo\t\nPage, Cy\tcy.example",
+    ] {
+        let list = read(text);
+        assert_eq!(
+            (hosts(&list), list.skipped.len()),
+            (vec!["ann.example", "cy.example"], 1),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn neither_pictures_nor_logins_are_taken_for_the_wikis() {
+    let photos = "Name,Their page,Photo URL\nAnn,ann.example,https://photos.example/ann.png";
+    assert_eq!(hosts(&read(photos)), ["ann.example"]);
+    let blank = b"Name,Username,Wiki URL,Group\nAnn,ann.smith,,Red\nBo,bo.lee,,Red";
+    assert_eq!(SiteList::parse(blank).map_or(0, |list| list.sites.len()), 0);
+}
+
+#[test]
 fn two_columns_of_wikis_are_asked_about() {
+    for file in [
+        "Wiki name,URL\nann.org,a.example\nBees,b.example\nKelp,c.example",
+        "On-site,Remote\nann.example,bo.example",
+    ] {
+        assert!(SiteList::parse(file.as_bytes()).unwrap_err().starts_with("both"), "{file}");
+    }
     let file = b"Name,Old wiki,New wiki\nAnn,old.example,new.example";
     assert!(SiteList::parse(file).unwrap_err().starts_with("both “Old wiki” and “New wiki”"));
     for column in ["new wiki", "3"] {
