@@ -48,7 +48,7 @@ impl Side {
 
     /// Maps each category that `edit` renamed to its new name. A category counts as renamed if it
     /// is gone, and a new one has more of its entries than any other new one, or else stands in its
-    /// place with nobody else's.
+    /// place while one of the two is empty.
     fn renamed_in(&self, edit: &Self) -> HashMap<Category, Category> {
         let new_name = |(index, old): (usize, &Category)| {
             let mut counts: HashMap<&Category, usize> = HashMap::new();
@@ -61,7 +61,10 @@ impl Side {
                 .into_iter()
                 .max_by_key(|(new, count)| (*count, Some(*new) == in_its_place, *new));
             let is_unclaimed = |new: &&Category| {
-                edit.entries[*new].iter().all(|it| !self.category_of.contains_key(it))
+                let entries = &edit.entries[*new];
+                entries.is_empty()
+                    || self.entries[old].is_empty()
+                        && entries.iter().all(|it| !self.category_of.contains_key(it))
             };
             let new = fullest.map(|(new, _)| new).or(in_its_place.filter(is_unclaimed))?;
             Some((old.clone(), new.clone()))

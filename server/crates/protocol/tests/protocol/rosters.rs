@@ -162,6 +162,12 @@ fn two_moves_or_a_rename_and_an_addition_are_both_kept_whoever_saves_last() {
 }
 
 #[test]
+fn a_new_category_in_the_place_of_a_deleted_one_does_not_inherit_its_additions() {
+    let (both, _) = merged(["A a / B b", "A a / N c", "A a / B b x"]);
+    assert!(both.contains("B\nx.example"), "{both}");
+}
+
+#[test]
 fn a_change_that_cannot_be_kept_is_named() {
     for (edits, result, lost) in [
         (["a b c d e", "c a b d e", "a b d e c"], "c a b d e", "their move of c.example"),
