@@ -61,7 +61,10 @@ impl Crawler {
             );
             match entries_of(parsed, site, &answer.url) {
                 Ok(listed) => whole = Some((listed, listing?)),
-                Err(error) => return Ok(Err(error)),
+                Err(error) => {
+                    fetched.crawl_delay = checked.crawl_delay;
+                    return Ok(Err(error));
+                }
             }
         }
         let is_rewritten = whole.is_some() && answer.validators != known;

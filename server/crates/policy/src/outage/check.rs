@@ -105,7 +105,7 @@ impl Finished {
             _ if site.candidate => {
                 site.schedule.awaited_until = None;
                 admission::next_try(site, self.outcome, schedule, now)
-                    .map_or(Timestamp::NEVER, |wait| now + wait)
+                    .map_or(Timestamp::NEVER, |wait| now + interval.at_least_its_floor(wait))
             }
             // Sites that were added together, or came back together, would otherwise stay in step.
             Outcome::Up if self.is_first => self.started_at + interval.scattered(rng),

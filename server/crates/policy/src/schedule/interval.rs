@@ -136,6 +136,11 @@ impl Interval {
         }
     }
 
+    /// Lengthens a wait that was worked out otherwise, if a slowed farm or the site's wishes ask it.
+    pub fn at_least_its_floor(&self, wait: Duration) -> Duration {
+        wait.max(self.floor)
+    }
+
     fn never_below(&mut self, floor: Duration, reason: Reason) {
         self.floor = self.floor.max(floor);
         self.lengthen(floor, reason);
