@@ -5,6 +5,7 @@ mod address;
 mod base_path;
 pub mod feed_paths;
 mod host;
+pub mod idn;
 pub mod marks;
 pub mod query;
 pub mod reading;

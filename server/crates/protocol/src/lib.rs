@@ -16,8 +16,10 @@ pub use clock::Clock;
 pub use fault::Fault;
 pub use json::Malformed;
 pub use pages::{
-    changes, derived, diff, drawing, handover, html::SafeHtml, journal, lineage, links, markup,
-    opening, page, picture, published, sessions, sitemap, size, source, story,
+    changes, derived, diff, drawing, handover,
+    html::{Route, SafeHtml},
+    journal, lineage, links, markup, opening, page, picture, published, sessions, sitemap, size,
+    source, story,
 };
 pub use vanity::VanityHost;
 // Formats are made of these types, so their users need not name both crates.

@@ -59,15 +59,21 @@ impl Member {
 
     /// Whether `other` has edits that this fork lacks. A sibling that went its own way does not count.
     pub fn is_behind(&self, other: &Self) -> bool {
-        let is_its_source =
-            self.sources.iter().rfind(|source| **source != self.host) == Some(&other.host);
         self.edits.is_some()
             && other.edits.is_some()
             && match other.relation_to(self) {
                 Relation::Newer => true,
-                Relation::Diverged => is_its_source,
+                Relation::Diverged => self.sources.contains(&other.host),
                 Relation::Same | Relation::Older => false,
             }
+    }
+
+    /// Whether `other` was forked from this copy, and has edits that this one lacks.
+    pub fn is_improved_by(&self, other: &Self) -> bool {
+        self.edits.is_some()
+            && other.edits.is_some()
+            && other.sources.contains(&self.host)
+            && matches!(other.relation_to(self), Relation::Newer | Relation::Diverged)
     }
 
     /// Returns the wikis that this copy came through before it first reached its own. An author who

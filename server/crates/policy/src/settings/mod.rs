@@ -24,7 +24,9 @@ table! {
         /// The name on pages.
         title: String = "Tributary".into()
             => checked(|title: &String| must(!title.trim().is_empty(), "not be empty")),
-        /// A URL or an email address for the User-Agent. If it is empty, the public URL is used.
+        /// Your own words, in Markdown, for `/about` and a newcomer's welcome.
+        about: String = String::new() => plain(),
+        /// A URL or an email address for `/about` and the User-Agent. If it is empty, the public URL is used.
         contact: String = String::new()
             => checked(|text: &String| must(!text.contains(char::is_control), "be one line")),
         /// Whether visitors see the dashboard, the metrics and the API's lists.

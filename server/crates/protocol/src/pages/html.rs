@@ -24,6 +24,13 @@ const ANCHOR: &str = "<a href=\"";
 #[cfg_attr(feature = "sea-orm", derive(sea_orm::DeriveValueType))]
 pub struct SafeHtml(String);
 
+pub enum Route {
+    AsItIs,
+    To(String),
+    /// The link keeps its address, and is marked as leading to no page.
+    Broken,
+}
+
 impl SafeHtml {
     pub fn from_text(text: &str) -> Self {
         Self(html_escape::encode_text(&crate::text::printable(text)).into_owned())
@@ -52,14 +59,22 @@ impl SafeHtml {
         links.filter_map(|link| Some(decode_html_entities(link.split_once('"')?.0)))
     }
 
-    /// Returns this HTML with new link addresses. A link is unchanged if `reroute` returns `None`.
-    pub fn rerouted(&self, reroute: impl Fn(&str) -> Option<String>) -> Self {
+    /// Returns this HTML with each link routed as `route` says of its address.
+    pub fn rerouted(&self, route: impl Fn(&str) -> Route) -> Self {
         let mut parts = self.0.split(ANCHOR);
         let mut html = parts.next().unwrap_or_default().to_owned();
         for part in parts {
             let (address, rest) = part.split_once('"').unwrap_or_default();
-            let other = reroute(&decode_html_entities(address));
-            html.extend([ANCHOR, &other.as_ref().map_or(address.into(), attribute), "\"", rest]);
+            match route(&decode_html_entities(address)) {
+                Route::AsItIs => html.extend([ANCHOR, address, "\"", rest]),
+                Route::To(other) => html.extend([ANCHOR, &attribute(&other), "\"", rest]),
+                Route::Broken => html.extend([
+                    ANCHOR,
+                    address,
+                    "\" title=\"No such page\" data-broken=\"\"",
+                    rest,
+                ]),
+            }
         }
         Self(html)
     }

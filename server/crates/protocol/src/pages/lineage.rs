@@ -4,17 +4,20 @@
 
 use super::{
     journal::{Action, Edit},
+    markup,
     page::Page,
 };
 use crate::{
     Host, Slug, Timestamp,
-    text::{fingerprint, grouped_fingerprint},
+    text::{fingerprint, grouped_fingerprint, one_line, shorten},
 };
 
 /// Every wiki begins with these pages, so their item ids and early forks do not show that two
 /// copies are related.
 pub const DEFAULT_PAGES: [&str; 4] =
     ["welcome-visitors", "how-to-wiki", "federated-wiki", "smallest-federated-wiki"];
+/// The pages that come with the usual plugins, besides each one's "About … Plugin".
+const PLUGIN_PAGES: [&str; 2] = ["recent-changes", "local-changes"];
 /// The wikis on which the default pages were written.
 const DEFAULT_SOURCES: [&str; 2] = ["fed.wiki.org", "new.fed.wiki.org"];
 /// The time of the last action in the default pages.
@@ -61,6 +64,13 @@ fn site_fingerprint(slug: &Slug, site: &Host) -> i64 {
     family_fingerprint(slug, "site", site.as_str())
 }
 
+/// Whether every wiki serves this page, whether or not its sitemap lists it.
+pub fn is_built_in(slug: &str) -> bool {
+    DEFAULT_PAGES.contains(&slug)
+        || PLUGIN_PAGES.contains(&slug)
+        || slug.starts_with("about-") && slug.ends_with("-plugin")
+}
+
 fn is_default(slug: &Slug) -> bool {
     DEFAULT_PAGES.contains(&slug.as_str())
 }
@@ -101,6 +111,23 @@ impl Page {
                 .flat_map(|edit| ((edit >> 16) as u32).to_le_bytes())
                 .collect(),
         }
+    }
+
+    /// Returns what a Welcome Visitors says, without the paragraphs that every new wiki has.
+    pub fn own_words(&self) -> String {
+        let mut is_own = std::collections::HashMap::new();
+        for action in &self.journal {
+            let by_owner = action.date > Some(DEFAULTS_WRITTEN);
+            is_own.extend(action.edit.items().iter().map(|item| (&item.id, by_owner)));
+        }
+        let is_prose = |kind: &str| ["paragraph", "markdown", "html"].contains(&kind);
+        let own = self
+            .story
+            .iter()
+            .filter(|item| is_prose(&item.kind) && is_own.get(&item.id) != Some(&false));
+        let lines =
+            own.map(|item| one_line(&markup::plain_text(item))).filter(|line| !line.is_empty());
+        shorten(&Vec::from_iter(lines.take(8)).join(" · "), 180)
     }
 
     /// Returns a few item ids that copies are likely to share: the first in the journal, and the

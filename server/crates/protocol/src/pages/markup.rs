@@ -33,6 +33,27 @@ pub fn render(item: &StoryItem, link: &str) -> SafeHtml {
     quote(item, link, LONGEST_QUOTE)
 }
 
+/// Renders Markdown that the operator or the manual has, tables included. Links to other files lose
+/// their addresses, since only the repository has those.
+pub fn document(markdown: &str) -> SafeHtml {
+    let mut is_dropped = false;
+    let events =
+        Parser::new_ext(markdown, Options::ENABLE_TABLES).filter_map(|event| match event {
+            Event::Start(Tag::Link { ref dest_url, .. }) => {
+                is_dropped = !["http:", "https:", "mailto:", "/"]
+                    .iter()
+                    .any(|start| dest_url.starts_with(start));
+                (!is_dropped).then_some(event)
+            }
+            Event::End(TagEnd::Link) if is_dropped => None,
+            Event::Html(text) | Event::InlineHtml(text) => Some(Event::Text(text)),
+            event => Some(event),
+        });
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, events);
+    SafeHtml::from_escaped(html)
+}
+
 /// Renders at most `most` characters of the item's source.
 pub(super) fn quote(item: &StoryItem, link: &str, most: usize) -> SafeHtml {
     let html = match render_known(item, &cut(item.text.trim(), most), link) {

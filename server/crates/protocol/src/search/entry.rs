@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{
     keys,
-    words::{BREAK, IN_TITLE, PROMINENT, fold, stem, title_term, words},
+    words::{BREAK, IN_TITLE, PROMINENT, compounds, fold, stem, title_term, words},
 };
 use crate::{Slug, page::Page};
 
@@ -35,8 +35,10 @@ impl Entry {
         let mut extra = vec![title_term(title)];
         // This maps each spelling to its stem and its count.
         let mut seen: HashMap<&str, (String, u32)> = HashMap::with_capacity(text.len() / 10);
-        for part in [title, text] {
-            for (index, word) in words(part).enumerate() {
+        let [title_words, text_words] = [title, text].map(|part| Vec::from_iter(words(part)));
+        for part in [&title_words, &text_words] {
+            extra.extend(compounds(part).flat_map(|folded| [stem(&folded), folded]));
+            for (index, word) in part.iter().enumerate() {
                 let (term, count) = seen.entry(word.text).or_insert_with(|| {
                     let folded = fold(word.text);
                     let term = stem(&folded);
@@ -57,7 +59,8 @@ impl Entry {
             }
             stream.extend([BREAK, " "]);
         }
-        for folded in words(title).map(|word| fold(word.text)) {
+        for folded in title_words.iter().map(|word| fold(word.text)).chain(compounds(&title_words))
+        {
             extra.extend([format!("{IN_TITLE}{}", stem(&folded)), format!("{IN_TITLE}{folded}")]);
         }
         extra.sort_unstable();

@@ -16,7 +16,10 @@ pub fn alternatives(find: Find, how: Match, query: &str) -> Vec<Vec<Clause>> {
     let mut alternatives = match (find, how) {
         (Find::Words, Match::And) => vec![Query::parse(query).clauses().to_vec()],
         (Find::Words, Match::Or) => {
-            Query::parse(query).clauses().iter().map(|clause| vec![clause.clone()]).collect()
+            let clauses = Query::parse(query).clauses().to_vec().into_iter();
+            let (excluded, wanted): (Vec<_>, Vec<_>) =
+                clauses.partition(|it| matches!(it, Clause::Not(_)));
+            wanted.into_iter().map(|clause| [vec![clause], excluded.clone()].concat()).collect()
         }
         (_, Match::And) => vec![keys.map(|key| Clause::Phrase(vec![key])).collect()],
         (_, Match::Or) => vec![vec![Clause::AnyOf(keys.collect())]],

@@ -6,8 +6,10 @@ mod keys;
 mod matching;
 mod query;
 mod snippet;
+mod spelling;
 mod words;
 
 pub use entry::{Entry, site_term};
 pub use matching::alternatives;
 pub use query::{Clause, Fit, Query};
+pub use spelling::Typed;

@@ -28,6 +28,7 @@ impl Clause {
         match self {
             Self::Prefix(start) => folded.starts_with(start).then_some(())?,
             Self::AnyOf(terms) => terms.contains(stem).then_some(())?,
+            Self::Either(_) | Self::Not(_) => return None,
             Self::Phrase(terms) => {
                 let mut words = words.iter();
                 let mut may_break = true;
@@ -48,11 +49,16 @@ impl Clause {
 }
 
 impl Query {
+    fn leaves(&self) -> impl Iterator<Item = &Clause> {
+        self.clauses().iter().flat_map(Clause::leaves)
+    }
+
     /// Returns the folded and stemmed forms of the words that could match. Both steps are expensive
     /// and neither changes an ASCII first letter, so a word is skipped if no term begins with its
     /// letter.
     fn forms<'a>(&self, words: &[Word<'a>]) -> HashMap<&'a str, (String, String)> {
-        let starts = self.clauses().iter().flat_map(|clause| match clause {
+        let starts = self.leaves().flat_map(|clause| match clause {
+            Clause::Either(_) | Clause::Not(_) => &[],
             Clause::Prefix(start) => std::slice::from_ref(start),
             Clause::Phrase(terms) | Clause::AnyOf(terms) => terms,
         });
@@ -82,8 +88,7 @@ impl Query {
         let spans = |clause: &Clause, within: Range<usize>| -> Vec<Range<usize>> {
             within.filter_map(|at| clause.span(&read[at..])).take(MOST_HITS).collect()
         };
-        let hits: Vec<_> =
-            self.clauses().iter().map(|clause| spans(clause, 0..words.len())).collect();
+        let hits: Vec<_> = self.leaves().map(|clause| spans(clause, 0..words.len())).collect();
         let clauses_near = |start: usize| {
             let is_near = |hit: &Range<usize>| (start..start + SHOWN - BEFORE).contains(&hit.start);
             hits.iter().filter(|hits| hits.iter().any(is_near)).count()
@@ -98,7 +103,7 @@ impl Query {
         let past = words.partition_point(|word| word.range.start < (start + SHOWN).max(best.end));
         let end = if past == words.len() { text.len() } else { words[past - 1].range.end };
         let mut marks: Vec<_> =
-            self.clauses().iter().flat_map(|clause| spans(clause, first..past)).collect();
+            self.leaves().flat_map(|clause| spans(clause, first..past)).collect();
         marks.sort_by_key(|mark| mark.start);
 
         let mut html = String::from(if first == 0 { "" } else { "… " });

@@ -1,6 +1,6 @@
 //! Cutting a text into words, and folding each into a term.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
@@ -8,6 +8,16 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use crate::text::is_spaceless;
 
 const LONGEST_WORD: usize = 64;
+const MOST_PARTS: usize = 4;
+/// A British spelling, its American one, and how many letters must come before it. That keeps
+/// "four" apart from "for", and "prise" from "prize".
+const SPELLINGS: [(&str, &str, usize); 5] = [
+    ("our", "or", 3),
+    ("ise", "ize", 4),
+    ("ising", "izing", 4),
+    ("isation", "ization", 4),
+    ("yse", "yze", 4),
+];
 /// The term between two words that no phrase may join. No word can contain it, or the signs below.
 pub(super) const BREAK: &str = "¶";
 /// The sign put before a term from the title.
@@ -25,15 +35,17 @@ pub(super) struct Word<'a> {
     pub follows_a_break: bool,
     /// Whether this word and the one before are adjacent characters of a script without spaces.
     pub is_joined: bool,
+    /// Whether only a hyphen or an apostrophe parts this word from the one before.
+    pub is_glued: bool,
 }
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     // Besides combining marks, these are the half-width voicing marks, and the vowels and finals of
-    // decomposed Hangul.
+    // decomposed Hangul. Invisible signs, such as a soft hyphen, end no word either.
     let is_a_mark = |c: char| {
         !c.is_ascii()
             && (is_combining_mark(c)
-                || matches!(c, '\u{ff9e}' | '\u{ff9f}' | '\u{1160}'..='\u{11ff}'))
+                || matches!(c, '\u{ff9e}' | '\u{ff9f}' | '\u{1160}'..='\u{11ff}' | '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}'))
     };
     let mut chars = text.char_indices().peekable();
     let mut end = 0;
@@ -47,7 +59,21 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
             })
             .is_some()
         {}
+        // The signs of C++ and C# are part of those names.
+        let (letters, rest) =
+            text[start..].split_at(chars.peek().map_or(text.len(), |it| it.0) - start);
+        if letters.len() == 1
+            && first.is_ascii_alphabetic()
+            && let Some(after) = rest.strip_prefix("++").or(rest.strip_prefix('#'))
+            && !after.starts_with(char::is_alphanumeric)
+        {
+            chars.nth(rest.len() - after.len() - 1);
+        }
         let gap = &text[end..start];
+        let is_glued = end > 0
+            && !was_spaceless
+            && !stands_alone
+            && matches!(gap, "-" | "‐" | "‑" | "'" | "’");
         let both_alone = was_spaceless && stands_alone;
         (end, was_spaceless) = (chars.peek().map_or(text.len(), |(at, _)| *at), stands_alone);
         Some(Word {
@@ -55,6 +81,7 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
             range: start..end,
             follows_a_break: gap.contains('\n') || both_alone && !gap.is_empty(),
             is_joined: both_alone && gap.is_empty(),
+            is_glued,
         })
     })
 }
@@ -62,6 +89,10 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
 /// Lower-cases a word and drops the marks that writers often leave out: accents, and the vowel
 /// points of Hebrew and Arabic. Marks that make a different letter stay, as in バ and パ, or й.
 pub(super) fn fold(word: &str) -> String {
+    if word.ends_with(['+', '#']) {
+        // A term's only ASCII characters are letters and digits.
+        return word.to_ascii_lowercase().replace('+', "⁺").replace('#', "♯");
+    }
     if word.is_ascii() {
         return word[..word.len().min(LONGEST_WORD)].to_ascii_lowercase();
     }
@@ -90,14 +121,27 @@ pub(super) fn fold(word: &str) -> String {
     if folded.is_ascii() { folded } else { folded.nfc().collect() }
 }
 
-/// A folded word, cut to its English stem.
+/// A folded word, cut to its English stem. British and American spellings give the same stem.
 pub(super) fn stem(folded: &str) -> String {
-    Stemmer::create(Algorithm::English).stem(folded).into_owned()
+    let mut spelled = Cow::from(folded);
+    for (british, american, after) in SPELLINGS {
+        if let Some(at) = spelled.get(after..).and_then(|rest| rest.find(british)) {
+            spelled.to_mut().replace_range(after + at..after + at + british.len(), american);
+        }
+    }
+    Stemmer::create(Algorithm::English).stem(&spelled).into_owned()
+}
+
+/// Returns the folded form of each run of words that hyphens or apostrophes join, as one word.
+pub(super) fn compounds<'a>(words: &'a [Word<'_>]) -> impl Iterator<Item = String> + 'a {
+    let runs =
+        words.chunk_by(|_, next| next.is_glued).filter(|run| (2..=MOST_PARTS).contains(&run.len()));
+    runs.map(|run| run.iter().map(|word| fold(word.text)).collect())
 }
 
 /// Returns one term for a whole title. Its words are folded but not stemmed, so their endings
-/// matter, but case and punctuation do not.
+/// matter, but case, spaces and punctuation do not.
 pub(super) fn title_term(title: &str) -> String {
-    let folded: Vec<String> = words(title).map(|word| fold(word.text)).collect();
-    format!("≡{:x}", crate::text::fingerprint(folded.iter().map(String::as_str)))
+    let folded: String = words(title).map(|word| fold(word.text)).collect();
+    format!("≡{:x}", crate::text::fingerprint([folded.as_str()]))
 }
