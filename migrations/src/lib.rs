@@ -16,6 +16,7 @@ mod m0013_plain_names;
 mod m0014_assets;
 mod m0015_readers;
 mod m0016_classes;
+mod m0017_page_links;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -41,6 +42,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0014_assets::Migration),
             Box::new(m0015_readers::Migration),
             Box::new(m0016_classes::Migration),
+            Box::new(m0017_page_links::Migration),
         ]
     }
 }

@@ -20,16 +20,28 @@ impl Pages {
     /// first.
     pub async fn behind(&self, host: &Host) -> Result<Vec<Behind>> {
         let site = self.admission.known_wiki(host).await?;
-        let mut behind = Vec::new();
-        for store::Fork { slug, title, own, others } in self.base.store.forks(site.id).await? {
-            let ahead = others.into_iter().filter(|other| own.is_behind(other));
-            let ahead: Vec<_> =
-                ahead.map(|other| (other.clone(), other.relation_to(&own))).collect();
-            if !ahead.is_empty() {
-                behind.push(Behind { name: PageName { host: own.host, slug }, title, ahead });
-            }
-        }
-        behind.sort_by_key(|page| Reverse(page.ahead[0].0.updated_at));
-        Ok(behind)
+        Ok(lacking(self.base.store.forks(site.id).await?, Member::is_behind))
     }
+
+    /// Lists a wiki's pages to which a fork has made changes that the wiki has not taken.
+    pub async fn improved(&self, host: &Host) -> Result<Vec<Behind>> {
+        let site = self.admission.known_wiki(host).await?;
+        Ok(lacking(
+            self.base.store.forked_pages(site.id, &site.host).await?,
+            Member::is_improved_by,
+        ))
+    }
+}
+
+fn lacking(pages: Vec<store::Fork>, lacks: fn(&Member, &Member) -> bool) -> Vec<Behind> {
+    let mut behind = Vec::new();
+    for store::Fork { slug, title, own, others } in pages {
+        let ahead = others.into_iter().filter(|other| lacks(&own, other));
+        let ahead: Vec<_> = ahead.map(|other| (other.clone(), other.relation_to(&own))).collect();
+        if !ahead.is_empty() {
+            behind.push(Behind { name: PageName { host: own.host, slug }, title, ahead });
+        }
+    }
+    behind.sort_by_key(|page| Reverse(page.ahead[0].0.updated_at));
+    behind
 }

@@ -3,7 +3,10 @@
 mod behind;
 mod comparing;
 mod conversation;
+mod correcting;
+mod explore;
 mod export;
+mod link_report;
 mod page_view;
 mod pictures;
 mod search;
@@ -17,15 +20,17 @@ use protocol::{Host, PageName, Timestamp, page::Page};
 use store::{Version, WithheldPage};
 
 use crate::{
-    base::{Base, Error, Operator, Result, Viewer},
-    river::Rivers,
+    base::{Base, Error, Operator, Recent, Result, Viewer},
+    river::{RiverQuery, Rivers},
     sites::Admission,
 };
 
 pub use behind::Behind;
 pub use comparing::{Compared, Comparison};
 pub use conversation::{PageConversation, Turn};
+pub use explore::{Arrival, Explored, Popular};
 pub use export::{Export, File, Layout};
+pub use link_report::{BrokenLink, LinkReport};
 pub use page_view::ShownPage;
 pub use pictures::{Picture, Pictures, picture_path};
 pub use search::{Results, SearchResult};
@@ -35,6 +40,9 @@ pub struct Pages {
     base: Arc<Base>,
     admission: Arc<Admission>,
     rivers: Arc<Rivers>,
+    /// Each key has the versions whose change must show at once.
+    rankings: Recent<(RiverQuery, i64), explore::Rankings>,
+    link_reports: Recent<(Host, i64, i64), LinkReport>,
 }
 
 /// A stored page that the viewer may read.
@@ -63,7 +71,7 @@ impl Stored {
 
 impl Pages {
     pub(crate) fn new(base: Arc<Base>, admission: Arc<Admission>, rivers: Arc<Rivers>) -> Self {
-        Self { base, admission, rivers }
+        Self { base, admission, rivers, rankings: Recent::new(), link_reports: Recent::new() }
     }
 
     /// Lists the pages of a wiki that only the operator can read, in whole or in part.
@@ -77,6 +85,20 @@ impl Pages {
         let site = self.base.store.site(host).await?;
         let site = site.ok_or_else(|| Error::not_found(format!("{host} is not known here")))?;
         Ok(self.base.store.withheld_pages(site.id, skip, limit).await?)
+    }
+
+    /// Lists a wiki's pages in the order of their slugs, after `last`.
+    pub async fn list(
+        &self,
+        host: &Host,
+        last: &str,
+        limit: u64,
+    ) -> Result<Vec<(PageName, String, Timestamp)>> {
+        let site = self.admission.known_wiki(host).await?;
+        let pages = self.base.store.listed_pages(site.id, last, limit).await?.into_iter();
+        Ok(pages
+            .map(|(slug, title, at)| (PageName { host: site.host.clone(), slug }, title, at))
+            .collect())
     }
 
     /// Loads a page for this viewer. `earlier` counts back through the pages that this one

@@ -3,8 +3,9 @@
 use fetch::off_thread;
 use policy::site::Site;
 use protocol::{
-    Completeness, PageName, SafeHtml, Timestamp,
+    Completeness, PageName, Route, SafeHtml, Timestamp,
     drawing::Drawing,
+    lineage::is_built_in,
     links::{Link, lookup_sites},
     page::{Page, drawn},
     sessions::EditSession,
@@ -91,14 +92,22 @@ impl Pages {
                 .unwrap_or_default(),
             false => off_thread(size, render).await,
         };
-        let targets = store
-            .resolve_links(&Link::all_in(&html, &link), &lookup_sites(&site.host, &sources))
-            .await?;
+        let links = Link::all_in(&html, &link);
+        let targets = store.resolve_links(&links, &lookup_sites(&site.host, &sources)).await?;
         // A plugin links to this same page on its wiki, which can run it, so that link is not
         // rerouted.
-        let inside = |address: &str| {
-            let target = targets.get(&Link::at(address, &link).filter(|_| address != link)?)?;
-            Some(format!("{origin}{}", target.path()))
+        let inside = |address: &str| match Link::at(address, &link).filter(|_| address != link) {
+            Some(found) if let Some(target) = targets.get(&found) => {
+                Route::To(format!("{origin}{}", target.path()))
+            }
+            Some(found)
+                if let Link::Title(slug) = &found
+                    && links.contains(&found)
+                    && !is_built_in(slug.as_str()) =>
+            {
+                Route::Broken
+            }
+            _ => Route::AsItIs,
         };
 
         let aliases = store.aliases(std::slice::from_ref(&site.host)).await?;

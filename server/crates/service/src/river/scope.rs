@@ -112,7 +112,7 @@ impl Rivers {
         }
         match sites.as_slice() {
             [] => {}
-            [site] => lists.push((site.to_string(), vec![site.clone()])),
+            [site] => lists.push((protocol::idn::readable(site.as_str()), vec![site.clone()])),
             sites => lists.push((text::counted(sites.len(), "wiki"), sites.to_vec())),
         }
         let (mut titles, lists): (Vec<String>, Vec<Vec<Host>>) = lists.into_iter().unzip();

@@ -3,13 +3,16 @@
 use std::collections::HashSet;
 
 use policy::{rules::visibility::shows_content, site::Site};
-use protocol::{Host, Timestamp};
-use store::{Filter, Roster, Standing, WikiCard, WikiOrder};
+use protocol::{Host, Timestamp, idn, search::Query};
+use store::{Filter, Roster, Sought, Standing, WikiCard, WikiOrder};
 
 use super::Rivers;
 use crate::base::Result;
 
 const PAGE_LENGTH: u64 = 40;
+const MOST_WRITERS: usize = 200;
+/// A longer Welcome Visitors, in bytes, is not parsed for a list.
+const LONGEST_WELCOME: i64 = 200_000;
 
 /// The summary shown above one wiki's river.
 pub struct WikiSummary {
@@ -22,7 +25,8 @@ pub struct WikiSummary {
 }
 
 pub struct WikiList {
-    pub cards: Vec<WikiCard>,
+    /// Each wiki, with how many of its pages are about what was sought.
+    pub cards: Vec<(WikiCard, usize)>,
     pub total: u64,
     /// The page number, counted from 1 and never past the last page.
     pub page: u64,
@@ -52,14 +56,47 @@ impl Rivers {
         })
     }
 
-    /// Lists the wikis that have pages, and whose names contain `text`.
+    /// Returns how a wiki describes itself on its Welcome Visitors, or an empty string.
+    pub async fn description(&self, host: &Host) -> Result<String> {
+        let (store, Some(slug)) = (&self.base.store, protocol::Slug::parse("welcome-visitors"))
+        else {
+            return Ok(String::new());
+        };
+        let Some(site) = store.site(host).await? else { return Ok(String::new()) };
+        self.own_words(store.shown_page(site.id, &slug).await?.and_then(|page| page.version_id))
+            .await
+    }
+
+    async fn own_words(&self, version_id: Option<i64>) -> Result<String> {
+        let version = self.base.store.version(version_id).await?;
+        // Only a journal tells an owner's words from those that came with the wiki.
+        let version =
+            version.filter(|it| it.length <= LONGEST_WELCOME && it.completeness.has_all_text());
+        Ok(version.and_then(|it| it.page().ok()).map(|page| page.own_words()).unwrap_or_default())
+    }
+
+    /// Lists the wikis that have pages, and that have `text` in their names or write about it.
     pub async fn wikis(&self, text: Option<&str>, order: WikiOrder, page: u64) -> Result<WikiList> {
         let store = &self.base.store;
-        let total = store.count_wikis(text).await?.unsigned_abs();
+        let mut sought = None;
+        if let Some(text) = text {
+            let mut writers = store.search(&Query::parse(text), None).await?.by_wiki();
+            writers.truncate(MOST_WRITERS);
+            let in_name =
+                Host::parse(text).map_or_else(|_| idn::as_stored(text), |host| host.to_string());
+            sought = Some(Sought { in_name, writers });
+        }
+        let total = store.count_wikis(sought.as_ref()).await?.unsigned_abs();
         let page = page.clamp(1, total.div_ceil(PAGE_LENGTH).max(1));
-        let cards = store
-            .wiki_cards(text, order, (page - 1) * PAGE_LENGTH, PAGE_LENGTH, self.base.now())
-            .await?;
+        let skip = (page - 1) * PAGE_LENGTH;
+        let mut cards = Vec::new();
+        for mut card in
+            store.wiki_cards(sought.as_ref(), order, skip, PAGE_LENGTH, self.base.now()).await?
+        {
+            card.description = self.own_words(card.welcome_id).await?;
+            let found = sought.iter().flat_map(|it| &it.writers).find(|it| it.0 == card.id);
+            cards.push((card, found.map_or(0, |it| it.1)));
+        }
         Ok(WikiList { cards, total, page, has_more: page * PAGE_LENGTH < total })
     }
 }

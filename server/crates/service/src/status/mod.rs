@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use parking_lot::RwLock;
-use protocol::{IncidentKind, Timestamp, TroubleKind};
+use protocol::{IncidentKind, SiteKind, SiteState, Timestamp, TroubleKind};
 use serde::Serialize;
 use store::{Census, JobName, Trouble};
 use tokio::time::Instant;
@@ -74,6 +74,15 @@ impl Status {
                 *last = Count { census: Arc::new(census), began };
             }
         }
+    }
+
+    /// While much is still unread, returns how many wikis have been read, how many there are, and how
+    /// many pages wait.
+    pub async fn first_crawl(&self) -> Result<Option<[i64; 3]>> {
+        let count = |state| self.census().count(Some(SiteKind::Wiki), state);
+        let (new, all, pages) =
+            (count(Some(SiteState::New)), count(None), self.base.store.unfetched_pages().await?);
+        Ok((20 * new > all || pages > 100).then_some([all - new, all, pages]))
     }
 
     /// Fails unless the database answers.

@@ -160,6 +160,22 @@ pub mod link {
     );
 }
 
+pub mod page_link {
+    entity!(
+        /// A page's links as it has them, for reports. A page with none has no row.
+        "page_links" {
+            #[sea_orm(primary_key, auto_increment = false)]
+            pub page_id: i64,
+            /// Whether any of them names another wiki.
+            pub leads_out: bool,
+            /// The other wikis on which its `[[links]]` are looked for, separated by spaces.
+            pub sources: String,
+            /// The slug of each `[[link]]` and the `HOST/SLUG` of each other one, separated by spaces.
+            pub targets: String,
+        }
+    );
+}
+
 pub mod concern {
     entity!(
         /// An item that newly links to a wiki's page, or puts the wiki on a roster.

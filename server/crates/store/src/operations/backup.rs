@@ -160,7 +160,7 @@ impl Store {
         // A row of these tables can hold megabytes.
         copy!(8 at a time: version, picture, reader);
         copy!(200 at a time: picture_use, asset, edit_session, loss);
-        copy!(200 at a time: family_fingerprint, link, concern, digest, roster_version, site_event, farm_sample);
+        copy!(200 at a time: family_fingerprint, link, page_link, concern, digest, roster_version, site_event, farm_sample);
         copy!(200 at a time: notification, alert, incident, affected_site, sample, population, job, preference);
         target.rebuild_search().await?;
         Ok(copied)

@@ -66,7 +66,7 @@ pub struct Family {
     pub left_out: usize,
 }
 
-/// A wiki's fork of a page, with that page's other copies.
+/// A wiki's copy of a page, with that page's other copies.
 #[derive(Debug)]
 pub struct Fork {
     pub slug: Slug,
@@ -104,12 +104,21 @@ impl Store {
 
     /// Returns the wiki's latest forks.
     pub async fn forks(&self, site_id: i64) -> Result<Vec<Fork>> {
-        let which = sql!(
-            format!(
-                "pages.site_id = ? AND origin IS NOT NULL ORDER BY forked_at DESC LIMIT {MOST_FORKS}"
-            ),
-            site_id
+        let which = format!(
+            "pages.site_id = ? AND origin IS NOT NULL ORDER BY forked_at DESC LIMIT {MOST_FORKS}"
         );
+        self.with_copies(site_id, sql!(which, site_id)).await
+    }
+
+    /// Returns the wiki's pages that others have forked from it, the last edited first.
+    pub async fn forked_pages(&self, site_id: i64, host: &Host) -> Result<Vec<Fork>> {
+        let which = format!(
+            "pages.site_id = ? AND slug IN (SELECT slug FROM pages WHERE origin = ?) ORDER BY updated_at DESC LIMIT {MOST_FORKS}"
+        );
+        self.with_copies(site_id, sql!(which, site_id, host.clone())).await
+    }
+
+    async fn with_copies(&self, site_id: i64, which: Sql) -> Result<Vec<Fork>> {
         let own: Vec<Row> = Row::select(which).rows(&self.reader).await?;
         let copies = sql!("pages.site_id <> ? AND family IN", site_id)
             .then(Sql::list(own.iter().filter_map(|row| row.family)));

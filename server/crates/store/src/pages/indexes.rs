@@ -10,7 +10,7 @@ use protocol::{
 
 use super::{
     assets::WithAssets,
-    links::link_rows,
+    links::{as_written, link_rows},
     versions::{ARCHIVE_BYTES, spaced, version},
 };
 use crate::{
@@ -40,7 +40,7 @@ impl Tx {
         let fingerprints =
             pages.iter().map(|it| (it.page.id, it.derived.lineage.fingerprints.as_slice()));
         let families = self.join_families(fingerprints.collect()).await?;
-        let mut links = Vec::new();
+        let (mut links, mut written) = (Vec::new(), Vec::new());
         let mut sessions = Vec::new();
         for (Indexed { page, host, position, derived }, family) in pages.into_iter().zip(families) {
             page.family = Some(family);
@@ -48,11 +48,9 @@ impl Tx {
                 derived.lineage.forked_at.or(page.origin.as_ref().map(|_| page.updated_at));
             page.search_position = Some(position);
             self.add_to_search(position, page.site_id, &derived.entry);
-            links.extend(link_rows(
-                page.id,
-                &derived.links,
-                &lookup_sites(host, &derived.lineage.sources),
-            ));
+            let lookup_sites = lookup_sites(host, &derived.lineage.sources);
+            links.extend(link_rows(page.id, &derived.links, &lookup_sites));
+            written.extend(as_written(page.id, &derived.links, &lookup_sites));
             sessions.extend(derived.sessions.iter().map(|(session, size)| edit_session::Model {
                 site_id: page.site_id,
                 at: session.at.0,
@@ -66,6 +64,7 @@ impl Tx {
             }));
         }
         self.put(links).await?;
+        self.put(written).await?;
         self.put(sessions).await
     }
 
@@ -75,7 +74,7 @@ impl Tx {
         self.write_search().await?;
         let search = sql!("DELETE FROM search WHERE rowid IN (SELECT search_position");
         search.then(these.clone()).run(&self.db).await?;
-        for table in ["family_fingerprints", "links", "edit_sessions"] {
+        for table in ["family_fingerprints", "links", "page_links", "edit_sessions"] {
             let delete = sql!(format!("DELETE FROM {table} WHERE page_id IN (SELECT id"));
             delete.then(these.clone()).run(&self.db).await?;
         }

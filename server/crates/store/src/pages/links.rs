@@ -1,24 +1,25 @@
 //! Where a page's links lead, and which pages link to it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use const_format::formatcp;
 use policy::archive::ItemText;
 use protocol::{
-    Concern, Host, PageName, Slug,
+    Concern, Host, PageName, SiteState, Slug,
     links::{Link, lookup_sites},
     text::grouped_fingerprint,
 };
 use sea_orm::ConnectionTrait;
 
-use super::versions::hosts;
+use super::versions::{hosts, spaced};
 use crate::{
     db::{
         Result, Store, Tx,
         hints::JOIN_IN_ORDER,
         sql::{BATCH, Sql, sql},
-        words::PAGE_IS_SHOWN,
+        words::{PAGE_IS_SHOWN, UP},
     },
-    entities::{concern, link},
+    entities::{concern, link, page_link},
 };
 
 /// How many pages that may link to one are looked at.
@@ -41,28 +42,45 @@ pub struct Backlinks {
     pub is_partial: bool,
 }
 
-/// Returns those of `names` that may be shown, each with the wiki that holds it. For an alias, that
-/// is its canonical host.
+/// A page that may be shown.
+#[derive(Clone, Debug)]
+pub struct Held {
+    /// The wiki that holds it. For an alias, that is its canonical host.
+    pub host: Host,
+    pub state: SiteState,
+    pub title: String,
+    pub family: Option<i64>,
+}
+
+/// A page's slug, the other wikis on which its `[[links]]` are looked for, and its links, as in
+/// `page_links`.
+pub type LinkingPage = (String, String, String);
+
+/// A page on a wiki that is up: its slug, its host, its family and where it was forked from.
+pub type LivingPage = (String, String, Option<i64>, Option<String>);
+
+/// Returns those of `names` that may be shown.
 async fn holders(
     db: &impl ConnectionTrait,
     names: Vec<PageName>,
-) -> Result<HashMap<PageName, Host>> {
+) -> Result<HashMap<PageName, Held>> {
     let mut holders = HashMap::new();
     for batch in names.chunks(BATCH) {
         let rows = batch.iter().map(|name| Sql::list([name.host.as_str(), name.slug.as_str()]));
-        let query = sql!("SELECT named.host, slug, canonical.host FROM (").then(Sql::values(rows));
+        let query = sql!(
+            "SELECT named.host, slug, canonical.host, canonical.state, pages.title, family FROM ("
+        )
+        .then(Sql::values(rows));
         let query = query.then(sql!(format!(
             ") AS wanted {JOIN_IN_ORDER} sites AS named {JOIN_IN_ORDER} sites AS canonical {JOIN_IN_ORDER} pages
              WHERE named.host = wanted.column1 AND canonical.host = coalesce(named.alias_of, named.host)
              AND pages.site_id = canonical.id AND slug = wanted.column2 AND {PAGE_IS_SHOWN}"
         )));
-        holders.extend(
-            query
-                .tuples(db)
-                .await?
-                .into_iter()
-                .map(|(host, slug, canonical)| (PageName { host, slug }, canonical)),
-        );
+        holders.extend(query.tuples(db).await?.into_iter().map(
+            |(named, slug, host, state, title, family)| {
+                (PageName { host: named, slug }, Held { host, state, title, family })
+            },
+        ));
     }
     Ok(holders)
 }
@@ -74,7 +92,7 @@ async fn resolve(
 ) -> Result<HashMap<Link, PageName>> {
     let holders =
         holders(db, links.iter().flat_map(|link| link.candidates(lookup_sites)).collect()).await?;
-    let held = |name: PageName| Some(PageName { host: holders.get(&name)?.clone(), ..name });
+    let held = |name: PageName| Some(PageName { host: holders.get(&name)?.host.clone(), ..name });
     Ok(links
         .iter()
         .filter_map(|link| {
@@ -91,6 +109,68 @@ impl Store {
         lookup_sites: &[Host],
     ) -> Result<HashMap<Link, PageName>> {
         resolve(&self.reader, links, lookup_sites).await
+    }
+
+    pub async fn held(&self, names: Vec<PageName>) -> Result<HashMap<PageName, Held>> {
+        holders(&self.reader, names).await
+    }
+
+    /// Returns each of a wiki's pages that is shown, with its links.
+    pub async fn linking_pages(&self, site_id: i64) -> Result<Vec<LinkingPage>> {
+        let query = formatcp!(
+            "SELECT slug, coalesce(sources, '') AS sources, coalesce(targets, '') AS targets FROM pages LEFT JOIN page_links ON page_id = pages.id
+             WHERE site_id = ? AND {PAGE_IS_SHOWN}"
+        );
+        sql!(query, site_id).packed("slug, sources, targets", &self.reader).await
+    }
+
+    /// Returns the pages with these slugs on wikis that are up, the last edited first.
+    pub async fn living_pages(&self, slugs: &[&str]) -> Result<Vec<LivingPage>> {
+        let mut pages = Vec::new();
+        for batch in slugs.chunks(BATCH) {
+            let query = sql!(formatcp!(
+                "SELECT slug, host, family, origin FROM pages {JOIN_IN_ORDER} sites WHERE sites.id = site_id AND state = {UP} AND {PAGE_IS_SHOWN} AND slug IN"
+            ));
+            let query = query
+                .then(Sql::list(batch.to_vec()))
+                .then(sql!("ORDER BY updated_at DESC, pages.id"));
+            pages.extend(query.packed("slug, host, family, origin", &self.reader).await?);
+        }
+        Ok(pages)
+    }
+
+    /// Returns those of a wiki's slugs that a page of another wiki names.
+    pub async fn linked_from_elsewhere(
+        &self,
+        site_id: i64,
+        host: &Host,
+        slugs: &[Slug],
+    ) -> Result<HashSet<Slug>> {
+        let targets =
+            HashMap::<_, _>::from_iter(slugs.iter().map(|slug| (target(host, slug), slug)));
+        let mut linked = HashSet::new();
+        for batch in Vec::from_iter(targets.keys().copied()).chunks(BATCH) {
+            let query = formatcp!(
+                "SELECT DISTINCT target FROM links {JOIN_IN_ORDER} pages WHERE pages.id = page_id AND turn = 0 AND site_id <> ? AND {PAGE_IS_SHOWN} AND target IN"
+            );
+            let found: Vec<i64> =
+                sql!(query, site_id).then(Sql::list(batch.to_vec())).column(&self.reader).await?;
+            linked.extend(found.iter().map(|target| targets[target].clone()));
+        }
+        Ok(linked)
+    }
+
+    /// Returns the slug, title and date of a wiki's pages, in the order of their slugs after `last`.
+    pub async fn listed_pages(
+        &self,
+        site_id: i64,
+        last: &str,
+        limit: u64,
+    ) -> Result<Vec<(Slug, String, protocol::Timestamp)>> {
+        let query = formatcp!(
+            "SELECT slug, title, updated_at FROM pages WHERE site_id = ? AND slug > ? AND {PAGE_IS_SHOWN} ORDER BY slug LIMIT ?"
+        );
+        sql!(query, site_id, last, limit as i64).tuples(&self.reader).await
     }
 
     /// Returns the pages that link to a page. `names` are all the host names of that page's wiki.
@@ -137,6 +217,24 @@ pub(super) fn link_rows(page_id: i64, links: &[Link], lookup_sites: &[Host]) -> 
         *earliest = turn.min(*earliest);
     }
     turns.into_iter().map(|(target, turn)| link::Model { target, page_id, turn }).collect()
+}
+
+pub(super) fn as_written(
+    page_id: i64,
+    links: &[Link],
+    lookup_sites: &[Host],
+) -> Option<page_link::Model> {
+    let (own, sources) = lookup_sites.split_first().filter(|_| !links.is_empty())?;
+    let written = links.iter().map(|link| match link {
+        Link::Title(slug) => slug.to_string(),
+        Link::Page(name) => name.to_string(),
+    });
+    Some(page_link::Model {
+        page_id,
+        leads_out: links.iter().any(|link| matches!(link, Link::Page(name) if name.host != *own)),
+        sources: spaced(sources),
+        targets: Vec::from_iter(written).join(" "),
+    })
 }
 
 impl Tx {

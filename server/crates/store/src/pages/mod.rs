@@ -2,6 +2,7 @@
 //! other.
 
 pub(crate) mod assets;
+pub(crate) mod explore;
 pub(crate) mod exports;
 pub(crate) mod families;
 pub(crate) mod fetches;

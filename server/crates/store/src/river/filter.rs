@@ -66,7 +66,7 @@ impl Filter {
     }
 
     /// Returns [`Filter::lets_through`] as SQL, plus the condition on sites and minus the floor.
-    pub(super) fn conditions(&self) -> Sql {
+    pub(crate) fn conditions(&self) -> Sql {
         // Each filter is named, so that a new one cannot be forgotten here.
         let Self {
             kind,

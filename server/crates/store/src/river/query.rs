@@ -129,7 +129,7 @@ impl Store {
     }
 
     /// Builds a query, from its `FROM` on, for the newest items that pass the filter.
-    pub(super) fn picked(
+    pub(crate) fn picked(
         &self,
         filter: &Filter,
         before: Option<i64>,

@@ -23,41 +23,85 @@ const MOST_SITE_TERMS: usize = 200;
 
 /// Returns the condition that a row of the `search` table matches all the clauses.
 pub(crate) fn matching(clauses: &[Clause], is_sqlite: bool) -> Sql {
-    let joined = |terms: &[String], quote: char, between: &str| {
-        terms.iter().map(|term| format!("{quote}{term}{quote}")).collect::<Vec<_>>().join(between)
-    };
-    let written = |clause: &Clause| match (clause, is_sqlite) {
-        (Clause::Phrase(terms), true) if terms.len() > 1 => {
-            format!("words : \"{}\"", terms.join(" "))
-        }
-        (Clause::Phrase(terms) | Clause::AnyOf(terms), true) => {
-            format!("({})", joined(terms, '"', " OR "))
-        }
-        (Clause::Prefix(start), true) => format!("\"{start}\"*"),
-        (Clause::Phrase(terms), false) => joined(terms, '\'', " & "),
-        (Clause::AnyOf(terms), false) => format!("({})", joined(terms, '\'', " | ")),
-        (Clause::Prefix(start), false) => format!("'{start}':*"),
-    };
-    let written: Vec<String> = clauses.iter().map(written).collect();
-    if is_sqlite {
-        return sql!("search MATCH ?", written.join(" AND "));
-    }
-    let in_a_row = clauses.iter().filter_map(|clause| match clause {
-        Clause::Phrase(terms) if terms.len() > 1 => {
-            Some(sql!("AND strpos(words, ?) > 0", format!(" {} ", terms.join(" "))))
-        }
-        _ => None,
-    });
-    in_a_row.fold(sql!("terms @@ CAST(? AS tsquery)", written.join(" & ")), Sql::then)
+    if is_sqlite { sql!("search MATCH ?", for_fts5(clauses)) } else { for_postgres(clauses) }
 }
 
-/// A search's results, the best first. Each result holds the positions of a page and of its copies
+fn quoted(terms: &[String], quote: char, between: &str) -> String {
+    Vec::from_iter(terms.iter().map(|term| format!("{quote}{term}{quote}"))).join(between)
+}
+
+fn for_fts5(clauses: &[Clause]) -> String {
+    let (mut wanted, mut excluded) = (Vec::new(), String::new());
+    for clause in clauses {
+        wanted.push(match clause {
+            Clause::Phrase(terms) if terms.len() > 1 => format!("words : \"{}\"", terms.join(" ")),
+            Clause::Phrase(terms) | Clause::AnyOf(terms) => {
+                format!("({})", quoted(terms, '"', " OR "))
+            }
+            Clause::Prefix(start) => format!("\"{start}\"*"),
+            Clause::Either(lists) => {
+                format!("({})", Vec::from_iter(lists.iter().map(|it| for_fts5(it))).join(" OR "))
+            }
+            Clause::Not(list) => {
+                excluded += &format!(" NOT {}", for_fts5(list));
+                continue;
+            }
+        });
+    }
+    format!("({}){excluded}", wanted.join(" AND "))
+}
+
+/// A `tsvector` keeps too few positions for phrases, so those are looked for in `words`.
+fn for_postgres(clauses: &[Clause]) -> Sql {
+    let (mut terms, mut others) = (Vec::new(), Vec::new());
+    for clause in clauses {
+        match clause {
+            Clause::Phrase(row) => {
+                terms.push(quoted(row, '\'', " & "));
+                others.extend(
+                    (row.len() > 1)
+                        .then(|| sql!("AND strpos(words, ?) > 0", format!(" {} ", row.join(" ")))),
+                );
+            }
+            Clause::AnyOf(any) => terms.push(format!("({})", quoted(any, '\'', " | "))),
+            Clause::Prefix(start) => terms.push(format!("'{start}':*")),
+            Clause::Either(lists) => {
+                let any = lists.iter().fold(sql!("AND (FALSE"), |all, list| {
+                    all.then(sql!("OR")).then(for_postgres(list))
+                });
+                others.push(any.then(sql!(")")));
+            }
+            Clause::Not(list) => {
+                others.push(sql!("AND NOT (").then(for_postgres(list)).then(sql!(")")))
+            }
+        }
+    }
+    let first = if terms.is_empty() {
+        sql!("TRUE")
+    } else {
+        sql!("terms @@ CAST(? AS tsquery)", terms.join(" & "))
+    };
+    others.into_iter().fold(first, Sql::then)
+}
+
+/// A search's results, the best first. Each result holds a page and its copies
 /// that also match.
 #[derive(Debug, Default)]
 pub struct Ranked {
-    pub results: Vec<Vec<i64>>,
+    pub results: Vec<Vec<Hit>>,
     /// Whether more pages match than were gathered.
     pub is_partial: bool,
+}
+
+impl Ranked {
+    /// Returns each wiki's id and how many of its pages match, the most first.
+    pub fn by_wiki(&self) -> Vec<(i64, usize)> {
+        let mut counts: HashMap<i64, usize> = HashMap::new();
+        self.results.iter().flatten().for_each(|hit| *counts.entry(hit.site_id).or_default() += 1);
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by_key(|(id, count)| (std::cmp::Reverse(*count), *id));
+        counts
+    }
 }
 
 #[derive(Clone, Debug, FromQueryResult)]
@@ -79,8 +123,36 @@ impl Store {
     }
 
     /// Searches the titles, with a query made by [`Query::for_titles`].
-    pub async fn search_titles(&self, query: &Query) -> Result<Ranked> {
-        self.ranked(query, None, MOST_FITS, &[Fit::IsTheTitle]).await
+    pub async fn search_titles(&self, query: &Query, sites: Option<&[Host]>) -> Result<Ranked> {
+        self.ranked(query, sites, MOST_FITS, &[Fit::IsTheTitle]).await
+    }
+
+    /// Returns the newest pages of `sites` that match all the clauses.
+    pub async fn probe(
+        &self,
+        mut clauses: Vec<Clause>,
+        sites: Option<&[Host]>,
+        most: usize,
+    ) -> Result<Vec<Hit>> {
+        let on_sites = self.keep_to(sites, &mut clauses).await?;
+        self.hits(&clauses, on_sites, 0, most).await
+    }
+
+    /// Keeps a search to `sites`, by one more clause or else by the condition that it returns.
+    async fn keep_to(
+        &self,
+        sites: Option<&[Host]>,
+        clauses: &mut Vec<Clause>,
+    ) -> Result<Option<Sql>> {
+        let Some(hosts) = sites else { return Ok(None) };
+        let ids = self.ids_of_hosts(hosts).await?.into_values();
+        if !(1..=MOST_SITE_TERMS).contains(&ids.len()) {
+            return Ok(Some(
+                sql!(formatcp!("AND pages.{SITE_ID_UNINDEXED} IN")).then(Sql::list(ids)),
+            ));
+        }
+        clauses.push(Clause::AnyOf(ids.map(site_term).collect()));
+        Ok(None)
     }
 
     /// Returns the positions of the newest pages that match all the clauses of any of the
@@ -102,26 +174,10 @@ impl Store {
         fits: &[Fit],
     ) -> Result<Ranked> {
         let mut clauses = query.clauses().to_vec();
-        let mut on_sites = None;
         if clauses.is_empty() {
             return Ok(Ranked::default());
         }
-        if let Some(hosts) = sites {
-            let ids: Vec<i64> = sql!("SELECT id FROM sites WHERE host IN")
-                .then(Sql::list(hosts.to_vec()))
-                .column(&self.reader)
-                .await?;
-            match ids.len() {
-                1..=MOST_SITE_TERMS => {
-                    clauses.push(Clause::AnyOf(ids.into_iter().map(site_term).collect()))
-                }
-                _ => {
-                    on_sites = Some(
-                        sql!(formatcp!("AND pages.{SITE_ID_UNINDEXED} IN")).then(Sql::list(ids)),
-                    )
-                }
-            }
-        }
+        let on_sites = self.keep_to(sites, &mut clauses).await?;
         let matches = self.hits(&clauses, on_sites.clone(), 0, most).await?;
         let is_partial = matches.len() == most;
         let oldest = matches.iter().map(|hit| hit.position).min().unwrap_or_default();
@@ -161,14 +217,20 @@ impl Store {
             false => "search, pages, items",
         };
         let query = sql!(format!(
-            "SELECT search.rowid || ' ' || family || ' ' || length(pages.title) AS hit FROM {tables}
+            "SELECT search.rowid || ' ' || family || ' ' || length(pages.title) || ' ' || pages.site_id || CASE WHEN origin IS NULL THEN ' 1' ELSE ' 0' END AS hit FROM {tables}
              WHERE search_position = search.rowid AND position = search.rowid AND hidden = 0 AND search.rowid >= ? AND"
         ), from);
         let query = query.then(matching(clauses, self.is_sqlite())).then_some(on_sites);
         let numbers = self.newest_numbers(query, most).await?;
         let hits = numbers.as_chunks().0.iter();
         Ok(hits
-            .map(|&[position, family, title_length]| Hit { position, family, title_length })
+            .map(|&[position, family, title_length, site_id, original]| Hit {
+                position,
+                family,
+                title_length,
+                site_id,
+                is_original: original == 1,
+            })
             .collect())
     }
 

@@ -27,19 +27,31 @@ pub enum WikiOrder {
     /// The wikis whose oldest item is newest come first.
     New,
     Large,
+    /// The wikis that are sought by name come first, and then those with the most pages on the subject.
+    Best,
+}
+
+/// The wikis that have a text in their names, and those that write about it.
+pub struct Sought {
+    pub in_name: String,
+    /// Each wiki's id, and how many of its pages match.
+    pub writers: Vec<(i64, usize)>,
 }
 
 #[derive(Clone, Debug, FromQueryResult)]
 pub struct WikiCard {
-    id: i64,
+    pub id: i64,
     pub host: Host,
     pub state: SiteState,
     pub pages: i64,
     pub changed_at: Option<Timestamp>,
     /// The time of the wiki's oldest item.
     pub began_at: Option<Timestamp>,
-    /// The title of the wiki's welcome page.
-    pub title: Option<String>,
+    /// The version of the wiki's Welcome Visitors.
+    pub welcome_id: Option<i64>,
+    /// What that page says in its owner's words.
+    #[sea_orm(skip)]
+    pub description: String,
     /// The titles of its latest items.
     #[sea_orm(skip)]
     pub lately: Vec<String>,
@@ -48,15 +60,32 @@ pub struct WikiCard {
     pub weeks: Vec<usize>,
 }
 
-fn readable(text: Option<&str>) -> Sql {
+fn readable(sought: Option<&Sought>) -> Sql {
     sql!(format!("WHERE {NOT_CANDIDATE_INDEXED} AND kind = {WIKI} AND alias_of IS NULL AND state NOT IN {WITHHELD} AND pages > 0"))
-        .then_some(text.map(|text| sql!(r"AND host LIKE ? ESCAPE '\'", containing(&text.to_lowercase()))))
+        .then_some(sought.map(|sought| {
+            sql!("AND (").then(sought.is_named()).then(sql!("OR id IN")).then(Sql::list(sought.writers.iter().map(|it| it.0))).then(sql!(")"))
+        }))
+}
+
+impl Sought {
+    fn is_named(&self) -> Sql {
+        sql!(r"host LIKE ? ESCAPE '\'", containing(&self.in_name))
+    }
+
+    fn score(&self) -> Sql {
+        let counts = String::from_iter(
+            self.writers.iter().map(|(id, count)| format!("WHEN id = {id} THEN {count} ")),
+        );
+        sql!("CASE WHEN")
+            .then(self.is_named())
+            .then(sql!(format!("THEN {} {counts} END", i32::MAX)))
+    }
 }
 
 impl Store {
-    /// Counts the wikis that have pages, and have `text` in their names.
-    pub async fn count_wikis(&self, text: Option<&str>) -> Result<i64> {
-        sql!("SELECT count(*) FROM sites").then(readable(text)).number(&self.reader).await
+    /// Counts the wikis that have pages.
+    pub async fn count_wikis(&self, sought: Option<&Sought>) -> Result<i64> {
+        sql!("SELECT count(*) FROM sites").then(readable(sought)).number(&self.reader).await
     }
 
     /// Returns the wikis edited after this time, each with the time of its last edit, the latest
@@ -81,7 +110,7 @@ impl Store {
 
     pub async fn wiki_cards(
         &self,
-        text: Option<&str>,
+        sought: Option<&Sought>,
         order: WikiOrder,
         skip: u64,
         limit: u64,
@@ -94,16 +123,17 @@ impl Store {
                 sql!(format!("(SELECT count(*) {own} ?)"), position_before(now - LATELY))
             }
             WikiOrder::New => sql!(format!("coalesce({began}, 0)")),
-            WikiOrder::Large => sql!("pages"),
+            WikiOrder::Best if let Some(sought) = sought => sought.score(),
+            WikiOrder::Large | WikiOrder::Best => sql!("pages"),
         };
         let order = sql!("ORDER BY").then(key).then(sql!("DESC, coalesce(changed_at, 0) DESC, id"));
         let select = format!(
             "SELECT id, host, state, pages, changed_at, {began} AS began_at,
-                    (SELECT items.title FROM pages AS welcome {JOIN_IN_ORDER} items WHERE welcome.site_id = sites.id
-                     AND welcome.slug = 'welcome-visitors' AND items.id = welcome.item_id AND {HIDDEN_UNINDEXED} = 0) AS title
+                    (SELECT version_id FROM pages AS welcome {JOIN_IN_ORDER} items WHERE welcome.site_id = sites.id
+                     AND welcome.slug = 'welcome-visitors' AND items.id = welcome.item_id AND {HIDDEN_UNINDEXED} = 0) AS welcome_id
              FROM sites WHERE id IN (SELECT id FROM sites"
         );
-        let picked = readable(text).then(order.clone()).then(sql!(
+        let picked = readable(sought).then(order.clone()).then(sql!(
             "LIMIT ? OFFSET ?)",
             limit as i64,
             skip as i64

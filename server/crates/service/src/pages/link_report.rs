@@ -1,0 +1,142 @@
+//! A wiki's links that lead nowhere, and its pages that nothing links to.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    sync::Arc,
+};
+
+use policy::site::Site;
+use protocol::{Host, PageName, SiteState, Slug, lineage::is_built_in};
+use serde::Serialize;
+use store::Held;
+
+use super::Pages;
+use crate::base::Result;
+
+/// How many wikis are named for each broken link.
+const MOST_FOUND: usize = 10;
+
+#[derive(Serialize)]
+pub struct BrokenLink {
+    /// The dead wiki that it leads to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub site: Option<Host>,
+    pub slug: Slug,
+    /// The slugs of the pages that have the link.
+    pub from: BTreeSet<String>,
+    /// The wikis that have a missing page's slug, or a copy of a dead wiki's page.
+    pub found_on: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct LinkReport {
+    pub missing: Vec<BrokenLink>,
+    pub dead: Vec<BrokenLink>,
+    pub orphans: Vec<Slug>,
+}
+
+/// A link that its own wiki does not satisfy.
+struct Outward<'a> {
+    from: &'a str,
+    slug: Slug,
+    /// The pages that it may mean, in order.
+    meant: Vec<PageName>,
+    /// Whether it names a wiki, as a reference does.
+    is_named: bool,
+}
+
+impl Outward<'_> {
+    /// Returns `None` unless the link is known to be broken, and then the dead wiki if that is why.
+    fn fault(
+        &self,
+        held: &HashMap<PageName, Held>,
+        sites: &HashMap<Host, Site>,
+    ) -> Option<Option<Host>> {
+        let holders = Vec::from_iter(self.meant.iter().filter_map(|name| held.get(name)));
+        if let Some(first) = holders.first() {
+            return holders
+                .iter()
+                .all(|it| it.state.is_unreachable())
+                .then(|| Some(first.host.clone()));
+        }
+        let Some(name) = self.meant.first().filter(|_| self.is_named) else {
+            return (!is_built_in(self.slug.as_str())).then_some(None);
+        };
+        let site = sites.get(&name.host)?;
+        if site.health.state.is_unreachable() || site.candidate && site.health.fault.is_some() {
+            return Some(Some(name.host.clone()));
+        }
+        (site.health.state == SiteState::Up && !is_built_in(self.slug.as_str())).then_some(None)
+    }
+}
+
+impl Pages {
+    pub async fn link_report(&self, host: &Host) -> Result<Arc<LinkReport>> {
+        let site = self.admission.known_wiki(host).await?;
+        let key =
+            (site.host.clone(), site.facts.wiki.river_seq, self.base.store.versions().await?.lists);
+        self.link_reports.get(&self.base, key, self.check_links(&site)).await
+    }
+
+    async fn check_links(&self, site: &Site) -> Result<(LinkReport, usize)> {
+        let store = &self.base.store;
+        let pages = store.linking_pages(site.id).await?;
+        let mut is_linked =
+            HashMap::<_, _>::from_iter(pages.iter().map(|page| (page.0.as_str(), false)));
+        let mut outward = Vec::new();
+        for (from, sources, targets) in &pages {
+            for target in targets.split_whitespace() {
+                let (named, slug) = target.split_once('/').unwrap_or(("", target));
+                let is_named = !["", site.host.as_str()].contains(&named);
+                if let Some(is_linked) = is_linked.get_mut(slug).filter(|_| !is_named) {
+                    *is_linked |= slug != from;
+                } else if let Some(slug) = Slug::parse(slug) {
+                    let hosts = if named.is_empty() { sources } else { named }
+                        .split_whitespace()
+                        .flat_map(Host::parse);
+                    let meant = hosts.map(|host| PageName { host, slug: slug.clone() }).collect();
+                    outward.push(Outward { from, slug, meant, is_named });
+                }
+            }
+        }
+        let meant = HashSet::<_>::from_iter(outward.iter().flat_map(|link| &link.meant));
+        let hosts = HashSet::<_>::from_iter(meant.iter().map(|name| name.host.clone()));
+        let held = store.held(meant.into_iter().cloned().collect()).await?;
+        let sites = store.sites_in_order(&Vec::from_iter(hosts)).await?;
+        let sites = sites.into_iter().map(|site| (site.host.clone(), site)).collect();
+        let mut broken: BTreeMap<(Option<Host>, &Slug), BTreeSet<String>> = BTreeMap::new();
+        for link in &outward {
+            if let Some(dead) = link.fault(&held, &sites) {
+                broken.entry((dead, &link.slug)).or_default().insert(link.from.into());
+            }
+        }
+
+        let slugs = BTreeSet::from_iter(broken.keys().map(|(_, slug)| slug.as_str()));
+        let living = store.living_pages(&Vec::from_iter(slugs)).await?;
+        let mut by_slug: HashMap<&str, Vec<_>> = HashMap::new();
+        living.iter().for_each(|page| by_slug.entry(&page.0).or_default().push(page));
+        let link = |((dead, slug), from): ((Option<Host>, &Slug), _)| {
+            let mut found = by_slug.get(slug.as_str()).cloned().unwrap_or_default();
+            if let Some(host) = &dead {
+                let forks = found.iter().filter(|page| page.3.as_deref() == Some(host.as_str()));
+                let own = held.get(&PageName { host: host.clone(), slug: slug.clone() });
+                let families =
+                    Vec::from_iter(forks.map(|page| page.2).chain(own.map(|it| it.family)));
+                found.retain(|page| families.contains(&page.2));
+            }
+            let found_on = found.into_iter().take(MOST_FOUND).map(|page| page.1.clone()).collect();
+            BrokenLink { site: dead, slug: slug.clone(), from, found_on }
+        };
+        let mut links = Vec::from_iter(broken.into_iter().map(link));
+        links.sort_by_key(|link| std::cmp::Reverse(link.from.len()));
+        let (dead, missing) = links.into_iter().partition(|link| link.site.is_some());
+
+        let unlinked =
+            is_linked.into_iter().filter(|(slug, is_linked)| !is_linked && !is_built_in(slug));
+        let mut orphans = Vec::from_iter(unlinked.filter_map(|(slug, _)| Slug::parse(slug)));
+        let linked = store.linked_from_elsewhere(site.id, &site.host, &orphans).await?;
+        orphans.retain(|slug| !linked.contains(slug));
+        orphans.sort();
+        Ok((LinkReport { missing, dead, orphans }, pages.len() + outward.len()))
+    }
+}
