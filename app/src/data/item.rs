@@ -3,7 +3,7 @@
 use model::ItemKind;
 use serde::{Deserialize, Serialize};
 
-/// One item of a river. The fields up to `forked_from` are the stable API, and the rest are for our
+/// One item of a river. The fields up to `words_removed` are the stable API, and the rest are for our
 /// own pages.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Item {
@@ -19,6 +19,9 @@ pub struct Item {
     /// The page's opening, sanitized.
     pub html: String,
     pub forked_from: Option<String>,
+    /// The size of the change, if it is known.
+    pub words_added: Option<i32>,
+    pub words_removed: Option<i32>,
 
     /// The number that names the item in `/items/{number}` and `/pictures/{number}`.
     pub number: i64,
@@ -70,6 +73,8 @@ impl Item {
             link: String::new(),
             html: String::new(),
             forked_from: None,
+            words_added: None,
+            words_removed: None,
             number,
             position: number,
             seq: number,

@@ -47,7 +47,11 @@ pub trait Source: Send + Sync {
     async fn details(&self, number: i64) -> Result<Option<Details>, String>;
 
     /// Returns pages and wikis whose names match what is being typed.
-    async fn search_suggestions(&self, typed: &str) -> Result<Vec<SearchSuggestion>, String>;
+    async fn search_suggestions(
+        &self,
+        typed: &str,
+        within: &str,
+    ) -> Result<Vec<SearchSuggestion>, String>;
 
     /// Returns the editor's rows for this roster markup.
     async fn preview_roster(&self, text: &str) -> Result<Preview, String>;

@@ -20,6 +20,7 @@ pub enum Section {
     /// A river, named by its query string.
     River(String),
     CatchUp,
+    Explore,
     Wikis,
     Reading,
     Following,
@@ -170,7 +171,8 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
                 <footer class="colophon">
                     <a href=at("/river.xml")>"RSS"</a>
                     <a href=at("/river.opml")>"OPML"</a>
-                    <a href=at("/api/v1/river")>"API"</a>
+                    <a href=at("/api")>"API"</a>
+                    <a href=at("/about")>"About"</a>
                     <a href=at("/is-my-wiki-here")>"Is my wiki here?"</a>
                     <Shortcuts />
                     {if frame.is_operator {
@@ -206,6 +208,7 @@ fn rail(frame: &Frame, shown: &Section) -> AnyView {
             <button class="closes quiet" popovertarget="rail">"Close"</button>
             <Rail current now=frame.now />
             <ul>
+                {link(Section::Explore, "/explore", "Explore")}
                 {link(Section::Wikis, "/wikis", "Wikis")}
                 {link(Section::Rosters, "/rosters", "Rosters")}
                 {frame.shows_instances.then(|| link(Section::Instances, "/instances", "Instances"))}

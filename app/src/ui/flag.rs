@@ -1,6 +1,7 @@
 //! A wiki's flag, which is its icon, and the links that go with a wiki's name.
 
 use leptos::prelude::*;
+use model::idn::readable;
 
 use super::base_path::at;
 
@@ -9,6 +10,11 @@ use super::base_path::at;
 #[component]
 pub fn Flag(#[prop(into)] host: String) -> impl IntoView {
     view! { <img class="flag" loading="lazy" src=at(format!("/flags/{host}")) alt="" width="16" height="16" /> }
+}
+
+/// Draws a wiki's flag and its name.
+pub fn flagged(host: &str) -> AnyView {
+    view! { <Flag host />{readable(host)} }.into_any()
 }
 
 /// The address of one wiki's page in the app.

@@ -9,7 +9,7 @@ use service::Services;
 /// The paths that crawlers must avoid. A `$` ends an address: without it, `/search` would also
 /// match the feed of `search.example.org`.
 const DISALLOWED: &str = "/*? /?site=*& /pages/*/*/ /items/ /wikis/*/export /*/peers.html /api/ /fn/ /embed$ /view/ \
-    /search$ /catch-up$ /following$ /my-wiki$ /reading$ /rosters/new$ /rosters/*/edit$ /login$ \
+    /search$ /links$ /report$ /report.csv$ /catch-up$ /following$ /my-wiki$ /reading$ /rosters/new$ /rosters/*/edit$ /login$ \
     /dashboard$ /sites$ /sites/ /sites.csv$ /farms$ /farms/ /incidents$ /incidents/ /changes$";
 /// Exceptions to `DISALLOWED`, since the longest matching pattern wins. Feeds are here because some
 /// feed readers obey robots.txt.

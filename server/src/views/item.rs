@@ -25,6 +25,8 @@ pub fn item_view(item: &RiverItem, snippet: Option<SafeHtml>) -> app::data::item
         link: item.link(),
         html: item.opening.as_str().to_owned(),
         forked_from: item.forked_from.as_ref().map(Host::to_string),
+        words_added: item.size().map(|size| size.added),
+        words_removed: item.size().map(|size| size.removed),
         number: item.id,
         position: item.position,
         seq: item.seq.unwrap_or_default(),

@@ -72,8 +72,13 @@ pub fn ReadingBar(query: String, is_a_river: bool, lists_wikis: bool) -> impl In
         let href = move || format!("?{}", joined(&query.read_value(), if shows_unread.get() { "" } else { UNREAD_ONLY }));
         view! { <a class="scripted toggles-unread" href=href>{move || if shows_unread.get() { "Show all" } else { "Unread only" }}</a> }
     });
+    // A reader who had chosen nothing on arriving, and has nothing unread, is shown the welcome instead.
+    let is_new = RwSignal::new(false);
+    effect(move || is_new.set(preferences::load().choices().is_empty()));
+    let is_idle =
+        move || is_new.get() && tally.read().as_ref().is_some_and(|tally| tally.count == 0);
     let by_wiki = lists_wikis.then(|| view! {
-        <section class="beside scripted" id="beside" popover="auto" aria-label="Unread, by wiki">
+        <section class="beside scripted" class:yields=is_idle id="beside" popover="auto" aria-label="Unread, by wiki">
             <button class="closes quiet" popovertarget="beside">"Close"</button>
             {changing(move || tally.get().map(|tally| unread_by_wiki(&query.read_value(), tally)))}
         </section>
@@ -134,7 +139,7 @@ fn unread_by_wiki(query: &str, tally: Tally) -> AnyView {
     let others = without(query, &["site", "follows"]);
     let wiki = |(site, count): &(String, usize)| {
         let href = address("/", &joined(&joined(&pair("site", site), &others), UNREAD_ONLY));
-        view! { <li><a href=at(href)><Flag host=site.clone() /><span>{site.clone()}</span>" "<b>{*count}</b></a></li> }
+        view! { <li><a href=at(href)><Flag host=site.clone() /><span>{model::idn::readable(site)}</span>" "<b>{*count}</b></a></li> }
     };
     let left_out = tally.wiki_count - tally.wikis.len();
     view! {

@@ -6,7 +6,7 @@ use crate::ui::base_path::at;
 use crate::{
     data::preferences::{Preferences, SavedRiver, address, set},
     islands::memory::preferences,
-    ui::flag::{Flag, site_river},
+    ui::flag::{flagged, site_river},
 };
 
 fn checkbox(
@@ -60,7 +60,7 @@ fn chip(link: AnyView, label: String, drop: impl Fn(&mut Preferences) + 'static)
 pub fn MutedSites() -> impl IntoView {
     let mine = preferences::watch();
     let muted = |site: String| {
-        let link = view! { <a class="site" href=at(site_river(&site))><Flag host=site.clone() />{site.clone()}</a> };
+        let link = view! { <a class="site" href=at(site_river(&site))>{flagged(&site)}</a> };
         chip(link.into_any(), format!("Unmute {site}"), move |mine| {
             set(&mut mine.muted, &site, false)
         })

@@ -9,7 +9,7 @@ use crate::{
         boxed::changing,
         memory::{preferences, visit::Visit},
     },
-    ui::flag::{Flag, site_river},
+    ui::flag::{flagged, site_river},
 };
 
 /// A longer list of muted wikis is only counted.
@@ -61,7 +61,9 @@ pub fn FollowedSites(
     let chips = sites.iter().map(|site| {
         let rest = match follows {
             Some(_) => joined(&shown, &pair("drop", site)),
-            None => sites_query(&Vec::from_iter(sites.iter().filter(|other| *other != site).cloned())),
+            None => {
+                sites_query(&Vec::from_iter(sites.iter().filter(|other| *other != site).cloned()))
+            }
         };
         let dropped = site.clone();
         let unfollow = move |click: web_sys::MouseEvent| {
@@ -71,10 +73,12 @@ pub fn FollowedSites(
             }
         };
         let name = site.clone();
-        let label = move || if is_own.get() { format!("Unfollow {name}") } else { format!("Leave out {name}") };
+        let label = move || {
+            if is_own.get() { format!("Unfollow {name}") } else { format!("Leave out {name}") }
+        };
         view! {
             <li>
-                <a class="site" href=at(site_river(site))><Flag host=site.clone() />{site.clone()}</a>
+                <a class="site" href=at(site_river(site))>{flagged(site)}</a>
                 <a class="drop" href=following(&rest) aria-label=label on:click=unfollow>"×"</a>
             </li>
         }

@@ -6,7 +6,7 @@ use model::text::counted;
 use crate::ui::base_path::at;
 use crate::{
     data::details::{Change, Details, Family, PageCopy, Run},
-    ui::{flag::Flag, time::When},
+    ui::{flag::flagged, time::When},
 };
 
 pub fn changes_view(details: &Details) -> AnyView {
@@ -55,7 +55,7 @@ fn branches(twins: &[PageCopy], now: i64) -> AnyView {
         view! {
             <li>
                 <p>
-                    <a class="site" href=at(&copy.link)><Flag host=copy.site.clone() />{copy.site.clone()}</a>
+                    <a class="site" href=at(&copy.link)>{flagged(&copy.site)}</a>
                     " "
                     <span class=class>{copy.standing.clone()}</span>
                     " "

@@ -22,7 +22,7 @@ use crate::{
         boxed::{by_content, changing, effect, keyed},
         browser,
     },
-    ui::{flag::Flag, time::When},
+    ui::{flag::flagged, time::When},
 };
 
 /// The height that we ask of the frame, in pixels.
@@ -83,7 +83,7 @@ fn row(item: &Item, now: i64) -> AnyView {
         <li>
             <h2 dir="auto"><a href=item.link.clone() target="_blank" on:click=open>{item.title.clone()}</a></h2>
             <p class="byline">
-                <span class="site"><Flag host=item.site.clone() />{item.site.clone()}</span>
+                <span class="site">{flagged(&item.site)}</span>
                 " · "<span class=item.kind.as_str()>{item.kind.as_str()}</span>" "
                 <When ms=item.at_ms now=now.max(item.at_ms) />
             </p>

@@ -19,7 +19,7 @@ use crate::{
         memory::visit::Panel,
         reader::{own_wiki, reading},
     },
-    ui::{flag::Flag, time::When},
+    ui::{flag::flagged, time::When},
 };
 
 /// A longer list of forks than this is collapsed.
@@ -167,8 +167,7 @@ fn credit(item: &Item) -> Option<AnyView> {
     let words = if item.kind == ItemKind::Forked { " from " } else { " after a fork from " };
     Some(match item.source_link.clone() {
         Some(link) => {
-            view! { {words}<a class="site" href=at(link)><Flag host=host.clone() />{host}</a> }
-                .into_any()
+            view! { {words}<a class="site" href=at(link)>{flagged(&host)}</a> }.into_any()
         }
         None => format!("{words}{host}").into_any(),
     })
@@ -197,7 +196,7 @@ fn forks(forks: &[Arc<Item>]) -> Option<AnyView> {
     let names = forks.iter().map(|fork| {
         view! {
             <li data-id=fork.id.clone()>
-                <a class="site" href=at(&fork.link)><Flag host=fork.site.clone() />{fork.site.clone()}</a>
+                <a class="site" href=at(&fork.link)>{flagged(&fork.site)}</a>
                 {credit(fork)}
             </li>
         }

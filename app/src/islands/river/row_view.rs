@@ -9,7 +9,7 @@ use super::{
 use crate::ui::base_path::at;
 use crate::{
     islands::{boxed::changing, reader::site_tools::site_tools},
-    ui::flag::{Flag, site_river},
+    ui::flag::{flagged, site_river},
 };
 
 pub fn row_view(row: Row, around: RowContext) -> AnyView {
@@ -26,7 +26,7 @@ fn heading(site: String, around: RowContext) -> AnyView {
     let href = site_river(&site);
     view! {
         <div class="dateline">
-            <h3><a class="site" href=at(href)><Flag host=site.clone() />{site}</a></h3>
+            <h3><a class="site" href=at(href)>{flagged(&site)}</a></h3>
             {tools}
         </div>
     }

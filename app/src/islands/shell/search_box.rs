@@ -9,7 +9,10 @@ use leptos::{
 #[cfg(feature = "ssr")]
 use crate::data::source::source;
 use crate::{
-    data::search::SearchSuggestion,
+    data::{
+        preferences::{joined, pair},
+        search::SearchSuggestion,
+    },
     islands::boxed::changing,
     ui::{base_path::at, flag::Flag},
 };
@@ -20,13 +23,17 @@ const PAUSE: Duration = Duration::from_millis(120);
 #[server(prefix = "/fn", endpoint = "leads", input = GetUrl)]
 async fn fetch_search_suggestions(
     #[server(default)] typed: String,
+    #[server(default)] within: String,
 ) -> Result<Vec<SearchSuggestion>, ServerFnError> {
-    source()?.search_suggestions(&typed).await.map_err(ServerFnError::new)
+    source()?.search_suggestions(&typed, &within).await.map_err(ServerFnError::new)
 }
 
 /// The search box. `kept` holds the filters of the current search, which a new search keeps.
 #[island]
 pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
+    let within = StoredValue::new(
+        kept.iter().fold(String::new(), |all, (name, value)| joined(&all, &pair(name, value))),
+    );
     let field = NodeRef::<Input>::new();
     let search_suggestions = RwSignal::new(Vec::<SearchSuggestion>::new());
     let current = RwSignal::new(None::<usize>);
@@ -44,7 +51,8 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
         let typed = field.get_untracked().map(|field| field.value()).unwrap_or_default();
         let ask = async move {
             if turn.get_value() == asked_in {
-                let found = fetch_search_suggestions(typed).await.unwrap_or_default();
+                let found =
+                    fetch_search_suggestions(typed, within.get_value()).await.unwrap_or_default();
                 if turn.get_value() == asked_in {
                     search_suggestions.set(found);
                 }
@@ -76,8 +84,9 @@ pub fn SearchBox(words: String, kept: Vec<(String, String)>) -> impl IntoView {
     };
     let option =
         move |(index, SearchSuggestion { title, site, link }): (usize, SearchSuggestion)| {
+            let wiki = model::idn::readable(&site);
             let (name, note) =
-                title.map_or_else(|| (site.clone(), "wiki".into()), |title| (title, site.clone()));
+                title.map_or_else(|| (wiki.clone(), "wiki".into()), |title| (title, wiki.clone()));
             view! {
                 <a
                     id=format!("lead-{index}")

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use model::text::counted;
 
 use crate::ui::base_path::at;
-use crate::ui::{flag::Flag, time::Dated};
+use crate::ui::{flag::flagged, time::Dated};
 
 /// How many rows are shown before the rest of a long history is folded.
 const SHOWN: usize = 8;
@@ -40,8 +40,7 @@ pub(super) fn history_view(history: &History, path: &str) -> AnyView {
     let of_page = earlier.map(|number| format!("earlier={number}&")).unwrap_or_default();
     let row = |version: &Version| {
         let Version { number, date, description, site, edits, .. } = version.clone();
-        let site = site
-            .map(|site| view! { " on "<span class="site"><Flag host=site.clone() />{site}</span> });
+        let site = site.map(|site| view! { " on "<span class="site">{flagged(&site)}</span> });
         let edits = (edits > 0).then(|| format!(" · {}", counted(edits, "edit")));
         view! {
             <li>

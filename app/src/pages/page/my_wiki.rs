@@ -9,7 +9,7 @@ use crate::{
     islands::reader::own_wiki::NameYourWiki,
     pages::river::RiverWithControls,
     ui::{
-        flag::{Flag, site_river},
+        flag::{flagged, site_river},
         time::When,
     },
 };
@@ -51,18 +51,13 @@ pub fn MyWikiPage(
         }
         .into_any();
     };
-    let rows = |pages: &[Behind]| view! { <ul class="behind">{pages.iter().map(|page| row(page, now)).collect_view()}</ul> };
-    let (recent, earlier) = behind.split_at(behind.len().min(SHOWN));
-    let earlier = (!earlier.is_empty()).then(|| {
-        view! { <details class="fold"><summary>{format!("and {} more", earlier.len())}</summary>{rows(earlier)}</details> }
-    });
     let none = behind.is_empty().then(
         || view! { <p class="muted">"None of your forks lacks an edit that is known here."</p> },
     );
     view! {
         <header class="banner">
-            <p class="verb">"What concerns"</p>
-            <h1><a class="site" href=at(site_river(&site))><Flag host=site.clone() />{site.clone()}</a></h1>
+            <p class="verb with-link">"What concerns"<a href=at(format!("/links?site={site}"))>"Link report"</a></p>
+            <h1><a class="site" href=at(site_river(&site))>{flagged(&site)}</a></h1>
             <details class="drawer">
                 <summary>"Change my wiki"</summary>
                 <NameYourWiki shown=Some(site) is_found=true />
@@ -71,11 +66,20 @@ pub fn MyWikiPage(
         <section class="beside" id="beside" popover="auto" aria-labelledby="behind">
             <button class="closes quiet" popovertarget="beside">"Close"</button>
             <h2 id="behind">"Your copies that are behind"</h2>
-            {rows(recent)}{earlier}{none}
+            {behind_list(&behind, now)}{none}
         </section>
         {river.view(None, Some("Your copies that are behind"))}
     }
     .into_any()
+}
+
+pub(super) fn behind_list(behind: &[Behind], now: i64) -> AnyView {
+    let rows = |pages: &[Behind]| view! { <ul class="behind">{pages.iter().map(|page| row(page, now)).collect_view()}</ul> };
+    let (recent, earlier) = behind.split_at(behind.len().min(SHOWN));
+    let earlier = (!earlier.is_empty()).then(|| {
+        view! { <details class="fold"><summary>{format!("and {} more", earlier.len())}</summary>{rows(earlier)}</details> }
+    });
+    (rows(recent), earlier).into_any()
 }
 
 fn row(Behind { heading, ahead }: &Behind, now: i64) -> AnyView {
@@ -83,7 +87,7 @@ fn row(Behind { heading, ahead }: &Behind, now: i64) -> AnyView {
         let PageCopy { site, link, updated_ms, standing, comparison, .. } = copy.clone();
         view! {
             <p>
-                <a class="site" href=at(link)><Flag host=site.clone() />{site.clone()}</a>
+                <a class="site" href=at(link)>{flagged(&site)}</a>
                 " "
                 <span class=format!("standing {standing}")>{standing.clone()}</span>
                 " "

@@ -9,7 +9,7 @@ use crate::{
     data::details::Family,
     islands::{reader::own_wiki::OpenInMyWiki, river::copies_view},
     ui::{
-        flag::{Flag, add_to_roster, site_river},
+        flag::{Flag, add_to_roster, flagged, site_river},
         time::{Dated, When},
     },
 };
@@ -52,7 +52,8 @@ pub struct ShownPage {
 }
 
 pub(super) fn dateline(site: &str) -> AnyView {
-    view! { <p class="dateline"><a class="site" href=at(site_river(site))><Flag host=site />{site.to_owned()}</a></p> }.into_any()
+    view! { <p class="dateline"><a class="site" href=at(site_river(site))>{flagged(site)}</a></p> }
+        .into_any()
 }
 
 #[component]

@@ -12,7 +12,7 @@ use crate::{
     islands::reader::{bar::ReadingBar, catch_up::CatchingUp, site_tools::SiteTools},
     pages::export_links::ExportLinks,
     ui::{
-        flag::{Flag, site_river},
+        flag::{Flag, flagged, site_river},
         time::{DAY, When, date},
         widgets::{Tab, tabs},
     },
@@ -89,7 +89,7 @@ pub fn CatchUpPage(summary: CatchUp) -> impl IntoView {
         .then(|| activity_chart(&summary.days, first_day, last_day + DAY - 1, last_label, false));
     let entry = |(index, wiki): (usize, &ChangedWiki)| {
         view! {
-            <li data-site=wiki.host.clone()><a href=if wiki.pages.is_empty() { "#conversations".into() } else { format!("#wiki-{index}") }><Flag host=wiki.host.clone() /><span>{wiki.host.clone()}</span>" "<b>{wiki.changes}</b></a></li>
+            <li data-site=wiki.host.clone()><a href=if wiki.pages.is_empty() { "#conversations".into() } else { format!("#wiki-{index}") }><Flag host=wiki.host.clone() /><span>{model::idn::readable(&wiki.host)}</span>" "<b>{wiki.changes}</b></a></li>
         }
     };
     let index = (!wikis.is_empty()).then(|| {
@@ -155,7 +155,7 @@ fn group(
     view! {
         <section id=format!("wiki-{index}") data-site=host.clone()>
             <div class="dateline">
-                <h2><a class="site" href=at(href)><Flag host=host.clone() />{host.clone()}</a>{is_new.then(|| view! { " "<span class="standing newer">"new wiki"</span> })}</h2>
+                <h2><a class="site" href=at(href)>{flagged(&host)}</a>{is_new.then(|| view! { " "<span class="standing newer">"new wiki"</span> })}</h2>
                 <SiteTools site=host.clone() keeps_rosters />
             </div>
             {rows(pages, now)}

@@ -6,7 +6,7 @@ use crate::ui::base_path::at;
 use crate::{
     data::{details::Details, item::Item},
     islands::river::{byline, changes_view, copies_view, text},
-    ui::flag::{Flag, site_river},
+    ui::flag::{flagged, site_river},
 };
 
 #[component]
@@ -16,7 +16,7 @@ pub fn ItemPage(item: Item, details: Details, now: i64) -> impl IntoView {
     view! {
         <article class="entry alone">
             <p class="dateline">
-                <a class="site" href=at(site_river(&item.site))><Flag host=item.site.clone() />{item.site.clone()}</a>
+                <a class="site" href=at(site_river(&item.site))>{flagged(&item.site)}</a>
             </p>
             <h1 class="headline" dir="auto"><a href=item.link.clone()>{item.title.clone()}</a></h1>
             {byline(&item, now)}

@@ -5,6 +5,7 @@ use model::text::counted;
 
 use super::{
     search::{Search, controls, opens_beside},
+    welcome::{Welcome, greeting},
     wiki::{Wiki, wiki_banner},
 };
 use crate::{
@@ -19,7 +20,7 @@ use crate::{
 
 /// What stands above a river.
 pub enum Banner {
-    Everything,
+    Everything(Box<Welcome>),
     Titled {
         title: String,
         /// The label and address of each related page.
@@ -62,7 +63,10 @@ impl RiverWithControls {
 pub fn RiverPage(banner: Banner, mut river: RiverWithControls) -> impl IntoView {
     let beside = matches!(banner, Banner::Wiki(_)).then_some("About this wiki");
     let (title, banner) = match banner {
-        Banner::Everything => (None, view! { <header class="banner"><h1>"Everything"</h1></header> }.into_any()),
+        Banner::Everything(welcome) => {
+            let river = river.view(None, None);
+            return view! { <header class="banner"><h1>"Everything"</h1>{greeting()}</header>{river}{welcome.pane()} }.into_any();
+        }
         Banner::Titled { title, links, problems } => (
             Some(title.clone()),
             view! { <header class="banner"><h1>{title}</h1>{link_row(links)}{problem_list(problems)}</header> }.into_any(),

@@ -7,7 +7,7 @@ use crate::ui::flag::Flag;
 
 /// Lists the choices, each given as a host and an address.
 pub(super) fn choice_list(choices: Vec<(String, String)>) -> Option<AnyView> {
-    let choice = |(host, href): (String, String)| view! { <li><a href=at(href)><Flag host=host.clone() /><span>{host}</span></a></li> };
+    let choice = |(host, href): (String, String)| view! { <li><a href=at(href)><Flag host=host.clone() /><span>{model::idn::readable(&host)}</span></a></li> };
     (!choices.is_empty()).then(|| view! { <ul class="index choices" aria-label="Wikis that you may mean">{choices.into_iter().map(choice).collect_view()}</ul> }.into_any())
 }
 

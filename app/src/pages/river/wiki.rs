@@ -9,7 +9,7 @@ use crate::ui::base_path::at;
 use crate::{
     islands::reader::site_tools::SiteTools,
     ui::{
-        flag::Flag,
+        flag::{Flag, flagged},
         link_row::link_row,
         time::{DAY, Dated, When},
     },
@@ -55,7 +55,7 @@ pub(super) fn wiki_banner(wiki: Wiki, keeps_rosters: bool, now: i64) -> AnyView 
     view! {
         <header class="banner">
             <div class="dateline">
-                <h1 class="site"><Flag host=host.clone() />{host.clone()}</h1>
+                <h1 class="site">{flagged(&host)}</h1>
                 <SiteTools site=host.clone() keeps_rosters />
             </div>
             <p class="hint facts">{counted(pages, "page")}{changed}". "<a href=origin>"Visit the wiki"</a></p>

@@ -6,9 +6,10 @@ use model::text::counted;
 use super::chart::sparkline;
 use crate::ui::base_path::at;
 use crate::{
+    data::preferences::pair,
     islands::reader::site_tools::FollowButton,
     ui::{
-        flag::{Flag, add_to_roster, site_river},
+        flag::{add_to_roster, flagged, site_river},
         time::When,
         widgets::{Tab, tabs},
     },
@@ -16,9 +17,8 @@ use crate::{
 
 pub struct Wikis {
     pub total: usize,
-    /// The text that the wikis' names must contain.
+    /// The part of a name, or the subject, that is sought.
     pub text: String,
-    pub sort: &'static str,
     pub orders: Vec<Tab>,
     pub cards: Vec<WikiCard>,
     pub previous: Option<String>,
@@ -32,6 +32,8 @@ pub struct WikiCard {
     /// The wiki's description of itself, or else the titles of its latest pages.
     pub about: String,
     pub pages: usize,
+    /// How many of its pages are about what is sought.
+    pub found: usize,
     pub changed_ms: Option<i64>,
     /// When the wiki began. It is set only when the list is sorted by that.
     pub began_ms: Option<i64>,
@@ -41,22 +43,21 @@ pub struct WikiCard {
 
 impl Wikis {
     pub fn view(self) -> AnyView {
-        let Self { total, text, sort, orders, cards, previous, next, keeps_rosters, now } = self;
+        let Self { total, text, orders, cards, previous, next, keeps_rosters, now } = self;
         let step = |href: Option<String>, rel, words| {
             href.map(|href| view! { <a class="button" rel=rel href=at(href)>{words}</a> })
         };
         let list = match (cards.is_empty(), text.is_empty()) {
-            (false, _) => view! { <ul class="wikis">{cards.into_iter().map(|wiki| card(wiki, keeps_rosters, now)).collect_view()}</ul> }.into_any(),
+            (false, _) => view! { <ul class="wikis">{cards.into_iter().map(|wiki| card(wiki, &text, keeps_rosters, now)).collect_view()}</ul> }.into_any(),
             (true, true) => view! { <div class="empty"><h2>"No wikis yet"</h2><p>"A wiki is listed here once its pages have been read."</p><a class="button" href=at("/is-my-wiki-here")>"Name one"</a></div> }.into_any(),
-            (true, false) => view! { <div class="empty"><h2>"No wiki has that in its name"</h2><a class="button" href=at("/wikis")>"See all the wikis"</a></div> }.into_any(),
+            (true, false) => view! { <div class="empty"><h2>"No wiki has that in its name or its pages"</h2><a class="button" href=at("/wikis")>"See all the wikis"</a></div> }.into_any(),
         };
         view! {
             <h1>{counted(total, "wiki")}</h1>
             <div class="wikis-bar">
                 {tabs("Order", orders)}
                 <form class="ask" action=at("/wikis")>
-                    <input type="hidden" name="sort" value=sort />
-                    <input name="q" value=text aria-label="Part of a name" placeholder="Part of a name" autocapitalize="none" />
+                    <input name="q" value=text aria-label="A subject, or part of a name" placeholder="A subject or a name" autocapitalize="none" />
                     <button>"Find"</button>
                 </form>
             </div>
@@ -68,7 +69,8 @@ impl Wikis {
 }
 
 fn card(
-    WikiCard { host, about, pages, changed_ms, began_ms, is_answering, weeks }: WikiCard,
+    WikiCard { host, about, pages, found, changed_ms, began_ms, is_answering, weeks }: WikiCard,
+    sought: &str,
     keeps_rosters: bool,
     now: i64,
 ) -> AnyView {
@@ -76,9 +78,10 @@ fn card(
     let href = site_river(&host);
     view! {
         <li>
-            <h2><a class="site" href=at(href)><Flag host=host.clone() />{host.clone()}</a></h2>
+            <h2><a class="site" href=at(href)>{flagged(&host)}</a></h2>
             <p class="about"><bdi>{about}</bdi></p>
             <p class="byline">
+                {(found > 0).then(|| view! { <a href=at(format!("/search?{}&site={host}", pair("q", sought)))>{format!("{found} on this")}</a>" of " })}
                 {counted(pages, "page")}{time(" · begun ", began_ms)}{time(" · edited ", changed_ms)}
                 {(!is_answering).then(|| view! { " · "<span class="gone">"not answering"</span> })}
                 {keeps_rosters.then(|| view! { " · "{add_to_roster(&host)} })}

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::ui::base_path::at;
 use crate::ui::{
-    flag::{Flag, add_to_roster, site_river},
+    flag::{add_to_roster, flagged, site_river},
     time::When,
 };
 
@@ -134,7 +134,7 @@ impl Member {
         view! {
             <tr>
                 <th scope="row">
-                    <a class="member" href=at(site_river(&self.host))><Flag host=self.host.clone() />{self.host.clone()}</a>
+                    <a class="member" href=at(site_river(&self.host))>{flagged(&self.host)}</a>
                     {self.name.map(|name| view! { <small><bdi>{name}</bdi></small> })}
                     {(!self.also_in.is_empty()).then(|| view! { <small>{format!("also in {}", self.also_in.join(", "))}</small> })}
                     {via}

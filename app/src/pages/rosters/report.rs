@@ -34,6 +34,7 @@ pub struct ReportPage {
     pub parts: Vec<Tab>,
     pub conversations: Vec<Discussed>,
     pub csv: String,
+    pub explore: String,
     pub catch_up: String,
     /// The address of the span's summary as a wiki page.
     pub summary: Option<String>,
@@ -153,6 +154,7 @@ impl ReportPage {
             <p class="links">
                 <a href=at(self.catch_up)>"All these changes"</a>
                 {self.summary.map(|href| view! { <a href=at(href)>"Summary as a wiki page"</a> })}
+                <a href=at(self.explore)>"Explore"</a>
                 <a href=at(self.csv)>"CSV"</a>
             </p>
             <h2>"Conversations"</h2>

@@ -1,4 +1,4 @@
-//! `/api/v1/search` and `/api/v1/pages`.
+//! `/api/v1/search`, `/api/v1/explore`, `/api/v1/links` and `/api/v1/pages`.
 
 use std::sync::Arc;
 
@@ -6,11 +6,15 @@ use axum::{
     extract::{Path, State},
     http::{HeaderMap, Uri},
 };
-use protocol::sessions::EditSession;
+use protocol::{Host, sessions::EditSession, text::printable};
 use serde_json::{Value, json};
-use service::{Services, pages::SearchResult, river::parameter};
+use service::{
+    Services,
+    pages::{Explored, Popular, SearchResult},
+    river::parameter,
+};
 
-use super::wire::{Answer, json, limit};
+use super::wire::{Answer, json, limit, next_page};
 use crate::http::{
     context::Anyone, failure::Failure, filters::Filters, page_path::page_name, prepared::Prepared,
     withheld,
@@ -29,7 +33,14 @@ pub(super) async fn search(
         return Err(Failure::bad_request("q: give the words to search for"));
     }
     services.rivers.prepare(viewer, &query).await?;
-    let found = services.pages.search(&query, limit).await?;
+    let found = services
+        .pages
+        .search(
+            &query,
+            limit,
+            parameter::<u8>(uri.query().unwrap_or_default(), "exact")? == Some(1),
+        )
+        .await?;
     let result = |SearchResult { page, snippet, copies, copy_count }| {
         let copies: Value = copies.iter().map(|copy| json!({ "site": copy.host })).collect();
         json!({
@@ -37,12 +48,54 @@ pub(super) async fn search(
             "at": page.updated_at.rfc3339(), "copies": copies, "copy_count": copy_count,
         })
     };
+    let wikis = Value::from_iter(
+        found.wikis.iter().map(|(host, count)| json!({ "site": host, "pages": count })),
+    );
     let (pages, next): (Value, _) =
         (found.results.into_iter().map(result).collect(), found.next.map(|next| next.to_string()));
     json(
-        &json!({ "pages": pages, "total": found.total, "total_is_exact": !found.is_partial, "next": next }),
+        &json!({ "pages": pages, "total": found.total, "total_is_exact": !found.is_partial, "next": next, "corrected": found.corrected, "wikis": wikis }),
         &request,
     )
+}
+
+pub(super) async fn explore(
+    State(services): State<Arc<Services>>,
+    Anyone(viewer): Anyone,
+    Filters(query): Filters,
+    request: HeaderMap,
+) -> Answer {
+    services.rivers.prepare(viewer, &query).await?;
+    let Explored { forked, linked, discussed } = services.pages.explore(&query).await?;
+    let page = |Popular { name, title, wikis }| json!({ "site": name.host, "slug": name.slug, "title": title, "wikis": wikis });
+    let [forked, linked, discussed] =
+        [forked, linked, discussed].map(|list| Value::from_iter(list.into_iter().map(page)));
+    json(&json!({ "forked": forked, "linked": linked, "discussed": discussed }), &request)
+}
+
+fn site(uri: &Uri) -> Result<Host, Failure> {
+    parameter(uri.query().unwrap_or_default(), "site")?
+        .ok_or_else(|| Failure::bad_request("site: name a wiki"))
+}
+
+pub(super) async fn links(
+    State(services): State<Arc<Services>>,
+    uri: Uri,
+    request: HeaderMap,
+) -> Answer {
+    json(&services.pages.link_report(&site(&uri)?).await?, &request)
+}
+
+pub(super) async fn list(
+    State(services): State<Arc<Services>>,
+    uri: Uri,
+    request: HeaderMap,
+) -> Answer {
+    let last: String = parameter(uri.query().unwrap_or_default(), "before")?.unwrap_or_default();
+    let mut pages = services.pages.list(&site(&uri)?, &printable(&last), limit(&uri)? + 1).await?;
+    let next = next_page(&mut pages, limit(&uri)?, |page| page.0.slug.to_string());
+    let pages = pages.iter().map(|(name, title, at)| json!({ "site": name.host, "slug": name.slug, "title": title, "at": at.rfc3339() }));
+    json(&json!({ "pages": Value::from_iter(pages), "next": next }), &request)
 }
 
 pub(super) async fn show(

@@ -124,8 +124,12 @@ impl Source for Caller {
         .map_err(in_words)
     }
 
-    async fn search_suggestions(&self, typed: &str) -> Result<Vec<SearchSuggestion>, String> {
-        search_suggestions(&self.services, self.viewer, typed).await.map_err(in_words)
+    async fn search_suggestions(
+        &self,
+        typed: &str,
+        within: &str,
+    ) -> Result<Vec<SearchSuggestion>, String> {
+        search_suggestions(&self.services, self.viewer, typed, within).await.map_err(in_words)
     }
 
     async fn slice(

@@ -14,4 +14,5 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
         .get("/pages/{host}/{slug}/conversation", conversation::show)
         .get("/search", search::show)
         .get("/my-wiki", my_wiki::show)
+        .get("/links", my_wiki::link_report)
 }

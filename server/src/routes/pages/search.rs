@@ -9,11 +9,15 @@ use app::pages::{
 };
 use axum::{
     extract::{RawQuery, State},
-    response::Response,
+    response::{IntoResponse, Redirect, Response},
 };
 use leptos::prelude::{IntoAny, view};
-use protocol::{PageName, text::counted};
-use service::{Services, pages::SearchResult, river::RiverQuery};
+use protocol::{Host, PageName, text::counted};
+use service::{
+    Services,
+    pages::SearchResult,
+    river::{RiverQuery, parameter},
+};
 use store::FoundPage;
 
 use super::page_view::heading;
@@ -45,19 +49,33 @@ pub async fn show(
         return Ok(choices);
     }
     services.rivers.prepare(page.viewer, &query).await?;
-    render(&services, &page, &query).await
+    render(&services, &page, &query, parameter::<u8>(&raw, "exact")? == Some(1)).await
 }
 
 async fn render(
     services: &Services,
     page: &Page,
-    query: &RiverQuery,
+    typed: &RiverQuery,
+    is_exact: bool,
 ) -> Result<Response, PageError> {
-    let found = services.pages.search(query, PAGE_LENGTH).await?;
+    let found = services.pages.search(typed, PAGE_LENGTH, is_exact).await?;
+    let query = &RiverQuery { q: found.corrected.clone().or(typed.q.clone()), ..typed.clone() };
     let filters = query.query_string();
     let words_alone = RiverQuery { q: query.q.clone(), ..RiverQuery::default() }.query_string();
     let skipping = |count: usize| {
         address(&if count == 0 { filters.clone() } else { format!("{filters}&before={count}") })
+    };
+    if found.results.is_empty() && found.total > 0 && found.next.is_none() {
+        return Ok(
+            Redirect::to(&skipping((found.total - 1) / PAGE_LENGTH * PAGE_LENGTH)).into_response()
+        );
+    }
+    let narrowed = |(host, count): (Host, usize)| {
+        (
+            host.to_string(),
+            count,
+            address(&RiverQuery { sites: vec![host], ..query.clone() }.query_string()),
+        )
     };
     let skipped =
         query.before.and_then(|count| usize::try_from(count).ok()).filter(|count| *count > 0);
@@ -69,6 +87,12 @@ async fn render(
     let scope = services.rivers.scope(query).await?;
     let results = Results {
         tally: query.q.as_ref().map(|_| tally),
+        typed: typed
+            .q
+            .clone()
+            .zip(found.corrected.map(|_| address(&format!("{}&exact=1", typed.query_string())))),
+        wikis: found.wikis.into_iter().map(narrowed).collect(),
+        wiki_count: found.wiki_count,
         found: found.results.into_iter().map(result).collect(),
         links: vec![("Show as a river".into(), format!("/?{filters}"))],
         export_links: export_links(services, query, &scope),

@@ -26,7 +26,9 @@ pub async fn banner(
     let viewer = curator.viewer;
     let filters = query.query_string();
     if filters.is_empty() {
-        return Ok(Banner::Everything);
+        return Ok(Banner::Everything(
+            Box::pin(super::welcome::welcome(services, viewer)).await?.into(),
+        ));
     }
     let mut links = Vec::new();
     if let Some(host) = query.only_site() {

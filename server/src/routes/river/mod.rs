@@ -2,9 +2,11 @@
 
 mod banner;
 mod catch_up;
+mod explore;
 mod following;
 mod item;
 mod page;
+mod welcome;
 mod wikis;
 
 use axum::http::Method;
@@ -20,6 +22,9 @@ pub fn routes(state: &AppState) -> Routes<AppState> {
         .cached("/rosters/{slug}", page::local_roster)
         .get("/following", following::show)
         .get("/catch-up", catch_up::show)
+        .get("/explore", explore::show)
+        .get("/about", welcome::about)
+        .get("/api", welcome::api)
         .get("/wikis", wikis::list)
         .cheap(Method::GET, "/wikis/{host}", wikis::one)
         .get("/items/{id}", item::show)

@@ -25,7 +25,8 @@ use crate::http::{
     page::Page,
 };
 
-const ORDERS: [(&str, &str, WikiOrder); 3] = [
+const ORDERS: [(&str, &str, WikiOrder); 4] = [
+    ("best", "Best match", WikiOrder::Best),
     ("active", "Active", WikiOrder::Active),
     ("new", "New", WikiOrder::New),
     ("large", "Large", WikiOrder::Large),
@@ -40,13 +41,12 @@ pub async fn list(
     RawQuery(raw): RawQuery,
 ) -> Result<Response, PageError> {
     let raw = raw.unwrap_or_default();
-    let text = parameter::<String>(&raw, "q")?.map(|typed| {
-        Host::parse(&typed)
-            .map_or_else(|_| shorten(&printable(&typed), 100), |host| host.to_string())
-    });
+    let text = parameter::<String>(&raw, "q")?.map(|typed| shorten(&printable(&typed), 100));
+    let orders = &ORDERS[usize::from(text.is_none())..];
     let asked = parameter::<String>(&raw, "sort")?;
+    let asked = asked.filter(|asked| asked != "best");
     let chosen =
-        ORDERS.into_iter().find(|(word, ..)| asked.as_ref().is_none_or(|asked| asked == word));
+        orders.iter().copied().find(|(word, ..)| asked.as_ref().is_none_or(|asked| asked == word));
     let (sort, _, order) =
         chosen.ok_or_else(|| Failure::bad_request("sort: it can be active, new or large"))?;
     let list = rivers.wikis(text.as_deref(), order, parameter(&raw, "page")?.unwrap_or(1)).await?;
@@ -64,34 +64,35 @@ pub async fn list(
     };
     let wikis = Wikis {
         total: list.total as usize,
-        orders: ORDERS
-            .map(|(word, label, _)| Tab {
+        orders: orders
+            .iter()
+            .map(|&(word, label, _)| Tab {
                 label: label.into(),
                 href: address(word, 1),
                 is_current: word == sort,
             })
-            .into(),
-        cards: list.cards.into_iter().map(|wiki| card(wiki, order)).collect(),
+            .collect(),
+        cards: list.cards.into_iter().map(|(wiki, found)| card(wiki, found, order)).collect(),
         previous: (list.page > 1).then(|| address(sort, list.page - 1)),
         next: list.has_more.then(|| address(sort, list.page + 1)),
         keeps_rosters: page.keeps_rosters,
         text: text.unwrap_or_default(),
-        sort,
         now: page.now.0,
     };
     Ok(page.respond(Head::wide("Wikis", Section::Wikis), || wikis.view()))
 }
 
-fn card(wiki: store::WikiCard, order: WikiOrder) -> WikiCard {
+fn card(wiki: store::WikiCard, found: usize, order: WikiOrder) -> WikiCard {
     let mut titles: Vec<String> = Vec::new();
-    for title in wiki.title.into_iter().chain(wiki.lately) {
+    for title in wiki.lately {
         if title != USUAL_TITLE && !titles.contains(&title) && titles.len() < TITLES_NAMED {
             titles.push(title);
         }
     }
     WikiCard {
         host: wiki.host.to_string(),
-        about: titles.join(" · "),
+        about: if wiki.description.is_empty() { titles.join(" · ") } else { wiki.description },
+        found,
         pages: wiki.pages.try_into().unwrap_or_default(),
         changed_ms: wiki.changed_at.map(|time| time.0),
         began_ms: wiki.began_at.filter(|_| order == WikiOrder::New).map(|time| time.0),

@@ -318,6 +318,7 @@ pub(super) async fn show(
             .collect(),
         parts: (1..=parts).map(part_tab).collect(),
         conversations: conversations.into_iter().map(|it| loaded.discussed(it)).collect(),
+        explore: address("/explore", &filters),
         csv: address("/report.csv", &filters),
         catch_up: address("/catch-up", &filters),
     };
