@@ -92,3 +92,19 @@ async fn a_copy_is_behind_until_it_is_forked_again() {
     service.sandbox.fork(&ann, &me, "Kelp", service.now());
     assert_eq!(behind().await, [false, true]);
 }
+
+#[tokio::test]
+async fn a_fork_of_a_fork_is_behind_when_the_original_is_edited() {
+    let service = Service::start().await;
+    let ([bo, me], ann) = (service.wikis(["bo", "me"]).await, service.wiki("ann", &["Kelp"]).await);
+    service.sandbox.fork(&ann, &bo, "Kelp", service.now() - HOUR / 2);
+    service.sandbox.fork(&bo, &me, "Kelp", service.now() - HOUR / 3);
+    service.write(&me, "Kelp", "My own note.");
+    service.after(HOUR).await;
+    service.write(&ann, "Kelp", "It sways.");
+    service.after(HOUR).await;
+    for path in ["my-wiki", "links"] {
+        let page = service.text(&format!("/{path}?site={me}")).await;
+        assert!(page.contains(&format!("/pages/{me}/kelp/diff?with={ann}")), "{path}");
+    }
+}

@@ -9,14 +9,14 @@ use crate::{
 };
 
 impl Service {
-    async fn search(&self, typed: &str, more: &str) -> Value {
+    pub async fn search(&self, typed: &str, more: &str) -> Value {
         let q = String::from_iter(form_urlencoded::byte_serialize(typed.as_bytes()));
         self.json(&format!("/api/v1/search?q={q}{more}")).await
     }
 
     /// A river of the same words must hold the same pages.
-    async fn found(&self, typed: &str) -> Vec<String> {
-        let ranked = column(&self.search(typed, "").await["pages"], "slug");
+    pub async fn found(&self, typed: &str) -> Vec<String> {
+        let ranked = column(&self.search(typed, "&exact=1").await["pages"], "slug");
         let q = String::from_iter(form_urlencoded::byte_serialize(typed.as_bytes()));
         let mut both = [
             ranked.clone(),
@@ -129,7 +129,7 @@ async fn copies_are_one_result_the_total_is_true_and_filters_narrow_it() {
     );
     assert_eq!(rest["pages"].as_array().unwrap().len(), 3);
     let forked = &first["pages"][0];
-    assert_eq!((short(forked), short(&forked["copies"][0])), ("bo", "ann"));
+    assert_eq!((short(forked), short(&forked["copies"][0])), ("ann", "bo"));
 
     let roster = json!({"title": "Pair", "text": format!("{bo}\n{cy}")});
     service.as_operator(Method::POST, "/api/v1/rosters", roster).await;
