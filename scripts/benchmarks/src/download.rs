@@ -1,4 +1,4 @@
-//! What downloading a large wiki costs the server and its other readers.
+//! What a large wiki's link report costs, and what its download costs the server and other readers.
 
 use std::{path::Path, time::Duration};
 
@@ -10,6 +10,7 @@ use serde_json::json;
 use crate::{
     crawling::add_wikis,
     install::{Install, WEB_ONLY, output},
+    pages::cpu_ms,
     report, time_ms,
 };
 
@@ -22,7 +23,10 @@ pub async fn measure(binary: &Path) -> Result<()> {
         add_wikis(&sandbox, &install.store().await?, ["large".into()].into_iter()).await?.remove(0);
     for number in 0..PAGES {
         let word = |word: usize| format!("w{:x}", (number * 7919 + word * word * 31) % 5003);
-        let text = |item: usize| Vec::from_iter((60 * item..60 * item + 60).map(word)).join(" ");
+        let text = |item: usize| {
+            Vec::from_iter((60 * item..60 * item + 60).map(word)).join(" ")
+                + &format!(" [[Page {}]]", (number * 13 + item * 1999) % (PAGES + 500))
+        };
         let story = Vec::from_iter((0..10).map(|item| json!({"type": "paragraph", "id": format!("{number}-{item}"), "text": text(item)})));
         let at = Timestamp::now() - Duration::from_hours(number as u64);
         let journal = [json!({"type": "create", "item": {"story": story}, "date": at})];
@@ -30,6 +34,15 @@ pub async fn measure(binary: &Path) -> Result<()> {
         sandbox.put_page(&wiki, &format!("page-{number}"), page.to_string());
     }
     output(install.command(&[], "crawl.background_rate = 0")?.args(["crawl", "--once"])).await?;
+
+    let (server, links) = (install.serve("", WEB_ONLY).await?, [format!("/links?site={wiki}")]);
+    let (first, again) =
+        (cpu_ms(&server, &links).await?, cpu_ms(&server, &vec![links[0].clone(); 50]).await?);
+    report(
+        "the link report of a wiki of 19,000 pages",
+        format!("{first:.0} ms of CPU, and {again:.1} ms while it is cached"),
+    );
+    drop(server);
 
     for file in ["export.json", "export.tar.gz"] {
         let server = install.serve("", WEB_ONLY).await?;

@@ -72,28 +72,46 @@ async fn score(server: &Server, pages: &[Sought]) -> Result<String> {
         .iter()
         .flat_map(|page| &page.words)
         .for_each(|word| *holders.entry(word).or_default() += 1);
+    let is_rare = |word: &&str| holders[word] * RARITY <= pages.len();
     let (mut by_title, mut by_words, mut with_words) = (0, 0, 0);
-    for page in pages {
+    let (mut by_slip, mut with_slip, mut by_five) = (0, 0, 0);
+    for (number, page) in pages.iter().enumerate() {
+        if let Some(typed) = with_a_slip(&page.title, number) {
+            with_slip += 1;
+            by_slip += usize::from(finds(server, page, &typed, 5).await?);
+        }
         by_title += usize::from(finds(server, page, &page.title, 1).await?);
-        let rare: Vec<&str> = page
-            .words
-            .iter()
-            .map(String::as_str)
-            .filter(|word| holders[word] * RARITY <= pages.len())
-            .collect();
+        let rare: Vec<&str> = page.words.iter().map(String::as_str).filter(is_rare).collect();
         if rare.len() >= 4 {
             let spread = [0, 1, 2, 3].map(|quarter| rare[rare.len() * quarter / 4]);
             with_words += 1;
             by_words += usize::from(finds(server, page, &spread.join(" "), 5).await?);
+            let elsewhere = pages.iter().cycle().skip(number + pages.len() / 2).take(pages.len());
+            let mut words =
+                elsewhere.flat_map(|other| &other.words).filter(|word| !page.words.contains(word));
+            let mut five = spread.to_vec();
+            five.insert(number % 5, words.nth(number % 20).map_or("wrong", String::as_str));
+            by_five += usize::from(finds(server, page, &five.join(" "), 5).await?);
         }
     }
     let share =
         |found: usize, of: usize| format!("{:.1}% of {of}", 100.0 * found as f64 / of as f64);
     Ok(format!(
-        "first by title: {}; in the first five by four words: {}",
+        "first by title: {}; in the first five by four words: {}, with a wrong fifth: {}, by a title with a slip: {}",
         share(by_title, pages.len()),
-        share(by_words, with_words)
+        share(by_words, with_words),
+        share(by_five, with_words),
+        share(by_slip, with_slip)
     ))
+}
+
+/// Returns the title with one letter dropped, doubled or wrong, as `number` chooses.
+fn with_a_slip(title: &str, number: usize) -> Option<String> {
+    let letters = Vec::from_iter(title.char_indices().filter(|(_, it)| it.is_ascii_alphabetic()));
+    let (at, letter) = letters[(number * 7919).checked_rem(letters.len())?];
+    let other = (letter.to_ascii_lowercase() as usize - usize::from(b'a') + 1 + number % 25) % 26;
+    let slips = [String::new(), format!("{letter}{letter}"), char::from(b'a' + other as u8).into()];
+    Some([&title[..at], &slips[number % 3], &title[at + 1..]].concat())
 }
 
 async fn finds(server: &Server, page: &Sought, typed: &str, among: usize) -> Result<bool> {

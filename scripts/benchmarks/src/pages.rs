@@ -57,6 +57,22 @@ pub async fn growth(federation: &Federation) -> Result<()> {
             pages.iter().map(|(.., packed)| search(&four_words(&plain_text(packed)))).collect(),
         ),
         ("a search for “the”", vec![search("the"); SAMPLE]),
+        (
+            "a corrected search",
+            pages.iter().map(|(_, _, title, _)| search(&format!("{title}q"))).collect(),
+        ),
+        (
+            "a prefix search",
+            pages
+                .iter()
+                .map(|(_, _, title, _)| search(title.get(..3).unwrap_or("the")) + "*")
+                .collect(),
+        ),
+        ("Explore, when it is not cached", vec!["/explore".into()]),
+        (
+            "Explore, after that",
+            (0..SAMPLE).map(|number| format!("/explore?again={number}")).collect(),
+        ),
     ];
     let large = Install::new(federation.install.binary())?;
     sqlx::query("VACUUM INTO ?")

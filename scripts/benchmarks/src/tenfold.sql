@@ -29,4 +29,7 @@ DROP TABLE more;
 INSERT INTO versions SELECT id + shift, page_id + shift, site_id + shift, completeness, size, length, replaced_at,
     edition, sources, trail, trace, text, base, packed FROM shifts, versions;
 INSERT INTO links SELECT target / 2 + shift, page_id + shift, turn FROM shifts, links ORDER BY 1;
+INSERT INTO page_links SELECT page_id + shift, leads_out, sources, targets FROM shifts, page_links;
+INSERT INTO edit_sessions SELECT site_id + shift, at, page_id + shift, first_action, began_at, kind, forked_from,
+    words_added, words_removed FROM shifts, edit_sessions;
 COMMIT;
