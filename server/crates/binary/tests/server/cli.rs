@@ -29,6 +29,7 @@ archive = { per_wiki = "1500KB", total = "2TB" }
 alerts = { webhook = "", format = "google-chat", heartbeat = "" }
 [service]
 title = "Écluse \"5\""
+about = "Run by *us*."
 contact = "river@example.org"
 public_dashboard = false
 public_api = false

@@ -70,6 +70,7 @@ async fn a_newcomer_is_told_what_this_is_in_the_operators_words_too() {
     .await;
     let (ann, [bo]) = (service.wiki("ann", &["Tides"]).await, service.wikis(["bo"]).await);
     service.sandbox.fork(&ann, &bo, "Tides", service.now());
+    service.process.services.status.refresh_census().await;
     assert!(service.text("/about").await.contains("still being read"));
     service.after(HOUR).await;
     for path in ["/", "/about"] {

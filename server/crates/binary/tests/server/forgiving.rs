@@ -105,9 +105,10 @@ async fn other_wikis_show_early_and_their_counts_narrow_the_search() {
 #[tokio::test]
 async fn a_name_beyond_ascii_is_shown_and_found_as_typed() {
     let service = Service::start().await;
-    service.wiki("xn--bcher-kva", &["Novels"]).await;
+    let wiki = service.wiki("xn--bcher-kva", &["Novels"]).await;
     service.crawl().await;
-    for path in ["/", "/search?q=novels", "/wikis?q=b%C3%BCcher", "/fn/leads?typed=b%C3%BCcher"] {
+    for path in ["/", "/search?q=novels", "/wikis?q=b%C3%BCcher"] {
         assert!(service.text(path).await.contains("bücher.localhost"), "{path}");
     }
+    assert_eq!(service.json("/fn/leads?typed=b%C3%BCcher").await[0]["site"], wiki.as_str());
 }

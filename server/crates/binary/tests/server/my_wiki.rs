@@ -103,8 +103,8 @@ async fn a_fork_of_a_fork_is_behind_when_the_original_is_edited() {
     service.after(HOUR).await;
     service.write(&ann, "Kelp", "It sways.");
     service.after(HOUR).await;
-    for path in ["my-wiki", "links"] {
-        let page = service.text(&format!("/{path}?site={me}")).await;
-        assert!(page.contains(&format!("/pages/{me}/kelp/diff?with={ann}")), "{path}");
+    for (path, own, other) in [("my-wiki", &me, &ann), ("links", &ann, &me)] {
+        let page = service.text(&format!("/{path}?site={own}")).await;
+        assert!(page.contains(&format!("/pages/{own}/kelp/diff?with={other}")), "{path}");
     }
 }

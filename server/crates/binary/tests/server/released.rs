@@ -108,8 +108,22 @@ pub async fn assert_answers(service: &Service, answers: &serde_json::Map<String,
         } else {
             service.json(path).await
         };
-        assert_holds(&now, then, path);
+        match path.starts_with("/api/v1/search") {
+            true => assert_eq!(pages_found(&now), pages_found(then), "{path}"),
+            false => assert_holds(&now, then, path),
+        }
     }
+}
+
+/// A search finds the same pages, though the order and the copy that leads may change.
+fn pages_found(answer: &Value) -> std::collections::BTreeSet<String> {
+    let copies = |page: &Value| {
+        let copies = page["copies"].as_array().unwrap().iter().chain([page]);
+        Vec::from_iter(
+            copies.map(|copy| format!("{} {} {}", copy["site"], page["slug"], page["title"])),
+        )
+    };
+    answer["pages"].as_array().unwrap().iter().flat_map(copies).collect()
 }
 
 #[tokio::test]

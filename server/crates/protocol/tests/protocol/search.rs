@@ -64,6 +64,8 @@ proptest! {
         let query = Query::parse(&text);
         let is_plain = |term: &str| !term.is_empty() && term.chars().all(|c| c.is_alphanumeric() || !c.is_ascii());
         prop_assert!(query.clauses().iter().flat_map(Clause::terms).all(is_plain));
+        let leaves_out = text.split_whitespace().any(|word| word.starts_with('-'));
+        prop_assume!(!leaves_out);
         prop_assert_eq!(finds(&text, &text), !query.clauses().is_empty());
         let snippet = query.snippet(&text).unwrap_or_default().into_string();
         prop_assert_eq!(snippet.contains("<mark>"), !query.clauses().is_empty());

@@ -105,9 +105,10 @@ async fn any_query_is_safe_and_finds_only_what_a_page_says_now() {
     for typed in ["CREME sows", "東京", "\"crème* (", "creme' & !:?"] {
         assert_eq!(authors(&db, search(typed)).await, "ann", "{typed}");
     }
-    for typed in ["", "'\"", "creme OR late", "NEAR(a b)", "\0"] {
+    for typed in ["", "'\"", "creme late", "NEAR(a b)", "\0"] {
         assert_eq!(authors(&db, search(typed)).await, "", "{typed}");
     }
+    assert_eq!(authors(&db, search("creme OR late")).await, "bo ann");
     db.edit("ann.example", "seeds", write("Reaping", 90)).await;
     db.list("bo.example", vec![], 91).await;
     assert_eq!(authors(&db, search("sow")).await, "");
