@@ -20,7 +20,7 @@ pub struct Links {
 }
 
 pub struct Broken {
-    /// The dead wiki that the link leads to.
+    /// The other wiki that the link leads to.
     pub site: Option<String>,
     pub slug: String,
     /// The first few of the pages that have the link, and how many more there are.
@@ -33,9 +33,8 @@ impl Links {
     pub fn view(self) -> AnyView {
         let Self { site, missing, dead, orphans, improved, now } = self;
         let own = |slug: String| view! { " "<a href=at(format!("/pages/{site}/{slug}"))>{slug.clone()}</a> };
-        let broken = |Broken { site, slug, from, more, found_on }| {
+        let broken = |lead: &'static str, Broken { site, slug, from, more, found_on }| {
             let copy = |host: String| view! { " "<a class="site" href=at(format!("/pages/{host}/{slug}"))>{flagged(&host)}</a> };
-            let lead = if site.is_some() { "Copies survive on" } else { "Such a page is on" };
             view! {
                 <li>
                     <h3>{slug.clone()}{site.map(|host| format!(" on {}", readable(&host)))}</h3>
@@ -51,12 +50,12 @@ impl Links {
             let rest = (all > shown).then(|| view! { <p class="hint"><a href=at(format!("/api/v1/links?site={site}"))>"The whole list, as JSON"</a></p> });
             view! { <details class="drawer" open=(1..=20).contains(&all)><summary><h2>{heading}" "<b>{grouped(all as i64)}</b></h2></summary><p class="hint">{hint}</p>{list}{rest}</details> }
         };
-        let links = |heading, hint, (all, shown): (usize, Vec<Broken>)| {
+        let links = |heading, hint, lead, (all, shown): (usize, Vec<Broken>)| {
             part(
                 heading,
                 hint,
                 (all, shown.len()),
-                view! { <ul>{shown.into_iter().map(broken).collect_view()}</ul> }.into_any(),
+                view! { <ul>{shown.into_iter().map(|link| broken(lead, link)).collect_view()}</ul> }.into_any(),
             )
         };
         let orphan_counts = (orphans.0, orphans.1.len());
@@ -67,8 +66,8 @@ impl Links {
                 <h1><a class="site" href=at(site_river(&site))>{flagged(&site)}</a></h1>
             </header>
             <div class="link-report">
-                {links("Missing pages", "Pages that are linked to, and that the wiki which should have them lacks.", missing)}
-                {links("References to dead wikis", "Pages that are linked to on wikis that no longer answer.", dead)}
+                {links("Missing pages", "Pages that are linked to, and that the wiki which should have them lacks.", "Such a page is on", missing)}
+                {links("References to dead wikis", "Pages that are linked to on wikis that no longer answer.", "Copies survive on", dead)}
                 {part("Orphans", "Pages that no other page links to.", orphan_counts, orphans)}
                 {part("Improvements not taken", "Pages whose forks have changes that this wiki lacks.", (improved.len(), improved.len()), behind_list(&improved, now))}
             </div>

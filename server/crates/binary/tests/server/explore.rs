@@ -107,3 +107,19 @@ async fn the_api_lists_a_wikis_pages_and_gives_an_items_size() {
     let item = &service.json("/api/v1/river").await["items"][0];
     assert_eq!((&item["words_added"], &item["words_removed"]), (&json!(3), &json!(0)));
 }
+
+#[tokio::test]
+async fn a_new_wiki_is_not_called_returning_for_the_old_journal_of_its_default_page() {
+    let service = Service::start().await;
+    let [ann] = service.wikis(["ann"]).await;
+    service.sandbox.edit(
+        &ann,
+        "Welcome Visitors",
+        "Start here.",
+        protocol::Timestamp(1_400_000_000_000),
+    );
+    service.write(&ann, "Tides", "They turn.");
+    service.crawl().await;
+    let page = words(&service.text("/explore").await);
+    assert_in_order(&page, &["New wikis", "ann.localhost", "No wiki came back lately"]);
+}

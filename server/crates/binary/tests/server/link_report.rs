@@ -44,3 +44,22 @@ async fn missing_pages_dead_wikis_and_orphans_are_reported_with_where_to_look() 
     assert_eq!(service.json(&path).await["missing"], json!([]));
     assert_refused(service.get("/api/v1/links").await, 400, "site:").await;
 }
+
+#[tokio::test]
+async fn a_link_is_not_called_broken_if_a_withheld_wiki_may_have_its_page() {
+    let service = Service::start().await;
+    let (shy, ann) = (service.wiki("shy", &["Kelp"]).await, service.wiki("ann", &["Moon"]).await);
+    let [me] = service.wikis(["me"]).await;
+    service.write(&shy, "Shore", "See [[Kelp]].");
+    service.sandbox.fork(&shy, &me, "Shore", service.now());
+    service.sandbox.set_site(&shy, Behaviour::LoginOnly);
+    service.add(
+        &me,
+        "Shore",
+        json!({"type": "reference", "site": ann, "slug": "sun", "title": "Sun", "text": ""}),
+    );
+    service.crawl().await;
+    let missing = json!([{"site": ann, "slug": "sun", "from": ["shore"], "found_on": []}]);
+    assert_eq!(service.json(&format!("/api/v1/links?site={me}")).await["missing"], missing);
+    assert!(!service.text(&format!("/pages/{me}/shore")).await.contains("data-broken"));
+}

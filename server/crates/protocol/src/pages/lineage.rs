@@ -21,7 +21,7 @@ const PLUGIN_PAGES: [&str; 2] = ["recent-changes", "local-changes"];
 /// The wikis on which the default pages were written.
 const DEFAULT_SOURCES: [&str; 2] = ["fed.wiki.org", "new.fed.wiki.org"];
 /// The time of the last action in the default pages.
-const DEFAULTS_WRITTEN: Timestamp = Timestamp(1_488_473_254_245);
+pub const DEFAULTS_WRITTEN: Timestamp = Timestamp(1_488_473_254_245);
 
 const MOST_SOURCES: usize = 20;
 const MOST_EDITS: usize = 1000;

@@ -99,7 +99,8 @@ impl Pages {
         };
         // Other lists, such as the active wikis, change all the time, and only a roster's matter here.
         let lists = if filter.sites.is_some() { store.versions().await?.lists } else { 0 };
-        let rankings = self.rankings.get(&self.base, (query.clone(), lists), work).await?;
+        let key = (RiverQuery { before: None, ..query.clone() }, lists);
+        let rankings = self.rankings.get(&self.base, key, work).await?;
         // A ranking may be some minutes old, and a page may have been withheld since.
         let held = store.held(rankings.0.iter().flatten().map(|it| it.0.clone()).collect()).await?;
         let popular = |(name, wikis): &(PageName, usize)| {

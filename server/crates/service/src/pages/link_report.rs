@@ -18,7 +18,7 @@ const MOST_FOUND: usize = 10;
 
 #[derive(Serialize)]
 pub struct BrokenLink {
-    /// The dead wiki that it leads to.
+    /// The other wiki that it leads to, if it names one or that wiki is dead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub site: Option<Host>,
     pub slug: Slug,
@@ -45,28 +45,43 @@ struct Outward<'a> {
     is_named: bool,
 }
 
+/// Why a link is broken.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fault {
+    Missing { on: Option<Host> },
+    Dead(Host),
+}
+
+fn is_dead(site: &Site) -> bool {
+    site.health.state.is_unreachable() || site.candidate && site.health.fault.is_some()
+}
+
+/// Whether we can tell which pages a reader would find on a wiki. We cannot if it is unread or
+/// withheld.
+pub(super) fn is_surveyed(host: &Host, sites: &HashMap<Host, Site>) -> bool {
+    let is_read = |site: &Site| site.health.state == SiteState::Up || is_dead(site);
+    sites.get(host).map_or(!host.is_on_the_web(), is_read)
+}
+
 impl Outward<'_> {
-    /// Returns `None` unless the link is known to be broken, and then the dead wiki if that is why.
-    fn fault(
-        &self,
-        held: &HashMap<PageName, Held>,
-        sites: &HashMap<Host, Site>,
-    ) -> Option<Option<Host>> {
+    /// Returns `None` unless the link is known to be broken.
+    fn fault(&self, held: &HashMap<PageName, Held>, sites: &HashMap<Host, Site>) -> Option<Fault> {
         let holders = Vec::from_iter(self.meant.iter().filter_map(|name| held.get(name)));
         if let Some(first) = holders.first() {
             return holders
                 .iter()
                 .all(|it| it.state.is_unreachable())
-                .then(|| Some(first.host.clone()));
+                .then(|| Fault::Dead(first.host.clone()));
         }
-        let Some(name) = self.meant.first().filter(|_| self.is_named) else {
-            return (!is_built_in(self.slug.as_str())).then_some(None);
-        };
-        let site = sites.get(&name.host)?;
-        if site.health.state.is_unreachable() || site.candidate && site.health.fault.is_some() {
-            return Some(Some(name.host.clone()));
+        let named = self.meant.first().filter(|_| self.is_named).map(|name| name.host.clone());
+        if let Some(host) = &named
+            && is_dead(sites.get(host)?)
+        {
+            return Some(Fault::Dead(host.clone()));
         }
-        (site.health.state == SiteState::Up && !is_built_in(self.slug.as_str())).then_some(None)
+        let is_missing = !is_built_in(self.slug.as_str())
+            && self.meant.iter().all(|name| is_surveyed(&name.host, sites));
+        is_missing.then_some(Fault::Missing { on: named })
     }
 }
 
@@ -76,6 +91,11 @@ impl Pages {
         let key =
             (site.host.clone(), site.facts.wiki.river_seq, self.base.store.versions().await?.lists);
         self.link_reports.get(&self.base, key, self.check_links(&site)).await
+    }
+
+    pub(super) async fn sites_by_host(&self, hosts: &[Host]) -> Result<HashMap<Host, Site>> {
+        let sites = self.base.store.sites_in_order(hosts).await?;
+        Ok(sites.into_iter().map(|site| (site.host.clone(), site)).collect())
     }
 
     async fn check_links(&self, site: &Site) -> Result<(LinkReport, usize)> {
@@ -102,12 +122,11 @@ impl Pages {
         let meant = HashSet::<_>::from_iter(outward.iter().flat_map(|link| &link.meant));
         let hosts = HashSet::<_>::from_iter(meant.iter().map(|name| name.host.clone()));
         let held = store.held(meant.into_iter().cloned().collect()).await?;
-        let sites = store.sites_in_order(&Vec::from_iter(hosts)).await?;
-        let sites = sites.into_iter().map(|site| (site.host.clone(), site)).collect();
-        let mut broken: BTreeMap<(Option<Host>, &Slug), BTreeSet<String>> = BTreeMap::new();
+        let sites = self.sites_by_host(&Vec::from_iter(hosts)).await?;
+        let mut broken: BTreeMap<(Fault, &Slug), BTreeSet<String>> = BTreeMap::new();
         for link in &outward {
-            if let Some(dead) = link.fault(&held, &sites) {
-                broken.entry((dead, &link.slug)).or_default().insert(link.from.into());
+            if let Some(fault) = link.fault(&held, &sites) {
+                broken.entry((fault, &link.slug)).or_default().insert(link.from.into());
             }
         }
 
@@ -115,9 +134,9 @@ impl Pages {
         let living = store.living_pages(&Vec::from_iter(slugs)).await?;
         let mut by_slug: HashMap<&str, Vec<_>> = HashMap::new();
         living.iter().for_each(|page| by_slug.entry(&page.0).or_default().push(page));
-        let link = |((dead, slug), from): ((Option<Host>, &Slug), _)| {
+        let link = |((fault, slug), from): ((Fault, &Slug), _)| {
             let mut found = by_slug.get(slug.as_str()).cloned().unwrap_or_default();
-            if let Some(host) = &dead {
+            if let Fault::Dead(host) = &fault {
                 let forks = found.iter().filter(|page| page.3.as_deref() == Some(host.as_str()));
                 let own = held.get(&PageName { host: host.clone(), slug: slug.clone() });
                 let families =
@@ -125,11 +144,17 @@ impl Pages {
                 found.retain(|page| families.contains(&page.2));
             }
             let found_on = found.into_iter().take(MOST_FOUND).map(|page| page.1.clone()).collect();
-            BrokenLink { site: dead, slug: slug.clone(), from, found_on }
+            let site = match fault {
+                Fault::Missing { on } => on,
+                Fault::Dead(host) => Some(host),
+            };
+            BrokenLink { site, slug: slug.clone(), from, found_on }
         };
-        let mut links = Vec::from_iter(broken.into_iter().map(link));
-        links.sort_by_key(|link| std::cmp::Reverse(link.from.len()));
-        let (dead, missing) = links.into_iter().partition(|link| link.site.is_some());
+        let mut broken = Vec::from_iter(broken);
+        broken.sort_by_key(|(_, from)| std::cmp::Reverse(from.len()));
+        let (dead, missing): (Vec<_>, Vec<_>) =
+            broken.into_iter().partition(|((fault, _), _)| matches!(fault, Fault::Dead(_)));
+        let [dead, missing] = [dead, missing].map(|links| links.into_iter().map(link).collect());
 
         let unlinked =
             is_linked.into_iter().filter(|(slug, is_linked)| !is_linked && !is_built_in(slug));

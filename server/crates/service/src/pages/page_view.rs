@@ -15,6 +15,7 @@ use store::{Backlinks, Family, Filter, RiverItem};
 
 use super::{
     Pages, Stored,
+    link_report::is_surveyed,
     pictures::{addressing, picture_path},
 };
 use crate::base::{Error, Result, Viewer};
@@ -93,7 +94,10 @@ impl Pages {
             false => off_thread(size, render).await,
         };
         let links = Link::all_in(&html, &link);
-        let targets = store.resolve_links(&links, &lookup_sites(&site.host, &sources)).await?;
+        let lookup_sites = lookup_sites(&site.host, &sources);
+        let targets = store.resolve_links(&links, &lookup_sites).await?;
+        let known = self.sites_by_host(&lookup_sites[1..]).await?;
+        let can_tell = lookup_sites[1..].iter().all(|host| is_surveyed(host, &known));
         // A plugin links to this same page on its wiki, which can run it, so that link is not
         // rerouted.
         let inside = |address: &str| match Link::at(address, &link).filter(|_| address != link) {
@@ -102,6 +106,7 @@ impl Pages {
             }
             Some(found)
                 if let Link::Title(slug) = &found
+                    && can_tell
                     && links.contains(&found)
                     && !is_built_in(slug.as_str()) =>
             {

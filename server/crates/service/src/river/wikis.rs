@@ -72,7 +72,10 @@ impl Rivers {
         // Only a journal tells an owner's words from those that came with the wiki.
         let version =
             version.filter(|it| it.length <= LONGEST_WELCOME && it.completeness.has_all_text());
-        Ok(version.and_then(|it| it.page().ok()).map(|page| page.own_words()).unwrap_or_default())
+        let Some(version) = version else { return Ok(String::new()) };
+        let length = version.length as usize;
+        let words = move || version.page().map(|page| page.own_words()).unwrap_or_default();
+        Ok(fetch::off_thread(length, words).await)
     }
 
     /// Lists the wikis that have pages, and that have `text` in their names or write about it.

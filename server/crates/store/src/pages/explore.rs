@@ -1,7 +1,10 @@
 //! What the wikis that pass a river's filters have forked, added to and linked to.
 
 use const_format::formatcp;
-use protocol::{Edge, Host, Span, Timestamp, lineage::DEFAULT_PAGES};
+use protocol::{
+    Edge, Host, Span, Timestamp,
+    lineage::{DEFAULT_PAGES, DEFAULTS_WRITTEN},
+};
 use serde::Deserialize;
 
 use crate::{
@@ -89,17 +92,22 @@ impl Store {
         filter: &Filter,
         (start, end): (Timestamp, Timestamp),
     ) -> Result<Vec<(Host, Timestamp, Option<Timestamp>)>> {
-        let query = formatcp!(
-            "SELECT host, began, rested FROM (SELECT id AS site_id, host,
-                 (SELECT min(at) FROM edit_sessions WHERE site_id = sites.id AND at BETWEEN ? AND ?) AS began,
-                 (SELECT max(at) FROM edit_sessions WHERE site_id = sites.id AND at < ?) AS rested
-             FROM sites WHERE changed_at >= ? AND pages > 0 AND alias_of IS NULL AND state NOT IN {WITHHELD}) AS wikis WHERE began IS NOT NULL"
-        );
+        // The sessions that came with a new wiki's default pages are not its owner's.
+        let own = sql!(formatcp!(
+            "SELECT at FROM edit_sessions {JOIN_IN_ORDER} pages WHERE edit_sessions.site_id = sites.id AND pages.id = page_id
+             AND {PAGE_IS_SHOWN} AND (at > ? OR slug NOT IN"
+        ), DEFAULTS_WRITTEN).then(Sql::list(DEFAULT_PAGES)).then(sql!(")"));
+        let query = sql!("SELECT host, began, rested FROM (SELECT id AS site_id, host, (")
+            .then(own.clone())
+            .then(sql!("AND at BETWEEN ? AND ? ORDER BY at LIMIT 1) AS began, (", start, end))
+            .then(own)
+            .then(sql!("AND at < ? ORDER BY at DESC LIMIT 1) AS rested", start))
+            .then(sql!(formatcp!(
+                "FROM sites WHERE changed_at >= ? AND alias_of IS NULL AND state NOT IN {WITHHELD}) AS wikis WHERE began IS NOT NULL"
+            ), start));
         let Filter { sites, not_sites, aliases, .. } = filter.clone();
         let on_sites = Filter { sites, not_sites, aliases, ..Filter::default() }.conditions();
-        let query = sql!(query, start, end, start, start)
-            .then(on_sites)
-            .then(sql!("ORDER BY began DESC, host"));
+        let query = query.then(on_sites).then(sql!("ORDER BY began DESC, host"));
         query.packed("host, began, rested", &self.reader).await
     }
 }
