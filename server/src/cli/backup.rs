@@ -10,14 +10,15 @@ use protocol::Timestamp;
 use store::{Location, Store};
 
 use super::{
-    database::{is_missing, open_existing},
+    database::{is_missing, must_exist},
     report::say,
 };
 use crate::settings::Settings;
 
 pub async fn backup(settings: &Settings, file: &Path) -> Result<()> {
     let database = &settings.database;
-    let store = open_existing(database).await?;
+    must_exist(database)?;
+    let store = Store::open_for_backup(database).await?;
     store.backup(file).await?;
     store.close().await?;
     say(format!("Backed up {database} to {}", file.display()))
@@ -31,20 +32,14 @@ pub async fn restore(settings: &Settings, file: &Path, overwrite: bool) -> Resul
             let aside = replace_damaged(path, file).await?;
             say(format!("{database} was damaged, and is kept as {}", aside.display()))?;
         }
-        _ => restore_into(database, file, overwrite).await?,
+        Location::Sqlite(path) if is_missing(database) => Store::restore_as(path, file).await?,
+        _ => {
+            let store = Store::open(database).await?;
+            let restored = store.restore(file, overwrite).await;
+            restored.and(store.close().await)?;
+        }
     }
     say(format!("Restored {} into {database}", file.display()))
-}
-
-async fn restore_into(database: &Location, file: &Path, overwrite: bool) -> Result<()> {
-    let is_new = is_missing(database);
-    let store = Store::open(database).await?;
-    let restored = store.restore(file, overwrite).await;
-    store.close().await?;
-    if let (Err(_), true, Location::Sqlite(path)) = (&restored, is_new, database) {
-        let _only_untidy = fs::remove_file(path);
-    }
-    Ok(restored?)
 }
 
 async fn is_damaged(database: &Location) -> bool {
@@ -63,7 +58,7 @@ async fn replace_damaged(path: &Path, backup: &Path) -> Result<PathBuf> {
     let time = Timestamp::now().format("%Y%m%d-%H%M%S");
     let (mended, aside) =
         (beside(path, &format!(".mended-{time}")), beside(path, &format!(".damaged-{time}")));
-    restore_into(&Location::Sqlite(mended.clone()), backup, false).await?;
+    Store::restore_as(&mended, backup).await?;
     for (from, to) in [(path, aside.as_path()), (&mended, path)] {
         // A write-ahead log must move with its own database, since it would damage any other.
         for ending in

@@ -40,9 +40,7 @@ pub async fn export(
 /// wiki. `folder` itself is not replaced, since it may be a mounted volume.
 async fn write(export: &mut Export, folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)?;
-    let scratch = tempfile::Builder::new().prefix("tributary-partial-").tempdir_in(folder);
-    // Only the error's kind is reported, since its text names the temporary folder.
-    let scratch = scratch.map_err(|error| std::io::Error::from(error.kind()))?;
+    let scratch = store::Partial::inside(folder)?;
     let partial = scratch.path();
     fs::create_dir_all(partial.join("pages"))?;
     loop {

@@ -7,17 +7,19 @@ mod database;
 mod demo;
 mod export;
 mod greeting;
+mod healthcheck;
 mod import;
 mod logging;
 mod password;
 pub mod process;
 mod report;
 pub mod serve;
+mod signals;
 mod upkeep;
 
 use std::path::PathBuf;
 
-use self::{database::on_database, report::say};
+use self::{database::on_database, report::say, signals::unless_interrupted};
 use anyhow::Result;
 use app::pages::assets::Assets;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -127,6 +129,8 @@ enum Command {
     Rebuild(flags::Database),
     /// Set the operator's password, from a prompt or a line of standard input
     Password(flags::Database),
+    /// Ask the running server whether it is healthy, and fail if it is not
+    Healthcheck(flags::Web),
     /// Print the settings in force as commented TOML
     Config(flags::Server),
     /// Print a completion script for a shell
@@ -181,16 +185,18 @@ async fn run_command(assets: &'static Assets) -> Result<()> {
             on_database(everywhere.start(database)?, import).await
         }
         Command::Export { host, folder, withheld, database } => {
-            export::export(&everywhere.start(database)?, &host, &folder, withheld).await
+            let settings = everywhere.start(database)?;
+            unless_interrupted(export::export(&settings, &host, &folder, withheld)).await
         }
         Command::Crawl { crawler, once: _ } => {
             on_database(everywhere.start(crawler)?, crawl::crawl_once).await
         }
         Command::Backup { file, database } => {
-            backup::backup(&everywhere.start(database)?, &file).await
+            unless_interrupted(backup::backup(&everywhere.start(database)?, &file)).await
         }
         Command::Restore { file, overwrite, database } => {
-            backup::restore(&everywhere.start(database)?, &file, overwrite).await
+            unless_interrupted(backup::restore(&everywhere.start(database)?, &file, overwrite))
+                .await
         }
         Command::Compact(database) => upkeep::compact(&everywhere.start(database)?).await,
         Command::Rebuild(database) => upkeep::rebuild(&everywhere.start(database)?).await,
@@ -198,6 +204,7 @@ async fn run_command(assets: &'static Assets) -> Result<()> {
             let password = async |settings| password::password(&settings).await;
             on_database(everywhere.start(database)?, password).await
         }
+        Command::Healthcheck(web) => healthcheck::healthcheck(&everywhere.start(web)?).await,
         Command::Config(flags) => say(everywhere.start(flags)?.to_toml()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -11,7 +11,7 @@ use tokio::{
     task::JoinSet,
 };
 
-use super::{demo, greeting::introduce, process::Process};
+use super::{demo, greeting::introduce, process::Process, signals::stop_signal};
 use crate::{
     http::connections,
     routes,
@@ -140,22 +140,4 @@ async fn keep_notifying(process: &Process) {
             tracing::debug!(%error, "the hub notifications stay in the outbox");
         }
     }
-}
-
-#[cfg(unix)]
-fn stop_signal() -> Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> Result<impl Future<Output = ()>> {
-    Ok(async { _ = tokio::signal::ctrl_c().await })
 }

@@ -78,6 +78,10 @@ pub struct Web {
     #[arg(help = help("feeds.river_limit"))]
     #[arg(long, env = "TRIBUTARY_RIVER_LIMIT", value_name = "ITEMS")]
     river_limit: Option<u64>,
+    #[arg(help = help("service.trusted_proxies"))]
+    #[arg(long, env = "TRIBUTARY_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',')]
+    #[arg(value_parser = policy::settings::kinds::network)]
+    trusted_proxy: Option<Vec<IpNet>>,
 }
 
 impl Flags for Web {
@@ -85,6 +89,7 @@ impl Flags for Web {
         overrule(&mut settings.listen, self.listen);
         overrule(&mut settings.public_url, self.public_url.map(Some));
         overrule(&mut settings.feeds.river_limit, self.river_limit);
+        overrule(&mut settings.service.trusted_proxies, self.trusted_proxy);
     }
 }
 

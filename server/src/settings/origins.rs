@@ -17,7 +17,6 @@ impl Origins {
         Self(keys.map(|key| (key, "the settings file".into())).collect())
     }
 
-    /// A flag has the name of its key.
     pub fn note_flags(&mut self, given: &ArgMatches) {
         for name in given.ids().map(clap::Id::as_str) {
             let origin = match given.value_source(name) {
@@ -25,8 +24,12 @@ impl Origins {
                 Some(ValueSource::EnvVariable) => format!("TRIBUTARY_{}", name.to_uppercase()),
                 _ => continue,
             };
-            let table = if name == "river_limit" { "feeds." } else { "" };
-            self.0.insert(format!("{table}{name}"), origin);
+            let key = match name {
+                "river_limit" => "feeds.river_limit",
+                "trusted_proxy" => "service.trusted_proxies",
+                name => name,
+            };
+            self.0.insert(key.into(), origin);
         }
         if env::var("TRIBUTARY_TOKEN").is_ok_and(|token| !token.trim().is_empty()) {
             self.0.insert("token".into(), "TRIBUTARY_TOKEN".into());

@@ -14,13 +14,14 @@ mod rosters;
 mod search;
 mod sites;
 
-pub use db::{Error, Location, Result, Store, Tx};
+pub use db::{Error, Location, Partial, Result, Store, Tx};
 pub use entities::{
     Alert, Asset, FarmSample, Figures, HubNotification, Incident, Item, Job, Lease, Page,
     PeerGroup, Population, Reader, Roster, RosterVersion, Sample, StateChange, Trouble, Version,
 };
 pub use operations::access::Preference;
 pub use operations::history::{Activity, Census};
+pub use operations::mass_failures::Remnant;
 pub use operations::troubles::Troubles;
 pub use pages::assets::{AssetOutcome, ServedPicture};
 pub use pages::explore::Taken;

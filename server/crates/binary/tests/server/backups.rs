@@ -6,7 +6,10 @@ use protocol::{Slug, Timestamp};
 use sandbox::Sandbox;
 use store::Preference;
 
-use crate::binary::{Install, Process, Ran, until};
+use crate::{
+    binary::{Install, Process, Ran, until},
+    released::{as_released, assert_answers, serve},
+};
 
 #[tokio::test]
 async fn a_backup_of_a_running_server_restores_to_the_same_feeds_and_overwrites_nothing_unasked() {
@@ -103,7 +106,7 @@ async fn a_backup_taken_while_edits_pour_in_is_whole_on_either_back_end() {
             original.json("/api/v1/river?q=ash").await
         );
         let copy = to.store().await;
-        assert_eq!(copy.blocks().await.unwrap(), store.blocks().await.unwrap());
+        assert_eq!(copy.blocks().await.unwrap().blocked, store.blocks().await.unwrap().blocked);
         let hash = copy.preference::<String>(Preference::PasswordHash).await.unwrap();
         assert!(
             hash.is_some() && hash == store.preference(Preference::PasswordHash).await.unwrap()
@@ -165,4 +168,74 @@ async fn restoring_over_a_damaged_database_mends_it_and_keeps_the_damaged_file()
         assert!(std::fs::read(aside).unwrap() == damaged);
         assert_eq!(install.number("SELECT count(*) FROM sites").await, Some(1));
     }
+}
+
+fn files(install: &Install) -> BTreeSet<String> {
+    let names = install.path("").read_dir().unwrap().map(|it| it.unwrap().file_name());
+    names.map(|name| name.into_string().unwrap()).filter(|name| !name.starts_with("log-")).collect()
+}
+
+#[tokio::test]
+async fn a_backup_of_an_earlier_releases_database_changes_nothing_and_keeps_that_schema() {
+    const MIGRATIONS: &str = "SELECT count(*) FROM seaql_migrations";
+    for (release, migrations) in [("8b9c339", 2), ("db5edf5", 10)] {
+        let (from, answers) = as_released(release).await;
+        let (mut before, bytes) = (files(&from), std::fs::read(from.path("test.db")).ok());
+        from.run("backup copy").await.succeeds();
+        before.insert("copy".into());
+        assert_eq!(files(&from), before);
+        assert!(std::fs::read(from.path("test.db")).ok() == bytes);
+        assert_eq!(from.number(MIGRATIONS).await, Some(migrations));
+
+        let (copy, to) = (Install::on_sqlite(), Install::new().await);
+        std::fs::copy(from.path("copy"), &copy.database).unwrap();
+        assert_eq!(copy.number(MIGRATIONS).await, Some(migrations));
+        to.run(&format!("restore {}", from.path("copy").display())).await.succeeds();
+        Box::pin(assert_answers(&serve(to).await, &answers)).await;
+    }
+}
+
+#[tokio::test]
+async fn an_interrupted_backup_or_restore_leaves_nothing_and_a_killed_ones_files_go_with_the_next()
+{
+    let install = backed_up().await;
+    let rows = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000) INSERT INTO counters SELECT 'filler ' || i, i FROM n";
+    install.execute(rows).await;
+    install.run("backup large").await.succeeds();
+    let before = files(&install);
+    let partial = || files(&install).into_iter().find(|name| name.contains("partial"));
+    for (command, signal) in [
+        ("backup again", "INT"),
+        ("restore large --database new.db", "TERM"),
+        ("backup again", "KILL"),
+    ] {
+        let process = install.spawn(command);
+        until("the work to begin", async || partial().is_some()).await;
+        assert!(!process.signal(signal).await.success());
+        if signal == "KILL" {
+            let left = std::fs::File::open(install.path(&partial().unwrap())).unwrap();
+            left.set_modified(std::time::UNIX_EPOCH).unwrap();
+            install.run("backup next").await.succeeds();
+            std::fs::remove_file(install.path("next")).unwrap();
+        }
+        let is_a_log = |name: &&String| name.starts_with("test.db-");
+        let after = files(&install);
+        assert_eq!(after.difference(&before).find(|name| !is_a_log(name)), None, "{command}");
+    }
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn with_no_room_beside_the_database_a_start_names_the_disk_and_a_backup_works() {
+    let mut install = backed_up().await;
+    install.limits = "ulimit -f 8;".into();
+    install.run("serve --listen 127.0.0.1:0").await.fails_in_one_line("disk full");
+
+    // That limit would hold for the backup too. A folder in its way keeps only the log's index from being made.
+    install.limits.clear();
+    let _ = std::fs::remove_file(install.path("test.db-shm"));
+    std::fs::create_dir(install.path("test.db-shm")).unwrap();
+    install.run("backup second").await.succeeds();
+    install.run("restore second --database new.db").await.succeeds();
+    assert!(install.run("add kiln.localhost --database new.db").await.succeeds().contains("known"));
 }

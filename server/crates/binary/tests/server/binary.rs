@@ -26,8 +26,8 @@ pub struct Install {
     folder: TempDir,
     pub database: String,
     pub postgres: Option<Postgres>,
-    /// The hard limit on its processes' open files.
-    pub most_files: Option<u32>,
+    /// Shell commands that set its processes' limits.
+    pub limits: String,
     pub token: Option<&'static str>,
 }
 
@@ -59,7 +59,7 @@ impl Install {
             database: folder.path().join("test.db").display().to_string(),
             postgres: None,
             folder,
-            most_files: None,
+            limits: String::new(),
             token: None,
         }
     }
@@ -103,7 +103,7 @@ impl Install {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new("/bin/sh");
         // A write past `Process::limit_files` must fail, as on a full disk, rather than kill.
-        let limit = self.most_files.map(|files| format!("ulimit -n {files};")).unwrap_or_default();
+        let limit = &self.limits;
         command.args([
             "-c",
             &format!(r#"{limit} trap '' XFSZ; exec "$0" "$@""#),

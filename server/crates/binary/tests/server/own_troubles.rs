@@ -57,7 +57,7 @@ async fn idle_clients_take_neither_the_crawlers_files_nor_another_readers_place(
         (Install::new().await.at_defaults(), Sandbox::start().await.unwrap());
     let hosts =
         due_wikis(&install, &sandbox, (0..60).map(|number| format!("wiki{number}")), "").await;
-    install.most_files = Some(256);
+    install.limits = "ulimit -n 256;".into();
     let server = install.serve("").await;
     let mut idlers = Vec::new();
     for number in 0..300 {
@@ -82,7 +82,7 @@ async fn checks_that_find_no_file_to_open_blame_no_site_and_are_made_later() {
     let flags = format!("--nameserver {}", sandbox.nameserver());
     let names = (0..20).map(|number| format!("wiki{number}.{}", ["test", "localhost"][number % 2]));
     let hosts = due_wikis(&install, &sandbox, names, &flags).await;
-    install.most_files = Some(256);
+    install.limits = "ulimit -n 256;".into();
     let server = install.serve(&flags).await;
     until("the crawler", async || server.json("/api/v1/status").await["crawler"] == "running")
         .await;

@@ -30,8 +30,6 @@ pub enum Error {
     File { path: PathBuf, why: String },
     #[error("the database already holds data: pass --overwrite to replace it")]
     NotEmpty,
-    #[error("this version does not back up its table {0}, so no backup was made: please report it")]
-    TableForgotten(String),
     #[error("a stored value cannot be read or written: {0}")]
     Format(#[from] serde_json::Error),
     #[error("a stored page cannot be read or written: {0}")]
@@ -53,7 +51,7 @@ impl From<DbErr> for Error {
 
 /// Returns whether the code is PostgreSQL's `data_corrupted` or `index_corrupted`, or SQLite's
 /// `CORRUPT` (with its extended codes) or `NOTADB`.
-pub(super) fn means_damage(code: &str) -> bool {
+fn means_damage(code: &str) -> bool {
     matches!(code, "XX001" | "XX002" | "11" | "26" | "267" | "523" | "779")
 }
 
@@ -74,6 +72,21 @@ impl Error {
     pub(crate) fn on_opening(self, location: &Location) -> Self {
         let is_damaged = self.is_damage();
         Self::Open { location: location.to_string(), why: self.to_string(), is_damaged }
+    }
+
+    pub(super) fn on_connecting(error: sqlx::Error, location: &Location) -> Self {
+        let code = error.as_database_error().and_then(|error| error.code());
+        let is_damaged = code.is_some_and(|code| means_damage(&code));
+        let why = match error {
+            sqlx::Error::Io(error) => error.to_string(),
+            sqlx::Error::Database(ref cause) => {
+                let message = cause.message().to_owned();
+                let error = DbErr::Conn(RuntimeErr::SqlxError(error.into()));
+                temporary_cause(&error).map_or(message, String::from)
+            }
+            other => other.to_string(),
+        };
+        Self::Open { location: location.to_string(), why, is_damaged }
     }
 
     pub fn is_damage(&self) -> bool {

@@ -5,6 +5,8 @@ mod error;
 pub(crate) mod hints;
 mod integrity;
 mod location;
+mod partial;
+mod pools;
 pub(crate) mod sql;
 mod timeout;
 pub(crate) mod tx;
@@ -13,6 +15,8 @@ pub(crate) mod words;
 pub use connect::Store;
 pub use error::{Error, Result};
 pub use location::Location;
+pub use partial::Partial;
+pub(crate) use pools::Access;
 pub use tx::Tx;
 
 /// What a typed query needs in scope.

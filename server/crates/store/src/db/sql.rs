@@ -64,7 +64,7 @@ impl Sql {
         Self::new("VALUES").then_some(rows)
     }
 
-    fn statement(self, db: &impl ConnectionTrait) -> Statement {
+    pub fn statement(self, db: &impl ConnectionTrait) -> Statement {
         let backend = db.get_database_backend();
         let text = match backend {
             DbBackend::Postgres => {

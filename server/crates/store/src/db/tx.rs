@@ -22,7 +22,7 @@ pub(crate) const CHANNEL: &str = "tributary";
 /// The key of PostgreSQL's advisory write lock. It is "tributar" in ASCII.
 const WRITERS_LOCK: i64 = 0x7472_6962_7574_6172;
 /// The most values in one insert. SQLite can bind about 32,000, and PostgreSQL about 65,000.
-const MOST_VALUES: usize = 8_000;
+pub(crate) const MOST_VALUES: usize = 8_000;
 
 /// A write transaction. If it is dropped without [`Tx::commit`], it changes nothing.
 pub struct Tx {

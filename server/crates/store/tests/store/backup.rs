@@ -143,3 +143,16 @@ async fn a_backup_taken_during_writes_is_one_moment() {
     assert_eq!(found[0].id, top.id);
     assert!(top.seq.unwrap() <= target.known("ann.example").await.facts.wiki.river_seq);
 }
+
+#[tokio::test]
+async fn a_backup_is_prepared_before_the_restores_transaction_begins() {
+    let db = Database::new().await;
+    db.add_wiki("ann.example").await;
+    db.backup(&db.file("copy.db")).await.unwrap();
+    let mut damaged = std::fs::read(db.file("copy.db")).unwrap();
+    damaged[20_480..40_960].fill(7);
+    std::fs::write(db.file("copy.db"), damaged).unwrap();
+    let (other, _lock) = (db.second_process().await, db.write().await.unwrap());
+    let error = other.restore(&db.file("copy.db"), true).await.unwrap_err().to_string();
+    assert!(error.contains("the backup is damaged"), "{error}");
+}
