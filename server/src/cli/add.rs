@@ -25,11 +25,14 @@ pub async fn add(settings: &Settings, pasted: &[String], kind: SiteKind) -> Resu
     let store = Store::open(&settings.database).await?;
     let now = Timestamp::now();
     let mut tx = begin(&store, settings, now).await?;
-    let mut sites = tx.add_sites(sites, now).await?;
+    let (mut sites, blocks) = (tx.add_sites(sites, now).await?, tx.blocks().await?);
     tx.commit().await?;
     store.close().await?;
 
-    refused.extend(sites.blocked.drain(..).map(|host| format!("{host} is on the block list")));
+    refused.extend(sites.blocked.drain(..).map(|host| match blocks.leaves_out(&host) {
+        true => format!("{host} is not among the hosts of discovery.only"),
+        false => format!("{host} is on the block list"),
+    }));
     say(Report { sites, ..Report::default() })?;
     ensure!(refused.is_empty(), refused.join("; "));
     Ok(())

@@ -12,6 +12,9 @@ pub async fn begin(store: &Store, settings: &Settings, now: Timestamp) -> store:
     for pattern in &settings.feeds.blocked {
         tx.block(pattern, true, now).await?;
     }
+    if settings.has_file {
+        tx.keep_to(&settings.discovery.only, now).await?;
+    }
     Ok(tx)
 }
 
@@ -32,8 +35,13 @@ pub async fn on_database(
 /// Opens the database without creating it, for commands that are useless on an empty one, as at a
 /// mistyped path.
 pub async fn open_existing(database: &store::Location) -> anyhow::Result<Store> {
-    ensure!(!is_missing(database), "there is no database at {database}: name it with --database");
+    must_exist(database)?;
     Ok(Store::open(database).await?)
+}
+
+pub fn must_exist(database: &store::Location) -> anyhow::Result<()> {
+    ensure!(!is_missing(database), "there is no database at {database}: name it with --database");
+    Ok(())
 }
 
 /// Returns whether opening the database would create a file.

@@ -40,6 +40,15 @@ pub(crate) async fn introduce(
         [] => format!("Crawling {known}"),
         names => format!("Crawling {known}, and those listed at {}", names.join(", ")),
     });
+    let only = Vec::from_iter(settings.discovery.only.iter().map(ToString::to_string));
+    if !only.is_empty() {
+        lines.push(format!("Keeping to {}", only.join(", ")));
+        if settings.outage.canaries.is_empty() {
+            eprintln!(
+                "WARNING: set outage.canaries, or the death of your farm cannot be told from a failure of this machine's network."
+            );
+        }
+    }
     if settings.role != Role::Crawler {
         lines.extend(
             process.services.account.sign_in_link().await?.map(|link| format!("Sign in: {link}")),

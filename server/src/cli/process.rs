@@ -45,6 +45,9 @@ impl Process {
         // stay.
         if settings.has_file || settings.role == Role::All {
             store.apply_block_settings(&settings.feeds.blocked, clock.now()).await?;
+            let mut tx = store.write().await?;
+            tx.keep_to(&settings.discovery.only, clock.now()).await?;
+            tx.commit().await?;
         }
         let network = Network {
             loopback_only: settings.loopback_only,

@@ -101,7 +101,11 @@ impl Client {
     ) -> Result<T, FetchError> {
         if !is_onward {
             // A blocked site is never leased, but a redirect or a picture's address can lead to one.
-            if !slot::is_leased(host) && Box::pin(self.is_blocked(host)).await {
+            let unknown =
+                |error: store::Error| FetchError::meaning(Outcome::Deferred, error.to_string());
+            if !slot::is_leased(host)
+                && Box::pin(self.0.store.is_blocked(host)).await.map_err(unknown)?
+            {
                 return Err(FetchError::new(
                     Fault::WrongContent,
                     format!("it leads to {host}, which is blocked here"),
@@ -124,10 +128,6 @@ impl Client {
                     .await
             }
         }
-    }
-
-    async fn is_blocked(&self, host: &Host) -> bool {
-        self.0.store.is_blocked(host).await.unwrap_or_default()
     }
 
     /// Keeps `delay` between the starts of any two requests to one origin.

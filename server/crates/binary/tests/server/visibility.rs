@@ -149,7 +149,7 @@ async fn only_the_operator_sees_the_private_address_that_a_name_leads_to() {
 async fn a_process_without_the_settings_file_leaves_its_blocks_alone() {
     let install = Install::new().await;
     install.write("blocks.toml", "feeds.blocked = ['*.spam.localhost']");
-    let blocks = async || install.store().await.blocks().await.unwrap().len();
+    let blocks = async || install.store().await.blocks().await.unwrap().blocked.len();
     let _server = install.serve("--config blocks.toml").await;
 
     let mut without_file = install.command("crawl --once");

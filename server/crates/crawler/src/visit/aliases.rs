@@ -106,7 +106,7 @@ impl Crawler {
     ) -> store::Result<Result<Option<CanonicalHost>, FetchError>> {
         let target = &canonical.0;
         let is_instance = |known: Site| known.kind == SiteKind::Instance;
-        let why = if self.store.blocks().await?.iter().any(|block| block.matches(target)) {
+        let why = if self.store.is_blocked(target).await? {
             "is blocked here"
         } else if self.store.site(target).await?.is_some_and(is_instance) {
             "is known here as a fediverse instance"

@@ -114,6 +114,8 @@ table! {
         directory_every: Duration = DAY => INTERVAL,
         /// How often the next group of peers is asked for its roll.
         peers_every: Duration = MINUTE => INTERVAL,
+        /// Hosts or `*.domain`. If there are any, every other site counts as blocked.
+        only: Vec<HostPattern> = Vec::new() => plain(),
     }
 }
 

@@ -96,7 +96,7 @@ impl Feeds {
         hosts.retain(|host| {
             !instances.contains(host)
                 && known.get(host).is_none_or(|wiki| shows_content(wiki.state))
-                && !blocks.iter().any(|block| block.matches(host))
+                && !blocks.covers(host)
         });
         Ok(hosts.into_iter().map(|host| (host.clone(), known.remove(&host))).collect())
     }

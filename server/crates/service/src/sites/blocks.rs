@@ -33,7 +33,7 @@ impl Blocks {
     /// Lists the blocked patterns, each with whether it comes from the settings.
     pub async fn list(&self, _: Operator) -> Result<Vec<(String, bool)>> {
         let entry = |pattern: &HostPattern| (pattern.to_string(), self.is_from_settings(pattern));
-        Ok(self.base.store.blocks().await?.iter().map(entry).collect())
+        Ok(self.base.store.blocks().await?.blocked.iter().map(entry).collect())
     }
 
     pub async fn block(&self, _: Operator, patterns: BTreeSet<String>) -> Result<Vec<HostPattern>> {
@@ -65,15 +65,14 @@ impl Blocks {
         .await
     }
 
-    /// Lifts the block of a whole domain. Any of its `hosts` that have their own block stay
-    /// blocked.
+    /// Lifts the block of a whole domain, and every block within it.
     pub async fn unblock_domain(
         &self,
         _: Operator,
         domain: &str,
         hosts: &[Host],
     ) -> Result<Unblocked> {
-        self.lift(hosts, |pattern| pattern.to_string() == format!("*.{domain}")).await
+        self.lift(hosts, |pattern| pattern.host().domain() == domain).await
     }
 
     async fn lift(
@@ -83,9 +82,11 @@ impl Blocks {
     ) -> Result<Unblocked> {
         let mut tx = self.base.store.write().await?;
         let covers = |patterns: &[HostPattern], host| patterns.iter().any(|it| it.matches(host));
-        let (gone, mut staying): (Vec<_>, Vec<_>) = tx
-            .blocks()
-            .await?
+        let list = tx.blocks().await?;
+        let (outside, hosts): (Vec<_>, Vec<_>) =
+            hosts.iter().partition(|host| list.leaves_out(host));
+        let (gone, mut staying): (Vec<_>, Vec<_>) = list
+            .blocked
             .into_iter()
             .partition(|pattern| is_meant(pattern) && !self.is_from_settings(pattern));
         for pattern in &gone {
@@ -94,7 +95,12 @@ impl Blocks {
         staying.retain(|pattern| hosts.iter().any(|host| pattern.matches(host)));
         let lifted =
             hosts.iter().filter(|host| covers(&gone, host) && !covers(&staying, host)).count();
-        let staying = staying.iter().map(HostPattern::to_string).collect();
+        let named = |pattern: &HostPattern| match self.is_from_settings(pattern) {
+            true => format!("{pattern} (in the settings, as feeds.blocked)"),
+            false => pattern.to_string(),
+        };
+        let outside = outside.first().map(|_| "every host outside discovery.only".into());
+        let staying = staying.iter().map(named).chain(outside).collect();
         self.commit(tx).await.map(|()| Unblocked { lifted, staying })
     }
 

@@ -18,6 +18,8 @@ pub enum Preference {
     VanityHosts,
     /// The minimum interval of each farm that the operator has slowed.
     SlowedFarms,
+    /// `discovery.only`, stored so that a command run without the settings file keeps to it too.
+    Community,
 }
 
 impl Preference {
@@ -28,10 +30,14 @@ impl Preference {
             Self::PublicApi => "public api",
             Self::VanityHosts => "vanity hosts",
             Self::SlowedFarms => "slowed farms",
+            Self::Community => "community",
         }
     }
 
-    async fn read<T: DeserializeOwned>(self, db: &impl ConnectionTrait) -> Result<Option<T>> {
+    pub(crate) async fn read<T: DeserializeOwned>(
+        self,
+        db: &impl ConnectionTrait,
+    ) -> Result<Option<T>> {
         let stored = preference::Entity::find_by_id(self.name()).one(db).await?;
         Ok(stored.map(|stored| serde_json::from_str(&stored.value)).transpose()?)
     }

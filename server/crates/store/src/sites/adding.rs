@@ -130,14 +130,14 @@ impl Tx {
         let blocks = self.blocks().await?;
         for batch in sites.chunks(BATCH) {
             let lookup = sql!(
-                "SELECT host, candidate, kind, checked_at IS NOT NULL FROM sites WHERE host IN"
+                "SELECT host, candidate, kind, checked_at IS NOT NULL, first_fetched_at IS NULL AND feeds_from IS NULL FROM sites WHERE host IN"
             )
             .then(Sql::list(batch.iter().map(|new| new.host.clone())));
             let existing =
-                lookup.tuples::<(Host, bool, SiteKind, bool)>(&self.db).await?.into_iter();
+                lookup.tuples::<(Host, bool, SiteKind, bool, bool)>(&self.db).await?.into_iter();
             let existing: HashMap<Host, Known> = existing
-                .map(|(host, is_candidate, kind, was_tried)| {
-                    (host, Known { is_candidate, kind, was_tried })
+                .map(|(host, is_candidate, kind, was_tried, was_never_fetched)| {
+                    (host, Known { is_candidate, kind, was_tried, was_never_fetched })
                 })
                 .collect();
             let is_kept = |new: &NewSite| {
@@ -149,7 +149,7 @@ impl Tx {
             let mut quotas = self.quotas_for(&unknown).await?;
             let mut fresh = Vec::new();
             for new in batch {
-                if blocks.iter().any(|block| block.matches(&new.host)) {
+                if blocks.covers(&new.host) {
                     report.blocked.push(new.host.clone());
                     continue;
                 }

@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 
 use const_format::formatcp;
-use policy::{rules::visibility::shows_content, site::Site};
+use policy::{
+    rules::{blocking::BlockList, visibility::shows_content},
+    site::Site,
+};
 use protocol::{Host, HostPattern, SiteState, Timestamp};
 use sea_orm::{ConnectionTrait, EntityTrait};
 
@@ -15,21 +18,25 @@ use crate::{
         words::WITHHELD,
     },
     entities::block,
+    operations::access::Preference,
 };
 
-async fn patterns(db: &impl ConnectionTrait) -> Result<Vec<HostPattern>> {
+async fn block_list(db: &impl ConnectionTrait) -> Result<BlockList> {
     let stored: Vec<String> =
         sql!("SELECT pattern FROM blocks ORDER BY pattern").column(db).await?;
-    Ok(stored.iter().filter_map(|pattern| pattern.parse().ok()).collect())
+    Ok(BlockList {
+        blocked: stored.iter().filter_map(|pattern| pattern.parse().ok()).collect(),
+        only: Preference::Community.read(db).await?.unwrap_or_default(),
+    })
 }
 
 impl Store {
-    pub async fn blocks(&self) -> Result<Vec<HostPattern>> {
-        patterns(&self.reader).await
+    pub async fn blocks(&self) -> Result<BlockList> {
+        block_list(&self.reader).await
     }
 
     pub async fn is_blocked(&self, host: &Host) -> Result<bool> {
-        Ok(self.blocks().await?.iter().any(|block| block.matches(host)))
+        Ok(self.blocks().await?.covers(host))
     }
 
     /// Returns those of `hosts` that are private or blocked, whether they are sites, candidates or
@@ -47,7 +54,7 @@ impl Store {
             withheld.extend(states.into_iter().filter(|(_, state)| !shows_content(*state)));
         }
         let blocks = self.blocks().await?;
-        let blocked = hosts.iter().filter(|host| blocks.iter().any(|block| block.matches(host)));
+        let blocked = hosts.iter().filter(|host| blocks.covers(host));
         withheld.extend(blocked.map(|host| (host.clone(), SiteState::Blocked)));
         Ok(withheld)
     }
@@ -76,8 +83,17 @@ impl Store {
 }
 
 impl Tx {
-    pub async fn blocks(&self) -> Result<Vec<HostPattern>> {
-        patterns(&self.db).await
+    pub async fn blocks(&self) -> Result<BlockList> {
+        block_list(&self.db).await
+    }
+
+    /// Blocks every host but these. An empty list lifts that.
+    pub async fn keep_to(&mut self, only: &[HostPattern], now: Timestamp) -> Result<()> {
+        if self.blocks().await?.only == only {
+            return Ok(());
+        }
+        self.set_preference(Preference::Community, &only).await?;
+        self.enforce_blocks("", now).await
     }
 
     /// Blocks a pattern, and returns whether it is new.
@@ -94,31 +110,38 @@ impl Tx {
         );
         let is_new = insert.run(&self.db).await? > 0;
         if is_new {
-            self.enforce_blocks(pattern, now).await?;
+            self.enforce_blocks(pattern.host().name(), now).await?;
         }
         Ok(is_new)
     }
 
     pub async fn unblock(&mut self, pattern: &HostPattern, now: Timestamp) -> Result<()> {
         sql!("DELETE FROM blocks WHERE pattern = ?", pattern.to_string()).run(&self.db).await?;
-        self.enforce_blocks(pattern, now).await
+        self.enforce_blocks(pattern.host().name(), now).await
     }
 
-    async fn enforce_blocks(&mut self, changed: &HostPattern, now: Timestamp) -> Result<()> {
+    /// Brings the states of the sites whose hosts contain `part` in line with the block list.
+    async fn enforce_blocks(&mut self, part: &str, now: Timestamp) -> Result<()> {
         let blocks = self.blocks().await?;
         let alike = sql!(
             r"SELECT * FROM sites WHERE host LIKE ? ESCAPE '\'",
-            crate::db::sql::containing(changed.host().name())
+            crate::db::sql::containing(part)
         );
         let sites: Vec<Site> = alike.sites(&self.db).await?;
         self.lists_changed().await?;
         self.edit_sites(sites, now, |site| {
-            let is_blocked = blocks.iter().any(|block| block.matches(&site.host));
+            let is_blocked = blocks.covers(&site.host);
             if is_blocked != (site.health.state == SiteState::Blocked) {
                 site.health.state =
                     if is_blocked { SiteState::Blocked } else { site.health.prior_state };
-                site.schedule.reasons =
-                    if is_blocked { "blocked by the operator" } else { "just unblocked" }.into();
+                site.schedule.reasons = match is_blocked {
+                    true if blocks.leaves_out(&site.host) => {
+                        "it is not among the hosts of discovery.only"
+                    }
+                    true => "blocked by the operator",
+                    false => "just unblocked",
+                }
+                .into();
                 site.check_at(now);
             }
         })

@@ -109,7 +109,7 @@ async fn a_block_hides_a_domain_and_lifting_it_brings_all_back() {
     assert!(tx.block(&"other.example".parse().unwrap(), false, minute(4)).await.unwrap());
     tx.commit().await.unwrap();
     db.apply_block_settings(&[], minute(4)).await.unwrap();
-    assert_eq!(db.blocks().await.unwrap(), ["other.example".parse().unwrap()]);
+    assert_eq!(db.blocks().await.unwrap().blocked, ["other.example".parse().unwrap()]);
     assert_eq!(
         (db.items().await.len(), db.flag(&site.host).await.unwrap()),
         (1, Some(vec![0, 255]))
