@@ -17,6 +17,7 @@ mod m0014_assets;
 mod m0015_readers;
 mod m0016_classes;
 mod m0017_page_links;
+mod m0018_flapping;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -43,6 +44,7 @@ impl MigratorTrait for Migrator {
             Box::new(m0015_readers::Migration),
             Box::new(m0016_classes::Migration),
             Box::new(m0017_page_links::Migration),
+            Box::new(m0018_flapping::Migration),
         ]
     }
 }

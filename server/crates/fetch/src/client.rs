@@ -27,6 +27,7 @@ pub(crate) struct Shared {
     pub guarded: reqwest::Client,
     pub for_operator: reqwest::Client,
     pub dns: Dns,
+    operator_dns: Dns,
     pub robots: Robots,
     pub requested_delays: RequestedDelays,
     pub clock: Clock,
@@ -68,8 +69,9 @@ impl Client {
             .with_search_domains();
         Ok(Self(Arc::new(Shared {
             guarded: http(dns.clone(), proxy.as_ref(), settings.crawl.timeout)?,
-            for_operator: http(operator_dns, proxy.as_ref(), settings.crawl.timeout)?,
+            for_operator: http(operator_dns.clone(), proxy.as_ref(), settings.crawl.timeout)?,
             dns,
+            operator_dns,
             robots: Robots::new(
                 store.clone(),
                 settings.schedule.wikis.slowest.saturating_mul(24).min(DAY),
@@ -92,6 +94,11 @@ impl Client {
 
     pub fn dns(&self) -> &Dns {
         &self.0.dns
+    }
+
+    pub fn refresh_dns(&self) {
+        self.0.dns.start_afresh();
+        self.0.operator_dns.start_afresh();
     }
 
     pub fn robots(&self) -> &Robots {

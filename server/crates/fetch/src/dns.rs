@@ -8,24 +8,35 @@ use std::{
 };
 
 use hickory_resolver::{
-    TokioResolver,
+    ResolverBuilder, TokioResolver,
     config::{NameServerConfig, ResolverConfig},
     net::{NetError, runtime::TokioRuntimeProvider},
 };
+use parking_lot::Mutex;
 use policy::health::Fault;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 
 use crate::{error::FetchError, network::Network};
 
+/// Says which name servers to ask, if any is allowed and available.
+type NameServers = Arc<dyn Fn() -> Option<ResolverBuilder<TokioRuntimeProvider>> + Send + Sync>;
+
 #[derive(Clone)]
 pub struct Dns {
-    /// The resolver, or `None` if no name server is allowed or available.
-    resolver: Option<Arc<TokioResolver>>,
+    name_servers: NameServers,
+    resolver: Arc<Mutex<Option<Arc<TokioResolver>>>>,
     pub(crate) network: Arc<Network>,
     /// The proxy's name, which is the operator's choice and so is not checked.
     proxy: Option<String>,
     look_up_timeout: Duration,
     has_search_domains: bool,
+}
+
+fn asking(server: SocketAddr) -> ResolverBuilder<TokioRuntimeProvider> {
+    let mut config = NameServerConfig::udp_and_tcp(server.ip());
+    config.connections.iter_mut().for_each(|connection| connection.port = server.port());
+    let config = ResolverConfig::from_parts(None, Vec::new(), vec![config]);
+    TokioResolver::builder_with_config(config, TokioRuntimeProvider::default())
 }
 
 impl Dns {
@@ -34,40 +45,41 @@ impl Dns {
         proxy: Option<String>,
         timeout: Duration,
     ) -> Result<Self, String> {
-        let builder = match network.nameserver {
+        let name_servers: NameServers = match network.nameserver {
             Some(server) if network.loopback_only && !server.ip().is_loopback() => {
                 return Err(format!(
                     "--nameserver {server} is not on loopback, and --loopback-only is set"
                 ));
             }
-            Some(server) => {
-                let mut config = NameServerConfig::udp_and_tcp(server.ip());
-                config
-                    .connections
-                    .iter_mut()
-                    .for_each(|connection| connection.port = server.port());
-                let config = ResolverConfig::from_parts(None, Vec::new(), vec![config]);
-                Some(TokioResolver::builder_with_config(config, TokioRuntimeProvider::default()))
-            }
-            None if network.loopback_only => None,
-            None => TokioResolver::builder_tokio().ok(),
+            Some(server) => Arc::new(move || Some(asking(server))),
+            None if network.loopback_only => Arc::new(|| None),
+            None => Arc::new(|| TokioResolver::builder_tokio().ok()),
         };
-        // A look-up times out before its request does, so a dead resolver is not mistaken for a
-        // slow site.
-        let look_up_timeout = timeout.mul_f64(0.7);
-        let resolver = builder.map(|mut builder| {
-            // Both tries end within our timeout, so an unanswered AAAA does not lose a good A.
-            let options = builder.options_mut();
-            (options.attempts, options.timeout) = (1, look_up_timeout.mul_f64(0.4));
-            builder.build().map(Arc::new).map_err(|error| format!("cannot set up DNS: {error}"))
-        });
-        Ok(Self {
-            resolver: resolver.transpose()?,
+        let dns = Self {
+            name_servers,
+            resolver: Arc::default(),
             network: Arc::new(network.clone()),
             proxy,
-            look_up_timeout,
+            // A look-up times out before its request does, so a dead resolver is not mistaken for a
+            // slow site.
+            look_up_timeout: timeout.mul_f64(0.7),
             has_search_domains: false,
-        })
+        };
+        dns.start_afresh();
+        Ok(dns)
+    }
+
+    /// Forgets every answer, and reads the system's name servers again, since they may have changed.
+    pub fn start_afresh(&self) {
+        let resolver = (self.name_servers)().and_then(|mut builder| {
+            // Both tries end within our timeout, so an unanswered AAAA does not lose a good A.
+            let options = builder.options_mut();
+            (options.attempts, options.timeout) = (1, self.look_up_timeout.mul_f64(0.4));
+            builder.build().ok().map(Arc::new)
+        });
+        // The settings cannot be read while we are out of open files, and then the old ones stay.
+        let mut current = self.resolver.lock();
+        *current = resolver.or(current.take());
     }
 
     /// Turns on the system's search domains, for the operator's own names such as
@@ -106,7 +118,7 @@ impl Dns {
         let silent = |why: &str| {
             FetchError::new(Fault::DnsFailure, format!("DNS gave no answer for {name}: {why}"))
         };
-        let resolver = match &self.resolver {
+        let resolver = match self.resolver.lock().clone() {
             Some(resolver) => resolver,
             None if self.network.loopback_only => {
                 return Err(FetchError::new(Fault::Forbidden, self.network.refusal(name)));
@@ -117,7 +129,17 @@ impl Dns {
         let is_local =
             self.has_search_domains || self.proxy.as_deref() == Some(name) || !name.contains('.');
         let asked = if is_local { name.to_owned() } else { format!("{name}.") };
-        match tokio::time::timeout(self.look_up_timeout, resolver.lookup_ip(asked)).await {
+        let look_up = async {
+            match resolver.lookup_ip(&asked).await {
+                // If both questions fail, only the AAAA's error is given, and most names have no AAAA.
+                Err(error) if error.is_no_records_found() && !error.is_nx_domain() => {
+                    resolver.ipv4_lookup(&asked).await?;
+                    resolver.lookup_ip(&asked).await
+                }
+                other => other,
+            }
+        };
+        match tokio::time::timeout(self.look_up_timeout, look_up).await {
             Ok(Ok(found)) => Ok(found.iter().collect()),
             Ok(Err(error)) if error.is_nx_domain() || error.is_no_records_found() => {
                 Err(FetchError::new(Fault::NoSuchName, format!("the name {name} does not resolve")))
@@ -130,13 +152,6 @@ impl Dns {
             Err(_) => Err(silent("it timed out")),
         }
     }
-
-    /// Clears the DNS cache.
-    pub fn forget(&self) {
-        if let Some(resolver) = &self.resolver {
-            resolver.clear_cache();
-        }
-    }
 }
 
 impl Resolve for Dns {
@@ -146,5 +161,30 @@ impl Resolve for Dns {
             let addresses = dns.addresses(name.as_str()).await?;
             Ok(Box::new(addresses.into_iter().map(|address| SocketAddr::new(address, 0))) as Addrs)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sandbox::Sandbox;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_changed_name_server_is_asked_after_a_fresh_start() {
+        let (old, new) = (Sandbox::start().await.unwrap(), Sandbox::start().await.unwrap());
+        let wiki = new.add_wiki("wiki.example");
+        let system = Arc::new(Mutex::new(old.nameserver()));
+        let setting = system.clone();
+        let network = Network { loopback_only: true, ..Network::default() };
+        let dns = Dns {
+            name_servers: Arc::new(move || Some(asking(*setting.lock()))),
+            ..Dns::new(&network, None, Duration::from_secs(60)).unwrap()
+        };
+        dns.start_afresh();
+        assert_eq!(dns.addresses(wiki.name()).await.unwrap_err().fault(), Some(Fault::NoSuchName));
+        *system.lock() = new.nameserver();
+        dns.start_afresh();
+        assert_eq!(dns.addresses(wiki.name()).await.unwrap(), [Ipv4Addr::LOCALHOST]);
     }
 }

@@ -56,6 +56,11 @@ impl FetchError {
 
     pub(crate) fn from_status(response: &Response, subject: &str, now: Timestamp) -> Self {
         let status = response.status();
+        // Cloudflare marks its challenge pages so, whatever their status.
+        if response.headers().get("cf-mitigated").is_some_and(|how| how == "challenge") {
+            let why = format!("{subject} is behind a bot challenge, which a crawler cannot pass");
+            return Self::new(Fault::Challenge, why);
+        }
         let outcome = match status {
             StatusCode::TOO_MANY_REQUESTS => Outcome::Throttled,
             StatusCode::UNAUTHORIZED => Outcome::Private,
@@ -83,6 +88,7 @@ impl FetchError {
         self.outcome == Outcome::Throttled
             || self.outcome.is_ours()
             || self.retry_after.is_some()
+            || self.fault() == Some(Fault::Challenge)
             || self.fault().is_some_and(Fault::could_be_ours)
     }
 

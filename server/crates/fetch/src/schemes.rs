@@ -14,9 +14,22 @@ use crate::{
     error::FetchError,
 };
 
+/// Whether something answered that is not the site, which would have sent JSON.
+fn is_stray(answered: &Result<(Scheme, Answer), FetchError>) -> bool {
+    match answered {
+        Ok((_, answer)) => {
+            !matches!(answer.bytes().trim_ascii_start(), [] | [b'[' | b'{' | 0xef, ..])
+        }
+        Err(error) => {
+            error.retry_after.is_none()
+                && matches!(error.fault(), Some(Fault::Status(500..) | Fault::WrongContent))
+        }
+    }
+}
+
 impl Client {
-    /// Requests `path` with the scheme that last worked. If that port seems closed, it tries the
-    /// other scheme.
+    /// Requests `path` with the scheme that last worked. If the site does not seem to be there, it
+    /// tries the other scheme.
     pub async fn get_either_way(
         &self,
         site: &Site,
@@ -28,18 +41,23 @@ impl Client {
             let url = format!("{}{path}", site.host.origin(scheme));
             self.get_if_changed(&url, known, limit).await.map(|answer| (scheme, answer))
         };
-        let error = match ask(site.scheme).await {
-            Ok(answered) => return Ok(answered),
-            Err(error) => error,
-        };
+        let first = ask(site.scheme).await;
+        // Where a second try costs more, it is made at a new site's first failure, at any site's
+        // second failure, and at every eighth after that.
+        let is_new = site.facts.first_fetched_at.is_none();
+        let is_its_turn = site.health.failures % 8 == 1 || is_new && site.health.failures == 0;
+        // A server's plain port may be left to a catch-all page, a careless redirect or an error.
+        if site.scheme == Scheme::Http
+            && (is_its_turn || is_new && !site.candidate)
+            && is_stray(&first)
+        {
+            let second = ask(Scheme::Https).await;
+            return if second.is_ok() && !is_stray(&second) { second } else { first };
+        }
+        let Err(error) = first else { return first };
         let worth_a_try = match error.fault() {
             Some(Fault::NoConnection | Fault::Tls) => true,
-            // After these faults a second try costs more. It is made at a new site's first failure,
-            // at any site's second failure, and at every eighth after that.
-            Some(Fault::Timeout | Fault::Status(400..500)) => {
-                site.health.failures % 8 == 1
-                    || site.facts.first_fetched_at.is_none() && site.health.failures == 0
-            }
+            Some(Fault::Timeout | Fault::Status(400..500)) => is_its_turn,
             _ => false,
         };
         if !worth_a_try || site.scheme == Scheme::Https && !self.may_use_http(site).await {

@@ -85,7 +85,7 @@ fn escape_each(text: &str, signs: &str, escape: char) -> String {
 pub fn is_refusal(fault: Option<Fault>) -> bool {
     match fault {
         Some(Fault::Status(status)) => (400..500).contains(&status) && !matches!(status, 408 | 429),
-        other => matches!(other, Some(Fault::WrongContent | Fault::Refused)),
+        other => matches!(other, Some(Fault::WrongContent | Fault::Refused | Fault::Challenge)),
     }
 }
 

@@ -18,6 +18,8 @@ pub enum Fault {
     /// The site refuses its sitemap with a sign-in page, a 403, or a status that says it has been
     /// taken down.
     Refused,
+    /// A bot filter in front of the site wants a browser to prove itself.
+    Challenge,
 }
 
 /// These spellings are a storage format.
@@ -33,6 +35,7 @@ impl fmt::Display for Fault {
             Self::WrongContent => "wrong_content",
             Self::Forbidden => "forbidden",
             Self::Refused => "refused",
+            Self::Challenge => "challenge",
         })
     }
 }
@@ -50,6 +53,7 @@ impl FromStr for Fault {
             "wrong_content" => Self::WrongContent,
             "forbidden" => Self::Forbidden,
             "refused" => Self::Refused,
+            "challenge" => Self::Challenge,
             status => Self::Status(status.trim_start_matches("http_").parse()?),
         })
     }
@@ -58,7 +62,14 @@ impl FromStr for Fault {
 impl Fault {
     /// Whether a fault in our own network could look like this.
     pub fn could_be_ours(self) -> bool {
-        !matches!(self, Self::Status(_) | Self::WrongContent | Self::Forbidden | Self::Refused)
+        !matches!(
+            self,
+            Self::Status(_)
+                | Self::WrongContent
+                | Self::Forbidden
+                | Self::Refused
+                | Self::Challenge
+        )
     }
 
     pub fn is_dns(self) -> bool {
@@ -77,6 +88,7 @@ impl Fault {
             Self::WrongContent => "wrong content".into(),
             Self::Forbidden => "address not allowed".into(),
             Self::Refused => "access refused".into(),
+            Self::Challenge => "bot challenge".into(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Checks a sample of wikis on each farm that has stopped answering or is known to be down.
 
 use policy::outage::{
-    farm::{self, Finding, Silence},
+    farm::{Finding, Silence},
     guard::Verdict,
 };
 use store::{Incident, JobName};
@@ -17,16 +17,15 @@ impl Crawler {
             let wikis = store.silent_farm(&domain).await?;
             let now = self.clock.now();
             let silence = Silence::of(&wikis, now);
-            let fewest = self.guard.lock().threshold();
-            match silence.finding(fewest, &settings.schedule) {
-                Finding::Nothing => {}
-                Finding::AskSample => {
-                    let sample: Vec<_> = farm::sample(&wikis, now)
-                        .into_iter()
-                        .map(|wiki| wiki.host.clone())
-                        .collect();
-                    store.edit_sites(&sample, now, |wiki| wiki.check_at(now)).await?;
-                }
+            let finding = silence.finding(&settings.schedule);
+            let to_ask = silence.to_ask(finding, &wikis, now).into_iter();
+            let hosts = Vec::from_iter(to_ask.map(|wiki| wiki.host.clone()));
+            if !hosts.is_empty() {
+                store.edit_sites(&hosts, now, |wiki| wiki.check_at(now)).await?;
+            }
+            match finding {
+                Finding::Nothing | Finding::AskSample => {}
+                Finding::Wait | Finding::AskAgain => _ = self.doubted_farms.lock().insert(domain),
                 Finding::Down => self.verify_farm(&domain, &silence).await?,
             }
         }

@@ -58,7 +58,13 @@ impl Crawler {
                 if suspicion.mass_failure
                     && let Some(incident) = self
                         .store
-                        .start_mass_failure(suspicion.since, fewest, &evidence, now)
+                        .start_mass_failure(
+                            suspicion.since,
+                            fewest,
+                            &evidence,
+                            &self.settings.schedule,
+                            now,
+                        )
                         .await?
                 {
                     tracing::warn!("{}", incident.summary);
@@ -106,8 +112,8 @@ impl Crawler {
     pub(crate) async fn gather_evidence(&self) -> store::Result<Evidence> {
         let round: u16 = rng(0, self.clock.now()).random();
         let self_check_sites = self.store.self_check_sites(WITNESSES, round.into()).await?;
+        self.client.refresh_dns();
         let dns = self.client.dns();
-        dns.forget();
         let names = self_check_sites
             .iter()
             .map(|site| &site.host)

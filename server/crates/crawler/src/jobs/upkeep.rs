@@ -26,7 +26,7 @@ impl Crawler {
         if !(counted_at..counted_at + PeerActivity::counted_every(wikis)).contains(&now) {
             *self.peer_activity.lock() = (store.peer_activity(wikis, now).await?, now);
         }
-        store.end_mass_failures(now).await?;
+        store.end_mass_failures(&settings.schedule, now).await?;
         if census.total() > 0
             && store
                 .claim_job(

@@ -115,7 +115,7 @@ impl Report {
         let error = check.as_ref().err();
         Finished {
             started_at: self.started_at,
-            outcome: error.map_or(Outcome::Up, |error| error.outcome),
+            outcome: error.map_or(Outcome::Up, |error| site.health.count_as(error.outcome)),
             error: error.map(|error| error.message.clone()),
             took: checked.map_or(self.took, |checked| checked.took),
             address: check

@@ -14,7 +14,7 @@ const QUARTER_SECOND: Behaviour = Behaviour::Slow(Duration::from_millis(200));
 
 impl Story {
     /// Known wikis of one farm. The first `active` were edited yesterday, and the rest years ago.
-    async fn farm(&self, wikis: usize, active: usize) -> Vec<Host> {
+    pub async fn farm(&self, wikis: usize, active: usize) -> Vec<Host> {
         let wiki = |number| {
             let host = self.sandbox.add_wiki(&format!("wiki{number}.big"));
             let age = if number < active { DAY } else { 900 * DAY };
@@ -27,15 +27,15 @@ impl Story {
         farm
     }
 
-    fn set_all(&self, wikis: &[Host], behaviour: Behaviour) {
+    pub fn set_all(&self, wikis: &[Host], behaviour: Behaviour) {
         wikis.iter().for_each(|wiki| self.sandbox.set_site(wiki, behaviour.clone()));
     }
 
-    async fn has_open_incident_of(&self, sites: usize) -> bool {
+    pub async fn has_open_incident_of(&self, sites: usize) -> bool {
         self.store.open_incidents().await.unwrap().iter().any(|open| open.sites as usize == sites)
     }
 
-    async fn all_is_well(&self) -> bool {
+    pub async fn all_is_well(&self) -> bool {
         self.store.open_incidents().await.unwrap().is_empty()
     }
 }
@@ -76,7 +76,7 @@ async fn a_farm_that_hangs_whole_is_one_incident_within_minutes_and_other_domain
     assert!(simulation.until(3 * MINUTE, async || story.has_open_incident_of(700).await).await);
     assert_eq!(
         story.incidents().await[0].summary,
-        "700 sites on the farm big.localhost stopped answering"
+        "700 sites on the farm big.localhost stopped answering (timeout)"
     );
     assert_eq!(story.count_in(SiteState::Down).await, 700);
     assert_says(&story.site(&farm[699]).await.schedule.reasons, "its farm is down");

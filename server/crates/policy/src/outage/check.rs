@@ -69,7 +69,7 @@ impl Finished {
         };
         site.health.set_condition(after);
         (site.health.checked_at, site.schedule.gave_way) = (Some(now), false);
-        incident.filter(|_| before.state == SiteState::Up && after.state.is_unreachable())
+        incident.filter(|_| before.state == SiteState::Up && site.health.has_fallen())
     }
 
     /// Sets the next check of a site that has been judged.

@@ -1,11 +1,12 @@
 //! Finds what the sites in a mass failure have in common that healthy sites lack.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 use protocol::{Fault, SiteState, Timestamp, text::counted};
 use serde::{Deserialize, Serialize};
 
-use crate::{settings::DAY, site::Site};
+use super::farm::SEVERAL;
+use crate::{schedule::Schedule, settings::DAY, site::Site};
 
 /// How many sites of a failing group are checked at once, to see how far the failure goes.
 pub const SAMPLE: usize = 20;
@@ -134,9 +135,18 @@ impl Inquiry {
     }
 }
 
-/// A mass failure ends when nine in ten of its sites are back, or when it has not grown for a week.
+/// A mass failure ends when nine in ten of its sites are back, when most are back and only one or
+/// two are not, or when it has not grown for a week.
 pub fn is_over(sites: i64, still_down: i64, grew_at: Timestamp, now: Timestamp) -> bool {
-    still_down * 10 <= sites || now.since(grew_at) > 7 * DAY
+    still_down * 10 <= sites
+        || still_down * 2 < sites && still_down < SEVERAL as i64
+        || now.since(grew_at) > 7 * DAY
+}
+
+/// A farm that falls again within this time of its return is flapping. Its incident is reopened,
+/// and ends only when the farm has stayed up this long.
+pub fn steady_after(schedule: &Schedule) -> Duration {
+    schedule.wikis.slowest
 }
 
 /// A factor that many of the fallen sites share.
@@ -171,10 +181,30 @@ pub fn common_factor(suspects: &[Suspect]) -> Option<&Factor> {
     plausible.rev().max_by_key(|suspect| score(suspect)).map(|suspect| &suspect.factor)
 }
 
-pub fn summary(factor: Option<&Factor>, sites: usize) -> String {
+/// `fault` is how the latest of the sites failed.
+pub fn summary(
+    factor: Option<&Factor>,
+    sites: usize,
+    fault: Option<Fault>,
+    is_flapping: bool,
+) -> String {
     let sites = counted(sites, "site");
     match factor {
-        Some(Factor::Farm(domain)) => format!("{sites} on the farm {domain} stopped answering"),
+        Some(Factor::Farm(domain)) => {
+            let cause = fault.map(|fault| format!(" ({})", fault.label())).unwrap_or_default();
+            match fault {
+                _ if is_flapping => format!(
+                    "{sites} on the farm {domain} are flapping: they keep going down{cause} and coming back"
+                ),
+                Some(Fault::Challenge) => {
+                    format!("{sites} on the farm {domain} put up a bot challenge that keeps us out")
+                }
+                Some(Fault::Refused) => format!(
+                    "{sites} on the farm {domain} refuse our requests, so their pages are withheld"
+                ),
+                _ => format!("{sites} on the farm {domain} stopped answering{cause}"),
+            }
+        }
         Some(Factor::Release { software, version }) => {
             format!("{sites} running {software} {version} stopped answering")
         }

@@ -91,16 +91,23 @@ pub struct Known {
     pub is_candidate: bool,
     pub kind: SiteKind,
     pub was_tried: bool,
+    pub was_never_fetched: bool,
 }
 
 impl Known {
     /// Whether this stored host is replaced when it is named again. A candidate is replaced by the
     /// same host added outright. A candidate that proved not to be an instance is also replaced by
-    /// a wiki, because a peers list could otherwise lock that wiki out.
+    /// a wiki, because a peers list could otherwise lock that wiki out. A site that has never
+    /// answered is replaced when the operator corrects its kind.
     pub fn gives_way_to(self, kind: SiteKind, source: Source) -> bool {
         let is_no_instance = self.kind == SiteKind::Instance && self.was_tried;
-        self.is_candidate
-            && (!source.makes_a_candidate() || is_no_instance && kind == SiteKind::Wiki)
+        // An import takes every host for a wiki unless it is told otherwise.
+        let is_deliberate = source == Source::By(FoundBy::Operator)
+            || source == Source::By(FoundBy::Import) && kind == SiteKind::Instance;
+        match self.is_candidate {
+            true => !source.makes_a_candidate() || is_no_instance && kind == SiteKind::Wiki,
+            false => self.was_never_fetched && kind != self.kind && is_deliberate,
+        }
     }
 }
 

@@ -88,7 +88,7 @@ impl Slots {
     /// Ranks a claim to a free slot, where the highest wins. Checks that a visitor waits for come
     /// first, then one first check, then one failing wiki. Healthy wikis rank by the share of their
     /// promised interval that has passed, so 1 means that it is used up. All other checks rank by
-    /// how long they have waited, and never above `PRESSING`.
+    /// how long they have waited, and above `PRESSING` only on a domain with too few slots.
     pub fn rank(&self, claim: &Claim, per_domain: usize, wikis: &Wikis) -> f64 {
         // Time in which the site was not due, as while its farm was down, does not make its check
         // late.
@@ -106,6 +106,9 @@ impl Slots {
             // Fewer failures rank higher, because a wiki that has only just begun to fail may well
             // be fine.
             Lane::Failing if has_turn(3) => 2e9 + waited / 2.0 - f64::from(claim.failures.min(3)),
+            // Without a slot of their own, they get their turn by waiting.
+            Lane::New if per_domain < 2 => claim.since_due.div_duration_f64(wikis.active),
+            Lane::Failing if per_domain < 3 => claim.since_due.div_duration_f64(10 * wikis.active),
             Lane::ActiveWikis => used(wikis.active),
             Lane::Wikis => used(wikis.slowest),
             Lane::New | Lane::Failing | Lane::Instances | Lane::Candidates => waited * PRESSING,

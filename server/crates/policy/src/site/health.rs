@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use protocol::{SiteState, Timestamp};
 
-use crate::health::{Condition, Fault};
+use crate::health::{Condition, Fault, Outcome};
 
 const CHECKS_KEPT: usize = 10;
 
@@ -80,6 +80,24 @@ impl Health {
     pub fn set_condition(&mut self, condition: Condition) {
         (self.state, self.failures, self.troubled_since) =
             (condition.state, condition.failures, condition.troubled_since);
+    }
+
+    /// Returns what an outcome counts as. A cut answer or a 429 is no failure, unless every
+    /// check that is kept went badly too.
+    pub fn count_as(&self, outcome: Outcome) -> Outcome {
+        let bad_run = self.checks().take_while(|check| !check.went_well).count();
+        match outcome {
+            _ if bad_run < CHECKS_KEPT => outcome,
+            Outcome::Garbled => Outcome::Failed(Fault::WrongContent),
+            Outcome::Throttled => Outcome::Failed(Fault::Status(429)),
+            _ => outcome,
+        }
+    }
+
+    /// Whether the site is down, or was withheld because it refuses us.
+    pub fn has_fallen(&self) -> bool {
+        self.state.is_unreachable()
+            || self.state == SiteState::Private && self.fault == Some(Fault::Refused)
     }
 
     pub fn last_error(&self) -> Option<&str> {

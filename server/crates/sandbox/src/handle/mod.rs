@@ -121,6 +121,11 @@ impl Sandbox {
         self.world.lock().dns_drops_ipv6 = true;
     }
 
+    /// Answers questions for IPv4 addresses with SERVFAIL.
+    pub fn fail_ipv4_questions(&self) {
+        self.world.lock().dns_fails_ipv4 = true;
+    }
+
     /// The certificate, in DER, that a client must trust to reach the HTTPS sites.
     pub fn root_certificate(&self) -> Vec<u8> {
         self.authority.root()

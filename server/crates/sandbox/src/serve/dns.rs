@@ -9,6 +9,7 @@ use crate::world::{World, drill::Drill};
 
 const HEADER_LENGTH: usize = 12;
 const TYPE_A: [u8; 2] = [0, 1];
+const SERVER_FAILURE: u8 = 2;
 const NO_SUCH_NAME: u8 = 3;
 /// The start of an answer record: a pointer to the name in the question, type A, class IN and a TTL
 /// of 0. The address's four bytes follow.
@@ -42,10 +43,14 @@ fn reply(query: &[u8], world: &World) -> Option<Vec<u8>> {
         return None;
     }
     let name = labels.join(".");
-    let exists = labels.is_empty() || world.has_name(&name);
-    let has_address = exists && !labels.is_empty() && wants_ipv4;
+    let code = match labels.is_empty() || world.has_name(&name) {
+        _ if world.dns_fails_ipv4 && wants_ipv4 => SERVER_FAILURE,
+        true => 0,
+        false => NO_SUCH_NAME,
+    };
+    let has_address = code == 0 && !labels.is_empty() && wants_ipv4;
 
-    let flags = [0x81, 0x80 | if exists { 0 } else { NO_SUCH_NAME }];
+    let flags = [0x81, 0x80 | code];
     let counts = [0, 1, 0, u8::from(has_address), 0, 0, 0, 0];
     let address = world.addresses.get(&name).unwrap_or(&Ipv4Addr::LOCALHOST).octets();
     let record = if has_address { [&RECORD[..], &address].concat() } else { Vec::new() };

@@ -79,6 +79,7 @@ fn answer(world: &mut World, asked: &Asked, behaviour: &Behaviour) -> Option<Ans
         Behaviour::RedirectsToHttps if is_plain => {
             Answer::redirect(&format!("https://{host}{uri}"))
         }
+        Behaviour::HttpsBeside(answer) if is_plain => answer.clone(),
         Behaviour::Answer(answer) => answer.clone(),
         Behaviour::MovedTo(target) => Answer::redirect(&format!("http://{target}{}", uri.path())),
         Behaviour::SameAs(canonical) => {

@@ -32,11 +32,13 @@ pub enum Behaviour {
     HttpsOnly,
     /// Speaks TLS on the same port, and redirects plain requests there.
     RedirectsToHttps,
+    /// Speaks TLS on the same port, and gives plain requests this answer.
+    HttpsBeside(Answer),
 }
 
 impl Behaviour {
     pub(crate) fn speaks_tls(&self) -> bool {
-        matches!(self, Self::HttpsOnly | Self::RedirectsToHttps)
+        matches!(self, Self::HttpsOnly | Self::RedirectsToHttps | Self::HttpsBeside(_))
     }
 }
 

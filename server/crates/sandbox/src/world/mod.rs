@@ -36,6 +36,7 @@ pub(crate) struct World {
     pub addresses: HashMap<String, Ipv4Addr>,
     pub dns_is_silent: bool,
     pub dns_drops_ipv6: bool,
+    pub dns_fails_ipv4: bool,
     /// The feed that the hub has just been notified of.
     pub feed_to_fetch: Option<String>,
     /// Where the hub finds the feeds, whatever host their addresses name.

@@ -5,12 +5,12 @@ mod farms;
 mod site_events;
 mod totals;
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use policy::{rules::visibility::Area, site::Site};
 use protocol::{Host, IncidentKind, Pace, Timestamp};
-use store::{Incident, Job, JobName, Sample, Space};
+use store::{Incident, Job, JobName, Remnant, Sample, Space};
 
 use crate::{
     base::{Base, Error, Result, Viewer},
@@ -126,7 +126,23 @@ impl Dashboard {
     /// checked.
     pub async fn has_only_blocked_sites(&self, incident: &Incident) -> Result<bool> {
         let is_open = incident.kind == IncidentKind::MassFailure && incident.ended_at.is_none();
-        Ok(is_open && matches!(self.base.store.still_failing(incident.id).await?, (0, 1..)))
+        Ok(is_open
+            && matches!(
+                self.base.store.remnant(incident.id).await?,
+                Remnant { failing: 0, blocked: 1.., .. }
+            ))
+    }
+
+    /// Returns whether every site of a mass failure has been removed since.
+    pub async fn has_only_removed_sites(&self, incident: &Incident) -> Result<bool> {
+        Ok(incident.kind == IncidentKind::MassFailure
+            && self.base.store.remnant(incident.id).await?.known == 0)
+    }
+
+    /// Returns those of `hosts` that are still sites.
+    pub async fn known_among(&self, hosts: &[String]) -> Result<HashSet<String>> {
+        let hosts = Vec::from_iter(hosts.iter().flat_map(|host| Host::parse(host)));
+        Ok(self.base.store.ids_of_hosts(&hosts).await?.into_keys().collect())
     }
 
     pub async fn job(&self, viewer: Viewer, name: JobName) -> Result<Option<Job>> {

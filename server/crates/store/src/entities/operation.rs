@@ -16,6 +16,8 @@ pub mod incident {
         pub factor: Option<String>,
         /// The self-check's `Evidence`, as JSON.
         pub evidence: Option<String>,
+        /// Whether its farm fell again soon after it came back.
+        pub is_flapping: bool,
     });
 }
 

@@ -42,6 +42,13 @@ impl Incident {
         self.ended_at.is_none() && self.factor().is_some_and(|factor| factor.fits(site))
     }
 
+    /// Returns whether a self-check had already found the site's failure to be its own, as part of
+    /// this incident. Our own later outage does not undo such a failure.
+    pub(crate) fn has_proved(&self, site: &Site) -> bool {
+        site.health.incident_id == Some(self.id)
+            && (self.is_sampled() || site.health.state_since <= self.started_at)
+    }
+
     /// Returns the incident as the API and the webhook give it.
     pub fn json(&self) -> serde_json::Value {
         json!({
@@ -138,6 +145,7 @@ impl Tx {
             summary,
             factor: None,
             evidence,
+            is_flapping: false,
         })
     }
 

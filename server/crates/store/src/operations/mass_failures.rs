@@ -6,9 +6,10 @@ use policy::{
         guard::Evidence,
         incident::{self, Factor, Inquiry, Traits},
     },
+    schedule::Schedule,
     site::Site,
 };
-use protocol::{IncidentKind, SiteState, Timestamp};
+use protocol::{Fault, IncidentKind, SiteState, Timestamp};
 
 use crate::{
     db::{
@@ -18,8 +19,24 @@ use crate::{
         typed::*,
         words::{BLOCKED, UNREACHABLE, UP},
     },
-    entities::{Incident, affected_site, site},
+    entities::{
+        Incident, affected_site,
+        incident::{Column, Entity},
+        site,
+    },
 };
+
+/// What has become of an incident's sites.
+#[derive(Debug, Default, sea_orm::FromQueryResult)]
+pub struct Remnant {
+    /// How many have not been removed.
+    pub known: i64,
+    /// How many are still down, or still refuse us.
+    pub failing: i64,
+    /// How many were down when they were blocked.
+    pub blocked: i64,
+    pub last_return: Option<Timestamp>,
+}
 
 fn sharing(factor: &Factor) -> Sql {
     match factor {
@@ -42,6 +59,7 @@ impl Store {
         since: Timestamp,
         fewest: usize,
         evidence: &Evidence,
+        schedule: &Schedule,
         now: Timestamp,
     ) -> Result<Option<Incident>> {
         let mut tx = self.write().await?;
@@ -69,10 +87,9 @@ impl Store {
             .affected_sites(&fallen_since(since).sites(&tx.db).await?, since)
             .cloned()
             .collect();
-        let mut incident =
-            tx.new_incident(IncidentKind::MassFailure, String::new(), Some(evidence), now).await?;
+        let (mut incident, is_new) =
+            tx.incident_for(inquiry.factor(), evidence, schedule, now).await?;
         if let Some(factor) = inquiry.factor() {
-            incident.factor = Some(serde_json::to_string(factor)?);
             let sample =
                 sql!(formatcp!("SELECT * FROM sites WHERE state = {UP} AND failures = 0 AND"))
                     .then(sharing(factor))
@@ -83,33 +100,37 @@ impl Store {
         let mut after = fallen.clone();
         tx.add_affected_sites(&mut incident, &mut after, now).await?;
         tx.save_sites(fallen.iter().zip(after).collect(), now).await?;
-        tx.save_incident(incident.clone(), Some("started"), now).await?;
-        tx.commit().await.map(|()| Some(incident))
+        tx.save_incident(incident.clone(), is_new.then_some("started"), now).await?;
+        tx.commit().await.map(|()| is_new.then_some(incident))
     }
 
-    /// Returns how many of an incident's sites are still down, and how many were down when they
-    /// were blocked.
-    pub async fn still_failing(&self, incident_id: i64) -> Result<(i64, i64)> {
+    pub async fn remnant(&self, incident_id: i64) -> Result<Remnant> {
         let query = formatcp!(
-            "SELECT count(CASE WHEN state IN {UNREACHABLE} THEN 1 END), count(CASE WHEN state = {BLOCKED} AND prior_state IN {UNREACHABLE} THEN 1 END)
-             FROM sites WHERE incident_id = ?"
+            "SELECT count(*) AS known, max(CASE WHEN state = {UP} THEN state_since END) AS last_return,
+                 count(CASE WHEN sites.incident_id = affected_sites.incident_id AND (state IN {UNREACHABLE} OR fault = ? AND state <> {BLOCKED}) THEN 1 END) AS failing,
+                 count(CASE WHEN sites.incident_id = affected_sites.incident_id AND state = {BLOCKED} AND prior_state IN {UNREACHABLE} THEN 1 END) AS blocked
+             FROM affected_sites JOIN sites USING (host) WHERE affected_sites.incident_id = ?"
         );
-        Ok(sql!(query, incident_id).tuples(&self.reader).await?.pop().unwrap_or_default())
+        let remnant =
+            sql!(query, Fault::Refused.to_string(), incident_id).row(&self.reader).await?;
+        Ok(remnant.unwrap_or_default())
     }
 
     /// Ends the mass failures that are over.
-    pub async fn end_mass_failures(&self, now: Timestamp) -> Result<()> {
+    pub async fn end_mass_failures(&self, schedule: &Schedule, now: Timestamp) -> Result<()> {
         for open in self
             .open_incidents()
             .await?
             .into_iter()
             .filter(|open| open.kind == IncidentKind::MassFailure)
         {
-            let (down, blocked) = self.still_failing(open.id).await?;
+            let Remnant { known, failing, blocked, last_return } = self.remnant(open.id).await?;
             // If none of its sites is down, the rest are blocked and go unchecked, so the incident
             // must not end through age.
-            let grew_at = if down == 0 { now } else { open.grew_at };
-            if !incident::is_over(open.sites, down + blocked, grew_at, now) {
+            let grew_at = if failing == 0 { now } else { open.grew_at };
+            let may_fall_again = open.is_flapping
+                && last_return.is_some_and(|at| now.since(at) < incident::steady_after(schedule));
+            if may_fall_again || !incident::is_over(known, failing + blocked, grew_at, now) {
                 continue;
             }
             let mut tx = self.write().await?;
@@ -132,8 +153,14 @@ impl Store {
                     .col_expr(site::Column::IncidentId, None::<i64>.into())
                     .apply(&tx)
                     .await?;
-                tx.save_incident(Incident { ended_at: Some(now), ..open }, Some("ended"), now)
-                    .await?;
+                let ending = if known == 0 { ", and were then removed" } else { "" };
+                let summary = format!("{}{ending}", open.summary);
+                tx.save_incident(
+                    Incident { ended_at: Some(now), summary, ..open },
+                    Some("ended"),
+                    now,
+                )
+                .await?;
             }
             tx.commit().await?;
         }
@@ -142,6 +169,35 @@ impl Store {
 }
 
 impl Tx {
+    /// Returns the incident that a mass failure belongs to, and whether it begins now.
+    pub(crate) async fn incident_for(
+        &self,
+        factor: Option<&Factor>,
+        evidence: &Evidence,
+        schedule: &Schedule,
+        now: Timestamp,
+    ) -> Result<(Incident, bool)> {
+        let stored = factor.map(serde_json::to_string).transpose()?;
+        if matches!(factor, Some(Factor::Farm(_))) {
+            let latest =
+                Entity::find().filter(Column::Factor.eq(stored.clone())).order_by_desc(Column::Id);
+            if let Some(latest) = latest.one(&self.db).await? {
+                match latest.ended_at {
+                    None => return Ok((latest, false)),
+                    Some(end) if now.since(end) < incident::steady_after(schedule) => {
+                        return Ok((
+                            Incident { ended_at: None, is_flapping: true, ..latest },
+                            true,
+                        ));
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+        let new = self.new_incident(IncidentKind::MassFailure, String::new(), Some(evidence), now);
+        Ok((Incident { factor: stored, ..new.await? }, true))
+    }
+
     /// Adds sites to an incident and stores the incident. The caller must save the sites.
     pub async fn add_affected_sites(
         &self,
@@ -158,7 +214,13 @@ impl Tx {
         let affected =
             affected_site::Entity::find().filter(affected_site::Column::IncidentId.eq(incident_id));
         incident.sites = affected.count(&self.db).await? as i64;
-        incident.summary = incident::summary(incident.factor().as_ref(), incident.sites as usize);
+        let fault = sites.iter().find_map(|site| site.health.fault);
+        incident.summary = incident::summary(
+            incident.factor().as_ref(),
+            incident.sites as usize,
+            fault,
+            incident.is_flapping,
+        );
         incident.grew_at = now;
         self.put([incident.clone()]).await
     }

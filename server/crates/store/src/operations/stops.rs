@@ -66,7 +66,8 @@ impl Store {
         now: Timestamp,
     ) -> Result<()> {
         let mut tx = self.write().await?;
-        if tx.open_incidents().await?.iter().any(|open| open.kind == IncidentKind::Outage) {
+        let open = tx.open_incidents().await?;
+        if open.iter().any(|open| open.kind == IncidentKind::Outage) {
             return Ok(());
         }
         // Without their leases, the checks under way are dropped when they come back.
@@ -75,7 +76,9 @@ impl Store {
             .filter(site::Column::Failures.gt(0))
             .filter(site::Column::CheckedAt.gte(since));
         let mut failed = Vec::from_iter(failed.all(&tx.db).await?.into_iter().map(Site::from));
-        failed.retain(|site| undo::is_in_doubt(site, since));
+        failed.retain(|site| {
+            undo::is_in_doubt(site, since) && !open.iter().any(|it| it.has_proved(site))
+        });
         let hosts: Vec<String> = failed
             .iter()
             .filter(|site| !site.candidate)

@@ -11,12 +11,26 @@ use policy::{
 use protocol::Timestamp;
 
 use super::history::STEPS;
-use crate::db::{Result, Store, hints::CANDIDATE_INDEXED, sql::sql, words::OFF};
+use crate::{
+    db::{
+        Result, Store,
+        hints::CANDIDATE_INDEXED,
+        sql::sql,
+        words::{INSTANCE, OFF},
+    },
+    entities::counter,
+};
 
 /// How long a dead candidate, or the robots.txt of a site that is no longer asked, is kept.
 const KEPT_UNUSED: Duration = Duration::from_secs(28 * DAY.as_secs());
 /// How long after its last reader the hub is still notified of a feed of peers.
 const WATCHED_FOR: Duration = Duration::from_secs(14 * DAY.as_secs());
+/// An instance's figures are thinned to one a day after eight days, and to one a week after five
+/// weeks. Each counter holds the number of the first period that is not done.
+const THINNINGS: [(&str, Duration, Duration); 2] = [
+    ("days thinned", DAY, DAY.saturating_mul(8)),
+    ("weeks thinned", DAY.saturating_mul(7), DAY.saturating_mul(35)),
+];
 
 impl Store {
     /// Thins out old history, and deletes what has lapsed.
@@ -44,10 +58,6 @@ impl Store {
             // Populations are thinned to one an hour after two hours, and one a day after eight days.
             sql!("DELETE FROM populations WHERE at < ? AND at % ? <> 0", now - 2 * HOUR, hour),
             sql!("DELETE FROM populations WHERE at < ? AND at NOT IN (SELECT min(at) FROM populations GROUP BY at / ?)", now - 8 * DAY, day),
-            // After eight days, an instance keeps each day's last figures for each version.
-            sql!("DELETE FROM figures WHERE at < ? AND EXISTS (SELECT 1 FROM figures later WHERE later.site_id = figures.site_id", now - 8 * DAY)
-                .then(sql!("AND later.at > figures.at AND later.at < figures.at - figures.at % ? + ?", day, day))
-                .then(sql!("AND coalesce(later.version, '') = coalesce(figures.version, ''))")),
             // The last state change before the cut-off stays, because it gives the state at that time.
             sql!("DELETE FROM state_changes WHERE since < ? AND EXISTS (SELECT 1 FROM state_changes later WHERE later.site_id = state_changes.site_id", now - 400 * DAY)
                 .then(sql!("AND later.since > state_changes.since AND later.since < ?)", now - 400 * DAY)),
@@ -68,6 +78,36 @@ impl Store {
         for statement in old_samples.into_iter().chain(others) {
             statement.run(&tx.db).await?;
         }
-        tx.commit().await
+        tx.commit().await?;
+        for (counter, period, age) in THINNINGS {
+            self.thin_figures(counter, period.as_millis() as i64, now - age).await?;
+        }
+        Ok(())
+    }
+
+    /// Keeps only an instance's last figures of each `period` for each version, in the periods that
+    /// ended by `until`. Each period is done once, in a transaction of its own.
+    async fn thin_figures(&self, counter: &str, period: i64, until: Timestamp) -> Result<()> {
+        let done = sql!("SELECT value FROM counters WHERE name = ?", counter);
+        let first = match done.column::<i64>(&self.reader).await?.pop() {
+            Some(done) => done,
+            None => {
+                let oldest = sql!("SELECT coalesce(min(at), ?) FROM figures", until);
+                oldest.number(&self.reader).await?.min(until.0) / period
+            }
+        };
+        // Naming the sites lets the primary key find the period's rows.
+        let thin = formatcp!(
+            "DELETE FROM figures WHERE site_id IN (SELECT id FROM sites WHERE kind = {INSTANCE}) AND at >= ? AND at < ?
+             AND EXISTS (SELECT 1 FROM figures later WHERE later.site_id = figures.site_id AND later.at > figures.at AND later.at < ?
+                 AND coalesce(later.version, '') = coalesce(figures.version, ''))"
+        );
+        for number in first..until.0 / period {
+            let (tx, end) = (self.write().await?, (number + 1) * period);
+            sql!(thin, end - period, end, end).run(&tx.db).await?;
+            tx.put([counter::Model { name: counter.into(), value: number + 1 }]).await?;
+            tx.commit().await?;
+        }
+        Ok(())
     }
 }

@@ -14,7 +14,7 @@ use policy::{
     settings::{DAY, Outage, Wikis},
     site::Site,
 };
-use protocol::{IncidentKind, Timestamp};
+use protocol::Timestamp;
 
 use crate::{
     db::{
@@ -107,20 +107,8 @@ impl Store {
             return Ok(None);
         }
         let factor = Factor::Farm(domain.into());
-        let open = tx
-            .open_incidents()
-            .await?
-            .into_iter()
-            .find(|open| open.factor().as_ref() == Some(&factor));
-        let is_new = open.is_none();
-        let mut incident = match open {
-            Some(open) => open,
-            None => Incident {
-                factor: Some(serde_json::to_string(&factor)?),
-                ..tx.new_incident(IncidentKind::MassFailure, String::new(), Some(evidence), now)
-                    .await?
-            },
-        };
+        let (mut incident, is_new) =
+            tx.incident_for(Some(&factor), evidence, schedule, now).await?;
         tx.add_affected_sites(&mut incident, &mut after, now).await?;
         tx.save_sites(fallen.into_iter().zip(after).collect(), now).await?;
         tx.save_incident(incident.clone(), is_new.then_some("started"), now).await?;

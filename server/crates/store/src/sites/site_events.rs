@@ -70,9 +70,9 @@ impl Store {
             .await
     }
 
-    /// Counts the events that pass the filter, up to `most`.
+    /// Counts the sites with an event that passes the filter, up to `most`.
     pub async fn count_site_events(&self, filter: &SiteEventFilter, most: i64) -> Result<i64> {
-        let some = sql!("SELECT count(*) FROM (SELECT 1").then(filter.conditions());
+        let some = sql!("SELECT count(*) FROM (SELECT DISTINCT site_id").then(filter.conditions());
         some.then(sql!("LIMIT ?) AS counted", most)).number(&self.reader).await
     }
 }

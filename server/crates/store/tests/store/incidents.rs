@@ -91,9 +91,17 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
     db.change("unrelated.example", minute(6), |site| site.health.answered_at = Some(minute(6)))
         .await;
     let evidence = Evidence::default();
-    assert_eq!(db.start_mass_failure(minute(4), 4, &evidence, minute(6)).await.unwrap(), None);
-    let mut incident =
-        db.start_mass_failure(minute(4), 3, &evidence, minute(6)).await.unwrap().unwrap();
+    assert_eq!(
+        db.start_mass_failure(minute(4), 4, &evidence, &Schedule::default(), minute(6))
+            .await
+            .unwrap(),
+        None
+    );
+    let mut incident = db
+        .start_mass_failure(minute(4), 3, &evidence, &Schedule::default(), minute(6))
+        .await
+        .unwrap()
+        .unwrap();
     assert_eq!(incident.factor(), Some(Factor::Farm("farm.example".into())));
     assert_eq!(db.known(farm[3]).await.schedule.next_check_at, minute(6));
     assert_eq!(db.known("unrelated.example").await.schedule.next_check_at, minute(60));
@@ -106,15 +114,15 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
     assert_eq!(db.affected_sites(incident.id, Unnamed::None, 10).await.unwrap(), farm);
     assert_eq!(
         db.incidents(None, 10).await.unwrap()[0].summary,
-        "4 sites on the farm farm.example stopped answering"
+        "4 sites on the farm farm.example stopped answering (timeout)"
     );
 
-    db.end_mass_failures(minute(8)).await.unwrap();
+    db.end_mass_failures(&Schedule::default(), minute(8)).await.unwrap();
     assert_eq!(db.open_incidents().await.unwrap().len(), 1);
     for name in farm {
         db.change(name, minute(9), |site| site.health.state = SiteState::Up).await;
     }
-    db.end_mass_failures(minute(10)).await.unwrap();
+    db.end_mass_failures(&Schedule::default(), minute(10)).await.unwrap();
     assert_eq!(db.open_incidents().await.unwrap(), []);
 }
 

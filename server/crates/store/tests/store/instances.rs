@@ -79,3 +79,18 @@ async fn peers_lists_are_read_rarely_and_the_biggest_first() {
         assert_eq!(claimed.map(|site| site.identity.host), expected);
     }
 }
+
+#[tokio::test]
+async fn old_figures_are_thinned_to_one_a_week_and_no_period_is_read_twice() {
+    let db = Database::new().await;
+    for day in 0..70 {
+        report(&db, "ann.example", "ann.example", 5 + day, day * 1440).await;
+    }
+    let id = db.known("ann.example").await.id;
+    db.sweep(minute(0) + 112 * DAY).await.unwrap();
+    let kept = db.figures(id).await.unwrap();
+    assert!((10..=11).contains(&kept.len()) && kept[0].users == Some(74), "{kept:?}");
+    report(&db, "ann.example", "ann.example", 1, -1).await;
+    db.sweep(minute(0) + 120 * DAY).await.unwrap();
+    assert_eq!(db.figures(id).await.unwrap().len(), kept.len() + 1);
+}
