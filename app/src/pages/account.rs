@@ -16,11 +16,12 @@ fn password_field(label: &'static str, name: &'static str, purpose: &'static str
     .into_any()
 }
 
-pub fn sign_in(has_password: bool, why_refused: Option<String>) -> AnyView {
+pub fn sign_in(has_password: bool, why_refused: Option<String>, back: String) -> AnyView {
     let form = if has_password {
         view! {
             <form class="stack" method="post" action=at("/login")>
                 {password_field("Password", "password", "current-password")}
+                <input type="hidden" name="back" value=back />
                 <button type="submit">"Sign in"</button>
             </form>
             <p class="aside">

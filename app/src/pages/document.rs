@@ -82,6 +82,8 @@ pub struct Frame {
     pub shows_instances: bool,
     /// The outcome of the viewer's last action.
     pub notice: Option<String>,
+    /// Why the crawl is paused, on the pages that show its schedule.
+    pub pause: Option<String>,
 }
 
 /// Renders a whole HTML document.
@@ -163,6 +165,7 @@ fn document(frame: Frame, head: Head, body: AnyView) -> AnyView {
                     {simulation}
                     <Notices />
                     <div id="content">
+                        {frame.pause.map(|text| view! { <p class="notice warn">{text}</p> })}
                         {frame.notice.map(|text| view! { <p class="notice" role="status">{text}</p> })}
                         {body}
                     </div>

@@ -19,4 +19,5 @@ pub mod prepared;
 pub mod routes;
 pub mod spooled;
 pub mod vanity;
+pub mod way_back;
 pub mod withheld;

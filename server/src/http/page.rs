@@ -12,7 +12,7 @@ use axum_extra::extract::CookieJar;
 use leptos::prelude::{AnyView, IntoAny, view};
 use policy::rules::visibility::Area;
 use protocol::{SiteKind, Timestamp};
-use service::Viewer;
+use service::{Viewer, status::CrawlerState};
 
 use super::{
     context::{Anyone, WebContext},
@@ -49,12 +49,18 @@ impl Page {
             shows_dashboard: viewer.may_enter(Area::Dashboard),
             shows_instances: services.status.census().count(Some(SiteKind::Instance), None) > 0,
             notice,
+            pause: None,
         };
         Self { viewer, now, keeps_rosters: services.rosters.may_create_rosters(viewer), frame }
     }
 
     pub fn into_frame(self) -> Frame {
         self.frame
+    }
+
+    /// Whether the crawl is paused. Only a [`DashboardPage`] knows.
+    pub fn is_paused(&self) -> bool {
+        self.frame.pause.is_some()
     }
 
     pub fn is_demo(&self) -> bool {
@@ -126,8 +132,14 @@ where
     type Rejection = PageError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, PageError> {
-        let Ok(page) = Page::from_request_parts(parts, state).await;
+        let Ok(mut page) = Page::from_request_parts(parts, state).await;
         page.viewer.enter(Area::Dashboard)?;
+        // Checks that are late because of a pause would otherwise look like a crawl that lags. The
+        // dashboard has it in its first line.
+        if !parts.uri.path().starts_with("/dashboard") {
+            let status = Arc::from_ref(state).services.status.report().await?;
+            page.frame.pause = status.notice.filter(|_| status.crawler == CrawlerState::Paused);
+        }
         Ok(Self(page))
     }
 }

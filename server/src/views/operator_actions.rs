@@ -12,7 +12,9 @@ pub const HOW_TO_WRITE_AN_INTERVAL: &str =
 
 pub fn interval(typed: &str) -> Option<Duration> {
     let allowed = Duration::from_secs(1)..=365 * DAY;
-    humantime::parse_duration(typed.trim().trim_start_matches("every "))
+    // The rest keeps its case, since `M` means months.
+    let words = typed.split_whitespace().skip_while(|word| word.eq_ignore_ascii_case("every"));
+    humantime::parse_duration(&Vec::from_iter(words).join(" "))
         .ok()
         .filter(|interval| allowed.contains(interval))
 }

@@ -23,6 +23,7 @@ use crate::{
         failure::{Failure, PageError, sentence},
         page::Page,
         routes::Routes,
+        way_back::{came_from, local_path},
     },
     state::AppState,
 };
@@ -46,11 +47,14 @@ struct Link {
 struct Passwords {
     password: String,
     current: String,
+    /// The page to go to after signing in.
+    back: String,
 }
 
 async fn show(
     State(context): State<Arc<WebContext>>,
     page: Page,
+    headers: HeaderMap,
     Query(link): Query<Link>,
 ) -> Result<Response, PageError> {
     let account = &context.services.account;
@@ -66,7 +70,8 @@ async fn show(
     if page.viewer.is_operator() {
         return Ok(Redirect::to("/dashboard").into_response());
     }
-    sign_in_page(account, &page, refusal).await
+    let back = came_from(&context.services.base.settings.base_path, &headers);
+    sign_in_page(account, &page, refusal, back.unwrap_or_default()).await
 }
 
 async fn sign_in(
@@ -78,8 +83,11 @@ async fn sign_in(
     context.require_same_origin(&headers)?;
     let account = &context.services.account;
     match account.sign_in(page.viewer, form.password).await {
-        Ok(session) => Ok(begin(&context, session, "/dashboard", "You are signed in.")),
-        Err(refusal) => sign_in_page(account, &page, Some(refusal)).await,
+        Ok(session) => {
+            let back = local_path(&form.back).filter(|path| !path.starts_with("/login"));
+            Ok(begin(&context, session, back.unwrap_or("/dashboard"), "You are signed in."))
+        }
+        Err(refusal) => sign_in_page(account, &page, Some(refusal), form.back).await,
     }
 }
 
@@ -134,10 +142,11 @@ async fn sign_in_page(
     account: &Account,
     page: &Page,
     refusal: Option<service::Error>,
+    back: String,
 ) -> Result<Response, PageError> {
     let has_password = account.has_password().await?;
     let (status, why) = explain(refusal);
-    let body = move || pages::account::sign_in(has_password, why);
+    let body = move || pages::account::sign_in(has_password, why, back);
     Ok((status, page.respond(Head::new("Sign in", Section::None), body)).into_response())
 }
 

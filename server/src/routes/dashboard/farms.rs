@@ -150,7 +150,7 @@ pub(super) async fn show(
         href: Some(format!("{sites}&{query}")),
     };
     let view = FarmPage {
-        verdict: verdict(&farm),
+        verdict: verdict(&farm, page.is_paused()),
         stats: vec![
             stat("Up", figures.up, "state=up"),
             stat("Down", figures.down, "sort=state"),
@@ -181,12 +181,13 @@ pub(super) async fn show(
     Ok(page.respond(Head::wide(domain, Section::Farms), || view.view(page.now.0)))
 }
 
-fn verdict(Farm { figures, slowed, .. }: &Farm) -> Verdict {
+fn verdict(Farm { figures, slowed, .. }: &Farm, is_paused: bool) -> Verdict {
     let FarmFigures { sites, up, down, blocked, overdue, .. } = *figures;
     let (tone, headline) = match () {
         () if blocked == sites => (Tone::Quiet, "Blocked."),
         () if up == 0 && down > 0 => (Tone::Bad, "Down."),
         () if down > up => (Tone::Warn, "Mostly down."),
+        () if is_paused => (Tone::Quiet, "Paused."),
         () if overdue * 20 > sites => (Tone::Warn, "Falling behind."),
         () if up == 0 => (Tone::Quiet, "None is up."),
         () => (Tone::Good, "Up."),

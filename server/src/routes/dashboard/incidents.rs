@@ -55,6 +55,9 @@ pub(super) async fn table(
     for incident in incidents {
         let lasted = span(incident.ended_at.unwrap_or(now).since(incident.started_at));
         let state = match incident.ended_at {
+            _ if dashboard.has_only_removed_sites(incident).await? => {
+                Badge(Tone::Quiet, "its sites were removed".into())
+            }
             Some(_) => Badge(Tone::Good, format!("over after {lasted}")),
             None if dashboard.has_only_blocked_sites(incident).await? => {
                 Badge(Tone::Quiet, "its sites are blocked".into())
@@ -121,9 +124,17 @@ pub(super) async fn show(
     if incident.sites > SITES_SHOWN {
         sites_note += &format!(" The first {SITES_SHOWN} are shown.");
     }
+    let are_removed = dashboard.has_only_removed_sites(&incident).await?;
+    if are_removed {
+        sites_note += " All have been removed.";
+    }
+    let known = dashboard.known_among(&hosts).await?;
+    let cell = |host| if known.contains(&host) { wording::host(host) } else { Cell::Text(host) };
     let headline = format!("The fault {tense} {}.", fault(&incident));
     let farm = match incident.factor() {
-        Some(Factor::Farm(domain)) => Some(("See the farm".into(), wording::farm_path(&domain))),
+        Some(Factor::Farm(domain)) if !are_removed => {
+            Some(("See the farm".into(), wording::farm_path(&domain)))
+        }
         _ => None,
     };
     let view = IncidentPage {
@@ -136,7 +147,7 @@ pub(super) async fn show(
         period: format!("It began at {began} {period}."),
         evidence: evidence(&incident),
         sites_note,
-        sites: hosts.into_iter().map(wording::host).collect(),
+        sites: hosts.into_iter().map(cell).collect(),
         csv: format!("/incidents/{id}/sites.csv"),
     };
     Ok(page.respond(Head::wide(title, Section::Dashboard), || view.view()))

@@ -8,7 +8,7 @@ use app::pages::{
 };
 use axum::{
     extract::{Path, State},
-    http::{HeaderMap, Uri, header::REFERER},
+    http::HeaderMap,
     response::Response,
 };
 use axum_extra::extract::Form;
@@ -18,7 +18,11 @@ use service::Services;
 
 use super::list_query::ListQuery;
 use crate::http::{
-    context::SignedIn, cookies::redirect_with_notice, failure::PageError, page::Page,
+    context::SignedIn,
+    cookies::redirect_with_notice,
+    failure::PageError,
+    page::Page,
+    way_back::{self, local_path},
 };
 use crate::views::operator_actions::{self, blocked, unblocked};
 
@@ -153,28 +157,6 @@ pub(super) async fn unhide_item(
 /// Returns the path of the page that sent the form, or `/` if that is unknown or was the item's own
 /// page.
 fn came_from(services: &Services, headers: &HeaderMap) -> String {
-    let referer = headers.get(REFERER).and_then(|value| value.to_str().ok()?.parse::<Uri>().ok());
-    let base = &services.base.settings.base_path;
-    let path = referer.and_then(|uri| base.strip(uri.path_and_query()?.as_str()));
-    path.filter(|path| local_path(path).is_some() && !path.starts_with("/items/"))
-        .unwrap_or("/".into())
-}
-
-/// Refuses what a browser would take for another site's address.
-fn local_path(path: &str) -> Option<&str> {
-    let is_plain = path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
-    (is_plain && path.starts_with('/') && !path.starts_with("//")).then_some(path)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_form_leads_back_only_to_our_own_pages() {
-        assert_eq!(local_path("/sites?q=a%20b"), Some("/sites?q=a%20b"));
-        for other in ["", "//a.example", "/\\a.example", "/\t/a.example", "https://a.example/"] {
-            assert_eq!(local_path(other), None, "{other:?}");
-        }
-    }
+    let path = way_back::came_from(&services.base.settings.base_path, headers);
+    path.filter(|path| !path.starts_with("/items/")).unwrap_or("/".into())
 }

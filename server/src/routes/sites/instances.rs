@@ -45,7 +45,7 @@ pub(super) async fn list(
     State(services): State<Arc<Services>>,
     page: Page,
     Query(choice): Query<Choice>,
-    query: ListQuery,
+    mut query: ListQuery,
 ) -> Result<Response, PageError> {
     let software = query.selection()?.filter.software;
     let by_software = services.sites.software_counts(page.viewer).await?;
@@ -55,6 +55,12 @@ pub(super) async fn list(
     let mut filters = vec![query.select("software", "Software", names(&by_software))];
     if let Some(software) = &software {
         let releases = services.sites.releases(software, MOST_OPTIONS as i64).await?;
+        // The form sends the version that was chosen for the software before.
+        if releases.len() < MOST_OPTIONS
+            && query.get("version").is_some_and(|version| !releases.iter().any(|it| it == version))
+        {
+            query = ListQuery::parse(&query.link(&[("version", "")]));
+        }
         filters.push(query.select("version", "Version", releases));
     } else if query.get("version").is_some() {
         filters.push(query.select("version", "Version", [""]));

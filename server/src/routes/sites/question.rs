@@ -15,7 +15,7 @@ use axum::{
     response::Response,
 };
 use policy::site::{Facts, Site};
-use protocol::{Host, SiteKind, SiteState, text::counted};
+use protocol::{Fault, Host, SiteKind, SiteState, text::counted};
 use serde::Deserialize;
 use service::sites::{Admission, Standing, Tried};
 
@@ -96,7 +96,12 @@ fn answer(standing: Standing, host: Host) -> Answer {
             );
         }
         Some(site) if site.health.state == SiteState::Private => {
-            let detail = "It has opted out or wants a login, so it is not shown.";
+            let detail = match site.health.fault {
+                Some(Fault::Refused) => {
+                    "Its server refuses our requests, so it is not shown. If it is meant to be public, ask whoever runs the server to let Tributary in."
+                }
+                _ => "It has opted out or wants a login, so it is not shown.",
+            };
             (Tone::Warn, "No, it is private.", format!("{detail}{cause}"))
         }
         Some(site) if site.candidate && site.health.checked_at.is_some() => {

@@ -9,10 +9,10 @@ use crate::{
     service::{DAY, HOUR, MINUTE, Service, assert_in_order, column},
 };
 
-const BIG: &str = "/farms/big.localhost";
+pub const BIG: &str = "/farms/big.localhost";
 
 /// A farm of twelve, and two wikis alone.
-async fn federation() -> (Service, Vec<Host>) {
+pub async fn federation() -> (Service, Vec<Host>) {
     let (service, mut wikis) = (Service::start().await, Vec::new());
     for number in 0..12 {
         wikis.push(service.wiki(&format!("w{number}.big"), &["Ash"]).await);

@@ -2,11 +2,13 @@
 
 mod alerts;
 mod changes;
+mod community;
 mod farms;
 mod instances;
 mod password;
 mod settings;
 mod sites;
+mod small_things;
 mod under_a_path;
 
 use protocol::{FoundBy, Host, SiteKind};
