@@ -1,22 +1,14 @@
-# From the checkout's root. This file has not been built or run.
-#   docker build -f packaging/Dockerfile -t tributary .
-#   docker run -p 3000:3000 -v tributary:/data -e TRIBUTARY_PUBLIC_URL=https://river.example tributary
-FROM rust:1.96-bookworm AS build
-RUN rustup target add wasm32-unknown-unknown
-WORKDIR /source
-COPY . .
-RUN cargo build --release --locked --bin tributary
-
-FROM debian:bookworm-slim
-RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates \
-    && rm -rf /var/lib/apt/lists/* \
-    && useradd --system --create-home --home-dir /data tributary
-COPY --from=build /source/target/release/tributary /usr/local/bin/
-USER tributary
+# scripts/release builds this from the static binary and the build machine's CA certificates.
+FROM scratch
+COPY tributary /usr/local/bin/tributary
+COPY ca-certificates.crt /etc/ssl/certs/ca-certificates.crt
+COPY --chown=65532:65532 writable /
+USER 65532:65532
 WORKDIR /data
 VOLUME /data
-ENV TRIBUTARY_LISTEN=0.0.0.0:3000
+ENV PATH=/usr/local/bin TRIBUTARY_LISTEN=0.0.0.0:3000 TRIBUTARY_DATABASE=/data/tributary.db
 EXPOSE 3000
+# An upgrade converts the stored pages before the server answers.
+HEALTHCHECK --start-period=10m CMD ["tributary", "healthcheck"]
 ENTRYPOINT ["tributary"]
 CMD ["serve"]

@@ -26,6 +26,13 @@ need_browser() {
 
 need_firefox() { [[ ${FIREFOX-} ]] || has firefox-esr || need firefox firefox-esr firefox firefox; }
 
+need_proxies() {
+    need nginx nginx-light nginx nginx
+    need caddy caddy caddy caddy
+    need pgbouncer pgbouncer pgbouncer pgbouncer
+    need openssl openssl openssl openssl
+}
+
 install_missing() {
     [[ ${debian[*]-} ]] || return 0
     if [[ $EUID == 0 ]] && has apt-get; then
