@@ -173,7 +173,7 @@ mod tests {
     #[tokio::test]
     async fn a_changed_name_server_is_asked_after_a_fresh_start() {
         let (old, new) = (Sandbox::start().await.unwrap(), Sandbox::start().await.unwrap());
-        let wiki = new.add_wiki("wiki.example");
+        let wiki = new.add_wiki("orchard.test");
         let system = Arc::new(Mutex::new(old.nameserver()));
         let setting = system.clone();
         let network = Network { loopback_only: true, ..Network::default() };

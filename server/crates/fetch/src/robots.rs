@@ -134,7 +134,8 @@ fn rules_in(fetched: Result<Answer, FetchError>) -> Result<String, FetchError> {
             Ok(if has_rules { text::printable(text).into_owned() } else { String::new() })
         }
         Err(error) => match error.outcome {
-            Outcome::Private | Outcome::Failed(Fault::Status(300..500) | Fault::WrongContent) => {
+            Outcome::Private
+            | Outcome::Failed(Fault::Status(300..500) | Fault::WrongContent | Fault::Challenge) => {
                 Ok(String::new())
             }
             _ => Err(error),

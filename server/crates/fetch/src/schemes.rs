@@ -17,9 +17,10 @@ use crate::{
 /// Whether something answered that is not the site, which would have sent JSON.
 fn is_stray(answered: &Result<(Scheme, Answer), FetchError>) -> bool {
     match answered {
-        Ok((_, answer)) => {
-            !matches!(answer.bytes().trim_ascii_start(), [] | [b'[' | b'{' | 0xef, ..])
-        }
+        Ok((_, answer)) => answer.body.as_ref().is_some_and(|body| {
+            // The last of these begins a byte-order mark.
+            !matches!(body.trim_ascii_start(), [b'[' | b'{' | 0xef, ..])
+        }),
         Err(error) => {
             error.retry_after.is_none()
                 && matches!(error.fault(), Some(Fault::Status(500..) | Fault::WrongContent))

@@ -196,6 +196,14 @@ async fn a_backup_of_an_earlier_releases_database_changes_nothing_and_keeps_that
 }
 
 #[tokio::test]
+async fn a_restore_is_not_put_beside_another_databases_log() {
+    let install = backed_up().await;
+    install.write("new.db-wal", "left by a crash");
+    install.run("restore copy --database new.db").await.fails_in_one_line("new.db-wal");
+}
+
+#[cfg(unix)]
+#[tokio::test]
 async fn an_interrupted_backup_or_restore_leaves_nothing_and_a_killed_ones_files_go_with_the_next()
 {
     let install = backed_up().await;
@@ -211,6 +219,8 @@ async fn an_interrupted_backup_or_restore_leaves_nothing_and_a_killed_ones_files
     ] {
         let process = install.spawn(command);
         until("the work to begin", async || partial().is_some()).await;
+        let folder = install.path(&partial().unwrap()).metadata().unwrap();
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&folder) & 0o777, 0o700);
         assert!(!process.signal(signal).await.success());
         if signal == "KILL" {
             let left = std::fs::File::open(install.path(&partial().unwrap())).unwrap();
@@ -236,6 +246,7 @@ async fn with_no_room_beside_the_database_a_start_names_the_disk_and_a_backup_wo
     let _ = std::fs::remove_file(install.path("test.db-shm"));
     std::fs::create_dir(install.path("test.db-shm")).unwrap();
     install.run("backup second").await.succeeds();
-    install.run("restore second --database new.db").await.succeeds();
-    assert!(install.run("add kiln.localhost --database new.db").await.succeeds().contains("known"));
+    let to = Install::on_sqlite();
+    to.run(&format!("restore {}", install.path("second").display())).await.succeeds();
+    assert_eq!(to.number("SELECT count(*) FROM sites").await, Some(1));
 }

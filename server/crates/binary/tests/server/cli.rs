@@ -22,7 +22,7 @@ token = ""
 schedule = { fastest = "250ms", active = "90s", active_for = "45d", slowest = "2h" }
 instances = { fastest = "1m", slowest = "2d", discover = false, floors = { "write.as" = "5m" } }
 crawl = { timeout = "3s", per_domain = 2, background_rate = 0.5, proxy = "http://localhost:3128/" }
-discovery = { directory_every = "2d", peers_every = "2m" }
+discovery = { directory_every = "2d", peers_every = "2m", only = ["*.school.example"] }
 rosters = { refresh_every = "5m", forget_after = "1d", visitors = false }
 river = { merge_edits_within = "0ms", settle = "1s" }
 archive = { per_wiki = "1500KB", total = "2TB" }

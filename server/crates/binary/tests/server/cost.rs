@@ -48,9 +48,11 @@ async fn stall(service: &Service, path: &str) -> TcpStream {
 #[tokio::test]
 async fn one_build_serves_every_cache_buster_whole_and_compressed_too() {
     let service = with_long_lists().await;
+    // A new count of the sites outdates the cache, so the count must not change from here on.
+    service.process.services.status.refresh_census().await;
     assert_eq!(service.listed("/river.opml?_=0").await.len(), SITES);
     // A second build would see this.
-    service.install.execute("DELETE FROM sites").await;
+    service.install.execute("UPDATE sites SET state = 'private'").await;
     let readers =
         (1..=8).map(async |buster| service.listed(&format!("/river.opml?_={buster}")).await.len());
     assert_eq!(join_all(readers).await, [SITES; 8]);

@@ -165,7 +165,7 @@ async fn an_upgrade_that_is_killed_halfway_carries_on() {
              SELECT n, 'g' || n, (SELECT min(id) FROM sites), n, 'p' || n, 'Filler', 'edited', n, n, n, 4, FALSE, FALSE, '', '' FROM numbers"
         )).await;
         let query = format!("SELECT value FROM counters WHERE name = '{step}'");
-        let mut upgrading = install.command("backup unused.db").spawn().unwrap();
+        let mut upgrading = install.command("compact").spawn().unwrap();
         until("the first batch", async || install.number(&query).await > Some(0)).await;
         upgrading.kill().await.unwrap();
         assert!(

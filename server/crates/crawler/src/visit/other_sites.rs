@@ -27,7 +27,9 @@ impl Crawler {
             let Some(before) = held.iter().find(|site| report.holds_for(site)) else { continue };
             if let Some(checked) = report.checked().filter(|_| before.kind == SiteKind::Wiki) {
                 self.update_aliases(tx, before, &checked.found, report.started_at, now).await?;
-                if before.health.state.is_unreachable() && returned.insert(&before.domain) {
+                let was_out =
+                    before.health.state.is_unreachable() || before.health.incident_id.is_some();
+                if was_out && returned.insert(&before.domain) {
                     tx.retry_farm(before, schedule, now).await?;
                 }
             }

@@ -65,22 +65,37 @@ async fn a_bot_challenge_keeps_the_pages_a_plain_403_withholds_them_and_each_is_
 
 #[tokio::test]
 async fn our_own_outage_neither_ends_nor_reverses_a_farms_incident() {
-    let (story, farm) = among_others(9, 9).await;
-    story.set_all(&farm, Behaviour::HangUp);
-    while !story.has_open_incident_of(9).await {
-        assert!(story.now() < START + 3 * MINUTE);
-        story.after(5 * SECOND).await;
+    for (behaviour, state) in
+        [(Behaviour::HangUp, SiteState::Down), (Answer::status(403).into(), SiteState::Private)]
+    {
+        let (story, farm) = among_others(9, 9).await;
+        story.set_all(&farm, behaviour);
+        while !story.has_open_incident_of(9).await || story.count_in(state).await < 9 {
+            assert!(story.now() < START + 3 * MINUTE);
+            story.after(5 * SECOND).await;
+        }
+        for is_cut in [true, false] {
+            story.sandbox.drill(Drill::CutNetwork, is_cut);
+            story.pass(2 * MINUTE, 10 * SECOND).await;
+            assert_eq!((story.is_paused().await, story.count_in(state).await), (is_cut, 9));
+        }
+        let all = story.incidents().await.into_iter().map(|it| (it.kind, it.ended_at.is_none()));
+        assert_eq!(
+            Vec::from_iter(all),
+            [(IncidentKind::Outage, false), (IncidentKind::MassFailure, true)]
+        );
     }
-    for is_cut in [true, false] {
-        story.sandbox.drill(Drill::CutNetwork, is_cut);
-        story.pass(2 * MINUTE, 10 * SECOND).await;
-        assert_eq!((story.is_paused().await, story.count_in(SiteState::Down).await), (is_cut, 9));
-    }
-    let all = story.incidents().await.into_iter().map(|it| (it.kind, it.ended_at.is_none()));
-    assert_eq!(
-        Vec::from_iter(all),
-        [(IncidentKind::Outage, false), (IncidentKind::MassFailure, true)]
-    );
+}
+
+#[tokio::test]
+async fn a_sleeping_farm_that_lifts_its_ban_is_back_within_minutes() {
+    let (story, farm) = among_others(9, 0).await;
+    story.fail(&farm, Answer::status(403)).await;
+    story.pass(30 * MINUTE, 5 * MINUTE).await;
+    assert_eq!(story.count_in(SiteState::Private).await, 9);
+    story.set_all(&farm, Behaviour::Normal);
+    story.pass(2 * MINUTE, 15 * SECOND).await;
+    assert!(story.all_is_well().await && story.count_in(SiteState::Private).await == 0);
 }
 
 #[tokio::test]

@@ -21,7 +21,7 @@ async fn when_the_largest_farm_dies_the_crawl_goes_on_and_one_incident_names_it(
     assert_eq!(story.count_in(SiteState::Down).await, 30);
     let incidents = story.incidents().await;
     let summaries: Vec<_> = incidents.iter().map(|incident| &incident.summary).collect();
-    assert_eq!(summaries, ["30 sites on the farm big.localhost stopped answering"]);
+    assert_eq!(summaries, ["30 sites on the farm big.localhost stopped answering (no connection)"]);
 
     story.sandbox.drill(Drill::FarmDown, false);
     story.pass(4 * MINUTE, MINUTE).await;
@@ -105,6 +105,7 @@ async fn two_farms_that_die_together_are_two_incidents() {
     story.pass(5 * MINUTE, 10 * SECOND).await;
     let mut summaries = Vec::from_iter(story.incidents().await.into_iter().map(|it| it.summary));
     summaries.sort();
-    let expected = |farm| format!("15 sites on the farm {farm}.localhost stopped answering");
+    let expected =
+        |farm| format!("15 sites on the farm {farm}.localhost stopped answering (no connection)");
     assert_eq!(summaries, ["east", "west"].map(expected));
 }

@@ -30,6 +30,7 @@ async fn a_wiki_whose_plain_port_answers_anything_else_is_found_on_https() {
         Answer::status(502),
         Answer::html("<h1>It works</h1>"),
         Answer::text("Nothing is here"),
+        Answer::text(""),
         Answer::redirect(&format!("http://{front}/")),
     ];
     for (number, answer) in answers.into_iter().enumerate() {
@@ -63,7 +64,7 @@ async fn with_one_connection_to_a_busy_farm_a_new_wiki_still_gets_its_turn() {
 #[tokio::test]
 async fn a_servfail_for_the_a_record_is_a_dns_failure_and_not_a_missing_name() {
     let story = Story::begin().await;
-    let wiki = story.unknown_wiki("wiki.example");
+    let wiki = story.unknown_wiki("orchard.test");
     story.sandbox.fail_ipv4_questions();
     let error = story.client.dns().addresses(wiki.name()).await.unwrap_err();
     assert_eq!(error.fault(), Some(Fault::DnsFailure), "{error}");

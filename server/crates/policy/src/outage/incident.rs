@@ -149,6 +149,12 @@ pub fn steady_after(schedule: &Schedule) -> Duration {
     schedule.wikis.slowest
 }
 
+/// Whether so many of a flapping farm's sites came back within [`steady_after`] that it was the farm
+/// that did, and not one wiki with troubles of its own.
+pub fn is_unsteady(sites: i64, returned: i64) -> bool {
+    returned * 2 > sites
+}
+
 /// A factor that many of the fallen sites share.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suspect {

@@ -65,14 +65,19 @@ impl Blocks {
         .await
     }
 
-    /// Lifts the block of a whole domain, and every block within it.
+    /// Lifts the block of a whole domain, and leaves those of single hosts, which had reasons of
+    /// their own. If the domain has no such block, it was blocked host by host, and those are lifted.
     pub async fn unblock_domain(
         &self,
         _: Operator,
         domain: &str,
         hosts: &[Host],
     ) -> Result<Unblocked> {
-        self.lift(hosts, |pattern| pattern.host().domain() == domain).await
+        let is_whole = |pattern: &HostPattern| pattern.to_string() == format!("*.{domain}");
+        match self.base.store.blocks().await?.blocked.iter().any(is_whole) {
+            true => self.lift(hosts, is_whole).await,
+            false => self.lift(hosts, |pattern| pattern.host().domain() == domain).await,
+        }
     }
 
     async fn lift(

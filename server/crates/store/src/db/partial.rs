@@ -36,7 +36,11 @@ impl Partial {
                 let _only_untidy = fs::remove_dir_all(entry.path());
             }
         }
-        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent);
+        let mut builder = tempfile::Builder::new();
+        // It may hold the password's hash, and withheld pages.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix(PREFIX).tempdir_in(parent);
         // Only the error's kind is reported, since its text names the temporary folder.
         let folder = folder.map_err(|error| io::Error::from(error.kind()))?;
         Ok(Self { _lock: lock(folder.path()), folder })

@@ -40,3 +40,7 @@ pub(crate) const PAGE_IS_SHOWN: &str =
 
 /// `Site::may_be_asked` as a condition, for choosing among sites. It takes the time.
 pub(crate) const MAY_BE_ASKED: &str = "coalesce(wait_until, 0) <= ?";
+
+/// The condition that a site of an incident is still down, or has failed ever since it refused us.
+pub(crate) const STILL_FAILS: &str =
+    formatcp!("(state IN {UNREACHABLE} OR fault IS NOT NULL AND state <> {BLOCKED})");

@@ -2,7 +2,11 @@
 //! the release that wrote the source can restore it, and any later one brings it up to date by the
 //! same migrations as any other database.
 
-use std::{env, fs, io::Read, path::Path};
+use std::{
+    env, fs,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use migrations::{Migrator, MigratorTrait};
 use tokio::{fs::File, io::BufReader};
@@ -29,12 +33,17 @@ fn stated_size(header: &[u8]) -> u64 {
 
 /// Has `fill` make an SQLite file, which gets the name `path` only once it is complete.
 async fn create_whole(path: &Path, fill: impl AsyncFnOnce(Location) -> Result<()>) -> Result<()> {
-    let is_free = || match path.exists() {
-        true => Err(Error::File {
-            path: path.into(),
-            why: "it exists already: choose another name".into(),
-        }),
-        false => Ok(()),
+    let is_free = || {
+        // SQLite would play another database's log into the new file, and damage it.
+        let log = PathBuf::from(format!("{}-wal", path.display()));
+        let (path, why) = match (path.exists(), log.exists()) {
+            (true, _) => (path.into(), "it exists already: choose another name"),
+            (_, true) => {
+                (log, "this log of an earlier database is in the way: move it to that database")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::File { path, why: why.into() })
     };
     is_free()?;
     let partial = Partial::inside(path.parent().unwrap_or(path)).map_err(file_error(path))?;

@@ -9,7 +9,7 @@ use policy::{
     schedule::Schedule,
     site::Site,
 };
-use protocol::{Fault, IncidentKind, SiteState, Timestamp};
+use protocol::{IncidentKind, SiteState, Timestamp};
 
 use crate::{
     db::{
@@ -17,7 +17,7 @@ use crate::{
         hints::NOT_CANDIDATE_INDEXED,
         sql::{Sql, sql},
         typed::*,
-        words::{BLOCKED, UNREACHABLE, UP},
+        words::{BLOCKED, STILL_FAILS, UNREACHABLE, UP},
     },
     entities::{
         Incident, affected_site,
@@ -35,7 +35,6 @@ pub struct Remnant {
     pub failing: i64,
     /// How many were down when they were blocked.
     pub blocked: i64,
-    pub last_return: Option<Timestamp>,
 }
 
 fn sharing(factor: &Factor) -> Sql {
@@ -106,14 +105,19 @@ impl Store {
 
     pub async fn remnant(&self, incident_id: i64) -> Result<Remnant> {
         let query = formatcp!(
-            "SELECT count(*) AS known, max(CASE WHEN state = {UP} THEN state_since END) AS last_return,
-                 count(CASE WHEN sites.incident_id = affected_sites.incident_id AND (state IN {UNREACHABLE} OR fault = ? AND state <> {BLOCKED}) THEN 1 END) AS failing,
+            "SELECT count(*) AS known,
+                 count(CASE WHEN sites.incident_id = affected_sites.incident_id AND {STILL_FAILS} THEN 1 END) AS failing,
                  count(CASE WHEN sites.incident_id = affected_sites.incident_id AND state = {BLOCKED} AND prior_state IN {UNREACHABLE} THEN 1 END) AS blocked
              FROM affected_sites JOIN sites USING (host) WHERE affected_sites.incident_id = ?"
         );
-        let remnant =
-            sql!(query, Fault::Refused.to_string(), incident_id).row(&self.reader).await?;
-        Ok(remnant.unwrap_or_default())
+        Ok(sql!(query, incident_id).row(&self.reader).await?.unwrap_or_default())
+    }
+
+    async fn count_returned(&self, incident_id: i64, since: Timestamp) -> Result<i64> {
+        let query = formatcp!(
+            "SELECT count(*) FROM affected_sites JOIN sites USING (host) WHERE affected_sites.incident_id = ? AND state = {UP} AND state_since > ?"
+        );
+        sql!(query, incident_id, since).number(&self.reader).await
     }
 
     /// Ends the mass failures that are over.
@@ -124,12 +128,14 @@ impl Store {
             .into_iter()
             .filter(|open| open.kind == IncidentKind::MassFailure)
         {
-            let Remnant { known, failing, blocked, last_return } = self.remnant(open.id).await?;
+            let Remnant { known, failing, blocked } = self.remnant(open.id).await?;
             // If none of its sites is down, the rest are blocked and go unchecked, so the incident
             // must not end through age.
             let grew_at = if failing == 0 { now } else { open.grew_at };
-            let may_fall_again = open.is_flapping
-                && last_return.is_some_and(|at| now.since(at) < incident::steady_after(schedule));
+            let may_fall_again = open.is_flapping && {
+                let lately = now - incident::steady_after(schedule);
+                incident::is_unsteady(known, self.count_returned(open.id, lately).await?)
+            };
             if may_fall_again || !incident::is_over(known, failing + blocked, grew_at, now) {
                 continue;
             }

@@ -21,7 +21,7 @@ use crate::{
         Result, Store, Tx,
         hints::{KIND_UNINDEXED, NOT_CANDIDATE_INDEXED, NOT_CANDIDATE_UNINDEXED},
         sql::{Sql, sql},
-        words::{BLOCKED, MAY_BE_ASKED, NEW, UNREACHABLE, UP, WIKI},
+        words::{BLOCKED, MAY_BE_ASKED, NEW, STILL_FAILS, UNREACHABLE, UP, WIKI},
     },
     entities::Incident,
 };
@@ -124,9 +124,8 @@ impl Store {
         schedule: &Schedule,
         now: Timestamp,
     ) -> Result<()> {
-        let down = formatcp!(
-            "FROM sites WHERE incident_id = ? AND state IN {UNREACHABLE} AND pinned_ms IS NULL"
-        );
+        let down =
+            formatcp!("FROM sites WHERE incident_id = ? AND {STILL_FAILS} AND pinned_ms IS NULL");
         let update = format!(
             "UPDATE sites SET next_check_at = ? WHERE id = (SELECT id {down} AND {MAY_BE_ASKED} ORDER BY checked_at, id LIMIT 1)
              AND NOT EXISTS (SELECT 1 {down} AND (next_check_at <= ? OR checked_at > ?))"
@@ -168,8 +167,8 @@ impl Tx {
             return Ok(());
         };
         let query = format!(
-            "SELECT * {WIKIS_OF_DOMAIN} AND state IN {UNREACHABLE} AND pinned_ms IS NULL
-             AND (answered_at >= ? OR incident_id = ?) AND (failures > 0 OR next_check_at > ?)"
+            "SELECT * {WIKIS_OF_DOMAIN} AND {STILL_FAILS} AND pinned_ms IS NULL
+             AND (answered_at >= ? AND state IN {UNREACHABLE} OR incident_id = ?) AND (failures > 0 OR next_check_at > ?)"
         );
         let down =
             sql!(query, &returned.domain, answered_since, returned.health.incident_id, now + rest)

@@ -120,7 +120,10 @@ async fn a_mass_failure_names_the_farm_probes_the_rest_grows_and_ends_when_they_
     db.end_mass_failures(&Schedule::default(), minute(8)).await.unwrap();
     assert_eq!(db.open_incidents().await.unwrap().len(), 1);
     for name in farm {
-        db.change(name, minute(9), |site| site.health.state = SiteState::Up).await;
+        db.change(name, minute(9), |site| {
+            (site.health.state, site.health.fault) = (SiteState::Up, None)
+        })
+        .await;
     }
     db.end_mass_failures(&Schedule::default(), minute(10)).await.unwrap();
     assert_eq!(db.open_incidents().await.unwrap(), []);
