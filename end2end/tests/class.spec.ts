@@ -46,7 +46,7 @@ test.describe("in Tokyo", () => {
     }
     await page.getByRole("link", { name: "Report" }).click();
     await page.waitForURL(/tz=Asia%2FTokyo/);
-    const totals = () => page.locator(".report tbody tr").evaluateAll((all) =>
+    const totals = () => page.locator(".by-weeks tbody tr").evaluateAll((all) =>
       all.map((row) => [...row.querySelectorAll("bdi, td")].slice(0, 4).map((cell) => cell.textContent).join(" ")),
     );
     const expected = NAMES.slice(0, 10).map((name, row) => (row < 8 ? `${name} 1 ${row < 4 ? 1 : 0} +${row + 1}` : `${name} 0 0 0`));
@@ -57,7 +57,7 @@ test.describe("in Tokyo", () => {
     await expect(page.getByText("Silent: Ivy, Jo")).toBeVisible();
     await expectAccessible(page);
     await page.getByRole("link", { name: "Words", exact: true }).click();
-    await expect(page.locator(".report tbody bdi").first()).toHaveText("Hal");
+    await expect(page.locator(".by-weeks tbody bdi").first()).toHaveText("Hal");
 
     const summary = String(await page.getByRole("link", { name: "Summary as a wiki page" }).getAttribute("href")).replace("/view/", "");
     await page.locator(".roster-list a").first().click();

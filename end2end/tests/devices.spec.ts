@@ -118,7 +118,8 @@ test("500 follows and 500 mutes pass an nginx with its default settings", async 
     await page.waitForURL(/follows=/);
     await hydrated(page);
     await expect(page.locator("article .headline")).toHaveText(["Grafting"]);
-    await page.getByText("500 wikis").click();
+    // The list is open already if some of its wikis could not be tried.
+    await page.locator("details.drawer", { hasText: "500 wikis" }).evaluate((list: HTMLDetailsElement) => (list.open = true));
     await page.getByRole("link", { name: `Unfollow ${orchard.host}` }).click();
     await expect(page.getByText("499 wikis")).toBeVisible();
     await page.goto("about:blank");

@@ -31,7 +31,7 @@ test("damaged marks cost only the marks, and the reader is told", async ({ page,
   const { orchard } = await threeUnread(page, farm, tributary);
   for (const marks of ["%%% not marks", "7fffffffffffffff-"]) {
     await page.goto(`${tributary.url}/healthz`);
-    await store(page, { following: orchard.host, marks });
+    await store(page, { following: orchard.host, "read-marks": marks });
     await visitLive(page, tributary.url);
     await expect(page.getByText("The read marks in this browser were damaged")).toBeVisible();
     await expectUnread(page, 0);

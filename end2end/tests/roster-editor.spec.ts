@@ -307,6 +307,7 @@ test("the editor shows the dead, suggests neighbours, and is reached from wherev
   await expect(members(page)).toHaveText([joann.host, oann.host, bo.host]);
   for (const way of [`/following?site=${bo.host}`, `/${bo.host}/peers.html`]) {
     await visit(page, `${tributary.url}${way}`);
+    if (way.startsWith("/following")) await page.getByText("1 wiki", { exact: true }).click();
     await page.getByRole("link", { name: "Save as a roster" }).click();
     await expect.poll(() => editor.rows()).toContain(bo.host);
   }

@@ -1,5 +1,5 @@
-//! Remembers each roster's edit link in a cookie, which scripts cannot read and which is sent only
-//! under `/rosters`.
+//! Remembers each roster's edit link in a cookie, which scripts cannot read. It is sent to every path,
+//! since reports and conversations show names to a roster's editors.
 
 use std::sync::Arc;
 
@@ -32,11 +32,7 @@ pub fn curator(viewer: Viewer, headers: &HeaderMap) -> Curator {
 pub fn remember(response: &mut Response, base: &Base, slug: &str, secret: &Secret) {
     let cookie =
         Cookie::build((format!("{PREFIX}{:x}", fingerprint([slug])), secret.reveal().to_owned()));
-    cookies::set(
-        response,
-        cookie.path("/rosters").secure(base.settings.is_https()),
-        DAYS_REMEMBERED * DAY,
-    );
+    cookies::set(response, cookie.secure(base.settings.is_https()), DAYS_REMEMBERED * DAY);
 }
 
 impl<S: Sync> FromRequestParts<S> for Curating

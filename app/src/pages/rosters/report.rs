@@ -143,7 +143,7 @@ impl ReportPage {
             </div>
             <h2>{self.headline}</h2>
             {(!self.silent.is_empty()).then(|| view! { <p class="report-silent"><strong>"Silent: "</strong>{self.silent}</p> })}
-            <div class="report" role="region" aria-label="Members by weeks" tabindex="0">
+            <div class="by-weeks" role="region" aria-label="Members by weeks" tabindex="0">
                 <table>
                     <thead><tr>{self.columns.into_iter().map(column).collect_view()}</tr></thead>
                     <tbody>{self.rows.into_iter().map(Row::view).collect_view()}</tbody>

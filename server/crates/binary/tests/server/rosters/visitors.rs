@@ -76,10 +76,7 @@ async fn an_edit_link_opens_another_browser_until_it_is_replaced() {
     let unlocked =
         helper.post(&format!("{path}/unlock"), &[("link", &format!(" <{link}>."))]).await;
     let cookie = unlocked.headers()["set-cookie"].to_str().unwrap().to_owned();
-    assert!(
-        ["HttpOnly", "Secure", "Path=/rosters;"].iter().all(|part| cookie.contains(part)),
-        "{cookie}"
-    );
+    assert!(["HttpOnly", "Secure", "Path=/;"].iter().all(|part| cookie.contains(part)), "{cookie}");
     assert_eq!(helper.get(&editor).await.status(), 200);
 
     // A double click: the second request still has the old cookie.
