@@ -231,6 +231,8 @@ test("an ambiguous or mistyped name in the Wiki filter gives the choices", async
 });
 
 test("Mark as read leaves what waits behind the pill or came after a catch-up, and any item can be made unread", async ({ page, farm, tributary }) => {
+  // Nothing must scroll out of sight, which would mark it as read.
+  await page.setViewportSize({ width: 1280, height: 2000 });
   const { orchard } = await threeUnread(page, farm, tributary);
   await page.getByRole("link", { name: "Slips" }).click();
   await orchard.note("Quinces", "Quinces are late.");
