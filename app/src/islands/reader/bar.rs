@@ -54,7 +54,7 @@ pub fn ReadingBar(query: String, is_a_river: bool, lists_wikis: bool) -> impl In
 
     let count = move || match tally.get() {
         None => String::new(),
-        Some(Tally { count: 0, .. }) => "Nothing unread".into(),
+        Some(Tally { count: 0, .. }) => "All read".into(),
         Some(tally) => format!("{} unread", number(&tally)),
     };
     let mark_all = move |click: web_sys::MouseEvent| {

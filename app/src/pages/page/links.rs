@@ -66,8 +66,8 @@ impl Links {
                 <h1><a class="site" href=at(site_river(&site))>{flagged(&site)}</a></h1>
             </header>
             <div class="link-report">
-                {links("Missing pages", "Pages that are linked to, and that the wiki which should have them lacks.", "Such a page is on", missing)}
-                {links("References to dead wikis", "Pages that are linked to on wikis that no longer answer.", "Copies survive on", dead)}
+                {links("Missing pages", "Links to pages that do not exist.", "Such a page is on", missing)}
+                {links("References to dead wikis", "Links to pages on wikis that no longer answer.", "Copies survive on", dead)}
                 {part("Orphans", "Pages that no other page links to.", orphan_counts, orphans)}
                 {part("Improvements not taken", "Pages whose forks have changes that this wiki lacks.", (improved.len(), improved.len()), behind_list(&improved, now))}
             </div>

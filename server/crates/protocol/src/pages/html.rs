@@ -139,13 +139,20 @@ pub(super) fn with_pictures(html: &str, link: &str, picture: PictureAddress) -> 
 /// Returns the `src` of each element that has one of these tags.
 pub(super) fn sources(html: &str, tags: &[&'static str]) -> Vec<String> {
     let (found, sources) = mpsc::channel();
+    let wanted = tags.to_vec();
     let mut reader = ammonia::Builder::empty();
     reader
         .tags(tags.iter().copied().collect())
         .generic_attributes(["src"].into())
         .tag_attributes(HashMap::new())
         .url_schemes(["http", "https", "data"].into())
-        .attribute_filter(move |_, _, value| found.send(value.to_owned()).ok().and(None));
+        .attribute_filter(move |tag, name, value| {
+            // The filter also sees the attributes of tags that are removed.
+            if name == "src" && wanted.contains(&tag) {
+                found.send(value.to_owned()).ok()?;
+            }
+            None
+        });
     clean(&reader, html);
     sources.try_iter().collect()
 }

@@ -59,7 +59,11 @@ fn pictures_in_html_and_markdown_are_drawn_from_our_own_addresses() {
 fn what_is_removed_from_html_leaves_a_note_and_a_link() {
     let frame = item("html", "<iframe src='//films.example/1'></iframe>");
     assert_draws(frame, &["A frame is left out", "href=\"http://films.example/1\"", LINK]);
-    assert_draws(item("html", "<form><input></form>"), &["A form is left out"]);
+    let form = item(
+        "html",
+        r#"<form action="/new"><input name="title" size="45"><img src="/a.png"></form>"#,
+    );
+    assert_draws(form, &[&format!("A form is left out here. <a href=\"{LINK}\">")]);
     assert!(!drawn(&[item("markdown", "Write `<form>`.")]).contains("left out"));
 }
 
