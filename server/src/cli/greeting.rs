@@ -35,7 +35,7 @@ pub(crate) async fn introduce(
             "Crawling a simulated federation on loopback: nothing leaves this machine".into()
         }
         [] if census.total() == 0 => {
-            "Nothing to crawl yet: add a wiki with `tributary add HOST`".into()
+            "Nothing to crawl yet: add a wiki with `tributary add HOST`, or sign in and make a roster".into()
         }
         [] => format!("Crawling {known}"),
         names => format!("Crawling {known}, and those listed at {}", names.join(", ")),
