@@ -21,6 +21,10 @@ use super::{
 /// The largest request body that any route accepts from a visitor.
 pub const LARGEST_BODY_MB: usize = 8;
 
+/// Marks a request that takes the next turn, whoever made it.
+#[derive(Clone)]
+pub(super) struct GoesFirst;
+
 /// Runs a visitor's request when its turn in the line comes. The operator does not wait.
 pub(super) async fn admit(
     State(context): State<Arc<WebContext>>,
@@ -36,7 +40,8 @@ pub(super) async fn admit(
     let is_large = request.body().size_hint().upper().is_none_or(|bytes| bytes > SMALL_BODY);
     let _upload = is_large.then(|| base.limits.begin_upload(viewer)).transpose()?;
     let request = with_whole_body(request).await?;
-    let permit = base.line.enter(viewer.visitor).await?;
+    let goes_first = request.extensions().get::<GoesFirst>().is_some();
+    let permit = base.line.enter_at(viewer.visitor, goes_first).await?;
     // The work runs in its own task, so it keeps its permit if the client hangs up, because its
     // queries would run on.
     let work = tokio::spawn(permit.hold_for(next.run(request)));
@@ -72,13 +77,16 @@ async fn with_whole_body(request: Request) -> Result<Request, Failure> {
 /// Takes a permit for each piece of a streamed body, because an export is produced as the client
 /// reads it.
 fn piece_by_piece(body: Body, line: Arc<Line>, visitor: Visitor) -> Body {
-    let pieces =
-        stream::unfold((body.into_data_stream(), line), move |(mut pieces, line)| async move {
-            let permit = line.resume(visitor).await;
-            let piece = pieces.next().await?;
-            drop(permit);
-            Some((piece, (pieces, line)))
+    let pieces = stream::try_unfold(body.into_data_stream(), move |mut pieces| {
+        let line = line.clone();
+        // The compression layer may stop polling halfway if the client stalls. In a task of its
+        // own, the piece is finished and gives its permit back all the same.
+        let piece = tokio::spawn(async move {
+            let _permit = line.resume(visitor).await;
+            pieces.next().await.transpose().map(|piece| piece.map(|piece| (piece, pieces)))
         });
+        async { piece.await.map_err(axum::Error::new)? }
+    });
     // The compression layer polls a body again after its end.
     Body::from_stream(pieces.fuse())
 }

@@ -1,7 +1,13 @@
 //! Caches compressed answers until their data changes or the minute ends. The cached routes are
 //! feeds, flags, the pages of rivers and `/api/v1/river`.
 
-use std::{io, sync::Arc};
+use std::{
+    io,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use axum::{
     Extension,
@@ -18,6 +24,7 @@ use service::{
 };
 
 use super::{
+    admission::GoesFirst,
     cookies,
     failure::Failure,
     prepared::{Prepared, Tag},
@@ -77,6 +84,8 @@ struct Entry {
     /// it.
     stamp: Stamp,
     period: Period,
+    /// Whether a request has been sent ahead to make this answer again.
+    is_claimed: Arc<AtomicBool>,
 }
 
 /// The current minute and the number of sites. An entry expires when either changes. The minute
@@ -171,15 +180,21 @@ impl Cache {
 /// answers take work to send, so they still wait.
 pub(super) async fn serve_if_ready(
     State(cache): State<Arc<Cache>>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Response {
     if let Some(key) = Key::of(&request)
         && let Some(entry) = cache.get(&key, request.headers()).await
         && matches!(entry.body, Body::Small(_))
-        && cache.is_current(&entry)
     {
-        return entry.respond(request.headers());
+        if cache.is_current(&entry) {
+            return entry.respond(request.headers());
+        }
+        // The front page is quick to make and most visitors want it, so one request renews it for
+        // all, ahead of any crowd.
+        if request.uri() == "/" && !entry.is_claimed.swap(true, Ordering::Relaxed) {
+            request.extensions_mut().insert(GoesFirst);
+        }
     }
     next.run(request).await
 }
@@ -207,7 +222,7 @@ pub(super) async fn serve_or_keep(
             let former = former.map(|entry| entry.body.clone());
             let body =
                 fetch::off_thread(bytes.len(), move || Body::new(bytes, former, &asked)).await?;
-            Entry { body, about, stamp, period }
+            Entry { body, about, stamp, period, is_claimed: Arc::default() }
         }
         // While the database is unreachable, an old answer is better than none, unless the lists
         // have changed since: a site in it may now be withheld.

@@ -5,6 +5,7 @@ use std::{cmp::Reverse, collections::HashMap, hash::Hash, time::Duration};
 
 use policy::{
     pages::popularity::{MOST_OF_A_FARM, Takers},
+    rules::visibility::shows_content,
     settings::DAY,
 };
 use protocol::{Host, PageName, Timestamp, lineage::DEFAULT_PAGES, search::Query};
@@ -97,10 +98,7 @@ impl Pages {
                 taken.len() + links.len(),
             ))
         };
-        // Other lists, such as the active wikis, change all the time, and only a roster's matter here.
-        let lists = if filter.sites.is_some() { store.versions().await?.lists } else { 0 };
-        let key = (RiverQuery { before: None, ..query.clone() }, lists);
-        let rankings = self.rankings.get(&self.base, key, work).await?;
+        let rankings = self.rankings.get(&self.base, self.key(query, &filter).await?, work).await?;
         // A ranking may be some minutes old, and a page may have been withheld since.
         let held = store.held(rankings.0.iter().flatten().map(|it| it.0.clone()).collect()).await?;
         let popular = |(name, wikis): &(PageName, usize)| {
@@ -113,6 +111,13 @@ impl Pages {
         let [forked, linked, discussed] =
             rankings.0.each_ref().map(|list| list.iter().filter_map(popular).collect());
         Ok(Explored { forked, linked, discussed })
+    }
+
+    async fn key(&self, query: &RiverQuery, filter: &Filter) -> Result<(RiverQuery, i64)> {
+        // Other lists, such as the active wikis, change all the time, and only a roster's matter here.
+        let lists =
+            if filter.sites.is_some() { self.base.store.versions().await?.lists } else { 0 };
+        Ok((RiverQuery { before: None, ..query.clone() }, lists))
     }
 
     /// Each family is named by its original, or else by the copy that was forked most.
@@ -169,11 +174,27 @@ impl Pages {
     /// Returns the wikis that began in the query's span, and those that came back in it.
     pub async fn arrivals(&self, query: &RiverQuery) -> Result<[Vec<Arrival>; 2]> {
         let filter = self.rivers.scope(query).await?.filter;
+        let work = self.find_arrivals(query, &filter);
+        let found = self.arrivals.get(&self.base, self.key(query, &filter).await?, work).await?;
+        // The lists may be some minutes old, and a wiki may have been withheld or removed since.
+        let hosts = Vec::from_iter(found.iter().flatten().map(|wiki| wiki.host.clone()));
+        let sites = self.sites_by_host(&hosts).await?;
+        let is_shown = |wiki: &&Arrival| {
+            sites.get(&wiki.host).is_some_and(|site| shows_content(site.health.state))
+        };
+        Ok(found.each_ref().map(|list| list.iter().filter(is_shown).cloned().collect()))
+    }
+
+    async fn find_arrivals(
+        &self,
+        query: &RiverQuery,
+        filter: &Filter,
+    ) -> Result<([Vec<Arrival>; 2], usize)> {
         let end = query.span.until.map_or(self.base.now(), |until| until.0);
         let edited = self
             .base
             .store
-            .first_edits(&filter, (query.span.start().unwrap_or(end - LATELY), end))
+            .first_edits(filter, (query.span.start().unwrap_or(end - LATELY), end))
             .await?;
         let edited = Vec::from_iter(edited.into_iter().map(|(host, at, rested_since)| Arrival {
             host,
@@ -192,10 +213,10 @@ impl Pages {
             }
             listed
         };
-        Ok([
-            listed(|it| it.rested_since.is_none()),
-            listed(|it| it.rested_since.is_some_and(|last| it.at.since(last) >= LONG_REST)),
-        ])
+        let new = listed(|it| it.rested_since.is_none());
+        let returning =
+            listed(|it| it.rested_since.is_some_and(|last| it.at.since(last) >= LONG_REST));
+        Ok(([new, returning], edited.len()))
     }
 
     /// Returns the pages with rosters on the query's wikis, among those last edited in its span.

@@ -42,6 +42,7 @@ pub struct Pages {
     rivers: Arc<Rivers>,
     /// Each key has the versions whose change must show at once.
     rankings: Recent<(RiverQuery, i64), explore::Rankings>,
+    arrivals: Recent<(RiverQuery, i64), [Vec<Arrival>; 2]>,
     link_reports: Recent<(Host, i64, i64), LinkReport>,
 }
 
@@ -71,7 +72,14 @@ impl Stored {
 
 impl Pages {
     pub(crate) fn new(base: Arc<Base>, admission: Arc<Admission>, rivers: Arc<Rivers>) -> Self {
-        Self { base, admission, rivers, rankings: Recent::new(), link_reports: Recent::new() }
+        Self {
+            base,
+            admission,
+            rivers,
+            rankings: Recent::new(),
+            arrivals: Recent::new(),
+            link_reports: Recent::new(),
+        }
     }
 
     /// Lists the pages of a wiki that only the operator can read, in whole or in part.
