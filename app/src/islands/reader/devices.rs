@@ -203,7 +203,7 @@ pub fn Joining() -> impl IntoView {
             <div class="notice">
                 <p><strong>"Join this reading?"</strong>" Do so only if the link is your own: whoever made it will see what you follow and read. It holds:"</p>
                 <ul>{lines(contents)}</ul>
-                <p>"What this browser has is added to it. If this server kept another reading for this browser, that one ends, with its link and its feeds."</p>
+                <p>"What this browser has is added to it. If this server kept another reading for this browser, its link ends, and its feeds go on with the joined lists."</p>
                 <p class="actions">{button("Join", join)}{button("Cancel", finish)}</p>
             </div>
         })

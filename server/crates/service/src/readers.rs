@@ -70,7 +70,9 @@ impl Readers {
         }
         // Each further round follows another device's change, and those are limited.
         loop {
-            let Some(stored) = store.reader(&id).await? else { return Ok(None) };
+            let Some(stored) = store.reader(&id).await?.filter(|it| it.id == id) else {
+                return Ok(None);
+            };
             let held: Reading = serde_json::from_str(&stored.reading)?;
             let reading =
                 self.merged(held.clone(), offer.reading.clone().unwrap_or_default()).await?;
@@ -94,7 +96,7 @@ impl Readers {
     }
 
     /// Merges a browser's offer and its `former` reading into the one with this secret. The former
-    /// one is erased, since the browser could no longer reach it.
+    /// one ends, since the browser could no longer reach it, but its id goes on working in feeds.
     pub async fn join(
         &self,
         secret: &Secret,
@@ -103,13 +105,13 @@ impl Readers {
     ) -> Result<Kept> {
         let mut kept = self.exchange(secret, offer).await?.ok_or_else(unknown_link)?;
         if let Some(former) = former.filter(|former| former.hash() != secret.hash())
-            && let Some(Kept { reading, .. }) = self.exchange(former, &Offer::default()).await?
+            && let Some(Kept { id, reading, .. }) = self.exchange(former, &Offer::default()).await?
         {
             kept = self
                 .exchange(secret, &Offer { seen: None, reading })
                 .await?
                 .ok_or_else(unknown_link)?;
-            self.erase(former).await?;
+            self.base.store.succeed_reader(&id, &kept.id).await?;
         }
         Ok(kept)
     }

@@ -8,7 +8,10 @@ use crate::{
 };
 
 impl Store {
+    /// Returns the reading with this id, or the one that it was joined to.
     pub async fn reader(&self, id: &str) -> Result<Option<Reader>> {
+        let joined_to = sql!("SELECT reader_id FROM former_readers WHERE id = ?", id);
+        let id = joined_to.column(&self.reader).await?.pop().unwrap_or_else(|| id.to_owned());
         Ok(reader::Entity::find_by_id(id).one(&self.reader).await?)
     }
 
@@ -18,8 +21,10 @@ impl Store {
         Ok(sql!(query, secret_hash).tuples(&self.reader).await?.pop())
     }
 
+    /// Former ids count too, or joining would be a way to store any number of them.
     pub async fn count_readers(&self) -> Result<i64> {
-        sql!("SELECT count(*) FROM readers").number(&self.reader).await
+        let count = "SELECT (SELECT count(*) FROM readers) + (SELECT count(*) FROM former_readers)";
+        sql!(count).number(&self.reader).await
     }
 
     /// Returns the bytes of all readings that are larger than `size`.
@@ -57,6 +62,19 @@ impl Store {
         let update =
             reader::Entity::update_many().col_expr(reader::Column::SecretHash, new_hash.into());
         Ok(self.change(update.filter(reader::Column::SecretHash.eq(old_hash))).await? > 0)
+    }
+
+    /// Erases the reading `former`, and has all its ids name the reading `kept` from now on.
+    pub async fn succeed_reader(&self, former: &str, kept: &str) -> Result<()> {
+        let tx = self.write().await?;
+        for statement in [
+            sql!("UPDATE former_readers SET reader_id = ? WHERE reader_id = ?", kept, former),
+            sql!("INSERT INTO former_readers SELECT id, ? FROM readers WHERE id = ?", kept, former),
+            sql!("DELETE FROM readers WHERE id = ?", former),
+        ] {
+            statement.run(&tx.db).await?;
+        }
+        tx.commit().await
     }
 
     pub async fn erase_reader(&self, secret_hash: &str) -> Result<()> {

@@ -297,7 +297,7 @@ async fn size_number_and_rate_are_capped_and_a_year_unused_drops_a_reading() {
 }
 
 #[tokio::test]
-async fn joining_ends_the_former_reading_and_a_stored_list_admits_its_wikis() {
+async fn joining_keeps_the_former_feeds_and_a_stored_list_admits_its_wikis() {
     let service = Service::start().await;
     let (hive, kiln) = (service.wiki("hive", &["Wax"]).await, service.sandbox.add_wiki("kiln"));
     service.write(&kiln, "Glazes", "Ash runs.");
@@ -307,11 +307,12 @@ async fn joining_ends_the_former_reading_and_a_stored_list_admits_its_wikis() {
         device.choose(&service, |mine| set(&mut mine.following, wiki.as_str(), true));
         device.sync(&service).await;
     }
-    let former = phone.id().to_owned();
+    let (former_feed, former_link) =
+        (format!("/river.xml?follows={}", phone.id()), phone.secret.clone());
     phone.reading = Reading::default();
     phone.exchange(&service, "join", &desktop.secret).await;
     assert_eq!(phone.mine().following.len(), 2);
-    assert_eq!(service.get(&format!("/river.xml?follows={former}")).await.status(), 404);
+    assert_refused(phone.post(&service, "join", &former_link).await, 404, "link is wrong").await;
 
     let list = format!("follows={}", phone.id());
     service.text(&format!("/following?{list}")).await;
@@ -321,4 +322,11 @@ async fn joining_ends_the_former_reading_and_a_stored_list_admits_its_wikis() {
     for page in [format!("/following?{list}"), format!("/my-wiki?site={hive}")] {
         assert_eq!(service.get(&format!("{page}&tz=Nope")).await.status(), 400, "{page}");
     }
+
+    let mut tablet = Device::default();
+    tablet.sync(&service).await;
+    phone.exchange(&service, "join", &tablet.secret).await;
+    assert_eq!(service.feed_titles(&former_feed).await, ["Glazes", "Wax"]);
+    tablet.post(&service, "erase", "").await;
+    assert_eq!(service.install.number("SELECT count(*) FROM former_readers").await, Some(0));
 }

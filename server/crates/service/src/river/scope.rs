@@ -166,7 +166,7 @@ impl Rivers {
         let reader = store.reader(id.id()).await?.ok_or_else(erased)?;
         // A feed reader may be all that uses a reading.
         if self.base.now() > reader.used_at + 30 * policy::settings::DAY {
-            let _noted_next_time = store.note_reading_used(id.id(), self.base.now()).await;
+            let _noted_next_time = store.note_reading_used(&reader.id, self.base.now()).await;
         }
         let Choices { choices } = serde_json::from_str(&reader.reading)?;
         let reading = Reading { marks: None, choices };
