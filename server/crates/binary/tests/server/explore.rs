@@ -44,6 +44,7 @@ async fn explore_keeps_to_its_wikis_and_its_span_and_forgets_a_deleted_page() {
     let since = service.now().rfc3339()[..10].to_owned();
     service.sandbox.fork(&ann, &cy, "Moon", service.now());
     service.add(&cy, "Friends", json!({"type": "roster", "text": bo}));
+    service.add(&bo, "Neighbours", json!({"type": "roster", "text": cy}));
     service.after(24 * HOUR).await;
     let forked = async |query: &str| {
         column(&service.json(&format!("/api/v1/explore?{query}")).await["forked"], "slug").join(" ")
@@ -56,6 +57,7 @@ async fn explore_keeps_to_its_wikis_and_its_span_and_forgets_a_deleted_page() {
         &page,
         &["Most forked", "Moon", "New wikis", "cy.localhost", "Rosters on wikis", "Friends"],
     );
+    assert_in_order(&page, &["Rosters on wikis", "Neighbours"]);
     service.sandbox.delete_page(&ann, "Moon");
     service.after(24 * HOUR).await;
     assert_eq!(forked("").await, "tides");

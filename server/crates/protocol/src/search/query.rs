@@ -31,7 +31,7 @@ pub enum Clause {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Query {
     clauses: Vec<Clause>,
-    as_a_title: String,
+    as_a_title: Option<String>,
 }
 
 /// The ways in which a page can fit a query better than by merely matching it.
@@ -201,14 +201,14 @@ impl Query {
         if !clauses.is_empty() {
             clauses.extend(excluded.into_iter().take(MOST_CLAUSES));
         }
-        Self { clauses, as_a_title: title_term(typed) }
+        Self { clauses, as_a_title: Some(title_term(typed)) }
     }
 
     /// Builds a query for the pages that have a story item of this type.
     pub fn for_plugin(kind: &str) -> Self {
         Self {
             clauses: vec![Clause::Phrase(vec![keys::term(Find::Plugins, kind)])],
-            as_a_title: String::new(),
+            as_a_title: None,
         }
     }
 
@@ -221,7 +221,7 @@ impl Query {
         let whole = folded.iter().map(|word| Clause::Phrase(vec![stem(word)]));
         Self {
             clauses: whole.chain(last).flat_map(|clause| clause.signed(IN_TITLE)).collect(),
-            as_a_title: title_term(typed),
+            as_a_title: Some(title_term(typed)),
         }
     }
 
@@ -246,7 +246,7 @@ impl Query {
         let terms = || plain.clone().flat_map(Clause::terms);
         let is_several = plain.clone().count() > 1 && terms().count() > 1;
         match fit {
-            Fit::IsTheTitle => Some(vec![Clause::Phrase(vec![self.as_a_title.clone()])]),
+            Fit::IsTheTitle => self.as_a_title.clone().map(|term| vec![Clause::Phrase(vec![term])]),
             Fit::AllInTitle => Some(signed(IN_TITLE)),
             Fit::AllProminent => Some(signed(PROMINENT)),
             Fit::InARow => {
