@@ -21,9 +21,9 @@ use super::{
 /// The largest request body that any route accepts from a visitor.
 pub const LARGEST_BODY_MB: usize = 8;
 
-/// Marks a request that takes the next turn, whoever made it.
+/// Marks a request that does not wait, whoever made it.
 #[derive(Clone)]
-pub(super) struct GoesFirst;
+pub(super) struct SkipsLine;
 
 /// Runs a visitor's request when its turn in the line comes. The operator does not wait.
 pub(super) async fn admit(
@@ -32,7 +32,7 @@ pub(super) async fn admit(
     request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
-    if viewer.is_operator() {
+    if viewer.is_operator() || request.extensions().get::<SkipsLine>().is_some() {
         return Ok(next.run(request).await);
     }
     let base = &context.services.base;
@@ -40,8 +40,7 @@ pub(super) async fn admit(
     let is_large = request.body().size_hint().upper().is_none_or(|bytes| bytes > SMALL_BODY);
     let _upload = is_large.then(|| base.limits.begin_upload(viewer)).transpose()?;
     let request = with_whole_body(request).await?;
-    let goes_first = request.extensions().get::<GoesFirst>().is_some();
-    let permit = base.line.enter_at(viewer.visitor, goes_first).await?;
+    let permit = base.line.enter(viewer.visitor).await?;
     // The work runs in its own task, so it keeps its permit if the client hangs up, because its
     // queries would run on.
     let work = tokio::spawn(permit.hold_for(next.run(request)));

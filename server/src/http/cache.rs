@@ -24,7 +24,7 @@ use service::{
 };
 
 use super::{
-    admission::GoesFirst,
+    admission::SkipsLine,
     cookies,
     failure::Failure,
     prepared::{Prepared, Tag},
@@ -191,9 +191,9 @@ pub(super) async fn serve_if_ready(
             return entry.respond(request.headers());
         }
         // The front page is quick to make and most visitors want it, so one request renews it for
-        // all, ahead of any crowd.
+        // all, without waiting for a crowd.
         if request.uri() == "/" && !entry.is_claimed.swap(true, Ordering::Relaxed) {
-            request.extensions_mut().insert(GoesFirst);
+            request.extensions_mut().insert(SkipsLine);
         }
     }
     next.run(request).await

@@ -144,6 +144,18 @@ async fn while_every_core_works_only_other_expensive_work_waits() {
 }
 
 #[tokio::test]
+async fn the_front_page_is_renewed_while_every_core_works() {
+    let service = Service::start().await;
+    service.wiki("hive", &["Wax"]).await;
+    service.crawl().await;
+    assert!(!service.text("/").await.contains("Propolis"));
+    let _permits = occupy(&service).await;
+    service.wiki("apiary", &["Propolis"]).await;
+    service.crawl().await;
+    assert!(service.text("/").await.contains("Propolis"));
+}
+
+#[tokio::test]
 async fn a_client_that_sends_slowly_or_waits_for_a_wiki_holds_no_permit() {
     let service = Service::start().await;
     let mut slow = TcpStream::connect(service.process.settings.listen).await.unwrap();

@@ -40,7 +40,6 @@ struct Waiter {
     since: Instant,
     /// Whether this resumes work that has already begun. Such work is never refused.
     has_begun: bool,
-    goes_first: bool,
     grant: oneshot::Sender<Permit>,
 }
 
@@ -62,13 +61,8 @@ impl Line {
     /// Waits for a new request's turn. When the line is full, the client that has asked for most
     /// loses its latest request.
     pub async fn enter(self: &Arc<Self>, visitor: Visitor) -> Result<Permit> {
-        self.enter_at(visitor, false).await
-    }
-
-    /// Works like [`Line::enter`], but the request takes the next turn if it `goes_first`.
-    pub async fn enter_at(self: &Arc<Self>, visitor: Visitor, goes_first: bool) -> Result<Permit> {
         self.state.lock().demand.note_request(visitor, self.began.elapsed());
-        let turn = timeout(LONGEST_WAIT, self.join(visitor, false, goes_first)).await;
+        let turn = timeout(LONGEST_WAIT, self.join(visitor, false)).await;
         if turn.is_err() {
             self.state.lock().demand.note_time(visitor, LONGEST_WAIT, self.began.elapsed());
         }
@@ -78,7 +72,7 @@ impl Line {
 
     /// Waits, with no timeout, for a permit to continue work that has already begun.
     pub async fn resume(self: &Arc<Self>, visitor: Visitor) -> Option<Permit> {
-        self.join(visitor, true, false).await.ok()
+        self.join(visitor, true).await.ok()
     }
 
     pub fn note_crawler(self: &Arc<Self>, is_behind: bool) {
@@ -91,20 +85,9 @@ impl Line {
         self.state.lock().waiting.len()
     }
 
-    fn join(
-        self: &Arc<Self>,
-        visitor: Visitor,
-        has_begun: bool,
-        goes_first: bool,
-    ) -> oneshot::Receiver<Permit> {
+    fn join(self: &Arc<Self>, visitor: Visitor, has_begun: bool) -> oneshot::Receiver<Permit> {
         let (grant, granted) = oneshot::channel();
-        self.state.lock().add(Waiter {
-            visitor,
-            since: Instant::now(),
-            has_begun,
-            goes_first,
-            grant,
-        });
+        self.state.lock().add(Waiter { visitor, since: Instant::now(), has_begun, grant });
         self.admit_waiting();
         granted
     }
@@ -139,9 +122,7 @@ impl State {
         }
         self.waiting.retain(|waiter| !waiter.grant.is_closed());
         let now = Instant::now();
-        let position = |waiter: &Waiter| {
-            (!waiter.goes_first, self.demand.position(&waiter.visitor, now - waiter.since))
-        };
+        let position = |waiter: &Waiter| self.demand.position(&waiter.visitor, now - waiter.since);
         let (first, _) = self.waiting.iter().enumerate().min_by_key(|(_, it)| position(it))?;
         self.working += 1;
         Some(self.waiting.remove(first))
@@ -210,18 +191,6 @@ mod tests {
         drop(at_work);
         let served = join_all(heavy.into_iter().map(async |request| request.await.is_ok())).await;
         assert!(served.into_iter().all(|is_served| is_served));
-    }
-
-    #[tokio::test]
-    async fn a_request_that_goes_first_passes_those_who_asked_for_less() {
-        let line = one_core();
-        let at_work = line.enter(visitor(1)).await;
-        let (mut light, mut first) =
-            (line.enter(visitor(2)).boxed(), line.enter_at(visitor(1), true).boxed());
-        assert!(poll!(&mut light).is_pending() && poll!(&mut first).is_pending());
-        drop(at_work);
-        let _at_work = first.await.unwrap();
-        assert!(poll!(&mut light).is_pending());
     }
 
     #[tokio::test]
