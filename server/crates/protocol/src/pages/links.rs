@@ -133,6 +133,9 @@ pub(super) fn linked(source: &str, link: &str, render: impl FnOnce(&str) -> Stri
 }
 
 fn absolute<'a>(url: &'a str, link: &str) -> Cow<'a, str> {
+    // The wiki's client needs a scheme, so authors write `http:/path` for a path on their own wiki.
+    let path = url.split_once(':').filter(|(_, path)| has_a_scheme(url) && !path.starts_with("//"));
+    let url = path.map_or(url, |(_, path)| path);
     let on_the_wiki = url.starts_with('/').then(|| Url::parse(link).ok()?.join(url).ok());
     on_the_wiki.flatten().map_or(url.into(), |url| String::from(url).into())
 }
@@ -167,7 +170,7 @@ fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
 }
 
 fn has_a_scheme(text: &str) -> bool {
-    ["http://", "https://", "ftp://"].iter().any(|scheme| text.starts_with(scheme))
+    ["http:/", "https:/", "ftp://"].iter().any(|scheme| text.starts_with(scheme))
 }
 
 /// Finds the bracket that ends a link's body. An address may hold pairs of brackets of its own, as

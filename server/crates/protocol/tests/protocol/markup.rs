@@ -99,6 +99,16 @@ fn wiki_links_are_resolved_before_markdown_is() {
 }
 
 #[test]
+fn a_scheme_with_no_host_leads_to_the_wiki_itself() {
+    for scheme in ["http", "https"] {
+        assert_eq!(
+            render("paragraph", &format!("[{scheme}:/assets/sowing.pdf plan]")),
+            "<a href=\"http://ann.example/assets/sowing.pdf\" rel=\"nofollow\">plan</a>"
+        );
+    }
+}
+
+#[test]
 fn in_markdown_a_line_break_is_a_break_and_a_bare_address_a_link() {
     assert_eq!(
         render(
