@@ -88,7 +88,9 @@ async fn ask(request: RequestBuilder, address: &str) -> Result<bool> {
 async fn read(library: &Library, readers: usize, addresses: usize) -> Result<String> {
     let reader = async |number: usize| {
         let (mut rng, started) = (SmallRng::seed_from_u64(number as u64), Instant::now());
-        let (address, mut waits) = (format!("198.51.100.{}", number % addresses), Vec::new());
+        // Each row has its own addresses, since the server remembers what an address asked for.
+        let address = format!("198.51.{addresses}.{}", number % addresses);
+        let mut waits = Vec::new();
         while started.elapsed() < SPAN {
             sleep(Duration::from_millis(rng.random_range(1000..3000))).await;
             let asked_at = Instant::now();
