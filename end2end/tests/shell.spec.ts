@@ -2,7 +2,7 @@
 
 import { doubleClick, expect, expectAccessible, hydrated, test, visit } from "../fixtures";
 import { threeUnread, twoWikis } from "../fixtures/reader";
-import { choose, crawled, crawledDiary, entry, expectUnread, railLink, visitLive } from "../fixtures/river";
+import { choose, crawled, crawledDiary, crawledWhole, entry, expectUnread, railLink, visitLive } from "../fixtures/river";
 
 test("the pane has an address, and one step back leaves it", { tag: "@firefox" }, async ({ page, context, farm, tributary }) => {
   await twoWikis(farm, tributary);
@@ -72,7 +72,7 @@ test("an open diff says that its page has changed, and Back returns to the place
   await orchard.create("Rows", [...Array.from({ length: 60 }, (_, row) => `Row ${row}.`), "See [[Grafting]]."]);
   await orchard.edit("Grafting", paragraph, "Cut the scion in spring.");
   await crawled(tributary, "in spring");
-  await crawled(tributary, "Row 0");
+  await crawledWhole(tributary, orchard, "Rows");
   await visitLive(page, tributary.url);
   const pane = page.locator("#pane");
   const whatChanged = entry(page, "Grafting").first().getByRole("link", { name: "What changed" });
@@ -117,7 +117,7 @@ test.describe("on a phone", () => {
   test("Back returns to the place under an open diff", async ({ page, farm, tributary }) => {
     const wiki = await crawledDiary(farm, tributary, 9);
     await wiki.create("Rows", Array.from({ length: 30 }, (_, row) => `Row ${row}.`));
-    await crawled(tributary, "Row 0");
+    await crawledWhole(tributary, wiki, "Rows");
     await visitLive(page, tributary.url);
     await entry(page, "Rows").getByRole("link", { name: "What changed" }).tap();
     await expect(page.locator(".panel")).toContainText("Row 29.");
