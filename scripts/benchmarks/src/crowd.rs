@@ -16,7 +16,7 @@ use tokio::{io::AsyncWriteExt, net::TcpStream, time::sleep};
 use crate::{
     archive::Archive,
     crawling::add_wikis,
-    install::{CAPPED, Server, client, until},
+    install::{CAPPED, Server, client, client_address, until},
     median, report, time_ms,
 };
 
@@ -165,9 +165,8 @@ pub async fn measure(binary: &Path) -> Result<()> {
     let server = serve_flat_out(&archive).await?;
     let (mut before, _) = pace(store, read_front_page(&server, QUIET)).await?;
     for (whence, addresses) in [("40 addresses", CLIENTS), ("one address", 1)] {
-        let address = |number: usize| format!("198.51.{addresses}.{}", number % addresses);
-        let crowd =
-            (0..CLIENTS).map(|number| pester(&server, number, address(number), largest_diff));
+        let crowd = (0..CLIENTS)
+            .map(|number| pester(&server, number, client_address(number, addresses), largest_diff));
         let crowded = async {
             tokio::select! {
                 ended = try_join_all(crowd) => ended.and_then(|_| Err(anyhow::anyhow!("the crowd ran out"))),

@@ -40,6 +40,12 @@ pub fn client() -> Result<reqwest::Client> {
     Ok(builder.timeout(Duration::from_secs(60)).build()?)
 }
 
+/// Returns the address of one client in a group that shares this many. Groups with different counts
+/// have none in common, since the server remembers what an address has asked for.
+pub fn client_address(number: usize, addresses: usize) -> String {
+    format!("198.51.{addresses}.{}", number % addresses)
+}
+
 pub async fn until(what: &str, most: Duration, mut done: impl AsyncFnMut() -> bool) -> Result<()> {
     let started = Instant::now();
     while !done().await {

@@ -17,7 +17,7 @@ use sea_orm::sqlx;
 use tokio::time::sleep;
 
 use crate::{
-    install::{Install, Server, WEB_ONLY, client, until},
+    install::{Install, Server, WEB_ONLY, client, client_address, until},
     report,
 };
 
@@ -88,9 +88,7 @@ async fn ask(request: RequestBuilder, address: &str) -> Result<bool> {
 async fn read(library: &Library, readers: usize, addresses: usize) -> Result<String> {
     let reader = async |number: usize| {
         let (mut rng, started) = (SmallRng::seed_from_u64(number as u64), Instant::now());
-        // Each row has its own addresses, since the server remembers what an address asked for.
-        let address = format!("198.51.{addresses}.{}", number % addresses);
-        let mut waits = Vec::new();
+        let (address, mut waits) = (client_address(number, addresses), Vec::new());
         while started.elapsed() < SPAN {
             sleep(Duration::from_millis(rng.random_range(1000..3000))).await;
             let asked_at = Instant::now();
