@@ -133,7 +133,7 @@ pub(super) fn linked(source: &str, link: &str, render: impl FnOnce(&str) -> Stri
 }
 
 fn absolute<'a>(url: &'a str, link: &str) -> Cow<'a, str> {
-    // The wiki's client needs a scheme, so authors write `http:/path` for a path on their own wiki.
+    // In the wiki's client, `http:/path` has no host and so leads to the wiki itself.
     let path = url.split_once(':').filter(|(_, path)| has_a_scheme(url) && !path.starts_with("//"));
     let url = path.map_or(url, |(_, path)| path);
     let on_the_wiki = url.starts_with('/').then(|| Url::parse(link).ok()?.join(url).ok());
